@@ -1,0 +1,1 @@
+"""Everything in a tournament up to its result."""

@@ -1,0 +1,1 @@
+"""The arithmetic of a tournament, in plain Python: nothing here imports Django."""

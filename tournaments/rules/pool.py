@@ -1,0 +1,116 @@
+"""From what was sold to the prize pool."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from tournaments.rules.errors import invalid
+from tournaments.rules.money import percent_of
+
+
+@dataclass(frozen=True)
+class Split:
+    """A price and its flat parts: of one purchase, or summed over many."""
+
+    price: int = 0
+    fee: int = 0
+    bounty: int = 0
+    charity: int = 0
+    staff: int = 0
+
+    @property
+    def set_aside(self) -> int:
+        return self.bounty + self.charity + self.staff
+
+    @property
+    def to_prizes(self) -> int:
+        """Before any percentage is taken."""
+        return self.price - self.fee - self.set_aside
+
+    def __add__(self, other: "Split") -> "Split":
+        return Split(
+            self.price + other.price,
+            self.fee + other.fee,
+            self.bounty + other.bounty,
+            self.charity + other.charity,
+            self.staff + other.staff,
+        )
+
+    def __mul__(self, count: int) -> "Split":
+        return Split(
+            self.price * count,
+            self.fee * count,
+            self.bounty * count,
+            self.charity * count,
+            self.staff * count,
+        )
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Always: gross + overlay + added = prize_pool + set_aside + fees + staff."""
+
+    entries: int
+    gross: int
+    bounties: int
+    charity: int
+    flat_staff: int
+    fees: int
+    staff: int
+    net: int
+    overlay: int
+    added: int
+    forfeited_bounties: int
+
+    @property
+    def set_aside(self) -> int:
+        return self.bounties + self.charity + self.flat_staff
+
+    @property
+    def prize_pool(self) -> int:
+        return self.net + self.overlay + self.added + self.forfeited_bounties
+
+
+def work_out_pool(
+    sold: Split,
+    entries: int,
+    *,
+    rake_percent: Decimal = Decimal(0),
+    staff_percent: Decimal = Decimal(0),
+    guarantee: int = 0,
+    added: int = 0,
+    forfeited_bounties: int = 0,
+) -> Pool:
+    raked = sold.price - sold.set_aside
+    fees = percent_of(raked, rake_percent) + sold.fee
+    staff = percent_of(raked - fees, staff_percent)
+    net = raked - fees - staff
+    return Pool(
+        entries=entries,
+        gross=sold.price,
+        bounties=sold.bounty - forfeited_bounties,
+        charity=sold.charity,
+        flat_staff=sold.staff,
+        fees=fees,
+        staff=staff,
+        net=net,
+        overlay=max(guarantee - net, 0),
+        added=added,
+        forfeited_bounties=forfeited_bounties,
+    )
+
+
+def check_percent(percent: Decimal, field: str, name: str) -> None:
+    if not percent.is_finite() or not 0 <= percent <= 100:
+        raise invalid(field, f"The {name} must be between 0% and 100%.")
+
+
+def check_split(split: Split, rake_percent: Decimal, field: str, name: str = "buy-in") -> None:
+    """Refuse a price that its own parts would overdraw."""
+    if split.fee > split.price:
+        raise invalid("fixed_fee", f"The fee is more than the {name}, which includes it.")
+    if split.to_prizes < 0:
+        raise invalid(
+            field, f"The fee, bounty, charity and staff parts come to more than the {name}."
+        )
+    if (split.price - split.set_aside) * rake_percent > split.to_prizes * 100:
+        raise invalid("rake_percent", f"The rake and the fee come to more than the {name}.")
