@@ -1,0 +1,148 @@
+"""Seat draws, and when to balance, break or redraw. Tables and seats are numbered from 1."""
+
+import heapq
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import count
+from random import Random
+from typing import NamedTuple
+
+MAX_TABLE = 32_000
+HALT_GAP = 3  # tables this far apart should stop play until they are balanced
+
+
+class Seat(NamedTuple):
+    table: int
+    seat: int
+
+
+class Step(StrEnum):
+    BALANCE = "balance"
+    BREAK = "break"
+    REDRAW = "redraw"
+    FINAL_TABLE = "final_table"
+
+
+@dataclass(frozen=True)
+class Proposal:
+    step: Step
+    from_table: int | None = None
+    to_table: int | None = None
+    gap: int = 0  # between the two tables of a balancing move
+    tables: int = 0  # in play after a redraw
+
+    @property
+    def halt(self) -> bool:
+        return self.gap >= HALT_GAP
+
+
+class Room:
+    """The seats that can be used."""
+
+    def __init__(self, seats_per_table: int, closed: Collection[Seat] = ()) -> None:
+        self.seats_per_table = seats_per_table
+        self.closed = frozenset(seat for seat in closed if seat.seat <= seats_per_table)
+        self._closed_at = Counter(seat.table for seat in self.closed)
+
+    def size(self, table: int) -> int:
+        return self.seats_per_table - self._closed_at.get(table, 0)
+
+    def open_seats(self, table: int, taken: Collection[Seat]) -> list[Seat]:
+        seats = (Seat(table, number) for number in range(1, self.seats_per_table + 1))
+        return [seat for seat in seats if seat not in self.closed and seat not in taken]
+
+    def new_table(self, in_use: Collection[int]) -> int:
+        return next(table for table in count(1) if table not in in_use and self.size(table))
+
+    def tables_for(self, players: int, keep: Iterable[int] = (), at_least: int = 0) -> list[int]:
+        """The fewest tables that hold `players`: those to keep, then the lowest numbers."""
+        tables = set(keep)
+        seats = sum(self.size(table) for table in tables)
+        spare = (table for table in count(1) if table not in tables and self.size(table))
+        while seats < players or len(tables) < at_least:
+            table = next(spare)
+            tables.add(table)
+            seats += self.size(table)
+        return sorted(tables)
+
+
+def usual_final_table(seats_per_table: int) -> int:
+    return {6: 7, 8: 9}.get(seats_per_table, seats_per_table)
+
+
+def draw(
+    room: Room, tables: Iterable[int], taken: Collection[Seat], players: int, rng: Random
+) -> list[Seat]:
+    """A seat for each of `players`, in random order, filling the shortest of `tables` first."""
+    seated = Counter(seat.table for seat in taken)
+    free = {table: room.open_seats(table, taken) for table in tables}
+    shortest = [(seated[table], rng.random(), table) for table in free if free[table]]
+    heapq.heapify(shortest)
+    drawn = []
+    for _ in range(players):
+        length, _, table = heapq.heappop(shortest)
+        drawn.append(free[table].pop(rng.randrange(len(free[table]))))
+        if free[table]:
+            heapq.heappush(shortest, (length + 1, rng.random(), table))
+    rng.shuffle(drawn)
+    return drawn
+
+
+def shortest_tables(room: Room, players_at: Mapping[int, int]) -> list[int]:
+    """The tables in play that have an open seat and the fewest players."""
+    with_room = {table: n for table, n in players_at.items() if n < room.size(table)}
+    fewest = min(with_room.values(), default=0)
+    return [table for table, players in with_room.items() if players == fewest]
+
+
+def propose(
+    room: Room,
+    players_at: Mapping[int, int],
+    pinned_at: Mapping[int, int],
+    *,
+    final_table: int = 0,
+    redraw_at: Collection[int] = (),
+    keep_tables: int = 0,
+) -> Proposal | None:
+    """The one thing the floor should do next.
+
+    `redraw_at` holds the numbers of tables at which everyone draws again. `keep_tables` stops
+    breaks while seats are being held for late entries.
+    """
+    if len(players_at) < 2:
+        return None
+    players = sum(players_at.values())
+    if len(players_at) > keep_tables:
+        if players <= final_table:
+            return Proposal(Step.FINAL_TABLE, tables=1)
+        if table := _table_to_break(room, players_at, pinned_at):
+            if len(players_at) - 1 in redraw_at:
+                return Proposal(Step.REDRAW, from_table=table, tables=len(players_at) - 1)
+            return Proposal(Step.BREAK, from_table=table)
+    return _balance(room, players_at, pinned_at)
+
+
+def _table_to_break(
+    room: Room, players_at: Mapping[int, int], pinned_at: Mapping[int, int]
+) -> int | None:
+    """Highest number first, so the floor knows the order; tables with pinned players last."""
+    spare = sum(map(room.size, players_at)) - sum(players_at.values())
+    if spare <= 0:
+        return None
+    breakable = (table for table in players_at if room.size(table) <= spare)
+    return max(breakable, key=lambda table: (-pinned_at.get(table, 0), table), default=None)
+
+
+def _balance(
+    room: Room, players_at: Mapping[int, int], pinned_at: Mapping[int, int]
+) -> Proposal | None:
+    if max(players_at.values()) - min(players_at.values()) < 2:
+        return None
+    short = min(shortest_tables(room, players_at), default=None)
+    movable = ((n, table) for table, n in players_at.items() if n > pinned_at.get(table, 0))
+    most, long = max(movable, default=(0, 0))
+    if short is None or most - players_at[short] < 2:
+        return None
+    return Proposal(Step.BALANCE, long, short, gap=most - players_at[short])
