@@ -1,0 +1,1 @@
+"""Forms that turn typed text into the values that services take."""

@@ -1,0 +1,38 @@
+from tournaments.models.audit import AuditLine
+from tournaments.models.cash import Payment
+from tournaments.models.entries import Entry
+from tournaments.models.floor import Clock, Level, SavedStructure, Table
+from tournaments.models.operations import IdempotencyKey, SignInLink
+from tournaments.models.payouts import ExtraPrize, HouseStructure, PayoutLine, PayoutVersion
+from tournaments.models.players import Player
+from tournaments.models.purchases import Method, Purchase, Void
+from tournaments.models.results import AgreedPrize, Agreement, Elimination, Hand, Knockout
+from tournaments.models.tournament import Tournament
+from tournaments.models.venue import Venue
+
+__all__ = [
+    "AgreedPrize",
+    "Agreement",
+    "AuditLine",
+    "Clock",
+    "Elimination",
+    "Entry",
+    "ExtraPrize",
+    "Hand",
+    "HouseStructure",
+    "IdempotencyKey",
+    "Knockout",
+    "Level",
+    "Method",
+    "Payment",
+    "PayoutLine",
+    "PayoutVersion",
+    "Player",
+    "Purchase",
+    "SavedStructure",
+    "SignInLink",
+    "Table",
+    "Tournament",
+    "Venue",
+    "Void",
+]

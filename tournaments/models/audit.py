@@ -1,0 +1,31 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from tournaments.models.tournament import Tournament
+from tournaments.rules.limits import MAX_REASON
+
+
+class AuditLine(models.Model):
+    """Who did what and when, with what it takes to undo it."""
+
+    tournament = models.ForeignKey(
+        Tournament, models.PROTECT, null=True, related_name="history", db_index=False
+    )
+    actor = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    at = models.DateTimeField(default=timezone.now)
+    kind = models.CharField(max_length=40)
+    # Players appear as {player:ID}, so that erasing a person leaves no name behind.
+    summary = models.TextField()
+    reason = models.CharField(max_length=MAX_REASON, blank=True)
+    undo = models.JSONField(null=True)
+    undone_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-id"]
+        indexes = [models.Index(name="history_of_event", fields=["tournament", "id"])]
+
+    def __str__(self) -> str:
+        return f"Line {self.pk}"

@@ -1,0 +1,70 @@
+from django.db import models
+
+from tournaments.models.fields import ChipsField
+from tournaments.models.tournament import Tournament
+from tournaments.rules.limits import MAX_NAME, MAX_REASON
+
+
+class Level(models.Model):
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="levels")
+    position = models.PositiveSmallIntegerField()
+    small_blind = ChipsField(default=0)
+    big_blind = ChipsField(default=0)
+    ante = ChipsField(default=0)
+    minutes = models.PositiveSmallIntegerField(default=20)
+    is_break = models.BooleanField("break", default=False)
+    note = models.CharField(max_length=MAX_NAME, blank=True)
+    colour_up = ChipsField("colour up", default=0)
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [
+            models.UniqueConstraint(name="level_position", fields=["tournament", "position"])
+        ]
+
+    def __str__(self) -> str:
+        return "Break" if self.is_break else f"{self.small_blind:,} / {self.big_blind:,}"
+
+
+class SavedStructure(models.Model):
+    """Blind levels kept for use in any event."""
+
+    name = models.CharField(max_length=MAX_NAME, unique=True)
+    levels = models.JSONField()
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Clock(models.Model):
+    """Where the clock stood at `running_since`; the level now is computed from that."""
+
+    tournament = models.OneToOneField(Tournament, models.CASCADE, related_name="clock")
+    position = models.PositiveSmallIntegerField(default=0)
+    remaining_ms = models.PositiveBigIntegerField(default=0)
+    running_since = models.DateTimeField(null=True)
+    hand_for_hand = models.BooleanField(default=False)
+    # Never reset: eliminations recorded under one number were in the same hand.
+    hand_number = models.PositiveIntegerField(default=0)
+    message = models.CharField(max_length=MAX_REASON, blank=True)
+
+    def __str__(self) -> str:
+        return f"Clock of {self.tournament}"
+
+
+class Table(models.Model):
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="tables")
+    number = models.PositiveIntegerField()
+    closed_seats = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(name="table_number", fields=["tournament", "number"])
+        ]
+
+    def __str__(self) -> str:
+        return f"Table {self.number}"

@@ -1,0 +1,49 @@
+from typing import Any
+
+from django.db import models
+from django.utils import timezone
+
+from tournaments.rules.limits import MAX_NAME, MAX_REASON
+from tournaments.rules.names import fold
+
+
+class PlayerQuerySet(models.QuerySet["Player"]):
+    def known(self) -> "PlayerQuerySet":
+        """Without erased people, and without records that were merged into another."""
+        return self.filter(erased_at=None, merged_into=None)
+
+
+class Player(models.Model):
+    name = models.CharField(max_length=MAX_NAME)
+    nickname = models.CharField(max_length=MAX_NAME, blank=True)
+    nickname_only = models.BooleanField("show only the nickname in public", default=False)
+    email = models.EmailField(blank=True)
+    phone = models.CharField(max_length=40, blank=True)
+    note = models.CharField(max_length=MAX_REASON, blank=True)
+    # SQLite folds the case of ASCII alone, so searches compare this instead.
+    folded = models.TextField(editable=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    erased_at = models.DateTimeField(null=True, editable=False)
+    merged_into = models.ForeignKey(
+        "self", models.PROTECT, null=True, editable=False, related_name="merged", db_index=False
+    )
+
+    objects = PlayerQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["folded", "id"]
+        indexes = [models.Index(name="player_search", fields=["folded", "id"])]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **options: Any) -> None:
+        self.refold()
+        super().save(*args, **options)
+
+    def refold(self) -> None:
+        self.folded = fold(f"{self.name} {self.nickname}")
+
+    @property
+    def public_name(self) -> str:
+        return (self.nickname or f"Player {self.pk}") if self.nickname_only else self.name

@@ -1,0 +1,110 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import F
+from django.utils import timezone
+
+from tournaments.models.entries import Entry
+from tournaments.models.fields import ChipsField, MoneyField, MoneyRow
+from tournaments.models.tournament import Tournament
+from tournaments.rules.limits import MAX_REASON
+from tournaments.rules.pool import Split
+
+
+class Method(models.TextChoices):
+    CASH = "cash", "Cash"
+    CARD = "card", "Card"
+    TRANSFER = "transfer", "Transfer"
+    COMP = "comp", "Comp"
+    OWED = "owed", "Still owed"
+
+
+class PurchaseQuerySet(models.QuerySet["Purchase"]):
+    def standing(self) -> "PurchaseQuerySet":
+        return self.filter(void=None)
+
+
+class Purchase(MoneyRow):
+    """Keeps the price, split and chips that it was sold at."""
+
+    class Kind(models.TextChoices):
+        ENTRY = "entry", "Entry"
+        REENTRY = "reentry", "Re-entry"
+        REBUY = "rebuy", "Rebuy"
+        ADDON = "addon", "Add-on"
+        DEALER_ADDON = "dealer_addon", "Dealer add-on"
+
+    tournament = models.ForeignKey(
+        Tournament, models.PROTECT, related_name="purchases", db_index=False
+    )
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="purchases")
+    number = models.PositiveIntegerField("receipt")
+    kind = models.CharField(max_length=12, choices=Kind)
+    price = MoneyField()
+    fee = MoneyField(default=0)
+    bounty = MoneyField(default=0)
+    charity = MoneyField(default=0)
+    staff = MoneyField(default=0)
+    chips = ChipsField()
+    method = models.CharField(max_length=8, choices=Method, default=Method.CASH)
+    cashier = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = PurchaseQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["number"]
+        indexes = [
+            # Holds every summed column, so that the pool is read without touching the table.
+            models.Index(
+                name="purchase_sums",
+                fields=[
+                    "tournament",
+                    "kind",
+                    "price",
+                    "fee",
+                    "bounty",
+                    "charity",
+                    "staff",
+                    "chips",
+                ],
+            )
+        ]
+        constraints = [
+            models.UniqueConstraint(name="receipt_number", fields=["tournament", "number"]),
+            models.CheckConstraint(
+                name="parts_within_price",
+                condition=models.Q(price__gte=F("fee") + F("bounty") + F("charity") + F("staff")),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Receipt {self.number}"
+
+    @property
+    def split(self) -> Split:
+        return Split(self.price, self.fee, self.bounty, self.charity, self.staff)
+
+    @property
+    def is_entry(self) -> bool:
+        return self.kind in {self.Kind.ENTRY, self.Kind.REENTRY}
+
+
+class Void(MoneyRow):
+    """The refund line of a purchase: the whole price goes back by `method`."""
+
+    tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="voids")
+    purchase = models.OneToOneField(Purchase, models.PROTECT, related_name="void")
+    reason = models.CharField(max_length=MAX_REASON)
+    method = models.CharField(max_length=8, choices=Method)
+    cashier = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Refund of {self.purchase}"

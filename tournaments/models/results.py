@@ -1,0 +1,100 @@
+"""What places, bounties and agreed prizes are derived from."""
+
+from django.db import models
+from django.utils import timezone
+
+from tournaments.models.entries import Entry
+from tournaments.models.fields import ChipsField, MoneyField, MoneyRow
+from tournaments.models.tournament import Tournament
+
+
+class Hand(models.Model):
+    """A hand in which players went out. In hand-for-hand, one row serves every table."""
+
+    tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="hands", db_index=False)
+    order = models.PositiveIntegerField()
+    hand_for_hand = models.PositiveIntegerField("number of the hand-for-hand deal", null=True)
+    # The rule in force at the time, so that a later change of setting moves nobody.
+    ranked_by_table = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["order"]
+        indexes = [models.Index(name="hand_order", fields=["tournament", "order"])]
+
+    def __str__(self) -> str:
+        return f"Hand {self.order}"
+
+
+class Elimination(models.Model):
+    class Kind(models.TextChoices):
+        KNOCKOUT = "knockout", "Knocked out"
+        FORFEIT = "forfeit", "Forfeited"
+        DISQUALIFIED = "disqualified", "Disqualified"
+
+    tournament = models.ForeignKey(
+        Tournament, models.PROTECT, related_name="eliminations", db_index=False
+    )
+    hand = models.ForeignKey(Hand, models.PROTECT, related_name="eliminations")
+    entry = models.OneToOneField(Entry, models.PROTECT, related_name="elimination")
+    kind = models.CharField(max_length=12, choices=Kind, default=Kind.KNOCKOUT)
+    stack = ChipsField("stack at the start of the hand", null=True)
+    chips_removed = ChipsField(default=0)
+    table = models.PositiveIntegerField(null=True)
+    seat = models.PositiveSmallIntegerField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(name="elimination_kind", fields=["tournament", "kind"])]
+
+    def __str__(self) -> str:
+        return f"{self.entry}: {self.get_kind_display().lower()}"
+
+
+class Knockout(models.Model):
+    """One of those who won the pot that put a player out."""
+
+    elimination = models.ForeignKey(Elimination, models.CASCADE, related_name="knockouts")
+    by = models.ForeignKey(Entry, models.PROTECT, related_name="knockouts")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_share_each", fields=["elimination", "by"])]
+
+    def __str__(self) -> str:
+        return f"Knockout by {self.by}"
+
+
+class AgreementQuerySet(models.QuerySet["Agreement"]):
+    def standing(self) -> "AgreementQuerySet":
+        return self.filter(undone_at=None)
+
+
+class Agreement(models.Model):
+    """An accepted deal. A later one divides what this one left to play for."""
+
+    tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="agreements")
+    left_to_play_for = MoneyField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+    undone_at = models.DateTimeField(null=True)
+
+    objects = AgreementQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Deal in {self.tournament}"
+
+
+class AgreedPrize(MoneyRow):
+    agreement = models.ForeignKey(Agreement, models.PROTECT, related_name="prizes")
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="agreed_prizes")
+    amount = MoneyField()
+    chips = ChipsField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="one_prize_each", fields=["agreement", "entry"])
+        ]
+
+    def __str__(self) -> str:
+        return f"Agreed prize of {self.entry}"

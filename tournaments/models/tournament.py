@@ -1,0 +1,173 @@
+import secrets
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from tournaments.models.fields import ChipsField, MoneyField, PercentField
+from tournaments.rules.limits import MAX_NAME
+from tournaments.rules.pool import Split
+
+
+def new_public_key() -> str:
+    return secrets.token_urlsafe(12)
+
+
+def _optional_count(name: str, default: int | None = None) -> models.PositiveIntegerField:
+    return models.PositiveIntegerField(name, null=True, blank=True, default=default)
+
+
+class Tournament(models.Model):
+    class Status(models.TextChoices):
+        OPEN = "open", "Not started"
+        RUNNING = "running", "In play"
+        FINISHED = "finished", "Finished"
+        CLOSED = "closed", "Books closed"
+
+    class Registration(models.TextChoices):
+        OPEN = "open", "Open"
+        REOPENED = "reopened", "Reopened"
+        TIMED_OUT = "timed_out", "Closed by the clock"
+        CLOSED = "closed", "Closed"
+
+    class PayoutMode(models.TextChoices):
+        CURVE = "curve", "A curve"
+        WEIGHTS = "weights", "Own weights"
+        PERCENTAGES = "percentages", "Typed percentages"
+        AMOUNTS = "amounts", "Typed amounts"
+        GRID = "grid", "A grid by field size"
+        SATELLITE = "satellite", "Satellite seats"
+
+    class Curve(models.TextChoices):
+        TOP_HEAVY = "top-heavy", "Top-heavy"
+        BALANCED = "balanced", "Balanced"
+        FLAT = "flat", "Flat"
+
+    name = models.CharField(max_length=MAX_NAME)
+    starts_at = models.DateTimeField(null=True, blank=True)
+    notes = models.TextField("house notes", blank=True)
+    currency = models.CharField(max_length=3, default="USD")
+
+    buy_in = MoneyField("buy-in")
+    starting_stack = ChipsField()
+    fixed_fee = MoneyField(default=0)
+    rake_percent = PercentField("rake", default=0)
+    staff_percent = PercentField("staff share", default=0)
+    entry_charity = MoneyField("to charity from each buy-in", default=0)
+    entry_staff = MoneyField("to staff from each buy-in", default=0)
+    charity_name = models.CharField("charity", max_length=MAX_NAME, blank=True)
+    guarantee = MoneyField(default=0)
+    added_money = MoneyField("money added by the house", default=0)
+
+    bounty = MoneyField(default=0)
+    progressive = models.BooleanField("progressive bounties", default=False)
+    bounty_cash_percent = PercentField("share of a progressive bounty paid at once", default=50)
+
+    max_reentries = _optional_count("re-entries a player", 0)
+    late_registration_level = _optional_count("last level of registration", 6)
+    reentry_level = _optional_count("last level of re-entry")
+    close_after_break = models.BooleanField("stay open through the next break", default=True)
+    capacity = _optional_count("capacity")
+
+    rebuy_price = MoneyField(default=0)
+    rebuy_chips = ChipsField(default=0)
+    rebuy_charity = MoneyField("to charity from each rebuy", default=0)
+    rebuy_staff = MoneyField("to staff from each rebuy", default=0)
+    max_rebuys = _optional_count("rebuys an entry")
+    rebuy_level = _optional_count("last level of rebuys")
+
+    addon_price = MoneyField("add-on price", default=0)
+    addon_chips = ChipsField("add-on chips", default=0)
+    addon_charity = MoneyField("to charity from each add-on", default=0)
+    addon_staff = MoneyField("to staff from each add-on", default=0)
+    max_addons = _optional_count("add-ons an entry", 1)
+    addon_level = _optional_count("last level of add-ons")
+
+    dealer_addon_price = MoneyField("dealer add-on price", default=0)
+    dealer_addon_chips = ChipsField("dealer add-on chips", default=0)
+
+    seats_per_table = models.PositiveSmallIntegerField("seats a table", default=9)
+    final_table_size = _optional_count("players at the final table")
+    redraw_at = models.JSONField("further redraws, at players left", default=list, blank=True)
+    rank_across_tables = models.BooleanField(
+        "in hand-for-hand, rank by stack across tables", default=False
+    )
+
+    payout_mode = models.CharField(max_length=12, choices=PayoutMode, default=PayoutMode.CURVE)
+    paid_places = _optional_count("paid places")
+    paid_percent = PercentField("share of the field paid", default=15)
+    paid_of_players = models.BooleanField("count players, not entries", default=False)
+    curve = models.CharField(max_length=10, choices=Curve, default=Curve.BALANCED)
+    min_cash_multiple = PercentField("minimum cash, in buy-ins", default=0)
+    first_prize = MoneyField("pinned first prize", null=True, blank=True)
+    last_prize = MoneyField("pinned last prize", null=True, blank=True)
+    seat_value = MoneyField("value of a seat", default=0)
+    rounding_unit = MoneyField("round prizes to", default=1)
+    weights = models.JSONField(default=list, blank=True)
+    grid = models.JSONField(default=list, blank=True)
+
+    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN, editable=False)
+    registration = models.CharField(
+        max_length=10, choices=Registration, default=Registration.OPEN, editable=False
+    )
+    public_key = models.CharField(
+        max_length=24, unique=True, default=new_public_key, editable=False
+    )
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    published_at = models.DateTimeField(null=True, editable=False)
+    started_at = models.DateTimeField(null=True, editable=False)
+    finished_at = models.DateTimeField(null=True, editable=False)
+
+    # Rises with every change: screens poll it.
+    revision = models.PositiveBigIntegerField(default=0, editable=False)
+    # Rises with settings, levels and payouts: a form that saw an older one is stale.
+    setup_revision = models.PositiveBigIntegerField(default=0, editable=False)
+    # Rises with who is in, their chips and the prizes: a deal that saw an older one is stale.
+    play_revision = models.PositiveBigIntegerField(default=0, editable=False)
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [
+            models.CheckConstraint(
+                name="fee_within_buy_in", condition=models.Q(fixed_fee__lte=models.F("buy_in"))
+            ),
+            models.CheckConstraint(name="has_chips", condition=models.Q(starting_stack__gt=0)),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("console", args=[self.pk])
+
+    @property
+    def public_path(self) -> str:
+        return f"/t/{self.public_key}/"
+
+    @property
+    def registration_open(self) -> bool:
+        return self.registration in {self.Registration.OPEN, self.Registration.REOPENED}
+
+    @property
+    def is_over(self) -> bool:
+        return self.status in {self.Status.FINISHED, self.Status.CLOSED}
+
+    @property
+    def is_satellite(self) -> bool:
+        return self.payout_mode == self.PayoutMode.SATELLITE
+
+    @property
+    def entry_split(self) -> Split:
+        return Split(self.buy_in, self.fixed_fee, self.bounty, self.entry_charity, self.entry_staff)
+
+    @property
+    def rebuy_split(self) -> Split:
+        return Split(self.rebuy_price, charity=self.rebuy_charity, staff=self.rebuy_staff)
+
+    @property
+    def addon_split(self) -> Split:
+        return Split(self.addon_price, charity=self.addon_charity, staff=self.addon_staff)
+
+    @property
+    def dealer_addon_split(self) -> Split:
+        return Split(self.dealer_addon_price, staff=self.dealer_addon_price)

@@ -1,0 +1,35 @@
+from django.db import models
+
+from tournaments.models.fields import PercentField
+from tournaments.rules.limits import MAX_NAME
+from tournaments.rules.money import DEFAULT_LOCALE
+
+
+class VenueManager(models.Manager["Venue"]):
+    def current(self) -> "Venue":
+        """The one venue, or its defaults if it was never saved. The logo loads when first used."""
+        return self.defer("logo").filter(pk=1).first() or Venue(pk=1)
+
+
+class Venue(models.Model):
+    class Paper(models.TextChoices):
+        LETTER = "letter", "Letter"
+        A4 = "a4", "A4"
+
+    name = models.CharField(max_length=MAX_NAME, blank=True)
+    locale = models.CharField(max_length=20, default=DEFAULT_LOCALE)
+    time_zone = models.CharField(max_length=64, default="UTC")
+    currency = models.CharField(max_length=3, default="USD")
+    paper = models.CharField(max_length=6, choices=Paper, default=Paper.LETTER)
+    # In the database, so that a backup and every server process have it.
+    logo = models.BinaryField(blank=True, default=b"")
+    house_notes = models.TextField(blank=True)
+    min_left_percent = PercentField("least share that a deal leaves to play for", default=0)
+
+    objects = VenueManager()
+
+    class Meta:
+        constraints = [models.CheckConstraint(name="one_venue", condition=models.Q(id=1))]
+
+    def __str__(self) -> str:
+        return self.name or "Venue"

@@ -1,0 +1,56 @@
+"""Names and other short text that people type."""
+
+import unicodedata
+
+from tournaments.rules.errors import invalid
+from tournaments.rules.limits import MAX_NAME, MAX_REASON
+
+# Letters that Unicode does not break into a base letter and an accent.
+_PLAIN = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
+    | dict.fromkeys("'’ʼ`", "")
+    | {"-": " "}
+)
+
+
+def fold(text: str) -> str:
+    """What a search compares.
+
+    >>> fold("  Zoë  O’Weiß-Løkke")
+    'zoe oweiss lokke'
+    """
+    letters = unicodedata.normalize("NFKD", one_line(text)).casefold()
+    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return " ".join(bare.translate(_PLAIN).split())
+
+
+def one_line(text: str) -> str:
+    visible = (" " if unicodedata.category(c) in {"Cc", "Cs"} else c for c in text)
+    return " ".join(unicodedata.normalize("NFC", "".join(visible)).split())
+
+
+def clean_text(text: str, field: str, longest: int = MAX_NAME, *, required: bool = False) -> str:
+    text = one_line(text)
+    name = field.replace("_", " ")
+    if required and not text:
+        raise invalid(field, f"Give a {name}.")
+    if len(text) > longest:
+        raise invalid(field, f"The {name} can be at most {longest} characters long.")
+    return text
+
+
+def clean_reason(reason: str, *, required: bool = True) -> str:
+    return clean_text(reason, "reason", MAX_REASON, required=required)
+
+
+def ordinal(number: int) -> str:
+    """
+    >>> [ordinal(n) for n in (1, 2, 3, 11, 22, 113, 1001)]
+    ['1st', '2nd', '3rd', '11th', '22nd', '113th', '1,001st']
+    """
+    ending = "th" if 10 <= number % 100 <= 20 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10)
+    return f"{number:,}{ending or 'th'}"
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"

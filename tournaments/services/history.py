@@ -1,0 +1,60 @@
+"""Writing the audit log, and reading it back as sentences."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from tournaments.models import AuditLine, Player, Tournament
+from tournaments.services.roles import Actor, account_of
+
+_MENTION = re.compile(r"\{player:(\d{1,18})\}")
+
+
+def mention(player_id: int) -> str:
+    """Stands for a player in a summary; the name is looked up when the line is read."""
+    return f"{{player:{player_id}}}"
+
+
+def record(
+    actor: Actor,
+    tournament: Tournament | None,
+    kind: str,
+    summary: str,
+    *,
+    reason: str = "",
+    undo: dict[str, Any] | None = None,
+) -> AuditLine:
+    return AuditLine.objects.create(
+        tournament=tournament,
+        actor=account_of(actor),
+        kind=kind,
+        summary=summary,
+        reason=reason,
+        undo=undo,
+    )
+
+
+@dataclass(frozen=True)
+class Told:
+    line: AuditLine
+    text: str
+
+    @property
+    def who(self) -> str:
+        actor = self.line.actor
+        return (actor.get_full_name() or actor.get_username()) if actor else "Final Table"
+
+    @property
+    def undoable(self) -> bool:
+        return self.line.undo is not None and self.line.undone_at is None
+
+
+def tell(lines: Iterable[AuditLine]) -> list[Told]:
+    lines = list(lines)
+    ids = {int(found) for line in lines for found in _MENTION.findall(line.summary)}
+    names = dict(Player.objects.filter(pk__in=ids).order_by().values_list("pk", "name"))
+    return [
+        Told(line, _MENTION.sub(lambda m: names.get(int(m[1]), m[0]), line.summary))
+        for line in lines
+    ]

@@ -1,0 +1,52 @@
+"""Tags and filters that every template has."""
+
+import secrets
+from decimal import Decimal
+
+from babel.numbers import format_decimal
+from django import template
+from django.middleware.csrf import get_token
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from tournaments.rules import names
+from tournaments.rules.money import format_count, format_money
+from tournaments.views.middleware import current_venue
+
+register = template.Library()
+register.filter("ordinal", names.ordinal)
+
+
+@register.filter
+def money(minor: int | None, currency: str) -> str:
+    return "–" if minor is None else format_money(minor, currency, current_venue().locale)
+
+
+@register.filter
+def exact_money(minor: int | None, currency: str) -> str:
+    """Always with its decimals, for a column."""
+    if minor is None:
+        return "–"
+    return format_money(minor, currency, current_venue().locale, exact=True)
+
+
+@register.filter
+def number(count: int | None) -> str:
+    return "–" if count is None else format_count(count, current_venue().locale)
+
+
+@register.filter
+def percent(value: Decimal | float, places: int | None = None) -> str:
+    pattern = "0.####" if places is None else "0." + "0" * places
+    return format_decimal(value, pattern.rstrip("."), locale=current_venue().locale) + "%"
+
+
+@register.simple_tag(takes_context=True)
+def form_keys(context: template.RequestContext) -> SafeString:
+    """The CSRF token, and the key that makes a double click or a retry count once."""
+    return format_html(
+        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
+        '<input type="hidden" name="idempotency_key" value="{}">',
+        get_token(context.request),
+        secrets.token_urlsafe(16),
+    )
