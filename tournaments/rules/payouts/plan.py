@@ -1,0 +1,168 @@
+"""How a director wants the pool paid, and what is wrong with that whatever the pool."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import groupby, pairwise
+
+from tournaments.rules.errors import invalid
+from tournaments.rules.limits import MAX_AMOUNT, MAX_ENTRIES, MAX_PLACES
+
+MODES = ("curve", "weights", "percentages", "amounts", "grid", "satellite")
+CURVES = ("top-heavy", "balanced", "flat")
+MAX_MIN_CASH_MULTIPLE = 1_000
+# Exact arithmetic on 1E-999999999 would never end.
+MAX_DECIMALS = 20
+
+
+@dataclass(frozen=True)
+class GridRow:
+    entries_from: int
+    entries_to: int
+    place_from: int
+    place_to: int
+    percent: Decimal  # for each place
+
+
+@dataclass(frozen=True)
+class PayoutPlan:
+    mode: str = "curve"
+    paid_places: int | None = None  # wins over paid_percent
+    paid_percent: Decimal = Decimal(15)
+    paid_of_players: bool = False
+    curve: str = "balanced"
+    weights: tuple[Decimal, ...] = ()
+    percentages: tuple[Decimal, ...] = ()
+    amounts: tuple[int, ...] = ()
+    grid: tuple[GridRow, ...] = ()
+    min_cash_multiple: Decimal = Decimal(0)
+    first_prize: int | None = None
+    last_prize: int | None = None
+    seat_value: int = 0
+    unit: int = 1
+    table_size: int = 9
+
+
+@dataclass(frozen=True)
+class Band:
+    """The rows of a grid for one range of field sizes."""
+
+    entries_from: int
+    entries_to: int
+    rows: tuple[GridRow, ...]
+
+    @property
+    def percentages(self) -> list[Decimal]:
+        return [row.percent for row in self.rows for _ in range(row.place_from, row.place_to + 1)]
+
+
+def bands(grid: Iterable[GridRow]) -> list[Band]:
+    rows = sorted(grid, key=lambda row: (row.entries_from, row.entries_to, row.place_from))
+    return [
+        Band(low, high, tuple(group))
+        for (low, high), group in groupby(rows, lambda row: (row.entries_from, row.entries_to))
+    ]
+
+
+def check_plan(plan: PayoutPlan) -> None:
+    if plan.mode not in MODES:
+        raise invalid("mode", f"Choose how to pay: {', '.join(MODES)}.")
+    if plan.curve not in CURVES:
+        raise invalid("curve", "The curve must be top-heavy, balanced or flat.")
+    _check_settings(plan)
+    if plan.mode == "weights":
+        _check_ladder(plan.weights, "weights", "weight", MAX_AMOUNT)
+    elif plan.mode == "percentages":
+        _check_ladder(plan.percentages, "percentages", "percentage", 100)
+        _check_total(sum(plan.percentages, Decimal(0)), "percentages", "The percentages")
+    elif plan.mode == "amounts":
+        _check_ladder(plan.amounts, "amounts", "amount", MAX_AMOUNT)
+    elif plan.mode == "grid":
+        _check_grid(plan.grid)
+    elif plan.mode == "satellite" and not 0 < plan.seat_value <= MAX_AMOUNT:
+        raise invalid("seat_value", "A satellite needs the value of a seat, above zero.")
+
+
+def is_between(number: Decimal | int, low: int, high: int) -> bool:
+    if isinstance(number, Decimal) and (
+        not number.is_finite() or int(number.as_tuple().exponent) < -MAX_DECIMALS
+    ):
+        return False
+    return low <= number <= high
+
+
+def _check_settings(plan: PayoutPlan) -> None:
+    if plan.paid_places is not None and not 1 <= plan.paid_places <= MAX_PLACES:
+        raise invalid("paid_places", f"Pay between 1 and {MAX_PLACES:,} places.")
+    if not is_between(plan.paid_percent, 0, 100) or not (plan.paid_percent or plan.paid_places):
+        raise invalid("paid_percent", "The share paid must be above 0% and at most 100%.")
+    if not is_between(plan.min_cash_multiple, 0, MAX_MIN_CASH_MULTIPLE):
+        raise invalid(
+            "min_cash_multiple",
+            f"The minimum cash must be between 0 and {MAX_MIN_CASH_MULTIPLE:,} buy-ins.",
+        )
+    if not 1 <= plan.unit <= MAX_AMOUNT:
+        raise invalid("rounding_unit", "The rounding unit must be above zero.")
+    if plan.table_size < 2:
+        raise invalid("seats_per_table", "A table needs at least two seats.")
+    for field, prize in (("first_prize", plan.first_prize), ("last_prize", plan.last_prize)):
+        if prize is not None and not 0 < prize <= MAX_AMOUNT:
+            raise invalid(field, "A pinned prize must be above zero. Leave it empty for no pin.")
+    if plan.first_prize and plan.last_prize and plan.last_prize > plan.first_prize:
+        raise invalid("last_prize", "The last prize cannot be more than the first.")
+
+
+def _check_ladder(values: Sequence[Decimal | int], field: str, noun: str, largest: int) -> None:
+    if not 1 <= len(values) <= MAX_PLACES:
+        raise invalid(field, f"Give one {noun} for each paid place, from 1 to {MAX_PLACES:,}.")
+    for place, value in enumerate(values, 1):
+        if not is_between(value, 0, largest) or not value:
+            raise invalid(
+                field, f"The {noun} for place {place} must be above 0 and at most {largest:,}."
+            )
+    for place, (above, below) in enumerate(pairwise(values), 2):
+        if below > above:
+            raise invalid(
+                field, f"Place {place} would get more than place {place - 1}. Prizes cannot rise."
+            )
+
+
+def _check_total(total: Decimal, field: str, subject: str) -> None:
+    if total != 100:
+        gap = f"{abs(100 - total).normalize():f}"
+        change = f"Add {gap}" if total < 100 else f"Take off {gap}"
+        raise invalid(field, f"{subject} add up to {total.normalize():f}, not 100. {change}.")
+
+
+def _check_grid(grid: Sequence[GridRow]) -> None:
+    if not grid:
+        raise invalid("grid", "The grid has no rows.")
+    fields = bands(grid)
+    for band in fields:
+        _check_band(band)
+    for lower, upper in pairwise(fields):
+        if upper.entries_from <= lower.entries_to:
+            raise invalid("grid", f"The grid has two tables for {upper.entries_from} entries.")
+        if upper.entries_from > lower.entries_to + 1:
+            raise invalid("grid", f"The grid has no table for {lower.entries_to + 1} entries.")
+
+
+def _check_band(band: Band) -> None:
+    where = f"For {band.entries_from} to {band.entries_to} entries,"
+    if not 1 <= band.entries_from <= band.entries_to <= MAX_ENTRIES:
+        raise invalid("grid", f"{where} the range must run upward, from 1 to {MAX_ENTRIES:,}.")
+    place, above, total = 1, Decimal(100), Decimal(0)
+    for row in band.rows:
+        if not 1 <= row.place_from <= row.place_to <= MAX_PLACES:
+            raise invalid("grid", f"{where} places must run upward, from 1 to {MAX_PLACES:,}.")
+        if row.place_from > place:
+            raise invalid("grid", f"{where} place {place} is missing.")
+        if row.place_from < place:
+            raise invalid("grid", f"{where} place {row.place_from} is given twice.")
+        if not is_between(row.percent, 0, 100) or not row.percent:
+            raise invalid("grid", f"{where} place {place} needs a percentage above 0, up to 100.")
+        if row.percent > above:
+            raise invalid("grid", f"{where} place {place} gets more than place {place - 1}.")
+        total += row.percent * (row.place_to - row.place_from + 1)
+        place, above = row.place_to + 1, row.percent
+    _check_total(total, "grid", f"{where} the percentages")

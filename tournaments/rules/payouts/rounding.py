@@ -1,0 +1,117 @@
+"""From a ladder to whole prizes that equal the pool."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tournaments.rules.money import share_evenly
+from tournaments.rules.payouts.ladder import Ladder
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What the finished table must meet. It has two places or more."""
+
+    pool: int
+    places: int
+    minimum: int = 1
+    first: int | None = None
+    last: int | None = None
+    unit: int = 1
+
+    @property
+    def floor(self) -> int:
+        """The least prize that the unit allows."""
+        return self.last or -(-self.minimum // self.unit) * self.unit
+
+    @property
+    def ceiling(self) -> int:
+        """Under a pinned first, the most units for a place: second also takes the odd money."""
+        assert self.first
+        return (self.first - (self.pool - self.first) % self.unit) // self.unit
+
+    def can_be_met(self) -> bool:
+        if self.floor % self.unit or self.floor < self.minimum:
+            return False
+        if self.first is None:
+            return self.floor * self.places <= self.pool
+        free = self.places - 1 - bool(self.last)
+        rest = self.pool - self.first - (self.last or 0)
+        if not free:
+            return rest == 0
+        return self.floor * free <= rest and rest // self.unit <= self.ceiling * free
+
+
+def units_from(unit: int) -> Iterator[int]:
+    """The unit, then ever finer ones: 25.00, 10.00, 5.00, 1.00, 0.50 ..."""
+    yield unit
+    for power in range(len(str(unit)), -1, -1):
+        yield from (finer for finer in (5 * 10**power, 10**power) if finer < unit)
+
+
+def round_ladder(ladder: Ladder, terms: Terms, *, hold_first: bool) -> list[int]:
+    """Round from the bottom, carrying each tier's error to those above it.
+
+    With `hold_first`, first is settled beforehand and the others absorb all the rounding, which
+    keeps the named curves in order however coarse the unit. Without it, equal shares stay equal.
+    """
+    unit, pool = terms.unit, terms.pool
+    steps = [
+        (size, amount / unit)
+        for size, amount in zip(ladder.sizes[1:], ladder.amounts[1:], strict=True)
+    ]
+    tail = [terms.last] if terms.last else []
+    if tail:
+        size, amount = steps.pop()
+        steps += [(size - 1, amount)] * (size > 1)
+    free, floor = terms.places - 1 - len(tail), terms.floor // unit
+    money = pool - sum(tail)
+    if terms.first:
+        budget, odd = divmod(money - terms.first, unit)
+        rest = [count * unit for count in _fill(steps, budget, floor, terms.ceiling)]
+        if rest:
+            rest[0] += odd
+        return [terms.first, *rest, *tail]
+    whole = money // unit
+    budget = _round((money - ladder.amounts[0]) / unit)
+    budget = max(floor * free, min(budget, whole * free // (free + 1)))
+    if hold_first:
+        counts = _fill(steps, budget, floor, whole - budget)
+    else:
+        counts = _fill(steps, budget, floor, None, whole - budget)
+    return [money - sum(counts) * unit, *(count * unit for count in counts), *tail]
+
+
+def _fill(
+    steps: list[tuple[int, float]], budget: int, floor: int, ceiling: int | None, first: int = 0
+) -> list[int]:
+    """Units for each place below first.
+
+    Under a ceiling the budget is spent exactly. With none, it may be missed: the difference is
+    borne by the `first` units that first prize holds.
+    """
+    counts: list[int] = []
+    places = sum(size for size, _ in steps)
+    wanted = sum(size * ideal for size, ideal in steps)
+    for size, ideal in reversed(steps):
+        if ceiling is None:
+            low, high = floor, (budget + first) // (places + 1)
+        else:
+            low = max(floor, -((ceiling * (places - size) - budget) // size))
+            high = budget // places
+        if low > high:
+            # So near an even split that no one prize suits the whole tier.
+            return share_evenly(budget, places) + counts[::-1]
+        # A tier takes what carry it can by rounding the other way, and at least its own share.
+        carry = budget - wanted
+        share = ideal / wanted if wanted > ideal * size else 1 / size
+        nudge = max(abs(carry) * share, min(abs(carry) / size, 0.499))
+        floor = min(max(_round(ideal + math.copysign(nudge, carry)), low), high)
+        counts += [floor] * size
+        budget, places, wanted = budget - floor * size, places - size, wanted - ideal * size
+    return counts[::-1]
+
+
+def _round(number: float) -> int:
+    """Halves go down, which leaves the odd unit to a better place."""
+    return math.ceil(number - 0.5 - 1e-9)

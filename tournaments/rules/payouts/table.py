@@ -1,0 +1,238 @@
+"""Applies a plan to a pool. It runs at every registration, so it warns and never refuses."""
+
+import math
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from fractions import Fraction
+
+from tournaments.rules.limits import MAX_PLACES
+from tournaments.rules.money import DEFAULT_LOCALE, format_money, share_evenly
+from tournaments.rules.payouts.curves import named_curve, pinned_curve
+from tournaments.rules.payouts.ladder import Ladder
+from tournaments.rules.payouts.plan import PayoutPlan, bands
+from tournaments.rules.payouts.rounding import Terms, round_ladder, units_from
+
+
+@dataclass(frozen=True)
+class PayoutTable:
+    prizes: tuple[int, ...]
+    warnings: tuple[str, ...] = ()
+    unassigned: int = 0  # the pool less the prizes: only typed amounts can miss it
+    seats: int = 0
+
+
+def payout_table(
+    plan: PayoutPlan,
+    *,
+    pool: int,
+    entries: int,
+    players: int,
+    buy_in: int,
+    currency: str,
+    locale: str = DEFAULT_LOCALE,
+) -> PayoutTable:
+    if pool <= 0:
+        return PayoutTable(())
+    draft = _Draft(plan, pool, entries, players, buy_in, currency, locale)
+    seats = 0
+    if plan.mode == "satellite":
+        prizes, seats = draft.satellite()
+    elif plan.mode == "amounts":
+        prizes = draft.typed_amounts()
+    else:
+        prizes = draft.shared_out()
+    return PayoutTable(tuple(prizes), tuple(draft.warnings), pool - sum(prizes), seats)
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+@dataclass
+class _Draft:
+    plan: PayoutPlan
+    pool: int
+    entries: int
+    players: int
+    buy_in: int
+    currency: str
+    locale: str
+    warnings: list[str] = field(default_factory=list)
+
+    def money(self, amount: int) -> str:
+        return format_money(amount, self.currency, self.locale)
+
+    @property
+    def min_cash(self) -> int:
+        return math.ceil(Fraction(self.plan.min_cash_multiple) * self.buy_in)
+
+    @property
+    def field_size(self) -> int:
+        return self.players if self.plan.paid_of_players else self.entries
+
+    def satellite(self) -> tuple[list[int], int]:
+        value = self.plan.seat_value
+        seats, rest = divmod(self.pool, value)
+        room = min(max(self.players, 1), MAX_PLACES)
+        if seats + bool(rest) > room:
+            self.warnings.append(
+                f"The pool buys {_counted(seats, 'seat')} at {self.money(value)}, but only "
+                f"{_counted(room, 'place')} can be paid. What is left over is shared equally."
+            )
+            return share_evenly(self.pool, room), room
+        if not seats:
+            self.warnings.append(
+                f"The pool is {self.money(value - rest)} short of one seat, so first takes it as "
+                "cash. Add a guarantee to award a seat."
+            )
+        return [value] * seats + [rest] * bool(rest), seats
+
+    def typed_amounts(self) -> list[int]:
+        prizes = list(self.plan.amounts)
+        typed = sum(prizes)
+        places = self.within_field(len(prizes))
+        if places < len(prizes):
+            kept = sum(prizes[:places])
+            prizes = [amount * typed // kept for amount in prizes[:places]]
+            prizes[0] += typed - sum(prizes)
+        if typed != self.pool:
+            gap = self.money(abs(self.pool - typed))
+            self.warnings.append(
+                f"The typed prizes come to {self.money(typed)}, which is {gap} "
+                f"{'less' if typed < self.pool else 'more'} than the pool of "
+                f"{self.money(self.pool)}. Change them to match it before any deal or payment."
+            )
+        if prizes[-1] < self.min_cash:
+            self.warnings.append(
+                f"The last typed prize is under the minimum cash of {self.money(self.min_cash)}. "
+                "Raise it, or lower the minimum."
+            )
+        return prizes
+
+    def shared_out(self) -> list[int]:
+        shares = self.shares()
+        places = self.within_field(len(shares) or self.places_wanted())
+        if places > self.pool:
+            self.warnings.append(
+                f"A pool of {self.money(self.pool)} is too small for {places:,} places, so it "
+                f"pays {self.pool:,}. Pay fewer places."
+            )
+            places = self.pool
+        terms = Terms(self.pool, places, self.funded_minimum(places))
+        if self.plan.mode in ("curve", "weights"):
+            terms = self.pinned(terms)
+        if places == 1:
+            return [self.pool]
+        if places == 2 and terms.first:
+            return [terms.first, self.pool - terms.first]
+        terms = self.on_a_unit(terms)
+        if self.plan.mode == "curve":
+            return round_ladder(self.curve(terms), terms, hold_first=True)
+        ladder = Ladder.of_shares(shares[:places])
+        bend = self.weighted if self.plan.mode == "weights" else self.by_percent
+        return round_ladder(bend(ladder, terms), terms, hold_first=False)
+
+    def shares(self) -> list[Decimal]:
+        if self.plan.mode == "curve":
+            return []
+        if self.plan.mode != "grid":
+            return list(self.plan.weights if self.plan.mode == "weights" else self.plan.percentages)
+        fields = bands(self.plan.grid)
+        band = next((one for one in fields if self.field_size <= one.entries_to), fields[-1])
+        if self.field_size and not band.entries_from <= self.field_size <= band.entries_to:
+            self.warnings.append(
+                f"The grid has no table for a field of {self.field_size:,}, so the one for "
+                f"{band.entries_from:,} to {band.entries_to:,} is used. Extend it or use a curve."
+            )
+        return band.percentages
+
+    def places_wanted(self) -> int:
+        if self.plan.paid_places:
+            return self.plan.paid_places
+        places = math.ceil(Fraction(self.plan.paid_percent) * self.field_size / 100)
+        if places > MAX_PLACES:
+            self.warnings.append(f"At most {MAX_PLACES:,} places are paid. Lower the percentage.")
+        return min(max(places, 1), MAX_PLACES)
+
+    def within_field(self, places: int) -> int:
+        room = max(self.players, 1)
+        if places > room:
+            self.warnings.append(
+                f"{places:,} places are to be paid, but with {_counted(self.players, 'player')} "
+                f"the pool goes to {_counted(room, 'place')}. Pay fewer unless more will enter."
+            )
+        return min(places, room)
+
+    def funded_minimum(self, places: int) -> int:
+        minimum = self.min_cash
+        if minimum * places <= self.pool:
+            return max(minimum, 1)
+        self.warnings.append(
+            f"The pool can fund a minimum cash of {self.money(minimum)} for "
+            f"{_counted(self.pool // minimum, 'place')}, not {places:,}, so it is not applied. "
+            "Pay fewer places or lower the minimum cash."
+        )
+        return 1
+
+    def pinned(self, terms: Terms) -> Terms:
+        pool, others = self.pool, terms.places - 1
+        if first := self.plan.first_prize:
+            low, high = -(-pool // terms.places), pool - others * terms.minimum
+            if self.pin_fits("first", first, low, high, terms.places):
+                terms = replace(terms, first=first)
+        if last := self.plan.last_prize:
+            low, high = terms.minimum if others else pool, pool // terms.places
+            if terms.first and others:
+                low = max(low, pool - others * terms.first)
+                high = (pool - terms.first) // others
+            if self.pin_fits("last", last, low, high, terms.places):
+                terms = replace(terms, last=last)
+        return terms
+
+    def pin_fits(self, which: str, prize: int, low: int, high: int, places: int) -> bool:
+        if low <= prize <= high:
+            return True
+        choice = self.money(low)
+        if low < high:
+            choice = f"between {choice} and {self.money(high)}"
+        self.warnings.append(
+            f"A {which} prize of {self.money(prize)} does not fit {_counted(places, 'place')} from "
+            f"a pool of {self.money(self.pool)}, so it is not pinned. Make it {choice}."
+        )
+        return False
+
+    def on_a_unit(self, terms: Terms) -> Terms:
+        choices = (replace(terms, unit=unit) for unit in units_from(self.plan.unit))
+        terms = next(choice for choice in choices if choice.can_be_met())
+        if terms.unit != self.plan.unit:
+            self.warnings.append(
+                f"These prizes cannot all be multiples of {self.money(self.plan.unit)}, so they "
+                f"are rounded to {self.money(terms.unit)}. Choose that as the rounding unit."
+            )
+        return terms
+
+    def curve(self, terms: Terms) -> Ladder:
+        size = self.plan.table_size
+        ladder = named_curve(self.plan.curve, terms.places, size).lifted_to(terms.floor, self.pool)
+        if terms.last:
+            first = terms.first or ladder.amounts[0]
+            return pinned_curve(self.pool, first, terms.last, terms.places, size)
+        return ladder.with_first(terms.first, terms.floor) if terms.first else ladder
+
+    def weighted(self, ladder: Ladder, terms: Terms) -> Ladder:
+        if terms.last:
+            ladder = ladder.with_last(terms.last, self.pool)
+        else:
+            base = terms.minimum if terms.minimum > 1 else 0
+            ladder = ladder.on_top_of(base, self.pool).lifted_to(terms.floor, self.pool)
+        if terms.first:
+            return ladder.with_first(terms.first, terms.floor, keep_last=bool(terms.last))
+        return ladder
+
+    def by_percent(self, ladder: Ladder, terms: Terms) -> Ladder:
+        if terms.minimum > 1 and ladder.on_top_of(0, self.pool).amounts[-1] < terms.minimum - 1e-6:
+            self.warnings.append(
+                f"The lowest percentages pay under the minimum cash of {self.money(terms.minimum)},"
+                " so those prizes are lifted to it. Set no minimum cash to pay them as typed."
+            )
+        return ladder.lifted_to(terms.floor, self.pool)
