@@ -29,6 +29,12 @@ def test_level_follows_from_the_time_that_has_passed(minutes, row, left):
     assert at(minutes) == Position(row, left * MINUTE)
 
 
+def test_in_hand_for_hand_time_runs_only_through_breaks():
+    assert advance(LEVELS, at(25), 5 * MINUTE, breaks_only=True) == at(25)
+    assert advance(LEVELS, at(41), 5 * MINUTE, breaks_only=True) == at(46)
+    assert advance(LEVELS, at(41), 30 * MINUTE, breaks_only=True) == at(50)
+
+
 def test_clock_never_ends_on_a_break():
     assert at(500, [LEVEL, BREAK]) == Position(0, 0)
 

@@ -42,7 +42,7 @@ def test_a_wholly_closed_table_is_never_opened():
         ((7, 6, 6), None),
         ((6, 6, 6), Proposal(Step.BREAK, 3)),
         ((5, 5), None),
-        ((5, 4), Proposal(Step.FINAL_TABLE, tables=1)),
+        ((5, 4), Proposal(Step.FINAL_TABLE)),
         ((9,), None),
     ],
 )
@@ -72,8 +72,8 @@ def test_a_full_small_table_is_not_offered_more_players():
 
 
 def test_a_set_redraw_replaces_that_break():
-    assert propose(NINE, tables(6, 6, 6), {}, redraw_at=[2]) == Proposal(Step.REDRAW, 3, tables=2)
+    assert propose(NINE, tables(6, 6, 6), {}, redraw_due=True) == Proposal(Step.REDRAW)
 
 
 def test_tables_held_for_late_entries_are_not_broken():
-    assert propose(NINE, tables(3, 3, 3), {}, final_table=9, keep_tables=3) is None
+    assert propose(NINE, tables(3, 3, 3), {}, held={1, 2, 3}) is None

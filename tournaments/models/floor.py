@@ -1,7 +1,12 @@
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
 from django.db import models
 
 from tournaments.models.fields import ChipsField
 from tournaments.models.tournament import Tournament
+from tournaments.rules.blinds import BlindLevel
+from tournaments.rules.clock import Position, advance
 from tournaments.rules.limits import MAX_NAME, MAX_REASON
 
 
@@ -50,15 +55,29 @@ class Clock(models.Model):
     # Never reset: eliminations recorded under one number were in the same hand.
     hand_number = models.PositiveIntegerField(default=0)
     message = models.CharField(max_length=MAX_REASON, blank=True)
+    # Players left at the last redraw, so that each set redraw is proposed once.
+    redrawn_with = models.PositiveIntegerField(null=True)
 
     def __str__(self) -> str:
         return f"Clock of {self.tournament}"
 
+    def position_at(self, levels: Sequence[BlindLevel], now: datetime) -> Position:
+        ms = (now - (self.running_since or now)) // timedelta(milliseconds=1)
+        stood = Position(self.position, self.remaining_ms)
+        return advance(levels, stood, ms, breaks_only=self.hand_for_hand)
+
+    def stand_at(self, position: Position, running_since: datetime | None) -> None:
+        self.position, self.remaining_ms = position.row, position.ms_left
+        self.running_since = running_since
+
 
 class Table(models.Model):
+    """What the floor has set for a table. One in play needs no row: its players make it."""
+
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="tables")
     number = models.PositiveIntegerField()
     closed_seats = models.JSONField(default=list)
+    held = models.BooleanField("kept open for late entries", default=False)
 
     class Meta:
         ordering = ["number"]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
+from unicodedata import category
 
 from tournaments.rules import blinds_ladder as ladder
 from tournaments.rules.errors import invalid
@@ -70,8 +71,8 @@ def _fault(level: BlindLevel) -> str:
         return f"a number of chips can be at most {MAX_CHIPS:,}"
     if len(level.note) > MAX_NAME:
         return f"a note can be at most {MAX_NAME} characters"
-    if "\0" in level.note:
-        return "a note cannot hold a null character"
+    if any(category(letter) in {"Cc", "Cs"} for letter in level.note):
+        return "a note must be one line of plain text"
     if level.is_break:
         return "a break has no blinds or ante" if any(amounts[:3]) else ""
     if level.colour_up:

@@ -24,14 +24,19 @@ def last_row(levels: Sequence[BlindLevel]) -> int:
     return max(row for row, level in enumerate(levels) if not level.is_break)
 
 
-def advance(levels: Sequence[BlindLevel], position: Position, ms: int) -> Position:
-    """Where the clock is `ms` later. A system clock that was set back never rewinds it."""
+def advance(
+    levels: Sequence[BlindLevel], position: Position, ms: int, *, breaks_only: bool = False
+) -> Position:
+    """Where the clock is `ms` later. In hand-for-hand, time runs only through breaks."""
     last = last_row(levels)
-    row, left = min(position.row, last), position.ms_left - max(ms, 0)
-    while left <= 0 and row < last:
-        row += 1
-        left += levels[row].minutes * MINUTE
-    return Position(row, max(left, 0))
+    # A system clock that was set back gives a negative `ms`.
+    row, left, ms = min(position.row, last), position.ms_left, max(ms, 0)
+    while not breaks_only or levels[row].is_break:
+        if ms < left or row == last:
+            return Position(row, max(left - ms, 0))
+        row, ms = row + 1, ms - left
+        left = levels[row].minutes * MINUTE
+    return Position(row, left)
 
 
 def after_hand(levels: Sequence[BlindLevel], position: Position) -> Position:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import count
+from itertools import chain, count
 from random import Random
 from typing import NamedTuple
 
@@ -31,7 +31,6 @@ class Proposal:
     from_table: int | None = None
     to_table: int | None = None
     gap: int = 0  # between the two tables of a balancing move
-    tables: int = 0  # in play after a redraw
 
     @property
     def halt(self) -> bool:
@@ -56,16 +55,22 @@ class Room:
     def new_table(self, in_use: Collection[int]) -> int:
         return next(table for table in count(1) if table not in in_use and self.size(table))
 
-    def tables_for(self, players: int, keep: Iterable[int] = (), at_least: int = 0) -> list[int]:
-        """The fewest tables that hold `players`: those to keep, then the lowest numbers."""
+    def tables_for(
+        self, players: int, keep: Iterable[int] = (), prefer: Iterable[int] = ()
+    ) -> list[int]:
+        """Those to keep, and as few more as hold `players`: the preferred, then the lowest."""
         tables = set(keep)
-        seats = sum(self.size(table) for table in tables)
-        spare = (table for table in count(1) if table not in tables and self.size(table))
-        while seats < players or len(tables) < at_least:
+        seats = sum(map(self.size, tables))
+        spare = (t for t in chain(prefer, count(1)) if t not in tables and self.size(t))
+        while seats < players:
             table = next(spare)
             tables.add(table)
             seats += self.size(table)
         return sorted(tables)
+
+    def table_for(self, players: int, prefer: Iterable[int] = ()) -> int:
+        """One table that holds them all."""
+        return next(table for table in chain(prefer, count(1)) if self.size(table) >= players)
 
 
 def usual_final_table(seats_per_table: int) -> int:
@@ -103,36 +108,25 @@ def propose(
     pinned_at: Mapping[int, int],
     *,
     final_table: int = 0,
-    redraw_at: Collection[int] = (),
-    keep_tables: int = 0,
+    redraw_due: bool = False,
+    held: Collection[int] = (),
 ) -> Proposal | None:
-    """The one thing the floor should do next.
-
-    `redraw_at` holds the numbers of tables at which everyone draws again. `keep_tables` stops
-    breaks while seats are being held for late entries.
-    """
+    """The one thing the floor should do next. `held` tables are waiting for late entries."""
     if len(players_at) < 2:
         return None
-    players = sum(players_at.values())
-    if len(players_at) > keep_tables:
-        if players <= final_table:
-            return Proposal(Step.FINAL_TABLE, tables=1)
-        if table := _table_to_break(room, players_at, pinned_at):
-            if len(players_at) - 1 in redraw_at:
-                return Proposal(Step.REDRAW, from_table=table, tables=len(players_at) - 1)
-            return Proposal(Step.BREAK, from_table=table)
-    return _balance(room, players_at, pinned_at)
+    if sum(players_at.values()) <= final_table:
+        return Proposal(Step.FINAL_TABLE)
+    if redraw_due:
+        return Proposal(Step.REDRAW)
+    spare = spare_seats(room, players_at)
+    breakable = (table for table in players_at if table not in held and room.size(table) <= spare)
+    # Highest number first, so that the floor knows the order; tables with pinned players last.
+    table = max(breakable, key=lambda table: (-pinned_at.get(table, 0), table), default=None)
+    return Proposal(Step.BREAK, table) if table else _balance(room, players_at, pinned_at)
 
 
-def _table_to_break(
-    room: Room, players_at: Mapping[int, int], pinned_at: Mapping[int, int]
-) -> int | None:
-    """Highest number first, so the floor knows the order; tables with pinned players last."""
-    spare = sum(map(room.size, players_at)) - sum(players_at.values())
-    if spare <= 0:
-        return None
-    breakable = (table for table in players_at if room.size(table) <= spare)
-    return max(breakable, key=lambda table: (-pinned_at.get(table, 0), table), default=None)
+def spare_seats(room: Room, players_at: Mapping[int, int]) -> int:
+    return sum(map(room.size, players_at)) - sum(players_at.values())
 
 
 def _balance(

@@ -1,0 +1,252 @@
+"""Reading and moving an event's clock."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.utils import timezone
+
+from tournaments.models import Clock, Hand, Tournament
+from tournaments.rules import clock as rules
+from tournaments.rules.blinds import BlindLevel, level_numbers
+from tournaments.rules.clock import MINUTE, Position, clock_face
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.limits import MAX_LEVEL_MINUTES, MAX_REASON
+from tournaments.rules.names import clean_text
+from tournaments.services.change import Actor, Change, Duty, changing
+from tournaments.services.levels import levels_of
+
+
+@dataclass(frozen=True)
+class Reading:
+    levels: list[BlindLevel]
+    position: Position
+    at: datetime
+    started: bool
+    running: bool
+    hand_for_hand: bool
+    message: str
+
+    @property
+    def level(self) -> int:
+        """From 1. On a break, the level just played."""
+        return max(level_numbers(self.levels)[self.position.row], 1)
+
+    @property
+    def seconds_left(self) -> int:
+        return -(-self.position.ms_left // 1000)
+
+    @property
+    def face(self) -> str:
+        return clock_face(self.seconds_left)
+
+    @property
+    def current(self) -> BlindLevel:
+        return self.levels[self.position.row]
+
+    @property
+    def blinds(self) -> BlindLevel:
+        """The level in play or, on a break, the one that follows it."""
+        return next(level for level in self.levels[self.position.row :] if not level.is_break)
+
+    def has_passed(self, level: int | None, through_break: bool) -> bool:
+        if level is None or not self.started:
+            return False
+        return rules.has_passed(self.levels, self.position, level, through_break)
+
+
+def read_clock(tournament: Tournament) -> Reading:
+    return _read(tournament, Clock.objects.get(tournament=tournament))
+
+
+def _read(tournament: Tournament, clock: Clock) -> Reading:
+    levels, now = levels_of(tournament), timezone.now()
+    started = tournament.started_at is not None
+    position = rules.start_of(levels, 0)
+    if started:
+        position = clock.position_at(levels, tournament.finished_at or now)
+    playing = started and not tournament.is_over
+    by_hand = clock.hand_for_hand and not levels[position.row].is_break
+    running = playing and clock.running_since is not None and not by_hand
+    hand_for_hand = playing and clock.hand_for_hand
+    return Reading(levels, position, now, started, running, hand_for_hand, clock.message)
+
+
+def has_passed(tournament: Tournament, level: int | None, through_break: bool) -> bool:
+    if level is None or tournament.started_at is None:
+        return False
+    return read_clock(tournament).has_passed(level, through_break)
+
+
+def start_clock(tournament: Tournament) -> None:
+    """Inside an open change."""
+    first = rules.start_of(levels_of(tournament), 0)
+    Clock.objects.filter(tournament=tournament).update(
+        position=0, remaining_ms=first.ms_left, running_since=timezone.now()
+    )
+
+
+def reset_clock(tournament: Tournament) -> None:
+    """Inside an open change."""
+    Clock.objects.filter(tournament=tournament).update(
+        position=0, remaining_ms=0, running_since=None, hand_for_hand=False
+    )
+
+
+@dataclass
+class _Move:
+    change: Change
+    clock: Clock
+    was: Reading
+
+    def to(self, position: Position, running: bool, summary: str, **also: Any) -> None:
+        before = _state(self.clock)
+        self.clock.stand_at(position, self.was.at if running else None)
+        for name, value in also.items():
+            setattr(self.clock, name, value)
+        self.clock.save()
+        self.change.log("clock", summary, undo={"before": before, "after": _state(self.clock)})
+
+    def name(self, position: Position) -> str:
+        levels = self.was.levels
+        number = level_numbers(levels)[position.row]
+        return "the break" if levels[position.row].is_break else f"level {number}"
+
+    @property
+    def where(self) -> str:
+        return f"{self.was.face} left in {self.name(self.was.position)}"
+
+
+@contextmanager
+def _moving(actor: Actor, tournament: Tournament) -> Iterator[_Move]:
+    with changing(actor, tournament, Duty.FLOOR) as change:
+        if tournament.started_at is None:
+            raise RuleError("not_started", "The clock runs once the event is started.")
+        if tournament.is_over:
+            raise RuleError("finished", "This event has finished, so its clock has stopped.")
+        clock = Clock.objects.get(tournament=tournament)
+        yield _Move(change, clock, _read(tournament, clock))
+
+
+def pause(actor: Actor, tournament: Tournament) -> None:
+    """Two devices may both press it, so pausing a paused clock is no error."""
+    with _moving(actor, tournament) as move:
+        if move.was.running:
+            move.to(move.was.position, False, f"Paused the clock with {move.where}")
+
+
+def resume(actor: Actor, tournament: Tournament) -> None:
+    with _moving(actor, tournament) as move:
+        if move.was.hand_for_hand and not move.was.current.is_break:
+            raise RuleError(
+                "hand_for_hand", "The clock moves by the hand now. End hand-for-hand to run it."
+            )
+        if not move.was.running:
+            move.to(move.was.position, True, f"Resumed the clock with {move.where}")
+
+
+def next_level(actor: Actor, tournament: Tournament) -> None:
+    with _moving(actor, tournament) as move:
+        if move.was.position.row == rules.last_row(move.was.levels):
+            raise RuleError("last_level", "This is the last level. Add more to the structure.")
+        _jump(move, +1, "on")
+
+
+def previous_level(actor: Actor, tournament: Tournament) -> None:
+    """In the first level, this starts it again."""
+    with _moving(actor, tournament) as move:
+        _jump(move, -1, "back")
+
+
+def _jump(move: _Move, rows: int, direction: str) -> None:
+    position = rules.start_of(move.was.levels, max(move.was.position.row + rows, 0))
+    running = move.clock.running_since is not None
+    move.to(position, running, f"Moved the clock {direction} to the start of {move.name(position)}")
+
+
+def add_time(actor: Actor, tournament: Tournament, seconds: int) -> None:
+    """A negative number takes time off, as far as the end of this level."""
+    if not 0 < abs(seconds) <= MAX_LEVEL_MINUTES * 60:
+        raise invalid("seconds", "Add or take off from one second to 24 hours.")
+    with _moving(actor, tournament) as move:
+        was = move.was.position
+        ms_left = max(was.ms_left + seconds * 1000, 0)
+        if ms_left > MAX_LEVEL_MINUTES * MINUTE:
+            raise RuleError("too_long", "A level can have at most 24 hours left.")
+        verb = "Added {} to" if seconds > 0 else "Took {} off"
+        move.to(
+            rules.advance(move.was.levels, Position(was.row, ms_left), 0),
+            move.clock.running_since is not None,
+            f"{verb.format(clock_face(abs(seconds)))} {move.name(was)}",
+        )
+
+
+def set_hand_for_hand(actor: Actor, tournament: Tournament, on: bool) -> None:
+    with _moving(actor, tournament) as move:
+        if on != move.was.hand_for_hand:
+            move.to(
+                move.was.position,
+                move.was.running or not move.was.current.is_break,
+                f"{'Started' if on else 'Ended'} hand-for-hand with {move.where}",
+                hand_for_hand=on,
+                hand_number=move.clock.hand_number + on,
+            )
+
+
+def next_hand(actor: Actor, tournament: Tournament) -> None:
+    """Every table has finished its hand: later eliminations no longer tie with earlier ones."""
+    with _moving(actor, tournament) as move:
+        if not move.was.hand_for_hand:
+            raise RuleError("not_hand_for_hand", "Start hand-for-hand first.")
+        if move.was.current.is_break:
+            raise RuleError("on_break", "No hands are dealt on a break. Wait for it, or skip it.")
+        move.to(
+            rules.after_hand(move.was.levels, move.was.position),
+            True,
+            f"Finished a hand of hand-for-hand, begun with {move.where}",
+            hand_number=move.clock.hand_number + 1,
+        )
+
+
+def set_message(actor: Actor, tournament: Tournament, message: str) -> None:
+    message = clean_text(message, "message", MAX_REASON)
+    with changing(actor, tournament, Duty.FLOOR) as change:
+        clock = Clock.objects.get(tournament=tournament)
+        if message != clock.message:
+            Clock.objects.filter(pk=clock.pk).update(message=message)
+            # A message may name a player, and the log must outlive an erased name.
+            change.log(
+                "message", "Put a message on the screens" if message else "Cleared the message"
+            )
+
+
+def _state(clock: Clock) -> dict[str, Any]:
+    return {
+        "position": clock.position,
+        "remaining_ms": clock.remaining_ms,
+        "running_since": clock.running_since and clock.running_since.isoformat(),
+        "hand_for_hand": clock.hand_for_hand,
+        "hand_number": clock.hand_number,
+    }
+
+
+def _undo_move(change: Change, undo: dict[str, Any]) -> None:
+    """The clock goes to where it would now be had the button never been pressed."""
+    clock = Clock.objects.get(tournament=change.tournament)
+    if _state(clock) != undo["after"]:
+        raise RuleError(
+            "changed_since", "The clock has been changed since. Undo the later change first."
+        )
+    new_hand = undo["before"]["hand_number"] != clock.hand_number
+    hands = Hand.objects.filter(tournament=change.tournament, hand_for_hand=clock.hand_number)
+    if new_hand and hands.filter(eliminations__isnull=False).exists():
+        raise RuleError(
+            "changed_since", "A player has gone out in this hand. Undo that elimination first."
+        )
+    Clock.objects.filter(pk=clock.pk).update(**undo["before"])
+
+
+UNDO_DUTY = Duty.FLOOR
+UNDOERS: dict[str, Callable[[Change, dict[str, Any]], None]] = {"clock": _undo_move}

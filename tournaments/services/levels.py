@@ -1,0 +1,112 @@
+"""An event's blind levels, and structures saved for other events."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, fields
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from tournaments.models import Clock, Level, SavedStructure, Tournament
+from tournaments.rules.blinds import BlindLevel, check_levels, level_numbers
+from tournaments.rules.clock import carry_over
+from tournaments.rules.errors import RuleError
+from tournaments.rules.names import clean_text
+from tournaments.services import history
+from tournaments.services.change import Actor, Change, Duty, changing
+from tournaments.services.roles import require
+
+_COLUMNS = [field.name for field in fields(BlindLevel)]
+
+
+def levels_of(tournament: Tournament) -> list[BlindLevel]:
+    rows = Level.objects.filter(tournament=tournament).values_list(*_COLUMNS)
+    return [BlindLevel(*row) for row in rows]
+
+
+def store_levels(tournament: Tournament, levels: Sequence[BlindLevel]) -> None:
+    """Inside an open change. A started clock keeps its level and its time left."""
+    check_levels(levels)
+    old = levels_of(tournament)
+    if old == list(levels):
+        return
+    if tournament.started_at and old:
+        clock = Clock.objects.get(tournament=tournament)
+        now = tournament.finished_at or timezone.now()
+        position = carry_over(old, levels, clock.position_at(old, now))
+        clock.stand_at(position, now if clock.running_since else None)
+        clock.save()
+    Level.objects.filter(tournament=tournament).delete()
+    Level.objects.bulk_create(
+        Level(tournament=tournament, position=position, **asdict(level))
+        for position, level in enumerate(levels)
+    )
+
+
+def set_levels(
+    actor: Actor, tournament: Tournament, levels: Sequence[BlindLevel], *, seen: int | None = None
+) -> None:
+    """`seen` is the setup revision that the levels were edited from."""
+    with changing(actor, tournament, Duty.DIRECT) as change:
+        before = levels_of(tournament)
+        if before == list(levels):
+            return
+        change.setup_changed(seen)
+        store_levels(tournament, levels)
+        change.log(
+            "levels",
+            f"Changed the blind structure, which now ends at level {level_numbers(levels)[-1]}",
+            undo={"before": _as_json(before), "after": _as_json(levels)},
+        )
+
+
+def _undo_levels(change: Change, undo: dict[str, Any]) -> None:
+    if levels_of(change.tournament) != _from_json(undo["after"]):
+        raise RuleError(
+            "changed_since", "The levels have changed again since. Undo the later change first."
+        )
+    change.setup_changed()
+    store_levels(change.tournament, _from_json(undo["before"]))
+
+
+def save_structure(
+    actor: Actor, name: str, levels: Sequence[BlindLevel], *, replace: bool = False
+) -> SavedStructure:
+    require(actor, Duty.DIRECT)
+    name = clean_text(name, "name", required=True)
+    check_levels(levels)
+    with transaction.atomic():
+        structure, created = SavedStructure.objects.update_or_create(
+            name=name, defaults={"levels": _as_json(levels)}
+        )
+        if not created and not replace:
+            raise RuleError(
+                "name_taken", f"A structure is already saved as “{name}”. Replace it or rename."
+            )
+        history.record(actor, None, "structure_saved", f"Saved the blind structure “{name}”")
+    return structure
+
+
+def delete_structure(actor: Actor, structure: SavedStructure) -> None:
+    """Events that used it keep their own copy of the levels."""
+    require(actor, Duty.DIRECT)
+    with transaction.atomic():
+        structure.delete()
+        summary = f"Deleted the saved blind structure “{structure.name}”"
+        history.record(actor, None, "structure_deleted", summary)
+
+
+def saved_levels(structure: SavedStructure) -> list[BlindLevel]:
+    return _from_json(structure.levels)
+
+
+def _as_json(levels: Sequence[BlindLevel]) -> list[dict[str, Any]]:
+    return [asdict(level) for level in levels]
+
+
+def _from_json(rows: list[dict[str, Any]]) -> list[BlindLevel]:
+    return [BlindLevel(**row) for row in rows]
+
+
+UNDO_DUTY = Duty.DIRECT
+UNDOERS: dict[str, Callable[[Change, dict[str, Any]], None]] = {"levels": _undo_levels}
