@@ -1,0 +1,6 @@
+"""Equity and deals. These three functions need no Django settings."""
+
+from icm.engine.chops import chop
+from icm.engine.harville import equity, finish_probabilities
+
+__all__ = ["chop", "equity", "finish_probabilities"]

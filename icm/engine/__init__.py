@@ -1,0 +1,1 @@
+"""The arithmetic of equity and deals, in Python and NumPy: nothing here imports Django."""
