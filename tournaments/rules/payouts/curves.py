@@ -1,7 +1,7 @@
 """The shape of a real payout table."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
@@ -17,17 +17,22 @@ SHORT_TABLES = {
 }
 # First prize as a share of the pool, by places paid.
 FIRST_SHARE: dict[str, Points] = {
-    "top-heavy": [(5, 0.42), (12, 0.30), (30, 0.275), (70, 0.26), (1000, 0.16), (20_000, 0.093)],
+    "top-heavy": [(5, 0.42), (12, 0.30), (30, 0.275), (70, 0.26), (1000, 0.16), (20_000, 0.102)],
     "balanced": [(5, 0.36), (12, 0.26), (30, 0.24), (70, 0.22), (1000, 0.13), (20_000, 0.075)],
-    "flat": [(5, 0.31), (12, 0.21), (30, 0.19), (70, 0.175), (1000, 0.11), (20_000, 0.063)],
+    "flat": [(5, 0.31), (12, 0.21), (30, 0.19), (70, 0.175), (1000, 0.11), (20_000, 0.056)],
 }
 # Last prize as a share of the average prize, by places paid, and each curve's multiple of it.
 LAST_SHARE: Points = [(6, 0.45), (12, 0.30), (30, 0.25)]
 LAST_FACTOR = {"top-heavy": 0.8, "balanced": 1.0, "flat": 1.25}
-# The q of (place + q)^-a, by places paid. Short tables fall by a steady ratio, which a large q
-# gives; long ones fall like a power law.
-SHIFT: Points = [(15, 10.0), (1000, 0.7)]
-STEEPEST = 60.0
+
+# Real tables fall by a nearly steady ratio through the final table, then bend into a slower
+# power law. These place the bend and shape the two parts; docs/payouts.md has the formula.
+BEND_PLACE = 10
+BEND_IN_SHORT_TABLES = 0.75  # of the way down
+HEAD_SHIFT = 6
+TAIL_EASE = 1.2
+# How much of the fall from first to last, in logarithms, may come before the bend.
+LEAST_HEAD, MOST_HEAD = 0.3, 0.9
 
 
 @lru_cache(maxsize=256)
@@ -41,21 +46,36 @@ def named_curve(curve: str, places: int, table_size: int) -> Ladder:
 
 
 def pinned_curve(pool: float, first: float, last: float, places: int, table_size: int) -> Ladder:
-    """Fall from first to last along (place + q)^-a, with `a` solved so that the pool is paid."""
+    """Fall from first to last, with the prize at the bend solved so that the pool is paid."""
     sizes = tier_sizes(places, table_size)
-    shift = _between(SHIFT, places)
     middles = [end - (size - 1) / 2 for end, size in zip(accumulate(sizes), sizes, strict=True)]
-    logs = [math.log((middle + shift) / (1 + shift)) for middle in middles]
+    bend = min(BEND_PLACE, 1 + BEND_IN_SHORT_TABLES * (middles[-1] - 1))
+    heads = [_height(at + HEAD_SHIFT, 1 + HEAD_SHIFT, bend + HEAD_SHIFT) for at in middles]
+    tails = [_height(at, bend, middles[-1]) ** TAIL_EASE for at in middles]
 
-    def ladder(power: float) -> Ladder:
-        falls = [math.expm1(-power * log) for log in logs]
-        return Ladder(sizes, [first - (first - last) * fall / falls[-1] for fall in falls])
+    def ladder(head: float, sag: float = 0) -> Ladder:
+        power, ratio = math.exp(sag), first / last
+        heights = (tail + head * (top - tail) for top, tail in zip(heads, tails, strict=True))
+        return Ladder(sizes, [last * ratio**height**power for height in heights])
 
-    # Lopsided, so that halving never lands on a power of zero.
-    low, high = -STEEPEST / math.pi, STEEPEST
-    for _ in range(40):
-        power = (low + high) / 2
-        low, high = (power, high) if ladder(power).total > pool else (low, power)
+    # Pins that no bend can meet make the whole curve sag or bulge.
+    if ladder(MOST_HEAD).total > pool:
+        return _solve(lambda sag: ladder(MOST_HEAD, sag), 0, 8, pool)
+    if ladder(LEAST_HEAD).total < pool:
+        return _solve(lambda sag: ladder(LEAST_HEAD, sag), -12, 0, pool)
+    return _solve(ladder, LEAST_HEAD, MOST_HEAD, pool)
+
+
+def _height(at: float, start: float, end: float) -> float:
+    """From 1 at the start to 0 at the end, straight against the logarithm."""
+    return min(max(math.log(end / at) / math.log(end / start), 0), 1)
+
+
+def _solve(ladder: Callable[[float], Ladder], low: float, high: float, pool: float) -> Ladder:
+    """By halving: the ladder's total falls as its argument grows."""
+    for _ in range(36):
+        middle = (low + high) / 2
+        low, high = (middle, high) if ladder(middle).total > pool else (low, middle)
     return ladder(high)
 
 

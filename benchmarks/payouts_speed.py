@@ -1,0 +1,51 @@
+"""The time to make a payout table, as the number of places grows tenfold."""
+
+import time
+from decimal import Decimal
+from timeit import repeat
+
+from tournaments.rules.payouts import PayoutPlan, payout_table
+from tournaments.rules.payouts.curves import named_curve
+
+ALLOWED_RATIO = 12
+RUNS = 10
+
+
+def plans(places: int) -> dict[str, PayoutPlan]:
+    weights = tuple(Decimal(places - place) for place in range(places))
+    return {
+        "named curve": PayoutPlan(paid_places=places, min_cash_multiple=Decimal(2), unit=100),
+        "both pins": PayoutPlan(
+            paid_places=places, first_prize=places * 12_000, last_prize=15_000, unit=100
+        ),
+        "a weight a place": PayoutPlan(mode="weights", weights=weights, unit=100),
+    }
+
+
+def seconds(plan: PayoutPlan, places: int) -> float:
+    def make() -> None:
+        named_curve.cache_clear()
+        field = places * 7
+        payout_table(
+            plan, pool=field * 10_000, entries=field, players=field, buy_in=10_000, currency="USD"
+        )
+
+    return min(repeat(make, timer=time.process_time, number=RUNS, repeat=7)) / RUNS
+
+
+def main() -> None:
+    worst = 0.0
+    print(f"{'CPU ms, best of 7':<20}{'places':>7}{'ms':>8}{'10x places':>12}{'ratio':>7}")
+    for places in (50, 150, 500):
+        for name, plan in plans(places).items():
+            small, large = seconds(plan, places), seconds(plans(places * 10)[name], places * 10)
+            worst = max(worst, large / small)
+            print(
+                f"{name:<20}{places:>7}{small * 1e3:>8.2f}{large * 1e3:>12.2f}{large / small:>7.1f}"
+            )
+    print(f"Worst ratio {worst:.1f}; at most {ALLOWED_RATIO} is allowed.")
+    raise SystemExit(worst > ALLOWED_RATIO)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,191 @@
+"""The house style: headings, text, figures and tables, stacked down a column."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from reportlab.lib.colors import Color, HexColor, white
+from reportlab.lib.enums import TA_CENTER, TA_LEFT, TA_RIGHT
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.platypus import CondPageBreak, Flowable, LongTable, Paragraph, Spacer, Table
+
+from tournaments.printing.lettering import Lettering
+
+INK = HexColor("#16201c")
+MUTED = HexColor("#55615b")
+FELT = HexColor("#0f4a36")
+GOLD = HexColor("#b08a2e")
+RULE = HexColor("#cfd6d2")
+TINT = HexColor("#eaf1ed")
+CREAM = HexColor("#fbf1d5")
+
+Align = Literal["left", "center", "right"]
+ALIGNMENTS: dict[Align, Any] = {"left": TA_LEFT, "center": TA_CENTER, "right": TA_RIGHT}
+LEADING = 1.25
+GUTTER = 4
+TALL = 10**6
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    width: float = 1  # in proportion to the other columns
+    align: Align = "left"
+
+
+@dataclass(frozen=True)
+class Row:
+    """A row that stands out. With fewer cells than columns, the last cell spans the rest."""
+
+    cells: Sequence[str]
+    bold: bool = False
+    shade: Color | None = None
+    height: float = 0  # at least, in points: room for a signature
+    centred: bool = False
+
+
+class Blocks:
+    def __init__(self, lettering: Lettering, width: float, size: float = 9) -> None:
+        self.lettering = lettering
+        self.width = width
+        self.size = size
+        self.flowables: list[Flowable] = []
+
+    def text(
+        self,
+        text: str,
+        *,
+        size: float = 0,
+        bold: bool = False,
+        colour: Color = INK,
+        align: Align = "left",
+    ) -> Paragraph:
+        """Makes a paragraph without adding it, for a layout of your own."""
+        size = size or self.size
+        style = ParagraphStyle(
+            "text",
+            fontName=self.lettering.font(bold).fontName,
+            fontSize=size,
+            leading=size * LEADING,
+            textColor=colour,
+            alignment=ALIGNMENTS[align],
+        )
+        return Paragraph(self.lettering.markup(text, bold), style)
+
+    def add(self, *flowables: Flowable) -> None:
+        self.flowables += flowables
+
+    def space(self, points: float = 6) -> None:
+        self.add(Spacer(0, points))
+
+    def heading(self, text: str) -> None:
+        self.space(self.size)
+        self.add(CondPageBreak(self.size * 7))
+        self.add(self.text(text, size=self.size + 1.5, bold=True, colour=FELT))
+        self.space(3)
+
+    def paragraph(
+        self, text: str, *, size: float = 0, bold: bool = False, align: Align = "left"
+    ) -> None:
+        self.add(self.text(text, size=size, bold=bold, align=align))
+        self.space(3)
+
+    def note(self, text: str, *, align: Align = "left") -> None:
+        self.space(3)
+        self.add(self.text(text, size=self.size - 1, colour=MUTED, align=align))
+
+    def figures(self, figures: Sequence[tuple[str, str]]) -> None:
+        """A band of large figures side by side, each a (label, value)."""
+        width = self.width / len(figures)
+        widest = max(self.lettering.bold.stringWidth(value, 1) for _, value in figures)
+        size = min(self.size * 1.7, (width - 4 * GUTTER) / max(widest, 1))
+        cells = [
+            [
+                self.text(label, size=self.size - 1, colour=MUTED, align="center"),
+                self.text(value, size=size, bold=True, colour=FELT, align="center"),
+            ]
+            for label, value in figures
+        ]
+        style: list[Any] = [
+            *padding(GUTTER, 6),
+            ("BACKGROUND", (0, 0), (-1, -1), TINT),
+            ("LINEAFTER", (0, 0), (-2, -1), 2, white),
+        ]
+        self.add(Table([cells], [width] * len(cells), style=style))
+
+    def facts(self, facts: Iterable[Sequence[str] | Row], *, align: Align = "left") -> None:
+        """(label, value) lines. Align them right when the values are amounts."""
+        label, value = (3, 2) if align == "right" else (1, 2.4)
+        self.table([Column("", label), Column("", value, align)], facts)
+
+    def table(
+        self, columns: Sequence[Column], rows: Iterable[Sequence[str] | Row], *, pad: float = 2.5
+    ) -> None:
+        """Cells wrap, and the titles, if there are any, repeat on each page."""
+        whole = sum(column.width for column in columns)
+        widths = [self.width * column.width / whole for column in columns]
+        lines = [row if isinstance(row, Row) else Row(row) for row in rows]
+        titled = any(column.title for column in columns)
+        if titled:
+            lines.insert(0, Row([column.title for column in columns], bold=True, shade=FELT))
+        if not lines:
+            return
+        style: list[Any] = [
+            *padding(GUTTER, pad),
+            ("FONT", (0, 0), (-1, -1), self.lettering.regular.fontName, self.size),
+            ("LEADING", (0, 0), (-1, -1), self.size * LEADING),
+            ("TEXTCOLOR", (0, 0), (-1, -1), INK),
+            ("VALIGN", (0, 0), (-1, -1), "MIDDLE" if titled else "TOP"),
+            ("LINEBELOW", (0, 0), (-1, -1), 0.4, RULE),
+            *(("ALIGN", (at, 0), (at, -1), one.align.upper()) for at, one in enumerate(columns)),
+        ]
+        data, heights = [], []
+        for at, row in enumerate(lines):
+            cells, height = self._cells(row, columns, widths)
+            data.append(cells + [""] * (len(columns) - len(cells)))
+            heights.append(max(height + 2 * pad, row.height))
+            if row.shade:
+                style.append(("BACKGROUND", (0, at), (-1, at), row.shade))
+            if len(cells) < len(columns):
+                style.append(("SPAN", (len(cells) - 1, at), (-1, at)))
+        self.add(LongTable(data, widths, heights, style=style, repeatRows=int(titled)))
+
+    def height(self) -> float:
+        return sum(flowable.wrap(self.width, TALL)[1] for flowable in self.unbroken())
+
+    def unbroken(self) -> list[Flowable]:
+        """The blocks for a place that has no page breaks, such as a table cell."""
+        return [one for one in self.flowables if not isinstance(one, CondPageBreak)]
+
+    def _cells(
+        self, row: Row, columns: Sequence[Column], widths: list[float]
+    ) -> tuple[list[Any], float]:
+        last = len(row.cells) - 1
+        spans = last < len(columns) - 1
+        cells: list[Any] = []
+        height = self.size * LEADING
+        for at, text in enumerate(row.cells):
+            room = (sum(widths[at:]) if at == last else widths[at]) - 2 * GUTTER
+            align: Align = "center" if row.centred else columns[at].align
+            wide = self.lettering.font(row.bold).stringWidth(text, self.size)
+            plain = text.isascii() and text.isprintable() and not (row.bold or row.centred or spans)
+            if plain and wide <= room:
+                cells.append(text)  # Several times quicker than a paragraph.
+                continue
+            # A figure is shrunk to fit: broken over two lines, it reads as two figures.
+            figure = align == "right" and room < wide < 1.6 * room and row.shade is not FELT
+            cell = self.text(
+                text,
+                size=self.size * 0.99 * room / wide if figure else 0,
+                bold=row.bold,
+                colour=white if row.shade is FELT else INK,
+                align=align,
+            )
+            cells.append(cell)
+            height = max(height, cell.wrap(room, TALL)[1])
+        return cells, height
+
+
+def padding(across: float, down: float) -> list[Any]:
+    sides = {"LEFT": across, "RIGHT": across, "TOP": down, "BOTTOM": down}
+    return [(f"{side}PADDING", (0, 0), (-1, -1), points) for side, points in sides.items()]

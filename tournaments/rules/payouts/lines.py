@@ -1,0 +1,107 @@
+"""Payout tables as people read them, for pages, sheets and the terminal alike."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import pairwise
+
+from tournaments.rules.money import format_count, format_money, major_unit
+from tournaments.rules.parsing import decimal_mark
+from tournaments.rules.payouts.plan import GridRow, bands
+from tournaments.rules.payouts.tiering import tiers
+
+
+@dataclass(frozen=True)
+class Line:
+    places: str
+    prize: str
+    percent: str  # of the pool, for each place
+    jump: str  # over the next prize down
+    total: str
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Several tables side by side. A row is its places, then a cell for each table."""
+
+    heads: list[str]
+    rows: list[list[str]]
+
+
+def span(first: int, last: int) -> str:
+    return str(first) if first == last else f"{first}–{last}"
+
+
+def has_cents(amounts: Sequence[int], currency: str) -> bool:
+    """If one amount of a column shows its decimals, all do."""
+    major = major_unit(currency)
+    return any(amount % major for amount in amounts)
+
+
+def format_share(amount: int, whole: int, locale: str) -> str:
+    percent = Decimal(amount * 100) / whole
+    digits = f"{percent:.{2 if percent >= Decimal('0.1') else 3}f}"
+    return digits.replace(".", decimal_mark(locale)) + "%"
+
+
+def format_percent(percent: Decimal, locale: str) -> str:
+    return f"{percent.normalize():f}%".replace(".", decimal_mark(locale))
+
+
+def table_lines(prizes: Sequence[int], pool: int, currency: str, locale: str) -> list[Line]:
+    found = tiers(prizes)
+    exact = has_cents([tier.amount for tier in found], currency)
+
+    def money(amount: int) -> str:
+        return format_money(amount, currency, locale, exact=exact)
+
+    jumps = [f"+{money(above.amount - below.amount)}" for above, below in pairwise(found)]
+    return [
+        Line(
+            span(tier.place_from, tier.place_to),
+            money(tier.amount),
+            format_share(tier.amount, pool, locale),
+            jump,
+            money(tier.amount * tier.places),
+        )
+        for tier, jump in zip(found, [*jumps, ""], strict=False)
+    ]
+
+
+def prize_rows(tables: Sequence[Sequence[int]], currency: str, locale: str) -> list[list[str]]:
+    columns = []
+    for prizes in tables:
+        found = tiers(prizes)
+        exact = has_cents([tier.amount for tier in found], currency)
+        columns.append(
+            [
+                (tier.place_to, format_money(tier.amount, currency, locale, exact=exact))
+                for tier in found
+            ]
+        )
+    return _rows(columns)
+
+
+def percent_grid(grid: Sequence[GridRow], locale: str) -> Grid:
+    fields = bands(grid)
+    heads = [
+        "–".join(format_count(end, locale) for end in sorted({one.entries_from, one.entries_to}))
+        for one in fields
+    ]
+    columns = [
+        [(row.place_to, format_percent(row.percent, locale)) for row in band.rows]
+        for band in fields
+    ]
+    return Grid(heads, _rows(columns))
+
+
+def _rows(columns: Sequence[Sequence[tuple[int, str]]]) -> list[list[str]]:
+    """From each table's (last place, text) runs: a row ends wherever any table's prize changes."""
+    ends = sorted({end for column in columns for end, _ in column})
+    return [
+        [
+            span(above + 1, end),
+            *(next((text for last, text in column if last >= end), "") for column in columns),
+        ]
+        for above, end in pairwise([0, *ends])
+    ]
