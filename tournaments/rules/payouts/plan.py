@@ -1,8 +1,10 @@
 """How a director wants the pool paid, and what is wrong with that whatever the pool."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from fractions import Fraction
 from itertools import groupby, pairwise
 
 from tournaments.rules.errors import invalid
@@ -64,6 +66,10 @@ def bands(grid: Iterable[GridRow]) -> list[Band]:
     ]
 
 
+def places_for_share(percent: Decimal, field_size: int) -> int:
+    return max(math.ceil(Fraction(percent) * field_size / 100), 1)
+
+
 def check_plan(plan: PayoutPlan) -> None:
     if plan.mode not in MODES:
         raise invalid("mode", f"Choose how to pay: {', '.join(MODES)}.")
@@ -83,7 +89,7 @@ def check_plan(plan: PayoutPlan) -> None:
         raise invalid("seat_value", "A satellite needs the value of a seat, above zero.")
 
 
-def is_between(number: Decimal | int, low: int, high: int) -> bool:
+def _is_between(number: Decimal | int, low: int, high: int) -> bool:
     if isinstance(number, Decimal) and (
         not number.is_finite() or int(number.as_tuple().exponent) < -MAX_DECIMALS
     ):
@@ -94,15 +100,15 @@ def is_between(number: Decimal | int, low: int, high: int) -> bool:
 def _check_settings(plan: PayoutPlan) -> None:
     if plan.paid_places is not None and not 1 <= plan.paid_places <= MAX_PLACES:
         raise invalid("paid_places", f"Pay between 1 and {MAX_PLACES:,} places.")
-    if not is_between(plan.paid_percent, 0, 100) or not (plan.paid_percent or plan.paid_places):
+    if not _is_between(plan.paid_percent, 0, 100) or not (plan.paid_percent or plan.paid_places):
         raise invalid("paid_percent", "The share paid must be above 0% and at most 100%.")
-    if not is_between(plan.min_cash_multiple, 0, MAX_MIN_CASH_MULTIPLE):
+    if not _is_between(plan.min_cash_multiple, 0, MAX_MIN_CASH_MULTIPLE):
         raise invalid(
             "min_cash_multiple",
             f"The minimum cash must be between 0 and {MAX_MIN_CASH_MULTIPLE:,} buy-ins.",
         )
     if not 1 <= plan.unit <= MAX_AMOUNT:
-        raise invalid("rounding_unit", "The rounding unit must be above zero.")
+        raise invalid("rounding_unit", "The rounding unit must be an amount above zero, such as 5.")
     if plan.table_size < 2:
         raise invalid("seats_per_table", "A table needs at least two seats.")
     for field, prize in (("first_prize", plan.first_prize), ("last_prize", plan.last_prize)):
@@ -116,7 +122,7 @@ def _check_ladder(values: Sequence[Decimal | int], field: str, noun: str, larges
     if not 1 <= len(values) <= MAX_PLACES:
         raise invalid(field, f"Give one {noun} for each paid place, from 1 to {MAX_PLACES:,}.")
     for place, value in enumerate(values, 1):
-        if not is_between(value, 0, largest) or not value:
+        if not _is_between(value, 0, largest) or not value:
             raise invalid(
                 field, f"The {noun} for place {place} must be above 0 and at most {largest:,}."
             )
@@ -159,7 +165,7 @@ def _check_band(band: Band) -> None:
             raise invalid("grid", f"{where} place {place} is missing.")
         if row.place_from < place:
             raise invalid("grid", f"{where} place {row.place_from} is given twice.")
-        if not is_between(row.percent, 0, 100) or not row.percent:
+        if not _is_between(row.percent, 0, 100) or not row.percent:
             raise invalid("grid", f"{where} place {place} needs a percentage above 0, up to 100.")
         if row.percent > above:
             raise invalid("grid", f"{where} place {place} gets more than place {place - 1}.")

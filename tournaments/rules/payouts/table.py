@@ -9,7 +9,7 @@ from tournaments.rules.limits import MAX_PLACES
 from tournaments.rules.money import DEFAULT_LOCALE, format_money, share_evenly
 from tournaments.rules.payouts.curves import named_curve, pinned_curve
 from tournaments.rules.payouts.ladder import Ladder
-from tournaments.rules.payouts.plan import PayoutPlan, bands
+from tournaments.rules.payouts.plan import PayoutPlan, bands, places_for_share
 from tournaments.rules.payouts.rounding import Terms, round_ladder, units_from
 
 
@@ -149,10 +149,10 @@ class _Draft:
     def places_wanted(self) -> int:
         if self.plan.paid_places:
             return self.plan.paid_places
-        places = math.ceil(Fraction(self.plan.paid_percent) * self.field_size / 100)
+        places = places_for_share(self.plan.paid_percent, self.field_size)
         if places > MAX_PLACES:
             self.warnings.append(f"At most {MAX_PLACES:,} places are paid. Lower the percentage.")
-        return min(max(places, 1), MAX_PLACES)
+        return min(places, MAX_PLACES)
 
     def within_field(self, places: int) -> int:
         room = max(self.players, 1)
