@@ -1,0 +1,243 @@
+"""A sheet with its columns understood, and what is found wrong with it on the way."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+from tournaments.files.headers import FIELDS, field_of, find_header, plain
+from tournaments.files.sheet import (
+    SPREADSHEET_ERROR,
+    UNCALCULATED,
+    Row,
+    Sheet,
+    column_letter,
+    one_line,
+    too_long,
+)
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.limits import MAX_FILE_ROWS
+from tournaments.rules.money import DEFAULT_LOCALE
+from tournaments.rules.parsing import quoted
+
+T = TypeVar("T")
+
+MOST_MESSAGES = 50
+NOTHING = re.compile(r"[-–—./]*|n/?a|none|null|no|nil", re.IGNORECASE)
+YES = ("yes", "y", "true", "x", "1", "ja", "oui", "si")
+_TOTAL = re.compile(
+    r"(?:(?:grand|sub) ?)?(?:totals?|totale|totaal|sum|summe|gesamt|итого)"
+    r"(?: (?:players|entries|prizes?|prize pool|payouts?|paid|time|minutes))?(?: \d[\d ]*\w*)?"
+    r"|\d+ (?:players|entries|attendees)(?: total)?|(?:prize ?)?pool(?: \d[\d ]*)?"
+)
+_UNIT = re.compile(r"[-–%$€£]?|[(\[].*[)\]]|chips|min(s|utes)?|usd|eur|text", re.IGNORECASE)
+_MANY_COLUMNS = {"status", "refunded"}
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the director can correct in the preview. Anything left empty is worked out."""
+
+    encoding: str = ""
+    separator: str = ""
+    sheet: str = ""
+    header_row: int | None = None  # 0 for no header
+    columns: Sequence[str] | None = None  # a field for each column, or "" to leave it out
+    decimal_mark: str = ""
+    locale: str = DEFAULT_LOCALE
+    currency: str = ""
+
+
+class Column(NamedTuple):
+    letter: str
+    header: str
+    field: str
+    samples: list[str]
+
+
+@dataclass
+class Messages:
+    """The first few in full and a count of the rest, so that a bad file costs no more to read."""
+
+    shown: list[str] = field(default_factory=list)
+    count: int = 0
+
+    def add(self, sentence: str) -> None:
+        self.count += 1
+        if self.count <= MOST_MESSAGES:
+            self.shown.append(sentence)
+
+    def sentences(self) -> list[str]:
+        more = self.count - len(self.shown)
+        return [*self.shown, f"There are {more:,} more like these."] if more else self.shown
+
+
+class Columns:
+    def __init__(self, kind: str, sheet: Sheet, options: Options) -> None:
+        self.kind, self.sheet, self.options = kind, sheet, options
+        self.warnings, self.problems = Messages(), Messages()
+        index = self._header_index()
+        self.header = Row(0, ()) if index is None else sheet.rows[index]
+        self.above = sheet.rows[: index or 0]
+        self.body = sheet.rows[0 if index is None else index + 1 :]
+        if len(self.body) > MAX_FILE_ROWS:
+            raise too_long()
+        if self.header.cells and self.body and all(map(_UNIT.fullmatch, self.body[0].cells)):
+            self.body = self.body[1:]
+        self.width = max((len(row.cells) for row in (self.header, *self.body)), default=0)
+        self.fields: dict[int, str] = {}
+        self._first: dict[str, int] = {}
+        self.chosen = options.columns is not None
+        if options.columns is not None:
+            self._take_chosen(options.columns)
+        else:
+            self._take_header()
+
+    def _header_index(self) -> int | None:
+        number = self.options.header_row
+        if not number:
+            return find_header(self.kind, self.sheet.rows)[0] if number is None else None
+        for index, row in enumerate(self.sheet.rows):
+            if row.number == number:
+                return index
+        raise invalid("header_row", f"Row {number} is empty, so it cannot be the header.")
+
+    def _take_chosen(self, names: Sequence[str]) -> None:
+        for column, name in enumerate(names):
+            if name and name not in FIELDS[self.kind]:
+                known = ", ".join(FIELDS[self.kind])
+                raise invalid("columns", f"{quoted(name)} is not a field. Use one of {known}.")
+            if name:
+                self._take_once(column, name)
+
+    def _take_header(self) -> None:
+        group = self.above[-1] if self.above and len(self.above[-1].filled) > 1 else Row(0, ())
+        found = [
+            (match[1], column, match[0])
+            for column in range(self.width)
+            if (
+                match := field_of(self.kind, (self.header.cell(column) or group.cell(column))[:200])
+            )
+        ]
+        surest: dict[str, int] = {}
+        for looseness, column, name in sorted(found):
+            if surest.setdefault(name, looseness) == looseness:
+                self._take_once(column, name)
+
+    def _take_once(self, column: int, name: str) -> None:
+        first = self.column(name)
+        if first is None or name in _MANY_COLUMNS:
+            self.take(column, name)
+        elif any(row.cell(column) not in ("", row.cell(first)) for row in self.body):
+            optional = name in ("email", "phone", "note") and not self.chosen
+            both = f"{self.name(first)} and {self.name(column)}"
+            label = FIELDS[self.kind][name][0]
+            (self.warnings if optional else self.problems).add(
+                f"Both {both} are “{label}”. "
+                + ("The first was read." if optional else "Choose one, or put them in one column.")
+            )
+
+    def take(self, column: int, name: str) -> None:
+        self.fields[column] = name
+        self._first = {name: column for column, name in sorted(self.fields.items(), reverse=True)}
+
+    def header_is_title(self) -> None:
+        """A lone "Blinds" or "Payouts" over several columns names the table, not a column."""
+        self.above = [*self.above, self.header] if self.header.cells else self.above
+        self.header, self.fields, self._first = Row(0, ()), {}, {}
+
+    def column(self, name: str) -> int | None:
+        return self._first.get(name)
+
+    def has(self, *names: str) -> bool:
+        return any(name in self._first for name in names)
+
+    def text(self, row: Row, name: str) -> str:
+        return one_line(row.cell(self._first.get(name)))
+
+    def name(self, column: int) -> str:
+        header = self.header.cell(column)
+        return f"column {column_letter(column)}" + (f" ({one_line(header)[:40]})" if header else "")
+
+    def where(self, row: Row, column: str | int | None = None) -> str:
+        column = self.column(column) if isinstance(column, str) else column
+        return f"Row {row.number}" + ("" if column is None else f", {self.name(column)}")
+
+    def problem(self, row: Row, column: str | int | None, cause: str) -> None:
+        self.problems.add(f"{self.where(row, column)}: {cause}")
+
+    def warn(self, row: Row, column: str | int | None, cause: str) -> None:
+        self.warnings.add(f"{self.where(row, column)}: {cause}")
+
+    def leave_out(self, row: Row, why: str) -> None:
+        self.warn(row, None, f"{quoted(' '.join(row.filled))} was left out, as {why}.")
+
+    def missing(self, what: str) -> None:
+        where = f"Row {self.header.number}, the header, has" if self.header.cells else "There is"
+        self.problems.add(f"{where} no column of {what}. Add a header, or choose the column.")
+
+    def read(self, row: Row, column: str | int, parse: Callable[[str], T]) -> T | None:
+        """The cell's value, or None once its problem is recorded."""
+        text = one_line(row.cell(self.column(column) if isinstance(column, str) else column))
+        try:
+            if text == UNCALCULATED:
+                raise invalid("file", "its formula has no result. Open the workbook and save it.")
+            if SPREADSHEET_ERROR.fullmatch(text):
+                raise invalid("file", f"{quoted(text)} is a spreadsheet error, not a value.")
+            return parse(text)
+        except RuleError as error:
+            self.problem(row, column, error.detail if text else "it is empty.")
+            return None
+
+    def rows(self) -> Iterator[Row]:
+        """The body, without repeats of the header, and refusing rows that a separator has split."""
+        header = self.header
+        for row in self.body:
+            if row.cells == header.cells and len(header.filled) > 1:
+                continue
+            spills = 0 < header.width < len(row.cells) and len(header.filled) > 1
+            if spills and self.sheet.separator in ("comma", "semicolon") and not self.chosen:
+                self.problem(
+                    row,
+                    header.width,
+                    f"{quoted(row.cells[-1])} is past the last header. "
+                    f"If a value has a {self.sheet.separator} in it, put it in quotes.",
+                )
+            else:
+                yield row
+
+    def describe(self) -> list[Column]:
+        return [
+            Column(
+                column_letter(column),
+                self.header.cell(column)[:80],
+                self.fields.get(column, ""),
+                [row.cell(column)[:80] for row in self.body[:20] if row.cell(column)][:3],
+            )
+            for column in range(self.width)
+        ]
+
+    def report_guess(self) -> None:
+        if len(self.fields) > 1:
+            labels = (FIELDS[self.kind][name][0].lower() for _, name in sorted(self.fields.items()))
+            self.warnings.add(f"With no header, the columns were read as: {', '.join(labels)}.")
+
+    def report_unread(self) -> None:
+        lone = len(self.header.filled) == 1
+        for row in self.above:
+            if lone or len(row.filled) >= len(self.header.filled) > 0:
+                self.leave_out(row, "it is above the header")
+        used = {column for row in self.body for column, cell in enumerate(row.cells) if cell}
+        unread = [self.name(column) for column in sorted(used - set(self.fields))]
+        if unread and self.fields and not self.chosen:
+            more = f" and {len(unread) - 8} more" if len(unread) > 8 else ""
+            self.warnings.add(f"Not read: {', '.join(unread[:8])}{more}.")
+
+
+def is_total(text: str) -> bool:
+    return len(text) < 40 and bool(_TOTAL.fullmatch(plain(text)))
+
+
+def is_remark(row: Row) -> bool:
+    """Words across the table, such as "Day 2" or a footnote, rather than a broken row."""
+    return len(row.filled) == 1 and bool(re.search(r"[^\W\d]{3}", row.filled[0]))

@@ -1,0 +1,176 @@
+"""The words that people put at the top of a column, and which row holds them."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+from tournaments.files.sheet import HEAD_ROWS, Row
+
+# Each field has a label, then patterns for its header from the surest to the loosest.
+_WHO = r"(?:(?:players?|attendee|guest|participant|member|entrant|contact|your)(?: s)? )?"
+_BUYER = r"(?:buyer|billing|purchaser|customer|order) "
+_FIRST = r"(?:first|given|fore|christian|f) ?names?|first|vorname|prenom|voornaam|imie|имя"
+_LAST = (
+    r"(?:last|family|sur|l) ?names?|last|nachname|familienname|nom de famille|apellidos?"
+    r"|cognome|sobrenome|achternaam|nazwisko|фамилия"
+)
+_EMAIL = r"e? ?mail(?: ?add?ress?e?)?|courriel|correo(?: electronico)?|почта"
+_PLACE = r"(?:places?|positions?|pos|rank|finish)"
+_ENTRIES = r"(?:(?:number of |no of )?(?:entries|entrants|players|runners)|field(?: size)?)"
+_FROM, _TO = r"(?:from|min|start|low)", r"(?:to|max|end|high)"
+
+FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
+    "players": {
+        "name": (
+            "Name",
+            rf"{_WHO}(?:(?:full|real) ?)?names?|playername|(?:first (?:name )?and last|last first)"
+            r"(?: name)?|name last first|nom complet|nombre completo|фио|姓名|氏名|名前|이름",
+            r"players?|attendees?|participants?|entrants?|members?|guests?|spieler(?:name)?"
+            r"|teilnehmer|joueurs?|jugador(?:es)?|jogador|giocatore|speler|игрок|nom|nombre|nome"
+            r"|naam|namn|navn|display name|(?:what is your|what s your) (?:full )?name",
+            rf"{_BUYER}name|customer|buyer",
+        ),
+        "first_name": ("First name", rf"{_WHO}(?:{_FIRST})", rf"{_BUYER}(?:{_FIRST})"),
+        "middle_name": ("Middle name", rf"{_WHO}middle(?: name| initial)?|tussenvoegsel"),
+        "last_name": ("Last name", rf"{_WHO}(?:{_LAST})", rf"{_BUYER}(?:{_LAST})"),
+        "nickname": (
+            "Nickname",
+            rf"{_WHO}(?:nick ?name|alias|screen ?name|user ?name|handle|spitzname|pseudo)",
+        ),
+        "email": ("Email", rf"{_WHO}(?:{_EMAIL})", rf"{_BUYER}(?:{_EMAIL})|e ?mail 1(?: value)?"),
+        "phone": (
+            "Phone",
+            rf"{_WHO}(?:(?:mobile|cell) ?(?:phone)?|(?:tele)?phone|tel|telefono?|handy)"
+            r"(?: number| no)?",
+            r"(?:home|work) phone|phone 1(?: value)?",
+        ),
+        "note": ("Note", r"notes?|comments?|remarks?|bemerkung(?:en)?|notiz"),
+        "nickname_only": ("Nickname only in public", r"nickname only(?: in public)?"),
+        "number": ("Player number", r"(?:player|member(?:ship)?) (?:id|number|no)"),
+        "status": (
+            "Ticket status",
+            r"(?:(?:attendee|order|ticket|payment|registration|booking|rsvp) )?status|rsvp",
+        ),
+        "refunded": ("Refunded (yes or no)", r"(?:is )?(?:refunded|cancell?ed)"),
+        "quantity": ("Tickets bought", r"(?:ticket )?(?:quantity|qty)|tickets|anzahl"),
+    },
+    "blinds": {
+        "level": (
+            "Level",
+            r"(?:blind )?(?:level|lvl|lv|round)s?(?: no| number)?|stufe|runde|niveau|nivel|livello",
+            r"no|nr|#",
+        ),
+        "kind": ("Level or break", r"kind|type|typ"),
+        "small_blind": (
+            "Small blind",
+            r"(?:small|sm|little) ?(?:blinds?)?|sb|blinds? small|kleiner? blind|petite blinde?"
+            r"|ciega pequena",
+        ),
+        "big_blind": (
+            "Big blind",
+            r"(?:big|large) ?(?:blinds?)?|bb|blinds? big|grosser? blind|grosse blinde?"
+            r"|ciega grande",
+        ),
+        "blinds": (
+            "Both blinds",
+            r"(?:blindes?|blinds?|ciegas|sb bb|small(?: blind)? big(?: blinds?)?)(?: ante)?",
+            r"blinds? levels?|stakes",
+        ),
+        "ante": ("Ante", r"(?:(?:bb|big blind|button|btn|table) ?)?antes?(?: bb)?|bba"),
+        "minutes": (
+            "Minutes",
+            r"(?:(?:level|round|blind) )?(?:duration|length|minutes?|mins?|dauer|duree|duracion"
+            r"|durata|minuten|minutos)(?: in)?(?: minutes| mins?)?",
+            r"(?:(?:level|round|blind) )?(?:time|zeit|temps|tiempo)(?: in)?(?: minutes| mins?)?",
+        ),
+        "break": (
+            "Break (yes, or its length)",
+            r"(?:is )?breaks?(?: after| length| min\w*)?|pause",
+        ),
+        "note": ("Note", r"notes?|comments?|remarks?|description|info|bemerkung"),
+        "colour_up": ("Colour up", r"(?:colou?r|chip) ?up"),
+    },
+    "payouts": {
+        "place": (
+            "Place",
+            rf"(?:finish(?:ing)? )?{_PLACE}(?: paid)?|{_PLACE} {_FROM}|{_FROM} {_PLACE}|placing"
+            r"|platz(?:ierung)?|rang|puesto|lugar|posicion|posizione|plaats|место",
+            r"from|von|no|nr|#",
+        ),
+        "place_to": ("Last place of a range", rf"{_PLACE} {_TO}|{_TO} {_PLACE}", r"to|bis"),
+        "amount": (
+            "Amount",
+            r"(?:prize|payout|pay out)s?(?: amount| money)?(?: each| per (?:player|place))?"
+            r"|amounts?(?: each)?|winnings|preis(?:geld)?|gewinn|betrag|auszahlung|prix|gains?"
+            r"|montant|premio|prijs|приз",
+            r"cash|money|pays?|paid|each|award|won|value|\$",
+        ),
+        "percent": (
+            "Percent",
+            r"(?:(?:prize|payout|pool|prize pool|share) )?(?:percent(?:age)?s?|per cent|pct|%)"
+            r"(?: of(?: the)?(?: prize)? ?(?:pool|pot)| payout| share| each)?|prozent|pourcentage"
+            r"|porcentaje",
+            r"share(?: of(?: the)?(?: prize)? pool)?|anteil|split",
+        ),
+        "entries": (
+            "Entries (for a grid)",
+            rf"{_ENTRIES} {_FROM}|{_FROM} {_ENTRIES}",
+            _ENTRIES,
+        ),
+        "entries_to": ("Last entries of a range", rf"{_ENTRIES} {_TO}|{_TO} {_ENTRIES}"),
+    },
+}
+# A row is a header only if it names one of these.
+_TELLING = {
+    "players": {"name", "first_name", "last_name", "nickname", "email"},
+    "blinds": {"small_blind", "big_blind", "blinds", "ante", "minutes"},
+    "payouts": {"place", "amount", "percent", "entries"},
+}
+
+
+def plain(text: str) -> str:
+    """A keyword without its case, accents and punctuation."""
+    letters = unicodedata.normalize("NFKD", text[:200]).casefold()
+    letters = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))
+    return " ".join(re.sub(r"[\W_]", " ", letters.replace("%", " pct ")).split())
+
+
+@lru_cache(maxsize=2048)
+def field_of(kind: str, header: str) -> tuple[str, int] | None:
+    """The field that a header names, and how loosely."""
+    header = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header)
+    sign = "$" if header in ("$", "€", "£") else header
+    without_unit = re.sub(r"[(\[].*|\b(USD|EUR|GBP|CAD|AUD|CHF)\b", "", header)
+    for words in (plain(header) or sign, plain(without_unit)):
+        for field, (_, *patterns) in FIELDS[kind].items():
+            for looseness, pattern in enumerate(patterns):
+                if re.fullmatch(pattern, words):
+                    return field, looseness
+    return None
+
+
+def named_fields(kind: str, row: Row) -> set[str]:
+    return {found[0] for cell in row.cells if cell and (found := field_of(kind, cell[:200]))}
+
+
+def find_header(kind: str, rows: Sequence[Row]) -> tuple[int | None, int]:
+    """The index of the row that names most fields, and how many it names."""
+    best, most = None, 0
+    for index, row in enumerate(rows[:HEAD_ROWS]):
+        fields = named_fields(kind, row)
+        if not fields & _TELLING[kind]:
+            continue
+        # Far down a plain list, a lone "Guest" is somebody, not a header.
+        lone_word_in_list = len(row.filled) == 1 and (index > 3 or index == len(rows) - 1 > 0)
+        if len(fields) == 1 and (lone_word_in_list or _is_data(row)):
+            continue
+        wider = best is not None and index < 6 and len(row.filled) > len(rows[best].filled)
+        if len(fields) > most or (len(fields) == most and wider):
+            best, most = index, len(fields)
+    return best, most
+
+
+def _is_data(row: Row) -> bool:
+    filled = row.filled
+    return any("@" in cell for cell in filled) or (len(filled) == 2 and filled[1][0].isdigit())

@@ -1,0 +1,164 @@
+"""What the cells of a payout table look like, which is also how a headerless one is read."""
+
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from itertools import pairwise
+
+from babel.numbers import get_currency_symbol
+
+from tournaments.files.columns import Columns, is_remark, is_total
+from tournaments.files.sheet import HEAD_ROWS
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.limits import MAX_ENTRIES
+from tournaments.rules.money import decimals, to_major, to_minor
+from tournaments.rules.parsing import (
+    decimal_mark,
+    parse_percent,
+    parse_places,
+    quoted,
+    read_number,
+    take_apart,
+    typed_number,
+)
+
+_ENTRIES = re.compile(
+    r"(up to |<=? ?|≤ ?)?(\d{1,6})(?:\.0)?(?: ?(?:[-–—]|to) ?(\d{1,6})|( ?\+| or more| and up))?"
+    r"(?: (?:players|entries|entrants))?"
+)
+_DATE = re.compile(
+    r"\d{4}-\d\d-\d\d|\d\d?[-. ]+(jan|feb|m[aä]r|apr|ma[yi]|ju[nl]|aug|sep|o[ck]t|nov|de[cz]).*"
+    r"|(jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)-\d+",
+    re.IGNORECASE,
+)
+_EACH = re.compile(r" ?\(?\b(each|ea|per player)\b\.?\)?$", re.IGNORECASE)
+
+
+def reads_as(parse: Callable[[str], object], text: str) -> bool:
+    try:
+        parse(text)
+    except RuleError:
+        return False
+    return True
+
+
+def _refuse_date(text: str) -> None:
+    if _DATE.fullmatch(text):
+        raise invalid(
+            "place",
+            f"{quoted(text)} is a date, which is what a spreadsheet makes of a range such as 4-6. "
+            "Write it as 4 to 6.",
+        )
+
+
+def parse_place_cell(text: str) -> tuple[int, int]:
+    _refuse_date(text)
+    return parse_places(re.sub(r"(?<=\d),(?=\d{3}\b)", "", text))
+
+
+def parse_entries(text: str) -> tuple[int, int]:
+    _refuse_date(text)
+    match = _ENTRIES.fullmatch(re.sub(r"(?<=\d)[,.](?=\d{3}\b)", "", text.lower()))
+    if match:
+        first = 1 if match[1] else int(match[2])
+        last = MAX_ENTRIES if match[4] else int(match[3] or match[2])
+        if 1 <= first <= last <= MAX_ENTRIES:
+            return first, last
+    raise invalid("entries", f"{quoted(text)} is not a number of entries, such as 9-15 or 200+.")
+
+
+class Amounts:
+    """A column of money, in which one cell can show how to read `1.500` in another."""
+
+    def __init__(self, columns: Columns, texts: list[str]) -> None:
+        options = columns.options
+        self.currency = options.currency or "USD"
+        texts = [bare for text in texts if reads_as(take_apart, bare := _EACH.sub("", text))]
+        written = [take_apart(text) for text in texts]
+        self.signs = list(dict.fromkeys(number.currency for number in written if number.currency))
+        shown = {number.shown_mark for number in written} - {""}
+        unclear = {number.digits[-4] for number in written if number.ambiguous}
+        local = decimal_mark(options.locale)
+        self.mark: str | None
+        if options.decimal_mark or len(shown) == 1:
+            self.mark = options.decimal_mark or shown.pop()
+        elif shown or len(unclear) > 1:
+            self.mark = None
+        elif local not in unclear or decimals(self.currency) == 3:
+            self.mark = local
+        else:
+            # The venue would read decimals here, but this money is not written with three.
+            continental = local == "." and (
+                columns.sheet.separator == "semicolon" or "€" in self.signs
+            )
+            thousands = continental or not self._possible(texts, local)
+            self.mark = ("," if local == "." else ".") if thousands else None
+        ours = (self.currency, get_currency_symbol(self.currency, "en_US"))
+        foreign = [sign for sign in self.signs if not any(sign in own for own in ours)]
+        if options.currency and foreign and foreign[0] in ("€", "£", "$", "USD", "EUR", "GBP"):
+            columns.warnings.add(
+                f"The file's amounts are in {foreign[0]}, but this is in {self.currency}. "
+                "They were not converted."
+            )
+
+    def _possible(self, texts: list[str], mark: str) -> bool:
+        if not all(reads_as(lambda text: self._amount(text, mark), text) for text in texts):
+            return False
+        return all(a >= b for a, b in pairwise(self._amount(text, mark) for text in texts))
+
+    def _amount(self, text: str, mark: str) -> Decimal:
+        amount = read_number(text, mark)
+        try:
+            return to_major(self.minor(amount), self.currency)
+        except RuleError as error:
+            raise invalid("amount", f"{quoted(text)} cannot be paid. {error.detail}") from None
+
+    def parse(self, text: str) -> Decimal:
+        text = _EACH.sub("", text)
+        written = take_apart(text)
+        if self.signs and written.currency not in ("", self.signs[0]):
+            raise invalid("amount", f"{quoted(text)} is not in {self.signs[0]}, as first place is.")
+        if self.mark is None and written.ambiguous:
+            marks = ("", written.digits[-4])
+            either = " or ".join(typed_number(read_number(text, mark)) for mark in marks)
+            cause = f"{quoted(text)} could be {either}. Choose the decimal mark, or retype it."
+            raise invalid("amount", cause)
+        return self._amount(text, self.mark or "")
+
+    def minor(self, amount: Decimal) -> int:
+        return to_minor(amount, self.currency)
+
+
+def guess_columns(columns: Columns) -> None:
+    title = len(columns.header.filled) == 1 and columns.width > 1
+    if columns.header.cells and not title:
+        return
+    rows = [
+        row
+        for row in columns.body[:HEAD_ROWS]
+        if not is_total(row.filled[0])
+        and not is_remark(row)
+        and re.search(r"\d", "".join(row.cells))
+    ]
+    columns.header_is_title()
+    used = [column for column in range(columns.width) if any(row.cell(column) for row in rows)]
+    for column in used:
+        cells = [row.cell(column) for row in rows if row.cell(column)]
+        places = len(used) > 1 and all(reads_as(parse_place_cell, cell) for cell in cells)
+        if places and not columns.has("place") and min(map(parse_place_cell, cells))[0] == 1:
+            field = "place"
+        elif places and columns.fields.get(column - 1) == "place" and column != used[-1]:
+            follows = all(a.cell(column) != b.cell(column) for a, b in pairwise(rows))
+            field = "place_to" if follows and parse_place_cell(cells[0])[0] < 4 else "amount"
+        elif all("%" in cell and reads_as(parse_percent, cell) for cell in cells):
+            field = "percent"
+        elif sum(bool(re.match(r"\D{0,4}\d", cell)) for cell in cells) * 2 > len(cells):
+            field = "amount"
+        else:
+            continue
+        if columns.has(field):
+            both = f"{columns.name(columns.column(field) or 0)} and {columns.name(column)}"
+            columns.problem(rows[0], None, f"both {both} could be the prizes. Choose the column.")
+            return
+        columns.take(column, field)
+    columns.report_guess()

@@ -1,0 +1,221 @@
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+from tournaments.files.blind_cells import (
+    BREAK,
+    NO_LENGTH_BREAK,
+    guess_columns,
+    length_in,
+    parse_ante,
+    parse_blinds,
+)
+from tournaments.files.columns import NOTHING, YES, Columns, is_remark, is_total
+from tournaments.files.headers import plain
+from tournaments.files.sheet import Row, one_line
+from tournaments.rules.blinds import BlindLevel, check_levels
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.limits import MAX_LEVEL_MINUTES, MAX_LEVELS, MAX_NAME
+from tournaments.rules.parsing import Clock, clock_shown, parse_chips, parse_minutes, quoted
+
+USUAL_MINUTES = 20
+USUAL_BREAK_MINUTES = 10
+_BLIND_FIELDS = ("small_blind", "big_blind", "blinds")
+_LEVEL_LABEL = re.compile(r"(level|round|lvl) \d+")
+
+
+def read_blinds(columns: Columns) -> list[BlindLevel]:
+    """A length that the file does not give is 0 here; `with_lengths` fills it in."""
+    if len(columns.body) > 2 * MAX_LEVELS:
+        count = len(columns.body)
+        columns.problems.add(f"A structure can have {MAX_LEVELS} rows; this has {count:,}.")
+        return []
+    if not columns.chosen:
+        guess_columns(columns)
+    if not columns.has("blinds") and not (columns.has("small_blind") and columns.has("big_blind")):
+        if not columns.problems.count:
+            half = "big " if columns.has("small_blind") else "small " * columns.has("big_blind")
+            columns.missing(f"{half}blinds")
+        return []
+    levels = _Structure(columns).read()
+    if levels and not columns.problems.count:
+        try:
+            check_levels(with_lengths(levels))
+        except RuleError as error:
+            columns.problems.add(error.detail)
+    return levels
+
+
+def with_lengths(levels: list[BlindLevel], minutes: int = USUAL_MINUTES) -> list[BlindLevel]:
+    return [
+        replace(
+            level, minutes=level.minutes or (USUAL_BREAK_MINUTES if level.is_break else minutes)
+        )
+        for level in levels
+    ]
+
+
+class _Structure:
+    def __init__(self, columns: Columns) -> None:
+        self.columns = columns
+        self.locale = columns.options.locale
+        clocks = {clock_shown(columns.text(row, "minutes")) for row in columns.body} - {""}
+        self.clock: Clock = clocks.pop() if len(clocks) == 1 else ""
+        titles = " ".join(cell for row in columns.above for cell in row.filled)
+        self.minutes_above = length_in(titles) if re.search("(?i)level|blind|round", titles) else 0
+
+    def read(self) -> list[BlindLevel]:
+        columns = self.columns
+        found = [(row, level) for row in columns.rows() for level in self._levels(row)]
+        played = [(row, level) for row, level in found if not level.is_break]
+        for (_, before), (row, level) in pairwise(played):
+            if level.big_blind < before.big_blind:
+                fall = f"{before.big_blind:,} to {level.big_blind:,}"
+                columns.warn(row, None, f"the big blind falls from {fall}.")
+        if played and not columns.has("minutes"):
+            columns.warnings.add(
+                f"Levels are {self.minutes_above} minutes long, as the title says."
+                if self.minutes_above
+                else f"The file gives no lengths, so levels will be {USUAL_MINUTES} minutes long."
+            )
+        self._check_rising_clock([level.minutes for _, level in played])
+        return [level for _, level in found]
+
+    def _check_rising_clock(self, lengths: list[int]) -> None:
+        if (
+            len(lengths) > 3
+            and all(a < b for a, b in pairwise(lengths))
+            and not self.columns.chosen
+        ):
+            self.columns.problem(
+                self.columns.body[0],
+                "minutes",
+                "these rise with every level, like times of day or a running total. "
+                "Choose the column that has each level's length.",
+            )
+
+    def _levels(self, row: Row) -> list[BlindLevel]:
+        columns = self.columns
+        if is_total(row.filled[0]):
+            return []
+        if self._is_break(row):
+            return [self._break(row)]
+        unfinished = _LEVEL_LABEL.fullmatch(plain(row.filled[0]))
+        if is_remark(row) and not unfinished and not self._has_blinds(row):
+            columns.leave_out(row, "it is neither a level nor a break")
+            return []
+        level = self._level(row)
+        return [level, *self._break_after(row)] if level else []
+
+    def _has_blinds(self, row: Row) -> bool:
+        texts = (self.columns.text(row, field) for field in _BLIND_FIELDS)
+        return any(re.match(r"\W*T?0*[1-9]", text) and not BREAK.search(text) for text in texts)
+
+    def _is_break(self, row: Row) -> bool:
+        columns = self.columns
+        if not self._has_blinds(row):
+            flag = plain(columns.text(row, "break"))
+            words = " ".join(row.filled)
+            timed = bool(columns.text(row, "minutes") or length_in(words))
+            return (
+                flag in YES
+                or (not is_remark(row) and bool(re.match("[1-9]", flag)))
+                or bool(BREAK.search(words) or (timed and NO_LENGTH_BREAK.search(words)))
+            )
+        # Some sheets repeat the blinds on a break's row, and some put its length under them.
+        fields = ("kind", "level", *_BLIND_FIELDS)
+        return any(BREAK.search(columns.text(row, field)) for field in fields)
+
+    def _length(self, text: str) -> int:
+        minutes = parse_minutes(text, self.locale, clock=self.clock)
+        if not 1 <= minutes <= MAX_LEVEL_MINUTES:
+            raise invalid("minutes", f"{quoted(text)} is not 1 to {MAX_LEVEL_MINUTES:,} minutes.")
+        return minutes
+
+    def _break(self, row: Row) -> BlindLevel:
+        columns = self.columns
+        written = columns.text(row, "minutes")
+        if written and not (BREAK.search(written) or NOTHING.fullmatch(written)):
+            minutes = columns.read(row, "minutes", self._length) or 0
+        elif not (minutes := length_in(" | ".join(row.filled))):
+            numbers = [
+                column
+                for column, cell in enumerate(row.cells)
+                if re.fullmatch(r"[1-9]\d?", cell)
+                and columns.fields.get(column) not in ("level", "colour_up")
+            ]
+            if len(numbers) == 1 and row.cells[numbers[0]] != "1":
+                minutes = int(row.cells[numbers[0]])
+            else:
+                usual = f"it will be {USUAL_BREAK_MINUTES} minutes"
+                columns.warn(row, None, f"the break has no length, so {usual}.")
+        said = [cell for cell in row.filled if BREAK.search(cell) or NO_LENGTH_BREAK.search(cell)]
+        named = [cell for cell in said if not re.fullmatch(r"break( \d+)?", plain(cell))]
+        note = self._note(row) or one_line(" ".join(named))[:MAX_NAME]
+        return BlindLevel(minutes=minutes, is_break=True, note=note, colour_up=self._colour_up(row))
+
+    def _colour_up(self, row: Row) -> int:
+        text = self.columns.text(row, "colour_up")
+        try:
+            return 0 if NOTHING.fullmatch(text) else parse_chips(text.rstrip("s"), self.locale)
+        except RuleError:
+            self.columns.warn(
+                row, "colour_up", f"{quoted(text)} is not a chip, so it was left out."
+            )
+            return 0
+
+    def _note(self, row: Row) -> str:
+        note = self.columns.text(row, "note")
+        if len(note) > MAX_NAME:
+            self.columns.problem(row, "note", f"it is longer than {MAX_NAME} characters.")
+        return note
+
+    def _level(self, row: Row) -> BlindLevel | None:
+        columns = self.columns
+        if not (blinds := self._blinds(row)):
+            return None
+        small, big, ante = blinds
+        if not 0 <= small <= big or not big:
+            field = "big_blind" if columns.has("big_blind") else "blinds"
+            cause = f"the small blind, {small:,}, is above the big, {big:,}."
+            columns.problem(row, field, cause if big else "it is 0. For a break, write “Break”.")
+            return None
+        if big > 5 * small > 0:
+            columns.warn(row, None, f"blinds of {small:,} and {big:,} are unusually far apart.")
+        if columns.text(row, "ante"):
+            ante = columns.read(row, "ante", lambda text: parse_ante(text, big, self.locale)) or 0
+        if columns.text(row, "minutes") or (columns.has("minutes") and not self.minutes_above):
+            self.minutes_above = columns.read(row, "minutes", self._length) or USUAL_MINUTES
+        elif columns.has("minutes"):
+            columns.warn(
+                row, "minutes", f"it is empty, so {self.minutes_above} was taken from above."
+            )
+        if not NOTHING.fullmatch(chip := columns.text(row, "colour_up")) and chip != "0":
+            columns.warn(row, "colour_up", f"{quoted(chip)} was left out, as this is not a break.")
+        return BlindLevel(small, big, ante, self.minutes_above, note=self._note(row))
+
+    def _blinds(self, row: Row) -> tuple[int, int, int] | None:
+        columns = self.columns
+        together = "blinds" if columns.has("blinds") else "small_blind"
+        apart = columns.has("small_blind") and columns.has("big_blind")
+        if not apart or ("/" in columns.text(row, together) and not columns.text(row, "big_blind")):
+            return columns.read(row, together, lambda text: parse_blinds(text, self.locale))
+        small, big = (
+            columns.read(row, field, lambda text: parse_chips(text, self.locale))
+            for field in ("small_blind", "big_blind")
+        )
+        return None if small is None or big is None else (small, big, 0)
+
+    def _break_after(self, row: Row) -> list[BlindLevel]:
+        columns = self.columns
+        text = columns.text(row, "break")
+        if NOTHING.fullmatch(text) or plain(text) in ("0", "false", "n"):
+            if not columns.has("kind") and any(map(BREAK.search, row.filled)):
+                columns.warn(row, None, "it mentions a break but has blinds, so it is a level.")
+            return []
+        if plain(text) in YES or (BREAK.search(text) and not length_in(text)):
+            usual = f"a break of {USUAL_BREAK_MINUTES} minutes"
+            columns.warn(row, "break", f"{quoted(text)} was read as {usual} after this level.")
+            return [BlindLevel(minutes=0, is_break=True)]
+        minutes = length_in(text) or columns.read(row, "break", self._length)
+        return [BlindLevel(minutes=minutes or 0, is_break=True)]

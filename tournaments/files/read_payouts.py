@@ -1,0 +1,217 @@
+"""One payout table, or a house grid with a table for each size of field."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from tournaments.files.columns import NOTHING, Columns, is_remark, is_total
+from tournaments.files.payout_cells import (
+    Amounts,
+    guess_columns,
+    parse_entries,
+    parse_place_cell,
+    reads_as,
+)
+from tournaments.files.sheet import Row
+from tournaments.rules.errors import invalid
+from tournaments.rules.limits import MAX_PLACES
+from tournaments.rules.parsing import parse_percent, quoted, typed_number
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class PayoutRow:
+    place_from: int
+    place_to: int
+    amount: int | None = None  # for each place, in minor units
+    percent: Decimal | None = None
+    entries: Span | None = None  # in a grid
+
+
+class _Prize(NamedTuple):
+    """A prize's cell, with its place and field size from wherever the layout puts them."""
+
+    entries: Span | None
+    places: Span
+    row: Row
+    column: int
+
+    @property
+    def text(self) -> str:
+        return self.row.cell(self.column)
+
+
+def read_payouts(columns: Columns) -> list[PayoutRow]:
+    if len(columns.body) > 2 * MAX_PLACES:
+        columns.problems.add(f"At most {MAX_PLACES:,} places can be paid.")
+        return []
+    if not columns.chosen:
+        guess_columns(columns)
+    if across := _headers_across(columns):
+        prizes, field = list(_matrix(columns, across)), "percent"
+    elif columns.has("amount", "percent"):
+        field = _prize_field(columns)
+        prizes = list(_listed(columns, field))
+    else:
+        if not columns.problems.count:
+            columns.missing("prizes or percentages")
+        return []
+    prizes.sort(key=lambda prize: (prize.entries or (0, 0), prize.places))
+    in_percent = field == "percent" or any("%" in prize.text for prize in prizes)
+    if any(prize.entries for prize in prizes) and not in_percent:
+        columns.problem(prizes[0].row, field, "a grid by field size needs percentages.")
+        return []
+    tables = [list(table) for _, table in groupby(prizes, lambda prize: prize.entries)]
+    for (before, *_), (after, *_) in pairwise(tables):
+        if before.entries and after.entries and after.entries[0] <= before.entries[1]:
+            cause = f"{after.entries[0]:,} entries are in two ranges."
+            columns.problem(after.row, after.column, cause)
+    if in_percent:
+        return [row for table in tables for row in _percentages(columns, table, field)]
+    return _amounts(columns, prizes)
+
+
+def _prize_field(columns: Columns) -> str:
+    if not any(re.search(r"[1-9]|^#", columns.text(row, "amount")) for row in columns.body):
+        return "percent" if columns.has("percent") else "amount"
+    if columns.has("percent"):
+        columns.warnings.add("The file has amounts and percentages. The amounts were read.")
+    return "amount"
+
+
+def _headers_across(columns: Columns) -> dict[int, Span]:
+    """A grid laid out as a matrix has field sizes, or places, for its headers."""
+    if columns.has("amount", "percent") or columns.has("place") == columns.has("entries"):
+        return {}
+    parse = parse_entries if columns.has("place") else parse_place_cell
+    headers = enumerate(columns.header.cells)
+    return {column: parse(text) for column, text in headers if reads_as(parse, text)}
+
+
+def _body(columns: Columns) -> Iterator[Row]:
+    for row in columns.rows():
+        if is_total(row.filled[0]) or is_total(columns.text(row, "place")):
+            continue
+        if is_remark(row) and not re.search(r"^\W*\d", row.filled[0]):
+            columns.leave_out(row, "it is not a place and a prize")
+        else:
+            yield row
+
+
+def _matrix(columns: Columns, across: dict[int, Span]) -> Iterator[_Prize]:
+    places_down = columns.has("place")
+    columns.fields.update(dict.fromkeys(across, ""))
+    for row in _body(columns):
+        if down := _span(columns, row, "place" if places_down else "entries"):
+            for column, head in across.items():
+                if not NOTHING.fullmatch(row.cell(column)):
+                    entries, places = (head, down) if places_down else (down, head)
+                    yield _Prize(entries, places, row, column)
+
+
+def _listed(columns: Columns, field: str) -> Iterator[_Prize]:
+    column = columns.column(field) or 0
+    rows = list(_body(columns))
+    if not columns.has("place"):
+        columns.warnings.add("The file has no places, so its rows were read as 1st, 2nd and so on.")
+    elif len(rows) > 1 and not columns.text(rows[-1], "place"):
+        columns.leave_out(rows.pop(), "it has no place and looks like a total")
+    # Beside a range of places, a column of "Players" may only count them.
+    firsts = sum(bool(re.match(r"1(?!\d)", columns.text(row, "place"))) for row in rows)
+    grid = columns.has("entries") and (firsts > 1 or columns.has("entries_to"))
+    entries = None
+    for place, row in enumerate(rows, 1):
+        if grid and (columns.text(row, "entries") or not entries):
+            entries = _span(columns, row, "entries")
+        places = _span(columns, row, "place") if columns.has("place") else (place, place)
+        if places and (entries or not grid):
+            yield _Prize(entries, places, row, column)
+
+
+def _span(columns: Columns, row: Row, field: str) -> Span | None:
+    parse = parse_place_cell if field == "place" else parse_entries
+    first = columns.read(row, field, parse)
+    if not first or not columns.has(f"{field}_to"):
+        return first
+    if NOTHING.fullmatch(columns.text(row, f"{field}_to")):
+        return first if field == "place" else parse_entries(f"{first[0]}+")
+    if not (last := columns.read(row, f"{field}_to", parse)):
+        return None
+    if last[1] < first[0]:
+        columns.problem(row, f"{field}_to", f"{last[1]:,} comes before {first[0]:,}.")
+        return None
+    return first[0], last[1]
+
+
+def _percentages(columns: Columns, table: list[_Prize], field: str) -> list[PayoutRow]:
+    def parse(text: str) -> Decimal:
+        if field == "amount" and text and "%" not in text:
+            raise invalid(field, f"{quoted(text)} is an amount, but other rows are percentages.")
+        return parse_percent(text)
+
+    values = [columns.read(prize.row, prize.column, parse) for prize in table]
+    paid = _paid(columns, table, values)
+    rows = [PayoutRow(*prize.places, percent=value, entries=prize.entries) for prize, value in paid]
+    total = _total(paid)
+    if abs(total - 1) < Decimal("0.005") and not any("%" in prize.text for prize in table):
+        columns.warn(table[0].row, table[0].column, "fractions of 1 were read as percentages.")
+        rows, total = (
+            [replace(row, percent=(row.percent or 0) * Decimal(100)) for row in rows],
+            total * 100,
+        )
+    if rows and total != 100:
+        size = " for {:,} to {:,} entries".format(*rows[0].entries) if rows[0].entries else ""
+        columns.warnings.add(f"The percentages{size} add up to {typed_number(total)}, not 100.")
+    return rows
+
+
+def _amounts(columns: Columns, table: list[_Prize]) -> list[PayoutRow]:
+    amounts = Amounts(columns, [prize.text for prize in table])
+    values = [columns.read(prize.row, prize.column, amounts.parse) for prize in table]
+    paid = _paid(columns, table, values)
+    total = _total(paid)
+    if total == 100 and not amounts.signs and not columns.chosen:
+        cause = "these add up to 100, so they could be amounts or percentages."
+        if columns.header.cells:
+            columns.warn(table[0].row, "amount", f"{cause} They were read as amounts.")
+        else:
+            columns.problem(table[0].row, "amount", f"{cause} Add % signs, or choose the column.")
+    for row in columns.body if paid else ():
+        text = columns.text(row, "amount")
+        stated = any(map(is_total, row.filled)) and reads_as(amounts.parse, text)
+        if stated and amounts.parse(text) != total:
+            columns.warn(row, "amount", f"the prizes add up to {total:,f}, not {quoted(text)}.")
+    return [PayoutRow(*prize.places, amount=amounts.minor(value)) for prize, value in paid]
+
+
+def _total(paid: list[tuple[_Prize, Decimal]]) -> Decimal:
+    return sum((value * (p.places[1] - p.places[0] + 1) for p, value in paid), Decimal(0))
+
+
+def _paid(
+    columns: Columns, table: list[_Prize], values: list[Decimal | None]
+) -> list[tuple[_Prize, Decimal]]:
+    """The places that win something, once they are known to run from first without a gap."""
+    if columns.problems.count:
+        return []
+    paid = [(prize, value or Decimal(0)) for prize, value in zip(table, values, strict=True)]
+    while paid and not paid[-1][1]:
+        if not (unpaid := paid.pop()[0]).entries:
+            columns.leave_out(unpaid.row, "it pays nothing")
+    expected, above = 1, None
+    for prize, value in paid:
+        first, last = prize.places
+        if first > expected:
+            columns.problem(prize.row, "place", f"place {expected:,} is missing before this row.")
+        elif first < expected:
+            columns.problem(prize.row, "place", f"place {first:,} is listed twice.")
+        elif above is not None and value > above:
+            cause = f"{quoted(prize.text)} is more than the place above wins."
+            shared = " Give what each place wins, not their total." * (last > first)
+            columns.problem(prize.row, prize.column, cause + shared)
+        expected, above = last + 1, value
+    return paid

@@ -1,0 +1,223 @@
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from tournaments.files.columns import NOTHING, YES, Columns, is_total
+from tournaments.files.headers import plain
+from tournaments.files.sheet import HEAD_ROWS, SPREADSHEET_ERROR, UNCALCULATED, Row, one_line
+from tournaments.rules.limits import MAX_NAME, MAX_REASON
+from tournaments.rules.parsing import quoted
+
+_NAME_FIELDS = ("name", "first_name", "last_name", "nickname")
+_LONGEST = {"nickname": MAX_NAME, "phone": 40, "note": MAX_REASON}
+_EMAIL = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,6}")
+_PHONE = re.compile(r"\+?(?:[ ()./-]*\d){7,15}")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}")
+_BULLET = re.compile(r"\d{1,6}[.):] ?(?=\D)|\d{1,6} (?:- )?|[-*•–] ")
+_TITLE = re.compile(
+    r"#.*|.*:|.*\b(players|list|roster|tournament|poker|league|report|sign.?ups?|registrations?"
+    r"|entrants|attendees|teilnehmer\w*)\b.*",
+    re.IGNORECASE,
+)
+_NOT_COMING = re.compile(
+    r"(?:fully |order |ticket )?(?:refund(?:ed)?|cancell?ed|void(?:ed)?|deleted|declined|rejected"
+    r"|withdrawn|transferred|failed|expired|chargeback)(?: .*)?|not (?:attending|going|coming)|no"
+    r"|storniert|erstattet|abgesagt|annulee?|remboursee?|cancelado|reembolsado"
+)
+_UNSURE = re.compile(r".*(wait|pending|unpaid|not paid|maybe|partial|invited|no show).*")
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerRow:
+    row: int
+    name: str
+    email: str = ""
+    nickname: str = ""
+    phone: str = ""
+    note: str = ""
+    nickname_only: bool = False
+    number: str = ""  # the file's own, which tells namesakes apart
+
+
+def read_players(columns: Columns) -> list[PlayerRow]:
+    if not columns.header.cells:
+        _drop_title(columns)
+    if not columns.chosen:
+        _guess_columns(columns)
+    if not columns.has(*_NAME_FIELDS):
+        if not columns.problems.count:
+            columns.missing("names")
+        return []
+    if not columns.has("name", "nickname") and columns.has("first_name") != columns.has(
+        "last_name"
+    ):
+        part = "first" if columns.has("first_name") else "last"
+        columns.warnings.add(f"The file has only {part} names.")
+    sample = [columns.text(row, "name") for row in columns.body[:HEAD_ROWS]]
+    bulleted = not columns.header.cells and _mostly(_BULLET.match, sample)
+    players = (_player(columns, row, bulleted) for row in columns.rows())
+    return [player for player in players if player]
+
+
+def _mostly(test: Callable[[str], object], cells: list[str]) -> bool:
+    return sum(bool(test(cell)) for cell in cells) * 2 > len(cells)
+
+
+def _drop_title(columns: Columns) -> None:
+    while len(columns.body) > 1 and columns.options.header_row is None:
+        first, below = columns.body[0], columns.body[1:HEAD_ROWS]
+        text = " ".join(first.filled)
+        alone = len(first.filled) == 1 and not _EMAIL.search(text[:300])
+        set_apart = below[0].number > first.number + 1 and all(len(r.filled) > 1 for r in below)
+        if first.number > 10 or not (alone and (set_apart or _TITLE.fullmatch(text[:200]))):
+            return
+        columns.leave_out(first, "it looks like a title")
+        columns.body = columns.body[1:]
+
+
+def _guess_columns(columns: Columns) -> None:
+    sample = columns.body[:HEAD_ROWS]
+    wordy: dict[int, list[str]] = {}
+    for column in range(columns.width):
+        cells = [row.cell(column) for row in sample if row.cell(column)]
+        if column in columns.fields or not cells:
+            continue
+        if _mostly(_EMAIL.fullmatch, cells):
+            if not columns.has("email") and not columns.header.cell(column):
+                columns.take(column, "email")
+        elif columns.header.cell(column):
+            continue
+        elif _mostly(_PHONE.fullmatch, cells) and not _mostly(_DATE.match, cells):
+            if not columns.has("phone"):
+                columns.take(column, "phone")
+        elif _mostly(re.compile(r"[^\W\d]").search, cells):
+            wordy[column] = cells
+    if not wordy or (columns.header.cells and columns.has(*_NAME_FIELDS)):
+        _guess_surnames(columns, wordy)
+        return
+    first, *others = wordy
+    if len(wordy[first]) * 2 <= len(sample):
+        return
+    full_names = [column for column in wordy if _mostly(lambda cell: " " in cell, wordy[column])]
+    if len(sample) == 1 and len(others) > 1:
+        columns.problem(
+            sample[0], None, "this could be one player or several. Put one on each line."
+        )
+    elif len(full_names) > 1 and not any(re.search(r"\d", cell) for cell in wordy[full_names[1]]):
+        both = f"{columns.name(full_names[0])} and {columns.name(full_names[1])}"
+        columns.problem(sample[0], None, f"both {both} could be the names. Choose the column.")
+    elif first + 1 in others and first not in full_names:
+        columns.take(first, "first_name")
+        columns.take(first + 1, "last_name")
+    else:
+        columns.take(first, "name")
+    if not columns.header.cells:
+        columns.report_guess()
+
+
+def _guess_surnames(columns: Columns, unlabelled: dict[int, list[str]]) -> None:
+    """A header "Name" merged across first and last names."""
+    name = columns.column("name")
+    if name is None or name + 1 not in unlabelled or columns.has("last_name"):
+        return
+    if not _mostly(lambda cell: " " in cell, [row.cell(name) for row in columns.body[:HEAD_ROWS]]):
+        columns.take(name + 1, "last_name")
+
+
+def _player(columns: Columns, row: Row, bulleted: bool) -> PlayerRow | None:
+    name, email = _name(columns, row), columns.text(row, "email")
+    if not _EMAIL.search(email[:300]) and is_total(row.filled[0]):
+        columns.leave_out(row, "it is a total")
+        return None
+    if bulleted and (bullet := _BULLET.match(name)):
+        name = name[bullet.end() :]
+    if not email and "@" in name and (beside := _EMAIL.search(name[:400])):
+        rest = one_line(name.replace(f"<{beside[0]}>", "").replace(beside[0], ""))
+        if not columns.has("email"):
+            name, email = rest.removesuffix("()").strip(' ,;:-"'), beside[0]
+    if not _coming(columns, row, name):
+        return None
+    if not name and not email:
+        columns.leave_out(row, "it has no name")
+        return None
+    name_field = next(field for field in _NAME_FIELDS if columns.has(field))
+    if fault := _name_fault(name):
+        columns.problem(row, name_field, fault)
+        return None
+    if re.search("\ufffd|[ÃÐ][\x80-¿]", name):
+        columns.warn(row, name_field, f"{quoted(name)} looks garbled. Check the file's encoding.")
+    if re.fullmatch(r"[2-9]|[1-9]\d+", tickets := columns.text(row, "quantity").removesuffix(".0")):
+        columns.warn(row, "quantity", f"{name} has {tickets} tickets, and is read as one player.")
+    nickname, phone, note = (_detail(columns, row, field) for field in _LONGEST)
+    email = _email(columns, row, email)
+    nickname = "" if nickname == name and not columns.has("name") else nickname
+    private = bool(flag := columns.text(row, "nickname_only")) and plain(flag) in YES
+    number = columns.text(row, "number")
+    return PlayerRow(row.number, name, email, nickname, phone, note, private, number)
+
+
+def _name(columns: Columns, row: Row) -> str:
+    name = columns.text(row, "name")
+    if "," in name and "last first" in plain(columns.header.cell(columns.column("name"))):
+        last, _, first = name.partition(",")
+        return one_line(f"{first} {last}")
+    if not columns.has("first_name", "last_name"):
+        return name if columns.has("name") else columns.text(row, "nickname")
+    first, middle, last = (
+        columns.text(row, f"{part}_name") for part in ("first", "middle", "last")
+    )
+    # Beside "Surname" or "Vorname", a column called "Name" is the other half unless it has both.
+    if not columns.has("first_name"):
+        first, last = name, "" if f" {name}".endswith(f" {last}") and name != last else last
+    elif not columns.has("last_name"):
+        first, last = "" if f"{name} ".startswith(f"{first} ") and name != first else first, name
+    return one_line(f"{first} {middle} {last}") or name or columns.text(row, "nickname")
+
+
+def _name_fault(name: str) -> str:
+    if not name:
+        return "there is an email address but no name."
+    if UNCALCULATED in name:
+        return "its formula has no result. Open the workbook and save it."
+    if error := next(filter(SPREADSHEET_ERROR.fullmatch, name.split()), None):
+        return f"{quoted(error)} is a spreadsheet error, not a name."
+    if len(name) > MAX_NAME:
+        return f"{quoted(name)} is longer than {MAX_NAME} characters."
+    return ""
+
+
+def _coming(columns: Columns, row: Row, name: str) -> bool:
+    for column, field in columns.fields.items():
+        if field not in ("status", "refunded") or not (text := row.cell(column)):
+            continue
+        status = plain(text)
+        if field == "refunded" and status in YES:
+            text, status = columns.header.cell(column) or "refunded", "refunded"
+        if _NOT_COMING.fullmatch(status) and not (field == "refunded" and status == "no"):
+            columns.warn(
+                row, column, f"{quoted(name)} was left out, as the ticket is {quoted(text)}."
+            )
+            return False
+        if _UNSURE.fullmatch(status):
+            columns.warn(row, column, f"{quoted(name)} is {quoted(text)}, and was kept.")
+    return True
+
+
+def _email(columns: Columns, row: Row, text: str) -> str:
+    email = text.removeprefix("mailto:").strip("<>")
+    if len(email) <= 254 and _EMAIL.fullmatch(email):
+        return email
+    if not NOTHING.fullmatch(text):
+        columns.warn(row, "email", f"{quoted(text)} is not an email address, so it was left out.")
+    return ""
+
+
+def _detail(columns: Columns, row: Row, field: str) -> str:
+    if not (text := row.cell(columns.column(field))):
+        return ""
+    if SPREADSHEET_ERROR.fullmatch(text):
+        columns.warn(row, field, f"{quoted(text)} is a spreadsheet error, so it was left out.")
+        return ""
+    if len(text) > _LONGEST[field]:
+        columns.problem(row, field, f"{quoted(text)} is longer than {_LONGEST[field]} characters.")
+    return text if field == "note" else one_line(text)

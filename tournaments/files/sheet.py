@@ -1,0 +1,72 @@
+"""What every kind of file becomes before it is understood: numbered rows of clean text."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.limits import MAX_FILE_ROWS
+
+MAX_COLUMNS = 500
+HEAD_ROWS = 40  # how far down a header is looked for, and how much is tried to tell the layout
+UNCALCULATED = "#FORMULA!"
+SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|FORMULA|WERT)!)|###+")
+
+_INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e"
+    "\u2060\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+
+
+class Row(NamedTuple):
+    number: int  # as the spreadsheet or the editor shows it
+    cells: tuple[str, ...]  # without the empty ones at the end
+    width: int = 0  # of a line of text, with them
+
+    def cell(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+
+@dataclass
+class Sheet:
+    rows: list[Row]  # none is empty
+    name: str = ""
+    separator: str = ""
+    warnings: list[str] = field(default_factory=list)
+
+
+def clean(text: str) -> str:
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+        return "\n".join(map(one_line, text.strip().splitlines()))
+    return one_line(text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def make_row(number: int, cells: list[str], width: int = 0) -> Row:
+    while cells and not cells[-1]:
+        cells.pop()
+    if len(cells) > MAX_COLUMNS:
+        raise too_wide(number)
+    return Row(number, tuple(cells), width)
+
+
+def column_letter(column: int) -> str:
+    before, last = divmod(column, 26)
+    return (column_letter(before - 1) if before else "") + chr(ord("A") + last)
+
+
+def too_wide(row: int) -> RuleError:
+    return invalid("file", f"Row {row} has more than {MAX_COLUMNS} columns.")
+
+
+def too_long() -> RuleError:
+    return invalid("file", f"The file has more than {MAX_FILE_ROWS:,} rows. Split it into parts.")
