@@ -5,7 +5,9 @@ from decimal import Decimal
 
 from babel.numbers import format_decimal
 from django import template
+from django.forms import BoundField
 from django.middleware.csrf import get_token
+from django.urls import NoReverseMatch, reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
@@ -50,3 +52,21 @@ def form_keys(context: template.RequestContext) -> SafeString:
         get_token(context.request),
         secrets.token_urlsafe(16),
     )
+
+
+@register.inclusion_tag("parts/field.html")
+def field(field: BoundField, wide: bool = False) -> dict[str, object]:
+    return {"field": field, "wide": wide}
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: template.RequestContext, route: str, label: str) -> str:
+    """Marked as current on its own page and on the pages under it."""
+    try:
+        link = reverse(route, args=[context["event"].pk])
+    except NoReverseMatch:
+        return ""
+    path = context.request.path
+    current = path == link if route == "console" else path.startswith(link)
+    mark = SafeString(' aria-current="page"' if current else "")
+    return format_html('<a href="{}"{}>{}</a>', link, mark, label)

@@ -1,0 +1,104 @@
+import os
+import shutil
+
+import pytest
+from django.test import Client
+from hypothesis import HealthCheck, settings
+from rest_framework.authtoken.models import Token
+from rest_framework.test import APIClient
+
+from tests.making import make_user
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+DESKTOP = {"width": 1280, "height": 900}
+PHONE = {"width": 360, "height": 740}
+
+
+@pytest.fixture
+def director(db):
+    return make_user("Director")
+
+
+@pytest.fixture
+def cashier(db):
+    return make_user("Cashier")
+
+
+@pytest.fixture
+def floor(db):
+    return make_user("Floor")
+
+
+@pytest.fixture
+def web(director):
+    """A test client signed in as the director."""
+    client = Client()
+    client.force_login(director)
+    return client
+
+
+@pytest.fixture
+def api(director):
+    return APIClient(headers={"Authorization": f"Token {Token.objects.create(user=director)}"})
+
+
+@pytest.fixture(scope="session")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    found = next(filter(None, map(shutil.which, names)), None)
+    if found is None:
+        if os.environ.get("CI"):
+            pytest.fail("CI must have Chromium on PATH.")
+        pytest.skip("Chromium is not on PATH.")
+    from playwright.sync_api import sync_playwright
+
+    # Playwright keeps an event loop on this thread, which Django would take for async code.
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+        chromium = playwright.chromium.launch(executable_path=found, args=["--disable-gpu"])
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def open_page(browser, live_server, transactional_db):
+    """open_page(path, user=None, phone=False). A script error or a blocked asset fails the test."""
+    contexts, faults = [], []
+
+    def note_fault(message):
+        if "Content Security Policy" in message.text:
+            faults.append(message.text)
+
+    def open_page(path, user=None, *, phone=False, **options):
+        context = browser.new_context(
+            base_url=live_server.url, viewport=PHONE if phone else DESKTOP, **options
+        )
+        context.set_default_timeout(20_000)
+        contexts.append(context)
+        if user:
+            client = Client()
+            client.force_login(user)
+            context.add_cookies(
+                [
+                    {"name": name, "value": cookie.value, "url": live_server.url}
+                    for name, cookie in client.cookies.items()
+                ]
+            )
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", note_fault)
+        page.goto(path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults

@@ -1,0 +1,54 @@
+"""Short ways to set an event up. Money is given in major units; the actor is the program."""
+
+from decimal import Decimal
+
+from django.contrib.auth.models import Group, User
+
+from tournaments.rules.money import to_minor
+from tournaments.services import closing, eliminations, events, lifecycle, registration
+from tournaments.services.event_rules import MONEY_SETTINGS
+
+PASSWORD = "a-long-test-password"
+
+
+def make_user(role, name=None):
+    user = User.objects.create_user(name or role.lower(), password=PASSWORD)
+    user.groups.add(Group.objects.get_or_create(name=role)[0])
+    return user
+
+
+def make_event(**settings):
+    settings = {"name": "Friday Freezeout", "buy_in": 100, "starting_stack": 10_000} | settings
+    currency = settings.get("currency", "USD")
+    for name in MONEY_SETTINGS:
+        if settings.get(name) is not None:
+            settings[name] = to_minor(Decimal(str(settings[name])), currency)
+    return events.create_event(None, **settings)
+
+
+def enter(event, players, method="cash", actor=None):
+    """`players` is a count or a list of names."""
+    if isinstance(players, int):
+        first = event.entries.count() + 1
+        players = [f"Sample Player {number}" for number in range(first, first + players)]
+    return [registration.register_new(actor, event, method, name=name) for name in players]
+
+
+def in_play(players, *, close=True, **settings):
+    """A started event and its entries."""
+    event = make_event(**settings)
+    entries = enter(event, players)
+    lifecycle.start(None, event)
+    if close:
+        closing.close_registration(None, event)
+    for entry in entries:
+        entry.refresh_from_db()
+    return event, entries
+
+
+def knock_out(event, *entries, by=()):
+    """One hand each, in this order."""
+    for entry in entries:
+        out = eliminations.Out(entry.pk, by=[winner.pk for winner in by])
+        eliminations.eliminate(None, event, [out])
+        entry.refresh_from_db()

@@ -1,0 +1,18 @@
+from rest_framework.permissions import SAFE_METHODS, BasePermission
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from tournaments.services.roles import Duty, require
+
+
+class HasDuty(BasePermission):
+    """A view's `reads` and `writes` name the duty needed. Unless it says, only a director writes."""
+
+    def has_permission(self, request: Request, view: APIView) -> bool:
+        if not request.user.is_authenticated:
+            return False
+        if request.method in SAFE_METHODS:
+            require(request.user, getattr(view, "reads", Duty.VIEW))
+        else:
+            require(request.user, getattr(view, "writes", Duty.DIRECT))
+        return True

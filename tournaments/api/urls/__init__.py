@@ -1,0 +1,6 @@
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include(f"tournaments.api.urls.{area}"))
+    for area in ("events", "floor", "payouts", "cash", "files")
+]

@@ -1,0 +1,105 @@
+"""Prizes that the players agreed among themselves."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.utils import timezone
+
+from tournaments.models import AgreedPrize, Agreement, Payment, Tournament
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.places import prizes_from
+from tournaments.services import closing, payouts
+from tournaments.services.change import Actor, Change, Duty, changing
+from tournaments.services.eliminations import refuse_unless_in_play
+from tournaments.services.figures import Figures
+
+
+def remaining_prizes(figures: Figures) -> list[int]:
+    """One for each player still in. After a deal, only what it left to play for."""
+    left = left_to_play_for(figures)
+    return prizes_from(1, figures.field.left, figures.table.prizes if left is None else [left])
+
+
+def left_to_play_for(figures: Figures) -> int | None:
+    """None without a deal. Derived, since a forfeited bounty can add to it."""
+    agreed = AgreedPrize.objects.filter(agreement__in=figures.tournament.agreements.standing())
+    shares = list(agreed.values_list("entry", "amount"))
+    if not shares:
+        return None
+    players = len({entry for entry, _ in shares})
+    return sum(figures.table.prizes[:players]) - sum(amount for _, amount in shares)
+
+
+def record_agreement(
+    actor: Actor,
+    tournament: Tournament,
+    shares: Mapping[int, int],
+    left: int = 0,
+    *,
+    summary: str = "Accepted a deal",
+) -> Agreement:
+    """`shares` is by entry id. Closes registration if it is still open."""
+    with changing(actor, tournament, Duty.DIRECT) as change:
+        refuse_unless_in_play(tournament)
+        if tournament.entries.waiting().exists():
+            raise RuleError("alternates_waiting", "Seat or refund the alternates before a deal.")
+        if tournament.registration_open:
+            closing.close_registration(actor, tournament)
+        figures = Figures(tournament)
+        payouts.refuse_if_unassigned(figures)
+        chips = dict(tournament.entries.active().values_list("pk", "chips"))
+        if set(shares) != set(chips):
+            raise RuleError("deal_stale", "A deal must include exactly the players who are left.")
+        if min(left, *shares.values()) < 0:
+            raise invalid("amounts", "An amount in a deal cannot be negative.")
+        offered, due = sum(shares.values()) + left, sum(remaining_prizes(figures))
+        if offered != due:
+            raise invalid(
+                "amounts",
+                f"The deal adds up to {figures.money(offered)}, but the prizes that remain come "
+                f"to {figures.money(due)}.",
+            )
+        agreement = Agreement.objects.create(tournament=tournament, left_to_play_for=left)
+        AgreedPrize.objects.bulk_create(
+            AgreedPrize(agreement=agreement, entry_id=entry, amount=amount, chips=chips[entry] or 0)
+            for entry, amount in shares.items()
+        )
+        change.play_changed()
+        change.log("deal", summary, undo={"agreement": agreement.pk})
+        return agreement
+
+
+def undo_agreement(actor: Actor, agreement: Agreement) -> None:
+    with changing(actor, agreement.tournament, Duty.DIRECT) as change:
+        _undo(change, {"agreement": agreement.pk})
+        lines = change.tournament.history.filter(kind="deal", undo__agreement=agreement.pk)
+        lines.update(undone_at=timezone.now())
+        change.log("undo", "Undid the deal")
+    agreement.refresh_from_db()
+
+
+def _undo(change: Change, data: dict[str, Any]) -> None:
+    tournament = change.tournament
+    standing = list(tournament.agreements.standing())
+    if data["agreement"] not in [agreement.pk for agreement in standing]:
+        raise RuleError("already_undone", "That deal has already been undone.")
+    agreement = standing[-1]
+    if agreement.pk != data["agreement"]:
+        raise RuleError("later_deal", "A later deal builds on this one. Undo that first.")
+    paid = tournament.payments.standing().filter(
+        kind=Payment.Kind.PRIZE, entry__player__in=agreement.prizes.values("entry__player")
+    )
+    if payment := paid.filter(created_at__gte=agreement.created_at).first():
+        raise RuleError(
+            "already_paid",
+            f"{payment.entry.player} has been paid under this deal, so it cannot be undone.",
+        )
+    agreement.undone_at = timezone.now()
+    agreement.save(update_fields=["undone_at"])
+    change.play_changed()
+    if len(standing) == 1:
+        payouts.save_version(change, "Deal undone")
+
+
+UNDO_DUTY = Duty.DIRECT
+UNDOERS = {"deal": _undo}

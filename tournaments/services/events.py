@@ -1,0 +1,170 @@
+"""Creating an event and changing its settings."""
+
+import json
+from collections.abc import Mapping
+from datetime import timedelta
+from typing import Any
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import transaction
+from django.utils import timezone
+
+from tournaments.models import Clock, ExtraPrize, Knockout, Tournament, Venue
+from tournaments.rules.blinds import default_structure
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.money import check_currency, major_unit, to_major, to_minor
+from tournaments.rules.names import clean_reason
+from tournaments.services import history, payouts, registration
+from tournaments.services.change import Actor, Change, Duty, changing, lock
+from tournaments.services.event_rules import MONEY_SETTINGS, SETTINGS, tidy_and_check
+from tournaments.services.levels import levels_of, store_levels
+from tournaments.services.payout_plan import PLAN_FIELDS, plan_of, store_plan
+from tournaments.services.roles import require
+
+_PERCENTAGES = {"rake_percent", "staff_percent"}
+_MOVES_PRIZES = PLAN_FIELDS | _PERCENTAGES | {"guarantee", "added_money", "weights", "grid"}
+
+
+def create_event(actor: Actor, *, preset: str = "standard", **settings: Any) -> Tournament:
+    """Needs `name`, `buy_in` and `starting_stack`. Money is in minor units."""
+    require(actor, Duty.DIRECT)
+    venue = Venue.objects.current()
+    currency = check_currency(settings.pop("currency", None) or venue.currency)
+    defaults = {"rounding_unit": major_unit(currency), "notes": venue.house_notes}
+    event = Tournament(currency=currency, **defaults | settings)
+    tidy_and_check(event)
+    with transaction.atomic():
+        event.save()
+        Clock.objects.create(tournament=event)
+        store_levels(event, default_structure(event.starting_stack, preset))
+        history.record(actor, event, "create", "Created the event")
+    return event
+
+
+@transaction.atomic
+def copy_event(actor: Actor, source: Tournament, **changes: Any) -> Tournament:
+    """The same settings, levels and payouts with no players, on the next such weekday."""
+    plan = plan_of(source)
+    settings = {name: getattr(source, name) for name in SETTINGS}
+    if source.starts_at:
+        # In the venue's zone, so that 19:00 stays 19:00 when the clocks change.
+        with timezone.override(Venue.objects.current().time_zone):
+            starts_at = timezone.localtime(source.starts_at)
+        weeks = max((timezone.now() - starts_at) // timedelta(weeks=1), 0) + 1
+        settings["starts_at"] = starts_at + timedelta(weeks=weeks)
+    event = create_event(actor, **settings | changes | {"payout_mode": Tournament.PayoutMode.CURVE})
+    store_levels(event, levels_of(source))
+    # Typed amounts belong to the pool that they were typed for.
+    if plan.mode != Tournament.PayoutMode.AMOUNTS:
+        store_plan(event, plan)
+    ExtraPrize.objects.bulk_create(
+        ExtraPrize(tournament=event, place=extra.place, description=extra.description)
+        for extra in source.extra_prizes.all()
+    )
+    return event
+
+
+def update_event(
+    actor: Actor,
+    tournament: Tournament,
+    settings: Mapping[str, Any],
+    *,
+    reason: str = "",
+    seen: int | None = None,
+) -> None:
+    """A new price holds for later sales only."""
+    reason = clean_reason(reason, required=False)
+    with changing(actor, tournament, Duty.DIRECT) as change:
+        change.setup_changed(seen)
+        before = _apply(change, _in_new_currency(tournament, settings), reason)
+        if before:
+            labels = ", ".join(str(SETTINGS[name].verbose_name) for name in before)
+            after = {name: getattr(tournament, name) for name in before}
+            undo = json.loads(json.dumps({"before": before, "after": after}, cls=DjangoJSONEncoder))
+            change.log("settings", f"Changed: {labels}", reason=reason, undo=undo)
+
+
+def delete_event(actor: Actor, tournament: Tournament) -> None:
+    """Only an event that never took money."""
+    require(actor, Duty.DIRECT)
+    with transaction.atomic():
+        lock(tournament)
+        if tournament.purchases.exists():
+            raise RuleError("has_sales", f"{tournament} has sold entries, so its books are kept.")
+        tournament.history.update(tournament=None, undo=None)
+        tournament.payout_versions.all().delete()
+        history.record(actor, None, "delete", f"Deleted the event {tournament}")
+        tournament.delete()
+
+
+def _in_new_currency(event: Tournament, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Amounts that were not given keep their figure: 100 dollars become 100 yen, not 10,000."""
+    currency = check_currency(settings.get("currency", event.currency))
+    kept = {
+        name: to_minor(to_major(amount, event.currency), currency, name)
+        for name in MONEY_SETTINGS
+        if name not in settings and (amount := getattr(event, name))
+    }
+    return kept | dict(settings)
+
+
+def _apply(change: Change, settings: Mapping[str, Any], reason: str) -> dict[str, Any]:
+    """Returns the old value of each setting that changed."""
+    event = change.tournament
+    old = {name: getattr(event, name) for name in SETTINGS}
+    for name, value in settings.items():
+        setattr(event, SETTINGS[name].name, value)
+    tidy_and_check(event)
+    before = {name: value for name, value in old.items() if getattr(event, name) != value}
+    if not before:
+        return {}
+    _check_against_play(event, before, reason)
+    change.set(**{name: getattr(event, name) for name in before})
+    stack = before.get("starting_stack")
+    if stack and not event.started_at and levels_of(event) == default_structure(stack):
+        store_levels(event, default_structure(event.starting_stack))
+    if before.keys() & _MOVES_PRIZES or ("buy_in" in before and event.min_cash_multiple):
+        payouts.plan_changed(change, reason or "Settings changed")
+    if "capacity" in before:
+        registration.fill_seats(change)
+    return before
+
+
+def _check_against_play(event: Tournament, before: dict[str, Any], reason: str) -> None:
+    if "currency" in before and (
+        event.purchases.exists() or event.payout_lines.exclude(amount=None)
+    ):
+        raise RuleError("has_sales", "The currency cannot change once money is recorded in it.")
+    if event.purchases.standing().exists():
+        if before.keys() & _PERCENTAGES and not reason:
+            raise invalid(
+                "reason", "Entries have been sold, so changing a percentage needs a reason."
+            )
+        if "bounty" in before and not (before["bounty"] and event.bounty):
+            raise RuleError(
+                "has_sales", "Bounties cannot be added or removed once entries are sold."
+            )
+    knockouts = Knockout.objects.filter(elimination__tournament=event)
+    if before.keys() & {"progressive", "bounty_cash_percent"} and knockouts.exists():
+        raise RuleError("has_knockouts", "Bounties have been won, so how they are paid is fixed.")
+    if event.seats_per_table < before.get("seats_per_table", 0) and (
+        event.entries.filter(seat__gt=event.seats_per_table).exists()
+    ):
+        raise RuleError(
+            "seats_taken", f"Players sit in seats above {event.seats_per_table}. Move them first."
+        )
+
+
+def _undo(change: Change, data: dict[str, Any]) -> None:
+    for name, value in data["after"].items():
+        if getattr(change.tournament, name) != SETTINGS[name].to_python(value):
+            raise RuleError(
+                "changed_since", "That setting has changed again since. Undo that first."
+            )
+    change.setup_changed()
+    before = {name: SETTINGS[name].to_python(value) for name, value in data["before"].items()}
+    _apply(change, before, "Change of settings undone")
+
+
+UNDO_DUTY = Duty.DIRECT
+UNDOERS = {"settings": _undo}

@@ -1,0 +1,56 @@
+"""The people who play, across all events."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from django.db import transaction
+
+from tournaments.models import Player
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.limits import MAX_NAME, MAX_REASON
+from tournaments.rules.names import clean_text
+from tournaments.services import history
+from tournaments.services.roles import Actor, Duty, require
+
+_LONGEST = {"name": MAX_NAME, "nickname": MAX_NAME, "email": 254, "phone": 40, "note": MAX_REASON}
+DETAILS = [*_LONGEST, "nickname_only"]
+
+
+def create_player(actor: Actor, **details: Any) -> Player:
+    """Two people may share a name, or an email address."""
+    require(actor, Duty.DESK)
+    player = Player(**details)
+    tidy_and_check(player)
+    with transaction.atomic():
+        player.save()
+        history.record(actor, None, "create_player", f"Added {history.mention(player.pk)}")
+    return player
+
+
+def update_player(actor: Actor, player: Player, **details: Any) -> None:
+    require(actor, Duty.DESK)
+    with transaction.atomic():
+        player.refresh_from_db(from_queryset=Player.objects.select_for_update())
+        if player.erased_at or player.merged_into_id:
+            raise RuleError("player_gone", "This record was merged or erased and cannot change.")
+        for name in DETAILS:
+            setattr(player, name, details.get(name, getattr(player, name)))
+        tidy_and_check(player)
+        player.save()
+        summary = f"Changed the details of {history.mention(player.pk)}"
+        history.record(actor, None, "update_player", summary)
+
+
+def tidy_and_check(player: Player) -> None:
+    for name, longest in _LONGEST.items():
+        text = clean_text(getattr(player, name), name, longest, required=name == "name")
+        setattr(player, name, text)
+    if player.email:
+        try:
+            validate_email(player.email)
+        except ValidationError as error:
+            raise invalid("email", f"“{player.email}” is not an email address.") from error
+    if player.nickname_only and not player.nickname:
+        raise invalid("nickname", "Give the nickname that is shown in place of the name.")
+    player.refold()

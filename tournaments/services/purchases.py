@@ -1,0 +1,159 @@
+"""Rebuys and add-ons, and the purchase row behind every sale."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from django.db.models import F, QuerySet
+
+from tournaments.models import Entry, Method, Purchase, Tournament
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.names import counted
+from tournaments.rules.pool import Split
+from tournaments.services import payouts
+from tournaments.services.change import Actor, Change, Duty, changing
+from tournaments.services.clock import has_passed
+from tournaments.services.closing import catch_up
+from tournaments.services.history import mention
+from tournaments.services.roles import account_of
+
+Kind = Purchase.Kind
+
+
+@dataclass(frozen=True)
+class Offer:
+    kind: str
+    split: Split
+    chips: int
+    limit: int | None
+    last_level: int | None
+
+    @property
+    def name(self) -> str:
+        return Kind(self.kind).label.lower()
+
+
+def offers_of(event: Tournament) -> dict[str, Offer]:
+    """What the event sells to a player who is in."""
+    offers = [
+        Offer(
+            Kind.REBUY, event.rebuy_split, event.rebuy_chips, event.max_rebuys, event.rebuy_level
+        ),
+        Offer(
+            Kind.ADDON, event.addon_split, event.addon_chips, event.max_addons, event.addon_level
+        ),
+        Offer(
+            Kind.DEALER_ADDON,
+            event.dealer_addon_split,
+            event.dealer_addon_chips,
+            1,
+            event.addon_level,
+        ),
+    ]
+    return {o.kind: o for o in offers if (o.chips or o.split.price) and o.limit != 0}
+
+
+def sell(actor: Actor, entry: Entry, kind: str, method: str = Method.CASH) -> Purchase:
+    return sell_to_many(actor, entry.tournament, [entry.pk], kind, method)[0]
+
+
+def sell_to_many(
+    actor: Actor,
+    tournament: Tournament,
+    entry_ids: Iterable[int],
+    kind: str,
+    method: str = Method.CASH,
+) -> list[Purchase]:
+    """To all of them, or to none."""
+    with changing(actor, tournament, Duty.DESK) as change:
+        catch_up(change)
+        if kind not in Kind.values:
+            raise invalid("kind", "Choose a rebuy, an add-on or a dealer add-on.")
+        offer = offers_of(tournament).get(kind)
+        if offer is None:
+            raise RuleError("not_offered", f"This event has no {Kind(kind).label.lower()}s.")
+        entries = load_entries(tournament, entry_ids, "entries")
+        if refusal := offer_refusal(tournament, offer):
+            raise refusal
+        sold = []
+        for entry in entries:
+            bought = entry.purchases.standing().filter(kind=kind).count()
+            if refusal := buyer_refusal(entry, offer, bought):
+                raise refusal
+            sold.append(write_purchase(change, entry, kind, offer.split, offer.chips, method))
+        payouts.pool_changed(change, f"Late {offer.name}")
+        buyers = mention(entries[0].player_id) if len(sold) == 1 else f"{len(sold):,} players"
+        summary = f"{offer.name.capitalize()} for {buyers}"
+        change.log("sell", summary, undo={"purchases": [purchase.pk for purchase in sold]})
+        return sold
+
+
+def offer_refusal(tournament: Tournament, offer: Offer) -> RuleError | None:
+    """Why nobody can buy this now."""
+    code, name = f"{offer.kind}_closed", f"{offer.name.capitalize()}s"
+    if tournament.is_over:
+        return RuleError("finished", "The event has finished.")
+    if has_passed(tournament, offer.last_level, tournament.close_after_break):
+        return RuleError(code, f"{name} ended with level {offer.last_level}.")
+    if offer.kind == Kind.REBUY and offer.last_level is None and not tournament.registration_open:
+        return RuleError(code, f"{name} ended when registration closed.")
+    return None
+
+
+def buyer_refusal(entry: Entry, offer: Offer, bought: int) -> RuleError | None:
+    if entry.status != Entry.Status.ACTIVE:
+        return not_in_play(entry)
+    if offer.limit is not None and bought >= offer.limit:
+        allowed = counted(offer.limit, offer.name)
+        return RuleError(
+            f"{offer.kind}_limit", f"{entry.player} has had the {allowed} that this event allows."
+        )
+    return None
+
+
+def not_in_play(entry: Entry) -> RuleError:
+    why = {
+        Entry.Status.OUT.value: f"{entry.player} is already out.",
+        Entry.Status.WAITING.value: f"{entry.player} is an alternate and has no seat yet.",
+        Entry.Status.VOID.value: f"The entry of {entry.player} was voided.",
+    }
+    return RuleError("not_in_play", why[entry.status])
+
+
+def load_entries(tournament: Tournament, entry_ids: Iterable[int], field: str) -> list[Entry]:
+    """Fresh rows, in the order given. Each must be this event's, and be named once."""
+    ids = list(entry_ids)
+    if not ids:
+        raise invalid(field, "Choose at least one player.")
+    found = Entry.objects.select_related("player").in_bulk(pk for pk in ids if 0 < pk < 2**63)
+    seen = set()
+    for pk in ids:
+        if pk not in found or found[pk].tournament_id != tournament.pk:
+            raise invalid(field, f"This event has no entry with the id {pk}.")
+        if pk in seen:
+            raise invalid(field, f"{found[pk].player} is listed twice.")
+        seen.add(pk)
+    return [found[pk] for pk in ids]
+
+
+def write_purchase(
+    change: Change, entry: Entry, kind: str, split: Split, chips: int, method: str
+) -> Purchase:
+    if method not in Method.values:
+        raise invalid("method", f"The way of paying must be one of: {', '.join(Method.values)}.")
+    Entry.objects.filter(pk=entry.pk, chips__isnull=False).update(chips=F("chips") + chips)
+    return Purchase.objects.create(
+        tournament=change.tournament,
+        entry=entry,
+        number=next_number(change.tournament.purchases.all()),
+        kind=kind,
+        chips=chips,
+        method=method,
+        cashier=account_of(change.actor),
+        **asdict(split),
+    )
+
+
+def next_number(rows: QuerySet[Any]) -> int:
+    """Safe under the event's lock, and leaves no gaps."""
+    return (rows.order_by("-number").values_list("number", flat=True).first() or 0) + 1

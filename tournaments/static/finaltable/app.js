@@ -1,0 +1,125 @@
+// What every page shares: toasts, the dialog, refusals, and following changes made elsewhere.
+"use strict";
+
+(() => {
+  const PULSE_MS = 3000;
+  const dialog = document.getElementById("dialog");
+  const offline = document.getElementById("offline");
+
+  function toast(text, kind = "") {
+    const note = Object.assign(document.createElement("p"), {
+      className: `toast ${kind}`,
+      textContent: text,
+    });
+    document.getElementById("toasts").replaceChildren(note);
+    setTimeout(() => note.remove(), kind ? 9000 : 4000);
+  }
+
+  // Beside the form where it has a place for it, so that the sentence stays while it is mended.
+  function refuse(source, text) {
+    const place = (source.closest("form, dialog") && source.closest("form")?.querySelector("[data-refusal]"))
+      || (dialog.open && dialog.querySelector("[data-refusal]"));
+    if (!place) return toast(text, "error");
+    place.textContent = text;
+    place.hidden = false;
+    place.scrollIntoView({ block: "nearest" });
+  }
+
+  document.addEventListener("htmx:beforeRequest", ({ detail }) => {
+    if (detail.requestConfig.verb !== "post") return;
+    const scope = detail.elt.closest("dialog, form");
+    scope?.querySelectorAll("[data-refusal]").forEach((place) => (place.hidden = true));
+  });
+
+  document.addEventListener("htmx:responseError", ({ detail }) => {
+    const plain = detail.xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+    const fallback = `The server could not do that (error ${detail.xhr.status}). Reload the page.`;
+    refuse(detail.elt, plain ? detail.xhr.responseText : fallback);
+  });
+
+  for (const name of ["htmx:sendError", "htmx:timeout"]) {
+    document.addEventListener(name, ({ detail }) => {
+      if (detail.requestConfig.verb !== "post") return;
+      refuse(detail.elt, "No answer from the server. Try again: it will not count twice.");
+    });
+  }
+
+  // The server sends "done" when an action has been stored.
+  document.addEventListener("done", ({ target, detail }) => {
+    const form = target.closest("form");
+    if (form) {
+      form.reset();
+      const key = form.elements.idempotency_key;
+      if (key) key.value = crypto.getRandomValues(new Uint32Array(4)).join("-");
+    }
+    if (dialog.contains(target)) dialog.close();
+    if (detail.value) toast(detail.value);
+    htmx.trigger(document.body, "changed");
+  });
+
+  document.addEventListener("htmx:afterSwap", ({ detail }) => {
+    if (detail.target !== dialog) return;
+    if (!dialog.open) dialog.showModal();
+    dialog.querySelector("[autofocus]")?.focus();
+  });
+
+  document.addEventListener("click", ({ target }) => {
+    if (target.closest("[data-close]")) dialog.close();
+    for (const menu of document.querySelectorAll("details.menu[open]")) {
+      if (!menu.contains(target) || target.closest(".menu-items :is(a, button)")) menu.open = false;
+    }
+  });
+
+  document.addEventListener("submit", (event) => {
+    const question = event.submitter?.dataset.confirm;
+    if (question && !confirm(question)) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    }
+  }, true);
+
+  // A refresh must not take away what someone is typing, or a fold that they opened.
+  let kept = [];
+  document.addEventListener("htmx:beforeSwap", () => {
+    kept = [];
+    for (const input of document.querySelectorAll("[data-live] :is(input, textarea)[id]")) {
+      if (input.value !== input.defaultValue) kept.push([input.id, "value", input.value]);
+      if (input.checked !== input.defaultChecked) kept.push([input.id, "checked", input.checked]);
+    }
+    for (const fold of document.querySelectorAll("[data-live] details[id]")) {
+      kept.push([fold.id, "open", fold.open]);
+    }
+  });
+  document.addEventListener("htmx:afterSwap", () => {
+    for (const [id, property, value] of kept.splice(0)) {
+      const element = document.getElementById(id);
+      if (!element || element[property] === value) continue;
+      element[property] = value;
+      if (property !== "open") element.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+  });
+
+  async function pulse(holder) {
+    try {
+      const answer = await fetch(holder.dataset.pulse, {
+        headers: { "HX-Request": "true" },
+        signal: AbortSignal.timeout(PULSE_MS * 2),
+      });
+      if (answer.status === 401) return location.reload();
+      offline.hidden = answer.ok;
+      const revision = await answer.text();
+      if (answer.ok && revision !== holder.dataset.revision) {
+        holder.dataset.revision = revision;
+        htmx.trigger(document.body, "changed");
+      }
+    } catch {
+      offline.hidden = false;
+    }
+    setTimeout(pulse, PULSE_MS, holder);
+  }
+  const followed = document.querySelector("[data-pulse]");
+  if (followed) setTimeout(pulse, PULSE_MS, followed);
+
+  const tab = document.querySelector(".tabs [aria-current]");
+  if (tab) tab.parentElement.scrollLeft = tab.offsetLeft - 80;
+})();

@@ -1,0 +1,6 @@
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include(f"tournaments.urls.{area}"))
+    for area in ("console", "accounts", "floor", "payouts", "cash", "files")
+]
