@@ -6,7 +6,7 @@ from tournaments.services.roles import Duty, require
 
 
 class HasDuty(BasePermission):
-    """A view's `reads` and `writes` name the duty needed. Unless it says, only a director writes."""
+    """A view's `reads` and `writes` name the duty needed. By default only directors write."""
 
     def has_permission(self, request: Request, view: APIView) -> bool:
         if not request.user.is_authenticated:

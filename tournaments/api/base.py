@@ -84,7 +84,9 @@ class View(GenericAPIView[Any]):
 
     def answer_list(self, serializer: type[Serializer], rows: Iterable[Any]) -> Response:
         page = self.paginate_queryset(rows)  # type: ignore[arg-type]
-        return self.get_paginated_response(serializer(page, many=True, context=self._context()).data)
+        return self.get_paginated_response(
+            serializer(page, many=True, context=self._context()).data
+        )
 
     def _context(self) -> dict[str, Any]:
         return {"request": self.request, "currency": self.currency}

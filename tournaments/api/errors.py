@@ -44,4 +44,6 @@ def _faults(detail: Any, path: str = "") -> Iterator[tuple[str, str]]:
         if key == "non_field_errors" or (isinstance(inner, str) and isinstance(key, int)):
             yield from _faults(inner, path)
         else:
-            yield from _faults(inner, f"{path}[{key}]" if isinstance(key, int) else f"{path}.{key}".lstrip("."))
+            yield from _faults(
+                inner, f"{path}[{key}]" if isinstance(key, int) else f"{path}.{key}".lstrip(".")
+            )

@@ -6,9 +6,8 @@ from typing import Any, TypeVar, cast
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.functional import SimpleLazyObject
-from django_htmx.http import HttpResponseClientRefresh
 
 from tournaments.rules.errors import RuleError
 from tournaments.services.roles import Duty, duties_of, require
@@ -24,7 +23,7 @@ def needs(duty: Duty) -> Callable[[View], View]:
             if not request.user.is_authenticated:
                 if "HX-Request" in request.headers:
                     # The sign-in page must replace the whole page, not a part of it.
-                    return HttpResponseClientRefresh(status=401)
+                    return HttpResponse(status=401, headers={"HX-Refresh": "true"})
                 return redirect_to_login(request.get_full_path())
             try:
                 require(request.user, duty)
