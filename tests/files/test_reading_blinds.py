@@ -38,7 +38,7 @@ STRUCTURE = [(False, 500, 1000, 0, 20), (True, 0, 0, 0, 15), (False, 1500, 3000,
         "1,500,1000,0,20\nBreak,,,,15\n2,1500,3000,3000,20",
         "Blinds\n20\t500\t1000\t\n15\tBreak\n20\t1500\t3000\t3000",
         "Level 1: 500 / 1,000 20 min\nBreak 15 min\nLevel 2: 1,500 / 3,000 3,000 20 min",
-        "Level Small Blind BB Ante Minutes\n1 500 1,000 - 20\nBreak 15\n2 1,500 3,000 3,000 20",
+        "Lvl Small Blind Big Blind Ante Min\n1 500 1,000 - 20\nBreak 15\n2 1,500 3,000 3,000 20",
     ],
 )
 def test_an_ordinary_structure_reads_like_a_clean_one(text):

@@ -30,6 +30,7 @@ def test_each_example_reads_as_expected(name):
         '"Name (Last, First)",Email\n"Quill, Mara",mara@example.org\n"Fenn, Otto",',
         "Buyer name,Attendee name,Email\nAl Roe,Mara Quill,mara@example.org\nAl Roe,Otto Fenn,",
         "Mara Quill,mara@example.org\nOtto Fenn",
+        "Mara Quill,mara@example.org\nOtto\tFenn,",
         "1,Mara,Quill,mara@example.org\n2,Otto,Fenn,",
         "mara@example.org\tMara Quill\n\tOtto Fenn",
         "Friday players:\n1. Mara Quill <mara@example.org>\n2. Otto Fenn",
@@ -81,6 +82,10 @@ def test_each_line_of_a_plain_list_is_a_name_as_written(listed):
 )
 def test_the_encoding_of_a_short_list_is_found(encoding, listed):
     assert names("\r\n".join(["Name", *listed]).encode(encoding)) == listed
+
+
+def test_an_empty_column_after_the_names_is_not_part_of_them():
+    assert names("Name,\nMara Quill,\nOtto Fenn,") == ["Mara Quill", "Otto Fenn"]
 
 
 def test_a_guessed_encoding_is_admitted_and_can_be_corrected():

@@ -11,8 +11,8 @@ from tournaments.files.sheet import (
     UNCALCULATED,
     Row,
     Sheet,
+    collapse,
     column_letter,
-    one_line,
     too_long,
 )
 from tournaments.rules.errors import RuleError, invalid
@@ -153,11 +153,11 @@ class Columns:
         return any(name in self._first for name in names)
 
     def text(self, row: Row, name: str) -> str:
-        return one_line(row.cell(self._first.get(name)))
+        return collapse(row.cell(self._first.get(name)))
 
     def name(self, column: int) -> str:
         header = self.header.cell(column)
-        return f"column {column_letter(column)}" + (f" ({one_line(header)[:40]})" if header else "")
+        return f"column {column_letter(column)}" + (f" ({collapse(header)[:40]})" if header else "")
 
     def where(self, row: Row, column: str | int | None = None) -> str:
         column = self.column(column) if isinstance(column, str) else column
@@ -178,7 +178,7 @@ class Columns:
 
     def read(self, row: Row, column: str | int, parse: Callable[[str], T]) -> T | None:
         """The cell's value, or None once its problem is recorded."""
-        text = one_line(row.cell(self.column(column) if isinstance(column, str) else column))
+        text = collapse(row.cell(self.column(column) if isinstance(column, str) else column))
         try:
             if text == UNCALCULATED:
                 raise invalid("file", "its formula has no result. Open the workbook and save it.")

@@ -53,6 +53,8 @@ def _refuse_date(text: str) -> None:
 
 def parse_place_cell(text: str) -> tuple[int, int]:
     _refuse_date(text)
+    if re.fullmatch(r"[\d.]+[Ee]\+\d+", text):
+        text = typed_number(read_number(text, "."))
     return parse_places(re.sub(r"(?<=\d),(?=\d{3}\b)", "", text))
 
 

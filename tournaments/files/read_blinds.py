@@ -12,7 +12,7 @@ from tournaments.files.blind_cells import (
 )
 from tournaments.files.columns import NOTHING, YES, Columns, is_remark, is_total
 from tournaments.files.headers import plain
-from tournaments.files.sheet import Row, one_line
+from tournaments.files.sheet import Row, collapse
 from tournaments.rules.blinds import BlindLevel, check_levels
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_LEVEL_MINUTES, MAX_LEVELS, MAX_NAME
@@ -151,7 +151,7 @@ class _Structure:
                 columns.warn(row, None, f"the break has no length, so {usual}.")
         said = [cell for cell in row.filled if BREAK.search(cell) or NO_LENGTH_BREAK.search(cell)]
         named = [cell for cell in said if not re.fullmatch(r"break( \d+)?", plain(cell))]
-        note = self._note(row) or one_line(" ".join(named))[:MAX_NAME]
+        note = self._note(row) or collapse(" ".join(named))[:MAX_NAME]
         return BlindLevel(minutes=minutes, is_break=True, note=note, colour_up=self._colour_up(row))
 
     def _colour_up(self, row: Row) -> int:

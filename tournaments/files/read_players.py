@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tournaments.files.columns import NOTHING, YES, Columns, is_total
 from tournaments.files.headers import plain
-from tournaments.files.sheet import HEAD_ROWS, SPREADSHEET_ERROR, UNCALCULATED, Row, one_line
+from tournaments.files.sheet import HEAD_ROWS, SPREADSHEET_ERROR, UNCALCULATED, Row, collapse
 from tournaments.rules.limits import MAX_NAME, MAX_REASON
 from tournaments.rules.parsing import quoted
 
@@ -48,11 +48,9 @@ def read_players(columns: Columns) -> list[PlayerRow]:
         if not columns.problems.count:
             columns.missing("names")
         return []
-    if not columns.has("name", "nickname") and columns.has("first_name") != columns.has(
-        "last_name"
-    ):
-        part = "first" if columns.has("first_name") else "last"
-        columns.warnings.add(f"The file has only {part} names.")
+    given = [f for f in _NAME_FIELDS[:3] if any(columns.text(row, f) for row in columns.body)]
+    if given in (["first_name"], ["last_name"]):
+        columns.warnings.add(f"The file has only {given[0].replace('_', ' ')}s.")
     sample = [columns.text(row, "name") for row in columns.body[:HEAD_ROWS]]
     bulleted = not columns.header.cells and _mostly(_BULLET.match, sample)
     players = (_player(columns, row, bulleted) for row in columns.rows())
@@ -132,7 +130,7 @@ def _player(columns: Columns, row: Row, bulleted: bool) -> PlayerRow | None:
     if bulleted and (bullet := _BULLET.match(name)):
         name = name[bullet.end() :]
     if not email and "@" in name and (beside := _EMAIL.search(name[:400])):
-        rest = one_line(name.replace(f"<{beside[0]}>", "").replace(beside[0], ""))
+        rest = collapse(name.replace(f"<{beside[0]}>", "").replace(beside[0], ""))
         if not columns.has("email"):
             name, email = rest.removesuffix("()").strip(' ,;:-"'), beside[0]
     if not _coming(columns, row, name):
@@ -144,6 +142,10 @@ def _player(columns: Columns, row: Row, bulleted: bool) -> PlayerRow | None:
     if fault := _name_fault(name):
         columns.problem(row, name_field, fault)
         return None
+    if "\n" in row.cell(columns.column(name_field)):
+        columns.warn(
+            row, name_field, f"{quoted(name)} is on several lines, and is read as one name."
+        )
     if re.search("\ufffd|[ÃÐ][\x80-¿]", name):
         columns.warn(row, name_field, f"{quoted(name)} looks garbled. Check the file's encoding.")
     if re.fullmatch(r"[2-9]|[1-9]\d+", tickets := columns.text(row, "quantity").removesuffix(".0")):
@@ -160,7 +162,7 @@ def _name(columns: Columns, row: Row) -> str:
     name = columns.text(row, "name")
     if "," in name and "last first" in plain(columns.header.cell(columns.column("name"))):
         last, _, first = name.partition(",")
-        return one_line(f"{first} {last}")
+        return collapse(f"{first} {last}")
     if not columns.has("first_name", "last_name"):
         return name if columns.has("name") else columns.text(row, "nickname")
     first, middle, last = (
@@ -171,7 +173,7 @@ def _name(columns: Columns, row: Row) -> str:
         first, last = name, "" if f" {name}".endswith(f" {last}") and name != last else last
     elif not columns.has("last_name"):
         first, last = "" if f"{name} ".startswith(f"{first} ") and name != first else first, name
-    return one_line(f"{first} {middle} {last}") or name or columns.text(row, "nickname")
+    return collapse(f"{first} {middle} {last}") or name or columns.text(row, "nickname")
 
 
 def _name_fault(name: str) -> str:
@@ -220,4 +222,4 @@ def _detail(columns: Columns, row: Row, field: str) -> str:
         return ""
     if len(text) > _LONGEST[field]:
         columns.problem(row, field, f"{quoted(text)} is longer than {_LONGEST[field]} characters.")
-    return text if field == "note" else one_line(text)
+    return text if field == "note" else collapse(text)

@@ -150,7 +150,8 @@ def _separator(kind: str, text: str, options: Options) -> str:
         return False, bool(_read_sheet(kind, heads[name], Options(locale=options.locale)).problems)
 
     if kind == "players":  # any line can be a name, so reading without fault proves nothing
-        return min(heads, key=lambda name: fault(name)[0])
+        usable = [name for name in heads if not fault(name)[0]]
+        return max(usable, key=lambda name: sum(row.width > 1 for row in heads[name].rows))
     return min(heads, key=fault)
 
 
@@ -166,7 +167,7 @@ def _splits_well(kind: str, text: str, head: Sheet, one_header: bool) -> bool:
     if head.separator == "comma":
         # "Quill, Mara" is one name, where "Mara,Quill" is two cells.
         spaced = all(row.width <= 2 for row in rows) and not re.search(r",[^ ]", text[:2000])
-        return not one_header and not spaced and len(split) * 2 > len(rows)
+        return (rows[0].width > 1 or not one_header) and not spaced and len(split) * 2 > len(rows)
     return len(split) * 2 >= len(rows)
 
 

@@ -43,11 +43,11 @@ class Sheet:
 def clean(text: str) -> str:
     if not (text.isascii() and text.isprintable()):
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
-        return "\n".join(map(one_line, text.strip().splitlines()))
-    return one_line(text)
+        return "\n".join(map(collapse, text.strip().splitlines()))
+    return collapse(text)
 
 
-def one_line(text: str) -> str:
+def collapse(text: str) -> str:
     return " ".join(text.split())
 
 
