@@ -35,7 +35,7 @@ def read_floor(tournament: Tournament) -> Floor:
 
 
 def _count_by_table(entries: QuerySet[Entry]) -> dict[int, int]:
-    return dict(entries.values_list("table").annotate(Count("*")))
+    return dict(entries.values_list("table").annotate(players=Count("*")))
 
 
 def final_table_size(tournament: Tournament) -> int:
