@@ -1,5 +1,5 @@
 from tournaments.models.audit import AuditLine
-from tournaments.models.cash import Payment
+from tournaments.models.cash import CashCount, Payment
 from tournaments.models.entries import Entry
 from tournaments.models.floor import Clock, Level, SavedStructure, Table
 from tournaments.models.operations import IdempotencyKey, SignInLink
@@ -14,6 +14,7 @@ __all__ = [
     "AgreedPrize",
     "Agreement",
     "AuditLine",
+    "CashCount",
     "Clock",
     "Elimination",
     "Entry",

@@ -3,15 +3,22 @@ from django.db import models
 from django.utils import timezone
 
 from tournaments.models.entries import Entry
-from tournaments.models.fields import MoneyField, MoneyRow
+from tournaments.models.fields import ChipsField, MoneyField, MoneyRow
 from tournaments.models.purchases import Method, Purchase
 from tournaments.models.tournament import Tournament
+
+# A satellite's seat is handed over without any money leaving the desk.
+TICKET = "ticket"
+METHOD_NAMES: dict[str, str] = {**dict(Method.choices), TICKET: "Seat or ticket"}
 
 
 class PaymentQuerySet(models.QuerySet["Payment"]):
     def standing(self) -> "PaymentQuerySet":
         """Without payments that were undone, and without the rows that undid them."""
         return self.filter(reverses=None, reversal=None)
+
+    def winnings(self) -> "PaymentQuerySet":
+        return self.filter(kind__in=[Payment.Kind.PRIZE, Payment.Kind.BOUNTY])
 
 
 class Payment(MoneyRow):
@@ -21,6 +28,7 @@ class Payment(MoneyRow):
         PRIZE = "prize", "Prize"
         BOUNTY = "bounty", "Bounties"
         DEBT = "debt", "Purchase that was owed"
+        CORRECTION = "method", "Way of paying corrected"
 
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="payments")
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="payments")
@@ -28,7 +36,8 @@ class Payment(MoneyRow):
     kind = models.CharField(max_length=8, choices=Kind)
     amount = MoneyField()
     incoming = models.BooleanField("from the player", default=False)
-    method = models.CharField(max_length=8, choices=Method, default=Method.CASH)
+    method = models.CharField(max_length=8, choices=METHOD_NAMES, default=Method.CASH)
+    was = models.CharField("way of paying before", max_length=8, choices=Method, blank=True)
     purchase = models.ForeignKey(Purchase, models.PROTECT, null=True, related_name="payments")
     reverses = models.OneToOneField("self", models.PROTECT, null=True, related_name="reversal")
     cashier = models.ForeignKey(
@@ -39,8 +48,34 @@ class Payment(MoneyRow):
     objects = PaymentQuerySet.as_manager()
 
     class Meta:
-        ordering = ["number"]
-        constraints = [models.UniqueConstraint(name="slip_number", fields=["tournament", "number"])]
+        ordering = ["number", "id"]
+        constraints = [
+            # A prize and bounties that are paid together share a slip.
+            models.UniqueConstraint(name="slip_line", fields=["tournament", "number", "kind"])
+        ]
 
     def __str__(self) -> str:
         return f"Slip {self.number}"
+
+    @property
+    def paid_out(self) -> int:
+        return -self.amount if self.incoming else self.amount
+
+
+class CashCount(models.Model):
+    """What was found in the box and on the tables. The latest one holds."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="cash_counts")
+    opening_float = MoneyField("cash put in the box by the house", default=0)
+    cash = MoneyField("cash counted", null=True)
+    chips = ChipsField("chips counted", null=True)
+    cashier = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Count in {self.tournament}"

@@ -9,12 +9,14 @@ from tournaments.models import AuditLine
 from tournaments.rules.errors import RuleError
 from tournaments.services import (
     agreements,
+    cash_counts,
     clock,
     closing,
     eliminations,
     events,
     levels,
     lifecycle,
+    payments,
     payouts,
     registration,
     seating,
@@ -27,12 +29,14 @@ from tournaments.services.roles import duties_of
 Undoer = Callable[[Change, dict[str, Any]], None]
 _SERVICES: list[Any] = [
     agreements,
+    cash_counts,
     clock,
     closing,
     eliminations,
     events,
     levels,
     lifecycle,
+    payments,
     payouts,
     registration,
     seating,

@@ -1,0 +1,140 @@
+"""Every movement of an event's money, in order."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from django.contrib.auth.models import User
+
+from tournaments.models import Payment, Purchase, Tournament
+from tournaments.models.cash import METHOD_NAMES
+from tournaments.rules.pool import Split
+
+_PURCHASE_NAMES = dict(Purchase.Kind.choices)
+_WHAT = {
+    "sale": "{}",
+    "refund": "{} refunded",
+    "collection": "{} collected",
+    "correction": "{}: way of paying corrected",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A collection or a correction is two lines: off one way of paying, and onto another."""
+
+    at: datetime
+    kind: str  # sale, refund, collection, correction, prize or bounty
+    item: str  # the kind of purchase; empty for winnings
+    receipt: int | None
+    slip: int | None
+    entry: int
+    player: str
+    method: str
+    amount: int  # to the house; below zero, from it
+    cashier: str  # whose takings it counts in
+    split: Split = Split()  # noqa: RUF009 (frozen)
+    note: str = ""
+
+    @property
+    def what(self) -> str:
+        if self.item:
+            return _WHAT[self.kind].format(_PURCHASE_NAMES[self.item])
+        return str(Payment.Kind(self.kind).label)
+
+    @property
+    def method_name(self) -> str:
+        return METHOD_NAMES[self.method]
+
+
+def ledger_of(tournament: Tournament) -> list[Line]:
+    cashiers = _cashier_names()
+    sales = dict(_sales(tournament, cashiers))
+    lines = [*sales.values(), *_payments(tournament, sales, cashiers)]
+    for void in tournament.voids.all():
+        sale = sales[void.purchase_id]
+        lines.append(
+            replace(
+                sale,
+                at=void.created_at,
+                kind="refund",
+                method=void.method,
+                amount=-sale.amount,
+                cashier=cashiers[void.cashier_id],
+                split=sale.split * -1,
+                note=void.reason,
+            )
+        )
+    return sorted(lines, key=lambda line: line.at)
+
+
+def cashier_name(user: User | None) -> str:
+    return (user.get_full_name() or user.get_username()) if user else "Final Table"
+
+
+def _cashier_names() -> dict[int | None, str]:
+    """Two cashiers with one name must not share a total."""
+    users = list(User.objects.all())
+    names = [cashier_name(user) for user in users]
+    return {None: cashier_name(None)} | {
+        user.pk: name if names.count(name) == 1 else f"{name} ({user.get_username()})"
+        for user, name in zip(users, names, strict=True)
+    }
+
+
+def _sales(tournament: Tournament, cashiers: dict[int | None, str]) -> Iterator[tuple[int, Line]]:
+    rows = tournament.purchases.values_list(
+        *("pk", "created_at", "kind", "number", "entry", "entry__player__name", "method"),
+        *("cashier", "price", "fee", "bounty", "charity", "staff"),
+    )
+    for pk, at, item, number, entry, player, method, cashier, *parts in rows:
+        split, taker = Split(*parts), cashiers[cashier]
+        yield (
+            pk,
+            Line(at, "sale", item, number, None, entry, player, method, parts[0], taker, split),
+        )
+
+
+def _payments(
+    tournament: Tournament, sales: dict[int, Line], cashiers: dict[int | None, str]
+) -> Iterator[Line]:
+    written: dict[int, list[Line]] = {}
+    takers = {pk: sale.cashier for pk, sale in sales.items()}
+    for payment in tournament.payments.select_related("entry__player"):
+        at, slip, cashier = payment.created_at, payment.number, cashiers[payment.cashier_id]
+        if payment.reverses_id:
+            # An undo says that it never happened, so it counts for whoever recorded it.
+            lines = [
+                replace(one, at=at, slip=slip, amount=-one.amount, note=f"Undoes slip {one.slip}")
+                for one in reversed(written[payment.reverses_id])
+            ]
+        elif payment.purchase_id:
+            collected, taker = payment.kind == Payment.Kind.DEBT, takers[payment.purchase_id]
+            kind = "collection" if collected else "correction"
+            line = replace(sales[payment.purchase_id], at=at, slip=slip, kind=kind, split=Split())
+            lines = [
+                replace(line, method=payment.was, amount=-payment.amount, cashier=taker),
+                replace(line, method=payment.method, cashier=cashier if collected else taker),
+            ]
+        else:
+            lines = [_winnings_line(payment, cashier)]
+        if payment.purchase_id:
+            takers[payment.purchase_id] = lines[-1].cashier
+        written[payment.pk] = lines
+        yield from lines
+
+
+def _winnings_line(payment: Payment, cashier: str) -> Line:
+    return Line(
+        at=payment.created_at,
+        kind=payment.kind,
+        item="",
+        receipt=None,
+        slip=payment.number,
+        entry=payment.entry_id,
+        player=payment.entry.player.name,
+        method=payment.method,
+        amount=-payment.paid_out,
+        cashier=cashier,
+        note="Overpayment taken back" if payment.incoming else "",
+    )

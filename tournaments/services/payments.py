@@ -1,0 +1,248 @@
+"""Paying winnings, taking them back, and settling how a purchase was paid."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+
+from tournaments.models import Entry, Method, Payment, Purchase, Tournament, Void
+from tournaments.models.cash import METHOD_NAMES, TICKET
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.services.change import Actor, Change, Duty, changing
+from tournaments.services.closing import catch_up
+from tournaments.services.figures import Figures
+from tournaments.services.history import mention
+from tournaments.services.purchases import next_number
+from tournaments.services.roles import account_of
+from tournaments.services.winnings import Winnings, prize_refusal, winnings_of
+
+Kind = Payment.Kind
+MONEY_METHODS: list[str] = [Method.CASH.value, Method.CARD.value, Method.TRANSFER.value]
+PAYOUT_METHODS = [*MONEY_METHODS, TICKET]
+
+
+def pay(
+    actor: Actor,
+    entry: Entry,
+    method: str = Method.CASH,
+    *,
+    amount: int | None = None,
+    shown: int | None = None,
+) -> list[Payment]:
+    """All that is due to this entry's player, or `amount` of it, prize first, on one slip.
+
+    `shown` is what the cashier's page said was due.
+    """
+    _check_method(method, PAYOUT_METHODS)
+    with changing(actor, entry.tournament, Duty.DESK) as change:
+        catch_up(change)
+        figures = Figures(change.tournament)
+        winnings = winnings_of(figures, entry)
+        if not winnings.due:
+            waiting = winnings.prize > winnings.paid_as(Kind.PRIZE) and prize_refusal(figures)
+            raise waiting or RuleError("nothing_due", f"Nothing is due to {entry.player}.")
+        _refuse_if_stale(figures, shown, winnings.due, f"is due to {entry.player}")
+        slip = _write_slip(change, figures, winnings, method, amount, incoming=False)
+        _log(change, "pay", f"Paid {mention(entry.player_id)} {_in_words(figures, slip)}", slip)
+        return slip
+
+
+def take_back(
+    actor: Actor,
+    entry: Entry,
+    method: str = Method.CASH,
+    *,
+    amount: int | None = None,
+    shown: int | None = None,
+) -> list[Payment]:
+    """What a correction left this entry's player overpaid by, or `amount` of it."""
+    _check_method(method, PAYOUT_METHODS)
+    with changing(actor, entry.tournament, Duty.DESK) as change:
+        catch_up(change)
+        figures = Figures(change.tournament)
+        winnings = winnings_of(figures, entry)
+        if not winnings.overpaid:
+            raise RuleError("not_overpaid", f"{entry.player} has not been overpaid.")
+        _refuse_if_stale(figures, shown, winnings.overpaid, f"was overpaid to {entry.player}")
+        slip = _write_slip(change, figures, winnings, method, amount, incoming=True)
+        summary = f"Took back from {mention(entry.player_id)} {_in_words(figures, slip)}"
+        _log(change, "take_back", summary, slip)
+        return slip
+
+
+def collect(actor: Actor, purchase: Purchase, method: str = Method.CASH) -> Payment:
+    """The price of a purchase that was owed."""
+    _check_method(method, MONEY_METHODS)
+    with changing(actor, purchase.tournament, Duty.DESK) as change:
+        _refuse_if_void(purchase)
+        if method_of(purchase) != Method.OWED:
+            raise RuleError("not_owed", f"Nothing is owed on receipt {purchase.number}.")
+        payment = _settle(change, purchase, Kind.DEBT, Method.OWED, method)
+        summary = (
+            f"Collected {Figures(change.tournament).money(purchase.price)} "
+            f"({_name(method)}) from {mention(purchase.entry.player_id)} "
+            f"for receipt {purchase.number}"
+        )
+        _log(change, "collect", summary, [payment])
+        return payment
+
+
+def correct_method(actor: Actor, purchase: Purchase, method: str, *, shown: str = "") -> Payment:
+    """The wrong button was pressed at the sale: no money moves now."""
+    _check_method(method, Method.values)
+    with changing(actor, purchase.tournament, Duty.DESK) as change:
+        _refuse_if_void(purchase)
+        was = method_of(purchase)
+        if shown and shown != was:
+            raise RuleError(
+                "stale",
+                f"Receipt {purchase.number} was changed to “{_name(was)}” after you opened the "
+                "page, so nothing was saved.",
+            )
+        if was == method:
+            raise RuleError("unchanged", f"Receipt {purchase.number} already says “{_name(was)}”.")
+        payment = _settle(change, purchase, Kind.CORRECTION, was, method)
+        summary = (
+            f"Corrected receipt {purchase.number} of {mention(purchase.entry.player_id)} "
+            f"from {_name(was)} to {_name(method)}"
+        )
+        _log(change, "correct_method", summary, [payment])
+        return payment
+
+
+def method_of(purchase: Purchase) -> str:
+    """How it stands now, after any collection or correction."""
+    latest = purchase.payments.standing().last()
+    return latest.method if latest else purchase.method
+
+
+def with_method(purchases: QuerySet[Purchase]) -> QuerySet[Any]:
+    """Adds `method_of` each purchase as `paid_by`."""
+    settled = Payment.objects.standing().filter(purchase=OuterRef("pk")).order_by("-id")
+    return purchases.annotate(paid_by=Coalesce(Subquery(settled.values("method")[:1]), "method"))
+
+
+def debts(tournament: Tournament) -> QuerySet[Any]:
+    """The purchases that are still owed."""
+    # Two short lists of ids, so that the purchases which were simply paid are never read.
+    sold_owed = tournament.purchases.filter(method=Method.OWED).values("pk")
+    made_owed = tournament.payments.filter(method=Method.OWED).values("purchase")
+    ever = Purchase.objects.standing().filter(Q(pk__in=sold_owed) | Q(pk__in=made_owed))
+    return with_method(ever).filter(paid_by=Method.OWED, price__gt=0)
+
+
+def _write_slip(
+    change: Change,
+    figures: Figures,
+    winnings: Winnings,
+    method: str,
+    amount: int | None,
+    *,
+    incoming: bool,
+) -> list[Payment]:
+    kinds = [Kind.PRIZE] if method == TICKET else [Kind.PRIZE, Kind.BOUNTY]
+    sign = -1 if incoming else 1
+    open_amounts = {kind: max(sign * winnings.balance(kind), 0) for kind in kinds}
+    most = sum(open_amounts.values())
+    if not most:
+        raise invalid("method", "A seat or ticket stands for a prize, not for bounties.")
+    left = most if amount is None else amount
+    if not 0 < left <= most:
+        raise invalid("amount", f"The amount must be above zero and at most {figures.money(most)}.")
+    number, slip = next_number(change.tournament.payments.all()), []
+    for kind, open_amount in open_amounts.items():
+        if part := min(open_amount, left):
+            left -= part
+            details = {"kind": kind, "amount": part, "method": method, "incoming": incoming}
+            slip.append(_write(change, number, entry=winnings.entry, **details))
+    return slip
+
+
+def _settle(change: Change, purchase: Purchase, kind: str, was: str, method: str) -> Payment:
+    return _write(
+        change,
+        next_number(change.tournament.payments.all()),
+        entry_id=purchase.entry_id,
+        purchase=purchase,
+        kind=kind,
+        amount=purchase.price,
+        incoming=True,
+        was=was,
+        method=method,
+    )
+
+
+def _write(change: Change, number: int, **details: Any) -> Payment:
+    return Payment.objects.create(
+        tournament=change.tournament, number=number, cashier=account_of(change.actor), **details
+    )
+
+
+def _log(change: Change, kind: str, summary: str, slip: list[Payment]) -> None:
+    change.log(kind, summary, undo={"slip": slip[0].number})
+
+
+def _in_words(figures: Figures, slip: list[Payment]) -> str:
+    total = figures.money(sum(payment.amount for payment in slip))
+    return f"{total} ({_name(slip[0].method)}), slip {slip[0].number}"
+
+
+def _name(method: str) -> str:
+    return METHOD_NAMES[method].lower()
+
+
+def _check_method(method: str, allowed: Sequence[str]) -> None:
+    if method not in allowed:
+        raise invalid("method", f"The way of paying must be one of: {', '.join(allowed)}.")
+
+
+def _refuse_if_stale(figures: Figures, shown: int | None, now: int, what: str) -> None:
+    if shown is not None and shown != now:
+        raise RuleError(
+            "stale",
+            f"The page showed {figures.money(shown)}, but {figures.money(now)} {what} now. "
+            "Nothing was recorded: open it again to see the new amount.",
+        )
+
+
+def _refuse_if_void(purchase: Purchase) -> None:
+    if Void.objects.filter(purchase=purchase).exists():
+        raise RuleError("already_void", f"Receipt {purchase.number} has been voided and refunded.")
+
+
+def _reverse(change: Change, data: dict[str, Any]) -> None:
+    rows = change.tournament.payments
+    number = next_number(rows.all())
+    for payment in rows.filter(number=data["slip"]):
+        if payment.purchase:
+            _refuse_if_void(payment.purchase)
+            later = payment.purchase.payments.standing().filter(pk__gt=payment.pk)
+        else:
+            # Undoing a payment that was since taken back would return the money twice.
+            later = rows.standing().filter(
+                entry__player=payment.entry.player_id,
+                kind=payment.kind,
+                incoming=not payment.incoming,
+                pk__gt=payment.pk,
+            )
+        if newer := later.last():
+            raise RuleError(
+                "changed_since", f"Slip {newer.number} builds on this one. Undo that first."
+            )
+        _write(
+            change,
+            number,
+            entry_id=payment.entry_id,
+            purchase_id=payment.purchase_id,
+            kind=payment.kind,
+            amount=payment.amount,
+            incoming=not payment.incoming,
+            method=payment.method,
+            was=payment.was,
+            reverses=payment,
+        )
+
+
+UNDO_DUTY = Duty.DESK
+UNDOERS = dict.fromkeys(["pay", "take_back", "collect", "correct_method"], _reverse)
