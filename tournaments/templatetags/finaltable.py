@@ -70,3 +70,12 @@ def tab(context: template.RequestContext, route: str, label: str) -> str:
     current = path == link if route == "console" else path.startswith(link)
     mark = SafeString(' aria-current="page"' if current else "")
     return format_html('<a href="{}"{}>{}</a>', link, mark, label)
+
+
+@register.inclusion_tag("parts/action.html", takes_context=True)
+def action(
+    context: template.RequestContext, route: str, label: str, primary: bool = False
+) -> dict[str, object]:
+    """A button that posts to one of the event's routes."""
+    link = reverse(route, args=[context["event"].pk])
+    return {"link": link, "label": label, "primary": primary, "keys": form_keys(context)}

@@ -1,9 +1,39 @@
-from django.urls import path
+from django.urls import include, path
 
-from tournaments.views import console
+from tournaments.views import console, desk, events, knockouts
 
+event = [
+    path("", console.console, name="console"),
+    path("pulse/", console.pulse, name="pulse"),
+    path("find/", console.find, name="find"),
+    path("results/", console.results, name="results"),
+    path("history/", console.event_history, name="history"),
+    path("history/<int:line_id>/undo/", desk.undo_line, name="undo"),
+    path("settings/", events.settings, name="event-settings"),
+    path("copy/", events.copy, name="copy-event"),
+    path("delete/", events.delete, name="delete-event"),
+    path("publish/", desk.publish, name="publish"),
+    path("start/", desk.start, name="start"),
+    path("close-registration/", desk.close_registration, name="close-registration"),
+    path("reopen/", console.reopen_dialog, name="reopen"),
+    path("reopen-registration/", desk.reopen_registration, name="reopen-registration"),
+    path("close-books/", desk.close_books, name="close-books"),
+    path("reopen-books/", desk.reopen_books, name="reopen-books"),
+    path("register/", desk.register, name="register"),
+    path("alternates/seat/", desk.seat_alternates, name="seat-alternates"),
+    path("alternates/refund/", desk.refund_alternates, name="refund-alternates"),
+    path("hand/", knockouts.hand_dialog, name="hand"),
+    path("eliminate/", knockouts.eliminate, name="eliminate"),
+    path("entries/<int:entry_id>/", knockouts.entry_dialog, name="entry"),
+    path("entries/<int:entry_id>/sell/", desk.sell, name="sell"),
+    path("entries/<int:entry_id>/void/", desk.void, name="void-entry"),
+    path("entries/<int:entry_id>/remove/", knockouts.remove, name="remove"),
+    path("entries/<int:entry_id>/restore/", knockouts.restore, name="restore"),
+    path("entries/<int:entry_id>/reorder/", knockouts.reorder, name="reorder"),
+]
 urlpatterns = [
-    path("", console.events, name="events"),
-    path("events/<int:event_id>/", console.console, name="console"),
-    path("events/<int:event_id>/pulse/", console.pulse, name="pulse"),
+    path("", events.event_list, name="events"),
+    path("events/new/", events.new_event, name="new-event"),
+    path("events/new/split/", events.split_preview, name="split-preview"),
+    path("events/<int:event_id>/", include(event)),
 ]

@@ -1,0 +1,31 @@
+import tomllib
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError
+from django.db import transaction
+
+from icm.services.deals import accept_deal, propose_deal
+from tournaments.models import Player, Tournament
+from tournaments.services import demo
+
+
+class Command(BaseCommand):
+    help = "Fill an empty database with the demo's events. `serve --demo` does this by itself."
+
+    @transaction.atomic
+    def handle(self, *args: Any, **options: Any) -> None:
+        if Tournament.objects.exists() or Player.objects.exists():
+            raise CommandError("This database is in use. Try `finaltable serve --demo` instead.")
+        fixtures: Path = settings.ASSETS / "fixtures"
+        known = demo.invent_players(_read(fixtures / "names.toml"), 80)
+        for script in map(_read, sorted(fixtures.glob("[0-9]-*.toml"))):
+            event = demo.play(script, known, Random(script["settings"]["name"]))
+            if method := script.get("deal"):
+                accept_deal(None, propose_deal(None, event, method=method))
+
+
+def _read(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text(encoding="utf-8"))

@@ -1,0 +1,162 @@
+"""Players, their entries and what they buy."""
+
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from tournaments.api.base import Id, Money, ReasonSerializer, Serializer, View, describe
+from tournaments.models import Entry, Method, Player, Purchase
+from tournaments.rules.errors import invalid
+from tournaments.services import players, purchases, registration, search, voids
+from tournaments.services.roles import Duty
+
+SEARCH = OpenApiParameter("search", str, description="Part of a name, in any case or accent.")
+
+
+class PlayerSerializer(serializers.ModelSerializer[Player]):
+    class Meta:
+        model = Player
+        fields = ["id", *players.DETAILS]
+
+
+class EntrySerializer(serializers.ModelSerializer[Entry]):
+    name = serializers.CharField(source="player.name")
+
+    class Meta:
+        model = Entry
+        fields = [
+            "id",
+            "tournament",
+            "number",
+            "player",
+            "name",
+            "previous",
+            "status",
+            "table",
+            "seat",
+            "chips",
+        ]
+
+
+class PaidBySerializer(Serializer):
+    method = serializers.ChoiceField(Method.choices, default=Method.CASH)
+
+
+class RegistrationSerializer(PaidBySerializer):
+    player = Id()
+
+
+class SaleSerializer(serializers.ModelSerializer[Purchase]):
+    price = Money()
+
+    class Meta:
+        model = Purchase
+        fields = ["id", "number", "entry", "kind", "price", "chips", "method"]
+
+
+class Players(View):
+    reads = writes = Duty.DESK
+
+    @describe(
+        "List players",
+        gives=PlayerSerializer(many=True),
+        parameters=[SEARCH],
+        operation_id="players_list",
+    )
+    def get(self, request: Request) -> Response:
+        found = search.players_matching(request.query_params.get("search", ""))
+        return self.answer_list(PlayerSerializer, found)
+
+    @describe("Add a player", takes=PlayerSerializer, gives=PlayerSerializer, status=201)
+    def post(self, request: Request) -> Response:
+        player = players.create_player(request.user, **self.read(PlayerSerializer))
+        return self.answer(PlayerSerializer, player, 201)
+
+
+class OnePlayer(View):
+    reads = writes = Duty.DESK
+
+    @describe("Read a player", gives=PlayerSerializer)
+    def get(self, request: Request, player_id: int) -> Response:
+        return self.answer(PlayerSerializer, get_object_or_404(Player, pk=player_id))
+
+    @describe("Change a player's details", takes=PlayerSerializer, gives=PlayerSerializer)
+    def patch(self, request: Request, player_id: int) -> Response:
+        player = get_object_or_404(Player, pk=player_id)
+        players.update_player(request.user, player, **self.read(PlayerSerializer, partial=True))
+        return self.answer(PlayerSerializer, player)
+
+
+class Entries(View):
+    writes = Duty.DESK
+
+    @describe(
+        "List entries",
+        gives=EntrySerializer(many=True),
+        parameters=[SEARCH, OpenApiParameter("status", str, enum=Entry.Status.values)],
+    )
+    def get(self, request: Request, event_id: int) -> Response:
+        named = search.name_matches(request.query_params.get("search", ""), "player__folded")
+        entries = self.event(event_id).entries.filter(named).select_related("player")
+        if status := request.query_params.get("status"):
+            if status not in Entry.Status.values:
+                raise invalid("status", f"A status is one of: {', '.join(Entry.Status.values)}.")
+            entries = entries.filter(status=status)
+        return self.answer_list(EntrySerializer, entries)
+
+    @describe(
+        "Register or re-enter a player",
+        takes=RegistrationSerializer,
+        gives=EntrySerializer,
+        status=201,
+    )
+    def post(self, request: Request, event_id: int) -> Response:
+        event, given = self.event(event_id), self.read(RegistrationSerializer)
+        player = Player.objects.filter(pk=given["player"]).first()
+        if player is None:
+            raise invalid("player", f"There is no player with the id {given['player']}.")
+        entry = registration.register(request.user, event, player, given["method"])
+        return self.answer(EntrySerializer, entry, 201)
+
+
+class OneEntry(View):
+    @describe("Read an entry", gives=EntrySerializer)
+    def get(self, request: Request, entry_id: int) -> Response:
+        return self.answer(EntrySerializer, self.entry(entry_id))
+
+
+class VoidEntry(View):
+    writes = Duty.DESK
+
+    @describe("Void and refund an entry", takes=ReasonSerializer, gives=EntrySerializer)
+    def post(self, request: Request, entry_id: int) -> Response:
+        entry = self.entry(entry_id)
+        voids.void_entry(request.user, entry, **self.read(ReasonSerializer))
+        return self.answer(EntrySerializer, entry)
+
+
+class SeatAlternate(View):
+    @describe("Seat an alternate, even beyond the capacity", gives=EntrySerializer)
+    def post(self, request: Request, entry_id: int) -> Response:
+        entry = self.entry(entry_id)
+        registration.seat_alternates(request.user, entry.tournament, [entry])
+        return self.answer(EntrySerializer, self.entry(entry_id))
+
+
+def sale_of(kind: Purchase.Kind) -> Any:
+    class Sale(View):
+        writes = Duty.DESK
+
+        @describe(
+            f"Sell: {kind.label.lower()}", takes=PaidBySerializer, gives=SaleSerializer, status=201
+        )
+        def post(self, request: Request, entry_id: int) -> Response:
+            entry = self.entry(entry_id)
+            sold = purchases.sell(request.user, entry, kind, **self.read(PaidBySerializer))
+            return self.answer(SaleSerializer, sold, 201)
+
+    return Sale.as_view()

@@ -1,0 +1,154 @@
+"""Events: their settings and their stages."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from tournaments.api.base import Money, ReasonSerializer, Serializer, View, describe
+from tournaments.models import Tournament, Venue
+from tournaments.models.fields import MoneyField, PercentField
+from tournaments.rules.blinds import PRESETS
+from tournaments.rules.money import check_currency
+from tournaments.services import closing, events, lifecycle
+from tournaments.services.event_rules import SETTINGS
+from tournaments.services.roles import Duty
+
+
+class TournamentSerializer(serializers.ModelSerializer[Tournament]):
+    public_url = serializers.SerializerMethodField()
+    registration_open = serializers.BooleanField(read_only=True)
+    redraw_at = serializers.ListField(child=serializers.IntegerField(), required=False)
+    preset = serializers.ChoiceField(
+        list(PRESETS), write_only=True, required=False, help_text="Blind levels of a new event."
+    )
+
+    class Meta:
+        model = Tournament
+        fields = [
+            "id",
+            "status",
+            "public_url",
+            "registration_open",
+            "published_at",
+            "started_at",
+            "finished_at",
+            "preset",
+            *(name for name in SETTINGS if name not in {"weights", "grid"}),
+        ]
+        read_only_fields = ["payout_mode"]
+
+    def build_standard_field(self, field_name: str, model_field: Any) -> tuple[Any, dict[str, Any]]:
+        kind, options = super().build_standard_field(field_name, model_field)
+        if isinstance(model_field, MoneyField):
+            return Money, {k: v for k, v in options.items() if k not in {"min_value", "max_value"}}
+        if isinstance(model_field, PercentField):
+            options["normalize_output"] = True
+        return kind, options
+
+    def get_public_url(self, event: Tournament) -> str:
+        return self.context["request"].build_absolute_uri(event.public_path)
+
+    def to_representation(self, event: Tournament) -> dict[str, Any]:
+        self.context["currency"] = event.currency  # type: ignore[index]
+        return super().to_representation(event)
+
+    def validate(self, settings: dict[str, Any]) -> dict[str, Any]:
+        # A mistyped "guarantee" must not quietly become an event without one.
+        if unknown := sorted(set(self.initial_data) - set(self.fields)):
+            raise serializers.ValidationError({unknown[0]: "An event has no such setting."})
+        if "paid_percent" in settings:
+            settings.setdefault("paid_places", None)
+        if settings.get("seat_value"):
+            settings["payout_mode"] = Tournament.PayoutMode.SATELLITE
+        return settings
+
+
+class CopySerializer(Serializer):
+    name = serializers.CharField(required=False)
+    starts_at = serializers.DateTimeField(required=False)
+
+
+class SettingsView(View):
+    def read_settings(self, usual_currency: str, **options: Any) -> dict[str, Any]:
+        data = self.request.data
+        given = data.get("currency") if isinstance(data, Mapping) else None
+        self.currency = check_currency(given) if isinstance(given, str) else usual_currency
+        return self.read(**options)
+
+
+class Tournaments(SettingsView):
+    @describe("List events", gives=TournamentSerializer(many=True), operation_id="tournaments_list")
+    def get(self, request: Request) -> Response:
+        return self.answer_list(TournamentSerializer, Tournament.objects.all())
+
+    @describe("Create an event", takes=TournamentSerializer, gives=TournamentSerializer, status=201)
+    def post(self, request: Request) -> Response:
+        settings = self.read_settings(
+            Venue.objects.current().currency, serializer=TournamentSerializer
+        )
+        return self.answer(TournamentSerializer, events.create_event(request.user, **settings), 201)
+
+
+class TournamentChangeSerializer(TournamentSerializer):
+    preset = None  # type: ignore[assignment]
+    reason = serializers.CharField(write_only=True, required=False)
+
+    class Meta(TournamentSerializer.Meta):
+        fields = [*(name for name in TournamentSerializer.Meta.fields if name != "preset"), "reason"]
+
+
+class OneTournament(SettingsView):
+    @describe("Read an event", gives=TournamentSerializer)
+    def get(self, request: Request, event_id: int) -> Response:
+        return self.answer(TournamentSerializer, self.event(event_id))
+
+    @describe("Change settings", takes=TournamentChangeSerializer, gives=TournamentSerializer)
+    def patch(self, request: Request, event_id: int) -> Response:
+        event = self.event(event_id)
+        settings = self.read_settings(
+            event.currency, serializer=TournamentChangeSerializer, partial=True
+        )
+        reason = settings.pop("reason", "")
+        events.update_event(request.user, event, settings, reason=reason)
+        return self.answer(TournamentSerializer, event)
+
+    @describe("Delete an event that has sold nothing", status=204)
+    def delete(self, request: Request, event_id: int) -> Response:
+        events.delete_event(request.user, self.event(event_id))
+        return Response(status=204)
+
+
+class Copy(View):
+    @describe("Copy an event", takes=CopySerializer, gives=TournamentSerializer, status=201)
+    def post(self, request: Request, event_id: int) -> Response:
+        copy = events.copy_event(request.user, self.event(event_id), **self.read(CopySerializer))
+        return self.answer(TournamentSerializer, copy, 201)
+
+
+def stage(summary: str, service: Any, duty: Duty, *, with_reason: bool = False) -> Any:
+    """The view for a step that takes an event from one stage to the next."""
+    takes = ReasonSerializer if with_reason else None
+
+    class Stage(View):
+        writes = duty
+
+        @describe(summary, takes=takes, gives=TournamentSerializer)
+        def post(self, request: Request, event_id: int) -> Response:
+            event = self.event(event_id)
+            service(request.user, event, **(self.read(takes) if takes else {}))
+            return self.answer(TournamentSerializer, event)
+
+    return Stage.as_view()
+
+
+publish = stage("Publish the sheet and the public page", lifecycle.publish, Duty.DIRECT)
+start = stage("Draw the seats and start the clock", lifecycle.start, Duty.FLOOR)
+close_registration = stage("Close registration", closing.close_registration, Duty.DESK)
+reopen_registration = stage(
+    "Reopen registration", closing.reopen_registration, Duty.DIRECT, with_reason=True
+)
+close_books = stage("Close the books", lifecycle.close_books, Duty.DIRECT)
+reopen_books = stage("Reopen the books", lifecycle.reopen_books, Duty.DIRECT, with_reason=True)

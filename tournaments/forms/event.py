@@ -1,0 +1,89 @@
+"""The console's form for a new event and for its settings."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+
+from tournaments.forms.settings import FOLDS, FORM_SETTINGS, FORMATS, form_field, read_in_currency, settings_from, split_fee
+from tournaments.models import Tournament
+from tournaments.rules.blinds import PRESETS
+from tournaments.rules.limits import MAX_REASON
+from tournaments.services.event_rules import SETTINGS
+
+_FORMAT_SETTINGS = {key: names.split() for key, (_, names) in FORMATS.items()}
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    fields: list[forms.BoundField]
+    key: str = ""
+    shown: bool = False
+
+
+class EventForm(forms.Form):
+    """Each format is one tick, and its fields show only when it is ticked."""
+
+    formats = forms.MultipleChoiceField(
+        choices=[(key, title) for key, (title, _) in FORMATS.items()], required=False
+    )
+    preset = forms.ChoiceField(
+        label="Blind levels",
+        choices=[(name, f"{name.title()}, {pace.minutes} minutes") for name, pace in PRESETS.items()],
+        initial="standard",
+        required=False,
+    )
+    reason = forms.CharField(
+        max_length=MAX_REASON,
+        required=False,
+        help_text="Goes in the history. Needed to change a percentage after the first sale.",
+    )
+    seen = forms.IntegerField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, data: Any, event: Tournament) -> None:
+        initial = {name: getattr(event, name) for name in FORM_SETTINGS}
+        initial["formats"] = [key for key in FORMATS if _uses(event, key)]
+        super().__init__(data, initial=initial | {"seen": event.setup_revision})
+        self.event = event
+        self.fields.update({name: form_field(SETTINGS[name]) for name in FORM_SETTINGS})
+        read_in_currency(self, event.currency)
+
+    def settings(self) -> dict[str, Any]:
+        unused = {name: SETTINGS[name].get_default() for name in self._unused()}
+        return settings_from(self.cleaned_data | unused, self.event)
+
+    def clean(self) -> dict[str, Any]:
+        split_fee(self)
+        for name in self._unused():
+            self.errors.pop(name, None)
+        for key in self.cleaned_data.get("formats", []):
+            names = _FORMAT_SETTINGS[key]
+            amounts = [name for name in names if SETTINGS[name].default == 0]
+            if not any(self.cleaned_data.get(name, name in self.errors) for name in amounts):
+                self.add_error(amounts[0], f"Give an amount, or untick “{FORMATS[key][0]}”.")
+        return self.cleaned_data
+
+    @property
+    def format_sections(self) -> Iterator[Section]:
+        for key, (title, names) in FORMATS.items():
+            shown = key in (self["formats"].value() or [])
+            yield Section(title, [self[name] for name in names.split()], key, shown)
+
+    @property
+    def folds(self) -> Iterator[Section]:
+        for title, names in FOLDS.items():
+            bound = [self[name] for name in names.split()]
+            yield Section(title, bound, shown=any(field.errors for field in bound))
+
+    def _unused(self) -> list[str]:
+        ticked = self["formats"].data or []
+        unticked = [key for key in FORMATS if key not in ticked] if self.is_bound else []
+        return [name for key in unticked for name in _FORMAT_SETTINGS[key]]
+
+
+def _uses(event: Tournament, key: str) -> bool:
+    if key == "satellite":
+        return event.is_satellite
+    return any(getattr(event, n) for n in _FORMAT_SETTINGS[key] if SETTINGS[n].default == 0)

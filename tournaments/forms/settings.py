@@ -1,0 +1,176 @@
+"""An event's settings, for the console and the admin alike."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+from django.db import models
+
+from tournaments.forms import fields
+from tournaments.models import Tournament
+from tournaments.models import fields as columns
+from tournaments.rules.blinds import PRESETS
+from tournaments.rules.errors import RuleError
+from tournaments.rules.limits import MAX_REASON
+from tournaments.rules.money import check_currency, major_unit
+from tournaments.services.event_rules import SETTINGS
+from tournaments.views.middleware import current_venue
+
+FORMATS = {
+    "rebuys": ("Rebuys", "rebuy_price rebuy_chips max_rebuys rebuy_level"),
+    "bounties": ("Bounties", "bounty progressive bounty_cash_percent"),
+    "satellite": ("Satellite", "seat_value"),
+    "added": ("Freeroll or added money", "added_money"),
+    "charity": ("Charity", "charity_name entry_charity rebuy_charity addon_charity"),
+    "staff": (
+        "Staff share",
+        "staff_percent entry_staff rebuy_staff addon_staff dealer_addon_price dealer_addon_chips",
+    ),
+}
+FOLDS = {
+    "Rake, guarantee and currency": "rake_percent guarantee currency",
+    "Re-entries and late registration": (
+        "max_reentries late_registration_level reentry_level capacity close_after_break"
+    ),
+    "Add-ons": "addon_price addon_chips max_addons addon_level",
+    "Payouts": "paid_percent paid_places curve min_cash_multiple rounding_unit paid_of_players",
+    "Tables": "seats_per_table final_table_size redraw_at rank_across_tables",
+    "House notes": "notes",
+}
+BASICS = "name buy_in fixed_fee starting_stack starts_at"
+
+_HELP = {
+    "buy_in": "All that a player pays. “100 + 10” sets the fee too.",
+    "fixed_fee": "The house’s part of each buy-in.",
+    "rake_percent": "Of all sales, after bounty, charity and staff parts.",
+    "guarantee": "Of the prize pool, without bounties.",
+    "currency": "Three letters, such as USD or EUR.",
+    "max_reentries": "0 for a freezeout; empty for no limit.",
+    "late_registration_level": "Empty to close it by hand.",
+    "capacity": "Players seated at once. The rest wait as alternates.",
+    "addon_price": "Empty if there is no add-on.",
+    "paid_places": "A fixed number, in place of the share.",
+    "min_cash_multiple": "Every paid place gets at least this.",
+    "bounty": "The part of each buy-in on the player’s head.",
+    "seat_value": "The pool buys seats; the rest goes to the next place.",
+    "added_money": "For a freeroll, make the buy-in 0.",
+    "dealer_addon_price": "Optional for players, and wholly for staff.",
+    "notes": "Printed on the structure sheet.",
+}
+_WHEN_EMPTY = {
+    "starting_stack": "30k",
+    "reentry_level": "With registration",
+    "rebuy_level": "With registration",
+    "final_table_size": "The usual",
+    "redraw_at": "Such as 27, 18",
+    **dict.fromkeys(["rebuy_chips", "addon_chips"], "A starting stack"),
+    **dict.fromkeys(
+        ["max_reentries", "max_rebuys", "max_addons", "addon_level", "capacity"], "No limit"
+    ),
+}
+
+
+class BuyInField(fields.AmountField):
+    """“100 + 10” is a buy-in of 110 with a fee of 10."""
+
+    fee: int | None = None
+
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        return {"autocomplete": "off"}  # A number pad has no plus sign.
+
+    def parse(self, text: str, locale: str) -> int:
+        price, plus, fee = text.partition("+")
+        self.fee = super().parse(fee, locale) if plus else None
+        return super().parse(price, locale) + (self.fee or 0)
+
+
+class NumbersField(forms.CharField):
+    def prepare_value(self, value: Any) -> Any:
+        return ", ".join(map(str, value)) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[int]:
+        words = re.split(r"[\s,;]+", super().clean(value).strip(" ,;"))
+        if not all(re.fullmatch(r"[0-9]{0,6}", word) for word in words):
+            raise forms.ValidationError("Give whole numbers, such as 27, 18.")
+        return [int(word) for word in words if word]
+
+
+def form_field(column: "models.Field[Any, Any]") -> forms.Field:
+    """The field that reads a column as people type it."""
+    label = str(column.verbose_name).capitalize()
+    options: dict[str, Any] = {"label": label, "help_text": _HELP.get(column.name, "")}
+    optional: dict[str, Any] = {
+        "required": not (column.has_default() or column.blank),
+        # Where the default is not zero, empty means the default and zero must be typed.
+        "empty_value": 0 if column.default == 0 else None,
+    }
+    field: forms.Field | None
+    if column.name == "buy_in":
+        field = BuyInField(**options)
+    elif isinstance(column, columns.MoneyField):
+        field = fields.AmountField(**options, **optional)
+    elif isinstance(column, columns.ChipsField):
+        field = fields.ChipsField(**options, **optional)
+    elif column.name == "min_cash_multiple":
+        field = fields.NumberField(**options, **optional)
+    elif isinstance(column, columns.PercentField):
+        field = fields.PercentField(**options | {"label": f"{label}, %"}, **optional)
+    elif column.name == "redraw_at":
+        field = NumbersField(**options, required=False)
+    elif column.name == "starts_at":
+        widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
+        field = forms.DateTimeField(**options, required=False, widget=widget)
+    else:
+        field = column.formfield(**options, required=optional["required"])
+    assert field is not None
+    if column.name == "notes":
+        field.widget.attrs["rows"] = 4
+    if column.name in _WHEN_EMPTY:
+        field.widget.attrs["placeholder"] = _WHEN_EMPTY[column.name]
+    return field
+
+
+FORM_SETTINGS = " ".join([BASICS, *FOLDS.values(), *(f for _, f in FORMATS.values())]).split()
+
+
+def read_in_currency(form: forms.BaseForm, usual: str) -> None:
+    """Amounts are typed in the currency that is typed beside them."""
+    try:
+        currency = check_currency(form["currency"].data or usual) if form.is_bound else usual
+    except RuleError:
+        currency = usual  # The service names the fault.
+    fields.set_currency(form, currency)
+
+
+def split_fee(form: forms.BaseForm) -> None:
+    field = form.fields["buy_in"]
+    if isinstance(field, BuyInField) and field.fee is not None:
+        form.cleaned_data["fixed_fee"] = field.fee
+
+
+def settings_from(cleaned: dict[str, Any], event: Tournament) -> dict[str, Any]:
+    """What the services take. An empty field that cannot be empty gets its default."""
+    settings = {name: cleaned[name] for name in FORM_SETTINGS if name in cleaned}
+    settings["currency"] = check_currency(settings.get("currency") or event.currency)
+    for name, value in settings.items():
+        if value in (None, "") and not SETTINGS[name].null:
+            is_unit = name == "rounding_unit"
+            settings[name] = (
+                major_unit(settings["currency"]) if is_unit else SETTINGS[name].get_default()
+            )
+    if settings.get("seat_value") and (not event.pk or not event.seat_value):
+        settings["payout_mode"] = Tournament.PayoutMode.SATELLITE
+    elif event.is_satellite and not settings.get("seat_value"):
+        settings["payout_mode"] = Tournament.PayoutMode.CURVE
+    return settings
+
+
+def blank_event() -> Tournament:
+    venue = current_venue()
+    return Tournament(
+        currency=venue.currency, rounding_unit=major_unit(venue.currency), notes=venue.house_notes
+    )
+
+

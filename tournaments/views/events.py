@@ -1,0 +1,92 @@
+"""The list of events, and setting one up."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django_htmx.http import HttpResponseClientRedirect
+
+from tournaments.forms.event import EventForm
+from tournaments.forms.fields import show_refusal
+from tournaments.forms.settings import blank_event
+from tournaments.models import Entry, Tournament
+from tournaments.rules.errors import RuleError
+from tournaments.rules.names import one_line
+from tournaments.rules.pool import Split
+from tournaments.services import events
+from tournaments.services.roles import Duty
+from tournaments.views.access import needs
+from tournaments.views.actions import event_action, event_page
+
+
+@needs(Duty.VIEW)
+def event_list(request: HttpRequest) -> HttpResponse:
+    text = one_line(request.GET.get("q", ""))[:120]
+    found = Tournament.objects.filter(name__icontains=text)
+    page = Paginator(found, 25).get_page(request.GET.get("page"))
+    counted = Entry.objects.counted().filter(tournament__in=list(page)).order_by()
+    entries = dict(counted.values_list("tournament").annotate(entries=Count("*")))
+    rows = [(event, entries.get(event.pk, 0)) for event in page]
+    return render(request, "events/list.html", {"page": page, "rows": rows, "text": text})
+
+
+@needs(Duty.DIRECT)
+def new_event(request: HttpRequest) -> HttpResponse:
+    form = EventForm(request.POST or None, blank_event())
+    if form.is_valid():
+        try:
+            preset = form.cleaned_data["preset"] or "standard"
+            return redirect(events.create_event(request.user, preset=preset, **form.settings()))
+        except RuleError as error:
+            show_refusal(form, error)
+    context = {"form": form, "recent": Tournament.objects.all()[:3]}
+    return render(request, "events/new.html", context)
+
+
+@event_page(Duty.DIRECT)
+def settings(request: HttpRequest, event: Tournament) -> HttpResponse:
+    form = EventForm(request.POST or None, event)
+    if form.is_valid():
+        try:
+            reason, seen = form.cleaned_data["reason"], form.cleaned_data["seen"]
+            events.update_event(request.user, event, form.settings(), reason=reason, seen=seen)
+        except RuleError as error:
+            show_refusal(form, error)
+        else:
+            messages.success(request, "Settings saved.")
+            return redirect(event)
+    context = {"form": form, "event": event, "has_sales": event.purchases.exists()}
+    return render(request, "events/settings.html", context)
+
+
+@needs(Duty.DIRECT)
+def split_preview(request: HttpRequest) -> HttpResponse:
+    """Where a buy-in goes, as it is typed."""
+    form = EventForm(request.GET, blank_event())
+    form.is_valid()
+    try:
+        typed = form.settings()
+    except RuleError:
+        return HttpResponse()
+    parts = ("buy_in", "fixed_fee", "bounty", "entry_charity", "entry_staff")
+    context = {
+        "split": Split(*(typed.get(name, 0) for name in parts)),
+        "currency": typed["currency"],
+        "percentages": typed.get("rake_percent") or typed.get("staff_percent"),
+    }
+    return render(request, "events/_split.html", context)
+
+
+@event_action(Duty.DIRECT)
+def copy(request: HttpRequest, event: Tournament) -> HttpResponse:
+    made = events.copy_event(request.user, event)
+    messages.success(request, "Copied, with its levels and payouts. Check the name and the date.")
+    return redirect("event-settings", made.pk)
+
+
+@event_action(Duty.DIRECT)
+def delete(request: HttpRequest, event: Tournament) -> HttpResponse:
+    events.delete_event(request.user, event)
+    messages.success(request, f"Deleted {event}.")
+    return redirect("events")
