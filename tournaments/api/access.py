@@ -1,6 +1,5 @@
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from tournaments.services.roles import Duty, require
 
@@ -8,7 +7,7 @@ from tournaments.services.roles import Duty, require
 class HasDuty(BasePermission):
     """A view's `reads` and `writes` name the duty needed. By default only directors write."""
 
-    def has_permission(self, request: Request, view: APIView) -> bool:
+    def has_permission(self, request: Request, view: object) -> bool:
         if not request.user.is_authenticated:
             return False
         if request.method in SAFE_METHODS:

@@ -52,7 +52,7 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
         return self.context["request"].build_absolute_uri(event.public_path)
 
     def to_representation(self, event: Tournament) -> dict[str, Any]:
-        self.context["currency"] = event.currency  # type: ignore[index]
+        self.context["currency"] = event.currency
         return super().to_representation(event)
 
     def validate(self, settings: dict[str, Any]) -> dict[str, Any]:
@@ -97,7 +97,10 @@ class TournamentChangeSerializer(TournamentSerializer):
     reason = serializers.CharField(write_only=True, required=False)
 
     class Meta(TournamentSerializer.Meta):
-        fields = [*(name for name in TournamentSerializer.Meta.fields if name != "preset"), "reason"]
+        fields = [
+            *(name for name in TournamentSerializer.Meta.fields if name != "preset"),
+            "reason",
+        ]
 
 
 class OneTournament(SettingsView):

@@ -106,7 +106,9 @@ def removal(kind: Elimination.Kind) -> Any:
         writes = Duty.FLOOR
 
         @describe(
-            f"Take out of play: {kind.label.lower()}", takes=RemovalSerializer, gives=EntrySerializer
+            f"Take out of play: {kind.label.lower()}",
+            takes=RemovalSerializer,
+            gives=EntrySerializer,
         )
         def post(self, request: Request, entry_id: int) -> Response:
             entry = self.entry(entry_id)

@@ -6,7 +6,15 @@ from typing import Any
 
 from django import forms
 
-from tournaments.forms.settings import FOLDS, FORM_SETTINGS, FORMATS, form_field, read_in_currency, settings_from, split_fee
+from tournaments.forms.settings import (
+    FOLDS,
+    FORM_SETTINGS,
+    FORMATS,
+    form_field,
+    read_in_currency,
+    settings_from,
+    split_fee,
+)
 from tournaments.models import Tournament
 from tournaments.rules.blinds import PRESETS
 from tournaments.rules.limits import MAX_REASON
@@ -31,7 +39,9 @@ class EventForm(forms.Form):
     )
     preset = forms.ChoiceField(
         label="Blind levels",
-        choices=[(name, f"{name.title()}, {pace.minutes} minutes") for name, pace in PRESETS.items()],
+        choices=[
+            (name, f"{name.title()}, {pace.minutes} minutes") for name, pace in PRESETS.items()
+        ],
         initial="standard",
         required=False,
     )

@@ -1,8 +1,6 @@
 """An event's settings, for the console and the admin alike."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from django import forms
@@ -11,9 +9,7 @@ from django.db import models
 from tournaments.forms import fields
 from tournaments.models import Tournament
 from tournaments.models import fields as columns
-from tournaments.rules.blinds import PRESETS
 from tournaments.rules.errors import RuleError
-from tournaments.rules.limits import MAX_REASON
 from tournaments.rules.money import check_currency, major_unit
 from tournaments.services.event_rules import SETTINGS
 from tournaments.views.middleware import current_venue
@@ -172,5 +168,3 @@ def blank_event() -> Tournament:
     return Tournament(
         currency=venue.currency, rounding_unit=major_unit(venue.currency), notes=venue.house_notes
     )
-
-

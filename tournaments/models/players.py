@@ -42,7 +42,8 @@ class Player(models.Model):
         super().save(*args, **options)
 
     def refold(self) -> None:
-        self.folded = fold(f"{self.name} {self.nickname}")
+        gone = self.erased_at or self.merged_into_id
+        self.folded = "" if gone else fold(f"{self.name} {self.nickname}")
 
     @property
     def public_name(self) -> str:

@@ -56,6 +56,7 @@ class Purchase(MoneyRow):
     class Meta:
         ordering = ["number"]
         indexes = [
+            models.Index(name="purchase_method", fields=["tournament", "method"]),
             # Holds every summed column, so that the pool is read without touching the table.
             models.Index(
                 name="purchase_sums",

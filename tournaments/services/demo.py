@@ -1,8 +1,6 @@
 """Plays a demo event from its script, through the same services as a director."""
 
-from collections.abc import Iterator
 from datetime import timedelta
-from itertools import count
 from random import Random
 from typing import Any
 
@@ -10,7 +8,6 @@ from django.utils import timezone
 
 from tournaments.models import Entry, Player, Purchase, Tournament
 from tournaments.rules.parsing import parse_amount
-from tournaments.rules.seating import Step
 from tournaments.services import (
     clock,
     closing,
@@ -37,7 +34,7 @@ def invent_players(names: dict[str, list[str]], wanted: int) -> list[Player]:
 
 
 def play(script: dict[str, Any], known: list[Player], rng: Random) -> Tournament:
-    settings = {
+    settings: dict[str, Any] = {
         name: parse_amount(value, "USD") if name in MONEY_SETTINGS else value
         for name, value in script["settings"].items()
     }

@@ -38,6 +38,9 @@ def update_player(actor: Actor, player: Player, **details: Any) -> None:
             setattr(player, name, details.get(name, getattr(player, name)))
         tidy_and_check(player)
         player.save()
+        if player.nickname_only:
+            # A merged record keeps its own place in a finished event that both played.
+            player.merged.update(nickname=player.nickname, nickname_only=True)
         summary = f"Changed the details of {history.mention(player.pk)}"
         history.record(actor, None, "update_player", summary)
 

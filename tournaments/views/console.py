@@ -32,7 +32,9 @@ def console(request: HttpRequest, event: Tournament) -> HttpResponse:
     lines = tiers(figures.table.prizes)
     context: dict[str, Any] = {
         "left_to_play_for": left_to_play_for(figures),
-        "tiers": lines if len(lines) <= _PAYOUT_LINES + 2 else [*lines[:_PAYOUT_LINES], None, lines[-1]],
+        "tiers": lines
+        if len(lines) <= _PAYOUT_LINES + 2
+        else [*lines[:_PAYOUT_LINES], None, lines[-1]],
         "has_cents": any(line.amount % major_unit(event.currency) for line in lines),
         "pool_lines": pool_lines(figures),
         "to_the_money": figures.field.left - len(figures.table.prizes),

@@ -5,7 +5,6 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 
 from tournaments.models import Entry, Method, Tournament
-from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_OUT_IN_A_HAND
 from tournaments.rules.names import ordinal
 from tournaments.rules.parsing import parse_chips
@@ -40,7 +39,9 @@ def entry_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> Http
         "head": figures.bounties.heads.get(entry.pk),
         "offers": offers if entry.status == Entry.Status.ACTIVE and not event.is_over else [],
         "methods": Method.choices,
-        "neighbours": _neighbours(figures, entry) if standing.placing and standing.entry == entry else [],
+        "neighbours": _neighbours(figures, entry)
+        if standing.placing and standing.entry == entry
+        else [],
     }
     return render(request, "console/entry.html", context)
 
@@ -128,7 +129,9 @@ def reorder(request: HttpRequest, event: Tournament, entry_id: int) -> str:
 def _neighbours(figures: Figures, entry: Entry) -> list[tuple[Entry, int]]:
     """Those who went out just before and after, with their places."""
     placed = last_eliminations(figures.tournament).select_related("entry__player")
-    first = max(placed.filter(hand__order__gt=entry.elimination.hand.order).count() - _NEIGHBOURS, 0)
+    first = max(
+        placed.filter(hand__order__gt=entry.elimination.hand.order).count() - _NEIGHBOURS, 0
+    )
     near = [row.entry for row in placed[first : first + 2 * _NEIGHBOURS] if row.entry != entry]
     placings = placings_of(figures, near)
     return [(other, placings[other.pk].place) for other in near]

@@ -17,7 +17,7 @@
 
   // Beside the form where it has a place for it, so that the sentence stays while it is mended.
   function refuse(source, text) {
-    const place = (source.closest("form, dialog") && source.closest("form")?.querySelector("[data-refusal]"))
+    const place = source.closest("form")?.querySelector("[data-refusal]")
       || (dialog.open && dialog.querySelector("[data-refusal]"));
     if (!place) return toast(text, "error");
     place.textContent = text;
@@ -29,6 +29,15 @@
     if (detail.requestConfig.verb !== "post") return;
     const scope = detail.elt.closest("dialog, form");
     scope?.querySelectorAll("[data-refusal]").forEach((place) => (place.hidden = true));
+    // A refresh may replace the button before its answer comes, and the answer must still be heard.
+    const form = detail.elt.closest("form");
+    for (const name of ["done", "htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
+      detail.elt.addEventListener(name, (event) => {
+        if (event.currentTarget.isConnected) return;
+        const elt = form?.isConnected ? form : document.body;
+        elt.dispatchEvent(new CustomEvent(name, { bubbles: true, detail: { ...event.detail, elt } }));
+      }, { once: true });
+    }
   });
 
   document.addEventListener("htmx:responseError", ({ detail }) => {
