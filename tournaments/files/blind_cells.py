@@ -61,12 +61,6 @@ def parse_ante(text: str, big_blind: int, locale: str) -> int:
 
 
 def guess_columns(columns: Columns) -> None:
-    if columns.sheet.separator == "space" and len(columns.header.filled) < 2:
-        # Typed lines skip an ante that is not there, which shifts the length that follows it.
-        columns.body = [
-            row._replace(cells=tuple(sorted(row.cells, key=lambda cell: not length_in(cell))))
-            for row in columns.body
-        ]
     rows = [row for row in columns.body if _is_level(row)]
     if not rows:
         return

@@ -23,6 +23,7 @@ class Known(NamedTuple):
     email: str = ""
     nickname: str = ""
     phone: str = ""
+    note: str = ""
 
 
 class Verdict(StrEnum):
@@ -44,6 +45,10 @@ class Match:
     @property
     def choice(self) -> str:
         return SKIP if self.skipped else str(self.player.id) if self.player else NEW
+
+    @property
+    def candidate_ids(self) -> list[int]:
+        return [candidate.id for candidate in self.candidates]
 
 
 def match_players(rows: Sequence[PlayerRow], known: Iterable[Known]) -> list[Match]:
@@ -74,8 +79,9 @@ def match_players(rows: Sequence[PlayerRow], known: Iterable[Known]) -> list[Mat
     return matches
 
 
-def apply_choices(matches: Sequence[Match], choices: Mapping[int, str]) -> None:
-    """`choices` are by row number."""
+def apply_choices(matches: Sequence[Match], choices: Mapping[int, str]) -> list[Match]:
+    """`choices` are by row number. Gives the matches that they changed."""
+    changed = []
     by_row = {match.row.row: match for match in matches} if choices else {}
     for number, choice in choices.items():
         if not (match := by_row.get(number)):
@@ -83,7 +89,10 @@ def apply_choices(matches: Sequence[Match], choices: Mapping[int, str]) -> None:
         player = next((known for known in match.candidates if str(known.id) == choice), None)
         if not player and choice not in (NEW, SKIP):
             raise invalid("choices", f"Row {number} cannot be that player. Preview the file again.")
-        match.player, match.skipped = player, choice == SKIP
+        if choice != match.choice:
+            match.player, match.skipped = player, choice == SKIP
+            changed.append(match)
+    return changed
 
 
 class _People:

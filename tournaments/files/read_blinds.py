@@ -11,7 +11,7 @@ from tournaments.files.blind_cells import (
     parse_blinds,
 )
 from tournaments.files.columns import NOTHING, YES, Columns, is_remark, is_total
-from tournaments.files.headers import plain
+from tournaments.files.headers import field_of, plain
 from tournaments.files.sheet import Row, collapse
 from tournaments.rules.blinds import BlindLevel, check_levels
 from tournaments.rules.errors import RuleError, invalid
@@ -30,6 +30,12 @@ def read_blinds(columns: Columns) -> list[BlindLevel]:
         count = len(columns.body)
         columns.problems.add(f"A structure can have {MAX_LEVELS} rows; this has {count:,}.")
         return []
+    if columns.sheet.separator == "space" and len(columns.header.filled) < 2:
+        # Typed lines skip an ante that is not there, which shifts the length that follows it.
+        columns.body = [
+            row._replace(cells=tuple(sorted(row.cells, key=lambda cell: not length_in(cell))))
+            for row in columns.body
+        ]
     if not columns.chosen:
         guess_columns(columns)
     if not columns.has("blinds") and not (columns.has("small_blind") and columns.has("big_blind")):
@@ -82,11 +88,10 @@ class _Structure:
         return [level for _, level in found]
 
     def _check_rising_clock(self, lengths: list[int]) -> None:
-        if (
-            len(lengths) > 3
-            and all(a < b for a, b in pairwise(lengths))
-            and not self.columns.chosen
-        ):
+        header = field_of("blinds", self.columns.text(self.columns.header, "minutes"))
+        if self.columns.chosen or header == ("minutes", 0):  # only "Time" is in doubt
+            return
+        if len(lengths) > 3 and all(a < b for a, b in pairwise(lengths)):
             self.columns.problem(
                 self.columns.body[0],
                 "minutes",

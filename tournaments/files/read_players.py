@@ -1,6 +1,10 @@
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
 
 from tournaments.files.columns import NOTHING, YES, Columns, is_total
 from tournaments.files.headers import plain
@@ -124,7 +128,9 @@ def _guess_surnames(columns: Columns, unlabelled: dict[int, list[str]]) -> None:
 
 def _player(columns: Columns, row: Row, bulleted: bool) -> PlayerRow | None:
     name, email = _name(columns, row), columns.text(row, "email")
-    if not _EMAIL.search(email[:300]) and is_total(row.filled[0]):
+    # A row with a player number is somebody, whatever they are called.
+    number = columns.text(row, "number")
+    if not number and is_total(row.filled[0]) and not _EMAIL.search(email[:300]):
         columns.leave_out(row, "it is a total")
         return None
     if bulleted and (bullet := _BULLET.match(name)):
@@ -139,7 +145,7 @@ def _player(columns: Columns, row: Row, bulleted: bool) -> PlayerRow | None:
         columns.leave_out(row, "it has no name")
         return None
     name_field = next(field for field in _NAME_FIELDS if columns.has(field))
-    if fault := _name_fault(name):
+    if fault := _name_fault(name, numbered=bool(number)):
         columns.problem(row, name_field, fault)
         return None
     if "\n" in row.cell(columns.column(name_field)):
@@ -153,8 +159,7 @@ def _player(columns: Columns, row: Row, bulleted: bool) -> PlayerRow | None:
     nickname, phone, note = (_detail(columns, row, field) for field in _LONGEST)
     email = _email(columns, row, email)
     nickname = "" if nickname == name and not columns.has("name") else nickname
-    private = bool(flag := columns.text(row, "nickname_only")) and plain(flag) in YES
-    number = columns.text(row, "number")
+    private = bool(nickname) and plain(columns.text(row, "nickname_only")) in YES
     return PlayerRow(row.number, name, email, nickname, phone, note, private, number)
 
 
@@ -176,12 +181,12 @@ def _name(columns: Columns, row: Row) -> str:
     return collapse(f"{first} {middle} {last}") or name or columns.text(row, "nickname")
 
 
-def _name_fault(name: str) -> str:
+def _name_fault(name: str, *, numbered: bool) -> str:
     if not name:
         return "there is an email address but no name."
     if UNCALCULATED in name:
         return "its formula has no result. Open the workbook and save it."
-    if error := next(filter(SPREADSHEET_ERROR.fullmatch, name.split()), None):
+    if not numbered and (error := next(filter(SPREADSHEET_ERROR.fullmatch, name.split()), None)):
         return f"{quoted(error)} is a spreadsheet error, not a name."
     if len(name) > MAX_NAME:
         return f"{quoted(name)} is longer than {MAX_NAME} characters."
@@ -207,19 +212,21 @@ def _coming(columns: Columns, row: Row, name: str) -> bool:
 
 def _email(columns: Columns, row: Row, text: str) -> str:
     email = text.removeprefix("mailto:").strip("<>")
-    if len(email) <= 254 and _EMAIL.fullmatch(email):
-        return email
+    if email and len(email) <= 254:
+        with suppress(ValidationError):
+            validate_email(email)
+            return email
     if not NOTHING.fullmatch(text):
         columns.warn(row, "email", f"{quoted(text)} is not an email address, so it was left out.")
     return ""
 
 
 def _detail(columns: Columns, row: Row, field: str) -> str:
-    if not (text := row.cell(columns.column(field))):
+    if not (text := columns.text(row, field)):
         return ""
     if SPREADSHEET_ERROR.fullmatch(text):
         columns.warn(row, field, f"{quoted(text)} is a spreadsheet error, so it was left out.")
         return ""
     if len(text) > _LONGEST[field]:
         columns.problem(row, field, f"{quoted(text)} is longer than {_LONGEST[field]} characters.")
-    return text if field == "note" else collapse(text)
+    return text

@@ -15,7 +15,6 @@ from typing import Any
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles.numbers import BUILTIN_FORMATS, BUILTIN_FORMATS_MAX_SIZE
 from openpyxl.styles.stylesheet import apply_stylesheet
-from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from tournaments.files.sheet import (
@@ -33,6 +32,7 @@ from tournaments.rules.limits import MAX_FILE_BYTES, MAX_FILE_ROWS
 
 MAX_UNPACKED_BYTES = 10 * MAX_FILE_BYTES
 _MOST_PACKED = 50  # real workbooks unpack to between 5 and 20 times their size
+_CONTROL = re.compile("_x00[01][0-9A-F]_")  # how Excel stores a carriage return
 _VALUE_OR_ROW_END = re.compile(rb"</(?:\w{1,9}:)?([vir])(?:s|ow)?>(?<!/r>)")
 
 
@@ -64,7 +64,7 @@ class Workbook:
         self._paths = {sheet.name: path for sheet, path in sheets}
         self.names = [sheet.name for sheet, _ in sheets if sheet.state == "visible"]
         # Many cells can point at one long text, which must not be copied for each.
-        self._clean = cache(lambda text: clean(unescape(text)))
+        self._clean = cache(lambda text: clean(_CONTROL.sub(" ", text)))
         self._is_percent = cache(self._has_percent_format)
 
     def sheet(

@@ -8,7 +8,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
-from defusedcsv import csv  # type: ignore[import-untyped]
+from defusedcsv import csv
 
 from tournaments.files.formulas import guard, looks_like_formula
 from tournaments.rules.errors import invalid

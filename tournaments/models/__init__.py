@@ -2,6 +2,7 @@ from tournaments.models.audit import AuditLine
 from tournaments.models.cash import CashCount, Payment
 from tournaments.models.entries import Entry
 from tournaments.models.floor import Clock, Level, SavedStructure, Table
+from tournaments.models.imports import PlayerImport
 from tournaments.models.operations import IdempotencyKey, SignInLink
 from tournaments.models.payouts import ExtraPrize, HouseStructure, PayoutLine, PayoutVersion
 from tournaments.models.players import Player
@@ -29,6 +30,7 @@ __all__ = [
     "PayoutLine",
     "PayoutVersion",
     "Player",
+    "PlayerImport",
     "Purchase",
     "SavedStructure",
     "SignInLink",

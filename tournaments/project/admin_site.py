@@ -1,10 +1,12 @@
+from typing import Any
+
 from django.contrib import admin
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.urls import reverse
+from django.urls import URLPattern, URLResolver, path, reverse
 
-from tournaments.services.roles import duties_of
+from tournaments.services.roles import Duty, duties_of
 
 
 class AdminSite(admin.AdminSite):
@@ -14,6 +16,26 @@ class AdminSite(admin.AdminSite):
     site_title = "Final Table"
     index_title = "Administration"
     enable_nav_sidebar = False
+
+    def get_urls(self) -> list[URLPattern | URLResolver]:
+        from tournaments.admin import files  # which needs this site to exist first
+
+        return [
+            path("import/", self.admin_view(files.import_file), name="import_file"),
+            path(
+                "import/<slug:token>/", self.admin_view(files.import_preview), name="import_preview"
+            ),
+            *super().get_urls(),
+        ]
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        apps = super().get_app_list(request, app_label)
+        if app_label is None and Duty.DESK in duties_of(request.user):
+            link = reverse("admin:import_file")
+            page = {"name": "Import and export", "object_name": "import", "admin_url": link}
+            models = [page | {"view_only": True}]
+            apps.append({"name": "Files", "app_label": "files", "app_url": link, "models": models})
+        return apps
 
     def has_permission(self, request: HttpRequest) -> bool:
         return bool(duties_of(request.user))

@@ -1,3 +1,17 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from tournaments.views import exports, imports
+
+urlpatterns = [
+    path("events/<int:event_id>/files/", imports.event_files, name="event-files"),
+    path("events/<int:event_id>/files/<slug:token>/", imports.event_files, name="event-files"),
+    path(
+        "events/<int:event_id>/files/<slug:name>.<slug:file_format>",
+        exports.event_export,
+        name="event-export",
+    ),
+    path("players/import/", imports.import_players, name="import-players"),
+    path("players/import/<slug:token>/", imports.import_players, name="import-players"),
+    path("players/export.<slug:file_format>", exports.players_export, name="players-export"),
+    path("imports/<slug:token>/progress/", imports.progress, name="import-progress"),
+]

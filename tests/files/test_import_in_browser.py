@@ -1,0 +1,50 @@
+import threading
+
+from playwright.sync_api import expect
+
+from tests.making import make_event
+from tournaments.models import Player
+from tournaments.services import imports
+from tournaments.services.players import create_player
+
+
+def test_a_director_corrects_a_list_settles_a_duplicate_and_registers_it(open_page, director):
+    event, john = make_event(), create_player(None, name="John Smith")
+    page = open_page(f"/events/{event.pk}/files/", director, phone=True)
+    content = "Kdo;Email\nČapek;c@example.org\nJon Smyth;".encode("cp1250")
+    page.get_by_label("File", exact=True).set_input_files(
+        {"name": "list.csv", "mimeType": "text/csv", "buffer": content}
+    )
+    page.get_by_role("button", name="Preview").click()
+    expect(page.get_by_text("no column of names")).to_be_visible()
+    page.get_by_label("A: Kdo").select_option("name")
+    page.wait_for_url("**mapped=1**")
+    page.get_by_label("Encoding").select_option("cp1250")
+    page.wait_for_url("**cp1250**")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.get_by_label("Who row 3").select_option(str(john.pk))
+    page.get_by_role("button", name="Import and register").click()
+    expect(page.get_by_text("Added 1 player. Registered 2 players.")).to_be_visible()
+    assert [entry.player.name for entry in event.entries.all()] == ["Čapek", "John Smith"]
+
+
+def test_a_long_import_in_the_admin_shows_its_progress(open_page, director, monkeypatch):
+    seen, run_import = threading.Event(), imports.run_import
+
+    def held_up(*args, progress, **options):
+        progress("Adding players", 500, 2_000)
+        seen.wait(20)
+        return run_import(*args, **options)
+
+    monkeypatch.setattr(imports, "run_import", held_up)
+    page = open_page("/admin/import/", director)
+    page.get_by_label("Or paste the rows").fill("Hank\nRay G")
+    page.get_by_role("button", name="Preview").click()
+    page.wait_for_url("**/import/*/")
+    page.get_by_role("button", name="Import").click()
+    try:
+        expect(page.get_by_text("Adding players: 500 of 2,000")).to_be_visible(timeout=15_000)
+    finally:
+        seen.set()
+    expect(page.get_by_text("Added 2 players.")).to_be_visible(timeout=15_000)
+    assert Player.objects.count() == 2

@@ -1,0 +1,20 @@
+"""The console's import and export pages, in the admin's frame."""
+
+from django.http import HttpRequest, HttpResponse
+
+from tournaments.models import Tournament
+from tournaments.services.roles import Duty
+from tournaments.views.access import needs
+from tournaments.views.imports import Frame, preview_page, upload_page
+
+
+@needs(Duty.DESK)
+def import_file(request: HttpRequest) -> HttpResponse:
+    asked = request.GET.get("tournament", "")
+    event = Tournament.objects.filter(pk=asked[:18]).first() if asked.isdecimal() else None
+    return upload_page(Frame(request, event, in_admin=True))
+
+
+@needs(Duty.DESK)
+def import_preview(request: HttpRequest, token: str) -> HttpResponse:
+    return preview_page(Frame(request, in_admin=True), token)

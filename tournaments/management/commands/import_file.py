@@ -1,0 +1,152 @@
+import json
+import sys
+import time
+from argparse import ArgumentParser
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from babel import localedata
+from django.core.management.base import BaseCommand, CommandError
+from django.db import DatabaseError
+
+from tournaments.files.columns import Options
+from tournaments.files.delimited import SEPARATORS
+from tournaments.files.matching import Verdict
+from tournaments.files.read_blinds import USUAL_MINUTES
+from tournaments.files.reading import KINDS, Reading, read_file, row_as_json
+from tournaments.models import Method, Tournament
+from tournaments.rules.errors import RuleError
+from tournaments.rules.limits import MAX_FILE_BYTES
+from tournaments.rules.money import check_currency
+from tournaments.services import imports
+from tournaments.services.closing import refreshed
+
+_CORRECTIONS = ("encoding", "separator", "sheet", "header_row", "decimal_mark", "columns")
+
+
+class Command(BaseCommand):
+    help = "Import players, blinds or payouts from a CSV, TSV, text or XLSX file."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("kind", choices=list(KINDS))
+        add("file", help="- reads standard input")
+        add("--tournament", type=int, metavar="ID", help="a player list is registered into it")
+        add("--preview", action="store_true", help="show what is read and write nothing")
+        add("--json", action="store_true")
+        add("--encoding", help="such as utf-8 or cp1250")
+        add("--separator", choices=list(SEPARATORS))
+        add("--sheet", metavar="NAME")
+        add("--header-row", type=int, metavar="ROW", help="0 if there is none")
+        add("--columns", type=_names, metavar="FIELDS", help="a field a column: name,,email")
+        add("--decimal-mark", choices=[".", ","], metavar="MARK", help="settles 1.500")
+        add("--locale", help="in place of the venue's")
+        add("--currency", help="for a preview with no event")
+        add("--minutes", type=int, default=USUAL_MINUTES, help="for levels with no length")
+        add("--method", choices=Method.values, default=Method.CASH, help="how entries were paid")
+
+    def handle(self, *args: Any, **given: Any) -> None:
+        self.quiet_until = time.monotonic() + 2
+        try:
+            self._run(given)
+        except RuleError as error:
+            raise CommandError(error.detail) from None
+        except DatabaseError as error:
+            raise CommandError(
+                f"Nothing was imported, as the database cannot be used ({error}). "
+                "If this is a new installation, run “finaltable migrate” first."
+            ) from None
+
+    def _run(self, given: dict[str, Any]) -> None:
+        content, event = _content(given["file"]), _event(given)
+        options = _options(given, event)
+        reading = read_file(
+            given["kind"], content, options, lambda rows: self._progress("Reading", rows, 0)
+        ).checked()
+        rows = [row_as_json(row, options.currency or "USD") for row in reading.rows]
+        answer: dict[str, Any] = {"rows": rows, "warnings": reading.warnings}
+        if not given["preview"]:
+            imported = imports.run_import(
+                None,
+                reading,
+                event,
+                method=given["method"],
+                minutes=given["minutes"],
+                progress=self._progress,
+            )
+            answer |= vars(imported)
+        elif event:
+            answer["warnings"] = [*reading.warnings, *_outlook(reading, event)]
+        if given["json"]:
+            self.stdout.write(json.dumps(answer))
+            return
+        self._say(_as_table(rows) if given["preview"] else answer["summary"])
+        for warning in answer["warnings"]:
+            self._say(f"Warning: {warning}")
+
+    def _say(self, text: str) -> None:
+        # A Windows console or an ASCII locale cannot show every name.
+        encoding = getattr(self.stdout, "encoding", None) or "utf-8"
+        self.stdout.write(text.encode(encoding, "replace").decode(encoding))
+
+    def _progress(self, step: str, done: int, total: int) -> None:
+        if time.monotonic() >= self.quiet_until:
+            self.quiet_until = time.monotonic() + 2
+            self.stderr.write(f"{step}: {done:,}" + (f" of {total:,}" if total else " rows"), str)
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",")]
+
+
+def _content(name: str) -> bytes:
+    try:
+        with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
+            return file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise CommandError(f"{name} cannot be read: {error.strerror}.") from None
+
+
+def _event(given: dict[str, Any]) -> Tournament | None:
+    if (pk := given["tournament"]) is None:
+        if given["kind"] != "players" and not given["preview"]:
+            raise CommandError("Name the event with --tournament ID, or add --preview.")
+        return None
+    if not (event := Tournament.objects.filter(pk=pk).first()):
+        raise CommandError(f"There is no event with the id {pk}.")
+    return event if given["preview"] else refreshed(event)
+
+
+def _options(given: dict[str, Any], event: Tournament | None) -> Options:
+    corrections = {name: given[name] for name in _CORRECTIONS if given[name] is not None}
+    offline = given["preview"] and event is None
+    options = Options(**corrections) if offline else imports.options_for(event, **corrections)
+    if given["currency"] and event is None:
+        options = replace(options, currency=check_currency(given["currency"]))
+    if locale := given["locale"]:
+        if not localedata.exists(locale):
+            raise CommandError(f"“{locale}” is not a locale. Use one such as en_US or de_DE.")
+        options = replace(options, locale=locale)
+    return options
+
+
+def _outlook(reading: Reading, event: Tournament) -> list[str]:
+    preview = imports.preview(None, reading, event)
+    doubts = [
+        f"Row {match.row.row}: {match.row.name} is a likely duplicate. {match.why}."
+        for match in (preview.players.matches if preview.players else ())
+        if match.verdict == Verdict.LIKELY
+    ]
+    return [*doubts, preview.refusal] if preview.refusal else doubts
+
+
+def _as_table(rows: list[dict[str, Any]]) -> str:
+    def shown(value: object) -> str:
+        return ("yes" if value else "") if isinstance(value, bool) else str(value)
+
+    lines = [list(rows[0]), *([shown(value) for value in row.values()] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    pad = str.ljust if "name" in rows[0] else str.rjust
+    return "\n".join("  ".join(map(pad, line, widths)).rstrip() for line in lines)
