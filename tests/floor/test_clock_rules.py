@@ -7,8 +7,8 @@ from tournaments.rules.clock import (
     advance,
     after_hand,
     carry_over,
+    closing_row,
     has_passed,
-    ms_until_passed,
     start_of,
 )
 
@@ -46,12 +46,12 @@ def test_clock_never_ends_on_a_break():
 def test_a_level_has_passed_at_its_end_or_its_breaks(level, through_break, closes):
     assert not has_passed(LEVELS, at(closes - 1), level, through_break)
     assert has_passed(LEVELS, at(closes), level, through_break)
-    assert ms_until_passed(LEVELS, at(5), level, through_break) == (closes - 5) * MINUTE
+    assert sum(row.minutes for row in LEVELS[: closing_row(LEVELS, level, through_break)]) == closes
 
 
 def test_a_level_beyond_the_structure_never_passes():
     assert not has_passed(LEVELS, at(9_999), 4, False)
-    assert ms_until_passed(LEVELS, at(0), 4, False) is None
+    assert closing_row(LEVELS, 4, False) is None
 
 
 def test_a_hand_takes_two_minutes_but_none_from_a_break():

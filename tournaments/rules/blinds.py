@@ -56,12 +56,12 @@ def check_levels(levels: Sequence[BlindLevel]) -> None:
     if all(level.is_break for level in levels):
         raise invalid("levels", "A structure needs at least one level of play.")
     for row, (level, number) in enumerate(zip(levels, level_numbers(levels), strict=True), 1):
-        if fault := _fault(level):
+        if fault := fault_in(level):
             what = "a break" if level.is_break else f"level {number}"
             raise invalid("levels", f"Row {row} ({what}): {fault}.")
 
 
-def _fault(level: BlindLevel) -> str:
+def fault_in(level: BlindLevel) -> str:
     amounts = (level.small_blind, level.big_blind, level.ante, level.colour_up)
     if not 1 <= level.minutes <= MAX_LEVEL_MINUTES:
         return f"the length must be from 1 to {MAX_LEVEL_MINUTES:,} minutes"

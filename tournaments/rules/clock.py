@@ -60,22 +60,10 @@ def has_passed(
     return position.ms_left == 0
 
 
-def ms_until_passed(
-    levels: Sequence[BlindLevel], position: Position, level: int, through_break: bool
-) -> int | None:
-    """Clock time until `has_passed`, or None if the structure has no such level."""
-    numbers = level_numbers(levels)
-    if level > numbers[-1]:
-        return None
-    if has_passed(levels, position, level, through_break):
-        return 0
-    ahead = [
-        levels[row].minutes
-        for row in range(position.row + 1, last_row(levels) + 1)
-        if numbers[row] < level
-        or (numbers[row] == level and (through_break or not levels[row].is_break))
-    ]
-    return position.ms_left + sum(ahead) * MINUTE
+def closing_row(levels: Sequence[BlindLevel], level: int, through_break: bool) -> int | None:
+    """The row at whose start `level` has passed, or None if the structure has no such level."""
+    rows = [row for row, number in enumerate(level_numbers(levels)) if number == level]
+    return (rows[-1] if through_break else rows[0]) + 1 if rows else None
 
 
 def carry_over(

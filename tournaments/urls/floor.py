@@ -1,3 +1,43 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from tournaments.views.floor import clock, levels, public, screens, tables
+
+event_routes = [
+    path("tv/", screens.tv, name="tv"),
+    path("tv/state/", screens.tv_state, name="tv-state"),
+    path("clock/", clock.controls, name="clock-controls"),
+    path("clock/state/", screens.strip_state, name="clock-state"),
+    path("clock/press/", clock.press, name="clock-press"),
+    path("clock/message/", clock.message, name="clock-message"),
+    path("levels/", levels.levels, name="levels"),
+    path("levels/edit/", levels.edit, name="level-editor"),
+    path("levels/generate/", levels.generator, name="level-generator"),
+    path("levels/saved/", levels.save_structure, name="save-structure"),
+    path("levels/saved/<int:structure_id>/delete/", levels.delete_structure, name="delete-structure"),
+    path("tables/", tables.tables, name="tables"),
+    path("tables/<int:table>/", tables.table_dialog, name="table"),
+    path("tables/balance/", tables.balance_dialog, name="balance-choices"),
+    path("tables/balance/accept/", tables.balance, name="balance"),
+    path("tables/move/", tables.move, name="move-seat"),
+    path("tables/pin/", tables.pin, name="pin-seat"),
+    path("tables/close-seat/", tables.close_seat, name="close-seat"),
+    path("tables/hold/", tables.hold, name="hold-table"),
+    path("tables/break/", tables.break_table, name="break-table"),
+    path("tables/redraw/", tables.redraw, name="redraw"),
+    path("seating-list.pdf", tables.printed_list, name="seating-list"),
+]
+
+public_routes = [
+    path("", public.home, name="public"),
+    path("state/", screens.public_state, name="public-state"),
+    path("tv/", screens.public_tv, name="public-tv"),
+    *(
+        path(f"{tab}/", public.listing, {"tab": tab}, name=f"public-{tab}")
+        for tab in ("seats", "chips", "results")
+    ),
+]
+
+urlpatterns = [
+    path("t/<slug:public_key>/", include(public_routes)),
+    path("events/<int:event_id>/", include(event_routes)),
+]

@@ -1,3 +1,41 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from tournaments.api import clock, seating
+from tournaments.api.clock import button
+from tournaments.services import clock as service
+
+clock_routes = [
+    path("", clock.ClockView.as_view()),
+    path("pause/", button("Pause the clock", service.pause)),
+    path("resume/", button("Resume the clock", service.resume)),
+    path("next/", button("Go to the next level or break", service.next_level)),
+    path("previous/", button("Go to the previous level or break", service.previous_level)),
+    path("add-time/", button("Add or remove time", service.add_time, clock.SecondsSerializer)),
+    path(
+        "hand-for-hand/",
+        button("Start or end hand-for-hand", service.set_hand_for_hand, clock.HandForHandSerializer),
+    ),
+    path("next-hand/", button("Finish a hand of hand-for-hand", service.next_hand)),
+    path(
+        "message/",
+        button("Put a message on the screens", service.set_message, clock.ScreenMessageSerializer),
+    ),
+]
+
+event_routes = [
+    path("clock/", include(clock_routes)),
+    path("levels/", clock.LevelsView.as_view()),
+    path("seats/", seating.SeatsView.as_view()),
+    path("tables/", seating.TablesView.as_view()),
+    path("tables/<int:table>/break/", seating.BreakView.as_view()),
+    path("tables/<int:table>/close-seat/", seating.CloseSeatView.as_view()),
+    path("tables/<int:table>/hold/", seating.HoldView.as_view()),
+    path("redraw/", seating.RedrawView.as_view()),
+]
+
+urlpatterns = [
+    path("tournaments/<int:event_id>/", include(event_routes)),
+    path("entries/<int:entry_id>/seat/", seating.MoveView.as_view()),
+    path("entries/<int:entry_id>/pin/", seating.PinView.as_view()),
+    path("blind-structures/generate/", clock.GeneratorView.as_view()),
+]

@@ -1,0 +1,72 @@
+"""Who sits where, by name for the wall and by table for the dealers."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from django.utils import timezone
+from reportlab.platypus import KeepTogether
+
+from tournaments.models import Entry, Tournament, Venue
+from tournaments.printing.blocks import TINT, Column, Row
+from tournaments.printing.document import Document, Letterhead, Printed
+from tournaments.printing.venue import date_and_time
+from tournaments.rules.names import counted, fold
+
+TABLES_ACROSS = 3
+
+
+def seating_list(event: Tournament, venue: Venue, letterhead: Letterhead, by: str = "") -> Printed:
+    """`by` is "name" or "table"; anything else gives both. It is posted, so names are public."""
+    entries = list(event.entries.exclude(table=None).select_related("player"))
+    tables = {entry.table for entry in entries}
+    when = date_and_time(timezone.now(), venue)
+    subtitle = f"Seating: {counted(len(entries), 'player')} at {counted(len(tables), 'table')}"
+    document = Document(letterhead, event.name, subtitle, footer=f"Seating on {when}", size=10)
+    if event.started_at is None:
+        document.paragraph("Seats are drawn at the start. Only pinned seats are known so far.")
+    if entries and by != "table":
+        _by_name(document, entries)
+    if waiting := list(event.entries.waiting().select_related("player")):
+        document.heading("Alternates, in order")
+        rows = [[str(turn), entry.player.public_name] for turn, entry in enumerate(waiting, 1)]
+        document.table([Column("Turn", 1, "right"), Column("Player", 11)], rows)
+    if entries and by != "name":
+        if by != "table":
+            document.page_break()
+        _by_table(document, entries)
+    return document.render()
+
+
+def _by_name(document: Document, entries: list[Entry]) -> None:
+    document.heading("By name")
+    ordered = sorted(entries, key=lambda entry: fold(entry.player.public_name))
+    rows = [
+        Row([str(e.table), str(e.seat), e.player.public_name], shade=TINT if at % 2 else None)
+        for at, e in enumerate(ordered)
+    ]
+    columns = [Column("Table", 1, "center"), Column("Seat", 1, "center"), Column("Player", 8)]
+    # One long table is split afresh for every page, which is slow for thousands of rows.
+    for first in range(0, len(rows), 1_000):
+        document.table(columns, rows[first : first + 1_000], pad=2)
+
+
+def _by_table(document: Document, entries: list[Entry]) -> None:
+    document.heading("By table")
+    ordered = sorted(entries, key=lambda entry: (entry.table or 0, entry.seat or 0))
+    tables = [list(players) for _, players in groupby(ordered, lambda entry: entry.table)]
+    for first in range(0, len(tables), TABLES_ACROSS):
+        _side_by_side(document, tables[first : first + TABLES_ACROSS])
+
+
+def _side_by_side(document: Document, tables: Sequence[list[Entry]]) -> None:
+    titles = [f"Table {players[0].table}" for players in tables]
+    titles += [""] * (TABLES_ACROSS - len(tables))
+    columns = [Column("Seat", 1, "center"), *(Column(title, 4) for title in titles)]
+    names = [{e.seat or 0: e.player.public_name for e in players} for players in tables]
+    rows = [
+        [str(seat), *(at.get(seat, "–") for at in names), *[""] * (TABLES_ACROSS - len(tables))]
+        for seat in range(1, max(map(max, names)) + 1)
+    ]
+    document.table(columns, rows, pad=2)
+    document.add(KeepTogether([document.flowables.pop()]))
+    document.space(10)

@@ -1,0 +1,83 @@
+// What a display shows at a given moment. The arithmetic mirrors tournaments/rules/clock.py.
+
+const MINUTE = 60_000;
+
+export function positionAt(clock, now) {
+  const { levels } = clock;
+  let row = clock.row;
+  let left = clock.ms_left;
+  let ms = clock.running_since === null ? 0 : Math.max(now - clock.running_since, 0);
+  while (!clock.hand_for_hand || levels[row].is_break) {
+    if (ms < left || row === levels.length - 1) return { row, left: Math.max(left - ms, 0) };
+    ms -= left;
+    row += 1;
+    left = levels[row].minutes * MINUTE;
+  }
+  return { row, left };
+}
+
+export function face(ms) {
+  const seconds = Math.ceil(ms / 1000);
+  const two = (n) => String(n).padStart(2, "0");
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}`;
+}
+
+// Clock time until `row` begins.
+function until(levels, position, row) {
+  const between = levels.slice(position.row + 1, row);
+  return between.reduce((ms, level) => ms + level.minutes * MINUTE, position.left);
+}
+
+function statusOf(state, running) {
+  if (state.over) return "Finished";
+  if (!state.clock.started) return state.starts ? `Starts ${state.starts}` : "Not started";
+  if (state.clock.hand_for_hand) return "Hand-for-hand";
+  return running ? "" : "Paused";
+}
+
+export function describe(state, now) {
+  const { clock } = state;
+  const { levels } = clock;
+  const position = positionAt(clock, now);
+  const { row, left } = position;
+  const level = levels[row];
+  const after = (test) => levels.findIndex((other, index) => index > row && test(other));
+  const next = levels[after((other) => !other.is_break)];
+  const breakRow = after((other) => other.is_break);
+  const blinds = level.is_break ? next : level;
+  const running = clock.running_since !== null && (!clock.hand_for_hand || level.is_break);
+  const playing = clock.started && !state.over;
+  const closing = state.closings.find((item) => item.row > row);
+  const depth = (state.average_chips ?? 0) / blinds.big_blind;
+  return {
+    ...state.figures,
+    row,
+    left,
+    running,
+    playing,
+    ticking: playing && running,
+    paused: playing && !running && (!clock.hand_for_hand || level.is_break),
+    over: state.over,
+    live: !state.over,
+    status: statusOf(state, running),
+    brief_status: clock.started ? statusOf(state, running) : "",
+    message: state.message,
+    winner: state.winners?.filter(([place]) => place === "1st").map(([, name]) => name).join(", "),
+    on_break: level.is_break,
+    last_minute: running && left > 0 && left <= MINUTE,
+    time: face(left),
+    progress: 1 - Math.min(left / (level.minutes * MINUTE), 1),
+    level: level.is_break ? "Break" : `Level ${level.number}`,
+    note: level.note,
+    blinds_label: level.is_break ? "After the break" : "Blinds",
+    blinds: blinds.blinds,
+    ante: blinds.ante,
+    next: next && !level.is_break ? next.blinds : "",
+    next_ante: next && !level.is_break ? next.ante : "",
+    next_break: breakRow < 0 || level.is_break || state.over ? "" : face(until(levels, position, breakRow)),
+    closing_label: closing && playing ? closing.label : "",
+    closing: closing && playing ? face(until(levels, position, closing.row)) : "",
+    average_blinds: depth ? `${Math.round(depth).toLocaleString(state.locale)} BB` : "",
+  };
+}

@@ -1,0 +1,130 @@
+// The level editor: adds, moves and fills in rows. The server reads and checks them.
+
+const form = document.querySelector("#level-editor");
+const list = form.querySelector(".level-rows");
+const ROUND = [1, 1.2, 1.5, 2, 3, 4, 5, 6, 8, 10, 12];
+let unsaved = form.hasAttribute("data-unsaved");
+
+const cell = (row, name) => row.querySelector(`[name=${name}]`);
+const isLevel = (row) => cell(row, "kind").value === "level";
+const levels = () => [...list.children].filter(isLevel);
+
+function chips(input) {
+  const [, digits, scale] = input.value.trim().toLowerCase().match(/^([\d.,' ]+)([km]?)$/) ?? [];
+  if (!digits) return 0;
+  if (!scale) return Number(digits.replace(/\D/g, ""));
+  return Math.round(Number(digits.replace(",", ".")) * (scale === "k" ? 1e3 : 1e6)) || 0;
+}
+
+function raised(big) {
+  const power = 10 ** Math.floor(Math.log10(big));
+  return Math.ceil(ROUND.find((round) => round * power >= big * 1.2) * power - 1e-6);
+}
+
+function renumber() {
+  let number = 0;
+  let minutes = 0;
+  for (const row of list.children) {
+    number += isLevel(row);
+    const name = isLevel(row) ? `Level ${number}` : `Break after level ${number}`;
+    row.querySelector(".level-number").textContent = isLevel(row) ? number : "";
+    for (const control of row.querySelectorAll("[data-label]")) {
+      control.setAttribute("aria-label", `${name}: ${control.dataset.label}`);
+    }
+    minutes += Number(cell(row, "minutes").value) || 0;
+  }
+  const length = `${Math.floor(minutes / 60)} h ${String(minutes % 60).padStart(2, "0")} min`;
+  form.querySelector("#level-total").textContent = `${number} levels, ${length}`;
+}
+
+function add(kind, after) {
+  const row = document.querySelector(`#new-${kind}`).content.firstElementChild.cloneNode(true);
+  if (after) after.after(row);
+  else list.append(row);
+  const rows = [...list.children];
+  const like = rows.slice(0, rows.indexOf(row)).findLast((other) => isLevel(other) === isLevel(row));
+  cell(row, "minutes").value = like ? cell(like, "minutes").value : isLevel(row) ? 20 : 10;
+  if (kind === "level" && like && chips(cell(like, "big_blind"))) {
+    const big = raised(chips(cell(like, "big_blind")));
+    cell(row, "big_blind").value = big;
+    cell(row, "small_blind").value = Math.ceil(big / 2);
+    cell(row, "ante").value = chips(cell(like, "ante")) ? big : "";
+  }
+  cell(row, kind === "level" ? "big_blind" : "minutes").select();
+  cell(row, kind === "level" ? "big_blind" : "minutes").focus();
+}
+
+const ACTIONS = {
+  level: (row) => add("level", row),
+  break: (row) => add("break", row),
+  up(row, button) {
+    row.previousElementSibling?.before(row);
+    button.focus();
+  },
+  down(row, button) {
+    row.nextElementSibling?.after(row);
+    button.focus();
+  },
+  remove(row) {
+    const neighbour = row.nextElementSibling ?? row.previousElementSibling;
+    row.remove();
+    neighbour?.querySelector("[data-do=remove]").focus({ preventScroll: true });
+  },
+  length() {
+    const minutes = form.querySelector("#every-length").value;
+    const from = Math.max(Number(form.querySelector("#from-level").value), 1);
+    if (minutes) for (const row of levels().slice(from - 1)) cell(row, "minutes").value = minutes;
+  },
+  antes() {
+    for (const row of levels()) cell(row, "ante").value = cell(row, "big_blind").value;
+  },
+  "no-antes"() {
+    for (const row of levels()) cell(row, "ante").value = "";
+  },
+};
+
+form.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-do]");
+  if (!button) return;
+  ACTIONS[button.dataset.do](button.closest(".level-row"), button);
+  unsaved = true;
+  renumber();
+});
+
+// A small blind of half and a big-blind ante follow the big blind as it is typed.
+let follows = {};
+list.addEventListener("focusin", ({ target }) => {
+  const row = target.closest(".level-row");
+  list.querySelector(".is-chosen")?.classList.remove("is-chosen");
+  row.classList.add("is-chosen");
+  if (target.name !== "big_blind") return;
+  const [big, small] = [chips(target), chips(cell(row, "small_blind"))];
+  follows = { small: small * 2 === big || !small, ante: big && chips(cell(row, "ante")) === big };
+});
+
+list.addEventListener("input", ({ target }) => {
+  const row = target.closest(".level-row");
+  if (target.name === "big_blind") {
+    if (follows.small) cell(row, "small_blind").value = Math.ceil(chips(target) / 2) || "";
+    if (follows.ante) cell(row, "ante").value = target.value;
+  }
+  unsaved = true;
+  renumber();
+});
+
+// Enter goes down the column, as in a spreadsheet, and adds a level at the bottom.
+form.addEventListener("keydown", (event) => {
+  const { target } = event;
+  if (event.key !== "Enter" || target.tagName !== "INPUT") return;
+  event.preventDefault();
+  if (!list.contains(target)) return form.querySelector("[data-do=length]").click();
+  const column = [...list.querySelectorAll(`[name=${target.name}]:not([type=hidden])`)];
+  const next = column[column.indexOf(target) + (event.shiftKey ? -1 : 1)];
+  next?.focus();
+  next?.select();
+  if (!next && !event.shiftKey) form.querySelector("#add-level").click();
+});
+
+form.addEventListener("submit", () => (unsaved = false));
+window.addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+renumber();

@@ -1,0 +1,119 @@
+import { follow } from "./live.js";
+
+const root = document.querySelector(".tv");
+const PAGE_SECONDS = 8;
+const ROWS = 9;
+const CHIMES = { minute: [880, 880], level: [523, 659, 784, 1047], break: [784, 659, 523] };
+
+// Sound. Browsers keep a page silent until someone has touched it.
+
+const audio = new AudioContext();
+const soundButton = root.querySelector("#sound");
+let muted = false;
+
+function chime(name) {
+  root.dispatchEvent(new CustomEvent("chime", { detail: name, bubbles: true }));
+  if (muted || audio.state !== "running") return;
+  CHIMES[name].forEach((frequency, index) => {
+    const at = audio.currentTime + index * 0.3;
+    const tone = new OscillatorNode(audio, { frequency, type: "triangle" });
+    const volume = new GainNode(audio, { gain: 0 });
+    volume.gain.setValueAtTime(0.6, at);
+    volume.gain.exponentialRampToValueAtTime(0.001, at + 1.2);
+    tone.connect(volume).connect(audio.destination);
+    tone.start(at);
+    tone.stop(at + 1.2);
+  });
+}
+
+function showSound() {
+  const on = !muted && audio.state === "running";
+  soundButton.textContent = on ? "Mute" : "Turn sound on";
+  root.classList.toggle("needs-touch", !muted && !on);
+}
+
+audio.addEventListener("statechange", showSound);
+soundButton.addEventListener("click", async (event) => {
+  event.stopPropagation();
+  muted = !muted && audio.state === "running";
+  await audio.resume();
+  showSound();
+  chime("minute"); // so that the volume can be set
+});
+for (const name of ["click", "keydown"]) {
+  document.addEventListener(name, (event) => event.target === soundButton || audio.resume());
+}
+showSound();
+
+let before = null;
+
+function soundChanges(view) {
+  if (before && view.playing) {
+    if (!before.playing || view.level !== before.level) chime(view.on_break ? "break" : "level");
+    else if (before.left > 60_000 && view.last_minute) chime("minute");
+  }
+  before = view;
+}
+
+// The screen.
+
+function keepAwake() {
+  if (!document.hidden) navigator.wakeLock?.request("screen").catch(() => {});
+}
+document.addEventListener("visibilitychange", keepAwake);
+keepAwake();
+
+const fullScreen = root.querySelector("#full-screen");
+fullScreen.hidden = !document.fullscreenEnabled;
+fullScreen.addEventListener("click", () => {
+  if (document.fullscreenElement) document.exitFullscreen();
+  else document.documentElement.requestFullscreen();
+  keepAwake();
+});
+
+let resting;
+function wake() {
+  root.classList.remove("is-resting");
+  clearTimeout(resting);
+  resting = setTimeout(() => root.classList.add("is-resting"), 4000);
+}
+for (const name of ["pointermove", "pointerdown", "keydown"]) document.addEventListener(name, wake);
+wake();
+
+// Long figures shrink to their box. The stylesheet divides by --length.
+function fitText() {
+  for (const element of root.querySelectorAll("[data-fit]")) {
+    const length = String(element.textContent.trim().length);
+    if (element.style.getPropertyValue("--length") !== length) {
+      element.style.setProperty("--length", length);
+    }
+  }
+}
+
+// Lists too long for the screen turn their own pages.
+const shown = new Map();
+
+function showRows(list, rows) {
+  const pages = Math.max(Math.ceil(rows.length / ROWS), 1);
+  const page = Math.floor(performance.now() / 1000 / PAGE_SECONDS) % pages;
+  const visible = rows.slice(page * ROWS, (page + 1) * ROWS);
+  const key = JSON.stringify(visible);
+  if (shown.get(list) === key) return;
+  shown.set(list, key);
+  const longest = Math.max(1, ...rows.map((cells) => cells.join("").length));
+  list.style.setProperty("--length", longest);
+  list.replaceChildren(
+    ...visible.map((cells) => {
+      const item = document.createElement("li");
+      for (const text of cells) item.appendChild(document.createElement("span")).textContent = text;
+      return item;
+    }),
+  );
+}
+
+follow(root, (view, state) => {
+  soundChanges(view);
+  showRows(root.querySelector("#prizes"), state.prizes);
+  showRows(root.querySelector("#winners"), state.winners);
+  fitText();
+});

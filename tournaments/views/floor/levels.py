@@ -1,0 +1,129 @@
+"""The level editor, saved structures and the generator."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from tournaments.forms.fields import show_refusal
+from tournaments.forms.levels import PlanForm, TypedRow, read_rows, typed_rows
+from tournaments.models import SavedStructure, Tournament
+from tournaments.rules.blinds import PRESETS, BlindLevel, default_structure
+from tournaments.rules.blinds_generator import Plan, generate, hours_and_minutes, start_minutes
+from tournaments.rules.errors import RuleError
+from tournaments.services import levels as service
+from tournaments.services.clock import read_clock
+from tournaments.services.figures import Figures
+from tournaments.services.roles import Duty
+from tournaments.views.actions import event_action, event_page, status_of, to_id
+from tournaments.views.floor.forecast import forecast
+from tournaments.views.floor.state import level_rows
+from tournaments.views.middleware import current_venue
+
+
+def _schedule(levels: list[BlindLevel]) -> list[dict[str, Any]]:
+    rows = zip(level_rows(levels, current_venue().locale), start_minutes(levels), strict=True)
+    return [row | {"starts": f"{start // 60}:{start % 60:02}"} for row, start in rows]
+
+
+@event_page(Duty.VIEW)
+def levels(request: HttpRequest, event: Tournament) -> HttpResponse:
+    clock, figures = read_clock(event), Figures(event)
+    context = {
+        "event": event,
+        "levels": _schedule(clock.levels),
+        "current": clock.position.row if event.status == Tournament.Status.RUNNING else None,
+        "length": hours_and_minutes(sum(level.minutes for level in clock.levels)),
+        "presets": PRESETS,
+        "saved": SavedStructure.objects.defer("levels"),
+    }
+    if figures.field.entries > 1 and figures.chips_in_play > 0:
+        start = event.started_at or event.starts_at
+        context["forecast"] = forecast(
+            clock.levels, figures.field.entries, figures.chips_in_play, start
+        )
+    return render(request, "floor/levels.html", context)
+
+
+@event_page(Duty.DIRECT)
+def edit(request: HttpRequest, event: Tournament) -> HttpResponse:
+    context: dict[str, Any] = {"event": event, "blank": TypedRow(), "seen": event.setup_revision}
+    if request.method != "POST":
+        try:
+            draft, context["source"] = _draft(request, event)
+        except RuleError as error:
+            messages.error(request, error.detail)
+            return redirect("levels", event.pk)
+        context["rows"] = [TypedRow.of(level) for level in draft]
+        return render(request, "floor/level_editor.html", context)
+
+    rows, seen = typed_rows(request.POST), request.POST.get("seen", "")
+    try:
+        edited = read_rows(rows, current_venue().locale)
+        checked = None if "anyway" in request.POST else to_id(seen, "version")
+        service.set_levels(request.user, event, edited, seen=checked)
+    except RuleError as error:
+        context |= {"rows": rows, "seen": seen, "refusal": error}
+        return render(request, "floor/level_editor.html", context, status=status_of(error))
+    messages.success(request, "The levels are saved.")
+    return redirect("levels", event.pk)
+
+
+def _draft(request: HttpRequest, event: Tournament) -> tuple[list[BlindLevel], str]:
+    """The levels that the editor opens with, and where they came from if not from the event."""
+    if preset := request.GET.get("preset"):
+        return default_structure(event.starting_stack, preset), f"the {preset} preset"
+    if "saved" in request.GET:
+        saved = get_object_or_404(SavedStructure, pk=to_id(request.GET["saved"], "structure"))
+        return service.saved_levels(saved), f"“{saved.name}”"
+    return service.levels_of(event), ""
+
+
+@event_page(Duty.DIRECT)
+def generator(request: HttpRequest, event: Tournament) -> HttpResponse:
+    form = PlanForm(request.GET or _first_guess(event))
+    context: dict[str, Any] = {"event": event, "form": form}
+    if form.is_valid():
+        plan = form.plan()
+        try:
+            made = generate(plan)
+        except RuleError as error:
+            show_refusal(form, error)
+        else:
+            entries = plan.players + plan.reentries
+            context |= {
+                "warnings": made.warnings,
+                "levels": _schedule(made.levels),
+                "rows": [TypedRow.of(level) for level in made.levels],
+                "forecast": forecast(made.levels, entries, plan.total_chips, event.starts_at),
+            }
+    return render(request, "floor/generator.html", context)
+
+
+def _first_guess(event: Tournament) -> dict[str, Any]:
+    players = event.entries.counted().filter(previous=None).count()
+    return {
+        "players": str(players if players > 1 else 20),
+        "stack": str(event.starting_stack),
+        "minutes": "5",
+        "addon_chips": str(event.addon_chips or ""),
+        "depth": str(Plan.depth),
+        "break_every": str(Plan.break_every),
+        "break_minutes": str(Plan.break_minutes),
+        "big_blind_ante": "on",
+    }
+
+
+@event_action(Duty.DIRECT)
+def save_structure(request: HttpRequest, event: Tournament) -> str:
+    name, replace = request.POST.get("name", ""), "replace" in request.POST
+    saved = service.save_structure(request.user, name, service.levels_of(event), replace=replace)
+    return f"Saved as “{saved.name}”."
+
+
+@event_action(Duty.DIRECT)
+def delete_structure(request: HttpRequest, event: Tournament, structure_id: int) -> str:
+    saved = get_object_or_404(SavedStructure, pk=structure_id)
+    service.delete_structure(request.user, saved)
+    return f"Deleted “{saved.name}”."

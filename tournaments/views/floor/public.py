@@ -1,0 +1,124 @@
+"""The players' pages. A player appears only under their public name, in searches too."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from tournaments.models import Entry, Player, Tournament
+from tournaments.rules.limits import MAX_NAME
+from tournaments.rules.names import fold
+from tournaments.rules.payouts.lines import table_lines
+from tournaments.services.figures import Figures
+from tournaments.services.levels import levels_of
+from tournaments.services.results import results_of
+from tournaments.views.floor.screens import published, snapshots
+from tournaments.views.floor.shelf import Shelf
+from tournaments.views.floor.state import level_rows
+
+PAGE = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    name: str
+    folded: str
+    rank: int | None = None  # the place, the position by chips, or the turn among alternates
+    table: int | None = None
+    seat: int | None = None
+    chips: int | None = None
+    tied: bool = False
+    prize: int = 0
+    bounties: int = 0
+    extras: tuple[str, ...] = ()
+
+
+def _listed(player: Player, **details: Any) -> Listed:
+    return Listed(player.public_name, fold(player.public_name), **details)
+
+
+def _in_play(event: Tournament) -> list[Listed]:
+    live = event.entries.filter(status__in=[Entry.Status.ACTIVE, Entry.Status.WAITING])
+    names = ("player__name", "player__nickname", "player__nickname_only")
+    entries = live.select_related("player").only("tournament", "status", "table", "seat", *names)
+    rows, turn = [], 0
+    for entry in entries:
+        waiting = entry.status == Entry.Status.WAITING
+        turn += waiting
+        rank = turn if waiting else None
+        rows.append(_listed(entry.player, table=entry.table, seat=entry.seat, rank=rank))
+    return sorted(rows, key=lambda row: row.folded)
+
+
+def _counts(event: Tournament) -> list[Listed]:
+    counted = event.entries.active().exclude(chips=None).select_related("player")
+    return [
+        _listed(entry.player, rank=rank, chips=entry.chips, table=entry.table, seat=entry.seat)
+        for rank, entry in enumerate(counted.order_by("-chips", "number"), 1)
+    ]
+
+
+def _placed(event: Tournament) -> list[Listed]:
+    return [
+        _listed(
+            result.entry.player,
+            rank=result.place,
+            tied=result.tied,
+            prize=result.prize,
+            bounties=result.bounties,
+            extras=result.extras,
+        )
+        for result in results_of(event)
+        if result.place
+    ]
+
+
+def _sheet(event: Tournament) -> str:
+    figures = Figures(event)
+    context = {
+        "event": event,
+        "figures": figures,
+        "levels": level_rows(levels_of(event), figures.locale),
+        "lines": table_lines(
+            figures.table.prizes, figures.pool.prize_pool, event.currency, figures.locale
+        ),
+        "extras": event.extra_prizes.all(),
+    }
+    return render_to_string("public/sheet.html", context)
+
+
+_sheets = Shelf(_sheet)
+_LISTS = {"seats": Shelf(_in_play), "chips": Shelf(_counts), "results": Shelf(_placed)}
+
+
+def _page(request: HttpRequest, event: Tournament, tab: str, part: str) -> HttpResponse:
+    if "X-Part" in request.headers:
+        return HttpResponse(part)
+    first = snapshots.get(event)
+    context = {"event": event, "tab": tab, "part": part, "first": first.for_page()}
+    return render(request, "public/page.html", context | {"shown": first.state["figures"]})
+
+
+@never_cache
+@require_safe
+def home(request: HttpRequest, public_key: str) -> HttpResponse:
+    event = published(public_key)
+    return _page(request, event, "event", _sheets.get(event))
+
+
+@never_cache
+@require_safe
+def listing(request: HttpRequest, public_key: str, tab: str) -> HttpResponse:
+    event = published(public_key)
+    words = fold(request.GET.get("q", "")[:MAX_NAME]).split()
+    rows = [row for row in _LISTS[tab].get(event) if all(word in row.folded for word in words)]
+    page = Paginator(rows, PAGE).get_page(request.GET.get("page"))
+    context = {"event": event, "page": page, "searched": bool(words)}
+    return _page(
+        request, event, tab, render_to_string(f"public/{tab}.html", context, request)
+    )

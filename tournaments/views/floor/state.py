@@ -1,0 +1,146 @@
+"""What the screens are told. All of it is fit for the public: no house figures, no contacts."""
+
+from datetime import datetime
+from typing import Any
+
+from tournaments.models import Clock, Tournament
+from tournaments.printing.venue import date_and_time
+from tournaments.rules.blinds import BlindLevel, level_numbers
+from tournaments.rules.clock import closing_row, last_row, start_of
+from tournaments.rules.money import format_count
+from tournaments.rules.names import counted, ordinal
+from tournaments.rules.payouts.lines import table_lines
+from tournaments.services.figures import Figures
+from tournaments.services.levels import levels_of
+from tournaments.services.results import last_eliminations, placings_of, results_of
+from tournaments.views.middleware import current_venue
+
+_WINNERS_SHOWN = 18
+
+
+def epoch_ms(moment: datetime) -> int:
+    return round(moment.timestamp() * 1000)
+
+
+def clock_state(event: Tournament) -> dict[str, Any]:
+    """Enough for a display to work out the level by itself, at any later time."""
+    venue = current_venue()
+    levels = levels_of(event)
+    levels = levels[: last_row(levels) + 1]
+    clock = Clock.objects.get(tournament=event)
+    if event.started_at is None:
+        clock.stand_at(start_of(levels, 0), None)
+    elif event.finished_at:
+        clock.stand_at(clock.position_at(levels, event.finished_at), None)
+    return {
+        "locale": venue.locale.replace("_", "-"),
+        "over": event.is_over,
+        "starts": date_and_time(event.starts_at, venue) if event.starts_at else "",
+        "message": clock.message,
+        "closings": _closings(event, levels),
+        "clock": {
+            "started": event.started_at is not None,
+            "row": clock.position,
+            "ms_left": clock.remaining_ms,
+            "running_since": clock.running_since and epoch_ms(clock.running_since),
+            "hand_for_hand": clock.hand_for_hand and not event.is_over,
+            "levels": level_rows(levels, venue.locale),
+        },
+    }
+
+
+def level_rows(levels: list[BlindLevel], locale: str) -> list[dict[str, Any]]:
+    def chips(amount: int) -> str:
+        return format_count(amount, locale)
+
+    def note(level: BlindLevel) -> str:
+        colour_up = f"Colour up the {chips(level.colour_up)}s" if level.colour_up else ""
+        return " · ".join(filter(None, [level.note, colour_up]))
+
+    return [
+        {
+            "number": number,
+            "is_break": level.is_break,
+            "minutes": level.minutes,
+            "big_blind": level.big_blind,
+            "blinds": f"{chips(level.small_blind)} / {chips(level.big_blind)}",
+            "ante": chips(level.ante) if level.ante else "",
+            "note": note(level),
+        }
+        for level, number in zip(levels, level_numbers(levels), strict=True)
+    ]
+
+
+def _closings(event: Tournament, levels: list[BlindLevel]) -> list[dict[str, Any]]:
+    """What is still to close by the clock, soonest first, with the row at whose start it does."""
+    by_the_clock = event.registration == Tournament.Registration.OPEN
+    offers = [
+        ("Registration ends", by_the_clock, event.late_registration_level),
+        ("Re-entries end", event.registration_open and event.max_reentries != 0, event.reentry_level),
+        ("Rebuys end", event.rebuy_chips, event.rebuy_level),
+        ("Add-ons end", event.addon_chips, event.addon_level),
+    ]
+    closings = [
+        (row, label)
+        for label, offered, level in offers
+        if offered and level and (row := closing_row(levels, level, event.close_after_break))
+    ]
+    return [{"row": row, "label": label} for row, label in sorted(closings, key=lambda c: c[0])]
+
+
+def full_state(event: Tournament) -> dict[str, Any]:
+    figures = Figures(event)
+    field, locale = figures.field, figures.locale
+    lines = table_lines(figures.table.prizes, figures.pool.prize_pool, event.currency, locale)
+    jump_label, jump = _pay_jump(figures)
+    average = figures.average_stack or event.starting_stack
+    return clock_state(event) | {
+        "average_chips": average,
+        "prizes": [[line.places, line.prize] for line in lines],
+        "winners": _winners(figures) if event.is_over else [],
+        "figures": {
+            "name": event.name,
+            "published": event.published_at is not None,
+            "players_left": format_count(field.left, locale),
+            "entries": f"of {counted(field.entries, 'entry', 'entries')}",
+            "alternates": counted(field.waiting, "alternate") if field.waiting else "",
+            "average_stack": format_count(average, locale),
+            "pool": figures.money(figures.pool.prize_pool),
+            "prizes_label": "Prizes so far" if event.registration_open else "Prizes",
+            "has_prizes": bool(lines) and not event.is_over,
+            "jump_label": jump_label,
+            "jump": jump,
+            "last_out": _last_out(figures),
+        },
+    }
+
+
+def _pay_jump(figures: Figures) -> tuple[str, str]:
+    prizes, left = figures.table.prizes, figures.field.left
+    better = [place for place, prize in enumerate(prizes[:left], 1) if prize > figures.next_prize]
+    if not better or figures.tournament.status != Tournament.Status.RUNNING:
+        return "", ""
+    place = better[-1]
+    what = "Next pay jump" if figures.next_prize else "The money"
+    return (
+        f"{what}: {left - place:,} to go",
+        f"{ordinal(place)} · {figures.money(prizes[place - 1])}",
+    )
+
+
+def _last_out(figures: Figures) -> str:
+    last = last_eliminations(figures.tournament).select_related("entry__player").first()
+    if last is None or figures.tournament.is_over:
+        return ""
+    placing = placings_of(figures, [last.entry]).get(last.entry_id)
+    name = last.entry.player.public_name
+    return f"{name}, {ordinal(placing.place)}" if placing else name
+
+
+def _winners(figures: Figures) -> list[list[str]]:
+    results = results_of(figures.tournament)[:_WINNERS_SHOWN]
+    return [
+        [ordinal(result.place), result.entry.player.public_name, figures.money(result.prize)]
+        for result in results
+        if result.place and (result.prize or result.place == 1)
+    ]
