@@ -13,7 +13,9 @@ event_routes = [
     path("levels/edit/", levels.edit, name="level-editor"),
     path("levels/generate/", levels.generator, name="level-generator"),
     path("levels/saved/", levels.save_structure, name="save-structure"),
-    path("levels/saved/<int:structure_id>/delete/", levels.delete_structure, name="delete-structure"),
+    path(
+        "levels/saved/<int:structure_id>/delete/", levels.delete_structure, name="delete-structure"
+    ),
     path("tables/", tables.tables, name="tables"),
     path("tables/<int:table>/", tables.table_dialog, name="table"),
     path("tables/balance/", tables.balance_dialog, name="balance-choices"),

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from tournaments.api import clock, seating
 from tournaments.api.clock import button
@@ -13,7 +13,9 @@ clock_routes = [
     path("add-time/", button("Add or remove time", service.add_time, clock.SecondsSerializer)),
     path(
         "hand-for-hand/",
-        button("Start or end hand-for-hand", service.set_hand_for_hand, clock.HandForHandSerializer),
+        button(
+            "Start or end hand-for-hand", service.set_hand_for_hand, clock.HandForHandSerializer
+        ),
     ),
     path("next-hand/", button("Finish a hand of hand-for-hand", service.next_hand)),
     path(
@@ -22,7 +24,7 @@ clock_routes = [
     ),
 ]
 
-event_routes = [
+event_routes: list[URLPattern | URLResolver] = [
     path("clock/", include(clock_routes)),
     path("levels/", clock.LevelsView.as_view()),
     path("seats/", seating.SeatsView.as_view()),

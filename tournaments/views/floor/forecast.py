@@ -59,6 +59,7 @@ def forecast(
             detail += f", {time_of_day(when, current_venue())}"
         return label, hours_and_minutes(moment.minutes), detail
 
+    early = finish.early
     return Forecast(
         entries=entries,
         moments=[
@@ -68,8 +69,8 @@ def forecast(
         ],
         too_short=finish.late is None,
         dots=[(x(depth.minutes), y(depth.big_blinds), depth) for depth in depths],
-        band=finish.early and (x(finish.early.minutes), x(end) - x(finish.early.minutes)),
-        likely_x=finish.likely and x(finish.likely.minutes),
+        band=(x(early.minutes), x(end) - x(early.minutes)) if early else None,
+        likely_x=x(finish.likely.minutes) if finish.likely else None,
         x_ticks=[(x(minutes), f"{minutes // 60} h") for minutes in range(0, width + 1, x_step)],
         y_ticks=[(y(blinds), blinds) for blinds in range(0, height + 1, y_step)],
     )

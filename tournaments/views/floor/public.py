@@ -119,6 +119,4 @@ def listing(request: HttpRequest, public_key: str, tab: str) -> HttpResponse:
     rows = [row for row in _LISTS[tab].get(event) if all(word in row.folded for word in words)]
     page = Paginator(rows, PAGE).get_page(request.GET.get("page"))
     context = {"event": event, "page": page, "searched": bool(words)}
-    return _page(
-        request, event, tab, render_to_string(f"public/{tab}.html", context, request)
-    )
+    return _page(request, event, tab, render_to_string(f"public/{tab}.html", context, request))

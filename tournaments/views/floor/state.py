@@ -76,7 +76,11 @@ def _closings(event: Tournament, levels: list[BlindLevel]) -> list[dict[str, Any
     by_the_clock = event.registration == Tournament.Registration.OPEN
     offers = [
         ("Registration ends", by_the_clock, event.late_registration_level),
-        ("Re-entries end", event.registration_open and event.max_reentries != 0, event.reentry_level),
+        (
+            "Re-entries end",
+            event.registration_open and event.max_reentries != 0,
+            event.reentry_level,
+        ),
         ("Rebuys end", event.rebuy_chips, event.rebuy_level),
         ("Add-ons end", event.addon_chips, event.addon_level),
     ]

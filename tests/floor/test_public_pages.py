@@ -1,0 +1,96 @@
+import pytest
+
+from tests.making import enter, in_play, knock_out, make_event
+from tournaments.services import clock, lifecycle
+from tournaments.services.stacks import record_stacks
+from tournaments.services.undo import undo
+
+pytestmark = pytest.mark.django_db
+PATHS = ["", "state/", "tv/", "seats/", "chips/", "results/"]
+
+
+def published(players, **settings):
+    event, entries = in_play(players, **settings)
+    lifecycle.publish(None, event)
+    return event, entries
+
+
+def figures(client, event):
+    return client.get(f"{event.public_path}state/").json()["state"]["figures"]
+
+
+def test_pages_exist_only_while_the_event_is_published(client):
+    event = make_event()
+
+    def statuses():
+        return {client.get(event.public_path + path).status_code for path in PATHS}
+
+    assert statuses() == {404}
+    lifecycle.publish(None, event)
+    assert statuses() == {200}
+    undo(None, event.history.get(kind="publish"))
+    assert statuses() == {404}
+    assert len(event.public_key) >= 16
+
+
+def test_nothing_private_is_on_any_page_or_can_be_searched_for(client):
+    event, entries = published(["Secreta Uno", "Secreta Duo", "Open Book"], fixed_fee="12.37")
+    for entry in entries:
+        player = entry.player
+        player.email, player.phone, player.note = "who@example.com", "555-0142", "owes a favour"
+        if "Secreta" in player.name:
+            player.nickname, player.nickname_only = "Ghost", True
+        player.save()
+    record_stacks(None, event, [(entry.pk, 10_000) for entry in entries])
+
+    def everything():
+        return "".join(client.get(event.public_path + path).text for path in PATHS)
+
+    knock_out(event, entries[0])
+    assert "Ghost" not in client.get(f"{event.public_path}seats/", {"q": "duo"}).text
+    shown = everything()
+    knock_out(event, entries[2])
+    shown += everything()
+    assert "Ghost" in shown
+    for private in ("Secreta", "example.com", "555-0142", "favour", "37.11"):  # the house's take
+        assert private not in shown
+
+
+def test_a_player_finds_their_seat_whatever_the_accents(client):
+    event, (zoe, *_) = published(["Zoë Zither", "Bo Bassoon", "Al Ternate"], capacity=2)
+    page = client.get(f"{event.public_path}seats/", {"q": "ZOE"})
+    assert f"<strong>{zoe.seat}</strong>" in page.text
+    assert "Bassoon" not in page.text
+    assert "Alternate 1" in client.get(f"{event.public_path}seats/", {"q": "al"}).text
+
+
+def test_names_and_messages_stay_text(client):
+    event, entries = published(["<img src=x>", "B", "C"], name="</script><i>")
+    knock_out(event, entries[0])
+    clock.set_message(None, event, "</script><img src=x>")
+    for path in ("", "tv/", "results/"):
+        page = client.get(event.public_path + path).text
+        assert "<img src=x>" not in page
+        assert "<i>" not in page
+
+
+def test_a_poll_is_told_only_the_time_until_something_changes(
+    client, django_assert_max_num_queries
+):
+    event, _ = published(3, close=False)
+    link = f"{event.public_path}state/"
+    tag = client.get(link).json()["tag"]
+    with django_assert_max_num_queries(4):
+        assert list(client.get(link, {"tag": tag}).json()) == ["now"]
+    enter(event, 1)
+    assert client.get(link, {"tag": tag}).json()["state"]["figures"]["players_left"] == "4"
+
+
+def test_screens_count_down_to_the_money_and_then_to_each_pay_jump(client):
+    event, entries = published(5, paid_places=3)
+    shown = figures(client, event)
+    assert (shown["jump_label"], shown["jump"]) == ("The money: 2 to go", "3rd · $100")
+    knock_out(event, *entries[:2])
+    shown = figures(client, event)
+    assert (shown["jump_label"], shown["jump"]) == ("Next pay jump: 1 to go", "2nd · $150")
+    assert (shown["last_out"], shown["average_stack"]) == ("Sample Player 2, 4th", "16,666")
