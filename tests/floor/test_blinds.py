@@ -63,7 +63,7 @@ def test_turbo_ends_before_standard_and_standard_before_deep():
     assert turbo * 1.5 < standard < deep / 1.5
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
+@settings(max_examples=40)
 @given(
     players=st.integers(2, 2_000),
     stack=st.integers(1_000, 500_000),

@@ -96,7 +96,7 @@ def test_undo_puts_the_clock_where_it_would_have_been(event, wait):
 
 def test_editing_the_event_or_its_levels_never_moves_the_clock(event, wait):
     wait(25)
-    events.update_event(None, event, name="Renamed", starting_stack=10_000)
+    events.update_event(None, event, {"name": "Renamed"})
     levels.set_levels(None, event, [BlindLevel(n, 2 * n, minutes=5) for n in range(1, 9)])
     assert shows(event) == (2, "15:00", True)
     undo(None, event.history.first())

@@ -46,8 +46,8 @@ def test_nothing_private_is_on_any_page_or_can_be_searched_for(client):
     def everything():
         return "".join(client.get(event.public_path + path).text for path in PATHS)
 
-    knock_out(event, entries[0])
     assert "Ghost" not in client.get(f"{event.public_path}seats/", {"q": "duo"}).text
+    knock_out(event, entries[0])
     shown = everything()
     knock_out(event, entries[2])
     shown += everything()

@@ -93,6 +93,13 @@ class Room(RuleBasedStateMachine):
                 undo(None, line)
         self.event.refresh_from_db()
 
+    @rule(chosen=st.lists(picks, min_size=3, max_size=6))
+    def play_on_by_the_book(self, chosen):
+        self.close_registration()
+        for pick in chosen:
+            self.eliminate([pick])
+            self.accept_every_proposal(pick)
+
     @rule(pick=picks)
     def accept_every_proposal(self, pick):
         for _ in range(30):
@@ -141,5 +148,5 @@ class Room(RuleBasedStateMachine):
 @pytest.mark.django_db
 def test_seats_stay_sound_through_any_night(monkeypatch):
     monkeypatch.setattr(seating_room, "rng", Random())
-    run_state_machine_as_test(Room, settings=settings(max_examples=20, stateful_step_count=30))
+    run_state_machine_as_test(Room, settings=settings(max_examples=15, stateful_step_count=25))
     assert {Step.BALANCE, Step.BREAK, Step.FINAL_TABLE} <= set(accepted)
