@@ -3,7 +3,7 @@ from tournaments.models.cash import CashCount, Payment
 from tournaments.models.entries import Entry
 from tournaments.models.floor import Clock, Level, SavedStructure, Table
 from tournaments.models.imports import PlayerImport
-from tournaments.models.operations import IdempotencyKey, SignInLink
+from tournaments.models.operations import CacheEntry, IdempotencyKey, SecretKey, SignInLink
 from tournaments.models.payouts import ExtraPrize, HouseStructure, PayoutLine, PayoutVersion
 from tournaments.models.players import Player
 from tournaments.models.purchases import Method, Purchase, Void
@@ -15,6 +15,7 @@ __all__ = [
     "AgreedPrize",
     "Agreement",
     "AuditLine",
+    "CacheEntry",
     "CashCount",
     "Clock",
     "Elimination",
@@ -33,6 +34,7 @@ __all__ = [
     "PlayerImport",
     "Purchase",
     "SavedStructure",
+    "SecretKey",
     "SignInLink",
     "Table",
     "Tournament",

@@ -11,6 +11,8 @@ class IdempotencyKey(models.Model):
     status = models.PositiveSmallIntegerField(default=0)
     headers = models.JSONField(default=dict)
     body = models.BinaryField(default=b"")
+    # What a redirect leaves for the next page to say, as [level, sentence] pairs.
+    notices = models.JSONField(default=list)
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     def __str__(self) -> str:
@@ -26,3 +28,23 @@ class SignInLink(models.Model):
 
     def __str__(self) -> str:
         return "One-time link"
+
+
+class SecretKey(models.Model):
+    """Lets every server process on one database read the others' sign-ins."""
+
+    value = models.CharField(max_length=100)
+
+    def __str__(self) -> str:
+        return "Secret key"
+
+
+class CacheEntry(models.Model):
+    """The table behind Django's database cache, declared so that `migrate` makes it."""
+
+    cache_key = models.CharField(max_length=255, primary_key=True)
+    value = models.TextField()
+    expires = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.cache_key

@@ -1,20 +1,62 @@
 import os
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-import dj_database_url
+from django.utils.functional import SimpleLazyObject
 
-from tournaments.project.home import data_folder, secret_key
+from tournaments.project import environment, home
 from tournaments.rules.limits import MAX_REQUEST_BYTES
 
 PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries templates/ and fixtures/ inside the package; a checkout has them at its top.
 ASSETS = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
-FINALTABLE_HOME = data_folder()
 
-SECRET_KEY = os.environ.get("FINALTABLE_SECRET_KEY") or secret_key(FINALTABLE_HOME)
+# The demo has its own folder and cookies, and ignores what points at the real installation.
+DEMO = os.environ.get("FINALTABLE_DEMO") == "1"
+FINALTABLE_HOME = home.data_folder(demo=DEMO)
+SESSION_COOKIE_NAME = "finaltable_demo_session" if DEMO else "sessionid"
+CSRF_COOKIE_NAME = "finaltable_demo_csrf" if DEMO else "csrftoken"
+
+_database_url = "" if DEMO else os.environ.get("DATABASE_URL", "").strip()
+DATABASES: dict[str, Any] = {
+    "default": environment.postgresql_database(_database_url)
+    if _database_url
+    else environment.embedded_database(FINALTABLE_HOME)
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+# In the database, so that rate limits hold across server processes.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "tournaments_cacheentry",
+        "OPTIONS": {"MAX_ENTRIES": 5_000},
+    }
+}
+
+_given_key = "" if DEMO else os.environ.get("FINALTABLE_SECRET_KEY")
+# Made when first needed, so that the calculators write nothing.
+SECRET_KEY: Any = _given_key or SimpleLazyObject(lambda: home.secret_key(FINALTABLE_HOME))
+# Servers on PostgreSQL share no folder, so wsgi.py gives them one key from the database.
+SECRET_KEY_IN_DATABASE = bool(_database_url and not _given_key)
 DEBUG = False
+
+# Where the room reaches this server. `serve --lan` fills it in if it is not given.
+ROOM_URL = "" if DEMO else environment.site_url()
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+if ROOM_URL:
+    ALLOWED_HOSTS.append(environment.host_of(ROOM_URL))
+    CSRF_TRUSTED_ORIGINS = [ROOM_URL]
+
+BEHIND_HTTPS = ROOM_URL.startswith("https://")
+PROXY_ADDRESS = environment.proxy_address()
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BEHIND_HTTPS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = BEHIND_HTTPS
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if BEHIND_HTTPS else 0
+SECURE_SSL_HOST = ROOM_URL.removeprefix("https://") if BEHIND_HTTPS else None
+# Over plain HTTP a browser ignores this header and logs an error.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if BEHIND_HTTPS else None
+CSRF_FAILURE_VIEW = "tournaments.views.errors.csrf_failure"
 
 INSTALLED_APPS = [
     "tournaments",
@@ -25,6 +67,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "axes",
     "django_htmx",
     "rest_framework",
     "rest_framework.authtoken",
@@ -34,7 +77,9 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "tournaments.views.guards.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "tournaments.views.guards.size_limit",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -43,6 +88,9 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "tournaments.views.middleware.VenueMiddleware",
+    "tournaments.views.idempotency.count_once",
+    "tournaments.views.guards.RefusalMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 
 ROOT_URLCONF = "tournaments.project.urls"
@@ -65,22 +113,20 @@ TEMPLATES = [
     }
 ]
 
-DATABASES: dict[str, Any] = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": FINALTABLE_HOME / "finaltable.sqlite3",
-        "CONN_MAX_AGE": None,
-        "OPTIONS": {
-            # Taking the write lock up front makes racing writers queue instead of failing.
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-        },
-    }
-}
-if os.environ.get("DATABASE_URL"):
-    DATABASES["default"] = dj_database_url.config(conn_max_age=600, conn_health_checks=True)
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+# By name and address together: a whole venue can sit behind one address.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=10)
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_LOCKOUT_CALLABLE = "tournaments.views.errors.locked_out"
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = False
+AXES_VERBOSE = False
 
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
@@ -96,6 +142,21 @@ TIME_ZONE = "UTC"
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_REQUEST_BYTES
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5_000
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"dated": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "dated"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        # Refusals and a busy moment are part of the day; only faults reach the terminal.
+        "django": {"handlers": [], "level": "ERROR"},
+        "django.security": {"level": "CRITICAL"},
+        "axes": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}
 
 STATIC_URL = "/static/"
 # Served straight from the installed packages, so there is no collectstatic step.

@@ -6,3 +6,8 @@ urlpatterns = [
     path("api/v1/", include("tournaments.api.urls")),
     path("admin/", admin.site.urls),
 ]
+
+handler400 = "tournaments.views.errors.bad_request"
+handler403 = "tournaments.views.errors.forbidden"
+handler404 = "tournaments.views.errors.not_found"
+handler500 = "tournaments.views.errors.server_error"

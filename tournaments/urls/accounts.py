@@ -1,7 +1,13 @@
-from django.contrib.auth.views import LoginView, LogoutView
+from django.contrib.auth.views import LogoutView
 from django.urls import path
 
+from tournaments.views import accounts, staff
+
 urlpatterns = [
-    path("sign-in/", LoginView.as_view(), name="sign-in"),
+    path("sign-in/", accounts.sign_in, name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("welcome/<slug:token>/", accounts.welcome, name="welcome"),
+    path("password/", accounts.own_password, name="password"),
+    path("staff/", staff.staff, name="staff"),
+    path("staff/<int:account_id>/", staff.account, name="staff-account"),
 ]

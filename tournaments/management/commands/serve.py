@@ -1,0 +1,114 @@
+import signal
+import socket
+import sys
+from argparse import ArgumentTypeError
+from importlib import import_module
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.db import connection, transaction
+from django.urls import reverse
+
+from tournaments.models import Tournament
+from tournaments.project import lan, server
+from tournaments.services import sign_in_links
+
+
+def port_number(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise ArgumentTypeError("give a whole number up to 65535, such as 8000")
+    return int(text)
+
+
+class Command(BaseCommand):
+    help = "Bring the database up to date, start the server and print where to go."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        # The entry point looks for --demo, spelt in full, before the settings are read.
+        parser.allow_abbrev = False
+        parser.add_argument(
+            "--port", type=port_number, default=8000, help="Default 8000; 0 takes any free port."
+        )
+        parser.add_argument(
+            "--lan", action="store_true", help="Open it to the phones and screens in the room."
+        )
+        parser.add_argument(
+            "--demo", action="store_true", help="Sample events, kept apart from your own data."
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if options["demo"] and not settings.DEMO:
+            raise CommandError('Start the demo with "finaltable serve --demo".')
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        with server.take_port("0.0.0.0" if options["lan"] else "127.0.0.1", options["port"]) as tcp:
+            port = tcp.getsockname()[1]
+            addresses = self.open_to_room(port) if options["lan"] else []
+            call_command("migrate", verbosity=0, interactive=False)
+            application = import_module("tournaments.project.wsgi").application
+            # Made now, so that the first two requests cannot each make one.
+            str(settings.SECRET_KEY)
+            call_command("clearsessions")
+            if settings.DEMO:
+                self.load_demo()
+            here = settings.ROOM_URL if settings.BEHIND_HTTPS else f"http://127.0.0.1:{port}"
+            lines = [f"Final Table is running at {here}/", *self.way_in(here)]
+            lines += self.room(addresses) if options["lan"] else self.room_hint()
+            connection.close()
+            running = server.listen(application, tcp)
+            self.say(*lines, "", self.where_data_is(), "Press Ctrl+C to stop.")
+            running.run()
+        self.say("Final Table has stopped. Everything confirmed is saved.")
+
+    def open_to_room(self, port: int) -> list[str]:
+        addresses = lan.room_addresses()
+        name = socket.gethostname()
+        settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *addresses, name, f"{name}.local"]
+        urls = [f"http://{address}:{port}" for address in addresses]
+        settings.ROOM_URL = settings.ROOM_URL or next(iter(urls), "")
+        return urls
+
+    def load_demo(self) -> None:
+        with transaction.atomic():
+            sign_in_links.demo_director()
+            if not Tournament.objects.exists():
+                self.say("Setting up the sample events...")
+                call_command("load_demo", verbosity=0)
+
+    def way_in(self, here: str) -> list[str]:
+        if settings.DEMO:
+            purpose = "Open this link to sign in to the demo. It works once:"
+            token = sign_in_links.issue(sign_in_links.demo_director())
+        elif sign_in_links.needs_first_account():
+            purpose = "Open this link to create the first account. It works once:"
+            token = sign_in_links.issue()
+        else:
+            return []
+        return ["", purpose, f"  {here}{reverse('welcome', args=[token])}"]
+
+    def room(self, addresses: list[str]) -> list[str]:
+        url = settings.ROOM_URL
+        if not url:
+            return ["", "This computer is on no network. Join the room's Wi-Fi and start it again."]
+        lines = ["", f"Phones and screens in the room go to {url}/", ""]
+        lines.append(lan.terminal_qr(f"{url}/", sys.stdout.encoding or "ascii"))
+        lines += [f"On another network it is {other}/" for other in addresses if other != url]
+        events = Tournament.objects.filter(published_at__isnull=False, finished_at=None)
+        for event in events.order_by("-published_at")[:5]:
+            lines.append(f"Players' page for {event.name}: {url}{event.public_path}")
+        return [*lines, "If a phone cannot connect, let Python through this computer's firewall."]
+
+    def room_hint(self) -> list[str]:
+        if settings.BEHIND_HTTPS:
+            return []
+        return ["", "Only this computer can reach it. Add --lan to open it to the room."]
+
+    def where_data_is(self) -> str:
+        if connection.vendor == "postgresql":
+            return f"The data is in the PostgreSQL database {connection.settings_dict['NAME']}."
+        return f"The {'demo' if settings.DEMO else 'data'} is kept in {settings.FINALTABLE_HOME}"
+
+    def say(self, *lines: str) -> None:
+        self.stdout.write("\n".join(lines))
+        self.stdout.flush()

@@ -1,0 +1,76 @@
+"""waitress, set up for a room full of phones."""
+
+import errno
+import os
+import socket
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandError
+from waitress.server import TcpWSGIServer
+
+from tournaments.rules.limits import MAX_FILE_BYTES
+
+CROWD = 100
+IDLE_SECONDS_IN_A_CROWD = 1
+
+
+class Server(TcpWSGIServer):
+    def maintenance(self, now: float) -> None:
+        """In a crowd, idle connections make room at once. A slow upload keeps its full time."""
+        super().maintenance(now)
+        channels: list[Any] = list(self.active_channels.values())
+        if len(channels) > CROWD:
+            for channel in channels:
+                busy = channel.request or channel.requests or channel.total_outbufs_len
+                if not busy and channel.last_activity < now - IDLE_SECONDS_IN_A_CROWD:
+                    channel.will_close = True
+
+
+def take_port(host: str, port: int) -> socket.socket:
+    listener = socket.socket()
+    if os.name == "posix":
+        # For a restart at once. On Windows the same option would let two servers share a port.
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    try:
+        listener.bind((host, port))
+    except OSError as error:
+        listener.close()
+        raise _port_refusal(port, error) from error
+    return listener
+
+
+def listen(application: Any, listener: socket.socket) -> Server:
+    address = listener.getsockname()
+    options: dict[str, Any] = {
+        "ident": "Final Table",
+        "threads": 8,
+        "connection_limit": 500,  # Windows can watch 512 sockets
+        "channel_timeout": 30,
+        "cleanup_interval": 1,
+        "asyncore_use_poll": True,
+        # Well above the stated limit, so that a file a little too large gets our own sentence.
+        "max_request_body_size": 5 * MAX_FILE_BYTES,
+    }
+    if settings.BEHIND_HTTPS:
+        options["trusted_proxy"] = settings.PROXY_ADDRESS
+        options["trusted_proxy_headers"] = {"x-forwarded-for", "x-forwarded-proto"}
+    try:
+        return Server(
+            application,
+            _sock=listener,
+            bind_socket=False,
+            sockinfo=(listener.family, listener.type, listener.proto, address),
+            **options,
+        )
+    except OSError as error:
+        raise _port_refusal(address[1], error) from error
+
+
+def _port_refusal(port: int, error: OSError) -> CommandError:
+    if error.errno == errno.EADDRINUSE:
+        cause = "is in use, perhaps by a Final Table that is already running"
+    else:
+        cause = f"cannot be used ({error.strerror})"
+    other = port + 1 if 1024 <= port < 65535 else 8000
+    return CommandError(f"Port {port} {cause}. Choose another, as in --port {other}.")

@@ -1,0 +1,147 @@
+"""Staff accounts, their roles, passwords and API tokens."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from axes.utils import reset as forget_failed_sign_ins
+from django.contrib.auth.models import Group, User
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from rest_framework.authtoken.models import Token
+
+from tournaments.models import SecretKey
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.names import clean_text
+from tournaments.services import history
+from tournaments.services.roles import ROLES, Actor, Duty, require
+
+DIRECTOR = "Director"
+
+
+def directors() -> QuerySet[User]:
+    return User.objects.filter(Q(is_superuser=True) | Q(groups__name=DIRECTOR), is_active=True)
+
+
+def role_of(account: User) -> str:
+    if account.is_superuser:
+        return DIRECTOR
+    held = {group.name for group in account.groups.all()}
+    return next((role for role in ROLES if role in held), "")
+
+
+@contextmanager
+def changing_staff(actor: Actor) -> Iterator[None]:
+    """One change at a time, so that two directors cannot each remove the other."""
+    require(actor, Duty.DIRECT)
+    with transaction.atomic():
+        Group.objects.select_for_update().get_or_create(name=DIRECTOR)
+        yield
+
+
+def add_account(
+    actor: Actor, username: str, password: str | None, role: str, full_name: str = ""
+) -> User:
+    """With no password, only a one-time link signs the account in."""
+    with changing_staff(actor):
+        account = User(username=_free_username(username), is_staff=True)
+        account.first_name = clean_text(full_name, "full_name")
+        _set_password(account, password)
+        account.save()
+        _set_role(account, role)
+        history.record(actor, None, "account_added", f"Added {account} as {role.lower()}")
+        return account
+
+
+def edit_account(actor: Actor, account: User, role: str, full_name: str) -> None:
+    with changing_staff(actor):
+        account.refresh_from_db()
+        before = role_of(account)
+        account.first_name, account.last_name = clean_text(full_name, "full_name"), ""
+        account.is_superuser = account.is_superuser and role == DIRECTOR
+        account.save(update_fields=["first_name", "last_name", "is_superuser"])
+        _set_role(account, role)
+        _keep_a_director(account)
+        summary = f"Renamed {account}" if role == before else f"Made {account} {role.lower()}"
+        history.record(actor, None, "account_changed", summary)
+
+
+def set_active(actor: Actor, account: User, active: bool) -> None:
+    """Accounts are never deleted, since the history names them."""
+    with changing_staff(actor):
+        User.objects.filter(pk=account.pk).update(is_active=active)
+        _keep_a_director(account)
+        if not active:
+            Token.objects.filter(user=account).delete()
+        summary = f"{'Reactivated' if active else 'Deactivated'} {account}"
+        history.record(actor, None, "account_changed", summary)
+    account.is_active = active
+
+
+def set_password(actor: Actor, account: User, password: str) -> None:
+    """Signs the account out everywhere, and lifts a lock-out."""
+    if actor != account:
+        require(actor, Duty.DIRECT)
+    _set_password(account, password)
+    with transaction.atomic():
+        account.save(update_fields=["password"])
+        forget_failed_sign_ins(username=account.username)
+        history.record(actor, None, "password_set", f"Set a new password for {account}")
+
+
+def make_token(actor: Actor, account: User) -> str:
+    """The account's earlier token stops working."""
+    with changing_staff(actor):
+        if not User.objects.filter(pk=account.pk, is_active=True).exists():
+            raise RuleError("deactivated", f"{account} is deactivated. Reactivate it first.")
+        Token.objects.filter(user=account).delete()
+        history.record(actor, None, "token_made", f"Made an API token for {account}")
+        return Token.objects.create(user=account).key
+
+
+def revoke_token(actor: Actor, account: User) -> None:
+    with changing_staff(actor):
+        if Token.objects.filter(user=account).delete()[0]:
+            history.record(actor, None, "token_revoked", f"Revoked the API token of {account}")
+
+
+def shared_secret_key() -> str:
+    key, _ = SecretKey.objects.get_or_create(pk=1, defaults={"value": secrets.token_urlsafe(50)})
+    return key.value
+
+
+def _free_username(username: str) -> str:
+    username = User.normalize_username(clean_text(username, "username", required=True))
+    try:
+        User._meta.get_field("username").run_validators(username)
+    except ValidationError as error:
+        raise invalid(
+            "username", "A username has no spaces: only letters, digits and . _ - @ +"
+        ) from error
+    if User.objects.filter(username__iexact=username).exists():
+        raise invalid("username", f"There is already an account called {username}.")
+    return username
+
+
+def _set_password(account: User, password: str | None) -> None:
+    if password is not None:
+        try:
+            validate_password(password, account)
+        except ValidationError as error:
+            raise invalid("password", " ".join(error.messages)) from error
+    account.set_password(password)
+
+
+def _set_role(account: User, role: str) -> None:
+    if role not in ROLES:
+        raise invalid("role", f"Choose a role: {', '.join(ROLES)}.")
+    account.groups.set([Group.objects.get_or_create(name=role)[0]])
+
+
+def _keep_a_director(account: User) -> None:
+    if not directors().exists():
+        raise RuleError(
+            "last_director", f"{account} is the only director. Make someone else a director first."
+        )

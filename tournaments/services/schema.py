@@ -1,0 +1,54 @@
+"""How a database stands against this release."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+
+from tournaments.rules.errors import RuleError
+
+OUR_APPS = {"tournaments", "icm"}
+_MIGRATION_LOCK = 0x46696E616C
+
+
+def applied(database: BaseDatabaseWrapper) -> set[tuple[str, str]]:
+    return set(MigrationRecorder(database).applied_migrations())
+
+
+def has_data(database: BaseDatabaseWrapper) -> bool:
+    return any(app in OUR_APPS for app, _ in applied(database))
+
+
+def is_behind(database: BaseDatabaseWrapper) -> bool:
+    executor = MigrationExecutor(database)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def refuse_newer(database: BaseDatabaseWrapper, subject: str) -> None:
+    """This release would misread, or write over, what it does not know about."""
+    shipped = MigrationLoader(None).disk_migrations
+    known = set(shipped).union(*(migration.replaces for migration in shipped.values()))
+    if any(app in OUR_APPS for app, _ in applied(database) - known):
+        raise RuleError(
+            "newer_release",
+            f"{subject} comes from a newer release of Final Table than this one, so it was left "
+            "as it is. Upgrade Final Table, or restore a backup that this release made.",
+        )
+
+
+@contextmanager
+def migrating_alone(database: BaseDatabaseWrapper) -> Iterator[None]:
+    """Servers that start together on PostgreSQL migrate in turn."""
+    if database.vendor != "postgresql":
+        yield
+        return
+    with database.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+    try:
+        yield
+    finally:
+        with database.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])

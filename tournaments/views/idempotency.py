@@ -1,0 +1,147 @@
+"""Makes a double click or a retry count once: the key and the action commit together."""
+
+import hashlib
+import json
+from contextlib import suppress
+from typing import Any
+
+from django.contrib import messages
+from django.db import connection, transaction
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.urls import Resolver404, resolve
+from rest_framework.authentication import TokenAuthentication
+from rest_framework.exceptions import AuthenticationFailed
+
+from tournaments.models import IdempotencyKey
+from tournaments.services import idempotency
+from tournaments.views.errors import is_api, problem
+from tournaments.views.guards import Handler
+
+MAX_KEY = 255
+_FORMS = {"application/x-www-form-urlencoded", "multipart/form-data"}
+
+
+def count_once(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        given = _given_key(request)
+        if not given or _writes_nothing(request) or (user_id := _user_id(request)) is None:
+            return get_response(request)
+        if len(given) > MAX_KEY:
+            detail = f"An idempotency key can be at most {MAX_KEY} characters long."
+            return problem(request, 400, "invalid", detail)
+        # The key, which is never stored, salts content that may hold a password.
+        fingerprint = _digest(given, request.method, request.get_full_path(), _content(request))
+        # One form can have many buttons and be sent again with other input: each is an action.
+        key = _digest(user_id, given, "" if is_api(request) else fingerprint)
+        try:
+            with transaction.atomic():
+                answer, first = idempotency.claim(key, fingerprint)
+                if first:
+                    return _act(request, get_response, answer)
+        except Exception:
+            _take_notices(request)
+            raise
+        if answer.fingerprint != fingerprint:
+            detail = "This Idempotency-Key was used for a different request. Send a new key."
+            return problem(request, 409, "idempotency_key_reused", detail)
+        return _replay(request, answer)
+
+    return middleware
+
+
+def _act(request: HttpRequest, get_response: Handler, answer: IdempotencyKey) -> HttpResponse:
+    writes = idempotency.Writes()
+    with connection.execute_wrapper(writes):
+        response = get_response(request)
+    status = response.status_code
+    if status < 400 and transaction.get_rollback():
+        raise transaction.TransactionManagementError("A view confirmed a write that failed.")
+    if status >= 500 or transaction.get_rollback():
+        transaction.set_rollback(True)
+        _take_notices(request)
+        return response
+    if response.streaming or not _is_final(request, status, writes.count):
+        idempotency.release(answer)
+        return response
+    answer.status, answer.headers, answer.body = status, dict(response.headers), response.content
+    if "Location" in response:
+        answer.notices = _take_notices(request)
+        _add_notices(request, answer.notices)
+    idempotency.keep(answer)
+    return response
+
+
+def _is_final(request: HttpRequest, status: int, writes: int) -> bool:
+    if is_api(request):
+        return status < 300 or status == 409
+    # A form's refusal can be a 200 or a redirect; what marks a success is that it wrote.
+    return status < 400 and writes > 0
+
+
+def _replay(request: HttpRequest, answer: IdempotencyKey) -> HttpResponse:
+    if answer.notices:
+        # After a double click the browser has dropped the first answer and what it had to say.
+        _take_notices(request)
+        _add_notices(request, answer.notices)
+    location = answer.headers.get("Location")
+    response = HttpResponseRedirect(location) if location else HttpResponse()
+    response.status_code, response.content = answer.status, bytes(answer.body)
+    for name, value in answer.headers.items():
+        response[name] = value
+    response["Idempotent-Replayed"] = "true"
+    return response
+
+
+def _take_notices(request: HttpRequest) -> list[tuple[int, str]]:
+    """Also stops the next page from confirming an action that was rolled back."""
+    return [(notice.level, str(notice)) for notice in messages.get_messages(request)]
+
+
+def _add_notices(request: HttpRequest, notices: list[tuple[int, str]]) -> None:
+    for level, sentence in notices:
+        messages.add_message(request, level, sentence)
+
+
+def _given_key(request: HttpRequest) -> str:
+    if request.method not in {"POST", "PUT", "PATCH", "DELETE"}:
+        return ""
+    header = request.headers.get("Idempotency-Key", "")
+    return header if is_api(request) else header or request.POST.get("idempotency_key", "")
+
+
+def _writes_nothing(request: HttpRequest) -> bool:
+    """API routes that are open to strangers are calculators: they must not hold up the desks."""
+    try:
+        view = getattr(resolve(request.path_info).func, "cls", None)
+    except Resolver404:
+        return True
+    return view is not None and not view.permission_classes
+
+
+def _user_id(request: HttpRequest) -> int | None:
+    if is_api(request):
+        try:
+            found = TokenAuthentication().authenticate(request)  # type: ignore[arg-type]
+        except AuthenticationFailed:
+            return None
+        if found:
+            return found[0].pk
+    return request.user.pk
+
+
+def _content(request: HttpRequest) -> Any:
+    if request.method == "POST" and request.content_type in _FORMS:
+        fields = {name: sent for name, sent in request.POST.lists() if "csrf" not in name}
+        files = []
+        for name in request.FILES:
+            for upload in request.FILES.getlist(name):
+                files.append([name, upload.name, hashlib.sha256(upload.read()).hexdigest()])
+                upload.seek(0)
+        return [fields, files]
+    with suppress(ValueError, RecursionError):
+        return json.dumps(json.loads(request.body), sort_keys=True)
+    return hashlib.sha256(request.body).hexdigest()
+
+
+def _digest(*parts: Any) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()

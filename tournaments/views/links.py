@@ -1,0 +1,28 @@
+"""Addresses to print or to put in a QR code, where 127.0.0.1 would lead a phone nowhere."""
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.http.request import split_domain_port
+
+from tournaments.models import Tournament
+
+_THIS_COMPUTER = {"127.0.0.1", "localhost", "[::1]"}
+
+
+def room_link(request: HttpRequest, path: str) -> str:
+    if settings.ROOM_URL and _is_local(request):
+        return settings.ROOM_URL + path
+    return request.build_absolute_uri(path)
+
+
+def public_url(request: HttpRequest, event: Tournament) -> str:
+    return room_link(request, event.public_path)
+
+
+def room_can_reach(request: HttpRequest) -> bool:
+    """False when the server answers this computer alone, so a page can suggest `serve --lan`."""
+    return bool(settings.ROOM_URL) or not _is_local(request)
+
+
+def _is_local(request: HttpRequest) -> bool:
+    return split_domain_port(request.get_host())[0] in _THIS_COMPUTER
