@@ -24,6 +24,7 @@ class Outcomes:
 
 @dataclass(frozen=True)
 class AllIn:
+    players: tuple[int, int]  # the caller, and the player who is all in
     chips: Outcomes
     caller: Outcomes
     shover: Outcomes  # when the caller folds, wins and loses
@@ -68,6 +69,7 @@ def all_in(
     ]
     worth = [equity([*pair, *rest], ladder) for pair in pairs]
     return AllIn(
+        players=(caller, shover),
         chips=Outcomes(*(pair[0] for pair in pairs)),
         caller=Outcomes(*(shares[0] for shares in worth)),
         shover=Outcomes(*(shares[1] for shares in worth)),

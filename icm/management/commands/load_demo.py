@@ -6,8 +6,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
-from icm.services.deals import accept_deal, propose_deal
 
+from icm.services.deals import accept_deal, propose_deal
 from tournaments.models import Player, Tournament
 from tournaments.services import demo
 

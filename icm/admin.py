@@ -1,0 +1,115 @@
+from typing import Any
+
+from django.contrib import admin, messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html, format_html_join
+
+from icm.forms import StacksForm
+from icm.models import Deal
+from icm.services.reading import Reading
+from icm.views import parts
+from icm.views.desk import deal_of
+from tournaments.models import Tournament
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.services.closing import refreshed
+from tournaments.services.roles import duties_of
+from tournaments.templatetags.finaltable import money
+from tournaments.views.actions import to_id
+from tournaments.views.middleware import current_venue
+
+
+@admin.register(Deal)
+class DealAdmin(admin.ModelAdmin):
+    """Rows are for reading. Deals are made on the `make` page, through the services."""
+
+    list_display = ["__str__", "tournament", "state", "shared", "left", "created_at", "pages"]
+    list_filter = ["method"]
+    list_select_related = ["tournament", "agreement"]
+    search_fields = ["tournament__name"]
+    fields = [
+        "tournament",
+        "method",
+        "state",
+        "amounts",
+        "left",
+        "created_by",
+        "created_at",
+        "pages",
+    ]
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return bool(duties_of(request.user))
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.has_module_permission(request)
+
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    has_change_permission = has_delete_permission = has_add_permission
+
+    @admin.display(description="Status")
+    def state(self, deal: Deal) -> str:
+        return str(deal.status.label)
+
+    def shared(self, deal: Deal) -> str:
+        return money(sum(deal.prizes) - deal.left_to_play_for, deal.tournament.currency)
+
+    @admin.display(description="Left to play for")
+    def left(self, deal: Deal) -> str:
+        return money(deal.left_to_play_for, deal.tournament.currency)
+
+    def amounts(self, deal: Deal) -> str:
+        reading = Reading(deal, current_venue().locale)
+        shown = reading.analysis
+        rows = [
+            (line.share.name, shown.count(line.share.stack), shown.money(line.amount))
+            for line in reading.lines
+        ]
+        return format_html_join("", "<div>{} ({} chips): {}</div>", rows)
+
+    def pages(self, deal: Deal) -> str:
+        return format_html(
+            '<a href="{}">Accept or undo</a> · <a href="{}">Agreement</a>',
+            reverse("admin:icm_deal_make", args=[deal.tournament_id]),
+            reverse("deal-agreement", args=[deal.tournament_id, deal.pk]),
+        )
+
+    def get_urls(self) -> list[URLPattern]:
+        make = self.admin_site.admin_view(self.make)
+        return [path("make/<int:event_id>/", make, name="icm_deal_make"), *super().get_urls()]
+
+    def make(self, request: HttpRequest, event_id: int) -> HttpResponse:
+        event = refreshed(get_object_or_404(Tournament, pk=event_id))
+        action = request.POST.get("do")
+        if request.method == "POST":
+            try:
+                messages.success(request, _act(request, event, action))
+                return redirect(request.path)
+            except RuleError as error:
+                messages.error(request, error.detail)
+        position = parts.position_of(event)
+        stacks = StacksForm(position, request.POST if action == "stacks" else None)
+        context = {
+            **self.admin_site.each_context(request),
+            **parts.comparison_context(position, request.POST or request.GET),
+            "title": f"Make a deal: {event.name}",
+            "event": event,
+            "stacks": stacks.rows() if len(position.entries) <= parts.MOST_ROWS else [],
+            "tally": parts.tally_context(stacks),
+            "open_deals": parts.open_deals(position, 3),
+        }
+        return render(request, "icm/admin_make.html", context)
+
+
+def _act(request: HttpRequest, event: Tournament, action: str | None) -> str:
+    if action == "stacks":
+        return parts.record_stacks(request, event)
+    if action == "propose":
+        return parts.propose(request, event)
+    if action not in {"accept", "undo"}:
+        raise invalid("do", "Use one of the buttons on the page.")
+    deal = deal_of(event, to_id(request.POST.get("deal"), "deal"))
+    return parts.accept(request, deal) if action == "accept" else parts.undo(request, deal)

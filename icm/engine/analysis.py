@@ -1,0 +1,160 @@
+"""Stacks and prizes worked into the figures that every page, sheet and answer shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from babel.numbers import format_decimal
+
+from icm.engine.checks import check_stacks, whole_prizes
+from icm.engine.chops import FORMULAS, Chop, chop
+from icm.engine.harville import equity, finish_probabilities
+from tournaments.rules.money import DEFAULT_LOCALE, format_money
+
+LABELS = {
+    "icm": "ICM",
+    "chip": "Chip chop",
+    "chip_capped": "Capped chip chop",
+    "even": "Even chop",
+    "custom": "Custom amounts",
+}
+MEANINGS = {
+    "icm": "Each player gets the average prize that their stack would win (Malmuth-Harville).",
+    "chip": "Everyone gets the lowest remaining prize, and the rest goes by chips.",
+    "chip_capped": (
+        "Everyone gets the lowest remaining prize, and the rest goes by chips, with nobody "
+        "above the top prize being split."
+    ),
+    "even": "Everyone gets the same amount.",
+    "custom": "The players chose the amounts themselves.",
+}
+
+
+@dataclass(frozen=True)
+class Terms:
+    method: str = "icm"
+    left_to_play_for: int = 0
+    unit: int = 1
+    amounts: Sequence[int] | None = None
+
+
+@dataclass(frozen=True)
+class Share:
+    name: str
+    stack: float
+    chip_percent: float
+    equity: int  # to the nearest minor unit, so a column of these may miss the pool
+    icm_percent: float
+    locked_up: int
+
+    @property
+    def gap(self) -> float:
+        return self.icm_percent - self.chip_percent
+
+
+class Analysis:
+    """Money is in minor units. `secured` is what each player has from an earlier deal."""
+
+    def __init__(
+        self,
+        stacks: Sequence[float],
+        prizes: Sequence[int],
+        names: Sequence[str] = (),
+        currency: str = "USD",
+        locale: str = DEFAULT_LOCALE,
+        secured: Sequence[int] = (),
+    ) -> None:
+        players = len(check_stacks(stacks))
+        given = [*names, *[""] * (players - len(names))]
+        self.names = [name or f"Player {number}" for number, name in enumerate(given, 1)]
+        self.stacks, self.prizes = list(stacks), whole_prizes(prizes, players)
+        self.currency, self.locale = currency, locale
+        self.secured = list(secured) or [0] * players
+        self.chips, self.pool = sum(self.stacks), sum(self.prizes)
+
+    @cached_property
+    def shares(self) -> list[Share]:
+        lowest, worths = min(self.prizes), equity(self.stacks, self.prizes)
+        return [
+            Share(
+                name=name,
+                stack=stack,
+                chip_percent=100 * stack / self.chips,
+                # Float noise must not decide which way an exact half goes.
+                equity=int(round(worth, 6) + 0.5),
+                icm_percent=100 * worth / self.pool if self.pool else 0.0,
+                locked_up=secured + lowest,
+            )
+            for name, stack, worth, secured in zip(
+                self.names, self.stacks, worths, self.secured, strict=True
+            )
+        ]
+
+    @cached_property
+    def chances(self) -> list[list[float]]:
+        return finish_probabilities(self.stacks)
+
+    def chop(self, terms: Terms) -> Chop:
+        return chop(
+            self.stacks,
+            self.prizes,
+            terms.method,
+            terms.left_to_play_for,
+            terms.unit,
+            amounts=terms.amounts,
+            names=self.names,
+            show=self.money,
+        )
+
+    def compare(self, terms: Terms) -> dict[str, Chop]:
+        """Every formula on the same terms."""
+        return {
+            method: self.chop(Terms(method, terms.left_to_play_for, terms.unit))
+            for method in FORMULAS
+        }
+
+    @property
+    def explanation(self) -> str:
+        """Why the leader's share of the money is not their share of the chips."""
+        leader = max(self.shares, key=lambda share: share.stack)
+        if not self.pool:
+            return "There is no prize money left to share."
+        if self.prizes[0] == self.pool:
+            return "The winner takes all that is left, so money shares equal chip shares."
+        if leader.gap > -0.05:
+            return "With these stacks and prizes, the leader's money share matches their chips."
+        top = max(self.prizes)
+        return (
+            f"{leader.name} has {self.percent(leader.chip_percent)} of the chips but "
+            f"{self.percent(leader.icm_percent)} of the money, because even winning every chip "
+            f"pays at most {self.money(top)} of the {self.money(self.pool)}, and the rest must go "
+            "to the others."
+        )
+
+    def money(self, minor: int, *, exact: bool = False) -> str:
+        return format_money(minor, self.currency, self.locale, exact=exact)
+
+    def count(self, chips: float) -> str:
+        return format_decimal(chips, locale=self.locale)
+
+    def percent(self, value: float) -> str:
+        return format_decimal(value, "0.0", locale=self.locale) + "%"
+
+    def points(self, gap: float) -> str:
+        return signed(format_decimal(abs(gap), "0.0", locale=self.locale), round(gap, 1))
+
+
+def signed(size: str, value: float) -> str:
+    return f"+{size}" if value > 0 else f"−{size}" if value < 0 else size
+
+
+def warnings_of(chops: dict[str, Chop]) -> list[str]:
+    """Each warning once, under its method's name unless every method has it."""
+    common = set.intersection(*(set(one.warnings) for one in chops.values()))
+    return list(
+        dict.fromkeys(
+            warning if warning in common else f"{LABELS[method]}: {warning}"
+            for method, one in chops.items()
+            for warning in one.warnings
+        )
+    )

@@ -1,0 +1,137 @@
+"""An analysis as JSON, the same from the command and the API, and as tables of text."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from icm.engine.analysis import LABELS, Analysis, Terms
+from icm.engine.calls import AllIn, Outcomes
+from icm.engine.chops import Chop
+from tournaments.rules.money import money_string
+from tournaments.rules.names import ordinal
+
+OUTCOMES = {"fold": "Folds", "win": "Calls and wins", "lose": "Calls and loses"}
+
+
+def as_json(
+    analysis: Analysis,
+    terms: Terms,
+    *,
+    named: bool = False,
+    compare: bool = False,
+    chances: bool = False,
+    call: AllIn | None = None,
+) -> dict[str, Any]:
+    def money(minor: float) -> str:
+        return money_string(round(minor), analysis.currency)
+
+    def outcomes(worth: Outcomes) -> dict[str, str]:
+        return {outcome: money(getattr(worth, outcome)) for outcome in OUTCOMES}
+
+    deal = analysis.chop(terms)
+    chops = analysis.compare(terms) if compare else {}
+    players = []
+    for index, share in enumerate(analysis.shares):
+        player: dict[str, Any] = {"name": share.name} if named else {}
+        player |= {
+            "stack": share.stack,
+            "chip_percent": round(share.chip_percent, 4),
+            "equity": money(share.equity),
+            "icm_percent": round(share.icm_percent, 4),
+            "gap": round(share.gap, 4) or 0.0,
+            "deal": money(deal.amounts[index]),
+        }
+        if compare:
+            player["locked_up"] = money(share.locked_up)
+            player["chops"] = {method: money(one.amounts[index]) for method, one in chops.items()}
+        if chances:
+            player["chances"] = [round(chance, 12) for chance in analysis.chances[index]]
+        players.append(player)
+    answer: dict[str, Any] = {"players": players, "warnings": deal.warnings}
+    if call:
+        answer["call"] = {
+            "caller": outcomes(call.caller),
+            "shover": outcomes(call.shover),
+            "percent_needed": _percent(call.caller.break_even),
+            "percent_needed_by_chips": _percent(call.chips.break_even),
+        }
+    return answer
+
+
+def _percent(chance: float | None) -> float | None:
+    return None if chance is None else round(100 * chance, 4)
+
+
+class Grid(NamedTuple):
+    """Ready to show. The first column is text and the rest are figures."""
+
+    headers: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    totals: Sequence[Sequence[str]] = ()
+
+
+def equity_grid(analysis: Analysis, most: int | None = None) -> Grid:
+    rows = [
+        [
+            share.name,
+            analysis.count(share.stack),
+            analysis.percent(share.chip_percent),
+            analysis.money(share.equity, exact=True),
+            analysis.percent(share.icm_percent),
+            analysis.points(share.gap),
+        ]
+        for share in analysis.shares[:most]
+    ]
+    pool = analysis.money(analysis.pool, exact=True)
+    total = ["In all", analysis.count(analysis.chips), "", pool, "", ""]
+    return Grid(["Player", "Chips", "Chip %", "ICM equity", "ICM %", "Gap"], rows, [total])
+
+
+def chops_grid(analysis: Analysis, chops: dict[str, Chop], most: int | None = None) -> Grid:
+    def line(label: str, amounts: list[int], locked_up: int | None = None) -> list[str]:
+        locked = "" if locked_up is None else analysis.money(locked_up, exact=True)
+        return [label, *(analysis.money(amount, exact=True) for amount in amounts), locked]
+
+    rows = [
+        line(share.name, [one.amounts[index] for one in chops.values()], share.locked_up)
+        for index, share in enumerate(analysis.shares[:most])
+    ]
+    left = [analysis.pool - sum(one.amounts) for one in chops.values()]
+    totals = [line("Left to play for", left)] if any(left) else []
+    totals.append(line("In all", [analysis.pool] * len(chops)))
+    return Grid(["Player", *(LABELS[method] for method in chops), "Locked up"], rows, totals)
+
+
+def chances_grid(analysis: Analysis) -> Grid:
+    # Up to 40,000 cells, but only 1,001 different ones.
+    tenths = [[round(1000 * chance) for chance in row] for row in analysis.chances]
+    shown = {tenth: analysis.percent(tenth / 10) for tenth in set().union(*tenths)}
+    rows = [
+        [name, *(shown[tenth] for tenth in row)]
+        for name, row in zip(analysis.names, tenths, strict=True)
+    ]
+    return Grid(["Player", *(ordinal(place) for place in range(1, len(rows) + 1))], rows)
+
+
+def call_grid(analysis: Analysis, call: AllIn) -> Grid:
+    caller, shover = (analysis.names[player] for player in call.players)
+    rows = [
+        [
+            label,
+            analysis.count(getattr(call.chips, outcome)),
+            analysis.money(round(getattr(call.caller, outcome)), exact=True),
+            analysis.money(round(getattr(call.shover, outcome)), exact=True),
+        ]
+        for outcome, label in OUTCOMES.items()
+    ]
+    return Grid([f"If {caller}", "Chips", "Equity", f"Equity of {shover}"], rows)
+
+
+def call_verdict(analysis: Analysis, call: AllIn) -> str:
+    caller = analysis.names[call.players[0]]
+    by_money, by_chips = call.caller.break_even, call.chips.break_even
+    if by_money is None or by_chips is None:
+        return f"Winning this hand is worth no more to {caller} than losing it."
+    return (
+        f"{caller} needs to win {analysis.percent(100 * by_money)} of the time to call. "
+        f"By chips alone, {analysis.percent(100 * by_chips)} would do."
+    )

@@ -1,0 +1,135 @@
+"""The calculator's input as people type it, on its page and on the command line."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
+from typing import TypeVar
+
+from icm.engine.analysis import Analysis, Terms
+from icm.engine.calls import AllIn, all_in
+from tournaments.rules import parsing
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.limits import MAX_CHIPS, MAX_PLACES
+from tournaments.rules.money import check_currency, percent_of
+from tournaments.rules.names import clean_text
+
+Typed = Mapping[str, str]
+Value = TypeVar("Value")
+_BETWEEN = re.compile(r"[\s;/]+|,\s+|,$")
+# Commas that cannot be a number's own separators, as in 5000,3000 or 50,30,20 or 5k,3k.
+_COMMA_LIST = re.compile(r"\d{4},\d{3}|,\d\d?,\d\d?$|[km%],", re.IGNORECASE)
+
+
+def read_analysis(typed: Typed, locale: str, most_players: int) -> Analysis:
+    currency = check_currency(typed.get("currency") or "USD")
+    players = _players(typed.get("stacks", ""))
+    check_player_count(len(players), most_players)
+    stacks = _each([text for _, text in players], "stacks", "Stack", lambda t: _stack(t, locale))
+    prizes = _amounts(typed, "prizes", "Prize", currency, locale)
+    percentages = _each(
+        _words(typed.get("percentages", "")),
+        "percentages",
+        "Percentage",
+        lambda text: parsing.parse_percent(text, locale),
+    )
+    ladder = ladder_of(prizes, _amount(typed, "pool", currency, locale), percentages)
+    return Analysis(stacks, ladder, [name for name, _ in players], currency, locale)
+
+
+def read_terms(typed: Typed, currency: str, locale: str) -> Terms:
+    unit = _amount(typed, "rounding_unit", currency, locale)
+    return Terms(
+        method=typed.get("method") or "icm",
+        left_to_play_for=_amount(typed, "left_to_play_for", currency, locale) or 0,
+        unit=1 if unit is None else unit,
+        amounts=_amounts(typed, "amounts", "Amount", currency, locale) or None,
+    )
+
+
+def read_call(typed: Typed, analysis: Analysis) -> AllIn | None:
+    """None until both players are chosen. They are numbered from 1."""
+    if not typed.get("caller") or not typed.get("shover"):
+        return None
+    seats = []
+    for field in ("caller", "shover"):
+        if not re.fullmatch(r"[0-9]{1,6}", typed[field]):
+            raise invalid(field, f"Choose a player from 1 to {len(analysis.stacks)}.")
+        seats.append(int(typed[field]) - 1)
+    pot = [_stack(typed.get(name) or "0", analysis.locale, name) for name in ("posted", "dead")]
+    return all_in(analysis.stacks, analysis.prizes, seats[0], seats[1], *pot)
+
+
+def check_player_count(players: int, most: int) -> None:
+    if players > most:
+        raise invalid("stacks", f"There are {players:,} stacks; the most here is {most:,}.")
+
+
+def ladder_of(prizes: Sequence[int], pool: int | None, percentages: Sequence[Decimal]) -> list[int]:
+    """Prize amounts, or a pool shared by percentages with the odd money on first place."""
+    if prizes and (pool is not None or percentages):
+        raise invalid("prizes", "Give either prize amounts or a pool with percentages, not both.")
+    if not prizes:
+        if pool is None and not percentages:
+            raise invalid("prizes", "Enter the prizes, or a pool and its percentages.")
+        if not pool:
+            raise invalid("pool", "Enter the pool that the percentages share.")
+        if sum(percentages) != 100:
+            raise invalid("percentages", f"The percentages add up to {sum(percentages)}, not 100.")
+        lower = [percent_of(pool, percent) for percent in percentages[1:]]
+        prizes = [pool - sum(lower), *lower]
+    return list(prizes)
+
+
+def _players(text: str) -> list[tuple[str, str]]:
+    """(name, stack). A line is a name and its stack, or any number of bare stacks."""
+    players = []
+    for line in map(str.strip, text.splitlines()):
+        named = re.fullmatch(r"(.*\S)\s+(\S+)", line[:400]) if line[:1].isalpha() else None
+        if named and len(line) <= 400:
+            try:
+                players.append((clean_text(named[1].rstrip(":,;= "), "name"), named[2]))
+            except RuleError as error:
+                raise invalid("stacks", f"Stack {len(players) + 1}: {error.detail}") from None
+        else:
+            players += [("", word) for word in _words(line)]
+    return players
+
+
+def _words(text: str) -> list[str]:
+    words: list[str] = []
+    for word in _BETWEEN.split(text):
+        words += word.split(",") if _COMMA_LIST.search(word) else [word]
+    return [word for word in words if word]
+
+
+def _each(words: list[str], field: str, noun: str, parse: Callable[[str], Value]) -> list[Value]:
+    if len(words) > MAX_PLACES:
+        raise invalid(field, f"There can be at most {MAX_PLACES:,} {field}.")
+    values = []
+    for position, word in enumerate(words, 1):
+        try:
+            values.append(parse(word))
+        except RuleError as error:
+            raise invalid(field, f"{noun} {position}: {error.detail}") from None
+    return values
+
+
+def _stack(text: str, locale: str, field: str = "stacks") -> float:
+    try:
+        return parsing.parse_chips(text, locale, field)
+    except RuleError:
+        # Stacks may also be counted in big blinds, which need not be whole.
+        blinds = parsing.parse_number(text, locale, field)
+        if 0 < blinds < MAX_CHIPS:
+            return float(blinds)
+        raise
+
+
+def _amount(typed: Typed, field: str, currency: str, locale: str) -> int | None:
+    text = typed.get(field, "").strip()
+    return parsing.parse_amount(text, currency, locale, field) if text else None
+
+
+def _amounts(typed: Typed, field: str, noun: str, currency: str, locale: str) -> list[int]:
+    words = _words(typed.get(field, ""))
+    return _each(words, field, noun, lambda text: parsing.parse_amount(text, currency, locale))

@@ -1,0 +1,129 @@
+from typing import Any
+
+from django import forms
+
+from icm.engine.analysis import LABELS
+from icm.engine.chops import FORMULAS
+from icm.services.position import Position
+from tournaments.forms.fields import AmountField, ChipsField, set_currency
+from tournaments.models import Entry
+from tournaments.rules.errors import invalid
+from tournaments.rules.names import ordinal
+
+
+class DeskForm(forms.Form):
+    def __init__(self, position: Position, data: Any = None, **options: Any) -> None:
+        super().__init__(data, **{"auto_id": "deal-%s", "label_suffix": "", **options})
+        self.position = position
+        self.add_fields()
+        set_currency(self, position.event.currency)
+
+    def add_fields(self) -> None:
+        """Those that depend on who is left."""
+
+    def values(self) -> dict[str, Any]:
+        """The cleaned data, or a refusal that names the first field at fault."""
+        for name, errors in self.errors.items():
+            raise invalid(name, f"{self[name].label}: {errors[0]}")
+        return self.cleaned_data
+
+
+class SeenForm(DeskForm):
+    seen = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+
+class TermsForm(SeenForm):
+    method = forms.ChoiceField(choices=[(m, LABELS[m]) for m in FORMULAS], required=False)
+    left_to_play_for = AmountField(label="Left to play for", required=False, empty_value=0)
+    rounding_unit = AmountField(label="Round to", required=False, empty_value=1)
+
+    def add_fields(self) -> None:
+        for name in ("left_to_play_for", "rounding_unit"):
+            field = self.fields[name]
+            assert isinstance(field, AmountField)
+            field.currency = self.position.event.currency
+            shown = field.show(field.empty_value, self.position.figures.locale)
+            field.widget.attrs["placeholder"] = shown
+
+
+class StacksForm(DeskForm):
+    """A blank keeps the last count."""
+
+    def add_fields(self) -> None:
+        # By seat, as the floor counts them, and so that rows stay put when the counts change.
+        self.entries = sorted(
+            self.position.entries, key=lambda e: (e.table or 0, e.seat or 0, e.number)
+        )
+        for entry in self.entries:
+            counted = None if entry.chips is None else self.position.count(entry.chips)
+            self.fields[f"stack-{entry.pk}"] = ChipsField(
+                label=self.position.names[entry.pk], required=False, initial=counted
+            )
+
+    def rows(self) -> list[tuple[Entry, forms.BoundField]]:
+        return [(entry, self[f"stack-{entry.pk}"]) for entry in self.entries]
+
+    def counts(self) -> dict[Entry, int | None]:
+        """Each stack as typed where that can be read, else as last recorded."""
+        typed = self.cleaned_data if self.is_bound and self.errors is not None else {}
+        counts = {entry: typed.get(f"stack-{entry.pk}") for entry in self.entries}
+        return {entry: entry.chips if chips is None else chips for entry, chips in counts.items()}
+
+    def changes(self) -> list[tuple[int, int]]:
+        self.values()
+        counts = self.counts().items()
+        return [(e.pk, chips) for e, chips in counts if chips is not None and chips != e.chips]
+
+
+class CustomForm(TermsForm):
+    def add_fields(self) -> None:
+        super().add_fields()
+        for entry, name in self.position.names.items():
+            self.fields[f"amount-{entry}"] = AmountField(
+                label=name, error_messages={"required": "Enter an amount."}
+            )
+
+    def amounts(self) -> dict[int, int]:
+        values = self.values()
+        return {entry: values[f"amount-{entry}"] for entry in self.position.names}
+
+
+class SaveForm(SeenForm):
+    amount = AmountField(label="At least", error_messages={"required": "Enter an amount."})
+    place = forms.TypedChoiceField(label="For everyone down to", coerce=int)
+    from_top = forms.IntegerField(label="Top prizes that pay for it", min_value=1, initial=1)
+
+    def add_fields(self) -> None:
+        figures, place = self.position.figures, self.fields["place"]
+        assert isinstance(place, forms.ChoiceField)
+        place.choices = [(n, f"{ordinal(n)} place") for n in range(2, figures.field.left + 1)]
+        place.initial = min(len(figures.table.prizes) + 1, figures.field.left)
+
+
+def _text(label: str, help_text: str = "", rows: int = 0, **attrs: str) -> forms.CharField:
+    attrs = {"autocomplete": "off", "spellcheck": "false", **attrs}
+    widget = forms.Textarea({"rows": rows, **attrs}) if rows else forms.TextInput(attrs)
+    return forms.CharField(label=label, help_text=help_text, required=False, widget=widget)
+
+
+class CalculatorForm(forms.Form):
+    """Only holds the text: icm.engine.typed reads it, for the command too."""
+
+    stacks = _text("Stacks", "One a line, after a name if you like: Avery 1.25m", rows=6)
+    prizes = _text("Prizes", "From first place down, with spaces between.", rows=2)
+    pool = _text("Pool", inputmode="decimal")
+    percentages = _text("Percentages", placeholder="50 30 20")
+    left_to_play_for = _text("Left to play for", inputmode="decimal", placeholder="0")
+    rounding_unit = _text("Round to", inputmode="decimal")
+    currency = _text("Currency", maxlength="3", autocapitalize="characters")
+    caller = forms.CharField(label="Player deciding", required=False, widget=forms.Select)
+    shover = forms.CharField(label="Player all in", required=False, widget=forms.Select)
+    posted = _text("Caller’s blind", "Already in the pot, out of their stack.", placeholder="0")
+    dead = _text("Others’ blinds and antes", "In the pot, and in no stack.", placeholder="0")
+
+    def offer_players(self, names: list[str]) -> None:
+        for name in ("caller", "shover"):
+            self.fields[name].widget.choices = [("", "Choose…"), *enumerate(names, 1)]
+        # These sit among the results, outside the form's own element.
+        for name in ("caller", "shover", "posted", "dead"):
+            self.fields[name].widget.attrs["form"] = "calculator"

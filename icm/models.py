@@ -1,0 +1,59 @@
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from icm.engine.analysis import LABELS
+from tournaments.models import Agreement, Tournament
+from tournaments.models.fields import ChipsField, MoneyField, MoneyRow
+
+
+class Deal(MoneyRow):
+    """A proposal, with the stacks and prizes that it was made from. Accepting adds `agreement`."""
+
+    class Status(models.TextChoices):
+        PROPOSED = "proposed", "Proposed"
+        STALE = "stale", "Out of date"
+        ACCEPTED = "accepted", "Accepted"
+        UNDONE = "undone", "Undone"
+
+    tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="deals")
+    number = models.PositiveIntegerField()
+    method = models.CharField(max_length=12, choices=LABELS)
+    left_to_play_for = MoneyField(default=0)
+    rounding_unit = MoneyField(default=1)
+    prizes = models.JSONField()
+    # {"entry", "chips", "amount", "secured"} for each player, chip leader first. "secured" is what
+    # earlier deals gave them.
+    shares = models.JSONField()
+    chips_in_play = ChipsField()
+    play_revision = models.PositiveBigIntegerField()
+    agreement = models.OneToOneField(Agreement, models.PROTECT, null=True, related_name="deal")
+    created_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
+    )
+    created_at = models.DateTimeField("proposed at", default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [models.UniqueConstraint(name="deal_number", fields=["tournament", "number"])]
+
+    def __str__(self) -> str:
+        return f"Deal {self.number}: {self.get_method_display()}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("deal", args=[self.tournament_id, self.pk])
+
+    @property
+    def status(self) -> Status:
+        if self.agreement:
+            return self.Status.UNDONE if self.agreement.undone_at else self.Status.ACCEPTED
+        current = self.play_revision == self.tournament.play_revision
+        return (
+            self.Status.PROPOSED if current and not self.tournament.is_over else self.Status.STALE
+        )
+
+    @property
+    def chip_difference(self) -> int:
+        """The stacks less the chips that were in play."""
+        return sum(share["chips"] for share in self.shares) - self.chips_in_play

@@ -1,0 +1,105 @@
+"""The sheet that the players sign."""
+
+from django.utils import dateformat, timezone
+
+from icm.engine.analysis import Analysis
+from icm.models import Deal
+from icm.services.reading import Reading
+from tournaments.printing import Column, Document, Letterhead, Printed, Row
+from tournaments.rules.names import ordinal
+from tournaments.rules.payouts import tiers
+
+ROOM_TO_SIGN = 30
+_STANDING = {
+    Deal.Status.PROPOSED: "Proposed: it holds once the director records that all agreed",
+    Deal.Status.STALE: "OUT OF DATE: the players, stacks or prizes have changed. Do not sign",
+    Deal.Status.ACCEPTED: "Accepted",
+    Deal.Status.UNDONE: "UNDONE: this deal no longer holds",
+}
+
+
+def agreement(reading: Reading, letterhead: Letterhead) -> Printed:
+    deal, analysis = reading.deal, reading.analysis
+    when = deal.agreement.created_at if deal.agreement else deal.created_at
+    stamp = dateformat.format(timezone.localtime(when), "j F Y, H:i")
+    sheet = Document(
+        letterhead,
+        "Deal agreement",
+        f"{deal.tournament.name} · deal {deal.number} · {stamp}",
+        footer=f"{deal.tournament.name} · deal {deal.number} · {deal.status.label}",
+    )
+    sheet.paragraph(f"{_STANDING[deal.status]}.", bold=True)
+    sheet.space(6)
+    sheet.figures(
+        [
+            ("Players", analysis.count(len(deal.shares))),
+            ("Prizes remaining", analysis.money(analysis.pool)),
+            ("Shared now", analysis.money(analysis.pool - deal.left_to_play_for)),
+            ("Left to play for", analysis.money(deal.left_to_play_for)),
+        ]
+    )
+    sheet.heading("Terms")
+    facts = [("Method", f"{deal.get_method_display()}. {reading.meaning}")]
+    if deal.method != "custom":
+        facts.append(("Rounded to", analysis.money(deal.rounding_unit)))
+    facts += [("Prizes replaced", prize_list(analysis)), ("Afterwards", reading.ending)]
+    if reading.follows_a_deal:
+        facts.append(("Earlier deal", "These amounts are on top of those already agreed."))
+    if deal.tournament.bounty:
+        facts.append(("Bounties", "They stay outside this deal."))
+    facts += [("Note", note) for note in [reading.miscount, *reading.warnings[:10]] if note]
+    sheet.facts(facts)
+
+    sheet.heading("Amounts")
+    sheet.paragraph("By signing, each player agrees to these stacks and to the amount shown.")
+    sheet.space(4)
+    figures = [Column(title, width, "right") for title, width in _FIGURES]
+    sheet.table(
+        [Column("Player", 2.6), *figures, Column("Signature", 3.2, "right")], _rows(reading)
+    )
+    sheet.space(10)
+    sheet.table(
+        [
+            Column("Witness", 2),
+            Column("Name", 3),
+            Column("Signature", 3),
+            Column("Date and time", 2),
+        ],
+        [Row(["Tournament director", "_" * 28, "_" * 28, "_" * 18], height=ROOM_TO_SIGN + 10)],
+    )
+    return sheet.render()
+
+
+_FIGURES = [("Chips", 1.5), ("Chip %", 1), ("ICM equity", 1.7), ("Agreed", 1.7)]
+
+
+def _rows(reading: Reading) -> list[Row]:
+    analysis = reading.analysis
+    rows = [
+        Row(
+            [
+                line.share.name,
+                analysis.count(line.share.stack),
+                analysis.percent(line.share.chip_percent),
+                analysis.money(line.share.equity, exact=True),
+                analysis.money(line.amount, exact=True),
+                "_" * 27,
+            ],
+            height=ROOM_TO_SIGN,
+        )
+        for line in reading.lines
+    ]
+    if left := reading.deal.left_to_play_for:
+        rows.append(Row(["Left to play for", "", "", "", analysis.money(left, exact=True), ""]))
+    pool = analysis.money(analysis.pool, exact=True)
+    return [*rows, Row(["In all", analysis.count(analysis.chips), "", "", pool, ""], bold=True)]
+
+
+def prize_list(analysis: Analysis, most: int = 40) -> str:
+    listed = [
+        ordinal(tier.place_from)
+        + (f"–{ordinal(tier.place_to)}" if tier.place_to > tier.place_from else "")
+        + f"\N{NO-BREAK SPACE}{analysis.money(tier.amount)}"
+        for tier in tiers(analysis.prizes)
+    ]
+    return " · ".join(listed[:most]) + (" · …" if listed[most:] else "")

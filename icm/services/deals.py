@@ -1,0 +1,125 @@
+"""Proposing, accepting and undoing a deal."""
+
+from collections.abc import Mapping
+
+from icm.engine.analysis import LABELS, Terms
+from icm.models import Deal
+from icm.services.position import Position, count_sentence
+from tournaments.models import Tournament
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.services import agreements, payouts
+from tournaments.services.change import Actor, Duty, changing
+from tournaments.services.figures import Figures
+from tournaments.services.purchases import next_number
+from tournaments.services.roles import account_of
+
+_CANNOT_ACCEPT = {
+    Deal.Status.STALE: (
+        "deal_stale",
+        "The players, stacks or prizes have changed since this deal was proposed. "
+        "Propose a new one.",
+    ),
+    Deal.Status.ACCEPTED: ("deal_accepted", "This deal has already been accepted."),
+    Deal.Status.UNDONE: ("deal_undone", "This deal was undone. Propose a new one."),
+}
+
+
+def propose_deal(
+    actor: Actor,
+    tournament: Tournament,
+    method: str = "icm",
+    left_to_play_for: int = 0,
+    unit: int = 1,
+    *,
+    amounts: Mapping[int, int] | None = None,
+    seen: int | None = None,
+) -> Deal:
+    """`amounts` is by entry id, for a custom deal. `seen` is the play revision on the screen."""
+    with changing(actor, tournament, Duty.DIRECT) as change:
+        refuse_if_changed(tournament, seen)
+        position = Position(Figures(tournament))
+        analysis, figures = position.analysis, position.figures
+        payouts.refuse_if_unassigned(figures)
+        if amounts is not None and set(amounts) != set(position.names):
+            raise invalid("amounts", "Give one amount for each player who is left, and no others.")
+        in_order = None if amounts is None else [amounts[entry] for entry in position.names]
+        chop = analysis.chop(Terms(method, left_to_play_for, unit, in_order))
+        refuse_too_little_left(position, left_to_play_for)
+        deal = Deal.objects.create(
+            tournament=tournament,
+            number=next_number(tournament.deals.all()),
+            method=method,
+            left_to_play_for=left_to_play_for,
+            rounding_unit=unit,
+            prizes=analysis.prizes,
+            shares=[
+                {"entry": entry.pk, "chips": entry.chips, "amount": amount, "secured": secured}
+                for entry, amount, secured in zip(
+                    position.entries, chop.amounts, analysis.secured, strict=True
+                )
+            ],
+            chips_in_play=figures.chips_in_play,
+            play_revision=tournament.play_revision,
+            created_by=account_of(actor),
+        )
+        change.log("deal_proposed", f"Proposed {_describe(deal, figures)}")
+        return deal
+
+
+def accept_deal(actor: Actor, deal: Deal, *, stacks_confirmed: bool = False) -> None:
+    """Records that all agreed. Stacks that miss the chips in play need `stacks_confirmed`."""
+    tournament = deal.tournament
+    with changing(actor, tournament, Duty.DIRECT):
+        deal.refresh_from_db()
+        deal.tournament = tournament
+        if deal.status in _CANNOT_ACCEPT:
+            raise RuleError(*_CANNOT_ACCEPT[deal.status])
+        position = Position(Figures(tournament))
+        if position.analysis.prizes != deal.prizes:
+            raise RuleError(*_CANNOT_ACCEPT[Deal.Status.STALE])
+        refuse_too_little_left(position, deal.left_to_play_for)
+        summary = f"Accepted {_describe(deal, position.figures)}"
+        if deal.chip_difference:
+            counted = deal.chips_in_play + deal.chip_difference
+            miscount = count_sentence(counted, deal.chips_in_play, position.figures.locale)
+            if not stacks_confirmed:
+                raise RuleError("stacks_differ", f"{miscount} Confirm them, or count again.")
+            summary += f". {miscount}"
+        shares = {share["entry"]: share["amount"] for share in deal.shares}
+        deal.agreement = agreements.record_agreement(
+            actor, tournament, shares, deal.left_to_play_for, summary=summary
+        )
+        Deal.objects.filter(pk=deal.pk).update(agreement=deal.agreement)
+
+
+def undo_deal(actor: Actor, deal: Deal) -> None:
+    if deal.agreement is None:
+        raise RuleError(
+            "not_accepted", "This deal was never accepted, so there is nothing to undo."
+        )
+    agreements.undo_agreement(actor, deal.agreement)
+    deal.tournament.refresh_from_db()
+
+
+def refuse_if_changed(tournament: Tournament, seen: int | None) -> None:
+    if seen is not None and seen != tournament.play_revision:
+        raise RuleError(
+            "stale",
+            "The players, stacks or prizes changed after these figures were shown. "
+            "Look at the new ones, then try again.",
+        )
+
+
+def refuse_too_little_left(position: Position, left_to_play_for: int) -> None:
+    if left_to_play_for < position.least_left:
+        raise RuleError(
+            "too_little_left",
+            f"This venue has a deal leave at least {position.figures.money(position.least_left)} "
+            "to play for.",
+        )
+
+
+def _describe(deal: Deal, figures: Figures) -> str:
+    left = deal.left_to_play_for
+    rest = f", {figures.money(left)} left to play for" if left else ""
+    return f"deal {deal.number} ({LABELS[deal.method]}, {len(deal.shares):,} players{rest})"

@@ -1,0 +1,104 @@
+"""Where an event stands for a deal: who is left, their chips and the prizes that remain."""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+from math import ceil
+
+from icm.engine.analysis import Analysis
+from icm.engine.chops import most_left_to_play_for
+from tournaments.models import AgreedPrize, Entry, Venue
+from tournaments.rules.errors import RuleError
+from tournaments.rules.money import format_count
+from tournaments.rules.names import counted
+from tournaments.services.agreements import remaining_prizes
+from tournaments.services.eliminations import refuse_unless_in_play
+from tournaments.services.figures import Figures
+
+
+class Position:
+    """Like Figures, it keeps what it has read: make a new one after a change."""
+
+    def __init__(self, figures: Figures) -> None:
+        self.figures = figures
+        self.event = figures.tournament
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """Chip leader first."""
+        playing = self.event.entries.active().select_related("player")
+        return sorted(playing, key=lambda entry: (-(entry.chips or 0), entry.number))
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        return names_of(self.entries)
+
+    @cached_property
+    def secured(self) -> Counter[int]:
+        """By entry id, what accepted deals have given."""
+        secured: Counter[int] = Counter()
+        agreed = AgreedPrize.objects.filter(agreement__in=self.event.agreements.standing())
+        for entry, amount in agreed.values_list("entry", "amount"):
+            secured[entry] += amount
+        return secured
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        refuse_unless_in_play(self.event)
+        if len(self.entries) < 2:
+            raise RuleError("too_few_players", "A deal needs at least two players.")
+        if missing := [self.names[entry.pk] for entry in self.entries if entry.chips is None]:
+            more = f" and {counted(len(missing) - 3, 'other')}" if missing[3:] else ""
+            raise RuleError(
+                "stacks_missing",
+                f"Record every stack first. There is none for {', '.join(missing[:3])}{more}.",
+            )
+        if not any(entry.chips for entry in self.entries):
+            raise RuleError("stacks_missing", "Every stack left is zero. Count them again.")
+        return Analysis(
+            stacks=[entry.chips or 0 for entry in self.entries],
+            prizes=remaining_prizes(self.figures),
+            names=list(self.names.values()),
+            currency=self.event.currency,
+            locale=self.figures.locale,
+            secured=[self.secured[entry.pk] for entry in self.entries],
+        )
+
+    @cached_property
+    def least_left(self) -> int:
+        """What the venue has a deal leave to play for. A second deal cannot shrink it."""
+        prizes = self.analysis.prizes
+        first_dealt = sum(self.figures.table.prizes[: len(self.secured)]) or sum(prizes)
+        share = Fraction(Venue.objects.current().min_left_percent) / 100
+        return min(ceil(first_dealt * share), most_left_to_play_for(prizes))
+
+    def count(self, chips: int) -> str:
+        return format_count(chips, self.figures.locale)
+
+    @property
+    def warnings(self) -> list[str]:
+        counted_chips, in_play = int(self.analysis.chips), self.figures.chips_in_play
+        warnings = []
+        if counted_chips != in_play:
+            warnings.append(count_sentence(counted_chips, in_play, self.figures.locale))
+        if self.event.registration_open:
+            warnings.append("Registration is still open. Accepting a deal closes it.")
+        return warnings
+
+
+def names_of(entries: Sequence[Entry]) -> dict[int, str]:
+    """By entry id. Namesakes are told apart by their entry number."""
+    uses = Counter(entry.player.name for entry in entries)
+    return {e.pk: str(e) if uses[e.player.name] > 1 else e.player.name for e in entries}
+
+
+def count_sentence(counted_chips: int, in_play: int, locale: str) -> str:
+    total, due, gap = (
+        format_count(chips, locale)
+        for chips in (counted_chips, in_play, abs(counted_chips - in_play))
+    )
+    if counted_chips == in_play:
+        return f"The stacks add up to the {due} chips in play."
+    side = "more" if counted_chips > in_play else "fewer"
+    return f"The stacks add up to {total}: {gap} {side} than the {due} chips in play."

@@ -1,0 +1,47 @@
+"""A save, as a new version of the event's payout table."""
+
+from icm.engine.saves import save
+from icm.services.deals import refuse_if_changed
+from tournaments.models import Tournament
+from tournaments.rules.errors import RuleError
+from tournaments.rules.names import ordinal
+from tournaments.services import payouts
+from tournaments.services.change import Actor, Duty, changing
+from tournaments.services.eliminations import refuse_unless_in_play
+from tournaments.services.figures import Figures
+
+
+def refuse_unless_saveable(figures: Figures) -> None:
+    event = figures.tournament
+    refuse_unless_in_play(event)
+    if event.registration_open:
+        raise RuleError("registration_open", "Close registration first: a save fixes the prizes.")
+    if event.is_satellite:
+        raise RuleError("satellite", "A satellite pays whole seats. Use a custom deal instead.")
+    payouts.refuse_after_deal(event)
+    payouts.refuse_if_unassigned(figures)
+
+
+def saved_prizes(figures: Figures, place: int, amount: int, from_top: int) -> list[int]:
+    """What the table would become. Writes nothing."""
+    refuse_unless_saveable(figures)
+    unit, left = figures.tournament.rounding_unit, figures.field.left
+    return save(figures.table.prizes, left, place, amount, from_top, unit, figures.money)
+
+
+def make_save(
+    actor: Actor,
+    tournament: Tournament,
+    place: int,
+    amount: int,
+    from_top: int = 1,
+    *,
+    seen: int | None = None,
+) -> None:
+    with changing(actor, tournament, Duty.DIRECT):
+        refuse_if_changed(tournament, seen)
+        figures = Figures(tournament)
+        prizes = saved_prizes(figures, place, amount, from_top)
+        source = "first prize" if from_top == 1 else f"the top {from_top} prizes"
+        reason = f"Save: {figures.money(amount)} down to {ordinal(place)} place, from {source}"
+        payouts.set_amounts(actor, tournament, prizes, reason=reason)

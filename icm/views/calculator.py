@@ -1,0 +1,87 @@
+"""The stand-alone calculator. Its whole input is in the address, so any result is a link."""
+
+from urllib.parse import urlencode
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+from rest_framework.exceptions import Throttled
+
+from icm import limits
+from icm.engine import typed
+from icm.engine.answers import call_grid, call_verdict, equity_grid
+from icm.export import as_table
+from icm.forms import CalculatorForm
+from icm.printing.calculation import calculation
+from icm.views.parts import MOST_ROWS, Context, chops_context
+from tournaments.files.download import download
+from tournaments.rules.errors import RuleError
+from tournaments.views.middleware import current_venue
+from tournaments.views.pdf import pdf_response, request_letterhead
+
+# More would not fit in an address. The API and the command take the largest fields.
+STAFF_PLAYERS = 2_000
+EXAMPLE = {"stacks": "Avery 60k\nBlake 30k\nCasey 10k", "prizes": "500 300 200"}
+
+
+@require_safe
+def calculator(request: HttpRequest, download_as: str = "") -> HttpResponse:
+    given = {name: request.GET.get(name, "").strip() for name in CalculatorForm.base_fields}
+    given["currency"] = given["currency"] or current_venue().currency
+    form = CalculatorForm(initial=given)
+    context: Context = {"form": form, "example": urlencode(EXAMPLE)}
+    status, headers = 200, {}
+    try:
+        if download_as or any(name in request.GET for name in ("stacks", "prizes", "pool")):
+            most = limits.admit(request, STAFF_PLAYERS, printing=download_as == "pdf")
+            if download_as:
+                return _download(request, given, most, download_as)
+            context |= _results(request, form, given, most)
+    except RuleError as error:
+        status, context["refusal"] = 400, _labelled(form, error)
+    except Throttled as error:
+        status, context["refusal"] = 429, str(error.detail)
+        headers["Retry-After"] = str(error.wait)  # type: ignore[attr-defined]
+    # htmx shows only a success, and a refusal belongs where the results were.
+    status = 200 if "HX-Request" in request.headers else status
+    response = render(request, "icm/calculator.html", context, status=status)
+    for name, value in headers.items():
+        response[name] = value
+    return response
+
+
+def _results(request: HttpRequest, form: CalculatorForm, given: typed.Typed, most: int) -> Context:
+    analysis = typed.read_analysis(given, current_venue().locale, most)
+    terms = typed.read_terms(given, analysis.currency, analysis.locale)
+    form.offer_players(analysis.names)
+    query = urlencode({name: text for name, text in given.items() if text})
+    context = chops_context(analysis, terms) | {
+        "analysis": analysis,
+        "equity": equity_grid(analysis, MOST_ROWS),
+        "query": query,
+        "link": request.build_absolute_uri(f"{reverse('calculator')}?{query}"),
+    }
+    try:
+        if call := typed.read_call(given, analysis):
+            context |= {"call": call_grid(analysis, call), "verdict": call_verdict(analysis, call)}
+    except RuleError as error:
+        context["call_refusal"] = _labelled(form, error)
+    return context
+
+
+def _download(request: HttpRequest, given: typed.Typed, most: int, kind: str) -> HttpResponse:
+    analysis = typed.read_analysis(given, current_venue().locale, most)
+    terms = typed.read_terms(given, analysis.currency, analysis.locale)
+    if kind == "csv":
+        return download(as_table(analysis, terms), "csv", "icm", analysis.locale)
+    call = typed.read_call(given, analysis)
+    printed = calculation(analysis, terms, call, request_letterhead(request))
+    return pdf_response(request, printed, "icm")
+
+
+def _labelled(form: CalculatorForm, error: RuleError) -> str:
+    if error.field not in form.fields:
+        return error.detail
+    form.fields[error.field].widget.attrs["aria-invalid"] = "true"
+    return f"{form[error.field].label} – {error.detail}"

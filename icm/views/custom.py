@@ -1,0 +1,124 @@
+"""Amounts that the players choose themselves."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from icm.engine.analysis import LABELS, Terms, signed
+from icm.engine.chops import FORMULAS
+from icm.forms import CustomForm
+from icm.services import deals
+from icm.services.position import Position
+from icm.views import parts
+from tournaments.forms.fields import show_refusal
+from tournaments.models import Tournament
+from tournaments.rules.errors import RuleError
+from tournaments.rules.parsing import typed_amount
+from tournaments.services.roles import Duty
+from tournaments.views.actions import event_page
+
+
+@event_page(Duty.DIRECT)
+def custom(request: HttpRequest, event: Tournament) -> HttpResponse:
+    position = parts.position_of(event)
+    try:
+        _check_size(position)
+        if request.method != "POST":
+            form = _start(request, position)
+        else:
+            form = CustomForm(position, request.POST)
+            if _propose(request, form):
+                return redirect("deal-desk", event.pk)
+    except RuleError as error:
+        messages.error(request, error.detail)
+        return redirect("deal-desk", event.pk)
+    starts = {method: LABELS[method] for method in FORMULAS}
+    context = {"event": event, "form": form, "starts": starts, **_balance(form)}
+    return render(request, "icm/custom.html", context)
+
+
+@event_page(Duty.DIRECT)
+def balance(request: HttpRequest, event: Tournament) -> HttpResponse:
+    position = parts.position_of(event)
+    try:
+        _check_size(position)
+        context = _balance(CustomForm(position, request.GET))
+    except RuleError as error:
+        context = {"faults": [error.detail]}
+    return render(request, "icm/_balance.html", {"event": event, "alone": True, **context})
+
+
+def _check_size(position: Position) -> None:
+    if len(position.analysis.stacks) > parts.MOST_ROWS:
+        raise RuleError(
+            "too_many_players", f"Amounts can be typed for at most {parts.MOST_ROWS} players."
+        )
+
+
+def _start(request: HttpRequest, position: Position) -> CustomForm:
+    chosen = parts.terms_form(position, request.GET)
+    chop = position.analysis.chop(parts.terms_of(chosen))
+    currency, locale = position.event.currency, position.figures.locale
+    amounts = {
+        f"amount-{entry}": typed_amount(amount, currency, locale)
+        for entry, amount in zip(position.names, chop.amounts, strict=True)
+    }
+    return CustomForm(position, {**chosen.data, **amounts})
+
+
+def _propose(request: HttpRequest, form: CustomForm) -> bool:
+    if not form.is_valid():
+        return False
+    values = form.values()
+    try:
+        deal = deals.propose_deal(
+            request.user,
+            form.position.event,
+            "custom",
+            values["left_to_play_for"],
+            amounts=form.amounts(),
+            seen=values["seen"],
+        )
+    except RuleError as error:
+        show_refusal(form, error)
+        return False
+    messages.success(
+        request, f"Deal {deal.number} is proposed. Accept it once every player agrees."
+    )
+    return True
+
+
+def _balance(form: CustomForm) -> parts.Context:
+    """Each typed amount against ICM on the same money left to play for, and what is unassigned."""
+    analysis = form.position.analysis
+    faults = [
+        f"{form[name].label}: {errors[0]}"
+        for name, errors in form.errors.items()
+        if name in form.fields
+    ]
+    left = form.cleaned_data.get("left_to_play_for", 0)
+    try:
+        by_icm = analysis.chop(Terms("icm", left)).amounts
+    except RuleError as error:
+        faults.append(error.detail)
+        by_icm = analysis.chop(Terms()).amounts
+    rows, unassigned = [], analysis.pool - left
+    for entry, share, fair in zip(form.position.names, analysis.shares, by_icm, strict=True):
+        amount = form.cleaned_data.get(f"amount-{entry}", 0)
+        unassigned -= amount
+        rows.append(
+            {
+                "entry": entry,
+                "share": share,
+                "field": form[f"amount-{entry}"],
+                "icm": fair,
+                "difference": signed(analysis.money(abs(amount - fair), exact=True), amount - fair),
+            }
+        )
+    return {
+        "rows": rows,
+        "faults": faults[:3],
+        "pool": analysis.pool,
+        "unassigned": max(unassigned, 0),
+        "over": max(-unassigned, 0),
+    }

@@ -1,0 +1,76 @@
+"""The deal desk, and the pages of one deal."""
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from icm.forms import StacksForm
+from icm.models import Deal
+from icm.printing.agreement import agreement
+from icm.services.reading import Reading, deals_of
+from icm.views import parts
+from tournaments.models import Tournament
+from tournaments.services.roles import Duty
+from tournaments.views.actions import event_action, event_page
+from tournaments.views.middleware import current_venue
+from tournaments.views.pdf import pdf_response, request_letterhead
+
+STACKS_A_PAGE = 90
+DEALS_A_PAGE = 20
+
+
+@event_page(Duty.VIEW)
+def desk(request: HttpRequest, event: Tournament) -> HttpResponse:
+    position = parts.position_of(event)
+    context = parts.comparison_context(position, request.GET)
+    if event.status == Tournament.Status.RUNNING:
+        form = StacksForm(position)
+        context["page"] = Paginator(form.rows(), STACKS_A_PAGE).get_page(request.GET.get("page"))
+        context["tally"] = parts.tally_context(form)
+    context |= {
+        "event": event,
+        "open_deals": parts.open_deals(position, 1),
+        "kept": Paginator(deals_of(event), DEALS_A_PAGE).get_page(request.GET.get("deals")),
+    }
+    return render(request, "icm/desk.html", context)
+
+
+@event_page(Duty.VIEW)
+def tally(request: HttpRequest, event: Tournament) -> HttpResponse:
+    form = StacksForm(parts.position_of(event), request.GET)
+    return render(request, "icm/_tally.html", {"tally": parts.tally_context(form)})
+
+
+record_stacks = event_action(Duty.FLOOR)(parts.record_stacks)
+propose = event_action(Duty.DIRECT)(parts.propose)
+
+
+@event_action(Duty.DIRECT)
+def accept(request: HttpRequest, event: Tournament, deal_id: int) -> str:
+    return parts.accept(request, deal_of(event, deal_id))
+
+
+@event_action(Duty.DIRECT)
+def undo(request: HttpRequest, event: Tournament, deal_id: int) -> str:
+    return parts.undo(request, deal_of(event, deal_id))
+
+
+@event_page(Duty.VIEW)
+def table_view(request: HttpRequest, event: Tournament, deal_id: int) -> HttpResponse:
+    reading = Reading(deal_of(event, deal_id), current_venue().locale)
+    context = {"event": event, "reading": reading, "deal": reading.deal}
+    return render(request, "icm/table_view.html", context)
+
+
+@event_page(Duty.VIEW)
+def agreement_pdf(request: HttpRequest, event: Tournament, deal_id: int) -> HttpResponse:
+    return agreement_response(request, deal_of(event, deal_id))
+
+
+def agreement_response(request: HttpRequest, deal: Deal) -> HttpResponse:
+    printed = agreement(Reading(deal, current_venue().locale), request_letterhead(request))
+    return pdf_response(request, printed, f"{deal.tournament.name} deal {deal.number}")
+
+
+def deal_of(event: Tournament, deal_id: int) -> Deal:
+    return get_object_or_404(deals_of(event), pk=deal_id)

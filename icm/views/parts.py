@@ -1,0 +1,125 @@
+"""What the deal desk, the console's panel and the admin page all show and do."""
+
+from typing import Any
+
+from django.http import HttpRequest, QueryDict
+
+from icm.engine.analysis import Analysis, Terms, warnings_of
+from icm.engine.answers import chops_grid, equity_grid
+from icm.forms import StacksForm, TermsForm
+from icm.models import Deal
+from icm.services import deals
+from icm.services.position import Position, count_sentence
+from icm.services.reading import Reading, deals_of
+from tournaments.models import Tournament
+from tournaments.rules.errors import RuleError
+from tournaments.rules.names import counted
+from tournaments.rules.parsing import typed_amount
+from tournaments.services import stacks
+from tournaments.services.figures import Figures
+
+MOST_ROWS = 200
+Context = dict[str, Any]
+
+
+def position_of(event: Tournament) -> Position:
+    return Position(Figures(event))
+
+
+def equity_context(position: Position) -> Context:
+    """`obstacle` says why there is no analysis."""
+    try:
+        analysis = position.analysis
+    except RuleError as error:
+        return {"position": position, "obstacle": error.detail}
+    return {"position": position, "analysis": analysis, "equity": equity_grid(analysis, MOST_ROWS)}
+
+
+def terms_form(position: Position, query: QueryDict | None = None) -> TermsForm:
+    """Until the director says otherwise, the least that the venue allows is left to play for."""
+    least = typed_amount(position.least_left, position.event.currency, position.figures.locale)
+    typed = {"left_to_play_for": least if position.least_left else ""}
+    return TermsForm(position, typed | (query.dict() if query else {}))
+
+
+def terms_of(form: TermsForm) -> Terms:
+    values = form.values()
+    return Terms(values["method"] or "icm", values["left_to_play_for"], values["rounding_unit"])
+
+
+def chops_context(analysis: Analysis, terms: Terms) -> Context:
+    chops = analysis.compare(terms)
+    return {
+        "chops": chops,
+        "chops_grid": chops_grid(analysis, chops, MOST_ROWS),
+        "chop_warnings": warnings_of(chops)[:10],
+    }
+
+
+def comparison_context(position: Position, query: QueryDict) -> Context:
+    context = equity_context(position)
+    if "analysis" in context:
+        context["terms"] = form = terms_form(position, query)
+        try:
+            terms = terms_of(form)
+            deals.refuse_too_little_left(position, terms.left_to_play_for)
+            context |= chops_context(position.analysis, terms)
+        except RuleError as error:
+            context["terms_refusal"] = error.detail
+    return context
+
+
+def tally_context(form: StacksForm) -> Context:
+    counts, figures = list(form.counts().values()), form.position.figures
+    total = sum(chips or 0 for chips in counts)
+    sentence = count_sentence(total, figures.chips_in_play, figures.locale)
+    if missing := counts.count(None):
+        sentence += f" {counted(missing, 'stack')} still to count."
+    faults = [f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items()]
+    return {
+        "sentence": sentence,
+        "adds_up": total == figures.chips_in_play and not missing,
+        "faults": faults[:3],
+    }
+
+
+def open_deals(position: Position, most_proposals: int) -> list[Reading]:
+    """The newest proposals that can still be accepted, then the deals in force."""
+    event = position.event
+    proposals = deals_of(event).filter(agreement=None, play_revision=event.play_revision)
+    accepted = deals_of(event).filter(agreement__isnull=False, agreement__undone_at=None)
+    shown = [*([] if event.is_over else proposals[:most_proposals]), *accepted]
+    return [Reading(deal, position.figures.locale) for deal in shown]
+
+
+def record_stacks(request: HttpRequest, event: Tournament) -> str:
+    changes = StacksForm(position_of(event), request.POST).changes()
+    if not changes:
+        return "No stack has changed."
+    stacks.record_stacks(request.user, event, changes)
+    return f"Recorded {counted(len(changes), 'stack')}."
+
+
+def propose(request: HttpRequest, event: Tournament) -> str:
+    form = TermsForm(position_of(event), request.POST)
+    terms = terms_of(form)
+    deal = deals.propose_deal(
+        request.user,
+        event,
+        terms.method,
+        terms.left_to_play_for,
+        terms.unit,
+        seen=form.values()["seen"],
+    )
+    return f"Deal {deal.number} is proposed. Accept it once every player agrees."
+
+
+def accept(request: HttpRequest, deal: Deal) -> str:
+    deals.accept_deal(request.user, deal, stacks_confirmed="stacks_confirmed" in request.POST)
+    after = "Play goes on." if deal.left_to_play_for else "The event is finished."
+    return f"Deal {deal.number} is accepted. {after}"
+
+
+def undo(request: HttpRequest, deal: Deal) -> str:
+    deals.undo_deal(request.user, deal)
+    return f"Deal {deal.number} is undone."
