@@ -71,6 +71,11 @@ def test_pasted_rows_that_are_refused_stay_in_the_box(web):
     assert "Al,&quot;al@example.org" in page
 
 
+def test_pasted_rows_with_a_fault_can_be_mended_in_the_preview(web):
+    page = web.post(PLAYERS, {"kind": "players", "text": "Name\n#REF!"}, follow=True).text
+    assert "Name\n#REF!</textarea>" in page
+
+
 def test_an_upload_is_its_owners_alone_and_only_for_an_hour(web, client, cashier, home):
     preview = upload(web, PLAYERS, "players", b"Hank").url
     client.force_login(cashier)

@@ -96,6 +96,17 @@ def test_a_list_is_registered_as_one_action_that_can_be_undone(cashier):
     assert Figures(event).pool.gross == 0
 
 
+@pytest.mark.parametrize("capacity", [None, 4])
+def test_a_list_makes_the_same_entries_as_the_desk_does(capacity):
+    settings = {"capacity": capacity, "fixed_fee": 10, "bounty": 25}
+    listed, by_hand = make_event(**settings), make_event(**settings)
+    names = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo"]
+    enter(by_hand, names)
+    run("players", "\n".join(names), listed)
+    fields = ["entry__number", "entry__player", "entry__status", "number", "price", "fee", "bounty"]
+    assert [*listed.purchases.values(*fields)] == [*by_hand.purchases.values(*fields)]
+
+
 def test_a_list_seats_latecomers_but_never_sells_a_reentry():
     event, entries = in_play(["Ann", "Bo", "Cy"], close=False, max_reentries=1)
     knock_out(event, entries[0])

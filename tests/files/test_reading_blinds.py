@@ -73,6 +73,14 @@ def test_lengths_that_the_file_lacks_are_reported_and_then_filled_in():
     assert len(reading.warnings) == 2
 
 
+@pytest.mark.parametrize(
+    ("header", "length"),
+    [("Minutes per level", "90"), ("Duration (hours)", "1.5"), ("Length in seconds", "5400")],
+)
+def test_the_header_gives_the_unit_of_a_length(header, length):
+    assert rows("blinds", f"Blinds,{header}\n25/50,{length}")[0][-1] == 90
+
+
 def test_the_rest_of_the_column_tells_an_hour_from_a_minute():
     assert rows("blinds", "Blinds,Time\n25/50,0:40\n50/100,1:00")[1][-1] == 60
     assert "hours or minutes" in problem("blinds", "Blinds,Time\n25/50,1:00")

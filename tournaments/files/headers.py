@@ -26,6 +26,7 @@ FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
             "Name",
             rf"{_WHO}(?:(?:full|real) ?)?names?|playername|(?:first (?:name )?and last|last first)"
             r"(?: name)?|name last first|nom complet|nombre completo|фио|姓名|氏名|名前|이름",
+            r"name of (?:the )?(?:player|attendee|participant)|"
             r"players?|attendees?|participants?|entrants?|members?|guests?|spieler(?:name)?"
             r"|teilnehmer|joueurs?|jugador(?:es)?|jogador|giocatore|speler|игрок|nom|nombre|nome"
             r"|naam|namn|navn|display name|(?:what is your|what s your) (?:full )?name",
@@ -81,8 +82,10 @@ FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
         "minutes": (
             "Minutes",
             r"(?:(?:level|round|blind) )?(?:duration|length|minutes?|mins?|dauer|duree|duracion"
-            r"|durata|minuten|minutos)(?: in)?(?: minutes| mins?)?",
-            r"(?:(?:level|round|blind) )?(?:time|zeit|temps|tiempo)(?: in)?(?: minutes| mins?)?",
+            r"|durata|minuten|minutos)(?: in)?(?: minutes| mins?| hours| seconds)?"
+            r"(?: (?:per|a|of) (?:level|round))?",
+            r"(?:(?:level|round|blind) )?(?:time|zeit|temps|tiempo)(?: in)?(?: minutes| mins?)?"
+            r"(?: per (?:level|round))?",
         ),
         "break": (
             "Break (yes, or its length)",
@@ -113,6 +116,7 @@ FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
             r"|porcentaje",
             r"share(?: of(?: the)?(?: prize)? pool)?|anteil|split",
         ),
+        "grid": ("Column of a grid",),
         "entries": (
             "Entries (for a grid)",
             rf"{_ENTRIES} {_FROM}|{_FROM} {_ENTRIES}",
@@ -150,27 +154,27 @@ def field_of(kind: str, header: str) -> tuple[str, int] | None:
     return None
 
 
-def named_fields(kind: str, row: Row) -> set[str]:
-    return {found[0] for cell in row.cells if cell and (found := field_of(kind, cell[:200]))}
-
-
 def find_header(kind: str, rows: Sequence[Row]) -> tuple[int | None, int]:
     """The index of the row that names most fields, and how many it names."""
-    best, most = None, 0
+    best, fit = None, (0, 0, 0)
     for index, row in enumerate(rows[:HEAD_ROWS]):
-        fields = named_fields(kind, row)
-        if not fields & _TELLING[kind]:
+        found = [match for cell in row.filled if (match := field_of(kind, cell[:200]))]
+        fields = {field for field, _ in found}
+        if not fields & _TELLING[kind] or (len(fields) == 1 and _is_data(rows, index)):
             continue
-        # Far down a plain list, a lone "Guest" is somebody, not a header.
-        lone_word_in_list = len(row.filled) == 1 and (index > 3 or index == len(rows) - 1 > 0)
-        if len(fields) == 1 and (lone_word_in_list or _is_data(row)):
-            continue
-        wider = best is not None and index < 6 and len(row.filled) > len(rows[best].filled)
-        if len(fields) > most or (len(fields) == most and wider):
-            best, most = index, len(fields)
-    return best, most
+        # Between a title and the header just under it, the wider and more exact is the header.
+        near = len(row.filled) if index < 6 else 0
+        if (here := (len(fields), near, -min(looseness for _, looseness in found))) > fit:
+            best, fit = index, here
+    return best, fit[0]
 
 
-def _is_data(row: Row) -> bool:
-    filled = row.filled
-    return any("@" in cell for cell in filled) or (len(filled) == 2 and filled[1][0].isdigit())
+def _is_data(rows: Sequence[Row], index: int) -> bool:
+    filled = rows[index].filled
+    if len(filled) > 1:
+        return any("@" in cell for cell in filled) or (len(filled) == 2 and filled[1][0].isdigit())
+    # In the middle of a plain list, a lone "Guest" is somebody.
+    under_a_name = index and rows[index - 1].number + 1 == rows[index].number
+    return index > 3 or bool(
+        under_a_name and plain(filled[0]) in ("guest", "member", "first", "last")
+    )

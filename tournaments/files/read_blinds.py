@@ -132,7 +132,13 @@ class _Structure:
         return any(BREAK.search(columns.text(row, field)) for field in fields)
 
     def _length(self, text: str) -> int:
-        minutes = parse_minutes(text, self.locale, clock=self.clock)
+        header = plain(self.columns.text(self.columns.header, "minutes"))
+        written = text
+        if re.fullmatch(r"\d{1,6}([.,]\d+)?", text) and re.search(r"\b(h|hours?|hrs)\b", header):
+            written = f"{text}h"
+        elif re.fullmatch(r"\d{1,6}", text) and re.search(r"\b(s|secs?|seconds)\b", header):
+            written = "{}:{:02}:{:02}".format(int(text) // 3600, *divmod(int(text) % 3600, 60))
+        minutes = parse_minutes(written, self.locale, clock=self.clock)
         if not 1 <= minutes <= MAX_LEVEL_MINUTES:
             raise invalid("minutes", f"{quoted(text)} is not 1 to {MAX_LEVEL_MINUTES:,} minutes.")
         return minutes

@@ -49,9 +49,12 @@ def read_payouts(columns: Columns) -> list[PayoutRow]:
     if len(columns.body) > 2 * MAX_PLACES:
         columns.problems.add(f"At most {MAX_PLACES:,} places can be paid.")
         return []
-    if not columns.chosen:
+    sideways = _sideways(columns)
+    if not columns.chosen and not sideways:
         guess_columns(columns)
-    if across := _headers_across(columns):
+    if sideways:
+        prizes, field = sideways, "amount"
+    elif across := _headers_across(columns):
         prizes, field = list(_matrix(columns, across)), "percent"
     elif columns.has("amount", "percent"):
         field = _prize_field(columns)
@@ -83,13 +86,30 @@ def _prize_field(columns: Columns) -> str:
     return "amount"
 
 
+def _sideways(columns: Columns) -> list[_Prize]:
+    """A row of "1st, 2nd, 3rd" over a row of prizes."""
+    if columns.header.cells or columns.chosen or len(columns.body) != 2:
+        return []
+    places, prizes = columns.body
+    ordinals = all(
+        cell[-1:].isalpha() and reads_as(parse_place_cell, cell) for cell in places.cells
+    )
+    if not ordinals or len(places.cells) != len(prizes.cells):
+        return []
+    columns.fields.update(dict.fromkeys(range(columns.width), "amount"))
+    return [_Prize(None, parse_place_cell(cell), prizes, i) for i, cell in enumerate(places.cells)]
+
+
 def _headers_across(columns: Columns) -> dict[int, Span]:
     """A grid laid out as a matrix has field sizes, or places, for its headers."""
     if columns.has("amount", "percent") or columns.has("place") == columns.has("entries"):
         return {}
     parse = parse_entries if columns.has("place") else parse_place_cell
-    headers = enumerate(columns.header.cells)
-    return {column: parse(text) for column, text in headers if reads_as(parse, text)}
+    return {
+        column: parse(text)
+        for column, text in enumerate(columns.header.cells)
+        if reads_as(parse, text) and (not columns.chosen or columns.fields.get(column) == "grid")
+    }
 
 
 def _body(columns: Columns) -> Iterator[Row]:
@@ -104,7 +124,7 @@ def _body(columns: Columns) -> Iterator[Row]:
 
 def _matrix(columns: Columns, across: dict[int, Span]) -> Iterator[_Prize]:
     places_down = columns.has("place")
-    columns.fields.update(dict.fromkeys(across, ""))
+    columns.fields.update(dict.fromkeys(across, "grid"))
     for row in _body(columns):
         if down := _span(columns, row, "place" if places_down else "entries"):
             for column, head in across.items():

@@ -23,6 +23,8 @@ _TITLE = re.compile(
     r"|entrants|attendees|teilnehmer\w*)\b.*",
     re.IGNORECASE,
 )
+_DATED = re.compile(r"\d{4}|\d[./-]\d|(mon|tues|wednes|thurs|fri|satur|sun)day", re.IGNORECASE)
+_FOOTNOTE = re.compile(r"(?i)(exported|generated|printed|page \d+|source:|note:) .*|[#*] .*\s.*")
 _NOT_COMING = re.compile(
     r"(?:fully |order |ticket )?(?:refund(?:ed)?|cancell?ed|void(?:ed)?|deleted|declined|rejected"
     r"|withdrawn|transferred|failed|expired|chargeback)(?: .*)?|not (?:attending|going|coming)|no"
@@ -70,7 +72,8 @@ def _drop_title(columns: Columns) -> None:
         first, below = columns.body[0], columns.body[1:HEAD_ROWS]
         text = " ".join(first.filled)
         alone = len(first.filled) == 1 and not _EMAIL.search(text[:300])
-        set_apart = below[0].number > first.number + 1 and all(len(r.filled) > 1 for r in below)
+        unlike = _DATED.search(text) or all(len(row.filled) > 1 for row in below)
+        set_apart = below[0].number > first.number + 1 and unlike
         if first.number > 10 or not (alone and (set_apart or _TITLE.fullmatch(text[:200]))):
             return
         columns.leave_out(first, "it looks like a title")
@@ -132,6 +135,9 @@ def _player(columns: Columns, row: Row, bulleted: bool) -> PlayerRow | None:
     number = columns.text(row, "number")
     if not number and is_total(row.filled[0]) and not _EMAIL.search(email[:300]):
         columns.leave_out(row, "it is a total")
+        return None
+    if len(row.filled) == 1 and not bulleted and _FOOTNOTE.fullmatch(row.filled[0][:200]):
+        columns.leave_out(row, "it looks like a footnote")
         return None
     if bulleted and (bullet := _BULLET.match(name)):
         name = name[bullet.end() :]

@@ -41,7 +41,7 @@ _HOURS_MINUTES = re.compile(
 )
 _CLOCK = re.compile(r"(\d{1,4}):(\d\d)(?::(\d\d))?")
 _PLACE = r"(?:#|no\.? ?)?(\d{1,9})(?:st|nd|rd|th|er|re|ème|eme|e|\.?[º°ª]|\.)?"
-_PLACES = re.compile(rf"{_PLACE}(?: ?(?:-+|to|through|thru|bis|à|a|\.\.\.?|…) ?{_PLACE})?")
+_PLACES = re.compile(rf"{_PLACE}(?: ?(?:-+|&|and|to|through|thru|bis|à|a|\.\.\.?|…) ?{_PLACE})?")
 _ORDINALS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth"
 _PLACE_WORDS = {word: str(place) for place, word in enumerate(_ORDINALS.split("|"), 1)} | {
     "winner": "1",

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from django.db import transaction
 
 from tournaments.files.matching import SKIP, Known, Match, Verdict, apply_choices, match_players
 from tournaments.files.read_players import PlayerRow
-from tournaments.models import Entry, Method, Player, PlayerImport, Tournament
+from tournaments.models import Entry, Method, Player, PlayerImport, Purchase, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.names import counted
 from tournaments.services import history, players, registration
@@ -19,6 +20,7 @@ from tournaments.services.closing import catch_up
 from tournaments.services.roles import require
 
 Progress = Callable[[str, int, int], None]  # what is being done, how much is, and of how much
+Row = TypeVar("Row", Entry, Purchase)
 
 _BATCH = 500
 _FILLED_IN = ("email", "nickname", "phone", "note")
@@ -173,13 +175,41 @@ def _fill_in(matches: list[Match], progress: Progress) -> int:
 
 def _register(change: Change, plan: PlayerPlan, method: str, progress: Progress) -> int:
     catch_up(change)
+    event = change.tournament
     listed = {match.player.id: match.player for match in plan.matches if match.player}
     joining = [player for player in listed.values() if player.id not in plan.entered]
-    entries = []
-    for done, player in enumerate(joining):
-        progress("Registering", done, len(joining))
-        entries.append(registration.enter(change, Player(player.id, player.name), method).pk)
+    # With no seat to draw and no list of alternates, every new entry comes out alike.
+    alike = event.started_at is None and event.capacity is None
+    entries: list[int] = []
+    while len(entries) < len(joining):
+        progress("Registering", len(entries), len(joining))
+        player = joining[len(entries)]
+        entry = registration.enter(change, Player(player.id, player.name), method)
+        entries.append(entry.pk)
+        if alike:  # the last always goes through `enter`, which holds the limit on entries
+            entries += _enter_like(entry, joining[len(entries) : -1][: _BATCH - 1])
     if entries:
         summary = f"Registered {counted(len(entries), 'player')} from a list"
         change.log("register", summary, undo={"entries": entries})
     return len(entries)
+
+
+def _enter_like(entry: Entry, others: list[Known]) -> list[int]:
+    """Copy an entry and its purchase in bulk, so that a long list keeps no desk waiting."""
+    ids = [player.id for player in others]
+    if len(Player.objects.known().select_for_update().filter(pk__in=ids).values("pk")) < len(ids):
+        return []  # one was merged or erased just now, and `enter` will say so
+    purchase = entry.purchases.get()
+    entries = Entry.objects.bulk_create(
+        _copy(entry, player_id=pk, number=entry.number + step) for step, pk in enumerate(ids, 1)
+    )
+    Purchase.objects.bulk_create(
+        _copy(purchase, entry_id=new.pk, number=purchase.number + step)
+        for step, new in enumerate(entries, 1)
+    )
+    return [new.pk for new in entries]
+
+
+def _copy(row: Row, **changes: int) -> Row:
+    fields = (column.attname for column in row._meta.concrete_fields if not column.primary_key)
+    return type(row)(**{name: getattr(row, name) for name in fields} | changes)

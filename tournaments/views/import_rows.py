@@ -7,6 +7,7 @@ from tournaments.files.read_blinds import USUAL_BREAK_MINUTES, USUAL_MINUTES
 from tournaments.files.reading import Reading
 from tournaments.models import Method
 from tournaments.rules.blinds import level_numbers
+from tournaments.rules.limits import MAX_ENTRIES
 from tournaments.services.import_players import PlayerPlan, missing_details
 from tournaments.services.imports import Preview
 
@@ -32,7 +33,12 @@ def rows_shown(reading: Reading, preview: Preview) -> dict[str, Any]:
         }
     if reading.kind == "payouts":
         total = sum((r.amount or r.percent) * (r.place_to - r.place_from + 1) for r in rows)
-        return {"prizes": rows[:_MOST_SHOWN], "unshown": len(rows[_MOST_SHOWN:]), "total": total}
+        return {
+            "prizes": rows[:_MOST_SHOWN],
+            "unshown": len(rows[_MOST_SHOWN:]),
+            "total": total,
+            "most_entries": MAX_ENTRIES,
+        }
     return {}
 
 

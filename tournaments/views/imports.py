@@ -163,12 +163,15 @@ def _show(frame: Frame, upload: Upload, reading: Reading, form: CorrectionsForm)
         preview = imports.preview(frame.request.user, reading, frame.event)
     except RuleError as error:  # the role was taken away since the upload
         preview = imports.Preview(refusal=error.detail)
+    ready = not reading.problems and not preview.refusal
     return frame.render(
         "preview",
         f"Import {KINDS[upload.kind]}",
         upload=upload,
         reading=reading,
         preview=preview,
+        ready=ready,
+        pasted="" if ready or upload.name else upload.content().decode(),
         form=form,
         fields={name: label for name, (label, *_) in FIELDS[upload.kind].items()},
         **rows_shown(reading, preview),

@@ -1,0 +1,160 @@
+"""What ten times the rows costs to read, import and export, and how soon a huge file is refused."""
+
+import gc
+import io
+import os
+import random
+import tempfile
+import time
+import tracemalloc
+import zipfile
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+import django
+
+from tournaments.files.reading import read_file
+from tournaments.files.writing import Table, write_table
+from tournaments.rules.errors import RuleError
+from tournaments.rules.limits import MAX_FILE_BYTES, MAX_FILE_ROWS
+
+ALLOWED_RATIO = 12
+ROUNDS = 3
+SYLLABLES = [
+    "ba",
+    "cé",
+    "do",
+    "fü",
+    "ga",
+    "ki",
+    "lo",
+    "mu",
+    "ne",
+    "pa",
+    "ri",
+    "so",
+    "tu",
+    "vo",
+    "za",
+]
+
+Job = Callable[[], object]
+
+
+def players(count: int) -> Table:
+    draw = random.Random(count)
+
+    def word() -> str:
+        return "".join(draw.choices(SYLLABLES, k=3)).title()
+
+    rows = [(f"{word()} {word()}", f"p{number}@example.org") for number in range(count)]
+    return Table("Players", ["Name", "Email"], rows)
+
+
+def reading(file_format: str, count: int) -> Job:
+    content = write_table(players(count), file_format)
+    return lambda: read_file("players", content).checked()
+
+
+def writing(file_format: str, count: int) -> Job:
+    return partial(write_table, players(count), file_format)
+
+
+def importing(count: int, *, twice: bool = False, register: bool = False) -> Job:
+    """Reads, matches and writes, then rolls back so that each round starts alike."""
+    from django.db import transaction
+
+    from tournaments.services import events, imports
+
+    content = write_table(players(count), "csv")
+
+    def job() -> None:
+        with transaction.atomic():
+            event = None
+            if register:
+                event = events.create_event(None, name="Sample", buy_in=100, starting_stack=10_000)
+            for _ in range(1 + twice):
+                imports.run_import(None, read_file("players", content), event)
+            transaction.set_rollback(True)
+
+    return job
+
+
+def seconds(job: Job, times: int = 1) -> float:
+    gc.collect()
+    start = time.process_time()
+    for _ in range(times):
+        job()
+    return (time.process_time() - start) / times
+
+
+def megabytes(job: Job) -> float:
+    gc.collect()
+    tracemalloc.start()
+    job()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 2**20
+
+
+def compare(name: str, make: Callable[[int], Job], rows: int) -> float:
+    small, large = make(rows // 10), make(rows)
+    small()
+    # In turn, and for as long each, so that a busy machine slows both alike.
+    rounds = [(seconds(small, 10), seconds(large)) for _ in range(ROUNDS)]
+    quick, slow = map(min, zip(*rounds, strict=True))
+    light, heavy = megabytes(small), megabytes(large)
+    figures = f"{slow:>8.2f}{slow / quick:>7.1f}{heavy:>9.1f}{heavy / light:>7.1f}"
+    print(f"{name:<26}{rows:>8,}{figures}", flush=True)
+    return max(slow / quick, heavy / light)
+
+
+def refusals() -> None:
+    bomb = io.BytesIO()
+    with zipfile.ZipFile(bomb, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", bytes(200 << 20))
+    too_many = players(MAX_FILE_ROWS + 1)
+    for name, content in {
+        "over 10 MB": bytes(MAX_FILE_BYTES + 1),
+        "100,001 rows of CSV": write_table(too_many, "csv"),
+        "100,001 rows of XLSX": write_table(too_many, "xlsx"),
+        "unpacks to 200 MB": bomb.getvalue(),
+    }.items():
+        start = time.process_time()
+        with suppress(RuleError):
+            read_file("players", content)
+            raise SystemExit(f"Not refused: {name}.")
+        print(f"Refused in {time.process_time() - start:.3f} s: {name}")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.pop("DATABASE_URL", None)
+        os.environ |= {
+            "FINALTABLE_HOME": home,
+            "DJANGO_SETTINGS_MODULE": "tournaments.project.settings",
+        }
+        django.setup()
+        from django.core.management import call_command
+
+        call_command("migrate", verbosity=0)
+        print(
+            f"{'Against a tenth the rows':<26}{'rows':>8}{'CPU s':>8}{'x':>7}{'peak MB':>9}{'x':>7}"
+        )
+        worst = max(
+            compare("read CSV", partial(reading, "csv"), MAX_FILE_ROWS),
+            compare("read XLSX", partial(reading, "xlsx"), MAX_FILE_ROWS),
+            compare("import", importing, MAX_FILE_ROWS),
+            compare("import, then again", partial(importing, twice=True), 20_000),
+            compare("import and register", partial(importing, register=True), 2_000),
+            compare("write CSV", partial(writing, "csv"), MAX_FILE_ROWS),
+            compare("write XLSX", partial(writing, "xlsx"), 20_000),
+        )
+        refusals()
+    print(f"Worst ratio {worst:.1f}; at most {ALLOWED_RATIO} is allowed.")
+    raise SystemExit(worst > ALLOWED_RATIO)
+
+
+if __name__ == "__main__":
+    main()
