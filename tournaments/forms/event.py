@@ -58,7 +58,7 @@ class EventForm(forms.Form):
         super().__init__(data, initial=initial | {"seen": event.setup_revision})
         self.event = event
         self.fields.update({name: form_field(SETTINGS[name]) for name in FORM_SETTINGS})
-        read_in_currency(self, event.currency)
+        read_in_currency(self, event.currency, self.data.get("currency"))
 
     def settings(self) -> dict[str, Any]:
         unused = {name: SETTINGS[name].get_default() for name in self._unused()}

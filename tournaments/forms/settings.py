@@ -131,10 +131,10 @@ def form_field(column: "models.Field[Any, Any]") -> forms.Field:
 FORM_SETTINGS = " ".join([BASICS, *FOLDS.values(), *(f for _, f in FORMATS.values())]).split()
 
 
-def read_in_currency(form: forms.BaseForm, usual: str) -> None:
+def read_in_currency(form: forms.BaseForm, usual: str, typed: str | None) -> None:
     """Amounts are typed in the currency that is typed beside them."""
     try:
-        currency = check_currency(form["currency"].data or usual) if form.is_bound else usual
+        currency = check_currency(typed or usual)
     except RuleError:
         currency = usual  # The service names the fault.
     fields.set_currency(form, currency)

@@ -43,14 +43,20 @@ def percent(value: Decimal | float, places: int | None = None) -> str:
     return format_decimal(value, pattern.rstrip("."), locale=current_venue().locale) + "%"
 
 
+@register.simple_tag
+def idempotency_key() -> SafeString:
+    """Makes a double click or a retry of this form count once."""
+    key = secrets.token_urlsafe(16)
+    return format_html('<input type="hidden" name="idempotency_key" value="{}">', key)
+
+
 @register.simple_tag(takes_context=True)
 def form_keys(context: template.RequestContext) -> SafeString:
-    """The CSRF token, and the key that makes a double click or a retry count once."""
+    """What every form that writes needs."""
     return format_html(
-        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
-        '<input type="hidden" name="idempotency_key" value="{}">',
+        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">{}',
         get_token(context.request),
-        secrets.token_urlsafe(16),
+        idempotency_key(),
     )
 
 

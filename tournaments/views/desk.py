@@ -46,8 +46,7 @@ def reopen_books(request: HttpRequest, event: Tournament) -> str:
     return "The books are open again."
 
 
-@event_action(Duty.DESK)
-def register(request: HttpRequest, event: Tournament) -> str:
+def register_typed(request: HttpRequest, event: Tournament) -> str:
     given, method = request.POST, request.POST.get("method", Method.CASH)
     if "player" in given:
         player = get_object_or_404(Player, pk=to_id(given["player"], "player"))
@@ -59,6 +58,9 @@ def register(request: HttpRequest, event: Tournament) -> str:
         return f"{entry.player} is alternate number {event.entries.waiting().count():,}."
     verb = "re-entered" if entry.previous_id else "registered"
     return f"{entry.player} is {verb}{f': {entry.seat_label}' if entry.table else ''}."
+
+
+register = event_action(Duty.DESK)(register_typed)
 
 
 @event_action(Duty.DESK)

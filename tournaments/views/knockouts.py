@@ -50,18 +50,18 @@ def entry_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> Http
 def hand_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
     """Drawn again, with what was typed, each time that a player is added or looked for."""
     given = request.GET
-    ids = [pk for pk in _ids(given, "out") + _ids(given, "add") if pk not in _ids(given, "drop")]
+    ids = [pk for pk in typed_ids(given, "out") + typed_ids(given, "add") if pk not in typed_ids(given, "drop")]
     playing = event.entries.active().select_related("player")
     out = sorted(playing.filter(pk__in=ids), key=lambda entry: ids.index(entry.pk))
     rows = [
-        {"entry": e, "stack": given.get(f"stack-{e.pk}", ""), "by": _ids(given, f"by-{e.pk}")}
+        {"entry": e, "stack": given.get(f"stack-{e.pk}", ""), "by": typed_ids(given, f"by-{e.pk}")}
         for e in out
     ]
     others = playing.exclude(pk__in=ids).order_by("player__folded")
     everyone = not others[_LIST_EVERYONE_UP_TO:].exists()
     if not everyone:
         near = Q(table__in=[entry.table for entry in out])
-        near |= Q(pk__in=[pk for e in out for pk in _ids(given, f"by-{e.pk}")])
+        near |= Q(pk__in=[pk for e in out for pk in typed_ids(given, f"by-{e.pk}")])
         if text := given.get("find", "").strip():
             found = others.filter(search.name_matches(text, "player__folded"))
             near |= Q(pk__in=list(found.values_list("pk", flat=True)[:8]))
@@ -77,12 +77,11 @@ def hand_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
     return render(request, "console/hand.html", context)
 
 
-@event_action(Duty.FLOOR)
-def eliminate(request: HttpRequest, event: Tournament) -> str:
+def eliminate_typed(request: HttpRequest, event: Tournament) -> str:
     given = request.POST
     out = [
-        eliminations.Out(pk, _chips(given, f"stack-{pk}"), _ids(given, f"by-{pk}"))
-        for pk in _ids(given, "out")
+        eliminations.Out(pk, typed_chips(given, f"stack-{pk}"), typed_ids(given, f"by-{pk}"))
+        for pk in typed_ids(given, "out")
     ]
     entries = [row.entry for row in eliminations.eliminate(request.user, event, out)]
     figures = Figures(event)
@@ -98,6 +97,9 @@ def eliminate(request: HttpRequest, event: Tournament) -> str:
     return " ".join(sentences)
 
 
+eliminate = event_action(Duty.FLOOR)(eliminate_typed)
+
+
 @event_action(Duty.FLOOR)
 def remove(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry, given = entry_of(event, entry_id), request.POST
@@ -105,7 +107,7 @@ def remove(request: HttpRequest, event: Tournament, entry_id: int) -> str:
         request.user,
         entry,
         given.get("kind", ""),
-        chips=_chips(given, "chips"),
+        chips=typed_chips(given, "chips"),
         reason=given.get("reason", ""),
     )
     return f"{entry.player} is out. Take {removed.chips_removed:,} chips out of play."
@@ -137,10 +139,10 @@ def _neighbours(figures: Figures, entry: Entry) -> list[tuple[Entry, int]]:
     return [(other, placings[other.pk].place) for other in near]
 
 
-def _ids(given: QueryDict, name: str) -> list[int]:
+def typed_ids(given: QueryDict, name: str) -> list[int]:
     return [to_id(text, "player") for text in given.getlist(name)[: MAX_OUT_IN_A_HAND + 1] if text]
 
 
-def _chips(given: QueryDict, name: str) -> int | None:
+def typed_chips(given: QueryDict, name: str) -> int | None:
     text = given.get(name, "").strip()
     return parse_chips(text, current_venue().locale, "stack") if text else None

@@ -1,0 +1,70 @@
+"""Roles in the admin, and running a service from it."""
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+from django.contrib import admin, messages
+from django.http import HttpRequest
+
+from tournaments.rules.errors import RuleError
+from tournaments.rules.money import format_money
+from tournaments.services.roles import Duty, duties_of
+from tournaments.views.middleware import current_venue
+
+if TYPE_CHECKING:
+    ModelAdmin = admin.ModelAdmin[Any]
+else:
+    ModelAdmin = admin.ModelAdmin
+
+
+class ReadOnlyAdmin(ModelAdmin):
+    """Rows can be looked at. Any change is an action that calls a service."""
+
+    reads = Duty.VIEW
+    list_per_page = 50
+    show_full_result_count = False
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return self.has_view_permission(request)
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.reads in duties_of(request.user)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_desk_permission(self, request: HttpRequest) -> bool:
+        return Duty.DESK in duties_of(request.user)
+
+    def has_floor_permission(self, request: HttpRequest) -> bool:
+        return Duty.FLOOR in duties_of(request.user)
+
+    def has_direct_permission(self, request: HttpRequest) -> bool:
+        return Duty.DIRECT in duties_of(request.user)
+
+
+def for_each(
+    request: HttpRequest, rows: Iterable[Any], service: Callable[[Any], object], done: str
+) -> None:
+    """Each row stands or falls alone, and the user is told which."""
+    succeeded = []
+    for row in list(rows):
+        try:
+            service(row)
+        except RuleError as error:
+            messages.error(request, f"{row}: {error.detail}")
+        else:
+            succeeded.append(str(row))
+    if succeeded:
+        names = ", ".join(succeeded) if len(succeeded) <= 10 else f"{len(succeeded):,} rows"
+        messages.success(request, f"{done}: {names}.")
+
+
+def amount(minor: int, currency: str) -> str:
+    return format_money(minor, currency, current_venue().locale, exact=True)

@@ -1,0 +1,127 @@
+"""Entries, money rows and the audit log: read-only, with actions that call the services."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from tournaments.admin.base import ReadOnlyAdmin, amount, for_each
+from tournaments.models import AuditLine, Entry, Purchase, Void
+from tournaments.services import eliminations, history, purchases, registration, search, undo, voids
+from tournaments.services.roles import Duty
+
+
+def _void_with_reason(
+    request: HttpRequest, chosen: QuerySet[Any], void: Callable[..., None]
+) -> HttpResponse | None:
+    if reason := request.POST.get("reason", "").strip():
+        for_each(request, chosen, partial(void, request.user, reason=reason), "Voided")
+        return None
+    context = {"title": "Void and refund", "chosen": chosen}
+    return render(request, "admin/tournaments/void.html", admin.site.each_context(request) | context)
+
+
+class OfPlayerAdmin(ReadOnlyAdmin):
+    """Searched by the player's name, in any case or accent."""
+
+    list_filter: Any = ["tournament"]
+    ordering = ["-id"]
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
+        return queryset.filter(search.name_matches(search_term, self.search_fields[0])), False
+
+
+@admin.register(Entry)
+class EntryAdmin(OfPlayerAdmin):
+    list_display = ["player", "tournament", "number", "status", "table", "seat", "chips"]
+    list_filter = ["status", "tournament"]
+    list_select_related = ["player", "tournament"]
+    search_fields = ["player__folded"]
+    actions = ["reenter", "sell_addon", "sell_rebuy", "restore", "void"]
+
+    @admin.action(description="Re-enter, for cash", permissions=["desk"])
+    def reenter(self, request: HttpRequest, chosen: QuerySet[Entry]) -> None:
+        def again(entry: Entry) -> None:
+            registration.register(request.user, entry.tournament, entry.player)
+
+        for_each(request, chosen, again, "Re-entered")
+
+    @admin.action(description="Sell an add-on, for cash", permissions=["desk"])
+    def sell_addon(self, request: HttpRequest, chosen: QuerySet[Entry]) -> None:
+        sell = partial(purchases.sell, request.user, kind=Purchase.Kind.ADDON)
+        for_each(request, chosen, sell, "Add-on sold")
+
+    @admin.action(description="Sell a rebuy, for cash", permissions=["desk"])
+    def sell_rebuy(self, request: HttpRequest, chosen: QuerySet[Entry]) -> None:
+        sell = partial(purchases.sell, request.user, kind=Purchase.Kind.REBUY)
+        for_each(request, chosen, sell, "Rebuy sold")
+
+    @admin.action(description="Undo the elimination", permissions=["floor"])
+    def restore(self, request: HttpRequest, chosen: QuerySet[Entry]) -> None:
+        for_each(request, chosen, partial(eliminations.restore, request.user), "Back in play")
+
+    @admin.action(description="Void and refund", permissions=["desk"])
+    def void(self, request: HttpRequest, chosen: QuerySet[Entry]) -> HttpResponse | None:
+        return _void_with_reason(request, chosen, voids.void_entry)
+
+
+@admin.register(Purchase)
+class PurchaseAdmin(OfPlayerAdmin):
+    reads = Duty.DESK
+    list_display = ["__str__", "tournament", "entry", "kind", "paid", "method", "cashier", "voided"]
+    list_filter = ["kind", "method", "tournament"]
+    list_select_related = ["tournament", "entry__player", "cashier", "void"]
+    search_fields = ["entry__player__folded"]
+    fields = ["tournament", "entry", "kind", "paid", "parts", "chips", "method", "cashier", "created_at"]
+    actions = ["void"]
+
+    @admin.display(description="Price", ordering="price")
+    def paid(self, purchase: Purchase) -> str:
+        return amount(purchase.price, purchase.tournament.currency)
+
+    @admin.display(description="Of which")
+    def parts(self, purchase: Purchase) -> str:
+        parts = {name: getattr(purchase, name) for name in ("fee", "bounty", "charity", "staff")}
+        currency = purchase.tournament.currency
+        return ", ".join(f"{name} {amount(part, currency)}" for name, part in parts.items())
+
+    def voided(self, purchase: Purchase) -> str:
+        return purchase.void.reason if hasattr(purchase, "void") else ""
+
+    @admin.action(description="Void and refund", permissions=["desk"])
+    def void(self, request: HttpRequest, chosen: QuerySet[Purchase]) -> HttpResponse | None:
+        return _void_with_reason(request, chosen, voids.void_purchase)
+
+
+@admin.register(Void)
+class VoidAdmin(OfPlayerAdmin):
+    reads = Duty.DESK
+    list_display = ["__str__", "tournament", "refunded", "method", "reason", "cashier", "created_at"]
+    list_select_related = ["tournament", "purchase", "cashier"]
+    search_fields = ["purchase__entry__player__folded"]
+
+    def refunded(self, void: Void) -> str:
+        return amount(void.purchase.price, void.tournament.currency)
+
+
+@admin.register(AuditLine)
+class AuditLineAdmin(ReadOnlyAdmin):
+    list_display = fields = ["at", "tournament", "actor", "what", "reason", "undone_at"]
+    list_filter = ["tournament", "at"]
+    list_select_related = ["tournament", "actor"]
+    actions = ["undo"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[AuditLine]:
+        lines = super().get_queryset(request)
+        return lines if self.has_direct_permission(request) else lines.exclude(tournament=None)
+
+    def what(self, line: AuditLine) -> str:
+        return history.tell([line])[0].text
+
+    @admin.action(description="Undo, latest first", permissions=["view"])
+    def undo(self, request: HttpRequest, chosen: QuerySet[AuditLine]) -> None:
+        for_each(request, chosen.order_by("-id"), partial(undo.undo, request.user), "Undone")

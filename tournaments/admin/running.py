@@ -1,0 +1,142 @@
+"""The admin's pages for running one event."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib import admin, messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import URLPattern, path
+
+from tournaments.models import Method, Tournament
+from tournaments.rules.errors import RuleError
+from tournaments.rules.payouts import tiers
+from tournaments.services import purchases, roster, search, stacks
+from tournaments.services.figures import Figures
+from tournaments.services.results import results_of
+from tournaments.services.roles import Duty
+from tournaments.views import desk, knockouts
+from tournaments.views.actions import event_page
+from tournaments.views.console import pool_lines, told
+from tournaments.views.knockouts import typed_chips, typed_ids
+
+_PAGE = 50
+
+
+def urls(site: admin.AdminSite) -> list[URLPattern]:
+    pages = {"run": run, "register": register, "sell": sell, "eliminate": eliminate, "stacks": count}
+    return [
+        path(f"<int:event_id>/{name}/", site.admin_view(view), name=name)
+        for name, view in pages.items()
+    ]
+
+
+def back_to(event: Tournament) -> HttpResponse:
+    return redirect("admin:run", event.pk)
+
+
+@event_page(Duty.VIEW)
+def run(request: HttpRequest, event: Tournament) -> HttpResponse:
+    """Its buttons post to the console's own routes, which come back here."""
+    figures = Figures(event)
+    context = {
+        "figures": figures,
+        "pool_lines": pool_lines(figures),
+        "tiers": tiers(figures.table.prizes),
+        "results": [row for row in results_of(event)[:_PAGE] if row.place] if event.is_over else [],
+        "actions": told(request, event.history.select_related("actor")[:8]),
+    }
+    return _page(request, event, "run", "Run", context)
+
+
+@event_page(Duty.DESK)
+def register(request: HttpRequest, event: Tournament) -> HttpResponse:
+    if _stored(request, lambda: desk.register_typed(request, event)):
+        return redirect("admin:register", event.pk)
+    found = search.find_players(event, request.GET.get("q", ""))
+    context = {"standings": roster.standings(Figures(event), found)}
+    return _page(request, event, "register", "Register or re-enter", context)
+
+
+@event_page(Duty.DESK)
+def sell(request: HttpRequest, event: Tournament) -> HttpResponse:
+    def store() -> str:
+        given = request.POST
+        sold = purchases.sell_to_many(
+            request.user, event, typed_ids(given, "entry"), given.get("kind", ""), given.get("method", "")
+        )
+        return f"Sold: {len(sold):,} × {sold[0].get_kind_display().lower()}."
+
+    if _stored(request, store):
+        return back_to(event)
+    context = _playing(request, event) | {"offers": purchases.offers_of(event).values()}
+    return _page(request, event, "sell", "Sell an add-on or a rebuy", context)
+
+
+@event_page(Duty.FLOOR)
+def eliminate(request: HttpRequest, event: Tournament) -> HttpResponse:
+    if _stored(request, lambda: knockouts.eliminate_typed(request, event)):
+        return back_to(event) if event.is_over else redirect("admin:eliminate", event.pk)
+    context = _playing(request, event)
+    if event.bounty:
+        playing = event.entries.active().select_related("player").order_by("player__folded")
+        if playing[_PAGE:].exists():
+            playing = playing.filter(table__in={entry.table for entry in context["page"]})
+        for row in context["rows"]:
+            others = [other for other in playing if other != row["entry"]]
+            mates = [other for other in others if other.table == row["entry"].table]
+            row["rivals"] = others if len(others) < _PAGE else mates
+    return _page(request, event, "eliminate", "Eliminate", context)
+
+
+@event_page(Duty.FLOOR)
+def count(request: HttpRequest, event: Tournament) -> HttpResponse:
+    def store() -> str:
+        typed = {pk: typed_chips(request.POST, f"stack-{pk}") for pk in typed_ids(request.POST, "entry")}
+        counted = [(pk, chips) for pk, chips in typed.items() if chips is not None]
+        stacks.record_stacks(request.user, event, counted)
+        return "Stacks recorded."
+
+    if _stored(request, store):
+        return back_to(event)
+    context = _playing(request, event) | {"figures": Figures(event)}
+    return _page(request, event, "stacks", "Record stacks", context)
+
+
+def _stored(request: HttpRequest, store: Callable[[], str]) -> bool:
+    if request.method != "POST":
+        return False
+    try:
+        messages.success(request, store())
+    except RuleError as error:
+        messages.error(request, error.detail)
+        return False
+    return True
+
+
+def _playing(request: HttpRequest, event: Tournament) -> dict[str, Any]:
+    """A page of those still in, each with what was typed for them before a refusal."""
+    named = search.name_matches(request.GET.get("q", ""), "player__folded")
+    playing = event.entries.active().filter(named).select_related("player")
+    page = Paginator(playing.order_by("player__folded", "id"), _PAGE).get_page(request.GET.get("page"))
+    given = request.POST
+    ticked = given.getlist("entry") + given.getlist("out")
+    rows = [
+        {
+            "entry": entry,
+            "ticked": str(entry.pk) in ticked,
+            "stack": given.get(f"stack-{entry.pk}"),
+            "by": given.getlist(f"by-{entry.pk}"),
+        }
+        for entry in page
+    ]
+    return {"page": page, "rows": rows}
+
+
+def _page(
+    request: HttpRequest, event: Tournament, name: str, title: str, context: dict[str, Any]
+) -> HttpResponse:
+    shared = {"event": event, "title": f"{title}: {event}", "step": title, "methods": Method.choices}
+    template = f"admin/tournaments/tournament/{name}.html"
+    return render(request, template, admin.site.each_context(request) | shared | context)
