@@ -1,11 +1,16 @@
 """Short ways to set an event up. Money is given in major units; the actor is the program."""
 
+from contextlib import contextmanager
 from decimal import Decimal
 
+import pytest
+from django.apps import apps
 from django.contrib.auth.models import Group, User
 
+from tournaments.models import IdempotencyKey
+from tournaments.rules.errors import RuleError
 from tournaments.rules.money import to_minor
-from tournaments.services import closing, eliminations, events, lifecycle, registration
+from tournaments.services import closing, eliminations, events, lifecycle, registration, undo
 from tournaments.services.event_rules import MONEY_SETTINGS
 
 PASSWORD = "a-long-test-password"
@@ -52,3 +57,22 @@ def knock_out(event, *entries, by=()):
         out = eliminations.Out(entry.pk, by=[winner.pk for winner in by])
         eliminations.eliminate(None, event, [out])
         entry.refresh_from_db()
+
+
+def everything_stored():
+    """Every row that a service can write, to show that a refusal wrote nothing."""
+    models = [*apps.get_app_config("tournaments").get_models(), *apps.get_app_config("icm").get_models()]
+    return {m: list(m.objects.order_by("pk").values()) for m in models if m is not IdempotencyKey}
+
+
+@contextmanager
+def refused(sentence):
+    before = everything_stored()
+    with pytest.raises(RuleError, match=sentence):
+        yield
+    assert everything_stored() == before
+
+
+def undo_last(event, actor=None):
+    undo.undo(actor, event.history.filter(undo__isnull=False, undone_at=None).first())
+    event.refresh_from_db()

@@ -1,5 +1,5 @@
 """Importing a module registers its pages."""
 
-from tournaments.admin import accounts
+from tournaments.admin import accounts, events, records
 
-__all__ = ["accounts"]
+__all__ = ["accounts", "events", "records"]
