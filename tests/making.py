@@ -61,7 +61,10 @@ def knock_out(event, *entries, by=()):
 
 def everything_stored():
     """Every row that a service can write, to show that a refusal wrote nothing."""
-    models = [*apps.get_app_config("tournaments").get_models(), *apps.get_app_config("icm").get_models()]
+    models = [
+        *apps.get_app_config("tournaments").get_models(),
+        *apps.get_app_config("icm").get_models(),
+    ]
     return {m: list(m.objects.order_by("pk").values()) for m in models if m is not IdempotencyKey}
 
 

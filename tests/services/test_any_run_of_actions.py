@@ -102,14 +102,19 @@ class Event(RuleBasedStateMachine):
 
     @rule(pick=picks, kind=st.sampled_from(["rebuy", "addon", "dealer_addon"]), method=methods)
     def sell(self, pick, kind, method):
-        self.on_one("sell", self.having("active"), pick, lambda e: purchases.sell(None, e, kind, method))
+        self.on_one(
+            "sell", self.having("active"), pick, lambda e: purchases.sell(None, e, kind, method)
+        )
 
     @rule(pick=picks)
     def void(self, pick):
         sold = self.event.purchases.standing()
         self.on_one("void", sold, pick, lambda p: voids.void_purchase(None, p, "Mistake"))
 
-    @rule(random=st.randoms(use_true_random=False), chips=st.lists(st.integers(1, 2), min_size=1, max_size=3))
+    @rule(
+        random=st.randoms(use_true_random=False),
+        chips=st.lists(st.integers(1, 2), min_size=1, max_size=3),
+    )
     def eliminate(self, random, chips):
         playing = [entry.pk for entry in self.having("active")]
         random.shuffle(playing)
@@ -119,7 +124,12 @@ class Event(RuleBasedStateMachine):
 
     @rule(pick=picks)
     def forfeit(self, pick):
-        self.on_one("forfeit", self.having("active"), pick, lambda e: eliminations.remove(None, e, "forfeit"))
+        self.on_one(
+            "forfeit",
+            self.having("active"),
+            pick,
+            lambda e: eliminations.remove(None, e, "forfeit"),
+        )
 
     @rule(pick=picks, other=picks, move=st.booleans())
     def correct(self, pick, other, move):
@@ -142,7 +152,9 @@ class Event(RuleBasedStateMachine):
                 if event.registration_open
                 else closing.reopen_registration(None, event, "One more")
             ),
-            "hand-for-hand": lambda: clock.set_hand_for_hand(None, event, not event.clock.hand_for_hand),
+            "hand-for-hand": lambda: clock.set_hand_for_hand(
+                None, event, not event.clock.hand_for_hand
+            ),
             "percentages": lambda: payouts.set_percentages(
                 None, event, [Decimal("47.5"), Decimal(30), Decimal("22.5")]
             ),
@@ -150,14 +162,20 @@ class Event(RuleBasedStateMachine):
         }
         self.attempt(step, steps[step])
 
-    @rule(method=st.sampled_from(["icm", "chip", "chip_capped", "even"]), left=st.sampled_from([0, 0, 101]), pick=picks)
+    @rule(
+        method=st.sampled_from(["icm", "chip", "chip_capped", "even"]),
+        left=st.sampled_from([0, 0, 101]),
+        pick=picks,
+    )
     def deal(self, method, left, pick):
         playing = list(self.having("active"))
         counts = [1 + (pick * entry.number) % 5 for entry in playing]
         if counts:
             counts[0] += Figures(self.event).chips_in_play - sum(counts)
         with suppress(RuleError):
-            stacks.record_stacks(None, self.event, zip([e.pk for e in playing], counts, strict=True))
+            stacks.record_stacks(
+                None, self.event, zip([e.pk for e in playing], counts, strict=True)
+            )
 
         @transaction.atomic
         def agree():
@@ -168,7 +186,9 @@ class Event(RuleBasedStateMachine):
     @rule(pick=picks, step=st.sampled_from(["pay", "take back", "collect"]))
     def settle(self, pick, step):
         if step == "collect":
-            self.on_one(step, payments.debts(self.event), pick, lambda p: payments.collect(None, p, "cash"))
+            self.on_one(
+                step, payments.debts(self.event), pick, lambda p: payments.collect(None, p, "cash")
+            )
         else:
             service = payments.pay if step == "pay" else payments.take_back
             self.on_one(step, self.event.entries.counted(), pick, lambda e: service(None, e))
@@ -188,7 +208,10 @@ class Event(RuleBasedStateMachine):
             prizes = pool.prize_pool
         bounties = sum(figures.bounties.won.values()) + sum(figures.bounties.heads.values())
         kept = sum(p.charity + p.staff for p in sold) + pool.fees + pool.staff
-        assert sum(p.price for p in sold) + pool.overlay + event.added_money == prizes + bounties + kept
+        assert (
+            sum(p.price for p in sold) + pool.overlay + event.added_money
+            == prizes + bounties + kept
+        )
         assert pool.net >= 0
         assert report_of(event).difference == 0
 
@@ -202,7 +225,9 @@ class Event(RuleBasedStateMachine):
             if row.place not in (None, position):
                 assert row.tied
                 assert row.place == results[position - 2].place
-        placed = {row.entry.pk: (row.place, row.scheduled) for row in results if row.entry.status == "out"}
+        placed = {
+            row.entry.pk: (row.place, row.scheduled) for row in results if row.entry.status == "out"
+        }
         some = list(self.having("out"))[::2]
         quick = {pk: (p.place, p.prize) for pk, p in placings_of(figures, some).items()}
         assert quick == {entry.pk: placed[entry.pk] for entry in some if entry.pk in placed}
@@ -222,7 +247,8 @@ class Event(RuleBasedStateMachine):
 def test_any_run_of_actions_keeps_the_books_whole(name):
     done = Counter()
     run_state_machine_as_test(
-        lambda: Event(FORMATS[name], done), settings=settings(max_examples=8, stateful_step_count=30)
+        lambda: Event(FORMATS[name], done),
+        settings=settings(max_examples=8, stateful_step_count=30),
     )
     # A run in which everything was refused would prove nothing.
     assert {"sell", "void", "eliminate", "undo", "deal", "finished"} <= done.keys()

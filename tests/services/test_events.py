@@ -45,7 +45,9 @@ def test_unsound_settings_are_refused(settings, sentence):
 
 def test_a_copy_has_the_same_setup_next_week_at_the_same_local_time():
     Venue(pk=1, time_zone="Europe/Berlin").save()
-    source = make_event(fixed_fee=10, starts_at=datetime(2026, 3, 27, 18, tzinfo=UTC), preset="turbo")
+    source = make_event(
+        fixed_fee=10, starts_at=datetime(2026, 3, 27, 18, tzinfo=UTC), preset="turbo"
+    )
     payouts.set_percentages(None, source, [Decimal(70), Decimal(30)])
     enter(source, 2)
     with time_machine.travel(datetime(2026, 3, 30, tzinfo=UTC)):
@@ -59,7 +61,12 @@ def test_a_copy_has_the_same_setup_next_week_at_the_same_local_time():
 def test_a_new_currency_keeps_the_figures_until_money_is_taken():
     event = make_event(fixed_fee=10)
     events.update_event(None, event, {"currency": "jpy"})
-    assert (event.currency, event.buy_in, event.fixed_fee, event.rounding_unit) == ("JPY", 100, 10, 1)
+    assert (event.currency, event.buy_in, event.fixed_fee, event.rounding_unit) == (
+        "JPY",
+        100,
+        10,
+        1,
+    )
     enter(event, 1)
     with refused("currency cannot change"):
         events.update_event(None, event, {"currency": "EUR"})

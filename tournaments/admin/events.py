@@ -110,7 +110,9 @@ class TournamentAdmin(ReadOnlyAdmin):
         given = form.cleaned_data
         values = settings.settings_from(given, obj)
         if change:
-            events.update_event(request.user, obj, values, reason=given["reason"], seen=given["seen"])
+            events.update_event(
+                request.user, obj, values, reason=given["reason"], seen=given["seen"]
+            )
         else:
             obj.pk = events.create_event(request.user, **values).pk
             obj.refresh_from_db()

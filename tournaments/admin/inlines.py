@@ -99,18 +99,28 @@ class PayoutLineInline(RowsInline):
     @staticmethod
     def store(actor: Actor, event: Tournament, rows: list[dict[str, Any]]) -> None:
         if not rows:
-            payouts.set_plan(actor, event, replace(plan_of(event), mode=Tournament.PayoutMode.CURVE))
+            payouts.set_plan(
+                actor, event, replace(plan_of(event), mode=Tournament.PayoutMode.CURVE)
+            )
             return
-        column, other = ("percent", "amount") if rows[0]["amount"] is None else ("amount", "percent")
+        column, other = (
+            ("percent", "amount") if rows[0]["amount"] is None else ("amount", "percent")
+        )
         values: list[Any] = []
         for row in sorted(rows, key=lambda row: row["place_from"]):
             first, last = row["place_from"], row["place_to"] or row["place_from"]
             if row[column] is None or row[other] is not None:
-                raise invalid("payouts", "Give every payout line a percent, or every line an amount.")
+                raise invalid(
+                    "payouts", "Give every payout line a percent, or every line an amount."
+                )
             if first != len(values) + 1 or not first <= last <= MAX_PLACES:
-                raise invalid("payouts", f"The payout lines must go on from place {len(values) + 1}.")
+                raise invalid(
+                    "payouts", f"The payout lines must go on from place {len(values) + 1}."
+                )
             values += [row[column]] * (last - first + 1)
-        (payouts.set_percentages if column == "percent" else payouts.set_amounts)(actor, event, values)
+        (payouts.set_percentages if column == "percent" else payouts.set_amounts)(
+            actor, event, values
+        )
 
 
 class ExtraPrizeInline(RowsInline):

@@ -22,7 +22,9 @@ def _void_with_reason(
         for_each(request, chosen, partial(void, request.user, reason=reason), "Voided")
         return None
     context = {"title": "Void and refund", "chosen": chosen}
-    return render(request, "admin/tournaments/void.html", admin.site.each_context(request) | context)
+    return render(
+        request, "admin/tournaments/void.html", admin.site.each_context(request) | context
+    )
 
 
 class OfPlayerAdmin(ReadOnlyAdmin):
@@ -76,7 +78,17 @@ class PurchaseAdmin(OfPlayerAdmin):
     list_filter = ["kind", "method", "tournament"]
     list_select_related = ["tournament", "entry__player", "cashier", "void"]
     search_fields = ["entry__player__folded"]
-    fields = ["tournament", "entry", "kind", "paid", "parts", "chips", "method", "cashier", "created_at"]
+    fields = [
+        "tournament",
+        "entry",
+        "kind",
+        "paid",
+        "parts",
+        "chips",
+        "method",
+        "cashier",
+        "created_at",
+    ]
     actions = ["void"]
 
     @admin.display(description="Price", ordering="price")
@@ -100,7 +112,15 @@ class PurchaseAdmin(OfPlayerAdmin):
 @admin.register(Void)
 class VoidAdmin(OfPlayerAdmin):
     reads = Duty.DESK
-    list_display = ["__str__", "tournament", "refunded", "method", "reason", "cashier", "created_at"]
+    list_display = [
+        "__str__",
+        "tournament",
+        "refunded",
+        "method",
+        "reason",
+        "cashier",
+        "created_at",
+    ]
     list_select_related = ["tournament", "purchase", "cashier"]
     search_fields = ["purchase__entry__player__folded"]
 

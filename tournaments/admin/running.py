@@ -25,7 +25,13 @@ _PAGE = 50
 
 
 def urls(site: admin.AdminSite) -> list[URLPattern]:
-    pages = {"run": run, "register": register, "sell": sell, "eliminate": eliminate, "stacks": count}
+    pages = {
+        "run": run,
+        "register": register,
+        "sell": sell,
+        "eliminate": eliminate,
+        "stacks": count,
+    }
     return [
         path(f"<int:event_id>/{name}/", site.admin_view(view), name=name)
         for name, view in pages.items()
@@ -64,7 +70,11 @@ def sell(request: HttpRequest, event: Tournament) -> HttpResponse:
     def store() -> str:
         given = request.POST
         sold = purchases.sell_to_many(
-            request.user, event, typed_ids(given, "entry"), given.get("kind", ""), given.get("method", "")
+            request.user,
+            event,
+            typed_ids(given, "entry"),
+            given.get("kind", ""),
+            given.get("method", ""),
         )
         return f"Sold: {len(sold):,} × {sold[0].get_kind_display().lower()}."
 
@@ -93,7 +103,9 @@ def eliminate(request: HttpRequest, event: Tournament) -> HttpResponse:
 @event_page(Duty.FLOOR)
 def count(request: HttpRequest, event: Tournament) -> HttpResponse:
     def store() -> str:
-        typed = {pk: typed_chips(request.POST, f"stack-{pk}") for pk in typed_ids(request.POST, "entry")}
+        typed = {
+            pk: typed_chips(request.POST, f"stack-{pk}") for pk in typed_ids(request.POST, "entry")
+        }
         counted = [(pk, chips) for pk, chips in typed.items() if chips is not None]
         stacks.record_stacks(request.user, event, counted)
         return "Stacks recorded."
@@ -119,7 +131,9 @@ def _playing(request: HttpRequest, event: Tournament) -> dict[str, Any]:
     """A page of those still in, each with what was typed for them before a refusal."""
     named = search.name_matches(request.GET.get("q", ""), "player__folded")
     playing = event.entries.active().filter(named).select_related("player")
-    page = Paginator(playing.order_by("player__folded", "id"), _PAGE).get_page(request.GET.get("page"))
+    page = Paginator(playing.order_by("player__folded", "id"), _PAGE).get_page(
+        request.GET.get("page")
+    )
     given = request.POST
     ticked = given.getlist("entry") + given.getlist("out")
     rows = [
@@ -137,6 +151,11 @@ def _playing(request: HttpRequest, event: Tournament) -> dict[str, Any]:
 def _page(
     request: HttpRequest, event: Tournament, name: str, title: str, context: dict[str, Any]
 ) -> HttpResponse:
-    shared = {"event": event, "title": f"{title}: {event}", "step": title, "methods": Method.choices}
+    shared = {
+        "event": event,
+        "title": f"{title}: {event}",
+        "step": title,
+        "methods": Method.choices,
+    }
     template = f"admin/tournaments/tournament/{name}.html"
     return render(request, template, admin.site.each_context(request) | shared | context)

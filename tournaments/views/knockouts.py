@@ -50,7 +50,11 @@ def entry_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> Http
 def hand_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
     """Drawn again, with what was typed, each time that a player is added or looked for."""
     given = request.GET
-    ids = [pk for pk in typed_ids(given, "out") + typed_ids(given, "add") if pk not in typed_ids(given, "drop")]
+    ids = [
+        pk
+        for pk in typed_ids(given, "out") + typed_ids(given, "add")
+        if pk not in typed_ids(given, "drop")
+    ]
     playing = event.entries.active().select_related("player")
     out = sorted(playing.filter(pk__in=ids), key=lambda entry: ids.index(entry.pk))
     rows = [
