@@ -59,7 +59,7 @@ methods = st.sampled_from(Method.values)
 class Event(RuleBasedStateMachine):
     def __init__(self, options, done):
         super().__init__()
-        self.options, self.done = options, done
+        self.options, self.done, self.checked = options, done, None
         self.transaction = transaction.atomic()
         self.transaction.__enter__()
 
@@ -199,6 +199,12 @@ class Event(RuleBasedStateMachine):
         self.on_one("undo", lines[:4], pick, lambda line: undo.undo(None, line))
 
     @invariant()
+    def after_each_change(self):
+        if self.event.revision != self.checked:
+            self.checked = self.event.revision
+            self.money_in_equals_money_out()
+            self.places_are_whole()
+
     def money_in_equals_money_out(self):
         event, figures = self.event, Figures(self.event)
         pool, counted = figures.pool, {entry.pk for entry in event.entries.counted()}
@@ -215,7 +221,6 @@ class Event(RuleBasedStateMachine):
         assert pool.net >= 0
         assert report_of(event).difference == 0
 
-    @invariant()
     def places_are_whole(self):
         event, figures, results = self.event, Figures(self.event), results_of(self.event)
         players = {entry.player_id for entry in event.entries.counted()}

@@ -78,4 +78,5 @@ def test_a_bounty_forfeited_after_a_deal_goes_to_the_winner():
     event, (first, second) = in_play(2, bounty=25)
     agreements.record_agreement(None, event, {first.pk: 60_00, second.pk: 60_00}, 30_00)
     eliminations.remove(None, second, "disqualified", reason="Left the room")
+    event.refresh_from_db()
     assert [row.prize for row in results_of(event)] == [115_00, 60_00]

@@ -22,7 +22,7 @@ from tournaments.services.payout_plan import plan_of
 from tournaments.services.roles import Actor, Duty, duties_of
 
 
-class UncheckedForm(forms.ModelForm):  # noqa: DJ007 (the admin names the fields)
+class UncheckedForm(forms.ModelForm):
     """Reads the input and leaves the row alone: a service checks and stores it."""
 
     def _post_clean(self) -> None:

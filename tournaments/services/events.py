@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 
-from django.core.serializers.json import DjangoJSONEncoder
 from django.db import transaction
 from django.utils import timezone
 
@@ -80,7 +79,7 @@ def update_event(
         if before:
             labels = ", ".join(str(SETTINGS[name].verbose_name) for name in before)
             after = {name: getattr(tournament, name) for name in before}
-            undo = json.loads(json.dumps({"before": before, "after": after}, cls=DjangoJSONEncoder))
+            undo = json.loads(json.dumps({"before": before, "after": after}, default=str))
             change.log("settings", f"Changed: {labels}", reason=reason, undo=undo)
 
 
