@@ -41,10 +41,10 @@ def _by_name(document: Document, entries: list[Entry]) -> None:
     document.heading("By name")
     ordered = sorted(entries, key=lambda entry: fold(entry.player.public_name))
     rows = [
-        Row([str(e.table), str(e.seat), e.player.public_name], shade=TINT if at % 2 else None)
+        Row([e.player.public_name, str(e.table), str(e.seat)], shade=TINT if at % 2 else None)
         for at, e in enumerate(ordered)
     ]
-    columns = [Column("Table", 1, "center"), Column("Seat", 1, "center"), Column("Player", 8)]
+    columns = [Column("Player", 3), Column("Table", 1, "center"), Column("Seat", 1, "center")]
     # One long table is split afresh for every page, which is slow for thousands of rows.
     for first in range(0, len(rows), 1_000):
         document.table(columns, rows[first : first + 1_000], pad=2)

@@ -7,6 +7,7 @@ from tournaments.rules.parsing import parse_minutes
 from tournaments.services import clock
 from tournaments.services.roles import Duty
 from tournaments.views.actions import event_action, event_page
+from tournaments.views.links import public_url
 from tournaments.views.middleware import current_venue
 
 
@@ -15,7 +16,7 @@ def controls(request: HttpRequest, event: Tournament) -> HttpResponse:
     context = {
         "event": event,
         "clock": clock.read_clock(event),
-        "link": request.build_absolute_uri(event.public_path),
+        "link": public_url(request, event),
     }
     return render(request, "floor/clock_dialog.html", context)
 

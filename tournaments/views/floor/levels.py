@@ -1,5 +1,6 @@
 """The level editor, saved structures and the generator."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.contrib import messages
@@ -40,6 +41,10 @@ def levels(request: HttpRequest, event: Tournament) -> HttpResponse:
     }
     if figures.field.entries > 1 and figures.chips_in_play > 0:
         start = event.started_at or event.starts_at
+        if event.status == Tournament.Status.RUNNING:
+            # Counted back from now, so that pauses and skipped levels move the finish.
+            level_ends = start_minutes(clock.levels)[clock.position.row] + clock.current.minutes
+            start = clock.at - timedelta(minutes=level_ends, seconds=-clock.seconds_left)
         context["forecast"] = forecast(
             clock.levels, figures.field.entries, figures.chips_in_play, start
         )

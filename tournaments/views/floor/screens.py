@@ -20,6 +20,7 @@ from tournaments.services.roles import Duty
 from tournaments.views.actions import event_page
 from tournaments.views.floor.shelf import Shelf
 from tournaments.views.floor.state import clock_state, epoch_ms, full_state
+from tournaments.views.links import public_url, room_can_reach
 
 
 @dataclass(frozen=True)
@@ -85,15 +86,14 @@ def public_tv(request: HttpRequest, public_key: str) -> HttpResponse:
 
 
 def _tv(request: HttpRequest, event: Tournament, state_url: str) -> HttpResponse:
-    link = request.build_absolute_uri(event.public_path)
-    code = segno.make_qr(link, error="l").svg_inline(
+    code = segno.make_qr(public_url(request, event), error="l").svg_inline(
         omitsize=True, border=3, light="#fff", title="QR code of the players’ page"
     )
     context = {
         "event": event,
         "first": snapshots.get(event).for_page(),
         "state_url": state_url,
-        "link": link,
+        "room_can_reach": room_can_reach(request),
         "qr_code": mark_safe(code),
     }
     return render(request, "floor/tv.html", context)

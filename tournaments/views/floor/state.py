@@ -95,7 +95,9 @@ def _closings(event: Tournament, levels: list[BlindLevel]) -> list[dict[str, Any
 def full_state(event: Tournament) -> dict[str, Any]:
     figures = Figures(event)
     field, locale = figures.field, figures.locale
-    lines = table_lines(figures.table.prizes, figures.pool.prize_pool, event.currency, locale)
+    # Prizes that have been won leave the screen.
+    prizes = figures.table.prizes[: None if event.registration_open else field.left]
+    lines = table_lines(prizes, figures.pool.prize_pool, event.currency, locale)
     jump_label, jump = _pay_jump(figures)
     average = figures.average_stack or event.starting_stack
     return clock_state(event) | {

@@ -2,7 +2,7 @@ import { follow } from "./live.js";
 
 const root = document.querySelector(".tv");
 const PAGE_SECONDS = 8;
-const ROWS = 9;
+const ROWS = 8;
 const CHIMES = { minute: [880, 880], level: [523, 659, 784, 1047], break: [784, 659, 523] };
 
 // Sound. Browsers keep a page silent until someone has touched it.
@@ -29,7 +29,7 @@ function chime(name) {
 function showSound() {
   const on = !muted && audio.state === "running";
   soundButton.textContent = on ? "Mute" : "Turn sound on";
-  root.classList.toggle("needs-touch", !muted && !on);
+  soundButton.classList.toggle("is-needed", !muted && !on);
 }
 
 audio.addEventListener("statechange", showSound);
@@ -90,6 +90,19 @@ function fitText() {
   }
 }
 
+// With a long message and every line in use, the whole page shrinks until it fits.
+let fitted;
+function fitPage(view, state) {
+  const key = [view.row, state.revision, innerWidth, innerHeight].join();
+  if (key === fitted) return;
+  fitted = key;
+  const spills = (part) => part.scrollHeight > part.clientHeight + 1;
+  for (let shrink = 1; shrink > 0.7; shrink -= 0.03) {
+    root.style.setProperty("--shrink", shrink);
+    if (![...root.querySelectorAll("section")].some(spills)) break;
+  }
+}
+
 // Lists too long for the screen turn their own pages.
 const shown = new Map();
 
@@ -102,6 +115,8 @@ function showRows(list, rows) {
   shown.set(list, key);
   const longest = Math.max(1, ...rows.map((cells) => cells.join("").length));
   list.style.setProperty("--length", longest);
+  // A short last page keeps the height of a full one.
+  while (pages > 1 && visible.length < ROWS) visible.push(["\u00a0"]);
   list.replaceChildren(
     ...visible.map((cells) => {
       const item = document.createElement("li");
@@ -116,4 +131,5 @@ follow(root, (view, state) => {
   showRows(root.querySelector("#prizes"), state.prizes);
   showRows(root.querySelector("#winners"), state.winners);
   fitText();
+  fitPage(view, state);
 });

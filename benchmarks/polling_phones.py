@@ -1,0 +1,95 @@
+"""A room of phones on the players' page. It runs in its own process, apart from the director."""
+
+import asyncio
+import json
+import random
+import time
+from dataclasses import dataclass, field
+
+POLL_SECONDS = 5
+SHEET_SECONDS = 30
+PATIENCE = 4  # as long as the page waits
+
+
+@dataclass
+class Tally:
+    seconds: list[float] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+
+
+class Phone:
+    """Asks what the page's script asks, over a connection that it keeps as a browser does."""
+
+    def __init__(self, port: int, path: str, tally: Tally) -> None:
+        self.port, self.path, self.tally = port, path, tally
+        self.link: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
+
+    async def watch(self, start: float, end: float, sheet_due: float) -> None:
+        tag, stale, due = "", False, start
+        while due < end:
+            await asyncio.sleep(due - time.monotonic())
+            due += POLL_SECONDS
+            if body := await self.get(f"{self.path}state/?tag={tag}"):
+                known, tag = tag, json.loads(body).get("tag", tag)
+                stale |= known != tag
+            if stale and time.monotonic() > sheet_due:
+                await self.get(self.path, "X-Part: 1\r\n")
+                stale, sheet_due = False, time.monotonic() + SHEET_SECONDS
+        self.hang_up()
+
+    async def get(self, path: str, headers: str = "") -> bytes:
+        request = f"GET {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n{headers}\r\n".encode()
+        began = time.monotonic()
+        try:
+            async with asyncio.timeout(PATIENCE):
+                body = await self.exchange(request)
+        except (OSError, EOFError, ValueError) as error:
+            self.tally.failures.append(repr(error))
+            self.hang_up()
+            return b""
+        self.tally.seconds.append(time.monotonic() - began)
+        return body
+
+    async def exchange(self, request: bytes) -> bytes:
+        if self.link and self.link[0].at_eof():
+            self.hang_up()
+        reused = self.link is not None
+        reader, writer = self.link = self.link or await asyncio.open_connection(
+            "127.0.0.1", self.port
+        )
+        writer.write(request)
+        try:
+            head = (await reader.readuntil(b"\r\n\r\n")).decode().lower()
+        except (ConnectionError, EOFError):
+            if not reused:
+                raise
+            # The server closed an idle connection just then. A browser, too, asks again.
+            self.hang_up()
+            return await self.exchange(request)
+        if not head.startswith("http/1.1 200"):
+            raise ValueError(head.splitlines()[0])
+        return await reader.readexactly(int(head.split("content-length:")[1].split()[0]))
+
+    def hang_up(self) -> None:
+        if self.link:
+            self.link[1].close()
+        self.link = None
+
+
+def watch(port: int, path: str, phones: int, seconds: float) -> Tally:
+    async def room() -> None:
+        now, rng = time.monotonic(), random.Random(1)
+        await asyncio.gather(
+            *(
+                Phone(port, path, tally).watch(
+                    now + rng.uniform(0, POLL_SECONDS),
+                    now + seconds,
+                    now + rng.uniform(0, SHEET_SECONDS),
+                )
+                for _ in range(phones)
+            )
+        )
+
+    tally = Tally()
+    asyncio.run(room())
+    return tally
