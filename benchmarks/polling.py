@@ -2,6 +2,7 @@
 
 Starts `serve` on this machine with a scratch data folder. A director registers players in an
 event that is in play, in rounds: alone, then while the phones poll every five seconds.
+A quarter of them also keep a search for their seat up to date.
 
     python -m benchmarks.polling [--phones 1000] [--seconds 20] [--rounds 3]
 """
@@ -27,7 +28,7 @@ from urllib.parse import urlsplit
 from benchmarks.polling_phones import POLL_SECONDS, watch
 
 MOST_SLOWDOWN = 3
-PLAYERS_AT_THE_START = 300
+PLAYERS_AT_THE_START = 1_000
 PAUSE_BETWEEN_PLAYERS = 0.2
 
 _MAKE_DIRECTOR = """

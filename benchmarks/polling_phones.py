@@ -5,9 +5,11 @@ import json
 import random
 import time
 from dataclasses import dataclass, field
+from math import inf
 
 POLL_SECONDS = 5
-SHEET_SECONDS = 30
+LIST_SECONDS = 50  # how often the page asks for a list again, with 1,000 entries
+ON_THE_SEAT_LIST = 0.25
 PATIENCE = 4  # as long as the page waits
 
 
@@ -24,7 +26,7 @@ class Phone:
         self.port, self.path, self.tally = port, path, tally
         self.link: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
 
-    async def watch(self, start: float, end: float, sheet_due: float) -> None:
+    async def watch(self, start: float, end: float, list_due: float) -> None:
         tag, stale, due = "", False, start
         while due < end:
             await asyncio.sleep(due - time.monotonic())
@@ -32,9 +34,9 @@ class Phone:
             if body := await self.get(f"{self.path}state/?tag={tag}"):
                 known, tag = tag, json.loads(body).get("tag", tag)
                 stale |= known != tag
-            if stale and time.monotonic() > sheet_due:
-                await self.get(self.path, "X-Part: 1\r\n")
-                stale, sheet_due = False, time.monotonic() + SHEET_SECONDS
+            if stale and time.monotonic() > list_due:
+                await self.get(f"{self.path}seats/?q=player+123", "X-Part: 1\r\n")
+                stale, list_due = False, time.monotonic() + LIST_SECONDS
         self.hang_up()
 
     async def get(self, path: str, headers: str = "") -> bytes:
@@ -68,7 +70,15 @@ class Phone:
             return await self.exchange(request)
         if not head.startswith("http/1.1 200"):
             raise ValueError(head.splitlines()[0])
-        return await reader.readexactly(int(head.split("content-length:")[1].split()[0]))
+        if "content-length:" in head:
+            return await reader.readexactly(int(head.split("content-length:")[1].split()[0]))
+        body = b""
+        while size := int(await reader.readline(), 16):
+            body += (await reader.readexactly(size + 2))[:-2]
+        await reader.readline()
+        if "connection: close" in head:
+            self.hang_up()
+        return body
 
     def hang_up(self) -> None:
         if self.link:
@@ -84,7 +94,7 @@ def watch(port: int, path: str, phones: int, seconds: float) -> Tally:
                 Phone(port, path, tally).watch(
                     now + rng.uniform(0, POLL_SECONDS),
                     now + seconds,
-                    now + rng.uniform(0, SHEET_SECONDS),
+                    now + rng.uniform(0, LIST_SECONDS) if rng.random() < ON_THE_SEAT_LIST else inf,
                 )
                 for _ in range(phones)
             )

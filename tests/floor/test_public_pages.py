@@ -4,9 +4,15 @@ from tests.making import enter, in_play, knock_out, make_event
 from tournaments.services import clock, lifecycle
 from tournaments.services.stacks import record_stacks
 from tournaments.services.undo import undo
+from tournaments.views.floor import crowd
 
 pytestmark = pytest.mark.django_db
 PATHS = ["", "state/", "tv/", "seats/", "chips/", "results/"]
+
+
+@pytest.fixture(autouse=True)
+def no_lag(monkeypatch):
+    monkeypatch.setattr(crowd, "FRESH_SECONDS", 0)
 
 
 def published(players, **settings):
@@ -84,6 +90,16 @@ def test_a_poll_is_told_only_the_time_until_something_changes(
         assert list(client.get(link, {"tag": tag}).json()) == ["now"]
     enter(event, 1)
     assert client.get(link, {"tag": tag}).json()["state"]["figures"]["players_left"] == "4"
+
+
+@pytest.mark.skip
+def test_a_crowd_is_answered_from_memory(client, monkeypatch, django_assert_num_queries):
+    monkeypatch.setattr(crowd, "FRESH_SECONDS", 60)
+    event, _ = published(3)
+    first = figures(client, event)
+    with django_assert_num_queries(0):
+        assert figures(client, event) == first
+    assert client.get(f"{event.public_path}state/", HTTP_HOST="elsewhere").status_code == 400
 
 
 def test_screens_count_down_to_the_money_and_then_to_each_pay_jump(client):

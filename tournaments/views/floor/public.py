@@ -19,9 +19,10 @@ from tournaments.services.levels import levels_of
 from tournaments.services.results import results_of
 from tournaments.views.floor.screens import published, snapshots
 from tournaments.views.floor.shelf import Shelf
-from tournaments.views.floor.state import level_rows
+from tournaments.views.floor.state import level_rows, sheet_revision
 
-PAGE = 100
+PAGE = 50
+REFRESHES_A_SECOND = 20  # if every player had a list open
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,31 +93,53 @@ def _sheet(event: Tournament) -> str:
     return render_to_string("public/sheet.html", context)
 
 
+def _grace(rows: list[Listed]) -> float:
+    """A long list is not made afresh for each new entry: the desk needs the server more."""
+    return len(rows) // 250
+
+
 _sheets = Shelf(_sheet)
-_LISTS = {"seats": Shelf(_in_play), "chips": Shelf(_counts), "results": Shelf(_placed)}
+_LISTS = {
+    "seats": Shelf(_in_play, _grace),
+    "chips": Shelf(_counts, _grace),
+    "results": Shelf(_placed, _grace),
+}
 
 
-def _page(request: HttpRequest, event: Tournament, tab: str, part: str) -> HttpResponse:
+def _page(
+    request: HttpRequest, event: Tournament, tab: str, part: str, revision: str
+) -> HttpResponse:
     if "X-Part" in request.headers:
-        return HttpResponse(part)
+        return HttpResponse(part, headers={"X-Revision": revision})
     first = snapshots.get(event)
-    context = {"event": event, "tab": tab, "part": part, "first": first.for_page()}
-    return render(request, "public/page.html", context | {"shown": first.state["figures"]})
+    context = {
+        "event": event,
+        "tab": tab,
+        "part": part,
+        "revision": revision,
+        "first": first.for_page(),
+        "shown": first.state["figures"],
+        "refresh_ms": max(2_000, first.state["field"] * 1000 // REFRESHES_A_SECOND),
+    }
+    return render(request, "public/page.html", context)
 
 
 @never_cache
 @require_safe
 def home(request: HttpRequest, public_key: str) -> HttpResponse:
     event = published(public_key)
-    return _page(request, event, "event", _sheets.get(event))
+    return _page(request, event, "event", _sheets.get(event), sheet_revision(event))
 
 
 @never_cache
 @require_safe
 def listing(request: HttpRequest, public_key: str, tab: str) -> HttpResponse:
     event = published(public_key)
-    words = fold(request.GET.get("q", "")[:MAX_NAME]).split()
-    rows = [row for row in _LISTS[tab].get(event) if all(word in row.folded for word in words)]
+    kept = _LISTS[tab].kept(event)
+    rows, words = kept.value, fold(request.GET.get("q", "")[:MAX_NAME]).split()
+    for word in words:
+        rows = [row for row in rows if word in row.folded]
     page = Paginator(rows, PAGE).get_page(request.GET.get("page"))
     context = {"event": event, "page": page, "searched": bool(words)}
-    return _page(request, event, tab, render_to_string(f"public/{tab}.html", context, request))
+    part = render_to_string(f"public/{tab}.html", context, request)
+    return _page(request, event, tab, part, str(kept.revision))

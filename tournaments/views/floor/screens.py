@@ -37,13 +37,17 @@ class Snapshot:
     def for_page(self) -> dict[str, Any]:
         return {"now": epoch_ms(timezone.now()), "tag": self.tag, "state": self.state}
 
-    def answer(self, known_tag: str | None) -> str:
-        news = "" if known_tag == self.tag else f',"tag":"{self.tag}","state":{self.text}'
-        return f'{{"now":{epoch_ms(timezone.now())}{news}}}'
+
+class PollAnswer(HttpResponse):
+    def __init__(self, request: HttpRequest, snapshot: Snapshot) -> None:
+        known = request.GET.get("tag") == snapshot.tag
+        news = "" if known else f',"tag":"{snapshot.tag}","state":{snapshot.text}'
+        body = f'{{"now":{epoch_ms(timezone.now())}{news}}}'
+        super().__init__(body, "application/json", headers={"Cache-Control": "no-store"})
+        self.snapshot = snapshot
 
 
-# The revision is in the state so that a phone knows when to fetch its list of seats again.
-snapshots = Shelf(lambda event: Snapshot.of(full_state(event) | {"revision": event.revision}))
+snapshots = Shelf(lambda event: Snapshot.of(full_state(event)))
 clock_snapshots = Shelf(lambda event: Snapshot.of(clock_state(event)))
 
 
@@ -52,24 +56,19 @@ def published(public_key: str) -> Tournament:
     return refreshed(get_object_or_404(events, public_key=public_key))
 
 
-def _answer(request: HttpRequest, snapshot: Snapshot) -> HttpResponse:
-    body = snapshot.answer(request.GET.get("tag"))
-    return HttpResponse(body, "application/json", headers={"Cache-Control": "no-store"})
-
-
 @require_safe
 def public_state(request: HttpRequest, public_key: str) -> HttpResponse:
-    return _answer(request, snapshots.get(published(public_key)))
+    return PollAnswer(request, snapshots.get(published(public_key)))
 
 
 @event_page(Duty.VIEW)
 def tv_state(request: HttpRequest, event: Tournament) -> HttpResponse:
-    return _answer(request, snapshots.get(event))
+    return PollAnswer(request, snapshots.get(event))
 
 
 @event_page(Duty.VIEW)
 def strip_state(request: HttpRequest, event: Tournament) -> HttpResponse:
-    return _answer(request, clock_snapshots.get(event))
+    return PollAnswer(request, clock_snapshots.get(event))
 
 
 @never_cache

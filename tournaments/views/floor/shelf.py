@@ -15,32 +15,41 @@ MAX_AGE = 5.0
 MAX_EVENTS = 32
 
 
+@dataclass(frozen=True)
+class Kept(Generic[T]):
+    value: T
+    revision: int
+    made_at: float
+
+
 @dataclass
 class _Place(Generic[T]):
-    kept: tuple[int, float, T] | None = None  # revision, when it was made, value
+    kept: Kept[T] | None = None
     lock: threading.Lock = field(default_factory=threading.Lock)
-
-    def good_for(self, revision: int) -> T | None:
-        kept = self.kept
-        if kept and kept[0] == revision and time.monotonic() - kept[1] < MAX_AGE:
-            return kept[2]
-        return None
 
 
 class Shelf(Generic[T]):
-    def __init__(self, make: Callable[[Tournament], T]) -> None:
-        self.make = make
+    """`grace` gives the seconds for which a costly value may lag behind the event."""
+
+    def __init__(
+        self, make: Callable[[Tournament], T], grace: Callable[[T], float] = lambda value: 0
+    ) -> None:
+        self.make, self.grace = make, grace
         self.places: dict[str, _Place[T]] = {}
 
     def get(self, event: Tournament) -> T:
+        return self.kept(event).value
+
+    def kept(self, event: Tournament) -> Kept[T]:
         if event.public_key not in self.places and len(self.places) >= MAX_EVENTS:
             self.places.clear()
         place = self.places.setdefault(event.public_key, _Place())
-        if (value := place.good_for(event.revision)) is not None:
-            return value
+        # Those who queue for the lock find that the first of them has done the work.
         with place.lock:
-            # Those who queued for the lock find that the first of them has done the work.
-            if (value := place.good_for(event.revision)) is None:
-                value = self.make(event)
-                place.kept = (event.revision, time.monotonic(), value)
-            return value
+            if place.kept is None or self._is_stale(place.kept, event):
+                place.kept = Kept(self.make(event), event.revision, time.monotonic())
+            return place.kept
+
+    def _is_stale(self, kept: Kept[T], event: Tournament) -> bool:
+        lasts = MAX_AGE if kept.revision == event.revision else 0
+        return time.monotonic() - kept.made_at >= max(lasts, self.grace(kept.value))

@@ -10,6 +10,7 @@ from tournaments.rules.clock import closing_row, last_row, start_of
 from tournaments.rules.money import format_count
 from tournaments.rules.names import counted, ordinal
 from tournaments.rules.payouts.lines import table_lines
+from tournaments.rules.payouts.tiering import tiers
 from tournaments.services.figures import Figures
 from tournaments.services.levels import levels_of
 from tournaments.services.results import last_eliminations, placings_of, results_of
@@ -95,12 +96,16 @@ def _closings(event: Tournament, levels: list[BlindLevel]) -> list[dict[str, Any
 def full_state(event: Tournament) -> dict[str, Any]:
     figures = Figures(event)
     field, locale = figures.field, figures.locale
-    # Prizes that have been won leave the screen.
-    prizes = figures.table.prizes[: None if event.registration_open else field.left]
+    prizes = figures.table.prizes
     lines = table_lines(prizes, figures.pool.prize_pool, event.currency, locale)
     jump_label, jump = _pay_jump(figures)
     average = figures.average_stack or event.starting_stack
     return clock_state(event) | {
+        # By these a phone knows when to fetch the rest of its page again.
+        "revision": event.revision,
+        "sheet_revision": sheet_revision(event),
+        "prizes_to_win": len(tiers(prizes[: None if event.registration_open else field.left])),
+        "field": field.entries,
         "average_chips": average,
         "prizes": [[line.places, line.prize] for line in lines],
         "winners": _winners(figures) if event.is_over else [],
@@ -119,6 +124,10 @@ def full_state(event: Tournament) -> dict[str, Any]:
             "last_out": _last_out(figures),
         },
     }
+
+
+def sheet_revision(event: Tournament) -> str:
+    return f"{event.setup_revision}-{event.registration}"
 
 
 def _pay_jump(figures: Figures) -> tuple[str, str]:

@@ -3,36 +3,54 @@ import { follow } from "./live.js";
 const part = document.querySelector("#part");
 const search = document.querySelector("#find");
 const every = Number(part.dataset.refreshMs);
-let revision = null;
-let fetchedAt = performance.now();
+let shown = part.dataset.revision;
+let planned = null;
 let asked = 0;
 
 async function refresh() {
   const turn = ++asked;
-  fetchedAt = performance.now();
   try {
     const response = await fetch(location.href, { headers: { "X-Part": "1" }, cache: "no-store" });
-    if (!response.ok) throw new Error(response.statusText);
     const html = await response.text();
-    if (turn === asked) part.innerHTML = html;
+    if (response.ok && turn === asked) {
+      part.innerHTML = html;
+      shown = response.headers.get("X-Revision");
+    }
   } catch {
-    revision = -1; // so that it is tried again; the clock says that the server is lost
+    // It is asked for again later, and the clock says that the server is lost.
   }
+  planned = null;
 }
 
 let typing;
 search?.addEventListener("input", () => {
   history.replaceState(null, "", `?${new URLSearchParams({ q: search.value })}`);
   clearTimeout(typing);
-  typing = setTimeout(refresh, 250);
+  typing = setTimeout(refresh, 300);
 });
 
-follow(document.querySelector(".public-clock"), (view, state) => {
-  revision ??= state.revision;
-  if (revision !== state.revision && !document.hidden && performance.now() - fetchedAt > every) {
-    revision = state.revision;
-    refresh();
+// Prizes move with every entry, so they come with the poll instead of with the page.
+let prizesShown;
+function showPrizes(body, prizes) {
+  if (!body || (prizesShown?.body === body && prizesShown.prizes === prizes)) return;
+  prizesShown = { body, prizes };
+  body.replaceChildren();
+  for (const [places, prize] of prizes) {
+    const row = body.insertRow();
+    row.append(Object.assign(document.createElement("th"), { scope: "row", textContent: places }));
+    Object.assign(row.insertCell(), { className: "num", textContent: prize });
   }
+  body.parentElement.hidden = !prizes.length;
+  part.querySelector("#no-prizes").hidden = prizes.length > 0;
+}
+
+follow(document.querySelector(".public-clock"), (view, state) => {
+  const current = String(search ? state.revision : state.sheet_revision);
+  if (current !== shown && !planned && !document.hidden) {
+    // At a random moment, so that the whole room does not ask at once.
+    planned = setTimeout(refresh, every * (0.5 + Math.random()));
+  }
+  showPrizes(part.querySelector("#prizes"), state.prizes);
   part.querySelectorAll(".schedule tbody tr").forEach((row, index) => {
     row.classList.toggle("current", view.playing && index === view.row);
   });

@@ -128,7 +128,7 @@ function showRows(list, rows) {
 
 follow(root, (view, state) => {
   soundChanges(view);
-  showRows(root.querySelector("#prizes"), state.prizes);
+  showRows(root.querySelector("#prizes"), state.prizes.slice(0, state.prizes_to_win));
   showRows(root.querySelector("#winners"), state.winners);
   fitText();
   fitPage(view, state);
