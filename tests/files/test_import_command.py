@@ -14,15 +14,15 @@ BARE_LIST = str(EXAMPLES / "players_bare_list.txt")
 BLINDS = str(EXAMPLES / "blinds_units.csv")
 
 
-def test_a_preview_needs_no_database_and_makes_none(home):
-    environment = {**os.environ, "FINALTABLE_HOME": str(home), "PYTHONIOENCODING": "ascii"}
+def test_a_preview_needs_no_database_and_makes_none(tmp_path):
+    environment = {**os.environ, "FINALTABLE_HOME": str(tmp_path), "PYTHONIOENCODING": "ascii"}
     for name in ("DJANGO_SETTINGS_MODULE", "DATABASE_URL"):
         environment.pop(name, None)
     command = [sys.executable, "manage.py", "import_file", "players", BARE_LIST, "--preview"]
     done = subprocess.run(command, env=environment, cwd=EXAMPLES.parents[2], capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
     assert done.stdout.decode().splitlines()[3:5] == ["Al <Ace> Smith", "??????? ?????"]
-    assert not [*home.glob("*.sqlite3*")]
+    assert not [*tmp_path.glob("*.sqlite3*")]
 
 
 def test_a_preview_as_json_has_rows_and_warnings(capsys):

@@ -1,12 +1,12 @@
-import os
-import time
+from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
 
 from tests.files.reading_helpers import workbook
 from tests.making import make_event
-from tournaments.models import Player
+from tournaments.models import Player, Upload
 from tournaments.rules.blinds import BlindLevel
 from tournaments.rules.limits import MAX_FILE_BYTES
 from tournaments.services.levels import levels_of, set_levels
@@ -18,13 +18,13 @@ def upload(web, path, kind, content, **more):
     return web.post(path, {"kind": kind, "file": SimpleUploadedFile("list", content), **more})
 
 
-def test_an_upload_is_previewed_then_imported_then_forgotten(web, home):
+def test_an_upload_is_previewed_then_imported_then_forgotten(web):
     preview = upload(web, PLAYERS, "players", workbook([["Name"], ["Al <Ace> Smith"]])).url
     assert "Al &lt;Ace&gt; Smith" in web.get(preview).text
     assert not Player.objects.exists()
     assert "Added 1 player." in web.post(preview, follow=True).text
     assert Player.objects.get().name == "Al <Ace> Smith"
-    assert not [*(home / "imports").iterdir()]
+    assert not Upload.objects.exists()
 
 
 def test_corrections_in_the_preview_are_what_is_imported(web):
@@ -59,10 +59,10 @@ def test_levels_changed_since_the_preview_are_not_overwritten(web):
 @pytest.mark.parametrize(
     ("size", "cause"), [(0, "The file is empty"), (MAX_FILE_BYTES + 1, "over 10 MB")]
 )
-def test_a_file_that_is_no_table_is_refused_and_not_kept(web, home, size, cause):
+def test_a_file_that_is_no_table_is_refused_and_not_kept(web, size, cause):
     answer = upload(web, PLAYERS, "players", b"a" * size)
     assert (answer.status_code, cause in answer.text) == (400, True)
-    assert not [*home.glob("imports/*")]
+    assert not Upload.objects.exists()
 
 
 def test_pasted_rows_that_are_refused_stay_in_the_box(web):
@@ -76,15 +76,15 @@ def test_pasted_rows_with_a_fault_can_be_mended_in_the_preview(web):
     assert "Name\n#REF!</textarea>" in page
 
 
-def test_an_upload_is_its_owners_alone_and_only_for_an_hour(web, client, cashier, home):
+def test_an_upload_is_its_owners_alone_and_only_for_an_hour(web, client, cashier):
     preview = upload(web, PLAYERS, "players", b"Hank").url
     client.force_login(cashier)
     assert client.post(preview).url == PLAYERS
-    long_ago = time.time() - 3_700
-    os.utime(next(home.glob("imports/*")), (long_ago, long_ago))
+    Upload.objects.update(created_at=timezone.now() - timedelta(minutes=61))
     assert "over an hour" in web.post(preview, follow=True).text
     assert not Player.objects.exists()
-    assert not [*home.glob("imports/*")]
+    upload(web, PLAYERS, "players", b"Ray G")
+    assert bytes(Upload.objects.get().content) == b"Ray G"
 
 
 def test_a_cashier_is_offered_players_only_and_the_floor_nothing(client, cashier, floor):

@@ -1,5 +1,7 @@
 """The console's import and export pages, in the admin's frame."""
 
+from uuid import UUID
+
 from django.http import HttpRequest, HttpResponse
 
 from tournaments.models import Tournament
@@ -16,5 +18,5 @@ def import_file(request: HttpRequest) -> HttpResponse:
 
 
 @needs(Duty.DESK)
-def import_preview(request: HttpRequest, token: str) -> HttpResponse:
+def import_preview(request: HttpRequest, token: UUID) -> HttpResponse:
     return preview_page(Frame(request, in_admin=True), token)

@@ -27,7 +27,8 @@ NOTHING = re.compile(r"[-–—./]*|n/?a|none|null|no|nil", re.IGNORECASE)
 YES = ("yes", "y", "true", "x", "1", "ja", "oui", "si")
 _TOTAL = re.compile(
     r"(?:(?:grand|sub) ?)?(?:totals?|totale|totaal|sum|summe|gesamt|итого)"
-    r"(?: (?:players|entries|prizes?|prize|pool|money|payouts?|paid|out|time|minutes))*(?: \d[\d ]*\w*)?"
+    r"(?: (?:players|entries|prizes?|prize|pool|money|payouts?|paid|out|time|minutes))*"
+    r"(?: \d[\d ]*\w*)?"
     r"|\d+ (?:players|entries|attendees)(?: total)?|prize ?pool(?: \d[\d ]*)?"
 )
 _UNIT = re.compile(r"[-–%$€£]?|[(\[].*[)\]]|chips|min(s|utes)?|usd|eur|text", re.IGNORECASE)

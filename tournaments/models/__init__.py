@@ -2,7 +2,7 @@ from tournaments.models.audit import AuditLine
 from tournaments.models.cash import CashCount, Payment
 from tournaments.models.entries import Entry
 from tournaments.models.floor import Clock, Level, SavedStructure, Table
-from tournaments.models.imports import PlayerImport
+from tournaments.models.imports import PlayerImport, Upload
 from tournaments.models.operations import CacheEntry, IdempotencyKey, SecretKey, SignInLink
 from tournaments.models.payouts import ExtraPrize, HouseStructure, PayoutLine, PayoutVersion
 from tournaments.models.players import Player
@@ -38,6 +38,7 @@ __all__ = [
     "SignInLink",
     "Table",
     "Tournament",
+    "Upload",
     "Venue",
     "Void",
 ]

@@ -1,4 +1,25 @@
+from uuid import uuid4
+
+from django.conf import settings
 from django.db import models
+from django.utils import timezone
+
+from tournaments.models.tournament import Tournament
+
+
+class Upload(models.Model):
+    """A file between its preview and its import, where every server process can find it."""
+
+    token = models.UUIDField(primary_key=True, default=uuid4)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    tournament = models.ForeignKey(Tournament, models.CASCADE, null=True, related_name="+")
+    kind = models.CharField(max_length=8)
+    name = models.CharField(max_length=255, blank=True, help_text="Empty for pasted rows.")
+    created_at = models.DateTimeField(default=timezone.now)
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.name or "the pasted rows"
 
 
 class PlayerImport(models.Model):

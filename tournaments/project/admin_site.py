@@ -23,7 +23,7 @@ class AdminSite(admin.AdminSite):
         return [
             path("import/", self.admin_view(files.import_file), name="import_file"),
             path(
-                "import/<slug:token>/", self.admin_view(files.import_preview), name="import_preview"
+                "import/<uuid:token>/", self.admin_view(files.import_preview), name="import_preview"
             ),
             *super().get_urls(),
         ]

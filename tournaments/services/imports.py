@@ -41,6 +41,11 @@ def duty_to_import(kind: str) -> Duty:
     return Duty.DESK if kind == "players" else Duty.DIRECT
 
 
+def check_destination(kind: str, tournament: Tournament | None) -> None:
+    if tournament is None and kind != "players":
+        raise invalid("tournament", f"Choose the event to import {KINDS[kind]} into.")
+
+
 def options_for(tournament: Tournament | None, **corrections: Any) -> Options:
     venue = Venue.objects.current()
     return Options(**corrections, locale=venue.locale, currency=(tournament or venue).currency)
@@ -85,8 +90,8 @@ def run_import(
         return import_players(
             actor, rows, tournament, method=method, choices=choices, progress=progress
         )
-    if tournament is None:
-        raise invalid("tournament", f"Choose the event to import {KINDS[reading.kind]} into.")
+    check_destination(reading.kind, tournament)
+    assert tournament
     if reading.kind == "payouts":
         return _import_payouts(actor, tournament, rows, seen)
     structure = with_lengths(rows, minutes)

@@ -1,33 +1,33 @@
 """Upload, preview and import. The console and the admin frame the same pages."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any
+from uuid import UUID
 
-from django.conf import settings
 from django.contrib import admin, messages
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from tournaments.files import uploads
-from tournaments.files.columns import Options
 from tournaments.files.headers import FIELDS
 from tournaments.files.read_blinds import USUAL_MINUTES
-from tournaments.files.reading import KINDS, Reading, read_file
-from tournaments.files.uploads import Upload
+from tournaments.files.reading import KINDS, Reading
 from tournaments.forms.fields import show_refusal
 from tournaments.forms.files import CorrectionsForm, UploadForm, content_of
-from tournaments.models import Tournament
+from tournaments.models import Tournament, Upload
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.parsing import parse_minutes
-from tournaments.services import imports
+from tournaments.services import imports, uploads
 from tournaments.services.closing import refreshed
 from tournaments.services.roles import Duty, duties_of
 from tournaments.views.access import needs
 from tournaments.views.actions import event_page, refused, to_id
 from tournaments.views.exports import exports_offered
 from tournaments.views.import_rows import rows_shown
+
+# In memory, as an import's own transaction hides whatever it writes. A poll that reaches another
+# server process gets nothing, and the bar stays where it was.
+_running: dict[UUID, dict[str, str | int]] = {}
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Frame:
             else reverse("import-players")
         )
 
-    def preview(self, token: str) -> str:
+    def preview(self, token: UUID) -> str:
         if self.in_admin:
             return reverse("admin:import_preview", args=[token])
         return f"{self.start()}{token}/"
@@ -65,20 +65,19 @@ class Frame:
 
 
 @event_page(Duty.DESK)
-def event_files(request: HttpRequest, event: Tournament, token: str = "") -> HttpResponse:
+def event_files(request: HttpRequest, event: Tournament, token: UUID | None = None) -> HttpResponse:
     frame = Frame(request, event)
     return preview_page(frame, token) if token else upload_page(frame)
 
 
 @needs(Duty.DESK)
-def import_players(request: HttpRequest, token: str = "") -> HttpResponse:
+def import_players(request: HttpRequest, token: UUID | None = None) -> HttpResponse:
     return preview_page(Frame(request), token) if token else upload_page(Frame(request))
 
 
 @needs(Duty.DESK)
-def progress(request: HttpRequest, token: str) -> HttpResponse:
-    upload = uploads.find(settings.FINALTABLE_HOME, token, request.user.pk)
-    return JsonResponse(upload.progress() if upload else {}, headers={"Cache-Control": "no-store"})
+def progress(request: HttpRequest, token: UUID) -> HttpResponse:
+    return JsonResponse(_running.get(token, {}), headers={"Cache-Control": "no-store"})
 
 
 def upload_page(frame: Frame) -> HttpResponse:
@@ -94,66 +93,47 @@ def upload_page(frame: Frame) -> HttpResponse:
     )
     if form.is_valid():
         event = form.cleaned_data.get("tournament", frame.event)
+        given = form.cleaned_data
+        name = "" if given["file"] is None else given["file"].name
         try:
-            return redirect(frame.preview(_keep(request, form.cleaned_data, event).token))
+            upload = uploads.keep(request.user, given["kind"], name, content_of(given), event)
+            return redirect(frame.preview(upload.token))
         except RuleError as error:
-            pasted = error.field == "file" and form.cleaned_data["text"] and not request.FILES
+            pasted = error.field == "file" and given["text"] and not request.FILES
             show_refusal(form, invalid("text", error.detail) if pasted else error)
     title = "Import and export" if frame.event or frame.in_admin else "Import players"
     exports = exports_offered(request, frame.event)
     return frame.render("upload", title, 400 if form.errors else 200, form=form, exports=exports)
 
 
-def _keep(request: HttpRequest, given: dict[str, Any], event: Tournament | None) -> Upload:
-    kind = given["kind"]
-    if event is None and kind != "players":
-        raise invalid("tournament", f"Choose the event to import {KINDS[kind]} into.")
-    upload = uploads.keep(
-        settings.FINALTABLE_HOME,
-        content_of(given),
-        kind=kind,
-        name=given["file"].name if given["file"] is not None else "",
-        user_id=request.user.pk,
-        event_id=event.pk if event else None,
-    )
-    try:
-        _read(upload, imports.options_for(event))
-    except RuleError:
-        upload.discard()
-        raise
-    return upload
-
-
-@lru_cache(maxsize=1)
-def _read(upload: Upload, options: Options) -> Reading:
-    """Kept, so that the import does not hold the database while a workbook is read again."""
-    return read_file(upload.kind, upload.content(), options)
-
-
-def preview_page(frame: Frame, token: str) -> HttpResponse:
+def preview_page(frame: Frame, token: UUID) -> HttpResponse:
     request = frame.request
-    upload = uploads.find(settings.FINALTABLE_HOME, token, request.user.pk)
+    upload = uploads.find(request.user, token)
     if upload is None:
         gone = "That file has been imported, or waited for over an hour. Choose it again."
         if "HX-Request" in request.headers:
             return refused(request, RuleError("expired", gone), frame.start())
         messages.warning(request, gone)
         return redirect(frame.start())
-    if frame.in_admin and upload.event_id:
-        frame = replace(frame, event=refreshed(get_object_or_404(Tournament, pk=upload.event_id)))
-    if upload.event_id != (frame.event.pk if frame.event else None):
+    if frame.in_admin and upload.tournament_id:
+        frame = replace(
+            frame, event=refreshed(get_object_or_404(Tournament, pk=upload.tournament_id))
+        )
+    if upload.tournament_id != (frame.event.pk if frame.event else None):
         raise Http404
     form = CorrectionsForm(request.GET)
     try:
-        reading = _read(upload, imports.options_for(frame.event, **form.corrections()))
+        reading = uploads.read(upload, imports.options_for(frame.event, **form.corrections()))
     except RuleError as error:
-        usual = _read(upload, imports.options_for(frame.event))
+        usual = uploads.read(upload, imports.options_for(frame.event))
         reading = replace(usual, rows=[], warnings=[], problems=[error.detail])
     if request.method == "POST":
         try:
             return _confirm(frame, upload, reading)
         except RuleError as error:
             return refused(request, error, request.get_full_path())
+        finally:
+            _running.pop(token, None)
     return _show(frame, upload, reading, form)
 
 
@@ -171,7 +151,7 @@ def _show(frame: Frame, upload: Upload, reading: Reading, form: CorrectionsForm)
         reading=reading,
         preview=preview,
         ready=ready,
-        pasted="" if ready or upload.name else upload.content().decode(),
+        pasted="" if ready or upload.name else bytes(upload.content).decode(),
         form=form,
         fields={name: label for name, (label, *_) in FIELDS[upload.kind].items()},
         **rows_shown(reading, preview),
@@ -180,6 +160,10 @@ def _show(frame: Frame, upload: Upload, reading: Reading, form: CorrectionsForm)
 
 def _confirm(frame: Frame, upload: Upload, reading: Reading) -> HttpResponse:
     request, posted = frame.request, frame.request.POST
+
+    def report(step: str, done: int, total: int) -> None:
+        _running[upload.token] = {"step": step, "done": done, "total": total}
+
     if "cancel" not in posted:
         choices = {
             to_id(name.removeprefix("row-"), "row"): str(choice)
@@ -194,9 +178,8 @@ def _confirm(frame: Frame, upload: Upload, reading: Reading) -> HttpResponse:
             minutes=parse_minutes(posted.get("minutes", str(USUAL_MINUTES))),
             choices=choices,
             seen=to_id(posted["seen"], "revision") if "seen" in posted else None,
-            progress=upload.report,
+            progress=report,
         )
         messages.success(request, imported.summary)
-    upload.discard()
-    _read.cache_clear()
+    uploads.discard(upload)
     return redirect(frame.start())
