@@ -92,7 +92,6 @@ def test_a_poll_is_told_only_the_time_until_something_changes(
     assert client.get(link, {"tag": tag}).json()["state"]["figures"]["players_left"] == "4"
 
 
-@pytest.mark.skip
 def test_a_crowd_is_answered_from_memory(client, monkeypatch, django_assert_num_queries):
     monkeypatch.setattr(crowd, "FRESH_SECONDS", 60)
     event, _ = published(3)
