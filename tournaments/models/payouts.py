@@ -4,6 +4,7 @@ from django.utils import timezone
 from tournaments.models.fields import MoneyField, MoneyRow, PercentField
 from tournaments.models.tournament import Tournament
 from tournaments.rules.limits import MAX_NAME, MAX_REASON
+from tournaments.rules.payouts import Tier
 
 
 class PayoutLine(models.Model):
@@ -59,6 +60,10 @@ class PayoutVersion(MoneyRow):
 
     def __str__(self) -> str:
         return f"Version {self.number}"
+
+    @property
+    def prize_tiers(self) -> list[Tier]:
+        return [Tier(*line) for line in self.tiers]
 
     @property
     def prizes(self) -> tuple[int, ...]:

@@ -150,6 +150,12 @@ class Blocks:
                 style.append(("SPAN", (len(cells) - 1, at), (-1, at)))
         self.add(LongTable(data, widths, heights, style=style, repeatRows=int(titled)))
 
+    def widest(self, rows: Iterable[Row], column: int) -> float:
+        """The width in points at which no cell of that column wraps."""
+        lines = ((row.bold, line) for row in rows for line in row.cells[column].split("\n"))
+        widths = (self.lettering.font(bold).stringWidth(line, self.size) for bold, line in lines)
+        return max(widths) + 2 * GUTTER
+
     def height(self) -> float:
         return sum(flowable.wrap(self.width, TALL)[1] for flowable in self.unbroken())
 
@@ -167,16 +173,17 @@ class Blocks:
         for at, text in enumerate(row.cells):
             room = (sum(widths[at:]) if at == last else widths[at]) - 2 * GUTTER
             align: Align = "center" if row.centred else columns[at].align
-            wide = self.lettering.font(row.bold).stringWidth(text, self.size)
+            wide = self.widest([row], at) - 2 * GUTTER
             plain = text.isascii() and text.isprintable() and not (row.bold or row.centred or spans)
             if plain and wide <= room:
                 cells.append(text)  # Several times quicker than a paragraph.
                 continue
-            # A figure is shrunk to fit: broken over two lines, it reads as two figures.
-            figure = align == "right" and room < wide < 1.6 * room and row.shade is not FELT
+            # A figure or a word is shrunk to fit: broken over two lines, it reads as two.
+            is_figure = align == "right" and row.shade is not FELT
+            shrink = room < wide < 1.6 * room and (" " not in text or is_figure)
             cell = self.text(
                 text,
-                size=self.size * 0.99 * room / wide if figure else 0,
+                size=self.size * 0.99 * room / wide if shrink else 0,
                 bold=row.bold,
                 colour=white if row.shade is FELT else INK,
                 align=align,

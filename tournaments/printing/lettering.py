@@ -50,7 +50,12 @@ class Lettering:
         if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text):
             self._right_to_left[text] = None
         main, parts = self.font(bold), []
-        for font, letters in groupby(text, lambda letter: self._font_with(letter, main)):
+        # A wide ￥ that no font has is still a ¥.
+        shown = "".join(
+            letter if self._font_with(letter, main) else unicodedata.normalize("NFKC", letter)
+            for letter in text
+        )
+        for font, letters in groupby(shown, lambda letter: self._font_with(letter, main)):
             run = escape("".join(letters))
             if font is None:
                 self._missing[text] = None
@@ -68,7 +73,7 @@ class Lettering:
         if self._missing:
             found.append(
                 f"No font has every character of {_some(self._missing)}, so some print as "
-                f"{MISSING}. Set a fallback font that has them."
+                f"{MISSING}. The Venue page says how to add a fallback font."
             )
         if self._right_to_left:
             found.append(

@@ -1,10 +1,7 @@
-"""The venue's own letterhead and way of writing times."""
+"""The venue's own letterhead."""
 
-from datetime import datetime
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
-from babel import dates
 from django.conf import settings
 
 from tournaments.models import Venue
@@ -28,14 +25,3 @@ def letterhead(venue: Venue, paper: str = "") -> Letterhead:
     return Letterhead(
         venue.name, bytes(venue.logo) or None, paper, tuple(map(str, fallback_fonts()))
     )
-
-
-def time_of_day(moment: datetime, venue: Venue) -> str:
-    return dates.format_time(moment, "short", ZoneInfo(venue.time_zone), venue.locale)
-
-
-def date_and_time(moment: datetime, venue: Venue, length: str = "medium") -> str:
-    local = moment.astimezone(ZoneInfo(venue.time_zone))
-    day = dates.format_date(local, length, venue.locale)
-    zone = local.tzname() or ""
-    return f"{day}, {time_of_day(moment, venue)} {zone if zone.isalpha() else f'UTC{zone}'}"

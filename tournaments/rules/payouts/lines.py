@@ -1,14 +1,19 @@
 """Payout tables as people read them, for pages, sheets and the terminal alike."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import pairwise
+from itertools import groupby, pairwise
+from typing import TypeVar
 
 from tournaments.rules.money import format_count, format_money, major_unit
+from tournaments.rules.names import counted
 from tournaments.rules.parsing import decimal_mark
-from tournaments.rules.payouts.plan import GridRow, bands
+from tournaments.rules.payouts.plan import GridRow, PayoutPlan, bands
 from tournaments.rules.payouts.tiering import tiers
+
+Value = TypeVar("Value")
+LISTED_PERCENTAGES = 20
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,7 @@ class Grid:
 
     heads: list[str]
     rows: list[list[str]]
+    pools: Sequence[str] = ()
 
 
 def span(first: int, last: int) -> str:
@@ -46,6 +52,32 @@ def format_share(amount: int, whole: int, locale: str) -> str:
 
 def format_percent(percent: Decimal, locale: str) -> str:
     return f"{percent.normalize():f}%".replace(".", decimal_mark(locale))
+
+
+def runs(values: Iterable[Value]) -> Iterator[tuple[str, Value]]:
+    """Each run of equal values, with the places that it covers."""
+    last = 0
+    for value, run in groupby(values):
+        first, last = last + 1, last + len(list(run))
+        yield span(first, last), value
+
+
+def plan_summary(plan: PayoutPlan, locale: str) -> str:
+    """How many are paid, in a sentence."""
+    field = "players" if plan.paid_of_players else "entries"
+    if plan.mode == "grid":
+        fields = bands(plan.grid)
+        return f"By a grid, for {fields[0].entries_from:,} to {fields[-1].entries_to:,} {field}."
+    if plan.mode == "satellite":
+        return "As many seats as the pool buys."
+    if plan.places is None:
+        return f"{format_percent(plan.paid_percent, locale)} of {field}, rounded up."
+    places = counted(plan.places, "place")
+    if plan.mode != "percentages":
+        return f"{places}."
+    if plan.places <= LISTED_PERCENTAGES:
+        return f"{places}: {' / '.join(format_percent(one, locale) for one in plan.percentages)}."
+    return f"{places}, by fixed percentages."
 
 
 def table_lines(prizes: Sequence[int], pool: int, currency: str, locale: str) -> list[Line]:

@@ -44,6 +44,19 @@ class PayoutPlan:
     unit: int = 1
     table_size: int = 9
 
+    @property
+    def places(self) -> int | None:
+        """None where the number paid follows the field or the pool."""
+        return {
+            "curve": self.paid_places,
+            "weights": len(self.weights),
+            "percentages": len(self.percentages),
+            "amounts": len(self.amounts),
+        }.get(self.mode)
+
+    def min_cash(self, buy_in: int) -> int:
+        return math.ceil(Fraction(self.min_cash_multiple) * buy_in)
+
 
 @dataclass(frozen=True)
 class Band:

@@ -1,12 +1,11 @@
 """Applies a plan to a pool. It runs at every registration, so it warns and never refuses."""
 
-import math
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from fractions import Fraction
 
 from tournaments.rules.limits import MAX_PLACES
 from tournaments.rules.money import DEFAULT_LOCALE, format_money, share_evenly
+from tournaments.rules.names import counted
 from tournaments.rules.payouts.curves import named_curve, pinned_curve
 from tournaments.rules.payouts.ladder import Ladder
 from tournaments.rules.payouts.plan import PayoutPlan, bands, places_for_share
@@ -44,10 +43,6 @@ def payout_table(
     return PayoutTable(tuple(prizes), tuple(draft.warnings), pool - sum(prizes), seats)
 
 
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 @dataclass
 class _Draft:
     plan: PayoutPlan
@@ -64,7 +59,7 @@ class _Draft:
 
     @property
     def min_cash(self) -> int:
-        return math.ceil(Fraction(self.plan.min_cash_multiple) * self.buy_in)
+        return self.plan.min_cash(self.buy_in)
 
     @property
     def field_size(self) -> int:
@@ -76,8 +71,8 @@ class _Draft:
         room = min(max(self.players, 1), MAX_PLACES)
         if seats + bool(rest) > room:
             self.warnings.append(
-                f"The pool buys {_counted(seats, 'seat')} at {self.money(value)}, but only "
-                f"{_counted(room, 'place')} can be paid. What is left over is shared equally."
+                f"The pool buys {counted(seats, 'seat')} at {self.money(value)}, but only "
+                f"{counted(room, 'place')} can be paid. What is left over is shared equally."
             )
             return share_evenly(self.pool, room), room
         if not seats:
@@ -158,8 +153,8 @@ class _Draft:
         room = max(self.players, 1)
         if places > room:
             self.warnings.append(
-                f"{places:,} places are to be paid, but with {_counted(self.players, 'player')} "
-                f"the pool goes to {_counted(room, 'place')}. Pay fewer unless more will enter."
+                f"{places:,} places are to be paid, but with {counted(self.players, 'player')} "
+                f"the pool goes to {counted(room, 'place')}. Pay fewer unless more will enter."
             )
         return min(places, room)
 
@@ -169,7 +164,7 @@ class _Draft:
             return max(minimum, 1)
         self.warnings.append(
             f"The pool can fund a minimum cash of {self.money(minimum)} for "
-            f"{_counted(self.pool // minimum, 'place')}, not {places:,}, so it is not applied. "
+            f"{counted(self.pool // minimum, 'place')}, not {places:,}, so it is not applied. "
             "Pay fewer places or lower the minimum cash."
         )
         return 1
@@ -196,7 +191,7 @@ class _Draft:
         if low < high:
             choice = f"between {choice} and {self.money(high)}"
         self.warnings.append(
-            f"A {which} prize of {self.money(prize)} does not fit {_counted(places, 'place')} from "
+            f"A {which} prize of {self.money(prize)} does not fit {counted(places, 'place')} from "
             f"a pool of {self.money(self.pool)}, so it is not pinned. Make it {choice}."
         )
         return False

@@ -1,0 +1,47 @@
+"""The two ways that prizes are laid out on paper: one table, or several side by side."""
+
+from collections.abc import Sequence
+
+from tournaments.printing.blocks import TINT, Blocks, Column, Row
+from tournaments.rules.payouts.lines import Grid, Line, table_lines
+from tournaments.services.figures import Figures
+
+GRID_COLUMNS = 12
+
+
+def add_prizes(blocks: Blocks, figures: Figures, *, pad: float = 2.5, brief: bool = False) -> None:
+    pool, prizes = figures.pool.prize_pool, figures.table.prizes
+    lines = table_lines(prizes, pool, figures.tournament.currency, figures.locale)
+    add_lines(blocks, lines, figures.money(sum(prizes)), pad=pad, brief=brief)
+
+
+def add_lines(
+    blocks: Blocks, lines: Sequence[Line], total: str, *, pad: float = 2.5, brief: bool = False
+) -> None:
+    if not lines:
+        blocks.paragraph("There is no prize pool yet.")
+        return
+    titles = ["Prize", "Of the pool"] + ([] if brief else ["Pay jump", "In all"])
+    columns = [Column("Place", 0.8), *(Column(title, 1, "right") for title in titles)]
+    rows = [
+        Row([one.places, one.prize, one.percent, one.jump, one.total][: len(columns)], bold=not at)
+        for at, one in enumerate(lines)
+    ]
+    sums = ["Total", total, ""] if brief else ["Total", "", "", "", total]
+    blocks.table(columns, [*rows, Row(sums, bold=True, shade=TINT)], pad=pad)
+
+
+def add_grid(blocks: Blocks, grid: Grid, *, pad: float = 2.5) -> None:
+    for start in range(0, len(grid.heads), GRID_COLUMNS):
+        part = slice(start, start + GRID_COLUMNS)
+        rows = [Row([row[0], *row[1:][part]]) for row in grid.rows if any(row[1:][part])]
+        if grid.pools:
+            rows.append(Row(["Pool", *grid.pools[part]], bold=True, shade=TINT))
+        heads = Row(["Place", *grid.heads[part]], bold=True)
+        if start:
+            blocks.space()
+        columns = [
+            Column(title, blocks.widest([heads, *rows], at), "right" if at else "left")
+            for at, title in enumerate(heads.cells)
+        ]
+        blocks.table(columns, rows, pad=pad)

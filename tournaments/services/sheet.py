@@ -1,0 +1,219 @@
+"""What players are told of an event, in the same words on paper and on the public page."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+
+from tournaments.models import Purchase, Tournament, Venue
+from tournaments.rules.blinds import BlindLevel, level_numbers
+from tournaments.rules.money import format_count, format_money
+from tournaments.rules.names import ordinal
+from tournaments.rules.payouts.lines import (
+    Grid,
+    format_percent,
+    percent_grid,
+    plan_summary,
+    prize_rows,
+)
+from tournaments.rules.planner import Scenario, compare, forecast
+from tournaments.rules.pool import Split
+from tournaments.rules.times import date_and_time
+from tournaments.services.figures import Figures
+from tournaments.services.levels import levels_of
+from tournaments.services.payout_plan import plan_of
+from tournaments.services.purchases import Offer, offers_of
+
+Pair = tuple[str, str]
+FIELD_SIZES = [size * 10**power for power in range(4) for size in (20, 30, 50, 75, 100, 150)]
+PROJECTED_COLUMNS = 4
+
+
+def buy_in_split(event: Tournament, venue: Venue) -> list[Pair]:
+    """(label, amount): the parts that add up to the buy-in."""
+    words = _Words(event, venue)
+    return [(label, words.money(amount)) for label, amount in words.parts(event.entry_split)]
+
+
+def rules_of(event: Tournament, venue: Venue) -> list[Pair]:
+    """(label, sentence) for each rule that this event has."""
+    words = _Words(event, venue)
+    return [*words.entering(), *words.extras(), *words.pool(), *words.prizes()]
+
+
+def payout_status(figures: Figures, venue: Venue) -> str:
+    """Whether the table is a projection, which version it is, and of when."""
+    version = figures.version
+    if version is None:
+        return "Projection, not yet published."
+    when = date_and_time(version.created_at, venue.time_zone, venue.locale)
+    if not figures.tournament.registration_open:
+        return f"Final. Version {version.number}, {when}."
+    moved = (version.entries, version.prizes) != (figures.field.entries, figures.table.prizes)
+    since = ", updated for the entries since" if moved else ""
+    return f"Projection. Version {version.number}, {when}{since}."
+
+
+def scenario_of(event: Tournament, venue: Venue, entries: int = 0) -> Scenario:
+    return Scenario(
+        entrants=entries,
+        entry=event.entry_split,
+        rake_percent=event.rake_percent,
+        staff_percent=event.staff_percent,
+        guarantee=event.guarantee,
+        added=event.added_money,
+        plan=plan_of(event),
+        currency=event.currency,
+        locale=venue.locale,
+    )
+
+
+def payouts_by_field(figures: Figures, venue: Venue) -> Grid:
+    """For the time before entries are known: the table as it stands, beside likely larger ones."""
+    event, now = figures.tournament, figures.field.entries
+    scenario = scenario_of(event, venue)
+    if scenario.plan.mode == Tournament.PayoutMode.GRID:
+        return percent_grid(scenario.plan.grid, venue.locale)
+    sizes = _likely_fields(scenario, event.capacity, now)[: PROJECTED_COLUMNS - bool(now)]
+    if scenario.plan.mode == Tournament.PayoutMode.AMOUNTS:
+        return Grid(["Prize"], prize_rows([scenario.plan.amounts], event.currency, venue.locale))
+    heads = [format_count(size, venue.locale) for size in sizes]
+    tables = [one.prizes for one in compare(scenario, sizes, ())]
+    if now:
+        heads.insert(0, f"{format_count(now, venue.locale)} now")
+        tables.insert(0, figures.table.prizes)
+    pools = [format_money(sum(prizes), event.currency, venue.locale) for prizes in tables]
+    return Grid(heads, prize_rows(tables, event.currency, venue.locale), pools)
+
+
+def _likely_fields(scenario: Scenario, capacity: int | None, now: int) -> list[int]:
+    if capacity and capacity > now:
+        quarters = {capacity * quarter // 4 for quarter in (2, 3, 4)}
+        return sorted(size for size in quarters if size > max(now, 1))
+    places = scenario.plan.places or 0
+    covered = min(forecast(scenario).entries_for_guarantee or 0, FIELD_SIZES[-6])
+    return [size for size in FIELD_SIZES if size > now and size >= max(covered * 0.8, places)]
+
+
+@dataclass(frozen=True)
+class _Words:
+    event: Tournament
+    venue: Venue
+
+    @cached_property
+    def levels(self) -> list[BlindLevel]:
+        return levels_of(self.event)
+
+    def money(self, amount: int) -> str:
+        return format_money(amount, self.event.currency, self.venue.locale)
+
+    def percent(self, percent: Decimal) -> str:
+        return format_percent(Decimal(percent), self.venue.locale)
+
+    def chips(self, count: int) -> str:
+        return f"{format_count(count, self.venue.locale)} chips"
+
+    def until(self, level: int) -> str:
+        numbered = zip(self.levels, level_numbers(self.levels), strict=True)
+        has_break = any(row.is_break and number == level for row, number in numbered)
+        if has_break and self.event.close_after_break:
+            return f"until the end of the break after level {level}"
+        return f"until the end of level {level}" if level else "until play starts"
+
+    def parts(self, split: Split) -> list[tuple[str, int]]:
+        before = self.event.rake_percent or self.event.staff_percent
+        parts = [
+            ("Prize pool, before deductions" if before else "Prize pool", split.to_prizes),
+            ("Bounty", split.bounty),
+            (self.event.charity_name or "Charity", split.charity),
+            ("Staff", split.staff),
+            ("House fee", split.fee),
+        ]
+        return parts[:1] + [part for part in parts[1:] if part[1]]
+
+    def entering(self) -> Iterator[Pair]:
+        event = self.event
+        level = event.late_registration_level
+        until = "until the director closes it" if level is None else self.until(level)
+        yield "Registration", f"Open {until}."
+        if event.max_reentries == 0:
+            yield "Re-entry", "None."
+        else:
+            limit = (
+                "Unlimited" if event.max_reentries is None else f"{event.max_reentries} a player"
+            )
+            last = event.reentry_level
+            early = last is not None and (level is None or last < level)
+            until = self.until(last or 0) if early else "while registration is open"
+            yield "Re-entry", f"{limit}, at {self.money(event.buy_in)}, {until}."
+        seats = f"{event.seats_per_table}-handed."
+        if event.capacity:
+            seats += f" {event.capacity:,} seats; later entries wait as alternates."
+        yield "Tables", seats
+
+    def extras(self) -> Iterator[Pair]:
+        for offer in offers_of(self.event).values():
+            yield offer.name.capitalize(), self.offer(offer)
+        event = self.event
+        if event.bounty and event.progressive:
+            yield (
+                "Bounty",
+                f"Progressive, from {self.money(event.bounty)} a head. A knockout pays "
+                f"{self.percent(event.bounty_cash_percent)} of it; the rest goes on the winner's "
+                "own head.",
+            )
+        elif event.bounty:
+            yield "Bounty", f"{self.money(event.bounty)} for each player that you knock out."
+
+    def offer(self, offer: Offer) -> str:
+        limit = "unlimited" if offer.limit is None else f"{offer.limit} an entry"
+        sentence = f"{self.money(offer.split.price)} for {self.chips(offer.chips)}, {limit}"
+        if offer.last_level is not None:
+            sentence += f", {self.until(offer.last_level)}"
+        elif offer.kind == Purchase.Kind.REBUY:
+            sentence += ", while registration is open"
+        aside = [
+            f"{self.money(amount)} goes to {to}"
+            for to, amount in (
+                (self.event.charity_name or "charity", offer.split.charity),
+                ("the staff", offer.split.staff),
+            )
+            if amount
+        ]
+        return f"{sentence}. {' and '.join(aside)}." if aside else f"{sentence}."
+
+    def pool(self) -> Iterator[Pair]:
+        event, taken = self.event, []
+        if event.rake_percent:
+            aside = any(offer.split.set_aside for offer in offers_of(event).values())
+            base = ", less bounties, charity and staff parts" * bool(
+                event.entry_split.set_aside or aside
+            )
+            taken.append(f"The house keeps {self.percent(event.rake_percent)} of all sales{base}.")
+        if event.staff_percent:
+            taken.append(f"{self.percent(event.staff_percent)} of the pool goes to the staff.")
+        if taken:
+            yield "Deductions", " ".join(taken)
+        if event.guarantee:
+            amount = self.money(event.guarantee)
+            yield "Guarantee", f"{amount} net prize pool, not counting any bounties."
+        if event.added_money:
+            yield "Added", f"The house adds {self.money(event.added_money)} to the prize pool."
+
+    def prizes(self) -> Iterator[Pair]:
+        event, plan = self.event, plan_of(self.event)
+        if event.is_satellite:
+            yield (
+                "Satellite",
+                f"One seat worth {self.money(event.seat_value)} for each such sum in the pool. "
+                "What is left goes to the next place.",
+            )
+        else:
+            paid = plan_summary(plan, self.venue.locale)
+            if plan.min_cash_multiple and plan.mode != "amounts":
+                minimum = self.money(plan.min_cash(event.buy_in))
+                paid += f" Minimum cash {minimum}, if the pool allows."
+            yield "Paid", paid
+        extras = [f"{ordinal(one.place)}: {one.description}" for one in event.extra_prizes.all()]
+        if extras:
+            yield "Also won", "; ".join(extras) + "."
