@@ -24,6 +24,7 @@ ALIGNMENTS: dict[Align, Any] = {"left": TA_LEFT, "center": TA_CENTER, "right": T
 LEADING = 1.25
 GUTTER = 4
 TALL = 10**6
+TALLEST_WHOLE_ROW = 300
 
 
 @dataclass(frozen=True)
@@ -148,7 +149,10 @@ class Blocks:
                 style.append(("BACKGROUND", (0, at), (-1, at), row.shade))
             if len(cells) < len(columns):
                 style.append(("SPAN", (len(cells) - 1, at), (-1, at)))
-        self.add(LongTable(data, widths, heights, style=style, repeatRows=int(titled)))
+        splits = int(max(heights) > TALLEST_WHOLE_ROW)
+        self.add(
+            LongTable(data, widths, heights, style=style, repeatRows=int(titled), splitInRow=splits)
+        )
 
     def widest(self, rows: Iterable[Row], column: int) -> float:
         """The width in points at which no cell of that column wraps."""

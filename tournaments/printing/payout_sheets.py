@@ -3,7 +3,7 @@
 from tournaments.models import Tournament, Venue
 from tournaments.printing.blocks import TINT, Column, Row
 from tournaments.printing.document import Document, Letterhead, Printed
-from tournaments.printing.payout_tables import add_prizes
+from tournaments.printing.payout_tables import add_grid, add_prizes
 from tournaments.rules.money import format_count, format_money
 from tournaments.rules.names import counted, ordinal
 from tournaments.rules.payouts import tiers
@@ -11,7 +11,7 @@ from tournaments.rules.payouts.lines import has_cents
 from tournaments.rules.times import date_and_time
 from tournaments.services.figures import Figures
 from tournaments.services.results import Result, results_of
-from tournaments.services.sheet import payout_status
+from tournaments.services.sheet import payout_status, payouts_by_field
 
 
 def payout_sheet(event: Tournament, venue: Venue, letterhead: Letterhead, link: str) -> Printed:
@@ -30,7 +30,12 @@ def payout_sheet(event: Tournament, venue: Venue, letterhead: Letterhead, link: 
             "and will be corrected."
         )
     document.space(3)
-    add_prizes(document, figures, pad=pad)
+    if figures.field.entries:
+        add_prizes(document, figures, pad=pad)
+    else:
+        document.size = 9
+        document.heading("By number of entries")
+        add_grid(document, payouts_by_field(figures, venue))
     if extras := list(event.extra_prizes.all()):
         document.heading("Also won")
         document.facts((ordinal(extra.place), extra.description) for extra in extras)

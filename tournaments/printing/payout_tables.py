@@ -1,12 +1,13 @@
 """The two ways that prizes are laid out on paper: one table, or several side by side."""
 
 from collections.abc import Sequence
+from math import ceil
 
 from tournaments.printing.blocks import TINT, Blocks, Column, Row
 from tournaments.rules.payouts.lines import Grid, Line, table_lines
 from tournaments.services.figures import Figures
 
-GRID_COLUMNS = 12
+GRID_COLUMNS = 14
 
 
 def add_prizes(blocks: Blocks, figures: Figures, *, pad: float = 2.5, brief: bool = False) -> None:
@@ -32,8 +33,9 @@ def add_lines(
 
 
 def add_grid(blocks: Blocks, grid: Grid, *, pad: float = 2.5) -> None:
-    for start in range(0, len(grid.heads), GRID_COLUMNS):
-        part = slice(start, start + GRID_COLUMNS)
+    across = ceil(len(grid.heads) / ceil(len(grid.heads) / GRID_COLUMNS))
+    for start in range(0, len(grid.heads), across):
+        part = slice(start, start + across)
         rows = [Row([row[0], *row[1:][part]]) for row in grid.rows if any(row[1:][part])]
         if grid.pools:
             rows.append(Row(["Pool", *grid.pools[part]], bold=True, shade=TINT))

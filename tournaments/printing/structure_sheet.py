@@ -119,7 +119,7 @@ class _Content:
         blocks.heading(f"Payouts by number of {'players' if by_players else 'entries'}")
         add_grid(blocks, self.grid, pad=self.pad)
         extras = self.grid.pools and (self.event.rebuy_price or self.event.addon_price)
-        blocks.note(self.status + " Rebuys and add-ons will raise the prizes." * bool(extras))
+        blocks.note(self.status + " Future rebuys and add-ons are not counted." * bool(extras))
 
     def levels(self, blocks: Blocks, part: slice = slice(None), title: str = "Blinds") -> None:
         blocks.heading(title)

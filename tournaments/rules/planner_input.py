@@ -5,11 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from tournaments.rules.errors import invalid
+from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_ENTRIES, MAX_PLACES
 from tournaments.rules.money import DEFAULT_LOCALE, check_currency, major_unit
 from tournaments.rules.parsing import (
-    decimal_mark,
     parse_amount,
     parse_number,
     parse_percent,
@@ -17,6 +16,7 @@ from tournaments.rules.parsing import (
 )
 from tournaments.rules.payouts import PayoutPlan
 from tournaments.rules.payouts.plan import places_for_share
+from tournaments.rules.payouts.typed import split_list
 from tournaments.rules.planner import Scenario, check_scenario
 from tournaments.rules.pool import Split
 
@@ -48,9 +48,7 @@ class Typed:
         return int(number)
 
     def words(self, name: str) -> list[str]:
-        """A comma parts a list unless it is a decimal comma, or plainly marks thousands."""
-        comma = r",(?!\d)" if decimal_mark(self.locale) == "," else r",(?!\d{3}\b)"
-        return [word for word in re.split(rf"[\s;/]|{comma}", self.text(name)) if word]
+        return split_list(self.text(name), self.locale)
 
     def numbers(self, name: str) -> tuple[Decimal, ...]:
         return tuple(parse_number(word, self.locale, name) for word in self.words(name))
@@ -97,7 +95,12 @@ def read_scenario(texts: Mapping[str, str], locale: str = DEFAULT_LOCALE) -> Sce
         currency=typed.currency,
         locale=locale,
     )
-    check_scenario(scenario)
+    try:
+        check_scenario(scenario)
+    except RuleError as error:
+        # The plan has two settings where the planner has one box.
+        error.field = "paid" if error.field.startswith("paid_") else error.field
+        raise
     plan = scenario.plan
     if plan.weights and typed.text("paid"):
         places = plan.paid_places or places_for_share(plan.paid_percent, scenario.entries)

@@ -5,16 +5,20 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
+from django.db import transaction
+
 from tournaments.models import ExtraPrize, Payment, PayoutVersion, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_PLACES
 from tournaments.rules.names import clean_reason, clean_text
-from tournaments.rules.payouts import PayoutPlan, PayoutTable, check_plan, tiers
-from tournaments.services.change import Actor, Change, Duty, changing
+from tournaments.rules.payouts import PayoutPlan, PayoutTable, check_plan, payout_table, tiers
+from tournaments.rules.planner import Scenario
+from tournaments.services.change import Actor, Change, Duty, changing, lock
 from tournaments.services.figures import Figures
 from tournaments.services.payout_plan import plan_from_json, plan_of, plan_to_json, store_plan
 
 Mode = Tournament.PayoutMode
+MAX_EXTRA_PRIZES = 100
 
 
 def set_plan(
@@ -51,6 +55,17 @@ def set_amounts(
     set_plan(actor, tournament, plan, **options)
 
 
+def apply_scenario(actor: Actor, tournament: Tournament, scenario: Scenario) -> None:
+    if scenario.currency != tournament.currency:
+        raise RuleError(
+            "other_currency",
+            f"This plan is in {scenario.currency}, but {tournament} is in {tournament.currency}. "
+            "Change the plan's currency first.",
+        )
+    plan = replace(scenario.plan, paid_of_players=tournament.paid_of_players)
+    set_plan(actor, tournament, plan, reason="Applied from the planner")
+
+
 def set_extra_prizes(
     actor: Actor, tournament: Tournament, prizes: Sequence[tuple[int, str]]
 ) -> None:
@@ -59,6 +74,39 @@ def set_extra_prizes(
         before = list(tournament.extra_prizes.values_list("place", "description"))
         _store_extra_prizes(change, {"prizes": prizes})
         change.log("extra_prizes", "Changed the non-cash prizes", undo={"prizes": before})
+
+
+@transaction.atomic
+def add_extra_prize(
+    actor: Actor, tournament: Tournament, places: Sequence[int], description: str
+) -> None:
+    lock(tournament)
+    prizes = list(tournament.extra_prizes.values_list("place", "description"))
+    set_extra_prizes(actor, tournament, prizes + [(place, description) for place in places])
+
+
+@transaction.atomic
+def remove_extra_prize(actor: Actor, tournament: Tournament, prize_id: int) -> None:
+    lock(tournament)
+    prizes = list(tournament.extra_prizes.all())
+    kept = [(one.place, one.description) for one in prizes if one.pk != prize_id]
+    if len(kept) == len(prizes):
+        raise RuleError("changed_since", "The non-cash prizes have just changed. Try again.")
+    set_extra_prizes(actor, tournament, kept)
+
+
+def table_by(figures: Figures, plan: PayoutPlan) -> PayoutTable:
+    """What another plan would make of the pool as it stands."""
+    event, field = figures.tournament, figures.field
+    return payout_table(
+        plan,
+        pool=figures.pool.prize_pool,
+        entries=field.entries,
+        players=field.players,
+        buy_in=event.buy_in,
+        currency=event.currency,
+        locale=figures.locale,
+    )
 
 
 def pool_changed(change: Change, reason: str) -> None:
@@ -160,6 +208,8 @@ def _check_amounts_match(figures: Figures, amounts: Sequence[int]) -> None:
 
 def _store_extra_prizes(change: Change, data: dict[str, Any]) -> None:
     rows = []
+    if len(data["prizes"]) > MAX_EXTRA_PRIZES:
+        raise invalid("description", f"An event can have {MAX_EXTRA_PRIZES} non-cash prizes.")
     for place, description in data["prizes"]:
         if not 1 <= place <= MAX_PLACES:
             raise invalid("place", f"A place is a number from 1 to {MAX_PLACES:,}.")

@@ -9,6 +9,7 @@ from tournaments.models import Purchase, Tournament, Venue
 from tournaments.rules.blinds import BlindLevel, level_numbers
 from tournaments.rules.money import format_count, format_money
 from tournaments.rules.names import ordinal
+from tournaments.rules.payouts import PayoutPlan
 from tournaments.rules.payouts.lines import (
     Grid,
     format_percent,
@@ -54,24 +55,23 @@ def payout_status(figures: Figures, venue: Venue) -> str:
     return f"Projection. Version {version.number}, {when}{since}."
 
 
-def scenario_of(event: Tournament, venue: Venue, entries: int = 0) -> Scenario:
+def _scenario(event: Tournament, venue: Venue, plan: PayoutPlan) -> Scenario:
     return Scenario(
-        entrants=entries,
         entry=event.entry_split,
         rake_percent=event.rake_percent,
         staff_percent=event.staff_percent,
         guarantee=event.guarantee,
         added=event.added_money,
-        plan=plan_of(event),
+        plan=plan,
         currency=event.currency,
         locale=venue.locale,
     )
 
 
-def payouts_by_field(figures: Figures, venue: Venue) -> Grid:
+def payouts_by_field(figures: Figures, venue: Venue, plan: PayoutPlan | None = None) -> Grid:
     """For the time before entries are known: the table as it stands, beside likely larger ones."""
     event, now = figures.tournament, figures.field.entries
-    scenario = scenario_of(event, venue)
+    scenario = _scenario(event, venue, plan or plan_of(event))
     if scenario.plan.mode == Tournament.PayoutMode.GRID:
         return percent_grid(scenario.plan.grid, venue.locale)
     sizes = _likely_fields(scenario, event.capacity, now)[: PROJECTED_COLUMNS - bool(now)]
@@ -140,7 +140,7 @@ class _Words:
             yield "Re-entry", "None."
         else:
             limit = (
-                "Unlimited" if event.max_reentries is None else f"{event.max_reentries} a player"
+                "Unlimited" if event.max_reentries is None else f"{event.max_reentries} per player"
             )
             last = event.reentry_level
             early = last is not None and (level is None or last < level)
@@ -166,7 +166,7 @@ class _Words:
             yield "Bounty", f"{self.money(event.bounty)} for each player that you knock out."
 
     def offer(self, offer: Offer) -> str:
-        limit = "unlimited" if offer.limit is None else f"{offer.limit} an entry"
+        limit = "unlimited" if offer.limit is None else f"{offer.limit} per entry"
         sentence = f"{self.money(offer.split.price)} for {self.chips(offer.chips)}, {limit}"
         if offer.last_level is not None:
             sentence += f", {self.until(offer.last_level)}"
@@ -186,9 +186,8 @@ class _Words:
         event, taken = self.event, []
         if event.rake_percent:
             aside = any(offer.split.set_aside for offer in offers_of(event).values())
-            base = ", less bounties, charity and staff parts" * bool(
-                event.entry_split.set_aside or aside
-            )
+            aside = aside or bool(event.entry_split.set_aside)
+            base = ", less bounties, charity and staff parts" if aside else ""
             taken.append(f"The house keeps {self.percent(event.rake_percent)} of all sales{base}.")
         if event.staff_percent:
             taken.append(f"{self.percent(event.staff_percent)} of the pool goes to the staff.")

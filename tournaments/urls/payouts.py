@@ -1,12 +1,37 @@
 from django.urls import path
 
-from tournaments.views import sheets
+from tournaments.views import house_structures, payouts, planner, sheets, venue
 
 EVENT = "events/<int:event_id>/"
+PAYOUTS = EVENT + "payouts/"
+HOUSE = "house-structures/"
 
 urlpatterns = [
+    path("planner/", planner.planner, name="planner"),
+    path("planner/apply/", planner.apply, name="planner-apply"),
+    path("planner/<slug:what>.<slug:file_format>", planner.export, name="planner-export"),
+    path(PAYOUTS, payouts.page, name="payouts"),
+    path(PAYOUTS + "change/", payouts.change, name="payouts-change"),
+    path(PAYOUTS + "preview/", payouts.preview, name="payouts-preview"),
+    path(PAYOUTS + "versions/<int:number>/", payouts.version, name="payouts-version"),
+    path(PAYOUTS + "house-structure/", payouts.use_house_structure, name="use-house-structure"),
+    path(PAYOUTS + "keep/", house_structures.edit, name="keep-house-structure"),
+    path(PAYOUTS + "extras/", payouts.add_extra_prize, name="add-extra-prize"),
+    path(
+        PAYOUTS + "extras/<int:prize_id>/remove/",
+        payouts.remove_extra_prize,
+        name="remove-extra-prize",
+    ),
     path(EVENT + "structure-sheet.pdf", sheets.structure, name="structure-sheet"),
     path(EVENT + "payout-sheet.pdf", sheets.payouts, name="payout-sheet"),
     path(EVENT + "results-sheet.pdf", sheets.results, name="results-sheet"),
     path("t/<slug:public_key>/structure-sheet.pdf", sheets.public_structure, name="public-sheet"),
+    path(HOUSE, house_structures.listing, name="house-structures"),
+    path(HOUSE + "new/", house_structures.edit, name="new-house-structure"),
+    path(HOUSE + "<int:structure_id>/", house_structures.edit, name="house-structure"),
+    path(
+        HOUSE + "<int:structure_id>/delete/", house_structures.delete, name="delete-house-structure"
+    ),
+    path("venue/", venue.settings, name="venue"),
+    path("venue/logo.png", venue.logo, name="venue-logo"),
 ]

@@ -36,11 +36,7 @@ OPTIONS = [
     ("--seats-per-table", "seats_per_table", "N", "tiers end where tables break (default 9)"),
     ("--currency", "currency", "CODE", "default USD"),
 ]
-FLAGS = {name: flag for flag, name, _, _ in OPTIONS} | {
-    "paid_places": "--paid",
-    "paid_percent": "--paid",
-    "weights": "--weights",
-}
+FLAGS = {name: flag for flag, name, _, _ in OPTIONS} | {"weights": "--weights"}
 
 
 class Command(BaseCommand):

@@ -121,7 +121,10 @@ def percent_grid(grid: Sequence[GridRow], locale: str) -> Grid:
         for one in fields
     ]
     columns = [
-        [(row.place_to, format_percent(row.percent, locale)) for row in band.rows]
+        [
+            (list(run)[-1].place_to, format_percent(percent, locale))
+            for percent, run in groupby(band.rows, lambda row: row.percent)
+        ]
         for band in fields
     ]
     return Grid(heads, _rows(columns))

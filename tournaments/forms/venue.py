@@ -1,0 +1,66 @@
+from decimal import Decimal
+from functools import cache
+
+from babel import Locale, localedata
+from django import forms
+from django.utils.choices import CallableChoiceIterator
+
+from tournaments.forms.fields import PercentField
+from tournaments.models import Venue
+from tournaments.printing.logo import MAX_LOGO_BYTES, clean_logo
+from tournaments.rules.errors import RuleError
+from tournaments.rules.limits import MAX_NAME
+from tournaments.services.venue import time_zones
+
+
+@cache
+def _locales() -> list[tuple[str, str]]:
+    """Named from English alone: loading each locale's own data would take seconds."""
+    english, found = Locale("en"), []
+    for code in localedata.locale_identifiers():
+        language, *rest = code.split("_")
+        if rest and rest[-1] in english.territories and language in english.languages:
+            where = [english.scripts.get(part) or english.territories[part] for part in rest]
+            found.append((code, f"{english.languages[language]} ({', '.join(where)})"))
+    return sorted(found, key=lambda choice: choice[1])
+
+
+def _zones() -> list[tuple[str, str]]:
+    return [(zone, zone.replace("_", " ")) for zone in time_zones()]
+
+
+class VenueForm(forms.Form):
+    name = forms.CharField(label="Venue name", required=False, max_length=MAX_NAME)
+    logo = forms.FileField(
+        required=False,
+        help_text="PNG, JPEG, GIF or WebP, up to 1 MB.",
+        widget=forms.FileInput({"accept": "image/png,image/jpeg,image/gif,image/webp"}),
+    )
+    remove_logo = forms.BooleanField(label="Remove the logo", required=False)
+    paper = forms.ChoiceField(choices=Venue.Paper.choices)
+    time_zone = forms.CharField(widget=forms.Select(choices=CallableChoiceIterator(_zones)))
+    locale = forms.CharField(
+        label="Numbers and dates",
+        help_text="How they are written, and how a typed 1.500 is read.",
+        widget=forms.Select(choices=CallableChoiceIterator(_locales)),
+    )
+    currency = forms.CharField(label="Currency of new events", help_text="Such as USD or EUR.")
+    min_left_percent = PercentField(
+        label="Least left to play for, %",
+        help_text="Of the remaining prizes, in any deal.",
+        required=False,
+        empty_value=Decimal(0),
+    )
+    house_notes = forms.CharField(
+        label="House notes for new events",
+        help_text="Printed on the structure sheet. Each event can change its own.",
+        required=False,
+        widget=forms.Textarea({"rows": 4}),
+    )
+
+    def clean_logo(self) -> bytes | None:
+        upload = self.cleaned_data["logo"]
+        try:
+            return clean_logo(upload.read(MAX_LOGO_BYTES + 1)) if upload else None
+        except RuleError as error:
+            raise forms.ValidationError(error.detail) from error

@@ -1,0 +1,47 @@
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from tournaments.forms.fields import show_refusal
+from tournaments.forms.venue import VenueForm
+from tournaments.printing.venue import fallback_fonts, fonts_folder
+from tournaments.rules.errors import RuleError
+from tournaments.services.roles import Duty
+from tournaments.services.venue import update_venue
+from tournaments.views.access import needs
+from tournaments.views.middleware import current_venue
+
+
+@needs(Duty.DIRECT)
+def settings(request: HttpRequest) -> HttpResponse:
+    venue = current_venue()
+    initial = {name: value for name, value in vars(venue).items() if name != "logo"}
+    if request.method == "POST":
+        form = VenueForm(request.POST, request.FILES)
+    else:
+        form = VenueForm(initial=initial)
+    if form.is_valid():
+        values = form.cleaned_data.copy()
+        if values.pop("remove_logo") and not values["logo"]:
+            values["logo"] = b""
+        try:
+            update_venue(request.user, **values)
+        except RuleError as error:
+            show_refusal(form, error)
+        else:
+            messages.success(request, "The venue is saved.")
+            return redirect("venue")
+    context = {
+        "form": form,
+        "has_logo": bool(venue.logo),
+        "fonts_folder": fonts_folder(),
+        "fonts": [font.name for font in fallback_fonts()],
+    }
+    return render(request, "payouts/venue.html", context, status=400 if form.errors else 200)
+
+
+def logo(request: HttpRequest) -> HttpResponse:
+    picture = bytes(current_venue().logo)
+    if not picture:
+        raise Http404
+    return HttpResponse(picture, "image/png", headers={"Cache-Control": "no-cache"})
