@@ -8,10 +8,10 @@ from tournaments.rules.money import format_count, format_money
 from tournaments.rules.names import counted, ordinal
 from tournaments.rules.payouts import tiers
 from tournaments.rules.payouts.lines import has_cents
-from tournaments.rules.times import date_and_time
 from tournaments.services.figures import Figures
 from tournaments.services.results import Result, results_of
 from tournaments.services.sheet import payout_status, payouts_by_field
+from tournaments.services.times import date_and_time
 
 
 def payout_sheet(event: Tournament, venue: Venue, letterhead: Letterhead, link: str) -> Printed:
@@ -84,7 +84,7 @@ def _start(
 ) -> Document:
     event, subtitle = figures.tournament, title
     if start := event.starts_at or event.started_at:
-        subtitle += f" · {date_and_time(start, venue.time_zone, venue.locale, 'long')}"
+        subtitle += f" · {date_and_time(start, venue, 'long')}"
     document = Document(letterhead, event.name, subtitle, footer=title, link=link, size=size)
     document.figures(
         [

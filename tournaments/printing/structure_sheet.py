@@ -13,10 +13,10 @@ from tournaments.rules.blinds import BlindLevel, level_numbers
 from tournaments.rules.blinds_generator import start_minutes
 from tournaments.rules.money import format_count
 from tournaments.rules.payouts.lines import Grid
-from tournaments.rules.times import date_and_time, time_of_day
 from tournaments.services import sheet
 from tournaments.services.figures import Figures
 from tournaments.services.levels import levels_of
+from tournaments.services.times import date_and_time, time_of_day
 
 # Type size and the space above and below a row, in points, from roomy to tight.
 DENSITIES = [(9.5, 3.5), (9, 2.5), (8.5, 1.9), (8, 1.4), (7.5, 1.2), (7, 1)]
@@ -51,7 +51,7 @@ class _Content:
         event, venue, money = self.event, self.venue, self.figures.money
         when = "Structure sheet"
         if self.start_time:
-            when = date_and_time(self.start_time, venue.time_zone, venue.locale, "full")
+            when = date_and_time(self.start_time, venue, "full")
         document = Document(letterhead, event.name, when, footer=link, link=link, size=size)
         band = [("Buy-in", money(event.buy_in))]
         if not event.registration_open:
@@ -169,7 +169,7 @@ class _Content:
             return f"+{minutes // 60}:{minutes % 60:02}"
         # Added in UTC, so that the night the clocks change comes out right.
         moment = self.start_time.astimezone(UTC) + timedelta(minutes=minutes)
-        return time_of_day(moment, self.venue.time_zone, self.venue.locale)
+        return time_of_day(moment, self.venue)
 
 
 def _together(*parts: Callable[[Blocks], None]) -> Callable[[Blocks], None]:

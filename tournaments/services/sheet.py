@@ -19,11 +19,11 @@ from tournaments.rules.payouts.lines import (
 )
 from tournaments.rules.planner import Scenario, compare, forecast
 from tournaments.rules.pool import Split
-from tournaments.rules.times import date_and_time
 from tournaments.services.figures import Figures
 from tournaments.services.levels import levels_of
 from tournaments.services.payout_plan import plan_of
 from tournaments.services.purchases import Offer, offers_of
+from tournaments.services.times import date_and_time
 
 Pair = tuple[str, str]
 FIELD_SIZES = [size * 10**power for power in range(4) for size in (20, 30, 50, 75, 100, 150)]
@@ -47,7 +47,7 @@ def payout_status(figures: Figures, venue: Venue) -> str:
     version = figures.version
     if version is None:
         return "Projection, not yet published."
-    when = date_and_time(version.created_at, venue.time_zone, venue.locale)
+    when = date_and_time(version.created_at, venue)
     if not figures.tournament.registration_open:
         return f"Final. Version {version.number}, {when}."
     moved = (version.entries, version.prizes) != (figures.field.entries, figures.table.prizes)
