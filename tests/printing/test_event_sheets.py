@@ -118,9 +118,10 @@ def test_the_sheet_explains_every_format(web):
 def test_the_longest_input_runs_over_pages_and_loses_nothing(web):
     event = make_event(name="W" * 120, notes="word\n" * 800, buy_in=10**10, starting_stack=10**12)
     levels.set_levels(None, event, [BlindLevel(10**12, 10**12, 10**12, note="N" * 120)] * 200)
-    payouts.set_extra_prizes(None, event, [(1, "M" * 120)] * 100)
+    payouts.set_extra_prizes(None, event, [(1, "M" * 120)] * 40)
     pages, text = sheet(web, event)
     assert text.count("word") == 800
+    assert text.count("1st:") == 40
     assert text.count("1,000,000,000,000 / 1,000,000,000,000") == 200
     assert f"Page {len(pages)} of {len(pages)}" in text
 

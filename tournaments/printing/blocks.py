@@ -149,10 +149,11 @@ class Blocks:
                 style.append(("BACKGROUND", (0, at), (-1, at), row.shade))
             if len(cells) < len(columns):
                 style.append(("SPAN", (len(cells) - 1, at), (-1, at)))
-        splits = int(max(heights) > TALLEST_WHOLE_ROW)
-        self.add(
-            LongTable(data, widths, heights, style=style, repeatRows=int(titled), splitInRow=splits)
-        )
+        if max(heights) > TALLEST_WHOLE_ROW:
+            # ReportLab breaks a row over pages only if it has measured the rows itself.
+            self.add(LongTable(data, widths, style=style, repeatRows=int(titled), splitInRow=1))
+        else:
+            self.add(LongTable(data, widths, heights, style=style, repeatRows=int(titled)))
 
     def widest(self, rows: Iterable[Row], column: int) -> float:
         """The width in points at which no cell of that column wraps."""

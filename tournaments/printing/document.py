@@ -115,6 +115,7 @@ class Document(Blocks):
         words = [
             self.text(letterhead.venue, size=10.5, bold=True, colour=MUTED),
             self.text(self.title, size=size, bold=True, colour=FELT),
+            Spacer(0, 3),
             self.text(subtitle, size=10),
         ]
         cells: list[Any] = [words]

@@ -20,11 +20,14 @@ from tournaments.services.times import date_and_time, time_of_day
 
 # Type size and the space above and below a row, in points, from roomy to tight.
 DENSITIES = [(9.5, 3.5), (9, 2.5), (8.5, 1.9), (8, 1.4), (7.5, 1.2), (7, 1)]
+ROWS_A_COLUMN = 56  # at the tightest
 
 
 def structure_sheet(event: Tournament, venue: Venue, letterhead: Letterhead, link: str) -> Printed:
     content = _Content(event, venue)
-    layouts = [content.levels_down] * (not content.wide_grid) + [content.levels_across]
+    rows = len(content.level_rows)
+    layouts = [content.levels_down] if rows <= ROWS_A_COLUMN and not content.wide_grid else []
+    layouts += [content.levels_across] if rows <= 2 * ROWS_A_COLUMN else []
     for layout, (size, content.pad) in product(layouts, DENSITIES):
         document = content.start(letterhead, link, size)
         if layout(document) and document.height() <= document.page_height:

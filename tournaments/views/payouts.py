@@ -21,6 +21,7 @@ from tournaments.services.figures import Figures
 from tournaments.services.payout_plan import plan_of
 from tournaments.services.roles import Duty
 from tournaments.views.actions import event_action, event_page, to_id
+from tournaments.views.links import room_can_reach
 from tournaments.views.middleware import current_venue
 from tournaments.views.planner import link_for
 
@@ -141,6 +142,7 @@ def _page(
         "extras": event.extra_prizes.all(),
         "structures": HouseStructure.objects.only("name"),
         "planner": link_for(figures),
+        "room_can_reach": room_can_reach(request),
     }
     if event.registration_open and event.payout_mode != Tournament.PayoutMode.AMOUNTS:
         context["grid"] = sheet.payouts_by_field(figures, venue)

@@ -10,6 +10,7 @@ from tournaments.printing.structure_sheet import structure_sheet
 from tournaments.services.closing import refreshed
 from tournaments.services.roles import Duty
 from tournaments.views.actions import event_page
+from tournaments.views.links import public_url
 from tournaments.views.middleware import current_venue
 from tournaments.views.pdf import pdf_response, request_letterhead
 
@@ -19,7 +20,7 @@ Sheet = Callable[[Tournament, Venue, Letterhead, str], Printed]
 def event_sheet(
     request: HttpRequest, event: Tournament, make: Sheet, name: str, head: Letterhead | None = None
 ) -> HttpResponse:
-    link = request.build_absolute_uri(event.public_path)
+    link = public_url(request, event)
     printed = make(event, current_venue(), head or request_letterhead(request), link)
     return pdf_response(request, printed, f"{event.name} {name}")
 
