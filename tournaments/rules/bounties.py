@@ -15,6 +15,7 @@ class Bounties:
     heads: dict[int, int] = field(default_factory=dict)
     won: Counter[int] = field(default_factory=Counter)
     forfeited: int = 0
+    taken: dict[int, int] = field(default_factory=dict)  # the head that each went out with
 
     def collect_own(self) -> None:
         self.won.update(self.heads)
@@ -29,7 +30,7 @@ def replay(
     """Each knockout is (who went out, who split the pot); nobody for a forfeit."""
     bounties = Bounties(heads=dict(bought))
     for out, winners in knockouts:
-        head = bounties.heads.pop(out)
+        head = bounties.taken[out] = bounties.heads.pop(out)
         if not winners:
             bounties.forfeited += head
             continue

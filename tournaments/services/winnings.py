@@ -1,7 +1,6 @@
 """What each player has won, against what they have been paid."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tournaments.models import AgreedPrize, Entry, Payment
@@ -87,18 +86,19 @@ def winnings_of(figures: Figures, entry: Entry) -> Winnings:
     entries = list(event.entries.filter(player=entry.player_id).select_related("player"))
     counted = [one for one in entries if one.status in {Entry.Status.ACTIVE, Entry.Status.OUT}]
     last = (counted or entries)[-1]
-    place, prize = _place_and_prize(figures, last) if counted else (None, 0)
+    place, prize = place_and_prize(figures, last) if counted else (None, 0)
     return Winnings(
         entry=last,
         place=place,
         prize=prize,
         bounties=sum(figures.bounties.won[one.pk] for one in counted),
-        payments=tuple(Payment.objects.standing().winnings().filter(entry__in=_ids(entries))),
+        payments=tuple(Payment.objects.standing().winnings().filter(entry__in=entries)),
         prizes_fixed=prize_refusal(figures) is None,
     )
 
 
-def _place_and_prize(figures: Figures, entry: Entry) -> tuple[int | None, int]:
+def place_and_prize(figures: Figures, entry: Entry) -> tuple[int | None, int]:
+    """For a player's last entry."""
     event = figures.tournament
     if event.is_over and entry.status == Entry.Status.ACTIVE:
         result = next(result for result in results_of(event) if result.entry == entry)
@@ -108,7 +108,3 @@ def _place_and_prize(figures: Figures, entry: Entry) -> tuple[int | None, int]:
     agreed = AgreedPrize.objects.filter(entry=entry, agreement__undone_at=None)
     shares = list(agreed.values_list("amount", flat=True))
     return place, sum(shares) if shares else scheduled
-
-
-def _ids(entries: Iterable[Entry]) -> list[int]:
-    return [entry.pk for entry in entries]

@@ -1,0 +1,29 @@
+from typing import Any
+
+from django import forms
+
+from tournaments.forms.fields import AmountField, ChipsField, set_currency
+from tournaments.rules.limits import MAX_NAME, MAX_REASON
+
+
+class CountForm(forms.Form):
+    opening_float = AmountField(
+        label="Float", required=False, empty_value=0, help_text="Cash that the house put in."
+    )
+    cash = AmountField(label="Cash counted", required=False, help_text="With the float.")
+    chips = ChipsField(label="Chips counted", required=False, help_text="All that are in play.")
+
+    def __init__(self, currency: str, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        set_currency(self, currency)
+
+
+class PlayerForm(forms.Form):
+    name = forms.CharField(max_length=MAX_NAME)
+    nickname = forms.CharField(max_length=MAX_NAME, required=False)
+    email = forms.CharField(max_length=254, required=False, widget=forms.EmailInput)
+    phone = forms.CharField(max_length=40, required=False, widget=forms.TelInput)
+    note = forms.CharField(
+        max_length=MAX_REASON, required=False, help_text="Shown in the search, to tell namesakes apart."
+    )
+    nickname_only = forms.BooleanField(label="Show only the nickname in public", required=False)

@@ -1,0 +1,100 @@
+"""The end-of-night report, and the sheet on which winners sign."""
+
+from django.utils import timezone
+
+from tournaments.models import Tournament, Venue
+from tournaments.printing.blocks import TINT, Blocks, Column, Row
+from tournaments.printing.document import Document, Letterhead, Printed
+from tournaments.printing.venue import date_and_time
+from tournaments.rules.money import format_money
+from tournaments.rules.names import ordinal
+from tournaments.services.figures import Figures
+from tournaments.services.ledger import cashier_name
+from tournaments.services.report import Report
+from tournaments.services.report_tables import Section, sections_of, verdict, written
+from tournaments.services.winnings import all_winnings, prize_refusal
+
+ROOM_TO_SIGN = 30
+
+
+def report_sheet(report: Report, head: Letterhead, venue: Venue) -> Printed:
+    event, sections = report.tournament, sections_of(report)
+    printed = date_and_time(timezone.now(), venue)
+    subtitle = f"End-of-night report · {event.get_status_display()} · {printed}"
+    sheet = Document(head, event.name, subtitle, footer=f"End-of-night report · {printed}")
+
+    def draw(blocks: Blocks, *chosen: Section) -> None:
+        for section in chosen:
+            _draw_section(blocks, section, event.currency, venue.locale)
+
+    headline = [
+        ("Total in", report.total_in),
+        ("Prize pool", report.prize_pool),
+        *([("Bounties", report.bounties)] if event.bounty else []),
+        ("House result", report.house_result),
+        ("Should be in the box", report.cash_expected),
+    ]
+    sheet.figures([(name, format_money(n, event.currency, venue.locale)) for name, n in headline])
+    sheet.space()
+    sheet.paragraph(verdict(report, venue.locale), bold=True)
+    left = [sections.pop(name) for name in ("in", "cash")]
+    right = [sections.pop(name) for name in ("out", "house", "chips")]
+    if not sheet.side_by_side(lambda side: draw(side, *left), lambda side: draw(side, *right)):
+        draw(sheet, *left, *right)
+    draw(sheet, *sections.values())
+    if report.count:
+        when = date_and_time(report.count.created_at, venue)
+        sheet.note(f"Count entered by {cashier_name(report.count.cashier)}, {when}.")
+    sheet.space(10)
+    signatures = Row(["Cashier’s signature", "Director’s signature"], height=ROOM_TO_SIGN)
+    sheet.table([Column(""), Column("")], [signatures])
+    return sheet.render()
+
+
+def signing_sheet(event: Tournament, head: Letterhead, venue: Venue) -> Printed:
+    figures, printed = Figures(event), date_and_time(timezone.now(), venue)
+    sheet = Document(head, event.name, f"Winnings to sign for · {printed}", footer=printed)
+    if refusal := prize_refusal(figures):
+        sheet.paragraph(refusal.detail, bold=True)
+
+    def money(amount: int) -> str:
+        return format_money(amount, event.currency, venue.locale, exact=True) if amount else ""
+
+    names = ["Prize", *(["Bounties"] if event.bounty else []), "Paid", "To pay"]
+    rows = []
+    for one in all_winnings(figures):
+        prize, bounties = one.prize if one.prizes_fixed else 0, [one.bounties] * bool(event.bounty)
+        if not (prize or one.bounties or one.payments):
+            continue
+        slips = ", ".join(map(str, one.slips))
+        remark = f"Overpaid {money(one.overpaid)}" if one.overpaid else f"Slip {slips}"
+        cells = [ordinal(one.place) if one.place else "", one.entry.player.name]
+        cells += map(money, (prize, *bounties, one.paid, one.due))
+        rows.append(Row([*cells, remark if slips and not one.due else ""], height=ROOM_TO_SIGN))
+    if not rows:
+        sheet.paragraph("Nobody has won anything yet.")
+        return sheet.render()
+    amounts = [Column(name, 1.4, "right") for name in names]
+    columns = [Column("Place", 0.9), Column("Player", 2.8), *amounts, Column("Signature", 3, "center")]
+    sheet.table(columns, rows)
+    return sheet.render()
+
+
+def _draw_section(blocks: Blocks, section: Section, currency: str, locale: str) -> None:
+    label, *figures = section.columns
+    rows = [
+        Row(
+            [line.label, *(written(value, currency, locale) for value in line.values)],
+            bold=line.total,
+            shade=TINT if line.total else None,
+        )
+        for line in section.lines
+    ]
+    blocks.heading(section.title)
+    if label:
+        first = Column(label, 3 if len(figures) < 3 else 1.5)
+        blocks.table([first, *(Column(name, 1, "right") for name in figures)], rows)
+    else:
+        blocks.table([Column("", 2.2), Column("", 1, "right")], rows)
+    if section.note:
+        blocks.note(section.note)

@@ -1,0 +1,103 @@
+"""Making one record of two that are the same person."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from tournaments.models import Entry, Player, Tournament
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.services import history, payouts
+from tournaments.services.change import Actor, Duty, changing
+from tournaments.services.history import mention
+from tournaments.services.player_records import changing_players, refuse_if_gone
+from tournaments.services.roles import require
+
+_FILLED_IN = ("nickname", "email", "phone", "note")
+
+
+@dataclass
+class Merge:
+    """What becomes of the duplicate's events."""
+
+    moved: list[Tournament] = field(default_factory=list)
+    # Both records played these. Still in play, the later entry becomes a re-entry.
+    joined: list[Tournament] = field(default_factory=list)
+    # Finished, each record keeps its place and money, and the player's page shows both.
+    kept_apart: list[Tournament] = field(default_factory=list)
+
+
+def plan_merge(kept: Player, duplicate: Player) -> Merge:
+    """Writes nothing, and raises whatever the merge would."""
+    if kept.pk == duplicate.pk:
+        raise invalid("duplicate", "Choose two different records.")
+    refuse_if_gone(kept)
+    refuse_if_gone(duplicate)
+    entries = _standing_entries(kept, duplicate)
+    plan = Merge()
+    for event in Tournament.objects.filter(pk__in=duplicate.entries.values("tournament")):
+        if len({entry.player_id for entry in entries[event.pk]}) < 2:
+            plan.moved.append(event)
+        elif event.is_over:
+            plan.kept_apart.append(event)
+        else:
+            _check_one_after_another(event, entries[event.pk])
+            plan.joined.append(event)
+    return plan
+
+
+def merge_players(actor: Actor, kept: Player, duplicate: Player) -> Merge:
+    """The duplicate's row stays, out of every search, with the details that it had."""
+    require(actor, Duty.DIRECT)
+    with changing_players(kept, duplicate):
+        plan = plan_merge(kept, duplicate)
+        entries = _standing_entries(kept, duplicate)
+        duplicate.entries.exclude(tournament__in=plan.kept_apart).update(player=kept)
+        summary = f"Merged a second record, {mention(duplicate.pk)}, into {mention(kept.pk)}"
+        for event in plan.joined:
+            with changing(actor, event, Duty.DIRECT) as change:
+                for earlier, later in pairwise(entries[event.pk]):
+                    Entry.objects.filter(pk=later.pk).update(previous=earlier)
+                payouts.pool_changed(change, "Two records of one player were merged")
+                change.log("merge_players", f"{summary}: the later entry is now a re-entry")
+        for event in plan.moved:
+            history.record(actor, event, "merge_players", summary)
+        _merge_details(kept, duplicate)
+        history.record(actor, None, "merge_players", summary)
+    duplicate.refresh_from_db()
+    return plan
+
+
+def _standing_entries(*players: Player) -> dict[int, list[Entry]]:
+    entries = Entry.objects.filter(player__in=players).exclude(status=Entry.Status.VOID)
+    by_event = defaultdict(list)
+    for entry in entries.select_related("elimination"):
+        by_event[entry.tournament_id].append(entry)
+    return by_event
+
+
+def _check_one_after_another(event: Tournament, entries: list[Entry]) -> None:
+    for earlier, later in pairwise(entries):
+        if earlier.status != Entry.Status.OUT or earlier.elimination.created_at > later.created_at:
+            raise RuleError(
+                "both_playing",
+                f"Both records have been in {event} at the same time. Void the entry that is a "
+                "mistake, or merge once the event has finished.",
+            )
+    if event.agreements.standing().exists():
+        raise RuleError(
+            "deal_accepted",
+            f"Both records played {event}, where a deal stands. Merge once it has finished.",
+        )
+
+
+def _merge_details(kept: Player, duplicate: Player) -> None:
+    for name in _FILLED_IN:
+        setattr(kept, name, getattr(kept, name) or getattr(duplicate, name))
+    kept.nickname_only |= duplicate.nickname_only
+    kept.save()
+    duplicate.merged.update(merged_into=kept)
+    Player.objects.filter(pk=duplicate.pk).update(merged_into=kept, folded="")
+    if kept.nickname_only:
+        # A record that keeps a place of its own must not give the name away.
+        kept.merged.filter(nickname="").update(nickname=kept.nickname)
+        kept.merged.update(nickname_only=True)

@@ -1,0 +1,118 @@
+"""The people who play: the list, one person's page, merging and erasing."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, Max, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from tournaments.forms.cash import PlayerForm
+from tournaments.forms.fields import show_refusal
+from tournaments.models import Entry, Player
+from tournaments.rules.errors import RuleError
+from tournaments.services import erasure, merging, players
+from tournaments.services.player_history import history_of
+from tournaments.services.player_records import people_matching
+from tournaments.services.roles import Duty
+from tournaments.views.access import needs
+from tournaments.views.actions import status_of, to_id
+
+PAGE = 50
+_CANDIDATES = 20
+
+
+@needs(Duty.DESK)
+def player_list(request: HttpRequest) -> HttpResponse:
+    typed = request.GET.get("q", "").strip()
+    page = Paginator(people_matching(typed), PAGE).get_page(request.GET.get("page"))
+    context = {"q": typed, "page": page, "rows": _with_play(page.object_list)}
+    return render(request, "players/list.html", context)
+
+
+@needs(Duty.DESK)
+def player_page(request: HttpRequest, player_id: int) -> HttpResponse:
+    player = get_object_or_404(Player, pk=player_id)
+    if player.merged_into_id:
+        return redirect("player", player.merged_into_id)
+    history = history_of(player)
+    context = {
+        "player": player,
+        "totals": history.totals,
+        "page": Paginator(history.played, PAGE).get_page(request.GET.get("page")),
+        "merged": player.merged.filter(erased_at=None),
+    }
+    return render(request, "players/player.html", context)
+
+
+@needs(Duty.DESK)
+def edit(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
+    """With no id, adds a player."""
+    player = get_object_or_404(Player, pk=player_id) if player_id is not None else None
+    known = {name: getattr(player, name) for name in players.DETAILS} if player else {}
+    posted = request.POST if request.method == "POST" else None
+    form, status = PlayerForm(posted, initial=known), 400 if posted else 200
+    if form.is_valid():
+        try:
+            if player:
+                players.update_player(request.user, player, **form.cleaned_data)
+            else:
+                player = players.create_player(request.user, **form.cleaned_data)
+        except RuleError as error:
+            show_refusal(form, error)
+            status = status_of(error)
+        else:
+            messages.success(request, "The details are saved.")
+            return redirect("player", player.pk)
+    return render(request, "players/edit.html", {"player": player, "form": form}, status=status)
+
+
+@needs(Duty.DIRECT)
+def merge(request: HttpRequest, player_id: int) -> HttpResponse:
+    """First the search for the other record, then what a merge would do, then the merge."""
+    player = get_object_or_404(Player, pk=player_id)
+    given = request.POST if request.method == "POST" else request.GET
+    context: dict[str, object] = {"player": player}
+    if request.method != "POST" and "duplicate" not in given:
+        typed = given.get("q", player.name.split()[-1]).strip()
+        others = people_matching(typed).exclude(pk=player.pk)[:_CANDIDATES]
+        return render(request, "players/merge.html", context | {"q": typed, "rows": _with_play(others)})
+    try:
+        duplicate = get_object_or_404(Player, pk=to_id(given.get("duplicate"), "player"))
+        context["duplicate"] = duplicate
+        context["plan"] = merging.plan_merge(player, duplicate)
+        if request.method == "POST":
+            merging.merge_players(request.user, player, duplicate)
+            messages.success(request, "The two records are now one.")
+            return redirect("player", player.pk)
+    except RuleError as error:
+        context["refusal"] = error
+        return render(request, "players/confirm_merge.html", context, status=status_of(error))
+    return render(request, "players/confirm_merge.html", context)
+
+
+@needs(Duty.DIRECT)
+def erase(request: HttpRequest, player_id: int) -> HttpResponse:
+    player = get_object_or_404(Player, pk=player_id)
+    if player.erased_at or player.merged_into_id:
+        return redirect("player", player.pk)
+    refusal, status = erasure.erasure_refusal(player), 200
+    if request.method == "POST":
+        try:
+            erasure.erase_player(request.user, player)
+        except RuleError as error:
+            refusal, status = error, status_of(error)
+        else:
+            messages.success(request, "The personal details are erased.")
+            return redirect("player", player.pk)
+    unsettled = [one for one in history_of(player).played if one.owes or one.unpaid]
+    context = {"player": player, "refusal": refusal, "unsettled": unsettled}
+    return render(request, "players/erase.html", context, status=status)
+
+
+def _with_play(chosen: QuerySet[Player]) -> list[tuple[Player, dict[str, object] | None]]:
+    """Counted for one page of players only."""
+    rows = list(chosen)
+    entries = Entry.objects.counted().filter(player__in=rows).order_by().values("player")
+    played = entries.annotate(events=Count("tournament", distinct=True), last=Max("created_at"))
+    found = {row["player"]: dict(row) for row in played}
+    return [(player, found.get(player.pk)) for player in rows]
