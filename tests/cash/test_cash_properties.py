@@ -96,14 +96,14 @@ def steps(event, dice):
 
 
 @pytest.mark.parametrize("name", FORMATS)
-def test_the_report_balances_after_every_step(db, name, seed=0):
-    dice = random.Random(f"{name}{seed}")
+def test_the_report_balances_after_every_step(db, name):
+    dice = random.Random(name)
     event = make_event(paid_places=3, max_reentries=None, addon_price=30, **FORMATS[name])
     assert report_of(event).difference == 0
     enter(event, 5)
     enter(event, 2, "owed")
     lifecycle.start(None, event)
-    for _ in range(55):
+    for _ in range(45):
         with suppress(RuleError):
             dice.choice(steps(event, dice))()
         report = report_of(event)

@@ -104,7 +104,9 @@ class MergePlayers(View):
         duplicate_id = to_id(request.query_params.get("duplicate"), "duplicate")
         return self._tell(merging.plan_merge(*_pair(player_id, duplicate_id)))
 
-    @describe("Merge another record into this one", takes=DuplicateSerializer, gives=MergeSerializer)
+    @describe(
+        "Merge another record into this one", takes=DuplicateSerializer, gives=MergeSerializer
+    )
     def post(self, request: Request, player_id: int) -> Response:
         pair = _pair(player_id, self.read(DuplicateSerializer)["duplicate"])
         return self._tell(merging.merge_players(request.user, *pair))

@@ -24,6 +24,8 @@ class PlayerForm(forms.Form):
     email = forms.CharField(max_length=254, required=False, widget=forms.EmailInput)
     phone = forms.CharField(max_length=40, required=False, widget=forms.TelInput)
     note = forms.CharField(
-        max_length=MAX_REASON, required=False, help_text="Shown in the search, to tell namesakes apart."
+        max_length=MAX_REASON,
+        required=False,
+        help_text="Shown in the search, to tell namesakes apart.",
     )
     nickname_only = forms.BooleanField(label="Show only the nickname in public", required=False)

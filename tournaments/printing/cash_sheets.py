@@ -75,7 +75,12 @@ def signing_sheet(event: Tournament, head: Letterhead, venue: Venue) -> Printed:
         sheet.paragraph("Nobody has won anything yet.")
         return sheet.render()
     amounts = [Column(name, 1.4, "right") for name in names]
-    columns = [Column("Place", 0.9), Column("Player", 2.8), *amounts, Column("Signature", 3, "center")]
+    columns = [
+        Column("Place", 0.9),
+        Column("Player", 2.8),
+        *amounts,
+        Column("Signature", 3, "center"),
+    ]
     sheet.table(columns, rows)
     return sheet.render()
 

@@ -41,7 +41,7 @@ def refuse_if_gone(player: Player) -> None:
 def changing_players(*players: Player) -> Iterator[Sequence[Tournament]]:
     """Reloads the players under the lock, and gives their events."""
     with transaction.atomic():
-        # Events first and then players, as a registration locks them, so that neither waits forever.
+        # Events first and then players, as a registration locks them: no deadlock.
         events = list(_events_of(players).select_for_update())
         for player in sorted(players, key=lambda player: player.pk):
             player.refresh_from_db(from_queryset=Player.objects.select_for_update())

@@ -136,8 +136,12 @@ def _chips(report: Report) -> Section:
     ]
     if report.chips_counted is not None and report.chips_difference is not None:
         lines.append(Line("Counted", (report.chips_counted,)))
-        lines.append(Line(_over_or_short(report.chips_difference), (report.chips_difference,), True))
-    note = "Rounding up at colour-ups adds a few chips." if (report.chips_difference or 0) > 0 else ""
+        lines.append(
+            Line(_over_or_short(report.chips_difference), (report.chips_difference,), True)
+        )
+    note = (
+        "Rounding up at colour-ups adds a few chips." if (report.chips_difference or 0) > 0 else ""
+    )
     return Section("Chips", ("", "Chips"), lines, note)
 
 
@@ -155,7 +159,9 @@ def _summed(lines: list[Line]) -> list[Line]:
 
 def _by_kind(report: Report) -> Section:
     lines = [
-        Line(one.name, (one.sold, one.voided, *map(Amount, (one.taken, -one.refunded, one.money_in))))
+        Line(
+            one.name, (one.sold, one.voided, *map(Amount, (one.taken, -one.refunded, one.money_in)))
+        )
         for one in report.by_kind.values()
     ]
     columns = ("Kind", "Sold", "Voided", "Sales", "Refunds", "Net")

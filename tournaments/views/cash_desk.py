@@ -29,6 +29,7 @@ def desk(request: HttpRequest, event: Tournament) -> HttpResponse:
 
 
 def desk_context(request: HttpRequest, event: Tournament) -> dict[str, Any]:
+    """The admin's page shows the same."""
     figures = Figures(event)
     everyone, debts = all_winnings(figures), payments.debts(event).select_related("entry__player")
     shown = [one for one in everyone if one.due or one.payments]

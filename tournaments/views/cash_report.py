@@ -5,7 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from tournaments.files.download import download
-from tournaments.files.writing import Table
+from tournaments.files.writing import Table, Value
 from tournaments.forms.cash import CountForm
 from tournaments.forms.fields import show_refusal
 from tournaments.models import Purchase, Tournament
@@ -93,7 +93,7 @@ def report_table(event: Tournament) -> HttpResponse:
         for column, value in zip(section.columns[1:], line.values, strict=True)
     ]
     cells.append(("Balance", "Total in less total out", "Amount", Amount(figures.difference)))
-    rows = [
+    rows: list[list[Value]] = [
         [*words, to_major(value, event.currency), event.currency]
         if isinstance(value, Amount)
         else [*words, value, ""]

@@ -1,8 +1,10 @@
 """The people who play: the list, one person's page, merging and erasing."""
 
+from collections.abc import Iterable
+
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -25,7 +27,7 @@ _CANDIDATES = 20
 def player_list(request: HttpRequest) -> HttpResponse:
     typed = request.GET.get("q", "").strip()
     page = Paginator(people_matching(typed), PAGE).get_page(request.GET.get("page"))
-    context = {"q": typed, "page": page, "rows": _with_play(page.object_list)}
+    context = {"q": typed, "page": page, "rows": _with_play(page)}
     return render(request, "players/list.html", context)
 
 
@@ -75,7 +77,9 @@ def merge(request: HttpRequest, player_id: int) -> HttpResponse:
     if request.method != "POST" and "duplicate" not in given:
         typed = given.get("q", player.name.split()[-1]).strip()
         others = people_matching(typed).exclude(pk=player.pk)[:_CANDIDATES]
-        return render(request, "players/merge.html", context | {"q": typed, "rows": _with_play(others)})
+        return render(
+            request, "players/merge.html", context | {"q": typed, "rows": _with_play(others)}
+        )
     try:
         duplicate = get_object_or_404(Player, pk=to_id(given.get("duplicate"), "player"))
         context["duplicate"] = duplicate
@@ -109,7 +113,7 @@ def erase(request: HttpRequest, player_id: int) -> HttpResponse:
     return render(request, "players/erase.html", context, status=status)
 
 
-def _with_play(chosen: QuerySet[Player]) -> list[tuple[Player, dict[str, object] | None]]:
+def _with_play(chosen: Iterable[Player]) -> list[tuple[Player, dict[str, object] | None]]:
     """Counted for one page of players only."""
     rows = list(chosen)
     entries = Entry.objects.counted().filter(player__in=rows).order_by().values("player")

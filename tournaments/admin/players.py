@@ -1,0 +1,84 @@
+"""Players. Every change goes through a service, and none is deleted."""
+
+from copy import copy
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.html import format_html
+
+from tournaments.admin.base import ReadOnlyAdmin
+from tournaments.forms.fields import show_refusal
+from tournaments.models import Player
+from tournaments.rules.errors import RuleError
+from tournaments.services import players
+from tournaments.services.player_records import people_matching
+from tournaments.services.roles import Duty
+
+
+class PlayerAdminForm(forms.ModelForm):  # type: ignore[type-arg]
+    def clean(self) -> Any:
+        if not self.errors:
+            draft = copy(self.instance)
+            vars(draft).update(self.cleaned_data)
+            try:
+                players.tidy_and_check(draft)
+            except RuleError as error:
+                show_refusal(self, error)
+        return super().clean()
+
+
+@admin.register(Player)
+class PlayerAdmin(ReadOnlyAdmin):
+    reads = Duty.DESK
+    form = PlayerAdminForm
+    fields = ["name", "nickname", "nickname_only", "email", "phone", "note"]
+    list_display = ["name", "nickname", "email", "phone", "note", "history"]
+    search_fields = ["folded"]
+    search_help_text = "Name, nickname, email or phone."
+    actions = ["merge", "erase"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return self.has_desk_permission(request)
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        gone = obj is not None and (obj.erased_at or obj.merged_into_id)
+        return self.has_desk_permission(request) and not gone
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
+        return queryset & people_matching(search_term), False
+
+    def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
+        if change:
+            players.update_player(request.user, obj, **form.cleaned_data)
+        else:
+            obj.pk = players.create_player(request.user, **form.cleaned_data).pk
+            obj.refresh_from_db()
+
+    def log_addition(self, request: HttpRequest, obj: Any, message: Any) -> Any:
+        """The services write the history. The admin's own log would keep a copy of the name."""
+
+    log_change = log_addition
+
+    def history(self, player: Player) -> str:
+        return format_html('<a href="{}">Events and money</a>', reverse("player", args=[player.pk]))
+
+    @admin.action(description="Merge two records…", permissions=["direct"])
+    def merge(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse | None:
+        ids = list(chosen.order_by("pk").values_list("pk", flat=True)[:3])
+        if len(ids) != 2:
+            messages.error(request, "Choose exactly two records to merge.")
+            return None
+        return redirect(reverse("merge-players", args=[ids[0]], query={"duplicate": ids[1]}))
+
+    @admin.action(description="Erase personal details…", permissions=["direct"])
+    def erase(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse | None:
+        ids = list(chosen.values_list("pk", flat=True)[:2])
+        if len(ids) != 1:
+            messages.error(request, "Erase one player at a time.")
+            return None
+        return redirect("erase-player", ids[0])
