@@ -167,7 +167,9 @@ def test_a_refused_edit_keeps_what_was_typed(web):
     assert answer.status_code == 400
     assert 'value="Ada Lark"' in answer.text
     assert "is not an email address" in answer.text
-    assert "Ada Lark" in web.post(url("edit-player", player), {"name": "Ada Lark"}, follow=True).text
+    assert (
+        "Ada Lark" in web.post(url("edit-player", player), {"name": "Ada Lark"}, follow=True).text
+    )
 
 
 def test_the_admin_pays_and_its_payments_are_read_only(web):

@@ -1,6 +1,6 @@
 import pytest
-from django.core import serializers
 from django.apps import apps
+from django.core import serializers
 from django.urls import reverse
 
 from tests.cash.desk_helpers import NAMES, finished
@@ -46,7 +46,7 @@ def everything_stored():
 
 
 def test_spend_leaves_out_voids_and_comps_and_counts_debts():
-    event, (ada, *_) = in_play(NAMES, rebuy_price=30, close=False)
+    _, (ada, *_) = in_play(NAMES, rebuy_price=30, close=False)
     purchases.sell(None, ada, "rebuy", "comp")
     purchases.sell(None, ada, "rebuy", "owed")
     voids.void_purchase(None, purchases.sell(None, ada, "rebuy"), "Mistake")

@@ -93,7 +93,11 @@ def test_the_count_is_set_against_the_box_and_the_chips_in_play():
     cash_counts.record_count(None, event, opening_float=5000, cash=44500, chips=33100)
     report = report_of(event)
     assert (report.cash_expected, report.cash_difference) == (45000, -500)
-    assert (report.chips_issued, report.chips_removed, report.chips_difference) == (40000, 7000, 100)
+    assert (report.chips_issued, report.chips_removed, report.chips_difference) == (
+        40000,
+        7000,
+        100,
+    )
     assert not report.count_is_stale
     payments.pay(None, entries[0])
     assert report_of(event).count_is_stale

@@ -34,7 +34,10 @@ def alerts(event):
 def test_a_prize_and_bounties_are_paid_once_on_one_slip(cashier):
     _, (ada, *_) = finished(buy_in=125, bounty=25)
     slip = payments.pay(cashier, ada, "transfer")
-    assert [(p.number, p.kind, p.amount) for p in slip] == [(1, "prize", 26000), (1, "bounty", 10000)]
+    assert [(p.number, p.kind, p.amount) for p in slip] == [
+        (1, "prize", 26000),
+        (1, "bounty", 10000),
+    ]
     assert {(p.method, p.cashier) for p in slip} == {("transfer", cashier)}
     assert refusal(payments.pay, cashier, ada).code == "nothing_due"
 

@@ -1,5 +1,5 @@
 """Importing a module registers its pages."""
 
-from tournaments.admin import accounts, events, records
+from tournaments.admin import accounts, cash, events, players, records
 
-__all__ = ["accounts", "events", "records"]
+__all__ = ["accounts", "cash", "events", "players", "records"]
