@@ -1,7 +1,5 @@
 """What the floor's parts of the console need, whichever page includes them."""
 
-from typing import Any
-
 from django import template
 
 from tournaments.models import Tournament
@@ -14,8 +12,8 @@ register = template.Library()
 
 
 @register.simple_tag
-def clock_for_page(event: Tournament) -> dict[str, Any]:
-    return clock_snapshots.get(event).for_page()
+def clock_for_page(event: Tournament) -> str:
+    return clock_snapshots.get(event).as_json()
 
 
 @register.simple_tag

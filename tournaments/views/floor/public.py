@@ -117,7 +117,7 @@ def _page(
         "tab": tab,
         "part": part,
         "revision": revision,
-        "first": first.for_page(),
+        "first": first.as_json(),
         "shown": first.state["figures"],
         "refresh_ms": max(2_000, first.state["field"] * 1000 // REFRESHES_A_SECOND),
     }

@@ -34,15 +34,14 @@ class Snapshot:
         text = json.dumps(state, separators=(",", ":"))
         return cls(state, text, blake2s(text.encode(), digest_size=8).hexdigest())
 
-    def for_page(self) -> dict[str, Any]:
-        return {"now": epoch_ms(timezone.now()), "tag": self.tag, "state": self.state}
+    def as_json(self, known_tag: str | None = None) -> str:
+        news = "" if known_tag == self.tag else f',"tag":"{self.tag}","state":{self.text}'
+        return f'{{"now":{epoch_ms(timezone.now())}{news}}}'
 
 
 class PollAnswer(HttpResponse):
     def __init__(self, request: HttpRequest, snapshot: Snapshot) -> None:
-        known = request.GET.get("tag") == snapshot.tag
-        news = "" if known else f',"tag":"{snapshot.tag}","state":{snapshot.text}'
-        body = f'{{"now":{epoch_ms(timezone.now())}{news}}}'
+        body = snapshot.as_json(request.GET.get("tag"))
         super().__init__(body, "application/json", headers={"Cache-Control": "no-store"})
         self.snapshot = snapshot
 
@@ -90,7 +89,7 @@ def _tv(request: HttpRequest, event: Tournament, state_url: str) -> HttpResponse
     )
     context = {
         "event": event,
-        "first": snapshots.get(event).for_page(),
+        "first": snapshots.get(event).as_json(),
         "state_url": state_url,
         "room_can_reach": room_can_reach(request),
         "qr_code": mark_safe(code),

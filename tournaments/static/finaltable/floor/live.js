@@ -11,7 +11,7 @@ const TICK = 100;
 
 export function follow(root, onTick = () => {}) {
   const every = Number(root.dataset.pollMs);
-  const first = JSON.parse(root.querySelector("script[type='application/json']").textContent);
+  const first = JSON.parse(root.dataset.first);
   let { state, tag } = first;
   let heardAt = performance.now();
   let failures = 0;
