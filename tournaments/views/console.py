@@ -86,7 +86,7 @@ def pool_lines(figures: Figures) -> list[tuple[str, int]]:
     """From the gross down to the prize pool, without the parts that this event does not have."""
     pool = figures.pool
     sales = [
-        f"{sold.count:,} × {Purchase.Kind(kind).label.lower()}"
+        (f"{Purchase.Kind(kind).label} × {sold.count:,}", sold.split.price)
         for kind, sold in figures.sales.items()
         if sold.count
     ]
@@ -101,7 +101,8 @@ def pool_lines(figures: Figures) -> list[tuple[str, int]]:
         ("Forfeited bounties", pool.forfeited_bounties),
     ]
     return [
-        (f"Gross ({', '.join(sales)})" if sales else "Gross", pool.gross),
+        *(sales if len(sales) > 1 else []),
+        ("Gross", pool.gross),
         ("Fees", -pool.fees),
         *(line for line in taken if line[1]),
         ("Net", pool.net),
