@@ -1,5 +1,6 @@
 """What ten times the rows costs to read, import and export, and how soon a huge file is refused."""
 
+import argparse
 import gc
 import io
 import os
@@ -129,6 +130,9 @@ def refusals() -> None:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, default=10_000, help=f"up to {MAX_FILE_ROWS}")
+    rows = parser.parse_args().rows
     with tempfile.TemporaryDirectory() as home:
         os.environ.pop("DATABASE_URL", None)
         os.environ |= {
@@ -142,15 +146,16 @@ def main() -> None:
         print(
             f"{'Against a tenth the rows':<26}{'rows':>8}{'CPU s':>8}{'x':>7}{'peak MB':>9}{'x':>7}"
         )
-        worst = max(
-            compare("read CSV", partial(reading, "csv"), MAX_FILE_ROWS),
-            compare("read XLSX", partial(reading, "xlsx"), MAX_FILE_ROWS),
-            compare("import", importing, MAX_FILE_ROWS),
-            compare("import, then again", partial(importing, twice=True), 20_000),
-            compare("import and register", partial(importing, register=True), 2_000),
-            compare("write CSV", partial(writing, "csv"), MAX_FILE_ROWS),
-            compare("write XLSX", partial(writing, "xlsx"), 20_000),
-        )
+        jobs: dict[str, Callable[[int], Job]] = {
+            "read CSV": partial(reading, "csv"),
+            "read XLSX": partial(reading, "xlsx"),
+            "import": importing,
+            "import, then again": partial(importing, twice=True),
+            "import and register": partial(importing, register=True),
+            "write CSV": partial(writing, "csv"),
+            "write XLSX": partial(writing, "xlsx"),
+        }
+        worst = max(compare(name, make, rows) for name, make in jobs.items())
         refusals()
     print(f"Worst ratio {worst:.1f}; at most {ALLOWED_RATIO} is allowed.")
     raise SystemExit(worst > ALLOWED_RATIO)

@@ -110,6 +110,13 @@ def test_what_is_not_a_table_or_is_too_large_is_refused_with_the_cause(content, 
         read("players", content())
 
 
+def test_a_small_workbook_cannot_fill_memory_with_far_apart_cells(monkeypatch):
+    content = workbook([{500: "Al"}] * 30)
+    monkeypatch.setattr("tournaments.files.workbook.MAX_FILE_BYTES", 10_000)
+    with pytest.raises(RuleError, match="unused columns"):
+        read("players", content)
+
+
 def test_a_file_that_is_wrong_throughout_gets_a_short_report():
     problems = read("players", "Name\n" + "#REF!\n" * 1_050).problems
     assert (len(problems), problems[-1]) == (51, "There are 1,000 more like these.")

@@ -72,6 +72,7 @@ class Workbook:
     ) -> Sheet:
         book = self._reader.wb
         sheet, hidden = Sheet([], name), []
+        room = MAX_FILE_BYTES  # cells, with the empty ones between: the most that a CSV file holds
         with _damage_refused(), self._reader.archive.open(self._paths[name]) as source:
             parser: Any = _Parser(
                 source,
@@ -85,6 +86,8 @@ class Workbook:
                 look = parser.row_dimensions.pop(str(number), {})
                 if (row := self._row(number, cells)).cells:
                     sheet.rows.append(row)
+                    if (room := room - len(row.cells)) < 0:
+                        raise invalid("file", "The sheet is too large. Delete its unused columns.")
                     if look.get("hidden") in ("1", "true"):
                         hidden.append(number)
                     if progress:
