@@ -1,7 +1,7 @@
 import pytest
 
 from tests.making import enter, in_play, knock_out, make_event
-from tournaments.services import clock, lifecycle
+from tournaments.services import clock, closing, lifecycle
 from tournaments.services.stacks import record_stacks
 from tournaments.services.undo import undo
 from tournaments.views.floor import crowd
@@ -60,6 +60,18 @@ def test_nothing_private_is_on_any_page_or_can_be_searched_for(client):
     assert "Ghost" in shown
     for private in ("Secreta", "example.com", "555-0142", "favour", "37.11"):  # the house's take
         assert private not in shown
+
+
+def test_the_page_carries_the_sheet_before_and_during_play(client):
+    event = make_event(buy_in=110, fixed_fee=10, max_reentries=2)
+    enter(event, 10)
+    lifecycle.publish(None, event)
+    page = client.get(event.public_path).text
+    for words in ("House fee", "$110", "2 per player", "25 / 50", "Projection. Version 1", "$650"):
+        assert words in page
+    lifecycle.start(None, event)
+    closing.close_registration(None, event)
+    assert "Final. Version" in client.get(event.public_path).text
 
 
 def test_a_player_finds_their_seat_whatever_the_accents(client):

@@ -9,8 +9,8 @@ from reportlab.platypus import KeepTogether
 from tournaments.models import Entry, Tournament, Venue
 from tournaments.printing.blocks import TINT, Column, Row
 from tournaments.printing.document import Document, Letterhead, Printed
-from tournaments.printing.venue import date_and_time
 from tournaments.rules.names import counted, fold
+from tournaments.services.times import date_and_time
 
 TABLES_ACROSS = 3
 

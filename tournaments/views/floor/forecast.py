@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from math import ceil
 
-from tournaments.printing.venue import time_of_day
 from tournaments.rules.blinds import BlindLevel
 from tournaments.rules.blinds_generator import (
     Depth,
@@ -13,6 +12,7 @@ from tournaments.rules.blinds_generator import (
     forecast_finish,
     hours_and_minutes,
 )
+from tournaments.services.times import time_of_day
 from tournaments.views.middleware import current_venue
 
 LEFT, RIGHT, TOP, BOTTOM = 36, 388, 12, 176  # the plot, inside a picture of 400 by 200

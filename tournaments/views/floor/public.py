@@ -17,9 +17,11 @@ from tournaments.rules.payouts.lines import table_lines
 from tournaments.services.figures import Figures
 from tournaments.services.levels import levels_of
 from tournaments.services.results import results_of
+from tournaments.services.sheet import buy_in_split, payout_status, payouts_by_field, rules_of
 from tournaments.views.floor.screens import published, snapshots
 from tournaments.views.floor.shelf import Shelf
 from tournaments.views.floor.state import level_rows, sheet_revision
+from tournaments.views.middleware import current_venue
 
 PAGE = 50
 REFRESHES_A_SECOND = 20  # if every player had a list open
@@ -80,15 +82,17 @@ def _placed(event: Tournament) -> list[Listed]:
 
 
 def _sheet(event: Tournament) -> str:
-    figures = Figures(event)
+    figures, venue = Figures(event), current_venue()
     context = {
         "event": event,
-        "figures": figures,
         "levels": level_rows(levels_of(event), figures.locale),
         "lines": table_lines(
             figures.table.prizes, figures.pool.prize_pool, event.currency, figures.locale
         ),
-        "extras": event.extra_prizes.all(),
+        "grid": None if event.started_at else payouts_by_field(figures, venue),
+        "status": payout_status(figures, venue),
+        "split": buy_in_split(event, venue),
+        "rules": rules_of(event, venue),
     }
     return render_to_string("public/sheet.html", context)
 

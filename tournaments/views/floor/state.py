@@ -4,7 +4,6 @@ from datetime import datetime
 from typing import Any
 
 from tournaments.models import Clock, Tournament
-from tournaments.printing.venue import date_and_time
 from tournaments.rules.blinds import BlindLevel, level_numbers
 from tournaments.rules.clock import closing_row, last_row, start_of
 from tournaments.rules.money import format_count
@@ -14,6 +13,8 @@ from tournaments.rules.payouts.tiering import tiers
 from tournaments.services.figures import Figures
 from tournaments.services.levels import levels_of
 from tournaments.services.results import last_eliminations, placings_of, results_of
+from tournaments.services.sheet import payout_status
+from tournaments.services.times import date_and_time
 from tournaments.views.middleware import current_venue
 
 _WINNERS_SHOWN = 18
@@ -106,6 +107,7 @@ def full_state(event: Tournament) -> dict[str, Any]:
         "sheet_revision": sheet_revision(event),
         "prizes_to_win": len(tiers(prizes[: None if event.registration_open else field.left])),
         "field": field.entries,
+        "payout_status": payout_status(figures, current_venue()),
         "average_chips": average,
         "prizes": [[line.places, line.prize] for line in lines],
         "winners": _winners(figures) if event.is_over else [],
@@ -127,7 +129,8 @@ def full_state(event: Tournament) -> dict[str, Any]:
 
 
 def sheet_revision(event: Tournament) -> str:
-    return f"{event.setup_revision}-{event.registration}"
+    """Before the start, the sheet's projections move with every entry."""
+    return f"setup-{event.setup_revision}" if event.started_at else str(event.revision)
 
 
 def _pay_jump(figures: Figures) -> tuple[str, str]:

@@ -31,7 +31,7 @@ search?.addEventListener("input", () => {
 
 // Prizes move with every entry, so they come with the poll instead of with the page.
 let prizesShown;
-function showPrizes(body, prizes) {
+function showPrizes(body, { prizes, payout_status: status }) {
   if (!body || (prizesShown?.body === body && prizesShown.prizes === prizes)) return;
   prizesShown = { body, prizes };
   body.replaceChildren();
@@ -40,8 +40,7 @@ function showPrizes(body, prizes) {
     row.append(Object.assign(document.createElement("th"), { scope: "row", textContent: places }));
     Object.assign(row.insertCell(), { className: "num", textContent: prize });
   }
-  body.parentElement.hidden = !prizes.length;
-  part.querySelector("#no-prizes").hidden = prizes.length > 0;
+  part.querySelector("#payout-status").textContent = status;
 }
 
 follow(document.querySelector(".public-clock"), (view, state) => {
@@ -50,7 +49,7 @@ follow(document.querySelector(".public-clock"), (view, state) => {
     // At a random moment, so that the whole room does not ask at once.
     planned = setTimeout(refresh, every * (0.5 + Math.random()));
   }
-  showPrizes(part.querySelector("#prizes"), state.prizes);
+  showPrizes(part.querySelector("#prizes"), state);
   part.querySelectorAll(".schedule tbody tr").forEach((row, index) => {
     row.classList.toggle("current", view.playing && index === view.row);
   });

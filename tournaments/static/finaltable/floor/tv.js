@@ -2,7 +2,7 @@ import { follow } from "./live.js";
 
 const root = document.querySelector(".tv");
 const PAGE_SECONDS = 8;
-const ROWS = 8;
+const ROWS = 9;
 const CHIMES = { minute: [880, 880], level: [523, 659, 784, 1047], break: [784, 659, 523] };
 
 // Sound. Browsers keep a page silent until someone has touched it.
