@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from django.db import transaction
@@ -12,6 +13,7 @@ from django.utils import timezone
 from tournaments.models import AuditLine, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.services import history
+from tournaments.services.automatic_backups import keeper
 from tournaments.services.roles import Actor, Duty, require
 
 __all__ = ["Actor", "Change", "Duty", "changing"]
@@ -63,11 +65,12 @@ def changing(
                     "books_closed",
                     "The books of this event are closed. A director can reopen them with a reason.",
                 )
-            change = Change(actor, tournament)
+            change, was_over = Change(actor, tournament), tournament.is_over
             yield change
             _settle_status(change)
             Tournament.objects.filter(pk=tournament.pk).update(revision=F("revision") + 1)
             tournament.revision += 1
+            transaction.on_commit(partial(keeper.note_change, tournament.is_over and not was_over))
     except RuleError:
         # The page that shows the refusal must not show the half-made change.
         tournament.refresh_from_db()

@@ -13,6 +13,7 @@ from django.urls import reverse
 from tournaments.models import Tournament
 from tournaments.project import lan, server
 from tournaments.services import sign_in_links
+from tournaments.services.automatic_backups import keeper
 
 
 def port_number(text: str) -> int:
@@ -52,13 +53,15 @@ class Command(BaseCommand):
             call_command("clearsessions")
             if settings.DEMO:
                 self.load_demo()
-            here = settings.ROOM_URL if settings.BEHIND_HTTPS else f"http://127.0.0.1:{port}"
+            local = f"http://127.0.0.1:{port}"
+            here = settings.ROOM_URL if settings.BEHIND_HTTPS else local
             lines = [f"Final Table is running at {here}/", *self.way_in(here)]
-            lines += self.room(addresses) if options["lan"] else self.room_hint()
+            lines += self.room(addresses) if options["lan"] else self.reach(local)
             connection.close()
             running = server.listen(application, tcp)
-            self.say(*lines, "", self.where_data_is(), "Press Ctrl+C to stop.")
-            running.run()
+            with keeper.running():
+                self.say(*lines, "", self.where_data_is(), "Press Ctrl+C to stop.")
+                running.run()
         self.say("Final Table has stopped. Everything confirmed is saved.")
 
     def open_to_room(self, port: int) -> list[str]:
@@ -99,9 +102,9 @@ class Command(BaseCommand):
             lines.append(f"Players' page for {event.name}: {url}{event.public_path}")
         return [*lines, "If a phone cannot connect, let Python through this computer's firewall."]
 
-    def room_hint(self) -> list[str]:
+    def reach(self, local: str) -> list[str]:
         if settings.BEHIND_HTTPS:
-            return []
+            return ["", f"It waits for the HTTPS proxy at {local}"]
         return ["", "Only this computer can reach it. Add --lan to open it to the room."]
 
     def where_data_is(self) -> str:

@@ -1,0 +1,22 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+
+from tournaments.rules.errors import RuleError
+from tournaments.services import backups
+
+
+class Command(BaseCommand):
+    help = "Copy everything to one file, as of one moment. The server can keep running."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, help="The file, or a folder for a dated file.")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            path = backups.save_as(options["file"])
+        except RuleError as error:
+            raise CommandError(error.detail) from error
+        self.stdout.write(f"Backed up everything to {path}")

@@ -1,0 +1,29 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+
+from tournaments.models import Player, Tournament
+from tournaments.rules.errors import RuleError
+from tournaments.rules.names import counted
+from tournaments.services.restoring import restore
+
+
+class Command(BaseCommand):
+    help = "Check a backup and put it in place of the present data, which is kept."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, help="A backup made on either kind of database.")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            replaced = restore(options["file"])
+        except RuleError as error:
+            raise CommandError(error.detail) from error
+        events = counted(Tournament.objects.count(), "event")
+        players = counted(Player.objects.count(), "player")
+        self.stdout.write(f"Restored {events} and {players}. Everyone must sign in again.")
+        if replaced:
+            self.stdout.write(f"What it replaced is kept in {replaced}")
+            self.stdout.write("If the server is running, stop it and start it again.")

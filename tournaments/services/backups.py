@@ -1,0 +1,152 @@
+"""Taking backups, and the ones that are kept in the data folder."""
+
+import re
+import shutil
+import sqlite3
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from django.conf import settings
+from django.db import DatabaseError, connection
+from django.utils import timezone
+
+from tournaments.rules.errors import RuleError
+from tournaments.services import backup_file, history, schema
+from tournaments.services.roles import Actor, Duty, require
+from tournaments.services.storage import SENTENCES, Trouble, trouble_of
+
+
+@dataclass(frozen=True)
+class Occasion:
+    slug: str
+    label: str
+    kept: int | None
+
+
+PLAY = Occasion("play", "During play", 24)
+FINISH = Occasion("finish", "An event finished", 20)
+UPGRADE = Occasion("upgrade", "Before an upgrade", 5)
+DOWNLOAD = Occasion("download", "Downloaded", 3)
+REPLACED = Occasion("replaced", "Replaced by a restore", None)
+OCCASIONS = {each.slug: each for each in (PLAY, FINISH, UPGRADE, DOWNLOAD, REPLACED)}
+
+# A backup must never take the last of the space that the event itself needs.
+SPARE_BYTES = 20 * 2**20
+DAMAGED = "damaged"
+_STAMP = "%Y%m%d-%H%M%S"
+_NAME = re.compile(rf"finaltable-(\d{{8}}-\d{{6}})-({'|'.join(OCCASIONS)})\.sqlite3")
+
+
+@dataclass(frozen=True)
+class Backup:
+    path: Path
+    taken_at: datetime
+    occasion: Occasion
+    size: int
+
+
+def folder() -> Path:
+    return settings.FINALTABLE_HOME / "backups"
+
+
+def kept() -> list[Backup]:
+    """Newest first. Other files in the folder are not ours to list or prune."""
+    found = []
+    for path in folder().glob("*.sqlite3"):
+        if match := _NAME.fullmatch(path.name):
+            with suppress(ValueError, FileNotFoundError):
+                taken_at = datetime.strptime(match[1], _STAMP).replace(tzinfo=UTC)
+                found.append(Backup(path, taken_at, OCCASIONS[match[2]], path.stat().st_size))
+    return sorted(found, key=lambda backup: backup.taken_at, reverse=True)
+
+
+def new_path(occasion: Occasion, within: Path) -> Path:
+    moment = timezone.now()
+    while (path := within / f"finaltable-{moment:{_STAMP}}-{occasion.slug}.sqlite3").exists():
+        moment += timedelta(seconds=1)
+    return path
+
+
+def take(occasion: Occasion) -> Path:
+    """Into the data folder, pruning the older ones of that occasion."""
+    try:
+        folder().mkdir(mode=0o700, exist_ok=True)
+        if shutil.disk_usage(folder()).free < _database_bytes() + SPARE_BYTES:
+            raise _no_room(folder())
+    except OSError as error:
+        raise _failure(folder(), error) from error
+    path = new_path(occasion, folder())
+    _write(path)
+    _prune(occasion, path)
+    return path
+
+
+def take_for_download(actor: Actor) -> Path:
+    require(actor, Duty.DIRECT)
+    path = take(DOWNLOAD)
+    history.record(actor, None, "backup", "Downloaded a backup")
+    return path
+
+
+def save_as(path: Path) -> Path:
+    """Given a folder, it makes a dated file there."""
+    missing = connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists()
+    if missing or not schema.has_data(connection):
+        raise RuleError(
+            "no_data",
+            f"There is nothing to back up in {settings.FINALTABLE_HOME} yet. "
+            "Check FINALTABLE_HOME and DATABASE_URL.",
+        )
+    if path.is_dir():
+        path = new_path(DOWNLOAD, path)
+    elif path.exists() and not (
+        path.is_file() and (not path.stat().st_size or backup_file.is_sealed(path))
+    ):
+        raise RuleError("exists", f"{path} exists and is not a backup. Choose another name.")
+    _write(path)
+    return path
+
+
+def _write(path: Path) -> None:
+    try:
+        backup_file.write(path)
+    except (OSError, sqlite3.Error, DatabaseError) as error:
+        raise _failure(path.parent, error) from error
+
+
+def _failure(place: Path, error: Exception) -> RuleError:
+    trouble = trouble_of(error)
+    if trouble is Trouble.FULL:
+        return _no_room(place)
+    if trouble is Trouble.DAMAGED:
+        return RuleError(DAMAGED, SENTENCES[trouble])
+    cause = getattr(error, "strerror", None) or str(error)
+    return RuleError("backup_failed", f"The backup could not be written in {place} ({cause}).")
+
+
+def _no_room(place: Path) -> RuleError:
+    return RuleError(
+        "disk_full", f"The disk that holds {place} is too full for a backup. Free some space."
+    )
+
+
+def _database_bytes() -> int:
+    if connection.vendor != "sqlite":
+        return 0
+    return Path(connection.settings_dict["NAME"]).stat().st_size
+
+
+def _prune(occasion: Occasion, newest: Path) -> None:
+    # By path and not by date, in case the computer's clock has been set back.
+    older = [each.path for each in kept() if each.occasion == occasion and each.path != newest]
+    # Windows cannot delete a file that is being downloaded; the next backup will.
+    for path in older[occasion.kept - 1 :] if occasion.kept else []:
+        with suppress(OSError):
+            path.unlink()
+    for path in folder().glob(f"*{backup_file.UNFINISHED}*"):
+        with suppress(OSError):
+            if path.stat().st_mtime < time.time() - 3600:
+                path.unlink()

@@ -1,0 +1,47 @@
+from pathlib import Path
+
+from django.contrib import messages
+from django.db import connection
+from django.http import FileResponse, Http404, HttpRequest, HttpResponseBase
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from tournaments.rules.errors import RuleError
+from tournaments.services import backups
+from tournaments.services.automatic_backups import INTERVAL_SECONDS, keeper
+from tournaments.services.roles import Duty
+from tournaments.views.access import needs
+
+
+@needs(Duty.DIRECT)
+@never_cache
+def page(request: HttpRequest) -> HttpResponseBase:
+    if request.method == "POST":
+        try:
+            # In this same request, since the next may reach a server with another folder.
+            return _download(backups.take_for_download(request.user))
+        except RuleError as error:
+            messages.error(request, error.detail)
+    context = {
+        "backups": backups.kept(),
+        "folder": backups.folder(),
+        "embedded": connection.vendor == "sqlite",
+        "minutes": INTERVAL_SECONDS // 60,
+        "failure": keeper.failure,
+    }
+    return render(request, "backups/list.html", context)
+
+
+@needs(Duty.DIRECT)
+@never_cache
+@require_safe
+def file(request: HttpRequest, name: str) -> HttpResponseBase:
+    for backup in backups.kept():
+        if backup.path.name == name:
+            return _download(backup.path)
+    raise Http404
+
+
+def _download(path: Path) -> FileResponse:
+    return FileResponse(path.open("rb"), as_attachment=True, content_type="application/vnd.sqlite3")
