@@ -81,8 +81,8 @@ def test_two_server_processes_run_one_event(installation, tmp_path):
         for number, entry in enumerate(entries[1:]):
             desks[number % 2].do(f"{event}/eliminations/", {"out": [{"entry": entry}]})
 
-        results = desks[0].read(f"{event}/results/")
-        assert results == desks[1].read(f"{event}/results/")
+        results = desks[0].read(f"{event}/results/")["results"]
+        assert results == desks[1].read(f"{event}/results/")["results"]
         assert (results[0]["name"], results[0]["prize"]) == ("Sample 0", "600.00")
         if not installation.database_url:
             wait_until(lambda: list(installation.home.glob("backups/*-finish.sqlite3")))
