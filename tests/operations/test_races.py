@@ -69,7 +69,7 @@ def the_last_seat_goes_to_one_and_the_other_waits(race):
 def a_free_seat_is_given_once(race):
     event, entries = in_play(3)
     free = min(set(range(1, 10)) - {entry.seat for entry in entries})
-    race(*(partial(seating.move_player, None, own(entry), 1, free) for entry in entries[:2]))
+    race(*(partial(seating.move, None, own(entry), 1, free) for entry in entries[:2]))
     assert event.entries.filter(table=1, seat=free).count() == 1
 
 
