@@ -171,7 +171,9 @@ def main() -> None:
             sys.exit(str(fault))
     print(f"{options.kills} kills on {'PostgreSQL' if url else 'SQLite'}")
     print(f"{outcome.confirmed.total():,} confirmed actions: none lost, half done or doubled")
-    print(f"{outcome.stored_unanswered} were stored but not yet answered, and were answered on retry")
+    print(
+        f"{outcome.stored_unanswered} were stored but not yet answered, and were answered on retry"
+    )
 
 
 if __name__ == "__main__":

@@ -46,7 +46,11 @@ def test_the_first_link_creates_a_director_and_the_venue_once(client, link, monk
     assert client.post(link, FIRST).url == "/"
     assert client.get("/staff/").status_code == 200
     venue = Venue.objects.current()
-    assert (venue.name, venue.time_zone, venue.currency) == ("The Sample Room", "Europe/Dublin", "EUR")
+    assert (venue.name, venue.time_zone, venue.currency) == (
+        "The Sample Room",
+        "Europe/Dublin",
+        "EUR",
+    )
     assert Client().post(link, FIRST | {"username": "second"}).status_code == 410
     assert User.objects.count() == 1
 

@@ -21,7 +21,9 @@ from tournaments.models import AuditLine, Player, Venue
 from tournaments.services import automatic_backups, backups
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_backups_yet")]
-embedded_only = pytest.mark.skipif(connection.vendor != "sqlite", reason="For the embedded database.")
+embedded_only = pytest.mark.skipif(
+    connection.vendor != "sqlite", reason="For the embedded database."
+)
 
 
 def command(*arguments):

@@ -62,7 +62,8 @@ def the_last_addon_is_sold_once(race):
 
 def the_last_seat_goes_to_one_and_the_other_waits(race):
     event, _ = in_play(3, close=False, capacity=4)
-    race(*(partial(registration.register_new, None, own(event), name=name) for name in "AB"))
+    players = [Player.objects.create(name=name) for name in ("Ada Example", "Bo Sample")]
+    race(*(partial(registration.register, None, own(event), player) for player in players))
     assert (event.entries.active().count(), event.entries.waiting().count()) == (4, 1)
 
 

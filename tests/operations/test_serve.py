@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.operations.installation import PASSWORD, Installation, Visitor, wait_until
 from tests.making import make_event
+from tests.operations.installation import PASSWORD, Installation, Visitor, wait_until
 from tournaments.project import lan
 from tournaments.views.links import public_url, room_can_reach
 
@@ -155,7 +155,9 @@ def test_the_rooms_address_is_the_wifi_and_not_a_virtual_network(monkeypatch):
         ("", "localhost:8000", "http://localhost:8000", False),
     ],
 )
-def test_printed_links_prefer_the_rooms_address(db, rf, settings, room, opened_at, printed, reachable):
+def test_printed_links_prefer_the_rooms_address(
+    db, rf, settings, room, opened_at, printed, reachable
+):
     settings.ROOM_URL = room
     event, request = make_event(), rf.get("/", headers={"Host": opened_at})
     assert public_url(request, event) == f"{printed}/t/{event.public_key}/"

@@ -46,7 +46,9 @@ def test_an_event_in_play_moves_from_sqlite_to_postgresql(installation, tmp_path
         return [program.read(f"{event}/{part}/") for part in ("entries", "results", "history")]
 
     def register(program, name):
-        return program.do(f"{event}/entries/", {"player": program.do("players/", {"name": name})["id"]})
+        return program.do(
+            f"{event}/entries/", {"player": program.do("players/", {"name": name})["id"]}
+        )
 
     laptop = Installation(tmp_path / "laptop")
     with laptop.serving() as server:
@@ -59,7 +61,9 @@ def test_an_event_in_play_moves_from_sqlite_to_postgresql(installation, tmp_path
         before = books(program)
         laptop.run("backup", tmp_path / "move.sqlite3")
 
-    assert "Restored 1 event and 3 players" in installation.run("restore", tmp_path / "move.sqlite3")
+    assert "Restored 1 event and 3 players" in installation.run(
+        "restore", tmp_path / "move.sqlite3"
+    )
     with installation.serving() as program.server:
         assert books(program) == before
         assert register(program, "Di Later")["id"] == 4

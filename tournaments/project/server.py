@@ -16,10 +16,12 @@ IDLE_SECONDS_IN_A_CROWD = 1
 
 
 class Server(TcpWSGIServer):
-    def maintenance(self, now: float) -> None:
+    active_channels: Any
+
+    def maintenance(self, now: Any) -> None:
         """In a crowd, idle connections make room at once. A slow upload keeps its full time."""
         super().maintenance(now)
-        channels: list[Any] = list(self.active_channels.values())
+        channels = list(self.active_channels.values())
         if len(channels) > CROWD:
             for channel in channels:
                 busy = channel.request or channel.requests or channel.total_outbufs_len

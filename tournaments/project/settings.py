@@ -78,6 +78,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "tournaments.views.guards.content_security_policy",
+    "tournaments.views.floor.crowd.answer_polls",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "tournaments.views.guards.size_limit",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -185,6 +186,10 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_NAME_OVERRIDES": {
+        "PaymentMethodEnum": "tournaments.models.Method",
+        "DealMethodEnum": "icm.engine.chops.METHODS",
+    },
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
