@@ -38,6 +38,8 @@ class Payment(MoneyRow):
     incoming = models.BooleanField("from the player", default=False)
     method = models.CharField(max_length=8, choices=METHOD_NAMES, default=Method.CASH)
     was = models.CharField("way of paying before", max_length=8, choices=Method, blank=True)
+    # As it stood then, so that a slip prints again as it was signed.
+    place = models.PositiveIntegerField(null=True)
     purchase = models.ForeignKey(Purchase, models.PROTECT, null=True, related_name="payments")
     reverses = models.OneToOneField("self", models.PROTECT, null=True, related_name="reversal")
     cashier = models.ForeignKey(

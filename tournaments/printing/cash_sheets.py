@@ -37,8 +37,8 @@ def report_sheet(report: Report, head: Letterhead, venue: Venue) -> Printed:
     sheet.figures([(name, format_money(n, event.currency, venue.locale)) for name, n in headline])
     sheet.space()
     sheet.paragraph(verdict(report, venue.locale), bold=True)
-    left = [sections.pop(name) for name in ("in", "cash")]
-    right = [sections.pop(name) for name in ("out", "house", "chips")]
+    left = [sections.pop(name) for name in ("in", "house", "cash")]
+    right = [sections.pop(name) for name in ("out", "chips")]
     if not sheet.side_by_side(lambda side: draw(side, *left), lambda side: draw(side, *right)):
         draw(sheet, *left, *right)
     draw(sheet, *sections.values())

@@ -9,10 +9,8 @@ from tournaments.printing.document import Letterhead, Printed, Receipt
 from tournaments.printing.venue import date_and_time
 from tournaments.rules.money import format_count, format_money
 from tournaments.rules.names import ordinal
-from tournaments.services.figures import Figures
 from tournaments.services.ledger import cashier_name
 from tournaments.services.payments import method_of
-from tournaments.services.winnings import winnings_of
 
 ROOM_TO_SIGN = 46
 _AMOUNTS = [Column("", 1), Column("", 1, "right")]
@@ -76,8 +74,8 @@ def slip(rows: Sequence[Payment], head: Letterhead, venue: Venue) -> Printed:
     roll.paragraph(date_and_time(first.created_at, venue), size=8, align="center")
     roll.space()
     roll.paragraph(first.entry.player.name, size=12, bold=True, align="center")
-    if not first.purchase and (place := winnings_of(Figures(event), first.entry).place):
-        roll.paragraph(f"{ordinal(place)} place", bold=True, align="center")
+    if first.place and first.kind == Payment.Kind.PRIZE:
+        roll.paragraph(f"{ordinal(first.place)} place", bold=True, align="center")
     roll.space()
     total = money(sum(row.amount for row in rows))
     lines: list[Sequence[str] | Row] = [[_what(row), money(row.amount)] for row in rows]
@@ -122,7 +120,7 @@ def _parts(purchase: Purchase) -> list[tuple[str, int]]:
     split, event = purchase.split, purchase.tournament
     before_cuts = event.rake_percent or event.staff_percent
     parts = [
-        ("Prize pool, before deductions" if before_cuts else "Prize pool", split.to_prizes),
+        ("Prizes, before cuts" if before_cuts else "Prize pool", split.to_prizes),
         ("Bounty", split.bounty),
         ("Fee", split.fee),
         ("Charity", split.charity),

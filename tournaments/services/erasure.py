@@ -18,6 +18,7 @@ from tournaments.models import (
     PayoutVersion,
     Player,
     Tournament,
+    Upload,
     Void,
 )
 from tournaments.rules.errors import RuleError
@@ -41,6 +42,8 @@ def erase_player(actor: Actor, player: Player) -> None:
         _erase_reasons_about(records)
         _erase_mentions(records, events)
         _erase_stored_answers(records)
+        # A list that waits between preview and import may name them.
+        Upload.objects.filter(kind="players").delete()
         for record in records:
             Player.objects.filter(pk=record.pk).update(
                 **dict.fromkeys(_PERSONAL, "") | {"name": f"Erased player {record.pk}"},

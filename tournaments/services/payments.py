@@ -155,7 +155,9 @@ def _write_slip(
         if part := min(open_amount, left):
             left -= part
             details = {"kind": kind, "amount": part, "method": method, "incoming": incoming}
-            slip.append(_write(change, number, entry=winnings.entry, **details))
+            slip.append(
+                _write(change, number, entry=winnings.entry, place=winnings.place, **details)
+            )
     return slip
 
 

@@ -26,6 +26,9 @@ class Section:
     lines: list[Line]
     note: str = ""
 
+    def cells(self, line: Line) -> list[tuple[str, int]]:
+        return list(zip(self.columns[1:], line.values, strict=True))
+
 
 def written(value: int, currency: str, locale: str) -> str:
     if isinstance(value, Amount):
@@ -186,7 +189,7 @@ def _by_cashier(report: Report) -> Section:
 
     nets = [f"Net: {METHOD_NAMES[method].lower()}" for method in (Method.CASH, *others)]
     lines = _summed([line(one) for one in report.by_cashier.values()])
-    return Section("By cashier", ("Cashier", "Money in", "Paid out", *nets), lines)
+    return Section("By cashier", ("Cashier", "Net sales", "Paid out", *nets), lines)
 
 
 def _unsettled(report: Report) -> Section:

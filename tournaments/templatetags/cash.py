@@ -14,6 +14,7 @@ from tournaments.views.middleware import current_venue
 
 register = template.Library()
 register.filter("cashier_name", ledger.cashier_name)
+register.filter("unsigned", lambda amount: abs(amount))
 register.filter("currency_decimals", decimals)
 register.simple_tag(desk_alerts.alerts_of, name="desk_alerts")
 register.simple_tag(purchases.offers_of, name="offers_of")
@@ -27,6 +28,11 @@ def method_name(method: str) -> str:
 @register.filter
 def written(value: int, currency: str) -> str:
     return report_tables.written(value, currency, current_venue().locale)
+
+
+@register.filter
+def cells(section: report_tables.Section, line: report_tables.Line) -> list[tuple[str, int]]:
+    return section.cells(line)
 
 
 @register.simple_tag

@@ -20,6 +20,7 @@ from tournaments.views.actions import entry_of, event_action, event_page
 
 PAGE = 50
 _SHORT_LIST = 20
+_SEARCH_FROM = 10
 _LATEST = 6
 
 
@@ -37,14 +38,14 @@ def desk_context(request: HttpRequest, event: Tournament) -> dict[str, Any]:
         named = event.entries.filter(name_matches(typed, "player__folded"))
         ids = set(named.values_list("player", flat=True))
         shown = [one for one in shown if one.entry.player_id in ids]
-    shown.sort(key=lambda one: (not one.overpaid, not one.due))
+    shown.sort(key=lambda one: (not one.overpaid, not one.due, one.place is None))
     latest = event.history.filter(kind__in=payments.UNDOERS).select_related("actor")[:_LATEST]
     owed = list(debts)
     return {
         "event": event,
         "q": typed,
         "page": Paginator(shown, PAGE).get_page(request.GET.get("page")),
-        "searchable": typed or len(shown) > _SHORT_LIST // 2,
+        "searchable": typed or len(shown) > _SEARCH_FROM,
         "refusal": prize_refusal(figures),
         "due": sum(one.due for one in everyone),
         "waiting": sum(bool(one.due) for one in everyone),
@@ -66,6 +67,7 @@ def winnings_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> H
         "event": event,
         "winnings": winnings,
         "refusal": prize_refusal(figures),
+        "extras": event.extra_prizes.filter(place=winnings.place or 0),
         "owes": sum(purchase.price for purchase in debts),
         "methods": payout_methods(event),
         "usual": usual_method(event, winnings),

@@ -90,7 +90,7 @@ def report_table(event: Tournament) -> HttpResponse:
         (section.title, line.label, column, value)
         for section in sections_of(figures).values()
         for line in section.lines
-        for column, value in zip(section.columns[1:], line.values, strict=True)
+        for column, value in section.cells(line)
     ]
     cells.append(("Balance", "Total in less total out", "Amount", Amount(figures.difference)))
     rows: list[list[Value]] = [
