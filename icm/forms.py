@@ -89,9 +89,9 @@ class CustomForm(TermsForm):
 
 
 class SaveForm(SeenForm):
-    amount = AmountField(label="At least", error_messages={"required": "Enter an amount."})
-    place = forms.TypedChoiceField(label="For everyone down to", coerce=int)
-    from_top = forms.IntegerField(label="Top prizes that pay for it", min_value=1, initial=1)
+    amount = AmountField(label="Everyone gets", error_messages={"required": "Enter an amount."})
+    place = forms.TypedChoiceField(label="Down to", coerce=int)
+    from_top = forms.IntegerField(label="Top prizes paying", min_value=1, initial=1)
 
     def add_fields(self) -> None:
         figures, place = self.position.figures, self.fields["place"]
@@ -109,17 +109,17 @@ def _text(label: str, help_text: str = "", rows: int = 0, **attrs: str) -> forms
 class CalculatorForm(forms.Form):
     """Only holds the text: icm.engine.typed reads it, for the command too."""
 
-    stacks = _text("Stacks", "One a line, after a name if you like: Avery 1.25m", rows=6)
+    stacks = _text("Stacks", "One a line, such as 350k or Avery 1.25m.", rows=6)
     prizes = _text("Prizes", "From first place down, with spaces between.", rows=2)
     pool = _text("Pool", inputmode="decimal")
     percentages = _text("Percentages", placeholder="50 30 20")
     left_to_play_for = _text("Left to play for", inputmode="decimal", placeholder="0")
-    rounding_unit = _text("Round to", inputmode="decimal")
+    rounding_unit = _text("Round to", inputmode="decimal", placeholder="no rounding")
     currency = _text("Currency", maxlength="3", autocapitalize="characters")
     caller = forms.CharField(label="Player deciding", required=False, widget=forms.Select)
     shover = forms.CharField(label="Player all in", required=False, widget=forms.Select)
     posted = _text("Caller’s blind", "Already in the pot, out of their stack.", placeholder="0")
-    dead = _text("Others’ blinds and antes", "In the pot, and in no stack.", placeholder="0")
+    dead = _text("Rest of the pot", "Others’ blinds and antes, in no stack.", placeholder="0")
 
     def offer_players(self, names: list[str]) -> None:
         for name in ("caller", "shover"):

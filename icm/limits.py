@@ -10,6 +10,7 @@ from rest_framework.throttling import SimpleRateThrottle
 from tournaments.services.roles import duties_of
 
 STRANGER_PLAYERS = 200
+LIGHT_PLAYERS = 30
 
 
 class _EachAddress(SimpleRateThrottle):
@@ -20,11 +21,11 @@ class _EachAddress(SimpleRateThrottle):
         return f"icm-address-{request.META.get('REMOTE_ADDR')}"
 
 
-class _Printing(SimpleRateThrottle):
+class _Heavy(SimpleRateThrottle):
     rate = "15/min"
 
     def get_cache_key(self, request: Request, view: Any) -> str:
-        return "icm-printing"
+        return "icm-heavy"
 
 
 class _Everyone(SimpleRateThrottle):
@@ -34,12 +35,22 @@ class _Everyone(SimpleRateThrottle):
         return "icm-everyone"
 
 
-def admit(request: HttpRequest | Request, staff_players: int, *, printing: bool = False) -> int:
+def admit(request: HttpRequest | Request, staff_players: int) -> int:
     """The most players that this caller may send. Raises Throttled when they must wait."""
     if duties_of(request.user):
         return staff_players
     # In this order, so that one busy address cannot use up what the others share.
-    for throttle in (_EachAddress(), *([_Printing()] if printing else []), _Everyone()):
-        if not throttle.allow_request(request, None):  # type: ignore[arg-type]
-            raise Throttled(throttle.wait() or 60, "The calculator is busy.")
+    _count(request, _EachAddress())
+    _count(request, _Everyone())
     return STRANGER_PLAYERS
+
+
+def admit_heavy(request: HttpRequest | Request, players: int) -> None:
+    """Also, before a download or the chance of every place: a large field makes those slow."""
+    if players > LIGHT_PLAYERS and not duties_of(request.user):
+        _count(request, _Heavy())
+
+
+def _count(request: HttpRequest | Request, throttle: SimpleRateThrottle) -> None:
+    if not throttle.allow_request(request, None):  # type: ignore[arg-type]
+        raise Throttled(throttle.wait() or 60, "The calculator is busy.")

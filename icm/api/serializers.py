@@ -8,6 +8,8 @@ from tournaments.api.base import Id, Money, Serializer
 from tournaments.rules.limits import MAX_CHIPS, MAX_NAME, MAX_PLACES
 from tournaments.views.middleware import current_venue
 
+_METHODS = f"One of: {', '.join(METHODS)}."
+
 
 class Chips(serializers.FloatField):
     """A stack may be counted in big blinds. A whole one stays an integer."""
@@ -23,7 +25,7 @@ class Chips(serializers.FloatField):
 
 
 class TermsSerializer(Serializer):
-    method = serializers.ChoiceField(METHODS, default="icm")
+    method = serializers.CharField(default="icm", max_length=40, help_text=_METHODS)
     left_to_play_for = Money(required=False)
     rounding_unit = Money(required=False, help_text="By default, the currency's minor unit.")
 
@@ -115,7 +117,7 @@ class DealSerializer(Serializer):
     tournament = Id(source="tournament_id")
     number = serializers.IntegerField()
     status = serializers.CharField(help_text=f"One of: {', '.join(Deal.Status.values)}.")
-    method = serializers.ChoiceField(METHODS)
+    method = serializers.CharField(help_text=_METHODS)
     left_to_play_for = Money()
     rounding_unit = Money()
     prizes = serializers.ListField(child=Money())

@@ -13,7 +13,7 @@ from icm.engine.analysis import Analysis, Terms
 from icm.engine.answers import as_json
 from icm.engine.calls import all_in
 from icm.engine.checks import MAX_PLAYERS
-from icm.engine.typed import check_player_count, ladder_of
+from icm.engine.typed import check_length, ladder_of
 from icm.models import Deal
 from icm.services import deals, saves
 from icm.services.reading import deals_of
@@ -47,10 +47,13 @@ class Calculator(View):
         most = limits.admit(request, MAX_PLAYERS)
         self.currency = check_currency(self.read(shapes.CurrencySerializer)["currency"])
         # Before each one is read, which is the slow part of a huge request.
-        if isinstance(stacks := request.data.get("stacks"), list):
-            check_player_count(len(stacks), most)
+        for field in ("stacks", "names", "prizes", "percentages", "amounts"):
+            if isinstance(given := request.data.get(field), list):
+                check_length(field, len(given), most)
         values = self.read(shapes.CalculationSerializer)
-        check_player_count(len(values["stacks"]), most)
+        check_length("stacks", len(values["stacks"]), most)
+        if values["chances"]:
+            limits.admit_heavy(request, len(values["stacks"]))
         names = values.get("names", [])
         if names and len(names) != len(values["stacks"]):
             raise invalid("names", "Give one name for each stack, or none.")

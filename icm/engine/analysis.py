@@ -14,7 +14,7 @@ from tournaments.rules.money import DEFAULT_LOCALE, format_money
 LABELS = {
     "icm": "ICM",
     "chip": "Chip chop",
-    "chip_capped": "Capped chip chop",
+    "chip_capped": "Capped chop",
     "even": "Even chop",
     "custom": "Custom amounts",
 }

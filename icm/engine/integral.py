@@ -17,6 +17,8 @@ NEGLIGIBLE = 36
 SURELY_RUNG = 60
 # Times by columns in one batch: enough to hide NumPy's overhead, few enough to stay in the cache.
 BATCH_CELLS = 2048
+# Wider products make BLAS start threads, which on a busy server is ten times slower.
+LADDERS_AT_ONCE = 16
 
 
 def expected_prizes(chips: Floats, ladders: Floats) -> Floats:
@@ -95,20 +97,24 @@ def _integrate(
     shrink = np.multiply(doubt[:, None, :], -2 * versine, out=one)  # squared size, less 1
     everyone = np.exp(np.log1p(shrink, out=other) @ players / 2 + 1j * phase)
 
-    places = lowest[:, None] + np.arange(width)
-    prizes = ladders[np.minimum(places, len(ladders) - 1)]
-    spectrum = np.fft.rfft(prizes, axis=1)[:, : len(angles)]
-    spectrum[:, 1:] *= 2  # each angle stands for its negative too
-    terms = spectrum * (everyone * (weights / width)[:, None])[:, :, None]
-
     # Dividing by a player's own factor leaves their rivals. That is multiplying by its conjugate,
     # silent + rung / z, over its squared size, which keeps the large arrays real.
     inverse = np.divide(1, np.add(shrink, 1, out=one), out=one).transpose(0, 2, 1)
-    if_silent = inverse @ terms.real
-    if_rung = inverse @ (terms.real * (1 - versine) + terms.imag * sine)
-    return np.einsum("tc,tcl->cl", silent * silent, if_silent) + np.einsum(
-        "tc,tcl->cl", doubt, if_rung
-    )
+    everyone *= (weights / width)[:, None]
+    everyone[:, 1:] *= 2  # each angle stands for its negative too
+
+    places = np.minimum(lowest[:, None] + np.arange(width), len(ladders) - 1)
+    paying = np.flatnonzero(ladders[places.min() : places.max() + 1].any(axis=0))
+    total = np.zeros((len(shares), ladders.shape[1]))
+    for start in range(0, len(paying), LADDERS_AT_ONCE):
+        some = paying[start : start + LADDERS_AT_ONCE]
+        spectrum = np.fft.rfft(ladders[:, some][places], axis=1)[:, : len(angles)]
+        terms = spectrum * everyone[:, :, None]
+        if_silent = inverse @ terms.real
+        if_rung = inverse @ (terms.real * (1 - versine) + terms.imag * sine)
+        total[:, some] = np.einsum("tc,tcl->cl", silent * silent, if_silent)
+        total[:, some] += np.einsum("tc,tcl->cl", doubt, if_rung)
+    return total
 
 
 def _window(mean: Floats, variance: Floats, players: int) -> tuple[np.ndarray, int, Floats]:

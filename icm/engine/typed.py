@@ -23,7 +23,9 @@ _COMMA_LIST = re.compile(r"\d{4},\d{3}|,\d\d?,\d\d?$|[km%],", re.IGNORECASE)
 def read_analysis(typed: Typed, locale: str, most_players: int) -> Analysis:
     currency = check_currency(typed.get("currency") or "USD")
     players = _players(typed.get("stacks", ""))
-    check_player_count(len(players), most_players)
+    check_length("stacks", len(players), most_players)
+    for field in ("prizes", "percentages"):
+        check_length(field, len(_words(typed.get(field, ""))), most_players)
     stacks = _each([text for _, text in players], "stacks", "Stack", lambda t: _stack(t, locale))
     prizes = _amounts(typed, "prizes", "Prize", currency, locale)
     percentages = _each(
@@ -59,9 +61,11 @@ def read_call(typed: Typed, analysis: Analysis) -> AllIn | None:
     return all_in(analysis.stacks, analysis.prizes, seats[0], seats[1], *pot)
 
 
-def check_player_count(players: int, most: int) -> None:
-    if players > most:
-        raise invalid("stacks", f"There are {players:,} stacks; the most here is {most:,}.")
+def check_length(field: str, length: int, most_players: int) -> None:
+    # A whole payout table may be given for the few players who are left.
+    most = most_players if field == "stacks" else min(5 * most_players, MAX_PLACES)
+    if length > most:
+        raise invalid(field, f"There are {length:,} {field}; the most here is {most:,}.")
 
 
 def ladder_of(prizes: Sequence[int], pool: int | None, percentages: Sequence[Decimal]) -> list[int]:
@@ -103,8 +107,6 @@ def _words(text: str) -> list[str]:
 
 
 def _each(words: list[str], field: str, noun: str, parse: Callable[[str], Value]) -> list[Value]:
-    if len(words) > MAX_PLACES:
-        raise invalid(field, f"There can be at most {MAX_PLACES:,} {field}.")
     values = []
     for position, word in enumerate(words, 1):
         try:

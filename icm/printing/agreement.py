@@ -9,7 +9,7 @@ from tournaments.printing import Column, Document, Letterhead, Printed, Row
 from tournaments.rules.names import ordinal
 from tournaments.rules.payouts import tiers
 
-ROOM_TO_SIGN = 30
+ROOM_TO_SIGN = 26
 _STANDING = {
     Deal.Status.PROPOSED: "Proposed: it holds once the director records that all agreed",
     Deal.Status.STALE: "OUT OF DATE: the players, stacks or prizes have changed. Do not sign",
@@ -43,6 +43,10 @@ def agreement(reading: Reading, letterhead: Letterhead) -> Printed:
     if deal.method != "custom":
         facts.append(("Rounded to", analysis.money(deal.rounding_unit)))
     facts += [("Prizes replaced", prize_list(analysis)), ("Afterwards", reading.ending)]
+    if deal.left_to_play_for:
+        facts.append(
+            ("ICM equity", "Shown for comparison, it includes the money left to play for.")
+        )
     if reading.follows_a_deal:
         facts.append(("Earlier deal", "These amounts are on top of those already agreed."))
     if deal.tournament.bounty:
@@ -65,7 +69,7 @@ def agreement(reading: Reading, letterhead: Letterhead) -> Printed:
             Column("Signature", 3),
             Column("Date and time", 2),
         ],
-        [Row(["Tournament director", "_" * 28, "_" * 28, "_" * 18], height=ROOM_TO_SIGN + 10)],
+        [Row(["Tournament director", "_" * 28, "_" * 28, "_" * 18], height=ROOM_TO_SIGN)],
     )
     return sheet.render()
 

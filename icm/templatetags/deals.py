@@ -22,6 +22,12 @@ CHANCES_UNASKED = 18
 SHADES = 8
 
 
+@register.filter
+def under(row: list[str], headers: list[str]) -> list[tuple[str, str]]:
+    """A row's figures, each with its header."""
+    return list(zip(headers, row, strict=True))[1:]
+
+
 @register.simple_tag
 def deal_panel(figures: Figures) -> dict[str, Any] | None:
     """What the console shows at the final table, and after a deal has ended the event."""

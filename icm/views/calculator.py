@@ -17,6 +17,7 @@ from icm.printing.calculation import calculation
 from icm.views.parts import MOST_ROWS, Context, chops_context
 from tournaments.files.download import download
 from tournaments.rules.errors import RuleError
+from tournaments.views.links import room_link
 from tournaments.views.middleware import current_venue
 from tournaments.views.pdf import pdf_response, request_letterhead
 
@@ -34,7 +35,7 @@ def calculator(request: HttpRequest, download_as: str = "") -> HttpResponse:
     status, headers = 200, {}
     try:
         if download_as or any(name in request.GET for name in ("stacks", "prizes", "pool")):
-            most = limits.admit(request, STAFF_PLAYERS, printing=download_as == "pdf")
+            most = limits.admit(request, STAFF_PLAYERS)
             if download_as:
                 return _download(request, given, most, download_as)
             context |= _results(request, form, given, most)
@@ -54,13 +55,15 @@ def calculator(request: HttpRequest, download_as: str = "") -> HttpResponse:
 def _results(request: HttpRequest, form: CalculatorForm, given: typed.Typed, most: int) -> Context:
     analysis = typed.read_analysis(given, current_venue().locale, most)
     terms = typed.read_terms(given, analysis.currency, analysis.locale)
+    if "chances" in request.GET:
+        limits.admit_heavy(request, len(analysis.stacks))
     form.offer_players(analysis.names)
     query = urlencode({name: text for name, text in given.items() if text})
     context = chops_context(analysis, terms) | {
         "analysis": analysis,
         "equity": equity_grid(analysis, MOST_ROWS),
         "query": query,
-        "link": request.build_absolute_uri(f"{reverse('calculator')}?{query}"),
+        "link": room_link(request, f"{reverse('calculator')}?{query}"),
     }
     try:
         if call := typed.read_call(given, analysis):
@@ -73,6 +76,7 @@ def _results(request: HttpRequest, form: CalculatorForm, given: typed.Typed, mos
 def _download(request: HttpRequest, given: typed.Typed, most: int, kind: str) -> HttpResponse:
     analysis = typed.read_analysis(given, current_venue().locale, most)
     terms = typed.read_terms(given, analysis.currency, analysis.locale)
+    limits.admit_heavy(request, len(analysis.stacks))
     if kind == "csv":
         return download(as_table(analysis, terms), "csv", "icm", analysis.locale)
     call = typed.read_call(given, analysis)

@@ -90,6 +90,17 @@ def test_a_large_table_of_chances_is_shown_on_request(stranger):
     assert stranger.get("/icm/", question | {"chances": "all"}).text.count("shade-") == 1600
 
 
+def test_strangers_share_a_small_allowance_of_large_downloads(stranger, time_machine):
+    time_machine.move_to(1_800_000_000, tick=False)
+    large = QUESTION | {"stacks": "7 " * 31}
+    codes = [
+        stranger.get("/icm/results.csv", large, REMOTE_ADDR=f"192.0.2.{n}").status_code
+        for n in range(16)
+    ]
+    assert codes == [200] * 15 + [429]
+    assert stranger.get("/icm/results.csv", QUESTION).status_code == 200
+
+
 def test_the_command_prints_json_without_a_database():
     answer = json.loads(run("--stacks 5000 2000 2000 1000 --prizes 50 30 20 --json"))
     assert list(answer) == ["players", "warnings"]

@@ -127,6 +127,7 @@ def test_the_calculator_takes_a_pool_a_currency_and_a_call(stranger):
         ({"stacks": [5, True]}, "stacks[1]"),
         ({"stacks": [1] * 201}, "stacks"),
         ({"prizes": ["1.001"]}, "prizes[0]"),
+        ({"prizes": [1] * 1001}, "prizes"),
         ({"pool": "100"}, "prizes"),
         ({"prizes": [], "pool": "100", "percentages": [60, 30]}, "percentages"),
         ({"left_to_play_for": "401"}, "left_to_play_for"),

@@ -28,14 +28,9 @@
     }
   });
 
-  // With a button for each method, Enter must not choose one.
-  document.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && event.target.matches("[data-no-enter] input")) event.preventDefault();
-  });
-
   // A new proposal appears at the top, which on a phone is out of sight.
   let proposed = false;
-  document.addEventListener("done", ({ target }) => (proposed = target.matches("[data-no-enter]")));
+  document.addEventListener("done", ({ target }) => (proposed = target.id === "comparison"));
   document.addEventListener("htmx:afterSettle", ({ target }) => {
     if (!proposed || target.id !== "desk") return;
     proposed = false;
