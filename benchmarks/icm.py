@@ -23,11 +23,12 @@ def event(players: int, paid: int) -> tuple[list[int], list[float]]:
 
 
 def best_seconds(work: Callable[[], object], repeats: int) -> float:
+    """CPU time, which other work on the machine disturbs least."""
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = time.process_time()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(time.process_time() - start)
     return min(times)
 
 
