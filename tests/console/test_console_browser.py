@@ -12,8 +12,8 @@ from tournaments.services.results import results_of
 expect.set_options(timeout=20_000)
 
 
-def press(page, name, **options):
-    page.get_by_role("button", name=name, **options).click()
+def press(page, name):
+    page.get_by_role("button", name=name).first.click()
 
 
 def type_and_enter(page, text, key="Enter"):
@@ -53,6 +53,7 @@ def test_from_a_new_event_to_an_icm_deal(open_page, director, phone):
     press(page, "Out: Dee Sample")
     expect(page.locator("#players-left")).to_have_text("3")
 
+    page.get_by_text("Count the stacks").click()
     final_table = page.locator("#final-table")
     for name, chips in zip(names, ["60k", "30,000", "10000"], strict=False):
         final_table.get_by_label(name).fill(chips)

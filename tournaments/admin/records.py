@@ -10,8 +10,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from tournaments.admin.base import ReadOnlyAdmin, amount, for_each
-from tournaments.models import AuditLine, Entry, Purchase, Void
-from tournaments.services import eliminations, history, purchases, registration, search, undo, voids
+from tournaments.models import AuditLine, Entry, Method, Purchase, Void
+from tournaments.services import (
+    eliminations,
+    history,
+    payments,
+    purchases,
+    registration,
+    search,
+    undo,
+    voids,
+)
 from tournaments.services.roles import Duty
 
 
@@ -74,8 +83,17 @@ class EntryAdmin(OfPlayerAdmin):
 @admin.register(Purchase)
 class PurchaseAdmin(OfPlayerAdmin):
     reads = Duty.DESK
-    list_display = ["__str__", "tournament", "entry", "kind", "paid", "method", "cashier", "voided"]
-    list_filter = ["kind", "method", "tournament"]
+    list_display = [
+        "__str__",
+        "tournament",
+        "entry",
+        "kind",
+        "paid",
+        "paid_by",
+        "cashier",
+        "voided",
+    ]
+    list_filter = ["kind", "tournament"]
     list_select_related = ["tournament", "entry__player", "cashier", "void"]
     search_fields = ["entry__player__folded"]
     fields = [
@@ -90,6 +108,12 @@ class PurchaseAdmin(OfPlayerAdmin):
         "created_at",
     ]
     actions = ["void"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Purchase]:
+        return payments.with_method(super().get_queryset(request))
+
+    def paid_by(self, purchase: Any) -> str:
+        return Method(purchase.paid_by).label
 
     @admin.display(description="Price", ordering="price")
     def paid(self, purchase: Purchase) -> str:

@@ -7,7 +7,7 @@ from babel.numbers import format_decimal
 from django import template
 from django.forms import BoundField
 from django.middleware.csrf import get_token
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
@@ -68,10 +68,7 @@ def field(field: BoundField, wide: bool = False) -> dict[str, object]:
 @register.simple_tag(takes_context=True)
 def tab(context: template.RequestContext, route: str, label: str) -> str:
     """Marked as current on its own page and on the pages under it."""
-    try:
-        link = reverse(route, args=[context["event"].pk])
-    except NoReverseMatch:
-        return ""
+    link = reverse(route, args=[context["event"].pk])
     path = context.request.path
     current = path == link if route == "console" else path.startswith(link)
     mark = SafeString(' aria-current="page"' if current else "")

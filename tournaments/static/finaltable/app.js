@@ -89,6 +89,11 @@
 
   // A refresh must not take away what someone is typing, or a fold that they opened.
   let kept = [];
+  const touched = new Set();
+  document.addEventListener("click", ({ target }) => {
+    touched.add(target.closest("summary")?.parentElement.id);
+  });
+  document.addEventListener("done", ({ target }) => touched.delete(target.closest("details")?.id));
   document.addEventListener("htmx:beforeSwap", () => {
     kept = [];
     for (const input of document.querySelectorAll("[data-live] :is(input, textarea)[id]")) {
@@ -96,7 +101,7 @@
       if (input.checked !== input.defaultChecked) kept.push([input.id, "checked", input.checked]);
     }
     for (const fold of document.querySelectorAll("[data-live] details[id]")) {
-      kept.push([fold.id, "open", fold.open]);
+      if (touched.has(fold.id)) kept.push([fold.id, "open", fold.open]);
     }
   });
   document.addEventListener("htmx:afterSwap", () => {

@@ -1,0 +1,178 @@
+"""Does the desk slow down at a festival?
+
+Builds two SQLite databases, a club night and a festival, and times the console's own requests
+against each in turn, through the whole middleware stack and with every commit synced to disk.
+
+    python -m benchmarks.festival [--rounds 30]
+"""
+
+import argparse
+import os
+import tempfile
+import time
+from collections import defaultdict
+from dataclasses import asdict, dataclass
+from itertools import product
+from pathlib import Path
+from random import Random
+from statistics import median
+from typing import Any
+
+import django
+
+MOST_SLOWDOWN = 2
+HTMX = {"HX-Request": "true"}
+SYLLABLES = [a + b for a, b in product("bdfgklmnprstvz", ["a", "e", "i", "o", "u", "an", "or"])]
+
+
+@dataclass(frozen=True)
+class Size:
+    entries: int
+    paid: int
+    known_players: int
+
+
+# The club night starts under 100 entries because the rounds add to it.
+CLUB, FESTIVAL = Size(85, 15, 500), Size(10_000, 1_500, 50_000)
+
+
+class Desk:
+    """One database, with an event in play of which a fifth is out."""
+
+    def __init__(self, path: Path, size: Size) -> None:
+        from django.contrib.auth.models import User
+        from django.core.management import call_command
+        from django.test import Client
+
+        self.path, self.rng = path, Random(1)
+        self.take_over()
+        call_command("migrate", verbosity=0)
+        self.event, self.spare, self.playing = self._fill(size)
+        self.client = Client(headers={"Host": "localhost"})
+        self.client.force_login(User.objects.create_superuser("director"))
+        self.url = self.event.get_absolute_url()
+
+    def take_over(self) -> None:
+        from django.db import connection
+
+        connection.close()
+        connection.settings_dict["NAME"] = self.path
+
+    def _fill(self, size: Size) -> tuple[Any, list[Any], list[Any]]:
+        from tournaments.models import Elimination, Entry, Hand, Player, Purchase
+        from tournaments.services import events, lifecycle
+
+        def word() -> str:
+            return "".join(self.rng.choices(SYLLABLES, k=3)).title()
+
+        players = [Player(name=f"{word()} {word()}") for _ in range(size.known_players)]
+        for player in players:
+            player.refold()
+        Player.objects.bulk_create(players)
+        event = events.create_event(
+            None,
+            name="Sample Festival",
+            buy_in=550_00,
+            fixed_fee=50_00,
+            starting_stack=30_000,
+            paid_places=size.paid,
+        )
+        entries = Entry.objects.bulk_create(
+            Entry(tournament=event, player=player, number=number)
+            for number, player in enumerate(players[: size.entries], 1)
+        )
+        sale = asdict(event.entry_split) | {"kind": "entry", "chips": event.starting_stack}
+        Purchase.objects.bulk_create(
+            Purchase(tournament=event, entry=entry, number=entry.number, **sale)
+            for entry in entries
+        )
+        out, playing = entries[: size.entries // 5], entries[size.entries // 5 :]
+        event.entries.filter(number__lte=len(out)).update(status=Entry.Status.OUT)
+        hands = Hand.objects.bulk_create(Hand(tournament=event, order=e.number) for e in out)
+        Elimination.objects.bulk_create(
+            Elimination(tournament=event, hand=hand, entry=entry)
+            for hand, entry in zip(hands, out, strict=True)
+        )
+        lifecycle.start(None, event)
+        self.rng.shuffle(playing)
+        return event, players[size.entries :], playing
+
+    def post(self, route: str, **fields: Any) -> Any:
+        key = {"idempotency_key": str(self.rng.random())}
+        return self.client.post(f"{self.url}{route}/", fields | key, headers=HTMX)
+
+    def register(self) -> Any:
+        return self.post("register", player=self.spare.pop().pk)
+
+    def eliminate(self) -> Any:
+        return self.post("eliminate", out=self.playing.pop().pk)
+
+    def search(self) -> Any:
+        """A whole surname: the worst case, since no early stop cuts the pass short."""
+        surname = self.rng.choice(self.playing).player.name.split()[1]
+        return self.client.get(f"{self.url}find/", {"q": surname}, headers=HTMX)
+
+    def console(self) -> Any:
+        return self.client.get(self.url)
+
+
+def measure(desks: list[Desk], jobs: list[str], rounds: int, stage: str) -> bool:
+    from django.db import connection
+
+    seconds, queries = defaultdict(list), defaultdict(list)
+    run: list[str] = []
+
+    def count(execute: Any, sql: str, *rest: Any) -> Any:
+        run.append(sql)
+        return execute(sql, *rest)
+
+    for _, desk in product(range(rounds), desks):
+        desk.take_over()
+        desk.console()  # The server keeps its connections, and so their page caches, warm.
+        desk.search()
+        for job in jobs:
+            run.clear()
+            with connection.execute_wrapper(count):
+                began = time.perf_counter()
+                response = getattr(desk, job)()
+                seconds[job, desk].append(time.perf_counter() - began)
+            if response.status_code >= 300:
+                raise SystemExit(f"{job} failed with {response.status_code}: {response.text}")
+            queries[job, desk].append(len(run))
+    held = True
+    for job in jobs:
+        club, festival = (median(seconds[job, desk]) * 1000 for desk in desks)
+        few, many = (median(queries[job, desk]) for desk in desks)
+        holds = festival <= MOST_SLOWDOWN * club and few == many
+        held &= holds
+        print(
+            f"{job + ', ' + stage:<32}{club:7.1f} ms{festival:8.1f} ms{festival / club:6.2f}x"
+            f"{few:6.0f}{many:4.0f}  {'holds' if holds else 'MISSED'}"
+        )
+    return held
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=30, choices=range(1, 31), metavar="1..30")
+    rounds = parser.parse_args().rounds
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.pop("DATABASE_URL", None)
+        os.environ.update(
+            FINALTABLE_HOME=home, DJANGO_SETTINGS_MODULE="tournaments.project.settings"
+        )
+        django.setup()
+        desks = [Desk(Path(home, f"{size.entries}.sqlite3"), size) for size in (CLUB, FESTIVAL)]
+        print(
+            f"{'Median of ' + str(rounds):<32}{'club':>10}{'festival':>11}{'ratio':>7}{'queries':>10}"
+        )
+        held = measure(desks, ["register", "eliminate", "search", "console"], rounds, "open")
+        for desk in desks:
+            desk.take_over()
+            desk.post("close-registration")
+        held &= measure(desks, ["eliminate", "search", "console"], rounds, "registration closed")
+    raise SystemExit(not held)
+
+
+if __name__ == "__main__":
+    main()
