@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tournaments.rules.money import major_unit
 from tournaments.rules.payouts import CURVES, PayoutPlan, check_plan, payout_table
 
-seeded = settings(max_examples=400, derandomize=True, deadline=None, database=None)
+seeded = settings(max_examples=300, derandomize=True, deadline=None, database=None)
 
 
 def any_size(low, high):

@@ -57,11 +57,14 @@ class PlanForm(forms.Form):
     grid = _lines("Grid", f"Paste a spreadsheet of: {GRID_HEADER.replace(',', ', ').lower()}.")
     seat_value = AmountField(label="Value of a seat", required=False, empty_value=0)
     min_cash_multiple = NumberField(
-        label="Minimum cash, in buy-ins", required=False, empty_value=Decimal(0)
+        label="Minimum cash",
+        help_text="In buy-ins, like 1.5.",
+        required=False,
+        empty_value=Decimal(0),
     )
+    rounding_unit = AmountField(label="Round prizes to")
     first_prize = AmountField(label="Pin first prize", required=False)
     last_prize = AmountField(label="Pin last prize", required=False)
-    rounding_unit = AmountField(label="Round prizes to")
     paid_of_players = forms.BooleanField(label="Count players, not entries", required=False)
 
     def __init__(self, *args: Any, plan: PayoutPlan, currency: str, **options: Any) -> None:

@@ -38,7 +38,7 @@ class PlannerForm(forms.Form):
     paid = _box("Places paid", "18 or 15%", "text")
     weights = _box("Weights, first to last", "5 3 2", "text")
     seat_value = _box("Value of a seat")
-    min_cash_multiple = _box("Min. cash, in buy-ins", "None")
+    min_cash_multiple = _box("Minimum cash", "× the buy-in")
     rounding_unit = _box("Round prizes to", "1")
     seats_per_table = _box("Seats a table", "9", "numeric")
     first_prize = _box("Pin first prize", "No pin")

@@ -29,9 +29,9 @@ def comparison_sheet(forecasts: Sequence[Forecast], letterhead: Letterhead) -> P
     wide = len(forecasts) > PORTRAIT_COLUMNS
     subtitle = f"Projection · {report.description(forecasts[0])}"
     document = Document(
-        letterhead, "Payouts by field size", subtitle, landscape=wide, size=8 if wide else 9.5
+        letterhead, "Payouts by field size", subtitle, landscape=wide, size=7.5 if wide else 9.5
     )
-    add_grid(document, report.comparison(forecasts))
+    add_grid(document, report.comparison(forecasts), pad=1.5 if wide else 2.5)
     for warning in report.comparison_warnings(forecasts):
         document.note(warning)
     return document.render()

@@ -52,7 +52,7 @@ def comparison(forecasts: Sequence[Forecast]) -> Grid:
     for one in forecasts:
         plan, paid = one.scenario.plan, f"{len(one.prizes):,} paid"
         if plan.mode == "curve" and not plan.paid_places:
-            paid = f"{format_percent(plan.paid_percent, scenario.locale)}: {paid}"
+            paid = f"{format_percent(plan.paid_percent, scenario.locale)}\n{paid}"
         heads.append(f"{counted(one.pool.entries, 'entry', 'entries')}\n{paid}")
     rows = prize_rows([one.prizes for one in forecasts], scenario.currency, scenario.locale)
     return Grid(heads, rows, [money(one, one.pool.prize_pool) for one in forecasts])

@@ -13,6 +13,10 @@
     show();
   }
 
+  // In one column the preview would be out of sight, a screen or more above the form.
+  const preview = document.getElementById("preview");
+  if (preview && matchMedia("(max-width: 860px)").matches) document.getElementById("plan")?.after(preview);
+
   // A non-cash prize added on this page is not someone else's change to the event.
   document.getElementById("non-cash")?.addEventListener("done", () => {
     const { seen } = document.getElementById("plan").elements;
