@@ -3,8 +3,9 @@ from typing import Any
 from rest_framework import serializers
 
 from tournaments.api.base import Id, Money, Serializer
+from tournaments.models import Tournament
 from tournaments.rules.limits import MAX_PLACES, MAX_REASON
-from tournaments.rules.payouts import CURVES, PayoutTable, tiers
+from tournaments.rules.payouts import PayoutTable, tiers
 from tournaments.rules.planner import Forecast
 from tournaments.rules.pool import Pool
 
@@ -108,7 +109,7 @@ class ScenarioSerializer(Serializer):
     guarantee = _text()
     pool = _text("The prize pool, in place of sales.")
     paid = _text('A count ("18") or a share of the entries ("15%", the default).')
-    curve = serializers.ChoiceField(CURVES, required=False)
+    curve = serializers.ChoiceField(Tournament.Curve.choices, required=False)
     weights = serializers.ListField(
         child=serializers.CharField(), max_length=MAX_PLACES, required=False
     )
