@@ -1,16 +1,20 @@
 import re
 import threading
 from contextlib import contextmanager
+from dataclasses import asdict
+from itertools import product
 
 import pytest
 from django.core.handlers.wsgi import WSGIHandler
 from django.core.servers.basehttp import ThreadedWSGIServer
+from django.templatetags.static import static
 from django.test.testcases import QuietWSGIRequestHandler
 from django.urls import reverse
 from playwright.sync_api import expect
 
 from tests.making import in_play, knock_out, make_event, make_user
 from tournaments.rules.blinds import BlindLevel
+from tournaments.rules.clock import Position, advance
 from tournaments.services import clock, levels, lifecycle, seating
 
 NOTE_CHIMES = "window.chimes = []; addEventListener('chime', (e) => chimes.push(e.detail)); 0"
@@ -108,6 +112,25 @@ def test_displays_agree_within_a_second_whatever_their_own_clocks_say(open_page)
     for page in (tv, phone):
         expect(text(page, "time")).to_have_text(re.compile(r"^19:"))
     assert any(error_of(tv) == error_of(phone) == 0 for _ in range(20))
+
+
+def test_a_display_works_out_the_same_position_as_the_server(open_page):
+    play, rest = BlindLevel(1, 2, minutes=3), BlindLevel(minutes=2, is_break=True)
+    structure = [play, rest, rest, play, play]
+    cases = list(product(range(5), (0, 90_000), range(-30_000, 900_000, 30_000), (False, True)))
+    page = open_page(reverse("sign-in"))
+    worked_out = page.evaluate(
+        """async ([script, levels, cases]) => {
+          const { positionAt } = await import(script);
+          return cases.map(([row, ms_left, now, hand_for_hand]) =>
+            positionAt({ levels, row, ms_left, hand_for_hand, running_since: 0 }, now));
+        }""",
+        [static("finaltable/floor/clock.js"), [*map(asdict, structure)], [*map(list, cases)]],
+    )
+    assert [Position(one["row"], one["left"]) for one in worked_out] == [
+        advance(structure, Position(row, left), ms, breaks_only=by_hand)
+        for row, left, ms, by_hand in cases
+    ]
 
 
 def test_the_console_pauses_the_clock_and_balances_the_tables(open_page):

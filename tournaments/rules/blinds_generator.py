@@ -18,6 +18,7 @@ _LAST_SPARE_LEVEL = 4  # big blinds left in all
 _LEVEL_LENGTHS = (3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 35, 40, 45, 50, 60, 75, 90, 120)
 _GROWTHS = [hundredths / 100 for hundredths in (*range(125, 150), *range(150, 201, 5))]
 _USUAL_GROWTH = Pace().growth
+_COMFORTABLE_MINUTES = 15
 
 
 @dataclass(frozen=True)
@@ -83,8 +84,9 @@ def generate(plan: Plan) -> Generated:
         resting = sum(level.minutes for level in before if level.is_break)
         for minutes in [plan.level_minutes] if plan.level_minutes else _LEVEL_LENGTHS:
             miss = abs(played * minutes + resting - plan.minutes) / plan.minutes
-            # Being a few minutes off is better than steps that players would find strange.
-            fits.append((miss + abs(growth - _USUAL_GROWTH) / 2, growth, minutes))
+            # Being a few minutes off is better than steep steps, or levels of a few hands.
+            hurried = 0.15 * max(_COMFORTABLE_MINUTES / minutes - 1, 0)
+            fits.append((miss + abs(growth - _USUAL_GROWTH) / 2 + hurried, growth, minutes))
     _, growth, minutes = min(fits)
     pace = replace(base, growth=growth, minutes=minutes)
     levels = levels_up_to(last_blind, rising_levels(plan.stack, chips, pace))
