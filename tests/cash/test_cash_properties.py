@@ -55,8 +55,10 @@ def steps(event, dice):
         players = list(event.entries.active().values_list("pk", flat=True)) or [0]
         total = sum(agreements.remaining_prizes(Figures(event)))
         share = total // (len(players) + 1)
-        left = total - share * len(players)
-        agreements.record_agreement(None, event, dict.fromkeys(players, share), left)
+        shares, left = dict.fromkeys(players, share), total - share * len(players)
+        if dice.random() < 0.5:
+            shares[players[0]], left = share + left, 0
+        agreements.record_agreement(None, event, shares, left)
 
     def type_amounts():
         pool = Figures(event).pool.prize_pool

@@ -9,7 +9,7 @@ from django.urls import reverse
 from tests.cash.desk_helpers import NAMES, finished, pages_of, standing, text_of, undo_last
 from tests.making import enter, in_play, knock_out, make_event
 from tournaments.models import Player
-from tournaments.services import events, lifecycle, payments, purchases, voids
+from tournaments.services import eliminations, events, lifecycle, payments, purchases, voids
 from tournaments.services.figures import Figures
 
 pytestmark = pytest.mark.django_db
@@ -38,6 +38,13 @@ def test_the_desk_pays_what_its_page_showed(web):
     assert "Ada Quill 1st place" in slip
     assert "I have received $260.00. Player’s signature" in slip
     assert "Bo Tarn $140.00 $140.00" in text_of(web.get(url("signing-sheet", event)))
+
+
+def test_a_slip_prints_again_as_it_was_signed(web):
+    event, (_, bo, cy, _) = finished()
+    payments.pay(None, bo)
+    eliminations.move(None, cy, bo, ahead=True)
+    assert "Bo Tarn 2nd place Prize $140.00" in text_of(web.get(url("slip", event, 1)))
 
 
 def test_an_undone_slip_cannot_be_signed(web):

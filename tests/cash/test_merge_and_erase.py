@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from tests.cash.desk_helpers import NAMES, finished
 from tests.making import enter, in_play, knock_out, make_event
-from tournaments.models import IdempotencyKey, Player
+from tournaments.models import IdempotencyKey, Player, Upload
 from tournaments.rules.errors import RuleError
 from tournaments.rules.redaction import redact
 from tournaments.services import (
@@ -141,7 +141,7 @@ def test_only_a_director_merges_or_erases(cashier):
         erase_player(cashier, ada.player)
 
 
-def test_erasing_leaves_no_trace_of_the_person_and_every_figure_as_it_was(api, web):
+def test_erasing_leaves_no_trace_of_the_person_and_every_figure_as_it_was(api, web, director):
     details = {"name": "Zoë Marrowby", "email": "zm@example.org", "phone": "555-0199"}
     once = {"headers": {"Idempotency-Key": "first"}}
     zoe = Player.objects.get(pk=api.post("/api/v1/players/", details, **once).json()["id"])
@@ -163,6 +163,7 @@ def test_erasing_leaves_no_trace_of_the_person_and_every_figure_as_it_was(api, w
     other, _ = in_play(2)
     closing.reopen_registration(None, other, "Zoe Marrowby rang from 555 0142")
     lifecycle.close_books(None, event)
+    Upload.objects.create(user=director, kind="players", name="marrowby.csv", content=b"")
     before, keys = (outcome(event), report_of(event).total_in), IdempotencyKey.objects.count()
     traces = ["marrowby", "hollowtree", "kestrel", "zm@ex", "555-01", "555 01", "left-h", "n ill"]
     assert all(trace in everything_stored() for trace in traces)

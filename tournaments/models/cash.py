@@ -15,7 +15,8 @@ METHOD_NAMES: dict[str, str] = {**dict(Method.choices), TICKET: "Seat or ticket"
 class PaymentQuerySet(models.QuerySet["Payment"]):
     def standing(self) -> "PaymentQuerySet":
         """Without payments that were undone, and without the rows that undid them."""
-        return self.filter(reverses=None, reversal=None)
+        # Not reverses=None: SQLite takes that unique index for selective, and reads every row.
+        return self.exclude(reverses__isnull=False).filter(reversal=None)
 
     def winnings(self) -> "PaymentQuerySet":
         return self.filter(kind__in=[Payment.Kind.PRIZE, Payment.Kind.BOUNTY])

@@ -1,9 +1,10 @@
 """What needs the cash desk, from a few sums that cost the same in a field of any size."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Case, Count, F, Max, Q, Sum, When
+from django.db.models import Count, Max, Sum
 
 from tournaments.models import Payment, Tournament
 from tournaments.services.agreements import remaining_prizes
@@ -30,25 +31,26 @@ class Alerts:
 def alerts_of(figures: Figures) -> Alerts:
     """Bounties count once the event is over: until then only a replay of it would tell."""
     event = figures.tournament
-    signed = Case(When(incoming=True, then=-F("amount")), default=F("amount") * 1)
-    paid = (event.payments.standing().winnings()).aggregate(
-        prizes=Sum(signed, filter=Q(kind=Payment.Kind.PRIZE), default=0),
-        bounties=Sum(signed, filter=Q(kind=Payment.Kind.BOUNTY), default=0),
-        last=Max("created_at"),
-    )
+    # An undone payment and the row that undid it cancel out.
+    rows = event.payments.winnings().order_by().values_list("kind", "incoming")
+    paid: Counter[str] = Counter()
+    times = []
+    for kind, incoming, amount, at in rows.annotate(Sum("amount"), Max("created_at")):
+        paid[kind] += -amount if incoming else amount
+        times.append(at)
     balance = 0
     if prize_refusal(figures) is None:
-        balance += sum(figures.table.prizes[: figures.field.players]) - paid["prizes"]
+        balance += sum(figures.table.prizes[: figures.field.players]) - paid[Payment.Kind.PRIZE]
         balance -= 0 if event.is_over else sum(remaining_prizes(figures))
     if event.is_over:
-        balance += figures.pool.bounties - paid["bounties"]
+        balance += figures.pool.bounties - paid[Payment.Kind.BOUNTY]
     owed = debts(event).aggregate(count=Count("*"), total=Sum("price", default=0))
     return Alerts(
         to_pay=max(balance, 0),
         overpaid=max(-balance, 0),
         debts=owed["count"],
         owed=owed["total"],
-        corrected=_corrected_since(event, paid["last"]),
+        corrected=_corrected_since(event, max(times, default=None)),
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from tournaments.models import Entry, Method, Payment, Purchase, Tournament, Void
@@ -126,9 +126,9 @@ def with_method(purchases: QuerySet[Purchase]) -> QuerySet[Any]:
 def debts(tournament: Tournament) -> QuerySet[Any]:
     """The purchases that are still owed."""
     # Two short lists of ids, so that the purchases which were simply paid are never read.
-    sold_owed = tournament.purchases.filter(method=Method.OWED).values("pk")
-    made_owed = tournament.payments.filter(method=Method.OWED).values("purchase")
-    ever = Purchase.objects.standing().filter(Q(pk__in=sold_owed) | Q(pk__in=made_owed))
+    sold_owed = tournament.purchases.filter(method=Method.OWED).order_by().values("pk")
+    made_owed = tournament.payments.filter(method=Method.OWED).order_by().values("purchase")
+    ever = Purchase.objects.standing().filter(pk__in=sold_owed.union(made_owed, all=True))
     return with_method(ever).filter(paid_by=Method.OWED, price__gt=0)
 
 
