@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
-from django.urls import get_resolver
+from django.urls import get_resolver, resolve
 
 from icm.services.deals import propose_deal
 from tests.making import in_play, knock_out, make_user
@@ -18,6 +18,7 @@ from tournaments.rules.payouts import PayoutPlan
 from tournaments.services import levels, lifecycle, payments, purchases, stacks, voids
 from tournaments.services.payout_plan import plan_to_json
 
+NOBODY = set()
 DIRECTOR = {"Director"}
 DESK = DIRECTOR | {"Cashier"}
 FLOOR = DIRECTOR | {"Floor"}
@@ -27,12 +28,18 @@ ANYONE = SIGNED_IN | {"stranger"}
 
 EVENT = r"(events|api/v1/tournaments|admin/tournaments/tournament)/<event_id>/"
 ENTRY = r"(events/<event_id>|api/v1)/entries/<entry_id>/"
-# (routes, who may read, who may write); the first match counts. A route that matches none fails.
+# (routes, who may read, who may write); the first match counts.
+RECORDS = r"admin/(icm/deal|tournaments/(entry|purchase|void|auditline|payment))/"
 POLICY = [
+    (RECORDS + r"add/|admin/.*/delete/|admin/autocomplete/", NOBODY, NOBODY),
+    (r"admin/tournaments/(purchase|void|payment)/<object_id>/change/", DESK, NOBODY),
+    (RECORDS + r"<object_id>/change/", STAFF, NOBODY),
+    # These only redirect: to the Staff page, or to a row's own page.
+    (r"admin/auth/user/(add/|<object_id>/change/)?|admin/.*/<object_id>/", STAFF, STAFF),
     (r"sign-(in|out)/|welcome/.*|admin/log(in|out)/", ANYONE, ANYONE),
     (r"t/.*|icm/.*|planner/(<what>.*)?|venue/logo.png", ANYONE, ANYONE),
     (r"api/v1/(icm|planner|schema|docs)/", ANYONE, ANYONE),
-    (r"password/|admin/password_change/", SIGNED_IN, SIGNED_IN),
+    (r"password/", SIGNED_IN, SIGNED_IN),
     (r"(staff|backups|venue|events/new|planner/apply|admin/auth)/.*", DIRECTOR, DIRECTOR),
     (r"house-structures/.*", DIRECTOR, DIRECTOR),
     (r"(api/v1/)?players/<player_id>/(merge|erase)/", DIRECTOR, DIRECTOR),
@@ -43,28 +50,39 @@ POLICY = [
     (EVENT + r"entries/", STAFF, DESK),
     (ENTRY + r"(sell|addon|rebuy|dealer-addon|void|pay|take-back)/", DESK, DESK),
     (ENTRY + r"(remove|forfeit|disqualify|restore|reorder|seat|pin)/", FLOOR, FLOOR),
-    (EVENT + r"(start|hand|eliminate|redraw|stacks|deals/stacks(/tally)?)/", FLOOR, FLOOR),
-    (EVENT + r"tables/balance/", FLOOR, FLOOR),
+    (EVENT + r"(start|hand|eliminate|redraw|stacks|deals/stacks)/", FLOOR, FLOOR),
+    (r"events/<event_id>/(clock/(state/)?|tables/)", STAFF, STAFF),
+    (r"events/<event_id>/(clock|tables)/.*", FLOOR, FLOOR),
     (EVENT + r"(clock|tables|eliminations)/.*", STAFF, FLOOR),
     (
         EVENT + r"(settings|reopen|levels/(edit|generate)|payouts/(change|preview))/",
         DIRECTOR,
         DIRECTOR,
     ),
-    (EVENT + r"deals/(custom|save)/.*|admin/icm/deal/make/.*", DIRECTOR, DIRECTOR),
+    (EVENT + r"deals/(custom|save)/.*", DIRECTOR, DIRECTOR),
     # The line that is walked is a registration, and undoing it is the desk's work.
-    (r".*history/<line_id>/undo/", STAFF, DESK),
-    (r"(events/<event_id>/.*)?|api/v1/.*", STAFF, DIRECTOR),
+    (r".*history/<line_id>/undo/", DESK, DESK),
+    # Pages that only show things, however they are asked for.
+    (
+        r"(events/<event_id>/(pulse|find|results|history|tv|tv/state|levels|bounties)/)?",
+        STAFF,
+        STAFF,
+    ),
+    (r"events/<event_id>/(entries/<entry_id>/|payouts/(versions/<number>/)?)?", STAFF, STAFF),
+    (
+        r"events/<event_id>/(deals/(<deal_id>/|stacks/tally/)?|.*\.pdf)|admin/icm/deal/make/.*",
+        STAFF,
+        STAFF,
+    ),
+    (r"api/v1/blind-structures/generate/", STAFF, STAFF),
+    (r"api/v1/tournaments/<event_id>/pool/", DESK, DESK),
+    (r"api/v1/.*", STAFF, DIRECTOR),
     (r"admin/tournaments/(player|payment|purchase|void)/.*", DESK, DESK),
-    (r"admin/tournaments/tournament/(add|<object_id>/delete)/", DIRECTOR, DIRECTOR),
+    (r"admin/tournaments/tournament/add/", DIRECTOR, DIRECTOR),
     (r"admin/tournaments/tournament/<object_id>/change/", STAFF, DIRECTOR),
     (r"admin/.*", STAFF, STAFF),
+    (r".*", DIRECTOR, DIRECTOR),
 ]
-# The admin's own, and its rows that nobody adds, edits or deletes.
-NOBODY = re.compile(
-    r"admin/autocomplete/|admin/(icm/deal|tournaments/(entry|purchase|void|auditline|payment))/"
-    r"(add|<object_id>/delete)/|admin/.*/<object_id>/delete/"
-)
 
 
 def routes(patterns=None, prefix=""):
@@ -111,7 +129,7 @@ def address(route, values):
 
 
 def visit(client, method, url):
-    """The status, with 401 for being sent to sign in, and whether an event's tables were written."""
+    """The status, with 401 for being sent to sign in, and whether anything was written."""
     with transaction.atomic(), CaptureQueriesContext(connection) as queries:
         response = client.generic(method, url)
         transaction.set_rollback(True)
@@ -121,25 +139,28 @@ def visit(client, method, url):
     return 401 if to_sign_in else response.status_code, wrote
 
 
-@pytest.mark.parametrize("who", sorted(ANYONE))
-def test_each_route_lets_in_exactly_those_that_it_should(values, who):
-    client = Client()
-    if who != "stranger":
-        client.force_login(make_user(who) if who in STAFF else User.objects.create_user("nobody"))
-    faults, let_in = [], 0
+def test_each_route_lets_in_exactly_those_that_it_should(values):
+    clients = {who: Client() for who in ["Director", *sorted(ANYONE - DIRECTOR)]}
+    for who in SIGNED_IN:
+        user = make_user(who) if who in STAFF else User.objects.create_user("nobody")
+        clients[who].force_login(user)
+    faults, walked = [], 0
     for route in routes():
         if route.endswith(("sign-out/", "logout/", "login/")):
             continue
+        url = address(route, values)
         readers, writers = next(rule[1:] for rule in POLICY if re.fullmatch(rule[0], route))
-        methods = ["GET", "POST", *(["PUT", "PATCH", "DELETE"] if route.startswith("api/") else [])]
-        for method in methods:
-            allowed = who in (readers if method == "GET" else writers)
-            status, wrote = visit(client, method, address(route, values))
-            refused = status in (401, 403)
-            let_in += status == 200
-            if status >= 500 or (wrote and not allowed):
-                faults.append(f"{method} {route}: {status}, wrote: {wrote}")
-            elif status != 405 and refused == allowed:
-                faults.append(f"{method} {route}: {status}")
+        view = getattr(resolve(url).func, "cls", None)
+        for method in (
+            set(view().allowed_methods) - {"OPTIONS", "HEAD"} if view else ["GET", "POST"]
+        ):
+            for who, client in clients.items():
+                status, wrote = visit(client, method, url)
+                if status == 405 and who == "Director":
+                    break
+                walked += 1
+                allowed = who in (readers if method == "GET" else writers)
+                if status >= 500 or (status in (401, 403)) == allowed or (wrote and not allowed):
+                    faults.append(f"{method} {route} as {who}: {status}, wrote: {wrote}")
     assert not faults, "\n".join(faults)
-    assert let_in
+    assert walked > 1_000

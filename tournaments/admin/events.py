@@ -52,7 +52,7 @@ def _folded(title: str, names: str) -> Any:
 class TournamentAdmin(ReadOnlyAdmin):
     form = TournamentForm
     fieldsets = [
-        (None, {"fields": settings.BASICS.split()}),
+        (None, {"fields": tuple(settings.BASICS.split())}),
         *(_folded(title, names) for title, names in settings.FOLDS.items()),
         *(_folded(title, names) for title, names in settings.FORMATS.values()),
     ]

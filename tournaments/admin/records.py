@@ -39,7 +39,7 @@ def _void_with_reason(
 class OfPlayerAdmin(ReadOnlyAdmin):
     """Searched by the player's name, in any case or accent."""
 
-    list_filter: Any = ["tournament"]
+    list_filter = ["tournament"]
     ordering = ["-id"]
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
@@ -154,7 +154,7 @@ class VoidAdmin(OfPlayerAdmin):
 
 @admin.register(AuditLine)
 class AuditLineAdmin(ReadOnlyAdmin):
-    list_display = fields = ["at", "tournament", "actor", "what", "reason", "undone_at"]
+    list_display = fields = ("at", "tournament", "actor", "what", "reason", "undone_at")
     list_filter = ["tournament", "at"]
     list_select_related = ["tournament", "actor"]
     actions = ["undo"]

@@ -9,7 +9,7 @@ from django.db.models import Count, QuerySet, Sum
 from tournaments.models import Elimination, Entry, PayoutVersion, Purchase, Tournament, Venue
 from tournaments.rules.bounties import Bounties
 from tournaments.rules.money import format_money
-from tournaments.rules.payouts import PayoutTable, payout_table
+from tournaments.rules.payouts import PayoutPlan, PayoutTable, payout_table
 from tournaments.rules.pool import Pool, Split, work_out_pool
 from tournaments.services.bounties import bounties_of
 from tournaments.services.payout_plan import plan_of
@@ -114,9 +114,12 @@ class Figures:
 
     @cached_property
     def planned_table(self) -> PayoutTable:
-        """What the event's plan makes of the pool as it stands."""
+        return self.table_by(plan_of(self.tournament))
+
+    def table_by(self, plan: PayoutPlan) -> PayoutTable:
+        """What a plan makes of the pool as it stands."""
         return payout_table(
-            plan_of(self.tournament),
+            plan,
             pool=self.pool.prize_pool,
             entries=self.field.entries,
             players=self.field.players,

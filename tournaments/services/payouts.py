@@ -11,7 +11,7 @@ from tournaments.models import ExtraPrize, Payment, PayoutVersion, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_PLACES
 from tournaments.rules.names import clean_reason, clean_text
-from tournaments.rules.payouts import PayoutPlan, PayoutTable, check_plan, payout_table, tiers
+from tournaments.rules.payouts import PayoutPlan, PayoutTable, check_plan, tiers
 from tournaments.rules.planner import Scenario
 from tournaments.services.change import Actor, Change, Duty, changing, lock
 from tournaments.services.figures import Figures
@@ -93,20 +93,6 @@ def remove_extra_prize(actor: Actor, tournament: Tournament, prize_id: int) -> N
     if len(kept) == len(prizes):
         raise RuleError("changed_since", "The non-cash prizes have just changed. Try again.")
     set_extra_prizes(actor, tournament, kept)
-
-
-def table_by(figures: Figures, plan: PayoutPlan) -> PayoutTable:
-    """What another plan would make of the pool as it stands."""
-    event, field = figures.tournament, figures.field
-    return payout_table(
-        plan,
-        pool=figures.pool.prize_pool,
-        entries=field.entries,
-        players=field.players,
-        buy_in=event.buy_in,
-        currency=event.currency,
-        locale=figures.locale,
-    )
 
 
 def pool_changed(change: Change, reason: str) -> None:

@@ -5,6 +5,7 @@ from functools import wraps
 from typing import Any
 
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.shortcuts import get_object_or_404
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -66,6 +67,8 @@ def refused(request: HttpRequest, error: RuleError, fallback: str) -> HttpRespon
     if "HX-Request" in request.headers:
         plain = "text/plain; charset=utf-8"
         return HttpResponse(error.detail, status=status_of(error), content_type=plain)
+    if error.code == FORBIDDEN:
+        raise PermissionDenied(error.detail)
     messages.error(request, error.detail)
     return _back(request, fallback)
 

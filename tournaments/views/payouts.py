@@ -68,7 +68,7 @@ def preview(request: HttpRequest, event: Tournament) -> HttpResponse:
     context: dict[str, Any] = {"event": event, "form": form}
     if form.is_valid():
         figures = Figures(event)
-        context |= _table(figures, payouts.table_by(figures, form.plan))
+        context |= _table(figures, figures.table_by(form.plan))
         if not figures.field.entries:
             context["grid"] = sheet.payouts_by_field(figures, current_venue(), form.plan)
     return render(request, "payouts/_preview.html", context)
