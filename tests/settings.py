@@ -5,6 +5,8 @@ import os
 import shutil
 import tempfile
 
+for name in ("FINALTABLE_URL", "FINALTABLE_DEMO"):
+    os.environ.pop(name, None)
 os.environ["FINALTABLE_HOME"] = tempfile.mkdtemp(prefix="finaltable-tests-")
 atexit.register(shutil.rmtree, os.environ["FINALTABLE_HOME"], ignore_errors=True)
 

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -131,6 +132,16 @@ def test_an_upload_is_told_apart_by_its_content_and_still_reaches_the_view(web):
     for name in (b"Ada Example", b"Ada Example", b"Bo Sample"):
         web.post("/form/page/", {"file": SimpleUploadedFile("a.csv", name), "idempotency_key": "k"})
     assert sorted(Player.objects.values_list("name", flat=True)) == ["Ada Example", "Bo Sample"]
+
+
+def test_a_stock_admin_form_counts_once(web):
+    path = "/admin/tournaments/player/add/"
+    key = re.search(r'name="idempotency_key" value="([^"]+)"', web.get(path).text)[1]
+    form = {"name": "Al <Ace> Example", "idempotency_key": key}
+    first, again = web.post(path, form, follow=True), web.post(path, form, follow=True)
+    assert Player.objects.count() == 1
+    assert "Al &lt;Ace&gt; Example</a>” was added" in first.text
+    assert "“Al &lt;Ace&gt; Example” was added" in again.text
 
 
 def test_a_form_without_its_csrf_token_is_still_refused(director):

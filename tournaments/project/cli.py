@@ -6,7 +6,6 @@ import sys
 from importlib import import_module, metadata
 from typing import Any
 
-import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
@@ -16,6 +15,8 @@ from django.db.backends.signals import connection_created
 
 from tournaments.project import home
 from tournaments.rules.errors import RuleError
+from tournaments.services import schema
+from tournaments.services.storage import explain
 
 HELP = """\
 Final Table runs a poker tournament, from registration to an ICM deal.
@@ -64,6 +65,9 @@ def main() -> None:
     else:
         try:
             _run(arguments)
+        except BrokenPipeError:
+            # Whoever was reading, such as `head`, has had enough; the last flush must not fail too.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except (ImproperlyConfigured, RuleError, DatabaseError, OSError) as error:
             if "--traceback" in arguments:
                 raise
@@ -87,17 +91,12 @@ def _run(arguments: list[str]) -> None:
 
 
 def _refuse_newer_data(connection: BaseDatabaseWrapper, **_: Any) -> None:
-    from tournaments.services import schema
-
     connection_created.disconnect(_refuse_newer_data)
     schema.refuse_newer(connection, "The data")
 
 
 def _sentence(error: Exception) -> str:
     if isinstance(error, DatabaseError | OSError):
-        django.setup()
-        from tournaments.services.storage import explain
-
         return explain(error)
     return str(error)
 

@@ -2,7 +2,6 @@
 
 import os
 import secrets
-import tempfile
 from pathlib import Path
 
 import platformdirs
@@ -19,7 +18,10 @@ def data_folder(*, demo: bool) -> Path:
 def prepare(home: Path) -> None:
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=home).close()
+        # Not tempfile, which on Windows tries without end in a folder that it may not write to.
+        probe = home / f"probe-{secrets.token_hex(8)}"
+        probe.touch()
+        probe.unlink()
     except OSError as error:
         raise _unusable(home, error) from error
 

@@ -1,11 +1,11 @@
 """A backup is one SQLite file, whichever database it came from, with a checksum in its header."""
 
 import os
+import secrets
 import sqlite3
-import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from django.db import connection, transaction
@@ -29,7 +29,8 @@ def write(path: Path) -> None:
             _copy_from_postgresql(draft)
         _seal(draft)
         draft.replace(path)
-    if os.name == "posix":
+    # Makes the new name last through a power cut, where the system lets a folder be opened.
+    with suppress(OSError):
         folder = os.open(path.parent, os.O_RDONLY)
         try:
             os.fsync(folder)
@@ -39,13 +40,13 @@ def write(path: Path) -> None:
 
 @contextmanager
 def working_file(folder: Path) -> Iterator[Path]:
-    handle, name = tempfile.mkstemp(UNFINISHED, "finaltable-", folder)
-    os.close(handle)
+    path = folder / f"finaltable-{secrets.token_hex(8)}{UNFINISHED}"
+    path.touch(mode=0o600, exist_ok=False)
     try:
-        yield Path(name)
+        yield path
     finally:
         for ending in ("", "-journal", "-wal", "-shm"):
-            Path(name + ending).unlink(missing_ok=True)
+            Path(f"{path}{ending}").unlink(missing_ok=True)
 
 
 def clone(source: Path, target: Path, journal: str = "DELETE") -> None:

@@ -1,6 +1,7 @@
 """Makes a double click or a retry count once: the key and the action commit together."""
 
 import hashlib
+import html
 import json
 from contextlib import suppress
 from typing import Any
@@ -9,6 +10,8 @@ from django.contrib import messages
 from django.db import connection, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import Resolver404, resolve
+from django.utils.html import strip_tags
+from django.utils.safestring import SafeData
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 
@@ -39,7 +42,7 @@ def count_once(get_response: Handler) -> Handler:
                 if first:
                     return _act(request, get_response, answer)
         except Exception:
-            _take_notices(request)
+            _drop_notices(request)
             raise
         if answer.fingerprint != fingerprint:
             detail = "This Idempotency-Key was used for a different request. Send a new key."
@@ -58,15 +61,14 @@ def _act(request: HttpRequest, get_response: Handler, answer: IdempotencyKey) ->
         raise transaction.TransactionManagementError("A view confirmed a write that failed.")
     if status >= 500 or transaction.get_rollback():
         transaction.set_rollback(True)
-        _take_notices(request)
+        _drop_notices(request)
         return response
     if response.streaming or not _is_final(request, status, writes.count):
         idempotency.release(answer)
         return response
     answer.status, answer.headers, answer.body = status, dict(response.headers), response.content
     if "Location" in response:
-        answer.notices = _take_notices(request)
-        _add_notices(request, answer.notices)
+        answer.notices = _waiting_notices(request)
     idempotency.keep(answer)
     return response
 
@@ -81,8 +83,9 @@ def _is_final(request: HttpRequest, status: int, writes: int) -> bool:
 def _replay(request: HttpRequest, answer: IdempotencyKey) -> HttpResponse:
     if answer.notices:
         # After a double click the browser has dropped the first answer and what it had to say.
-        _take_notices(request)
-        _add_notices(request, answer.notices)
+        _drop_notices(request)
+        for level, sentence in answer.notices:
+            messages.add_message(request, level, sentence)
     location = answer.headers.get("Location")
     response = HttpResponseRedirect(location) if location else HttpResponse()
     response.status_code, response.content = answer.status, bytes(answer.body)
@@ -92,14 +95,21 @@ def _replay(request: HttpRequest, answer: IdempotencyKey) -> HttpResponse:
     return response
 
 
-def _take_notices(request: HttpRequest) -> list[tuple[int, str]]:
-    """Also stops the next page from confirming an action that was rolled back."""
-    return [(notice.level, str(notice)) for notice in messages.get_messages(request)]
+def _waiting_notices(request: HttpRequest) -> list[tuple[int, str]]:
+    storage: Any = messages.get_messages(request)
+    notices = [(notice.level, _plain(notice.message)) for notice in storage]
+    storage.used = False
+    return notices
 
 
-def _add_notices(request: HttpRequest, notices: list[tuple[int, str]]) -> None:
-    for level, sentence in notices:
-        messages.add_message(request, level, sentence)
+def _plain(sentence: str) -> str:
+    """The admin's confirmations hold links."""
+    return html.unescape(strip_tags(sentence)) if isinstance(sentence, SafeData) else sentence
+
+
+def _drop_notices(request: HttpRequest) -> None:
+    """Reading them stops the next page from confirming an action that was rolled back."""
+    list(messages.get_messages(request))
 
 
 def _given_key(request: HttpRequest) -> str:

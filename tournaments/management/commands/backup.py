@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
+from tournaments.management import DJANGO_OPTIONS
 from tournaments.rules.errors import RuleError
 from tournaments.services import backups
 
@@ -10,6 +11,7 @@ from tournaments.services import backups
 class Command(BaseCommand):
     help = "Copy everything to one file, as of one moment. The server can keep running."
     requires_system_checks: list[str] = []
+    suppressed_base_arguments = DJANGO_OPTIONS
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, help="The file, or a folder for a dated file.")

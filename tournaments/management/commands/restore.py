@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
+from tournaments.management import DJANGO_OPTIONS
 from tournaments.models import Player, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
@@ -12,6 +13,7 @@ from tournaments.services.restoring import restore
 class Command(BaseCommand):
     help = "Check a backup and put it in place of the present data, which is kept."
     requires_system_checks: list[str] = []
+    suppressed_base_arguments = DJANGO_OPTIONS
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, help="A backup made on either kind of database.")

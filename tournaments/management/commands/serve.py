@@ -10,6 +10,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser, cal
 from django.db import connection, transaction
 from django.urls import reverse
 
+from tournaments.management import DJANGO_OPTIONS
 from tournaments.models import Tournament
 from tournaments.project import lan, server
 from tournaments.services import sign_in_links
@@ -25,6 +26,7 @@ def port_number(text: str) -> int:
 class Command(BaseCommand):
     help = "Bring the database up to date, start the server and print where to go."
     requires_system_checks: list[str] = []
+    suppressed_base_arguments = DJANGO_OPTIONS
 
     def add_arguments(self, parser: CommandParser) -> None:
         # The entry point looks for --demo, spelt in full, before the settings are read.
