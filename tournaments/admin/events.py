@@ -58,7 +58,7 @@ class TournamentAdmin(ReadOnlyAdmin):
     ]
     inlines = [LevelInline, PayoutLineInline, ExtraPrizeInline]
     list_display = ["name", "status", "starts_at", "price", "entries", "left", "pool", "links"]
-    list_filter = ["status", "registration", "starts_at", "currency"]
+    list_filter = ["status", "registration", "starts_at"]
     list_per_page = 25
     search_fields = ["name"]
     actions = ["publish", "start", "close_registration", "close_books", "copy"]

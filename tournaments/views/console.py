@@ -23,6 +23,7 @@ from tournaments.views.actions import event_page
 _ROSTER_PAGE = 15
 _PAYOUT_LINES = 10
 _LAST_ACTIONS = 6
+_FINAL_TABLE = 10  # From here the deal panel takes the top of the right-hand column.
 
 
 @event_page(Duty.VIEW)
@@ -35,6 +36,8 @@ def console(request: HttpRequest, event: Tournament) -> HttpResponse:
         "tiers": lines
         if len(lines) <= _PAYOUT_LINES + 2
         else [*lines[:_PAYOUT_LINES], None, lines[-1]],
+        "at_final_table": event.status == Tournament.Status.RUNNING
+        and figures.field.left <= _FINAL_TABLE,
         "has_cents": any(line.amount % major_unit(event.currency) for line in lines),
         "pool_lines": pool_lines(figures),
         "to_the_money": figures.field.left - len(figures.table.prizes),
