@@ -25,7 +25,7 @@ class Installation:
     def __init__(self, folder, database_url="", **variables):
         folder.mkdir(parents=True, exist_ok=True)
         self.folder, self.home, self.database_url = folder, folder / "home", database_url
-        ours = ("FINALTABLE_", "DJANGO_", "PYTHONPATH")
+        ours = ("FINALTABLE_", "DJANGO_", "PYTHON")
         self.variables = {k: v for k, v in os.environ.items() if not k.startswith(ours)}
         self.variables |= {"FINALTABLE_HOME": str(self.home), "DATABASE_URL": database_url}
         self.variables |= variables
