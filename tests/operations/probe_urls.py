@@ -62,11 +62,17 @@ class Calculator(APIView):
         return Response({"locked": connection.in_atomic_block})
 
 
+class Preview(APIView):
+    stores_nothing = True
+    post = Calculator.post
+
+
 urlpatterns = [
     path("form/<style>/", form),
     path("notices/", notices),
     path("find/", find),
     path("api/add/", Add.as_view()),
     path("api/calculator/", Calculator.as_view()),
+    path("api/preview/", Preview.as_view()),
     *product,
 ]

@@ -157,8 +157,9 @@ def test_a_streamed_answer_passes_through(web):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_calculator_holds_no_lock(api):
-    answer = api.post("/api/calculator/", {}, headers={"Idempotency-Key": "k"})
+@pytest.mark.parametrize("path", ["/api/calculator/", "/api/preview/"])
+def test_a_calculator_holds_no_lock(api, path):
+    answer = api.post(path, {}, headers={"Idempotency-Key": "k"})
     assert answer.json() == {"locked": False}
 
 

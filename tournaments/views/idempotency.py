@@ -120,12 +120,14 @@ def _given_key(request: HttpRequest) -> str:
 
 
 def _writes_nothing(request: HttpRequest) -> bool:
-    """API routes that are open to strangers are calculators: they must not hold up the desks."""
+    """A calculator must not hold up the desks. API views that are open to strangers are such."""
     try:
         view = getattr(resolve(request.path_info).func, "cls", None)
     except Resolver404:
         return True
-    return view is not None and not view.permission_classes
+    if view is None:
+        return False
+    return getattr(view, "stores_nothing", False) or not view.permission_classes
 
 
 def _user_id(request: HttpRequest) -> int | None:
