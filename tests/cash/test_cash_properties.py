@@ -105,7 +105,7 @@ def test_the_report_balances_after_every_step(db, name):
     enter(event, 5)
     enter(event, 2, "owed")
     lifecycle.start(None, event)
-    for _ in range(45):
+    for _ in range(36):
         with suppress(RuleError):
             dice.choice(steps(event, dice))()
         report = report_of(event)

@@ -179,6 +179,15 @@ def test_a_refused_edit_keeps_what_was_typed(web):
     )
 
 
+def test_an_edit_from_an_old_page_keeps_what_another_desk_changed(web):
+    player = Player.objects.create(name="Ada Quill", note="Tall")
+    assert 'name="initial-note" value="Tall"' in web.get(url("edit-player", player)).text
+    Player.objects.update(phone="555-0142")
+    form = {"name": "Ada Quill", "initial-name": "Ada Quill", "note": "", "initial-note": "Tall"}
+    web.post(url("edit-player", player), form | {"phone": "", "initial-phone": ""})
+    assert Player.objects.values_list("note", "phone").get() == ("", "555-0142")
+
+
 def test_the_admin_pays_and_its_payments_are_read_only(web):
     event, (ada, *_) = finished()
     desk = url("admin:tournaments_payment_desk", event)

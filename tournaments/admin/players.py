@@ -20,7 +20,7 @@ from tournaments.services.player_records import people_matching
 from tournaments.services.roles import Duty
 
 
-class PlayerAdminForm(forms.ModelForm):  # type: ignore[type-arg]
+class PlayerAdminForm(forms.ModelForm):
     def clean(self) -> Any:
         if not self.errors:
             draft = copy(self.instance)

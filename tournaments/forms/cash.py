@@ -29,3 +29,12 @@ class PlayerForm(forms.Form):
         help_text="Shown in the search, to tell namesakes apart.",
     )
     nickname_only = forms.BooleanField(label="Show only the nickname in public", required=False)
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    def changes(self) -> dict[str, Any]:
+        """Only what was typed over, so that an old page does not undo another desk's edit."""
+        return {name: self.cleaned_data[name] for name in self.changed_data}

@@ -1,6 +1,7 @@
 """The end-of-night report, and the sheet on which winners sign."""
 
 from django.utils import timezone
+from reportlab.platypus import CondPageBreak
 
 from tournaments.models import Tournament, Venue
 from tournaments.printing.blocks import TINT, Blocks, Column, Row
@@ -15,6 +16,7 @@ from tournaments.services.report_tables import Section, sections_of, verdict, wr
 from tournaments.services.winnings import all_winnings, prize_refusal
 
 ROOM_TO_SIGN = 30
+_KEPT_WHOLE = 10  # lines of a table that is not split over two pages
 
 
 def report_sheet(report: Report, head: Letterhead, venue: Venue) -> Printed:
@@ -95,6 +97,8 @@ def _draw_section(blocks: Blocks, section: Section, currency: str, locale: str) 
         )
         for line in section.lines
     ]
+    if len(rows) <= _KEPT_WHOLE:
+        blocks.add(CondPageBreak((len(rows) + 4) * blocks.size * 1.85))
     blocks.heading(section.title)
     if label:
         first = Column(label, 3 if len(figures) < 3 else 1.5)

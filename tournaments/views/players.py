@@ -56,7 +56,7 @@ def edit(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
     if form.is_valid():
         try:
             if player:
-                players.update_player(request.user, player, **form.cleaned_data)
+                players.update_player(request.user, player, **form.changes())
             else:
                 player = players.create_player(request.user, **form.cleaned_data)
         except RuleError as error:
