@@ -12,6 +12,7 @@ from tournaments.rules.errors import RuleError
 from tournaments.services import (
     agreements,
     closing,
+    corrections,
     eliminations,
     lifecycle,
     payments,
@@ -89,8 +90,8 @@ def steps(event, dice):
         lambda: payments.collect(None, some(payments.debts(event))),
         lambda: payments.correct_method(None, some(event.purchases), method()),
         lambda: eliminations.remove(None, some(event.entries.active()), "forfeit"),
-        lambda: eliminations.restore(None, out()),
-        lambda: eliminations.move(None, out(), out(), ahead=True),
+        lambda: corrections.restore(None, out()),
+        lambda: corrections.move(None, out(), out(), ahead=True),
         lambda: closing.reopen_registration(None, event, "Late bus"),
         *[lambda: closing.close_registration(None, event)] * 3,
         *[lambda: undo.undo(None, some(event.history.exclude(undo=None)[:6]))] * 3,

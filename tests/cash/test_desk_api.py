@@ -2,7 +2,7 @@ import pytest
 
 from tests.cash.desk_helpers import NAMES, finished, text_of
 from tests.making import in_play, knock_out
-from tournaments.services import eliminations
+from tournaments.services import corrections
 
 pytestmark = pytest.mark.django_db
 
@@ -36,7 +36,7 @@ def test_a_night_at_the_desk(api, call):
     knock_out(event, cy, bo, by=[ada])
     assert call(f"entries/{bo.pk}/pay/", {"shown": "175"}, 409)["code"] == "stale"
     assert call(f"entries/{bo.pk}/pay/", {"shown": "187.50"}, 201)["slip"] == 3
-    eliminations.move(None, cy, bo, ahead=True)
+    corrections.move(None, cy, bo, ahead=True)
     assert [(one["due"], one["overpaid"]) for one in call(f"{at}/winnings/")["results"]] == [
         ("412.50", "0.00"),
         ("175.00", "0.00"),

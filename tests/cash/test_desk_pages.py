@@ -9,7 +9,14 @@ from django.urls import reverse
 from tests.cash.desk_helpers import NAMES, finished, pages_of, standing, text_of, undo_last
 from tests.making import enter, in_play, knock_out, make_event
 from tournaments.models import Player
-from tournaments.services import eliminations, events, lifecycle, payments, purchases, voids
+from tournaments.services import (
+    corrections,
+    events,
+    lifecycle,
+    payments,
+    purchases,
+    voids,
+)
 from tournaments.services.figures import Figures
 
 pytestmark = pytest.mark.django_db
@@ -43,7 +50,7 @@ def test_the_desk_pays_what_its_page_showed(web):
 def test_a_slip_prints_again_as_it_was_signed(web):
     event, (_, bo, cy, _) = finished()
     payments.pay(None, bo)
-    eliminations.move(None, cy, bo, ahead=True)
+    corrections.move(None, cy, bo, ahead=True)
     assert "Bo Tarn 2nd place Prize $140.00" in text_of(web.get(url("slip", event, 1)))
 
 

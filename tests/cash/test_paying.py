@@ -5,7 +5,7 @@ from tests.making import enter, in_play, knock_out, make_event
 from tournaments.rules.errors import RuleError
 from tournaments.services import (
     agreements,
-    eliminations,
+    corrections,
     lifecycle,
     payments,
     payouts,
@@ -100,7 +100,7 @@ def test_a_correction_after_payment_shows_who_is_owed_and_who_was_overpaid():
     payments.pay(None, ada)
     payments.pay(None, bo)
     assert not alerts(event)
-    eliminations.move(None, cy, bo, ahead=True)
+    corrections.move(None, cy, bo, ahead=True)
     assert (standing(bo).overpaid, standing(cy).due) == (14000, 14000)
     assert alerts(event).corrected
     assert refusal(payments.take_back, None, cy).code == "not_overpaid"
@@ -115,7 +115,7 @@ def test_someone_paid_and_then_voided_is_still_asked_for_the_money():
     event, (*_, di) = in_play(NAMES, paid_places=4)
     knock_out(event, di)
     (paid,) = payments.pay(None, di)
-    eliminations.restore(None, di)
+    corrections.restore(None, di)
     voids.void_entry(None, di, "Wrong event")
     report = report_of(event)
     assert [(one.entry, one.overpaid) for one in report.unsettled] == [(di, paid.amount)]
@@ -136,7 +136,7 @@ def test_an_undo_writes_a_reversing_row(cashier):
 def test_a_payment_that_was_taken_back_is_not_undone_as_well():
     event, (_, bo, cy, _) = finished()
     payments.pay(None, bo)
-    eliminations.move(None, cy, bo, ahead=True)
+    corrections.move(None, cy, bo, ahead=True)
     payments.take_back(None, bo)
     assert "Slip 2" in refusal(undo_last, event, "pay").detail
     undo_last(event, "take_back")

@@ -74,3 +74,10 @@ def test_the_history_says_who_did_what(web, cashier):
     page = web.get(f"/events/{event.pk}/history/").text
     assert "Registered Al &lt;Ace&gt; Sample" in page
     assert "cashier" in page
+
+
+def test_ticking_satellite_again_makes_it_one_again(web):
+    event = make_event(seat_value=500)
+    web.post(f"/events/{event.pk}/settings/", as_shown(web, event) | {"formats": ["satellite"]})
+    event.refresh_from_db()
+    assert event.is_satellite

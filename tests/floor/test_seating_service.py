@@ -5,7 +5,7 @@ import pytest
 from tests.making import enter, in_play, knock_out, make_event
 from tournaments.rules.errors import RuleError
 from tournaments.rules.seating import Proposal, Step
-from tournaments.services import closing, eliminations, lifecycle, seating
+from tournaments.services import closing, corrections, lifecycle, seating
 from tournaments.services.undo import undo
 
 pytestmark = pytest.mark.django_db
@@ -78,11 +78,11 @@ def test_a_player_put_back_gets_the_old_seat_unless_that_table_has_broken():
     entry = at(event, 3)[0]
     before = seats(event)
     knock_out(event, entry)
-    eliminations.restore(None, entry)
+    corrections.restore(None, entry)
     assert seats(event) == before
     knock_out(event, entry, at(event, 1)[0])
     seating.break_table(None, event, 3)
-    eliminations.restore(None, entry)
+    corrections.restore(None, entry)
     assert sizes(event) == {1: 9, 2: 9}
 
 

@@ -17,7 +17,14 @@ from hypothesis.stateful import (
 from tests.making import enter, in_play, knock_out
 from tournaments.rules.errors import RuleError
 from tournaments.rules.seating import Step
-from tournaments.services import closing, eliminations, registration, seating, seating_room
+from tournaments.services import (
+    closing,
+    corrections,
+    eliminations,
+    registration,
+    seating,
+    seating_room,
+)
 from tournaments.services.undo import undo
 
 picks = st.integers(0, 999)
@@ -61,7 +68,7 @@ class Room(RuleBasedStateMachine):
             if again:
                 registration.register(None, self.event, self.one(pick, "out").player)
             else:
-                eliminations.restore(None, self.one(pick, "out"))
+                corrections.restore(None, self.one(pick, "out"))
 
     @rule(pick=picks)
     def forfeit(self, pick):

@@ -23,6 +23,7 @@ from tournaments.rules.errors import RuleError
 from tournaments.services import (
     clock,
     closing,
+    corrections,
     eliminations,
     payments,
     payouts,
@@ -136,12 +137,12 @@ class Event(RuleBasedStateMachine):
         out = list(self.having("out"))
 
         def reorder(entry):
-            eliminations.move(None, entry, out[other % len(out)], ahead=other > 500)
+            corrections.move(None, entry, out[other % len(out)], ahead=other > 500)
 
         if move:
             self.on_one("reorder", out, pick, reorder)
         else:
-            self.on_one("restore", out, pick, lambda entry: eliminations.restore(None, entry))
+            self.on_one("restore", out, pick, lambda entry: corrections.restore(None, entry))
 
     @rule(step=st.sampled_from(["registration", "hand-for-hand", "percentages", "alternates"]))
     def direct(self, step):

@@ -1,7 +1,15 @@
 import pytest
 
 from tests.making import in_play, knock_out, refused, undo_last
-from tournaments.services import agreements, eliminations, events, registration, stacks, voids
+from tournaments.services import (
+    agreements,
+    corrections,
+    eliminations,
+    events,
+    registration,
+    stacks,
+    voids,
+)
 from tournaments.services.figures import Figures
 from tournaments.services.results import results_of
 
@@ -31,7 +39,7 @@ def test_undoing_an_earlier_knockout_restores_the_chain():
     event, (first, second, third, _) = in_play(4, bounty=20, progressive=True)
     knock_out(event, first, by=[second])
     knock_out(event, second, by=[third])
-    eliminations.restore(None, first)
+    corrections.restore(None, first)
     assert won_and_heads(event, first, second, third) == [(0, 20_00), (0, None), (10_00, 30_00)]
 
 

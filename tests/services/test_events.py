@@ -6,7 +6,15 @@ import time_machine
 
 from tests.making import enter, in_play, knock_out, make_event, refused, undo_last
 from tournaments.models import Tournament, Venue
-from tournaments.services import agreements, eliminations, events, lifecycle, payouts, stacks, undo
+from tournaments.services import (
+    agreements,
+    corrections,
+    events,
+    lifecycle,
+    payouts,
+    stacks,
+    undo,
+)
 from tournaments.services.figures import Figures
 from tournaments.services.levels import levels_of
 from tournaments.services.payout_plan import plan_of
@@ -121,7 +129,7 @@ def test_a_second_deal_divides_what_the_first_left_to_play_for():
     knock_out(event, out)
     agreements.record_agreement(None, event, {e.pk: 100_00 for e in (first, second, third)}, 100_00)
     with refused("Undo the deal first"):
-        eliminations.restore(None, out)
+        corrections.restore(None, out)
     with refused("Undo the deal first"):
         events.update_event(None, event, {"added_money": 50_00})
     knock_out(event, third)

@@ -7,7 +7,7 @@ from tournaments.rules.places import Finisher, award
 from tournaments.services import (
     clock,
     closing,
-    eliminations,
+    corrections,
     lifecycle,
     payouts,
     registration,
@@ -88,6 +88,14 @@ def test_hand_for_hand_ranks_within_tables_then_ties_across_them():
     assert [place for place, _ in outcome(event, later, big, other, small)] == [9, 10, 10, 12]
 
 
+def test_a_second_player_out_at_one_table_needs_the_stack_of_the_first():
+    event, (first, second, *_) = in_play(5, paid_places=4)
+    clock.set_hand_for_hand(None, event, True)
+    knock_out(event, first)
+    with refused("Sample Player 1 went out in this hand with no stack given"):
+        eliminate(None, event, [Out(second.pk, 100)])
+
+
 def test_a_setting_ranks_hand_for_hand_by_stack_alone():
     event, entries = in_play(12, paid_places=11, rank_across_tables=True)
     clock.set_hand_for_hand(None, event, True)
@@ -103,15 +111,17 @@ def test_an_elimination_is_undone_without_undoing_later_ones():
     event, (first, second, third, *_) = in_play(5)
     seat = (second.table, second.seat)
     knock_out(event, first, second, third)
-    eliminations.restore(None, second)
+    corrections.restore(None, second)
     assert [place for place, _ in outcome(event, first, second, third)] == [5, None, 4]
     assert (second.table, second.seat) == seat
+    struck = [bool(line.undone_at) for line in event.history.filter(kind="eliminate")]
+    assert struck == [False, True, False]
 
 
 def test_an_elimination_is_moved_in_the_order_and_back():
     event, (first, second, third, *_) = in_play(5)
     knock_out(event, first, second, third)
-    eliminations.move(None, third, first, ahead=False)
+    corrections.move(None, third, first, ahead=False)
     assert [place for place, _ in outcome(event, first, second, third)] == [4, 3, 5]
     undo_last(event)
     assert [place for place, _ in outcome(event, first, second, third)] == [5, 4, 3]
@@ -122,9 +132,9 @@ def test_a_reentry_must_be_voided_before_the_elimination_is_undone():
     knock_out(event, first)
     again = registration.register(None, event, first.player)
     with refused("Void that re-entry first"):
-        eliminations.restore(None, first)
+        corrections.restore(None, first)
     voids.void_entry(None, again, "Was never out")
-    eliminations.restore(None, first)
+    corrections.restore(None, first)
     assert first.status == "active"
 
 
@@ -136,7 +146,7 @@ def test_the_event_finishes_only_once_registration_is_closed_and_resumes_on_undo
         knock_out(event, winner)
     closing.close_registration(None, event)
     assert (event.status, outcome(event, winner)) == ("finished", [(1, 200_00)])
-    eliminations.restore(None, loser)
+    corrections.restore(None, loser)
     event.refresh_from_db()
     assert event.status == "running"
 
@@ -155,13 +165,13 @@ def test_closed_books_refuse_changes_until_reopened_with_a_reason():
     knock_out(event, loser)
     lifecycle.close_books(None, event)
     with refused("books of this event are closed"):
-        eliminations.restore(None, loser)
+        corrections.restore(None, loser)
     with refused("books of this event are closed"):
         payouts.set_percentages(None, event, [Decimal(60), Decimal(40)])
     with refused("Give a reason"):
         lifecycle.reopen_books(None, event, " ")
     lifecycle.reopen_books(None, event, "Wrong winner")
-    eliminations.restore(None, loser)
+    corrections.restore(None, loser)
     assert loser.status == "active"
 
 

@@ -12,7 +12,7 @@ from django.shortcuts import render
 from tournaments.admin.base import ReadOnlyAdmin, amount, for_each
 from tournaments.models import AuditLine, Entry, Method, Purchase, Void
 from tournaments.services import (
-    eliminations,
+    corrections,
     history,
     payments,
     purchases,
@@ -73,7 +73,7 @@ class EntryAdmin(OfPlayerAdmin):
 
     @admin.action(description="Undo the elimination", permissions=["floor"])
     def restore(self, request: HttpRequest, chosen: QuerySet[Entry]) -> None:
-        for_each(request, chosen, partial(eliminations.restore, request.user), "Back in play")
+        for_each(request, chosen, partial(corrections.restore, request.user), "Back in play")
 
     @admin.action(description="Void and refund", permissions=["desk"])
     def void(self, request: HttpRequest, chosen: QuerySet[Entry]) -> HttpResponse | None:

@@ -11,7 +11,7 @@ from tournaments.api.base import Id, Money, Serializer, View, describe
 from tournaments.api.entries import EntrySerializer
 from tournaments.models import AuditLine, Elimination
 from tournaments.rules.limits import MAX_OUT_IN_A_HAND, MAX_PLACES
-from tournaments.services import eliminations, history, purchases, stacks, undo
+from tournaments.services import corrections, eliminations, history, purchases, stacks, undo
 from tournaments.services.results import results_of
 from tournaments.services.roles import Duty
 
@@ -124,7 +124,7 @@ class Restore(View):
     @describe("Undo a player's elimination", gives=EntrySerializer)
     def post(self, request: Request, entry_id: int) -> Response:
         entry = self.entry(entry_id)
-        eliminations.restore(request.user, entry)
+        corrections.restore(request.user, entry)
         return self.answer(EntrySerializer, entry)
 
 
@@ -135,7 +135,7 @@ class Reorder(View):
     def post(self, request: Request, entry_id: int) -> Response:
         entry, given = self.entry(entry_id), self.read(ReorderSerializer)
         (other,) = purchases.load_entries(entry.tournament, [given["other"]], "other")
-        eliminations.move(request.user, entry, other, ahead=given["ahead"])
+        corrections.move(request.user, entry, other, ahead=given["ahead"])
         return self.answer(EntrySerializer, entry)
 
 

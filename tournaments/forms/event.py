@@ -62,7 +62,10 @@ class EventForm(forms.Form):
 
     def settings(self) -> dict[str, Any]:
         unused = {name: SETTINGS[name].get_default() for name in self._unused()}
-        return settings_from(self.cleaned_data | unused, self.event)
+        settings = settings_from(self.cleaned_data | unused, self.event)
+        if "satellite" in self.cleaned_data.get("formats", []):
+            settings["payout_mode"] = Tournament.PayoutMode.SATELLITE
+        return settings
 
     def clean(self) -> dict[str, Any]:
         split_fee(self)

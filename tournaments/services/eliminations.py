@@ -1,10 +1,8 @@
-"""Recording who went out, and correcting it."""
+"""Recording who went out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
-
-from django.db.models import F
 
 from tournaments.models import Elimination, Entry, Hand, Knockout, Tournament
 from tournaments.rules.errors import RuleError, invalid
@@ -42,7 +40,7 @@ def eliminate(actor: Actor, tournament: Tournament, out: Sequence[Out]) -> list[
             elimination = _put_out(hand, entry, stack=one.stack)
             Knockout.objects.bulk_create(Knockout(elimination=elimination, by=w) for w in winners)
             recorded.append(elimination)
-        _check_stacks(figures, hand, left + 1)
+        _check_stacks(figures, hand, left + 1, entries)
         change.play_changed()
         summary = f"{', '.join(mention(entry.player_id) for entry in entries)} out"
         if len(out) == 1 and not hand.hand_for_hand:
@@ -78,36 +76,6 @@ def remove(
         summary = f"{mention(entry.player_id)} {what}; {chips:,} chips left play"
         _log(change, summary, [elimination], reason)
         return elimination
-
-
-def restore(actor: Actor, entry: Entry) -> None:
-    """Undo one player's elimination, leaving later ones as they are."""
-    with changing(actor, entry.tournament, Duty.FLOOR) as change:
-        _restore(change, _elimination_of(entry))
-        change.log("restore", f"Put {mention(entry.player_id)} back in play")
-    entry.refresh_from_db()
-
-
-def move(actor: Actor, entry: Entry, other: Entry, *, ahead: bool) -> None:
-    """Correct the order: `entry` finishes just ahead of `other`'s hand, or just behind it."""
-    tournament = entry.tournament
-    with changing(actor, tournament, Duty.FLOOR) as change:
-        if other.tournament_id != tournament.pk or other == entry:
-            raise invalid("other", "Choose another player who is out of this event.")
-        moved, anchor = _elimination_of(entry), _elimination_of(other)
-        _refuse_before_deal(moved)
-        _refuse_before_deal(anchor)
-        order, before = anchor.hand.order + ahead, moved.hand_id
-        tournament.hands.filter(order__gte=order).update(order=F("order") + 1)
-        # The old hand is kept even if it is now empty: an undo goes back to it.
-        moved.hand = Hand.objects.create(tournament=tournament, order=order)
-        moved.save(update_fields=["hand"])
-        change.log(
-            "move_elimination",
-            f"Placed {mention(entry.player_id)} {'ahead of' if ahead else 'behind'} "
-            f"{mention(other.player_id)}",
-            undo={"elimination": moved.pk, "from": before, "to": moved.hand_id},
-        )
 
 
 def refuse_unless_in_play(tournament: Tournament) -> None:
@@ -182,7 +150,7 @@ def _put_out(hand: Hand, entry: Entry, **details: Any) -> Elimination:
     return elimination
 
 
-def _check_stacks(figures: Figures, hand: Hand, best_place: int) -> None:
+def _check_stacks(figures: Figures, hand: Hand, best_place: int, now_out: list[Entry]) -> None:
     rows = hand.eliminations.select_related("entry__player")
     out = {Finisher(row.entry.number, row.stack, row.table): row.entry.player for row in rows}
     if hand.hand_for_hand and not hand.ranked_by_table:
@@ -193,6 +161,13 @@ def _check_stacks(figures: Figures, hand: Hand, best_place: int) -> None:
         missing = missing_stacks(list(out), best_place, prizes, by_table=hand.ranked_by_table)
     else:
         missing = []
+    numbers = {entry.number for entry in now_out}
+    if earlier := [finisher for finisher in missing if finisher.number not in numbers]:
+        raise RuleError(
+            "stacks_required",
+            f"A prize depends on who had more chips, and {out[earlier[0]]} went out in this hand "
+            "with no stack given. Undo that, and record them together with their stacks.",
+        )
     if missing:
         raise RuleError(
             "stacks_required",
@@ -208,58 +183,3 @@ def _log(change: Change, summary: str, recorded: list[Elimination], reason: str 
     if called := registration.fill_seats(change):
         line.undo = {**(line.undo or {}), "called": [entry.pk for entry in called]}
         line.save(update_fields=["undo"])
-
-
-def _elimination_of(entry: Entry) -> Elimination:
-    found = Elimination.objects.select_related("hand", "entry__player").filter(entry=entry).first()
-    if found is None:
-        raise RuleError("not_out", f"{entry.player} is not out.")
-    return found
-
-
-def _refuse_before_deal(elimination: Elimination) -> None:
-    entry = elimination.entry
-    deal = entry.tournament.agreements.standing().last()
-    if deal and not deal.prizes.filter(entry=entry).exists():
-        raise RuleError(
-            "deal_accepted", f"{entry.player} went out before the deal. Undo the deal first."
-        )
-
-
-def _restore(change: Change, elimination: Elimination) -> None:
-    entry = elimination.entry
-    _refuse_before_deal(elimination)
-    if entry.reentries.exclude(status=Entry.Status.VOID).exists():
-        raise RuleError(
-            "has_reentered", f"{entry.player} has re-entered since. Void that re-entry first."
-        )
-    elimination.delete()
-    table, seat = elimination.table, elimination.seat
-    registration.put_in_play(change.tournament, entry, (table, seat) if table and seat else None)
-    change.play_changed()
-    if change.tournament.bounty:
-        # Even a plain knockout can have fed a head that was later forfeited.
-        payouts.bounty_forfeited(change, "An elimination was undone")
-
-
-def _undo_hand(change: Change, data: dict[str, Any]) -> None:
-    rows = list(change.tournament.eliminations.filter(pk__in=data["eliminations"]))
-    if not rows:
-        raise RuleError("not_out", "That elimination has already been undone.")
-    if change.tournament.registration_open:
-        registration.send_back_to_wait(change, data.get("called", []))
-    for row in rows:
-        _restore(change, row)
-
-
-def _undo_move(change: Change, data: dict[str, Any]) -> None:
-    moved = change.tournament.eliminations.filter(pk=data["elimination"], hand=data["to"]).first()
-    if moved is None:
-        raise RuleError("changed_since", "That player's place has changed again since.")
-    _refuse_before_deal(moved)
-    moved.hand_id = data["from"]
-    moved.save(update_fields=["hand"])
-
-
-UNDO_DUTY = Duty.FLOOR
-UNDOERS = {"eliminate": _undo_hand, "move_elimination": _undo_move}

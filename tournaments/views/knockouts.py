@@ -8,7 +8,7 @@ from tournaments.models import Entry, Method, Tournament
 from tournaments.rules.limits import MAX_OUT_IN_A_HAND
 from tournaments.rules.names import ordinal
 from tournaments.rules.parsing import parse_chips
-from tournaments.services import eliminations, purchases, roster, search
+from tournaments.services import corrections, eliminations, purchases, roster, search
 from tournaments.services.figures import Figures
 from tournaments.services.results import last_eliminations, placings_of
 from tournaments.services.roles import Duty
@@ -120,7 +120,7 @@ def remove(request: HttpRequest, event: Tournament, entry_id: int) -> str:
 @event_action(Duty.FLOOR)
 def restore(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry = entry_of(event, entry_id)
-    eliminations.restore(request.user, entry)
+    corrections.restore(request.user, entry)
     return f"{entry.player} is back in play: {entry.seat_label}."
 
 
@@ -128,7 +128,7 @@ def restore(request: HttpRequest, event: Tournament, entry_id: int) -> str:
 def reorder(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry = entry_of(event, entry_id)
     other = entry_of(event, to_id(request.POST.get("other"), "player"))
-    eliminations.move(request.user, entry, other, ahead=request.POST.get("side") == "ahead")
+    corrections.move(request.user, entry, other, ahead=request.POST.get("side") == "ahead")
     return "The order is corrected."
 
 

@@ -8,7 +8,8 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
 
 from icm.services.deals import accept_deal, propose_deal
-from tournaments.models import Player, Tournament
+from tournaments.forms.accounts import computer_time_zone
+from tournaments.models import Player, Tournament, Venue
 from tournaments.services import demo
 
 
@@ -19,6 +20,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         if Tournament.objects.exists() or Player.objects.exists():
             raise CommandError("This database is in use. Try `finaltable serve --demo` instead.")
+        Venue(pk=1, name="Sample Card Room", time_zone=computer_time_zone()).save()
         fixtures: Path = settings.ASSETS / "fixtures"
         known = demo.invent_players(_read(fixtures / "names.toml"), 80)
         for script in map(_read, sorted(fixtures.glob("[0-9]-*.toml"))):
