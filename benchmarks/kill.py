@@ -20,7 +20,7 @@ from http.client import HTTPException
 from pathlib import Path
 from typing import Any
 
-from tests.operations.installation import Installation, Server, Visitor, empty_database
+from tests.operations.installation import Installation, Server, Visitor, empty_database, wait_until
 
 DESKS = 3
 BUY_IN, ADDON = 100, 40
@@ -138,6 +138,22 @@ def set_up(server: Server) -> tuple[list[Desk], int]:
     return desks, event["id"]
 
 
+def kill_while_writing(server: Server, desks: list[Desk], chance: random.Random) -> None:
+    """Counted in actions first, so that a slow machine gets as far as a fast one."""
+
+    def confirmed() -> int:
+        return sum(desk.confirmed.total() for desk in desks)
+
+    goal = confirmed() + chance.randint(1, 25)
+    with ThreadPoolExecutor(DESKS) as pool:
+        shifts = [pool.submit(desk.work, server, MOST_ACTIONS_IN_A_ROUND) for desk in desks]
+        wait_until(lambda: confirmed() >= goal or any(shift.done() for shift in shifts))
+        time.sleep(chance.uniform(0, 0.05))
+        server.process.kill()
+    for shift in shifts:
+        shift.result()
+
+
 def run(installation: Installation, kills: int, seed: int) -> Outcome:
     chance, unanswered = random.Random(seed), 0
     with installation.serving() as server:
@@ -147,12 +163,7 @@ def run(installation: Installation, kills: int, seed: int) -> Outcome:
             outcome = check(installation, server, desks, event)
             unanswered += outcome.stored_unanswered
             if killed < kills:
-                with ThreadPoolExecutor(DESKS) as pool:
-                    shifts = [pool.submit(d.work, server, MOST_ACTIONS_IN_A_ROUND) for d in desks]
-                    time.sleep(chance.uniform(0.02, 0.6))
-                    server.process.kill()
-                for shift in shifts:
-                    shift.result()
+                kill_while_writing(server, desks, chance)
     return Outcome(outcome.confirmed, unanswered)
 
 
