@@ -151,6 +151,7 @@ class GeneratedStructureSerializer(StructureSerializer):
 
 class GeneratorView(View):
     writes = Duty.VIEW
+    stores_nothing = True
 
     @describe(
         "Generate a blind structure, storing nothing",

@@ -156,7 +156,7 @@ def _last_out(figures: Figures) -> str:
 
 
 def _winners(figures: Figures) -> list[list[str]]:
-    results = results_of(figures.tournament)[:_WINNERS_SHOWN]
+    results = results_of(figures.tournament, best=_WINNERS_SHOWN)
     return [
         [ordinal(result.place), result.entry.player.public_name, figures.money(result.prize)]
         for result in results
