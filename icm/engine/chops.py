@@ -52,13 +52,26 @@ def chop(
     ladder = whole_prizes(prizes, len(chips))
     unit = check_unit(unit)
     split = take_off_the_top(ladder, left_to_play_for, show)
+    warnings = []
     if method == "custom":
         agreed = _custom(amounts, split, show)
     elif amounts is not None:
         raise invalid("amounts", f"Amounts go with the custom method; {method} works out its own.")
     else:
-        agreed = round_shares(_SHARES[method](chips, split), chips, sum(split), unit, min(split))
-    return Chop(agreed, _warnings(agreed, ladder, split, names, show), split)
+        shares = _SHARES[method](chips, split)
+        cap = max(split) if method == "chip_capped" else None
+        agreed = round_shares(shares, chips, sum(split), unit, min(split), cap)
+        if unit > 1 and _a_shorter_stack_gets_more(chips, agreed):
+            warnings = [
+                f"Rounding to {show(unit)} gives a shorter stack more than a larger one. "
+                "A finer unit is fairer."
+            ]
+    return Chop(agreed, _warnings(agreed, ladder, split, names, show) + warnings, split)
+
+
+def _a_shorter_stack_gets_more(chips: list[float], amounts: list[int]) -> bool:
+    by_chips = [amount for _, amount in sorted(zip(chips, amounts, strict=True))]
+    return by_chips != sorted(amounts)
 
 
 def take_off_the_top(ladder: list[int], left_to_play_for: int, show: ShowMoney = str) -> list[int]:

@@ -13,11 +13,17 @@ GRAIN = 10**9
 
 
 def round_shares(
-    shares: Sequence[Fraction], stacks: Sequence[float], total: int, unit: int, floor: int
+    shares: Sequence[Fraction],
+    stacks: Sequence[float],
+    total: int,
+    unit: int,
+    floor: int,
+    cap: int | None = None,
 ) -> list[int]:
     """Each share goes up or down to the unit, never under `floor`, with the least total error.
 
     Equal stacks stay equal if any rounding allows it. Less than a unit goes to the chip leader.
+    What that would put above `cap` goes to the next stacks that have room.
     """
     down = [max(share // unit * unit, floor) for share in shares]
     up = [-(-share // unit) * unit for share in shares]
@@ -27,7 +33,14 @@ def round_shares(
     equals: dict[float, Group] = defaultdict(list)
     for player in by_chips:
         equals[stacks[player]].append(player)
-    return rounding.best(list(equals.values())) or rounding.best([[one] for one in by_chips])
+    amounts = rounding.best(list(equals.values())) or rounding.best([[one] for one in by_chips])
+    if cap is not None:
+        excess = sum(max(amount - cap, 0) for amount in amounts)
+        for player in by_chips:
+            taken = min(excess, max(cap - amounts[player], 0))
+            amounts[player] = min(amounts[player], cap) + taken
+            excess -= taken
+    return amounts
 
 
 class _Raises:
@@ -95,10 +108,8 @@ class _Rounding:
                 amounts[player] = self.up[player]
             for player, extra in zip(leaders, _odd_shares(odd, len(leaders)), strict=True):
                 amounts[player] = lead + extra
-            # The odd money must not be the reason that the leader is passed.
-            passed = odd > 0 and max(amounts) > amounts[leaders[0]]
-            options.append((passed, error, amounts))
-        return min(options, key=lambda option: option[:2])[2] if options else []
+            options.append((error, amounts))
+        return min(options, key=lambda option: option[0])[1] if options else []
 
     def _step(self, group: Group) -> int:
         return self.up[group[0]] - self.down[group[0]]

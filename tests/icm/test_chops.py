@@ -33,7 +33,10 @@ a_ladder = st.lists(st.integers(1, 5000), min_size=1, max_size=7).map(lambda p: 
         ([3, 1, 0], [400], {"method": "chip"}, [300, 100, 0]),
         ([600, 399, 1], [500, 300, 205], {"unit": 100}, [400, 400, 205]),
         ([60, 30, 10], [505, 300, 200], {"unit": 10}, [415, 340, 250]),
-        ([3, 2, 1], [550, 300, 200], {"method": "even", "unit": 100}, [450, 300, 300]),
+        ([3, 2, 1], [550, 300, 200], {"method": "even", "unit": 100}, [350, 400, 300]),
+        ([10, 9, 4, 1], [775, 775, 325, 300], {"unit": 100}, [675, 700, 500, 300]),
+        ([80, 10, 10], [502, 305, 200], {"method": "chip_capped", "unit": 5}, [502, 255, 250]),
+        ([80, 10, 10], [525, 300, 200], {"method": "chip_capped", "unit": 100}, [525, 300, 200]),
         ([5, 5], [650, 400], {"unit": 100}, [525, 525]),
         ([3, 2, 1], LADDER, {"method": "custom", "amounts": [400, 350, 250]}, [400, 350, 250]),
     ],
@@ -58,6 +61,7 @@ def test_warns_of_more_than_first_prize_less_than_the_lowest_and_a_rising_ladder
     assert "after the money left" in chop([80, 10, 10], LADDER, "chip", 100).warnings[0]
     short = chop([3, 2, 1], LADDER, "custom", amounts=[450, 400, 150], names=["A", "B", "Cy"])
     assert short.warnings == ["Cy gets 150, less than the 200 that they have already locked up."]
+    assert "shorter stack more" in chop([4, 3, 4], [300, 200, 150], unit=50).warnings[0]
     assert "place 2 pays more than place 1" in chop([2, 1], [100, 200]).warnings[0]
 
 
@@ -68,12 +72,16 @@ def test_warns_of_more_than_first_prize_less_than_the_lowest_and_a_rising_ladder
 def test_every_deal_adds_up_and_keeps_the_lowest_prize(stacks, prizes, method, unit, data):
     remaining = (prizes + [0] * len(stacks))[: len(stacks)]
     left = data.draw(st.integers(0, sum(remaining) - remaining[-1] * len(stacks)))
-    amounts = chop(stacks, prizes, method, left, unit).amounts
+    deal = chop(stacks, prizes, method, left, unit)
+    amounts, cap = deal.amounts, max(deal.split)
     assert sum(amounts) + left == sum(remaining)
     assert min(amounts) >= remaining[-1]
+    if method == "chip_capped":
+        assert max(amounts) <= cap
+    held_to_cap = method == "chip_capped" and cap in amounts
     for stack, amount in zip(stacks, amounts, strict=True):
         assert type(amount) is int
-        assert stack == max(stacks) or amount % unit == 0 or amount == remaining[-1]
+        assert held_to_cap or stack == max(stacks) or amount % unit == 0 or amount == remaining[-1]
 
 
 @seeded
