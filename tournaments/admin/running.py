@@ -50,7 +50,7 @@ def run(request: HttpRequest, event: Tournament) -> HttpResponse:
         "figures": figures,
         "pool_lines": pool_lines(figures),
         "tiers": tiers(figures.table.prizes),
-        "results": [row for row in results_of(event)[:_PAGE] if row.place] if event.is_over else [],
+        "results": [row for row in results_of(event, _PAGE) if row.place] if event.is_over else [],
         "actions": told(request, event.history.select_related("actor")[:8]),
     }
     return _page(request, event, "run", "Run", context)

@@ -1,9 +1,11 @@
 """Places and winnings, derived from the order of eliminations."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import groupby
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
 
@@ -29,49 +31,26 @@ class Result:
         return self.prize + self.bounties
 
 
-def results_of(tournament: Tournament) -> list[Result]:
+class _Line(NamedTuple):
+    """A result as plain numbers: loading a festival's entries costs more than placing them."""
+
+    entry_id: int
+    player_id: int
+    placing: Placing | None
+    prize: int
+    in_deal: bool
+    bounties: int
+
+
+def results_of(tournament: Tournament, best: int | None = None) -> list[Result]:
     """One for each player, best first; those still playing lead, by their last counted stack."""
-    figures = Figures(tournament)
-    counted = list(tournament.entries.counted().select_related("player"))
-    by_number = {entry.number: entry for entry in counted}
-    playing = [entry for entry in counted if entry.status == Entry.Status.ACTIVE]
-    agreed = list(AgreedPrize.objects.filter(agreement__in=tournament.agreements.standing()))
+    return _load(tournament, _lines(tournament)[:best])
 
-    groups = list(_groups_out(last_eliminations(tournament).select_related("hand", "entry")))
-    if tournament.is_over:
-        groups = _groups_standing(playing, agreed) + groups
-        playing = []
-    placings = list(award(groups, len(playing) + 1, figures.table.prizes))
 
-    dealt: Counter[int] = Counter()
-    for share in agreed:
-        dealt[share.entry_id] += share.amount
-    if agreed and tournament.is_over:
-        dealt[by_number[placings[0].number].pk] += left_to_play_for(figures) or 0
-    bounties: Counter[int] = Counter()
-    for entry in counted:
-        bounties[entry.player_id] += figures.bounties.won[entry.pk]
-    extras = defaultdict(list)
-    for extra in tournament.extra_prizes.all():
-        extras[extra.place].append(extra.description)
-
-    def result(entry: Entry, placing: Placing | None) -> Result:
-        scheduled = placing.prize if placing else 0
-        return Result(
-            entry=entry,
-            place=placing.place if placing else None,
-            tied=bool(placing and placing.tied),
-            scheduled=scheduled,
-            prize=dealt.get(entry.pk, scheduled),
-            in_deal=entry.pk in dealt,
-            bounties=bounties[entry.player_id],
-            extras=tuple(extras[placing.place]) if placing else (),
-        )
-
-    playing.sort(key=lambda entry: -(entry.chips or 0))
-    return [result(entry, None) for entry in playing] + [
-        result(by_number[placing.number], placing) for placing in placings
-    ]
+def winners_of(tournament: Tournament, also: Collection[int] = ()) -> list[Result]:
+    """The results of those who have won money, and of the players whose ids are in `also`."""
+    lines = _lines(tournament)
+    return _load(tournament, [n for n in lines if n.prize or n.bounties or n.player_id in also])
 
 
 def last_eliminations(tournament: Tournament) -> QuerySet[Elimination]:
@@ -84,32 +63,87 @@ def last_eliminations(tournament: Tournament) -> QuerySet[Elimination]:
 def placings_of(figures: Figures, entries: Iterable[Entry]) -> dict[int, Placing]:
     """By entry id, for a few entries, without working through the whole field."""
     wanted = {entry.number: entry.pk for entry in entries if entry.status == Entry.Status.OUT}
+    if not wanted:
+        return {}
     placed = last_eliminations(figures.tournament)
-    hands = Elimination.objects.filter(entry__in=wanted.values()).values("hand")
-    rows = list(placed.filter(hand__in=hands).select_related("hand", "entry")) if wanted else []
-    placings = {}
+    theirs = Elimination.objects.filter(entry__in=wanted.values()).values("hand")
+    placings: list[Placing] = []
     best, above = figures.field.left + 1, None
-    for order, hand in groupby(rows, lambda row: row.hand.order):
+    for order, groups in _ranked_hands(placed.filter(hand__in=theirs)).items():
         between = placed.filter(hand__order__gt=order)
         if above is None:
             best += between.count()
         elif above > order + 1:
             best += between.filter(hand__order__lt=above).count()
-        for placing in list(award(_groups_out(hand), best, figures.table.prizes)):
-            best += 1
-            if placing.number in wanted:
-                placings[wanted[placing.number]] = placing
-        above = order
-    return placings
+        placings += award(groups, best, figures.table.prizes)
+        best, above = best + sum(map(len, groups)), order
+    return {wanted[one.number]: one for one in placings if one.number in wanted}
 
 
-def _groups_out(eliminations: Iterable[Elimination]) -> Iterator[list[Finisher]]:
-    for hand, rows in groupby(eliminations, lambda row: row.hand):
-        out = [Finisher(row.entry.number, row.stack, row.table) for row in rows]
-        yield from rank_hand(out, by_table=hand.ranked_by_table)
+def _lines(tournament: Tournament) -> list[_Line]:
+    figures = Figures(tournament)
+    counted = tournament.entries.counted().values_list(
+        "id", "number", "player_id", "status", "chips", named=True
+    )
+    by_number = {entry.number: entry for entry in counted}
+    playing = [entry for entry in by_number.values() if entry.status == Entry.Status.ACTIVE]
+    shares = AgreedPrize.objects.filter(agreement__in=tournament.agreements.standing())
+    dealt: Counter[int] = Counter()
+    dealt_with = {}
+    for share in shares.order_by("agreement"):
+        dealt[share.entry_id] += share.amount
+        dealt_with[share.entry_id] = share.chips
+
+    hands = _ranked_hands(last_eliminations(tournament)).values()
+    groups = [group for hand in hands for group in hand]
+    if tournament.is_over:
+        # A deal places its players by chips. A satellite's winners tie.
+        groups = rank_hand(Finisher(e.number, dealt_with.get(e.id)) for e in playing) + groups
+        playing = []
+    placings = list(award(groups, len(playing) + 1, figures.table.prizes))
+    if dealt and tournament.is_over:
+        dealt[by_number[placings[0].number].id] += left_to_play_for(figures) or 0
+    bounties: Counter[int] = Counter()
+    for entry in by_number.values():
+        bounties[entry.player_id] += figures.bounties.won[entry.id]
+
+    def line(entry: Any, placing: Placing | None) -> _Line:
+        prize = dealt.get(entry.id, placing.prize if placing else 0)
+        won = bounties[entry.player_id]
+        return _Line(entry.id, entry.player_id, placing, prize, entry.id in dealt, won)
+
+    playing.sort(key=lambda entry: -(entry.chips or 0))
+    return [line(entry, None) for entry in playing] + [
+        line(by_number[placing.number], placing) for placing in placings
+    ]
 
 
-def _groups_standing(playing: list[Entry], agreed: list[AgreedPrize]) -> list[list[Finisher]]:
-    """A deal places its players by chips. A satellite's winners tie."""
-    chips = {share.entry_id: share.chips for share in sorted(agreed, key=lambda share: share.pk)}
-    return rank_hand(Finisher(entry.number, chips.get(entry.pk)) for entry in playing)
+def _load(tournament: Tournament, lines: list[_Line]) -> list[Result]:
+    entries = tournament.entries.select_related("player").in_bulk(line.entry_id for line in lines)
+    extras = defaultdict(list)
+    for extra in tournament.extra_prizes.all():
+        extras[extra.place].append(extra.description)
+    return [
+        Result(
+            entry=entries[entry_id],
+            place=placing.place if placing else None,
+            tied=bool(placing and placing.tied),
+            scheduled=placing.prize if placing else 0,
+            prize=prize,
+            in_deal=in_deal,
+            bounties=bounties,
+            extras=tuple(extras[placing.place]) if placing else (),
+        )
+        for entry_id, _, placing, prize, in_deal, bounties in lines
+    ]
+
+
+def _ranked_hands(eliminations: QuerySet[Elimination]) -> dict[int, list[list[Finisher]]]:
+    """By the order of the hand, best first: the groups that tie in it."""
+    rows = eliminations.values_list(
+        "hand__order", "hand__ranked_by_table", "entry__number", "stack", "table"
+    )
+    return {
+        order: rank_hand((Finisher(*row[2:]) for row in out), by_table=by_table)
+        for (order, by_table), out in groupby(rows, itemgetter(0, 1))
+    }

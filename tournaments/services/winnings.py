@@ -7,7 +7,7 @@ from tournaments.models import AgreedPrize, Entry, Payment
 from tournaments.rules.errors import RuleError
 from tournaments.services.figures import Figures
 from tournaments.services.payouts import refuse_if_unassigned
-from tournaments.services.results import placings_of, results_of
+from tournaments.services.results import placings_of, results_of, winners_of
 
 Kind = Payment.Kind
 
@@ -68,12 +68,11 @@ def all_winnings(figures: Figures) -> list[Winnings]:
     for payment in event.payments.standing().winnings().select_related("entry"):
         paid[payment.entry.player_id].append(payment)
     found = []
-    for result in results_of(event):
+    for result in winners_of(event, also=paid):
         payments = tuple(paid.pop(result.entry.player_id, ()))
-        if result.total or payments:
-            found.append(
-                Winnings(result.entry, result.place, result.prize, result.bounties, payments, fixed)
-            )
+        found.append(
+            Winnings(result.entry, result.place, result.prize, result.bounties, payments, fixed)
+        )
     # Whoever is left was paid, and has had their entry voided since.
     return found + [
         Winnings(rows[-1].entry, None, 0, 0, tuple(rows), fixed) for rows in paid.values()
@@ -101,7 +100,9 @@ def place_and_prize(figures: Figures, entry: Entry) -> tuple[int | None, int]:
     """For a player's last entry."""
     event = figures.tournament
     if event.is_over and entry.status == Entry.Status.ACTIVE:
-        result = next(result for result in results_of(event) if result.entry == entry)
+        result = next(
+            result for result in results_of(event, figures.field.left) if result.entry == entry
+        )
         return result.place, result.prize
     placing = placings_of(figures, [entry]).get(entry.pk)
     place, scheduled = (placing.place, placing.prize) if placing else (None, 0)

@@ -45,7 +45,7 @@ def console(request: HttpRequest, event: Tournament) -> HttpResponse:
         "methods": Method.choices,
     }
     if event.is_over:
-        best = [row for row in results_of(event)[:_PAYOUT_LINES] if row.prize or row.place == 1]
+        best = [row for row in results_of(event, _PAYOUT_LINES) if row.prize or row.place == 1]
         context |= {"results": best, "has_deal": any(row.in_deal for row in best)}
     return render(request, "console/console.html", context | _roster(request, figures))
 
