@@ -149,10 +149,6 @@ class Undo(DealView):
 
 
 class AgreementSheet(DealView):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        """A client that asks for a PDF still gets its refusals as JSON."""
-        return super().perform_content_negotiation(request, force=True)
-
     @extend_schema(
         summary="The agreement to sign",
         responses={(200, "application/pdf"): OpenApiTypes.BINARY},

@@ -8,6 +8,8 @@ from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.generics import GenericAPIView
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.request import Request
 from rest_framework.response import Response
 
 from tournaments.models import Entry, Tournament
@@ -58,7 +60,15 @@ def describe(
     return extend_schema(summary=summary, request=takes, responses=responses, **more)
 
 
+class _AnyAccept(DefaultContentNegotiation):
+    """A route names its own format, and a client that asks for a PDF gets refusals as JSON."""
+
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
 class View(GenericAPIView[Any]):
+    content_negotiation_class = _AnyAccept
     reads = Duty.VIEW
     writes = Duty.DIRECT
     currency = "USD"

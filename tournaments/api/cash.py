@@ -13,7 +13,6 @@ from rest_framework.response import Response
 
 from tournaments.api import cash_serializers as shapes
 from tournaments.api.base import ReasonSerializer, View, describe
-from tournaments.api.files import _WhateverIsAccepted
 from tournaments.models import Payment, Purchase
 from tournaments.printing import Letterhead
 from tournaments.printing.venue import letterhead
@@ -189,8 +188,6 @@ _PAPER = [OpenApiParameter("paper", str, enum=["a4", "letter"])]
 
 
 class FileView(DeskView):
-    content_negotiation_class = _WhateverIsAccepted
-
     @property
     def letterhead(self) -> Letterhead:
         return letterhead(current_venue(), self.request.query_params.get("paper", ""))

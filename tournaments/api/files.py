@@ -4,7 +4,6 @@ from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
-from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -148,16 +147,8 @@ class ImportView(_Reads):
         return self.answer(ImportedSerializer, vars(imported) | {"warnings": reading.warnings})
 
 
-class _WhateverIsAccepted(DefaultContentNegotiation):
-    """The route names the format, so `Accept: text/csv` is no reason to refuse."""
-
-    def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> Any:
-        return renderers[0], renderers[0].media_type
-
-
 class PlayersExportView(View):
     reads = Duty.DESK
-    content_negotiation_class = _WhateverIsAccepted
 
     @extend_schema(summary="Export all players", responses=_FILE, parameters=[_FORMAT])
     def get(self, request: Request, file_format: str) -> HttpResponse:
@@ -165,8 +156,6 @@ class PlayersExportView(View):
 
 
 class EventExportView(View):
-    content_negotiation_class = _WhateverIsAccepted
-
     @extend_schema(
         summary="Export one of an event's tables",
         responses=_FILE,

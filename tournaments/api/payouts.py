@@ -1,10 +1,8 @@
 from collections.abc import Callable
-from typing import Any
 
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -99,17 +97,8 @@ class HouseStructures(View):
         return self.answer_list(shapes.HouseStructureSerializer, HouseStructure.objects.all())
 
 
-class _AnyAccept(DefaultContentNegotiation):
-    """A client that asks for application/pdf still gets its refusals as JSON."""
-
-    def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> Any:
-        return renderers[0], renderers[0].media_type
-
-
 def _sheet_view(summary: str, name: str, make: Callable[..., Printed]) -> type[View]:
     class Sheet(View):
-        content_negotiation_class = _AnyAccept
-
         @extend_schema(
             summary=summary,
             parameters=[OpenApiParameter("paper", str, enum=["a4", "letter"])],
