@@ -77,8 +77,18 @@ def tab(context: template.RequestContext, route: str, label: str) -> str:
 
 @register.inclusion_tag("parts/action.html", takes_context=True)
 def action(
-    context: template.RequestContext, route: str, label: str, primary: bool = False
+    context: template.RequestContext,
+    route: str,
+    label: str,
+    primary: bool = False,
+    confirm: str = "",
 ) -> dict[str, object]:
     """A button that posts to one of the event's routes."""
     link = reverse(route, args=[context["event"].pk])
-    return {"link": link, "label": label, "primary": primary, "keys": form_keys(context)}
+    return {
+        "link": link,
+        "label": label,
+        "primary": primary,
+        "confirm": confirm,
+        "keys": form_keys(context),
+    }
