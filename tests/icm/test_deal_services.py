@@ -7,7 +7,7 @@ from tests.icm.tables import even_table, final_table
 from tests.making import in_play, knock_out, make_event
 from tournaments.models import Payment, Venue
 from tournaments.rules.errors import RuleError
-from tournaments.services import payouts, stacks, undo
+from tournaments.services import closing, payouts, stacks, undo
 from tournaments.services.figures import Figures
 from tournaments.services.results import results_of
 
@@ -174,3 +174,10 @@ def test_a_save_waits_for_registration_to_close_and_cannot_follow_a_deal():
     assert refusal(make_save, None, event, 3, 25_000).code == "registration_open"
     accept_deal(None, propose_deal(None, event, "icm", 100))
     assert refusal(make_save, None, event, 3, 25_000).code == "deal_accepted"
+
+
+def test_the_version_that_closing_registration_makes_leaves_a_proposal_stale():
+    event, _ = even_table(close=False)
+    deal = propose_deal(None, event)
+    closing.close_registration(None, event)
+    assert status(deal) == "stale"

@@ -1,24 +1,16 @@
 """Random actions and undos in every format: the money adds up and the places stay whole."""
 
+import os
 from collections import Counter
-from contextlib import suppress
 from decimal import Decimal
+from random import Random
 
 import pytest
 from django.db import transaction
-from hypothesis import settings
-from hypothesis import strategies as st
-from hypothesis.stateful import (
-    RuleBasedStateMachine,
-    initialize,
-    invariant,
-    rule,
-    run_state_machine_as_test,
-)
 
 from icm.services.deals import accept_deal, propose_deal
 from tests.making import enter, in_play
-from tournaments.models import AuditLine, Method
+from tournaments.models import Method
 from tournaments.rules.errors import RuleError
 from tournaments.services import (
     clock,
@@ -29,6 +21,7 @@ from tournaments.services import (
     payouts,
     purchases,
     registration,
+    seating_room,
     stacks,
     undo,
     voids,
@@ -53,158 +46,112 @@ FORMATS = {
     "yen": {"currency": "JPY", "buy_in": 3_333, "bounty": 501, "progressive": True, "capacity": 5},
 }
 SOLD = {"max_reentries": 2, "rebuy_price": 37, "addon_price": 21, "dealer_addon_price": 5}
-picks = st.integers(0, 1_000)
-methods = st.sampled_from(Method.values)
+RUNS = int(os.environ.get("FINALTABLE_TEST_RUNS", 4))  # More, for a longer search.
+# How often each action is tried.
+ACTIONS = {
+    "register": 2,
+    "reenter": 3,
+    "sell": 3,
+    "void": 2,
+    "eliminate": 5,
+    "forfeit": 1,
+    "restore": 1,
+    "reorder": 1,
+    "direct": 3,
+    "deal": 2,
+    "settle": 2,
+    "undo": 4,
+}
 
 
-class Event(RuleBasedStateMachine):
-    def __init__(self, options, done):
-        super().__init__()
-        self.options, self.done, self.checked = options, done, None
-        self.transaction = transaction.atomic()
-        self.transaction.__enter__()
+class Run:
+    def __init__(self, options, rng):
+        self.rng = rng
+        options = SOLD | {"paid_percent": Decimal(55), "seats_per_table": 4} | options
+        self.event, _ = in_play(rng.randint(4, 8), close=False, **options)
 
-    def teardown(self):
-        transaction.set_rollback(True)
-        self.transaction.__exit__(None, None, None)
-
-    @initialize(players=st.integers(3, 7), close=st.booleans())
-    def set_up(self, players, close):
-        options = SOLD | {"paid_percent": Decimal(55), "seats_per_table": 4} | self.options
-        self.event, _ = in_play(players, close=close, **options)
-
-    def attempt(self, name, action):
+    def attempt(self, action):
         """A refusal is a fine outcome, so long as it leaves no trace."""
-        lines = AuditLine.objects.count()
+        revision = self.event.revision
         try:
-            action()
-            self.done[name] += 1
+            getattr(self, action)()
         except RuleError:
-            assert AuditLine.objects.count() == lines
+            self.event.refresh_from_db()
+            assert self.event.revision == revision
         self.event.refresh_from_db()
+        return self.event.revision != revision
 
-    def on_one(self, name, rows, pick, action):
+    def one(self, rows):
         if rows := list(rows):
-            self.attempt(name, lambda: action(rows[pick % len(rows)]))
+            return self.rng.choice(rows)
+        raise RuleError("nothing", "There is nothing to act on.")
 
     def having(self, status):
         return self.event.entries.filter(status=status)
 
-    @rule(method=methods)
-    def register(self, method):
-        self.attempt("register", lambda: enter(self.event, 1, method))
+    def register(self):
+        enter(self.event, 1, self.one(Method.values))
 
-    @rule(pick=picks, method=methods)
-    def reenter(self, pick, method):
-        def again(entry):
-            registration.register(None, self.event, entry.player, method)
+    def reenter(self):
+        player = self.one(self.having("out")).player
+        registration.register(None, self.event, player, self.one(Method.values))
 
-        self.on_one("re-enter", self.having("out"), pick, again)
+    def sell(self):
+        kind = self.one(["rebuy", "addon", "dealer_addon"])
+        purchases.sell(None, self.one(self.having("active")), kind, self.one(Method.values))
 
-    @rule(pick=picks, kind=st.sampled_from(["rebuy", "addon", "dealer_addon"]), method=methods)
-    def sell(self, pick, kind, method):
-        self.on_one(
-            "sell", self.having("active"), pick, lambda e: purchases.sell(None, e, kind, method)
-        )
+    def void(self):
+        voids.void_purchase(None, self.one(self.event.purchases.standing()), "Mistake")
 
-    @rule(pick=picks)
-    def void(self, pick):
-        sold = self.event.purchases.standing()
-        self.on_one("void", sold, pick, lambda p: voids.void_purchase(None, p, "Mistake"))
-
-    @rule(
-        random=st.randoms(use_true_random=False),
-        chips=st.lists(st.integers(1, 2), min_size=1, max_size=3),
-    )
-    def eliminate(self, random, chips):
+    def eliminate(self):
         playing = [entry.pk for entry in self.having("active")]
-        random.shuffle(playing)
-        by = playing[len(chips) :][: random.randint(1, 2)]
-        out = [eliminations.Out(pk, stack, by) for pk, stack in zip(playing, chips, strict=False)]
-        self.attempt("eliminate", lambda: eliminations.eliminate(None, self.event, out))
+        self.rng.shuffle(playing)
+        count = self.one([1, 1, 2, 3])
+        by = playing[count:][: self.rng.randint(1, 2)]
+        out = [eliminations.Out(pk, self.rng.randint(1, 2), by) for pk in playing[:count]]
+        eliminations.eliminate(None, self.event, out)
 
-    @rule(pick=picks)
-    def forfeit(self, pick):
-        self.on_one(
-            "forfeit",
-            self.having("active"),
-            pick,
-            lambda e: eliminations.remove(None, e, "forfeit"),
-        )
+    def forfeit(self):
+        eliminations.remove(None, self.one(self.having("active")), "forfeit")
 
-    @rule(pick=picks, other=picks, move=st.booleans())
-    def correct(self, pick, other, move):
-        out = list(self.having("out"))
+    def restore(self):
+        corrections.restore(None, self.one(self.having("out")))
 
-        def reorder(entry):
-            corrections.move(None, entry, out[other % len(out)], ahead=other > 500)
+    def reorder(self):
+        out = self.having("out")
+        corrections.move(None, self.one(out), self.one(out), ahead=self.one([True, False]))
 
-        if move:
-            self.on_one("reorder", out, pick, reorder)
+    def direct(self):
+        event, step = self.event, self.rng.randrange(5)
+        if step == 0:
+            clock.set_hand_for_hand(None, event, not event.clock.hand_for_hand)
+        elif step == 1:
+            payouts.set_percentages(None, event, [Decimal("47.5"), Decimal(30), Decimal("22.5")])
+        elif step == 2:
+            registration.seat_alternates(None, event, self.having("waiting"))
+        elif event.registration_open:
+            closing.close_registration(None, event)
         else:
-            self.on_one("restore", out, pick, lambda entry: corrections.restore(None, entry))
+            closing.reopen_registration(None, event, "One more")
 
-    @rule(step=st.sampled_from(["registration", "hand-for-hand", "percentages", "alternates"]))
-    def direct(self, step):
-        event = self.event
-        steps = {
-            "registration": lambda: (
-                closing.close_registration(None, event)
-                if event.registration_open
-                else closing.reopen_registration(None, event, "One more")
-            ),
-            "hand-for-hand": lambda: clock.set_hand_for_hand(
-                None, event, not event.clock.hand_for_hand
-            ),
-            "percentages": lambda: payouts.set_percentages(
-                None, event, [Decimal("47.5"), Decimal(30), Decimal("22.5")]
-            ),
-            "alternates": lambda: registration.seat_alternates(None, event, self.having("waiting")),
-        }
-        self.attempt(step, steps[step])
+    @transaction.atomic
+    def deal(self):
+        counts = [(entry.pk, self.rng.randint(1, 4)) for entry in self.having("active")]
+        stacks.record_stacks(None, self.event, counts)
+        method, left = self.one(["icm", "chip", "chip_capped", "even"]), self.one([0, 101])
+        deal = propose_deal(None, self.event, method=method, left_to_play_for=left)
+        accept_deal(None, deal, stacks_confirmed=True)
 
-    @rule(
-        method=st.sampled_from(["icm", "chip", "chip_capped", "even"]),
-        left=st.sampled_from([0, 0, 101]),
-        pick=picks,
-    )
-    def deal(self, method, left, pick):
-        playing = list(self.having("active"))
-        counts = [1 + (pick * entry.number) % 5 for entry in playing]
-        if counts:
-            counts[0] += Figures(self.event).chips_in_play - sum(counts)
-        with suppress(RuleError):
-            stacks.record_stacks(
-                None, self.event, zip([e.pk for e in playing], counts, strict=True)
-            )
-
-        @transaction.atomic
-        def agree():
-            accept_deal(None, propose_deal(None, self.event, method=method, left_to_play_for=left))
-
-        self.attempt("deal", agree)
-
-    @rule(pick=picks, step=st.sampled_from(["pay", "take back", "collect"]))
-    def settle(self, pick, step):
-        if step == "collect":
-            self.on_one(
-                step, payments.debts(self.event), pick, lambda p: payments.collect(None, p, "cash")
-            )
+    def settle(self):
+        service = self.one([payments.pay, payments.pay, payments.take_back, payments.collect])
+        if service is payments.collect:
+            service(None, self.one(payments.debts(self.event)), "cash")
         else:
-            service = payments.pay if step == "pay" else payments.take_back
-            self.on_one(step, self.event.entries.counted(), pick, lambda e: service(None, e))
+            service(None, self.one(self.event.entries.counted()))
 
-    @rule(pick=st.integers(0, 3))
-    def undo_a_recent_action(self, pick):
+    def undo(self):
         lines = self.event.history.filter(undo__isnull=False, undone_at=None).exclude(kind="start")
-        self.on_one("undo", lines[:4], pick, lambda line: undo.undo(None, line))
-
-    @invariant()
-    def after_each_change(self):
-        if self.event.revision != self.checked:
-            self.checked = self.event.revision
-            self.money_in_equals_money_out()
-            self.places_are_whole()
+        undo.undo(None, self.one(lines[:3]))
 
     def money_in_equals_money_out(self):
         event, figures = self.event, Figures(self.event)
@@ -240,7 +187,6 @@ class Event(RuleBasedStateMachine):
 
         awarded, left = sum(row.prize for row in results), left_to_play_for(figures)
         if event.is_over and players:
-            self.done["finished"] += 1
             assert all(row.place for row in results)
             assert awarded == figures.pool.prize_pool
             assert sum(row.bounties for row in results) == figures.pool.bounties
@@ -250,11 +196,17 @@ class Event(RuleBasedStateMachine):
 
 @pytest.mark.django_db
 @pytest.mark.parametrize("name", FORMATS)
-def test_any_run_of_actions_keeps_the_books_whole(name):
+def test_any_run_of_actions_keeps_the_books_whole(name, monkeypatch):
     done = Counter()
-    run_state_machine_as_test(
-        lambda: Event(FORMATS[name], done),
-        settings=settings(max_examples=8, stateful_step_count=30),
-    )
-    # A run in which everything was refused would prove nothing.
+    for seed in range(RUNS):
+        rng = Random(f"{name} {seed}")
+        monkeypatch.setattr(seating_room, "rng", rng)
+        run = Run(FORMATS[name], rng)
+        for action in rng.choices(list(ACTIONS), list(ACTIONS.values()), k=40):
+            if run.attempt(action):
+                print(seed, action)  # Shown on a failure.
+                done.update([action, run.event.status])
+                run.money_in_equals_money_out()
+                run.places_are_whole()
+    # Runs in which everything was refused would prove nothing.
     assert {"sell", "void", "eliminate", "undo", "deal", "finished"} <= done.keys()

@@ -142,3 +142,10 @@ def test_a_second_deal_divides_what_the_first_left_to_play_for():
     assert results == [(second, 175_00), (first, 125_00), (third, 100_00), (out, 0)]
     undo_last(event)
     assert event.status == "running"
+
+
+def test_a_new_rake_must_fit_what_was_already_sold():
+    event = make_event(fixed_fee=90)
+    enter(event, 2)
+    with refused("more than the price of an earlier sale"):
+        events.update_event(None, event, {"fixed_fee": 0, "rake_percent": 50}, reason="New rules")

@@ -149,6 +149,8 @@ def test_a_void_stands_beside_the_purchase_and_its_undo_sells_again_at_the_old_p
     undo_last(event)
     assert [p.number for p in event.purchases.standing()] == [3, 4]
     assert (statuses(event), Figures(event).pool.gross) == (["active"], 150_00)
+    undo_last(event)
+    assert Figures(event).pool.gross == 100_00
 
 
 def test_money_rows_are_never_edited_or_deleted():

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import fields
 from datetime import timedelta
 from typing import Any
 
@@ -13,6 +14,7 @@ from tournaments.rules.blinds import default_structure
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.money import check_currency, major_unit, to_major, to_minor
 from tournaments.rules.names import clean_reason
+from tournaments.rules.pool import Split, check_split
 from tournaments.services import history, payouts, registration
 from tournaments.services.change import Actor, Change, Duty, changing, lock
 from tournaments.services.event_rules import MONEY_SETTINGS, SETTINGS, tidy_and_check
@@ -139,6 +141,12 @@ def _check_against_play(event: Tournament, before: dict[str, Any], reason: str) 
             raise invalid(
                 "reason", "Entries have been sold, so changing a percentage needs a reason."
             )
+        if "rake_percent" in before:
+            parts = [part.name for part in fields(Split)]
+            for sold in event.purchases.standing().order_by().values_list(*parts).distinct():
+                check_split(
+                    Split(*sold), event.rake_percent, "rake_percent", "price of an earlier sale"
+                )
         if "bounty" in before and not (before["bounty"] and event.bounty):
             raise RuleError(
                 "has_sales", "Bounties cannot be added or removed once entries are sold."

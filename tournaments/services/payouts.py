@@ -130,6 +130,7 @@ def save_version(change: Change, reason: str, *, always: bool = False) -> None:
     now = (change.tournament.registration_open, figures.pool.prize_pool, table.prizes, table.seats)
     if always or not last or now != (last.is_projection, last.pool, last.prizes, last.seats):
         _store_version(figures, table, reason)
+        change.play_changed()
 
 
 def refuse_after_deal(tournament: Tournament) -> None:

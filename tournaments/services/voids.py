@@ -107,6 +107,7 @@ def _undo_sale(change: Change, data: dict[str, Any]) -> None:
 def _undo_void(change: Change, data: dict[str, Any]) -> None:
     """Sells the same things again at their old prices, on new receipts."""
     voids = change.tournament.voids.select_related("purchase").in_bulk(data["voids"])
+    resold = {}
     for void in (voids[pk] for pk in data["voids"]):
         old = void.purchase
         entry = Entry.objects.get(pk=old.entry_id)
@@ -114,8 +115,14 @@ def _undo_void(change: Change, data: dict[str, Any]) -> None:
             _bring_back(change, entry)
         else:
             _check_may_hold(change.tournament, entry, old.kind)
-        purchases.write_purchase(change, entry, old.kind, old.split, old.chips, void.method)
+        again = purchases.write_purchase(change, entry, old.kind, old.split, old.chips, void.method)
+        resold[old.pk] = again.pk
     payouts.pool_changed(change, "Void undone")
+    # Undoing the first sale must now take back the new receipt.
+    for line in change.tournament.history.filter(kind="sell", undone_at=None):
+        if line.undo and resold.keys() & line.undo["purchases"]:
+            line.undo = {"purchases": [resold.get(pk, pk) for pk in line.undo["purchases"]]}
+            line.save(update_fields=["undo"])
 
 
 def _bring_back(change: Change, entry: Entry) -> None:
