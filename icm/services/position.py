@@ -88,9 +88,7 @@ class Position:
 
 
 def names_of(entries: Sequence[Entry]) -> dict[int, str]:
-    """By entry id. Namesakes are told apart by their entry number."""
-    uses = Counter(entry.player.name for entry in entries)
-    return {e.pk: str(e) if uses[e.player.name] > 1 else e.player.name for e in entries}
+    return {entry.pk: str(entry.player) for entry in entries}
 
 
 def count_sentence(counted_chips: int, in_play: int, locale: str) -> str:

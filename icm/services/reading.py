@@ -68,5 +68,7 @@ class Reading:
     @property
     def ending(self) -> str:
         if left := self.deal.left_to_play_for:
+            if self.deal.tournament.is_over:
+                return f"{self.analysis.money(left)} was left to play for."
             return f"Play goes on, and the winner also gets {self.analysis.money(left)}."
         return "Nothing is left to play for: the event ends, and places go by chips."

@@ -79,12 +79,11 @@ def test_the_keyboard_tells_namesakes_apart_and_never_guesses(open_page, directo
     players.create_player(None, name="Sam Sample", note="tall")
     second = players.create_player(None, name="Sam Sample", email="sam@example.org")
     page = open_page(event.get_absolute_url(), director)
-    page.evaluate("""() => {
-        const search = document.getElementById("search");
-        search.value = "sam sample";
-        search.dispatchEvent(new Event("input", { bubbles: true }));
-        search.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
-    }""")
+    page.route("**/find/**", lambda route: route.abort())
+    type_and_enter(page, "sam sample")
+    expect(page.locator("#not-registered")).to_contain_text("more than one person")
+    page.unroute("**/find/**")
+    press(page, "sam sample")
     expect(page.locator("#roster")).to_contain_text("tall")
     expect(page.locator("#roster")).to_contain_text("sam@example.org")
     page.keyboard.press("ArrowDown")
@@ -93,7 +92,26 @@ def test_the_keyboard_tells_namesakes_apart_and_never_guesses(open_page, directo
     assert event.entries.get().player == second
     type_and_enter(page, "Sam Sample", "Shift+Enter")
     expect(page.locator("#entry-count")).to_have_text("2")
-    assert Player.objects.count() == 3
+    assert [str(player) for player in Player.objects.all()][1:] == [
+        "Sam Sample (2)",
+        "Sam Sample (3)",
+    ]
+
+
+def test_names_typed_without_a_pause_are_each_registered_once(open_page, cashier):
+    event = make_event()
+    known = players.create_player(None, name="Daniel Leeson")
+    page = open_page(event.get_absolute_url(), cashier)
+    page.route("**/register/", lambda route: (route.fetch(), route.abort()), times=1)
+    names = ["Dan Lee", "José Sample", "Zoë Sample", "daniel leeson", "Zoe Sample", "Kim Sample"]
+    page.locator("#search").focus()
+    page.keyboard.type("".join(f"{name}\n" for name in names))
+    expect(page.locator("#entry-count")).to_have_text("5")
+    expect(page.locator("#not-registered")).to_have_text(
+        "Zoe Sample was not registered. Zoë Sample is already in this event."
+    )
+    entered = [entry.player.name for entry in event.entries.all()]
+    assert entered == ["Dan Lee", "José Sample", "Zoë Sample", known.name, "Kim Sample"]
 
 
 def test_a_refused_hand_keeps_its_input_and_then_splits_a_bounty(open_page, floor):
@@ -118,7 +136,7 @@ def test_an_answer_lost_on_the_way_back_is_not_charged_twice(open_page, cashier)
     event, _ = in_play(["Ann", "Bob"], close=False, rebuy_price=50)
     page = open_page(event.get_absolute_url(), cashier)
     page.route("**/sell/", lambda route: (route.fetch(), route.abort()), times=1)
-    type_and_enter(page, "Ann")
+    page.locator("#roster .line-main").first.click()
     press(page, "Rebuy $50")
     expect(page.locator("#dialog [data-refusal]")).to_contain_text("No answer from the server")
     press(page, "Rebuy $50")

@@ -74,7 +74,7 @@ def test_the_agreement_has_stacks_method_amounts_and_names_as_typed(web):
     text = pdf_text(web.get(link("deal-agreement", event, deal.pk)))
     for part in (
         "Al <Ace> & Co",
-        "Zoë Twin (entry 3)",
+        "Zoë Twin (2)",
         "54,000",
         "Malmuth",
         "$352.38",

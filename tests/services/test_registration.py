@@ -12,6 +12,7 @@ from tournaments.services import (
     closing,
     eliminations,
     lifecycle,
+    merging,
     players,
     purchases,
     search,
@@ -213,3 +214,20 @@ def test_search_finds_a_seat():
     event, entries = in_play(12)
     wanted = entries[7]
     assert search.find_players(event, f"{wanted.table}-{wanted.seat}") == [wanted.player]
+
+
+def test_namesakes_are_numbered_until_renamed_or_merged():
+    first, second, third = (
+        players.create_player(None, name=n) for n in ["Zoë Twin", "Zoe twin", "Zoë Twin"]
+    )
+    longer = players.create_player(None, name="Zoë Twinner")
+    assert [str(p) for p in (first, second, third, longer)] == [
+        "Zoë Twin",
+        "Zoe twin (2)",
+        "Zoë Twin (3)",
+        "Zoë Twinner",
+    ]
+    players.update_player(None, second, name="Zoe Single")
+    merging.merge_players(None, third, first)
+    third.refresh_from_db()
+    assert (str(second), str(third)) == ("Zoe Single", "Zoë Twin")

@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from tournaments.rules.limits import MAX_NAME, MAX_REASON
-from tournaments.rules.names import fold
+from tournaments.rules.names import fold, shown_name
 
 
 class PlayerQuerySet(models.QuerySet["Player"]):
@@ -22,6 +22,8 @@ class Player(models.Model):
     note = models.CharField(max_length=MAX_REASON, blank=True)
     # SQLite folds the case of ASCII alone, so searches compare this instead.
     folded = models.TextField(editable=False)
+    # 2 for the second person of this name, who is shown as "John Smith (2)".
+    namesake = models.PositiveIntegerField(default=1, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     erased_at = models.DateTimeField(null=True, editable=False)
     merged_into = models.ForeignKey(
@@ -35,7 +37,7 @@ class Player(models.Model):
         indexes = [models.Index(name="player_search", fields=["folded", "id"])]
 
     def __str__(self) -> str:
-        return self.name
+        return shown_name(self.name, self.namesake)
 
     def save(self, *args: Any, **options: Any) -> None:
         self.refold()
@@ -47,4 +49,4 @@ class Player(models.Model):
 
     @property
     def public_name(self) -> str:
-        return (self.nickname or f"Player {self.pk}") if self.nickname_only else self.name
+        return (self.nickname or f"Player {self.pk}") if self.nickname_only else str(self)

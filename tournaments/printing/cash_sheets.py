@@ -70,7 +70,7 @@ def signing_sheet(event: Tournament, head: Letterhead, venue: Venue) -> Printed:
             continue
         slips = ", ".join(map(str, one.slips))
         remark = f"Overpaid {money(one.overpaid)}" if one.overpaid else f"Slip {slips}"
-        cells = [ordinal(one.place) if one.place else "", one.entry.player.name]
+        cells = [ordinal(one.place) if one.place else "", str(one.entry.player)]
         cells += map(money, (prize, *bounties, one.paid, one.due))
         rows.append(Row([*cells, remark if slips and not one.due else ""], height=ROOM_TO_SIGN))
     if not rows:

@@ -27,7 +27,7 @@ def receipt(purchase: Purchase, head: Letterhead, venue: Venue, link: str = "") 
     roll.paragraph(event.name, align="center")
     roll.paragraph(date_and_time(purchase.created_at, venue), size=8, align="center")
     roll.space()
-    roll.paragraph(entry.player.name, size=12, bold=True, align="center")
+    roll.paragraph(str(entry.player), size=12, bold=True, align="center")
     if not void:
         roll.paragraph(_seat(entry), size=14 if entry.table else 9, bold=True, align="center")
     roll.space()
@@ -73,7 +73,7 @@ def slip(rows: Sequence[Payment], head: Letterhead, venue: Venue) -> Printed:
     roll.paragraph(event.name, align="center")
     roll.paragraph(date_and_time(first.created_at, venue), size=8, align="center")
     roll.space()
-    roll.paragraph(first.entry.player.name, size=12, bold=True, align="center")
+    roll.paragraph(str(first.entry.player), size=12, bold=True, align="center")
     if first.place and first.kind == Payment.Kind.PRIZE:
         roll.paragraph(f"{ordinal(first.place)} place", bold=True, align="center")
     roll.space()

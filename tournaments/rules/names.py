@@ -24,6 +24,10 @@ def fold(text: str) -> str:
     return " ".join(bare.translate(_PLAIN).split())
 
 
+def shown_name(name: str, namesake: int) -> str:
+    return name if namesake == 1 else f"{name} ({namesake})"
+
+
 def one_line(text: str) -> str:
     visible = (" " if unicodedata.category(c) in {"Cc", "Cs"} else c for c in text)
     return " ".join(unicodedata.normalize("NFC", "".join(visible)).split())

@@ -46,6 +46,7 @@ def erase_player(actor: Actor, player: Player) -> None:
         Upload.objects.filter(kind="players").delete()
         for record in records:
             Player.objects.filter(pk=record.pk).update(
+                namesake=1,
                 **dict.fromkeys(_PERSONAL, "") | {"name": f"Erased player {record.pk}"},
                 nickname_only=False,
                 folded="",

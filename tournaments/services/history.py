@@ -53,7 +53,7 @@ class Told:
 def tell(lines: Iterable[AuditLine]) -> list[Told]:
     lines = list(lines)
     ids = {int(found) for line in lines for found in _MENTION.findall(line.summary)}
-    names = dict(Player.objects.filter(pk__in=ids).order_by().values_list("pk", "name"))
+    names = {pk: str(player) for pk, player in Player.objects.order_by().in_bulk(ids).items()}
     return [
         Told(line, _MENTION.sub(lambda m: names.get(int(m[1]), m[0]), line.summary))
         for line in lines

@@ -13,7 +13,7 @@ from tournaments.files.matching import SKIP, Known, Match, Verdict, apply_choice
 from tournaments.files.read_players import PlayerRow
 from tournaments.models import Entry, Method, Player, PlayerImport, Purchase, Tournament
 from tournaments.rules.errors import RuleError, invalid
-from tournaments.rules.names import counted
+from tournaments.rules.names import counted, fold
 from tournaments.services import history, players, registration
 from tournaments.services.change import Actor, Change, Duty, changing
 from tournaments.services.closing import catch_up
@@ -148,11 +148,17 @@ def _checked(player: Player, match: Match) -> Player:
 
 def _create(matches: list[Match], progress: Progress) -> int:
     new = [match for match in matches if not match.player and not match.skipped]
+    namesakes = players.highest_namesakes(Player.objects.known())
+
+    def player_of(match: Match) -> Player:
+        details = {name: getattr(match.row, name) for name in players.DETAILS}
+        player = _checked(Player(**details), match)
+        name = fold(player.name)
+        player.namesake = namesakes[name] = namesakes[name] + 1
+        return player
+
     for batch in _batches(new, "Adding players", progress):
-        made = Player.objects.bulk_create(
-            _checked(Player(**{name: getattr(match.row, name) for name in players.DETAILS}), match)
-            for match in batch
-        )
+        made = Player.objects.bulk_create(map(player_of, batch))
         for match, player in zip(batch, made, strict=True):
             match.player = Known(player.pk, player.name)
     return len(new)

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from tournaments.models import Entry, Player, Tournament
 from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.names import fold
 from tournaments.services import history, payouts
 from tournaments.services.change import Actor, Duty, changing
 from tournaments.services.history import mention
@@ -94,6 +95,8 @@ def _merge_details(kept: Player, duplicate: Player) -> None:
     for name in _FILLED_IN:
         setattr(kept, name, getattr(kept, name) or getattr(duplicate, name))
     kept.nickname_only |= duplicate.nickname_only
+    if fold(kept.name) == fold(duplicate.name):
+        kept.namesake = min(kept.namesake, duplicate.namesake)
     kept.save()
     duplicate.merged.update(merged_into=kept)
     Player.objects.filter(pk=duplicate.pk).update(merged_into=kept, folded="")

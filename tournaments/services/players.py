@@ -1,15 +1,17 @@
 """The people who play, across all events."""
 
+from collections import Counter
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import transaction
+from django.db.models import QuerySet
 
 from tournaments.models import Player
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_NAME, MAX_REASON
-from tournaments.rules.names import clean_text
+from tournaments.rules.names import clean_text, fold
 from tournaments.services import history
 from tournaments.services.roles import Actor, Duty, require
 
@@ -23,6 +25,7 @@ def create_player(actor: Actor, **details: Any) -> Player:
     player = Player(**details)
     tidy_and_check(player)
     with transaction.atomic():
+        number_among_namesakes(player)
         player.save()
         history.record(actor, None, "create_player", f"Added {history.mention(player.pk)}")
     return player
@@ -34,15 +37,32 @@ def update_player(actor: Actor, player: Player, **details: Any) -> None:
         player.refresh_from_db(from_queryset=Player.objects.select_for_update())
         if player.erased_at or player.merged_into_id:
             raise RuleError("player_gone", "This record was merged or erased and cannot change.")
+        was_called = fold(player.name)
         for name in DETAILS:
             setattr(player, name, details.get(name, getattr(player, name)))
         tidy_and_check(player)
+        if fold(player.name) != was_called:
+            number_among_namesakes(player)
         player.save()
         if player.nickname_only:
             # A merged record keeps its own place in a finished event that both played.
             player.merged.update(nickname=player.nickname, nickname_only=True)
         summary = f"Changed the details of {history.mention(player.pk)}"
         history.record(actor, None, "update_player", summary)
+
+
+def number_among_namesakes(player: Player) -> None:
+    alike = Player.objects.filter(folded__startswith=fold(player.name)).exclude(pk=player.pk)
+    player.namesake = highest_namesakes(alike)[fold(player.name)] + 1
+
+
+def highest_namesakes(players: QuerySet[Player]) -> Counter[str]:
+    """By folded name, the highest number in use."""
+    highest: Counter[str] = Counter()
+    for name, number in players.order_by().values_list("name", "namesake"):
+        name = fold(name)
+        highest[name] = max(highest[name], number)
+    return highest
 
 
 def tidy_and_check(player: Player) -> None:

@@ -37,6 +37,9 @@ def written(value: int, currency: str, locale: str) -> str:
 
 
 def verdict(report: Report, locale: str) -> str:
+    if not report.difference and (off := report.cash_difference) and not report.count_is_stale:
+        gap = format_money(abs(off), report.tournament.currency, locale)
+        return f"The records add up, but the box is {gap} {'over' if off > 0 else 'short'}."
     if not report.difference:
         return "The books balance: what came in equals where it goes."
     gap = format_money(abs(report.difference), report.tournament.currency, locale)
@@ -195,7 +198,7 @@ def _by_cashier(report: Report) -> Section:
 def _unsettled(report: Report) -> Section:
     lines = []
     for one in report.unsettled:
-        name = one.entry.player.name
+        name = str(one.entry.player)
         if one.due:
             lines.append(Line(f"{name}: winnings", (Amount(one.due), Amount(0))))
         if one.overpaid:

@@ -52,7 +52,7 @@ def standings(figures: Figures, players: Sequence[Player]) -> list[Standing]:
             placing=placings.get(chain[-1].pk) if chain else None,
             refusal=entry_refusal(event, player, chain),
             last_event=last_events[player.pk] or "",
-            has_namesake=namesakes[fold(player.name)] > 1,
+            has_namesake=player.namesake > 1 or namesakes[fold(player.name)] > 1,
         )
 
     return [standing(player) for player in players]

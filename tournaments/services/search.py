@@ -1,6 +1,7 @@
 """The one search box."""
 
 import re
+from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -52,3 +53,21 @@ def find_players(tournament: Tournament, text: str, limit: int = 8) -> list[Play
 
     best = sorted(folded, key=rank)[:limit]
     return sorted(Player.objects.filter(pk__in=best), key=lambda player: rank(player.pk))
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A name in the search box, and what Enter should make of it."""
+
+    text: str
+    matches: list[Player]
+
+    @property
+    def exact(self) -> list[Player]:
+        return [player for player in self.matches if fold(player.name) == fold(self.text)]
+
+    @property
+    def is_new(self) -> bool:
+        """A whole name that nobody has is a new player: "Dan Lee" is not Daniel Leeson."""
+        is_seat = _SEAT.fullmatch(self.text.lower())
+        return not (self.exact or is_seat) and (" " in self.text or not self.matches)

@@ -10,7 +10,7 @@ from django.shortcuts import render
 from tournaments.models import AuditLine, Entry, Method, Purchase, Tournament
 from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.money import major_unit
-from tournaments.rules.names import fold, one_line
+from tournaments.rules.names import one_line
 from tournaments.rules.payouts import tiers
 from tournaments.services import history, roster, search
 from tournaments.services.agreements import left_to_play_for
@@ -125,7 +125,7 @@ def _roster(request: HttpRequest, figures: Figures) -> dict[str, Any]:
     context: dict[str, Any] = {"event": event, "figures": figures, "typed": typed}
     if typed:
         players = search.find_players(event, typed)
-        context["exact"] = sum(fold(player.name) == fold(typed) for player in players)
+        context["found"] = search.Typed(typed, players)
     else:
         field = figures.field
         counts = {

@@ -4,7 +4,18 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
 from tournaments.models import Entry, Method, Player, Tournament
-from tournaments.services import closing, lifecycle, purchases, registration, undo, voids
+from tournaments.rules.errors import RuleError
+from tournaments.rules.names import one_line
+from tournaments.services import (
+    closing,
+    history,
+    lifecycle,
+    purchases,
+    registration,
+    search,
+    undo,
+    voids,
+)
 from tournaments.services.figures import Figures
 from tournaments.services.roles import Duty
 from tournaments.views.actions import entry_of, event_action, to_id
@@ -51,6 +62,8 @@ def register_typed(request: HttpRequest, event: Tournament) -> str:
     if "player" in given:
         player = get_object_or_404(Player, pk=to_id(given["player"], "player"))
         entry = registration.register(request.user, event, player, method)
+    elif "unseen" in given and (known := _the_one_meant(event, given.get("name", ""))):
+        entry = registration.register(request.user, event, known, method)
     else:
         details = {name: given.get(name, "") for name in ("name", "note")}
         entry = registration.register_new(request.user, event, method, **details)
@@ -58,6 +71,16 @@ def register_typed(request: HttpRequest, event: Tournament) -> str:
         return f"{entry.player} is alternate number {event.entries.waiting().count():,}."
     verb = "re-entered" if entry.previous_id else "registered"
     return f"{entry.player} is {verb}{f': {entry.seat_label}' if entry.table else ''}."
+
+
+def _the_one_meant(event: Tournament, name: str) -> Player | None:
+    """Enter came before the matches were shown, so money moves only if there is no doubt."""
+    typed = search.Typed(one_line(name), search.find_players(event, name))
+    if typed.is_new:
+        return None
+    if len(typed.exact) != 1:
+        raise RuleError("choose_player", "That could be more than one person.")
+    return typed.exact[0]
 
 
 register = event_action(Duty.DESK)(register_typed)
@@ -76,8 +99,11 @@ def sell(request: HttpRequest, event: Tournament, entry_id: int) -> str:
 @event_action(Duty.DESK)
 def void(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry = entry_of(event, entry_id)
+    bought = list(entry.purchases.standing())
     voids.void_entry(request.user, entry, request.POST.get("reason", ""))
-    return f"The entry of {entry.player} is void. Refund what they paid."
+    paid = sum(p.price for p in bought if p.void.method not in {Method.COMP, Method.OWED})
+    refund = f"Refund {Figures(event).money(paid)}." if paid else "There is nothing to refund."
+    return f"The entry of {entry.player} is void. {refund}"
 
 
 @event_action(Duty.DIRECT)
@@ -98,5 +124,6 @@ def refund_alternates(request: HttpRequest, event: Tournament) -> str:
 
 @event_action(Duty.VIEW)  # The service asks for the duty of the action that is undone.
 def undo_line(request: HttpRequest, event: Tournament, line_id: int) -> str:
-    undo.undo(request.user, get_object_or_404(event.history, pk=line_id))
-    return "Undone."
+    line = get_object_or_404(event.history, pk=line_id)
+    undo.undo(request.user, line)
+    return f"Undone: {history.tell([line])[0].text}."

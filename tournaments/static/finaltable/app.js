@@ -58,6 +58,9 @@
     const form = target.closest("form");
     if (form) {
       form.reset();
+      if (form.dataset.clears) {
+        for (const input of document.querySelectorAll(form.dataset.clears)) input.value = "";
+      }
       const key = form.elements.idempotency_key;
       if (key) key.value = crypto.getRandomValues(new Uint32Array(4)).join("-");
     }

@@ -2,65 +2,122 @@
 "use strict";
 
 (() => {
+  const TRIES = 3;
   const search = document.getElementById("search");
+  const desk = search.form;
   const dialog = document.getElementById("dialog");
   const hasKeyboard = matchMedia("(pointer: fine)").matches;
   const roster = () => document.getElementById("roster");
   const rows = () => [...roster().querySelectorAll("li:has([data-likely])")];
   const typed = () => search.value.normalize().trim().replace(/\s+/g, " ");
-  let chosen = 0;
-  let early = null; // Enter was pressed before the matches had arrived.
+  const matchesAreShown = () => roster().dataset.typed === typed();
+  let moved = null; // The row that the arrows chose.
+  let opensWhenShown = false;
 
-  function mark() {
-    chosen = Math.max(Math.min(chosen, rows().length - 1), 0);
-    rows().forEach((row, index) => row.classList.toggle("chosen", !!typed() && index === chosen));
+  function chosen() {
+    const first = rows().findIndex((row) => "first" in row.dataset);
+    return Math.max(Math.min(moved ?? first, rows().length - 1), 0);
   }
 
-  function go(asNew) {
-    const row = asNew ? roster().querySelector(".new-player") : rows()[chosen];
-    row?.querySelector("[data-likely]").click();
+  function mark() {
+    rows().forEach((row, index) => row.classList.toggle("chosen", !!typed() && index === chosen()));
+  }
+
+  function fill(text) {
+    search.defaultValue = "";
+    search.value = text;
+    search.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+
+  // The box is free for the next name at once, and sales go out in the order that they were typed.
+  let queue = Promise.resolve();
+  function register(fields) {
+    const [name, address] = [typed(), roster().dataset.register];
+    const body = new URLSearchParams({
+      csrfmiddlewaretoken: desk.elements.csrfmiddlewaretoken.value,
+      idempotency_key: crypto.getRandomValues(new Uint32Array(4)).join("-"),
+      method: desk.elements.method.value,
+      ...fields,
+    });
+    desk.reset();
+    fill("");
+    queue = queue.then(() => send(address, body, name));
+  }
+
+  async function send(address, body, name, tries = TRIES) {
+    let answer;
+    try {
+      const signal = AbortSignal.timeout(30000);
+      answer = await fetch(address, { method: "POST", body, signal, headers: { "HX-Request": "true" } });
+    } catch {
+      if (tries > 1) return send(address, body, name, tries - 1); // The key makes it count once.
+      return keep(name, "may not be registered. The server did not answer.");
+    }
+    if (!answer.ok) return keep(name, `was not registered. ${await answer.text().catch(() => "")}`);
+    htmx.trigger(document.body, "done", JSON.parse(answer.headers.get("HX-Trigger")).done);
+  }
+
+  // A name that did not go through stays in view until it is dealt with.
+  function keep(name, why) {
+    const button = Object.assign(document.createElement("button"), {
+      type: "button",
+      className: "notice error",
+      textContent: `${name} ${why}`,
+      onclick() {
+        button.remove();
+        fill(name);
+        search.focus();
+      },
+    });
+    document.getElementById("not-registered").append(button);
+  }
+
+  function enter(asNew) {
+    const selling = roster().dataset.register;
+    const row = matchesAreShown() && !asNew ? rows()[chosen()] : null;
+    const button = row?.querySelector("[data-likely]");
+    if (button?.name === "player") register({ player: button.value });
+    else if (button && !row.matches(".new-player")) button.click();
+    else if (!selling || /^\d+\W+\d+$/.test(typed())) opensWhenShown = !matchesAreShown();
+    else if (asNew || row) register({ name: typed(), note: desk.elements.note?.value ?? "" });
+    else register({ name: typed(), unseen: "yes" });
   }
 
   search.addEventListener("input", () => {
-    chosen = 0;
-    early = null;
+    moved = null;
+    opensWhenShown = false;
   });
 
-  search.addEventListener("keydown", (event) => {
-    if (event.isComposing) return;
-    if (event.key === "ArrowDown" || event.key === "ArrowUp") {
+  desk.addEventListener("keydown", (event) => {
+    if (event.isComposing || !typed()) return;
+    if (event.target === search && ["ArrowDown", "ArrowUp"].includes(event.key)) {
       event.preventDefault();
-      chosen += event.key === "ArrowDown" ? 1 : -1;
+      moved = chosen() + (event.key === "ArrowDown" ? 1 : -1);
       mark();
-    } else if (event.key === "Enter" && typed()) {
-      if (roster().dataset.typed === typed()) go(event.shiftKey);
-      else early = { asNew: event.shiftKey };
+    } else if (event.key === "Enter" && (event.target === search || event.target.name === "note")) {
+      enter(event.shiftKey || event.target !== search);
     }
   });
-
-  search.form.addEventListener("submit", (event) => event.preventDefault());
-  search.form.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && event.target.id === "namesake-note") go(true);
-  });
+  desk.addEventListener("submit", (event) => event.preventDefault());
 
   document.addEventListener("htmx:afterSettle", () => {
     mark();
-    if (!early || roster().dataset.typed !== typed()) return;
-    // Nobody has seen these matches, so money moves only if there can be no doubt who is meant.
-    const { asNew } = early;
-    early = null;
-    if (asNew || "certain" in roster().dataset) go(asNew);
+    if (!opensWhenShown || !matchesAreShown()) return;
+    opensWhenShown = false;
+    rows()[0]?.querySelector("button.line-main")?.click();
   });
 
-  // The next name may be half typed by the time that the last one is confirmed.
-  let sent = "";
+  // After a button's action the box is cleared, unless the next name is already being typed.
+  let searched = "";
   document.addEventListener("htmx:beforeRequest", ({ detail }) => {
-    if (detail.requestConfig.verb === "post") sent = search.value;
+    if (detail.requestConfig.verb === "post") searched = search.value;
   });
   document.addEventListener("done", ({ target }) => {
-    if (!search.form.contains(target) && !dialog.contains(target)) return;
-    const next = search.value.startsWith(sent) ? search.value.slice(sent.length) : search.value;
-    search.defaultValue = search.value = next; // The form is about to be reset to this.
+    const deals = target.closest("#final-table");
+    if (deals?.getBoundingClientRect().top < 0) deals.scrollIntoView();
+    if (!desk.contains(target) && !dialog.contains(target)) return;
+    // The form is about to be reset to its default.
+    search.defaultValue = search.value = search.value === searched ? "" : search.value;
     if (hasKeyboard) setTimeout(() => search.focus({ preventScroll: true }));
   }, true);
 
@@ -71,4 +128,5 @@
   });
 
   if (hasKeyboard) search.focus({ preventScroll: true });
+  else search.addEventListener("focus", () => desk.scrollIntoView());
 })();
