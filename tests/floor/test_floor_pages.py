@@ -125,9 +125,9 @@ def test_breaking_a_table_says_who_goes_where(web):
     event, entries = in_play(19)
     knock_out(event, entries[0])
     assert "Break table 3" in web.get(url("console", event)).text
-    names = [entry.player.name for entry in event.entries.filter(table=3)]
+    was = [f'Seat {e.seat}</td><th scope="row">{e.player}<' for e in event.entries.filter(table=3)]
     page = web.post(url("break-table", event), {"table": "3"}, headers=HTMX)
-    assert all(f">{name}<" in page.text for name in names)
+    assert all(row in page.text for row in was)
 
 
 def test_seating_list_is_by_name_and_by_table_under_public_names(web):

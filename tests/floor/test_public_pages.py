@@ -1,7 +1,7 @@
 import pytest
 
 from tests.making import enter, in_play, knock_out, make_event
-from tournaments.services import clock, closing, lifecycle
+from tournaments.services import agreements, clock, closing, lifecycle
 from tournaments.services.stacks import record_stacks
 from tournaments.services.undo import undo
 from tournaments.views.floor import crowd
@@ -121,3 +121,20 @@ def test_screens_count_down_to_the_money_and_then_to_each_pay_jump(client):
     shown = figures(client, event)
     assert (shown["jump_label"], shown["jump"]) == ("Next pay jump: 1 to go", "2nd · $150")
     assert (shown["last_out"], shown["average_stack"]) == ("Sample Player 2, 4th", "16,666")
+
+
+def test_screens_show_a_deal_and_the_bounties(client):
+    event, (one, two) = published(["Ada", "Bo"], bounty=25, paid_places=2)
+    agreements.record_agreement(None, event, {one.pk: 6_000, two.pk: 7_000}, 2_000)
+    shown = figures(client, event)
+    assert (shown["deal"], shown["bounties"]) == ("Bo $70 · Ada $60", "+ $50 bounties")
+    assert (shown["jump_label"], shown["jump"]) == ("Left to play for", "$20")
+    knock_out(event, two, by=[one])
+    winners = client.get(f"{event.public_path}state/").json()["state"]["winners"]
+    assert winners == [["1st", "Ada", "deal $80"], ["2nd", "Bo", "deal $70"]]
+
+
+def test_the_seat_list_takes_no_query_for_each_player(client, django_assert_max_num_queries):
+    event, _ = published(25)
+    with django_assert_max_num_queries(6):
+        client.get(f"{event.public_path}seats/", headers={"X-Part": "1"})

@@ -13,7 +13,7 @@ from tournaments.services.seating_room import read_floor, seated
 class SeatedSerializer(Serializer):
     entry = serializers.IntegerField(source="pk")
     player = serializers.IntegerField(source="player_id")
-    name = serializers.CharField(source="player.name")
+    name = serializers.CharField(source="player")
     table = serializers.IntegerField(allow_null=True)
     seat = serializers.IntegerField(allow_null=True)
     pinned = serializers.BooleanField()

@@ -164,7 +164,7 @@ class _Content:
     def _break(self, level: BlindLevel, start: int) -> str:
         parts = [f"Break, {level.minutes} min", self._at(start)]
         if level.colour_up:
-            parts.append(f"colour up {self.count(level.colour_up)}s")
+            parts.append(f"colour up {self.count(level.colour_up)}s and below")
         return " · ".join(filter(None, [*parts, level.note]))
 
     def _at(self, minutes: int) -> str:

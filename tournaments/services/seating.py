@@ -89,8 +89,8 @@ def set_pinned(actor: Actor, entry: Entry, pinned: bool) -> None:
         entry.refresh_from_db(fields=["table", "seat", "pinned"])
 
 
-def break_table(actor: Actor, tournament: Tournament, table: int) -> list[Entry]:
-    """Its players draw the open seats, shortest tables first. Returns them in their new seats."""
+def break_table(actor: Actor, tournament: Tournament, table: int) -> list[tuple[int | None, Entry]]:
+    """Its players draw the open seats, shortest tables first. Returns each with the old seat."""
     with changing(actor, tournament, Duty.FLOOR) as change:
         _require_play(tournament)
         floor = read_floor(tournament)
@@ -113,9 +113,10 @@ def break_table(actor: Actor, tournament: Tournament, table: int) -> list[Entry]
         _reseat(
             change, {e.pk: [*seat, False] for e, seat in drawn}, f"Broke table {table}: {moves}"
         )
+        moved = [(entry.seat, entry) for entry in leaving]
         for entry, seat in drawn:
             entry.table, entry.seat, entry.pinned = *seat, False
-        return leaving
+        return moved
 
 
 def redraw(actor: Actor, tournament: Tournament, *, only_if_due: bool = False) -> None:

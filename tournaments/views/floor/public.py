@@ -37,6 +37,7 @@ class Listed:
     chips: int | None = None
     tied: bool = False
     prize: int = 0
+    in_deal: bool = False
     bounties: int = 0
     extras: tuple[str, ...] = ()
 
@@ -47,7 +48,7 @@ def _listed(player: Player, **details: Any) -> Listed:
 
 def _in_play(event: Tournament) -> list[Listed]:
     live = event.entries.filter(status__in=[Entry.Status.ACTIVE, Entry.Status.WAITING])
-    names = ("player__name", "player__nickname", "player__nickname_only")
+    names = ("player__name", "player__nickname", "player__nickname_only", "player__namesake")
     entries = live.select_related("player").only("tournament", "status", "table", "seat", *names)
     rows, turn = [], 0
     for entry in entries:
@@ -73,6 +74,7 @@ def _placed(event: Tournament) -> list[Listed]:
             rank=result.place,
             tied=result.tied,
             prize=result.prize,
+            in_deal=result.in_deal,
             bounties=result.bounties,
             extras=result.extras,
         )

@@ -1,15 +1,17 @@
 """What the screens are told. All of it is fit for the public: no house figures, no contacts."""
 
+from collections import Counter
 from datetime import datetime
 from typing import Any
 
-from tournaments.models import Clock, Tournament
+from tournaments.models import AgreedPrize, Clock, Player, Tournament
 from tournaments.rules.blinds import BlindLevel, level_numbers
 from tournaments.rules.clock import closing_row, last_row, start_of
 from tournaments.rules.money import format_count
 from tournaments.rules.names import counted, ordinal
 from tournaments.rules.payouts.lines import table_lines
 from tournaments.rules.payouts.tiering import tiers
+from tournaments.services.agreements import left_to_play_for
 from tournaments.services.figures import Figures
 from tournaments.services.levels import levels_of
 from tournaments.services.results import last_eliminations, placings_of, results_of
@@ -56,7 +58,7 @@ def level_rows(levels: list[BlindLevel], locale: str) -> list[dict[str, Any]]:
         return format_count(amount, locale)
 
     def note(level: BlindLevel) -> str:
-        colour_up = f"Colour up the {chips(level.colour_up)}s" if level.colour_up else ""
+        colour_up = f"Colour up {chips(level.colour_up)}s and below" if level.colour_up else ""
         return " · ".join(filter(None, [level.note, colour_up]))
 
     return [
@@ -99,7 +101,14 @@ def full_state(event: Tournament) -> dict[str, Any]:
     field, locale = figures.field, figures.locale
     prizes = figures.table.prizes
     lines = table_lines(prizes, figures.pool.prize_pool, event.currency, locale)
+    to_play_for = None if event.registration_open else left_to_play_for(figures)
+    deal = [] if to_play_for is None else _deal(figures)
     jump_label, jump = _pay_jump(figures)
+    if deal:
+        jump_label = "Left to play for"
+        jump = figures.money(to_play_for) if to_play_for and not event.is_over else ""
+    bounties = figures.pool.bounties
+    usual_label = "Prizes so far" if event.registration_open else "Prizes"
     average = figures.average_stack or event.starting_stack
     return clock_state(event) | {
         # By these a phone knows when to fetch the rest of its page again.
@@ -110,6 +119,7 @@ def full_state(event: Tournament) -> dict[str, Any]:
         "payout_status": payout_status(figures, current_venue()),
         "average_chips": average,
         "prizes": [[line.places, line.prize] for line in lines],
+        "deal": deal,
         "winners": _winners(figures) if event.is_over else [],
         "figures": {
             "name": event.name,
@@ -119,7 +129,9 @@ def full_state(event: Tournament) -> dict[str, Any]:
             "alternates": counted(field.waiting, "alternate") if field.waiting else "",
             "average_stack": format_count(average, locale),
             "pool": figures.money(figures.pool.prize_pool),
-            "prizes_label": "Prizes so far" if event.registration_open else "Prizes",
+            "bounties": f"+ {figures.money(bounties)} bounties" if bounties else "",
+            "prizes_label": "Deal agreed" if deal else usual_label,
+            "deal": " · ".join(f"{name} {amount}" for name, amount in deal),
             "has_prizes": bool(lines) and not event.is_over,
             "jump_label": jump_label,
             "jump": jump,
@@ -146,6 +158,14 @@ def _pay_jump(figures: Figures) -> tuple[str, str]:
     )
 
 
+def _deal(figures: Figures) -> list[list[str]]:
+    shares = AgreedPrize.objects.filter(agreement__in=figures.tournament.agreements.standing())
+    agreed: Counter[Player] = Counter()
+    for share in shares.select_related("entry__player").order_by("pk"):
+        agreed[share.entry.player] += share.amount
+    return [[player.public_name, figures.money(amount)] for player, amount in agreed.most_common()]
+
+
 def _last_out(figures: Figures) -> str:
     last = last_eliminations(figures.tournament).select_related("entry__player").first()
     if last is None or figures.tournament.is_over:
@@ -158,7 +178,11 @@ def _last_out(figures: Figures) -> str:
 def _winners(figures: Figures) -> list[list[str]]:
     results = results_of(figures.tournament, best=_WINNERS_SHOWN)
     return [
-        [ordinal(result.place), result.entry.player.public_name, figures.money(result.prize)]
+        [
+            ordinal(result.place),
+            result.entry.player.public_name,
+            f"{'deal ' if result.in_deal else ''}{figures.money(result.prize)}",
+        ]
         for result in results
         if result.place and (result.prize or result.place == 1)
     ]

@@ -1,5 +1,6 @@
 """The table map and what the floor does from it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.core.paginator import Paginator
@@ -159,16 +160,16 @@ def redraw(request: HttpRequest, event: Tournament) -> str | HttpResponse:
     drawn = list(seated(event).select_related("player").order_by("table", "seat")[:31])
     if len(drawn) > 30:
         return "Every seat is redrawn. Print the seating list, or players can look on their phones."
-    return _read_out(request, event, "The new seats", drawn)
+    return _read_out(request, event, "The new seats", [(None, entry) for entry in drawn])
 
 
 def _read_out(
-    request: HttpRequest, event: Tournament, title: str, entries: list[Entry]
+    request: HttpRequest, event: Tournament, title: str, drawn: Sequence[tuple[int | None, Entry]]
 ) -> str | HttpResponse:
     """New seats stay on the screen until the floor has called them out."""
     if "HX-Request" not in request.headers:
-        return f"{title}: {'; '.join(f'{e.player} to {e.seat_label}' for e in entries)}."
-    context = {"event": event, "title": title, "entries": entries}
+        return f"{title}: {'; '.join(f'{e.player} to {e.seat_label}' for _, e in drawn)}."
+    context = {"event": event, "title": title, "drawn": drawn}
     return trigger_client_event(render(request, "floor/drawn_dialog.html", context), "changed")
 
 

@@ -56,6 +56,7 @@ export function describe(state, now) {
     left,
     running,
     playing,
+    by_the_clock: !clock.hand_for_hand,
     ticking: playing && running,
     paused: playing && !running && (!clock.hand_for_hand || level.is_break),
     over: state.over,

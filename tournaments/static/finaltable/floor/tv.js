@@ -128,7 +128,8 @@ function showRows(list, rows) {
 
 follow(root, (view, state) => {
   soundChanges(view);
-  showRows(root.querySelector("#prizes"), state.prizes.slice(0, state.prizes_to_win));
+  const prizes = state.deal.length ? state.deal : state.prizes.slice(0, state.prizes_to_win);
+  showRows(root.querySelector("#prizes"), prizes);
   showRows(root.querySelector("#winners"), state.winners);
   fitText();
   fitPage(view, state);
