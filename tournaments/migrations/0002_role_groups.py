@@ -12,6 +12,6 @@ def add_roles(apps: Any, schema_editor: Any) -> None:
 class Migration(migrations.Migration):
     dependencies = [
         ("auth", "0012_alter_user_first_name_max_length"),
-        ("tournaments", "0006_operations"),
+        ("tournaments", "0001_initial"),
     ]
     operations = [migrations.RunPython(add_roles, migrations.RunPython.noop)]
