@@ -163,9 +163,8 @@ def main() -> None:
         )
         django.setup()
         desks = [Desk(Path(home, f"{size.entries}.sqlite3"), size) for size in (CLUB, FESTIVAL)]
-        print(
-            f"{'Median of ' + str(rounds):<32}{'club':>10}{'festival':>11}{'ratio':>7}{'queries':>10}"
-        )
+        title = f"Median of {rounds}"
+        print(f"{title:<32}{'club':>10}{'festival':>11}{'ratio':>7}{'queries':>10}")
         held = measure(desks, ["register", "eliminate", "search", "console"], rounds, "open")
         for desk in desks:
             desk.take_over()

@@ -70,7 +70,7 @@ class Purchase(MoneyRow):
                     "staff",
                     "chips",
                 ],
-            )
+            ),
         ]
         constraints = [
             models.UniqueConstraint(name="receipt_number", fields=["tournament", "number"]),

@@ -23,7 +23,9 @@ def keep(
     require(actor, imports.duty_to_import(kind))
     imports.check_destination(kind, tournament)
     user = account_of(actor)
-    upload = Upload(user=user, tournament=tournament, kind=kind, name=one_line(name), content=content)
+    upload = Upload(
+        user=user, tournament=tournament, kind=kind, name=one_line(name), content=content
+    )
     read(upload, imports.options_for(tournament))
     Upload.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
     upload.save(force_insert=True)
