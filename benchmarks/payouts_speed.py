@@ -2,13 +2,15 @@
 
 import time
 from decimal import Decimal
-from timeit import repeat
+from statistics import median
+from timeit import timeit
 
 from tournaments.rules.payouts import PayoutPlan, payout_table
 from tournaments.rules.payouts.curves import named_curve
 
 ALLOWED_RATIO = 12
-RUNS = 10
+RUNS = 5
+PAIRS = 21
 
 
 def plans(places: int) -> dict[str, PayoutPlan]:
@@ -30,19 +32,22 @@ def seconds(plan: PayoutPlan, places: int) -> float:
             plan, pool=field * 10_000, entries=field, players=field, buy_in=10_000, currency="USD"
         )
 
-    return min(repeat(make, timer=time.process_time, number=RUNS, repeat=7)) / RUNS
+    return timeit(make, timer=time.process_time, number=RUNS) / RUNS
 
 
 def main() -> None:
     worst = 0.0
-    print(f"{'CPU ms, best of 7':<20}{'places':>7}{'ms':>8}{'10x places':>12}{'ratio':>7}")
+    title = f"CPU ms, median of {PAIRS}"
+    print(f"{title:<22}{'places':>7}{'ms':>8}{'10x places':>12}{'ratio':>7}")
     for places in (50, 150, 500):
-        for name, plan in plans(places).items():
-            small, large = seconds(plan, places), seconds(plans(places * 10)[name], places * 10)
-            worst = max(worst, large / small)
-            print(
-                f"{name:<20}{places:>7}{small * 1e3:>8.2f}{large * 1e3:>12.2f}{large / small:>7.1f}"
-            )
+        for name, few in plans(places).items():
+            many = plans(places * 10)[name]
+            # In turns, so that a machine that speeds up or slows down moves both sides alike.
+            pairs = [(seconds(few, places), seconds(many, places * 10)) for _ in range(PAIRS)]
+            small, large = (median(side) * 1e3 for side in zip(*pairs, strict=True))
+            ratio = median(slow / quick for quick, slow in pairs)
+            worst = max(worst, ratio)
+            print(f"{name:<22}{places:>7}{small:>8.2f}{large:>12.2f}{ratio:>7.1f}")
     print(f"Worst ratio {worst:.1f}; at most {ALLOWED_RATIO} is allowed.")
     raise SystemExit(worst > ALLOWED_RATIO)
 
