@@ -26,6 +26,17 @@ def test_a_preview_gives_rows_and_matches_and_the_import_takes_choices(api):
     assert post(api, "players", text="Jon Smyth\nHank", choices={1: john.pk}).json()["created"] == 1
 
 
+def test_a_preview_is_read_afresh_whatever_its_idempotency_key(api):
+    def verdict():
+        route, key = "/api/v1/imports/players/preview/", {"Idempotency-Key": "k"}
+        answer = api.post(route, {"text": "Ada Abacus"}, headers=key)
+        return answer.json()["matches"][0]["verdict"]
+
+    assert verdict() == "new"
+    create_player(None, name="Ada Abacus")
+    assert verdict() == "match"
+
+
 def test_an_uploaded_ticket_list_is_registered(api):
     event = make_event()
     file = SimpleUploadedFile("tickets.csv", (EXAMPLES / "players_ticket_export.csv").read_bytes())

@@ -67,6 +67,20 @@ def test_an_elimination_on_a_phone_appears_on_the_tv(open_page):
     expect(phone.locator(".table-map")).not_to_contain_text("Bo Bassoon")
 
 
+def test_the_tv_shows_long_names_whole_when_the_event_is_over(open_page):
+    names = ["Maximiliana Featherstonehaugh-Rivercard the Younger", "Bo Bassoon"]
+    title = "The Grand Midwinter Deepstack Championship of the Sample Card Room"
+    event, entries = in_play(names, name=title)
+    knock_out(event, entries[1])
+    tv = open_page(reverse("tv", args=[event.pk]), make_user("Floor"))
+
+    expect(tv.locator("#winners")).to_contain_text(names[0])
+    expect(text(tv, "entry_count")).to_have_text("2")
+    expect(text(tv, "players_left")).to_be_hidden()
+    clipped = "all => all.filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.textContent)"
+    assert tv.locator("h1, #winners li, #winners span").evaluate_all(clipped) == []
+
+
 def test_the_tv_changes_level_while_the_server_is_down_and_recovers(open_page):
     event, entries = in_play(3, starting_stack=30_000)
     lifecycle.publish(None, event)

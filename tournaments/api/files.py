@@ -115,6 +115,8 @@ class _Reads(View):
 
 
 class PreviewView(_Reads):
+    stores_nothing = True
+
     @describe(
         "Read a file and say what importing it would do",
         takes=FileToReadSerializer,

@@ -126,6 +126,7 @@ def full_state(event: Tournament) -> dict[str, Any]:
             "published": event.published_at is not None,
             "players_left": format_count(field.left, locale),
             "entries": f"of {counted(field.entries, 'entry', 'entries')}",
+            "entry_count": format_count(field.entries, locale),
             "alternates": counted(field.waiting, "alternate") if field.waiting else "",
             "average_stack": format_count(average, locale),
             "pool": figures.money(figures.pool.prize_pool),
