@@ -149,6 +149,21 @@ def test_a_name_stays_text_in_every_form_of_the_report(web):
     assert "<b>Ace" not in web.get(reverse("cash-report", args=[event.pk])).text
 
 
+@pytest.mark.parametrize(
+    ("counted", "verdict"),
+    [
+        ("190", "the box is $10 short"),
+        ("200.50", "the box is $0.50 over"),
+        ("200", "books balance"),
+    ],
+)
+def test_the_verdict_takes_in_the_count_of_the_box(web, counted, verdict):
+    event = make_event()
+    enter(event, 2)
+    page = reverse("cash-report", args=[event.pk])
+    assert verdict in web.post(page, {"cash": counted}, follow=True).text
+
+
 def test_a_bad_count_is_refused_and_stays_typed(web):
     event = make_event()
     page = reverse("cash-report", args=[event.pk])

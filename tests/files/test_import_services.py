@@ -36,11 +36,11 @@ def stored():
 
 def test_people_who_share_an_address_or_a_name_stay_two():
     assert run("players", LIST).summary == "Added 4 players."
-    assert [player.name for player in Player.objects.all()] == [
-        "Mara Quill",
-        "Otto Quill",
-        "Ray G",
-        "Ray G",
+    assert [(player.name, str(player)) for player in Player.objects.all()] == [
+        ("Mara Quill", "Mara Quill"),
+        ("Otto Quill", "Otto Quill"),
+        ("Ray G", "Ray G"),
+        ("Ray G", "Ray G (2)"),
     ]
     assert Player.objects.filter(folded="otto quill", email="quills@example.org").exists()
 
