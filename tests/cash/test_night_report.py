@@ -164,6 +164,14 @@ def test_the_verdict_takes_in_the_count_of_the_box(web, counted, verdict):
     assert verdict in web.post(page, {"cash": counted}, follow=True).text
 
 
+def test_the_ledger_tells_namesakes_apart():
+    event, (first, second) = in_play(["Ada Abacus", "Ada Abacus"])
+    knock_out(event, first)
+    payments.pay(None, second)
+    names = [line.player for line in ledger_of(event)]
+    assert names == ["Ada Abacus", "Ada Abacus (2)", "Ada Abacus (2)"]
+
+
 def test_a_bad_count_is_refused_and_stays_typed(web):
     event = make_event()
     page = reverse("cash-report", args=[event.pk])

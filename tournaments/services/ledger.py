@@ -8,6 +8,7 @@ from django.contrib.auth.models import User
 
 from tournaments.models import Payment, Purchase, Tournament
 from tournaments.models.cash import METHOD_NAMES
+from tournaments.rules.names import shown_name
 from tournaments.rules.pool import Split
 
 _PURCHASE_NAMES = dict(Purchase.Kind.choices)
@@ -84,11 +85,12 @@ def _cashier_names() -> dict[int | None, str]:
 
 def _sales(tournament: Tournament, cashiers: dict[int | None, str]) -> Iterator[tuple[int, Line]]:
     rows = tournament.purchases.values_list(
-        *("pk", "created_at", "kind", "number", "entry", "entry__player__name", "method"),
-        *("cashier", "price", "fee", "bounty", "charity", "staff"),
+        *("pk", "created_at", "kind", "number", "entry", "method", "cashier"),
+        *("entry__player__name", "entry__player__namesake"),
+        *("price", "fee", "bounty", "charity", "staff"),
     )
-    for pk, at, item, number, entry, player, method, cashier, *parts in rows:
-        split, taker = Split(*parts), cashiers[cashier]
+    for pk, at, item, number, entry, method, cashier, name, namesake, *parts in rows:
+        player, split, taker = shown_name(name, namesake), Split(*parts), cashiers[cashier]
         yield (
             pk,
             Line(at, "sale", item, number, None, entry, player, method, parts[0], taker, split),
@@ -132,7 +134,7 @@ def _winnings_line(payment: Payment, cashier: str) -> Line:
         receipt=None,
         slip=payment.number,
         entry=payment.entry_id,
-        player=payment.entry.player.name,
+        player=str(payment.entry.player),
         method=payment.method,
         amount=-payment.paid_out,
         cashier=cashier,
