@@ -174,6 +174,18 @@ def test_anyone_changes_their_own_password_with_the_current_one(client, floor):
     assert (client.get("/").status_code, sign_in("floor", NEW)) == (200, 302)
 
 
+def test_guesses_at_the_current_password_are_limited_too(client, floor):
+    client.force_login(floor)
+    form = {"password": NEW, "password_again": NEW}
+    answers = [
+        client.post("/password/", form | {"current": guess, "idempotency_key": key}).status_code
+        for key, guess in enumerate(["wrong"] * 5 + [PASSWORD])
+    ]
+    assert answers == [200] * 4 + [429] * 2
+    floor.refresh_from_db()
+    assert floor.check_password(PASSWORD)
+
+
 def test_only_a_director_changes_other_accounts(cashier, floor):
     for change in (
         lambda: accounts.add_account(cashier, "sam", PASSWORD, "Director"),

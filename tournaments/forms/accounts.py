@@ -4,8 +4,10 @@ from zoneinfo import available_timezones
 
 import tzlocal
 from django import forms
+from django.contrib.auth import authenticate
 from django.contrib.auth.forms import AuthenticationForm, UsernameField
 from django.contrib.auth.models import User
+from django.http import HttpRequest
 
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_NAME
@@ -59,14 +61,16 @@ class OwnPasswordForm(NewPasswordForm):
     current = password_field("Current password", purpose="current")
     field_order = ["current"]
 
-    def __init__(self, account: User, *args: Any) -> None:
+    def __init__(self, request: HttpRequest, account: User, *args: Any) -> None:
         super().__init__(*args)
-        self.account = account
+        self.request, self.account = request, account
         if not account.has_usable_password():
             del self.fields["current"]
 
     def clean_current(self) -> None:
-        if not self.account.check_password(self.cleaned_data["current"]):
+        # As a sign-in, so that guesses at an unattended desk count towards the same limit.
+        given = {"username": self.account.username, "password": self.cleaned_data["current"]}
+        if authenticate(self.request, **given) is None:
             raise forms.ValidationError("That is not your current password.")
 
 

@@ -80,7 +80,7 @@ def _enter(request: HttpRequest, account: User) -> HttpResponse:
 @login_required
 def own_password(request: HttpRequest) -> HttpResponse:
     account = cast(User, request.user)
-    form = OwnPasswordForm(account, posted(request))
+    form = OwnPasswordForm(request, account, posted(request))
     if form.is_valid():
         try:
             accounts.set_password(account, account, form.cleaned_data["password"])
