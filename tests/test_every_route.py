@@ -8,7 +8,6 @@ from django.apps import apps
 from django.contrib.auth.models import User
 from django.db import connection, transaction
 from django.test import Client
-from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver, resolve
 
 from icm.services.deals import propose_deal
@@ -130,11 +129,17 @@ def address(route, values):
 
 def visit(client, method, url):
     """The status, with 401 for being sent to sign in, and whether anything was written."""
-    with transaction.atomic(), CaptureQueriesContext(connection) as queries:
+    queries = []
+
+    def note(execute, sql, *rest):
+        queries.append(sql)
+        return execute(sql, *rest)
+
+    with transaction.atomic(), connection.execute_wrapper(note):
         response = client.generic(method, url)
         transaction.set_rollback(True)
     writes = re.compile(r'(INSERT INTO|UPDATE|DELETE FROM) "(tournaments|icm|auth)_(?!cache)')
-    wrote = any(writes.match(query["sql"]) for query in queries)
+    wrote = any(map(writes.match, queries))
     to_sign_in = re.match(r"/(sign-in|admin/login)/\?next", response.get("Location", ""))
     return 401 if to_sign_in else response.status_code, wrote
 
@@ -144,7 +149,7 @@ def test_each_route_lets_in_exactly_those_that_it_should(values):
     for who in SIGNED_IN:
         user = make_user(who) if who in STAFF else User.objects.create_user("nobody")
         clients[who].force_login(user)
-    faults, walked = [], 0
+    faults, walked, writes_seen = [], 0, 0
     for route in routes():
         if route.endswith(("sign-out/", "logout/", "login/")):
             continue
@@ -159,8 +164,10 @@ def test_each_route_lets_in_exactly_those_that_it_should(values):
                 if status == 405 and who == "Director":
                     break
                 walked += 1
+                writes_seen += wrote
                 allowed = who in (readers if method == "GET" else writers)
                 if status >= 500 or (status in (401, 403)) == allowed or (wrote and not allowed):
                     faults.append(f"{method} {route} as {who}: {status}, wrote: {wrote}")
     assert not faults, "\n".join(faults)
     assert walked > 1_000
+    assert writes_seen > 20
