@@ -7,7 +7,7 @@ import pytest
 from django.core.management import call_command
 from pypdf import PdfReader
 
-from tests.making import enter, everything_stored, in_play, make_event
+from tests.making import enter, everything_stored, in_play, knock_out, make_event
 
 BASICS = {"name": "Sample Cup", "buy_in": "110", "starting_stack": 25_000}
 
@@ -137,3 +137,17 @@ def test_the_schema_is_valid_and_the_reference_needs_no_internet(client, db):
     page = client.get("/api/v1/docs/").text
     assert "swagger-ui-bundle.js" in page
     assert "https://" not in page
+
+
+def test_results_come_a_page_at_a_time_without_those_still_playing(api):
+    event, entries = in_play(6)
+    knock_out(event, *entries[:3])
+    pages = [
+        api.get(f"/api/v1/tournaments/{event.pk}/results/?page_size=2&page={page}").json()
+        for page in (1, 2)
+    ]
+    assert [page["count"] for page in pages] == [3, 3]
+    assert [[(row["place"], row["entry"]) for row in page["results"]] for page in pages] == [
+        [(4, entries[2].pk), (5, entries[1].pk)],
+        [(6, entries[0].pk)],
+    ]

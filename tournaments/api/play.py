@@ -12,7 +12,7 @@ from tournaments.api.entries import EntrySerializer
 from tournaments.models import AuditLine, Elimination
 from tournaments.rules.limits import MAX_OUT_IN_A_HAND, MAX_PLACES
 from tournaments.services import corrections, eliminations, history, purchases, stacks, undo
-from tournaments.services.results import results_of
+from tournaments.services.results import PagedResults
 from tournaments.services.roles import Duty
 
 
@@ -153,8 +153,8 @@ class Stacks(View):
 class Results(View):
     @describe("List places and winnings, best first", gives=ResultSerializer(many=True))
     def get(self, request: Request, event_id: int) -> Response:
-        results = results_of(self.event(event_id))
-        return self.answer_list(ResultSerializer, [r for r in results if r.place or r.in_deal])
+        results = PagedResults(self.event(event_id), decided_only=True)
+        return self.answer_list(ResultSerializer, results)
 
 
 class History(View):

@@ -1,7 +1,7 @@
 """Places and winnings, derived from the order of eliminations."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
@@ -40,6 +40,22 @@ class _Line(NamedTuple):
     prize: int
     in_deal: bool
     bounties: int
+
+
+class PagedResults(Sequence[Result]):
+    """For a paginator: only the entries on the page that is asked for are loaded."""
+
+    def __init__(self, tournament: Tournament, *, decided_only: bool = False) -> None:
+        self.tournament = tournament
+        self.lines = [n for n in _lines(tournament) if n.placing or n.in_deal or not decided_only]
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __getitem__(self, rows: int | slice) -> Any:
+        if isinstance(rows, slice):
+            return _load(self.tournament, self.lines[rows])
+        return _load(self.tournament, [self.lines[rows]])[0]
 
 
 def results_of(tournament: Tournament, best: int | None = None) -> list[Result]:

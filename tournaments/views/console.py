@@ -15,7 +15,7 @@ from tournaments.rules.payouts import tiers
 from tournaments.services import history, roster, search
 from tournaments.services.agreements import left_to_play_for
 from tournaments.services.figures import Figures
-from tournaments.services.results import results_of
+from tournaments.services.results import PagedResults, results_of
 from tournaments.services.roles import Duty
 from tournaments.services.undo import may_undo
 from tournaments.views.actions import event_page
@@ -62,13 +62,13 @@ def pulse(request: HttpRequest, event: Tournament) -> HttpResponse:
 
 @event_page(Duty.VIEW)
 def results(request: HttpRequest, event: Tournament) -> HttpResponse:
-    rows = results_of(event)
+    rows = PagedResults(event)
     context = {
         "event": event,
         "page": Paginator(rows, 100).get_page(request.GET.get("page")),
-        "has_deal": any(row.in_deal for row in rows),
-        "prizes": sum(row.prize for row in rows),
-        "bounties": sum(row.bounties for row in rows),
+        "has_deal": any(line.in_deal for line in rows.lines),
+        "prizes": sum(line.prize for line in rows.lines),
+        "bounties": sum(line.bounties for line in rows.lines),
     }
     return render(request, "events/results.html", context)
 
