@@ -1,5 +1,8 @@
 """The demo's events, and the main pages as they show them."""
 
+import re
+from pathlib import Path
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.core.management import CommandError, call_command
@@ -12,6 +15,19 @@ from tournaments.services.results import results_of
 FINAL_TABLE_PAGES = ["", "deals/", "payouts/", "results/", "cash/", "cash/report/", "tv/"]
 MID_PLAY_PAGES = ["", "tables/", "levels/", "bounties/", "history/", "files/", "settings/"]
 OTHER_PAGES = ["/", "/events/new/", "/players/", "/planner/", "/icm/", "/venue/", "/staff/"]
+
+
+def classes_styled_only_elsewhere(page):
+    """A dialog or a shared part can come to a page that lacks its stylesheet."""
+    links = page.locator("link[rel=stylesheet]").evaluate_all("all => all.map(link => link.href)")
+    loaded = {link.rsplit("/", 1)[1].split(".")[0] for link in links}
+    here, elsewhere = set(), set()
+    for sheet in Path(__file__).parents[2].glob("*/static/finaltable/**/*.css"):
+        if sheet.stem in loaded or ("app" in loaded and not re.search("tv|admin", sheet.stem)):
+            selectors = re.findall(r"^\s*\.([a-z][\w-]*)", sheet.read_text("utf-8"), re.MULTILINE)
+            (here if sheet.stem in loaded else elsewhere).update(selectors)
+    used = page.locator("[class]").evaluate_all("all => all.flatMap(one => [...one.classList])")
+    return set(used) & elsewhere - here
 
 
 def test_the_demo_has_an_event_at_each_stage(db):
@@ -51,17 +67,20 @@ def test_the_main_pages_fit_the_screen_and_have_no_serious_axe_finding(open_page
                 )
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             faults.append((page.url, "wider than the screen"))
+        if unstyled := classes_styled_only_elsewhere(page):
+            faults.append((page.url, "lacks the styles for", unstyled))
 
     for phone, scheme in [(False, "light"), (True, "dark")]:
         page = open_page("/", director, phone=phone, color_scheme=scheme)
         for path in paths:
             assert page.goto(path).ok, path
             examine(page)
-        page.goto(mid_play.get_absolute_url())
-        page.locator("#roster .line-main").first.click()
-        page.get_by_role("button", name="Knocked out").wait_for()
-        examine(page)
-        page.get_by_role("button", name="Knocked out").click()
-        page.locator("#hand").wait_for()
-        examine(page)
+        for name, player in [("", "#roster .line-main"), ("tables/", ".chair:not(.is-open)")]:
+            page.goto(mid_play.get_absolute_url() + name)
+            page.locator(player).first.click()
+            page.get_by_role("button", name="Knocked out").wait_for()
+            examine(page)
+            page.get_by_role("button", name="Knocked out").click()
+            page.locator("#hand").wait_for()
+            examine(page)
     assert not faults, "\n".join(map(str, faults))
