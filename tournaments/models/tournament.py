@@ -118,6 +118,9 @@ class Tournament(models.Model):
     started_at = models.DateTimeField(null=True, editable=False)
     finished_at = models.DateTimeField(null=True, editable=False)
 
+    # Set with the levels, which are worked out to be payable in these chips. Empty if not given.
+    chip_set = models.JSONField(default=list, editable=False)
+
     # Rises with every change: screens poll it.
     revision = models.PositiveBigIntegerField(default=0, editable=False)
     # Rises with settings, levels and payouts: a form that saw an older one is stale.
