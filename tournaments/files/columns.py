@@ -47,6 +47,8 @@ class Options:
     decimal_mark: str = ""
     locale: str = DEFAULT_LOCALE
     currency: str = ""
+    last_row: int | None = None  # of the table, where something else lies below it
+    keep_repeats: bool = False  # rows that repeat a name are different people
 
 
 class Column(NamedTuple):
@@ -83,6 +85,9 @@ class Columns:
         self.body = sheet.rows[0 if index is None else index + 1 :]
         if len(self.body) > MAX_FILE_ROWS:
             raise too_long()
+        if options.last_row:
+            self.body = [row for row in self.body if row.number <= options.last_row]
+        self.repeats = 0
         if self.header.cells and self.body and all(map(_UNIT.fullmatch, self.body[0].cells)):
             self.body = self.body[1:]
         self.width = max((len(row.cells) for row in (self.header, *self.body)), default=0)

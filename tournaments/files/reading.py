@@ -50,6 +50,8 @@ class Reading:
     separator: str = ""
     sheet: str = ""
     sheets: list[str] = field(default_factory=list)
+    last_row: int = 0
+    repeats: int = 0  # rows that repeat a player's name, whether or not they were kept
 
     def checked(self) -> "Reading":
         if self.problems:
@@ -192,4 +194,6 @@ def _read_sheet(kind: str, sheet: Sheet, options: Options) -> Reading:
         columns.header.number,
         separator=sheet.separator,
         sheet=sheet.name,
+        last_row=columns.body[-1].number if columns.body else 0,
+        repeats=columns.repeats,
     )
