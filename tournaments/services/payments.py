@@ -1,9 +1,11 @@
 """Paying winnings, taking them back, and settling how a purchase was paid."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 
 from tournaments.models import Entry, Method, Payment, Purchase, Tournament, Void
@@ -20,6 +22,18 @@ from tournaments.services.winnings import Winnings, prize_refusal, winnings_of
 Kind = Payment.Kind
 MONEY_METHODS: list[str] = [Method.CASH.value, Method.CARD.value, Method.TRANSFER.value]
 PAYOUT_METHODS = [*MONEY_METHODS, TICKET]
+
+
+@dataclass(frozen=True)
+class Debt:
+    """What one player still owes for purchases in one event."""
+
+    event: Tournament
+    amount: int
+
+    @property
+    def currency(self) -> str:
+        return self.event.currency
 
 
 def pay(
@@ -75,7 +89,7 @@ def collect(actor: Actor, purchase: Purchase, method: str = Method.CASH) -> Paym
     """The price of a purchase that was owed."""
     _check_method(method, MONEY_METHODS)
     with changing(actor, purchase.tournament, Duty.DESK) as change:
-        _refuse_if_void(purchase)
+        refuse_if_void(purchase)
         if method_of(purchase) != Method.OWED:
             raise RuleError("not_owed", f"Nothing is owed on receipt {purchase.number}.")
         payment = _settle(change, purchase, Kind.DEBT, Method.OWED, method)
@@ -92,7 +106,7 @@ def correct_method(actor: Actor, purchase: Purchase, method: str, *, shown: str 
     """The wrong button was pressed at the sale: no money moves now."""
     _check_method(method, Method.values)
     with changing(actor, purchase.tournament, Duty.DESK) as change:
-        _refuse_if_void(purchase)
+        refuse_if_void(purchase)
         was = method_of(purchase)
         if shown and shown != was:
             raise RuleError(
@@ -117,6 +131,11 @@ def method_of(purchase: Purchase) -> str:
     return latest.method if latest else purchase.method
 
 
+def refuse_if_void(purchase: Purchase) -> None:
+    if Void.objects.filter(purchase=purchase).exists():
+        raise RuleError("already_void", f"Receipt {purchase.number} has been voided and refunded.")
+
+
 def with_method(purchases: QuerySet[Purchase]) -> QuerySet[Any]:
     """Adds `method_of` each purchase as `paid_by`."""
     settled = Payment.objects.standing().filter(purchase=OuterRef("pk")).order_by("-id")
@@ -130,6 +149,25 @@ def debts(tournament: Tournament) -> QuerySet[Any]:
     made_owed = tournament.payments.filter(method=Method.OWED).order_by().values("purchase")
     ever = Purchase.objects.standing().filter(pk__in=sold_owed.union(made_owed, all=True))
     return with_method(ever).filter(paid_by=Method.OWED, price__gt=0)
+
+
+def debts_elsewhere(tournament: Tournament, player_ids: Iterable[int]) -> dict[int, list[Debt]]:
+    """By player id, what each still owes in other events, oldest first. At most two queries.
+
+    A player who owes nothing is left out.
+    """
+    theirs = Purchase.objects.standing().filter(entry__player__in=list(player_ids), price__gt=0)
+    owed = with_method(theirs.exclude(tournament=tournament)).filter(paid_by=Method.OWED)
+    sums = list(
+        owed.order_by("tournament")
+        .values_list("entry__player", "tournament")
+        .annotate(Sum("price"))
+    )
+    events = Tournament.objects.in_bulk({event_id for _, event_id, _ in sums})
+    found = defaultdict(list)
+    for player_id, event_id, amount in sums:
+        found[player_id].append(Debt(events[event_id], amount))
+    return dict(found)
 
 
 def _write_slip(
@@ -208,17 +246,12 @@ def _refuse_if_stale(figures: Figures, shown: int | None, now: int, what: str) -
         )
 
 
-def _refuse_if_void(purchase: Purchase) -> None:
-    if Void.objects.filter(purchase=purchase).exists():
-        raise RuleError("already_void", f"Receipt {purchase.number} has been voided and refunded.")
-
-
 def _reverse(change: Change, data: dict[str, Any]) -> None:
     rows = change.tournament.payments
     number = next_number(rows.all())
     for payment in rows.filter(number=data["slip"]):
         if payment.purchase:
-            _refuse_if_void(payment.purchase)
+            refuse_if_void(payment.purchase)
             later = payment.purchase.payments.standing().filter(pk__gt=payment.pk)
         else:
             # Undoing a payment that was since taken back would return the money twice.
