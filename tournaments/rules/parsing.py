@@ -11,7 +11,7 @@ from babel import numbers
 
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_CHIPS, MAX_PLACES
-from tournaments.rules.money import DEFAULT_LOCALE, major_unit, to_major, to_minor
+from tournaments.rules.money import DEFAULT_LOCALE, format_count, major_unit, to_major, to_minor
 
 Clock = Literal["", "h:mm", "mm:ss"]
 
@@ -103,9 +103,28 @@ def _is_currency(word: str) -> bool:
     return bool(_CURRENCY_WORDS.fullmatch(word)) or numbers.is_currency(word.upper())
 
 
+def is_currency(word: str) -> bool:
+    return len(word) <= _LONGEST and _is_currency(word.lower())
+
+
 @lru_cache
 def decimal_mark(locale: str) -> str:
     return "," if numbers.get_decimal_symbol(locale) == "," else "."
+
+
+@lru_cache
+def groups_with_spaces(locale: str) -> bool:
+    return numbers.get_group_symbol(locale).isspace()
+
+
+def example(number: str, locale: str) -> str:
+    """For hints: a number written the English way, with the marks of `locale`.
+
+    >>> example("1,250,000 or 1.25m", "de_DE")
+    '1.250.000 or 1,25m'
+    """
+    marks = {",": numbers.get_group_symbol(locale), ".": decimal_mark(locale)}
+    return re.sub(r"(?<=\d)[.,](?=\d)", lambda mark: marks[mark[0]], number)
 
 
 def take_apart(text: str, field: str = "number") -> Written:
@@ -120,18 +139,19 @@ def take_apart(text: str, field: str = "number") -> Written:
             power = scale + int(match["exponent"] or 0)
             currency = words[-1].upper() if words else ""
             return Written(match["digits"], power, bracketed or "-" in before, currency)
-    raise _refuse(field, text, "is not a number. Write it like 1500, 1,500 or 1.5k.")
+    raise _refuse(field, text, "is not a number. Write it like 1500 or 15k.")
 
 
 def read_number(text: str, mark: str, field: str = "number") -> Decimal:
     """`mark` settles `1.500`: decimals if it is that mark, else thousands."""
     written = take_apart(text, field)
+    like = f"1500{mark}50" if mark else "1500"
     mark = written.shown_mark or mark
     whole, _, fraction = written.digits.partition(mark) if mark else (written.digits, "", "")
     groups = re.sub(r"\D", "_", whole)
     mixed = len(set(re.findall(r"\D", whole))) > 1
     if mixed or ("_" in groups and not _GROUPED.fullmatch(groups)) or re.search(r"\D", fraction):
-        raise _refuse(field, text, "has its separators in the wrong places. Write it like 1500.50.")
+        raise _refuse(field, text, f"has its separators in the wrong places. Write it like {like}.")
     whole = groups.replace("_", "") or "0"
     if len(whole) + len(fraction) + abs(written.power) > _MOST_DIGITS:
         raise _refuse(field, text, "has too many digits.")
@@ -163,7 +183,8 @@ def parse_chips(text: str, locale: str = DEFAULT_LOCALE, field: str = "chips") -
     if chips < 0:
         raise _refuse(field, text, "is negative. Chips cannot be.")
     if chips > MAX_CHIPS:
-        raise _refuse(field, text, f"is too many chips. The most is {MAX_CHIPS:,}.")
+        most = format_count(MAX_CHIPS, locale)
+        raise _refuse(field, text, f"is too many chips. The most is {most}.")
     if chips != int(chips):
         raise _refuse(field, text, "is not a whole number of chips.")
     return int(chips)
@@ -177,7 +198,8 @@ def parse_percent(text: str, locale: str = DEFAULT_LOCALE, field: str = "percent
             raise invalid(field, "")
         percent = read_number(bare, "," if "," in bare else ".")
     except RuleError:
-        raise _refuse(field, text, "is not a percentage. Write it like 15 or 47.5%.") from None
+        like = example("15 or 47.5%", locale)
+        raise _refuse(field, text, f"is not a percentage. Write it like {like}.") from None
     if not 0 <= percent <= 100:
         raise _refuse(field, text, "is not between 0% and 100%.")
     return percent
@@ -236,7 +258,7 @@ def parse_places(text: str, field: str = "place") -> tuple[int, int]:
     if first > last:
         raise _refuse(field, text, f"runs backwards. Write {last}-{first}.")
     if first < 1 or last > MAX_PLACES:
-        raise _refuse(field, text, f"is not between 1 and {MAX_PLACES:,}.")
+        raise _refuse(field, text, f"is not between 1 and {MAX_PLACES}.")
     return first, last
 
 
