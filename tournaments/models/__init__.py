@@ -1,5 +1,6 @@
 from tournaments.models.audit import AuditLine
 from tournaments.models.cash import CashCount, Payment
+from tournaments.models.currency import Currency
 from tournaments.models.entries import Entry
 from tournaments.models.floor import Clock, Level, SavedStructure, Table
 from tournaments.models.imports import PlayerImport, Upload
@@ -18,6 +19,7 @@ __all__ = [
     "CacheEntry",
     "CashCount",
     "Clock",
+    "Currency",
     "Elimination",
     "Entry",
     "ExtraPrize",

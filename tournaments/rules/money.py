@@ -1,8 +1,10 @@
 """Money is a whole number of minor units; this is the only place that converts or formats it."""
 
+from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import Any
 
 from babel import Locale, numbers
 
@@ -10,11 +12,19 @@ from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_AMOUNT
 
 DEFAULT_LOCALE = "en_US"
+_STAND_IN = "\uf8ff"
+_stored_digits: dict[str, int] = {}
+
+
+def use_digits(stored: Mapping[str, int]) -> None:
+    """Give the digits that stored amounts are counted in. Babel's differ between its versions."""
+    global _stored_digits
+    _stored_digits = dict(stored)
 
 
 def check_currency(code: str) -> str:
     code = code.strip().upper()
-    if code not in _currencies():
+    if code not in _currencies() and code not in _stored_digits:
         raise invalid("currency", f"“{code}” is not a currency code. Use one such as USD or EUR.")
     return code
 
@@ -24,8 +34,10 @@ def _currencies() -> frozenset[str]:
     return frozenset(numbers.list_currencies())
 
 
-@lru_cache
 def decimals(currency: str) -> int:
+    """The stored digits, or Babel's for a currency in which nothing is stored yet."""
+    if (digits := _stored_digits.get(currency)) is not None:
+        return digits
     return numbers.get_currency_precision(currency)
 
 
@@ -63,18 +75,35 @@ def format_money(
 ) -> str:
     """For people. A whole amount drops its decimals unless `exact`, which lines up a column."""
     places = decimals(currency) if exact or minor % major_unit(currency) else 0
-    return _pattern(locale, places).apply(
+    written = _pattern(locale, places).apply(
         to_major(minor, currency), _locale(locale), currency=currency, currency_digits=False
     )
+    return written.replace(_STAND_IN, "'")
 
 
 def format_count(number: int, locale: str = DEFAULT_LOCALE) -> str:
-    return numbers.format_decimal(number, locale=_locale(locale))
+    return format_number(number, locale)
+
+
+def format_number(
+    value: Decimal | float, locale: str = DEFAULT_LOCALE, pattern: str | None = None
+) -> str:
+    """Any number for people. `pattern` is one of Babel's, such as "0.0"."""
+    return numbers.format_decimal(value, pattern, locale=_locale(locale)).replace(_STAND_IN, "'")
+
+
+class _Locale(Locale):
+    """Swaps an apostrophe between thousands for a stand-in: Babel drops a pair as quote marks."""
+
+    @cached_property
+    def number_symbols(self) -> Any:
+        symbols = dict(super().number_symbols["latn"])
+        return {"latn": symbols | {"group": symbols["group"].replace("'", _STAND_IN)}}
 
 
 @lru_cache
 def _locale(name: str) -> Locale:
-    return Locale.parse(name)
+    return _Locale.parse(name)
 
 
 @lru_cache

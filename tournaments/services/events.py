@@ -17,6 +17,7 @@ from tournaments.rules.names import clean_reason
 from tournaments.rules.pool import Split, check_split
 from tournaments.services import history, payouts, registration
 from tournaments.services.change import Actor, Change, Duty, changing, lock
+from tournaments.services.currencies import store_digits
 from tournaments.services.event_rules import MONEY_SETTINGS, SETTINGS, tidy_and_check
 from tournaments.services.levels import levels_of, store_levels
 from tournaments.services.payout_plan import PLAN_FIELDS, plan_of, store_plan
@@ -35,6 +36,7 @@ def create_event(actor: Actor, *, preset: str = "standard", **settings: Any) -> 
     event = Tournament(currency=currency, **defaults | settings)
     tidy_and_check(event)
     with transaction.atomic():
+        store_digits(event.currency)
         event.save()
         Clock.objects.create(tournament=event)
         store_levels(event, default_structure(event.starting_stack, preset))
@@ -80,6 +82,10 @@ def update_event(
         before = _apply(change, _in_new_currency(tournament, settings), reason)
         if before:
             labels = ", ".join(str(SETTINGS[name].verbose_name) for name in before)
+            if "currency" in before:
+                # The same minor units are another amount now, so the undo must name them too.
+                before = {name: getattr(tournament, name) for name in MONEY_SETTINGS} | before
+                before = {n: v for n, v in before.items() if v or v != getattr(tournament, n)}
             after = {name: getattr(tournament, name) for name in before}
             undo = json.loads(json.dumps({"before": before, "after": after}, default=str))
             change.log("settings", f"Changed: {labels}", reason=reason, undo=undo)
@@ -120,6 +126,8 @@ def _apply(change: Change, settings: Mapping[str, Any], reason: str) -> dict[str
     if not before:
         return {}
     _check_against_play(event, before, reason)
+    if "currency" in before:
+        store_digits(event.currency)
     change.set(**{name: getattr(event, name) for name in before})
     stack = before.get("starting_stack")
     if stack and not event.started_at and levels_of(event) == default_structure(stack):
@@ -170,7 +178,7 @@ def _undo(change: Change, data: dict[str, Any]) -> None:
             )
     change.setup_changed()
     before = {name: SETTINGS[name].to_python(value) for name, value in data["before"].items()}
-    _apply(change, before, "Change of settings undone")
+    _apply(change, _in_new_currency(change.tournament, before), "Change of settings undone")
 
 
 UNDO_DUTY = Duty.DIRECT

@@ -1,6 +1,7 @@
 """Putting a backup back. Every check is made on a working copy, before anything is replaced."""
 
 import sqlite3
+from contextlib import suppress
 from pathlib import Path
 
 from django.conf import settings
@@ -9,7 +10,7 @@ from django.db import DatabaseError, connection, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 
 from tournaments.rules.errors import RuleError
-from tournaments.services import backup_file, backup_rows, backups, history, schema
+from tournaments.services import backup_file, backup_rows, backups, currencies, history, schema
 from tournaments.services.storage import Trouble, trouble_of
 
 # A used link must not work again, and a page left open must not act on rows that have changed.
@@ -24,9 +25,13 @@ def restore(path: Path) -> Path | None:
         raise _not_a_backup(path)
     if backup_file.seal_is_broken(path):
         raise _damaged(path)
+    # Connecting loads this installation's currency digits, which a backup without any then gets.
+    with suppress(DatabaseError):
+        connection.ensure_connection()
     with backup_file.working_file(settings.FINALTABLE_HOME) as draft:
         _prepare(path, draft)
         replaced = _into_sqlite(draft) if connection.vendor == "sqlite" else _into_postgresql(draft)
+    currencies.load_digits(connection)
     history.record(None, None, "restore", "Restored a backup")
     return replaced
 
