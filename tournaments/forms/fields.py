@@ -11,7 +11,7 @@ from tournaments.views.middleware import current_venue
 
 
 class TypedField(forms.Field):
-    """Empty input gives `empty_value`."""
+    """Empty input gives `empty_value`. Write the numbers in `help_text` the English way."""
 
     def __init__(self, *, empty_value: Any = None, **options: Any) -> None:
         super().__init__(**options)
@@ -19,6 +19,12 @@ class TypedField(forms.Field):
 
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
         return {"inputmode": "decimal", "autocomplete": "off"}
+
+    def get_bound_field(self, form: forms.BaseForm, field_name: str) -> forms.BoundField:
+        bound = super().get_bound_field(form, field_name)
+        if self.help_text:
+            bound.help_text = parsing.example(str(self.help_text), current_venue().locale)
+        return bound
 
     def to_python(self, value: Any) -> Any:
         if value is None or not str(value).strip():

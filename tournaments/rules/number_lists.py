@@ -43,11 +43,14 @@ def split_numbers(
     parts = [words for part in _BETWEEN.split(text.replace("，", ",")) if (words := _words(part))]
     reader = _Reader(locale, field, kind)
     words = [word for part in parts for word in reader.by_spaces(part, alone=len(parts) == 1)]
-    large = sum(bool(_LARGE.search(word)) for word in words)
+    # Beside other large numbers, or on a line of its own, 125,500 is one number.
+    apart = sum(bool(_LARGE.search(word)) for word in words) > 1 or (
+        len(words) == len(parts) > 1 and bool(re.search(r"[\n;]", text.strip()))
+    )
     numbers = [
         number
         for word in words
-        for number in reader.by_commas(word, alone=len(words) == 1, among_large=large > 1)
+        for number in reader.by_commas(word, alone=len(words) == 1, apart=apart)
     ]
     if len(numbers) > most:
         raise too_many(field, most, locale)
@@ -98,7 +101,7 @@ class _Reader:
             raise self.question(" ".join(words), "spaces")
         return numbers
 
-    def by_commas(self, word: str, *, alone: bool, among_large: bool) -> list[str]:
+    def by_commas(self, word: str, *, alone: bool, apart: bool) -> list[str]:
         pieces = word.split(",")
         if len(pieces) == 1 or not all(pieces) or self.has_decimal_comma(pieces, alone):
             return [word]
@@ -110,10 +113,11 @@ class _Reader:
         if len(numbers) == 1:
             return numbers
         if _GROUPED.fullmatch("_".join(pieces)):
-            if among_large:
-                return [word]
-            if len(pieces) > 2 and _falling(numbers):
-                return numbers
+            listed = len(pieces) > 2 and _falling(numbers)
+            if apart and listed and numbers == pieces:
+                raise self.question(word, "commas")
+            if apart or listed:
+                return [word] if apart else numbers
             # 12,500 and 1,250,000 and 1,234,567 make no sense as lists.
             uneven = any(piece[-1] not in "05" for piece in pieces[1:])
             short_lead = _could_join(pieces[:2], digits=2)

@@ -75,7 +75,8 @@ class Written(NamedTuple):
 
 
 def quoted(text: str) -> str:
-    text = " ".join(text.split())
+    """For a message, which may be stored: no database takes a NUL or half a surrogate pair."""
+    text = re.sub(r"[\x00-\x1f\x7f\ud800-\udfff]", "\ufffd", " ".join(text.split()))
     return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"
 
 
@@ -110,6 +111,18 @@ def is_currency(word: str) -> bool:
 @lru_cache
 def decimal_mark(locale: str) -> str:
     return "," if numbers.get_decimal_symbol(locale) == "," else "."
+
+
+def decimal_name(locale: str) -> str:
+    """For a link to say how its numbers were typed."""
+    return "comma" if decimal_mark(locale) == "," else "point"
+
+
+def link_locale(decimal: str, locale: str) -> str:
+    """The locale to read a link's numbers in: `locale`, unless the link names the other mark."""
+    if decimal == decimal_name(locale):
+        return locale
+    return {"point": "en_US", "comma": "de_DE"}.get(decimal, locale)
 
 
 @lru_cache
