@@ -10,10 +10,10 @@ from django.utils.html import format_html
 
 from tournaments.admin.base import amount
 from tournaments.admin.records import OfPlayerAdmin
-from tournaments.models import Method, Payment, Tournament
+from tournaments.models import Payment, Tournament
 from tournaments.services.roles import Duty
 from tournaments.views.actions import event_page
-from tournaments.views.cash_desk import desk_context, payout_methods, usual_method
+from tournaments.views.cash_desk import desk_context
 
 
 @admin.register(Payment)
@@ -47,12 +47,5 @@ class PaymentAdmin(OfPlayerAdmin):
 
 @event_page(Duty.DESK)
 def desk(request: HttpRequest, event: Tournament) -> HttpResponse:
-    context = desk_context(request, event)
-    context |= {
-        "title": "Pay out",
-        "step": "Pay out",
-        "rows": [(one, usual_method(event, one)) for one in context["page"]],
-        "methods": payout_methods(event),
-        "collected_by": Method.choices[:3],
-    }
+    context = desk_context(request, event) | {"title": "Pay out", "step": "Pay out"}
     return render(request, "cash/admin_desk.html", admin.site.each_context(request) | context)

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, reverse
 from django.utils.html import format_html
 
-from tournaments.admin import running
+from tournaments.admin import confirming, running
 from tournaments.admin.base import ReadOnlyAdmin, amount, for_each
 from tournaments.admin.inlines import ExtraPrizeInline, LevelInline, PayoutLineInline, UncheckedForm
 from tournaments.forms import settings
@@ -159,8 +159,8 @@ class TournamentAdmin(ReadOnlyAdmin):
         for_each(request, chosen, partial(lifecycle.publish, request.user), "Published")
 
     @admin.action(description="Start", permissions=["floor"])
-    def start(self, request: HttpRequest, chosen: QuerySet[Tournament]) -> None:
-        for_each(request, chosen, partial(lifecycle.start, request.user), "Started")
+    def start(self, request: HttpRequest, chosen: QuerySet[Tournament]) -> HttpResponse | None:
+        return confirming.START.run(request, chosen)
 
     @admin.action(description="Close registration", permissions=["desk"])
     def close_registration(self, request: HttpRequest, chosen: QuerySet[Tournament]) -> None:
@@ -168,8 +168,10 @@ class TournamentAdmin(ReadOnlyAdmin):
         for_each(request, chosen, close, "Registration closed")
 
     @admin.action(description="Close the books", permissions=["direct"])
-    def close_books(self, request: HttpRequest, chosen: QuerySet[Tournament]) -> None:
-        for_each(request, chosen, partial(lifecycle.close_books, request.user), "Books closed")
+    def close_books(
+        self, request: HttpRequest, chosen: QuerySet[Tournament]
+    ) -> HttpResponse | None:
+        return confirming.CLOSE_BOOKS.run(request, chosen)
 
     @admin.action(description="Copy as a new event", permissions=["direct"])
     def copy(self, request: HttpRequest, chosen: QuerySet[Tournament]) -> None:

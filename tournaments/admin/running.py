@@ -9,17 +9,20 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 
+from tournaments.forms.admin_running import OfferButtonForm, StacksForm, TickedForm
+from tournaments.forms.cash import ListForm
 from tournaments.models import Method, Tournament
 from tournaments.rules.errors import RuleError
+from tournaments.rules.names import counted
 from tournaments.rules.payouts import tiers
-from tournaments.services import purchases, roster, search, stacks
+from tournaments.services import payments, purchases, roster, search, stacks
 from tournaments.services.figures import Figures
 from tournaments.services.results import results_of
 from tournaments.services.roles import Duty
 from tournaments.views import desk, knockouts
 from tournaments.views.actions import event_page
 from tournaments.views.console import pool_lines, told
-from tournaments.views.knockouts import typed_chips, typed_ids
+from tournaments.views.receipts import sell_as_shown
 
 _PAGE = 50
 
@@ -60,25 +63,16 @@ def run(request: HttpRequest, event: Tournament) -> HttpResponse:
 def register(request: HttpRequest, event: Tournament) -> HttpResponse:
     if _stored(request, lambda: desk.register_typed(request, event)):
         return redirect("admin:register", event.pk)
-    found = search.find_players(event, request.GET.get("q", ""))
-    context = {"standings": roster.standings(Figures(event), found)}
+    found = search.find_players(event, ListForm(request.GET).read()["q"])
+    debts = payments.debts_elsewhere(event, [player.pk for player in found])
+    standings = roster.standings(Figures(event), found)
+    context = {"rows": [(one, debts.get(one.player.pk, [])) for one in standings]}
     return _page(request, event, "register", "Register or re-enter", context)
 
 
 @event_page(Duty.DESK)
 def sell(request: HttpRequest, event: Tournament) -> HttpResponse:
-    def store() -> str:
-        given = request.POST
-        sold = purchases.sell_to_many(
-            request.user,
-            event,
-            typed_ids(given, "entry"),
-            given.get("kind", ""),
-            given.get("method", ""),
-        )
-        return f"Sold: {len(sold):,} × {sold[0].get_kind_display().lower()}."
-
-    if _stored(request, store):
+    if _stored(request, lambda: sell_as_shown(request, event, OfferButtonForm(request.POST))):
         return back_to(event)
     context = _playing(request, event) | {"offers": purchases.offers_of(event).values()}
     return _page(request, event, "sell", "Sell an add-on or a rebuy", context)
@@ -102,18 +96,22 @@ def eliminate(request: HttpRequest, event: Tournament) -> HttpResponse:
 
 @event_page(Duty.FLOOR)
 def count(request: HttpRequest, event: Tournament) -> HttpResponse:
+    context = _playing(request, event) | {"figures": Figures(event)}
+    form = StacksForm(context["page"])
+    if request.method == "POST":
+        # Those who were on the page, since it may hold others by now.
+        shown = event.entries.filter(pk__in=TickedForm(request.POST).ids())
+        form = StacksForm(shown.select_related("player").order_by("player__folded"), request.POST)
+
     def store() -> str:
-        typed = {
-            pk: typed_chips(request.POST, f"stack-{pk}") for pk in typed_ids(request.POST, "entry")
-        }
-        counted = [(pk, chips) for pk, chips in typed.items() if chips is not None]
-        stacks.record_stacks(request.user, event, counted)
-        return "Stacks recorded."
+        if not (changes := form.changes()):
+            raise RuleError("unchanged", "No stack was changed, so nothing was saved.")
+        stacks.record_stacks(request.user, event, changes)
+        return f"Recorded {counted(len(changes), 'stack')}."
 
     if _stored(request, store):
         return back_to(event)
-    context = _playing(request, event) | {"figures": Figures(event)}
-    return _page(request, event, "stacks", "Record stacks", context)
+    return _page(request, event, "stacks", "Record stacks", context | {"form": form})
 
 
 def _stored(request: HttpRequest, store: Callable[[], str]) -> bool:
@@ -129,11 +127,10 @@ def _stored(request: HttpRequest, store: Callable[[], str]) -> bool:
 
 def _playing(request: HttpRequest, event: Tournament) -> dict[str, Any]:
     """A page of those still in, each with what was typed for them before a refusal."""
-    named = search.name_matches(request.GET.get("q", ""), "player__folded")
+    asked = ListForm(request.GET).read()
+    named = search.name_matches(asked["q"], "player__folded")
     playing = event.entries.active().filter(named).select_related("player")
-    page = Paginator(playing.order_by("player__folded", "id"), _PAGE).get_page(
-        request.GET.get("page")
-    )
+    page = Paginator(playing.order_by("player__folded", "id"), _PAGE).get_page(asked["page"])
     given = request.POST
     ticked = given.getlist("entry") + given.getlist("out")
     rows = [

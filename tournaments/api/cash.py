@@ -168,7 +168,7 @@ class Report(DeskView):
 
 class Counts(DeskView):
     @describe(
-        "Enter the float, and the cash and chips counted",
+        "Enter the float, the cash counted or the chips counted",
         takes=shapes.CountSerializer,
         gives=shapes.ReportSerializer,
         status=201,

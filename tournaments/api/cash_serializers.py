@@ -43,9 +43,11 @@ class SellingSerializer(Serializer):
 
 
 class CountSerializer(Serializer):
-    opening_float = Money(default=0)
-    cash = Money(allow_null=True, default=None)
-    chips = Number(allow_null=True, default=None, min_value=0, max_value=MAX_CHIPS)
+    """A figure that is left out stays as it is. Null withdraws a count."""
+
+    opening_float = Money(required=False)
+    cash = Money(allow_null=True, required=False)
+    chips = Number(allow_null=True, required=False, min_value=0, max_value=MAX_CHIPS)
 
 
 class OfEntrySerializer(Serializer):
@@ -107,6 +109,8 @@ class WinningsSerializer(OfEntrySerializer):
     paid = Money()
     due = Money()
     overpaid = Money()
+    seat_to_give = Money(help_text="What paying by `ticket` would hand over.")
+    seat_to_return = Money(help_text="What taking back by `ticket` would take.")
     slips = serializers.ListField(child=Number())
 
 
@@ -181,8 +185,10 @@ class ReportSerializer(Serializer):
     cash_expected = Money()
     cash_counted = Money(allow_null=True)
     cash_difference = Money(allow_null=True)
+    count_is_stale = serializers.BooleanField(help_text="Cash has moved since it was counted.")
     chips_issued = Number()
     chips_removed = Number()
     chips_in_play = Number()
     chips_counted = Number(allow_null=True)
     chips_difference = Number(allow_null=True)
+    chip_count_is_stale = serializers.BooleanField()

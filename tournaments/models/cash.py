@@ -5,6 +5,7 @@ from django.utils import timezone
 from tournaments.models.entries import Entry
 from tournaments.models.fields import ChipsField, MoneyField, MoneyRow
 from tournaments.models.purchases import Method, Purchase
+from tournaments.models.row_order import RevisionField
 from tournaments.models.tournament import Tournament
 
 # A satellite's seat is handed over without any money leaving the desk.
@@ -47,6 +48,7 @@ class Payment(MoneyRow):
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
     )
     created_at = models.DateTimeField(default=timezone.now)
+    revision = RevisionField(null=True, editable=False)
 
     objects = PaymentQuerySet.as_manager()
 
@@ -66,16 +68,21 @@ class Payment(MoneyRow):
 
 
 class CashCount(models.Model):
-    """What was found in the box and on the tables. The latest one holds."""
+    """What was found in the box and on the tables. For each figure, the latest to set it holds."""
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="cash_counts")
     opening_float = MoneyField("cash put in the box by the house", default=0)
     cash = MoneyField("cash counted", null=True)
     chips = ChipsField("chips counted", null=True)
+    sets_float = models.BooleanField(default=True)
+    sets_cash = models.BooleanField(default=True)
+    sets_chips = models.BooleanField(default=True)
+    chips_in_play = models.BigIntegerField("chips in play when they were counted", null=True)
     cashier = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
     )
     created_at = models.DateTimeField(default=timezone.now)
+    revision = RevisionField(null=True, editable=False)
 
     class Meta:
         ordering = ["id"]

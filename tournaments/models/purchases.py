@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from tournaments.models.entries import Entry
 from tournaments.models.fields import ChipsField, MoneyField, MoneyRow
+from tournaments.models.row_order import RevisionField
 from tournaments.models.tournament import Tournament
 from tournaments.rules.limits import MAX_REASON
 from tournaments.rules.pool import Split
@@ -50,6 +51,7 @@ class Purchase(MoneyRow):
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False
     )
     created_at = models.DateTimeField(default=timezone.now)
+    revision = RevisionField(null=True, editable=False)
 
     objects = PurchaseQuerySet.as_manager()
 
@@ -103,6 +105,7 @@ class Void(MoneyRow):
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
     )
     created_at = models.DateTimeField(default=timezone.now)
+    revision = RevisionField(null=True, editable=False)
 
     class Meta:
         ordering = ["id"]

@@ -1,13 +1,16 @@
 """Every movement of an event's money, in order."""
 
+import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 
 from django.contrib.auth.models import User
 
 from tournaments.models import Payment, Purchase, Tournament
 from tournaments.models.cash import METHOD_NAMES
+from tournaments.models.row_order import Moment, moment
 from tournaments.rules.names import shown_name
 from tournaments.rules.pool import Split
 
@@ -36,6 +39,11 @@ class Line:
     cashier: str  # whose takings it counts in
     split: Split = Split()  # noqa: RUF009 (frozen)
     note: str = ""
+    revision: int | None = None  # of the event, when the row was written
+
+    @property
+    def moment(self) -> Moment:
+        return moment(self.revision, self.at)
 
     @property
     def what(self) -> str:
@@ -49,24 +57,11 @@ class Line:
 
 
 def ledger_of(tournament: Tournament) -> list[Line]:
+    """In the order of writing, whatever the computer's clock said."""
     cashiers = _cashier_names()
     sales = dict(_sales(tournament, cashiers))
-    lines = [*sales.values(), *_payments(tournament, sales, cashiers)]
-    for void in tournament.voids.all():
-        sale = sales[void.purchase_id]
-        lines.append(
-            replace(
-                sale,
-                at=void.created_at,
-                kind="refund",
-                method=void.method,
-                amount=-sale.amount,
-                cashier=cashiers[void.cashier_id],
-                split=sale.split * -1,
-                note=void.reason,
-            )
-        )
-    return sorted(lines, key=lambda line: line.at)
+    slips, refunds = _payments(tournament, sales, cashiers), _refunds(tournament, sales, cashiers)
+    return list(heapq.merge(sales.values(), slips, refunds, key=lambda line: line.moment))
 
 
 def cashier_name(user: User | None) -> str:
@@ -85,15 +80,31 @@ def _cashier_names() -> dict[int | None, str]:
 
 def _sales(tournament: Tournament, cashiers: dict[int | None, str]) -> Iterator[tuple[int, Line]]:
     rows = tournament.purchases.values_list(
-        *("pk", "created_at", "kind", "number", "entry", "method", "cashier"),
+        *("pk", "created_at", "revision", "kind", "number", "entry", "method", "cashier"),
         *("entry__player__name", "entry__player__namesake"),
         *("price", "fee", "bounty", "charity", "staff"),
     )
-    for pk, at, item, number, entry, method, cashier, name, namesake, *parts in rows:
+    for pk, at, revision, item, number, entry, method, cashier, name, namesake, *parts in rows:
         player, split, taker = shown_name(name, namesake), Split(*parts), cashiers[cashier]
-        yield (
-            pk,
-            Line(at, "sale", item, number, None, entry, player, method, parts[0], taker, split),
+        sale = (item, number, None, entry, player, method, split.price, taker, split)
+        yield pk, Line(at, "sale", *sale, revision=revision)
+
+
+def _refunds(
+    tournament: Tournament, sales: dict[int, Line], cashiers: dict[int | None, str]
+) -> Iterator[Line]:
+    for void in tournament.voids.all():
+        sale = sales[void.purchase_id]
+        yield replace(
+            sale,
+            at=void.created_at,
+            revision=void.revision,
+            kind="refund",
+            method=void.method,
+            amount=-sale.amount,
+            cashier=cashiers[void.cashier_id],
+            split=sale.split * -1,
+            note=void.reason,
         )
 
 
@@ -103,17 +114,20 @@ def _payments(
     written: dict[int, list[Line]] = {}
     takers = {pk: sale.cashier for pk, sale in sales.items()}
     for payment in tournament.payments.select_related("entry__player"):
-        at, slip, cashier = payment.created_at, payment.number, cashiers[payment.cashier_id]
+        cashier = cashiers[payment.cashier_id]
+        on_this_slip = partial(
+            replace, at=payment.created_at, revision=payment.revision, slip=payment.number
+        )
         if payment.reverses_id:
             # An undo says that it never happened, so it counts for whoever recorded it.
             lines = [
-                replace(one, at=at, slip=slip, amount=-one.amount, note=f"Undoes slip {one.slip}")
+                on_this_slip(one, amount=-one.amount, note=f"Undoes slip {one.slip}")
                 for one in reversed(written[payment.reverses_id])
             ]
         elif payment.purchase_id:
             collected, taker = payment.kind == Payment.Kind.DEBT, takers[payment.purchase_id]
             kind = "collection" if collected else "correction"
-            line = replace(sales[payment.purchase_id], at=at, slip=slip, kind=kind, split=Split())
+            line = on_this_slip(sales[payment.purchase_id], kind=kind, split=Split())
             lines = [
                 replace(line, method=payment.was, amount=-payment.amount, cashier=taker),
                 replace(line, method=payment.method, cashier=cashier if collected else taker),
@@ -139,4 +153,5 @@ def _winnings_line(payment: Payment, cashier: str) -> Line:
         amount=-payment.paid_out,
         cashier=cashier,
         note="Overpayment taken back" if payment.incoming else "",
+        revision=payment.revision,
     )

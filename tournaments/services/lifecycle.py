@@ -1,5 +1,6 @@
 """Publishing and starting an event, and closing its books."""
 
+from collections.abc import Collection
 from typing import Any
 
 from django.utils import timezone
@@ -8,10 +9,13 @@ from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import clean_reason
 from tournaments.services import clock, payouts, seating
+from tournaments.services.cash_closing import open_items
 from tournaments.services.change import Actor, Change, Duty, changing
 from tournaments.services.figures import Figures
+from tournaments.services.report import report_of
 
 Status = Tournament.Status
+UNCONFIRMED = "unconfirmed"
 
 
 def publish(actor: Actor, tournament: Tournament) -> None:
@@ -26,17 +30,47 @@ def publish(actor: Actor, tournament: Tournament) -> None:
             change.log("publish", "Published the structure sheet", undo={})
 
 
-def start(actor: Actor, tournament: Tournament) -> None:
+def start(
+    actor: Actor, tournament: Tournament, *, accepted: Collection[str] | None = None
+) -> list[str]:
+    """Gives its warnings. With `accepted`, any warning that is not among them refuses."""
     with changing(actor, tournament, Duty.FLOOR) as change:
         if tournament.started_at:
             raise RuleError("already_started", "The event has already started.")
+        warnings = start_warnings(tournament)
         change.set(started_at=timezone.now())
         seating.draw_seats(tournament)
         clock.start_clock(tournament)
+        if not tournament.entries.counted().exists() and not _may_still_enter(tournament):
+            raise RuleError(
+                "no_entries",
+                "Nobody is registered, and nobody could register after the start. "
+                "Register the players first.",
+            )
+        _refuse_unless_accepted(warnings, accepted)
         change.log("start", "Drew the seats and started the clock", undo={})
+        return warnings
 
 
-def close_books(actor: Actor, tournament: Tournament) -> None:
+def start_warnings(tournament: Tournament) -> list[str]:
+    """Late registration can fill a thin field, so this asks and does not refuse."""
+    registered = tournament.entries.counted()[:2].count()
+    if registered > 1:
+        return []
+    return ["Only one player is registered." if registered else "Nobody is registered yet."]
+
+
+def _may_still_enter(tournament: Tournament) -> bool:
+    if tournament.registration != Tournament.Registration.OPEN:
+        return tournament.registration_open
+    last_level = tournament.late_registration_level
+    return not clock.has_passed(tournament, last_level, tournament.close_after_break)
+
+
+def close_books(
+    actor: Actor, tournament: Tournament, *, accepted: Collection[str] | None = None
+) -> list[str]:
+    """Gives a warning for each thing left open. With `accepted`, any other warning refuses."""
     with changing(actor, tournament, Duty.DIRECT) as change:
         if tournament.status != Status.FINISHED:
             raise RuleError("not_finished", "The books can be closed once the event has finished.")
@@ -44,8 +78,18 @@ def close_books(actor: Actor, tournament: Tournament) -> None:
         if figures.field.waiting:
             raise RuleError("alternates_waiting", "Refund the alternates before closing the books.")
         payouts.refuse_if_unassigned(figures)
+        items = open_items(report_of(tournament), figures.locale)
+        warnings = [item.warning for item in items]
+        _refuse_unless_accepted(warnings, accepted)
         change.set(status=Status.CLOSED)
-        change.log("close_books", "Closed the books")
+        left_open = f", with {'; '.join(item.brief for item in items)}" if items else ""
+        change.log("close_books", f"Closed the books{left_open}")
+        return warnings
+
+
+def _refuse_unless_accepted(warnings: list[str], accepted: Collection[str] | None) -> None:
+    if accepted is not None and (unseen := [one for one in warnings if one not in accepted]):
+        raise RuleError(UNCONFIRMED, f"Nothing was done. Check this first: {' '.join(unseen)}")
 
 
 def reopen_books(actor: Actor, tournament: Tournament, reason: str) -> None:

@@ -46,7 +46,7 @@ def pay(
 ) -> list[Payment]:
     """All that is due to this entry's player, or `amount` of it, prize first, on one slip.
 
-    `shown` is what the cashier's page said was due.
+    `shown` is what the cashier's page said was due. A satellite's seat is handed over whole.
     """
     _check_method(method, PAYOUT_METHODS)
     with changing(actor, entry.tournament, Duty.DESK) as change:
@@ -70,7 +70,10 @@ def take_back(
     amount: int | None = None,
     shown: int | None = None,
 ) -> list[Payment]:
-    """What a correction left this entry's player overpaid by, or `amount` of it."""
+    """What a correction left this entry's player overpaid by, or `amount` of it.
+
+    A satellite's seat comes back whole, and any smaller prize is then due in money.
+    """
     _check_method(method, PAYOUT_METHODS)
     with changing(actor, entry.tournament, Duty.DESK) as change:
         catch_up(change)
@@ -156,13 +159,10 @@ def debts_elsewhere(tournament: Tournament, player_ids: Iterable[int]) -> dict[i
 
     A player who owes nothing is left out.
     """
-    theirs = Purchase.objects.standing().filter(entry__player__in=list(player_ids), price__gt=0)
+    theirs = Purchase.objects.standing().filter(entry__player__in=player_ids, price__gt=0)
     owed = with_method(theirs.exclude(tournament=tournament)).filter(paid_by=Method.OWED)
-    sums = list(
-        owed.order_by("tournament")
-        .values_list("entry__player", "tournament")
-        .annotate(Sum("price"))
-    )
+    by_event = owed.order_by("tournament").values_list("entry__player", "tournament")
+    sums = list(by_event.annotate(Sum("price")))
     events = Tournament.objects.in_bulk({event_id for _, event_id, _ in sums})
     found = defaultdict(list)
     for player_id, event_id, amount in sums:
@@ -182,6 +182,8 @@ def _write_slip(
     kinds = [Kind.PRIZE] if method == TICKET else [Kind.PRIZE, Kind.BOUNTY]
     sign = -1 if incoming else 1
     open_amounts = {kind: max(sign * winnings.balance(kind), 0) for kind in kinds}
+    if method == TICKET and winnings.seat_value:
+        open_amounts = {Kind.PRIZE: _whole_seat(figures, winnings, amount, incoming=incoming)}
     most = sum(open_amounts.values())
     if not most:
         raise invalid("method", "A seat or ticket stands for a prize, not for bounties.")
@@ -197,6 +199,17 @@ def _write_slip(
                 _write(change, number, entry=winnings.entry, place=winnings.place, **details)
             )
     return slip
+
+
+def _whole_seat(figures: Figures, winnings: Winnings, amount: int | None, *, incoming: bool) -> int:
+    seat = winnings.seat_to_return if incoming else winnings.seat_to_give
+    if not seat:
+        lacks = "holds no seat to take back" if incoming else "is not due a whole seat"
+        raise invalid("method", f"{winnings.entry.player} {lacks}. Settle this in money.")
+    if amount not in {None, seat}:
+        moved = "taken back" if incoming else "handed over"
+        raise invalid("amount", f"A seat is {moved} whole, at {figures.money(seat)}.")
+    return seat
 
 
 def _settle(change: Change, purchase: Purchase, kind: str, was: str, method: str) -> Payment:

@@ -14,8 +14,10 @@ from django.db.models import Sum
 
 from tournaments.models import CashCount, Method, Payment, Purchase, Tournament
 from tournaments.models.cash import METHOD_NAMES
+from tournaments.models.row_order import moment
 from tournaments.services import change
 from tournaments.services.agreements import remaining_prizes
+from tournaments.services.cash_counts import Counts, counts_of
 from tournaments.services.figures import Figures
 from tournaments.services.ledger import Line, ledger_of
 from tournaments.services.payments import MONEY_METHODS, debts
@@ -89,6 +91,8 @@ class Report:
     chips_in_play: int
     count: CashCount | None
     cash_moved_at: datetime | None
+    counts: Counts = field(default_factory=Counts)
+    count_is_stale: bool = False  # cash has moved since it was counted
 
     @property
     def total_in(self) -> int:
@@ -131,10 +135,12 @@ class Report:
         return None if self.cash_counted is None else self.cash_counted - self.cash_expected
 
     @property
-    def count_is_stale(self) -> bool:
-        if self.count is None or self.count.cash is None or self.cash_moved_at is None:
+    def chip_count_is_stale(self) -> bool:
+        """Chips were sold or taken out of play after they were counted."""
+        count = self.counts.chips
+        if count is None or count.chips is None:
             return False
-        return self.cash_moved_at > self.count.created_at
+        return count.chips_in_play not in {None, self.chips_in_play}
 
     @property
     def chips_removed(self) -> int:
@@ -172,7 +178,8 @@ def _read(event: Tournament) -> Report:
     came_in = Counter({method: takings.money_in for method, takings in by_method.items()})
     paid = _tally(lines, lambda line: line.kind, dict(Kind.choices))
     held = event.purchases.standing().filter(entry__in=event.entries.waiting().values("pk"))
-    moved = (line.at for line in lines if line.method == Method.CASH and line.kind != "correction")
+    moved = [line for line in lines if line.method == Method.CASH and line.kind != "correction"]
+    counts = counts_of(event)
     return Report(
         tournament=event,
         by_kind=_tally(sales, lambda line: line.item, dict(Purchase.Kind.choices)),
@@ -200,9 +207,17 @@ def _read(event: Tournament) -> Report:
         debts=list(debts(event).select_related("entry__player")),
         chips_issued=figures.sold.chips,
         chips_in_play=figures.chips_in_play,
-        count=event.cash_counts.select_related("cashier").last(),
-        cash_moved_at=max(moved, default=None),
+        count=counts.combined,
+        cash_moved_at=moved[-1].at if moved else None,
+        counts=counts,
+        count_is_stale=bool(moved) and _counted_before(counts.cash, moved[-1]),
     )
+
+
+def _counted_before(count: CashCount | None, line: Line) -> bool:
+    if count is None or count.cash is None:
+        return False
+    return moment(count.revision, count.created_at) < line.moment
 
 
 def _tally(

@@ -145,9 +145,11 @@ def _chips(report: Report) -> Section:
         lines.append(
             Line(_over_or_short(report.chips_difference), (report.chips_difference,), True)
         )
-    note = (
-        "Rounding up at colour-ups adds a few chips." if (report.chips_difference or 0) > 0 else ""
-    )
+    note = ""
+    if report.chip_count_is_stale:
+        note = "Chips have come into play or left it since they were counted, so count them again."
+    elif (report.chips_difference or 0) > 0:
+        note = "Rounding up at colour-ups adds a few chips."
     return Section("Chips", ("", "Chips"), lines, note)
 
 
@@ -202,7 +204,8 @@ def _unsettled(report: Report) -> Section:
         if one.due:
             lines.append(Line(f"{name}: winnings", (Amount(one.due), Amount(0))))
         if one.overpaid:
-            lines.append(Line(f"{name}: overpaid", (Amount(0), Amount(one.overpaid))))
+            seat = ", holds a seat" if one.seat_to_return else ""
+            lines.append(Line(f"{name}: overpaid{seat}", (Amount(0), Amount(one.overpaid))))
     for debt in report.debts:
         what = f"{debt.get_kind_display().lower()}, receipt {debt.number}"
         lines.append(Line(f"{debt.entry.player}: {what}", (Amount(0), Amount(debt.price))))

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from tournaments.models import AgreedPrize, Entry, Payment
+from tournaments.models import AgreedPrize, Entry, Payment, Tournament
+from tournaments.models.cash import TICKET
 from tournaments.rules.errors import RuleError
 from tournaments.services.figures import Figures
 from tournaments.services.payouts import refuse_if_unassigned
@@ -20,6 +21,7 @@ class Winnings:
     bounties: int
     payments: tuple[Payment, ...]  # of winnings, over all the player's entries
     prizes_fixed: bool
+    seat_value: int = 0  # in a satellite
 
     def balance(self, kind: str) -> int:
         """Above zero the house owes. A prize that may yet change is neither due nor overpaid."""
@@ -41,6 +43,24 @@ class Winnings:
     @property
     def overpaid(self) -> int:
         return max(-self.balance(Kind.PRIZE), 0) + max(-self.balance(Kind.BOUNTY), 0)
+
+    @property
+    def seat_held(self) -> int:
+        """What was handed over as a seat or ticket, and not taken back."""
+        return sum(payment.paid_out for payment in self.payments if payment.method == TICKET)
+
+    @property
+    def seat_to_give(self) -> int:
+        """A seat is given whole, even to someone who was paid money for a lower place."""
+        if not self.seat_value or self.balance(Kind.PRIZE) <= 0:
+            return 0
+        return max(self.prize - self.prize % self.seat_value - self.seat_held, 0)
+
+    @property
+    def seat_to_return(self) -> int:
+        """A seat comes back whole, even from someone who has still won a smaller prize."""
+        overpaid = self.seat_value and self.balance(Kind.PRIZE) < 0
+        return self.seat_held if overpaid and self.seat_held > self.prize else 0
 
     @property
     def slips(self) -> list[int]:
@@ -67,15 +87,14 @@ def all_winnings(figures: Figures) -> list[Winnings]:
     paid: dict[int, list[Payment]] = defaultdict(list)
     for payment in event.payments.standing().winnings().select_related("entry"):
         paid[payment.entry.player_id].append(payment)
-    found = []
+    found, seat = [], _seat_value(event)
     for result in winners_of(event, also=paid):
         payments = tuple(paid.pop(result.entry.player_id, ()))
-        found.append(
-            Winnings(result.entry, result.place, result.prize, result.bounties, payments, fixed)
-        )
+        won = (result.place, result.prize, result.bounties)
+        found.append(Winnings(result.entry, *won, payments, fixed, seat))
     # Whoever is left was paid, and has had their entry voided since.
     return found + [
-        Winnings(rows[-1].entry, None, 0, 0, tuple(rows), fixed) for rows in paid.values()
+        Winnings(rows[-1].entry, None, 0, 0, tuple(rows), fixed, seat) for rows in paid.values()
     ]
 
 
@@ -93,7 +112,12 @@ def winnings_of(figures: Figures, entry: Entry) -> Winnings:
         bounties=sum(figures.bounties.won[one.pk] for one in counted),
         payments=tuple(Payment.objects.standing().winnings().filter(entry__in=entries)),
         prizes_fixed=prize_refusal(figures) is None,
+        seat_value=_seat_value(event),
     )
+
+
+def _seat_value(event: Tournament) -> int:
+    return (event.seat_value or 0) if event.is_satellite else 0
 
 
 def place_and_prize(figures: Figures, entry: Entry) -> tuple[int | None, int]:

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from tournaments.views import cash_desk, cash_report, players, receipts
+from tournaments.views import cash_closing, cash_desk, cash_report, players, receipts
 
 cash = [
     path("", cash_desk.desk, name="cash-desk"),
@@ -23,6 +23,7 @@ cash = [
 ]
 urlpatterns = [
     path("events/<int:event_id>/cash/", include(cash)),
+    path("events/<int:event_id>/closing-up/", cash_closing.closing_up, name="closing-up"),
     path("events/<int:event_id>/bounties/", cash_desk.bounties, name="bounties"),
     path("players/", players.player_list, name="players"),
     path("players/new/", players.edit, name="new-player"),

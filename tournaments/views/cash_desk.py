@@ -6,22 +6,23 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from tournaments.models import Method, Tournament
+from tournaments.forms.cash import ListForm, PaymentForm
+from tournaments.models import Entry, Payment, Player, Tournament
 from tournaments.models.cash import METHOD_NAMES, TICKET
-from tournaments.rules.errors import invalid
-from tournaments.rules.parsing import parse_amount, typed_amount
+from tournaments.rules.parsing import typed_amount
 from tournaments.services import history, payments
 from tournaments.services.bounty_board import board_of
 from tournaments.services.figures import Figures
 from tournaments.services.roles import Duty
 from tournaments.services.search import name_matches
-from tournaments.services.winnings import Winnings, all_winnings, prize_refusal, winnings_of
+from tournaments.services.winnings import all_winnings, prize_refusal, winnings_of
 from tournaments.views.actions import entry_of, event_action, event_page
 
 PAGE = 50
 _SHORT_LIST = 20
 _SEARCH_FROM = 10
 _LATEST = 6
+_MONEY_CHOICES = [(method, METHOD_NAMES[method]) for method in payments.MONEY_METHODS]
 
 
 @event_page(Duty.DESK)
@@ -33,18 +34,21 @@ def desk_context(request: HttpRequest, event: Tournament) -> dict[str, Any]:
     """The admin's page shows the same."""
     figures = Figures(event)
     everyone, debts = all_winnings(figures), payments.debts(event).select_related("entry__player")
+    asked = ListForm(request.GET).read()
     shown = [one for one in everyone if one.due or one.payments]
-    if typed := request.GET.get("q", "").strip():
+    if typed := asked["q"]:
         named = event.entries.filter(name_matches(typed, "player__folded"))
         ids = set(named.values_list("player", flat=True))
         shown = [one for one in shown if one.entry.player_id in ids]
     shown.sort(key=lambda one: (not one.overpaid, not one.due, one.place is None))
     latest = event.history.filter(kind__in=payments.UNDOERS).select_related("actor")[:_LATEST]
-    owed = list(debts)
+    owed, page = list(debts), Paginator(shown, PAGE).get_page(asked["page"])
     return {
         "event": event,
         "q": typed,
-        "page": Paginator(shown, PAGE).get_page(request.GET.get("page")),
+        "page": page,
+        "earlier_debts": _earlier_debts(event),
+        "methods": _MONEY_CHOICES,
         "searchable": typed or len(shown) > _SEARCH_FROM,
         "refusal": prize_refusal(figures),
         "due": sum(one.due for one in everyone),
@@ -58,74 +62,74 @@ def desk_context(request: HttpRequest, event: Tournament) -> dict[str, Any]:
     }
 
 
+def _earlier_debts(event: Tournament) -> list[tuple[Player, payments.Debt]]:
+    """What this event's players owe from other events."""
+    here = event.entries.exclude(status=Entry.Status.VOID).values_list("player", flat=True)
+    owing = payments.debts_elsewhere(event, here)
+    players = Player.objects.filter(pk__in=owing).order_by("folded", "id")
+    return [(player, debt) for player in players for debt in owing[player.pk]]
+
+
 @event_page(Duty.DESK)
 def winnings_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> HttpResponse:
     figures = Figures(event)
     winnings = winnings_of(figures, entry_of(event, entry_id))
-    debts = payments.debts(event).filter(entry__player=winnings.entry.player_id)
+    player_id = winnings.entry.player_id
+    debts = payments.debts(event).filter(entry__player=player_id)
     context = {
         "event": event,
         "winnings": winnings,
         "refusal": prize_refusal(figures),
         "extras": event.extra_prizes.filter(place=winnings.place or 0),
         "owes": sum(purchase.price for purchase in debts),
-        "methods": payout_methods(event),
-        "usual": usual_method(event, winnings),
+        "elsewhere": payments.debts_elsewhere(event, [player_id]).get(player_id, []),
+        "methods": _MONEY_CHOICES,
         "due": typed_amount(winnings.due, event.currency, figures.locale),
         "overpaid": typed_amount(winnings.overpaid, event.currency, figures.locale),
     }
     return render(request, "cash/winnings.html", context)
 
 
-def payout_methods(event: Tournament) -> list[tuple[str, str]]:
-    methods = payments.PAYOUT_METHODS if event.is_satellite else payments.MONEY_METHODS
-    return [(method, METHOD_NAMES[method]) for method in methods]
-
-
-def usual_method(event: Tournament, winnings: Winnings) -> str:
-    won_a_seat = event.is_satellite and winnings.due == winnings.prize == event.seat_value
-    return TICKET if won_a_seat else Method.CASH
-
-
 @event_action(Duty.DESK)
 def pay(request: HttpRequest, event: Tournament, entry_id: int) -> str:
-    entry, figures = entry_of(event, entry_id), Figures(event)
-    slip = payments.pay(request.user, entry, **_terms(request, figures))
-    total = figures.money(sum(payment.amount for payment in slip))
-    return f"Paid {entry.player} {total}. Slip {slip[0].number} is ready to sign."
+    entry = entry_of(event, entry_id)
+    slip = payments.pay(request.user, entry, **PaymentForm(event.currency, request.POST).read())
+    verb = "Gave" if slip[0].method == TICKET else "Paid"
+    paid = f"{verb} {entry.player} {_what(event, slip)}. Slip {slip[0].number} is ready to sign."
+    return paid + _still_open(entry, slip)
 
 
 @event_action(Duty.DESK)
 def take_back(request: HttpRequest, event: Tournament, entry_id: int) -> str:
-    entry, figures = entry_of(event, entry_id), Figures(event)
-    slip = payments.take_back(request.user, entry, **_terms(request, figures))
-    total = figures.money(sum(payment.amount for payment in slip))
-    return f"Took {total} back from {entry.player}, on slip {slip[0].number}."
+    entry, terms = entry_of(event, entry_id), PaymentForm(event.currency, request.POST).read()
+    slip = payments.take_back(request.user, entry, **terms)
+    taken = f"Took {_what(event, slip)} back from {entry.player}, on slip {slip[0].number}."
+    return taken + _still_open(entry, slip)
+
+
+def _what(event: Tournament, slip: list[Payment]) -> str:
+    total = Figures(event).money(sum(payment.amount for payment in slip))
+    return f"the seat ({total})" if slip[0].method == TICKET else total
+
+
+def _still_open(entry: Entry, slip: list[Payment]) -> str:
+    """A seat moves whole, which can leave money to go the other way."""
+    if slip[0].method != TICKET:
+        return ""
+    figures = Figures(entry.tournament)
+    winnings = winnings_of(figures, entry)
+    if winnings.overpaid:
+        return f" Now take back {figures.money(winnings.overpaid)}."
+    return f" Now pay {figures.money(winnings.due)}." if winnings.due else ""
 
 
 @event_page(Duty.VIEW)
 def bounties(request: HttpRequest, event: Tournament) -> HttpResponse:
-    board = board_of(Figures(event))
+    board, asked = board_of(Figures(event)), ListForm(request.GET).read()
     context = {
         "event": event,
         "board": board,
-        "page": Paginator(board.hunters, PAGE).get_page(request.GET.get("page")),
-        "claims": Paginator(board.claims, PAGE).get_page(request.GET.get("earlier")),
+        "page": Paginator(board.hunters, PAGE).get_page(asked["page"]),
+        "claims": Paginator(board.claims, PAGE).get_page(asked["earlier"]),
     }
     return render(request, "cash/bounties.html", context)
-
-
-def shown_amount(request: HttpRequest) -> int:
-    """The amount, in minor units, that the form was drawn with."""
-    text = request.POST.get("shown", "")
-    if not (text.isascii() and text.isdigit() and len(text) < 19):
-        raise invalid("shown", "The form did not say what amount it showed. Reload the page.")
-    return int(text)
-
-
-def _terms(request: HttpRequest, figures: Figures) -> dict[str, Any]:
-    amount = None
-    if "amount" in request.POST:
-        amount = parse_amount(request.POST["amount"], figures.tournament.currency, figures.locale)
-    method = request.POST.get("method", Method.CASH)
-    return {"method": method, "amount": amount, "shown": shown_amount(request)}

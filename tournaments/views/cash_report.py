@@ -25,9 +25,8 @@ from tournaments.views.receipts import purchase_of
 
 @event_page(Duty.DESK)
 def report(request: HttpRequest, event: Tournament) -> HttpResponse:
-    last = event.cash_counts.values("opening_float", "cash", "chips").last()
     posted = request.POST if request.method == "POST" else None
-    form, status = CountForm(event.currency, posted, initial=last), 400 if posted else 200
+    form, status = CountForm(event.currency, posted), 400 if posted else 200
     if form.is_valid():
         try:
             cash_counts.record_count(request.user, event, **form.cleaned_data)
@@ -35,17 +34,22 @@ def report(request: HttpRequest, event: Tournament) -> HttpResponse:
             show_refusal(form, error)
             status = status_of(error)
         else:
-            messages.success(request, "The count is saved.")
+            messages.success(request, f"Saved: {_figures_saved(form)}.")
             return redirect("cash-report", event.pk)
     figures = report_of(event)
     context = {
         "event": event,
         "form": form,
         "report": figures,
+        "last_count": event.history.filter(kind="cash_count", undone_at=None).first(),
         "sections": sections_of(figures),
         "verdict": verdict(figures, current_venue().locale),
     }
     return render(request, "cash/report.html", context, status=status)
+
+
+def _figures_saved(form: CountForm) -> str:
+    return ", ".join(str(form[name].label).lower() for name in form.cleaned_data)
 
 
 @event_page(Duty.DESK)

@@ -8,6 +8,7 @@ from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from tournaments.forms.cash import CorrectionForm, ListForm, MethodForm, SellingForm, VoidForm
 from tournaments.models import Method, Purchase, Tournament
 from tournaments.models.cash import METHOD_NAMES
 from tournaments.rules.errors import RuleError
@@ -16,8 +17,8 @@ from tournaments.services import payments, purchases, voids
 from tournaments.services.figures import Figures
 from tournaments.services.roles import Duty
 from tournaments.services.search import name_matches
-from tournaments.views.actions import event_action, event_page, to_id
-from tournaments.views.cash_desk import PAGE, shown_amount
+from tournaments.views.actions import event_action, event_page
+from tournaments.views.cash_desk import PAGE
 
 _BUYERS_A_PAGE = 450
 _VIEWS = {"": "All", "owed": "Still owed", "void": "Void"}
@@ -25,7 +26,8 @@ _VIEWS = {"": "All", "owed": "Still owed", "void": "Void"}
 
 @event_page(Duty.DESK)
 def receipts(request: HttpRequest, event: Tournament) -> HttpResponse:
-    typed, view = request.GET.get("q", "").strip(), request.GET.get("show", "")
+    asked = ListForm(request.GET).read()
+    typed, view = asked["q"], asked["show"]
     rows = payments.debts(event) if view == "owed" else payments.with_method(event.purchases.all())
     if view == "void":
         rows = rows.exclude(void=None)
@@ -34,7 +36,7 @@ def receipts(request: HttpRequest, event: Tournament) -> HttpResponse:
         named = name_matches(typed, "entry__player__folded")
         rows = rows.filter(Q(number=int(typed)) if is_number else named)
     rows = rows.select_related("entry__player", "cashier", "void__cashier").order_by("-number")
-    page = Paginator(rows, PAGE).get_page(request.GET.get("page"))
+    page = Paginator(rows, PAGE).get_page(asked["page"])
     context = {"event": event, "page": page, "q": typed, "view": view, "views": _VIEWS}
     return render(request, "cash/receipts.html", context)
 
@@ -57,16 +59,14 @@ def purchase_dialog(request: HttpRequest, event: Tournament, purchase_id: int) -
 @event_action(Duty.DESK)
 def collect(request: HttpRequest, event: Tournament, purchase_id: int) -> str:
     purchase = purchase_of(event, purchase_id)
-    payments.collect(request.user, purchase, request.POST.get("method", Method.CASH))
+    payments.collect(request.user, purchase, **MethodForm(request.POST).read())
     return f"Collected {Figures(event).money(purchase.price)} from {purchase.entry.player}."
 
 
 @event_action(Duty.DESK)
 def correct_method(request: HttpRequest, event: Tournament, purchase_id: int) -> str:
-    purchase, given = purchase_of(event, purchase_id), request.POST
-    payment = payments.correct_method(
-        request.user, purchase, given.get("method", ""), shown=given.get("was", "")
-    )
+    purchase, given = purchase_of(event, purchase_id), CorrectionForm(request.POST).read()
+    payment = payments.correct_method(request.user, purchase, given["method"], shown=given["was"])
     return f"Receipt {purchase.number} now says “{payment.get_method_display().lower()}”."
 
 
@@ -75,7 +75,7 @@ def void(request: HttpRequest, event: Tournament, purchase_id: int) -> str:
     purchase = purchase_of(event, purchase_id)
     with transaction.atomic():
         before = list(purchase.entry.purchases.standing().values_list("pk", flat=True))
-        voids.void_purchase(request.user, purchase, request.POST.get("reason", ""))
+        voids.void_purchase(request.user, purchase, **VoidForm(request.POST).read())
         refunds = event.voids.filter(purchase__in=before, method__in=payments.MONEY_METHODS)
         back = [(row.method, row.purchase.price) for row in refunds.order_by("method")]
     sums = [
@@ -88,16 +88,16 @@ def void(request: HttpRequest, event: Tournament, purchase_id: int) -> str:
 
 @event_page(Duty.DESK)
 def sell_to_many(request: HttpRequest, event: Tournament) -> HttpResponse:
-    offers = purchases.offers_of(event)
+    offers, asked = purchases.offers_of(event), ListForm(request.GET).read()
     usual = offers.get(Purchase.Kind.ADDON) or next(iter(offers.values()), None)
-    offer = offers.get(request.GET.get("kind", ""), usual)
+    offer = offers.get(asked["kind"], usual)
     context: dict[str, object] = {"event": event, "offers": offers.values(), "offer": offer}
     if offer:
         standing = event.purchases.standing().filter(kind=offer.kind).order_by()
         bought = dict(standing.values_list("entry").annotate(total=Count("*")))
         playing = event.entries.active().select_related("player")
         playing = playing.order_by("table", "seat", "player__folded", "number")
-        page = Paginator(playing, _BUYERS_A_PAGE).get_page(request.GET.get("page"))
+        page = Paginator(playing, _BUYERS_A_PAGE).get_page(asked["page"])
         buyers = [
             {
                 "entry": entry,
@@ -118,11 +118,16 @@ def sell_to_many(request: HttpRequest, event: Tournament) -> HttpResponse:
 
 @event_action(Duty.DESK)
 def sell_to_chosen(request: HttpRequest, event: Tournament) -> str:
-    given, shown, figures = request.POST, shown_amount(request), Figures(event)
-    ids = [to_id(text, "player") for text in given.getlist("entry")]
+    return sell_as_shown(request, event, SellingForm(request.POST))
+
+
+def sell_as_shown(request: HttpRequest, event: Tournament, form: SellingForm) -> str:
+    """Sells to all who were ticked, unless the price has changed since the page was drawn."""
+    given, figures = form.read(), Figures(event)
+    shown = given["shown"]
     with transaction.atomic():
         sold = purchases.sell_to_many(
-            request.user, event, ids, given.get("kind", ""), given.get("method", Method.CASH)
+            request.user, event, given["entry"], given["kind"], given["method"]
         )
         if sold[0].price != shown:
             raise RuleError(

@@ -1,0 +1,52 @@
+"""The forms of the admin's pages for running an event."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from tournaments.forms.cash import ActionForm, EntriesField, SellingForm
+from tournaments.forms.fields import ChipsField
+from tournaments.models import Entry
+
+
+class OfferButtonForm(SellingForm):
+    """The page has a button for each offer, and so the price of each."""
+
+    def __init__(self, data: QueryDict) -> None:
+        shown = data.copy()
+        shown["shown"] = data.get(f"shown-{data.get('kind')}", "")
+        super().__init__(shown)
+
+
+class TickedForm(forms.Form):
+    entry = EntriesField(required=False)
+
+    def ids(self) -> list[int]:
+        return self.cleaned_data["entry"] if self.is_valid() else []
+
+
+class StacksForm(ActionForm):
+    """A box for each of these entries, filled with its last count."""
+
+    def __init__(self, entries: Iterable[Entry], *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.entries = {f"stack-{entry.pk}": entry for entry in entries}
+        for name, entry in self.entries.items():
+            self.fields[name] = ChipsField(
+                label=str(entry.player),
+                required=False,
+                initial=entry.chips,
+                show_hidden_initial=True,
+                widget=forms.TextInput({"size": 12}),
+            )
+
+    def rows(self) -> list[tuple[Entry, forms.BoundField]]:
+        return [(entry, self[name]) for name, entry in self.entries.items()]
+
+    def changes(self) -> list[tuple[int, int]]:
+        """Only what was typed over, so that an old page does not undo another device's count."""
+        typed = self.read()
+        changed = (name for name in self.changed_data if typed[name] is not None)
+        return [(self.entries[name].pk, typed[name]) for name in changed]
