@@ -3,16 +3,21 @@ from typing import Any
 from zoneinfo import available_timezones
 
 import tzlocal
+from babel import numbers
+from babel.core import default_locale, get_global
 from django import forms
 from django.contrib.auth import authenticate
 from django.contrib.auth.forms import AuthenticationForm, UsernameField
 from django.contrib.auth.models import User
 from django.http import HttpRequest
+from django.utils.translation import to_locale
 
+from tournaments.forms.venue import locale_choices
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_NAME
-from tournaments.rules.money import check_currency
+from tournaments.rules.money import DEFAULT_LOCALE, check_currency
 from tournaments.rules.names import one_line
+from tournaments.services.accounts import has_token
 
 ROLE_CHOICES = [("Cashier", "Cashier"), ("Floor", "Floor"), ("Director", "Director")]
 MAX_PASSWORD = 200
@@ -39,6 +44,26 @@ def time_zone_choices() -> list[tuple[str, str]]:
     return [(zone, zone.replace("_", " ")) for zone in sorted(available_timezones())]
 
 
+def likely_locale(accept_language: str) -> str:
+    """The browser's first language that is on the list, or else this computer's."""
+    known = dict(locale_choices())
+    tags = [to_locale(tag.partition(";")[0].strip()) for tag in accept_language.split(",")[:20]]
+    for tag in [*tags, default_locale("LC_NUMERIC") or ""]:
+        language, *rest = tag.split("_")
+        # "de" is likely de_Latn_DE, and "zh_TW" is listed as zh_Hant_TW.
+        likely = get_global("likely_subtags")
+        _, script, territory = (likely.get(tag) or likely.get(language) or "__").split("_")
+        territory = rest[-1] if rest else territory
+        for code in (tag, f"{language}_{territory}", f"{language}_{script}_{territory}"):
+            if code in known:
+                return code
+    return DEFAULT_LOCALE
+
+
+def likely_currency(locale: str) -> str:
+    return next(iter(numbers.get_territory_currencies(locale.rpartition("_")[2])), "USD")
+
+
 class SignInForm(AuthenticationForm):
     error_messages = AuthenticationForm.error_messages | {
         "invalid_login": "That username and password do not match an active account. "
@@ -57,13 +82,36 @@ class NewPasswordForm(forms.Form):
         return again
 
 
-class OwnPasswordForm(NewPasswordForm):
+class ResetPasswordForm(NewPasswordForm):
+    """A new password for an account. It offers to revoke the API token, if there is one."""
+
+    revoke = forms.BooleanField(
+        label="Also revoke the API token",
+        required=False,
+        help_text="Tick this if someone else may have had the password. Otherwise the token "
+        "keeps working.",
+    )
+
+    def __init__(self, account: User, *args: Any) -> None:
+        super().__init__(*args)
+        self.account = account
+        if not has_token(account):
+            del self.fields["revoke"]
+
+    def token_notice(self) -> str:
+        """What became of the token, to follow the confirmation."""
+        if "revoke" not in self.fields:
+            return ""
+        return f" The API token {'still works' if has_token(self.account) else 'is revoked'}."
+
+
+class OwnPasswordForm(ResetPasswordForm):
     current = password_field("Current password", purpose="current")
     field_order = ["current"]
 
     def __init__(self, request: HttpRequest, account: User, *args: Any) -> None:
-        super().__init__(*args)
-        self.request, self.account = request, account
+        super().__init__(account, *args)
+        self.request = request
         if not account.has_usable_password():
             del self.fields["current"]
 
@@ -78,6 +126,12 @@ class FirstAccountForm(NewPasswordForm):
     username = UsernameField(max_length=MAX_NAME, widget=forms.TextInput({"autofocus": True}))
     venue_name = forms.CharField(
         label="Name", max_length=MAX_NAME, required=False, help_text="It heads every printed sheet."
+    )
+    locale = forms.ChoiceField(
+        label="Numbers and dates",
+        choices=locale_choices,
+        required=False,
+        help_text="How they are written, and how a typed 1.500 is read.",
     )
     time_zone = forms.ChoiceField(choices=time_zone_choices)
     currency = forms.CharField(help_text="A code such as USD, EUR or GBP. An event can differ.")

@@ -14,7 +14,7 @@ from tournaments.services.venue import time_zones
 
 
 @cache
-def _locales() -> list[tuple[str, str]]:
+def locale_choices() -> list[tuple[str, str]]:
     """Named from English alone: loading each locale's own data would take seconds."""
     english, found = Locale("en"), []
     for code in localedata.locale_identifiers():
@@ -42,7 +42,7 @@ class VenueForm(forms.Form):
     locale = forms.CharField(
         label="Numbers and dates",
         help_text="How they are written, and how a typed 1.500 is read.",
-        widget=forms.Select(choices=CallableChoiceIterator(_locales)),
+        widget=forms.Select(choices=CallableChoiceIterator(locale_choices)),
     )
     currency = forms.CharField(label="Currency of new events", help_text="Such as USD or EUR.")
     min_left_percent = PercentField(

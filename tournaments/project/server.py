@@ -3,6 +3,8 @@
 import errno
 import os
 import socket
+import sys
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
@@ -11,6 +13,10 @@ from waitress.server import TcpWSGIServer
 
 from tournaments.rules.limits import MAX_FILE_BYTES
 
+MOST_CONNECTIONS = 500  # Windows can watch 512 sockets
+WANTED_FILES = 4096
+# For the database, templates, static files and uploads.
+SPARE_FILES = 100
 CROWD = 100
 IDLE_SECONDS_IN_A_CROWD = 1
 
@@ -27,6 +33,21 @@ class Server(TcpWSGIServer):
                 busy = channel.request or channel.requests or channel.total_outbufs_len
                 if not busy and channel.last_activity < now - IDLE_SECONDS_IN_A_CROWD:
                     channel.will_close = True
+
+
+def raise_open_files() -> int:
+    """Raises this process's limit on open files as far as is useful and allowed, and gives it."""
+    if sys.platform == "win32":
+        return WANTED_FILES
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft == resource.RLIM_INFINITY or soft >= WANTED_FILES:
+        return WANTED_FILES
+    wanted = WANTED_FILES if hard == resource.RLIM_INFINITY else min(WANTED_FILES, hard)
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    return resource.getrlimit(resource.RLIMIT_NOFILE)[0]
 
 
 def take_port(host: str, port: int) -> socket.socket:
@@ -47,7 +68,7 @@ def listen(application: Any, listener: socket.socket) -> Server:
     options: dict[str, Any] = {
         "ident": "Final Table",
         "threads": 8,
-        "connection_limit": 500,  # Windows can watch 512 sockets
+        "connection_limit": min(MOST_CONNECTIONS, max(raise_open_files() - SPARE_FILES, 20)),
         "channel_timeout": 30,
         "cleanup_interval": 1,
         "asyncore_use_poll": True,

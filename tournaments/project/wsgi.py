@@ -2,9 +2,13 @@ import os
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.db.backends.signals import connection_created
+
+from tournaments.services.locks import mark_as_server
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tournaments.project.settings")
 application = get_wsgi_application()
+connection_created.connect(mark_as_server)
 
 if settings.SECRET_KEY_IN_DATABASE:
     from django.db import connection

@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from axes.utils import reset as forget_failed_sign_ins
+from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.models import Group, User
 from django.contrib.auth.password_validation import validate_password
+from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from rest_framework.authtoken.models import Token
 
-from tournaments.models import SecretKey
+from tournaments.models import SecretKey, SignInLink
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.names import clean_text
 from tournaments.services import history
@@ -71,7 +73,9 @@ def edit_account(actor: Actor, account: User, role: str, full_name: str) -> None
 def set_active(actor: Actor, account: User, active: bool) -> None:
     """Accounts are never deleted, since the history names them."""
     with changing_staff(actor):
-        User.objects.filter(pk=account.pk).update(is_active=active)
+        # Reactivating too, for the sessions of an account that was switched off some other way.
+        if User.objects.filter(pk=account.pk, is_active=not active).update(is_active=active):
+            _sign_out(account)
         _keep_a_director(account)
         if not active:
             Token.objects.filter(user=account).delete()
@@ -80,8 +84,8 @@ def set_active(actor: Actor, account: User, active: bool) -> None:
     account.is_active = active
 
 
-def set_password(actor: Actor, account: User, password: str) -> None:
-    """Signs the account out everywhere, and lifts a lock-out."""
+def set_password(actor: Actor, account: User, password: str, *, revoke: bool = False) -> None:
+    """Signs the account out everywhere, and lifts a lock-out. `revoke` ends its API token too."""
     if actor != account:
         require(actor, Duty.DIRECT)
     _set_password(account, password)
@@ -89,6 +93,8 @@ def set_password(actor: Actor, account: User, password: str) -> None:
         account.save(update_fields=["password"])
         forget_failed_sign_ins(username=account.username)
         history.record(actor, None, "password_set", f"Set a new password for {account}")
+        if revoke:
+            _revoke(actor, account)
 
 
 def make_token(actor: Actor, account: User) -> str:
@@ -103,13 +109,28 @@ def make_token(actor: Actor, account: User) -> str:
 
 def revoke_token(actor: Actor, account: User) -> None:
     with changing_staff(actor):
-        if Token.objects.filter(user=account).delete()[0]:
-            history.record(actor, None, "token_revoked", f"Revoked the API token of {account}")
+        _revoke(actor, account)
+
+
+def has_token(account: User) -> bool:
+    return Token.objects.filter(user=account).exists()
 
 
 def shared_secret_key() -> str:
     key, _ = SecretKey.objects.get_or_create(pk=1, defaults={"value": secrets.token_urlsafe(50)})
     return key.value
+
+
+def _revoke(actor: Actor, account: User) -> None:
+    if Token.objects.filter(user=account).delete()[0]:
+        history.record(actor, None, "token_revoked", f"Revoked the API token of {account}")
+
+
+def _sign_out(account: User) -> None:
+    SignInLink.objects.filter(user=account).delete()
+    for session in list(Session.objects.all()):
+        if session.get_decoded().get(SESSION_KEY) == str(account.pk):
+            session.delete()
 
 
 def _free_username(username: str) -> str:

@@ -1,18 +1,16 @@
 """A backup is one SQLite file, whichever database it came from, with a checksum in its header."""
 
 import os
-import secrets
 import sqlite3
 import zlib
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from django.db import connection, transaction
 
 from tournaments.services import backup_rows, schema
+from tournaments.services.backup_drafts import working_file
 
-UNFINISHED = ".unfinished"
 _HEADER_BYTES = 100
 _SQLITE = b"SQLite format 3\0"
 # The two header fields that SQLite leaves to the application: "user version" and "application id".
@@ -36,17 +34,6 @@ def write(path: Path) -> None:
             os.fsync(folder)
         finally:
             os.close(folder)
-
-
-@contextmanager
-def working_file(folder: Path) -> Iterator[Path]:
-    path = folder / f"finaltable-{secrets.token_hex(8)}{UNFINISHED}"
-    path.touch(mode=0o600, exist_ok=False)
-    try:
-        yield path
-    finally:
-        for ending in ("", "-journal", "-wal", "-shm"):
-            Path(f"{path}{ending}").unlink(missing_ok=True)
 
 
 def clone(source: Path, target: Path, journal: str = "DELETE") -> None:

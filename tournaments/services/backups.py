@@ -3,7 +3,6 @@
 import re
 import shutil
 import sqlite3
-import time
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -15,6 +14,7 @@ from django.utils import timezone
 
 from tournaments.rules.errors import RuleError
 from tournaments.services import backup_file, history, schema
+from tournaments.services.backup_drafts import clear_abandoned
 from tournaments.services.roles import Actor, Duty, require
 from tournaments.services.storage import SENTENCES, Trouble, trouble_of
 
@@ -37,7 +37,7 @@ OCCASIONS = {each.slug: each for each in (PLAY, FINISH, UPGRADE, DOWNLOAD, REPLA
 SPARE_BYTES = 20 * 2**20
 DAMAGED = "damaged"
 _STAMP = "%Y%m%d-%H%M%S"
-_NAME = re.compile(rf"finaltable-(\d{{8}}-\d{{6}})-({'|'.join(OCCASIONS)})\.sqlite3")
+_NAME = re.compile(rf"finaltable-(?:(\d+)-)?(\d{{8}}-\d{{6}})-({'|'.join(OCCASIONS)})\.sqlite3")
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,7 @@ class Backup:
     taken_at: datetime
     occasion: Occasion
     size: int
+    number: int = 0  # in the order taken; 0 for one from before they were numbered
 
 
 def folder() -> Path:
@@ -53,19 +54,22 @@ def folder() -> Path:
 
 
 def kept() -> list[Backup]:
-    """Newest first. Other files in the folder are not ours to list or prune."""
+    """The last taken first, whatever the clock said. Other files are not ours to list or prune."""
     found = []
     for path in folder().glob("*.sqlite3"):
         if match := _NAME.fullmatch(path.name):
             with suppress(ValueError, FileNotFoundError):
-                taken_at = datetime.strptime(match[1], _STAMP).replace(tzinfo=UTC)
-                found.append(Backup(path, taken_at, OCCASIONS[match[2]], path.stat().st_size))
-    return sorted(found, key=lambda backup: backup.taken_at, reverse=True)
+                taken_at = datetime.strptime(match[2], _STAMP).replace(tzinfo=UTC)
+                size, number = path.stat().st_size, int(match[1] or 0)
+                found.append(Backup(path, taken_at, OCCASIONS[match[3]], size, number))
+    return sorted(found, key=lambda backup: (backup.number, backup.taken_at), reverse=True)
 
 
 def new_path(occasion: Occasion, within: Path) -> Path:
-    moment = timezone.now()
-    while (path := within / f"finaltable-{moment:{_STAMP}}-{occasion.slug}.sqlite3").exists():
+    moment, start = timezone.now(), "finaltable"
+    if within == folder():
+        start += f"-{max((backup.number for backup in kept()), default=0) + 1:06}"
+    while (path := within / f"{start}-{moment:{_STAMP}}-{occasion.slug}.sqlite3").exists():
         moment += timedelta(seconds=1)
     return path
 
@@ -74,6 +78,7 @@ def take(occasion: Occasion) -> Path:
     """Into the data folder, pruning the older ones of that occasion."""
     try:
         folder().mkdir(mode=0o700, exist_ok=True)
+        clear_abandoned(folder())
         if shutil.disk_usage(folder()).free < _database_bytes() + SPARE_BYTES:
             raise _no_room(folder())
     except OSError as error:
@@ -140,13 +145,8 @@ def _database_bytes() -> int:
 
 
 def _prune(occasion: Occasion, newest: Path) -> None:
-    # By path and not by date, in case the computer's clock has been set back.
     older = [each.path for each in kept() if each.occasion == occasion and each.path != newest]
     # Windows cannot delete a file that is being downloaded; the next backup will.
     for path in older[occasion.kept - 1 :] if occasion.kept else []:
         with suppress(OSError):
             path.unlink()
-    for path in folder().glob(f"*{backup_file.UNFINISHED}*"):
-        with suppress(OSError):
-            if path.stat().st_mtime < time.time() - 3600:
-                path.unlink()

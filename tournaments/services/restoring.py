@@ -10,7 +10,16 @@ from django.db import DatabaseError, connection, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 
 from tournaments.rules.errors import RuleError
-from tournaments.services import backup_file, backup_rows, backups, currencies, history, schema
+from tournaments.services import (
+    backup_file,
+    backup_rows,
+    backups,
+    currencies,
+    history,
+    locks,
+    schema,
+)
+from tournaments.services.backup_drafts import working_file
 from tournaments.services.storage import Trouble, trouble_of
 
 # A used link must not work again, and a page left open must not act on rows that have changed.
@@ -25,10 +34,10 @@ def restore(path: Path) -> Path | None:
         raise _not_a_backup(path)
     if backup_file.seal_is_broken(path):
         raise _damaged(path)
-    # Connecting loads this installation's currency digits, which a backup without any then gets.
-    with suppress(DatabaseError):
-        connection.ensure_connection()
-    with backup_file.working_file(settings.FINALTABLE_HOME) as draft:
+    with locks.no_server(connection), working_file(settings.FINALTABLE_HOME) as draft:
+        # Connecting loads this installation's currency digits, for a backup that has none.
+        with suppress(DatabaseError):
+            connection.ensure_connection()
         _prepare(path, draft)
         replaced = _into_sqlite(draft) if connection.vendor == "sqlite" else _into_postgresql(draft)
     currencies.load_digits(connection)

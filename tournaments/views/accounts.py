@@ -18,8 +18,11 @@ from tournaments.forms.accounts import (
     OwnPasswordForm,
     SignInForm,
     computer_time_zone,
+    likely_currency,
+    likely_locale,
 )
 from tournaments.forms.fields import show_refusal
+from tournaments.models import Venue
 from tournaments.rules.errors import RuleError
 from tournaments.services import accounts, sign_in_links
 from tournaments.views.errors import problem
@@ -51,8 +54,12 @@ def _first_account(request: HttpRequest, token: str) -> HttpResponse:
     initial = {
         "venue_name": venue.name,
         "time_zone": computer_time_zone() if venue.time_zone == "UTC" else venue.time_zone,
+        "locale": venue.locale,
         "currency": venue.currency,
     }
+    if not Venue.objects.exists():
+        initial["locale"] = likely_locale(request.headers.get("Accept-Language", ""))
+        initial["currency"] = likely_currency(initial["locale"])
     form = FirstAccountForm(posted(request), initial=initial)
     if form.is_valid():
         given = form.cleaned_data
@@ -62,6 +69,7 @@ def _first_account(request: HttpRequest, token: str) -> HttpResponse:
                 given["username"],
                 given["password"],
                 name=given["venue_name"],
+                locale=given["locale"] or venue.locale,
                 time_zone=given["time_zone"],
                 currency=given["currency"],
             )
@@ -83,12 +91,16 @@ def own_password(request: HttpRequest) -> HttpResponse:
     form = OwnPasswordForm(request, account, posted(request))
     if form.is_valid():
         try:
-            accounts.set_password(account, account, form.cleaned_data["password"])
+            given = form.cleaned_data
+            accounts.set_password(
+                account, account, given["password"], revoke=given.get("revoke", False)
+            )
         except RuleError as error:
             show_refusal(form, error)
         else:
             update_session_auth_hash(request, account)
-            messages.success(request, "Your password is changed. Other devices are signed out.")
+            done = "Your password is changed. Other devices are signed out."
+            messages.success(request, done + form.token_notice())
             return redirect("events")
     return render(request, "registration/password.html", {"form": form})
 

@@ -13,7 +13,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from rest_framework.authtoken.models import Token
 
-from tournaments.forms.accounts import AccountForm, NewPasswordForm, RoleForm
+from tournaments.forms.accounts import AccountForm, ResetPasswordForm, RoleForm
 from tournaments.forms.fields import show_refusal
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services import accounts
@@ -43,12 +43,13 @@ def account(request: HttpRequest, account_id: int) -> HttpResponse:
     action = request.POST.get("action")
     initial = {"role": accounts.role_of(person), "full_name": person.get_full_name()}
     role_form = RoleForm(request.POST if action == "role" else None, initial=initial)
-    password_form = NewPasswordForm(request.POST if action == "password" else None)
+    password_form = ResetPasswordForm(person, request.POST if action == "password" else None)
     if _saved(role_form, lambda **given: accounts.edit_account(request.user, person, **given)):
         messages.success(request, f"Saved {person}.")
         return redirect("events" if person == request.user else "staff")
-    if _saved(password_form, lambda password, **_: _set_password(request, person, password)):
-        messages.success(request, f"{person} has a new password, and must sign in with it.")
+    if _saved(password_form, lambda **given: _set_password(request, person, given)):
+        done = f"{person} has a new password, and must sign in with it."
+        messages.success(request, done + password_form.token_notice())
         return redirect("staff")
     if request.method == "POST" and action not in {"role", "password"}:
         try:
@@ -76,8 +77,10 @@ def _saved(form: forms.Form, save: Callable[..., Any]) -> bool:
     return form.is_valid()
 
 
-def _set_password(request: HttpRequest, person: User, password: str) -> None:
-    accounts.set_password(request.user, person, password)
+def _set_password(request: HttpRequest, person: User, given: dict[str, Any]) -> None:
+    accounts.set_password(
+        request.user, person, given["password"], revoke=given.get("revoke", False)
+    )
     if person == request.user:
         update_session_auth_hash(request, person)
 

@@ -1,3 +1,5 @@
+import signal
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,11 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, help="The file, or a folder for a dated file.")
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        # Told to stop, it leaves by the usual way, which removes its unfinished file.
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit("Stopped."))
+        super().run_from_argv(argv)
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:

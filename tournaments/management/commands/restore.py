@@ -11,7 +11,7 @@ from tournaments.services.restoring import restore
 
 
 class Command(BaseCommand):
-    help = "Check a backup and put it in place of the present data, which is kept."
+    help = "With the server stopped, put a backup in place of the present data, which is kept."
     requires_system_checks: list[str] = []
     suppressed_base_arguments = DJANGO_OPTIONS
 
@@ -28,4 +28,3 @@ class Command(BaseCommand):
         self.stdout.write(f"Restored {events} and {players}. Everyone must sign in again.")
         if replaced:
             self.stdout.write(f"What it replaced is kept in {replaced}")
-            self.stdout.write("If the server is running, stop it and start it again.")

@@ -13,8 +13,10 @@ from django.urls import reverse
 from tournaments.management import DJANGO_OPTIONS
 from tournaments.models import Tournament
 from tournaments.project import lan, server
-from tournaments.services import sign_in_links
+from tournaments.services import backups, sign_in_links
 from tournaments.services.automatic_backups import keeper
+from tournaments.services.backup_drafts import clear_abandoned
+from tournaments.services.locks import mark_as_server
 
 
 def port_number(text: str) -> int:
@@ -48,6 +50,8 @@ class Command(BaseCommand):
         with server.take_port("0.0.0.0" if options["lan"] else "127.0.0.1", options["port"]) as tcp:
             port = tcp.getsockname()[1]
             addresses = self.open_to_room(port) if options["lan"] else []
+            connection.ensure_connection()
+            mark_as_server(connection)
             call_command("migrate", verbosity=0, interactive=False)
             application = import_module("tournaments.project.wsgi").application
             # Made now, so that the first two requests cannot each make one.
@@ -59,7 +63,10 @@ class Command(BaseCommand):
             here = settings.ROOM_URL if settings.BEHIND_HTTPS else local
             lines = [f"Final Table is running at {here}/", *self.way_in(here)]
             lines += self.room(addresses) if options["lan"] else self.reach(local)
-            connection.close()
+            # This connection stays open, so that even an idle server keeps a restore out.
+            connection.ensure_connection()
+            for folder in (settings.FINALTABLE_HOME, backups.folder()):
+                clear_abandoned(folder)
             running = server.listen(application, tcp)
             with keeper.running():
                 self.say(*lines, "", self.where_data_is(), "Press Ctrl+C to stop.")
@@ -100,7 +107,7 @@ class Command(BaseCommand):
         lines.append(lan.terminal_qr(f"{url}/", sys.stdout.encoding or "ascii"))
         lines += [f"On another network it is {other}/" for other in addresses if other != url]
         events = Tournament.objects.filter(published_at__isnull=False, finished_at=None)
-        for event in events.order_by("-published_at")[:5]:
+        for event in events.order_by("-id")[:5]:
             lines.append(f"Players' page for {event.name}: {url}{event.public_path}")
         return [*lines, "If a phone cannot connect, let Python through this computer's firewall."]
 
