@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from tournaments.models import IdempotencyKey
+from tournaments.models import AuditLine, IdempotencyKey
 
 KEPT_FOR = timedelta(days=2)
 
@@ -27,6 +27,13 @@ def keep(answer: IdempotencyKey) -> None:
 
 def release(answer: IdempotencyKey) -> None:
     answer.delete()
+
+
+def was_undone(answer: IdempotencyKey, user_id: int) -> bool:
+    """Whether the action that got this answer has been undone since."""
+    since = AuditLine.objects.filter(actor=user_id, at__gte=answer.created_at, undo__isnull=False)
+    line = since.order_by("pk").first()
+    return line is not None and line.undone_at is not None
 
 
 class Writes:

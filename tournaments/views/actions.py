@@ -17,6 +17,7 @@ from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.closing import refreshed
 from tournaments.services.roles import FORBIDDEN, Duty
 from tournaments.views.access import needs
+from tournaments.views.errors import NoSuchEvent
 
 View = Callable[..., HttpResponseBase]
 
@@ -28,7 +29,11 @@ def event_page(duty: Duty) -> Callable[[View], View]:
         @needs(duty)
         @wraps(view)
         def page(request: HttpRequest, event_id: int, **kwargs: Any) -> HttpResponseBase:
-            return view(request, refreshed(get_object_or_404(Tournament, pk=event_id)), **kwargs)
+            try:
+                event = Tournament.objects.get(pk=event_id)
+            except Tournament.DoesNotExist as error:
+                raise NoSuchEvent from error
+            return view(request, refreshed(event), **kwargs)
 
         return page
 

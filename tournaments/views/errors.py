@@ -10,7 +10,7 @@ from django.core.exceptions import (
     TooManyFieldsSent,
     TooManyFilesSent,
 )
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
 from tournaments.rules.limits import MAX_FILE_BYTES, MAX_REQUEST_BYTES
@@ -90,10 +90,15 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     )
 
 
+class NoSuchEvent(Http404):
+    """An event's page was asked for, and there is no event with that id."""
+
+
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return problem(
-        request, 404, "not_found", "There is nothing at this address. Check it and try again."
-    )
+    detail = "There is nothing at this address. Check it and try again."
+    if isinstance(exception, NoSuchEvent):
+        detail = "This event has been deleted, or the address is wrong."
+    return problem(request, 404, "not_found", detail)
 
 
 def locked_out(request: HttpRequest, *_: Any) -> HttpResponse:

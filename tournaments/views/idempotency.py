@@ -47,6 +47,12 @@ def count_once(get_response: Handler) -> Handler:
         if answer.fingerprint != fingerprint:
             detail = "This Idempotency-Key was used for a different request. Send a new key."
             return problem(request, 409, "idempotency_key_reused", detail)
+        if not is_api(request) and idempotency.was_undone(answer, user_id):
+            detail = (
+                "That was done once and then undone, so nothing was saved now. "
+                "Reload the page to do it again."
+            )
+            return problem(request, 409, "undone_since", detail)
         return _replay(request, answer)
 
     return middleware

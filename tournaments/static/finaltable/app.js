@@ -61,8 +61,6 @@
       if (form.dataset.clears) {
         for (const input of document.querySelectorAll(form.dataset.clears)) input.value = "";
       }
-      const key = form.elements.idempotency_key;
-      if (key) key.value = crypto.getRandomValues(new Uint32Array(4)).join("-");
     }
     if (dialog.contains(target)) dialog.close();
     if (detail.value) toast(detail.value);
@@ -97,7 +95,8 @@
     touched.add(target.closest("summary")?.parentElement.id);
   });
   document.addEventListener("done", ({ target }) => touched.delete(target.closest("details")?.id));
-  document.addEventListener("htmx:beforeSwap", () => {
+  document.addEventListener("htmx:beforeSwap", ({ defaultPrevented }) => {
+    if (defaultPrevented) return;
     kept = [];
     for (const input of document.querySelectorAll("[data-live] :is(input, textarea)[id]")) {
       if (input.value !== input.defaultValue) kept.push([input.id, "value", input.value]);
@@ -116,6 +115,13 @@
     }
   });
 
+  // Back shows the page as it was left.
+  document.addEventListener("restored", () => {
+    document.querySelectorAll("[data-message]").forEach((message) => message.remove());
+    if (dialog.open) dialog.close();
+    htmx.trigger(document.body, "changed");
+  });
+
   async function pulse(holder) {
     try {
       const answer = await fetch(holder.dataset.pulse, {
@@ -123,6 +129,11 @@
         signal: AbortSignal.timeout(PULSE_MS * 2),
       });
       if (answer.status === 401) return location.reload();
+      if (answer.status === 404) {
+        offline.hidden = true;
+        document.getElementById("deleted").hidden = false;
+        return;
+      }
       offline.hidden = answer.ok;
       const revision = await answer.text();
       if (answer.ok && revision !== holder.dataset.revision) {

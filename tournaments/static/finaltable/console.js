@@ -35,7 +35,7 @@
     const [name, address] = [typed(), roster().dataset.register];
     const body = new URLSearchParams({
       csrfmiddlewaretoken: desk.elements.csrfmiddlewaretoken.value,
-      idempotency_key: crypto.getRandomValues(new Uint32Array(4)).join("-"),
+      idempotency_key: newFormKey(),
       method: desk.elements.method.value,
       ...fields,
     });
@@ -118,8 +118,20 @@
     if (!desk.contains(target) && !dialog.contains(target)) return;
     // The form is about to be reset to its default.
     search.defaultValue = search.value = search.value === searched ? "" : search.value;
-    if (hasKeyboard) setTimeout(() => search.focus({ preventScroll: true }));
+    if (hasKeyboard) setTimeout(takeTyping);
   }, true);
+
+  // A dialog that closes gives the box the focus but, after a click in it, not the caret.
+  function takeTyping() {
+    if (dialog.open) return;
+    search.blur();
+    search.focus({ preventScroll: true });
+  }
+  dialog.addEventListener("close", () => {
+    const focused = document.activeElement;
+    const isLost = focused === document.body || dialog.contains(focused);
+    if (focused === search || (hasKeyboard && isLost)) takeTyping();
+  });
 
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || dialog.open || event.target.matches("input, textarea, select")) return;
