@@ -19,7 +19,7 @@ class EntryQuerySet(models.QuerySet["Entry"]):
 
 
 class Entry(models.Model):
-    """One bullet. A re-entry is a new entry that points at the one before."""
+    """One paid entry into an event. A re-entry is a new one that points at the one before."""
 
     class Status(models.TextChoices):
         ACTIVE = "active", "Playing"
@@ -39,6 +39,7 @@ class Entry(models.Model):
     pinned = models.BooleanField(default=False)
     chips = ChipsField("last counted stack", null=True)
     created_at = models.DateTimeField(default=timezone.now)
+    called_at = models.DateTimeField("given a seat as an alternate", null=True)
 
     objects = EntryQuerySet.as_manager()
 

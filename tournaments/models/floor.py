@@ -51,7 +51,10 @@ class Clock(models.Model):
     position = models.PositiveSmallIntegerField(default=0)
     remaining_ms = models.PositiveBigIntegerField(default=0)
     running_since = models.DateTimeField(null=True)
+    # The latest time at which it was read, so that it holds if the computer's clock is set back.
+    seen_at = models.DateTimeField(null=True)
     hand_for_hand = models.BooleanField(default=False)
+    paused_before_hands = models.BooleanField(default=False)
     # Never reset: eliminations recorded under one number were in the same hand.
     hand_number = models.PositiveIntegerField(default=0)
     message = models.CharField(max_length=MAX_REASON, blank=True)
@@ -62,6 +65,7 @@ class Clock(models.Model):
         return f"Clock of {self.tournament}"
 
     def position_at(self, levels: Sequence[BlindLevel], now: datetime) -> Position:
+        now = max(now, self.seen_at or now)
         ms = (now - (self.running_since or now)) // timedelta(milliseconds=1)
         stood = Position(self.position, self.remaining_ms)
         return advance(levels, stood, ms, breaks_only=self.hand_for_hand)
@@ -69,6 +73,7 @@ class Clock(models.Model):
     def stand_at(self, position: Position, running_since: datetime | None) -> None:
         self.position, self.remaining_ms = position.row, position.ms_left
         self.running_since = running_since
+        self.seen_at = running_since or self.seen_at
 
 
 class Table(models.Model):

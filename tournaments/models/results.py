@@ -8,6 +8,20 @@ from tournaments.models.fields import ChipsField, MoneyField, MoneyRow
 from tournaments.models.tournament import Tournament
 
 
+class HandQuerySet(models.QuerySet["Hand"]):
+    def being_played(self) -> "HandQuerySet":
+        """The hand-for-hand hand that the next player out would join."""
+        return self.filter(
+            ended=False,
+            tournament__clock__hand_for_hand=True,
+            hand_for_hand=models.F("tournament__clock__hand_number"),
+        )
+
+    def half_recorded(self) -> "HandQuerySet":
+        """That hand, once someone is out in it: another table may yet report a tie."""
+        return self.being_played().filter(eliminations__isnull=False)
+
+
 class Hand(models.Model):
     """A hand in which players went out. In hand-for-hand, one row serves every table."""
 
@@ -16,10 +30,17 @@ class Hand(models.Model):
     hand_for_hand = models.PositiveIntegerField("number of the hand-for-hand deal", null=True)
     # The rule in force at the time, so that a later change of setting moves nobody.
     ranked_by_table = models.BooleanField(default=False)
+    # A deal or a save ends a hand-for-hand hand, though the next has not been called.
+    ended = models.BooleanField(default=False)
+
+    objects = HandQuerySet.as_manager()
 
     class Meta:
         ordering = ["order"]
-        indexes = [models.Index(name="hand_order", fields=["tournament", "order"])]
+        indexes = [
+            models.Index(name="hand_order", fields=["tournament", "order"]),
+            models.Index(name="hand_being_played", fields=["tournament", "hand_for_hand"]),
+        ]
 
     def __str__(self) -> str:
         return f"Hand {self.order}"

@@ -1,5 +1,6 @@
 """Prizes that the players agreed among themselves."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,7 +9,7 @@ from django.utils import timezone
 from tournaments.models import AgreedPrize, Agreement, Payment, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.places import prizes_from
-from tournaments.services import closing, payouts
+from tournaments.services import clock, closing, payouts
 from tournaments.services.change import Actor, Change, Duty, changing
 from tournaments.services.eliminations import refuse_unless_in_play
 from tournaments.services.figures import Figures
@@ -20,14 +21,19 @@ def remaining_prizes(figures: Figures) -> list[int]:
     return prizes_from(1, figures.field.left, figures.table.prizes if left is None else [left])
 
 
+def agreed_prizes(tournament: Tournament) -> dict[int, int]:
+    """By entry id, what the deals in force have given. Without what is left to play for."""
+    shares = AgreedPrize.objects.filter(agreement__in=tournament.agreements.standing())
+    agreed: Counter[int] = Counter()
+    for entry, amount in shares.order_by("pk").values_list("entry", "amount"):
+        agreed[entry] += amount
+    return dict(agreed)
+
+
 def left_to_play_for(figures: Figures) -> int | None:
     """None without a deal. Derived, since a forfeited bounty can add to it."""
-    agreed = AgreedPrize.objects.filter(agreement__in=figures.tournament.agreements.standing())
-    shares = list(agreed.values_list("entry", "amount"))
-    if not shares:
-        return None
-    players = len({entry for entry, _ in shares})
-    return sum(figures.table.prizes[:players]) - sum(amount for _, amount in shares)
+    agreed = agreed_prizes(figures.tournament)
+    return sum(figures.table.prizes[: len(agreed)]) - sum(agreed.values()) if agreed else None
 
 
 def record_agreement(
@@ -64,6 +70,7 @@ def record_agreement(
             AgreedPrize(agreement=agreement, entry_id=entry, amount=amount, chips=chips[entry] or 0)
             for entry, amount in shares.items()
         )
+        clock.end_hand(change)
         change.play_changed()
         change.log("deal", summary, undo={"agreement": agreement.pk})
         return agreement
@@ -78,6 +85,14 @@ def undo_agreement(actor: Actor, agreement: Agreement) -> None:
     agreement.refresh_from_db()
 
 
+def _slips_before(agreement: Agreement) -> list[int]:
+    """By the order of the history, since the computer's clock may have been set back."""
+    history = agreement.tournament.history
+    accepted = history.filter(kind="deal", undo__agreement=agreement.pk).values("pk")[:1]
+    earlier = history.filter(kind__in=["pay", "take_back"], pk__lt=accepted)
+    return [undo["slip"] for undo in earlier.values_list("undo", flat=True)]
+
+
 def _undo(change: Change, data: dict[str, Any]) -> None:
     tournament = change.tournament
     standing = list(tournament.agreements.standing())
@@ -89,7 +104,7 @@ def _undo(change: Change, data: dict[str, Any]) -> None:
     paid = tournament.payments.standing().filter(
         kind=Payment.Kind.PRIZE, entry__player__in=agreement.prizes.values("entry__player")
     )
-    if payment := paid.filter(created_at__gte=agreement.created_at).first():
+    if payment := paid.exclude(number__in=_slips_before(agreement)).first():
         raise RuleError(
             "already_paid",
             f"{payment.entry.player} has been paid under this deal, so it cannot be undone.",

@@ -104,6 +104,9 @@ def _play_is_over(tournament: Tournament) -> bool:
     if deal and not deal.left_to_play_for:
         return True
     survivors = 1
-    if tournament.is_satellite and not deal:
+    # In mid-hand another table may yet lose a player, who would share the last seat.
+    if tournament.is_satellite and not deal and not tournament.hands.half_recorded().exists():
         survivors = max(tournament.payout_versions.latest("number").seats, 1)
-    return not tournament.entries.active().order_by()[survivors:].exists()
+    return (
+        0 < len(tournament.entries.active().order_by().values("pk")[: survivors + 1]) <= survivors
+    )

@@ -1,14 +1,16 @@
 """Reading and moving an event's clock."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
+from django.db import DatabaseError, transaction
+from django.db.models import F
 from django.utils import timezone
 
-from tournaments.models import Clock, Hand, Tournament
+from tournaments.models import Clock, Elimination, Tournament
 from tournaments.rules import clock as rules
 from tournaments.rules.blinds import BlindLevel, level_numbers
 from tournaments.rules.clock import MINUTE, Position, clock_face
@@ -17,6 +19,11 @@ from tournaments.rules.limits import MAX_LEVEL_MINUTES, MAX_REASON
 from tournaments.rules.names import clean_text
 from tournaments.services.change import Actor, Change, Duty, changing
 from tournaments.services.levels import levels_of
+
+# At most this much of a level is played again when the computer's clock is set back.
+_NOTE_TIME_EVERY = timedelta(minutes=1)
+# Two servers on one database never agree exactly.
+_DRIFT = timedelta(seconds=2)
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,7 @@ class Reading:
     running: bool
     hand_for_hand: bool
     message: str
+    hand_number: int = 0
 
     @property
     def level(self) -> int:
@@ -58,7 +66,33 @@ class Reading:
 
 
 def read_clock(tournament: Tournament) -> Reading:
-    return _read(tournament, Clock.objects.get(tournament=tournament))
+    clock = Clock.objects.get(tournament=tournament)
+    reading = _read(tournament, clock)
+    if reading.running:
+        _keep_time(tournament, clock, reading)
+    return reading
+
+
+def _keep_time(tournament: Tournament, clock: Clock, reading: Reading) -> None:
+    """Note how far the clock has run, and carry on from there if the time has gone back."""
+    assert clock.running_since
+    seen = max(clock.seen_at or clock.running_since, clock.running_since)
+    went_back = seen - reading.at > _DRIFT
+    new_level = clock.position_at(reading.levels, seen).row != reading.position.row
+    if not (went_back or new_level or reading.at - seen >= _NOTE_TIME_EVERY):
+        return
+    since = clock.running_since - (seen - reading.at) if went_back else clock.running_since
+    event = Tournament.objects.filter(pk=tournament.pk)
+    as_read = Clock.objects.filter(
+        pk=clock.pk, running_since=clock.running_since, seen_at=clock.seen_at
+    )
+    # The screens must go on showing the clock when the disk is full or the database is busy.
+    with suppress(DatabaseError), transaction.atomic():
+        # The event's lock comes first, as in every change, or the two could deadlock.
+        event.select_for_update().exists()
+        if as_read.update(running_since=since, seen_at=reading.at) and went_back:
+            event.update(revision=F("revision") + 1)
+            tournament.revision += 1
 
 
 def _read(tournament: Tournament, clock: Clock) -> Reading:
@@ -71,7 +105,9 @@ def _read(tournament: Tournament, clock: Clock) -> Reading:
     by_hand = clock.hand_for_hand and not levels[position.row].is_break
     running = playing and clock.running_since is not None and not by_hand
     hand_for_hand = playing and clock.hand_for_hand
-    return Reading(levels, position, now, started, running, hand_for_hand, clock.message)
+    return Reading(
+        levels, position, now, started, running, hand_for_hand, clock.message, clock.hand_number
+    )
 
 
 def has_passed(tournament: Tournament, level: int | None, through_break: bool) -> bool:
@@ -84,7 +120,7 @@ def start_clock(tournament: Tournament) -> None:
     """Inside an open change."""
     first = rules.start_of(levels_of(tournament), 0)
     Clock.objects.filter(tournament=tournament).update(
-        position=0, remaining_ms=first.ms_left, running_since=timezone.now()
+        position=0, remaining_ms=first.ms_left, running_since=timezone.now(), seen_at=None
     )
 
 
@@ -93,6 +129,11 @@ def reset_clock(tournament: Tournament) -> None:
     Clock.objects.filter(tournament=tournament).update(
         position=0, remaining_ms=0, running_since=None, hand_for_hand=False
     )
+
+
+def end_hand(change: Change) -> None:
+    """Whoever goes out from now on ties with nobody who is already out."""
+    change.tournament.hands.filter(hand_for_hand__isnull=False, ended=False).update(ended=True)
 
 
 @dataclass
@@ -120,14 +161,21 @@ class _Move:
 
 
 @contextmanager
-def _moving(actor: Actor, tournament: Tournament) -> Iterator[_Move]:
+def _moving(actor: Actor, tournament: Tournament, seen_row: int | None = None) -> Iterator[_Move]:
     with changing(actor, tournament, Duty.FLOOR) as change:
         if tournament.started_at is None:
             raise RuleError("not_started", "The clock runs once the event is started.")
         if tournament.is_over:
             raise RuleError("finished", "This event has finished, so its clock has stopped.")
         clock = Clock.objects.get(tournament=tournament)
-        yield _Move(change, clock, _read(tournament, clock))
+        move = _Move(change, clock, _read(tournament, clock))
+        if seen_row not in {None, move.was.position.row}:
+            raise RuleError(
+                "stale",
+                f"The clock had already moved to {move.name(move.was.position)}, "
+                "so it was left there.",
+            )
+        yield move
 
 
 def pause(actor: Actor, tournament: Tournament) -> None:
@@ -144,19 +192,21 @@ def resume(actor: Actor, tournament: Tournament) -> None:
                 "hand_for_hand", "The clock moves by the hand now. End hand-for-hand to run it."
             )
         if not move.was.running:
-            move.to(move.was.position, True, f"Resumed the clock with {move.where}")
+            summary = f"Resumed the clock with {move.where}"
+            move.to(move.was.position, True, summary, paused_before_hands=False)
 
 
-def next_level(actor: Actor, tournament: Tournament) -> None:
-    with _moving(actor, tournament) as move:
+def next_level(actor: Actor, tournament: Tournament, *, seen_row: int | None = None) -> None:
+    """`seen_row` is the row of the structure that the screen showed, counted from 0."""
+    with _moving(actor, tournament, seen_row) as move:
         if move.was.position.row == rules.last_row(move.was.levels):
             raise RuleError("last_level", "This is the last level. Add more to the structure.")
         _jump(move, +1, "on")
 
 
-def previous_level(actor: Actor, tournament: Tournament) -> None:
+def previous_level(actor: Actor, tournament: Tournament, *, seen_row: int | None = None) -> None:
     """In the first level, this starts it again."""
-    with _moving(actor, tournament) as move:
+    with _moving(actor, tournament, seen_row) as move:
         _jump(move, -1, "back")
 
 
@@ -166,11 +216,13 @@ def _jump(move: _Move, rows: int, direction: str) -> None:
     move.to(position, running, f"Moved the clock {direction} to the start of {move.name(position)}")
 
 
-def add_time(actor: Actor, tournament: Tournament, seconds: int) -> None:
+def add_time(
+    actor: Actor, tournament: Tournament, seconds: int, *, seen_row: int | None = None
+) -> None:
     """A negative number takes time off, as far as the end of this level."""
     if not 0 < abs(seconds) <= MAX_LEVEL_MINUTES * 60:
         raise invalid("seconds", "Add or take off from one second to 24 hours.")
-    with _moving(actor, tournament) as move:
+    with _moving(actor, tournament, seen_row) as move:
         was = move.was.position
         ms_left = max(was.ms_left + seconds * 1000, 0)
         if ms_left > MAX_LEVEL_MINUTES * MINUTE:
@@ -184,30 +236,42 @@ def add_time(actor: Actor, tournament: Tournament, seconds: int) -> None:
 
 
 def set_hand_for_hand(actor: Actor, tournament: Tournament, on: bool) -> None:
+    """Ending it leaves the clock running or paused, as it was when it began."""
     with _moving(actor, tournament) as move:
-        if on != move.was.hand_for_hand:
-            move.to(
-                move.was.position,
-                move.was.running or not move.was.current.is_break,
-                f"{'Started' if on else 'Ended'} hand-for-hand with {move.where}",
-                hand_for_hand=on,
-                hand_number=move.clock.hand_number + on,
-            )
-
-
-def next_hand(actor: Actor, tournament: Tournament) -> None:
-    """Every table has finished its hand: later eliminations no longer tie with earlier ones."""
-    with _moving(actor, tournament) as move:
-        if not move.was.hand_for_hand:
-            raise RuleError("not_hand_for_hand", "Start hand-for-hand first.")
-        if move.was.current.is_break:
-            raise RuleError("on_break", "No hands are dealt on a break. Wait for it, or skip it.")
+        was = move.was
+        if on == was.hand_for_hand:
+            return
+        # Between hands the stored clock counts as running, so that a break starts by itself.
+        running = was.running if was.current.is_break else on or not move.clock.paused_before_hands
         move.to(
-            rules.after_hand(move.was.levels, move.was.position),
-            True,
-            f"Finished a hand of hand-for-hand, begun with {move.where}",
-            hand_number=move.clock.hand_number + 1,
+            was.position,
+            running,
+            f"{'Started' if on else 'Ended'} hand-for-hand with {move.where}",
+            hand_for_hand=on,
+            hand_number=move.clock.hand_number + on,
+            paused_before_hands=on and not was.running,
         )
+
+
+def next_hand(actor: Actor, tournament: Tournament, *, seen_hand: int | None = None) -> None:
+    """Every table has finished its hand: later eliminations no longer tie with earlier ones.
+
+    `seen_hand` is the number of the hand that the screen showed.
+    """
+    with _moving(actor, tournament) as move:
+        was = move.was
+        if not was.hand_for_hand:
+            raise RuleError("not_hand_for_hand", "Start hand-for-hand first.")
+        if seen_hand not in {None, was.hand_number}:
+            raise RuleError("stale", "The next hand had already been called, so nothing changed.")
+        if not was.current.is_break:
+            position, running = rules.after_hand(was.levels, was.position), True
+        elif tournament.hands.half_recorded().exists():
+            position, running = was.position, was.running
+        else:
+            raise RuleError("on_break", "No hands are dealt on a break. Wait for it, or skip it.")
+        summary = f"Finished a hand of hand-for-hand, begun with {move.where}"
+        move.to(position, running, summary, hand_number=was.hand_number + 1)
 
 
 def set_message(actor: Actor, tournament: Tournament, message: str) -> None:
@@ -229,23 +293,32 @@ def _state(clock: Clock) -> dict[str, Any]:
         "running_since": clock.running_since and clock.running_since.isoformat(),
         "hand_for_hand": clock.hand_for_hand,
         "hand_number": clock.hand_number,
+        "paused_before_hands": clock.paused_before_hands,
     }
 
 
 def _undo_move(change: Change, undo: dict[str, Any]) -> None:
     """The clock goes to where it would now be had the button never been pressed."""
-    clock = Clock.objects.get(tournament=change.tournament)
-    if _state(clock) != undo["after"]:
+    clock, before = Clock.objects.get(tournament=change.tournament), undo["before"]
+    if not undo["after"].items() <= _state(clock).items():
         raise RuleError(
             "changed_since", "The clock has been changed since. Undo the later change first."
         )
-    new_hand = undo["before"]["hand_number"] != clock.hand_number
-    hands = Hand.objects.filter(tournament=change.tournament, hand_for_hand=clock.hand_number)
-    if new_hand and hands.filter(eliminations__isnull=False).exists():
-        raise RuleError(
-            "changed_since", "A player has gone out in this hand. Undo that elimination first."
-        )
-    Clock.objects.filter(pk=clock.pk).update(**undo["before"])
+    hands = change.tournament.hands
+    if before["hand_number"] != clock.hand_number:
+        called = hands.filter(hand_for_hand=clock.hand_number, ended=False)
+        if called.filter(eliminations__isnull=False).exists():
+            raise RuleError(
+                "changed_since", "A player has gone out in this hand. Undo that elimination first."
+            )
+        called.update(ended=True)
+    elif before["hand_for_hand"] and not clock.hand_for_hand:
+        # The hand that was ended cannot go on once ordinary play has followed it.
+        for hand in hands.filter(hand_for_hand=clock.hand_number):
+            later = hands.filter(order__gt=hand.order, eliminations__kind=Elimination.Kind.KNOCKOUT)
+            if later.exists():
+                hands.filter(pk=hand.pk).update(ended=True)
+    Clock.objects.filter(pk=clock.pk).update(**before)
 
 
 UNDO_DUTY = Duty.FLOOR

@@ -123,7 +123,7 @@ def _current_hand(tournament: Tournament) -> Hand:
     if not clock.hand_for_hand:
         return _new_hand(tournament)
     # Tables report one by one, but it is the same hand until the next is called.
-    return tournament.hands.filter(hand_for_hand=clock.hand_number).first() or _new_hand(
+    return tournament.hands.being_played().last() or _new_hand(
         tournament,
         hand_for_hand=clock.hand_number,
         ranked_by_table=not tournament.rank_across_tables,

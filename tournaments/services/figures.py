@@ -85,7 +85,7 @@ class Figures:
 
     @cached_property
     def chips_in_play(self) -> int:
-        return self.sold.chips - sum(self._removed)
+        return max(self.sold.chips - sum(self._removed), 0)
 
     @property
     def average_stack(self) -> int:

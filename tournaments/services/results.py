@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from tournaments.models import AgreedPrize, Elimination, Entry, Tournament
 from tournaments.rules.places import Finisher, Placing, award, rank_hand
-from tournaments.services.agreements import left_to_play_for
+from tournaments.services.agreements import agreed_prizes, left_to_play_for
 from tournaments.services.figures import Figures
 
 
@@ -96,6 +96,43 @@ def placings_of(figures: Figures, entries: Iterable[Entry]) -> dict[int, Placing
     return {wanted[one.number]: one for one in placings if one.number in wanted}
 
 
+def place_and_prize(figures: Figures, entry: Entry) -> tuple[int | None, int]:
+    """For a player's last entry, without working through the whole field."""
+    if entry.status == Entry.Status.ACTIVE:
+        placing = _placings_of_survivors(figures).get(entry.number)
+    else:
+        placing = placings_of(figures, [entry]).get(entry.pk)
+    prize = _Prizes(figures).of(entry.pk, placing)
+    return placing.place if placing else None, prize
+
+
+class _Prizes:
+    """What an entry wins: what a deal gave it, or else what its place pays."""
+
+    def __init__(self, figures: Figures) -> None:
+        self.agreed = agreed_prizes(figures.tournament)
+        self.left = (left_to_play_for(figures) or 0) if self.agreed else 0
+        self.winner = next(iter(_placings_of_survivors(figures)), None) if self.left else None
+
+    def of(self, entry_id: int, placing: Placing | None) -> int:
+        if entry_id not in self.agreed:
+            return placing.prize if placing else 0
+        won = placing is not None and placing.number == self.winner
+        return self.agreed[entry_id] + (self.left if won else 0)
+
+
+def _placings_of_survivors(figures: Figures) -> dict[int, Placing]:
+    """Best first, by entry number. A deal places by chips, and a satellite's winners tie."""
+    event = figures.tournament
+    if not event.is_over:
+        return {}
+    shares = AgreedPrize.objects.filter(agreement__in=event.agreements.standing())
+    chips = dict(shares.order_by("agreement").values_list("entry", "chips"))
+    playing = event.entries.active().values_list("pk", "number")
+    groups = rank_hand(Finisher(number, chips.get(pk)) for pk, number in playing)
+    return {placing.number: placing for placing in award(groups, 1, figures.table.prizes)}
+
+
 def _lines(tournament: Tournament) -> list[_Line]:
     figures = Figures(tournament)
     counted = tournament.entries.counted().values_list(
@@ -103,33 +140,21 @@ def _lines(tournament: Tournament) -> list[_Line]:
     )
     by_number = {entry.number: entry for entry in counted}
     playing = [entry for entry in by_number.values() if entry.status == Entry.Status.ACTIVE]
-    shares = AgreedPrize.objects.filter(agreement__in=tournament.agreements.standing())
-    dealt: Counter[int] = Counter()
-    dealt_with = {}
-    for share in shares.order_by("agreement"):
-        dealt[share.entry_id] += share.amount
-        dealt_with[share.entry_id] = share.chips
-
     hands = _ranked_hands(last_eliminations(tournament)).values()
     groups = [group for hand in hands for group in hand]
-    if tournament.is_over:
-        # A deal places its players by chips. A satellite's winners tie.
-        groups = rank_hand(Finisher(e.number, dealt_with.get(e.id)) for e in playing) + groups
-        playing = []
-    placings = list(award(groups, len(playing) + 1, figures.table.prizes))
-    if dealt and tournament.is_over:
-        dealt[by_number[placings[0].number].id] += left_to_play_for(figures) or 0
+    survivors = _placings_of_survivors(figures)
+    placings = [*survivors.values(), *award(groups, len(playing) + 1, figures.table.prizes)]
+    prizes = _Prizes(figures)
     bounties: Counter[int] = Counter()
     for entry in by_number.values():
         bounties[entry.player_id] += figures.bounties.won[entry.id]
 
     def line(entry: Any, placing: Placing | None) -> _Line:
-        prize = dealt.get(entry.id, placing.prize if placing else 0)
-        won = bounties[entry.player_id]
-        return _Line(entry.id, entry.player_id, placing, prize, entry.id in dealt, won)
+        prize, won = prizes.of(entry.id, placing), bounties[entry.player_id]
+        return _Line(entry.id, entry.player_id, placing, prize, entry.id in prizes.agreed, won)
 
     playing.sort(key=lambda entry: -(entry.chips or 0))
-    return [line(entry, None) for entry in playing] + [
+    return [line(entry, None) for entry in playing if entry.number not in survivors] + [
         line(by_number[placing.number], placing) for placing in placings
     ]
 

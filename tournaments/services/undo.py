@@ -26,7 +26,8 @@ from tournaments.services import (
 from tournaments.services.change import Actor, Change, Duty, changing
 from tournaments.services.roles import duties_of
 
-Undoer = Callable[[Change, dict[str, Any]], None]
+# It may return a sentence on what else follows, such as a refund.
+Undoer = Callable[[Change, dict[str, Any]], str | None]
 _SERVICES: list[Any] = [
     agreements,
     cash_counts,
@@ -56,7 +57,8 @@ def may_undo(actor: Actor, line: AuditLine) -> bool:
     return _UNDOERS[line.kind][1] in duties_of(actor)
 
 
-def undo(actor: Actor, line: AuditLine) -> None:
+def undo(actor: Actor, line: AuditLine) -> str:
+    """Returns the sentence that the history now ends with."""
     if line.tournament is None or line.undo is None or line.kind not in _UNDOERS:
         raise RuleError("cannot_undo", "That line of the history has nothing to undo.")
     undoer, duty = _UNDOERS[line.kind]
@@ -65,5 +67,7 @@ def undo(actor: Actor, line: AuditLine) -> None:
             undone_at=timezone.now()
         ):
             raise RuleError("already_undone", "That has already been undone.")
-        undoer(change, line.undo)
-        change.log("undo", f"Undid: {line.summary}")
+        # Another action may have rewritten what this line undoes since it was read.
+        line.refresh_from_db(fields=["undo"])
+        also = undoer(change, line.undo)
+        return change.log("undo", f"Undid: {line.summary}" + (f". {also}" if also else "")).summary
