@@ -20,6 +20,8 @@ class Player(models.Model):
     email = models.EmailField(blank=True)
     phone = models.CharField(max_length=40, blank=True)
     note = models.CharField(max_length=MAX_REASON, blank=True)
+    # The names and nicknames of records that were merged into this one, one a line.
+    other_names = models.TextField(default="", editable=False)
     # SQLite folds the case of ASCII alone, so searches compare this instead.
     folded = models.TextField(editable=False)
     # 2 for the second person of this name, who is shown as "John Smith (2)".
@@ -45,7 +47,12 @@ class Player(models.Model):
 
     def refold(self) -> None:
         gone = self.erased_at or self.merged_into_id
-        self.folded = "" if gone else fold(f"{self.name} {self.nickname}")
+        self.folded = "" if gone else fold(" ".join(self.names))
+
+    @property
+    def names(self) -> list[str]:
+        """Everything that a search knows them by."""
+        return [name for name in (self.name, self.nickname, *self.other_names.splitlines()) if name]
 
     @property
     def public_name(self) -> str:

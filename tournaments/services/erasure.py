@@ -49,6 +49,7 @@ def erase_player(actor: Actor, player: Player) -> None:
                 namesake=1,
                 **dict.fromkeys(_PERSONAL, "") | {"name": f"Erased player {record.pk}"},
                 nickname_only=False,
+                other_names="",
                 folded="",
                 erased_at=timezone.now(),
             )

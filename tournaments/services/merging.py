@@ -47,7 +47,7 @@ def plan_merge(kept: Player, duplicate: Player) -> Merge:
 
 
 def merge_players(actor: Actor, kept: Player, duplicate: Player) -> Merge:
-    """The duplicate's row stays, out of every search, with the details that it had."""
+    """The duplicate's row stays with its details, and a search for them finds the kept record."""
     require(actor, Duty.DIRECT)
     with changing_players(kept, duplicate):
         plan = plan_merge(kept, duplicate)
@@ -97,6 +97,9 @@ def _merge_details(kept: Player, duplicate: Player) -> None:
     kept.nickname_only |= duplicate.nickname_only
     if fold(kept.name) == fold(duplicate.name):
         kept.namesake = min(kept.namesake, duplicate.namesake)
+    known = {fold(name) for name in kept.names}
+    others = [name for name in duplicate.names if fold(name) not in known]
+    kept.other_names = "\n".join([*kept.other_names.splitlines(), *others])
     kept.save()
     duplicate.merged.update(merged_into=kept)
     Player.objects.filter(pk=duplicate.pk).update(merged_into=kept, folded="")
