@@ -1,4 +1,5 @@
 from typing import Any
+from urllib.parse import urlencode
 
 from django.contrib import admin, messages
 from django.http import HttpRequest, HttpResponse
@@ -18,6 +19,8 @@ from tournaments.services.roles import duties_of
 from tournaments.templatetags.finaltable import money
 from tournaments.views.actions import to_id
 from tournaments.views.middleware import current_venue
+
+_TERMS = ("method", "left_to_play_for", "rounding_unit")
 
 
 @admin.register(Deal)
@@ -86,15 +89,18 @@ class DealAdmin(admin.ModelAdmin):
         action = request.POST.get("do")
         if request.method == "POST":
             try:
-                messages.success(request, _act(request, event, action))
-                return redirect(request.path)
+                if sentence := _act(request, event, action):
+                    messages.success(request, sentence)
+                terms = {name: request.POST[name] for name in _TERMS if name in request.POST}
+                return redirect(f"{request.path}?{urlencode(terms)}" if terms else request.path)
             except RuleError as error:
                 messages.error(request, error.detail)
         position = parts.position_of(event)
-        stacks = StacksForm(position, request.POST if action == "stacks" else None)
+        stacks = StacksForm(position, request.POST).again()
         context = {
             **self.admin_site.each_context(request),
             **parts.comparison_context(position, request.POST or request.GET),
+            **parts.undone_deal(event),
             "title": f"Make a deal: {event.name}",
             "event": event,
             "stacks": stacks.rows() if len(position.entries) <= parts.MOST_ROWS else [],
@@ -107,9 +113,12 @@ class DealAdmin(admin.ModelAdmin):
 def _act(request: HttpRequest, event: Tournament, action: str | None) -> str:
     if action == "stacks":
         return parts.record_stacks(request, event)
+    if action == "update":
+        typed = StacksForm(parts.position_of(event), request.POST).changes()
+        return parts.record_stacks(request, event) if typed else ""
     if action == "propose":
         return parts.propose(request, event)
-    if action not in {"accept", "undo"}:
+    act = {"accept": parts.accept, "undo": parts.undo, "reopen": parts.reopen}.get(action or "")
+    if act is None:
         raise invalid("do", "Use one of the buttons on the page.")
-    deal = deal_of(event, to_id(request.POST.get("deal"), "deal"))
-    return parts.accept(request, deal) if action == "accept" else parts.undo(request, deal)
+    return act(request, deal_of(event, to_id(request.POST.get("deal"), "deal")))

@@ -7,8 +7,9 @@ from icm.engine.chops import FORMULAS
 from icm.services.position import Position
 from tournaments.forms.fields import AmountField, ChipsField, set_currency
 from tournaments.models import Entry
-from tournaments.rules.errors import invalid
+from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.names import ordinal
+from tournaments.rules.parsing import example
 
 
 class DeskForm(forms.Form):
@@ -47,7 +48,10 @@ class TermsForm(SeenForm):
 
 
 class StacksForm(DeskForm):
-    """A blank keeps the last count."""
+    """A blank keeps the last count, and so does a stack that is sent back as it was shown.
+
+    Beside each `stack-<id>`, the page sends the count that it showed as `was-<id>`.
+    """
 
     def add_fields(self) -> None:
         # By seat, as the floor counts them, and so that rows stay put when the counts change.
@@ -60,19 +64,52 @@ class StacksForm(DeskForm):
                 label=self.position.names[entry.pk], required=False, initial=counted
             )
 
+    @property
+    def hint(self) -> str:
+        return example("Type 350k, 1.25m or 1,250,000.", self.position.figures.locale)
+
     def rows(self) -> list[tuple[Entry, forms.BoundField]]:
         return [(entry, self[f"stack-{entry.pk}"]) for entry in self.entries]
 
+    def typed(self) -> dict[Entry, int]:
+        """The stacks that the user changed, where they can be read and are not yet recorded."""
+        read = self.cleaned_data if self.is_bound and self.errors is not None else {}
+        counts = {entry: read.get(f"stack-{entry.pk}") for entry in self.entries}
+        return {
+            entry: chips
+            for entry, chips in counts.items()
+            if chips is not None and chips != entry.chips and str(chips) != self._was(entry)
+        }
+
     def counts(self) -> dict[Entry, int | None]:
-        """Each stack as typed where that can be read, else as last recorded."""
-        typed = self.cleaned_data if self.is_bound and self.errors is not None else {}
-        counts = {entry: typed.get(f"stack-{entry.pk}") for entry in self.entries}
-        return {entry: entry.chips if chips is None else chips for entry, chips in counts.items()}
+        """Each stack as typed, else as last recorded."""
+        return {entry: entry.chips for entry in self.entries} | self.typed()
 
     def changes(self) -> list[tuple[int, int]]:
         self.values()
-        counts = self.counts().items()
-        return [(e.pk, chips) for e, chips in counts if chips is not None and chips != e.chips]
+        for entry in self.typed():
+            if self._was(entry) != _plain(entry.chips):
+                now = "cleared" if entry.chips is None else self.position.count(entry.chips)
+                raise RuleError(
+                    "changed_since",
+                    f"Someone else has just changed the stack of {entry.player}: it is now {now}. "
+                    "Nothing was recorded. Press again to record your count instead.",
+                )
+        return [(entry.pk, chips) for entry, chips in self.typed().items()]
+
+    def again(self) -> "StacksForm":
+        """The form to show after a refusal: what the user typed, over the latest counts."""
+        data = {name: field.initial for name, field in self.fields.items()}
+        for name in [*(f"stack-{entry.pk}" for entry in self.typed()), *self.errors]:
+            data[name] = self.data[name]
+        return StacksForm(self.position, data)
+
+    def _was(self, entry: Entry) -> str:
+        return self.data.get(f"was-{entry.pk}", _plain(entry.chips))
+
+
+def _plain(chips: int | None) -> str:
+    return "" if chips is None else str(chips)
 
 
 class CustomForm(TermsForm):
@@ -116,6 +153,7 @@ class CalculatorForm(forms.Form):
     left_to_play_for = _text("Left to play for", inputmode="decimal", placeholder="0")
     rounding_unit = _text("Round to", inputmode="decimal", placeholder="no rounding")
     currency = _text("Currency", maxlength="3", autocapitalize="characters")
+    decimal = forms.CharField(required=False, widget=forms.HiddenInput)
     caller = forms.CharField(label="Player deciding", required=False, widget=forms.Select)
     shover = forms.CharField(label="Player all in", required=False, widget=forms.Select)
     posted = _text("Caller’s blind", "Already in the pot, out of their stack.", placeholder="0")

@@ -1,56 +1,37 @@
 """What a stranger may ask of the calculator, so that it cannot stall a running event."""
 
-from typing import Any
-
 from django.http import HttpRequest
-from rest_framework.exceptions import Throttled
 from rest_framework.request import Request
-from rest_framework.throttling import SimpleRateThrottle
 
+from tournaments.rules.errors import invalid
 from tournaments.services.roles import duties_of
+from tournaments.views.rate_limits import RateLimit
 
 STRANGER_PLAYERS = 200
 LIGHT_PLAYERS = 30
+# Room for that many players with the longest names, each letter written as a JSON escape.
+STRANGER_BYTES = 200_000
 
-
-class _EachAddress(SimpleRateThrottle):
-    rate = "60/min"
-
-    def get_cache_key(self, request: Request, view: Any) -> str:
-        # Not get_ident, which believes a forwarding header that anyone can send.
-        return f"icm-address-{request.META.get('REMOTE_ADDR')}"
-
-
-class _Heavy(SimpleRateThrottle):
-    rate = "15/min"
-
-    def get_cache_key(self, request: Request, view: Any) -> str:
-        return "icm-heavy"
-
-
-class _Everyone(SimpleRateThrottle):
-    rate = "180/min"
-
-    def get_cache_key(self, request: Request, view: Any) -> str:
-        return "icm-everyone"
+_EACH_ADDRESS = RateLimit("icm-address", 60, each_address=True)
+_EVERYONE = RateLimit("icm-everyone", 180)
+_HEAVY = RateLimit("icm-heavy", 15)
+_BUSY = "The calculator is busy."
 
 
 def admit(request: HttpRequest | Request, staff_players: int) -> int:
     """The most players that this caller may send. Raises Throttled when they must wait."""
     if duties_of(request.user):
         return staff_players
+    sent = request.META.get("CONTENT_LENGTH") or "0"
+    if max(int(sent), len(request.META.get("QUERY_STRING", ""))) > STRANGER_BYTES:
+        raise invalid("stacks", f"That is too long; the most here is {STRANGER_PLAYERS} players.")
     # In this order, so that one busy address cannot use up what the others share.
-    _count(request, _EachAddress())
-    _count(request, _Everyone())
+    _EACH_ADDRESS.count(request, _BUSY)
+    _EVERYONE.count(request, _BUSY)
     return STRANGER_PLAYERS
 
 
 def admit_heavy(request: HttpRequest | Request, players: int) -> None:
     """Also, before a download or the chance of every place: a large field makes those slow."""
     if players > LIGHT_PLAYERS and not duties_of(request.user):
-        _count(request, _Heavy())
-
-
-def _count(request: HttpRequest | Request, throttle: SimpleRateThrottle) -> None:
-    if not throttle.allow_request(request, None):  # type: ignore[arg-type]
-        raise Throttled(throttle.wait() or 60, "The calculator is busy.")
+        _HEAVY.count(request, _BUSY)

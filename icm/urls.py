@@ -17,6 +17,7 @@ desk_pages = [
     path("<int:deal_id>/", desk.table_view, name="deal"),
     path("<int:deal_id>/accept/", desk.accept, name="deal-accept"),
     path("<int:deal_id>/undo/", desk.undo, name="deal-undo"),
+    path("<int:deal_id>/reopen/", desk.reopen, name="deal-reopen"),
     path("<int:deal_id>/agreement.pdf", desk.agreement_pdf, name="deal-agreement"),
 ]
 api_routes = [

@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from babel.numbers import format_decimal
-
 from icm.engine.checks import check_stacks, whole_prizes
 from icm.engine.chops import FORMULAS, Chop, chop
 from icm.engine.harville import equity, finish_probabilities
-from tournaments.rules.money import DEFAULT_LOCALE, format_money
+from tournaments.rules.money import DEFAULT_LOCALE, format_money, format_number
 
 LABELS = {
     "icm": "ICM",
@@ -106,6 +104,10 @@ class Analysis:
             show=self.money,
         )
 
+    def by_icm(self, left_to_play_for: int) -> list[int]:
+        """What an unrounded ICM deal would give: the figure that any other deal is set against."""
+        return self.chop(Terms("icm", left_to_play_for)).amounts
+
     def compare(self, terms: Terms) -> dict[str, Chop]:
         """Every formula on the same terms."""
         return {
@@ -135,13 +137,13 @@ class Analysis:
         return format_money(minor, self.currency, self.locale, exact=exact)
 
     def count(self, chips: float) -> str:
-        return format_decimal(chips, locale=self.locale)
+        return format_number(chips, self.locale)
 
     def percent(self, value: float) -> str:
-        return format_decimal(value, "0.0", locale=self.locale) + "%"
+        return format_number(value, self.locale, "0.0") + "%"
 
     def points(self, gap: float) -> str:
-        return signed(format_decimal(abs(gap), "0.0", locale=self.locale), round(gap, 1))
+        return signed(format_number(abs(gap), self.locale, "0.0"), round(gap, 1))
 
 
 def signed(size: str, value: float) -> str:

@@ -7,32 +7,28 @@ from typing import TypeVar
 
 from icm.engine.analysis import Analysis, Terms
 from icm.engine.calls import AllIn, all_in
+from icm.engine.stack_lines import split_players
 from tournaments.rules import parsing
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_CHIPS, MAX_PLACES
 from tournaments.rules.money import check_currency, percent_of
-from tournaments.rules.names import clean_text
+from tournaments.rules.number_lists import split_numbers
 
 Typed = Mapping[str, str]
 Value = TypeVar("Value")
-_BETWEEN = re.compile(r"[\s;/]+|,\s+|,$")
-# Commas that cannot be a number's own separators, as in 5000,3000 or 50,30,20 or 5k,3k.
-_COMMA_LIST = re.compile(r"\d{4},\d{3}|,\d\d?,\d\d?$|[km%],", re.IGNORECASE)
 
 
 def read_analysis(typed: Typed, locale: str, most_players: int) -> Analysis:
     currency = check_currency(typed.get("currency") or "USD")
-    players = _players(typed.get("stacks", ""))
-    check_length("stacks", len(players), most_players)
-    for field in ("prizes", "percentages"):
-        check_length(field, len(_words(typed.get(field, ""))), most_players)
+    most = _most_prizes(most_players)
+    players = split_players(typed.get("stacks", ""), locale, most_players)
+    shares = split_numbers(
+        typed.get("percentages", ""), locale, "percentages", most=most, kind="percentages"
+    )
+    prizes = _amounts(typed, "prizes", "Prize", currency, locale, most)
     stacks = _each([text for _, text in players], "stacks", "Stack", lambda t: _stack(t, locale))
-    prizes = _amounts(typed, "prizes", "Prize", currency, locale)
     percentages = _each(
-        _words(typed.get("percentages", "")),
-        "percentages",
-        "Percentage",
-        lambda text: parsing.parse_percent(text, locale),
+        shares, "percentages", "Percentage", lambda text: parsing.parse_percent(text, locale)
     )
     ladder = ladder_of(prizes, _amount(typed, "pool", currency, locale), percentages)
     return Analysis(stacks, ladder, [name for name, _ in players], currency, locale)
@@ -44,7 +40,7 @@ def read_terms(typed: Typed, currency: str, locale: str) -> Terms:
         method=typed.get("method") or "icm",
         left_to_play_for=_amount(typed, "left_to_play_for", currency, locale) or 0,
         unit=1 if unit is None else unit,
-        amounts=_amounts(typed, "amounts", "Amount", currency, locale) or None,
+        amounts=_amounts(typed, "amounts", "Amount", currency, locale, MAX_PLACES) or None,
     )
 
 
@@ -62,8 +58,7 @@ def read_call(typed: Typed, analysis: Analysis) -> AllIn | None:
 
 
 def check_length(field: str, length: int, most_players: int) -> None:
-    # A whole payout table may be given for the few players who are left.
-    most = most_players if field == "stacks" else min(5 * most_players, MAX_PLACES)
+    most = most_players if field == "stacks" else _most_prizes(most_players)
     if length > most:
         raise invalid(field, f"There are {length:,} {field}; the most here is {most:,}.")
 
@@ -84,26 +79,9 @@ def ladder_of(prizes: Sequence[int], pool: int | None, percentages: Sequence[Dec
     return list(prizes)
 
 
-def _players(text: str) -> list[tuple[str, str]]:
-    """(name, stack). A line is a name and its stack, or any number of bare stacks."""
-    players = []
-    for line in map(str.strip, text.splitlines()):
-        named = re.fullmatch(r"(.*\S)\s+(\S+)", line[:400]) if line[:1].isalpha() else None
-        if named and len(line) <= 400:
-            try:
-                players.append((clean_text(named[1].rstrip(":,;= "), "name"), named[2]))
-            except RuleError as error:
-                raise invalid("stacks", f"Stack {len(players) + 1}: {error.detail}") from None
-        else:
-            players += [("", word) for word in _words(line)]
-    return players
-
-
-def _words(text: str) -> list[str]:
-    words: list[str] = []
-    for word in _BETWEEN.split(text):
-        words += word.split(",") if _COMMA_LIST.search(word) else [word]
-    return [word for word in words if word]
+def _most_prizes(most_players: int) -> int:
+    """A whole payout table may be given for the few players who are left."""
+    return min(5 * most_players, MAX_PLACES)
 
 
 def _each(words: list[str], field: str, noun: str, parse: Callable[[str], Value]) -> list[Value]:
@@ -132,6 +110,8 @@ def _amount(typed: Typed, field: str, currency: str, locale: str) -> int | None:
     return parsing.parse_amount(text, currency, locale, field) if text else None
 
 
-def _amounts(typed: Typed, field: str, noun: str, currency: str, locale: str) -> list[int]:
-    words = _words(typed.get(field, ""))
+def _amounts(
+    typed: Typed, field: str, noun: str, currency: str, locale: str, most: int
+) -> list[int]:
+    words = split_numbers(typed.get(field, ""), locale, field, most=most)
     return _each(words, field, noun, lambda text: parsing.parse_amount(text, currency, locale))

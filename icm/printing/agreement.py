@@ -44,9 +44,7 @@ def agreement(reading: Reading, letterhead: Letterhead) -> Printed:
         facts.append(("Rounded to", analysis.money(deal.rounding_unit)))
     facts += [("Prizes replaced", prize_list(analysis)), ("Afterwards", reading.ending)]
     if deal.left_to_play_for:
-        facts.append(
-            ("ICM equity", "Shown for comparison, it includes the money left to play for.")
-        )
+        facts.append(("By ICM", "For comparison, with the same money left to play for."))
     if reading.follows_a_deal:
         facts.append(("Earlier deal", "These amounts are on top of those already agreed."))
     if deal.tournament.bounty:
@@ -74,7 +72,7 @@ def agreement(reading: Reading, letterhead: Letterhead) -> Printed:
     return sheet.render()
 
 
-_FIGURES = [("Chips", 1.5), ("Chip %", 1), ("ICM equity", 1.7), ("Agreed", 1.7)]
+_FIGURES = [("Chips", 1.5), ("Chip %", 1), ("By ICM", 1.7), ("Agreed", 1.7)]
 
 
 def _rows(reading: Reading) -> list[Row]:
@@ -85,18 +83,19 @@ def _rows(reading: Reading) -> list[Row]:
                 line.share.name,
                 analysis.count(line.share.stack),
                 analysis.percent(line.share.chip_percent),
-                analysis.money(line.share.equity, exact=True),
+                analysis.money(by_icm, exact=True),
                 analysis.money(line.amount, exact=True),
                 "_" * 27,
             ],
             height=ROOM_TO_SIGN,
         )
-        for line in reading.lines
+        for line, by_icm in zip(reading.lines, reading.by_icm, strict=True)
     ]
     if left := reading.deal.left_to_play_for:
-        rows.append(Row(["Left to play for", "", "", "", analysis.money(left, exact=True), ""]))
+        shown = analysis.money(left, exact=True)
+        rows.append(Row(["Left to play for", "", "", shown, shown, ""]))
     pool = analysis.money(analysis.pool, exact=True)
-    return [*rows, Row(["In all", analysis.count(analysis.chips), "", "", pool, ""], bold=True)]
+    return [*rows, Row(["In all", analysis.count(analysis.chips), "", pool, pool, ""], bold=True)]
 
 
 def prize_list(analysis: Analysis, most: int = 40) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from icm.engine.analysis import LABELS, Terms
 from icm.models import Deal
 from icm.services.position import Position, count_sentence
-from tournaments.models import Tournament
+from tournaments.models import Entry, Tournament
 from tournaments.rules.errors import RuleError, invalid
-from tournaments.services import agreements, payouts
+from tournaments.services import agreements, corrections, payouts
 from tournaments.services.change import Actor, Duty, changing
 from tournaments.services.figures import Figures
 from tournaments.services.purchases import next_number
@@ -99,6 +99,36 @@ def undo_deal(actor: Actor, deal: Deal) -> None:
         )
     agreements.undo_agreement(actor, deal.agreement)
     deal.tournament.refresh_from_db()
+
+
+def undone_after_play(tournament: Tournament) -> Deal | None:
+    """The last deal agreed, if it was undone and the event is finished without it."""
+    if tournament.status != Tournament.Status.FINISHED:
+        return None
+    agreed = tournament.deals.exclude(agreement=None).select_related("agreement")
+    deal = agreed.order_by("agreement_id").last()
+    return deal if deal and deal.status == Deal.Status.UNDONE and out_since(deal) else None
+
+
+def out_since(deal: Deal) -> list[Entry]:
+    """Those of its players who have gone out, the last one first."""
+    out = deal.tournament.eliminations.filter(entry__in=[share["entry"] for share in deal.shares])
+    return [one.entry for one in out.select_related("entry__player").order_by("-hand__order", "pk")]
+
+
+def put_back_in_play(actor: Actor, deal: Deal) -> list[Entry]:
+    """Restores the players of an undone deal, all or none, so that they can make another."""
+    tournament = deal.tournament
+    with changing(actor, tournament, Duty.DIRECT):
+        if undone_after_play(tournament) != deal:
+            raise RuleError(
+                "changed_since", "The event has changed, so nobody was put back. Look at it again."
+            )
+        entries = out_since(deal)
+        for entry in entries:
+            entry.tournament = tournament
+            corrections.restore(actor, entry)
+        return entries
 
 
 def refuse_if_changed(tournament: Tournament, seen: int | None) -> None:

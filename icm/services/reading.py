@@ -49,6 +49,10 @@ class Reading:
             for stored, share in zip(self.deal.shares, self.analysis.shares, strict=True)
         ]
 
+    @cached_property
+    def by_icm(self) -> list[int]:
+        return self.analysis.by_icm(self.deal.left_to_play_for)
+
     @property
     def follows_a_deal(self) -> bool:
         return any(share["secured"] for share in self.deal.shares)

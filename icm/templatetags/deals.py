@@ -35,7 +35,8 @@ def deal_panel(figures: Figures) -> dict[str, Any] | None:
     position = Position(figures)
     if event.is_over:
         agreed = parts.open_deals(position, 0)
-        return {"open_deals": agreed} if agreed else None
+        undone = parts.undone_deal(event)
+        return {"open_deals": agreed, **undone} if agreed or undone else None
     table = max(event.final_table_size or 0, FINAL_TABLE)
     if event.status != Tournament.Status.RUNNING or not 2 <= figures.field.left <= table:
         return None

@@ -10,6 +10,7 @@ from rest_framework.exceptions import Throttled
 
 from icm import limits
 from icm.engine import typed
+from icm.engine.analysis import Analysis
 from icm.engine.answers import call_grid, call_verdict, equity_grid
 from icm.export import as_table
 from icm.forms import CalculatorForm
@@ -17,6 +18,7 @@ from icm.printing.calculation import calculation
 from icm.views.parts import MOST_ROWS, Context, chops_context
 from tournaments.files.download import download
 from tournaments.rules.errors import RuleError
+from tournaments.rules.parsing import decimal_name, example, link_locale
 from tournaments.views.links import room_link
 from tournaments.views.middleware import current_venue
 from tournaments.views.pdf import pdf_response, request_letterhead
@@ -30,8 +32,13 @@ EXAMPLE = {"stacks": "Avery 60k\nBlake 30k\nCasey 10k", "prizes": "500 300 200"}
 def calculator(request: HttpRequest, download_as: str = "") -> HttpResponse:
     given = {name: request.GET.get(name, "").strip() for name in CalculatorForm.base_fields}
     given["currency"] = given["currency"] or current_venue().currency
+    locale = link_locale(given["decimal"], current_venue().locale)
+    given["decimal"] = decimal_name(locale)
     form = CalculatorForm(initial=given)
+    form["stacks"].help_text = example(form["stacks"].help_text, locale)
     context: Context = {"form": form, "example": urlencode(EXAMPLE)}
+    if locale != current_venue().locale:
+        context["written_like"] = example("1,500.50", locale)
     status, headers = 200, {}
     try:
         if download_as or any(name in request.GET for name in ("stacks", "prizes", "pool")):
@@ -52,8 +59,12 @@ def calculator(request: HttpRequest, download_as: str = "") -> HttpResponse:
     return response
 
 
+def _analysis(given: typed.Typed, most: int) -> Analysis:
+    return typed.read_analysis(given, link_locale(given["decimal"], current_venue().locale), most)
+
+
 def _results(request: HttpRequest, form: CalculatorForm, given: typed.Typed, most: int) -> Context:
-    analysis = typed.read_analysis(given, current_venue().locale, most)
+    analysis = _analysis(given, most)
     terms = typed.read_terms(given, analysis.currency, analysis.locale)
     if "chances" in request.GET:
         limits.admit_heavy(request, len(analysis.stacks))
@@ -74,11 +85,11 @@ def _results(request: HttpRequest, form: CalculatorForm, given: typed.Typed, mos
 
 
 def _download(request: HttpRequest, given: typed.Typed, most: int, kind: str) -> HttpResponse:
-    analysis = typed.read_analysis(given, current_venue().locale, most)
+    analysis = _analysis(given, most)
     terms = typed.read_terms(given, analysis.currency, analysis.locale)
     limits.admit_heavy(request, len(analysis.stacks))
     if kind == "csv":
-        return download(as_table(analysis, terms), "csv", "icm", analysis.locale)
+        return download(as_table(analysis, terms), "csv", "icm", current_venue().locale)
     call = typed.read_call(given, analysis)
     printed = calculation(analysis, terms, call, request_letterhead(request))
     return pdf_response(request, printed, "icm")

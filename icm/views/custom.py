@@ -4,9 +4,10 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from icm.engine.analysis import LABELS, Terms, signed
+from icm.engine.analysis import LABELS, signed
 from icm.engine.chops import FORMULAS
 from icm.forms import CustomForm
+from icm.models import Deal
 from icm.services import deals
 from icm.services.position import Position
 from icm.views import parts
@@ -23,8 +24,10 @@ def custom(request: HttpRequest, event: Tournament) -> HttpResponse:
     position = parts.position_of(event)
     try:
         _check_size(position)
+        last = _last_custom(position)
+        resumed = last if "method" not in request.GET else None
         if request.method != "POST":
-            form = _start(request, position)
+            form = _start(request, position, resumed)
         else:
             form = CustomForm(position, request.POST)
             if _propose(request, form):
@@ -34,7 +37,7 @@ def custom(request: HttpRequest, event: Tournament) -> HttpResponse:
         return redirect("deal-desk", event.pk)
     starts = {method: LABELS[method] for method in FORMULAS}
     context = {"event": event, "form": form, "starts": starts, **_balance(form)}
-    return render(request, "icm/custom.html", context)
+    return render(request, "icm/custom.html", context | {"last": last, "resumed": resumed})
 
 
 @event_page(Duty.DIRECT)
@@ -55,15 +58,28 @@ def _check_size(position: Position) -> None:
         )
 
 
-def _start(request: HttpRequest, position: Position) -> CustomForm:
+def _last_custom(position: Position) -> Deal | None:
+    """The newest custom proposal, if it shared the same money among the same players."""
+    deal = position.event.deals.filter(method="custom").first()
+    if deal is None or {share["entry"] for share in deal.shares} != set(position.names):
+        return None
+    return deal if sum(deal.prizes) == position.analysis.pool else None
+
+
+def _start(request: HttpRequest, position: Position, resumed: Deal | None) -> CustomForm:
     chosen = parts.terms_form(position, request.GET)
-    chop = position.analysis.chop(parts.terms_of(chosen))
+    terms = parts.terms_of(chosen)
+    if resumed:
+        amounts = {f"amount-{share['entry']}": share["amount"] for share in resumed.shares}
+        # The desk passes on its own box, which counts only if the director typed in it.
+        if terms.left_to_play_for in (0, position.least_left):
+            amounts["left_to_play_for"] = resumed.left_to_play_for
+    else:
+        chop = zip(position.names, position.analysis.chop(terms).amounts, strict=True)
+        amounts = {f"amount-{entry}": amount for entry, amount in chop}
     currency, locale = position.event.currency, position.figures.locale
-    amounts = {
-        f"amount-{entry}": typed_amount(amount, currency, locale)
-        for entry, amount in zip(position.names, chop.amounts, strict=True)
-    }
-    return CustomForm(position, {**chosen.data, **amounts})
+    typed = {name: typed_amount(amount, currency, locale) for name, amount in amounts.items()}
+    return CustomForm(position, {**chosen.data, **typed})
 
 
 def _propose(request: HttpRequest, form: CustomForm) -> bool:
@@ -98,10 +114,10 @@ def _balance(form: CustomForm) -> parts.Context:
     ]
     left = form.cleaned_data.get("left_to_play_for", 0)
     try:
-        by_icm = analysis.chop(Terms("icm", left)).amounts
+        by_icm = analysis.by_icm(left)
     except RuleError as error:
         faults.append(error.detail)
-        by_icm = analysis.chop(Terms()).amounts
+        by_icm = analysis.by_icm(0)
     rows, unassigned = [], analysis.pool - left
     for entry, share, fair in zip(form.position.names, analysis.shares, by_icm, strict=True):
         amount = form.cleaned_data.get(f"amount-{entry}", 0)

@@ -30,6 +30,7 @@ def desk(request: HttpRequest, event: Tournament) -> HttpResponse:
     context |= {
         "event": event,
         "open_deals": parts.open_deals(position, 1),
+        **parts.undone_deal(event),
         "kept": Paginator(deals_of(event), DEALS_A_PAGE).get_page(request.GET.get("deals")),
     }
     return render(request, "icm/desk.html", context)
@@ -55,10 +56,17 @@ def undo(request: HttpRequest, event: Tournament, deal_id: int) -> str:
     return parts.undo(request, deal_of(event, deal_id))
 
 
+@event_action(Duty.DIRECT)
+def reopen(request: HttpRequest, event: Tournament, deal_id: int) -> str:
+    return parts.reopen(request, deal_of(event, deal_id))
+
+
 @event_page(Duty.VIEW)
 def table_view(request: HttpRequest, event: Tournament, deal_id: int) -> HttpResponse:
     reading = Reading(deal_of(event, deal_id), current_venue().locale)
     context = {"event": event, "reading": reading, "deal": reading.deal}
+    if reading.deal.status != Deal.Status.ACCEPTED:
+        context["newer"] = deals_of(event).filter(pk__gt=deal_id).first()
     return render(request, "icm/table_view.html", context)
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db import transaction
 from django.http import HttpRequest, QueryDict
 
 from icm.engine.analysis import Analysis, Terms, warnings_of
@@ -16,6 +17,7 @@ from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
 from tournaments.rules.parsing import typed_amount
 from tournaments.services import stacks
+from tournaments.services.change import lock
 from tournaments.services.figures import Figures
 
 MOST_ROWS = 200
@@ -80,6 +82,8 @@ def tally_context(form: StacksForm) -> Context:
         "sentence": sentence,
         "adds_up": total == figures.chips_in_play and not missing,
         "faults": faults[:3],
+        "unrecorded": counted(len(form.typed()), "typed stack") if form.typed() else "",
+        "hint": form.hint,
     }
 
 
@@ -92,26 +96,44 @@ def open_deals(position: Position, most_proposals: int) -> list[Reading]:
     return [Reading(deal, position.figures.locale) for deal in shown]
 
 
+def undone_deal(event: Tournament) -> Context:
+    """The deal whose undoing left the event finished, and who must come back for another."""
+    deal = deals.undone_after_play(event)
+    if deal is None:
+        return {}
+    return {"undone": deal, "out_since": [str(entry.player) for entry in deals.out_since(deal)]}
+
+
 def record_stacks(request: HttpRequest, event: Tournament) -> str:
+    with transaction.atomic():
+        lock(event)
+        return _record_typed(request, event) or "No stack has changed."
+
+
+def _record_typed(request: HttpRequest, event: Tournament) -> str:
     changes = StacksForm(position_of(event), request.POST).changes()
     if not changes:
-        return "No stack has changed."
+        return ""
     stacks.record_stacks(request.user, event, changes)
     return f"Recorded {counted(len(changes), 'stack')}."
 
 
 def propose(request: HttpRequest, event: Tournament) -> str:
+    """A recount that is typed on the same page is recorded with the proposal, or neither is."""
     form = TermsForm(position_of(event), request.POST)
     terms = terms_of(form)
-    deal = deals.propose_deal(
-        request.user,
-        event,
-        terms.method,
-        terms.left_to_play_for,
-        terms.unit,
-        seen=form.values()["seen"],
-    )
-    return f"Deal {deal.number} is proposed. Accept it once every player agrees."
+    try:
+        with transaction.atomic():
+            lock(event)
+            deals.refuse_if_changed(event, form.values()["seen"])
+            recorded = _record_typed(request, event)
+            deal = deals.propose_deal(
+                request.user, event, terms.method, terms.left_to_play_for, terms.unit
+            )
+    except RuleError:
+        event.refresh_from_db()
+        raise
+    return f"{recorded} Deal {deal.number} is proposed. Accept it once every player agrees.".strip()
 
 
 def accept(request: HttpRequest, deal: Deal) -> str:
@@ -122,4 +144,13 @@ def accept(request: HttpRequest, deal: Deal) -> str:
 
 def undo(request: HttpRequest, deal: Deal) -> str:
     deals.undo_deal(request.user, deal)
+    if deal.tournament.is_over:
+        return f"Deal {deal.number} is undone. The winner is known, so the event stays finished."
     return f"Deal {deal.number} is undone."
+
+
+def reopen(request: HttpRequest, deal: Deal) -> str:
+    back = deals.put_back_in_play(request.user, deal)
+    return (
+        f"Put {counted(len(back), 'player')} back in play. Check the stacks, then propose a deal."
+    )

@@ -1,0 +1,85 @@
+"""Splits the calculator's typed stacks into players: `Avery 60 000`, `Avery 60k, Blake 30k`."""
+
+import re
+from itertools import groupby
+
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.limits import MAX_NAME
+from tournaments.rules.names import clean_text
+from tournaments.rules.number_lists import LONGEST_ITEM, check_size, split_numbers, too_many
+from tournaments.rules.parsing import groups_with_spaces, quoted
+
+_NAMED = re.compile(r"\s*[^\W\d]|.*[^\W\d]{2}\s*[:=]")
+_LETTER = r"[^\W\d_]"
+_SCALE = r"(?:k|m|mm|mio|million|thousand|chips?)\b"
+# After one of these, a number is part of the name.
+_LABELLED = re.compile(r"\b(?:player|seat|table|no\.?|nr\.?) \d{1,3}\b(?![.,' ]0\d\d)", re.I)
+# A stack ends where punctuation and a name follow it. After a large one, a space is enough.
+_NEXT_PLAYER = re.compile(
+    rf"(?:\d(?: ?{_SCALE})? ?[,;/|] ?|(?:\d{{3}}|\d ?{_SCALE}) (?!{_SCALE}))(?={_LETTER})", re.I
+)
+_LAST_NUMBERS = re.compile(rf"(?<![^ ,;])-?\d[\d.,'’ ]*(?:{_SCALE} ?)*$", re.I)
+_NUMBER_IN_NAME = re.compile(rf"(?<= )(?:\d+ {_LETTER}|\d[\d.,]*[km]\b|[\d.,]{{4}})", re.I)
+
+
+def split_players(text: str, locale: str, most: int) -> list[tuple[str, str]]:
+    """(name, stack) as typed. A line holds names with their stacks, or any number of bare ones."""
+    check_size(text, locale, "stacks", most=most, each=MAX_NAME + LONGEST_ITEM)
+    spaced = groups_with_spaces(locale) or bool(re.search(r"\d 000\b", text))
+    players: list[tuple[str, str]] = []
+    lines = filter(str.strip, text.splitlines())
+    for named, group in groupby(lines, lambda line: bool(_NAMED.match(line[:MAX_NAME]))):
+        if not named:
+            stacks = split_numbers("\n".join(group), locale, "stacks", most=most)
+            players += [("", stack) for stack in stacks]
+            continue
+        for item in (item for line in group for item in _items(line)):
+            if len(players) == most:
+                raise too_many("stacks", most, locale)
+            try:
+                players.append(_player(item, spaced))
+            except RuleError as error:
+                raise invalid("stacks", f"Stack {len(players) + 1}: {error.detail}") from None
+    if len(players) > most:
+        raise too_many("stacks", most, locale)
+    return players
+
+
+def _items(line: str) -> list[str]:
+    line = " ".join(re.sub(r"\t+", ": ", line.strip()).split())
+    ends = [match.end() for match in _NEXT_PLAYER.finditer(_without_labels(line))]
+    return [line[a:b].strip(" ,;/|") for a, b in zip([0, *ends], [*ends, None], strict=True)]
+
+
+def _player(item: str, spaced: bool) -> tuple[str, str]:
+    """`spaced` if the writer groups digits with spaces."""
+    if len(item) > MAX_NAME + LONGEST_ITEM:
+        raise invalid("stacks", f"{quoted(item)} is too long for a name and a stack.")
+    if marked := re.fullmatch(r"([^:=]+)[:=]([^:=]+)", item):
+        return clean_text(marked[1], "name"), marked[2].strip()
+    masked = _without_labels(item)
+    last = _LAST_NUMBERS.search(masked)
+    start = last.start() if last else item.rfind(" ") + 1
+    name, stack = item[:start], item[start:]
+    first, *rest = stack.split()
+    if rest and rest[0][0].isdigit():
+        in_groups = re.fullmatch(r"\d{1,3}( \d{3})+( \D+)?", stack)
+        if not in_groups and re.fullmatch(r"\d\d?,?", first) and not rest[1:]:
+            name, stack = name + first, rest[0]
+        elif not (in_groups and (spaced or rest[1:] or rest[0][0] == "0")):
+            raise _question(item)
+    if _NUMBER_IN_NAME.search(masked[:start]):
+        raise _question(item)
+    return clean_text(name.rstrip(":,;=-– "), "name"), stack
+
+
+def _without_labels(text: str) -> str:
+    """The same length, with the 4 of `Seat 4` made a letter."""
+    return _LABELLED.sub(lambda label: re.sub(r"\d", "x", label[0]), text)
+
+
+def _question(item: str) -> RuleError:
+    return invalid(
+        "stacks",
+        f"Which part of {quoted(item)} is the stack? Write one player a line, like “Avery: 12500”.",
+    )
