@@ -163,7 +163,7 @@ def test_the_largest_chip_and_stack_still_give_a_structure():
         ([BlindLevel(100, 0)], "big blind is missing"),
         ([BlindLevel(100, 200, -1)], "negative"),
         ([BlindLevel(100, 10**13)], "at most"),
-        ([BlindLevel(100, 200, minutes=0)], "from 1 to 1,440 minutes"),
+        ([BlindLevel(100, 200, minutes=0)], "from 1 to 1440 minutes"),
         ([LEVEL, BlindLevel(1, 2, is_break=True)], r"Row 2 \(a break\): a break has no blinds"),
         ([BlindLevel(100, 200, colour_up=25)], "on a break"),
     ],

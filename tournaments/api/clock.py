@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from tournaments.api.base import Serializer, View, describe
 from tournaments.models import Tournament
-from tournaments.rules.blinds import PRESETS, BlindLevel, default_structure
+from tournaments.rules.blinds import PRESETS, BlindLevel, chip_warnings, default_structure
 from tournaments.rules.blinds_generator import Plan, forecast_finish, generate
 from tournaments.rules.errors import invalid
 from tournaments.services import clock, levels
@@ -93,29 +93,46 @@ class StructureSerializer(Serializer):
     levels = LevelSerializer(many=True)
 
 
+class EventStructureSerializer(StructureSerializer):
+    chip_set = serializers.ListField(child=serializers.IntegerField())
+    warnings = serializers.ListField(child=serializers.CharField())
+
+
 class StructureChangeSerializer(Serializer):
     levels = LevelSerializer(many=True, required=False)
     preset = serializers.ChoiceField(list(PRESETS), required=False)
+    chip_set = serializers.ListField(
+        child=serializers.IntegerField(),
+        required=False,
+        help_text="The chips' values. Left out, they stay; empty is the usual casino set.",
+    )
 
 
 class LevelsView(View):
-    @describe("Read the blind structure", gives=StructureSerializer)
+    def structure(self, event: Tournament) -> Response:
+        rows, chips = levels.levels_of(event), event.chip_set
+        values = {"levels": rows, "chip_set": chips, "warnings": chip_warnings(rows, chips)}
+        return self.answer(EventStructureSerializer, values)
+
+    @describe("Read the blind structure", gives=EventStructureSerializer)
     def get(self, request: Request, event_id: int) -> Response:
-        return self.answer(StructureSerializer, {"levels": levels.levels_of(self.event(event_id))})
+        return self.structure(self.event(event_id))
 
     @describe(
-        "Replace the blind structure", takes=StructureChangeSerializer, gives=StructureSerializer
+        "Replace the blind structure, the chip set or both",
+        takes=StructureChangeSerializer,
+        gives=EventStructureSerializer,
     )
     def put(self, request: Request, event_id: int) -> Response:
         event, body = self.event(event_id), self.read(StructureChangeSerializer)
-        if len(body) != 1:
+        if not body or ("levels" in body and "preset" in body):
             raise invalid("levels", "Give either levels or a preset.")
+        structure = [BlindLevel(**row) for row in body["levels"]] if "levels" in body else None
         if "preset" in body:
-            structure = default_structure(event.starting_stack, body["preset"])
-        else:
-            structure = [BlindLevel(**row) for row in body["levels"]]
-        levels.set_levels(request.user, event, structure)
-        return self.answer(StructureSerializer, {"levels": structure})
+            chips = body.get("chip_set", event.chip_set)
+            structure = default_structure(event.starting_stack, body["preset"], chips)
+        levels.set_levels(request.user, event, structure, chip_set=body.get("chip_set"))
+        return self.structure(event)
 
 
 class BlindPlanSerializer(Serializer):

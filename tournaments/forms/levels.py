@@ -9,11 +9,12 @@ from django import forms
 from django.http import QueryDict
 
 from tournaments.forms.fields import ChipsField, TypedField
-from tournaments.rules.blinds import BlindLevel, fault_in
-from tournaments.rules.blinds_generator import MAX_CHIP_VALUES, Plan
+from tournaments.rules.blinds import MAX_CHIP_VALUES, BlindLevel, check_chip_set, fault_in
+from tournaments.rules.blinds_generator import Plan
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_LEVELS
 from tournaments.rules.names import one_line
+from tournaments.rules.number_lists import split_numbers
 from tournaments.rules.parsing import parse_chips, parse_minutes, parse_number
 
 _CHIPS = ("small_blind", "big_blind", "ante", "colour_up")
@@ -87,19 +88,25 @@ class ChipSetField(TypedField):
         return {"autocomplete": "off", "placeholder": "25 100 500 1000 5000"}
 
     def parse(self, text: str, locale: str) -> tuple[int, ...]:
-        values: list[int] = []
-        for word in re.split(r"[\s;/]+", text.strip())[: MAX_CHIP_VALUES + 1]:
-            # "1,000" is one chip, but "25,100,500" is three: nobody has a chip worth 25,100.
-            thousands = re.fullmatch(r"\d{1,3}(,000)+,?|[12],500,?", word)
-            parts = [word.rstrip(",")] if thousands else filter(None, word.split(","))
-            values += [parse_chips(part, locale) for part in parts]
-        return tuple(values)
+        words = split_numbers(text, locale, "chip_set", most=MAX_CHIP_VALUES, kind="chip_values")
+        return tuple(check_chip_set([parse_chips(word, locale) for word in words]))
+
+
+class ChipSetForm(forms.Form):
+    chip_set = ChipSetField(
+        label="Chip values",
+        required=False,
+        empty_value=(),
+        help_text="Blinds are filled in so that these chips can pay them. Empty for a casino set.",
+    )
 
 
 class PlanForm(forms.Form):
     players = forms.IntegerField(label="Players")
     stack = ChipsField(label="Starting stack")
-    minutes = HoursField(label="Wanted length, in hours", help_text="With breaks: 4, 4.5 or 4:30.")
+    minutes = HoursField(
+        label="Wanted length, in hours", help_text="With breaks: 4 or 4.5 or 4:30."
+    )
     chips = ChipSetField(
         label="Chip values", required=False, empty_value=(), help_text="Empty for a casino set."
     )

@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
+from math import gcd
 from unicodedata import category
 
 from tournaments.rules import blinds_ladder as ladder
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_CHIPS, MAX_LEVEL_MINUTES, MAX_LEVELS, MAX_NAME
+
+MAX_CHIP_VALUES = 20
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ def check_levels(levels: Sequence[BlindLevel]) -> None:
 def fault_in(level: BlindLevel) -> str:
     amounts = (level.small_blind, level.big_blind, level.ante, level.colour_up)
     if not 1 <= level.minutes <= MAX_LEVEL_MINUTES:
-        return f"the length must be from 1 to {MAX_LEVEL_MINUTES:,} minutes"
+        return f"the length must be from 1 to {MAX_LEVEL_MINUTES} minutes"
     if min(amounts) < 0:
         return "a number of chips cannot be negative"
     if max(amounts) > MAX_CHIPS:
@@ -82,6 +85,36 @@ def fault_in(level: BlindLevel) -> str:
     if level.small_blind > level.big_blind:
         return f"the small blind, {level.small_blind:,}, is above the big, {level.big_blind:,}"
     return ""
+
+
+def check_chip_set(chips: Sequence[int], field: str = "chip_set") -> list[int]:
+    """The values, smallest first and each once."""
+    if len(chips) > MAX_CHIP_VALUES:
+        raise invalid(field, f"A chip set can have at most {MAX_CHIP_VALUES} values.")
+    if any(not 1 <= chip <= MAX_CHIPS for chip in chips):
+        raise invalid(field, f"A chip is worth from 1 to {MAX_CHIPS}.")
+    return sorted(set(chips))
+
+
+def likely_chip_set(levels: Sequence[BlindLevel]) -> list[int]:
+    """For an event that names none: the usual casino values, from the largest that pays it all."""
+    unit = gcd(*(n for level in levels for n in (level.small_blind, level.big_blind, level.ante)))
+    unit = gcd(unit, *(level.colour_up for level in levels))
+    smallest = max(chip for chip in ladder.STANDARD_CHIPS if (unit or 1) % chip == 0)
+    return [chip for chip in ladder.STANDARD_CHIPS if chip >= smallest]
+
+
+def chip_warnings(levels: Sequence[BlindLevel], chips: Sequence[int]) -> list[str]:
+    """Names the levels that the chips still in play by then cannot pay, even with change."""
+    unpayable = []
+    for level, number in zip(levels, level_numbers(levels), strict=True):
+        chips = [chip for chip in chips if chip > level.colour_up] or chips[-1:]
+        if chips and gcd(level.small_blind, level.big_blind, level.ante) % gcd(*chips):
+            unpayable.append(str(number))
+    if not unpayable:
+        return []
+    listed = ", ".join(unpayable[:10]) + (" and more" if unpayable[10:] else "")
+    return [f"The chips in play cannot pay level{'s' * (len(unpayable) > 1)} {listed}."]
 
 
 def rising_levels(stack: int, chips: Sequence[int], pace: Pace) -> Iterator[BlindLevel]:
@@ -113,12 +146,15 @@ def levels_up_to(last_blind: float, rows: Iterator[BlindLevel]) -> list[BlindLev
     return levels[:-1] if levels[-1].is_break else levels
 
 
-def default_structure(starting_stack: int, preset: str = "standard") -> list[BlindLevel]:
+def default_structure(
+    starting_stack: int, preset: str = "standard", chip_set: Sequence[int] = ()
+) -> list[BlindLevel]:
+    """Without a `chip_set`, for the usual casino values."""
     if preset not in PRESETS:
         raise invalid("preset", f"“{preset}” is not a preset. Use turbo, standard or deep.")
     if not 1 <= starting_stack <= MAX_CHIPS:
         raise invalid("starting_stack", f"A starting stack is from 1 to {MAX_CHIPS:,} chips.")
     pace = PRESETS[preset]
-    chips = ladder.standard_chips(starting_stack, pace.depth)
+    chips = check_chip_set(chip_set) or ladder.standard_chips(starting_stack, pace.depth)
     rows = rising_levels(starting_stack, chips, pace)
     return levels_up_to(starting_stack * _PRESET_LAST_BLIND, rows)

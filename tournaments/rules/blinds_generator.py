@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
+from tournaments.rules import blinds
 from tournaments.rules import blinds_ladder as ladder
 from tournaments.rules.blinds import BlindLevel, Pace, level_numbers, levels_up_to, rising_levels
 from tournaments.rules.errors import invalid
@@ -11,7 +12,7 @@ from tournaments.rules.limits import MAX_CHIPS, MAX_ENTRIES, MAX_LEVEL_MINUTES
 
 # Big blinds left in all when play ends: early, typical and late.
 EARLY_FINISH, LIKELY_FINISH, LATE_FINISH = 46, 20, 9
-MAX_CHIP_VALUES = 20
+MAX_CHIP_VALUES = blinds.MAX_CHIP_VALUES
 MAX_LENGTH = 7 * 24 * 60
 
 _LAST_SPARE_LEVEL = 4  # big blinds left in all
@@ -181,11 +182,8 @@ def _check(plan: Plan) -> None:
     ):
         value = getattr(plan, field)
         if value is not None and not lowest <= value <= highest:
-            raise invalid(field, f"{what} must be from {lowest:,} to {highest:,}.")
-    if len(plan.chips) > MAX_CHIP_VALUES:
-        raise invalid("chips", f"A chip set can have at most {MAX_CHIP_VALUES} values.")
-    if any(not 1 <= chip <= MAX_CHIPS for chip in plan.chips):
-        raise invalid("chips", f"A chip is worth from 1 to {MAX_CHIPS:,}.")
+            raise invalid(field, f"{what} must be from {lowest} to {highest}.")
+    blinds.check_chip_set(plan.chips, "chips")
     if plan.chips and min(plan.chips) > plan.stack:
         raise invalid("chips", "The smallest chip is worth more than the starting stack.")
     if plan.addons and not plan.addon_chips:

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from tournaments.models import Clock, Level, SavedStructure, Tournament
-from tournaments.rules.blinds import BlindLevel, check_levels, level_numbers
+from tournaments.rules.blinds import BlindLevel, check_chip_set, check_levels, level_numbers
 from tournaments.rules.clock import carry_over
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import clean_text
@@ -44,29 +44,44 @@ def store_levels(tournament: Tournament, levels: Sequence[BlindLevel]) -> None:
 
 
 def set_levels(
-    actor: Actor, tournament: Tournament, levels: Sequence[BlindLevel], *, seen: int | None = None
+    actor: Actor,
+    tournament: Tournament,
+    levels: Sequence[BlindLevel] | None,
+    *,
+    seen: int | None = None,
+    chip_set: Sequence[int] | None = None,
 ) -> None:
-    """`seen` is the setup revision that the levels were edited from."""
+    """None keeps the levels, or the chip set. `seen` is the setup revision that was edited."""
     with changing(actor, tournament, Duty.DIRECT) as change:
-        before = levels_of(tournament)
-        if before == list(levels):
+        before, chips_before = levels_of(tournament), tournament.chip_set
+        after = before if levels is None else list(levels)
+        chips = chips_before if chip_set is None else check_chip_set(chip_set)
+        if (before, chips_before) == (after, chips):
             return
         change.setup_changed(seen)
-        store_levels(tournament, levels)
-        change.log(
-            "levels",
-            f"Changed the blind structure, which now ends at level {level_numbers(levels)[-1]}",
-            undo={"before": _as_json(before), "after": _as_json(levels)},
-        )
+        store_levels(tournament, after)
+        undo: dict[str, Any] = {"before": _as_json(before), "after": _as_json(after)}
+        changed = []
+        if chips != chips_before:
+            change.set(chip_set=chips)
+            undo["chip_set"] = [chips_before, chips]
+            changed.append("the chip set")
+        if after != before:
+            last = level_numbers(after)[-1]
+            changed.append(f"the blind structure, which now ends at level {last}")
+        change.log("levels", f"Changed {' and '.join(changed)}", undo=undo)
 
 
 def _undo_levels(change: Change, undo: dict[str, Any]) -> None:
-    if levels_of(change.tournament) != _from_json(undo["after"]):
+    tournament = change.tournament
+    chips_before, chips_after = undo.get("chip_set", [tournament.chip_set] * 2)
+    if (levels_of(tournament), tournament.chip_set) != (_from_json(undo["after"]), chips_after):
         raise RuleError(
             "changed_since", "The levels have changed again since. Undo the later change first."
         )
     change.setup_changed()
-    store_levels(change.tournament, _from_json(undo["before"]))
+    change.set(chip_set=chips_before)
+    store_levels(tournament, _from_json(undo["before"]))
 
 
 def save_structure(

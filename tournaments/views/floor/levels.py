@@ -8,11 +8,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from tournaments.forms.fields import show_refusal
-from tournaments.forms.levels import PlanForm, TypedRow, read_rows, typed_rows
+from tournaments.forms.levels import ChipSetForm, PlanForm, TypedRow, read_rows, typed_rows
 from tournaments.models import SavedStructure, Tournament
-from tournaments.rules.blinds import PRESETS, BlindLevel, default_structure
+from tournaments.rules.blinds import (
+    PRESETS,
+    BlindLevel,
+    chip_warnings,
+    default_structure,
+    likely_chip_set,
+)
 from tournaments.rules.blinds_generator import Plan, generate, hours_and_minutes, start_minutes
-from tournaments.rules.errors import RuleError
+from tournaments.rules.errors import RuleError, invalid
 from tournaments.services import levels as service
 from tournaments.services.clock import read_clock
 from tournaments.services.figures import Figures
@@ -36,6 +42,7 @@ def levels(request: HttpRequest, event: Tournament) -> HttpResponse:
         "levels": _schedule(clock.levels),
         "current": clock.position.row if event.status == Tournament.Status.RUNNING else None,
         "length": hours_and_minutes(sum(level.minutes for level in clock.levels)),
+        "chip_warnings": chip_warnings(clock.levels, event.chip_set),
         "presets": PRESETS,
         "saved": SavedStructure.objects.defer("levels"),
     }
@@ -54,31 +61,46 @@ def levels(request: HttpRequest, event: Tournament) -> HttpResponse:
 @event_page(Duty.DIRECT)
 def edit(request: HttpRequest, event: Tournament) -> HttpResponse:
     context: dict[str, Any] = {"event": event, "blank": TypedRow(), "seen": event.setup_revision}
+    # The editor asks again with each chip set that is typed, since only the server reads lists.
+    sent = request.POST if request.method == "POST" else request.GET
+    chips = ChipSetForm(sent if "chip_set" in sent else {"chip_set": _typed_chips(event)})
+    chip_set = chips.cleaned_data["chip_set"] if chips.is_valid() else ()
+    context["chips"] = chips
     if request.method != "POST":
         try:
             draft, context["source"] = _draft(request, event)
         except RuleError as error:
             messages.error(request, error.detail)
             return redirect("levels", event.pk)
+        context["fill_from"] = chip_set or likely_chip_set(draft)
         context["rows"] = [TypedRow.of(level) for level in draft]
         return render(request, "floor/level_editor.html", context)
 
     rows, seen = typed_rows(request.POST), request.POST.get("seen", "")
     try:
         edited = read_rows(rows, current_venue().locale)
+        if chips.errors:
+            raise invalid("chip_set", f"Nothing was saved. {chips.errors['chip_set'][0]}")
         checked = None if "anyway" in request.POST else to_id(seen, "version")
-        service.set_levels(request.user, event, edited, seen=checked)
+        service.set_levels(request.user, event, edited, seen=checked, chip_set=chip_set)
     except RuleError as error:
         context |= {"rows": rows, "seen": seen, "refusal": error}
+        context["fill_from"] = chip_set or likely_chip_set(service.levels_of(event))
         return render(request, "floor/level_editor.html", context, status=status_of(error))
     messages.success(request, "The levels are saved.")
     return redirect("levels", event.pk)
 
 
+def _typed_chips(event: Tournament) -> str:
+    return " ".join(map(str, event.chip_set))
+
+
 def _draft(request: HttpRequest, event: Tournament) -> tuple[list[BlindLevel], str]:
     """The levels that the editor opens with, and where they came from if not from the event."""
     if preset := request.GET.get("preset"):
-        return default_structure(event.starting_stack, preset), f"the {preset} preset"
+        return default_structure(
+            event.starting_stack, preset, event.chip_set
+        ), f"the {preset} preset"
     if "saved" in request.GET:
         saved = get_object_or_404(SavedStructure, pk=to_id(request.GET["saved"], "structure"))
         return service.saved_levels(saved), f"“{saved.name}”"
@@ -98,6 +120,7 @@ def generator(request: HttpRequest, event: Tournament) -> HttpResponse:
         else:
             entries = plan.players + plan.reentries
             context |= {
+                "chip_set": plan.chips,
                 "warnings": made.warnings,
                 "levels": _schedule(made.levels),
                 "rows": [TypedRow.of(level) for level in made.levels],
@@ -112,6 +135,7 @@ def _first_guess(event: Tournament) -> dict[str, Any]:
         "players": str(players if players > 1 else 20),
         "stack": str(event.starting_stack),
         "minutes": "5",
+        "chips": _typed_chips(event),
         "addon_chips": str(event.addon_chips or ""),
         "depth": str(Plan.depth),
         "break_every": str(Plan.break_every),

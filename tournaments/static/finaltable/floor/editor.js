@@ -16,10 +16,22 @@ function chips(input) {
   return Math.round(Number(digits.replace(",", ".")) * (scale === "k" ? 1e3 : 1e6)) || 0;
 }
 
-function raised(big) {
-  const power = 10 ** Math.floor(Math.log10(big));
-  return Math.ceil(ROUND.find((round) => round * power >= big * 1.2) * power - 1e-6);
+// The smallest chip that is still in play at this row, after the colour-ups above it.
+function smallestChip(row) {
+  const values = form.querySelector("#fill-from").dataset.chips.trim().split(" ").map(Number);
+  const above = [...list.children].slice(0, [...list.children].indexOf(row));
+  const gone = Math.max(0, ...above.map((other) => chips(cell(other, "colour_up"))));
+  return values.find((value) => value > gone) ?? values.pop();
 }
+
+function raised(big, chip) {
+  const power = 10 ** Math.floor(Math.log10(big));
+  const higher = ROUND.map((round) => Math.round(round * power)).filter((next) => next >= big * 1.2 - 1e-6);
+  return higher.find((next) => next % chip === 0 && next <= big * 2) ?? Math.ceil(higher[0] / chip) * chip;
+}
+
+// Half, or just over where the chips cannot make half. Nothing while the big blind is under a chip.
+const smallFor = (big, chip) => (big < chip ? 0 : Math.ceil(big / 2 / chip) * chip);
 
 function renumber() {
   let number = 0;
@@ -42,12 +54,12 @@ function add(kind, after) {
   if (after) after.after(row);
   else list.append(row);
   const rows = [...list.children];
-  const like = rows.slice(0, rows.indexOf(row)).findLast((other) => isLevel(other) === isLevel(row));
+  const like = rows.slice(0, rows.indexOf(row)).reverse().find((other) => isLevel(other) === isLevel(row));
   cell(row, "minutes").value = like ? cell(like, "minutes").value : isLevel(row) ? 20 : 10;
   if (kind === "level" && like && chips(cell(like, "big_blind"))) {
-    const big = raised(chips(cell(like, "big_blind")));
+    const big = raised(chips(cell(like, "big_blind")), smallestChip(row));
     cell(row, "big_blind").value = big;
-    cell(row, "small_blind").value = Math.ceil(big / 2);
+    cell(row, "small_blind").value = smallFor(big, smallestChip(row));
     cell(row, "ante").value = chips(cell(like, "ante")) ? big : "";
   }
   cell(row, kind === "level" ? "big_blind" : "minutes").select();
@@ -99,13 +111,14 @@ list.addEventListener("focusin", ({ target }) => {
   row.classList.add("is-chosen");
   if (target.name !== "big_blind") return;
   const [big, small] = [chips(target), chips(cell(row, "small_blind"))];
-  follows = { small: small * 2 === big || !small, ante: big && chips(cell(row, "ante")) === big };
+  const half = small * 2 === big || small === smallFor(big, smallestChip(row));
+  follows = { small: half || !small, ante: big && chips(cell(row, "ante")) === big };
 });
 
 list.addEventListener("input", ({ target }) => {
   const row = target.closest(".level-row");
   if (target.name === "big_blind") {
-    if (follows.small) cell(row, "small_blind").value = Math.ceil(chips(target) / 2) || "";
+    if (follows.small) cell(row, "small_blind").value = smallFor(chips(target), smallestChip(row)) || "";
     if (follows.ante) cell(row, "ante").value = target.value;
   }
   unsaved = true;
@@ -117,6 +130,7 @@ form.addEventListener("keydown", (event) => {
   const { target } = event;
   if (event.key !== "Enter" || target.tagName !== "INPUT") return;
   event.preventDefault();
+  if (target.name === "chip_set") return;
   if (!list.contains(target)) return form.querySelector("[data-do=length]").click();
   const column = [...list.querySelectorAll(`[name=${target.name}]:not([type=hidden])`)];
   const next = column[column.indexOf(target) + (event.shiftKey ? -1 : 1)];
@@ -125,6 +139,7 @@ form.addEventListener("keydown", (event) => {
   if (!next && !event.shiftKey) form.querySelector("#add-level").click();
 });
 
+form.elements.chip_set.addEventListener("input", () => (unsaved = true));
 form.addEventListener("submit", () => (unsaved = false));
 window.addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 renumber();
