@@ -8,11 +8,11 @@ from math import ceil
 
 from icm.engine.analysis import Analysis
 from icm.engine.chops import most_left_to_play_for
-from tournaments.models import AgreedPrize, Entry, Venue
+from tournaments.models import Entry, Venue
 from tournaments.rules.errors import RuleError
 from tournaments.rules.money import format_count
 from tournaments.rules.names import counted
-from tournaments.services.agreements import remaining_prizes
+from tournaments.services.agreements import agreed_prizes, remaining_prizes
 from tournaments.services.eliminations import refuse_unless_in_play
 from tournaments.services.figures import Figures
 
@@ -37,11 +37,7 @@ class Position:
     @cached_property
     def secured(self) -> Counter[int]:
         """By entry id, what accepted deals have given."""
-        secured: Counter[int] = Counter()
-        agreed = AgreedPrize.objects.filter(agreement__in=self.event.agreements.standing())
-        for entry, amount in agreed.values_list("entry", "amount"):
-            secured[entry] += amount
-        return secured
+        return Counter(agreed_prizes(self.event))
 
     @cached_property
     def analysis(self) -> Analysis:

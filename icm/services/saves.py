@@ -5,7 +5,7 @@ from icm.services.deals import refuse_if_changed
 from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import ordinal
-from tournaments.services import payouts
+from tournaments.services import clock, payouts
 from tournaments.services.change import Actor, Duty, changing
 from tournaments.services.eliminations import refuse_unless_in_play
 from tournaments.services.figures import Figures
@@ -38,10 +38,11 @@ def make_save(
     *,
     seen: int | None = None,
 ) -> None:
-    with changing(actor, tournament, Duty.DIRECT):
+    with changing(actor, tournament, Duty.DIRECT) as change:
         refuse_if_changed(tournament, seen)
         figures = Figures(tournament)
         prizes = saved_prizes(figures, place, amount, from_top)
         source = "first prize" if from_top == 1 else f"the top {from_top} prizes"
         reason = f"Save: {figures.money(amount)} down to {ordinal(place)} place, from {source}"
         payouts.set_amounts(actor, tournament, prizes, reason=reason)
+        clock.end_hand(change)

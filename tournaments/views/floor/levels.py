@@ -98,9 +98,8 @@ def _typed_chips(event: Tournament) -> str:
 def _draft(request: HttpRequest, event: Tournament) -> tuple[list[BlindLevel], str]:
     """The levels that the editor opens with, and where they came from if not from the event."""
     if preset := request.GET.get("preset"):
-        return default_structure(
-            event.starting_stack, preset, event.chip_set
-        ), f"the {preset} preset"
+        fitted = default_structure(event.starting_stack, preset, event.chip_set)
+        return fitted, f"the {preset} preset"
     if "saved" in request.GET:
         saved = get_object_or_404(SavedStructure, pk=to_id(request.GET["saved"], "structure"))
         return service.saved_levels(saved), f"“{saved.name}”"
