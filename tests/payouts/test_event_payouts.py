@@ -119,11 +119,11 @@ def test_versions_are_kept_as_they_were(web, api):
 
 def test_a_published_projection_says_when_entries_have_moved_it(web, event):
     lifecycle.publish(None, event)
-    assert "entries since" not in web.get(reverse("payouts", args=[event.pk])).text
+    assert "Projection. Version 1, " in web.get(reverse("payouts", args=[event.pk])).text
     enter(event, 1)
     status = web.get(reverse("payouts", args=[event.pk])).context["status"]
-    assert status.startswith("Projection. Version 1, ")
-    assert status.endswith("updated for the entries since.")
+    assert status.startswith("Projection as of ")
+    assert status.endswith("with 11 entries and a pool of $1,100. It replaces version 1.")
 
 
 def test_a_house_grid_is_uploaded_once_and_used_in_any_event(web, api, event):

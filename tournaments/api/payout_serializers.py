@@ -47,6 +47,12 @@ class TierSerializer(Serializer):
     amount = Money()
 
 
+class AgreedPayoutSerializer(Serializer):
+    entry = serializers.IntegerField(source="entry.pk")
+    place = serializers.IntegerField(allow_null=True)
+    amount = Money(source="prize")
+
+
 class PayoutsSerializer(Serializer):
     mode = serializers.CharField()
     is_projection = serializers.BooleanField()
@@ -54,6 +60,17 @@ class PayoutsSerializer(Serializer):
     prize_pool = Money()
     tiers = TierSerializer(many=True)
     warnings = serializers.ListField(child=serializers.CharField())
+    agreed = AgreedPayoutSerializer(many=True, help_text="After a deal, in place of the top tiers.")
+    left_to_play_for = Money(help_text="What a deal left for the winner, until it is won.")
+
+
+class ProjectionSerializer(Serializer):
+    """The rule and the table by field size, in the words that players were shown."""
+
+    rule = serializers.CharField()
+    heads = serializers.ListField(child=serializers.CharField())
+    rows = serializers.ListField(child=serializers.ListField(child=serializers.CharField()))
+    pools = serializers.ListField(child=serializers.CharField())
 
 
 class PayoutVersionSerializer(Serializer):
@@ -64,6 +81,7 @@ class PayoutVersionSerializer(Serializer):
     entries = serializers.IntegerField()
     prize_pool = Money(source="pool")
     tiers = TierSerializer(many=True, source="prize_tiers")
+    projection = ProjectionSerializer(allow_null=True)
 
 
 class SetPayoutsSerializer(Serializer):

@@ -18,6 +18,7 @@ from tournaments.rules.planner import compare, forecast
 from tournaments.rules.planner_input import read_comparison, read_scenario
 from tournaments.services import house_structures, payouts
 from tournaments.services.figures import Figures
+from tournaments.services.payout_deal import agreed_payouts
 from tournaments.services.roles import Duty
 from tournaments.views.middleware import current_venue
 from tournaments.views.sheets import event_sheet
@@ -58,6 +59,7 @@ class Payouts(View):
     def get(self, request: Request, event_id: int) -> Response:
         event = self.event(event_id)
         figures = Figures(event)
+        deal = agreed_payouts(figures)
         table = {
             "mode": event.payout_mode,
             "is_projection": event.registration_open,
@@ -65,6 +67,8 @@ class Payouts(View):
             "prize_pool": figures.pool.prize_pool,
             "tiers": tiers(figures.table.prizes),
             "warnings": figures.table.warnings,
+            "agreed": deal.results if deal else [],
+            "left_to_play_for": deal.left_to_play_for if deal else 0,
         }
         return self.answer(shapes.PayoutsSerializer, table)
 

@@ -49,6 +49,9 @@ class PayoutVersion(MoneyRow):
     tiers = models.JSONField(help_text="[first place, last place, prize in minor units] a line")
     seats = models.PositiveIntegerField(default=0)
     warnings = models.JSONField(default=list)
+    projection = models.JSONField(
+        null=True, blank=True, help_text="The rule and the table by field size, as they were shown"
+    )
     reason = models.CharField(max_length=MAX_REASON)
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -7,9 +7,10 @@ from typing import Any, Literal
 from reportlab.lib.colors import Color, HexColor, white
 from reportlab.lib.enums import TA_CENTER, TA_LEFT, TA_RIGHT
 from reportlab.lib.styles import ParagraphStyle
-from reportlab.platypus import CondPageBreak, Flowable, LongTable, Paragraph, Spacer, Table
+from reportlab.platypus import CondPageBreak, Flowable, Paragraph, Spacer, Table
 
 from tournaments.printing.lettering import Lettering
+from tournaments.printing.paged_table import MeasuredRow, PagedTable
 
 INK = HexColor("#16201c")
 MUTED = HexColor("#55615b")
@@ -140,20 +141,13 @@ class Blocks:
             ("LINEBELOW", (0, 0), (-1, -1), 0.4, RULE),
             *(("ALIGN", (at, 0), (at, -1), one.align.upper()) for at, one in enumerate(columns)),
         ]
-        data, heights = [], []
-        for at, row in enumerate(lines):
+        laid_out = []
+        for row in lines:
             cells, height = self._cells(row, columns, widths)
-            data.append(cells + [""] * (len(columns) - len(cells)))
-            heights.append(max(height + 2 * pad, row.height))
-            if row.shade:
-                style.append(("BACKGROUND", (0, at), (-1, at), row.shade))
-            if len(cells) < len(columns):
-                style.append(("SPAN", (len(cells) - 1, at), (-1, at)))
-        if max(heights) > TALLEST_WHOLE_ROW:
-            # ReportLab breaks a row over pages only if it has measured the rows itself.
-            self.add(LongTable(data, widths, style=style, repeatRows=int(titled), splitInRow=1))
-        else:
-            self.add(LongTable(data, widths, heights, style=style, repeatRows=int(titled)))
+            laid_out.append(MeasuredRow(cells, max(height + 2 * pad, row.height), row.shade))
+        table = PagedTable(laid_out[: int(titled)], laid_out[int(titled) :], widths, style)
+        tall = max(row.height for row in laid_out) > TALLEST_WHOLE_ROW
+        self.add(table.breaking_rows() if tall else table)
 
     def widest(self, rows: Iterable[Row], column: int) -> float:
         """The width in points at which no cell of that column wraps."""
@@ -179,7 +173,7 @@ class Blocks:
             room = (sum(widths[at:]) if at == last else widths[at]) - 2 * GUTTER
             align: Align = "center" if row.centred else columns[at].align
             wide = self.widest([row], at) - 2 * GUTTER
-            plain = text.isascii() and text.isprintable() and not (row.bold or row.centred or spans)
+            plain = self.lettering.is_plain(text) and not (row.bold or row.centred or spans)
             if plain and wide <= room:
                 cells.append(text)  # Several times quicker than a paragraph.
                 continue

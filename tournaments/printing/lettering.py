@@ -44,6 +44,12 @@ class Lettering:
     def font(self, bold: bool) -> TTFont:
         return self.bold if bold else self.regular
 
+    def is_plain(self, text: str) -> bool:
+        """Whether the regular font prints it on one line just as it is, with no markup."""
+        if text.isascii():
+            return text.isprintable()
+        return "\n" not in text and self.markup(text) == text
+
     def markup(self, text: str, bold: bool = False) -> str:
         """The text as a ReportLab paragraph must be given it to print it as typed."""
         text = _printable(text)

@@ -9,41 +9,89 @@ from tournaments.rules.names import counted, ordinal
 from tournaments.rules.payouts import tiers
 from tournaments.rules.payouts.lines import has_cents
 from tournaments.services.figures import Figures
+from tournaments.services.payout_deal import AgreedPayouts, agreed_payouts
+from tournaments.services.payout_projection import PROJECTED_COLUMNS
 from tournaments.services.results import Result, results_of
-from tournaments.services.sheet import payout_status, payouts_by_field
+from tournaments.services.sheet import payout_status, payouts_by_field, pool_and_prize_rules
 from tournaments.services.times import date_and_time
 
 
 def payout_sheet(event: Tournament, venue: Venue, letterhead: Letterhead, link: str) -> Printed:
+    """While registration is open, the rule and the table by field size; then the fixed table."""
     figures = Figures(event)
-    table, status = figures.table, payout_status(figures, venue)
-    lines = len(tiers(table.prizes))
-    size, pad = (13, 5.5) if lines <= 14 else (11, 3.5) if lines <= 22 else (9, 1.6)
-    document = _start("Payouts", figures, venue, letterhead, link, size)
-    document.paragraph(status, size=10, bold=True)
-    if table.seats:
-        seats = counted(table.seats, "seat")
-        document.paragraph(f"The pool buys {seats} worth {figures.money(event.seat_value)}.")
-    if table.unassigned:
-        document.paragraph(
-            f"These prizes differ from the prize pool by {figures.money(abs(table.unassigned))} "
-            "and will be corrected."
-        )
-    document.space(3)
-    if figures.field.entries:
-        add_prizes(document, figures, pad=pad)
+    if event.registration_open:
+        document = _projected_payouts(figures, venue, letterhead, link)
     else:
-        document.size = 9
-        document.heading("By number of entries")
-        add_grid(document, payouts_by_field(figures, venue))
+        document = _fixed_payouts(figures, venue, letterhead, link)
     if extras := list(event.extra_prizes.all()):
         document.heading("Also won")
         document.facts((ordinal(extra.place), extra.description) for extra in extras)
     if event.bounty:
         document.note("Bounties are paid on top of these prizes.")
-    if event.agreements.standing().exists():
-        document.note("The last players made a deal. The results show what each was paid.")
     return document.render()
+
+
+def _projected_payouts(
+    figures: Figures, venue: Venue, letterhead: Letterhead, link: str
+) -> Document:
+    event, grid = figures.tournament, payouts_by_field(figures, venue)
+    roomy = len(grid.rows) <= 16 and len(grid.heads) <= PROJECTED_COLUMNS
+    size, pad = (12, 4.5) if roomy else (9, 2)
+    document = _start("Payouts", figures, venue, letterhead, link, size)
+    document.paragraph(payout_status(figures, venue), size=10, bold=True)
+    document.table([Column(""), Column("", 5)], pool_and_prize_rules(event, venue), pad=pad)
+    typed = event.payout_mode == Tournament.PayoutMode.AMOUNTS
+    by_players = event.paid_of_players and not grid.pools
+    counting = "players" if by_players else "entries"
+    document.heading("Prizes" if typed else f"By number of {counting}")
+    add_grid(document, grid, pad=pad)
+    if grid.pools and (event.rebuy_price or event.addon_price):
+        document.note("Future rebuys and add-ons are not counted.")
+    if event.started_at and figures.field.entries and not typed:
+        document.heading(f"With the {counted(figures.field.entries, 'entry', 'entries')} so far")
+        add_prizes(document, figures, pad=pad)
+    elif event.started_at:
+        _note_unassigned(document, figures)
+    return document
+
+
+def _fixed_payouts(figures: Figures, venue: Venue, letterhead: Letterhead, link: str) -> Document:
+    table, deal = figures.table, agreed_payouts(figures)
+    lines = len(tiers(table.prizes)) + (len(deal.results) + 5 if deal else 0)
+    size, pad = (13, 5.5) if lines <= 14 else (11, 3.5) if lines <= 22 else (9, 1.6)
+    document = _start("Payouts", figures, venue, letterhead, link, size)
+    if deal:
+        _add_deal(document, figures, deal, pad)
+        document.heading("The table before the deal")
+    document.paragraph(payout_status(figures, venue), size=10, bold=True)
+    if table.seats:
+        seats, value = counted(table.seats, "seat"), figures.money(figures.tournament.seat_value)
+        document.paragraph(f"The pool buys {seats} worth {value}.")
+    _note_unassigned(document, figures)
+    document.space(3)
+    add_prizes(document, figures, pad=pad)
+    return document
+
+
+def _add_deal(document: Document, figures: Figures, deal: AgreedPayouts, pad: float) -> None:
+    def money(amount: int) -> str:
+        return format_money(amount, figures.tournament.currency, figures.locale, exact=True)
+
+    rows = [Row([_place(n), n.entry.player.public_name, money(n.prize)]) for n in deal.results]
+    if deal.left_to_play_for:
+        rows.append(Row(["", "Left to play for", money(deal.left_to_play_for)]))
+    rows.append(Row(["Total", "", money(deal.total)], bold=True, shade=TINT))
+    document.heading("Agreed in the deal")
+    columns = [Column("Place"), Column("Player", 3.3), Column("Prize", 1.5, "right")]
+    document.table(columns, rows, pad=pad)
+
+
+def _note_unassigned(document: Document, figures: Figures) -> None:
+    if difference := abs(figures.table.unassigned):
+        document.paragraph(
+            f"These prizes differ from the prize pool by {figures.money(difference)} "
+            "and will be corrected."
+        )
 
 
 def results_sheet(event: Tournament, venue: Venue, letterhead: Letterhead, link: str) -> Printed:
@@ -86,16 +134,22 @@ def _start(
     if start := event.starts_at or event.started_at:
         subtitle += f" · {date_and_time(start, venue, 'long')}"
     document = Document(letterhead, event.name, subtitle, footer=title, link=link, size=size)
-    document.figures(
-        [
-            ("Buy-in", figures.money(event.buy_in)),
-            ("Entries", format_count(figures.field.entries, venue.locale)),
-            ("Prize pool", figures.money(figures.pool.prize_pool)),
-            ("Places paid", format_count(len(figures.table.prizes), venue.locale)),
-        ]
-    )
+    document.figures(_band(figures))
     document.space(9)
     return document
+
+
+def _band(figures: Figures) -> list[tuple[str, str]]:
+    event, entries = figures.tournament, format_count(figures.field.entries, figures.locale)
+    band, pool = [("Buy-in", figures.money(event.buy_in))], figures.money(figures.pool.prize_pool)
+    if not event.registration_open:
+        paid = format_count(len(figures.table.prizes), figures.locale)
+        return [*band, ("Entries", entries), ("Prize pool", pool), ("Places paid", paid)]
+    if event.guarantee:
+        band.append(("Guaranteed", figures.money(event.guarantee)))
+    if figures.field.entries:
+        band += [("Entries so far", entries), ("Pool so far", pool)]
+    return band
 
 
 def _place(result: Result) -> str:

@@ -16,6 +16,7 @@ from tournaments.rules.payouts.lines import Grid
 from tournaments.services import sheet
 from tournaments.services.figures import Figures
 from tournaments.services.levels import levels_of
+from tournaments.services.payout_projection import PROJECTED_COLUMNS
 from tournaments.services.times import date_and_time, time_of_day
 
 # Type size and the space above and below a row, in points, from roomy to tight.
@@ -110,12 +111,15 @@ class _Content:
 
     @property
     def wide_grid(self) -> bool:
-        return bool(self.grid and len(self.grid.heads) > sheet.PROJECTED_COLUMNS)
+        return bool(self.grid and len(self.grid.heads) > PROJECTED_COLUMNS)
 
     def payouts(self, blocks: Blocks) -> None:
         if self.grid is None or self.event.payout_mode == Tournament.PayoutMode.AMOUNTS:
             blocks.heading("Payouts")
-            add_prizes(blocks, self.figures, pad=self.pad, brief=True)
+            if self.grid is None:
+                add_prizes(blocks, self.figures, pad=self.pad, brief=True)
+            else:
+                add_grid(blocks, self.grid, pad=self.pad)
             blocks.note(self.status)
             return
         by_players = self.event.paid_of_players and not self.grid.pools

@@ -16,9 +16,14 @@ from tournaments.rules.planner import Scenario
 from tournaments.services.change import Actor, Change, Duty, changing, lock
 from tournaments.services.figures import Figures
 from tournaments.services.payout_plan import plan_from_json, plan_of, plan_to_json, store_plan
+from tournaments.services.payout_projection import is_as_published, projection_of
 
 Mode = Tournament.PayoutMode
 MAX_EXTRA_PRIZES = 100
+# Settings that move the table by field size, though not the prizes for what is already sold.
+MOVES_PROJECTION = frozenset(
+    {"buy_in", "fixed_fee", "bounty", "entry_charity", "entry_staff", "capacity", "currency"}
+)
 
 
 def set_plan(
@@ -110,6 +115,12 @@ def plan_changed(change: Change, reason: str) -> None:
         save_version(change, reason, always=True)
 
 
+def projection_changed(change: Change, reason: str) -> None:
+    """Call after a change of any setting in MOVES_PROJECTION."""
+    if change.tournament.published_at and change.tournament.registration_open:
+        save_version(change, reason)
+
+
 def bounty_forfeited(change: Change, reason: str) -> None:
     """Under a deal the table stays as agreed, and the difference goes to the winner."""
     if not change.tournament.agreements.standing().exists():
@@ -127,8 +138,12 @@ def save_version(change: Change, reason: str, *, always: bool = False) -> None:
     """Keep the table as a new version, if it differs from the last."""
     figures = Figures(change.tournament)
     table, last = figures.planned_table, figures.version
-    now = (change.tournament.registration_open, figures.pool.prize_pool, table.prizes, table.seats)
-    if always or not last or now != (last.is_projection, last.pool, last.prizes, last.seats):
+    if change.tournament.registration_open:
+        same = is_as_published(figures)
+    else:
+        now = (False, figures.pool.prize_pool, table.prizes, table.seats)
+        same = last is not None and now == (last.is_projection, last.pool, last.prizes, last.seats)
+    if always or not same:
         _store_version(figures, table, reason)
         change.play_changed()
 
@@ -167,6 +182,7 @@ def _store_version(figures: Figures, table: PayoutTable, reason: str) -> None:
         tiers=[[tier.place_from, tier.place_to, tier.amount] for tier in tiers(table.prizes)],
         seats=table.seats,
         warnings=list(dict.fromkeys(warnings)),
+        projection=projection_of(figures) if tournament.registration_open else None,
         reason=reason,
     )
 

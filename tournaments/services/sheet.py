@@ -8,26 +8,18 @@ from functools import cached_property
 from tournaments.models import Purchase, Tournament, Venue
 from tournaments.rules.blinds import BlindLevel, level_numbers
 from tournaments.rules.money import format_count, format_money
-from tournaments.rules.names import ordinal
+from tournaments.rules.names import counted, ordinal
 from tournaments.rules.payouts import PayoutPlan
-from tournaments.rules.payouts.lines import (
-    Grid,
-    format_percent,
-    percent_grid,
-    plan_summary,
-    prize_rows,
-)
-from tournaments.rules.planner import Scenario, compare, forecast
+from tournaments.rules.payouts.lines import Grid, format_percent
 from tournaments.rules.pool import Split
 from tournaments.services.figures import Figures
 from tournaments.services.levels import levels_of
 from tournaments.services.payout_plan import plan_of
+from tournaments.services.payout_projection import is_as_published, payout_rule, table_by_field
 from tournaments.services.purchases import Offer, offers_of
 from tournaments.services.times import date_and_time
 
 Pair = tuple[str, str]
-FIELD_SIZES = [size * 10**power for power in range(4) for size in (20, 30, 50, 75, 100, 150)]
-PROJECTED_COLUMNS = 4
 
 
 def buy_in_split(event: Tournament, venue: Venue) -> list[Pair]:
@@ -43,56 +35,32 @@ def rules_of(event: Tournament, venue: Venue) -> list[Pair]:
 
 
 def payout_status(figures: Figures, venue: Venue) -> str:
-    """Whether the table is a projection, which version it is, and of when."""
-    version = figures.version
+    """Names the table on show. A version's number and time go only with what it stored."""
+    event, version = figures.tournament, figures.version
     if version is None:
         return "Projection, not yet published."
-    when = date_and_time(version.created_at, venue)
-    if not figures.tournament.registration_open:
-        return f"Final. Version {version.number}, {when}."
-    moved = (version.entries, version.prizes) != (figures.field.entries, figures.table.prizes)
-    since = ", updated for the entries since" if moved else ""
-    return f"Projection. Version {version.number}, {when}{since}."
-
-
-def _scenario(event: Tournament, venue: Venue, plan: PayoutPlan) -> Scenario:
-    return Scenario(
-        entry=event.entry_split,
-        rake_percent=event.rake_percent,
-        staff_percent=event.staff_percent,
-        guarantee=event.guarantee,
-        added=event.added_money,
-        plan=plan,
-        currency=event.currency,
-        locale=venue.locale,
+    stamp = f"Version {version.number}, {date_and_time(version.created_at, venue)}."
+    if not event.registration_open:
+        return f"Final. {stamp}"
+    if is_as_published(figures):
+        return f"Projection. {stamp}"
+    last_change = event.history.values_list("at", flat=True).first() or version.created_at
+    return (
+        f"Projection as of {date_and_time(last_change, venue)}, with "
+        f"{counted(figures.field.entries, 'entry', 'entries')} and a pool of "
+        f"{figures.money(figures.pool.prize_pool)}. It replaces version {version.number}."
     )
 
 
 def payouts_by_field(figures: Figures, venue: Venue, plan: PayoutPlan | None = None) -> Grid:
     """For the time before entries are known: the table as it stands, beside likely larger ones."""
-    event, now = figures.tournament, figures.field.entries
-    scenario = _scenario(event, venue, plan or plan_of(event))
-    if scenario.plan.mode == Tournament.PayoutMode.GRID:
-        return percent_grid(scenario.plan.grid, venue.locale)
-    sizes = _likely_fields(scenario, event.capacity, now)[: PROJECTED_COLUMNS - bool(now)]
-    if scenario.plan.mode == Tournament.PayoutMode.AMOUNTS:
-        return Grid(["Prize"], prize_rows([scenario.plan.amounts], event.currency, venue.locale))
-    heads = [format_count(size, venue.locale) for size in sizes]
-    tables = [one.prizes for one in compare(scenario, sizes, ())]
-    if now:
-        heads.insert(0, f"{format_count(now, venue.locale)} now")
-        tables.insert(0, figures.table.prizes)
-    pools = [format_money(sum(prizes), event.currency, venue.locale) for prizes in tables]
-    return Grid(heads, prize_rows(tables, event.currency, venue.locale), pools)
+    return table_by_field(figures, plan or plan_of(figures.tournament), venue.locale)
 
 
-def _likely_fields(scenario: Scenario, capacity: int | None, now: int) -> list[int]:
-    if capacity and capacity > now:
-        quarters = {capacity * quarter // 4 for quarter in (2, 3, 4)}
-        return sorted(size for size in quarters if size > max(now, 1))
-    places = scenario.plan.places or 0
-    covered = min(forecast(scenario).entries_for_guarantee or 0, FIELD_SIZES[-6])
-    return [size for size in FIELD_SIZES if size > now and size >= max(covered * 0.8, places)]
+def pool_and_prize_rules(event: Tournament, venue: Venue) -> list[Pair]:
+    """(label, sentence) for the rules that decide the prizes."""
+    words = _Words(event, venue)
+    return [*words.pool(), words.paid()]
 
 
 @dataclass(frozen=True)
@@ -112,6 +80,10 @@ class _Words:
 
     def chips(self, count: int) -> str:
         return f"{format_count(count, self.venue.locale)} chips"
+
+    def reached(self, level: int | None) -> int | None:
+        """None for a level past the structure's last: the clock never ends that one."""
+        return level if level is not None and level <= level_numbers(self.levels)[-1] else None
 
     def until(self, level: int) -> str:
         numbered = zip(self.levels, level_numbers(self.levels), strict=True)
@@ -133,16 +105,17 @@ class _Words:
 
     def entering(self) -> Iterator[Pair]:
         event = self.event
-        level = event.late_registration_level
+        reopened = event.registration == Tournament.Registration.REOPENED
+        level = None if reopened else self.reached(event.late_registration_level)
         until = "until the director closes it" if level is None else self.until(level)
-        yield "Registration", f"Open {until}."
+        yield "Registration", f"Open {until}." if event.registration_open else "Closed."
         if event.max_reentries == 0:
             yield "Re-entry", "None."
         else:
             limit = (
                 "Unlimited" if event.max_reentries is None else f"{event.max_reentries} per player"
             )
-            last = event.reentry_level
+            last = self.reached(event.reentry_level)
             early = last is not None and (level is None or last < level)
             until = self.until(last or 0) if early else "while registration is open"
             yield "Re-entry", f"{limit}, at {self.money(event.buy_in)}, {until}."
@@ -168,8 +141,10 @@ class _Words:
     def offer(self, offer: Offer) -> str:
         limit = "unlimited" if offer.limit is None else f"{offer.limit} per entry"
         sentence = f"{self.money(offer.split.price)} for {self.chips(offer.chips)}, {limit}"
-        if offer.last_level is not None:
-            sentence += f", {self.until(offer.last_level)}"
+        if (last := self.reached(offer.last_level)) is not None:
+            sentence += f", {self.until(last)}"
+        elif offer.last_level is not None:
+            sentence += ", at any time"
         elif offer.kind == Purchase.Kind.REBUY:
             sentence += ", while registration is open"
         aside = [
@@ -199,20 +174,13 @@ class _Words:
         if event.added_money:
             yield "Added", f"The house adds {self.money(event.added_money)} to the prize pool."
 
+    def paid(self) -> Pair:
+        label = "Satellite" if self.event.is_satellite else "Paid"
+        return label, payout_rule(self.event, plan_of(self.event), self.venue.locale)
+
     def prizes(self) -> Iterator[Pair]:
-        event, plan = self.event, plan_of(self.event)
-        if event.is_satellite:
-            yield (
-                "Satellite",
-                f"One seat worth {self.money(event.seat_value)} for each such sum in the pool. "
-                "What is left goes to the next place.",
-            )
-        else:
-            paid = plan_summary(plan, self.venue.locale)
-            if plan.min_cash_multiple and plan.mode != "amounts":
-                minimum = self.money(plan.min_cash(event.buy_in))
-                paid += f" Minimum cash {minimum}, if the pool allows."
-            yield "Paid", paid
+        event = self.event
+        yield self.paid()
         extras = [f"{ordinal(one.place)}: {one.description}" for one in event.extra_prizes.all()]
         if extras:
             yield "Also won", "; ".join(extras) + "."

@@ -18,6 +18,7 @@ from tournaments.rules.payouts import PayoutTable
 from tournaments.rules.payouts.lines import table_lines
 from tournaments.services import house_structures, payouts, sheet
 from tournaments.services.figures import Figures
+from tournaments.services.payout_deal import agreed_payouts
 from tournaments.services.payout_plan import plan_of
 from tournaments.services.roles import Duty
 from tournaments.views.actions import event_action, event_page, to_id
@@ -137,6 +138,7 @@ def _page(
     context = _table(figures, figures.table) | {
         "event": event,
         "form": form,
+        "deal": agreed_payouts(figures),
         "status": sheet.payout_status(figures, venue),
         "page": versions.get_page(request.GET.get("page")),
         "extras": event.extra_prizes.all(),
