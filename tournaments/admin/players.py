@@ -15,7 +15,7 @@ from tournaments.admin.base import ReadOnlyAdmin
 from tournaments.forms.fields import show_refusal
 from tournaments.models import Player
 from tournaments.rules.errors import RuleError
-from tournaments.services import players
+from tournaments.services import players, search
 from tournaments.services.player_records import people_matching
 from tournaments.services.roles import Duty
 
@@ -29,6 +29,21 @@ class PlayerAdminForm(forms.ModelForm):
                 players.tidy_and_check(draft)
             except RuleError as error:
                 show_refusal(self, error)
+        return super().clean()
+
+
+class NewPlayerAdminForm(PlayerAdminForm):
+    another = forms.BooleanField(
+        label="Another person",
+        required=False,
+        help_text="Add them even if the name is like a known player’s.",
+    )
+
+    def clean(self) -> Any:
+        is_confirmed = self.cleaned_data.pop("another", False)
+        if not is_confirmed and (alike := search.lookalikes(self.cleaned_data.get("name", ""))):
+            names = " or ".join(map(str, alike))
+            self.add_error("name", f"This could be {names}. If it is not, tick “Another person”.")
         return super().clean()
 
 
@@ -48,6 +63,15 @@ class PlayerAdmin(ReadOnlyAdmin):
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         gone = obj is not None and (obj.erased_at or obj.merged_into_id)
         return self.has_desk_permission(request) and not gone
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return self.fields if obj else [*self.fields, "another"]
+
+    def get_form(
+        self, request: HttpRequest, obj: Any = None, change: bool = False, **options: Any
+    ) -> Any:
+        options["form"] = PlayerAdminForm if obj else NewPlayerAdminForm
+        return super().get_form(request, obj, change, **options)
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
         return queryset & people_matching(search_term), False

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
+from math import inf
 
 from tournaments.models import Entry, Player, Tournament
 from tournaments.rules.errors import RuleError, invalid
@@ -77,8 +78,10 @@ def _standing_entries(*players: Player) -> dict[int, list[Entry]]:
 
 
 def _check_one_after_another(event: Tournament, entries: list[Entry]) -> None:
+    came, went = _lines(event, "register", "entries"), _lines(event, "eliminate", "eliminations")
     for earlier, later in pairwise(entries):
-        if earlier.status != Entry.Status.OUT or earlier.elimination.created_at > later.created_at:
+        is_out = earlier.status == Entry.Status.OUT
+        if not is_out or went.get(earlier.elimination.pk, inf) > came.get(later.pk, 0):
             raise RuleError(
                 "both_playing",
                 f"Both records have been in {event} at the same time. Void the entry that is a "
@@ -89,6 +92,12 @@ def _check_one_after_another(event: Tournament, entries: list[Entry]) -> None:
             "deal_accepted",
             f"Both records played {event}, where a deal stands. Merge once it has finished.",
         )
+
+
+def _lines(event: Tournament, kind: str, rows: str) -> dict[int, int]:
+    """By row id, the line of history that made it. Lines keep their order whatever the time."""
+    lines = event.history.filter(kind=kind, undo__isnull=False).order_by("pk")
+    return {row: pk for pk, undo in lines.values_list("pk", "undo") for row in undo.get(rows, ())}
 
 
 def _merge_details(kept: Player, duplicate: Player) -> None:

@@ -10,17 +10,15 @@ from tournaments.models import Entry, Player, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.names import one_line
-from tournaments.services.search import name_matches
+from tournaments.services.search import contact_matches, name_matches
 
 
 def people_matching(text: str) -> QuerySet[Player]:
     """By name or nickname, and by email address or phone number where the text could be one."""
     text = one_line(text[:MAX_NAME])
     wanted = name_matches(text)
-    if "@" in text:
-        wanted |= Q(email__icontains=text)
-    elif sum(map(str.isdigit, text)) >= 3:
-        wanted |= Q(phone__contains=text)
+    if contact := contact_matches(text):
+        wanted |= contact
     return Player.objects.known().filter(wanted)
 
 

@@ -10,7 +10,9 @@ from tournaments.models import Entry, Player
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import fold
 from tournaments.rules.places import Placing
+from tournaments.services.agreements import agreed_prizes
 from tournaments.services.figures import Figures
+from tournaments.services.payments import Debt, debts_elsewhere
 from tournaments.services.registration import entry_refusal
 from tournaments.services.results import last_eliminations, placings_of
 
@@ -26,10 +28,16 @@ class Standing:
     refusal: RuleError | None  # why they cannot enter now
     last_event: str
     has_namesake: bool
+    debts: Sequence[Debt] = ()  # from other events
+    agreed: int | None = None  # what the deals in force give them
 
 
-def standings(figures: Figures, players: Sequence[Player]) -> list[Standing]:
+def standings(
+    figures: Figures, players: Sequence[Player], *, with_debts: bool = False
+) -> list[Standing]:
     event = figures.tournament
+    debts = debts_elsewhere(event, [player.pk for player in players]) if with_debts else {}
+    agreed = {} if event.registration_open else agreed_prizes(event)
     entries = defaultdict(list)
     theirs = Entry.objects.filter(player__in=players, tournament=event).order_by()
     for entry in theirs.exclude(status=Entry.Status.VOID).select_related("elimination"):
@@ -53,6 +61,8 @@ def standings(figures: Figures, players: Sequence[Player]) -> list[Standing]:
             refusal=entry_refusal(event, player, chain),
             last_event=last_events[player.pk] or "",
             has_namesake=player.namesake > 1 or namesakes[fold(player.name)] > 1,
+            debts=debts.get(player.pk, ()),
+            agreed=agreed.get(chain[-1].pk) if chain else None,
         )
 
     return [standing(player) for player in players]

@@ -16,7 +16,7 @@ from tournaments.services import history, roster, search
 from tournaments.services.agreements import left_to_play_for
 from tournaments.services.figures import Figures
 from tournaments.services.results import PagedResults, results_of
-from tournaments.services.roles import Duty
+from tournaments.services.roles import Duty, duties_of
 from tournaments.services.undo import may_undo
 from tournaments.views.actions import event_page
 
@@ -123,9 +123,10 @@ def _roster(request: HttpRequest, figures: Figures) -> dict[str, Any]:
     event = figures.tournament
     typed = one_line(request.GET.get("q", ""))[: MAX_NAME + 1]
     context: dict[str, Any] = {"event": event, "figures": figures, "typed": typed}
+    at_desk = bool(typed) and Duty.DESK in duties_of(request.user)
     if typed:
-        players = search.find_players(event, typed)
-        context["found"] = search.Typed(typed, players)
+        context["found"] = found = search.look_up(event, typed, contacts=at_desk)
+        players = found.matches
     else:
         field = figures.field
         counts = {
@@ -139,4 +140,4 @@ def _roster(request: HttpRequest, figures: Figures) -> dict[str, Any]:
         first = (page.number - 1) * _ROSTER_PAGE
         players = roster.players_with(figures, show, slice(first, first + _ROSTER_PAGE))
         context |= {"show": show, "page": page, "counts": counts}
-    return context | {"standings": roster.standings(figures, players)}
+    return context | {"standings": roster.standings(figures, players, with_debts=at_desk)}

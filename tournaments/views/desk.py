@@ -3,13 +3,13 @@
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from tournaments.models import Entry, Method, Player, Tournament
+from tournaments.models import AuditLine, Entry, Method, Player, Tournament
 from tournaments.rules.errors import RuleError
-from tournaments.rules.names import one_line
 from tournaments.services import (
     closing,
     history,
     lifecycle,
+    payments,
     purchases,
     registration,
     search,
@@ -65,22 +65,29 @@ def register_typed(request: HttpRequest, event: Tournament) -> str:
     elif "unseen" in given and (known := _the_one_meant(event, given.get("name", ""))):
         entry = registration.register(request.user, event, known, method)
     else:
-        details = {name: given.get(name, "") for name in ("name", "note")}
-        entry = registration.register_new(request.user, event, method, **details)
+        name, note = search.Typed(given.get("name", ""), []).new_name, given.get("note", "")
+        entry = registration.register_new(request.user, event, method, name=name, note=note)
+    # A name typed in a queue is registered before its row, with the debt, is ever shown.
+    debts = payments.debts_elsewhere(event, [entry.player_id]).get(entry.player_id, [])
+    owes = "".join(f" Owes {Figures(d.event).money(d.amount)} from {d.event}." for d in debts[:3])
     if entry.status == Entry.Status.WAITING:
-        return f"{entry.player} is alternate number {event.entries.waiting().count():,}."
+        return f"{entry.player} is alternate number {event.entries.waiting().count():,}.{owes}"
     verb = "re-entered" if entry.previous_id else "registered"
-    return f"{entry.player} is {verb}{f': {entry.seat_label}' if entry.table else ''}."
+    return f"{entry.player} is {verb}{f': {entry.seat_label}' if entry.table else ''}.{owes}"
 
 
 def _the_one_meant(event: Tournament, name: str) -> Player | None:
-    """Enter came before the matches were shown, so money moves only if there is no doubt."""
-    typed = search.Typed(one_line(name), search.find_players(event, name))
-    if typed.is_new:
+    """Nobody was chosen from the matches, so money moves only if there is no doubt."""
+    typed = search.look_up(event, name, contacts=True)
+    if typed.is_new or not typed.text:
         return None
-    if len(typed.exact) != 1:
-        raise RuleError("choose_player", "That could be more than one person.")
-    return typed.exact[0]
+    if len(typed.exact) == 1:
+        return typed.exact[0]
+    alike = typed.exact or typed.alike or typed.near
+    if not alike:
+        raise RuleError("choose_player", "Nobody was found. To add a player, type their name.")
+    who = "more than one person" if alike[1:] else alike[0]
+    raise RuleError("choose_player", f"That could be {who}. Choose them, or add another person.")
 
 
 register = event_action(Duty.DESK)(register_typed)
@@ -125,5 +132,5 @@ def refund_alternates(request: HttpRequest, event: Tournament) -> str:
 @event_action(Duty.VIEW)  # The service asks for the duty of the action that is undone.
 def undo_line(request: HttpRequest, event: Tournament, line_id: int) -> str:
     line = get_object_or_404(event.history, pk=line_id)
-    undo.undo(request.user, line)
-    return f"Undone: {history.tell([line])[0].text}."
+    (told,) = history.tell([AuditLine(summary=undo.undo(request.user, line))])
+    return f"{told.text.removesuffix('.')}."

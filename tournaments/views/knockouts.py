@@ -11,7 +11,7 @@ from tournaments.rules.parsing import parse_chips
 from tournaments.services import corrections, eliminations, purchases, roster, search
 from tournaments.services.figures import Figures
 from tournaments.services.results import last_eliminations, placings_of
-from tournaments.services.roles import Duty
+from tournaments.services.roles import Duty, duties_of
 from tournaments.views.actions import entry_of, event_action, event_page, to_id
 from tournaments.views.middleware import current_venue
 
@@ -22,7 +22,8 @@ _NEIGHBOURS = 20
 @event_page(Duty.VIEW)
 def entry_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> HttpResponse:
     entry, figures = entry_of(event, entry_id), Figures(event)
-    (standing,) = roster.standings(figures, [entry.player])
+    at_desk = Duty.DESK in duties_of(request.user)
+    (standing,) = roster.standings(figures, [entry.player], with_debts=at_desk)
     bought = [purchase.kind for purchase in entry.purchases.standing()]
     offers = [
         (

@@ -12,7 +12,7 @@ from tournaments.forms.cash import PlayerForm
 from tournaments.forms.fields import show_refusal
 from tournaments.models import Entry, Player
 from tournaments.rules.errors import RuleError
-from tournaments.services import erasure, merging, players
+from tournaments.services import erasure, merging, players, search
 from tournaments.services.player_history import history_of
 from tournaments.services.player_records import people_matching
 from tournaments.services.roles import Duty
@@ -53,7 +53,14 @@ def edit(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
     known = {name: getattr(player, name) for name in players.DETAILS} if player else {}
     posted = request.POST if request.method == "POST" else None
     form, status = PlayerForm(posted, initial=known), 400 if posted else 200
-    if form.is_valid():
+    alike: list[Player] = []
+    if form.is_valid() and not player:
+        # The button that confirms names whom it adds, so another name is checked again.
+        name = form.cleaned_data["name"]
+        alike = [] if request.POST.get("another") == name else search.lookalikes(name)
+    if alike:
+        status = 409
+    elif form.is_valid():
         try:
             if player:
                 players.update_player(request.user, player, **form.changes())
@@ -65,7 +72,8 @@ def edit(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
         else:
             messages.success(request, "The details are saved.")
             return redirect("player", player.pk)
-    return render(request, "players/edit.html", {"player": player, "form": form}, status=status)
+    context = {"player": player, "form": form, "alike": alike}
+    return render(request, "players/edit.html", context, status=status)
 
 
 @needs(Duty.DIRECT)

@@ -3,6 +3,7 @@
 
 (() => {
   const TRIES = 3;
+  const SEAT = /^t?\d{1,5} ?[-/.s ] ?\d{1,2}$/i;
   const search = document.getElementById("search");
   const desk = search.form;
   const dialog = document.getElementById("dialog");
@@ -14,9 +15,11 @@
   let moved = null; // The row that the arrows chose.
   let opensWhenShown = false;
 
+  // -1 while the matches are too doubtful for one of them to be highlighted.
   function chosen() {
+    if (moved !== null) return Math.max(Math.min(moved, rows().length - 1), 0);
     const first = rows().findIndex((row) => "first" in row.dataset);
-    return Math.max(Math.min(moved ?? first, rows().length - 1), 0);
+    return first < 0 && !roster().dataset.register ? 0 : first;
   }
 
   function mark() {
@@ -78,8 +81,8 @@
     const button = row?.querySelector("[data-likely]");
     if (button?.name === "player") register({ player: button.value });
     else if (button && !row.matches(".new-player")) button.click();
-    else if (!selling || /^\d+\W+\d+$/.test(typed())) opensWhenShown = !matchesAreShown();
-    else if (asNew || row) register({ name: typed(), note: desk.elements.note?.value ?? "" });
+    else if (!selling || SEAT.test(typed())) opensWhenShown = !matchesAreShown();
+    else if (asNew || (row && !("first" in row.dataset))) register({ name: typed(), note: desk.elements.note?.value ?? "" });
     else register({ name: typed(), unseen: "yes" });
   }
 

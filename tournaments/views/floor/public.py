@@ -1,4 +1,4 @@
-"""The players' pages. A player appears only under their public name, in searches too."""
+"""The players' pages. A player who shows only a nickname is never found by their name."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -43,7 +43,8 @@ class Listed:
 
 
 def _listed(player: Player, **details: Any) -> Listed:
-    return Listed(player.public_name, fold(player.public_name), **details)
+    nickname = "" if player.nickname_only else player.nickname
+    return Listed(player.public_name, fold(f"{player.public_name} {nickname}"), **details)
 
 
 def _in_play(event: Tournament) -> list[Listed]:
