@@ -24,7 +24,7 @@ from tournaments.services import (
 )
 from tournaments.services.figures import Figures
 from tournaments.services.report import report_of
-from tournaments.services.winnings import all_winnings, winnings_of
+from tournaments.services.winnings import all_winnings, balances_of, winnings_of
 
 FORMATS = {
     "plain": {"fixed_fee": 10, "rake_percent": Decimal("3.3"), "guarantee": 900},
@@ -114,6 +114,9 @@ def test_the_report_balances_after_every_step(db, name):
         assert report.owed_by_players == sum(purchase.price for purchase in report.debts)
         assert all(takings.money_in >= 0 for takings in report.by_method.values())
         figures = Figures(event)
+        balances = balances_of(figures, with_bounties=True)
+        assert sum(one.due for one in balances) == report.owed_to_players
+        assert sum(one.overpaid for one in balances) == report.overpaid
         for one in all_winnings(figures)[:2]:
             alone = winnings_of(figures, one.entry)
             assert (alone.place, alone.due, alone.overpaid) == (one.place, one.due, one.overpaid)

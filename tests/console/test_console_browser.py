@@ -64,11 +64,10 @@ def test_from_a_new_event_to_an_icm_deal(open_page, director, phone):
     expect(page.locator("#event-state")).to_have_text("Finished")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
-    asked = []
-    page.on("dialog", lambda question: asked.append(question.message))
     press(page, "Close books")
+    expect(page.get_by_text("$1,000 is still to be paid to 3 players.")).to_be_visible()
+    press(page, "Close the books anyway")
     expect(page.locator("#event-state")).to_have_text("Books closed")
-    assert "still has money to pay" in asked[0]
 
     results = [(r.entry.player.name, r.prize) for r in results_of(Tournament.objects.get())]
     assert results == list(zip(names, [412_38, 338_33, 249_29, 0], strict=True))

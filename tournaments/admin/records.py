@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from tournaments.admin.base import ReadOnlyAdmin, amount, for_each
+from tournaments.forms.cash import VoidForm
 from tournaments.models import AuditLine, Entry, Method, Purchase, Void
 from tournaments.services import (
     corrections,
@@ -27,7 +28,8 @@ from tournaments.services.roles import Duty
 def _void_with_reason(
     request: HttpRequest, chosen: QuerySet[Any], void: Callable[..., None]
 ) -> HttpResponse | None:
-    if reason := request.POST.get("reason", "").strip():
+    form = VoidForm(request.POST)
+    if form.is_valid() and (reason := form.cleaned_data["reason"]):
         for_each(request, chosen, partial(void, request.user, reason=reason), "Voided")
         return None
     context = {"title": "Void and refund", "chosen": chosen}

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 
-from tournaments.forms.admin_running import OfferButtonForm, StacksForm, TickedForm
+from tournaments.forms.admin_running import KeptForm, OfferButtonForm, StacksForm, TickedForm
 from tournaments.forms.cash import ListForm
 from tournaments.models import Method, Tournament
 from tournaments.rules.errors import RuleError
@@ -131,18 +131,7 @@ def _playing(request: HttpRequest, event: Tournament) -> dict[str, Any]:
     named = search.name_matches(asked["q"], "player__folded")
     playing = event.entries.active().filter(named).select_related("player")
     page = Paginator(playing.order_by("player__folded", "id"), _PAGE).get_page(asked["page"])
-    given = request.POST
-    ticked = given.getlist("entry") + given.getlist("out")
-    rows = [
-        {
-            "entry": entry,
-            "ticked": str(entry.pk) in ticked,
-            "stack": given.get(f"stack-{entry.pk}"),
-            "by": given.getlist(f"by-{entry.pk}"),
-        }
-        for entry in page
-    ]
-    return {"page": page, "rows": rows}
+    return {"page": page, "rows": KeptForm(page, request.POST).rows()}
 
 
 def _page(

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from tournaments.forms.cash import ActionForm, EntriesField, SellingForm
+from tournaments.forms.cash import ActionForm, EntriesField, SellingForm, TextsField
 from tournaments.forms.fields import ChipsField
 from tournaments.models import Entry
 
@@ -25,6 +25,33 @@ class TickedForm(forms.Form):
 
     def ids(self) -> list[int]:
         return self.cleaned_data["entry"] if self.is_valid() else []
+
+
+class KeptForm(TickedForm):
+    """What was ticked and typed for each of these entries, to show it again after a refusal."""
+
+    out = EntriesField(required=False)
+
+    def __init__(self, entries: Iterable[Entry], data: QueryDict) -> None:
+        super().__init__(data)
+        self.entries = list(entries)
+        for entry in self.entries:
+            self.fields[f"stack-{entry.pk}"] = forms.Field(required=False)
+            self.fields[f"by-{entry.pk}"] = TextsField(required=False)
+
+    def rows(self) -> list[dict[str, Any]]:
+        self.full_clean()
+        typed = self.cleaned_data
+        ticked = {*typed.get("entry", []), *typed.get("out", [])}
+        return [
+            {
+                "entry": entry,
+                "ticked": entry.pk in ticked,
+                "stack": typed[f"stack-{entry.pk}"],
+                "by": typed[f"by-{entry.pk}"],
+            }
+            for entry in self.entries
+        ]
 
 
 class StacksForm(ActionForm):

@@ -1,19 +1,12 @@
-"""What needs the cash desk, from a few sums that cost the same in a field of any size."""
+"""What needs the cash desk, in the same few queries for a field of any size."""
 
-from collections import Counter
 from dataclasses import dataclass
-from datetime import datetime
 
-from django.db.models import Count, Max, Sum
+from django.db.models import Count, Sum
 
-from tournaments.models import Payment, Tournament
-from tournaments.services.agreements import remaining_prizes
 from tournaments.services.figures import Figures
 from tournaments.services.payments import debts
-from tournaments.services.winnings import prize_refusal
-
-_LINES_READ = 50
-_CORRECTIONS = {"move_elimination", "restore", "payouts"}
+from tournaments.services.winnings import balances_of
 
 
 @dataclass(frozen=True)
@@ -22,45 +15,24 @@ class Alerts:
     overpaid: int
     debts: int
     owed: int
-    corrected: bool
 
     def __bool__(self) -> bool:
-        return bool(self.to_pay or self.overpaid or self.debts or self.corrected)
+        return bool(self.to_pay or self.overpaid or self.debts)
+
+    @property
+    def corrected(self) -> bool:
+        """A change of the results has left someone overpaid."""
+        return bool(self.overpaid)
 
 
 def alerts_of(figures: Figures) -> Alerts:
     """Bounties count once the event is over: until then only a replay of it would tell."""
     event = figures.tournament
-    # An undone payment and the row that undid it cancel out.
-    rows = event.payments.winnings().order_by().values_list("kind", "incoming")
-    paid: Counter[str] = Counter()
-    times = []
-    for kind, incoming, amount, at in rows.annotate(Sum("amount"), Max("created_at")):
-        paid[kind] += -amount if incoming else amount
-        times.append(at)
-    balance = 0
-    if prize_refusal(figures) is None:
-        balance += sum(figures.table.prizes[: figures.field.players]) - paid[Payment.Kind.PRIZE]
-        balance -= 0 if event.is_over else sum(remaining_prizes(figures))
-    if event.is_over:
-        balance += figures.pool.bounties - paid[Payment.Kind.BOUNTY]
+    balances = balances_of(figures, with_bounties=event.is_over)
     owed = debts(event).aggregate(count=Count("*"), total=Sum("price", default=0))
     return Alerts(
-        to_pay=max(balance, 0),
-        overpaid=max(-balance, 0),
+        to_pay=sum(one.due for one in balances),
+        overpaid=sum(one.overpaid for one in balances),
         debts=owed["count"],
         owed=owed["total"],
-        corrected=_corrected_since(event, max(times, default=None)),
-    )
-
-
-def _corrected_since(event: Tournament, last_paid: datetime | None) -> bool:
-    """Two players who swap places leave the total as it was, yet one is owed and one overpaid."""
-    lines = list(event.history.values_list("kind", "at", "undone_at")[:_LINES_READ])
-    if last_paid is None or event.status == Tournament.Status.CLOSED:
-        return False
-    return any(
-        (kind in _CORRECTIONS and at > last_paid and not undone_at)
-        or (kind in {*_CORRECTIONS, "eliminate"} and undone_at and at < last_paid < undone_at)
-        for kind, at, undone_at in lines
     )

@@ -33,7 +33,11 @@ def publish(actor: Actor, tournament: Tournament) -> None:
 def start(
     actor: Actor, tournament: Tournament, *, accepted: Collection[str] | None = None
 ) -> list[str]:
-    """Gives its warnings. With `accepted`, any warning that is not among them refuses."""
+    """Draws the seats and starts the clock, and gives its warnings.
+
+    A screen passes `accepted`: any other warning then refuses, and so does an empty event.
+    A program may start an empty event that it can still fill by late registration.
+    """
     with changing(actor, tournament, Duty.FLOOR) as change:
         if tournament.started_at:
             raise RuleError("already_started", "The event has already started.")
@@ -41,12 +45,9 @@ def start(
         change.set(started_at=timezone.now())
         seating.draw_seats(tournament)
         clock.start_clock(tournament)
-        if not tournament.entries.counted().exists() and not _may_still_enter(tournament):
-            raise RuleError(
-                "no_entries",
-                "Nobody is registered, and nobody could register after the start. "
-                "Register the players first.",
-            )
+        empty = not tournament.entries.counted().exists()
+        if empty and (accepted is not None or not _may_still_enter(tournament)):
+            raise RuleError("no_entries", "Nobody is registered. Register the players first.")
         _refuse_unless_accepted(warnings, accepted)
         change.log("start", "Drew the seats and started the clock", undo={})
         return warnings

@@ -11,7 +11,7 @@ from tournaments.models import Entry, Method, Payment, Player, Purchase, Tournam
 from tournaments.services.figures import Figures
 from tournaments.services.payments import with_method
 from tournaments.services.player_records import records_of
-from tournaments.services.winnings import place_and_prize
+from tournaments.services.results import place_and_prize
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from tournaments.models import AgreedPrize, Elimination, Entry, Tournament
 from tournaments.rules.places import Finisher, Placing, award, rank_hand
@@ -104,6 +104,22 @@ def place_and_prize(figures: Figures, entry: Entry) -> tuple[int | None, int]:
         placing = placings_of(figures, [entry]).get(entry.pk)
     prize = _Prizes(figures).of(entry.pk, placing)
     return placing.place if placing else None, prize
+
+
+def prizes_by_player(figures: Figures) -> dict[int, int]:
+    """By player id, the prizes won so far. Only the places that pay are read."""
+    event, left = figures.tournament, figures.field.left
+    placed, prizes = last_eliminations(event), _Prizes(figures)
+    paying = placed.values("hand")[: max(len(figures.table.prizes) - left, 0)]
+    hands = _ranked_hands(placed.filter(hand__in=paying)).values()
+    placings = _placings_of_survivors(figures)
+    for placing in award(chain.from_iterable(hands), left + 1, figures.table.prizes):
+        placings[placing.number] = placing
+    winners = event.entries.filter(Q(number__in=placings) | Q(pk__in=prizes.agreed)).order_by()
+    return {
+        player_id: prizes.of(entry_id, placings.get(number))
+        for entry_id, number, player_id in winners.values_list("pk", "number", "player")
+    }
 
 
 class _Prizes:

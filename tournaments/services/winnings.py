@@ -1,16 +1,40 @@
 """What each player has won, against what they have been paid."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
-from tournaments.models import AgreedPrize, Entry, Payment, Tournament
+from django.db.models import Sum
+
+from tournaments.models import Entry, Payment, Tournament
 from tournaments.models.cash import TICKET
 from tournaments.rules.errors import RuleError
 from tournaments.services.figures import Figures
 from tournaments.services.payouts import refuse_if_unassigned
-from tournaments.services.results import placings_of, results_of, winners_of
+from tournaments.services.results import place_and_prize, prizes_by_player, winners_of
 
 Kind = Payment.Kind
+
+
+class Balance(NamedTuple):
+    """Won less paid, for one player. Prize and bounties never cancel each other."""
+
+    prize: int
+    bounties: int
+
+    @classmethod
+    def of(cls, prize: int, bounties: int, paid: Counter[str], *, prizes_fixed: bool) -> "Balance":
+        """A prize that may yet change is neither due nor overpaid."""
+        return cls(prize - paid[Kind.PRIZE] if prizes_fixed else 0, bounties - paid[Kind.BOUNTY])
+
+    @property
+    def due(self) -> int:
+        return max(self.prize, 0) + max(self.bounties, 0)
+
+    @property
+    def overpaid(self) -> int:
+        return max(-self.prize, 0) + max(-self.bounties, 0)
 
 
 @dataclass(frozen=True)
@@ -24,10 +48,13 @@ class Winnings:
     seat_value: int = 0  # in a satellite
 
     def balance(self, kind: str) -> int:
-        """Above zero the house owes. A prize that may yet change is neither due nor overpaid."""
-        if kind == Kind.PRIZE and not self.prizes_fixed:
-            return 0
-        return (self.prize if kind == Kind.PRIZE else self.bounties) - self.paid_as(kind)
+        """Above zero the house owes."""
+        return self._balance.prize if kind == Kind.PRIZE else self._balance.bounties
+
+    @cached_property
+    def _balance(self) -> Balance:
+        paid = Counter({kind: self.paid_as(kind) for kind in Kind.values})
+        return Balance.of(self.prize, self.bounties, paid, prizes_fixed=self.prizes_fixed)
 
     def paid_as(self, kind: str) -> int:
         return sum(payment.paid_out for payment in self.payments if payment.kind == kind)
@@ -38,11 +65,11 @@ class Winnings:
 
     @property
     def due(self) -> int:
-        return max(self.balance(Kind.PRIZE), 0) + max(self.balance(Kind.BOUNTY), 0)
+        return self._balance.due
 
     @property
     def overpaid(self) -> int:
-        return max(-self.balance(Kind.PRIZE), 0) + max(-self.balance(Kind.BOUNTY), 0)
+        return self._balance.overpaid
 
     @property
     def seat_held(self) -> int:
@@ -98,6 +125,31 @@ def all_winnings(figures: Figures) -> list[Winnings]:
     ]
 
 
+def balances_of(figures: Figures, *, with_bounties: bool) -> list[Balance]:
+    """Of everyone who has won or been paid anything, with no entry or payment loaded."""
+    event, fixed = figures.tournament, prize_refusal(figures) is None
+    prizes = prizes_by_player(figures) if fixed else {}
+    # An undone payment and the row that undid it cancel out.
+    rows = event.payments.winnings().order_by().values_list("entry__player", "kind", "incoming")
+    paid: dict[int, Counter[str]] = defaultdict(Counter)
+    for player_id, kind, incoming, amount in rows.annotate(Sum("amount")):
+        if with_bounties or kind == Kind.PRIZE:
+            paid[player_id][kind] += -amount if incoming else amount
+    bounties: Counter[int] = Counter()
+    if with_bounties and event.bounty:
+        for entry_id, player_id in event.entries.counted().values_list("pk", "player"):
+            bounties[player_id] += figures.bounties.won[entry_id]
+    return [
+        Balance.of(prizes.get(player, 0), bounties[player], paid[player], prizes_fixed=fixed)
+        for player in {*prizes, *paid, *+bounties}
+    ]
+
+
+def may_yet_tie(entry: Entry) -> bool:
+    """They went out in a hand-for-hand hand that other tables are still playing."""
+    return entry.tournament.hands.half_recorded().filter(eliminations__entry=entry).exists()
+
+
 def winnings_of(figures: Figures, entry: Entry) -> Winnings:
     """Of this entry's player, without working through the whole field."""
     event = figures.tournament
@@ -118,18 +170,3 @@ def winnings_of(figures: Figures, entry: Entry) -> Winnings:
 
 def _seat_value(event: Tournament) -> int:
     return (event.seat_value or 0) if event.is_satellite else 0
-
-
-def place_and_prize(figures: Figures, entry: Entry) -> tuple[int | None, int]:
-    """For a player's last entry."""
-    event = figures.tournament
-    if event.is_over and entry.status == Entry.Status.ACTIVE:
-        result = next(
-            result for result in results_of(event, figures.field.left) if result.entry == entry
-        )
-        return result.place, result.prize
-    placing = placings_of(figures, [entry]).get(entry.pk)
-    place, scheduled = (placing.place, placing.prize) if placing else (None, 0)
-    agreed = AgreedPrize.objects.filter(entry=entry, agreement__undone_at=None)
-    shares = list(agreed.values_list("amount", flat=True))
-    return place, sum(shares) if shares else scheduled

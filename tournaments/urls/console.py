@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from tournaments.views import console, desk, events, knockouts
+from tournaments.views import cash_closing, console, desk, events, knockouts
 
 event = [
     path("", console.console, name="console"),
@@ -17,7 +17,7 @@ event = [
     path("close-registration/", desk.close_registration, name="close-registration"),
     path("reopen/", console.reopen_dialog, name="reopen"),
     path("reopen-registration/", desk.reopen_registration, name="reopen-registration"),
-    path("close-books/", desk.close_books, name="close-books"),
+    path("close-books/", cash_closing.close_books, name="close-books"),
     path("reopen-books/", desk.reopen_books, name="reopen-books"),
     path("register/", desk.register, name="register"),
     path("alternates/seat/", desk.seat_alternates, name="seat-alternates"),

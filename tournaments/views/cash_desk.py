@@ -15,7 +15,7 @@ from tournaments.services.bounty_board import board_of
 from tournaments.services.figures import Figures
 from tournaments.services.roles import Duty
 from tournaments.services.search import name_matches
-from tournaments.services.winnings import all_winnings, prize_refusal, winnings_of
+from tournaments.services.winnings import all_winnings, may_yet_tie, prize_refusal, winnings_of
 from tournaments.views.actions import entry_of, event_action, event_page
 
 PAGE = 50
@@ -47,6 +47,9 @@ def desk_context(request: HttpRequest, event: Tournament) -> dict[str, Any]:
         "event": event,
         "q": typed,
         "page": page,
+        "in_open_hand": set(
+            event.hands.half_recorded().values_list("eliminations__entry", flat=True)
+        ),
         "earlier_debts": _earlier_debts(event),
         "methods": _MONEY_CHOICES,
         "searchable": typed or len(shown) > _SEARCH_FROM,
@@ -81,6 +84,7 @@ def winnings_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> H
         "winnings": winnings,
         "refusal": prize_refusal(figures),
         "extras": event.extra_prizes.filter(place=winnings.place or 0),
+        "may_yet_tie": may_yet_tie(winnings.entry),
         "owes": sum(purchase.price for purchase in debts),
         "elsewhere": payments.debts_elsewhere(event, [player_id]).get(player_id, []),
         "methods": _MONEY_CHOICES,
