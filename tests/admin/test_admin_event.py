@@ -146,7 +146,7 @@ def test_a_refused_edit_says_why_keeps_the_input_and_writes_nothing(web, typed, 
 def test_a_stale_form_and_closed_books_are_refused(web):
     event, (_, loser) = in_play(2)
     url = f"{EVENTS}{event.pk}/change/"
-    stale = filled(web, url)
+    stale = filled(web, url) | {"name": "Changed here"}
     events.update_event(None, event, {"name": "Changed elsewhere"})
     assert "after you opened the page" in web.post(url, stale).text
     knock_out(event, loser)

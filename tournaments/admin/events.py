@@ -22,23 +22,21 @@ from tournaments.services import closing, events, lifecycle
 from tournaments.services.figures import Figures
 
 
-class TournamentForm(UncheckedForm):
+class TournamentForm(settings.SettingsForm, UncheckedForm):
     reason = forms.CharField(
         max_length=MAX_REASON,
         required=False,
         help_text="Goes in the history. Needed to change a percentage after the first sale.",
     )
-    seen = forms.IntegerField(widget=forms.HiddenInput, required=False)
     refusal: RuleError | None = None
 
     def __init__(self, *args: Any, **options: Any) -> None:
         options["instance"] = options.get("instance") or settings.blank_event()
         super().__init__(*args, **options)
-        self.initial["seen"] = self.instance.setup_revision
-        settings.read_in_currency(self, self.instance.currency, self.data.get("currency"))
+        self.show_event(self.instance)
 
     def clean(self) -> dict[str, Any]:
-        settings.split_fee(self)
+        super().clean()
         if self.refusal:
             show_refusal(self, self.refusal)
         return self.cleaned_data
@@ -79,7 +77,7 @@ class TournamentAdmin(ReadOnlyAdmin):
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         if obj and self.has_change_permission(request):
-            return [*self.fieldsets, (None, {"fields": ["reason", "seen"]})]
+            return [*self.fieldsets, (None, {"fields": ["reason", "seen", "shown"]})]
         return self.fieldsets
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
@@ -107,12 +105,10 @@ class TournamentAdmin(ReadOnlyAdmin):
         return super().change_view(request, object_id, *args, **options)
 
     def save_model(self, request: HttpRequest, obj: Tournament, form: Any, change: bool) -> None:
-        given = form.cleaned_data
-        values = settings.settings_from(given, obj)
+        values = form.settings()
         if change:
-            events.update_event(
-                request.user, obj, values, reason=given["reason"], seen=given["seen"]
-            )
+            reason, seen = form.cleaned_data["reason"], form.revision()
+            events.update_event(request.user, obj, values, reason=reason, seen=seen)
         else:
             obj.pk = events.create_event(request.user, **values).pk
             obj.refresh_from_db()

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
 from dataclasses import fields as dataclass_fields
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from django import forms
@@ -12,6 +15,7 @@ from django.forms.models import BaseInlineFormSet
 from django.http import HttpRequest
 
 from tournaments.forms import fields
+from tournaments.forms.changes import box_text
 from tournaments.forms.settings import read_in_currency
 from tournaments.models import ExtraPrize, Level, PayoutLine, Tournament
 from tournaments.rules.blinds import BlindLevel
@@ -30,6 +34,47 @@ class UncheckedForm(forms.ModelForm):
 
 
 class RowsFormSet(BaseInlineFormSet):
+    """Rows that were not edited are not saved, whatever another device has done to them since."""
+
+    def __init__(self, data: Any = None, files: Any = None, **options: Any) -> None:
+        super().__init__(data, files, **options)
+        shown = self.data.get(self.add_prefix("shown"))
+        untouched = bool(shown) and shown == self.digest()
+        if untouched:
+            # Start again as the stored rows: those that were sent may no longer exist.
+            vars(self).clear()
+            super().__init__(**options)
+        self.untouched = untouched
+        self.stale = bool(shown) and not untouched and shown != type(self)(**options).digest()
+
+    def digest(self) -> str:
+        rows = [
+            [box_text(box.field, box.value()) for box in form.visible_fields()]
+            for form in self.forms
+        ]
+        return hashlib.sha256(json.dumps(rows).encode()).hexdigest()
+
+    @cached_property
+    def management_form(self) -> Any:
+        form = super().management_form
+        form.fields["shown"] = forms.CharField(
+            widget=forms.HiddenInput, required=False, initial=None if self.is_bound else self.digest
+        )
+        return form
+
+    def is_valid(self) -> bool:
+        return self.untouched or super().is_valid()
+
+    def has_changed(self) -> bool:
+        return not self.untouched and super().has_changed()
+
+    def clean(self) -> None:
+        if self.stale:
+            raise forms.ValidationError(
+                "Someone changed these rows after you opened the page, so nothing was saved. "
+                "Open the page again to see their change, then make yours."
+            )
+
     def add_fields(self, form: forms.BaseForm, index: int | None) -> None:
         super().add_fields(form, index)
         read_in_currency(form, self.instance.currency, self.data.get("currency"))

@@ -1,8 +1,10 @@
 """Events: their settings and their stages."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any
 
+from django.utils import timezone
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -11,15 +13,31 @@ from tournaments.api.base import Money, ReasonSerializer, Serializer, View, desc
 from tournaments.models import Tournament, Venue
 from tournaments.models.fields import MoneyField, PercentField
 from tournaments.rules.blinds import PRESETS
+from tournaments.rules.errors import RuleError
+from tournaments.rules.local_time import in_zone
 from tournaments.rules.money import check_currency
 from tournaments.services import closing, events, lifecycle
-from tournaments.services.event_rules import SETTINGS
+from tournaments.services.event_rules import EXTRAS, SETTINGS
 from tournaments.services.roles import Duty
+
+
+class StartTime(serializers.DateTimeField):
+    """With no offset, it is in the venue's time zone."""
+
+    def enforce_timezone(self, value: datetime) -> datetime:
+        try:
+            return in_zone(value, timezone.get_current_timezone())
+        except RuleError as error:  # A ValueError here would be reported as a wrong format.
+            raise serializers.ValidationError(error.detail) from error
+
+    def to_representation(self, value: datetime) -> Any:
+        return serializers.DateTimeField().to_representation(value)
 
 
 class TournamentSerializer(serializers.ModelSerializer[Tournament]):
     public_url = serializers.SerializerMethodField()
     registration_open = serializers.BooleanField(read_only=True)
+    starts_at = StartTime(required=False, allow_null=True)
     redraw_at = serializers.ListField(child=serializers.IntegerField(), required=False)
     preset = serializers.ChoiceField(
         list(PRESETS), write_only=True, required=False, help_text="Blind levels of a new event."
@@ -42,6 +60,13 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
 
     def build_standard_field(self, field_name: str, model_field: Any) -> tuple[Any, dict[str, Any]]:
         kind, options = super().build_standard_field(field_name, model_field)
+        if field_name in EXTRAS:
+            options |= {"allow_null": True, "help_text": "Null takes it off sale; 0 makes it free."}
+        if field_name == "seat_value":
+            options |= {
+                "allow_null": True,
+                "help_text": "Makes it a satellite; 0 or null ends that.",
+            }
         if isinstance(model_field, MoneyField):
             return Money, {k: v for k, v in options.items() if k not in {"min_value", "max_value"}}
         if isinstance(model_field, PercentField):
@@ -61,14 +86,12 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
             raise serializers.ValidationError({unknown[0]: "An event has no such setting."})
         if "paid_percent" in settings:
             settings.setdefault("paid_places", None)
-        if settings.get("seat_value"):
-            settings["payout_mode"] = Tournament.PayoutMode.SATELLITE
         return settings
 
 
 class CopySerializer(Serializer):
     name = serializers.CharField(required=False)
-    starts_at = serializers.DateTimeField(required=False)
+    starts_at = StartTime(required=False)
 
 
 class SettingsView(View):

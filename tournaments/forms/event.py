@@ -10,15 +10,13 @@ from tournaments.forms.settings import (
     FOLDS,
     FORM_SETTINGS,
     FORMATS,
+    SettingsForm,
     form_field,
-    read_in_currency,
-    settings_from,
-    split_fee,
 )
 from tournaments.models import Tournament
 from tournaments.rules.blinds import PRESETS
 from tournaments.rules.limits import MAX_REASON
-from tournaments.services.event_rules import SETTINGS
+from tournaments.services.event_rules import EXTRAS, SETTINGS
 
 _FORMAT_SETTINGS = {key: names.split() for key, (_, names) in FORMATS.items()}
 
@@ -31,7 +29,7 @@ class Section:
     shown: bool = False
 
 
-class EventForm(forms.Form):
+class EventForm(SettingsForm):
     """Each format is one tick, and its fields show only when it is ticked."""
 
     formats = forms.MultipleChoiceField(
@@ -50,27 +48,29 @@ class EventForm(forms.Form):
         required=False,
         help_text="Goes in the history. Needed to change a percentage after the first sale.",
     )
-    seen = forms.IntegerField(widget=forms.HiddenInput, required=False)
 
     def __init__(self, data: Any, event: Tournament) -> None:
         initial = {name: getattr(event, name) for name in FORM_SETTINGS}
         initial["formats"] = [key for key in FORMATS if _uses(event, key)]
-        super().__init__(data, initial=initial | {"seen": event.setup_revision})
-        self.event = event
+        super().__init__(data, initial=initial)
         self.fields.update({name: form_field(SETTINGS[name]) for name in FORM_SETTINGS})
-        read_in_currency(self, event.currency, self.data.get("currency"))
+        self.show_event(event, "formats")
 
-    def settings(self) -> dict[str, Any]:
-        unused = {name: SETTINGS[name].get_default() for name in self._unused()}
-        settings = settings_from(self.cleaned_data | unused, self.event)
-        if "satellite" in self.cleaned_data.get("formats", []):
-            settings["payout_mode"] = Tournament.PayoutMode.SATELLITE
-        return settings
+    def to_save(self) -> set[str]:
+        """Ticking or unticking a format saves all of its settings."""
+        ticked, before = (
+            set(self.typed("formats").split()),
+            set(self.first_shown("formats").split()),
+        )
+        switched = {n for key in FORMATS if key in ticked ^ before for n in _FORMAT_SETTINGS[key]}
+        names = super().to_save() - set(self._unused()) | switched
+        return names | {"currency"} if switched else names
 
     def clean(self) -> dict[str, Any]:
-        split_fee(self)
         for name in self._unused():
             self.errors.pop(name, None)
+            self.cleaned_data[name] = None if name in EXTRAS else SETTINGS[name].get_default()
+        super().clean()
         for key in self.cleaned_data.get("formats", []):
             names = _FORMAT_SETTINGS[key]
             amounts = [name for name in names if SETTINGS[name].default == 0]

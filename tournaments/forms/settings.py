@@ -1,17 +1,22 @@
 """An event's settings, for the console and the admin alike."""
 
-import re
+from datetime import datetime
 from typing import Any
 
 from django import forms
 from django.db import models
+from django.utils import timezone
 
 from tournaments.forms import fields
+from tournaments.forms.changes import ChangesForm
 from tournaments.models import Tournament
 from tournaments.models import fields as columns
 from tournaments.rules.errors import RuleError
+from tournaments.rules.local_time import in_zone
 from tournaments.rules.money import check_currency, major_unit
-from tournaments.services.event_rules import SETTINGS
+from tournaments.rules.number_lists import split_numbers
+from tournaments.rules.parsing import read_number
+from tournaments.services.event_rules import EXTRAS, MONEY_SETTINGS, SETTINGS
 from tournaments.views.middleware import current_venue
 
 FORMATS = {
@@ -36,6 +41,8 @@ FOLDS = {
     "House notes": "notes",
 }
 BASICS = "name buy_in fixed_fee starting_stack starts_at"
+MAX_REDRAWS = 100
+_AS_TYPED = timezone.get_fixed_timezone(0)
 
 _HELP = {
     "buy_in": "All that a player pays. “100 + 10” sets the fee too.",
@@ -46,13 +53,14 @@ _HELP = {
     "max_reentries": "0 for a freezeout; empty for no limit.",
     "late_registration_level": "Empty to close it by hand.",
     "capacity": "Players seated at once. The rest wait as alternates.",
-    "addon_price": "Empty if there is no add-on.",
+    "addon_price": "Empty if there is no add-on. For a free one, give 0 and its chips.",
+    "rebuy_price": "For a free one, give 0 and its chips.",
     "paid_places": "A fixed number, in place of the share.",
     "min_cash_multiple": "Every paid place gets at least this.",
     "bounty": "The part of each buy-in on the player’s head.",
     "seat_value": "The pool buys seats; the rest goes to the next place.",
     "added_money": "For a freeroll, make the buy-in 0.",
-    "dealer_addon_price": "Optional for players, and wholly for staff.",
+    "dealer_addon_price": "Optional for players, and wholly for staff. Empty if there is none.",
     "notes": "Printed on the structure sheet.",
 }
 _WHEN_EMPTY = {
@@ -87,10 +95,30 @@ class NumbersField(forms.CharField):
         return ", ".join(map(str, value)) if isinstance(value, list) else value
 
     def clean(self, value: Any) -> list[int]:
-        words = re.split(r"[\s,;]+", super().clean(value).strip(" ,;"))
-        if not all(re.fullmatch(r"[0-9]{0,6}", word) for word in words):
-            raise forms.ValidationError("Give whole numbers, such as 27, 18.")
-        return [int(word) for word in words if word]
+        text, locale = super().clean(value), current_venue().locale
+        wanted = "Give whole numbers, such as 27, 18."
+        try:
+            words = split_numbers(text, locale, "redraw_at", most=MAX_REDRAWS, kind="field_sizes")
+            counts = [read_number(word, "") for word in words]
+        except RuleError as error:
+            raise forms.ValidationError(f"{wanted} {error.detail}") from error
+        if any(count != int(count) for count in counts):
+            raise forms.ValidationError(wanted)
+        return [int(count) for count in counts]
+
+
+class StartField(forms.DateTimeField):
+    def to_python(self, value: Any) -> datetime | None:
+        if value in self.empty_values:
+            return None
+        try:
+            # In a zone with no clock changes, Django reads any time that is typed.
+            with timezone.override(_AS_TYPED):
+                typed: Any = super().to_python(value)
+            typed = typed.replace(tzinfo=None) if typed.tzinfo is _AS_TYPED else typed
+            return in_zone(typed, timezone.get_current_timezone())
+        except RuleError as error:
+            raise forms.ValidationError(error.detail) from error
 
 
 def form_field(column: "models.Field[Any, Any]") -> forms.Field:
@@ -100,7 +128,7 @@ def form_field(column: "models.Field[Any, Any]") -> forms.Field:
     optional: dict[str, Any] = {
         "required": not (column.has_default() or column.blank),
         # Where the default is not zero, empty means the default and zero must be typed.
-        "empty_value": 0 if column.default == 0 else None,
+        "empty_value": 0 if column.default == 0 and column.name not in EXTRAS else None,
     }
     field: forms.Field | None
     if column.name == "buy_in":
@@ -117,7 +145,7 @@ def form_field(column: "models.Field[Any, Any]") -> forms.Field:
         field = NumbersField(**options, required=False)
     elif column.name == "starts_at":
         widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
-        field = forms.DateTimeField(**options, required=False, widget=widget)
+        field = StartField(**options, required=False, widget=widget)
     else:
         field = column.formfield(**options, required=optional["required"])
     assert field is not None
@@ -151,16 +179,51 @@ def settings_from(cleaned: dict[str, Any], event: Tournament) -> dict[str, Any]:
     settings = {name: cleaned[name] for name in FORM_SETTINGS if name in cleaned}
     settings["currency"] = check_currency(settings.get("currency") or event.currency)
     for name, value in settings.items():
-        if value in (None, "") and not SETTINGS[name].null:
+        if value in (None, "") and not SETTINGS[name].null and name not in EXTRAS:
             is_unit = name == "rounding_unit"
             settings[name] = (
                 major_unit(settings["currency"]) if is_unit else SETTINGS[name].get_default()
             )
-    if settings.get("seat_value") and (not event.pk or not event.seat_value):
-        settings["payout_mode"] = Tournament.PayoutMode.SATELLITE
-    elif event.is_satellite and not settings.get("seat_value"):
-        settings["payout_mode"] = Tournament.PayoutMode.CURVE
     return settings
+
+
+class SettingsForm(ChangesForm):
+    """What the console's and the admin's forms share. Each calls `show_event` when it is made."""
+
+    seen = forms.IntegerField(widget=forms.HiddenInput, required=False)
+
+    def show_event(self, event: Tournament, *also_tracked: str) -> None:
+        self.event = event
+        self.initial["seen"] = event.setup_revision
+        for price, (_, chips, *_) in EXTRAS.items():
+            if not (getattr(event, price) or getattr(event, chips)):
+                self.initial[price] = None
+        fields.set_currency(self, event.currency)
+        self.track([*FORM_SETTINGS, *also_tracked])
+        read_in_currency(self, event.currency, self.data.get("currency"))
+
+    def clean(self) -> dict[str, Any]:
+        split_fee(self)
+        self.keep_changes(self.to_save())
+        return self.cleaned_data
+
+    def to_save(self) -> set[str]:
+        """The boxes that were edited, and those without which they would be misread."""
+        if not self.event.pk:
+            return set(FORM_SETTINGS)
+        names = self.edited() & set(FORM_SETTINGS)
+        names |= {price for price, (_, chips, *_) in EXTRAS.items() if chips in names}
+        if getattr(self.fields.get("buy_in"), "fee", None) is not None:
+            names.add("fixed_fee")
+        return names | {"currency"} if names & set(MONEY_SETTINGS) else names
+
+    def settings(self) -> dict[str, Any]:
+        given = {name: value for name, value in self.cleaned_data.items() if name in self.changes}
+        return settings_from(given, self.event)
+
+    def revision(self) -> int | None:
+        """The `seen` for `update_event`: the revision that the changes were checked against."""
+        return self.initial["seen"] if self.opened_with else self.cleaned_data["seen"]
 
 
 def blank_event() -> Tournament:

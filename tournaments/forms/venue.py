@@ -1,16 +1,18 @@
 from decimal import Decimal
 from functools import cache
+from typing import Any
 
 from babel import Locale, localedata
 from django import forms
 from django.utils.choices import CallableChoiceIterator
 
+from tournaments.forms.changes import ChangesForm
 from tournaments.forms.fields import PercentField
 from tournaments.models import Venue
 from tournaments.printing.logo import MAX_LOGO_BYTES, clean_logo
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_NAME
-from tournaments.services.venue import time_zones
+from tournaments.services.venue import SETTINGS, time_zones
 
 
 @cache
@@ -29,7 +31,7 @@ def _zones() -> list[tuple[str, str]]:
     return [(zone, zone.replace("_", " ")) for zone in time_zones()]
 
 
-class VenueForm(forms.Form):
+class VenueForm(ChangesForm):
     name = forms.CharField(label="Venue name", required=False, max_length=MAX_NAME)
     logo = forms.FileField(
         required=False,
@@ -57,6 +59,22 @@ class VenueForm(forms.Form):
         required=False,
         widget=forms.Textarea({"rows": 4}),
     )
+
+    def __init__(self, *args: Any, venue: Venue | None = None, **options: Any) -> None:
+        venue = venue or Venue.objects.current()
+        options.setdefault("initial", {name: getattr(venue, name) for name in SETTINGS})
+        super().__init__(*args, **options)
+        self.track(SETTINGS)
+
+    def clean(self) -> dict[str, Any]:
+        self.keep_changes(self.edited())
+        return self.cleaned_data
+
+    def settings(self) -> dict[str, Any]:
+        """What `change_venue` takes."""
+        given = self.cleaned_data
+        logo = given["logo"] or (b"" if given["remove_logo"] else None)
+        return {name: given[name] for name in self.changes} | {"logo": logo}
 
     def clean_logo(self) -> bytes | None:
         upload = self.cleaned_data["logo"]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -24,6 +25,34 @@ SETTINGS: dict[str, models.Field[Any, Any]] = {
 }
 MONEY_SETTINGS = [name for name, field in SETTINGS.items() if isinstance(field, MoneyField)]
 _LARGEST: dict[type, int] = {MoneyField: MAX_AMOUNT, ChipsField: MAX_CHIPS}
+
+# Each extra's price, then its name, its chips and the parts set aside from the price.
+EXTRAS = {
+    "rebuy_price": ("rebuy", "rebuy_chips", "rebuy_charity", "rebuy_staff"),
+    "addon_price": ("add-on", "addon_chips", "addon_charity", "addon_staff"),
+    "dealer_addon_price": ("dealer add-on", "dealer_addon_chips"),
+}
+
+
+def with_implied(event: Tournament, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The given settings, with what they mean for others.
+
+    A seat value makes a satellite, and clearing it ends one. A price of None takes that extra off
+    sale, whereas 0 makes it free.
+    """
+    settings = dict(given)
+    if "seat_value" in settings:
+        settings["seat_value"] = settings["seat_value"] or 0
+        if settings["seat_value"]:
+            settings.setdefault("payout_mode", Tournament.PayoutMode.SATELLITE)
+        elif event.is_satellite:
+            settings.setdefault("payout_mode", Tournament.PayoutMode.CURVE)
+    for price, (extra, *parts) in EXTRAS.items():
+        if settings.get(price, 0) is None:
+            if any(settings.get(part) not in (None, 0, getattr(event, part)) for part in parts):
+                raise invalid(price, f"Give the {extra} a price, or 0 if it is free.")
+            settings |= dict.fromkeys([price, *parts], 0)
+    return settings
 
 
 def tidy_and_check(event: Tournament) -> None:

@@ -18,9 +18,10 @@ from tournaments.rules.pool import Split, check_split
 from tournaments.services import history, payouts, registration
 from tournaments.services.change import Actor, Change, Duty, changing, lock
 from tournaments.services.currencies import store_digits
-from tournaments.services.event_rules import MONEY_SETTINGS, SETTINGS, tidy_and_check
+from tournaments.services.event_rules import MONEY_SETTINGS, SETTINGS, tidy_and_check, with_implied
 from tournaments.services.levels import levels_of, store_levels
-from tournaments.services.payout_plan import PLAN_FIELDS, plan_of, store_plan
+from tournaments.services.payout_copy import plan_to_copy
+from tournaments.services.payout_plan import PLAN_FIELDS, store_plan
 from tournaments.services.roles import require
 
 _PERCENTAGES = {"rake_percent", "staff_percent"}
@@ -33,7 +34,7 @@ def create_event(actor: Actor, *, preset: str = "standard", **settings: Any) -> 
     venue = Venue.objects.current()
     currency = check_currency(settings.pop("currency", None) or venue.currency)
     defaults = {"rounding_unit": major_unit(currency), "notes": venue.house_notes}
-    event = Tournament(currency=currency, **defaults | settings)
+    event = Tournament(currency=currency, **defaults | with_implied(Tournament(), settings))
     tidy_and_check(event)
     with transaction.atomic():
         store_digits(event.currency)
@@ -47,7 +48,6 @@ def create_event(actor: Actor, *, preset: str = "standard", **settings: Any) -> 
 @transaction.atomic
 def copy_event(actor: Actor, source: Tournament, **changes: Any) -> Tournament:
     """The same settings, levels and payouts with no players, on the next such weekday."""
-    plan = plan_of(source)
     settings = {name: getattr(source, name) for name in SETTINGS}
     if source.starts_at:
         # In the venue's zone, so that 19:00 stays 19:00 when the clocks change.
@@ -57,9 +57,9 @@ def copy_event(actor: Actor, source: Tournament, **changes: Any) -> Tournament:
         settings["starts_at"] = starts_at + timedelta(weeks=weeks)
     event = create_event(actor, **settings | changes | {"payout_mode": Tournament.PayoutMode.CURVE})
     store_levels(event, levels_of(source))
-    # Typed amounts belong to the pool that they were typed for.
-    if plan.mode != Tournament.PayoutMode.AMOUNTS:
-        store_plan(event, plan)
+    event.chip_set = list(source.chip_set)
+    event.save(update_fields=["chip_set"])
+    store_plan(event, plan_to_copy(source))
     ExtraPrize.objects.bulk_create(
         ExtraPrize(tournament=event, place=extra.place, description=extra.description)
         for extra in source.extra_prizes.all()
@@ -79,6 +79,7 @@ def update_event(
     reason = clean_reason(reason, required=False)
     with changing(actor, tournament, Duty.DIRECT) as change:
         change.setup_changed(seen)
+        settings = with_implied(tournament, settings)
         before = _apply(change, _in_new_currency(tournament, settings), reason)
         if before:
             labels = ", ".join(str(SETTINGS[name].verbose_name) for name in before)
@@ -130,13 +131,19 @@ def _apply(change: Change, settings: Mapping[str, Any], reason: str) -> dict[str
         store_digits(event.currency)
     change.set(**{name: getattr(event, name) for name in before})
     stack = before.get("starting_stack")
-    if stack and not event.started_at and levels_of(event) == default_structure(stack):
-        store_levels(event, default_structure(event.starting_stack))
+    if stack and not event.started_at and _has_standard_levels(event, stack):
+        store_levels(event, default_structure(event.starting_stack, chip_set=event.chip_set))
     if before.keys() & _MOVES_PRIZES or ("buy_in" in before and event.min_cash_multiple):
         payouts.plan_changed(change, reason or "Settings changed")
+    elif before.keys() & payouts.MOVES_PROJECTION:
+        payouts.projection_changed(change, reason or "Settings changed")
     if "capacity" in before:
         registration.fill_seats(change)
     return before
+
+
+def _has_standard_levels(event: Tournament, stack: int) -> bool:
+    return levels_of(event) == default_structure(stack, chip_set=event.chip_set)
 
 
 def _check_against_play(event: Tournament, before: dict[str, Any], reason: str) -> None:

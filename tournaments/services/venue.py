@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from functools import cache
+from typing import Any
 from zoneinfo import available_timezones
 
 from babel import Locale, UnknownLocaleError
@@ -17,6 +18,8 @@ from tournaments.rules.parsing import quoted
 from tournaments.rules.pool import check_percent
 from tournaments.services import history
 from tournaments.services.roles import Actor, Duty, require
+
+SETTINGS = ["name", "locale", "time_zone", "currency", "paper", "house_notes", "min_left_percent"]
 
 
 @cache
@@ -62,6 +65,14 @@ def update_venue(
         # Screens are cached by revision, and show the venue's name, times and amounts.
         Tournament.objects.update(revision=F("revision") + 1)
         history.record(actor, None, "venue", "Changed the venue's settings")
+
+
+@transaction.atomic
+def change_venue(actor: Actor, **changes: Any) -> None:
+    """Like `update_venue`, but a setting that is not given stays as it is."""
+    venue = Venue.objects.select_for_update().filter(pk=1).first()
+    venue = venue or Venue(min_left_percent=Decimal(0))
+    update_venue(actor, **{name: getattr(venue, name) for name in SETTINGS} | changes)
 
 
 def _check_locale(name: str) -> str:

@@ -14,6 +14,7 @@ from tournaments.rules.errors import RuleError
 from tournaments.rules.names import one_line
 from tournaments.rules.pool import Split
 from tournaments.services import events
+from tournaments.services.payout_copy import copy_notes
 from tournaments.services.roles import Duty
 from tournaments.views.access import needs
 from tournaments.views.actions import event_action, event_page
@@ -48,7 +49,7 @@ def settings(request: HttpRequest, event: Tournament) -> HttpResponse:
     form = EventForm(request.POST or None, event)
     if form.is_valid():
         try:
-            reason, seen = form.cleaned_data["reason"], form.cleaned_data["seen"]
+            reason, seen = form.cleaned_data["reason"], form.revision()
             events.update_event(request.user, event, form.settings(), reason=reason, seen=seen)
         except RuleError as error:
             show_refusal(form, error)
@@ -80,7 +81,10 @@ def split_preview(request: HttpRequest) -> HttpResponse:
 @event_action(Duty.DIRECT)
 def copy(request: HttpRequest, event: Tournament) -> HttpResponse:
     made = events.copy_event(request.user, event)
-    messages.success(request, "Copied, with its levels and payouts. Check the name and the date.")
+    kept = f"settings, levels{', chips' if made.chip_set else ''} and payouts"
+    messages.success(request, f"Copied, with its {kept}. Check the name and the date.")
+    for note in copy_notes(event, made):
+        messages.warning(request, note)
     return redirect("event-settings", made.pk)
 
 

@@ -1,5 +1,6 @@
-"""Middleware that holds for every page: the content policy, the size limit and refusals."""
+"""Middleware that holds for every page: the content policy, limits on input, and refusals."""
 
+import codecs
 from collections.abc import Callable
 
 from django.db import DataError
@@ -11,6 +12,22 @@ from tournaments.views import errors
 from tournaments.views.actions import status_of
 
 Handler = Callable[[HttpRequest], HttpResponse]
+
+# Python's other codecs either give no text or can give half of a surrogate pair.
+_CHARSETS = (
+    "utf-8",
+    "utf-16",
+    "utf-32",
+    "ascii",
+    "iso8859",
+    "cp",
+    "mac",
+    "koi",
+    "shift",
+    "euc",
+    "gb",
+    "big5",
+)
 
 POLICY = (
     "default-src 'self'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
@@ -25,6 +42,22 @@ def content_security_policy(get_response: Handler) -> Handler:
         if response.get("Content-Type") != "application/pdf":
             response.setdefault("Content-Security-Policy", POLICY)
         return response
+
+    return middleware
+
+
+def readable_text(get_response: Handler) -> Handler:
+    """Refuses a NUL in the path or a header, and a character set that text is never sent in."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.encoding and not codecs.lookup(request.encoding).name.startswith(_CHARSETS):
+            request.encoding = "utf-8"
+            detail = "That character set cannot be read. Send UTF-8."
+        elif any(isinstance(value, str) and "\0" in value for value in request.META.values()):
+            detail = "An address or a header cannot hold a NUL character."
+        else:
+            return get_response(request)
+        return errors.problem(request, 400, "invalid", detail)
 
     return middleware
 

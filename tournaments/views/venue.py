@@ -7,7 +7,7 @@ from tournaments.forms.venue import VenueForm
 from tournaments.printing.venue import fallback_fonts, fonts_folder
 from tournaments.rules.errors import RuleError
 from tournaments.services.roles import Duty
-from tournaments.services.venue import update_venue
+from tournaments.services.venue import change_venue
 from tournaments.views.access import needs
 from tournaments.views.middleware import current_venue
 
@@ -15,17 +15,11 @@ from tournaments.views.middleware import current_venue
 @needs(Duty.DIRECT)
 def settings(request: HttpRequest) -> HttpResponse:
     venue = current_venue()
-    initial = {name: value for name, value in vars(venue).items() if name != "logo"}
-    if request.method == "POST":
-        form = VenueForm(request.POST, request.FILES)
-    else:
-        form = VenueForm(initial=initial)
+    sent = (request.POST, request.FILES) if request.method == "POST" else ()
+    form = VenueForm(*sent, venue=venue)
     if form.is_valid():
-        values = form.cleaned_data.copy()
-        if values.pop("remove_logo") and not values["logo"]:
-            values["logo"] = b""
         try:
-            update_venue(request.user, **values)
+            change_venue(request.user, **form.settings())
         except RuleError as error:
             show_refusal(form, error)
         else:

@@ -1,7 +1,8 @@
 from django.urls import include, path
-from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from drf_spectacular.views import SpectacularAPIView
 
 from tournaments.api import entries, events, play
+from tournaments.api.reference import Reference
 from tournaments.models import Elimination, Purchase
 
 tournament = [
@@ -33,7 +34,7 @@ entry = [
 ]
 urlpatterns = [
     path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
-    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api-schema"), name="api-reference"),
+    path("docs/", Reference.as_view(url_name="api-schema"), name="api-reference"),
     path("players/", entries.Players.as_view()),
     path("players/<int:player_id>/", entries.OnePlayer.as_view()),
     path("tournaments/", events.Tournaments.as_view()),
