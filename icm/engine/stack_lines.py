@@ -19,6 +19,10 @@ _NEXT_PLAYER = re.compile(
     rf"(?:\d(?: ?{_SCALE})? ?[,;/|] ?|(?:\d{{3}}|\d ?{_SCALE}) (?!{_SCALE}))(?={_LETTER})", re.I
 )
 _LAST_NUMBERS = re.compile(rf"(?<![^ ,;])-?\d[\d.,'’ ]*(?:{_SCALE} ?)*$", re.I)
+_RANK = re.compile(rf"^\s*\d{{1,3}}[.)]\s+(?!{_SCALE})(?={_LETTER}\D{{0,{MAX_NAME}}}\d)", re.I)
+_STACK_FIRST = re.compile(
+    rf"(\d[\d.,'’]*(?: 000)*(?: ?{_SCALE})*)\s+(?!{_SCALE})({_LETTER}[^\d:=]*)", re.I
+)
 _NUMBER_IN_NAME = re.compile(rf"(?<= )(?:\d+ {_LETTER}|\d[\d.,]*[km]\b|[\d.,]{{4}})", re.I)
 
 
@@ -27,7 +31,7 @@ def split_players(text: str, locale: str, most: int) -> list[tuple[str, str]]:
     check_size(text, locale, "stacks", most=most, each=MAX_NAME + LONGEST_ITEM)
     spaced = groups_with_spaces(locale) or bool(re.search(r"\d 000\b", text))
     players: list[tuple[str, str]] = []
-    lines = filter(str.strip, text.splitlines())
+    lines = map(_name_first, filter(str.strip, text.splitlines()))
     for named, group in groupby(lines, lambda line: bool(_NAMED.match(line[:MAX_NAME]))):
         if not named:
             stacks = split_numbers("\n".join(group), locale, "stacks", most=most)
@@ -43,6 +47,14 @@ def split_players(text: str, locale: str, most: int) -> list[tuple[str, str]]:
     if len(players) > most:
         raise too_many("stacks", most, locale)
     return players
+
+
+def _name_first(line: str) -> str:
+    """`1. Avery 60k` and `60k Avery`, as a list of chip counts is often written."""
+    line = _RANK.sub("", line)
+    turned = len(line) <= MAX_NAME + LONGEST_ITEM and _STACK_FIRST.fullmatch(line.strip())
+    # `1. Avery` has a rank and no stack.
+    return f"{turned[2]}: {turned[1]}" if turned and turned[1][-1] != "." else line
 
 
 def _items(line: str) -> list[str]:

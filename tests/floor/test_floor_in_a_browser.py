@@ -183,6 +183,19 @@ def test_the_editor_fills_in_the_next_level(open_page, phone):
     ]
 
 
+def test_the_editor_fills_in_only_what_the_chips_can_pay(open_page):
+    event = make_event()
+    levels.set_levels(None, event, [BlindLevel(75, 150)])
+    page = open_page(reverse("level-editor", args=[event.pk]), make_user("Director"))
+    page.get_by_label("Level 1: big blind").fill("175")
+    expect(page.get_by_label("Level 1: small blind")).to_have_value("100")
+    page.get_by_label("Chip values").fill("40,200,1,000")
+    expect(page.locator("#fill-from")).to_have_attribute("data-chips", "40 200 1000 ")
+    page.get_by_role("button", name="Add a level", exact=True).click()
+    expect(page.get_by_label("Level 2: big blind")).to_have_value("320")
+    expect(page.get_by_label("Level 2: small blind")).to_have_value("160")
+
+
 def test_a_player_finds_their_seat_and_sees_it_change(open_page):
     event, (ada, *_) = in_play(["Ada Abacus", "Bo Bassoon", "Cleo Cymbal"])
     lifecycle.publish(None, event)

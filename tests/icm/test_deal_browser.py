@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from icm.services.deals import propose_deal
 from tests.icm.tables import NAMES, even_table, final_table
 from tests.making import in_play
+from tournaments.services import stacks
 from tournaments.services.figures import Figures
 from tournaments.services.results import results_of
 
@@ -81,6 +82,34 @@ def test_custom_amounts_show_the_gap_to_icm_and_what_is_unassigned(open_page, di
     assert prizes(event) == [42_500, 32_000, 25_500]
 
 
+def test_a_typed_recount_is_never_passed_over(open_page, director):
+    event, entries = even_table()
+    page = desk(open_page, event, director)
+    page.get_by_label("Avery Ace").fill("27k")
+    page.get_by_label("Blake Bluff").fill("54k")
+    page.get_by_role("link", name="Custom amounts").click()
+    expect(page.get_by_text("A recount is typed here")).to_be_visible()
+    press(page, "Propose ICM")
+    expect(page.locator(".deal tbody tr").first).to_contain_text("Blake Bluff")
+    expect(page.get_by_label("Blake Bluff")).to_have_value("54,000")
+    expect(page.get_by_text("A recount is typed here")).to_be_hidden()
+    page.get_by_role("link", name="Show the table").click()
+    expect(page.locator(".badge")).to_have_text("Proposed")
+    stacks.record_stacks(None, event, [(entries[2].pk, 8_000)])
+    expect(page.locator(".badge")).to_have_text("Out of date")
+
+
+def test_what_each_player_gets_is_in_sight_on_a_phone(open_page, director):
+    names = ["Bartholomew Featherstonehaugh-Bluff", "Blake Bluff", "Casey Call"]
+    event, _ = final_table((54_000_000, 27_000_000, 9_000_000), (500_000, 300_000), names)
+    deal = propose_deal(None, event)
+    page = desk(open_page, event, director, phone=True)
+    for path in (page.url, event.get_absolute_url(), deal.get_absolute_url()):
+        page.goto(path)
+        cell = page.locator(":is(.amounts, .large) tbody td:last-child").first.bounding_box()
+        assert cell["x"] + cell["width"] <= 350, path
+
+
 def test_a_save_is_previewed_and_made(open_page, director):
     event, _ = final_table((40, 30, 20, 10))
     page = desk(open_page, event, director)
@@ -101,6 +130,11 @@ def test_the_calculator_answers_as_it_is_typed_in(open_page):
     page.get_by_label("Player all in").select_option("Player 2")
     expect(page.get_by_text("Player 1 needs to win 65.2% of the time")).to_be_visible()
     expect(page.get_by_label("A link to these figures")).to_have_value(re.compile("shover=2"))
+    page.get_by_label("Prizes").fill("70 30")
+    expect(page).to_have_url(re.compile(r"prizes=70\+30.*shover=2"))
+    page.reload()
+    expect(page.get_by_label("Prizes")).to_have_value("70 30")
+    expect(page.get_by_label("Player all in")).to_have_value("2")
     page.get_by_label("Stacks").fill("100 -5")
     expect(page.get_by_role("alert")).to_contain_text("Stack 2: “-5” is negative")
 
