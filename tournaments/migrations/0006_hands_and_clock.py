@@ -56,5 +56,13 @@ class Migration(migrations.Migration):
             model_name="hand",
             index=models.Index(fields=["tournament", "hand_for_hand"], name="hand_being_played"),
         ),
+        migrations.AddIndex(
+            model_name="entry",
+            index=models.Index(
+                condition=models.Q(("called_at__isnull", False)),
+                fields=["tournament", "called_at"],
+                name="entry_called",
+            ),
+        ),
         migrations.RunPython(end_hands_before_deals, migrations.RunPython.noop),
     ]

@@ -49,6 +49,11 @@ class Entry(models.Model):
         indexes = [
             models.Index(name="entry_of_player", fields=["player", "tournament", "number"]),
             models.Index(name="entry_counts", fields=["tournament", "status", "previous"]),
+            models.Index(
+                name="entry_called",
+                fields=["tournament", "called_at"],
+                condition=models.Q(called_at__isnull=False),
+            ),
         ]
         constraints = [
             models.UniqueConstraint(name="entry_number", fields=["tournament", "number"]),

@@ -31,10 +31,11 @@ class Proposal:
     from_table: int | None = None
     to_table: int | None = None
     gap: int = 0  # between the two tables of a balancing move
+    to_held: bool = False  # a table that was opened for late entries has no play to halt
 
     @property
     def halt(self) -> bool:
-        return self.gap >= HALT_GAP
+        return self.gap >= HALT_GAP and not self.to_held
 
 
 class Room:
@@ -118,11 +119,12 @@ def propose(
         return Proposal(Step.FINAL_TABLE)
     if redraw_due:
         return Proposal(Step.REDRAW)
-    spare = spare_seats(room, players_at)
+    # Breaking a table into one that was just opened would only renumber it.
+    spare = spare_seats(room, {t: n for t, n in players_at.items() if t not in held})
     breakable = (table for table in players_at if table not in held and room.size(table) <= spare)
     # Highest number first, so that the floor knows the order; tables with pinned players last.
     table = max(breakable, key=lambda table: (-pinned_at.get(table, 0), table), default=None)
-    return Proposal(Step.BREAK, table) if table else _balance(room, players_at, pinned_at)
+    return Proposal(Step.BREAK, table) if table else _balance(room, players_at, pinned_at, held)
 
 
 def spare_seats(room: Room, players_at: Mapping[int, int]) -> int:
@@ -130,7 +132,7 @@ def spare_seats(room: Room, players_at: Mapping[int, int]) -> int:
 
 
 def _balance(
-    room: Room, players_at: Mapping[int, int], pinned_at: Mapping[int, int]
+    room: Room, players_at: Mapping[int, int], pinned_at: Mapping[int, int], held: Collection[int]
 ) -> Proposal | None:
     if max(players_at.values()) - min(players_at.values()) < 2:
         return None
@@ -139,4 +141,4 @@ def _balance(
     most, long = max(movable, default=(0, 0))
     if short is None or most - players_at[short] < 2:
         return None
-    return Proposal(Step.BALANCE, long, short, gap=most - players_at[short])
+    return Proposal(Step.BALANCE, long, short, most - players_at[short], short in held)

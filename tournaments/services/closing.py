@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from tournaments.models import Tournament
+from tournaments.models import Entry, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import clean_reason
-from tournaments.services import payouts
+from tournaments.services import alternates, payouts
 from tournaments.services.change import Actor, Change, Duty, changing
 from tournaments.services.clock import has_passed
 
@@ -29,21 +29,20 @@ def reopen_registration(actor: Actor, tournament: Tournament, reason: str) -> No
         before = tournament.registration
         if tournament.registration_open:
             raise RuleError("registration_open", "Registration is already open.")
-        set_registration(change, Registration.REOPENED)
-        change.log(
-            "reopen_registration",
-            "Reopened registration",
-            reason=reason,
-            undo={"registration": before},
-        )
+        line = change.log("reopen_registration", "Reopened registration", reason=reason)
+        called = set_registration(change, Registration.REOPENED)
+        line.undo = {"registration": before, "called": [entry.pk for entry in called]}
+        line.save(update_fields=["undo"])
 
 
-def set_registration(change: Change, state: str) -> None:
+def set_registration(change: Change, state: str) -> list[Entry]:
+    """Returns the alternates who get a free seat by its opening."""
     change.set(registration=state)
     if change.tournament.registration_open:
         payouts.refuse_after_deal(change.tournament)
     elif not change.tournament.agreements.standing().exists():
         payouts.save_version(change, "Registration closed")
+    return alternates.fill_seats(change)
 
 
 def refreshed(tournament: Tournament) -> Tournament:
@@ -57,28 +56,53 @@ def refreshed(tournament: Tournament) -> Tournament:
 def catch_up(change: Change) -> None:
     if state := _due(change.tournament):
         by_the_clock = Change(None, change.tournament)
-        set_registration(by_the_clock, state)
         if state == Registration.TIMED_OUT:
             by_the_clock.log("registration_timed_out", "Late registration ended")
         else:
             by_the_clock.log("registration_resumed", "Late registration is on again by the clock")
+        set_registration(by_the_clock, state)
 
 
 def _due(tournament: Tournament) -> str:
     state = tournament.registration
     if tournament.is_over or state not in {Registration.OPEN, Registration.TIMED_OUT}:
         return ""
-    late = has_passed(tournament, tournament.late_registration_level, tournament.close_after_break)
+    late = _is_late(tournament)
     if state == Registration.OPEN:
         return Registration.TIMED_OUT if late else ""
     return "" if late or tournament.agreements.standing().exists() else Registration.OPEN
 
 
-def _undo(change: Change, data: dict[str, Any]) -> None:
-    if change.tournament.registration == data["registration"]:
-        raise RuleError("changed_since", "Registration is already as it was before.")
-    set_registration(change, data["registration"])
+def _is_late(tournament: Tournament) -> bool:
+    return has_passed(tournament, tournament.late_registration_level, tournament.close_after_break)
+
+
+def _undo_close(change: Change, data: dict[str, Any]) -> None:
+    event, before = change.tournament, data["registration"]
+    if event.registration != Registration.CLOSED:
+        raise RuleError("changed_since", "Registration has been reopened since.")
+    if before != Registration.REOPENED and _is_late(event):
+        raise RuleError(
+            "registration_ended",
+            f"Late registration ended with level {event.late_registration_level}, so it would "
+            "stay closed. To take more entries, reopen registration with a reason.",
+        )
+    set_registration(change, Registration.OPEN if before == Registration.TIMED_OUT else before)
+
+
+def _undo_reopening(change: Change, data: dict[str, Any]) -> None:
+    event, before = change.tournament, data["registration"]
+    if event.registration != Registration.REOPENED:
+        raise RuleError("changed_since", "Registration has been closed again since.")
+    if before == Registration.TIMED_OUT and not _is_late(event):
+        raise RuleError(
+            "registration_open",
+            "The clock is back within late registration, so it would stay open. Close it instead.",
+        )
+    alternates.send_back_to_wait(change, data.get("called", []))
+    alternates.refuse_if_nobody_left(event)
+    set_registration(change, before)
 
 
 UNDO_DUTY = Duty.DIRECT
-UNDOERS = {"close_registration": _undo, "reopen_registration": _undo}
+UNDOERS = {"close_registration": _undo_close, "reopen_registration": _undo_reopening}

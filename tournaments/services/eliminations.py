@@ -9,7 +9,7 @@ from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_CHIPS, MAX_OUT_IN_A_HAND
 from tournaments.rules.names import clean_reason, ordinal
 from tournaments.rules.places import Finisher, missing_stacks
-from tournaments.services import payouts, registration
+from tournaments.services import alternates, payouts
 from tournaments.services.change import Actor, Change, Duty, changing
 from tournaments.services.closing import catch_up
 from tournaments.services.figures import Figures
@@ -146,7 +146,7 @@ def _put_out(hand: Hand, entry: Entry, **details: Any) -> Elimination:
         seat=entry.seat,
         **details,
     )
-    registration.take_out_of_play(entry, Entry.Status.OUT)
+    alternates.take_out_of_play(entry, Entry.Status.OUT)
     return elimination
 
 
@@ -180,6 +180,6 @@ def _log(change: Change, summary: str, recorded: list[Elimination], reason: str 
     line = change.log(
         "eliminate", summary, reason=reason, undo={"eliminations": [row.pk for row in recorded]}
     )
-    if called := registration.fill_seats(change):
+    if called := alternates.fill_seats(change):
         line.undo = {**(line.undo or {}), "called": [entry.pk for entry in called]}
         line.save(update_fields=["undo"])

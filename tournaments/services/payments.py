@@ -15,7 +15,7 @@ from tournaments.services.change import Actor, Change, Duty, changing
 from tournaments.services.closing import catch_up
 from tournaments.services.figures import Figures
 from tournaments.services.history import mention
-from tournaments.services.purchases import next_number
+from tournaments.services.purchases import method_of, next_number, refuse_if_void, with_method
 from tournaments.services.roles import account_of
 from tournaments.services.winnings import Winnings, prize_refusal, winnings_of
 
@@ -126,23 +126,6 @@ def correct_method(actor: Actor, purchase: Purchase, method: str, *, shown: str 
         )
         _log(change, "correct_method", summary, [payment])
         return payment
-
-
-def method_of(purchase: Purchase) -> str:
-    """How it stands now, after any collection or correction."""
-    latest = purchase.payments.standing().last()
-    return latest.method if latest else purchase.method
-
-
-def refuse_if_void(purchase: Purchase) -> None:
-    if Void.objects.filter(purchase=purchase).exists():
-        raise RuleError("already_void", f"Receipt {purchase.number} has been voided and refunded.")
-
-
-def with_method(purchases: QuerySet[Purchase]) -> QuerySet[Any]:
-    """Adds `method_of` each purchase as `paid_by`."""
-    settled = Payment.objects.standing().filter(purchase=OuterRef("pk")).order_by("-id")
-    return purchases.annotate(paid_by=Coalesce(Subquery(settled.values("method")[:1]), "method"))
 
 
 def debts(tournament: Tournament) -> QuerySet[Any]:

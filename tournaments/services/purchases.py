@@ -1,12 +1,14 @@
 """Rebuys and add-ons, and the purchase row behind every sale."""
 
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce, Greatest
 
-from tournaments.models import Entry, Method, Purchase, Tournament
+from tournaments.models import Entry, Method, Payment, Purchase, Tournament, Void
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.names import counted
 from tournaments.rules.pool import Split
@@ -31,6 +33,17 @@ class Offer:
     @property
     def name(self) -> str:
         return Kind(self.kind).label.lower()
+
+
+@dataclass(frozen=True)
+class Sale:
+    """A purchase that is about to be written."""
+
+    entry: Entry
+    kind: str
+    split: Split
+    chips: int
+    method: str
 
 
 def offers_of(event: Tournament) -> dict[str, Offer]:
@@ -75,12 +88,13 @@ def sell_to_many(
         entries = load_entries(tournament, entry_ids, "entries")
         if refusal := offer_refusal(tournament, offer):
             raise refusal
-        sold = []
+        bought = times_bought(entries)
         for entry in entries:
-            bought = entry.purchases.standing().filter(kind=kind).count()
-            if refusal := buyer_refusal(entry, offer, bought):
+            if refusal := buyer_refusal(entry, offer, bought[entry.pk, kind]):
                 raise refusal
-            sold.append(write_purchase(change, entry, kind, offer.split, offer.chips, method))
+        sold = write_purchases(
+            change, [Sale(entry, kind, offer.split, offer.chips, method) for entry in entries]
+        )
         payouts.pool_changed(change, f"Late {offer.name}")
         buyers = mention(entries[0].player_id) if len(sold) == 1 else f"{len(sold):,} players"
         summary = f"{offer.name.capitalize()} for {buyers}"
@@ -139,19 +153,68 @@ def load_entries(tournament: Tournament, entry_ids: Iterable[int], field: str) -
 def write_purchase(
     change: Change, entry: Entry, kind: str, split: Split, chips: int, method: str
 ) -> Purchase:
-    if method not in Method.values:
+    return write_purchases(change, [Sale(entry, kind, split, chips, method)])[0]
+
+
+def write_purchases(change: Change, sales: Sequence[Sale]) -> list[Purchase]:
+    """Each on a receipt of its own. A stack that has been counted grows by the chips sold."""
+    if any(sale.method not in Method.values for sale in sales):
         raise invalid("method", f"The way of paying must be one of: {', '.join(Method.values)}.")
-    Entry.objects.filter(pk=entry.pk, chips__isnull=False).update(chips=F("chips") + chips)
-    return Purchase.objects.create(
-        tournament=change.tournament,
-        entry=entry,
-        number=next_number(change.tournament.purchases.all()),
-        kind=kind,
-        chips=chips,
-        method=method,
-        cashier=account_of(change.actor),
-        **asdict(split),
+    event, cashier = change.tournament, account_of(change.actor)
+    chips: Counter[int] = Counter()
+    for sale in sales:
+        chips[sale.entry.pk] += sale.chips
+    add_to_counted_stacks(chips)
+    return Purchase.objects.bulk_create(
+        Purchase(
+            tournament=event,
+            entry=sale.entry,
+            number=number,
+            kind=sale.kind,
+            chips=sale.chips,
+            method=sale.method,
+            cashier=cashier,
+            **vars(sale.split),
+        )
+        for number, sale in enumerate(sales, next_number(event.purchases.all()))
     )
+
+
+def add_to_counted_stacks(chips: Mapping[int, int]) -> None:
+    """By entry id. A negative number takes chips off, as far as the stack goes."""
+    entry_ids = defaultdict(list)
+    for entry_id, amount in chips.items():
+        entry_ids[amount].append(entry_id)
+    for amount, ids in entry_ids.items():
+        stacks = Entry.objects.filter(pk__in=ids, chips__isnull=False)
+        stacks.update(chips=Greatest(F("chips") + amount, 0))
+
+
+def times_bought(entries: Iterable[Entry]) -> Counter[tuple[int, str]]:
+    """By entry id and kind, without voids."""
+    theirs = Purchase.objects.standing().filter(entry__in=[entry.pk for entry in entries])
+    return Counter(theirs.order_by().values_list("entry", "kind"))
+
+
+def method_of(purchase: Purchase) -> str:
+    """How it stands now, after any collection or correction."""
+    latest = purchase.payments.standing().last()
+    return latest.method if latest else purchase.method
+
+
+def with_method(purchases: QuerySet[Purchase]) -> QuerySet[Any]:
+    """Adds `method_of` each purchase as `paid_by`."""
+    settled = Payment.objects.standing().filter(purchase=OuterRef("pk")).order_by("-id")
+    return purchases.annotate(paid_by=Coalesce(Subquery(settled.values("method")[:1]), "method"))
+
+
+def refuse_if_void(purchase: Purchase) -> None:
+    if Void.objects.filter(purchase=purchase).exists():
+        raise already_void(purchase)
+
+
+def already_void(purchase: Purchase) -> RuleError:
+    return RuleError("already_void", f"Receipt {purchase.number} is already void.")
 
 
 def next_number(rows: QuerySet[Any]) -> int:

@@ -42,6 +42,7 @@ def balance(actor: Actor, entry: Entry, table: int, seat: int) -> None:
     """A move that is refused if someone else has balanced those tables in the meantime."""
     with changing(actor, entry.tournament, Duty.FLOOR) as change:
         _reload_playing(entry)
+        _refuse_in_mid_hand(change.tournament)
         players_at = read_floor(change.tournament).players_at
         if table not in players_at or players_at.get(entry.table or 0, 0) - players_at[table] < 2:
             raise RuleError(
@@ -62,6 +63,8 @@ def _move(change: Change, entry: Entry, target: Seat, swap: bool) -> None:
     other = seated(tournament).filter(table=target.table, seat=target.seat).first()
     if other == entry:
         return
+    if entry.table != target.table:
+        _refuse_in_mid_hand(tournament)
     if other and not (swap and entry.table):
         raise RuleError("seat_taken", f"{other.player} is in {_label(target)}.")
     after: Places = {entry.pk: [*target, entry.pinned or tournament.started_at is None]}
@@ -197,6 +200,17 @@ def _require_play(tournament: Tournament) -> None:
         raise RuleError("not_started", "Seats are drawn when the event is started.")
     if tournament.is_over:
         raise RuleError("finished", "This event has finished.")
+    _refuse_in_mid_hand(tournament)
+
+
+def _refuse_in_mid_hand(tournament: Tournament) -> None:
+    """Who ties in a hand-for-hand hand depends on the table that each was at."""
+    if tournament.hands.half_recorded().exists():
+        raise RuleError(
+            "mid_hand",
+            "Nobody changes tables during a hand. Record everyone who went out in it, then press "
+            "Next hand.",
+        )
 
 
 def _check_seat(target: Seat, seats: int) -> None:
@@ -233,6 +247,10 @@ def _undo_seats(change: Change, undo: dict[str, Any]) -> None:
     now = _places(tournament)
     # Whoever has gone out since has no seat to give back.
     moves = [(pk, before, after) for pk, before, after in undo["moves"] if pk in now]
+    if not moves:
+        raise RuleError("changed_since", "Those players are out, so have no seats to go back to.")
+    if any(before and after and before[0] != after[0] for _, before, after in moves):
+        _refuse_in_mid_hand(tournament)
     if any(now[pk] != after for pk, _, after in moves):
         raise RuleError("changed_since", "Seats have changed since. Undo the later change first.")
     back: Places = {pk: before for pk, before, _ in moves}
@@ -251,11 +269,16 @@ def _undo_seats(change: Change, undo: dict[str, Any]) -> None:
 
 
 def _undo_closed(change: Change, undo: dict[str, Any]) -> None:
-    _store_closed(change.tournament, Seat(undo["table"], undo["seat"]), undo["closed"])
+    if not _store_closed(change.tournament, Seat(undo["table"], undo["seat"]), undo["closed"]):
+        raise RuleError("changed_since", "That seat is already as it was before.")
 
 
 def _undo_held(change: Change, undo: dict[str, Any]) -> None:
-    change.tournament.tables.filter(number=undo["table"]).update(held=undo["held"])
+    if not change.tournament.registration_open:
+        raise RuleError("registration_closed", "Registration is closed, so no table is kept open.")
+    table = change.tournament.tables.filter(number=undo["table"]).exclude(held=undo["held"])
+    if not table.update(held=undo["held"]):
+        raise RuleError("changed_since", "That table is already as it was before.")
 
 
 UNDO_DUTY = Duty.FLOOR

@@ -1,6 +1,6 @@
 """Random draws for one player or for all. Each needs an open change."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from tournaments.models import Clock, Entry, Tournament
 from tournaments.rules.seating import Room, Seat, draw, shortest_tables
@@ -41,7 +41,22 @@ def seat_entry(tournament: Tournament, entry: Entry, prefer: tuple[int, int] | N
         wanted = rng.choice(floor.room.open_seats(table, taken))
         entry.pinned = False
     entry.table, entry.seat = wanted
-    entry.save()
+    entry.save(update_fields=["table", "seat", "pinned"])
+
+
+def seat_entries(tournament: Tournament, entries: Sequence[Entry]) -> None:
+    """Seat active entries in one draw, at as few new tables as they need."""
+    if len(entries) < 2:
+        for entry in entries:
+            seat_entry(tournament, entry)
+        return
+    floor = read_floor(tournament)
+    taken = seats_of(seated(tournament).values_list("table", "seat"))
+    tables = floor.room.tables_for(len(taken) + len(entries), keep=floor.players_at)
+    seats = draw(floor.room, tables, taken, len(entries), seating_room.rng)
+    for entry, seat in zip(entries, seats, strict=True):
+        entry.table, entry.seat, entry.pinned = *seat, False
+    write_seats({entry.pk: (*seat, False) for entry, seat in zip(entries, seats, strict=True)})
 
 
 def seats_of(rows: Iterable[tuple[int | None, int | None]]) -> set[Seat]:

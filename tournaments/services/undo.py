@@ -9,6 +9,7 @@ from tournaments.models import AuditLine
 from tournaments.rules.errors import RuleError
 from tournaments.services import (
     agreements,
+    alternates,
     cash_counts,
     clock,
     closing,
@@ -18,7 +19,6 @@ from tournaments.services import (
     lifecycle,
     payments,
     payouts,
-    registration,
     seating,
     stacks,
     voids,
@@ -39,7 +39,7 @@ _SERVICES: list[Any] = [
     lifecycle,
     payments,
     payouts,
-    registration,
+    alternates,
     seating,
     stacks,
     voids,
