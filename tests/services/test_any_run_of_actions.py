@@ -13,6 +13,7 @@ from tests.making import enter, in_play
 from tournaments.models import Method
 from tournaments.rules.errors import RuleError
 from tournaments.services import (
+    alternates,
     clock,
     closing,
     corrections,
@@ -128,7 +129,7 @@ class Run:
         elif step == 1:
             payouts.set_percentages(None, event, [Decimal("47.5"), Decimal(30), Decimal("22.5")])
         elif step == 2:
-            registration.seat_alternates(None, event, self.having("waiting"))
+            alternates.seat_alternates(None, event, self.having("waiting"))
         elif event.registration_open:
             closing.close_registration(None, event)
         else:

@@ -18,8 +18,9 @@ from tournaments.services import (
     search,
     voids,
 )
+from tournaments.services.alternates import seat_alternates
 from tournaments.services.figures import Figures
-from tournaments.services.registration import register, register_new, seat_alternates
+from tournaments.services.registration import register, register_new
 
 pytestmark = pytest.mark.django_db
 

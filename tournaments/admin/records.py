@@ -26,7 +26,7 @@ from tournaments.services.roles import Duty
 
 
 def _void_with_reason(
-    request: HttpRequest, chosen: QuerySet[Any], void: Callable[..., None]
+    request: HttpRequest, chosen: QuerySet[Any], void: Callable[..., object]
 ) -> HttpResponse | None:
     form = VoidForm(request.POST)
     if form.is_valid() and (reason := form.cleaned_data["reason"]):

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from tournaments.api.base import Id, Money, ReasonSerializer, Serializer, View, describe
 from tournaments.models import Entry, Method, Player, Purchase
 from tournaments.rules.errors import invalid
-from tournaments.services import players, purchases, registration, search, voids
+from tournaments.services import alternates, players, purchases, registration, search, voids
 from tournaments.services.roles import Duty
 
 SEARCH = OpenApiParameter("search", str, description="Part of a name, in any case or accent.")
@@ -143,7 +143,7 @@ class SeatAlternate(View):
     @describe("Seat an alternate, even beyond the capacity", gives=EntrySerializer)
     def post(self, request: Request, entry_id: int) -> Response:
         entry = self.entry(entry_id)
-        registration.seat_alternates(request.user, entry.tournament, [entry])
+        alternates.seat_alternates(request.user, entry.tournament, [entry])
         return self.answer(EntrySerializer, self.entry(entry_id))
 
 

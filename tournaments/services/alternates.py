@@ -20,7 +20,7 @@ from tournaments.services.seating_draw import seat_entries, seat_entry
 CALL_LASTS = timedelta(minutes=5)
 
 
-def seat_alternates(actor: Actor, tournament: Tournament, entries: Iterable[Entry]) -> None:
+def seat_alternates(actor: Actor, tournament: Tournament, entries: Iterable[Entry]) -> list[Entry]:
     """The director's decision, so it holds even beyond the capacity."""
     with changing(actor, tournament, Duty.DIRECT) as change:
         chosen = list(tournament.entries.waiting().filter(pk__in=[entry.pk for entry in entries]))
@@ -30,6 +30,7 @@ def seat_alternates(actor: Actor, tournament: Tournament, entries: Iterable[Entr
         change.log(
             "seat_alternates", f"Seated {seated(chosen)}", undo={"entries": [e.pk for e in chosen]}
         )
+        return chosen
 
 
 def admit(change: Change, *entries: Entry) -> None:

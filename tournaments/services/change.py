@@ -103,10 +103,16 @@ def _play_is_over(tournament: Tournament) -> bool:
     deal = tournament.agreements.standing().last()
     if deal and not deal.left_to_play_for:
         return True
-    survivors = 1
-    # In mid-hand another table may yet lose a player, who would share the last seat.
-    if tournament.is_satellite and not deal and not tournament.hands.half_recorded().exists():
-        survivors = max(tournament.payout_versions.latest("number").seats, 1)
-    return (
-        0 < len(tournament.entries.active().order_by().values("pk")[: survivors + 1]) <= survivors
-    )
+    # In mid-hand another table may yet lose a player, who would share a satellite's last seat.
+    survivors = survivors_of(tournament)
+    if survivors > 1 and tournament.hands.half_recorded().exists():
+        survivors = 1
+    left = tournament.entries.active().order_by().values("pk")[: survivors + 1]
+    return 0 < len(left) <= survivors
+
+
+def survivors_of(tournament: Tournament) -> int:
+    """How many are left when play ends: the winner, or one for each seat of a satellite."""
+    if not tournament.is_satellite or tournament.agreements.standing().exists():
+        return 1
+    return max(tournament.payout_versions.latest("number").seats, 1)

@@ -175,7 +175,9 @@ def _undo_move(change: Change, data: dict[str, Any]) -> None:
         raise RuleError("changed_since", "That player's place has changed again since.")
     _refuse_before_deal(moved)
     orders = sorted(hand.order for hand in Hand.objects.filter(pk__in=[data["from"], data["to"]]))
-    passed = change.tournament.eliminations.filter(hand__order__range=orders).order_by("hand__order")
+    passed = change.tournament.eliminations.filter(hand__order__range=orders).order_by(
+        "hand__order"
+    )
     for other in {passed.first(), passed.last()}:
         if other:
             _refuse_before_deal(other)

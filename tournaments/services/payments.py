@@ -5,10 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import OuterRef, QuerySet, Subquery, Sum
-from django.db.models.functions import Coalesce
+from django.db.models import QuerySet, Sum
 
-from tournaments.models import Entry, Method, Payment, Purchase, Tournament, Void
+from tournaments.models import Entry, Method, Payment, Purchase, Tournament
 from tournaments.models.cash import METHOD_NAMES, TICKET
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.change import Actor, Change, Duty, changing

@@ -9,7 +9,7 @@ from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_ENTRIES
 from tournaments.rules.names import counted
 from tournaments.services import payouts, players
-from tournaments.services.alternates import admit
+from tournaments.services.alternates import admit, fill_seats  # noqa: F401
 from tournaments.services.change import Actor, Change, Duty, changing
 from tournaments.services.clock import has_passed
 from tournaments.services.closing import catch_up

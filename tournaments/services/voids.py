@@ -67,7 +67,9 @@ def refund_sentence(tournament: Tournament, voids: Sequence[Void]) -> str:
     """What the cashier has to hand back, and what for."""
     money, sentences = Figures(tournament).money, []
     unpaid = {Method.COMP, Method.OWED}
-    if paid := [void.purchase for void in voids if void.method not in unpaid and void.purchase.price]:
+    if paid := [
+        void.purchase for void in voids if void.method not in unpaid and void.purchase.price
+    ]:
         kinds = Counter(purchase.kind for purchase in paid)
         names = {kind: Purchase.Kind(kind).label.lower() for kind in kinds}
         what = " and ".join(counted(kinds[k], names[k], _PLURALS.get(k, "")) for k in kinds)
@@ -146,7 +148,9 @@ def _undo_void(change: Change, data: dict[str, Any]) -> str:
     returning = [purchase.entry for purchase in old if purchase.is_entry]
     _bring_back(change, returning)
     _check_may_hold(event, [p for p in old if not p.is_entry], {entry.pk for entry in returning})
-    sales = [Sale(p.entry, p.kind, p.split, p.chips, v.method) for p, v in zip(old, voids, strict=True)]
+    sales = [
+        Sale(p.entry, p.kind, p.split, p.chips, v.method) for p, v in zip(old, voids, strict=True)
+    ]
     again = purchases.write_purchases(change, sales)
     # Release 1.0.0 took nothing off a forfeit, so its lines have nothing to put back.
     if "removed" in data and (removal := _removals([old[0].entry_id]).first()):

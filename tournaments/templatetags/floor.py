@@ -1,14 +1,27 @@
 """What the floor's parts of the console need, whichever page includes them."""
 
+from dataclasses import dataclass
+
 from django import template
 
-from tournaments.models import Tournament
+from tournaments.models import Entry, Player, Tournament
 from tournaments.rules.seating import Proposal, Seat
+from tournaments.services.alternates import just_called
+from tournaments.services.change import survivors_of
 from tournaments.services.seating_draw import seats_of
 from tournaments.services.seating_room import proposal_for, read_floor, seated
 from tournaments.views.floor.screens import clock_snapshots
 
 register = template.Library()
+
+_CALLS_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class HandInPlay:
+    number: int
+    out: list[Player]
+    is_last: bool  # a satellite has its winners once this hand is over
 
 
 @register.simple_tag
@@ -17,8 +30,22 @@ def clock_for_page(event: Tournament) -> str:
 
 
 @register.simple_tag
-def in_hand_for_hand(event: Tournament) -> bool:
-    return bool(clock_snapshots.get(event).state["clock"]["hand_for_hand"])
+def hand_in_play(event: Tournament) -> HandInPlay | None:
+    """None unless play is hand-for-hand."""
+    clock = clock_snapshots.get(event).state["clock"]
+    if not clock["hand_for_hand"]:
+        return None
+    rows = event.eliminations.filter(hand__in=event.hands.being_played()).order_by("pk")
+    out = [row.entry.player for row in rows.select_related("entry__player")]
+    decided = bool(out) and not event.registration_open
+    return HandInPlay(
+        clock["hand"], out, decided and event.entries.active().count() <= survivors_of(event)
+    )
+
+
+@register.simple_tag
+def called_alternates(event: Tournament) -> list[Entry]:
+    return just_called(event, _CALLS_SHOWN)
 
 
 @register.simple_tag

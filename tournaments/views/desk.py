@@ -5,7 +5,9 @@ from django.shortcuts import get_object_or_404
 
 from tournaments.models import AuditLine, Entry, Method, Player, Tournament
 from tournaments.rules.errors import RuleError
+from tournaments.rules.names import counted
 from tournaments.services import (
+    alternates,
     closing,
     history,
     lifecycle,
@@ -106,11 +108,8 @@ def sell(request: HttpRequest, event: Tournament, entry_id: int) -> str:
 @event_action(Duty.DESK)
 def void(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry = entry_of(event, entry_id)
-    bought = list(entry.purchases.standing())
-    voids.void_entry(request.user, entry, request.POST.get("reason", ""))
-    paid = sum(p.price for p in bought if p.void.method not in {Method.COMP, Method.OWED})
-    refund = f"Refund {Figures(event).money(paid)}." if paid else "There is nothing to refund."
-    return f"The entry of {entry.player} is void. {refund}"
+    refunds = voids.void_entry(request.user, entry, request.POST.get("reason", ""))
+    return f"The entry of {entry.player} is void. {voids.refund_sentence(event, refunds)}"
 
 
 @event_action(Duty.DIRECT)
@@ -118,15 +117,17 @@ def seat_alternates(request: HttpRequest, event: Tournament) -> str:
     waiting = event.entries.waiting()
     if "entry" in request.POST:
         waiting = waiting.filter(pk=to_id(request.POST["entry"], "player"))
-    registration.seat_alternates(request.user, event, waiting)
-    return "Seated."
+    seated = alternates.seat_alternates(request.user, event, waiting)
+    if len(seated) == 1 and seated[0].table:
+        return f"{seated[0].player} goes to {seated[0].seat_label}."
+    return f"Seated {counted(len(seated), 'alternate')}."
 
 
 @event_action(Duty.DESK)
 def refund_alternates(request: HttpRequest, event: Tournament) -> str:
     waiting = event.entries.waiting().values_list("pk", flat=True)
-    voids.void_entries(request.user, event, waiting, "Alternate was not seated")
-    return "The alternates’ entries are void. Refund what they paid."
+    refunds = voids.void_entries(request.user, event, waiting, "Alternate was not seated")
+    return f"The alternates’ entries are void. {voids.refund_sentence(event, refunds)}"
 
 
 @event_action(Duty.VIEW)  # The service asks for the duty of the action that is undone.

@@ -1,8 +1,8 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from tournaments.forms.clock import ClockPressForm
 from tournaments.models import Tournament
-from tournaments.rules.errors import invalid
 from tournaments.rules.parsing import parse_minutes
 from tournaments.services import clock
 from tournaments.services.roles import Duty
@@ -23,31 +23,39 @@ def controls(request: HttpRequest, event: Tournament) -> HttpResponse:
 
 @event_action(Duty.FLOOR)
 def press(request: HttpRequest, event: Tournament) -> str:
-    match button := request.POST.get("do"):
+    given = ClockPressForm(request.POST).read()
+    user, button, row = request.user, given["do"], given["row"]
+    match button:
         case "pause":
-            clock.pause(request.user, event)
-            return "The clock is paused."
+            clock.pause(user, event)
         case "resume":
-            clock.resume(request.user, event)
-            return "The clock is running."
+            clock.resume(user, event)
         case "next":
-            clock.next_level(request.user, event)
+            clock.next_level(user, event, seen_row=row)
         case "previous":
-            clock.previous_level(request.user, event)
+            clock.previous_level(user, event, seen_row=row)
         case "add" | "remove":
-            minutes = parse_minutes(request.POST.get("minutes", ""), current_venue().locale)
-            clock.add_time(request.user, event, minutes * (60 if button == "add" else -60))
-        case "start-hands":
-            clock.set_hand_for_hand(request.user, event, True)
-            return "Hand-for-hand is on. Each hand takes two minutes off the clock."
-        case "end-hands":
-            clock.set_hand_for_hand(request.user, event, False)
-            return "Hand-for-hand is over."
+            minutes = parse_minutes(given["minutes"], current_venue().locale)
+            clock.add_time(user, event, minutes * (60 if button == "add" else -60), seen_row=row)
+        case "start-hands" | "end-hands":
+            clock.set_hand_for_hand(user, event, button == "start-hands")
         case "hand":
-            clock.next_hand(request.user, event)
-        case _:
-            raise invalid("do", "Choose what the clock should do.")
+            clock.next_hand(user, event, seen_hand=given["hand"])
+    return _outcome(button, event)
+
+
+def _outcome(button: str, event: Tournament) -> str:
+    """Worked out from the clock as it is now stored."""
     reading = clock.read_clock(event)
+    if event.is_over:
+        return "That was the last hand: the event has finished."
+    if button == "start-hands":
+        return "Hand-for-hand is on. Each hand takes two minutes off the clock."
+    if button == "end-hands":
+        still_paused = "" if reading.running else " The clock is still paused."
+        return f"Hand-for-hand is over.{still_paused}"
+    if button in {"pause", "resume"}:
+        return "The clock is running." if reading.running else "The clock is paused."
     name = "Break" if reading.current.is_break else f"Level {reading.level}"
     return f"{name}: {reading.face} left."
 

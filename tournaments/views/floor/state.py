@@ -1,19 +1,19 @@
 """What the screens are told. All of it is fit for the public: no house figures, no contacts."""
 
-from collections import Counter
 from datetime import datetime
 from typing import Any
 
-from tournaments.models import AgreedPrize, Clock, Player, Tournament
+from tournaments.models import Clock, Purchase, Tournament
 from tournaments.rules.blinds import BlindLevel, level_numbers
 from tournaments.rules.clock import closing_row, last_row, start_of
 from tournaments.rules.money import format_count
 from tournaments.rules.names import counted, ordinal
 from tournaments.rules.payouts.lines import table_lines
 from tournaments.rules.payouts.tiering import tiers
-from tournaments.services.agreements import left_to_play_for
+from tournaments.services.agreements import agreed_prizes, left_to_play_for
+from tournaments.services.clock import read_clock
 from tournaments.services.figures import Figures
-from tournaments.services.levels import levels_of
+from tournaments.services.purchases import offers_of
 from tournaments.services.results import last_eliminations, placings_of, results_of
 from tournaments.services.sheet import payout_status
 from tournaments.services.times import date_and_time
@@ -29,7 +29,8 @@ def epoch_ms(moment: datetime) -> int:
 def clock_state(event: Tournament) -> dict[str, Any]:
     """Enough for a display to work out the level by itself, at any later time."""
     venue = current_venue()
-    levels = levels_of(event)
+    # Reading the clock also carries it on from where it was, if the computer's time went back.
+    levels = read_clock(event).levels
     levels = levels[: last_row(levels) + 1]
     clock = Clock.objects.get(tournament=event)
     if event.started_at is None:
@@ -48,6 +49,7 @@ def clock_state(event: Tournament) -> dict[str, Any]:
             "ms_left": clock.remaining_ms,
             "running_since": clock.running_since and epoch_ms(clock.running_since),
             "hand_for_hand": clock.hand_for_hand and not event.is_over,
+            "hand": clock.hand_number,
             "levels": level_rows(levels, venue.locale),
         },
     }
@@ -78,6 +80,7 @@ def level_rows(levels: list[BlindLevel], locale: str) -> list[dict[str, Any]]:
 def _closings(event: Tournament, levels: list[BlindLevel]) -> list[dict[str, Any]]:
     """What is still to close by the clock, soonest first, with the row at whose start it does."""
     by_the_clock = event.registration == Tournament.Registration.OPEN
+    on_sale = offers_of(event)
     offers = [
         ("Registration ends", by_the_clock, event.late_registration_level),
         (
@@ -85,8 +88,8 @@ def _closings(event: Tournament, levels: list[BlindLevel]) -> list[dict[str, Any
             event.registration_open and event.max_reentries != 0,
             event.reentry_level,
         ),
-        ("Rebuys end", event.rebuy_chips, event.rebuy_level),
-        ("Add-ons end", event.addon_chips, event.addon_level),
+        ("Rebuys end", Purchase.Kind.REBUY in on_sale, event.rebuy_level),
+        ("Add-ons end", bool(on_sale.keys() - {Purchase.Kind.REBUY}), event.addon_level),
     ]
     closings = [
         (row, label)
@@ -143,7 +146,9 @@ def full_state(event: Tournament) -> dict[str, Any]:
 
 def sheet_revision(event: Tournament) -> str:
     """Before the start, the sheet's projections move with every entry."""
-    return f"setup-{event.setup_revision}" if event.started_at else str(event.revision)
+    if event.started_at is None:
+        return str(event.revision)
+    return f"setup-{event.setup_revision}-{event.registration}"
 
 
 def _pay_jump(figures: Figures) -> tuple[str, str]:
@@ -160,11 +165,12 @@ def _pay_jump(figures: Figures) -> tuple[str, str]:
 
 
 def _deal(figures: Figures) -> list[list[str]]:
-    shares = AgreedPrize.objects.filter(agreement__in=figures.tournament.agreements.standing())
-    agreed: Counter[Player] = Counter()
-    for share in shares.select_related("entry__player").order_by("pk"):
-        agreed[share.entry.player] += share.amount
-    return [[player.public_name, figures.money(amount)] for player, amount in agreed.most_common()]
+    agreed = agreed_prizes(figures.tournament)
+    entries = figures.tournament.entries.select_related("player").in_bulk(agreed)
+    return [
+        [entries[pk].player.public_name, figures.money(amount)]
+        for pk, amount in sorted(agreed.items(), key=lambda share: -share[1])
+    ]
 
 
 def _last_out(figures: Figures) -> str:

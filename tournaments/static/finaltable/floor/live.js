@@ -1,7 +1,8 @@
 // Keeps a part of the page in step with the server. It counts down by itself and polls only to
 // learn of changes, so it carries on while the server is away.
 //
-// Inside `root`, data-text="x" shows the value x, and data-if="x" hides while x is empty.
+// Inside `root`, data-text="x" shows the value x, data-value="x" posts it with its form, and
+// data-if="x" hides while x is empty.
 
 import { describe, face } from "./clock.js";
 import { knowsTime, learn, serverNow } from "./server-time.js";
@@ -36,6 +37,10 @@ export function follow(root, onTick = () => {}) {
     for (const element of root.querySelectorAll("[data-text]")) {
       const text = view[element.dataset.text] ?? "";
       if (element.textContent !== text) element.textContent = text;
+    }
+    for (const input of root.querySelectorAll("[data-value]")) {
+      const value = String(view[input.dataset.value]);
+      if (input.value !== value) input.value = value;
     }
     for (const element of root.querySelectorAll("[data-if]")) {
       const hidden = !view[element.dataset.if];
