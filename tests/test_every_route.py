@@ -12,85 +12,46 @@ from django.urls import get_resolver, resolve
 
 from icm.services.deals import propose_deal
 from tests.making import in_play, knock_out, make_user
+from tests.route_access import ACCESS, ANYONE, DIRECTOR, SIGNED_IN, STAFF
 from tournaments.models import ExtraPrize, HouseStructure
 from tournaments.rules.payouts import PayoutPlan
 from tournaments.services import levels, lifecycle, payments, purchases, stacks, voids
 from tournaments.services.payout_plan import plan_to_json
 
-NOBODY = set()
-DIRECTOR = {"Director"}
-DESK = DIRECTOR | {"Cashier"}
-FLOOR = DIRECTOR | {"Floor"}
-STAFF = DESK | FLOOR
-SIGNED_IN = STAFF | {"no role"}
-ANYONE = SIGNED_IN | {"stranger"}
-
-EVENT = r"(events|api/v1/tournaments|admin/tournaments/tournament)/<event_id>/"
-ENTRY = r"(events/<event_id>|api/v1)/entries/<entry_id>/"
-# (routes, who may read, who may write); the first match counts.
-RECORDS = r"admin/(icm/deal|tournaments/(entry|purchase|void|auditline|payment))/"
-POLICY = [
-    (RECORDS + r"add/|admin/.*/delete/|admin/autocomplete/", NOBODY, NOBODY),
-    (r"admin/tournaments/(purchase|void|payment)/<object_id>/change/", DESK, NOBODY),
-    (RECORDS + r"<object_id>/change/", STAFF, NOBODY),
-    # These only redirect: to the Staff page, or to a row's own page.
-    (r"admin/auth/user/(add/|<object_id>/change/)?|admin/.*/<object_id>/", STAFF, STAFF),
-    (r"sign-(in|out)/|welcome/.*|admin/log(in|out)/", ANYONE, ANYONE),
-    (r"t/.*|icm/.*|planner/(<what>.*)?|venue/logo.png", ANYONE, ANYONE),
-    (r"api/v1/(icm|planner|schema|docs)/", ANYONE, ANYONE),
-    (r"password/", SIGNED_IN, SIGNED_IN),
-    (r"(staff|backups|venue|events/new|planner/apply|admin/auth)/.*", DIRECTOR, DIRECTOR),
-    (r"house-structures/.*", DIRECTOR, DIRECTOR),
-    (r"(api/v1/)?players/<player_id>/(merge|erase)/", DIRECTOR, DIRECTOR),
-    (r"(api/v1/)?(players|purchases|imports|exports)/.*|admin/import/.*", DESK, DESK),
-    (EVENT + r"(cash|files|exports|slips)/.*", DESK, DESK),
-    (EVENT + r"(purchases|winnings|payments|ledger|counts|report|signing-sheet).*", DESK, DESK),
-    (EVENT + r"(register|sell|close-registration|alternates/refund)/", DESK, DESK),
-    (EVENT + r"entries/", STAFF, DESK),
-    (ENTRY + r"(sell|addon|rebuy|dealer-addon|void|pay|take-back)/", DESK, DESK),
-    (ENTRY + r"(remove|forfeit|disqualify|restore|reorder|seat|pin)/", FLOOR, FLOOR),
-    (EVENT + r"(start|hand|eliminate|redraw|stacks|deals/stacks)/", FLOOR, FLOOR),
-    (r"events/<event_id>/(clock/(state/)?|tables/)", STAFF, STAFF),
-    (r"events/<event_id>/(clock|tables)/.*", FLOOR, FLOOR),
-    (EVENT + r"(clock|tables|eliminations)/.*", STAFF, FLOOR),
-    (
-        EVENT + r"(settings|reopen|levels/(edit|generate)|payouts/(change|preview))/",
-        DIRECTOR,
-        DIRECTOR,
-    ),
-    (EVENT + r"deals/(custom|save)/.*", DIRECTOR, DIRECTOR),
-    # The line that is walked is a registration, and undoing it is the desk's work.
-    (r".*history/<line_id>/undo/", DESK, DESK),
-    # Pages that only show things, however they are asked for.
-    (
-        r"(events/<event_id>/(pulse|find|results|history|tv|tv/state|levels|bounties)/)?",
-        STAFF,
-        STAFF,
-    ),
-    (r"events/<event_id>/(entries/<entry_id>/|payouts/(versions/<number>/)?)?", STAFF, STAFF),
-    (
-        r"events/<event_id>/(deals/(<deal_id>/|stacks/tally/)?|.*\.pdf)|admin/icm/deal/make/.*",
-        STAFF,
-        STAFF,
-    ),
-    (r"api/v1/blind-structures/generate/", STAFF, STAFF),
-    (r"api/v1/tournaments/<event_id>/pool/", DESK, DESK),
-    (r"api/v1/.*", STAFF, DIRECTOR),
-    (r"admin/tournaments/(player|payment|purchase|void)/.*", DESK, DESK),
-    (r"admin/tournaments/tournament/add/", DIRECTOR, DIRECTOR),
-    (r"admin/tournaments/tournament/<object_id>/change/", STAFF, DIRECTOR),
-    (r"admin/.*", STAFF, STAFF),
-    (r".*", DIRECTOR, DIRECTOR),
-]
+# These would end the walk's session, or have no address that can be made from their pattern.
+NOT_WALKED = {
+    "sign-out",
+    "admin:login",
+    "admin:logout",
+    "admin:view_on_site",
+    "admin:app_list",
+    "admin/(?P<url>.*)$",
+}
 
 
-def routes(patterns=None, prefix=""):
+def routes(patterns=None, prefix="", namespace=""):
+    """Each route's key in the table, and its path."""
     for pattern in get_resolver().url_patterns if patterns is None else patterns:
         route = prefix + re.sub(r"<\w+:", "<", str(pattern.pattern))
         if hasattr(pattern, "url_patterns"):
-            yield from routes(pattern.url_patterns, route)
-        elif "(?P" not in route and not route.startswith("admin/r/"):
-            yield route
+            inner = f"{namespace}{pattern.namespace}:" if pattern.namespace else namespace
+            yield from routes(pattern.url_patterns, route, inner)
+        else:
+            yield namespace + pattern.name if pattern.name else route, route
+
+
+def test_every_route_is_listed():
+    missing = [f'    "{key}": WHO,' for key, _ in routes() if key not in ACCESS]
+    assert not missing, (
+        "Add these to ACCESS in tests/route_access.py, under their subject. WHO is DIRECTOR, DESK, "
+        "FLOOR, STAFF, SIGNED_IN or ANYONE, or a pair (readers, writers). A new <part> of a path "
+        "also needs a value in the `values` fixture here.\n" + "\n".join(missing)
+    )
+
+
+def test_nothing_is_listed_that_has_gone():
+    gone = (ACCESS.keys() | NOT_WALKED) - dict(routes()).keys()
+    assert not gone, f"Take these out of tests/route_access.py: {sorted(gone)}"
 
 
 @pytest.fixture
@@ -150,11 +111,11 @@ def test_each_route_lets_in_exactly_those_that_it_should(values):
         user = make_user(who) if who in STAFF else User.objects.create_user("nobody")
         clients[who].force_login(user)
     faults, walked, writes_seen = [], 0, 0
-    for route in routes():
-        if route.endswith(("sign-out/", "logout/", "login/")):
+    for key, route in routes():
+        if key in NOT_WALKED or key not in ACCESS:  # the second has a test of its own
             continue
         url = address(route, values)
-        readers, writers = next(rule[1:] for rule in POLICY if re.fullmatch(rule[0], route))
+        readers, writers = ACCESS[key] if isinstance(ACCESS[key], tuple) else [ACCESS[key]] * 2
         view = getattr(resolve(url).func, "cls", None)
         for method in (
             set(view().allowed_methods) - {"OPTIONS", "HEAD"} if view else ["GET", "POST"]
