@@ -16,10 +16,10 @@ from tournaments.services.players import create_player
 door = {"open": True}
 
 
-def add(name):
+def add(actor, name):
     """Writes first and refuses after, as a service can."""
     with transaction.atomic():
-        player = create_player(None, name=name)
+        player = create_player(actor, name=name)
         if not door["open"]:
             raise RuleError("door_shut", "The door is shut.")
     if name == "Fault":
@@ -30,7 +30,7 @@ def add(name):
 def form(request, style):
     upload = request.FILES.get("file")
     try:
-        player = add(upload.read().decode() if upload else request.POST["name"])
+        player = add(request.user, upload.read().decode() if upload else request.POST["name"])
     except RuleError as error:
         if style == "uncaught":
             raise
@@ -52,7 +52,7 @@ def find(request):
 
 class Add(APIView):
     def post(self, request):
-        return Response({"id": add(request.data["name"]).pk}, 201)
+        return Response({"id": add(request.user, request.data["name"]).pk}, 201)
 
 
 class Calculator(APIView):

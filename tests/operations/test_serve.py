@@ -1,17 +1,14 @@
 import os
 import socket
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
-from waitress import wasyncore
 
 from tests.making import make_event
 from tests.operations.installation import PASSWORD, Installation, Visitor, wait_until
 from tournaments.project import lan
-from tournaments.project.server import CROWD, listen, take_port
 from tournaments.views.links import public_url, room_can_reach
 
 EVENT = {"name": "Two Desks", "buy_in": "100", "starting_stack": 10_000, "paid_places": 1}
@@ -134,31 +131,6 @@ def test_lan_prints_the_rooms_address_and_a_code_that_any_console_can_show(tmp_p
         assert Visitor(server, Host="other.example").get("/sign-in/").status == 400
     if os.name == "posix":
         assert server.process.returncode == 0
-
-
-def test_in_a_crowd_idle_phones_make_room_but_a_slow_request_is_waited_for():
-    def application(environ, start_response):
-        start_response("200 OK", [])
-        return [b"served"]
-
-    def turn():
-        wasyncore.poll(0.01, running._map)
-
-    with ExitStack() as sockets:
-        running = listen(application, sockets.enter_context(take_port("127.0.0.1", 0)))
-        sockets.callback(wasyncore.close_all, running._map)
-        sockets.callback(running.task_dispatcher.shutdown)
-        address = ("127.0.0.1", int(running.effective_port))
-        slow, *_ = [
-            sockets.enter_context(socket.create_connection(address)) for _ in range(CROWD + 1)
-        ]
-        slow.sendall(b"GET / HTTP/1.0\r\n")
-        wait_until(lambda: turn() or len(running.active_channels) > CROWD)
-        running.maintenance(time.time() + 5)
-        wait_until(lambda: turn() or len(running.active_channels) <= 1)
-        slow.sendall(b"\r\n")
-        wait_until(lambda: turn() or not running.active_channels)
-        assert slow.recv(1_000).endswith(b"served")
 
 
 def test_the_rooms_address_is_the_wifi_and_not_a_virtual_network(monkeypatch):

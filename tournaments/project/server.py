@@ -9,7 +9,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
-from waitress.server import TcpWSGIServer
+from waitress import create_server
 
 from tournaments.rules.limits import MAX_FILE_BYTES
 
@@ -17,22 +17,8 @@ MOST_CONNECTIONS = 500  # Windows can watch 512 sockets
 WANTED_FILES = 4096
 # For the database, templates, static files and uploads.
 SPARE_FILES = 100
-CROWD = 100
-IDLE_SECONDS_IN_A_CROWD = 1
-
-
-class Server(TcpWSGIServer):
-    active_channels: Any
-
-    def maintenance(self, now: Any) -> None:
-        """In a crowd, idle connections make room at once. A slow upload keeps its full time."""
-        super().maintenance(now)
-        channels = list(self.active_channels.values())
-        if len(channels) > CROWD:
-            for channel in channels:
-                busy = channel.request or channel.requests or channel.total_outbufs_len
-                if not busy and channel.last_activity < now - IDLE_SECONDS_IN_A_CROWD:
-                    channel.will_close = True
+# An idle connection then makes room for another phone.
+IDLE_SECONDS = 10
 
 
 def raise_open_files() -> int:
@@ -63,13 +49,12 @@ def take_port(host: str, port: int) -> socket.socket:
     return listener
 
 
-def listen(application: Any, listener: socket.socket) -> Server:
-    address = listener.getsockname()
+def listen(application: Any, listener: socket.socket) -> Any:
     options: dict[str, Any] = {
         "ident": "Final Table",
         "threads": 8,
         "connection_limit": min(MOST_CONNECTIONS, max(raise_open_files() - SPARE_FILES, 20)),
-        "channel_timeout": 30,
+        "channel_timeout": IDLE_SECONDS,
         "cleanup_interval": 1,
         "asyncore_use_poll": True,
         # Well above the stated limit, so that a file a little too large gets our own sentence.
@@ -79,15 +64,9 @@ def listen(application: Any, listener: socket.socket) -> Server:
         options["trusted_proxy"] = settings.PROXY_ADDRESS
         options["trusted_proxy_headers"] = {"x-forwarded-for", "x-forwarded-proto"}
     try:
-        return Server(
-            application,
-            _sock=listener,
-            bind_socket=False,
-            sockinfo=(listener.family, listener.type, listener.proto, address),
-            **options,
-        )
+        return create_server(application, sockets=[listener], **options)
     except OSError as error:
-        raise _port_refusal(address[1], error) from error
+        raise _port_refusal(listener.getsockname()[1], error) from error
 
 
 def _port_refusal(port: int, error: OSError) -> CommandError:

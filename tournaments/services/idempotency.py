@@ -1,9 +1,8 @@
 """The record that makes a repeated request count once. Call these inside one transaction."""
 
-from collections.abc import Callable
 from datetime import timedelta
-from typing import Any
 
+from django.db.models import Max
 from django.utils import timezone
 
 from tournaments.models import AuditLine, IdempotencyKey
@@ -36,19 +35,10 @@ def was_undone(answer: IdempotencyKey, user_id: int) -> bool:
     return line is not None and line.undone_at is not None
 
 
-class Writes:
-    """A query wrapper that counts the writes which were not rolled back."""
+def last_line() -> int:
+    return AuditLine.objects.aggregate(last=Max("pk"))["last"] or 0
 
-    def __init__(self) -> None:
-        self.count = 0
-        self._at_savepoint: dict[str, int] = {}
 
-    def __call__(self, execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
-        result = execute(sql, *arguments)
-        if sql.startswith(("INSERT", "UPDATE", "DELETE")):
-            self.count += 1
-        elif sql.startswith("SAVEPOINT"):
-            self._at_savepoint[sql] = self.count
-        elif sql.startswith("ROLLBACK TO "):
-            self.count = self._at_savepoint[sql.removeprefix("ROLLBACK TO ")]
-        return result
+def acted_since(line: int, user_id: int) -> bool:
+    """Every action leaves a history line, and one that is refused takes its line back."""
+    return AuditLine.objects.filter(pk__gt=line, actor=user_id).exists()

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from django.contrib import messages
-from django.db import connection, transaction
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import Resolver404, resolve
 from django.utils.html import strip_tags
@@ -40,7 +40,7 @@ def count_once(get_response: Handler) -> Handler:
             with transaction.atomic():
                 answer, first = idempotency.claim(key, fingerprint)
                 if first:
-                    return _act(request, get_response, answer)
+                    return _act(request, get_response, answer, user_id)
         except Exception:
             _drop_notices(request)
             raise
@@ -58,10 +58,11 @@ def count_once(get_response: Handler) -> Handler:
     return middleware
 
 
-def _act(request: HttpRequest, get_response: Handler, answer: IdempotencyKey) -> HttpResponse:
-    writes = idempotency.Writes()
-    with connection.execute_wrapper(writes):
-        response = get_response(request)
+def _act(
+    request: HttpRequest, get_response: Handler, answer: IdempotencyKey, user_id: int
+) -> HttpResponse:
+    line = idempotency.last_line()
+    response = get_response(request)
     status = response.status_code
     if status < 400 and transaction.get_rollback():
         raise transaction.TransactionManagementError("A view confirmed a write that failed.")
@@ -69,7 +70,12 @@ def _act(request: HttpRequest, get_response: Handler, answer: IdempotencyKey) ->
         transaction.set_rollback(True)
         _drop_notices(request)
         return response
-    if response.streaming or not _is_final(request, status, writes.count):
+    if is_api(request):
+        final = status < 300 or status == 409
+    else:
+        # A form's refusal can be a 200 or a redirect, and so can a preview.
+        final = status < 400 and idempotency.acted_since(line, user_id)
+    if response.streaming or not final:
         idempotency.release(answer)
         return response
     answer.status, answer.headers, answer.body = status, dict(response.headers), response.content
@@ -77,13 +83,6 @@ def _act(request: HttpRequest, get_response: Handler, answer: IdempotencyKey) ->
         answer.notices = _waiting_notices(request)
     idempotency.keep(answer)
     return response
-
-
-def _is_final(request: HttpRequest, status: int, writes: int) -> bool:
-    if is_api(request):
-        return status < 300 or status == 409
-    # A form's refusal can be a 200 or a redirect; what marks a success is that it wrote.
-    return status < 400 and writes > 0
 
 
 def _replay(request: HttpRequest, answer: IdempotencyKey) -> HttpResponse:
