@@ -7,6 +7,7 @@ from tournaments.models import Tournament
 from tournaments.rules.limits import MAX_PLACES, MAX_REASON
 from tournaments.rules.payouts import PayoutTable, tiers
 from tournaments.rules.planner import Forecast
+from tournaments.rules.planner_input import MAX_COMPARED
 from tournaments.rules.pool import Pool
 
 
@@ -114,23 +115,37 @@ def _text(help_text: str = "") -> serializers.CharField:
     return serializers.CharField(required=False, allow_null=True, help_text=help_text or None)
 
 
+class _ShortList(serializers.ListField):
+    def run_child_validation(self, data: list[Any]) -> list[Any]:
+        # The framework checks the length only after it has read every item.
+        if self.max_length and len(data) > self.max_length:
+            self.fail("max_length", max_length=self.max_length)
+        return super().run_child_validation(data)  # type: ignore[misc,no-any-return]
+
+
 class ScenarioSerializer(Serializer):
     """Give entrants and buy_in, or a pool. Amounts are decimal strings in major units."""
 
     entrants = serializers.IntegerField(required=False)
     reentries = serializers.IntegerField(required=False)
-    buy_in = _text("All that a player pays, the fixed fee included.")
+    buy_in = _text('All that a player pays, the fixed fee included; or "50+5".')
     fixed_fee = _text()
     rake_percent = _text()
     addons = serializers.IntegerField(required=False)
     addon_price = _text()
+    rebuys = serializers.IntegerField(required=False)
+    rebuy_price = _text()
+    bounty = _text("Part of the buy-in, as are the next two.")
+    entry_charity = _text()
+    entry_staff = _text()
+    staff_percent = _text()
+    added_money = _text()
     guarantee = _text()
     pool = _text("The prize pool, in place of sales.")
     paid = _text('A count ("18") or a share of the entries ("15%", the default).')
     curve = serializers.ChoiceField(Tournament.Curve.choices, required=False)
-    weights = serializers.ListField(
-        child=serializers.CharField(), max_length=MAX_PLACES, required=False
-    )
+    weights = _ShortList(child=serializers.CharField(), max_length=MAX_PLACES, required=False)
+    percentages = _ShortList(child=serializers.CharField(), max_length=MAX_PLACES, required=False)
     min_cash_multiple = _text()
     first_prize = _text()
     last_prize = _text()
@@ -138,11 +153,17 @@ class ScenarioSerializer(Serializer):
     rounding_unit = _text("Default: 1.")
     seats_per_table = serializers.IntegerField(required=False)
     currency = _text("Default: USD.")
-    field_sizes = serializers.ListField(
-        child=serializers.IntegerField(), required=False, help_text="Fields to compare."
+    field_sizes = _ShortList(
+        child=serializers.IntegerField(),
+        max_length=MAX_COMPARED,
+        required=False,
+        help_text="Fields to compare.",
     )
-    paid_percents = serializers.ListField(
-        child=serializers.CharField(), required=False, help_text="Shares paid to compare."
+    paid_percents = _ShortList(
+        child=serializers.CharField(),
+        max_length=MAX_COMPARED,
+        required=False,
+        help_text="Shares paid to compare.",
     )
 
 

@@ -20,6 +20,7 @@ from tournaments.services import house_structures, payouts
 from tournaments.services.figures import Figures
 from tournaments.services.payout_deal import agreed_payouts
 from tournaments.services.roles import Duty
+from tournaments.views import planner_limits
 from tournaments.views.middleware import current_venue
 from tournaments.views.sheets import event_sheet
 
@@ -33,14 +34,15 @@ class Planner(View):
         gives=shapes.ForecastSerializer,
     )
     def post(self, request: Request) -> Response:
+        allowance = planner_limits.admit(request)
         texts = {
-            name: " ".join(map(str, value)) if isinstance(value, list) else str(value)
+            name: "; ".join(map(str, value)) if isinstance(value, list) else str(value)
             for name, value in self.read(shapes.ScenarioSerializer).items()
             if value is not None
         }
-        scenario = read_scenario(texts)
+        scenario = read_scenario(texts, allowance=allowance)
         self.currency = scenario.currency
-        compared = compare(scenario, *read_comparison(texts, scenario))
+        compared = compare(scenario, *read_comparison(texts, scenario, allowance))
         answer = shapes.forecast_object(forecast(scenario))
         answer["comparison"] = [shapes.forecast_object(one) for one in compared]
         return self.answer(shapes.ForecastSerializer, answer)

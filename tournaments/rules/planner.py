@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_AMOUNT, MAX_ENTRIES, MAX_PLACES
-from tournaments.rules.money import DEFAULT_LOCALE, format_money
+from tournaments.rules.money import DEFAULT_LOCALE, format_count, format_money
 from tournaments.rules.payouts import PayoutPlan, PayoutTable, check_plan, payout_table
 from tournaments.rules.pool import Pool, Split, check_percent, check_split, work_out_pool
 
@@ -27,6 +27,8 @@ class Scenario:
     plan: PayoutPlan = field(default_factory=PayoutPlan)
     currency: str = "USD"
     locale: str = DEFAULT_LOCALE
+    rebuys: int = 0
+    rebuy: Split = field(default_factory=Split)
 
     @property
     def entries(self) -> int:
@@ -36,7 +38,7 @@ class Scenario:
         return replace(self, plan=replace(self.plan, **changes))  # type: ignore[arg-type]
 
     def with_field(self, entries: int) -> "Scenario":
-        """Re-entries, add-ons and a given pool keep their proportion to the entries."""
+        """Re-entries, extras and a given pool keep their proportion to the entries."""
         now = max(self.entries, 1)
         reentries = self.reentries * entries // now
         return replace(
@@ -44,6 +46,7 @@ class Scenario:
             entrants=entries - reentries,
             reentries=reentries,
             addons=self.addons * entries // now,
+            rebuys=self.rebuys * entries // now,
             pool=self.pool and self.pool * entries // now,
         )
 
@@ -51,7 +54,7 @@ class Scenario:
         if self.pool is not None:
             return work_out_pool(Split(self.pool), entries)
         return work_out_pool(
-            self.entry * entries + self.addon * self.addons,
+            self.entry * entries + self.addon * self.addons + self.rebuy * self.rebuys,
             entries,
             rake_percent=self.rake_percent,
             staff_percent=self.staff_percent,
@@ -120,8 +123,10 @@ def compare(scenario: Scenario, fields: Sequence[int], shares: Sequence[Decimal]
 def check_scenario(scenario: Scenario) -> None:
     check_plan(scenario.plan)
     check_percent(scenario.rake_percent, "rake_percent", "rake")
+    check_percent(scenario.staff_percent, "staff_percent", "staff share")
     if scenario.entries > MAX_ENTRIES:
-        raise invalid("entrants", f"Plan for at most {MAX_ENTRIES:,} entries.")
+        most = format_count(MAX_ENTRIES, scenario.locale)
+        raise invalid("entrants", f"Plan for at most {most} entries.")
     if scenario.reentries and not scenario.entrants:
         raise invalid("entrants", "Re-entries need entrants. Say how many players enter.")
     if scenario.pool is None:
@@ -136,6 +141,8 @@ def _check_sales(scenario: Scenario) -> None:
     check_split(scenario.entry, scenario.rake_percent, "buy_in")
     if scenario.addons and not scenario.addon.price:
         raise invalid("addon_price", "Add-ons need a price.")
+    if scenario.rebuys and not scenario.rebuy.price:
+        raise invalid("rebuy_price", "Rebuys need a price.")
     pool = scenario.pool_at(scenario.entries)
     if not pool.prize_pool:
         raise invalid("buy_in", "Nothing is left for prizes. Raise the buy-in or add a guarantee.")
@@ -148,11 +155,12 @@ def _check_given_pool(scenario: Scenario) -> None:
     plan = scenario.plan
     if not scenario.pool:
         raise invalid("pool", "The prize pool must be above zero.")
-    if scenario.rake_percent or scenario.entry.fee or scenario.addons or scenario.guarantee:
+    taken = scenario.rake_percent or scenario.staff_percent or scenario.entry.fee
+    if taken or scenario.addons or scenario.rebuys or scenario.guarantee or scenario.added:
         raise invalid(
             "pool",
-            "A given prize pool is final. Leave it out, or leave out the rake, fee, add-ons and "
-            "guarantee.",
+            "A given prize pool is final. Leave it out, or leave out the rake, fee, shares, "
+            "extras, added money and guarantee.",
         )
     by_field = plan.mode == "grid" or (plan.mode == "curve" and not plan.paid_places)
     if by_field and not scenario.entrants:

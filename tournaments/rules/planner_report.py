@@ -28,7 +28,12 @@ def workings(forecast: Forecast) -> list[Pair]:
     scenario, pool = forecast.scenario, forecast.pool
     rows = [("Entries", format_count(pool.entries, scenario.locale))] if pool.entries else []
     if scenario.pool is None:
-        sums = {"Gross": pool.gross, "Fees": pool.fees, "Net": pool.net, "Overlay": pool.overlay}
+        staff = pool.staff + pool.flat_staff
+        aside = {"Bounties": pool.bounties, "Charity": pool.charity, "Staff": staff}
+        sums = {"Gross": pool.gross, "Fees": pool.fees}
+        sums |= {label: amount for label, amount in aside.items() if amount}
+        sums |= {"Net": pool.net, "Overlay": pool.overlay}
+        sums |= {"Added": pool.added} if pool.added else {}
         rows += [(label, money(forecast, amount)) for label, amount in sums.items()]
     if scenario.guarantee:
         needed = forecast.entries_for_guarantee
@@ -69,7 +74,7 @@ def comparison_warnings(forecasts: Sequence[Forecast]) -> list[str]:
 
 def description(forecast: Forecast) -> str:
     scenario, plan = forecast.scenario, forecast.scenario.plan
-    kinds = {"weights": "Own weights", "satellite": "Satellite"}
+    kinds = {"weights": "Own weights", "percentages": "Percentages", "satellite": "Satellite"}
     parts = [kinds.get(plan.mode) or f"{plan.curve.capitalize()} curve"]
     if scenario.entry.price:
         parts.append(f"buy-in {money(forecast, scenario.entry.price)}")

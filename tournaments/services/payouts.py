@@ -60,15 +60,25 @@ def set_amounts(
     set_plan(actor, tournament, plan, **options)
 
 
-def apply_scenario(actor: Actor, tournament: Tournament, scenario: Scenario) -> None:
+def apply_scenario(
+    actor: Actor,
+    tournament: Tournament,
+    scenario: Scenario,
+    *,
+    seen: int | None = None,
+    keep_counting: bool = True,
+) -> None:
+    """With `keep_counting`, the event still counts players or entries as it did."""
     if scenario.currency != tournament.currency:
         raise RuleError(
             "other_currency",
             f"This plan is in {scenario.currency}, but {tournament} is in {tournament.currency}. "
             "Change the plan's currency first.",
         )
-    plan = replace(scenario.plan, paid_of_players=tournament.paid_of_players)
-    set_plan(actor, tournament, plan, reason="Applied from the planner")
+    plan = scenario.plan
+    if keep_counting:
+        plan = replace(plan, paid_of_players=tournament.paid_of_players)
+    set_plan(actor, tournament, plan, reason="Applied from the planner", seen=seen)
 
 
 def set_extra_prizes(
@@ -230,5 +240,17 @@ def _undo_plan(change: Change, data: dict[str, Any]) -> None:
     _apply_plan(change, plan_from_json(data["before"]), "Change of payouts undone")
 
 
+def _undo_extra_prizes(change: Change, data: dict[str, Any]) -> None:
+    # Each line holds the whole list as it was before, so it would wipe out any later change.
+    for line in change.tournament.history.filter(kind="extra_prizes").order_by("-pk"):
+        if line.undone_at is None:
+            raise RuleError(
+                "changed_since", "The non-cash prizes have changed again since. Undo that first."
+            )
+        if line.undo == data:
+            break
+    _store_extra_prizes(change, data)
+
+
 UNDO_DUTY = Duty.DIRECT
-UNDOERS = {"payouts": _undo_plan, "extra_prizes": _store_extra_prizes}
+UNDOERS = {"payouts": _undo_plan, "extra_prizes": _undo_extra_prizes}

@@ -4,11 +4,11 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
+from rest_framework.exceptions import Throttled
 
 from tournaments.files.download import download
 from tournaments.files.plan_tables import comparison_table, plan_table
@@ -17,14 +17,15 @@ from tournaments.models import Tournament
 from tournaments.printing.plan_sheet import comparison_sheet, plan_sheet
 from tournaments.rules import planner_report as report
 from tournaments.rules.errors import RuleError, invalid
-from tournaments.rules.parsing import typed_amount, typed_number
+from tournaments.rules.parsing import decimal_name, example, link_locale
 from tournaments.rules.planner import Forecast, Scenario, compare, forecast
-from tournaments.rules.planner_input import read_comparison, read_scenario
-from tournaments.services import events, payouts
+from tournaments.rules.planner_input import UNLIMITED, Allowance, read_comparison, read_scenario
+from tournaments.services import plan_apply
 from tournaments.services.closing import refreshed
 from tournaments.services.figures import Figures
-from tournaments.services.payout_plan import plan_of
+from tournaments.services.plan_from_event import planner_texts
 from tournaments.services.roles import Duty, duties_of
+from tournaments.views import planner_limits
 from tournaments.views.access import needs
 from tournaments.views.actions import to_id
 from tournaments.views.curve_chart import curve_chart
@@ -36,22 +37,31 @@ EVENTS_OFFERED = 50
 
 @require_safe
 def planner(request: HttpRequest) -> HttpResponse:
-    return _page(request, request.GET)
+    try:
+        allowance = planner_limits.admit(request)
+    except (RuleError, Throttled) as error:
+        return _turned_away(request, error)
+    return _page(request, request.GET, allowance=allowance)
 
 
 @require_safe
 def export(request: HttpRequest, what: str, file_format: str) -> HttpResponse:
     if what not in ("plan", "comparison") or file_format not in ("csv", "pdf"):
         raise Http404
+    try:
+        allowance = planner_limits.admit(request, printing=file_format == "pdf")
+    except (RuleError, Throttled) as error:
+        return _turned_away(request, error)
     venue = current_venue()
     try:
-        texts = for_shape(texts_of(request.GET, venue.currency))
-        scenario = read_scenario(texts, venue.locale)
-        answers = _compared(texts, scenario) if what == "comparison" else [forecast(scenario)]
+        texts = for_shape(_texts(request.GET))
+        scenario = read_scenario(texts, venue.locale, allowance)
+        compared = what == "comparison"
+        answers = _compared(texts, scenario, allowance) if compared else [forecast(scenario)]
         if not answers:
             raise invalid("field_sizes", "Type the field sizes to compare.")
     except RuleError as error:
-        return _page(request, request.GET, error)
+        return _page(request, request.GET, error, allowance)
     if file_format == "csv":
         table = plan_table(answers[0]) if what == "plan" else comparison_table(answers)
         return download(table, "csv", f"payout {what}", venue.locale)
@@ -63,83 +73,99 @@ def export(request: HttpRequest, what: str, file_format: str) -> HttpResponse:
 @needs(Duty.DIRECT)
 @require_POST
 def apply(request: HttpRequest) -> HttpResponse:
-    venue = current_venue()
+    sent = request.POST
     try:
-        event = get_object_or_404(Tournament, pk=to_id(request.POST.get("event"), "tournament"))
-        scenario = read_scenario(for_shape(texts_of(request.POST, venue.currency)), venue.locale)
-        refreshed(event)
-        with transaction.atomic():
-            payouts.apply_scenario(request.user, event, scenario)
-            if request.POST.get("prices"):
-                events.update_event(
-                    request.user, event, _prices(scenario), reason="Applied from the planner"
-                )
+        if not sent.get("event"):
+            raise invalid("event", "Choose the event that this plan is for.")
+        event = get_object_or_404(Tournament, pk=to_id(sent["event"], "tournament"))
+        texts = for_shape(_texts(sent))
+        scenario = read_scenario(texts, current_venue().locale)
+        settings = _prices(scenario, texts) if sent.get("prices") else {}
+        if texts.get("seats_per_table", "").strip():
+            settings["seats_per_table"] = scenario.plan.table_size
+        found = plan_apply.replacement(request.user, refreshed(event), scenario, settings)
+        if sent.get("seen") != str(found.seen) and (found.needs_confirming or "seen" in sent):
+            return _confirmation(request, event, found)
+        plan_apply.apply_plan(request.user, event, scenario, settings, seen=found.seen)
     except RuleError as error:
-        return _page(request, request.POST, error)
+        return _page(request, sent, error)
     messages.success(request, "The plan is applied. Its prizes follow this event's own entries.")
     return redirect("payouts", event.pk)
 
 
 def link_for(figures: Figures) -> str:
     """The planner, filled in from an event."""
-    event, plan, locale = figures.tournament, plan_of(figures.tournament), figures.locale
-    field = figures.field
-    amounts = {
-        "buy_in": event.buy_in,
-        "fixed_fee": event.fixed_fee,
-        "guarantee": event.guarantee,
-        "addon_price": event.addon_price,
-        "seat_value": plan.seat_value,
-        "first_prize": plan.first_prize,
-        "last_prize": plan.last_prize,
-        "rounding_unit": plan.unit,
-    }
-    numbers = {"rake_percent": event.rake_percent, "min_cash_multiple": plan.min_cash_multiple}
-    query: dict[str, Any] = {
-        "event": event.pk,
-        "currency": event.currency,
-        "entrants": field.players or event.capacity or 50,
-        "reentries": field.reentries,
-        "addons": figures.sales["addon"].count if event.addon_price else 0,
-        "curve": plan.mode if plan.mode in ("weights", "satellite") else plan.curve,
-        "paid": plan.paid_places or f"{typed_number(plan.paid_percent, locale)}%",
-        "weights": " ".join(typed_number(weight, locale) for weight in plan.weights),
-        "seats_per_table": event.seats_per_table,
-        **{name: typed_amount(one, event.currency, locale) for name, one in amounts.items() if one},
-        **{name: typed_number(one, locale) for name, one in numbers.items() if one},
-    }
-    return f"{reverse('planner')}?{urlencode({name: one for name, one in query.items() if one})}"
+    query = _query({"event": str(figures.tournament.pk)} | planner_texts(figures))
+    return f"{reverse('planner')}?{query}"
 
 
-def _prices(scenario: Scenario) -> dict[str, Any]:
+def _texts(query: Any) -> dict[str, str]:
+    return texts_of(query, current_venue().currency, current_venue().locale)
+
+
+def _query(texts: dict[str, str]) -> str:
+    return urlencode({name: text for name, text in texts.items() if text})
+
+
+def _confirmation(
+    request: HttpRequest, event: Tournament, found: plan_apply.Replacement
+) -> HttpResponse:
+    sent = request.POST
+    fields = _texts(sent) | {"event": str(event.pk), "prices": sent.get("prices", "")}
+    context = {"chosen": event, "replacement": found, "fields": fields, "query": _query(fields)}
+    return render(request, "payouts/planner_confirm.html", context | {"stale": "seen" in sent})
+
+
+def _prices(scenario: Scenario, texts: dict[str, str]) -> dict[str, Any]:
     if scenario.pool is not None:
         raise invalid("pool", "A plan from a bare prize pool has no prices to apply.")
+    parts = {
+        "bounty": scenario.entry.bounty,
+        "entry_charity": scenario.entry.charity,
+        "entry_staff": scenario.entry.staff,
+        "staff_percent": scenario.staff_percent,
+        "added_money": scenario.added,
+    }
+    extras = {"addon_price": scenario.addon.price, "rebuy_price": scenario.rebuy.price}
     return {
         "buy_in": scenario.entry.price,
         "fixed_fee": scenario.entry.fee,
         "rake_percent": scenario.rake_percent,
         "guarantee": scenario.guarantee,
-    } | ({"addon_price": scenario.addon.price} if scenario.addon.price else {})
+        **{name: value for name, value in parts.items() if name in texts},
+        **{name: price for name, price in extras.items() if price},
+    }
 
 
-def _compared(texts: dict[str, str], scenario: Scenario) -> list[Forecast]:
-    return compare(scenario, *read_comparison(texts, scenario))
+def _compared(texts: dict[str, str], scenario: Scenario, allowance: Allowance) -> list[Forecast]:
+    return compare(scenario, *read_comparison(texts, scenario, allowance))
 
 
-def _page(request: HttpRequest, query: Any, refusal: RuleError | None = None) -> HttpResponse:
-    venue = current_venue()
-    texts = texts_of(query, venue.currency)
+def _turned_away(request: HttpRequest, error: RuleError | Throttled) -> HttpResponse:
+    """The page with no answer. What was too long is not sent back."""
+    if isinstance(error, RuleError):
+        return _render(request, _texts({}), {"fault": error}, 400)
+    response = _render(request, _texts(request.GET), {"fault": invalid("", str(error.detail))}, 429)
+    response["Retry-After"] = str(error.wait)  # type: ignore[attr-defined]
+    return response
+
+
+def _page(
+    request: HttpRequest,
+    query: Any,
+    refusal: RuleError | None = None,
+    allowance: Allowance = UNLIMITED,
+) -> HttpResponse:
+    texts = _texts(query)
     context: dict[str, Any] = {
-        "form": PlannerForm(initial=texts),
-        "query": urlencode({name: text for name, text in texts.items() if text}),
         "chosen_event": query.get("event", ""),
         "with_prices": query.get("prices"),
         "refusal": refusal,
     }
     try:
-        scenario = read_scenario(for_shape(texts), venue.locale)
+        scenario = read_scenario(for_shape(texts), current_venue().locale, allowance)
         context |= _answer(forecast(scenario))
-        if compared := _compared(for_shape(texts), scenario):
+        if compared := _compared(for_shape(texts), scenario, allowance):
             context["grid"] = report.comparison(compared)
             context["grid_warnings"] = report.comparison_warnings(compared)
     except RuleError as error:
@@ -147,12 +173,23 @@ def _page(request: HttpRequest, query: Any, refusal: RuleError | None = None) ->
         context |= {"fault": error, "fault_label": box.label if box else ""}
         if refusal and refusal.detail == error.detail:
             context["refusal"] = None
+    return _render(request, texts, context, 400 if refusal else 200)
+
+
+def _render(
+    request: HttpRequest, texts: dict[str, str], context: dict[str, Any], status: int
+) -> HttpResponse:
+    context |= {"form": PlannerForm(initial=texts), "query": _query(texts)}
     if "HX-Request" in request.headers:
+        # htmx shows only a success, and a refusal belongs where the answer was.
         return render(request, "payouts/_planner_update.html", context)
+    locale = current_venue().locale
+    if texts["decimal"] != decimal_name(locale):
+        context["written_like"] = example("1,500.50", link_locale(texts["decimal"], locale))
     if Duty.DIRECT in duties_of(request.user):
         unfinished = [Tournament.Status.OPEN, Tournament.Status.RUNNING]
         context["events"] = Tournament.objects.filter(status__in=unfinished)[:EVENTS_OFFERED]
-    return render(request, "payouts/planner.html", context, status=400 if refusal else 200)
+    return render(request, "payouts/planner.html", context, status=status)
 
 
 def _answer(answer: Forecast) -> dict[str, Any]:

@@ -19,8 +19,9 @@ from tournaments.rules.planner_input import read_scenario
 OPTIONS = [
     ("--entrants", "entrants", "N", "players who enter"),
     ("--reentries", "reentries", "N", "re-entries, on top of the entrants"),
-    ("--buy-in", "buy_in", "AMOUNT", "all that a player pays, the fixed fee included"),
+    ("--buy-in", "buy_in", "AMOUNT", "all that a player pays, fee included; or 50+5"),
     ("--fixed-fee", "fixed_fee", "AMOUNT", "the house's part of each buy-in"),
+    ("--bounty", "bounty", "AMOUNT", "the bounty's part of each buy-in"),
     ("--rake", "rake_percent", "PERCENT", "the house's share of the gross"),
     ("--addons", "addons", "N", "add-ons sold"),
     ("--addon-price", "addon_price", "AMOUNT", "the price of an add-on"),
@@ -54,7 +55,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         texts = {name: str(options[name]) for _, name, _, _ in OPTIONS}
-        texts["weights"] = " ".join(map(str, options["weights"]))
+        texts["weights"] = "; ".join(map(str, options["weights"]))
         if texts["weights"] and texts["curve"]:
             raise CommandError("Give --curve or --weights, not both.")
         try:

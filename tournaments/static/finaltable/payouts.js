@@ -37,9 +37,8 @@
 
   document.addEventListener("htmx:afterSettle", () => {
     markFault();
-    const query = new URLSearchParams(document.getElementById("answer").dataset.query);
-    const event = planner.elements.event?.value;
-    if (event) query.set("event", event);
+    const unshared = ["csrfmiddlewaretoken", "idempotency_key"];
+    const query = new URLSearchParams([...new FormData(planner)].filter(([name, text]) => text && !unshared.includes(name)));
     history.replaceState(null, "", `${planner.dataset.page}?${query}`);
   });
 
