@@ -68,9 +68,9 @@ def test_a_true_decimal_is_never_taken_for_thousands():
     assert "USD has 2 decimals" in problem("payouts", content, locale="de_DE")
 
 
-def test_a_formula_without_a_result_is_not_an_empty_cell():
+def test_a_formula_without_a_result_is_pointed_out():
     content = workbook([["SB", "BB", "Ante", "Minutes"], [25, 50, "=B2", 20]])
-    assert "Row 2, column C (Ante): its formula has no result" in problem("blinds", content)
+    assert "Cell C2 of a sheet has a formula" in read("blinds", content).warnings[0]
 
 
 def test_a_range_of_places_that_became_a_date_is_explained():
@@ -91,9 +91,8 @@ def test_hidden_rows_are_read_and_pointed_out():
         (lambda: workbook([]), "The workbook is empty"),
         (lambda: workbook([["Al"]])[:900], "damaged"),
         (lambda: repacked(lambda xml: xml[:-30]), "damaged"),
-        (lambda: repacked(lambda xml: b'<!DOCTYPE w [<!ENTITY a "b">]>' + xml), "damaged"),
         (lambda: b"PK\x05\x06" + bytes(18), "not an .xlsx workbook"),
-        (lambda: b"\xd0\xcf\x11\xe0" + bytes(500), "old .xls workbook"),
+        (lambda: b"\xd0\xcf\x11\xe0" + bytes(500), "damaged"),
         (lambda: b"%PDF-1.4", "a PDF"),
         (lambda: bytes(range(256)) * 4, "not a table"),
         (lambda: b"a" * (MAX_FILE_BYTES + 1), "over 10 MB"),
@@ -102,7 +101,13 @@ def test_hidden_rows_are_read_and_pointed_out():
         (lambda: b"Al\n" * (MAX_FILE_ROWS + 1), "more than 100,000 rows"),
         (lambda: repacked(lambda xml: xml + b" " * 2 * MAX_FILE_BYTES), "unpacks to 20 MB"),
         # This is not even XML, so it was refused before any of it was parsed.
-        (lambda: repacked(lambda _: b"</v></row>" * (MAX_FILE_ROWS + 2)), "more than 100,000"),
+        (
+            lambda: repacked(
+                lambda _: b"".join(b'<c r="A%d">' % n for n in range(MAX_FILE_ROWS + 2))
+            ),
+            "more than 100,000",
+        ),
+        (lambda: b"new Tournament({V: 1})", "Tournament Director"),
     ],
 )
 def test_what_is_not_a_table_or_is_too_large_is_refused_with_the_cause(content, cause):
@@ -110,11 +115,16 @@ def test_what_is_not_a_table_or_is_too_large_is_refused_with_the_cause(content, 
         read("players", content())
 
 
-def test_a_small_workbook_cannot_fill_memory_with_far_apart_cells(monkeypatch):
-    content = workbook([{500: "Al"}] * 30)
-    monkeypatch.setattr("tournaments.files.workbook.MAX_FILE_BYTES", 10_000)
-    with pytest.raises(RuleError, match="unused columns"):
+def test_a_small_workbook_cannot_fill_memory_with_a_stray_cell():
+    content = workbook([["Al"]], lambda sheet: sheet.cell(900_000, 100, "x"))
+    with pytest.raises(RuleError, match="row 900,000 and column CV"):
         read("players", content)
+
+
+def test_an_xml_entity_is_never_expanded():
+    entity = b'<!DOCTYPE w [<!ENTITY a "Bo">]>'
+    with pytest.raises(RuleError, match="damaged"):
+        read("players", repacked(lambda xml: entity + xml.replace(b">Al<", b">&a;<")))
 
 
 def test_a_file_that_is_wrong_throughout_gets_a_short_report():

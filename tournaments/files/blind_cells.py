@@ -5,10 +5,10 @@ from contextlib import suppress
 from itertools import pairwise
 
 from tournaments.files.columns import NOTHING, Columns, is_remark, is_total
-from tournaments.files.headers import plain
-from tournaments.files.sheet import Row
+from tournaments.files.headers import field_of, plain
+from tournaments.files.sheet import Row, has_figure, mostly
 from tournaments.rules.errors import RuleError, invalid
-from tournaments.rules.parsing import parse_chips, parse_minutes, quoted
+from tournaments.rules.parsing import clock_shown, parse_chips, parse_minutes, quoted
 
 BREAK = re.compile(
     r"(?<![a-z])(break|brk|pause|pausa|pauze|dinner|lunch|descanso|intervalo?|intermission|перерыв)",
@@ -23,7 +23,10 @@ _LENGTH = re.compile(
     re.IGNORECASE,
 )
 _BETWEEN_BLINDS = re.compile(r"[/\\(+–—-]|\b(?:bb )?ante\b:?", re.IGNORECASE)
-_LONGEST_USUAL_LEVEL = 180
+CLOCK = re.compile(
+    r"(?<![\d:])([01]?\d|2[0-4]):([0-5]\d)(?::00)?(?![\d:]) ?([ap]\.?m)?", re.IGNORECASE
+)
+LONGEST_USUAL_LEVEL = 180
 
 
 def length_in(text: str) -> int:
@@ -32,6 +35,27 @@ def length_in(text: str) -> int:
     with suppress(RuleError):
         return parse_minutes(match[0].replace("-", " ")) if match else 0
     return 0
+
+
+def time_of_day(text: str) -> int:
+    """In minutes on a clock of twelve hours, since sheets often leave out am and pm."""
+    if not (match := CLOCK.search(text)):
+        raise invalid("starts", f"{quoted(text)} is not a time of day such as 19:20.")
+    return (int(match[1]) * 60 + int(match[2])) % 720
+
+
+def _are_starts(cells: list[str]) -> bool:
+    """Times that move on by a level's length. 19:00 and 20:00 alone could be minutes."""
+    clocks = [match for cell in cells if (match := CLOCK.search(cell))]
+    if len(clocks) < max(len(cells), 2):
+        return False
+    steps = [(time_of_day(b) - time_of_day(a)) % 720 for a, b in pairwise(cells)]
+    told = any(clock[3] or (int(clock[1]) and int(clock[2])) for clock in clocks)
+    running_total = int(clocks[0][1]) == 0 and int(clocks[0][2]) > 0
+    rising = all(0 < step <= LONGEST_USUAL_LEVEL for step in steps)
+    return (
+        rising and not running_total and (told or time_of_day(cells[0]) == int(clocks[0][1]) == 0)
+    )
 
 
 def parse_blinds(text: str, locale: str) -> tuple[int, int, int]:
@@ -57,7 +81,7 @@ def parse_ante(text: str, big_blind: int, locale: str) -> int:
         return 0
     if plain(text) in ("bb", "bba", "bb ante", "big blind", "1 bb"):
         return big_blind
-    return parse_chips(re.sub(r"(?i) ?\(?\b(bba|(bb )?ante|bb)\)?$", "", text), locale)
+    return parse_chips(re.sub(r"(?i)^ante | ?\(?\b(bba|(bb )?ante|bb)\)?$", "", text), locale)
 
 
 def guess_columns(columns: Columns) -> None:
@@ -77,13 +101,43 @@ def guess_columns(columns: Columns) -> None:
         columns.header_is_title()
         _guess_without_header(columns, rows)
         columns.report_guess()
+    else:
+        _guess_lengths(columns, rows)
+
+
+def _guess_lengths(columns: Columns, rows: list[Row]) -> None:
+    """Lengths and start times are known by their cells, whatever their header says."""
+    for column in range(columns.width):
+        cells = [row.cell(column) for row in rows if row.cell(column)]
+        header, field = columns.header.cell(column), columns.fields.get(column)
+        if field == "starts" and not any(map(CLOCK.search, cells)):
+            columns.take(column, "")
+        elif field in (None, "minutes") and _are_starts(cells):
+            ends = re.search(r"(?i)\b(end|until|elapsed|total|finish)", header)
+            if field or not (ends or columns.has("starts")):
+                sure = field_of("blinds", header) == ("minutes", 0) and time_of_day(cells[0]) <= 120
+                columns.take(column, "minutes" if sure else "starts")
+    for column in range(columns.width):
+        if columns.has("minutes") or column in columns.fields:
+            continue
+        cells, numbers = [row.cell(column) for row in rows], _numbers(rows, column) or [0]
+        steady = min(numbers) >= 5 and max(numbers) <= 120 and len(set(numbers)) * 2 <= len(rows)
+        timed = mostly(
+            lambda cell: len(cell) < 14 and (length_in(cell) or clock_shown(cell)), cells
+        )
+        if steady or (timed and len(set(cells)) <= max(3, len(cells) / 2)):
+            columns.take(column, "minutes")
+            columns.warnings.add(f"The lengths were read from {columns.name(column)}.")
 
 
 def _is_level(row: Row) -> bool:
     words = " ".join(row.filled)
     if BREAK.search(words) or NO_LENGTH_BREAK.search(words) or is_total(row.filled[0]):
         return False
-    return not is_remark(row) and bool(re.search(r"\d", words))
+    named_pause = sum(map(has_figure, row.filled)) == 1 < len(row.filled) and not re.search(
+        r"\d\w? ?[/–-]", words
+    )
+    return not is_remark(row) and not named_pause and has_figure(words)
 
 
 def _numbers(rows: list[Row], column: int) -> list[int]:
@@ -106,11 +160,15 @@ def _guess_without_header(columns: Columns, rows: list[Row]) -> None:
     numeric: dict[int, list[int]] = {}
     for column in range(columns.width):
         cells = [row.cell(column) for row in rows]
-        if all(re.search(r"\d\w? ?[/–-] ?\W?\d", cell) for cell in cells):
+        if _are_starts(cells):
+            columns.take(column, "starts")
+        elif any(cells) and all(not cell or cell.startswith("ante ") for cell in cells):
+            columns.take(column, "ante")
+        elif all(re.search(r"\d\w? ?[/–-] ?\W?\d", cell) for cell in cells):
             columns.take(column, "blinds")
         elif all(re.fullmatch(r"(?i)(level|round|lvl|l) ?\d+|\d+[.)]", cell) for cell in cells):
             columns.take(column, "level")
-        elif all(0 < length_in(cell) <= _LONGEST_USUAL_LEVEL or ":" in cell for cell in cells):
+        elif all(0 < length_in(cell) <= LONGEST_USUAL_LEVEL or ":" in cell for cell in cells):
             columns.take(column, "minutes")
         elif any(numbers := _numbers(rows, column)):
             if numbers == list(range(1, len(rows) + 1)) and not (numeric or columns.has("blinds")):
@@ -130,6 +188,14 @@ def _guess_without_header(columns: Columns, rows: list[Row]) -> None:
             del numeric[column]
     for column, numbers in numeric.items():
         could_be = _could_be(numbers)
+        if len(set(numbers)) > 1 and all(
+            re.search(
+                rf"(?<!\d){number}(?!\d)",
+                columns.text(row, "big_blind") or columns.text(row, "blinds"),
+            )
+            for number, row in zip(numbers, rows, strict=True)
+        ):
+            could_be = {"ante"}
         if len(could_be) > 1 and len(numeric) > 1:
             others = [_could_be(other) for place, other in numeric.items() if place != column]
             could_be -= {next(iter(other)) for other in others if len(other) == 1}
@@ -142,7 +208,7 @@ def _guess_without_header(columns: Columns, rows: list[Row]) -> None:
 
 
 def _could_be(numbers: list[int]) -> set[str]:
-    if min(numbers) == 0 or max(numbers) > _LONGEST_USUAL_LEVEL:
+    if min(numbers) == 0 or max(numbers) > LONGEST_USUAL_LEVEL:
         return {"ante"}
     steady = len(set(numbers)) == 1 or any(a > b for a, b in pairwise(numbers))
     if steady or len(set(numbers)) * 3 <= len(numbers):

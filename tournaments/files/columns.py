@@ -3,16 +3,18 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from tournaments.files.headers import FIELDS, field_of, find_header, plain
 from tournaments.files.sheet import (
+    HEAD_ROWS,
     SPREADSHEET_ERROR,
-    UNCALCULATED,
     Row,
     Sheet,
     collapse,
     column_letter,
+    make_row,
     too_long,
 )
 from tournaments.rules.errors import RuleError, invalid
@@ -48,6 +50,7 @@ class Options:
     locale: str = DEFAULT_LOCALE
     currency: str = ""
     last_row: int | None = None  # of the table, where something else lies below it
+    skip_rows: Sequence[range] = ()
     keep_repeats: bool = False  # rows that repeat a name are different people
 
 
@@ -87,10 +90,13 @@ class Columns:
             raise too_long()
         if options.last_row:
             self.body = [row for row in self.body if row.number <= options.last_row]
+        for skipped in options.skip_rows:
+            self.body = [row for row in self.body if row.number not in skipped]
         self.repeats = 0
         if self.header.cells and self.body and all(map(_UNIT.fullmatch, self.body[0].cells)):
             self.body = self.body[1:]
         self.width = max((len(row.cells) for row in (self.header, *self.body)), default=0)
+        self._as_written = self.body
         self.fields: dict[int, str] = {}
         self._first: dict[str, int] = {}
         self.chosen = options.columns is not None
@@ -109,12 +115,11 @@ class Columns:
         raise invalid("header_row", f"Row {number} is empty, so it cannot be the header.")
 
     def _take_chosen(self, names: Sequence[str]) -> None:
-        for column, name in enumerate(names):
+        for name in names:
             if name and name not in FIELDS[self.kind]:
                 known = ", ".join(FIELDS[self.kind])
                 raise invalid("columns", f"{quoted(name)} is not a field. Use one of {known}.")
-            if name:
-                self._take_once(column, name)
+        self._take_all([(column, name) for column, name in enumerate(names) if name])
 
     def _take_header(self) -> None:
         group = self.above[-1] if self.above and len(self.above[-1].filled) > 1 else Row(0, ())
@@ -125,10 +130,37 @@ class Columns:
                 match := field_of(self.kind, (self.header.cell(column) or group.cell(column))[:200])
             )
         ]
-        surest: dict[str, int] = {}
-        for looseness, column, name in sorted(found):
-            if surest.setdefault(name, looseness) == looseness:
-                self._take_once(column, name)
+        # Of two columns with one meaning, a much shorter one across a gap is in a side panel.
+        found = [
+            (looseness, column, name)
+            for looseness, column, name in found
+            if not any(name == same and self._is_beside(column, main) for _, main, same in found)
+        ]
+        surest = {name: looseness for looseness, _, name in sorted(found, reverse=True)}
+        self._take_all([(c, name) for looseness, c, name in found if surest[name] == looseness])
+
+    def _length_of(self, column: int) -> int:
+        return sum(bool(row.cell(column)) for row in (self.header, *self.body[:HEAD_ROWS]))
+
+    def _is_beside(self, column: int, main: int) -> bool:
+        gap = not all(map(self._length_of, range(*sorted((column, main)))))
+        return self.kind == "players" and gap and self._length_of(column) < self._length_of(main)
+
+    def _take_all(self, found: list[tuple[int, str]]) -> None:
+        """A structure or prize list printed as halves side by side is read one half at a time."""
+        starts = [column for column, name in found if name == found[0][1]]
+        half = found[: len(found) // max(len(starts), 1)]
+        halves = [(c + start - starts[0], name) for start in starts for c, name in half]
+        self.in_halves = self.kind != "players" and len(found) > len(half) > 1 and halves == found
+        for column, name in found:
+            (self.take if self.in_halves else self._take_once)(column, name)
+        if self.in_halves:
+            self.body = [
+                Row(row.number, ("",) * starts[0] + row.cells[start:end], shift=start - starts[0])
+                for start, end in pairwise([*starts, self.width])
+                for row in self.body
+                if any(row.cells[start:end]) and row.cells != self.header.cells
+            ]
 
     def _take_once(self, column: int, name: str) -> None:
         first = self.column(name)
@@ -144,8 +176,31 @@ class Columns:
             )
 
     def take(self, column: int, name: str) -> None:
-        self.fields[column] = name
+        """With no name, the column is not read."""
+        self.fields = {c: field for c, field in {**self.fields, column: name}.items() if field}
         self._first = {name: column for column, name in sorted(self.fields.items(), reverse=True)}
+
+    def drop_side_panels(self) -> None:
+        """Forget whatever an empty column sets apart from the columns that are read."""
+        if not self.fields or self.in_halves:
+            return
+        gaps = [column for column in range(self.width) if not self._length_of(column)]
+        left = max((gap for gap in gaps if gap < min(self.fields)), default=0)
+        right = min((gap for gap in gaps if gap > max(self.fields)), default=self.width)
+        if (left, right) != (0, self.width):
+            cut = (
+                make_row(row.number, [*[""] * left, *row.cells[left:right]]) for row in self.body
+            )
+            self.body = [
+                row
+                for row in cut
+                if row.cells and row.cells[left:] != self.header.cells[left:right]
+            ]
+
+    def end_before(self, index: int, what: str) -> None:
+        cause = f"this looks like the start of {what}, so the rows from here were left out."
+        self.warn(self.body[index], None, f"{cause} To read them, choose the last row.")
+        self.body = self.body[:index]
 
     def header_is_title(self) -> None:
         """A lone "Blinds" or "Payouts" over several columns names the table, not a column."""
@@ -167,7 +222,9 @@ class Columns:
 
     def where(self, row: Row, column: str | int | None = None) -> str:
         column = self.column(column) if isinstance(column, str) else column
-        return f"Row {row.number}" + ("" if column is None else f", {self.name(column)}")
+        return f"Row {row.number}" + (
+            "" if column is None else f", {self.name(column + row.shift)}"
+        )
 
     def problem(self, row: Row, column: str | int | None, cause: str) -> None:
         self.problems.add(f"{self.where(row, column)}: {cause}")
@@ -186,8 +243,6 @@ class Columns:
         """The cell's value, or None once its problem is recorded."""
         text = collapse(row.cell(self.column(column) if isinstance(column, str) else column))
         try:
-            if text == UNCALCULATED:
-                raise invalid("file", "its formula has no result. Open the workbook and save it.")
             if SPREADSHEET_ERROR.fullmatch(text):
                 raise invalid("file", f"{quoted(text)} is a spreadsheet error, not a value.")
             return parse(text)
@@ -218,7 +273,7 @@ class Columns:
                 column_letter(column),
                 self.header.cell(column)[:80],
                 self.fields.get(column, ""),
-                [row.cell(column)[:80] for row in self.body[:20] if row.cell(column)][:3],
+                [row.cell(column)[:80] for row in self._as_written[:20] if row.cell(column)][:3],
             )
             for column in range(self.width)
         ]
@@ -228,13 +283,16 @@ class Columns:
             labels = (FIELDS[self.kind][name][0].lower() for _, name in sorted(self.fields.items()))
             self.warnings.add(f"With no header, the columns were read as: {', '.join(labels)}.")
 
+    def unread(self) -> list[int]:
+        used = {column for row in self._as_written for column, cell in enumerate(row.cells) if cell}
+        return sorted(used - set(self.fields))
+
     def report_unread(self) -> None:
         lone = len(self.header.filled) == 1
         for row in self.above:
             if lone or len(row.filled) >= len(self.header.filled) > 0:
                 self.leave_out(row, "it is above the header")
-        used = {column for row in self.body for column, cell in enumerate(row.cells) if cell}
-        unread = [self.name(column) for column in sorted(used - set(self.fields))]
+        unread = [self.name(column) for column in self.unread()]
         if unread and self.fields and not self.chosen:
             more = f" and {len(unread) - 8} more" if len(unread) > 8 else ""
             self.warnings.add(f"Not read: {', '.join(unread[:8])}{more}.")

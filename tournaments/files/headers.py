@@ -81,11 +81,16 @@ FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
         "ante": ("Ante", r"(?:(?:bb|big blind|button|btn|table) ?)?antes?(?: bb)?|bba"),
         "minutes": (
             "Minutes",
-            r"(?:(?:level|round|blind) )?(?:duration|length|minutes?|mins?|dauer|duree|duracion"
+            r"(?:(?:level|round|blind) )?(?:duration|length|minutes?|mins?|\w*dauer|duree|duracion"
             r"|durata|minuten|minutos)(?: in)?(?: minutes| mins?| hours| seconds)?"
             r"(?: (?:per|a|of) (?:level|round))?",
             r"(?:(?:level|round|blind) )?(?:time|zeit|temps|tiempo)(?: in)?(?: minutes| mins?)?"
             r"(?: per (?:level|round))?",
+        ),
+        "starts": (
+            "Start time",
+            r"(?:(?:level|round) )?(?:start(?:s|ing)?|begins?)(?: time| at)?"
+            r"|time of day|uhrzeit|beginn",
         ),
         "break": (
             "Break (yes, or its length)",
@@ -156,17 +161,41 @@ def field_of(kind: str, header: str) -> tuple[str, int] | None:
 
 def find_header(kind: str, rows: Sequence[Row]) -> tuple[int | None, int]:
     """The index of the row that names most fields, and how many it names."""
-    best, fit = None, (0, 0, 0)
+    best, fit = None, (False, 0, 0, 0)
     for index, row in enumerate(rows[:HEAD_ROWS]):
-        found = [match for cell in row.filled if (match := field_of(kind, cell[:200]))]
-        fields = {field for field, _ in found}
+        found = {
+            c: match
+            for c, cell in enumerate(row.cells)
+            if (match := cell and field_of(kind, cell[:200]))
+        }
+        fields = {field for field, _ in found.values()}
         if not fields & _TELLING[kind] or (len(fields) == 1 and _is_data(rows, index)):
             continue
+        if kind == "blinds" and sum(cell[0].isdigit() for cell in row.filled) >= len(fields):
+            continue  # a level with labels, such as "Blinds: 25/50"
+        # A label in a side panel has little under it, or ends in a colon.
+        below = rows[index + 1 : index + 9]
+        full = [under for under in below if any(map(under.cell, found))]
+        heads = len(full) * 2 >= len(below) and not (
+            len(fields) == 1 and row.cell(min(found)).endswith(":")
+        )
         # Between a title and the header just under it, the wider and more exact is the header.
-        near = len(row.filled) if index < 6 else 0
-        if (here := (len(fields), near, -min(looseness for _, looseness in found))) > fit:
+        near = len(row.filled) if best is None or index < best + 6 else 0
+        if (
+            here := (
+                heads or len(fields) > 1,
+                len(fields),
+                near,
+                -min(loose for _, loose in found.values()),
+            )
+        ) > fit:
             best, fit = index, here
-    return best, fit[0]
+            figures = [
+                under for under in full[:2] if any(cell[0].isdigit() for cell in under.filled)
+            ]
+            if kind == "players" and heads and len(row.filled) > 2 and figures == below[:2]:
+                break  # a table begins here, so any other header belongs to another
+    return best, fit[1]
 
 
 def _is_data(rows: Sequence[Row], index: int) -> bool:

@@ -13,6 +13,7 @@ from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_ENTRIES
 from tournaments.rules.money import decimals, to_major, to_minor
 from tournaments.rules.parsing import (
+    Written,
     decimal_mark,
     parse_percent,
     parse_places,
@@ -22,16 +23,29 @@ from tournaments.rules.parsing import (
     typed_number,
 )
 
-_ENTRIES = re.compile(
-    r"(up to |<=? ?|≤ ?)?(\d{1,6})(?:\.0)?(?: ?(?:[-–—]|to) ?(\d{1,6})|( ?\+| or more| and up))?"
-    r"(?: (?:players|entries|entrants))?"
+_ENTRIES = re.compile(r"(\D*)(\d{1,6})(?:\.0)?(?: ?(?:[-–—]|to|bis|[aà]) ?(\d{1,6}))?(\D*)")
+_OPEN_ENDS = {
+    "at most": r"up to|<=|≤|max|or (less|fewer|under)|\bbis\b",
+    "under": r"under|below|(less|fewer) than|<",
+    "at least": r"\+|>=|≥|or (more|over)|and (up|over|above)|\bab\b",
+    "over": r"over|above|more than|>",
+}
+_NOT_ENTRIES = re.compile(r"table|place|paid|[%$€£:]$|^[$€£]|^(st|nd|rd|th)\b")
+_PLACE_WORDS = re.compile(
+    r"(?i)(?<=\d)(?:\.?(?:ère|ere|ste|de|te|er|[rdtvmn]?[oa])|:[ae]|-?[ео]?[ей])\b|[第位名等위등]"
+    r"|\b(?:prize|preis|prix|pr[eê]mio|prijs|lugar|puesto|posto|plaats|plats|plads|plass|miejsce"
+    r"|místo|hely|sija|место)\b"
 )
 _DATE = re.compile(
     r"\d{4}-\d\d-\d\d|\d\d?[-. ]+(jan|feb|m[aä]r|apr|ma[yi]|ju[nl]|aug|sep|o[ck]t|nov|de[cz]).*"
     r"|(jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)-\d+",
     re.IGNORECASE,
 )
-_EACH = re.compile(r" ?\(?\b(each|ea|per player)\b\.?\)?$", re.IGNORECASE)
+_EACH = re.compile(
+    r" ?\(?\b(each|ea|je|per player|francs?|franken|kron[eo]r|korun|reais|pesos?|d[oó]lares|livres"
+    r"|pfund|złotych|рублей|евро|forint|rupees|bucks|quid)\b\.?\)?",
+    re.IGNORECASE,
+)
 
 
 def reads_as(parse: Callable[[str], object], text: str) -> bool:
@@ -55,15 +69,26 @@ def parse_place_cell(text: str) -> tuple[int, int]:
     _refuse_date(text)
     if re.fullmatch(r"[\d.]+[Ee]\+\d+", text):
         text = typed_number(read_number(text, "."))
-    return parse_places(re.sub(r"(?<=\d),(?=\d{3}\b)", "", text))
+    bare = _PLACE_WORDS.sub("", re.sub(r"(?<=\d),(?=\d{3}\b)", "", text))
+    return parse_places(bare if reads_as(parse_places, bare) else text)
+
+
+def parse_prize_cell(text: str) -> Written:
+    return take_apart(_EACH.sub("", text))
 
 
 def parse_entries(text: str) -> tuple[int, int]:
     _refuse_date(text)
-    match = _ENTRIES.fullmatch(re.sub(r"(?<=\d)[,.](?=\d{3}\b)", "", text.lower()))
-    if match:
-        first = 1 if match[1] else int(match[2])
-        last = MAX_ENTRIES if match[4] else int(match[3] or match[2])
+    match = _ENTRIES.fullmatch(
+        re.sub(r"(?<=\d)[,.](?=\d{3}\b)| ?\(\d+ [a-z ]*paid\)", "", text.lower())
+    )
+    if match and not any(_NOT_ENTRIES.search(words) for words in (match[1], match[4])):
+        first, last, words = int(match[2]), int(match[3] or match[2]), f"{match[1]} {match[4]}"
+        end = next((end for end, sign in _OPEN_ENDS.items() if re.search(sign, words)), "")
+        if end in ("at most", "under"):
+            first, last = 1, last - (end == "under")
+        elif end:
+            first, last = first + (end == "over"), MAX_ENTRIES
         if 1 <= first <= last <= MAX_ENTRIES:
             return first, last
     raise invalid("entries", f"{quoted(text)} is not a number of entries, such as 9-15 or 200+.")
@@ -132,7 +157,7 @@ class Amounts:
 
 
 def guess_columns(columns: Columns) -> None:
-    title = len(columns.header.filled) == 1 and columns.width > 1
+    title = len(columns.header.filled) == 1 and columns.width > 1 and not columns.chosen
     if columns.header.cells and not title:
         return
     rows = [
@@ -142,7 +167,19 @@ def guess_columns(columns: Columns) -> None:
         and not is_remark(row)
         and re.search(r"\d", "".join(row.cells))
     ]
-    columns.header_is_title()
+    if title:
+        columns.header_is_title()
+    # Figures such as "Entries, 42" may stand above first place.
+    top = next((row for row in rows if reads_as(parse_place_cell, row.filled[0])), None)
+    if top and len(top.filled) > 1 and parse_place_cell(top.filled[0])[0] == 1:
+        above = [row for row in columns.body if row.number < top.number]
+        if not any(reads_as(parse_prize_cell, row.filled[0]) for row in above):
+            for row in above:
+                columns.leave_out(row, "it is above first place")
+            columns.body = columns.body[len(above) :]
+            rows = [row for row in rows if row.number >= top.number]
+    if columns.chosen:
+        return
     used = [column for column in range(columns.width) if any(row.cell(column) for row in rows)]
     for column in used:
         cells = [row.cell(column) for row in rows if row.cell(column)]

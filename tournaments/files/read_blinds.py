@@ -4,15 +4,17 @@ from itertools import pairwise
 
 from tournaments.files.blind_cells import (
     BREAK,
+    LONGEST_USUAL_LEVEL,
     NO_LENGTH_BREAK,
     guess_columns,
     length_in,
     parse_ante,
     parse_blinds,
+    time_of_day,
 )
 from tournaments.files.columns import NOTHING, YES, Columns, is_remark, is_total
 from tournaments.files.headers import field_of, plain
-from tournaments.files.sheet import Row, collapse
+from tournaments.files.sheet import Row, collapse, has_figure
 from tournaments.rules.blinds import BlindLevel, check_levels
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_LEVEL_MINUTES, MAX_LEVELS, MAX_NAME
@@ -30,14 +32,11 @@ def read_blinds(columns: Columns) -> list[BlindLevel]:
         count = len(columns.body)
         columns.problems.add(f"A structure can have {MAX_LEVELS} rows; this has {count:,}.")
         return []
-    if columns.sheet.separator == "space" and len(columns.header.filled) < 2:
-        # Typed lines skip an ante that is not there, which shifts the length that follows it.
-        columns.body = [
-            row._replace(cells=tuple(sorted(row.cells, key=lambda cell: not length_in(cell))))
-            for row in columns.body
-        ]
     if not columns.chosen:
         guess_columns(columns)
+    columns.drop_side_panels()
+    if columns.sheet.separator == "space" and columns.header.cells:
+        _restore_empty_antes(columns)
     if not columns.has("blinds") and not (columns.has("small_blind") and columns.has("big_blind")):
         if not columns.problems.count:
             half = "big " if columns.has("small_blind") else "small " * columns.has("big_blind")
@@ -52,6 +51,17 @@ def read_blinds(columns: Columns) -> list[BlindLevel]:
     return levels
 
 
+def _restore_empty_antes(columns: Columns) -> None:
+    """Copied text skips an ante that is not there, which shifts what follows it."""
+    if (ante := columns.column("ante")) is not None:
+        columns.body = [
+            row._replace(cells=(*row.cells[:ante], "", *row.cells[ante:]))
+            if ante < len(row.cells) == max(columns.fields)
+            else row
+            for row in columns.body
+        ]
+
+
 def with_lengths(levels: list[BlindLevel], minutes: int = USUAL_MINUTES) -> list[BlindLevel]:
     return [
         replace(
@@ -61,53 +71,125 @@ def with_lengths(levels: list[BlindLevel], minutes: int = USUAL_MINUTES) -> list
     ]
 
 
+def _stated_length(row: Row) -> int:
+    """From words such as "Day 2: 40-minute levels"."""
+    said = re.split(r"[,;|] ", " ".join(row.filled))
+    said = [part for part in said if re.search("(?i)level|blind|round", part)]
+    return next((n for part in said if not BREAK.search(part) and (n := length_in(part))), 0)
+
+
 class _Structure:
     def __init__(self, columns: Columns) -> None:
         self.columns = columns
         self.locale = columns.options.locale
         clocks = {clock_shown(columns.text(row, "minutes")) for row in columns.body} - {""}
         self.clock: Clock = clocks.pop() if len(clocks) == 1 else ""
-        titles = " ".join(cell for row in columns.above for cell in row.filled)
-        self.minutes_above = length_in(titles) if re.search("(?i)level|blind|round", titles) else 0
+        remarks = [*columns.above, *filter(is_remark, columns.body)]
+        self.timetable = columns.has("starts") and not columns.has("minutes")
+        self.minutes_above = next(filter(None, map(_stated_length, remarks)), 0)
 
     def read(self) -> list[BlindLevel]:
         columns = self.columns
-        found = [(row, level) for row in columns.rows() for level in self._levels(row)]
+        rows = list(columns.rows())
+        self.flagged = self._flagged_breaks(rows) if columns.has("break") else set()
+        found = [(row, level) for row in rows for level in self._levels(row)]
+        if self.timetable:
+            found = self._timed(found)
         played = [(row, level) for row, level in found if not level.is_break]
-        for (_, before), (row, level) in pairwise(played):
-            if level.big_blind < before.big_blind:
-                fall = f"{before.big_blind:,} to {level.big_blind:,}"
-                columns.warn(row, None, f"the big blind falls from {fall}.")
-        if played and not columns.has("minutes"):
+        for (above, before), (row, level) in pairwise(played):
+            fall = f"the big blind falls from {before.big_blind:,} to {level.big_blind:,}."
+            if level.big_blind < before.big_blind and row.shift != above.shift:
+                columns.problem(row, None, f"{fall} Choose the columns of one structure.")
+            elif level.big_blind < before.big_blind:
+                columns.warn(row, None, f"{fall} If another structure begins, choose the last row.")
+        for row, level in played:
+            doubt = ":" in columns.text(row, "minutes") and not columns.chosen
+            # The last level is often made to last until the end.
+            if level.minutes > LONGEST_USUAL_LEVEL and (doubt or row != played[-1][0]):
+                cause = f"a level of {level.minutes:,} minutes is very long."
+                advice = " If these are times of day, choose “Start time” for the column."
+                (columns.problem if doubt else columns.warn)(row, "minutes", cause + advice * doubt)
+        if played and not columns.has("minutes", "starts"):
             columns.warnings.add(
-                f"Levels are {self.minutes_above} minutes long, as the title says."
+                "The lengths of the levels were taken from the words above or below them."
                 if self.minutes_above
                 else f"The file gives no lengths, so levels will be {USUAL_MINUTES} minutes long."
             )
         self._check_rising_clock([level.minutes for _, level in played])
         return [level for _, level in found]
 
+    def _flagged_breaks(self, rows: list[Row]) -> set[Row]:
+        """A “yes” marks the row as a break, unless its blinds are a step of their own."""
+        columns = self.columns
+        header = plain(re.sub("(?<=s)B", " B", columns.text(columns.header, "break")))
+        blinds = [[columns.text(row, field) for field in _BLIND_FIELDS] for row in rows]
+        return {
+            row
+            for row, own in zip(rows, blinds, strict=True)
+            if plain(columns.text(row, "break")) in YES
+            and "after" not in header
+            and (header.startswith("is ") or blinds.count(own) > 1)
+        }
+
+    def _timed(self, found: list[tuple[Row, BlindLevel]]) -> list[tuple[Row, BlindLevel]]:
+        """Each row lasts until the next start, less any break between that has no start."""
+        columns, timed = self.columns, list(found)
+        starts = [
+            (index, columns.read(row, "starts", time_of_day) or 0)
+            for index, (row, level) in enumerate(found)
+            if not level.is_break
+            or (":" in columns.text(row, "starts") and row != found[index - 1][0])
+        ]
+        length = 0
+        for (index, start), (following, end) in pairwise([*starts, (0, 0)]):
+            row, level = found[index]
+            between = with_lengths([pause for _, pause in found[index + 1 : following]])
+            minutes = (end - start) % 720 - sum(pause.minutes for pause in between)
+            if not following:
+                minutes = level.minutes if level.is_break else length
+            elif not 0 < minutes <= LONGEST_USUAL_LEVEL and not columns.problems.count:
+                columns.problem(found[following][0], "starts", "it does not follow the time above.")
+            length = length if level.is_break else minutes
+            timed[index] = row, replace(level, minutes=minutes)
+        columns.warnings.add(
+            "The lengths were worked out from the start times. The last repeats the one before."
+        )
+        return timed
+
     def _check_rising_clock(self, lengths: list[int]) -> None:
         header = field_of("blinds", self.columns.text(self.columns.header, "minutes"))
-        if self.columns.chosen or header == ("minutes", 0):  # only "Time" is in doubt
-            return
-        if len(lengths) > 3 and all(a < b for a, b in pairwise(lengths)):
+        if self.columns.chosen or self.timetable or header == ("minutes", 0):
+            return  # only "Time" is in doubt
+        summed = len(lengths) == 3 and lengths[2] == 3 * lengths[0]
+        if (len(lengths) > 3 or summed) and all(a < b for a, b in pairwise(lengths)):
             self.columns.problem(
                 self.columns.body[0],
                 "minutes",
                 "these rise with every level, like times of day or a running total. "
-                "Choose the column that has each level's length.",
+                "Choose “Start time” for the column, or “Minutes” for the one with the lengths.",
             )
 
     def _levels(self, row: Row) -> list[BlindLevel]:
         columns = self.columns
         if is_total(row.filled[0]):
             return []
-        if self._is_break(row):
+        if row in self.flagged and self._has_blinds(row):
+            columns.warn(row, "break", "the row is marked as a break, so its blinds were left out.")
+        if row in self.flagged or self._is_break(row):
             return [self._break(row)]
         unfinished = _LEVEL_LABEL.fullmatch(plain(row.filled[0]))
+        words = [cell for cell in row.filled if not has_figure(cell)]
+        timed = has_figure(columns.text(row, "starts" if self.timetable else "minutes"))
+        if timed and len(row.filled) == 2 and words and is_remark(Row(0, tuple(words))):
+            columns.warn(
+                row, None, f"{quoted(words[0])} has a length but no blinds, so it is a break."
+            )
+            return [replace(self._break(row), note=words[0][:MAX_NAME])]
         if is_remark(row) and not unfinished and not self._has_blinds(row):
-            columns.leave_out(row, "it is neither a level nor a break")
+            if _stated_length(row) and not columns.has("minutes"):
+                self.minutes_above = _stated_length(row)
+            else:
+                columns.leave_out(row, "it is neither a level nor a break")
             return []
         level = self._level(row)
         return [level, *self._break_after(row)] if level else []
@@ -146,7 +228,9 @@ class _Structure:
     def _break(self, row: Row) -> BlindLevel:
         columns = self.columns
         written = columns.text(row, "minutes")
-        if written and not (BREAK.search(written) or NOTHING.fullmatch(written)):
+        if written and not (
+            len(row.filled) == 1 or BREAK.search(written) or NOTHING.fullmatch(written)
+        ):
             minutes = columns.read(row, "minutes", self._length) or 0
         elif not (minutes := length_in(" | ".join(row.filled))):
             numbers = [
@@ -157,7 +241,7 @@ class _Structure:
             ]
             if len(numbers) == 1 and row.cells[numbers[0]] != "1":
                 minutes = int(row.cells[numbers[0]])
-            else:
+            elif not (self.timetable and columns.text(row, "starts")):
                 usual = f"it will be {USUAL_BREAK_MINUTES} minutes"
                 columns.warn(row, None, f"the break has no length, so {usual}.")
         said = [cell for cell in row.filled if BREAK.search(cell) or NO_LENGTH_BREAK.search(cell)]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -15,7 +15,8 @@ from tournaments.files.payout_cells import (
     parse_place_cell,
     reads_as,
 )
-from tournaments.files.sheet import Row
+from tournaments.files.payout_grids import find_grid
+from tournaments.files.sheet import Row, has_figure
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_PLACES
 from tournaments.rules.parsing import parse_percent, quoted, typed_number
@@ -50,13 +51,21 @@ def read_payouts(columns: Columns) -> list[PayoutRow]:
         columns.problems.add(f"At most {MAX_PLACES:,} places can be paid.")
         return []
     sideways = _sideways(columns)
-    if not columns.chosen and not sideways:
+    if (
+        not columns.chosen
+        and (grid := find_grid([columns.header, *columns.body]))
+        and not grid.index_of_header
+    ):
+        for column in range(columns.width):
+            columns.take(column, grid.field if column == grid.column else "")
+    elif not sideways:
         guess_columns(columns)
     if sideways:
         prizes, field = sideways, "amount"
     elif across := _headers_across(columns):
         prizes, field = list(_matrix(columns, across)), "percent"
     elif columns.has("amount", "percent"):
+        columns.drop_side_panels()
         field = _prize_field(columns)
         prizes = list(_listed(columns, field))
     else:
@@ -73,12 +82,19 @@ def read_payouts(columns: Columns) -> list[PayoutRow]:
         if before.entries and after.entries and after.entries[0] <= before.entries[1]:
             cause = f"{after.entries[0]:,} entries are in two ranges."
             columns.problem(after.row, after.column, cause)
+        elif before.entries and after.entries and after.entries[0] > before.entries[1] + 1:
+            columns.warnings.add(f"The grid has nothing for {before.entries[1] + 1:,} entries.")
     if in_percent:
         return [row for table in tables for row in _percentages(columns, table, field)]
     return _amounts(columns, prizes)
 
 
 def _prize_field(columns: Columns) -> str:
+    # A workbook gives 0.5 for a cell that shows 50%.
+    texts = [text for row in columns.body if has_figure(text := columns.text(row, "amount"))]
+    fractions = texts and all(re.fullmatch(r"0([.,]\d+)?|1", text) for text in texts)
+    if fractions and columns.sheet.name and not columns.chosen and not columns.has("percent"):
+        columns.take(columns.column("amount") or 0, "percent")
     if not any(re.search(r"[1-9]|^#", columns.text(row, "amount")) for row in columns.body):
         return "percent" if columns.has("percent") else "amount"
     if columns.has("percent"):
@@ -104,12 +120,20 @@ def _headers_across(columns: Columns) -> dict[int, Span]:
     """A grid laid out as a matrix has field sizes, or places, for its headers."""
     if columns.has("amount", "percent") or columns.has("place") == columns.has("entries"):
         return {}
+    return _spans_across(columns, columns.header)
+
+
+def _spans_across(columns: Columns, header: Row) -> dict[int, Span]:
     parse = parse_entries if columns.has("place") else parse_place_cell
-    return {
-        column: parse(text)
-        for column, text in enumerate(columns.header.cells)
-        if reads_as(parse, text) and (not columns.chosen or columns.fields.get(column) == "grid")
-    }
+    spans: dict[int, Span] = {}
+    before = 0
+    for column, text in enumerate(header.cells):
+        wanted = columns.fields.get(column) == "grid" if columns.chosen else has_figure(text)
+        if wanted and text and (span := columns.read(header, column, parse)):
+            # "Up to 18" begins where "Up to 9" ends.
+            follows = span[0] == 1 and before < span[1] and parse is parse_entries
+            spans[column], before = (before + 1 if follows else span[0], span[1]), span[1]
+    return spans
 
 
 def _body(columns: Columns) -> Iterator[Row]:
@@ -126,7 +150,15 @@ def _matrix(columns: Columns, across: dict[int, Span]) -> Iterator[_Prize]:
     places_down = columns.has("place")
     columns.fields.update(dict.fromkeys(across, "grid"))
     for row in _body(columns):
-        if down := _span(columns, row, "place" if places_down else "entries"):
+        side = "place" if places_down else "entries"
+        if not has_figure(label := columns.text(row, side)) and not reads_as(
+            parse_place_cell, label
+        ):
+            if any(re.search(r"\d ?([-–+]|to)", cell) for cell in row.cells):
+                across = _spans_across(columns, row)  # the grid goes on below, for larger fields
+            else:
+                columns.leave_out(row, "it is not a place and a prize")
+        elif down := _span(columns, row, side):
             for column, head in across.items():
                 if not NOTHING.fullmatch(row.cell(column)):
                     entries, places = (head, down) if places_down else (down, head)
@@ -174,18 +206,23 @@ def _percentages(columns: Columns, table: list[_Prize], field: str) -> list[Payo
         return parse_percent(text)
 
     values = [columns.read(prize.row, prize.column, parse) for prize in table]
+    bare = [value or 0 for prize, value in zip(table, values, strict=True) if "%" not in prize.text]
+    if bare and 0 < max(bare) <= 1 and (len(bare) == len(table) or columns.sheet.name):
+        values = [
+            v if "%" in p.text or not v else v * 100 for p, v in zip(table, values, strict=True)
+        ]
+        if not columns.sheet.name:  # a workbook gives 0.5 for a cell that shows 50%
+            columns.warn(table[0].row, table[0].column, "fractions of 1 were read as percentages.")
     paid = _paid(columns, table, values)
     rows = [PayoutRow(*prize.places, percent=value, entries=prize.entries) for prize, value in paid]
-    total = _total(paid)
-    if abs(total - 1) < Decimal("0.005") and not any("%" in prize.text for prize in table):
-        columns.warn(table[0].row, table[0].column, "fractions of 1 were read as percentages.")
-        rows, total = (
-            [replace(row, percent=(row.percent or 0) * Decimal(100)) for row in rows],
-            total * 100,
-        )
-    if rows and total != 100:
+    if rows and (total := _total(paid)) != 100:
         size = " for {:,} to {:,} entries".format(*rows[0].entries) if rows[0].entries else ""
-        columns.warnings.add(f"The percentages{size} add up to {typed_number(total)}, not 100.")
+        cause = f"percentages{size} add up to {typed_number(total)}, not 100."
+        if size and abs(total - 100) > 1:  # more than rounding
+            advice = "Check that each is in its column, or choose the header row and the columns."
+            columns.problem(table[0].row, table[0].column, f"the {cause} {advice}")
+        else:
+            columns.warnings.add(f"The {cause}")
     return rows
 
 

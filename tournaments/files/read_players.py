@@ -1,5 +1,4 @@
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -8,22 +7,29 @@ from django.core.validators import validate_email
 
 from tournaments.files.columns import NOTHING, YES, Columns, is_total
 from tournaments.files.headers import plain
-from tournaments.files.sheet import HEAD_ROWS, SPREADSHEET_ERROR, UNCALCULATED, Row, collapse
+from tournaments.files.name_lists import EMAIL, end_at_next_table
+from tournaments.files.sheet import HEAD_ROWS, SPREADSHEET_ERROR, Row, collapse, mostly
 from tournaments.rules.limits import MAX_NAME, MAX_REASON
+from tournaments.rules.names import fold
 from tournaments.rules.parsing import quoted
 
 _NAME_FIELDS = ("name", "first_name", "last_name", "nickname")
 _LONGEST = {"nickname": MAX_NAME, "phone": 40, "note": MAX_REASON}
-_EMAIL = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,6}")
 _PHONE = re.compile(r"\+?(?:[ ()./-]*\d){7,15}")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}")
-_BULLET = re.compile(r"\d{1,6}[.):] ?(?=\D)|\d{1,6} (?:- )?|[-*•–] ")
+_LABEL = re.compile(
+    r"(?i)(table|week|night|game|round|flight|group|day) \d+|[^:]{1,30}:|winnings|average|points"
+    r"|(buy.?in|re.?buy|add.?on|payout|prize)s?( money| fund)?"
+)
 _TITLE = re.compile(
     r"#.*|.*:|.*\b(players|list|roster|tournament|poker|league|report|sign.?ups?|registrations?"
     r"|entrants|attendees|teilnehmer\w*)\b.*",
     re.IGNORECASE,
 )
+_WORDS = re.compile(r"[^\W\d]{2} [^\W\d]{2}")
+_NOT_IN_NAMES = re.compile(r"[;|$€£%]| [-–—] |\d[.,:]\d|\w \w+, \w+ \w|\w \w+ \d+$")
 _DATED = re.compile(r"\d{4}|\d[./-]\d|(mon|tues|wednes|thurs|fri|satur|sun)day", re.IGNORECASE)
+_YEAR = re.compile(r"\b20[1-4]\d\b")
 _FOOTNOTE = re.compile(r"(?i)(exported|generated|printed|page \d+|source:|note:) .*|[#*] .*\s.*")
 _NOT_COMING = re.compile(
     r"(?:fully |order |ticket )?(?:refund(?:ed)?|cancell?ed|void(?:ed)?|deleted|declined|rejected"
@@ -54,24 +60,57 @@ def read_players(columns: Columns) -> list[PlayerRow]:
         if not columns.problems.count:
             columns.missing("names")
         return []
+    name = next(column for field in _NAME_FIELDS if (column := columns.column(field)) is not None)
+    columns.drop_side_panels()
+    if not columns.options.last_row and not columns.has("number"):
+        end_at_next_table(columns, name)
     given = [f for f in _NAME_FIELDS[:3] if any(columns.text(row, f) for row in columns.body)]
     if given in (["first_name"], ["last_name"]):
         columns.warnings.add(f"The file has only {given[0].replace('_', ' ')}s.")
-    sample = [columns.text(row, "name") for row in columns.body[:HEAD_ROWS]]
-    bulleted = not columns.header.cells and _mostly(_BULLET.match, sample)
-    players = (_player(columns, row, bulleted) for row in columns.rows())
-    return [player for player in players if player]
+    players = [player for row in columns.rows() if (player := _player(columns, row))]
+    _check_names(columns, players, name)
+    return _without_repeats(columns, players)
 
 
-def _mostly(test: Callable[[str], object], cells: list[str]) -> bool:
-    return sum(bool(test(cell)) for cell in cells) * 2 > len(cells)
+def _check_names(columns: Columns, players: list[PlayerRow], name: int) -> None:
+    worded = [row for row in columns.body[:HEAD_ROWS] if _WORDS.search(" ".join(row.cells))]
+    if len(worded) > 3 and not columns.chosen and mostly(lambda r: not _name(columns, r), worded):
+        cause = "most rows have no name here. Choose the header row and the column of names."
+        columns.problem(worded[0], name, cause)
+    odd = [player for player in players if not player.number and _NOT_IN_NAMES.search(player.name)]
+    if odd:
+        more = f", like {len(odd) - 1:,} more" if len(odd) > 1 else ""
+        columns.warnings.add(
+            f"Row {odd[0].row}: {quoted(odd[0].name)} may hold more than a name{more}. "
+            "If so, choose the separator or the columns, or mend the row."
+        )
+
+
+def _without_repeats(columns: Columns, players: list[PlayerRow]) -> list[PlayerRow]:
+    """A log or a season's results names a player many times. A plain list may hold namesakes."""
+    if not columns.unread():
+        return players
+    first: dict[tuple[str, ...], PlayerRow] = {}
+    for p in players:
+        kept = first.setdefault(
+            (fold(p.name), p.email.casefold(), p.nickname, p.phone, p.note, p.number), p
+        )
+        columns.repeats += kept is not p
+        if kept is not p and not columns.options.keep_repeats:
+            advice = " If they are different people, choose to keep repeated names."
+            columns.warnings.add(
+                f"Row {p.row}: {quoted(p.name)} repeats row {kept.row}, and is read as one player."
+                + advice * (columns.repeats == 1)
+            )
+    return players if columns.options.keep_repeats else list(first.values())
 
 
 def _drop_title(columns: Columns) -> None:
     while len(columns.body) > 1 and columns.options.header_row is None:
         first, below = columns.body[0], columns.body[1:HEAD_ROWS]
         text = " ".join(first.filled)
-        alone = len(first.filled) == 1 and not _EMAIL.search(text[:300])
+        dated = columns.sheet.names_first and _YEAR.search(first.cell(1))
+        alone = (len(first.filled) == 1 or dated) and not EMAIL.search(text[:300])
         unlike = _DATED.search(text) or all(len(row.filled) > 1 for row in below)
         set_apart = below[0].number > first.number + 1 and unlike
         if first.number > 10 or not (alone and (set_apart or _TITLE.fullmatch(text[:200]))):
@@ -87,23 +126,25 @@ def _guess_columns(columns: Columns) -> None:
         cells = [row.cell(column) for row in sample if row.cell(column)]
         if column in columns.fields or not cells:
             continue
-        if _mostly(_EMAIL.fullmatch, cells):
+        if mostly(EMAIL.fullmatch, cells):
             if not columns.has("email") and not columns.header.cell(column):
                 columns.take(column, "email")
         elif columns.header.cell(column):
             continue
-        elif _mostly(_PHONE.fullmatch, cells) and not _mostly(_DATE.match, cells):
+        elif mostly(_PHONE.fullmatch, cells) and not mostly(_DATE.match, cells):
             if not columns.has("phone"):
                 columns.take(column, "phone")
-        elif _mostly(re.compile(r"[^\W\d]").search, cells):
+        elif mostly(re.compile(r"[^\W\d]").search, cells):
             wordy[column] = cells
+    if columns.sheet.names_first:
+        wordy = {0: wordy[0]} if 0 in wordy else {}
     if not wordy or (columns.header.cells and columns.has(*_NAME_FIELDS)):
         _guess_surnames(columns, wordy)
         return
     first, *others = wordy
     if len(wordy[first]) * 2 <= len(sample):
         return
-    full_names = [column for column in wordy if _mostly(lambda cell: " " in cell, wordy[column])]
+    full_names = [column for column in wordy if mostly(lambda cell: " " in cell, wordy[column])]
     if len(sample) == 1 and len(others) > 1:
         columns.problem(
             sample[0], None, "this could be one player or several. Put one on each line."
@@ -125,23 +166,24 @@ def _guess_surnames(columns: Columns, unlabelled: dict[int, list[str]]) -> None:
     name = columns.column("name")
     if name is None or name + 1 not in unlabelled or columns.has("last_name"):
         return
-    if not _mostly(lambda cell: " " in cell, [row.cell(name) for row in columns.body[:HEAD_ROWS]]):
+    if not mostly(lambda cell: " " in cell, [row.cell(name) for row in columns.body[:HEAD_ROWS]]):
         columns.take(name + 1, "last_name")
 
 
-def _player(columns: Columns, row: Row, bulleted: bool) -> PlayerRow | None:
+def _player(columns: Columns, row: Row) -> PlayerRow | None:
     name, email = _name(columns, row), columns.text(row, "email")
     # A row with a player number is somebody, whatever they are called.
     number = columns.text(row, "number")
-    if not number and is_total(row.filled[0]) and not _EMAIL.search(email[:300]):
+    if not number and is_total(row.filled[0]) and not EMAIL.search(email[:300]):
         columns.leave_out(row, "it is a total")
         return None
-    if len(row.filled) == 1 and not bulleted and _FOOTNOTE.fullmatch(row.filled[0][:200]):
+    if len(row.filled) == 1 and _FOOTNOTE.fullmatch(row.filled[0][:200]):
         columns.leave_out(row, "it looks like a footnote")
         return None
-    if bulleted and (bullet := _BULLET.match(name)):
-        name = name[bullet.end() :]
-    if not email and "@" in name and (beside := _EMAIL.search(name[:400])):
+    if not number and not email and _LABEL.fullmatch(name):
+        columns.leave_out(row, "it is a label and not a name")
+        return None
+    if not email and "@" in name and (beside := EMAIL.search(name[:400])):
         rest = collapse(name.replace(f"<{beside[0]}>", "").replace(beside[0], ""))
         if not columns.has("email"):
             name, email = rest.removesuffix("()").strip(' ,;:-"'), beside[0]
@@ -190,17 +232,20 @@ def _name(columns: Columns, row: Row) -> str:
 def _name_fault(name: str, *, numbered: bool) -> str:
     if not name:
         return "there is an email address but no name."
-    if UNCALCULATED in name:
-        return "its formula has no result. Open the workbook and save it."
     if not numbered and (error := next(filter(SPREADSHEET_ERROR.fullmatch, name.split()), None)):
         return f"{quoted(error)} is a spreadsheet error, not a name."
+    if not numbered and re.fullmatch(r"[\W\d]*\d\W*", name[:MAX_NAME]):
+        return (
+            f"{quoted(name)} is a figure, not a name. Choose the column of names, or the last row."
+        )
     if len(name) > MAX_NAME:
         return f"{quoted(name)} is longer than {MAX_NAME} characters."
     return ""
 
 
 def _coming(columns: Columns, row: Row, name: str) -> bool:
-    for column, field in columns.fields.items():
+    beside = {1: "status"} if columns.sheet.names_first else {}
+    for column, field in (beside | columns.fields).items():
         if field not in ("status", "refunded") or not (text := row.cell(column)):
             continue
         status = plain(text)

@@ -9,13 +9,17 @@ from tournaments.files import delimited
 from tournaments.files.columns import Column, Columns, Options
 from tournaments.files.decoding import decode
 from tournaments.files.headers import find_header
+from tournaments.files.name_lists import commas_part_cells, split_names
+from tournaments.files.payout_grids import find_grid, square_grid
 from tournaments.files.read_blinds import read_blinds
 from tournaments.files.read_payouts import PayoutRow, read_payouts
 from tournaments.files.read_players import PlayerRow, read_players
-from tournaments.files.sheet import HEAD_ROWS, Sheet
+from tournaments.files.sheet import HEAD_ROWS, Sheet, mostly
+from tournaments.files.typed_lines import split_words
+from tournaments.files.workbook import Workbook
 from tournaments.rules.blinds import BlindLevel
 from tournaments.rules.errors import invalid
-from tournaments.rules.limits import MAX_FILE_BYTES
+from tournaments.rules.limits import MAX_FILE_BYTES, MAX_PLACES
 from tournaments.rules.money import money_string
 from tournaments.rules.parsing import quoted, typed_number
 
@@ -26,7 +30,6 @@ _READERS: dict[str, Callable[[Columns], list[Any]]] = {
     "payouts": read_payouts,
 }
 _OTHER_FORMATS = {
-    rb"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password",
     rb"%PDF-": "a PDF",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
     rb"\x1f\x8b|Rar!|7z\xbc": "a compressed archive",
@@ -34,6 +37,7 @@ _OTHER_FORMATS = {
     rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html|table)": "a web page or XML",
     rb'\s*(\[\s*[{"]|\{\s*")': "JSON",
 }
+_TWO_VALUES = re.compile(r"(?i)(\d|first|winner).*[ :].*\d")
 
 
 @dataclass
@@ -75,17 +79,23 @@ def read_file(
     if kind not in KINDS:
         raise invalid("kind", f"{quoted(kind)} cannot be imported. Use players, blinds or payouts.")
     check_size(len(content))
-    if content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+    if content.startswith((b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")):
         return _read_workbook(kind, content, options, progress)
+    if re.search(rb"new Tournament\(\{", content[:500]):
+        raise invalid(
+            "file",
+            "This is a Tournament Director (.tdt) file, which holds a whole event and not just "
+            f"{KINDS[kind]}. Export the table from that program as CSV, or paste it.",
+        )
     for start, what in _OTHER_FORMATS.items():
         if re.match(start, content[:200]):
             raise invalid("file", f"This is {what}. Save it as .xlsx or CSV, or paste the table.")
     text, encoding, warning = decode(content, options.encoding, options.locale)
     if len(re.findall("[\x01-\x08\x0e-\x19]", text[:2000])) > 2 + len(text[:2000]) // 50:
         raise invalid("file", "This is not a table or a list. Save it as .xlsx or CSV.")
-    sheet = delimited.split(text, _separator(kind, text, options))
-    sheet.warnings += [warning] if warning else []
-    return replace(_read_sheet(kind, sheet, options), encoding=encoding)
+    reading = _read_text(kind, text.removeprefix("\ufeff"), options)
+    warnings = [warning, *reading.warnings] if warning else reading.warnings
+    return replace(reading, encoding=encoding, warnings=warnings)
 
 
 def row_as_json(row: PlayerRow | BlindLevel | PayoutRow, currency: str) -> dict[str, Any]:
@@ -105,8 +115,6 @@ def row_as_json(row: PlayerRow | BlindLevel | PayoutRow, currency: str) -> dict[
 def _read_workbook(
     kind: str, content: bytes, options: Options, progress: Callable[[int], None] | None
 ) -> Reading:
-    from tournaments.files.workbook import Workbook  # openpyxl is slow to load
-
     book = Workbook(content)
     heads = {name: rows for name in book.names if (rows := book.sheet(name, HEAD_ROWS).rows)}
     if not heads:
@@ -117,65 +125,62 @@ def _read_workbook(
 
     def fit(name: str) -> tuple[int, bool, bool]:
         titled = kind[:-1] in name.lower()
-        return min(find_header(kind, heads[name])[1], 2), titled, len(heads[name]) > 2
+        grid = kind == "payouts" and find_grid(heads[name])
+        return (
+            2 if grid else min(find_header(kind, heads[name])[1], 2),
+            titled,
+            len(heads[name]) > 2,
+        )
 
     name = options.sheet or max(heads, key=fit)
     sheet = book.sheet(name, progress=progress)
     if len(heads) > 1 and not options.sheet:
         others = ", ".join(quoted(other) for other in heads if other != name)
         sheet.warnings.append(f"The sheet {quoted(name)} was read, and not {others}.")
-    return replace(_read_sheet(kind, sheet, options), sheets=list(heads))
+    return replace(_read_cells(kind, sheet, options), separator="", sheets=list(heads))
 
 
-def _separator(kind: str, text: str, options: Options) -> str:
-    """Try each on the first rows: the header decides, or else whichever reads without fault."""
-    if options.separator and options.separator not in delimited.SEPARATORS:
-        names = ", ".join(delimited.SEPARATORS)
-        raise invalid("separator", f"{quoted(options.separator)} is not one of {names}.")
-    if given := options.separator or delimited.declared_separator(text):
-        return given
-    start = text.lstrip()[:200_000]
-    heads = {
-        name: delimited.head(start, name)
-        for name, char in delimited.SEPARATORS.items()
-        if name == "none" or (char in start and (name, kind) != ("space", "players"))
-    }
-    if broken := [name for name, head in heads.items() if not head.rows]:
-        return broken[0]
-    named = {name: find_header(kind, head.rows)[1] for name, head in heads.items()}
-    if max(named.values()) > max(1, named.get("space", 0) - 1):
-        return max(named, key=lambda name: (named[name] > 1 and name != "space", named[name]))
-
-    def fault(name: str) -> tuple[bool, bool]:
-        if not _splits_well(kind, start, heads[name], named.get("none", 0) > 0):
-            return True, True
-        return False, bool(_read_sheet(kind, heads[name], Options(locale=options.locale)).problems)
-
-    if kind == "players":  # any line can be a name, so reading without fault proves nothing
-        usable = [name for name in heads if not fault(name)[0]]
-        return max(usable, key=lambda name: sum(row.width > 1 for row in heads[name].rows))
-    return min(heads, key=fault)
+def _read_text(kind: str, text: str, options: Options) -> Reading:
+    sheet = delimited.split(text, options.separator)
+    if options.separator:
+        return _read_sheet(
+            kind, split_words(kind, sheet) if sheet.separator == "space" else sheet, options
+        )
+    if sheet.separator != "comma" or find_header(kind, sheet.rows)[1] > 1:
+        return _read_cells(kind, sheet, options)
+    # With no header to say so, a comma may be part of a value: "Venn, Orla" or "1st: $3,200".
+    if kind == "players":
+        sheet = sheet if commas_part_cells(sheet, text) else delimited.split(text, "none")
+        return _read_cells(kind, sheet, options)
+    table = _read_cells(kind, sheet, options)
+    parted = mostly(
+        lambda row: row.width > 1 and not _TWO_VALUES.search(row.cells[0][:200]), sheet.rows
+    )
+    if (parted and not table.problems) or '"' in text:
+        return table
+    lines = _read_cells(kind, delimited.split(text, "none"), options)
+    return table if lines.problems and (parted or not table.problems) else lines
 
 
-def _splits_well(kind: str, text: str, head: Sheet, one_header: bool) -> bool:
-    rows = head.rows
-    split = [row for row in rows if row.width > 1]
-    if head.separator == "none":
-        return True
-    if kind != "players":
-        return len(split) * 2 >= len(rows)
-    if any("@" in cell and " " not in cell for row in split for cell in row.cells[1:]):
-        return True
-    if head.separator == "comma":
-        # "Quill, Mara" is one name, where "Mara,Quill" is two cells.
-        spaced = all(row.width <= 2 for row in rows) and not re.search(r",[^ ]", text[:2000])
-        return (rows[0].width > 1 or not one_header) and not spaced and len(split) * 2 > len(rows)
-    return len(split) * 2 >= len(rows)
+def _read_cells(kind: str, sheet: Sheet, options: Options) -> Reading:
+    """A sheet of one column may hold several values on each line."""
+    if not sheet.rows or any(len(row.cells) > 1 for row in sheet.rows):
+        return _read_sheet(kind, sheet, options)
+    if kind == "players":
+        return _read_sheet(kind, split_names(sheet), options)
+    several = any(_TWO_VALUES.search(row.cells[0][:200]) for row in sheet.rows[:HEAD_ROWS])
+    if not several or len(sheet.rows) > 2 * MAX_PLACES:
+        return _read_sheet(kind, sheet, options)
+    return _read_sheet(kind, split_words(kind, sheet), options)
 
 
 def _read_sheet(kind: str, sheet: Sheet, options: Options) -> Reading:
     if not sheet.rows:
         raise invalid("file", "The file is empty.")
+    if kind == "payouts" and options.header_row is None:
+        sheet = sheet if find_grid(sheet.rows) else square_grid(sheet)
+        if grid := find_grid(sheet.rows):
+            options = replace(options, header_row=sheet.rows[grid.index_of_header].number)
     columns = Columns(kind, sheet, options)
     if not columns.chosen and not columns.fields:
         for other, what in KINDS.items():
@@ -194,6 +199,6 @@ def _read_sheet(kind: str, sheet: Sheet, options: Options) -> Reading:
         columns.header.number,
         separator=sheet.separator,
         sheet=sheet.name,
-        last_row=columns.body[-1].number if columns.body else 0,
+        last_row=max((row.number for row in columns.body), default=0),
         repeats=columns.repeats,
     )

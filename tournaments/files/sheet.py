@@ -2,16 +2,18 @@
 
 import re
 import unicodedata
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_FILE_ROWS
 
+T = TypeVar("T")
+
 MAX_COLUMNS = 500
 HEAD_ROWS = 40  # how far down a header is looked for, and how much is tried to tell the layout
-UNCALCULATED = "#FORMULA!"
-SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|FORMULA|WERT)!)|###+")
+SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|WERT)!)|###+")
 
 _INVISIBLE = re.compile(
     "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e"
@@ -23,6 +25,7 @@ class Row(NamedTuple):
     number: int  # as the spreadsheet or the editor shows it
     cells: tuple[str, ...]  # without the empty ones at the end
     width: int = 0  # of a line of text, with them
+    shift: int = 0  # how far to the right it stands, in a table printed as two halves
 
     def cell(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
@@ -38,10 +41,12 @@ class Sheet:
     name: str = ""
     separator: str = ""
     warnings: list[str] = field(default_factory=list)
+    names_first: bool = False  # a list whose second column is only what stood beside the names
 
 
 def clean(text: str) -> str:
     if not (text.isascii() and text.isprintable()):
+        text = re.sub(r"(?<=\d)\xad(?=\d)|[‐‑]", "-", text)  # the hyphens of a PDF
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
         return "\n".join(map(collapse, text.strip().splitlines()))
     return collapse(text)
@@ -51,21 +56,25 @@ def collapse(text: str) -> str:
     return " ".join(text.split())
 
 
+def has_figure(text: str) -> bool:
+    return bool(re.search(r"\d", text))
+
+
+def mostly(test: Callable[[T], object], items: Sequence[T]) -> bool:
+    return sum(bool(test(item)) for item in items) * 2 > len(items)
+
+
 def make_row(number: int, cells: list[str], width: int = 0) -> Row:
     while cells and not cells[-1]:
         cells.pop()
     if len(cells) > MAX_COLUMNS:
-        raise too_wide(number)
+        raise invalid("file", f"Row {number} has more than {MAX_COLUMNS} columns.")
     return Row(number, tuple(cells), width)
 
 
 def column_letter(column: int) -> str:
     before, last = divmod(column, 26)
     return (column_letter(before - 1) if before else "") + chr(ord("A") + last)
-
-
-def too_wide(row: int) -> RuleError:
-    return invalid("file", f"Row {row} has more than {MAX_COLUMNS} columns.")
 
 
 def too_long() -> RuleError:
