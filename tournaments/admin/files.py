@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 
-from tournaments.models import Tournament
+from tournaments.forms.files import AskedForm
 from tournaments.services.roles import Duty
 from tournaments.views.access import needs
 from tournaments.views.imports import Frame, preview_page, upload_page
@@ -12,8 +12,7 @@ from tournaments.views.imports import Frame, preview_page, upload_page
 
 @needs(Duty.DESK)
 def import_file(request: HttpRequest) -> HttpResponse:
-    asked = request.GET.get("tournament", "")
-    event = Tournament.objects.filter(pk=asked[:18]).first() if asked.isdecimal() else None
+    event = AskedForm(request.GET).asked("tournament")
     return upload_page(Frame(request, event, in_admin=True))
 
 

@@ -7,12 +7,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tournaments.api.base import Id, Serializer, View, describe
+from tournaments.api.base import Id, Money, Serializer, View, describe
 from tournaments.files.delimited import SEPARATORS
 from tournaments.files.read_blinds import USUAL_MINUTES
 from tournaments.files.reading import KINDS, Reading, read_file, row_as_json
 from tournaments.files.writing import CONTENT_TYPES
-from tournaments.forms.files import content_of
+from tournaments.forms.files import content_of, parse_rows
 from tournaments.models import Method, Tournament
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_LEVEL_MINUTES
@@ -21,7 +21,15 @@ from tournaments.services.exports import EXPORTS
 from tournaments.services.roles import Duty, require
 from tournaments.views.exports import event_file, players_file
 
-_CORRECTIONS = ("encoding", "separator", "sheet", "header_row", "decimal_mark")
+_CORRECTIONS = (
+    "encoding",
+    "separator",
+    "sheet",
+    "header_row",
+    "last_row",
+    "keep_repeats",
+    "decimal_mark",
+)
 _KIND = OpenApiParameter("kind", str, "path", enum=list(KINDS))
 _FORMAT = OpenApiParameter("file_format", str, "path", enum=list(CONTENT_TYPES))
 _FILE = {(200, kind.partition(";")[0]): OpenApiTypes.BINARY for kind in CONTENT_TYPES.values()}
@@ -35,19 +43,16 @@ class FileToReadSerializer(Serializer):
     separator = serializers.ChoiceField(list(SEPARATORS), required=False)
     sheet = serializers.CharField(required=False, trim_whitespace=False)
     header_row = serializers.IntegerField(required=False, min_value=0, help_text="0 for none.")
+    last_row = serializers.IntegerField(required=False, min_value=1, help_text="Of the table.")
+    skip_rows = serializers.CharField(
+        required=False, allow_blank=True, help_text='To leave out, such as "5,9-12".'
+    )
+    keep_repeats = serializers.BooleanField(
+        required=False, help_text="Rows with the same name are different people."
+    )
     decimal_mark = serializers.ChoiceField([".", ","], required=False)
     columns = serializers.CharField(
         required=False, help_text='A field for each column, such as "name,,email".'
-    )
-
-
-class FileToImportSerializer(FileToReadSerializer):
-    method = serializers.ChoiceField(Method.choices, default=Method.CASH.value)
-    minutes = serializers.IntegerField(
-        min_value=1,
-        max_value=MAX_LEVEL_MINUTES,
-        default=USUAL_MINUTES,
-        help_text="For levels that the file gives no length.",
     )
     choices = serializers.JSONField(
         required=False, help_text='By row number: "new", "skip" or the id of a candidate.'
@@ -58,6 +63,19 @@ class FileToImportSerializer(FileToReadSerializer):
             return {int(row): str(choice) for row, choice in choices.items()}
         except (AttributeError, ValueError):
             raise serializers.ValidationError('Give them like {"3": "skip"}.') from None
+
+
+class FileToImportSerializer(FileToReadSerializer):
+    method = serializers.ChoiceField(Method.choices, default=Method.CASH.value)
+    minutes = serializers.IntegerField(
+        min_value=1,
+        max_value=MAX_LEVEL_MINUTES,
+        default=USUAL_MINUTES,
+        help_text="For levels that the file gives no length.",
+    )
+    fingerprint = serializers.CharField(
+        required=False, help_text="From a preview's outcome. The import does that, or nothing."
+    )
 
 
 class FileColumnSerializer(Serializer):
@@ -75,14 +93,28 @@ class PlayerMatchSerializer(Serializer):
     candidates = serializers.ListField(child=serializers.IntegerField(), source="candidate_ids")
 
 
+class ImportOutcomeSerializer(Serializer):
+    summary = serializers.CharField()
+    created = serializers.IntegerField()
+    updated = serializers.IntegerField()
+    registered = serializers.IntegerField()
+    alternates = serializers.IntegerField(help_text="Those of the registered who would wait.")
+    left_out = serializers.IntegerField()
+    total = Money(help_text="The price of the entries.")
+    fingerprint = serializers.CharField()
+
+
 class ImportPreviewSerializer(Serializer):
     rows = serializers.ListField(child=serializers.DictField())
     warnings = serializers.ListField(child=serializers.CharField())
     problems = serializers.ListField(child=serializers.CharField(), help_text="If any, no rows.")
     refusal = serializers.CharField(help_text="Why the event could not take this now.")
     matches = PlayerMatchSerializer(many=True)
+    outcome = ImportOutcomeSerializer(allow_null=True, help_text="Of a player list.")
     columns = FileColumnSerializer(many=True)
     header_row = serializers.IntegerField()
+    last_row = serializers.IntegerField()
+    repeats = serializers.IntegerField(help_text="Rows that repeat a name, kept or not.")
     encoding = serializers.CharField()
     separator = serializers.CharField()
     sheet = serializers.CharField()
@@ -109,6 +141,8 @@ class _Reads(View):
         corrections = {name: given[name] for name in _CORRECTIONS if name in given}
         if "columns" in given:
             corrections["columns"] = [name.strip() for name in given["columns"].split(",")]
+        if "skip_rows" in given:
+            corrections["skip_rows"] = parse_rows(given["skip_rows"])
         options = imports.options_for(event, **corrections)
         self.currency = options.currency
         return read_file(kind, content_of(given), options), event
@@ -124,12 +158,14 @@ class PreviewView(_Reads):
         parameters=[_KIND],
     )
     def post(self, request: Request, kind: str) -> Response:
-        reading, event = self.reading(kind, self.read(FileToReadSerializer))
-        preview = imports.preview(request.user, reading, event)
+        given = self.read(FileToReadSerializer)
+        reading, event = self.reading(kind, given)
+        preview = imports.preview(request.user, reading, event, given.get("choices")).checked()
         found = {
             "rows": [row_as_json(row, self.currency) for row in reading.rows],
             "matches": preview.players.matches if preview.players else [],
             "refusal": preview.refusal,
+            "outcome": preview.outcome,
         }
         return self.answer(ImportPreviewSerializer, vars(reading) | found)
 
@@ -144,8 +180,9 @@ class ImportView(_Reads):
     def post(self, request: Request, kind: str) -> Response:
         given = self.read(FileToImportSerializer)
         reading, event = self.reading(kind, given)
-        decisions = {name: given.get(name) for name in ("method", "minutes", "choices")}
-        imported = imports.run_import(request.user, reading, event, **decisions)  # type: ignore[arg-type]
+        names = ("method", "minutes", "choices", "fingerprint")
+        decisions = {name: given[name] for name in names if name in given}
+        imported = imports.run_import(request.user, reading, event, **decisions)
         return self.answer(ImportedSerializer, vars(imported) | {"warnings": reading.warnings})
 
 

@@ -51,9 +51,16 @@ class Match:
         return [candidate.id for candidate in self.candidates]
 
 
-def match_players(rows: Sequence[PlayerRow], known: Iterable[Known]) -> list[Match]:
-    """Each known player is at most one row. Among namesakes, the earlier in `known` is taken."""
-    people = _People(known)
+def match_players(
+    rows: Sequence[PlayerRow], known: Iterable[Known], kept: Mapping[int, Known] | None = None
+) -> list[Match]:
+    """Each record is at most one row. Among namesakes, the earlier in `known` is taken.
+
+    `kept` gives the player for each record in `known` that was merged into another. Such a record
+    claims a row of its own, as the list that made the duplicate has both.
+    """
+    kept = kept or {}
+    people = _People(known, kept)
     matches = [Match(row) for row in rows]
     names = [fold(row.name) for row in rows]
     first_rows: dict[tuple[str, ...], int] = {}
@@ -76,27 +83,46 @@ def match_players(rows: Sequence[PlayerRow], known: Iterable[Known]) -> list[Mat
             people.suggest(match, name)
             if first != match.row.row and not match.why:
                 match.verdict, match.why = Verdict.LIKELY, f"Same name as row {first}"
+        if any(candidate.id in kept for candidate in match.candidates):
+            _follow_merges(match, kept)
     return matches
+
+
+def misfits(matches: Sequence[Match], choices: Mapping[int, str]) -> dict[int, str]:
+    """The choices that cannot be applied, each with the reason."""
+    by_row = {match.row.row: match for match in matches} if choices else {}
+    found = {}
+    for number, choice in choices.items():
+        if number not in by_row:
+            found[number] = f"Row {number} of the file is not a player."
+        elif choice not in (NEW, SKIP, *map(str, by_row[number].candidate_ids)):
+            found[number] = f"Row {number} cannot be that player. Preview the file again."
+    return found
 
 
 def apply_choices(matches: Sequence[Match], choices: Mapping[int, str]) -> list[Match]:
     """`choices` are by row number. Gives the matches that they changed."""
-    changed = []
-    by_row = {match.row.row: match for match in matches} if choices else {}
-    for number, choice in choices.items():
-        if not (match := by_row.get(number)):
-            raise invalid("choices", f"Row {number} of the file is not a player.")
-        player = next((known for known in match.candidates if str(known.id) == choice), None)
-        if not player and choice not in (NEW, SKIP):
-            raise invalid("choices", f"Row {number} cannot be that player. Preview the file again.")
-        if choice != match.choice:
-            match.player, match.skipped = player, choice == SKIP
-            changed.append(match)
+    for reason in misfits(matches, choices).values():
+        raise invalid("choices", reason)
+    changed = [m for m in matches if m.row.row in choices and choices[m.row.row] != m.choice]
+    for match in changed:
+        choice = choices[match.row.row]
+        match.player = next((known for known in match.candidates if str(known.id) == choice), None)
+        match.skipped = choice == SKIP
     return changed
 
 
+def _follow_merges(match: Match, kept: Mapping[int, Known]) -> None:
+    match.candidates = tuple(dict.fromkeys(kept.get(one.id, one) for one in match.candidates))
+    if match.player and len(match.candidates) == 1:
+        merged = match.player.id in kept
+        match.verdict, match.why = Verdict.MATCH, "This record was merged" if merged else ""
+    if match.player:
+        match.player = kept.get(match.player.id, match.player)
+
+
 class _People:
-    def __init__(self, known: Iterable[Known]) -> None:
+    def __init__(self, known: Iterable[Known], kept: Mapping[int, Known]) -> None:
         self.taken: set[int] = set()
         self.by_id: dict[str, Known] = {}
         self.by_name: dict[str, list[Known]] = defaultdict(list)
@@ -108,6 +134,10 @@ class _People:
             self.by_id[str(player.id)] = player
             self.by_name[name].append(player)
             self.by_email[name, player.email.casefold()].append(player)
+            if into := kept.get(player.id):  # either name may come with the other's address
+                for called, email in ((name, into.email), (fold(into.name), player.email)):
+                    if email:
+                        self.by_email[called, email.casefold()].append(player._replace(email=email))
             for likeness in _likenesses(name, player):
                 self.alike[likeness].append(player)
 

@@ -8,6 +8,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
+from babel import Locale
 from defusedcsv import csv
 
 from tournaments.files.formulas import guard, looks_like_formula
@@ -23,6 +24,11 @@ CONTENT_TYPES = {
 }
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _ROWS_SIZING_COLUMNS = 500
+# Excel splits CSV at Windows' list separator. By .NET's table of Windows locales
+# (IcuLocaleData.cs) that is a comma only for these, among those that write a decimal point.
+_COMMA_LISTS = frozenset(
+    ["en", "es_MX", "es_US", "ja", "ko", "th", "yue", "zh", "he", "as", "bn", "bo", "chr", "gn", "gu", "hi", "iu", "km", "kn", "kok", "la", "mi", "mni", "moh", "mr", "ne", "or", "pa", "pap", "qu", "quc", "sa", "syr", "ta", "ug"]
+)
 
 
 @dataclass(frozen=True)
@@ -41,10 +47,10 @@ def write_table(table: Table, file_format: str, locale: str = DEFAULT_LOCALE) ->
 
 
 def write_csv(table: Table, locale: str = DEFAULT_LOCALE) -> bytes:
-    """As Excel expects it in that locale: a BOM, and semicolons where decimals take a comma."""
+    """As Excel expects it in that locale: a BOM, its decimal mark and its separator."""
     mark = decimal_mark(locale)
     text = io.StringIO()
-    writer = csv.writer(text, delimiter=";" if mark == "," else ",")
+    writer = csv.writer(text, delimiter=_list_separator(locale))
     for row in (table.headers, *table.rows):
         writer.writerow([_csv_value(_simple(value), mark) for value in row])
     return text.getvalue().encode("utf-8-sig")
@@ -79,6 +85,13 @@ def write_xlsx(*tables: Table) -> bytes:
     content = io.BytesIO()
     book.save(content)
     return content.getvalue()
+
+
+def _list_separator(locale: str) -> str:
+    place = Locale.parse(locale)
+    if decimal_mark(locale) == "," or place.territory in ("CH", "LI"):
+        return ";"
+    return "," if _COMMA_LISTS & {place.language, f"{place.language}_{place.territory}"} else ";"
 
 
 def _simple(value: Value) -> Any:

@@ -23,7 +23,10 @@ class Upload(models.Model):
 
 
 class PlayerImport(models.Model):
-    """What was decided about a list's doubtful rows, so that it imports the same way again."""
+    """What was decided about a list's doubtful rows, so that it imports the same way again.
+
+    A row that was left out of an event has the key "event id:row", and so counts there alone.
+    """
 
     digest = models.CharField(max_length=64, unique=True)
     choices = models.JSONField(default=dict, help_text='{row: player id or "skip"}')

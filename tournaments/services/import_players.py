@@ -5,25 +5,31 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from django.db import transaction
 
-from tournaments.files.matching import SKIP, Known, Match, Verdict, apply_choices, match_players
+from tournaments.files.matching import (
+    SKIP,
+    Known,
+    Match,
+    Verdict,
+    apply_choices,
+    match_players,
+    misfits,
+)
 from tournaments.files.read_players import PlayerRow
-from tournaments.models import Entry, Method, Player, PlayerImport, Purchase, Tournament
+from tournaments.models import Entry, Method, Player, PlayerImport, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.names import counted, fold
 from tournaments.services import history, players, registration
 from tournaments.services.change import Actor, Change, Duty, changing
 from tournaments.services.closing import catch_up
+from tournaments.services.import_outcome import FILLED_IN, missing_details, outcome_of
 from tournaments.services.roles import require
 
 Progress = Callable[[str, int, int], None]  # what is being done, how much is, and of how much
-Row = TypeVar("Row", Entry, Purchase)
 
 _BATCH = 500
-_FILLED_IN = ("email", "nickname", "phone", "note")
 
 
 @dataclass
@@ -54,12 +60,21 @@ def plan_players(
     if tournament:
         entries = tournament.entries.exclude(status=Entry.Status.VOID).order_by()
         entered = set(entries.values_list("player", flat=True))
-    stored = Player.objects.known().order_by("pk").values_list(*Known._fields)
+    stored = Player.objects.filter(erased_at=None).order_by("pk")
+    records, merged_into = {}, {}
+    for into, *details in stored.values_list("merged_into", *Known._fields):
+        record = Known._make(details)
+        records[record.id] = record
+        if into:
+            merged_into[record.id] = into
+    kept = {pk: records[into] for pk, into in merged_into.items()}
     # Of two namesakes, a bare name means the one who is already in the event.
-    known = sorted(map(Known._make, stored), key=lambda player: player.id not in entered)
-    matches = match_players(rows, known)
+    known = sorted(
+        records.values(), key=lambda one: (kept.get(one.id, one).id not in entered, one.id in kept)
+    )
+    matches = match_players(rows, known, kept)
     if earlier := PlayerImport.objects.filter(digest=_digest(rows)).first():
-        _decide_as_before(matches, earlier.choices, known)
+        _decide_as_before(matches, earlier.choices, records | kept, tournament)
     return PlayerPlan(matches, entered)
 
 
@@ -71,8 +86,12 @@ def import_players(
     method: str = Method.CASH,
     choices: Mapping[int, str] | None = None,
     progress: Progress = lambda *_: None,
+    fingerprint: str = "",
 ) -> Imported:
-    """With an event, everyone on the list who has no entry is sold one. Never a re-entry."""
+    """With an event, everyone on the list who has no entry is sold one. Never a re-entry.
+
+    With the `fingerprint` of a previewed outcome, it does exactly that or nothing.
+    """
     require(actor, Duty.DESK)
     if method not in Method.values:
         raise invalid("method", f"The way of paying must be one of: {', '.join(Method.values)}.")
@@ -81,15 +100,17 @@ def import_players(
         record, _ = PlayerImport.objects.select_for_update().get_or_create(digest=_digest(rows))
         with changing(actor, tournament, Duty.DESK) if tournament else nullcontext() as change:
             progress("Matching players", 0, len(rows))
+            if change:
+                catch_up(change)
             plan = plan_players(actor, rows, tournament)
-            decided = apply_choices(plan.matches, choices or {})
+            decided = _decide(plan, choices or {}, tournament, fingerprint)
             updated = _fill_in(plan.matches, progress)
             created = _create(plan.matches, progress)
             if created or updated:
                 summary = f"Imported a player list: {created:,} added, {updated:,} filled in"
                 history.record(actor, None, "import_players", summary)
             registered = _register(change, plan, method, progress) if change else 0
-        record.choices |= {str(match.row.row): match.choice for match in decided}
+        _remember(record.choices, decided, tournament)
         record.save()
         if not (created or updated or registered or decided):
             transaction.set_rollback(True)
@@ -104,13 +125,22 @@ def import_players(
     return Imported(bool(said), summary, created, updated, registered)
 
 
-def missing_details(match: Match) -> dict[str, str]:
-    """What the row can add to its known player. Nothing that is already there is overwritten."""
-    return {
-        name: getattr(match.row, name)
-        for name in _FILLED_IN
-        if match.player and getattr(match.row, name) and not getattr(match.player, name)
-    }
+def _decide(
+    plan: PlayerPlan, choices: Mapping[int, str], tournament: Tournament | None, fingerprint: str
+) -> list[Match]:
+    if not fingerprint:
+        return apply_choices(plan.matches, choices)
+    # The preview passed over choices that did not fit, and the fingerprint vouches for the rest.
+    unfit = misfits(plan.matches, choices)
+    decided = apply_choices(plan.matches, {r: c for r, c in choices.items() if r not in unfit})
+    outcome = outcome_of(plan.matches, plan.entered, tournament)
+    if outcome.fingerprint != fingerprint:
+        raise RuleError(
+            "stale",
+            "Nothing was imported, as the event, the players or the choices have changed since "
+            "the preview. Check what it would do now, then import again.",
+        )
+    return decided
 
 
 def _digest(rows: Sequence[PlayerRow]) -> str:
@@ -120,16 +150,37 @@ def _digest(rows: Sequence[PlayerRow]) -> str:
     return digest.hexdigest()
 
 
-def _decide_as_before(matches: list[Match], choices: dict[str, str], known: list[Known]) -> None:
-    wanted = set(choices.values())
-    chosen = {str(player.id): player for player in known if str(player.id) in wanted}
+def _left_out_key(match: Match, tournament: Tournament | None) -> str:
+    return f"{tournament.pk if tournament else ''}:{match.row.row}"
+
+
+def _remember(choices: dict[str, str], decided: list[Match], tournament: Tournament | None) -> None:
+    """Who a row is holds everywhere. That they are not coming holds for one event."""
+    for match in decided:
+        if match.skipped:
+            choices[_left_out_key(match, tournament)] = SKIP
+        else:
+            choices.pop(_left_out_key(match, tournament), None)
+            choices[str(match.row.row)] = match.choice
+
+
+def _decide_as_before(
+    matches: list[Match],
+    choices: dict[str, str],
+    by_id: Mapping[int, Known],
+    tournament: Tournament | None,
+) -> None:
     for match in matches:
         choice = choices.get(str(match.row.row), "")
-        if choice == SKIP or choice in chosen:
-            match.player, match.skipped = chosen.get(choice), choice == SKIP
+        if choice.isdecimal() and (player := by_id.get(int(choice))):
+            match.player, match.skipped = player, False
             match.why = "As chosen when this list was last imported"
-            if match.player and match.player not in match.candidates:
-                match.candidates = (match.player, *match.candidates)
+            if player not in match.candidates:
+                match.candidates = (player, *match.candidates)
+        # Release 1.0.0 did not store which event a row was left out of.
+        if _left_out_key(match, tournament) in choices or (choice == SKIP and not tournament):
+            match.player, match.skipped = None, True
+            match.why = "Left out when this list was last imported here"
 
 
 def _batches(matches: list[Match], step: str, progress: Progress) -> Iterator[list[Match]]:
@@ -174,13 +225,12 @@ def _fill_in(matches: list[Match], progress: Progress) -> int:
             if player := stored.get(int(match.choice)):
                 for name, value in missing_details(match).items():
                     setattr(player, name, getattr(player, name) or value)
-                _checked(player, match).save(update_fields=[*_FILLED_IN, "folded"])
+                _checked(player, match).save(update_fields=[*FILLED_IN, "folded"])
                 updated.add(player.pk)
     return len(updated)
 
 
 def _register(change: Change, plan: PlayerPlan, method: str, progress: Progress) -> int:
-    catch_up(change)
     event = change.tournament
     listed = {match.player.id: match.player for match in plan.matches if match.player}
     joining = [player for player in listed.values() if player.id not in plan.entered]

@@ -1,22 +1,25 @@
 """Previewing and importing what the reader made of a file. An import is all or nothing."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
 from django.db import transaction
 
 from tournaments.files.columns import Options
+from tournaments.files.matching import apply_choices, misfits
 from tournaments.files.read_blinds import USUAL_MINUTES, with_lengths
 from tournaments.files.read_payouts import PayoutRow
 from tournaments.files.reading import KINDS, Reading
 from tournaments.models import Method, Tournament, Venue
 from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.limits import MAX_ENTRIES
 from tournaments.rules.names import counted
 from tournaments.rules.payouts import GridRow, PayoutPlan
 from tournaments.services import levels, payouts
 from tournaments.services.figures import Figures
+from tournaments.services.import_outcome import Outcome, outcome_of
 from tournaments.services.import_players import (
     Imported,
     PlayerPlan,
@@ -35,6 +38,14 @@ class Preview:
     players: PlayerPlan | None = None
     refusal: str = ""  # why the event could not take this now
     changes_nothing: bool = False
+    outcome: Outcome | None = None  # of a player list
+    misfits: dict[int, str] = field(default_factory=dict)  # by row, why its choice was passed over
+
+    def checked(self) -> "Preview":
+        """Refuses a choice that does not fit, as an import would."""
+        for reason in self.misfits.values():
+            raise invalid("choices", reason)
+        return self
 
 
 def duty_to_import(kind: str) -> Duty:
@@ -51,16 +62,19 @@ def options_for(tournament: Tournament | None, **corrections: Any) -> Options:
     return Options(**corrections, locale=venue.locale, currency=(tournament or venue).currency)
 
 
-def preview(actor: Actor, reading: Reading, tournament: Tournament | None) -> Preview:
+def preview(
+    actor: Actor,
+    reading: Reading,
+    tournament: Tournament | None,
+    choices: Mapping[int, str] | None = None,
+) -> Preview:
     require(actor, duty_to_import(reading.kind))
     if reading.problems or (tournament is None and reading.kind != "players"):
         return Preview()
     if reading.kind == "players":
-        plan = plan_players(actor, reading.rows, tournament)
-        joining = any(not m.player or m.player.id not in plan.entered for m in plan.matches)
-        if tournament and joining and not tournament.registration_open:
-            return Preview(plan, "Registration is closed. A director can reopen it with a reason.")
-        return Preview(plan)
+        return _preview_players(
+            plan_players(actor, reading.rows, tournament), tournament, choices or {}
+        )
     # Tried and taken back, so that the preview refuses exactly what the import would.
     with transaction.atomic():
         try:
@@ -82,13 +96,24 @@ def run_import(
     choices: Mapping[int, str] | None = None,
     seen: int | None = None,
     progress: Progress = lambda *_: None,
+    fingerprint: str = "",
 ) -> Imported:
-    """`minutes` is for levels that the file gives no length. `seen` is the previewed revision."""
+    """`minutes` is for levels that the file gives no length.
+
+    What was previewed is named by `seen`, the event's setup revision, for levels and payouts, and
+    by the outcome's `fingerprint` for players.
+    """
     require(actor, duty_to_import(reading.kind))
     rows = reading.checked().rows
     if reading.kind == "players":
         return import_players(
-            actor, rows, tournament, method=method, choices=choices, progress=progress
+            actor,
+            rows,
+            tournament,
+            method=method,
+            choices=choices,
+            progress=progress,
+            fingerprint=fingerprint,
         )
     check_destination(reading.kind, tournament)
     assert tournament
@@ -101,6 +126,28 @@ def run_import(
     breaks = sum(level.is_break for level in structure)
     played = counted(len(structure) - breaks, "level")
     return Imported(True, f"Imported {played} and {counted(breaks, 'break')}.")
+
+
+def _preview_players(
+    plan: PlayerPlan, tournament: Tournament | None, choices: Mapping[int, str]
+) -> Preview:
+    unfit = misfits(plan.matches, choices)
+    apply_choices(
+        plan.matches, {row: choice for row, choice in choices.items() if row not in unfit}
+    )
+    outcome = outcome_of(plan.matches, plan.entered, tournament)
+    refusal = _why_not_sold(tournament, outcome.registered) if tournament else ""
+    return Preview(plan, refusal, outcome=outcome, misfits=unfit)
+
+
+def _why_not_sold(tournament: Tournament, entries: int) -> str:
+    if tournament.status == Tournament.Status.CLOSED:
+        return "The books of this event are closed. A director can reopen them with a reason."
+    if entries and not tournament.registration_open:
+        return "Registration is closed. A director can reopen it with a reason."
+    if tournament.entries.count() + entries > MAX_ENTRIES:
+        return f"An event can have at most {MAX_ENTRIES:,} entries."
+    return ""
 
 
 def _import_payouts(

@@ -2,13 +2,16 @@
 
 from typing import Any
 
-from tournaments.files.matching import Match, Verdict
-from tournaments.files.read_blinds import USUAL_BREAK_MINUTES, USUAL_MINUTES
+from django.core.paginator import Paginator
+
+from tournaments.files.matching import NEW, SKIP, Match, Verdict
+from tournaments.files.read_blinds import USUAL_BREAK_MINUTES
 from tournaments.files.reading import Reading
-from tournaments.models import Method
+from tournaments.forms.import_preview import DecisionsForm
 from tournaments.rules.blinds import level_numbers
 from tournaments.rules.limits import MAX_ENTRIES
-from tournaments.services.import_players import PlayerPlan, missing_details
+from tournaments.services.import_outcome import missing_details
+from tournaments.services.import_players import PlayerPlan
 from tournaments.services.imports import Preview
 
 _MOST_SHOWN = 300
@@ -20,15 +23,14 @@ _GROUPS = {
 }
 
 
-def rows_shown(reading: Reading, preview: Preview) -> dict[str, Any]:
+def rows_shown(reading: Reading, preview: Preview, decisions: DecisionsForm) -> dict[str, Any]:
     rows = reading.rows
     if preview.players:
-        return _players(preview.players)
+        return _players(preview.players, preview.misfits, decisions)
     if reading.kind == "blinds":
         return {
             "levels": list(zip(level_numbers(rows), rows, strict=True)),
             "needs_minutes": any(not level.minutes and not level.is_break for level in rows),
-            "usual_minutes": USUAL_MINUTES,
             "usual_break_minutes": USUAL_BREAK_MINUTES,
         }
     if reading.kind == "payouts":
@@ -42,18 +44,45 @@ def rows_shown(reading: Reading, preview: Preview) -> dict[str, Any]:
     return {}
 
 
-def _players(plan: PlayerPlan) -> dict[str, Any]:
+def _players(plan: PlayerPlan, misfits: dict[int, str], decisions: DecisionsForm) -> dict[str, Any]:
     def line(match: Match) -> dict[str, Any]:
-        entered = match.player is not None and match.player.id in plan.entered
-        return {"match": match, "adds": list(missing_details(match)), "entered": entered}
+        number = match.row.row
+        return {
+            "match": match,
+            "adds": list(missing_details(match)),
+            "entered": match.player is not None and match.player.id in plan.entered,
+            "options": _options(
+                match, chosen=number in decisions.choices and number not in misfits
+            ),
+        }
 
     groups = []
     for verdict, title in _GROUPS.items():
         matches = [match for match in plan.matches if match.verdict == verdict]
-        lines = [line(match) for match in matches[:_MOST_SHOWN]]
-        groups.append({"verdict": verdict, "title": title, "count": len(matches), "lines": lines})
-    joining = sum(
-        not match.skipped and not (match.player and match.player.id in plan.entered)
-        for match in plan.matches
-    )
-    return {"groups": groups, "joining": joining, "methods": Method.choices}
+        page = Paginator(matches, _MOST_SHOWN).get_page(decisions.page_number)
+        lines = [line(match) for match in page]
+        groups.append(
+            {
+                "verdict": verdict,
+                "title": title,
+                "count": len(matches),
+                "page": page,
+                "lines": lines,
+            }
+        )
+    passed_over = [match.row for match in plan.matches if match.row.row in misfits]
+    return {"groups": groups, "passed_over": passed_over}
+
+
+def _options(match: Match, *, chosen: bool) -> list[tuple[str, str, bool]]:
+    """Each one's value, label and whether it is selected."""
+    labels = {
+        str(known.id): f"Same as {known.name}, no. {known.id} "
+        + (known.email or known.phone or known.nickname)
+        for known in match.candidates
+    } | {NEW: "Add as a new player", SKIP: "Leave this row out"}
+    # A default has no value, so that it is worked out afresh after a correction.
+    return [
+        (value if chosen or value != match.choice else "", label, value == match.choice)
+        for value, label in labels.items()
+    ]

@@ -5,23 +5,22 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import admin, messages
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from tournaments.files.headers import FIELDS
-from tournaments.files.read_blinds import USUAL_MINUTES
 from tournaments.files.reading import KINDS, Reading
 from tournaments.forms.fields import show_refusal
-from tournaments.forms.files import CorrectionsForm, UploadForm, content_of
+from tournaments.forms.files import AskedForm, CorrectionsForm, UploadForm, content_of
+from tournaments.forms.import_preview import DecisionsForm, PressForm, next_query
 from tournaments.models import Tournament, Upload
 from tournaments.rules.errors import RuleError, invalid
-from tournaments.rules.parsing import parse_minutes
 from tournaments.services import imports, uploads
 from tournaments.services.closing import refreshed
-from tournaments.services.roles import Duty, duties_of
+from tournaments.services.roles import FORBIDDEN, Duty, duties_of
 from tournaments.views.access import needs
-from tournaments.views.actions import event_page, refused, to_id
+from tournaments.views.actions import event_page, refused
 from tournaments.views.exports import exports_offered
 from tournaments.views.import_rows import rows_shown
 
@@ -84,7 +83,8 @@ def upload_page(frame: Frame) -> HttpResponse:
     request = frame.request
     kinds = [kind for kind in KINDS if imports.duty_to_import(kind) in duties_of(request.user)]
     kinds = kinds if frame.event or frame.in_admin else ["players"]
-    asked = request.GET.get("kind")
+    link = AskedForm(request.GET)
+    asked = link.asked("kind")
     form = UploadForm(
         *((request.POST, request.FILES) if request.method == "POST" else ()),
         kinds=kinds,
@@ -97,7 +97,8 @@ def upload_page(frame: Frame) -> HttpResponse:
         name = "" if given["file"] is None else given["file"].name
         try:
             upload = uploads.keep(request.user, given["kind"], name, content_of(given), event)
-            return redirect(frame.preview(upload.token))
+            method = link.asked("method")  # kept from a preview whose pasted rows were mended
+            return redirect(frame.preview(upload.token) + (f"?method={method}" if method else ""))
         except RuleError as error:
             pasted = error.field == "file" and given["text"] and not request.FILES
             show_refusal(form, invalid("text", error.detail) if pasted else error)
@@ -128,58 +129,82 @@ def preview_page(frame: Frame, token: UUID) -> HttpResponse:
         usual = uploads.read(upload, imports.options_for(frame.event))
         reading = replace(usual, rows=[], warnings=[], problems=[error.detail])
     if request.method == "POST":
-        try:
-            return _confirm(frame, upload, reading)
-        except RuleError as error:
-            return refused(request, error, request.get_full_path())
-        finally:
-            _running.pop(token, None)
+        return _pressed(frame, upload, reading, form)
     return _show(frame, upload, reading, form)
 
 
 def _show(frame: Frame, upload: Upload, reading: Reading, form: CorrectionsForm) -> HttpResponse:
     form.offer(reading)
+    decisions = DecisionsForm(frame.request.GET)
     try:
-        preview = imports.preview(frame.request.user, reading, frame.event)
+        preview = imports.preview(frame.request.user, reading, frame.event, decisions.choices)
     except RuleError as error:  # the role was taken away since the upload
         preview = imports.Preview(refusal=error.detail)
-    ready = not reading.problems and not preview.refusal
+    mendable = reading.problems or (preview.refusal and not preview.players)
     return frame.render(
         "preview",
         f"Import {KINDS[upload.kind]}",
         upload=upload,
         reading=reading,
         preview=preview,
-        ready=ready,
-        pasted="" if ready or upload.name else bytes(upload.content).decode(),
+        ready=not (reading.problems or preview.refusal or form.errors),
+        pasted=bytes(upload.content).decode(errors="replace")
+        if mendable and not upload.name
+        else "",
         form=form,
+        decisions=decisions,
         fields={name: label for name, (label, *_) in FIELDS[upload.kind].items()},
-        **rows_shown(reading, preview),
+        **rows_shown(reading, preview, decisions),
     )
 
 
-def _confirm(frame: Frame, upload: Upload, reading: Reading) -> HttpResponse:
-    request, posted = frame.request, frame.request.POST
+def _pressed(frame: Frame, upload: Upload, reading: Reading, form: CorrectionsForm) -> HttpResponse:
+    """Cancel, preview again with what the page now holds, or import."""
+    request = frame.request
+    press = PressForm(request.POST)
+    if press.cancels:
+        uploads.discard(upload)
+        return redirect(frame.start())
+    query, corrected = next_query(request.GET, request.POST, reading)
+    again = f"{frame.preview(upload.token)}?{query.urlencode()}".rstrip("?")
+    if corrected or press.previews_again:
+        return redirect(again)
+    try:
+        messages.success(request, _import(frame, upload, reading, query, press, form))
+    except RuleError as error:
+        if "HX-Request" in request.headers or error.code == FORBIDDEN:
+            return refused(request, error, again)
+        messages.error(request, error.detail)
+        return redirect(again)
+    finally:
+        _running.pop(upload.token, None)
+    uploads.discard(upload)
+    return redirect(frame.start())
 
+
+def _import(
+    frame: Frame,
+    upload: Upload,
+    reading: Reading,
+    query: QueryDict,
+    press: PressForm,
+    corrections: CorrectionsForm,
+) -> str:
     def report(step: str, done: int, total: int) -> None:
         _running[upload.token] = {"step": step, "done": done, "total": total}
 
-    if "cancel" not in posted:
-        choices = {
-            to_id(name.removeprefix("row-"), "row"): str(choice)
-            for name, choice in posted.items()
-            if name.startswith("row-") and choice
-        }
-        imported = imports.run_import(
-            request.user,
-            reading,
-            frame.event,
-            method=posted.get("method", "cash"),
-            minutes=parse_minutes(posted.get("minutes", str(USUAL_MINUTES))),
-            choices=choices,
-            seen=to_id(posted["seen"], "revision") if "seen" in posted else None,
-            progress=report,
-        )
-        messages.success(request, imported.summary)
-    uploads.discard(upload)
-    return redirect(frame.start())
+    decisions = DecisionsForm(query)
+    for form in (corrections, decisions, press):
+        for name, errors in form.errors.items():
+            raise invalid(name, f"{form[name].label}: {errors[0]}")
+    return imports.run_import(
+        frame.request.user,
+        reading,
+        frame.event,
+        method=decisions.cleaned_data["method"],
+        minutes=decisions.cleaned_data["minutes"],
+        choices=decisions.choices,
+        seen=press.cleaned_data["seen"],
+        fingerprint=press.cleaned_data["fingerprint"],
+        progress=report,
+    ).summary

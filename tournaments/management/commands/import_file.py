@@ -1,32 +1,42 @@
 import json
 import sys
 import time
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from babel import localedata
 from django.core.management.base import BaseCommand, CommandError
-from django.db import DatabaseError
+from django.db import DatabaseError, transaction
 
 from tournaments.files.columns import Options
 from tournaments.files.delimited import SEPARATORS
-from tournaments.files.matching import Verdict
+from tournaments.files.matching import SKIP, Match, Verdict, apply_choices
 from tournaments.files.read_blinds import USUAL_MINUTES
 from tournaments.files.reading import KINDS, Reading, read_file, row_as_json
+from tournaments.forms.files import parse_rows
 from tournaments.models import Method, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_FILE_BYTES
-from tournaments.rules.money import check_currency
+from tournaments.rules.money import check_currency, money_string
 from tournaments.services import imports
 from tournaments.services.closing import refreshed
 
-_CORRECTIONS = ("encoding", "separator", "sheet", "header_row", "decimal_mark", "columns")
+_CORRECTIONS = (
+    "encoding",
+    "separator",
+    "sheet",
+    "header_row",
+    "last_row",
+    "keep_repeats",
+    "decimal_mark",
+    "columns",
+)
 
 
 class Command(BaseCommand):
-    help = "Import players, blinds or payouts from a CSV, TSV, text or XLSX file."
+    help = "Import players, blinds or payouts from a CSV, TSV, text, XLSX, XLS or ODS file."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -40,12 +50,25 @@ class Command(BaseCommand):
         add("--separator", choices=list(SEPARATORS))
         add("--sheet", metavar="NAME")
         add("--header-row", type=int, metavar="ROW", help="0 if there is none")
+        add("--last-row", type=_row, metavar="ROW", help="where the table ends")
+        add("--skip-rows", default="", metavar="ROWS", help="to leave out, such as 5,9-12")
+        add("--keep-repeats", action="store_true", help="rows with one name are different people")
         add("--columns", type=_names, metavar="FIELDS", help="a field a column: name,,email")
         add("--decimal-mark", choices=[".", ","], metavar="MARK", help="settles 1.500")
         add("--locale", help="in place of the venue's")
         add("--currency", help="for a preview with no event")
         add("--minutes", type=int, default=USUAL_MINUTES, help="for levels with no length")
         add("--method", choices=Method.values, default=Method.CASH, help="how entries were paid")
+        add(
+            "--choose",
+            type=_choice,
+            nargs="+",
+            action="extend",
+            default=[],
+            metavar="ROW=WHO",
+            help="who a row of players is: 4=17 (a player's id), 5=new or 9=skip",
+        )
+        add("--fingerprint", default="", help="from a preview: do exactly that, or nothing")
 
     def handle(self, *args: Any, **given: Any) -> None:
         self.quiet_until = time.monotonic() + 2
@@ -60,12 +83,16 @@ class Command(BaseCommand):
             ) from None
 
     def _run(self, given: dict[str, Any]) -> None:
+        choices = dict(given["choose"])
+        if given["kind"] != "players" and (choices or given["fingerprint"]):
+            raise CommandError("--choose and --fingerprint are for a list of players.")
         content, event = _content(given["file"]), _event(given)
         options = _options(given, event)
         reading = read_file(
             given["kind"], content, options, lambda rows: self._progress("Reading", rows, 0)
         ).checked()
-        rows = [row_as_json(row, options.currency or "USD") for row in reading.rows]
+        taken = _without_skipped(reading.rows, choices)
+        rows = [row_as_json(row, options.currency or "USD") for row in taken]
         answer: dict[str, Any] = {"rows": rows, "warnings": reading.warnings}
         if not given["preview"]:
             imported = imports.run_import(
@@ -74,17 +101,21 @@ class Command(BaseCommand):
                 event,
                 method=given["method"],
                 minutes=given["minutes"],
+                choices=choices,
+                fingerprint=given["fingerprint"],
                 progress=self._progress,
             )
             answer |= vars(imported)
         elif event:
-            answer["warnings"] = [*reading.warnings, *_outlook(reading, event)]
+            answer |= _outlook(reading, event, choices)
         if given["json"]:
             self.stdout.write(json.dumps(answer))
             return
         self._say(_as_table(rows) if given["preview"] else answer["summary"])
         for warning in answer["warnings"]:
             self._say(f"Warning: {warning}")
+        if outcome := answer.get("outcome"):
+            self._say(f"{outcome['summary']}\nFingerprint: {outcome['fingerprint']}")
 
     def _say(self, text: str) -> None:
         # A Windows console or an ASCII locale cannot show every name.
@@ -99,6 +130,27 @@ class Command(BaseCommand):
 
 def _names(text: str) -> list[str]:
     return [name.strip() for name in text.split(",")]
+
+
+def _row(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise ArgumentTypeError(f"“{text}” is not a row's number")
+    return int(text)
+
+
+def _choice(text: str) -> tuple[int, str]:
+    row, _, who = text.partition("=")
+    if not who:
+        raise ArgumentTypeError("give each like 4=17, 5=new or 9=skip")
+    return _row(row), who
+
+
+def _without_skipped(rows: list[Any], choices: dict[int, str]) -> list[Any]:
+    """Needs no database."""
+    if not (skips := {row: choice for row, choice in choices.items() if choice == SKIP}):
+        return rows
+    apply_choices([Match(row) for row in rows], skips)  # refuses a row that is not a player
+    return [row for row in rows if row.row not in skips]
 
 
 def _content(name: str) -> bytes:
@@ -121,6 +173,7 @@ def _event(given: dict[str, Any]) -> Tournament | None:
 
 def _options(given: dict[str, Any], event: Tournament | None) -> Options:
     corrections = {name: given[name] for name in _CORRECTIONS if given[name] is not None}
+    corrections["skip_rows"] = parse_rows(given["skip_rows"])
     offline = given["preview"] and event is None
     options = Options(**corrections) if offline else imports.options_for(event, **corrections)
     if given["currency"] and event is None:
@@ -132,20 +185,33 @@ def _options(given: dict[str, Any], event: Tournament | None) -> Options:
     return options
 
 
-def _outlook(reading: Reading, event: Tournament) -> list[str]:
-    preview = imports.preview(None, reading, event)
+def _outlook(reading: Reading, event: Tournament, choices: dict[int, str]) -> dict[str, Any]:
+    # The clock may have closed registration, which a preview must see and must not store.
+    with transaction.atomic():
+        preview = imports.preview(None, reading, refreshed(event), choices).checked()
+        transaction.set_rollback(True)
     doubts = [
-        f"Row {match.row.row}: {match.row.name} is a likely duplicate. {match.why}."
+        f"Row {match.row.row}: {match.row.name} is a likely duplicate. {match.why}. "
+        + "Choose with "
+        + " or ".join(f"{match.row.row}={who}" for who in (*match.candidate_ids, "new", "skip"))
+        + "."
         for match in (preview.players.matches if preview.players else ())
-        if match.verdict == Verdict.LIKELY
+        if match.verdict == Verdict.LIKELY and match.row.row not in choices
     ]
-    return [*doubts, preview.refusal] if preview.refusal else doubts
+    if preview.refusal:
+        return {"warnings": [*reading.warnings, *doubts, preview.refusal]}
+    found: dict[str, Any] = {"warnings": [*reading.warnings, *doubts]}
+    if outcome := preview.outcome:
+        found["outcome"] = vars(outcome) | {"total": money_string(outcome.total, event.currency)}
+    return found
 
 
 def _as_table(rows: list[dict[str, Any]]) -> str:
     def shown(value: object) -> str:
         return ("yes" if value else "") if isinstance(value, bool) else str(value)
 
+    if not rows:
+        return "Every row is left out."
     lines = [list(rows[0]), *([shown(value) for value in row.values()] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     pad = str.ljust if "name" in rows[0] else str.rjust

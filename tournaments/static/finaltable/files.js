@@ -1,4 +1,4 @@
-// Import pages: early word of a file that is too large, corrections that apply at once, progress.
+// Import pages: early word of a file that is too large, a preview that follows its choices, progress.
 "use strict";
 
 (() => {
@@ -25,27 +25,38 @@
     addEventListener("pageshow", () => (busy.hidden = true));
   }
 
-  const corrections = document.querySelector("[data-corrections]");
-  corrections?.addEventListener("change", ({ target }) => {
-    // Chosen columns outlast a new encoding, but mean nothing once the table is cut another way.
-    const sameCut = ["encoding", "decimal_mark"].includes(target.name);
-    const mapped = target.name === "column" || (sameCut && "mapped" in corrections.dataset);
-    corrections.requestSubmit(mapped ? corrections.elements.mapped : null);
-  });
-  corrections?.querySelector("[data-without-script]").setAttribute("hidden", "");
-
   const form = document.querySelector("[data-import]");
-  form?.addEventListener("submit", async (event) => {
-    if (event.submitter?.name === "cancel") return;
+  if (!form) return;
+  const refusal = form.querySelector("[data-refusal]");
+  let asked = 0; // only the answer to the latest choice is shown
+  let busy = false;
+  let behind = false;
+  form.querySelectorAll("[data-without-script]").forEach((part) => (part.hidden = true));
+  // Back may restore the page as it was left, with its button held or its upload gone.
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
+  form.addEventListener("change", ({ target }) => {
+    if (target.closest("[data-corrections]")) {
+      form.querySelector("[data-again]").click();
+    } else if (target.matches("select")) {
+      refusal.hidden = true;
+      follow();
+    }
+  });
+
+  form.addEventListener("submit", async (event) => {
+    asked += 1;
+    if (!event.submitter?.matches("[data-confirm-import]")) return hold(true);
     event.preventDefault();
+    if (busy || behind) return;
     const body = new URLSearchParams(new FormData(form));
-    const refusal = form.querySelector("[data-refusal]");
     const timer = setInterval(showProgress, POLL_MS);
     refusal.hidden = true;
     setBusy(true);
+    let answer;
     try {
       const headers = { "HX-Request": "true" };
-      const answer = await fetch(location.href, { method: "POST", body, headers, redirect: "manual" });
+      answer = await fetch(location.href, { method: "POST", body, headers, redirect: "manual" });
       if (answer.type === "opaqueredirect") return location.assign(form.dataset.next);
       const plain = answer.headers.get("Content-Type")?.startsWith("text/plain");
       refusal.textContent = plain ? await answer.text() : `Nothing was imported (error ${answer.status}). Reload the page.`;
@@ -56,11 +67,55 @@
     }
     setBusy(false);
     refusal.hidden = false;
+    if (answer?.status === 409 && form.elements.fingerprint) follow();
   });
 
-  function setBusy(busy) {
+  // Asks for the preview again with the choices on screen, and replaces the parts that differ.
+  async function follow() {
+    const mine = (asked += 1);
+    const body = new URLSearchParams(new FormData(form));
+    body.set("again", "1");
+    body.delete("idempotency_key"); // nothing is written, so no desk need wait
+    hold(true);
+    try {
+      const answer = await fetch(location.href, { method: "POST", body });
+      if (!answer.ok) throw new Error(answer.statusText);
+      const page = new DOMParser().parseFromString(await answer.text(), "text/html");
+      if (mine !== asked) return;
+      const fresh = page.querySelector("[data-import]");
+      if (!fresh) return location.assign(form.dataset.next);
+      history.replaceState(null, "", answer.url);
+      replaceParts(form, fresh);
+    } catch {
+      if (mine !== asked) return;
+      refusal.textContent = "No answer from the server, so what this says may be out of date.";
+      refusal.hidden = false;
+    }
+    hold(false);
+  }
+
+  function replaceParts(shown, fresh) {
+    const focused = document.activeElement?.name;
+    const rowsOf = (within) => [...within.querySelectorAll("li[data-part]")].map((row) => row.id).join();
+    if (rowsOf(shown) !== rowsOf(fresh)) shown.querySelector("#rows").replaceWith(fresh.querySelector("#rows"));
+    for (const part of fresh.querySelectorAll("[data-part]")) {
+      const old = document.getElementById(part.id);
+      if (old && !old.isEqualNode(part)) old.replaceWith(part);
+    }
+    if (focused) form.elements[focused]?.focus?.({ preventScroll: true });
+  }
+
+  // Import waits until the sentence above it has caught up with the choices.
+  function hold(held) {
+    behind = held;
+    const button = form.querySelector("[data-confirm-import]");
+    if (button) button.disabled = held || "refused" in button.dataset;
+  }
+
+  function setBusy(now) {
+    busy = now;
     form.querySelector("[data-progress]").hidden = !busy;
-    form.querySelectorAll("button").forEach((button) => (button.disabled = busy));
+    form.querySelectorAll("button, select").forEach((control) => (control.disabled = busy));
   }
 
   async function showProgress() {

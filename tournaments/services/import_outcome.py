@@ -1,0 +1,86 @@
+"""What importing a player list would do, in figures and in a sentence."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tournaments.files.matching import Match, Verdict
+from tournaments.models import Tournament, Venue
+from tournaments.rules.money import format_count, format_money
+
+FILLED_IN = ("email", "nickname", "phone", "note")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    summary: str
+    created: int
+    updated: int
+    registered: int
+    alternates: int  # of those registered
+    left_out: int
+    total: int  # the price of the entries, in minor units
+    fingerprint: str  # changes whenever a row's fate or the price does
+
+
+def missing_details(match: Match) -> dict[str, str]:
+    """What the row can add to its known player. Nothing that is already there is overwritten."""
+    return {
+        name: getattr(match.row, name)
+        for name in FILLED_IN
+        if match.player and getattr(match.row, name) and not getattr(match.player, name)
+    }
+
+
+def outcome_of(matches: Sequence[Match], entered: set[int], event: Tournament | None) -> Outcome:
+    """`entered` holds the ids of the players whom the event already has."""
+    created = sum(not match.player and not match.skipped for match in matches)
+    updated = len({match.choice for match in matches if missing_details(match)})
+    left_out = sum(match.skipped for match in matches)
+    joining = {match.player.id for match in matches if match.player} - entered
+    registered = created + len(joining) if event else 0
+    alternates = _alternates(event, registered) if event else 0
+    locale = Venue.objects.current().locale
+
+    def some(count: int, one: str, many: str) -> str:
+        return f"{format_count(count, locale)} {one if count == 1 else many}" if count else ""
+
+    said = []
+    if event and registered:
+        price, total = (
+            format_money(n * event.buy_in, event.currency, locale) for n in (1, registered)
+        )
+        in_all = f" each, {total} in all" if registered > 1 else ""
+        said.append(f"This sells {some(registered, 'entry', 'entries')} at {price}{in_all}.")
+    elif event and any(match.skipped and match.verdict != Verdict.REPEAT for match in matches):
+        said.append("This sells no entries.")
+    elif event:
+        said.append("Everyone on the list is already in the event, so nothing is sold.")
+    said += [
+        some(alternates, "waits as an alternate.", "wait as alternates."),
+        some(created, "new player is added.", "new players are added."),
+        some(updated, "player has details filled in.", "players have details filled in."),
+        some(left_out, "row is left out.", "rows are left out."),
+    ]
+    summary = " ".join(filter(None, said)) or "Everyone on the list is already known."
+    digest = hashlib.sha256(f"{event and event.pk}\t{summary}\t{sorted(joining)}".encode())
+    for match in matches:
+        digest.update(f"\n{match.row.row}\t{match.row.name}\t{match.choice}".encode())
+    return Outcome(
+        summary=summary,
+        created=created,
+        updated=updated,
+        registered=registered,
+        alternates=alternates,
+        left_out=left_out,
+        total=registered * event.buy_in if event else 0,
+        fingerprint=digest.hexdigest()[:16],
+    )
+
+
+def _alternates(event: Tournament, joining: int) -> int:
+    if event.capacity is None:
+        return 0
+    if event.entries.waiting().exists():  # nobody goes ahead of them
+        return joining
+    return max(joining - max(event.capacity - event.entries.active().count(), 0), 0)
