@@ -66,7 +66,8 @@ def test_a_file_that_is_no_table_is_refused_and_not_kept(web, size, cause):
 
 
 def test_pasted_rows_that_are_refused_stay_in_the_box(web):
-    page = web.post(PLAYERS, {"kind": "players", "text": 'Name,Email\nAl,"al@example.org\nBo'}).text
+    text = 'Name,Email\nAl,"al@example.org\nBo'
+    page = web.post(PLAYERS, {"kind": "players", "text": text}, follow=True).text
     assert "never closed" in page
     assert "Al,&quot;al@example.org" in page
 

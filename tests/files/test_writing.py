@@ -31,6 +31,19 @@ def test_csv_is_written_as_excel_expects_it_in_the_locale():
     assert write_csv(SALES, "de_DE").decode() == english.replace(",", ";").replace(".", ",")
 
 
+@pytest.mark.parametrize(
+    ("locales", "line"),
+    [
+        ("de_CH it_CH en_CH gsw_CH de_LI ar_SA es_PE es_DO ms_MY mt_MT", "Zoë;5000;-12.50;"),
+        ("fr_FR pt_BR en_ZA es_ES", "Zoë;5000;-12,50;"),
+        ("en_GB es_MX es_US ja_JP zh_Hant_TW he_IL hi_IN th_TH", "Zoë,5000,-12.50,"),
+    ],
+)
+def test_the_separator_is_excels_whatever_the_decimal_mark(locales, line):
+    for locale in locales.split():
+        assert line in write_csv(SALES, locale).decode(), locale
+
+
 def test_a_workbook_holds_numbers_as_numbers_and_times_as_times():
     row = load_workbook(io.BytesIO(write_xlsx(SALES)))["Sales"][2]
     assert [cell.value for cell in row[:3]] == ["Zoë", 5000, -12.5]

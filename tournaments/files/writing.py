@@ -26,8 +26,9 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 _ROWS_SIZING_COLUMNS = 500
 # Excel splits CSV at Windows' list separator. By .NET's table of Windows locales
 # (IcuLocaleData.cs) that is a comma only for these, among those that write a decimal point.
-_COMMA_LISTS = frozenset(
-    ["en", "es_MX", "es_US", "ja", "ko", "th", "yue", "zh", "he", "as", "bn", "bo", "chr", "gn", "gu", "hi", "iu", "km", "kn", "kok", "la", "mi", "mni", "moh", "mr", "ne", "or", "pa", "pap", "qu", "quc", "sa", "syr", "ta", "ug"]
+_COMMA_LISTS = re.compile(
+    "(en|es_MX|es_US|ja|ko|th|yue|zh|he|as|bn|bo|chr|gn|gu|hi|iu|km|kn|kok|la|mi|mni|moh|mr|ne"
+    "|or|pa|pap|qu|quc|sa|syr|ta|ug)(_.*)?"
 )
 
 
@@ -91,7 +92,7 @@ def _list_separator(locale: str) -> str:
     place = Locale.parse(locale)
     if decimal_mark(locale) == "," or place.territory in ("CH", "LI"):
         return ";"
-    return "," if _COMMA_LISTS & {place.language, f"{place.language}_{place.territory}"} else ";"
+    return "," if _COMMA_LISTS.fullmatch(str(place)) else ";"
 
 
 def _simple(value: Value) -> Any:

@@ -74,7 +74,8 @@ def plan_players(
     )
     matches = match_players(rows, known, kept)
     if earlier := PlayerImport.objects.filter(digest=_digest(rows)).first():
-        _decide_as_before(matches, earlier.choices, records | kept, tournament)
+        _decide_as_before(matches, earlier.choices, records | kept)
+        _leave_out_as_before(matches, earlier.choices, entered, tournament)
     return PlayerPlan(matches, entered)
 
 
@@ -165,10 +166,7 @@ def _remember(choices: dict[str, str], decided: list[Match], tournament: Tournam
 
 
 def _decide_as_before(
-    matches: list[Match],
-    choices: dict[str, str],
-    by_id: Mapping[int, Known],
-    tournament: Tournament | None,
+    matches: list[Match], choices: dict[str, str], by_id: Mapping[int, Known]
 ) -> None:
     for match in matches:
         choice = choices.get(str(match.row.row), "")
@@ -177,8 +175,21 @@ def _decide_as_before(
             match.why = "As chosen when this list was last imported"
             if player not in match.candidates:
                 match.candidates = (player, *match.candidates)
-        # Release 1.0.0 did not store which event a row was left out of.
-        if _left_out_key(match, tournament) in choices or (choice == SKIP and not tournament):
+
+
+def _leave_out_as_before(
+    matches: list[Match], choices: dict[str, str], entered: set[int], tournament: Tournament | None
+) -> None:
+    # Release 1.0.0 stored no event with a row that was left out. It counts where the rest of the
+    # list already is.
+    anywhere = {match.row.row for match in matches if choices.get(str(match.row.row)) == SKIP}
+    rest = [
+        match.player for match in matches if match.row.row not in anywhere and not match.skipped
+    ]
+    if tournament and not (rest and all(player and player.id in entered for player in rest)):
+        anywhere = set()
+    for match in matches:
+        if match.row.row in anywhere or _left_out_key(match, tournament) in choices:
             match.player, match.skipped = None, True
             match.why = "Left out when this list was last imported here"
 
@@ -231,41 +242,11 @@ def _fill_in(matches: list[Match], progress: Progress) -> int:
 
 
 def _register(change: Change, plan: PlayerPlan, method: str, progress: Progress) -> int:
-    event = change.tournament
     listed = {match.player.id: match.player for match in plan.matches if match.player}
-    joining = [player for player in listed.values() if player.id not in plan.entered]
-    # With no seat to draw and no list of alternates, every new entry comes out alike.
-    alike = event.started_at is None and event.capacity is None
-    entries: list[int] = []
-    while len(entries) < len(joining):
-        progress("Registering", len(entries), len(joining))
-        player = joining[len(entries)]
-        entry = registration.enter(change, Player(player.id, player.name), method)
-        entries.append(entry.pk)
-        if alike:  # the last always goes through `enter`, which holds the limit on entries
-            entries += _enter_like(entry, joining[len(entries) : -1][: _BATCH - 1])
-    if entries:
+    joining = [Player(one.id, one.name) for one in listed.values() if one.id not in plan.entered]
+    if joining:
+        progress("Registering", 0, len(joining))
+        entries = [registration.enter(change, player, method) for player in joining]
         summary = f"Registered {counted(len(entries), 'player')} from a list"
-        change.log("register", summary, undo={"entries": entries})
-    return len(entries)
-
-
-def _enter_like(entry: Entry, others: list[Known]) -> list[int]:
-    """Copy an entry and its purchase in bulk, so that a long list keeps no desk waiting."""
-    ids = [player.id for player in others]
-    if len(Player.objects.known().select_for_update().filter(pk__in=ids).values("pk")) < len(ids):
-        return []  # one was merged or erased just now, and `enter` will say so
-    purchase = entry.purchases.get()
-    entries = Entry.objects.bulk_create(
-        _copy(entry, player_id=pk, number=entry.number + step) for step, pk in enumerate(ids, 1)
-    )
-    Purchase.objects.bulk_create(
-        _copy(purchase, entry_id=new.pk, number=purchase.number + step)
-        for step, new in enumerate(entries, 1)
-    )
-    return [new.pk for new in entries]
-
-
-def _copy(row: Row, **changes: int) -> Row:
-    fields = (column.attname for column in row._meta.concrete_fields if not column.primary_key)
-    return type(row)(**{name: getattr(row, name) for name in fields} | changes)
+        change.log("register", summary, undo={"entries": [entry.pk for entry in entries]})
+    return len(joining)
