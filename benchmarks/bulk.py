@@ -22,7 +22,10 @@ def one_round(count: int, measure: Callable[[str, Callable[[], object]], None]) 
     """Each case starts from an empty database, and is rolled back."""
     from django.db import transaction
 
-    from tournaments.services import events, imports, lifecycle, purchases, registration, undo
+    from tournaments.services import undo
+    from tournaments.services.entries import purchases, registration
+    from tournaments.services.events import event_setup, lifecycle
+    from tournaments.services.imports import file_import
 
     names = "".join(f"Sample Player{n},p{n}@example.org\n" for n in range(count))
     reading = read_file("players", f"Name,Email\n{names}".encode()).checked()
@@ -33,7 +36,7 @@ def one_round(count: int, measure: Callable[[str, Callable[[], object]], None]) 
         ("started and capped", True, count // 2),
     ):
         with transaction.atomic():
-            event = events.create_event(
+            event = event_setup.create_event(
                 None,
                 name="Sample",
                 buy_in=10_000,
@@ -46,7 +49,7 @@ def one_round(count: int, measure: Callable[[str, Callable[[], object]], None]) 
                 registration.register_new(None, event, name=f"Sample Regular{number}")
             if started:
                 lifecycle.start(None, event)
-            measure(f"import, {case}", partial(imports.run_import, None, reading, event))
+            measure(f"import, {case}", partial(file_import.run_import, None, reading, event))
             listed = event.history.filter(kind="register").latest("pk")
             entries = list(event.entries.values_list("pk", flat=True))[REGULARS:]
             assert len(entries) == count

@@ -60,7 +60,7 @@ class Desk:
 
     def _fill(self, size: Size) -> tuple[Any, list[Any], list[Any]]:
         from tournaments.models import Elimination, Entry, Hand, Player, Purchase
-        from tournaments.services import events, lifecycle
+        from tournaments.services.events import event_setup, lifecycle
 
         def word() -> str:
             return "".join(self.rng.choices(SYLLABLES, k=3)).title()
@@ -69,7 +69,7 @@ class Desk:
         for player in players:
             player.refold()
         Player.objects.bulk_create(players)
-        event = events.create_event(
+        event = event_setup.create_event(
             None,
             name="Sample Festival",
             buy_in=550_00,

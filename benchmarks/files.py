@@ -66,7 +66,8 @@ def importing(count: int, *, twice: bool = False, register: bool = False) -> Job
     """Reads, matches and writes, then rolls back so that each round starts alike."""
     from django.db import transaction
 
-    from tournaments.services import events, imports
+    from tournaments.services.events import event_setup
+    from tournaments.services.imports import file_import
 
     content = write_table(players(count), "csv")
 
@@ -74,9 +75,11 @@ def importing(count: int, *, twice: bool = False, register: bool = False) -> Job
         with transaction.atomic():
             event = None
             if register:
-                event = events.create_event(None, name="Sample", buy_in=100, starting_stack=10_000)
+                event = event_setup.create_event(
+                    None, name="Sample", buy_in=100, starting_stack=10_000
+                )
             for _ in range(1 + twice):
-                imports.run_import(None, read_file("players", content), event)
+                file_import.run_import(None, read_file("players", content), event)
             transaction.set_rollback(True)
 
     return job

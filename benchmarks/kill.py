@@ -11,8 +11,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.operations.installation import Installation, empty_database
-from tests.operations.killing import Broken, run
+from tests.installation import Installation, empty_database
+from tests.project.killing import Broken, run
 
 
 def main() -> None:

@@ -16,7 +16,7 @@ from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from time import monotonic
 
-from tests.operations.installation import Installation
+from tests.installation import Installation
 
 PATHS = ("/sign-in/", "/static/finaltable/app.css")
 PATIENCE = 5

@@ -9,16 +9,16 @@ from django.utils.html import format_html, format_html_join
 
 from icm.forms import StacksForm
 from icm.models import Deal
-from icm.services.reading import Reading
+from icm.services.summary import DealSummary
 from icm.views import parts
 from icm.views.desk import deal_of
 from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError, invalid
-from tournaments.services.closing import refreshed
-from tournaments.services.roles import duties_of
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.core.roles import duties_of
+from tournaments.services.entries.registration_window import refreshed
 from tournaments.templatetags.finaltable import money
-from tournaments.views.actions import to_id
-from tournaments.views.middleware import current_venue
+from tournaments.views.core.actions import to_id
 
 _TERMS = ("method", "left_to_play_for", "rounding_unit")
 
@@ -65,11 +65,11 @@ class DealAdmin(admin.ModelAdmin):
         return money(deal.left_to_play_for, deal.tournament.currency)
 
     def amounts(self, deal: Deal) -> str:
-        reading = Reading(deal, current_venue().locale)
-        shown = reading.analysis
+        summary = DealSummary(deal, current_venue().locale)
+        shown = summary.analysis
         rows = [
             (line.share.name, shown.count(line.share.stack), shown.money(line.amount))
-            for line in reading.lines
+            for line in summary.lines
         ]
         return format_html_join("", "<div>{} ({} chips): {}</div>", rows)
 

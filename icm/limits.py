@@ -3,9 +3,9 @@
 from django.http import HttpRequest
 from rest_framework.request import Request
 
+from tournaments.middleware.rate_limits import RateLimit
 from tournaments.rules.errors import invalid
-from tournaments.services.roles import duties_of
-from tournaments.views.rate_limits import RateLimit
+from tournaments.services.core.roles import duties_of
 
 STRANGER_PLAYERS = 200
 LIGHT_PLAYERS = 30

@@ -7,7 +7,9 @@ from hypothesis import HealthCheck, settings
 from rest_framework.authtoken.models import Token
 from rest_framework.test import APIClient
 
-from tests.making import make_user
+from tests.factories import make_user
+from tests.installation import Installation, empty_database
+from tournaments.services.backups import backup_store
 
 settings.register_profile(
     "seeded",
@@ -102,3 +104,15 @@ def open_page(browser, live_server, transactional_db):
     for context in contexts:
         context.close()
     assert not faults
+
+
+@pytest.fixture
+def installation(tmp_path):
+    """Never started yet, on the kind of database that the tests are run on."""
+    with empty_database(os.environ.get("DATABASE_URL")) as url:
+        yield Installation(tmp_path / "first", url)
+
+
+@pytest.fixture
+def no_backups_yet():
+    shutil.rmtree(backup_store.folder(), ignore_errors=True)

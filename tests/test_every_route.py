@@ -11,12 +11,16 @@ from django.test import Client
 from django.urls import get_resolver, resolve
 
 from icm.services.deals import propose_deal
-from tests.making import in_play, knock_out, make_user
+from tests.factories import in_play, knock_out, make_user
 from tests.route_access import ACCESS, ANYONE, DIRECTOR, SIGNED_IN, STAFF
 from tournaments.models import ExtraPrize, HouseStructure
 from tournaments.rules.payouts import PayoutPlan
-from tournaments.services import levels, lifecycle, payments, purchases, stacks, voids
-from tournaments.services.payout_plan import plan_to_json
+from tournaments.services.cash import payments
+from tournaments.services.entries import purchases, voids
+from tournaments.services.events import lifecycle
+from tournaments.services.floor import levels
+from tournaments.services.payouts.payout_plan import plan_to_json
+from tournaments.services.play import stacks
 
 # These would end the walk's session, or have no address that can be made from their pattern.
 NOT_WALKED = {

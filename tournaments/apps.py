@@ -8,7 +8,7 @@ class TournamentsConfig(AppConfig):
     default = True
 
     def ready(self) -> None:
-        from tournaments.services.currencies import load_digits
+        from tournaments.services.core.currencies import load_digits
 
         connection_created.connect(load_digits)
 

@@ -3,10 +3,10 @@ from rest_framework import serializers
 from icm.engine.checks import MAX_PLAYERS
 from icm.engine.chops import FORMULAS, METHODS
 from icm.models import Deal
-from icm.services.reading import Reading
-from tournaments.api.base import Id, Money, Serializer
+from icm.services.summary import DealSummary
+from tournaments.api.core.base import Id, Money, Serializer
 from tournaments.rules.limits import MAX_CHIPS, MAX_NAME, MAX_PLACES
-from tournaments.views.middleware import current_venue
+from tournaments.services.accounts.venue import current_venue
 
 _METHODS = f"One of: {', '.join(METHODS)}."
 
@@ -127,8 +127,8 @@ class DealSerializer(Serializer):
     created_at = serializers.DateTimeField()
 
     def get_warnings(self, deal: Deal) -> list[str]:
-        reading = Reading(deal, current_venue().locale)
-        return [*filter(None, [reading.miscount]), *reading.warnings]
+        summary = DealSummary(deal, current_venue().locale)
+        return [*filter(None, [summary.miscount]), *summary.warnings]
 
 
 class SaveSerializer(Serializer):

@@ -16,14 +16,14 @@ from icm.engine.checks import MAX_PLAYERS
 from icm.engine.typed import check_length, ladder_of
 from icm.models import Deal
 from icm.services import deals, saves
-from icm.services.reading import deals_of
+from icm.services.summary import deals_of
 from icm.views.desk import agreement_response
 from icm.views.parts import position_of
-from tournaments.api.base import View, describe
+from tournaments.api.core.base import View, describe
 from tournaments.rules.errors import invalid
 from tournaments.rules.money import check_currency
-from tournaments.services.figures import Figures
-from tournaments.views.middleware import current_venue
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.payouts.figures import Figures
 
 DEALS = ["deals"]
 

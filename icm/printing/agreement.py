@@ -4,13 +4,13 @@ from django.utils import dateformat, timezone
 
 from icm.engine.analysis import Analysis
 from icm.models import Deal
-from icm.services.reading import Reading
+from icm.services.summary import DealSummary
 from tournaments.printing import Column, Document, Letterhead, Printed, Row
 from tournaments.rules.names import ordinal
 from tournaments.rules.payouts import tiers
 
 ROOM_TO_SIGN = 26
-_STANDING = {
+_STATUS = {
     Deal.Status.PROPOSED: "Proposed: it holds once the director records that all agreed",
     Deal.Status.STALE: "OUT OF DATE: the players, stacks or prizes have changed. Do not sign",
     Deal.Status.ACCEPTED: "Accepted",
@@ -18,8 +18,8 @@ _STANDING = {
 }
 
 
-def agreement(reading: Reading, letterhead: Letterhead) -> Printed:
-    deal, analysis = reading.deal, reading.analysis
+def agreement(summary: DealSummary, letterhead: Letterhead) -> Printed:
+    deal, analysis = summary.deal, summary.analysis
     when = deal.agreement.created_at if deal.agreement else deal.created_at
     stamp = dateformat.format(timezone.localtime(when), "j F Y, H:i")
     sheet = Document(
@@ -28,7 +28,7 @@ def agreement(reading: Reading, letterhead: Letterhead) -> Printed:
         f"{deal.tournament.name} · deal {deal.number} · {stamp}",
         footer=f"{deal.tournament.name} · deal {deal.number} · {deal.status.label}",
     )
-    sheet.paragraph(f"{_STANDING[deal.status]}.", bold=True)
+    sheet.paragraph(f"{_STATUS[deal.status]}.", bold=True)
     sheet.space(6)
     sheet.figures(
         [
@@ -39,17 +39,17 @@ def agreement(reading: Reading, letterhead: Letterhead) -> Printed:
         ]
     )
     sheet.heading("Terms")
-    facts = [("Method", f"{deal.get_method_display()}. {reading.meaning}")]
+    facts = [("Method", f"{deal.get_method_display()}. {summary.meaning}")]
     if deal.method != "custom":
         facts.append(("Rounded to", analysis.money(deal.rounding_unit)))
-    facts += [("Prizes replaced", prize_list(analysis)), ("Afterwards", reading.ending)]
+    facts += [("Prizes replaced", prize_list(analysis)), ("Afterwards", summary.ending)]
     if deal.left_to_play_for:
         facts.append(("By ICM", "For comparison, with the same money left to play for."))
-    if reading.follows_a_deal:
+    if summary.follows_a_deal:
         facts.append(("Earlier deal", "These amounts are on top of those already agreed."))
     if deal.tournament.bounty:
         facts.append(("Bounties", "They stay outside this deal."))
-    facts += [("Note", note) for note in [reading.miscount, *reading.warnings[:10]] if note]
+    facts += [("Note", note) for note in [summary.miscount, *summary.warnings[:10]] if note]
     sheet.facts(facts)
 
     sheet.heading("Amounts")
@@ -57,7 +57,7 @@ def agreement(reading: Reading, letterhead: Letterhead) -> Printed:
     sheet.space(4)
     figures = [Column(title, width, "right") for title, width in _FIGURES]
     sheet.table(
-        [Column("Player", 2.6), *figures, Column("Signature", 3.2, "right")], _rows(reading)
+        [Column("Player", 2.6), *figures, Column("Signature", 3.2, "right")], _rows(summary)
     )
     sheet.space(10)
     sheet.table(
@@ -75,8 +75,8 @@ def agreement(reading: Reading, letterhead: Letterhead) -> Printed:
 _FIGURES = [("Chips", 1.5), ("Chip %", 1), ("By ICM", 1.7), ("Agreed", 1.7)]
 
 
-def _rows(reading: Reading) -> list[Row]:
-    analysis = reading.analysis
+def _rows(summary: DealSummary) -> list[Row]:
+    analysis = summary.analysis
     rows = [
         Row(
             [
@@ -89,9 +89,9 @@ def _rows(reading: Reading) -> list[Row]:
             ],
             height=ROOM_TO_SIGN,
         )
-        for line, by_icm in zip(reading.lines, reading.by_icm, strict=True)
+        for line, by_icm in zip(summary.lines, summary.by_icm, strict=True)
     ]
-    if left := reading.deal.left_to_play_for:
+    if left := summary.deal.left_to_play_for:
         shown = analysis.money(left, exact=True)
         rows.append(Row(["Left to play for", "", "", shown, shown, ""]))
     pool = analysis.money(analysis.pool, exact=True)

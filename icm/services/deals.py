@@ -7,11 +7,16 @@ from icm.models import Deal
 from icm.services.position import Position, count_sentence
 from tournaments.models import Entry, Tournament
 from tournaments.rules.errors import RuleError, invalid
-from tournaments.services import agreements, corrections, payouts
-from tournaments.services.change import Actor, Duty, changing
-from tournaments.services.figures import Figures
-from tournaments.services.purchases import next_number
-from tournaments.services.roles import account_of
+from tournaments.services.core.actions import Action
+from tournaments.services.core.change import Actor, Duty, changing
+from tournaments.services.core.roles import account_of
+from tournaments.services.entries.purchases import next_number
+from tournaments.services.payouts import prize_table
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play import agreements, corrections
+
+PROPOSE_DEAL = Action("deal_proposed", Duty.DIRECT)
+
 
 _CANNOT_ACCEPT = {
     Deal.Status.STALE: (
@@ -35,11 +40,11 @@ def propose_deal(
     seen: int | None = None,
 ) -> Deal:
     """`amounts` is by entry id, for a custom deal. `seen` is the play revision on the screen."""
-    with changing(actor, tournament, Duty.DIRECT) as change:
+    with changing(actor, tournament, PROPOSE_DEAL) as change:
         refuse_if_changed(tournament, seen)
         position = Position(Figures(tournament))
         analysis, figures = position.analysis, position.figures
-        payouts.refuse_if_unassigned(figures)
+        prize_table.refuse_if_unassigned(figures)
         if amounts is not None and set(amounts) != set(position.names):
             raise invalid("amounts", "Give one amount for each player who is left, and no others.")
         in_order = None if amounts is None else [amounts[entry] for entry in position.names]
@@ -62,7 +67,7 @@ def propose_deal(
             play_revision=tournament.play_revision,
             created_by=account_of(actor),
         )
-        change.log("deal_proposed", f"Proposed {_describe(deal, figures)}")
+        change.log(PROPOSE_DEAL, f"Proposed {_describe(deal, figures)}")
         return deal
 
 

@@ -12,9 +12,9 @@ from tournaments.models import Entry, Venue
 from tournaments.rules.errors import RuleError
 from tournaments.rules.money import format_count
 from tournaments.rules.names import counted
-from tournaments.services.agreements import agreed_prizes, remaining_prizes
-from tournaments.services.eliminations import refuse_unless_in_play
-from tournaments.services.figures import Figures
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play.agreements import agreed_prizes, remaining_prizes
+from tournaments.services.play.eliminations import refuse_unless_in_play
 
 
 class Position:

@@ -5,10 +5,11 @@ from icm.services.deals import refuse_if_changed
 from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import ordinal
-from tournaments.services import clock, payouts
-from tournaments.services.change import Actor, Duty, changing
-from tournaments.services.eliminations import refuse_unless_in_play
-from tournaments.services.figures import Figures
+from tournaments.services.core.change import Actor, Duty, changing
+from tournaments.services.floor import clock
+from tournaments.services.payouts import prize_table
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play.eliminations import refuse_unless_in_play
 
 
 def refuse_unless_saveable(figures: Figures) -> None:
@@ -18,8 +19,8 @@ def refuse_unless_saveable(figures: Figures) -> None:
         raise RuleError("registration_open", "Close registration first: a save fixes the prizes.")
     if event.is_satellite:
         raise RuleError("satellite", "A satellite pays whole seats. Use a custom deal instead.")
-    payouts.refuse_after_deal(event)
-    payouts.refuse_if_unassigned(figures)
+    prize_table.refuse_after_deal(event)
+    prize_table.refuse_if_unassigned(figures)
 
 
 def saved_prizes(figures: Figures, place: int, amount: int, from_top: int) -> list[int]:
@@ -44,5 +45,5 @@ def make_save(
         prizes = saved_prizes(figures, place, amount, from_top)
         source = "first prize" if from_top == 1 else f"the top {from_top} prizes"
         reason = f"Save: {figures.money(amount)} down to {ordinal(place)} place, from {source}"
-        payouts.set_amounts(actor, tournament, prizes, reason=reason)
+        prize_table.set_amounts(actor, tournament, prizes, reason=reason)
         clock.end_hand(change)

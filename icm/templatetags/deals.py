@@ -11,7 +11,7 @@ from icm.forms import StacksForm
 from icm.services.position import Position
 from icm.views import parts
 from tournaments.models import Tournament
-from tournaments.services.figures import Figures
+from tournaments.services.payouts.figures import Figures
 
 register = template.Library()
 register.filter("method_label", lambda method: LABELS[method])

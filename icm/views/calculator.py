@@ -19,9 +19,9 @@ from icm.views.parts import MOST_ROWS, Context, chops_context
 from tournaments.files.download import download
 from tournaments.rules.errors import RuleError
 from tournaments.rules.parsing import decimal_name, example, link_locale
-from tournaments.views.links import room_link
-from tournaments.views.middleware import current_venue
-from tournaments.views.pdf import pdf_response, request_letterhead
+from tournaments.services.accounts.venue import current_venue
+from tournaments.views.core.links import room_link
+from tournaments.views.core.pdf import pdf_response, request_letterhead
 
 # More would not fit in an address. The API and the command take the largest fields.
 STAFF_PLAYERS = 2_000

@@ -15,8 +15,8 @@ from tournaments.forms.fields import show_refusal
 from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.parsing import typed_amount
-from tournaments.services.roles import Duty
-from tournaments.views.actions import event_page
+from tournaments.services.core.roles import Duty
+from tournaments.views.core.actions import event_page
 
 
 @event_page(Duty.DIRECT)

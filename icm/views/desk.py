@@ -7,13 +7,13 @@ from django.shortcuts import get_object_or_404, render
 from icm.forms import StacksForm
 from icm.models import Deal
 from icm.printing.agreement import agreement
-from icm.services.reading import Reading, deals_of
+from icm.services.summary import DealSummary, deals_of
 from icm.views import parts
 from tournaments.models import Tournament
-from tournaments.services.roles import Duty
-from tournaments.views.actions import event_action, event_page
-from tournaments.views.middleware import current_venue
-from tournaments.views.pdf import pdf_response, request_letterhead
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.core.roles import Duty
+from tournaments.views.core.actions import event_action, event_page
+from tournaments.views.core.pdf import pdf_response, request_letterhead
 
 STACKS_A_PAGE = 90
 DEALS_A_PAGE = 20
@@ -63,9 +63,9 @@ def reopen(request: HttpRequest, event: Tournament, deal_id: int) -> str:
 
 @event_page(Duty.VIEW)
 def table_view(request: HttpRequest, event: Tournament, deal_id: int) -> HttpResponse:
-    reading = Reading(deal_of(event, deal_id), current_venue().locale)
-    context = {"event": event, "reading": reading, "deal": reading.deal}
-    if reading.deal.status != Deal.Status.ACCEPTED:
+    summary = DealSummary(deal_of(event, deal_id), current_venue().locale)
+    context = {"event": event, "summary": summary, "deal": summary.deal}
+    if summary.deal.status != Deal.Status.ACCEPTED:
         context["newer"] = deals_of(event).filter(pk__gt=deal_id).first()
     return render(request, "icm/table_view.html", context)
 
@@ -76,7 +76,7 @@ def agreement_pdf(request: HttpRequest, event: Tournament, deal_id: int) -> Http
 
 
 def agreement_response(request: HttpRequest, deal: Deal) -> HttpResponse:
-    printed = agreement(Reading(deal, current_venue().locale), request_letterhead(request))
+    printed = agreement(DealSummary(deal, current_venue().locale), request_letterhead(request))
     return pdf_response(request, printed, f"{deal.tournament.name} deal {deal.number}")
 
 

@@ -11,14 +11,14 @@ from icm.forms import StacksForm, TermsForm
 from icm.models import Deal
 from icm.services import deals
 from icm.services.position import Position, count_sentence
-from icm.services.reading import Reading, deals_of
+from icm.services.summary import DealSummary, deals_of
 from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
 from tournaments.rules.parsing import typed_amount
-from tournaments.services import stacks
-from tournaments.services.change import lock
-from tournaments.services.figures import Figures
+from tournaments.services.core.change import lock
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play import stacks
 
 MOST_ROWS = 200
 Context = dict[str, Any]
@@ -87,13 +87,13 @@ def tally_context(form: StacksForm) -> Context:
     }
 
 
-def open_deals(position: Position, most_proposals: int) -> list[Reading]:
+def open_deals(position: Position, most_proposals: int) -> list[DealSummary]:
     """The newest proposals that can still be accepted, then the deals in force."""
     event = position.event
     proposals = deals_of(event).filter(agreement=None, play_revision=event.play_revision)
     accepted = deals_of(event).filter(agreement__isnull=False, agreement__undone_at=None)
     shown = [*([] if event.is_over else proposals[:most_proposals]), *accepted]
-    return [Reading(deal, position.figures.locale) for deal in shown]
+    return [DealSummary(deal, position.figures.locale) for deal in shown]
 
 
 def undone_deal(event: Tournament) -> Context:

@@ -13,9 +13,9 @@ from icm.views.parts import position_of
 from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import ordinal
-from tournaments.services.figures import Figures
-from tournaments.services.roles import Duty
-from tournaments.views.actions import event_action, event_page
+from tournaments.services.core.roles import Duty
+from tournaments.services.payouts.figures import Figures
+from tournaments.views.core.actions import event_action, event_page
 
 
 @event_page(Duty.DIRECT)

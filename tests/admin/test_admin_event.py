@@ -3,12 +3,12 @@
 import pytest
 from django.urls import reverse
 
-from tests.making import enter, everything_stored, in_play, knock_out, make_event
+from tests.factories import enter, everything_stored, in_play, knock_out, make_event
 from tournaments.models import AuditLine, Purchase, Tournament
-from tournaments.services import events, lifecycle
-from tournaments.services.figures import Figures
-from tournaments.services.levels import levels_of
-from tournaments.services.results import results_of
+from tournaments.services.events import event_setup, lifecycle
+from tournaments.services.floor.levels import levels_of
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play.results import results_of
 
 EVENTS = "/admin/tournaments/tournament/"
 
@@ -147,7 +147,7 @@ def test_a_stale_form_and_closed_books_are_refused(web):
     event, (_, loser) = in_play(2)
     url = f"{EVENTS}{event.pk}/change/"
     stale = filled(web, url) | {"name": "Changed here"}
-    events.update_event(None, event, {"name": "Changed elsewhere"})
+    event_setup.update_event(None, event, {"name": "Changed elsewhere"})
     assert "after you opened the page" in web.post(url, stale).text
     knock_out(event, loser)
     lifecycle.close_books(None, event)

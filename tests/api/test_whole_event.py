@@ -7,7 +7,7 @@ import pytest
 from django.core.management import call_command
 from pypdf import PdfReader
 
-from tests.making import enter, everything_stored, in_play, knock_out, make_event
+from tests.factories import enter, everything_stored, in_play, knock_out, make_event
 
 BASICS = {"name": "Sample Cup", "buy_in": "110", "starting_stack": 25_000}
 

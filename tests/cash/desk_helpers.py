@@ -2,10 +2,10 @@ import io
 
 from pypdf import PdfReader
 
-from tests.making import in_play, knock_out
+from tests.factories import in_play, knock_out
 from tournaments.services import undo
-from tournaments.services.figures import Figures
-from tournaments.services.winnings import winnings_of
+from tournaments.services.cash.winnings import winnings_of
+from tournaments.services.payouts.figures import Figures
 
 NAMES = ["Ada Quill", "Bo Tarn", "Cy Vetch", "Di Wren"]
 
@@ -17,7 +17,7 @@ def finished(**settings):
     return event, (ada, bo, cy, di)
 
 
-def standing(entry):
+def winnings_now(entry):
     entry.tournament.refresh_from_db()
     return winnings_of(Figures(entry.tournament), entry)
 

@@ -6,25 +6,18 @@ from decimal import Decimal
 
 import pytest
 
-from tests.making import enter, make_event
+from tests.factories import enter, make_event
 from tournaments.models import Method
 from tournaments.rules.errors import RuleError
-from tournaments.services import (
-    agreements,
-    closing,
-    corrections,
-    eliminations,
-    lifecycle,
-    payments,
-    payouts,
-    purchases,
-    registration,
-    undo,
-    voids,
-)
-from tournaments.services.figures import Figures
-from tournaments.services.report import report_of
-from tournaments.services.winnings import all_winnings, balances_of, winnings_of
+from tournaments.services import undo
+from tournaments.services.cash import payments
+from tournaments.services.cash.report import report_of
+from tournaments.services.cash.winnings import all_winnings, balances_of, winnings_of
+from tournaments.services.entries import purchases, registration, registration_window, voids
+from tournaments.services.events import lifecycle
+from tournaments.services.payouts import prize_table
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play import agreements, corrections, eliminations
 
 FORMATS = {
     "plain": {"fixed_fee": 10, "rake_percent": Decimal("3.3"), "guarantee": 900},
@@ -63,7 +56,7 @@ def steps(event, dice):
 
     def type_amounts():
         pool = Figures(event).pool.prize_pool
-        payouts.set_amounts(None, event, [pool - pool // 3, pool // 3])
+        prize_table.set_amounts(None, event, [pool - pool // 3, pool // 3])
 
     def pay():
         winners = [one.entry for one in all_winnings(Figures(event))] or [some(event.entries)]
@@ -92,8 +85,8 @@ def steps(event, dice):
         lambda: eliminations.remove(None, some(event.entries.active()), "forfeit"),
         lambda: corrections.restore(None, out()),
         lambda: corrections.move(None, out(), out(), ahead=True),
-        lambda: closing.reopen_registration(None, event, "Late bus"),
-        *[lambda: closing.close_registration(None, event)] * 3,
+        lambda: registration_window.reopen_registration(None, event, "Late bus"),
+        *[lambda: registration_window.close_registration(None, event)] * 3,
         *[lambda: undo.undo(None, some(event.history.exclude(undo=None)[:6]))] * 3,
     ]
 

@@ -5,11 +5,13 @@ import pytest
 from django.urls import reverse
 
 from tests.cash.desk_helpers import NAMES, finished
-from tests.making import in_play, knock_out
+from tests.factories import in_play, knock_out
 from tournaments.models import Purchase
-from tournaments.services import cash_counts, corrections, lifecycle, payments
-from tournaments.services.desk_alerts import alerts_of
-from tournaments.services.figures import Figures
+from tournaments.services.cash import cash_counts, payments
+from tournaments.services.cash.desk_alerts import alerts_of
+from tournaments.services.events import lifecycle
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play import corrections
 
 pytestmark = pytest.mark.django_db
 EVENTS = "/admin/tournaments/tournament/"

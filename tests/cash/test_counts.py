@@ -7,10 +7,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from tests.cash.desk_helpers import finished, undo_last
-from tests.making import enter, in_play
-from tournaments.services import cash_counts, payments, voids
-from tournaments.services.ledger import ledger_of
-from tournaments.services.report import report_of
+from tests.factories import enter, in_play
+from tournaments.services.cash import cash_counts, payments
+from tournaments.services.cash.ledger import ledger_of
+from tournaments.services.cash.report import report_of
+from tournaments.services.entries import voids
 
 pytestmark = pytest.mark.django_db
 

@@ -1,7 +1,8 @@
 import pytest
 
-from tests.making import enter, make_event
-from tournaments.services import payments, registration, voids
+from tests.factories import enter, make_event
+from tournaments.services.cash import payments
+from tournaments.services.entries import registration, voids
 
 pytestmark = pytest.mark.django_db
 

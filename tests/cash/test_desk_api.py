@@ -1,8 +1,8 @@
 import pytest
 
 from tests.cash.desk_helpers import NAMES, finished, text_of
-from tests.making import in_play, knock_out
-from tournaments.services import corrections
+from tests.factories import in_play, knock_out
+from tournaments.services.play import corrections
 
 pytestmark = pytest.mark.django_db
 

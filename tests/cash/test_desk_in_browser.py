@@ -2,9 +2,9 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from tests.cash.desk_helpers import NAMES
-from tests.making import in_play, knock_out
-from tournaments.services import purchases
-from tournaments.services.report import report_of
+from tests.factories import in_play, knock_out
+from tournaments.services.cash.report import report_of
+from tournaments.services.entries import purchases
 
 expect.set_options(timeout=20_000)
 

@@ -6,18 +6,14 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from tests.cash.desk_helpers import NAMES, finished, pages_of, standing, text_of, undo_last
-from tests.making import enter, in_play, knock_out, make_event
+from tests.cash.desk_helpers import NAMES, finished, pages_of, text_of, undo_last, winnings_now
+from tests.factories import enter, in_play, knock_out, make_event
 from tournaments.models import Player
-from tournaments.services import (
-    corrections,
-    events,
-    lifecycle,
-    payments,
-    purchases,
-    voids,
-)
-from tournaments.services.figures import Figures
+from tournaments.services.cash import payments
+from tournaments.services.entries import purchases, voids
+from tournaments.services.events import event_setup, lifecycle
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play import corrections
 
 pytestmark = pytest.mark.django_db
 HTMX = {"HX-Request": "true"}
@@ -40,7 +36,7 @@ def test_the_desk_pays_what_its_page_showed(web):
         ({"shown": 26000, "amount": "260"}, 204),
     ]:
         assert web.post(url("pay", event, ada), form, headers=HTMX).status_code == status
-    assert standing(ada).paid == 26000
+    assert winnings_now(ada).paid == 26000
     slip = text_of(web.get(url("slip", event, 1)))
     assert "Ada Quill 1st place" in slip
     assert "I have received $260.00. Player’s signature" in slip
@@ -111,7 +107,7 @@ def test_the_add_on_is_sold_to_all_who_were_ticked_or_to_none(web):
     assert "Sold 2 add-ons for $100" in sell(ada, bo)["HX-Trigger"]
     assert "Bo Tarn has had the 1 add-on" in sell(cy, bo).text
     assert sell().text == "Choose at least one player."
-    events.update_event(None, event, {"addon_price": 6000})
+    event_setup.update_event(None, event, {"addon_price": 6000})
     assert "The price is now $60, not $50" in sell(cy).text
     assert event.purchases.filter(kind="addon").count() == 2
     assert web.get(url("sell-to-many", event)).text.count('name="entry"') == 2
@@ -152,7 +148,7 @@ def test_the_console_card_shows_only_when_needed_and_its_queries_do_not_grow():
         event.refresh_from_db()
         context = {"event": event, "figures": Figures(event), "may": {"desk": True}}
         with CaptureQueriesContext(connection) as queries:
-            return render_to_string("console/slots/cash.html", context).strip(), len(queries)
+            return render_to_string("play/slots/cash.html", context).strip(), len(queries)
 
     counts = set()
     for size in (4, 20):
@@ -162,7 +158,7 @@ def test_the_console_card_shows_only_when_needed_and_its_queries_do_not_grow():
         for entry in entries[3:]:
             payments.pay(None, entry)
         text, queries = card(event)
-        assert Figures(event).money(standing(entries[2]).due) in text
+        assert Figures(event).money(winnings_now(entries[2]).due) in text
         counts.add(queries)
     assert len(counts) == 1
 

@@ -3,10 +3,12 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from tests.making import enter, in_play, knock_out, make_event
-from tournaments.services import clock, payments, registration
-from tournaments.services.desk_alerts import alerts_of
-from tournaments.services.figures import Figures
+from tests.factories import enter, in_play, knock_out, make_event
+from tournaments.services.cash import payments
+from tournaments.services.cash.desk_alerts import alerts_of
+from tournaments.services.entries import registration
+from tournaments.services.floor import clock
+from tournaments.services.payouts.figures import Figures
 
 pytestmark = pytest.mark.django_db
 

@@ -5,12 +5,14 @@ import pytest
 from django.urls import reverse
 
 from tests.cash.desk_helpers import finished, pages_of, text_of, undo_last
-from tests.making import enter, in_play, knock_out, make_event
+from tests.factories import enter, in_play, knock_out, make_event
 from tournaments.models import AgreedPrize, Agreement, PayoutVersion, Purchase
-from tournaments.services import cash_counts, eliminations, payments, purchases, voids
-from tournaments.services import report as reporting
-from tournaments.services.ledger import ledger_of
-from tournaments.services.report import report_of
+from tournaments.services.cash import cash_counts, payments
+from tournaments.services.cash import report as reporting
+from tournaments.services.cash.ledger import ledger_of
+from tournaments.services.cash.report import report_of
+from tournaments.services.entries import purchases, voids
+from tournaments.services.play import eliminations
 
 pytestmark = pytest.mark.django_db
 

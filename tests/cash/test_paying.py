@@ -1,21 +1,17 @@
 import pytest
 
-from tests.cash.desk_helpers import NAMES, finished, standing, undo_last
-from tests.making import enter, in_play, knock_out, make_event
+from tests.cash.desk_helpers import NAMES, finished, undo_last, winnings_now
+from tests.factories import enter, in_play, knock_out, make_event
 from tournaments.rules.errors import RuleError
-from tournaments.services import (
-    agreements,
-    corrections,
-    lifecycle,
-    payments,
-    payouts,
-    purchases,
-    undo,
-    voids,
-)
-from tournaments.services.desk_alerts import alerts_of
-from tournaments.services.figures import Figures
-from tournaments.services.report import report_of
+from tournaments.services import undo
+from tournaments.services.cash import payments
+from tournaments.services.cash.desk_alerts import alerts_of
+from tournaments.services.cash.report import report_of
+from tournaments.services.entries import purchases, voids
+from tournaments.services.events import lifecycle
+from tournaments.services.payouts import prize_table
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play import agreements, corrections
 
 pytestmark = pytest.mark.django_db
 
@@ -68,7 +64,7 @@ def test_no_prize_is_paid_from_a_projection_but_a_bounty_is():
 
 def test_no_prize_is_paid_while_typed_amounts_miss_the_pool():
     event, (ada, _, _, di) = in_play(NAMES, addon_price=50)
-    payouts.set_amounts(None, event, [16000, 12000, 8000, 4000])
+    prize_table.set_amounts(None, event, [16000, 12000, 8000, 4000])
     knock_out(event, di)
     purchases.sell(None, ada, "addon")
     assert refusal(payments.pay, None, di).code == "payouts_unassigned"
@@ -83,7 +79,7 @@ def test_a_deal_is_paid_at_once_and_the_rest_when_it_is_won():
     assert payments.pay(None, bo)[0].amount == 18000
     assert alerts(event).to_pay == 19000
     knock_out(event, ada)
-    assert (standing(bo).due, standing(ada).due) == (3000, 19000)
+    assert (winnings_now(bo).due, winnings_now(ada).due) == (3000, 19000)
 
 
 def test_a_satellite_seat_leaves_the_cash_in_the_box():
@@ -101,7 +97,7 @@ def test_a_correction_after_payment_shows_who_is_owed_and_who_was_overpaid():
     payments.pay(None, bo)
     assert not alerts(event)
     corrections.move(None, cy, bo, ahead=True)
-    assert (standing(bo).overpaid, standing(cy).due) == (14000, 14000)
+    assert (winnings_now(bo).overpaid, winnings_now(cy).due) == (14000, 14000)
     assert alerts(event).corrected
     assert refusal(payments.take_back, None, cy).code == "not_overpaid"
     payments.take_back(None, bo)
@@ -130,7 +126,7 @@ def test_an_undo_writes_a_reversing_row(cashier):
         (1, False, None),
         (2, True, paid),
     ]
-    assert (standing(ada).due, report_of(event).cash_expected) == (26000, 40000)
+    assert (winnings_now(ada).due, report_of(event).cash_expected) == (26000, 40000)
 
 
 def test_a_payment_that_was_taken_back_is_not_undone_as_well():
@@ -141,7 +137,7 @@ def test_a_payment_that_was_taken_back_is_not_undone_as_well():
     assert "Slip 2" in refusal(undo_last, event, "pay").detail
     undo_last(event, "take_back")
     undo_last(event, "pay")
-    assert standing(bo).paid == 0
+    assert winnings_now(bo).paid == 0
 
 
 def test_a_debt_is_collected_once_and_refunded_the_way_that_it_came():

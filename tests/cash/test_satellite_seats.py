@@ -1,10 +1,11 @@
 import pytest
 from django.urls import reverse
 
-from tests.cash.desk_helpers import standing, undo_last
-from tests.making import in_play, knock_out, refused
-from tournaments.services import corrections, payments
-from tournaments.services.report import report_of
+from tests.cash.desk_helpers import undo_last, winnings_now
+from tests.factories import in_play, knock_out, refused
+from tournaments.services.cash import payments
+from tournaments.services.cash.report import report_of
+from tournaments.services.play import corrections
 
 pytestmark = pytest.mark.django_db
 
@@ -33,7 +34,7 @@ def test_a_seat_given_to_the_wrong_player_moves_as_a_seat(web, wrong_seat):
     assert "Now take back $100." in press("pay", bo, method="ticket", shown=200_00)
     press("take-back", bo, shown=100_00)
     press("pay", ada, shown=100_00)
-    assert (standing(ada).seat_held, standing(bo).seat_held) == (0, 300_00)
+    assert (winnings_now(ada).seat_held, winnings_now(bo).seat_held) == (0, 300_00)
     report = report_of(event)
     assert (report.unsettled, report.cash_expected, report.difference) == ([], 300_00, 0)
 
@@ -55,4 +56,4 @@ def test_taking_a_seat_back_names_its_slip_and_can_be_undone(wrong_seat):
     lines = event.history.filter(kind__in=["pay", "take_back"])
     assert [line.undo["slip"] for line in lines] == [3, 2, 1]
     undo_last(event, "take_back")
-    assert standing(ada).seat_to_return == 300_00
+    assert winnings_now(ada).seat_to_return == 300_00

@@ -1,10 +1,10 @@
 import pytest
 from django.urls import reverse
 
-from tests.making import make_event, refused, undo_last
+from tests.factories import make_event, refused, undo_last
 from tournaments.forms.levels import PlanForm
 from tournaments.rules.blinds import BlindLevel, chip_warnings, default_structure
-from tournaments.services.levels import levels_of, set_levels
+from tournaments.services.floor.levels import levels_of, set_levels
 
 pytestmark = pytest.mark.django_db
 

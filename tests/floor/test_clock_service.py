@@ -3,14 +3,15 @@ from datetime import UTC, datetime, timedelta
 import pytest
 import time_machine
 
-from tests.making import enter, in_play, knock_out, make_event
+from tests.factories import enter, in_play, knock_out, make_event
 from tournaments.models import Tournament
 from tournaments.rules.blinds import BlindLevel
 from tournaments.rules.errors import RuleError
-from tournaments.services import clock, events, levels, lifecycle, seating
-from tournaments.services.closing import refreshed
-from tournaments.services.eliminations import Out, eliminate
-from tournaments.services.results import results_of
+from tournaments.services.entries.registration_window import refreshed
+from tournaments.services.events import event_setup, lifecycle
+from tournaments.services.floor import clock, levels, seating
+from tournaments.services.play.eliminations import Out, eliminate
+from tournaments.services.play.results import results_of
 from tournaments.services.undo import undo
 
 pytestmark = pytest.mark.django_db
@@ -29,8 +30,12 @@ def event():
 
 
 def shows(event):
-    reading = clock.read_clock(Tournament.objects.get(pk=event.pk))
-    return "break" if reading.current.is_break else reading.level, reading.face, reading.running
+    clock_now = clock.read_clock(Tournament.objects.get(pk=event.pk))
+    return (
+        "break" if clock_now.current.is_break else clock_now.level,
+        clock_now.face,
+        clock_now.running,
+    )
 
 
 def test_clock_waits_for_the_start(wait):
@@ -96,7 +101,7 @@ def test_undo_puts_the_clock_where_it_would_have_been(event, wait):
 
 def test_editing_the_event_or_its_levels_never_moves_the_clock(event, wait):
     wait(25)
-    events.update_event(None, event, {"name": "Renamed"})
+    event_setup.update_event(None, event, {"name": "Renamed"})
     levels.set_levels(None, event, [BlindLevel(n, 2 * n, minutes=5) for n in range(1, 9)])
     assert shows(event) == (2, "15:00", True)
     undo(None, event.history.first())

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.making import in_play, knock_out, make_event
+from tests.factories import in_play, knock_out, make_event
 
 pytestmark = pytest.mark.django_db
 

@@ -12,10 +12,11 @@ from django.test.testcases import QuietWSGIRequestHandler
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from tests.making import in_play, knock_out, make_event, make_user
+from tests.factories import in_play, knock_out, make_event, make_user
 from tournaments.rules.blinds import BlindLevel
 from tournaments.rules.clock import Position, advance
-from tournaments.services import clock, levels, lifecycle, seating
+from tournaments.services.events import lifecycle
+from tournaments.services.floor import clock, levels, seating
 
 NOTE_CHIMES = "window.chimes = []; addEventListener('chime', (e) => chimes.push(e.detail)); 0"
 

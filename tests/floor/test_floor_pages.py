@@ -4,12 +4,12 @@ import pytest
 from django.urls import reverse
 from pypdf import PdfReader
 
-from tests.making import enter, in_play, knock_out, make_event
+from tests.factories import enter, in_play, knock_out, make_event
 from tournaments.forms.levels import PlanForm
 from tournaments.models import SavedStructure
 from tournaments.rules.blinds import BlindLevel, default_structure
-from tournaments.services.clock import read_clock
-from tournaments.services.levels import levels_of
+from tournaments.services.floor.clock import read_clock
+from tournaments.services.floor.levels import levels_of
 
 pytestmark = pytest.mark.django_db
 HTMX = {"HX-Request": "true"}

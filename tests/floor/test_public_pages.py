@@ -1,10 +1,13 @@
 import pytest
 
-from tests.making import enter, in_play, knock_out, make_event
-from tournaments.services import agreements, clock, closing, lifecycle
-from tournaments.services.stacks import record_stacks
+from tests.factories import enter, in_play, knock_out, make_event
+from tournaments.middleware import poll_cache
+from tournaments.services.entries import registration_window
+from tournaments.services.events import lifecycle
+from tournaments.services.floor import clock
+from tournaments.services.play import agreements
+from tournaments.services.play.stacks import record_stacks
 from tournaments.services.undo import undo
-from tournaments.views.floor import crowd
 
 pytestmark = pytest.mark.django_db
 PATHS = ["", "state/", "tv/", "seats/", "chips/", "results/"]
@@ -12,7 +15,7 @@ PATHS = ["", "state/", "tv/", "seats/", "chips/", "results/"]
 
 @pytest.fixture(autouse=True)
 def no_lag(monkeypatch):
-    monkeypatch.setattr(crowd, "FRESH_SECONDS", 0)
+    monkeypatch.setattr(poll_cache, "FRESH_SECONDS", 0)
 
 
 def published(players, **settings):
@@ -70,7 +73,7 @@ def test_the_page_carries_the_sheet_before_and_during_play(client):
     for words in ("House fee", "$110", "2 per player", "25 / 50", "Projection. Version 1", "$650"):
         assert words in page
     lifecycle.start(None, event)
-    closing.close_registration(None, event)
+    registration_window.close_registration(None, event)
     assert "Final. Version" in client.get(event.public_path).text
 
 
@@ -105,7 +108,7 @@ def test_a_poll_is_told_only_the_time_until_something_changes(
 
 
 def test_a_crowd_is_answered_from_memory(client, monkeypatch, django_assert_num_queries):
-    monkeypatch.setattr(crowd, "FRESH_SECONDS", 60)
+    monkeypatch.setattr(poll_cache, "FRESH_SECONDS", 60)
     event, _ = published(3)
     first = figures(client, event)
     with django_assert_num_queries(0):

@@ -2,10 +2,13 @@ from collections import Counter
 
 import pytest
 
-from tests.making import enter, in_play, knock_out, make_event
+from tests.factories import enter, in_play, knock_out, make_event
 from tournaments.rules.errors import RuleError
 from tournaments.rules.seating import Proposal, Step
-from tournaments.services import closing, corrections, lifecycle, seating
+from tournaments.services.entries import registration_window
+from tournaments.services.events import lifecycle
+from tournaments.services.floor import seating
+from tournaments.services.play import corrections
 from tournaments.services.undo import undo
 
 pytestmark = pytest.mark.django_db
@@ -61,7 +64,7 @@ def test_a_held_table_is_dealt_in_and_breaks_only_after_the_close():
     lifecycle.start(None, event)
     assert sizes(event) == {1: 4, 2: 4, 3: 4}
     assert seating.proposal_for(event) is None
-    closing.close_registration(None, event)
+    registration_window.close_registration(None, event)
     assert seating.proposal_for(event) == Proposal(Step.BREAK, 3)
 
 

@@ -14,17 +14,12 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from tests.making import enter, in_play, knock_out
+from tests.factories import enter, in_play, knock_out
 from tournaments.rules.errors import RuleError
 from tournaments.rules.seating import Step
-from tournaments.services import (
-    closing,
-    corrections,
-    eliminations,
-    registration,
-    seating,
-    seating_room,
-)
+from tournaments.services.entries import registration, registration_window
+from tournaments.services.floor import seating, seating_room
+from tournaments.services.play import corrections, eliminations
 from tournaments.services.undo import undo
 
 picks = st.integers(0, 999)
@@ -90,7 +85,7 @@ class Room(RuleBasedStateMachine):
     @rule()
     def close_registration(self):
         with suppress(RuleError):
-            closing.close_registration(None, self.event)
+            registration_window.close_registration(None, self.event)
 
     @rule(back=st.integers(0, 3))
     def undo_something(self, back):

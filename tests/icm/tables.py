@@ -1,7 +1,8 @@
 """An event at its final table."""
 
-from tests.making import in_play
-from tournaments.services import payouts, stacks
+from tests.factories import in_play
+from tournaments.services.payouts import prize_table
+from tournaments.services.play import stacks
 
 NAMES = ["Avery Ace", "Blake Bluff", "Casey Call", "Devon Draw", "Emery East"]
 
@@ -19,7 +20,7 @@ def final_table(chips=(60_000, 30_000, 10_000), prizes=(500, 300, 200), names=No
             **settings,
         },
     )
-    payouts.set_amounts(None, event, [prize * 100 for prize in prizes])
+    prize_table.set_amounts(None, event, [prize * 100 for prize in prizes])
     stacks.record_stacks(None, event, zip([entry.pk for entry in entries], chips, strict=True))
     return event, entries
 

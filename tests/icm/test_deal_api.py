@@ -3,8 +3,8 @@ from django.core.cache import cache
 from rest_framework.test import APIClient
 
 from icm.models import Deal
+from tests.factories import in_play, knock_out
 from tests.icm.tables import even_table, final_table
-from tests.making import in_play, knock_out
 
 pytestmark = pytest.mark.django_db
 QUESTION = {"stacks": [60_000, 30_000, 10_000], "prizes": ["500", "300", "200"]}

@@ -6,11 +6,11 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from icm.services.deals import propose_deal
+from tests.factories import in_play
 from tests.icm.tables import NAMES, even_table, final_table
-from tests.making import in_play
-from tournaments.services import stacks
-from tournaments.services.figures import Figures
-from tournaments.services.results import results_of
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play import stacks
+from tournaments.services.play.results import results_of
 
 
 @pytest.fixture(autouse=True)

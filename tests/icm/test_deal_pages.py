@@ -6,8 +6,8 @@ from pypdf import PdfReader
 
 from icm.models import Deal
 from icm.services.deals import propose_deal
+from tests.factories import in_play, knock_out, make_event
 from tests.icm.tables import even_table, final_table
-from tests.making import in_play, knock_out, make_event
 from tournaments.models import Venue
 
 pytestmark = pytest.mark.django_db

@@ -3,13 +3,16 @@ import pytest
 from icm.models import Deal
 from icm.services.deals import accept_deal, propose_deal, undo_deal
 from icm.services.saves import make_save
+from tests.factories import in_play, knock_out, make_event
 from tests.icm.tables import even_table, final_table
-from tests.making import in_play, knock_out, make_event
 from tournaments.models import Payment, Venue
 from tournaments.rules.errors import RuleError
-from tournaments.services import closing, payouts, stacks, undo
-from tournaments.services.figures import Figures
-from tournaments.services.results import results_of
+from tournaments.services import undo
+from tournaments.services.entries import registration_window
+from tournaments.services.payouts import prize_table
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play import stacks
+from tournaments.services.play.results import results_of
 
 pytestmark = pytest.mark.django_db
 
@@ -65,7 +68,7 @@ def test_a_second_deal_divides_only_what_the_first_left():
     [
         lambda event, entries: knock_out(event, entries[2]),
         lambda event, entries: stacks.record_stacks(None, event, [(entries[0].pk, 5)]),
-        lambda event, entries: payouts.set_amounts(None, event, [60_000, 25_000, 15_000]),
+        lambda event, entries: prize_table.set_amounts(None, event, [60_000, 25_000, 15_000]),
         lambda event, entries: accept_deal(None, propose_deal(None, event, "even", 100)),
     ],
     ids=["elimination", "stacks", "payouts", "another deal"],
@@ -179,5 +182,5 @@ def test_a_save_waits_for_registration_to_close_and_cannot_follow_a_deal():
 def test_the_version_that_closing_registration_makes_leaves_a_proposal_stale():
     event, _ = even_table(close=False)
     deal = propose_deal(None, event)
-    closing.close_registration(None, event)
+    registration_window.close_registration(None, event)
     assert status(deal) == "stale"

@@ -7,12 +7,13 @@ import pytest
 from icm.models import Deal
 from icm.services.deals import accept_deal, propose_deal, undo_deal
 from icm.services.saves import make_save
+from tests.factories import everything_stored, knock_out
 from tests.icm.tables import even_table, final_table
 from tests.icm.test_deal_pages import HTMX, link, pdf_text
-from tests.making import everything_stored, knock_out
 from tournaments.models import Agreement, Venue
-from tournaments.services import clock, stacks
-from tournaments.services.results import results_of
+from tournaments.services.floor import clock
+from tournaments.services.play import stacks
+from tournaments.services.play.results import results_of
 
 pytestmark = pytest.mark.django_db
 

@@ -5,12 +5,13 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from tests.making import enter, in_play, make_event
+from tests.factories import enter, in_play, make_event
 from tournaments.models import HouseStructure
 from tournaments.rules.errors import RuleError
 from tournaments.rules.payouts.typed import read_ladder
-from tournaments.services import lifecycle, purchases
-from tournaments.services.figures import Figures
+from tournaments.services.entries import purchases
+from tournaments.services.events import lifecycle
+from tournaments.services.payouts.figures import Figures
 
 CLUB = (Path(__file__).parent / "payout_grid_club.csv").read_bytes()
 BOXES = {"mode": "curve", "curve": "balanced", "paid": "15%", "rounding_unit": "1"}

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.making import enter, make_event, make_user
+from tests.factories import enter, make_event, make_user
 
 
 @pytest.mark.parametrize("phone", [False, True])

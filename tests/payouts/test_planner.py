@@ -9,12 +9,12 @@ from django.core.management import CommandError, call_command
 from pypdf import PdfReader
 from rest_framework.test import APIClient
 
-from benchmarks.payouts_fit import real_tables
-from tests.making import enter, make_event
+from tests.factories import enter, make_event
+from tests.payouts.real_tables import real_tables
 from tournaments.files.reading import read_file
 from tournaments.rules.planner import forecast
 from tournaments.rules.planner_input import read_comparison, read_scenario
-from tournaments.services.figures import Figures
+from tournaments.services.payouts.figures import Figures
 
 EXAMPLE = {"entrants": "120", "buy_in": "100", "rake_percent": "10", "paid": "15%"}
 

@@ -6,15 +6,18 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from icm.services.saves import make_save
-from tests.making import enter, everything_stored, in_play, make_event, refused, undo_last
+from tests.factories import enter, everything_stored, in_play, make_event, refused, undo_last
 from tournaments.forms.planner import for_shape
 from tournaments.models import Venue
 from tournaments.rules.payouts import GridRow, PayoutPlan
 from tournaments.rules.planner import forecast
 from tournaments.rules.planner_input import read_scenario
-from tournaments.services import events, lifecycle, payouts, purchases, undo
-from tournaments.services.figures import Figures
-from tournaments.views.planner import link_for
+from tournaments.services import undo
+from tournaments.services.entries import purchases
+from tournaments.services.events import event_setup, lifecycle
+from tournaments.services.payouts import prize_table
+from tournaments.services.payouts.figures import Figures
+from tournaments.views.payouts.planner import link_for
 
 pytestmark = pytest.mark.django_db
 PLAN = {"entrants": "10", "buy_in": "100", "paid": "2", "curve": "flat"}
@@ -48,7 +51,7 @@ def test_apply_chooses_no_event_by_itself(web):
 
 def test_a_final_table_and_its_save_are_replaced_only_once_confirmed(web):
     event, _ = in_play(10)
-    payouts.set_percentages(None, event, SPLIT)
+    prize_table.set_percentages(None, event, SPLIT)
     make_save(None, event, 4, 100_00)
     before = everything_stored()
     asked = web.post("/planner/apply/", PLAN | {"event": event.pk})
@@ -97,7 +100,7 @@ def test_the_planner_opens_with_the_events_own_prizes(settings):
         purchases.sell(None, entries[0], "rebuy")
     assert planned(event) == prizes(event)
     assert ("pool" in opened(event)) == ("rebuy_charity" in settings)
-    events.update_event(None, event, {"buy_in": 200_00})
+    event_setup.update_event(None, event, {"buy_in": 200_00})
     assert planned(event) == prizes(event)
 
 
@@ -117,7 +120,7 @@ def test_every_way_of_paying_opens_alike_from_a_venue_with_decimal_commas(plan):
     Venue.objects.current()
     Venue.objects.update_or_create(pk=1, defaults={"locale": "de_DE"})
     enter(event, 15)
-    payouts.set_plan(None, event, plan)
+    prize_table.set_plan(None, event, plan)
     assert opened(event)["decimal"] == "comma"
     assert planned(event) == prizes(event)
 
@@ -126,12 +129,12 @@ def test_every_way_of_paying_opens_alike_from_a_venue_with_decimal_commas(plan):
 def test_a_copy_pays_as_the_director_planned(how):
     event, _ = in_play(10)
     if how == "amounts":
-        payouts.set_amounts(None, event, [500_00, 300_00, 200_00])
+        prize_table.set_amounts(None, event, [500_00, 300_00, 200_00])
     else:
-        payouts.set_percentages(None, event, SPLIT)
+        prize_table.set_percentages(None, event, SPLIT)
     if how == "save":
         make_save(None, event, 4, 100_00)
-    copy = events.copy_event(None, event)
+    copy = event_setup.copy_event(None, event)
     enter(copy, 10)
     assert prizes(copy) == (500_00, 300_00, 200_00)
 
@@ -139,16 +142,16 @@ def test_a_copy_pays_as_the_director_planned(how):
 def test_a_new_price_after_publishing_is_a_new_version():
     event = make_event()
     lifecycle.publish(None, event)
-    events.update_event(None, event, {"buy_in": 200_00})
+    event_setup.update_event(None, event, {"buy_in": 200_00})
     pools = [version.projection["pools"][0] for version in event.payout_versions.all()]
     assert pools == ["$2,000", "$4,000"]
 
 
 def test_undoing_a_non_cash_prize_never_wipes_a_later_one():
     event = make_event()
-    payouts.add_extra_prize(None, event, [1], "Trophy")
+    prize_table.add_extra_prize(None, event, [1], "Trophy")
     first = event.history.first()
-    payouts.add_extra_prize(None, event, [2], "Ticket")
+    prize_table.add_extra_prize(None, event, [2], "Ticket")
     with refused("have changed again since"):
         undo.undo(None, first)
     undo_last(event)
@@ -159,7 +162,7 @@ def test_undoing_a_non_cash_prize_never_wipes_a_later_one():
 
 def test_undoing_a_change_of_payouts_never_wipes_a_later_save():
     event, _ = in_play(10)
-    payouts.set_percentages(None, event, SPLIT)
+    prize_table.set_percentages(None, event, SPLIT)
     line = event.history.first()
     make_save(None, event, 4, 100_00)
     with refused("have changed again since"):

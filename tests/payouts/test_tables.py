@@ -7,7 +7,7 @@ from statistics import median
 
 import pytest
 
-from benchmarks.payouts_fit import misplaced, planned, real_tables
+from tests.payouts.real_tables import misplaced, planned, real_tables
 from tournaments.rules.errors import RuleError
 from tournaments.rules.payouts import CURVES, GridRow, PayoutPlan, check_plan, payout_table, tiers
 from tournaments.rules.payouts.tiering import tier_sizes

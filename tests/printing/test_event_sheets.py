@@ -10,12 +10,14 @@ from django.urls import reverse
 from PIL import Image
 from pypdf import PdfReader
 
-from tests.making import enter, in_play, knock_out, make_event
+from tests.factories import enter, in_play, knock_out, make_event
 from tests.payouts.test_tables import CLUB
 from tournaments.models import Player, Venue
 from tournaments.rules.blinds import BlindLevel
 from tournaments.rules.payouts import PayoutPlan
-from tournaments.services import levels, lifecycle, payouts
+from tournaments.services.events import lifecycle
+from tournaments.services.floor import levels
+from tournaments.services.payouts import prize_table
 
 VENUE = {
     "name": "Riverbend <Card> Room",
@@ -77,7 +79,7 @@ def test_the_structure_sheet_has_all_that_a_player_needs(web):
 )
 def test_an_ordinary_event_fits_one_page(web, paper, plan):
     event = make_event(**ORDINARY)
-    payouts.set_plan(None, event, plan)
+    prize_table.set_plan(None, event, plan)
     pages, text = sheet(web, event, paper=paper)
     assert len(pages) == 1
     assert ("17–20 0.75%" in text) == bool(plan.grid)
@@ -99,7 +101,7 @@ def test_the_sheet_explains_every_format(web):
         payout_mode="satellite",
         seat_value=1_100,
     )
-    payouts.set_extra_prizes(None, event, [(1, "A trophy")])
+    prize_table.set_extra_prizes(None, event, [(1, "A trophy")])
     _, text = sheet(web, event)
     for part in (
         "before deductions $60 Bounty $25 Food Bank $15 You pay $100",
@@ -118,7 +120,7 @@ def test_the_sheet_explains_every_format(web):
 def test_the_longest_input_runs_over_pages_and_loses_nothing(web):
     event = make_event(name="W" * 120, notes="word\n" * 800, buy_in=10**10, starting_stack=10**12)
     levels.set_levels(None, event, [BlindLevel(10**12, 10**12, 10**12, note="N" * 120)] * 200)
-    payouts.set_extra_prizes(None, event, [(1, "M" * 120)] * 40)
+    prize_table.set_extra_prizes(None, event, [(1, "M" * 120)] * 40)
     pages, text = sheet(web, event)
     assert text.count("word") == 800
     assert text.count("1st:") == 40

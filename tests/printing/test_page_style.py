@@ -7,7 +7,7 @@ from PIL import Image
 from pypdf import PdfReader
 from reportlab.pdfbase.ttfonts import TTFont
 
-from tournaments.printing import Column, Document, Letterhead, Receipt, Row, lettering
+from tournaments.printing import Column, Document, Letterhead, Receipt, Row, fonts
 from tournaments.printing.logo import clean_logo
 from tournaments.rules.errors import RuleError
 
@@ -79,7 +79,7 @@ def test_right_to_left_text_is_warned_of():
 
 def test_a_fallback_font_prints_what_the_main_one_lacks(monkeypatch):
     vera = Path(reportlab.__file__).parent / "fonts" / "Vera.ttf"
-    main: TTFont = lettering.Lettering().regular
+    main: TTFont = fonts.Fonts().regular
     monkeypatch.delitem(main.face.charToGlyph, ord("é"))
     assert listing(["René"]).warnings
     printed = listing(["René"], Letterhead(fallback_fonts=(str(vera),)))

@@ -3,13 +3,16 @@
 import pytest
 from django.urls import reverse
 
-from tests.making import enter, in_play, knock_out, make_event
+from tests.factories import enter, in_play, knock_out, make_event
 from tests.printing.test_event_sheets import sheet
 from tournaments.models import Tournament, Venue
+from tournaments.presenters.event_details import payout_status, rules_of
 from tournaments.rules.blinds import BlindLevel
-from tournaments.services import agreements, closing, events, levels, lifecycle
-from tournaments.services.figures import Figures
-from tournaments.services.sheet import payout_status, rules_of
+from tournaments.services.entries import registration_window
+from tournaments.services.events import event_setup, lifecycle
+from tournaments.services.floor import levels
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play import agreements
 
 
 def page(web, route, *args):
@@ -32,7 +35,7 @@ def test_before_play_it_states_the_rule_and_the_table_by_field_size(web, entries
 def test_a_version_keeps_the_table_by_field_size_that_players_were_shown(web, api):
     event = make_event(guarantee=5_000)
     lifecycle.publish(None, event)
-    events.update_event(None, event, {"paid_places": 2, "buy_in": 200_00})
+    event_setup.update_event(None, event, {"paid_places": 2, "buy_in": 200_00})
     first = page(web, "payouts-version", event.pk, 1)
     assert "15% of entries, rounded up." in first
     assert "$7,500" in first
@@ -96,5 +99,5 @@ def test_the_rules_name_no_level_that_the_structure_lacks(db):
 def test_the_rules_follow_registration_closed_and_reopened_by_hand(db):
     event, _ = in_play(3)
     assert rules_of(event, Venue.objects.current())[0] == ("Registration", "Closed.")
-    closing.reopen_registration(None, event, "A late bus")
+    registration_window.reopen_registration(None, event, "A late bus")
     assert rules_of(event, Venue.objects.current())[0][1] == "Open until the director closes it."

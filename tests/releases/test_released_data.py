@@ -13,7 +13,7 @@ from django.core.management import call_command
 from rest_framework.test import APIClient
 
 from tournaments.models import HouseStructure, Player, SavedStructure, Tournament, Venue
-from tournaments.services.report import report_of
+from tournaments.services.cash.report import report_of
 
 pytestmark = pytest.mark.django_db(transaction=True)
 CLOSED, IN_PLAY = "tournaments/1", "tournaments/2"

@@ -6,9 +6,10 @@ import pytest
 
 from tests.releases.test_released_data import director  # noqa: F401 (restores the release)
 from tournaments.models import Tournament
-from tournaments.services import cash_counts, lifecycle, payments
-from tournaments.services.ledger import ledger_of
-from tournaments.services.report import report_of
+from tournaments.services.cash import cash_counts, payments
+from tournaments.services.cash.ledger import ledger_of
+from tournaments.services.cash.report import report_of
+from tournaments.services.events import lifecycle
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("director")]
 

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from rest_framework.authtoken.models import TokenProxy
 
-from tournaments.services.roles import Duty, duties_of
+from tournaments.services.core.roles import Duty, duties_of
 
 # They register on import, which would otherwise come after this module's.
 import_module("django.contrib.auth.admin")

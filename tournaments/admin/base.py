@@ -8,8 +8,8 @@ from django.http import HttpRequest
 
 from tournaments.rules.errors import RuleError
 from tournaments.rules.money import format_money
-from tournaments.services.roles import Duty, duties_of
-from tournaments.views.middleware import current_venue
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.core.roles import Duty, duties_of
 
 if TYPE_CHECKING:
     ModelAdmin = admin.ModelAdmin[Any]

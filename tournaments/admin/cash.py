@@ -11,9 +11,9 @@ from django.utils.html import format_html
 from tournaments.admin.base import amount
 from tournaments.admin.records import OfPlayerAdmin
 from tournaments.models import Payment, Tournament
-from tournaments.services.roles import Duty
-from tournaments.views.actions import event_page
-from tournaments.views.cash_desk import desk_context
+from tournaments.services.core.roles import Duty
+from tournaments.views.cash.cash_desk import desk_context
+from tournaments.views.core.actions import event_page
 
 
 @admin.register(Payment)

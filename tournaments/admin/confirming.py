@@ -12,8 +12,8 @@ from django.urls import reverse
 from tournaments.forms.cash import ConfirmationForm
 from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError
-from tournaments.services import lifecycle
-from tournaments.views.cash_closing import closing_context
+from tournaments.services.events import lifecycle
+from tournaments.views.cash.cash_closing import closing_context
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,9 @@ from tournaments.forms.fields import show_refusal
 from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_REASON
-from tournaments.services import closing, events, lifecycle
-from tournaments.services.figures import Figures
+from tournaments.services.entries import registration_window
+from tournaments.services.events import event_setup, lifecycle
+from tournaments.services.payouts.figures import Figures
 
 
 class TournamentForm(settings.SettingsForm, UncheckedForm):
@@ -108,9 +109,9 @@ class TournamentAdmin(ReadOnlyAdmin):
         values = form.settings()
         if change:
             reason, seen = form.cleaned_data["reason"], form.revision()
-            events.update_event(request.user, obj, values, reason=reason, seen=seen)
+            event_setup.update_event(request.user, obj, values, reason=reason, seen=seen)
         else:
-            obj.pk = events.create_event(request.user, **values).pk
+            obj.pk = event_setup.create_event(request.user, **values).pk
             obj.refresh_from_db()
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
@@ -126,7 +127,7 @@ class TournamentAdmin(ReadOnlyAdmin):
         return [str(event) for event in objs], {"events": len(objs)}, set(), []
 
     def delete_model(self, request: HttpRequest, obj: Tournament) -> None:
-        events.delete_event(request.user, obj)
+        event_setup.delete_event(request.user, obj)
 
     @admin.display(description="Buy-in", ordering="buy_in")
     def price(self, event: Tournament) -> str:
@@ -160,7 +161,7 @@ class TournamentAdmin(ReadOnlyAdmin):
 
     @admin.action(description="Close registration", permissions=["desk"])
     def close_registration(self, request: HttpRequest, chosen: QuerySet[Tournament]) -> None:
-        close = partial(closing.close_registration, request.user)
+        close = partial(registration_window.close_registration, request.user)
         for_each(request, chosen, close, "Registration closed")
 
     @admin.action(description="Close the books", permissions=["direct"])
@@ -171,7 +172,7 @@ class TournamentAdmin(ReadOnlyAdmin):
 
     @admin.action(description="Copy as a new event", permissions=["direct"])
     def copy(self, request: HttpRequest, chosen: QuerySet[Tournament]) -> None:
-        for_each(request, chosen, partial(events.copy_event, request.user), "Copied")
+        for_each(request, chosen, partial(event_setup.copy_event, request.user), "Copied")
 
 
 def _figures(event: Tournament) -> Figures:

@@ -21,9 +21,10 @@ from tournaments.models import ExtraPrize, Level, PayoutLine, Tournament
 from tournaments.rules.blinds import BlindLevel
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_PLACES
-from tournaments.services import levels, payouts
-from tournaments.services.payout_plan import plan_of
-from tournaments.services.roles import Actor, Duty, duties_of
+from tournaments.services.core.roles import Actor, Duty, duties_of
+from tournaments.services.floor import levels
+from tournaments.services.payouts import prize_table
+from tournaments.services.payouts.payout_plan import plan_of
 
 
 class UncheckedForm(forms.ModelForm):
@@ -144,7 +145,7 @@ class PayoutLineInline(RowsInline):
     @staticmethod
     def store(actor: Actor, event: Tournament, rows: list[dict[str, Any]]) -> None:
         if not rows:
-            payouts.set_plan(
+            prize_table.set_plan(
                 actor, event, replace(plan_of(event), mode=Tournament.PayoutMode.CURVE)
             )
             return
@@ -163,7 +164,7 @@ class PayoutLineInline(RowsInline):
                     "payouts", f"The payout lines must go on from place {len(values) + 1}."
                 )
             values += [row[column]] * (last - first + 1)
-        (payouts.set_percentages if column == "percent" else payouts.set_amounts)(
+        (prize_table.set_percentages if column == "percent" else prize_table.set_amounts)(
             actor, event, values
         )
 
@@ -175,4 +176,6 @@ class ExtraPrizeInline(RowsInline):
 
     @staticmethod
     def store(actor: Actor, event: Tournament, rows: list[dict[str, Any]]) -> None:
-        payouts.set_extra_prizes(actor, event, [(row["place"], row["description"]) for row in rows])
+        prize_table.set_extra_prizes(
+            actor, event, [(row["place"], row["description"]) for row in rows]
+        )

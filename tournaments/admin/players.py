@@ -15,9 +15,9 @@ from tournaments.admin.base import ReadOnlyAdmin
 from tournaments.forms.fields import show_refusal
 from tournaments.models import Player
 from tournaments.rules.errors import RuleError
-from tournaments.services import players, search
-from tournaments.services.player_records import people_matching
-from tournaments.services.roles import Duty
+from tournaments.services.core.roles import Duty
+from tournaments.services.players import profiles, search
+from tournaments.services.players.player_records import people_matching
 
 
 class PlayerAdminForm(forms.ModelForm):
@@ -26,7 +26,7 @@ class PlayerAdminForm(forms.ModelForm):
             draft = copy(self.instance)
             vars(draft).update(self.cleaned_data)
             try:
-                players.tidy_and_check(draft)
+                profiles.tidy_and_check(draft)
             except RuleError as error:
                 show_refusal(self, error)
         return super().clean()
@@ -78,9 +78,9 @@ class PlayerAdmin(ReadOnlyAdmin):
 
     def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
         if change:
-            players.update_player(request.user, obj, **form.cleaned_data)
+            profiles.update_player(request.user, obj, **form.cleaned_data)
         else:
-            obj.pk = players.create_player(request.user, **form.cleaned_data).pk
+            obj.pk = profiles.create_player(request.user, **form.cleaned_data).pk
             obj.refresh_from_db()
 
     def log_addition(self, request: HttpRequest, obj: Any, message: Any) -> Any:

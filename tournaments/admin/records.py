@@ -12,17 +12,13 @@ from django.shortcuts import render
 from tournaments.admin.base import ReadOnlyAdmin, amount, for_each
 from tournaments.forms.cash import VoidForm
 from tournaments.models import AuditLine, Entry, Method, Purchase, Void
-from tournaments.services import (
-    corrections,
-    history,
-    payments,
-    purchases,
-    registration,
-    search,
-    undo,
-    voids,
-)
-from tournaments.services.roles import Duty
+from tournaments.services import undo
+from tournaments.services.cash import payments
+from tournaments.services.core import history
+from tournaments.services.core.roles import Duty
+from tournaments.services.entries import purchases, registration, voids
+from tournaments.services.play import corrections
+from tournaments.services.players import search
 
 
 def _void_with_reason(
@@ -166,7 +162,7 @@ class AuditLineAdmin(ReadOnlyAdmin):
         return lines if self.has_direct_permission(request) else lines.exclude(tournament=None)
 
     def what(self, line: AuditLine) -> str:
-        return history.tell([line])[0].text
+        return history.render([line])[0].text
 
     @admin.action(description="Undo, latest first", permissions=["view"])
     def undo(self, request: HttpRequest, chosen: QuerySet[AuditLine]) -> None:

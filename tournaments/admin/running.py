@@ -12,17 +12,22 @@ from django.urls import URLPattern, path
 from tournaments.forms.admin_running import KeptForm, OfferButtonForm, StacksForm, TickedForm
 from tournaments.forms.cash import ListForm
 from tournaments.models import Method, Tournament
+from tournaments.presenters import roster
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
 from tournaments.rules.payouts import tiers
-from tournaments.services import payments, purchases, roster, search, stacks
-from tournaments.services.figures import Figures
-from tournaments.services.results import results_of
-from tournaments.services.roles import Duty
-from tournaments.views import desk, knockouts
-from tournaments.views.actions import event_page
-from tournaments.views.console import pool_lines, told
-from tournaments.views.receipts import sell_as_shown
+from tournaments.services.cash import payments
+from tournaments.services.core.roles import Duty
+from tournaments.services.entries import purchases
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play import stacks
+from tournaments.services.play.results import results_of
+from tournaments.services.players import search
+from tournaments.views.cash.receipts import sell_as_shown
+from tournaments.views.core.actions import event_page
+from tournaments.views.entries import desk
+from tournaments.views.play import knockouts
+from tournaments.views.play.console import history_lines, pool_lines
 
 _PAGE = 50
 
@@ -54,7 +59,7 @@ def run(request: HttpRequest, event: Tournament) -> HttpResponse:
         "pool_lines": pool_lines(figures),
         "tiers": tiers(figures.table.prizes),
         "results": [row for row in results_of(event, _PAGE) if row.place] if event.is_over else [],
-        "actions": told(request, event.history.select_related("actor")[:8]),
+        "actions": history_lines(request, event.history.select_related("actor")[:8]),
     }
     return _page(request, event, "run", "Run", context)
 
@@ -65,8 +70,8 @@ def register(request: HttpRequest, event: Tournament) -> HttpResponse:
         return redirect("admin:register", event.pk)
     found = search.find_players(event, ListForm(request.GET).read()["q"])
     debts = payments.debts_elsewhere(event, [player.pk for player in found])
-    standings = roster.standings(Figures(event), found)
-    context = {"rows": [(one, debts.get(one.player.pk, [])) for one in standings]}
+    roster_rows = roster.rows_for(Figures(event), found)
+    context = {"rows": [(one, debts.get(one.player.pk, [])) for one in roster_rows]}
     return _page(request, event, "register", "Register or re-enter", context)
 
 

@@ -8,11 +8,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tournaments.api.base import Id, Money, ReasonSerializer, Serializer, View, describe
+from tournaments.api.core.base import Id, Money, ReasonSerializer, Serializer, View, describe
 from tournaments.models import Entry, Method, Player, Purchase
 from tournaments.rules.errors import invalid
-from tournaments.services import alternates, players, purchases, registration, search, voids
-from tournaments.services.roles import Duty
+from tournaments.services.core.roles import Duty
+from tournaments.services.entries import alternates, purchases, registration, voids
+from tournaments.services.players import profiles, search
 
 SEARCH = OpenApiParameter("search", str, description="Part of a name, in any case or accent.")
 
@@ -20,7 +21,7 @@ SEARCH = OpenApiParameter("search", str, description="Part of a name, in any cas
 class PlayerSerializer(serializers.ModelSerializer[Player]):
     class Meta:
         model = Player
-        fields = ["id", *players.DETAILS]
+        fields = ["id", *profiles.DETAILS]
 
 
 class EntrySerializer(serializers.ModelSerializer[Entry]):
@@ -73,7 +74,7 @@ class Players(View):
 
     @describe("Add a player", takes=PlayerSerializer, gives=PlayerSerializer, status=201)
     def post(self, request: Request) -> Response:
-        player = players.create_player(request.user, **self.read(PlayerSerializer))
+        player = profiles.create_player(request.user, **self.read(PlayerSerializer))
         return self.answer(PlayerSerializer, player, 201)
 
 
@@ -87,7 +88,7 @@ class OnePlayer(View):
     @describe("Change a player's details", takes=PlayerSerializer, gives=PlayerSerializer)
     def patch(self, request: Request, player_id: int) -> Response:
         player = get_object_or_404(Player, pk=player_id)
-        players.update_player(request.user, player, **self.read(PlayerSerializer, partial=True))
+        profiles.update_player(request.user, player, **self.read(PlayerSerializer, partial=True))
         return self.answer(PlayerSerializer, player)
 
 

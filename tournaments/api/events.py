@@ -9,16 +9,17 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tournaments.api.base import Money, ReasonSerializer, Serializer, View, describe
+from tournaments.api.core.base import Money, ReasonSerializer, Serializer, View, describe
 from tournaments.models import Tournament, Venue
 from tournaments.models.fields import MoneyField, PercentField
 from tournaments.rules.blinds import PRESETS
 from tournaments.rules.errors import RuleError
 from tournaments.rules.local_time import in_zone
 from tournaments.rules.money import check_currency
-from tournaments.services import closing, events, lifecycle
-from tournaments.services.event_rules import EXTRAS, SETTINGS
-from tournaments.services.roles import Duty
+from tournaments.services.core.roles import Duty
+from tournaments.services.entries import registration_window
+from tournaments.services.events import event_setup, lifecycle
+from tournaments.services.events.event_rules import EXTRAS, SETTINGS
 
 
 class StartTime(serializers.DateTimeField):
@@ -112,7 +113,9 @@ class Tournaments(SettingsView):
         settings = self.read_settings(
             Venue.objects.current().currency, serializer=TournamentSerializer
         )
-        return self.answer(TournamentSerializer, events.create_event(request.user, **settings), 201)
+        return self.answer(
+            TournamentSerializer, event_setup.create_event(request.user, **settings), 201
+        )
 
 
 class TournamentChangeSerializer(TournamentSerializer):
@@ -138,19 +141,21 @@ class OneTournament(SettingsView):
             event.currency, serializer=TournamentChangeSerializer, partial=True
         )
         reason = settings.pop("reason", "")
-        events.update_event(request.user, event, settings, reason=reason)
+        event_setup.update_event(request.user, event, settings, reason=reason)
         return self.answer(TournamentSerializer, event)
 
     @describe("Delete an event that has sold nothing", status=204)
     def delete(self, request: Request, event_id: int) -> Response:
-        events.delete_event(request.user, self.event(event_id))
+        event_setup.delete_event(request.user, self.event(event_id))
         return Response(status=204)
 
 
 class Copy(View):
     @describe("Copy an event", takes=CopySerializer, gives=TournamentSerializer, status=201)
     def post(self, request: Request, event_id: int) -> Response:
-        copy = events.copy_event(request.user, self.event(event_id), **self.read(CopySerializer))
+        copy = event_setup.copy_event(
+            request.user, self.event(event_id), **self.read(CopySerializer)
+        )
         return self.answer(TournamentSerializer, copy, 201)
 
 
@@ -172,9 +177,9 @@ def stage(summary: str, service: Any, duty: Duty, *, with_reason: bool = False) 
 
 publish = stage("Publish the sheet and the public page", lifecycle.publish, Duty.DIRECT)
 start = stage("Draw the seats and start the clock", lifecycle.start, Duty.FLOOR)
-close_registration = stage("Close registration", closing.close_registration, Duty.DESK)
+close_registration = stage("Close registration", registration_window.close_registration, Duty.DESK)
 reopen_registration = stage(
-    "Reopen registration", closing.reopen_registration, Duty.DIRECT, with_reason=True
+    "Reopen registration", registration_window.reopen_registration, Duty.DIRECT, with_reason=True
 )
 close_books = stage("Close the books", lifecycle.close_books, Duty.DIRECT)
 reopen_books = stage("Reopen the books", lifecycle.reopen_books, Duty.DIRECT, with_reason=True)

@@ -7,13 +7,16 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tournaments.api.base import Id, Money, Serializer, View, describe
+from tournaments.api.core.base import Id, Money, Serializer, View, describe
 from tournaments.api.entries import EntrySerializer
 from tournaments.models import AuditLine, Elimination
 from tournaments.rules.limits import MAX_OUT_IN_A_HAND, MAX_PLACES
-from tournaments.services import corrections, eliminations, history, purchases, stacks, undo
-from tournaments.services.results import PagedResults
-from tournaments.services.roles import Duty
+from tournaments.services import undo
+from tournaments.services.core import history
+from tournaments.services.core.roles import Duty
+from tournaments.services.entries import purchases
+from tournaments.services.play import corrections, eliminations, stacks
+from tournaments.services.play.results import PagedResults
 
 
 class OutSerializer(Serializer):
@@ -161,8 +164,8 @@ class History(View):
     @describe("List who did what, latest first", gives=HistorySerializer(many=True))
     def get(self, request: Request, event_id: int) -> Response:
         lines = self.paginate_queryset(self.event(event_id).history.select_related("actor"))
-        told = HistorySerializer(history.tell(lines or []), many=True)
-        return self.get_paginated_response(told.data)
+        rendered = HistorySerializer(history.render(lines or []), many=True)
+        return self.get_paginated_response(rendered.data)
 
 
 class Undo(View):
@@ -173,4 +176,4 @@ class Undo(View):
         line = get_object_or_404(AuditLine, pk=line_id)
         undo.undo(request.user, line)
         line.refresh_from_db()
-        return self.answer(HistorySerializer, history.tell([line])[0])
+        return self.answer(HistorySerializer, history.render([line])[0])

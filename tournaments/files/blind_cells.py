@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from tournaments.files.columns import NOTHING, Columns, is_remark, is_total
 from tournaments.files.headers import field_of, plain
-from tournaments.files.sheet import Row, has_figure, mostly
+from tournaments.files.worksheet import Row, has_figure, mostly
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.parsing import clock_shown, parse_chips, parse_minutes, quoted
 

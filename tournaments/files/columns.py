@@ -7,11 +7,11 @@ from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from tournaments.files.headers import FIELDS, field_of, find_header, plain
-from tournaments.files.sheet import (
+from tournaments.files.worksheet import (
     HEAD_ROWS,
     SPREADSHEET_ERROR,
     Row,
-    Sheet,
+    Worksheet,
     collapse,
     column_letter,
     make_row,
@@ -79,7 +79,7 @@ class Messages:
 
 
 class Columns:
-    def __init__(self, kind: str, sheet: Sheet, options: Options) -> None:
+    def __init__(self, kind: str, sheet: Worksheet, options: Options) -> None:
         self.kind, self.sheet, self.options = kind, sheet, options
         self.warnings, self.problems = Messages(), Messages()
         index = self._header_index()

@@ -7,7 +7,7 @@ import re
 import clevercsv
 
 from tournaments.files.formulas import unguard
-from tournaments.files.sheet import Row, Sheet, clean, make_row, too_long
+from tournaments.files.worksheet import Row, Worksheet, clean, make_row, too_long
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_FILE_ROWS
 from tournaments.rules.parsing import quoted
@@ -19,7 +19,7 @@ _SEP_LINE = re.compile(r'\s*"?sep=(.)"?[,;\t ]*(?=[\r\n]|$)', re.IGNORECASE)  # 
 _DECORATION = re.compile(r"```\w*|[-=_*|:+ ]{3,}")  # a code fence, or a rule under a header
 
 
-def split(text: str, separator: str = "") -> Sheet:
+def split(text: str, separator: str = "") -> Worksheet:
     """With `space` or `none`, each line is one cell."""
     if separator and separator not in SEPARATORS:
         raise invalid("separator", f"{quoted(separator)} is not one of {', '.join(SEPARATORS)}.")
@@ -54,4 +54,4 @@ def split(text: str, separator: str = "") -> Sheet:
     except csv.Error:
         cause = 'has a cell that is far too long. Look for a quotation mark (") left open.'
         raise invalid("file", f"Row {number} {cause}") from None
-    return Sheet(rows, separator=separator)
+    return Worksheet(rows, separator=separator)

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
-from tournaments.files.sheet import HEAD_ROWS, Row
+from tournaments.files.worksheet import HEAD_ROWS, Row
 
 # Each field has a label, then patterns for its header from the surest to the loosest.
 _WHO = r"(?:(?:players?|attendee|guest|participant|member|entrant|contact|your)(?: s)? )?"

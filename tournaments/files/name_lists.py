@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tournaments.files.columns import NOTHING, Columns, is_total
 from tournaments.files.headers import field_of, find_header, plain
-from tournaments.files.sheet import HEAD_ROWS, Row, Sheet, has_figure, make_row, mostly
+from tournaments.files.worksheet import HEAD_ROWS, Row, Worksheet, has_figure, make_row, mostly
 
 EMAIL = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,6}")
 _BULLET = re.compile(
@@ -25,7 +25,7 @@ _LIKELY_END = re.compile(r" [-–—=] |: |\.{3,} ?|[–—](?=\d)| (?=[-#]?\d+[
 _RESERVES = re.compile(r"(wait(ing)? ?list|reserves?|alternates|warteliste)( list)?")
 
 
-def commas_part_cells(sheet: Sheet, text: str) -> bool:
+def commas_part_cells(sheet: Worksheet, text: str) -> bool:
     """Whether this is a table such as `Orla,Venn`, and not lines such as `Venn, Orla – 8,500`."""
     rows = sheet.rows[:HEAD_ROWS]
     index = find_header("players", rows)[0]
@@ -39,7 +39,7 @@ def commas_part_cells(sheet: Sheet, text: str) -> bool:
     return mostly(re.compile(r",(?! )|,.*,").search, [line for line in lines if line.strip()])
 
 
-def split_names(sheet: Sheet) -> Sheet:
+def split_names(sheet: Worksheet) -> Worksheet:
     """A list of one column, with whatever stands beside each name moved to a second."""
     lines = [row.cells[0][:400] for row in sheet.rows[:HEAD_ROWS]]
     top = next((at for at, line in enumerate(lines[:4]) if _name_header(line)), -1)

@@ -8,7 +8,7 @@ from itertools import pairwise
 from babel.numbers import get_currency_symbol
 
 from tournaments.files.columns import Columns, is_remark, is_total
-from tournaments.files.sheet import HEAD_ROWS
+from tournaments.files.worksheet import HEAD_ROWS
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_ENTRIES
 from tournaments.rules.money import decimals, to_major, to_minor

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tournaments.files.headers import field_of
 from tournaments.files.payout_cells import parse_entries, parse_place_cell, reads_as
-from tournaments.files.sheet import HEAD_ROWS, Row, Sheet, has_figure
+from tournaments.files.worksheet import HEAD_ROWS, Row, Worksheet, has_figure
 
 _SIZE = re.compile(
     r"(?i)(?:(?:up to|under|over|(?:more|less|fewer) than) |[<>≤≥]=? ?)?\d[\d,.]*(?:st|nd|rd|th)?"
@@ -44,7 +44,7 @@ def find_grid(rows: Sequence[Row]) -> Grid | None:
     return None
 
 
-def square_grid(sheet: Sheet) -> Sheet:
+def square_grid(sheet: Worksheet) -> Worksheet:
     """Put back the empty cells that copying loses: the corner, and the places not paid."""
     for index, row in enumerate(sheet.rows[:HEAD_ROWS]):
         line, body = " ".join(row.cells), sheet.rows[index + 1 :]

@@ -14,7 +14,7 @@ from tournaments.files.blind_cells import (
 )
 from tournaments.files.columns import NOTHING, YES, Columns, is_remark, is_total
 from tournaments.files.headers import field_of, plain
-from tournaments.files.sheet import Row, collapse, has_figure
+from tournaments.files.worksheet import Row, collapse, has_figure
 from tournaments.rules.blinds import BlindLevel, check_levels
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_LEVEL_MINUTES, MAX_LEVELS, MAX_NAME

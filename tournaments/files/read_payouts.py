@@ -16,7 +16,7 @@ from tournaments.files.payout_cells import (
     reads_as,
 )
 from tournaments.files.payout_grids import find_grid
-from tournaments.files.sheet import Row, has_figure
+from tournaments.files.worksheet import Row, has_figure
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_PLACES
 from tournaments.rules.parsing import parse_percent, quoted, typed_number

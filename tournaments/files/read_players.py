@@ -8,7 +8,7 @@ from django.core.validators import validate_email
 from tournaments.files.columns import NOTHING, YES, Columns, is_total
 from tournaments.files.headers import plain
 from tournaments.files.name_lists import EMAIL, end_at_next_table
-from tournaments.files.sheet import HEAD_ROWS, SPREADSHEET_ERROR, Row, collapse, mostly
+from tournaments.files.worksheet import HEAD_ROWS, SPREADSHEET_ERROR, Row, collapse, mostly
 from tournaments.rules.limits import MAX_NAME, MAX_REASON
 from tournaments.rules.names import fold
 from tournaments.rules.parsing import quoted

@@ -14,9 +14,9 @@ from tournaments.files.payout_grids import find_grid, square_grid
 from tournaments.files.read_blinds import read_blinds
 from tournaments.files.read_payouts import PayoutRow, read_payouts
 from tournaments.files.read_players import PlayerRow, read_players
-from tournaments.files.sheet import HEAD_ROWS, Sheet, mostly
 from tournaments.files.typed_lines import split_words
 from tournaments.files.workbook import Workbook
+from tournaments.files.worksheet import HEAD_ROWS, Worksheet, mostly
 from tournaments.rules.blinds import BlindLevel
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_FILE_BYTES, MAX_PLACES
@@ -41,7 +41,7 @@ _TWO_VALUES = re.compile(r"(?i)(\d|first|winner).*[ :].*\d")
 
 
 @dataclass
-class Reading:
+class FileReading:
     """With `problems` there are no rows, but the rest still lets a preview offer corrections."""
 
     kind: str
@@ -57,7 +57,7 @@ class Reading:
     last_row: int = 0
     repeats: int = 0  # rows that repeat a player's name, whether or not they were kept
 
-    def checked(self) -> "Reading":
+    def checked(self) -> "FileReading":
         if self.problems:
             raise invalid("file", "\n".join(self.problems))
         return self
@@ -73,7 +73,7 @@ def read_file(
     content: bytes,
     options: Options | None = None,
     progress: Callable[[int], None] | None = None,
-) -> Reading:
+) -> FileReading:
     """Raises if this is no table at all. Faults in its cells come back as `problems`."""
     options = options or Options()
     if kind not in KINDS:
@@ -114,7 +114,7 @@ def row_as_json(row: PlayerRow | BlindLevel | PayoutRow, currency: str) -> dict[
 
 def _read_workbook(
     kind: str, content: bytes, options: Options, progress: Callable[[int], None] | None
-) -> Reading:
+) -> FileReading:
     book = Workbook(content)
     heads = {name: rows for name in book.names if (rows := book.sheet(name, HEAD_ROWS).rows)}
     if not heads:
@@ -140,7 +140,7 @@ def _read_workbook(
     return replace(_read_cells(kind, sheet, options), separator="", sheets=list(heads))
 
 
-def _read_text(kind: str, text: str, options: Options) -> Reading:
+def _read_text(kind: str, text: str, options: Options) -> FileReading:
     sheet = delimited.split(text, options.separator)
     if options.separator:
         return _read_sheet(
@@ -162,7 +162,7 @@ def _read_text(kind: str, text: str, options: Options) -> Reading:
     return table if lines.problems and (parted or not table.problems) else lines
 
 
-def _read_cells(kind: str, sheet: Sheet, options: Options) -> Reading:
+def _read_cells(kind: str, sheet: Worksheet, options: Options) -> FileReading:
     """A sheet of one column may hold several values on each line."""
     if not sheet.rows or any(len(row.cells) > 1 for row in sheet.rows):
         return _read_sheet(kind, sheet, options)
@@ -174,7 +174,7 @@ def _read_cells(kind: str, sheet: Sheet, options: Options) -> Reading:
     return _read_sheet(kind, split_words(kind, sheet), options)
 
 
-def _read_sheet(kind: str, sheet: Sheet, options: Options) -> Reading:
+def _read_sheet(kind: str, sheet: Worksheet, options: Options) -> FileReading:
     if not sheet.rows:
         raise invalid("file", "The file is empty.")
     if kind == "payouts" and options.header_row is None:
@@ -190,7 +190,7 @@ def _read_sheet(kind: str, sheet: Sheet, options: Options) -> Reading:
     if not rows and not columns.problems.count:
         columns.problems.add(f"The file has no {kind} to import.")
     columns.report_unread()
-    return Reading(
+    return FileReading(
         kind,
         [] if columns.problems.count else rows,
         sheet.warnings + columns.warnings.sentences(),

@@ -9,10 +9,11 @@ from tournaments.files.columns import is_total
 from tournaments.files.headers import field_of, find_header
 from tournaments.files.payout_cells import parse_place_cell, parse_prize_cell, reads_as
 from tournaments.files.payout_grids import find_grid, square_grid
-from tournaments.files.sheet import HEAD_ROWS, Row, Sheet, has_figure, make_row
+from tournaments.files.worksheet import HEAD_ROWS, Row, Worksheet, has_figure, make_row
 
 _SPACE_INSIDE = re.compile(
-    r"(?<=/) |(?<=\d) (?=[%€](?!\d))|(?<=\D €) (?=\d)| (?=/|\([^\d)]*\)|(?:place|break|to|[ap]m|uhr)\b)|(?<=\bto) "
+    r"(?<=/) |(?<=\d) (?=[%€](?!\d))|(?<=\D €) (?=\d)"
+    r"| (?=/|\([^\d)]*\)|(?:place|break|to|[ap]m|uhr)\b)|(?<=\bto) "
     r"|(?<=\d) (?=(?:k|m|h|mins?|minute[ns]?|hours?|000)\b)"
     r"|(?:(?<=\blevel)|(?<=\bround)|(?<=^[$£€])|(?<= [$£])) (?=\d)"
     r"|(?:(?<=\bsmall)|(?<=\bbig)) (?=blind)",
@@ -25,7 +26,7 @@ _DASHED_BLINDS = re.compile(r"(?<![\d,.:])(\d[\d,.]*) [-–] (\d[\d,.]*)(?![\d,.
 _NEXT_PRIZE = re.compile(r"(?<=[\d%€])[,;]? (?=\d+(?:st|nd|rd|th)\b)")
 
 
-def split_words(kind: str, sheet: Sheet) -> Sheet:
+def split_words(kind: str, sheet: Worksheet) -> Worksheet:
     rows = [make_row(row.number, _words(" ".join(row.cells))) for row in sheet.rows]
     sheet = replace(sheet, rows=[row for row in rows if row.cells], separator="space")
     if kind == "payouts" and find_grid((grid := square_grid(sheet)).rows):

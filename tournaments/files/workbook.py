@@ -11,7 +11,7 @@ from decimal import Decimal
 
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from tournaments.files.sheet import Row, Sheet, clean, column_letter, make_row, too_long
+from tournaments.files.worksheet import Row, Worksheet, clean, column_letter, make_row, too_long
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_FILE_BYTES, MAX_FILE_ROWS
 
@@ -42,12 +42,12 @@ class Workbook:
 
     def sheet(
         self, name: str, most: int | None = None, progress: Callable[[int], None] | None = None
-    ) -> Sheet:
+    ) -> Worksheet:
         rows: list[Row] = []
         with _damage_refused():
             source = self._book.get_sheet_by_name(name)
             if not source.start or not source.end:
-                return Sheet([], name)
+                return Worksheet([], name)
             _check_reach(source.end[0] + 1, source.end[1] + 1)
             margin = [""] * source.start[1]
             for number, values in enumerate(source.iter_rows(), 1):
@@ -63,7 +63,7 @@ class Workbook:
                 _fill_down(rows, column, top + 1, bottom + 1)
         if len(rows) > MAX_FILE_ROWS + 1:
             raise too_long()
-        return Sheet(rows, name, warnings=[*self._warnings])
+        return Worksheet(rows, name, warnings=[*self._warnings])
 
 
 def _text(value: object) -> str:

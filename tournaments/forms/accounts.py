@@ -17,7 +17,7 @@ from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.money import DEFAULT_LOCALE, check_currency
 from tournaments.rules.names import one_line
-from tournaments.services.accounts import has_token
+from tournaments.services.accounts.staff_accounts import has_token
 
 ROLE_CHOICES = [("Cashier", "Cashier"), ("Floor", "Floor"), ("Director", "Director")]
 MAX_PASSWORD = 200

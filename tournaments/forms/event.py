@@ -16,7 +16,7 @@ from tournaments.forms.settings import (
 from tournaments.models import Tournament
 from tournaments.rules.blinds import PRESETS
 from tournaments.rules.limits import MAX_REASON
-from tournaments.services.event_rules import EXTRAS, SETTINGS
+from tournaments.services.events.event_rules import EXTRAS, SETTINGS
 
 _FORMAT_SETTINGS = {key: names.split() for key, (_, names) in FORMATS.items()}
 

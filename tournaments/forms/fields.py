@@ -7,7 +7,7 @@ from django import forms
 
 from tournaments.rules import parsing
 from tournaments.rules.errors import RuleError
-from tournaments.views.middleware import current_venue
+from tournaments.services.accounts.venue import current_venue
 
 
 class TypedField(forms.Field):

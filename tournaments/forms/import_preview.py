@@ -12,9 +12,9 @@ from django import forms
 from django.http import QueryDict
 
 from tournaments.files.read_blinds import USUAL_MINUTES
-from tournaments.files.reading import Reading
+from tournaments.files.reading import FileReading
 from tournaments.forms.fields import TypedField
-from tournaments.forms.files import CorrectionsForm
+from tournaments.forms.imports import CorrectionsForm
 from tournaments.models import Method
 from tournaments.rules.parsing import parse_minutes
 
@@ -72,7 +72,7 @@ class PressForm(forms.Form):
         return any(self[name].data for name in ("again", "mapped", "page"))
 
 
-def next_query(shown: QueryDict, sent: QueryDict, reading: Reading) -> tuple[QueryDict, bool]:
+def next_query(shown: QueryDict, sent: QueryDict, reading: FileReading) -> tuple[QueryDict, bool]:
     """The address's query with what was sent, and whether the file is now read another way.
 
     Whatever the page had no field for, such as the rows of another page, stays as it was.

@@ -23,8 +23,8 @@ from tournaments.rules.parsing import (
 from tournaments.rules.payouts import GridRow, PayoutPlan, check_plan
 from tournaments.rules.payouts.typed import read_ladder, write_ladder
 from tournaments.rules.planner_input import Typed
-from tournaments.services import house_structures
-from tournaments.views.middleware import current_venue
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.payouts import house_structures
 
 Mode = Tournament.PayoutMode
 GRID_HEADER = "Entries from,Entries to,Place from,Place to,Percent"

@@ -16,8 +16,8 @@ from tournaments.rules.local_time import in_zone
 from tournaments.rules.money import check_currency, major_unit
 from tournaments.rules.number_lists import split_numbers
 from tournaments.rules.parsing import read_number
-from tournaments.services.event_rules import EXTRAS, MONEY_SETTINGS, SETTINGS
-from tournaments.views.middleware import current_venue
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.events.event_rules import EXTRAS, MONEY_SETTINGS, SETTINGS
 
 FORMATS = {
     "rebuys": ("Rebuys", "rebuy_price rebuy_chips max_rebuys rebuy_level"),

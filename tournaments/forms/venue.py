@@ -12,7 +12,7 @@ from tournaments.models import Venue
 from tournaments.printing.logo import MAX_LOGO_BYTES, clean_logo
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_NAME
-from tournaments.services.venue import SETTINGS, time_zones
+from tournaments.services.accounts.venue import SETTINGS, time_zones
 
 
 @cache

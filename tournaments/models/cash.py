@@ -7,6 +7,7 @@ from tournaments.models.fields import ChipsField, MoneyField, MoneyRow
 from tournaments.models.purchases import Method, Purchase
 from tournaments.models.row_order import RevisionField
 from tournaments.models.tournament import Tournament
+from tournaments.renamed import warn
 
 # A satellite's seat is handed over without any money leaving the desk.
 TICKET = "ticket"
@@ -14,10 +15,14 @@ METHOD_NAMES: dict[str, str] = {**dict(Method.choices), TICKET: "Seat or ticket"
 
 
 class PaymentQuerySet(models.QuerySet["Payment"]):
-    def standing(self) -> "PaymentQuerySet":
+    def in_force(self) -> "PaymentQuerySet":
         """Without payments that were undone, and without the rows that undid them."""
         # Not reverses=None: SQLite takes that unique index for selective, and reads every row.
         return self.exclude(reverses__isnull=False).filter(reversal=None)
+
+    def standing(self) -> "PaymentQuerySet":
+        warn("PaymentQuerySet.standing()", "in_force()", skip=__name__)
+        return self.in_force()
 
     def winnings(self) -> "PaymentQuerySet":
         return self.filter(kind__in=[Payment.Kind.PRIZE, Payment.Kind.BOUNTY])

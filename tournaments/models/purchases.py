@@ -7,6 +7,7 @@ from tournaments.models.entries import Entry
 from tournaments.models.fields import ChipsField, MoneyField, MoneyRow
 from tournaments.models.row_order import RevisionField
 from tournaments.models.tournament import Tournament
+from tournaments.renamed import warn
 from tournaments.rules.limits import MAX_REASON
 from tournaments.rules.pool import Split
 
@@ -20,8 +21,12 @@ class Method(models.TextChoices):
 
 
 class PurchaseQuerySet(models.QuerySet["Purchase"]):
-    def standing(self) -> "PurchaseQuerySet":
+    def not_voided(self) -> "PurchaseQuerySet":
         return self.filter(void=None)
+
+    def standing(self) -> "PurchaseQuerySet":
+        warn("PurchaseQuerySet.standing()", "not_voided()", skip=__name__)
+        return self.not_voided()
 
 
 class Purchase(MoneyRow):

@@ -6,6 +6,7 @@ from django.utils import timezone
 from tournaments.models.entries import Entry
 from tournaments.models.fields import ChipsField, MoneyField, MoneyRow
 from tournaments.models.tournament import Tournament
+from tournaments.renamed import warn
 
 
 class HandQuerySet(models.QuerySet["Hand"]):
@@ -85,8 +86,12 @@ class Knockout(models.Model):
 
 
 class AgreementQuerySet(models.QuerySet["Agreement"]):
-    def standing(self) -> "AgreementQuerySet":
+    def in_force(self) -> "AgreementQuerySet":
         return self.filter(undone_at=None)
+
+    def standing(self) -> "AgreementQuerySet":
+        warn("AgreementQuerySet.standing()", "in_force()", skip=__name__)
+        return self.in_force()
 
 
 class Agreement(models.Model):

@@ -9,7 +9,7 @@ from reportlab.lib.enums import TA_CENTER, TA_LEFT, TA_RIGHT
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import CondPageBreak, Flowable, Paragraph, Spacer, Table
 
-from tournaments.printing.lettering import Lettering
+from tournaments.printing.fonts import Fonts
 from tournaments.printing.paged_table import MeasuredRow, PagedTable
 
 INK = HexColor("#16201c")
@@ -47,8 +47,8 @@ class Row:
 
 
 class Blocks:
-    def __init__(self, lettering: Lettering, width: float, size: float = 9) -> None:
-        self.lettering = lettering
+    def __init__(self, fonts: Fonts, width: float, size: float = 9) -> None:
+        self.fonts = fonts
         self.width = width
         self.size = size
         self.flowables: list[Flowable] = []
@@ -66,13 +66,13 @@ class Blocks:
         size = size or self.size
         style = ParagraphStyle(
             "text",
-            fontName=self.lettering.font(bold).fontName,
+            fontName=self.fonts.font(bold).fontName,
             fontSize=size,
             leading=size * LEADING,
             textColor=colour,
             alignment=ALIGNMENTS[align],
         )
-        return Paragraph(self.lettering.markup(text, bold), style)
+        return Paragraph(self.fonts.markup(text, bold), style)
 
     def add(self, *flowables: Flowable) -> None:
         self.flowables += flowables
@@ -99,7 +99,7 @@ class Blocks:
     def figures(self, figures: Sequence[tuple[str, str]]) -> None:
         """A band of large figures side by side, each a (label, value)."""
         width = self.width / len(figures)
-        widest = max(self.lettering.bold.stringWidth(value, 1) for _, value in figures)
+        widest = max(self.fonts.bold.stringWidth(value, 1) for _, value in figures)
         size = min(self.size * 1.7, (width - 4 * GUTTER) / max(widest, 1))
         cells = [
             [
@@ -134,7 +134,7 @@ class Blocks:
             return
         style: list[Any] = [
             *padding(GUTTER, pad),
-            ("FONT", (0, 0), (-1, -1), self.lettering.regular.fontName, self.size),
+            ("FONT", (0, 0), (-1, -1), self.fonts.regular.fontName, self.size),
             ("LEADING", (0, 0), (-1, -1), self.size * LEADING),
             ("TEXTCOLOR", (0, 0), (-1, -1), INK),
             ("VALIGN", (0, 0), (-1, -1), "MIDDLE" if titled else "TOP"),
@@ -152,7 +152,7 @@ class Blocks:
     def widest(self, rows: Iterable[Row], column: int) -> float:
         """The width in points at which no cell of that column wraps."""
         lines = ((row.bold, line) for row in rows for line in row.cells[column].split("\n"))
-        widths = (self.lettering.font(bold).stringWidth(line, self.size) for bold, line in lines)
+        widths = (self.fonts.font(bold).stringWidth(line, self.size) for bold, line in lines)
         return max(widths) + 2 * GUTTER
 
     def height(self) -> float:
@@ -173,7 +173,7 @@ class Blocks:
             room = (sum(widths[at:]) if at == last else widths[at]) - 2 * GUTTER
             align: Align = "center" if row.centred else columns[at].align
             wide = self.widest([row], at) - 2 * GUTTER
-            plain = self.lettering.is_plain(text) and not (row.bold or row.centred or spans)
+            plain = self.fonts.is_plain(text) and not (row.bold or row.centred or spans)
             if plain and wide <= room:
                 cells.append(text)  # Several times quicker than a paragraph.
                 continue

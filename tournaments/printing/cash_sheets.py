@@ -4,16 +4,16 @@ from django.utils import timezone
 from reportlab.platypus import CondPageBreak
 
 from tournaments.models import Tournament, Venue
+from tournaments.presenters.report_tables import Section, sections_of, verdict, written
 from tournaments.printing.blocks import TINT, Blocks, Column, Row
 from tournaments.printing.document import Document, Letterhead, Printed
 from tournaments.printing.venue import date_and_time
 from tournaments.rules.money import format_money
 from tournaments.rules.names import ordinal
-from tournaments.services.figures import Figures
-from tournaments.services.ledger import cashier_name
-from tournaments.services.report import Report
-from tournaments.services.report_tables import Section, sections_of, verdict, written
-from tournaments.services.winnings import all_winnings, prize_refusal
+from tournaments.services.cash.ledger import cashier_name
+from tournaments.services.cash.report import Report
+from tournaments.services.cash.winnings import all_winnings, prize_refusal
+from tournaments.services.payouts.figures import Figures
 
 ROOM_TO_SIGN = 30
 _KEPT_WHOLE = 10  # lines of a table that is not split over two pages

@@ -1,4 +1,4 @@
-"""Pages: the letterhead, the numbered footer, and the till roll."""
+"""Pages: the letterhead, the numbered footer, and the receipt roll."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ from reportlab.platypus import (
 )
 
 from tournaments.printing.blocks import FELT, GOLD, MUTED, TALL, Blocks, padding
-from tournaments.printing.lettering import FONT_LOCK, Lettering
+from tournaments.printing.fonts import FONT_LOCK, Fonts
 
 PAPERS = {"a4": A4, "letter": LETTER}
 MARGIN = 13 * mm
@@ -82,7 +82,7 @@ class Document(Blocks):
     ) -> None:
         across, down = PAPERS[letterhead.paper.lower()]
         self.page = (down, across) if landscape else (across, down)
-        super().__init__(Lettering(letterhead.fallback_fonts), self.page[0] - 2 * MARGIN, size)
+        super().__init__(Fonts(letterhead.fallback_fonts), self.page[0] - 2 * MARGIN, size)
         self.page_height = self.page[1] - 2 * MARGIN - FOOTER
         self.title = title
         self.footer = " · ".join(filter(None, [title, footer]))
@@ -96,7 +96,7 @@ class Document(Blocks):
     ) -> bool:
         """Fill two columns if they fit on the first page. If not, add nothing and say so."""
         room = self.width - COLUMN_GAP
-        sides = [Blocks(self.lettering, room * part, self.size) for part in (share, 1 - share)]
+        sides = [Blocks(self.fonts, room * part, self.size) for part in (share, 1 - share)]
         left(sides[0])
         right(sides[1])
         if self.height() + max(side.height() for side in sides) > self.page_height:
@@ -141,10 +141,10 @@ class Document(Blocks):
 
 
 class Receipt(Blocks):
-    """One slip of an 80 mm till roll, as long as what is on it."""
+    """One slip of an 80 mm receipt roll, as long as what is on it."""
 
     def __init__(self, letterhead: Letterhead, title: str) -> None:
-        super().__init__(Lettering(letterhead.fallback_fonts), ROLL_WIDTH - 2 * ROLL_MARGIN)
+        super().__init__(Fonts(letterhead.fallback_fonts), ROLL_WIDTH - 2 * ROLL_MARGIN)
         self.title = title
         if letterhead.logo:
             self.add(_logo(letterhead.logo, 40 * mm, 14 * mm))
@@ -208,8 +208,8 @@ def _build(
         author="",
         subject="",
         creator="Final Table",
-        initialFontName=blocks.lettering.regular.fontName,
+        initialFontName=blocks.fonts.regular.fontName,
     )
     with FONT_LOCK:
         template.build(list(flowables), canvasmaker=CountingCanvas)
-    return Printed(output.getvalue(), blocks.lettering.warnings)
+    return Printed(output.getvalue(), blocks.fonts.warnings)

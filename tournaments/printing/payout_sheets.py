@@ -1,19 +1,23 @@
 """The payout sheet and the results, for the wall: no house figures, and public names only."""
 
 from tournaments.models import Tournament, Venue
+from tournaments.presenters.agreed_payouts import AgreedPayouts, agreed_payouts
+from tournaments.presenters.event_details import (
+    payout_status,
+    payouts_by_field,
+    pool_and_prize_rules,
+)
+from tournaments.presenters.times import date_and_time
 from tournaments.printing.blocks import TINT, Column, Row
 from tournaments.printing.document import Document, Letterhead, Printed
 from tournaments.printing.payout_tables import add_grid, add_prizes
 from tournaments.rules.money import format_count, format_money
 from tournaments.rules.names import counted, ordinal
 from tournaments.rules.payouts import tiers
-from tournaments.rules.payouts.lines import has_cents
-from tournaments.services.figures import Figures
-from tournaments.services.payout_deal import AgreedPayouts, agreed_payouts
-from tournaments.services.payout_projection import PROJECTED_COLUMNS
-from tournaments.services.results import Result, results_of
-from tournaments.services.sheet import payout_status, payouts_by_field, pool_and_prize_rules
-from tournaments.services.times import date_and_time
+from tournaments.rules.payouts.wording import has_cents
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.payout_projection import PROJECTED_COLUMNS
+from tournaments.services.play.results import Result, results_of
 
 
 def payout_sheet(event: Tournament, venue: Venue, letterhead: Letterhead, link: str) -> Printed:

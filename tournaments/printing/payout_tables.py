@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from math import ceil
 
+from tournaments.presenters.payout_lines import PrizeLine, table_lines
 from tournaments.printing.blocks import TINT, Blocks, Column, Row
-from tournaments.rules.payouts.lines import Grid, Line, table_lines
-from tournaments.services.figures import Figures
+from tournaments.rules.payouts.wording import Grid
+from tournaments.services.payouts.figures import Figures
 
 GRID_COLUMNS = 14
 
@@ -17,7 +18,7 @@ def add_prizes(blocks: Blocks, figures: Figures, *, pad: float = 2.5, brief: boo
 
 
 def add_lines(
-    blocks: Blocks, lines: Sequence[Line], total: str, *, pad: float = 2.5, brief: bool = False
+    blocks: Blocks, lines: Sequence[PrizeLine], total: str, *, pad: float = 2.5, brief: bool = False
 ) -> None:
     if not lines:
         blocks.paragraph("There is no prize pool yet.")

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from tournaments.presenters import planner_report as report
 from tournaments.printing.document import Document, Letterhead, Printed
 from tournaments.printing.payout_tables import add_grid, add_lines
-from tournaments.rules import planner_report as report
 from tournaments.rules.planner import Forecast
 
 PORTRAIT_COLUMNS = 6

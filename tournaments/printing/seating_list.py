@@ -7,10 +7,10 @@ from django.utils import timezone
 from reportlab.platypus import KeepTogether
 
 from tournaments.models import Entry, Tournament, Venue
+from tournaments.presenters.times import date_and_time
 from tournaments.printing.blocks import TINT, Column, Row
 from tournaments.printing.document import Document, Letterhead, Printed
 from tournaments.rules.names import counted, fold
-from tournaments.services.times import date_and_time
 
 TABLES_ACROSS = 3
 

@@ -6,18 +6,18 @@ from functools import cached_property
 from itertools import product
 
 from tournaments.models import Tournament, Venue
+from tournaments.presenters import event_details
+from tournaments.presenters.times import date_and_time, time_of_day
 from tournaments.printing.blocks import CREAM, TINT, Blocks, Column, Row
 from tournaments.printing.document import Document, Letterhead, Printed
 from tournaments.printing.payout_tables import add_grid, add_prizes
 from tournaments.rules.blinds import BlindLevel, level_numbers
 from tournaments.rules.blinds_generator import start_minutes
 from tournaments.rules.money import format_count
-from tournaments.rules.payouts.lines import Grid
-from tournaments.services import sheet
-from tournaments.services.figures import Figures
-from tournaments.services.levels import levels_of
-from tournaments.services.payout_projection import PROJECTED_COLUMNS
-from tournaments.services.times import date_and_time, time_of_day
+from tournaments.rules.payouts.wording import Grid
+from tournaments.services.floor.levels import levels_of
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.payout_projection import PROJECTED_COLUMNS
 
 # Type size and the space above and below a row, in points, from roomy to tight.
 DENSITIES = [(9.5, 3.5), (9, 2.5), (8.5, 1.9), (8, 1.4), (7.5, 1.2), (7, 1)]
@@ -47,8 +47,8 @@ class _Content:
         self.event, self.venue = event, venue
         self.figures = Figures(event)
         self.structure = levels_of(event)
-        self.rule_lines = sheet.rules_of(event, venue)
-        self.status = sheet.payout_status(self.figures, venue)
+        self.rule_lines = event_details.rules_of(event, venue)
+        self.status = event_details.payout_status(self.figures, venue)
         self.start_time = event.starts_at or event.started_at
 
     def start(self, letterhead: Letterhead, link: str, size: float) -> Document:
@@ -89,7 +89,7 @@ class _Content:
     def split(self, blocks: Blocks) -> None:
         blocks.heading("Buy-in")
         total = Row(["You pay", self.figures.money(self.event.buy_in)], bold=True)
-        parts = sheet.buy_in_split(self.event, self.venue)
+        parts = event_details.buy_in_split(self.event, self.venue)
         blocks.table([Column("", 2), Column("", 1, "right")], [*parts, total], pad=self.pad)
 
     def rules(self, blocks: Blocks) -> None:
@@ -107,7 +107,7 @@ class _Content:
     def grid(self) -> Grid | None:
         if not self.event.registration_open:
             return None
-        return sheet.payouts_by_field(self.figures, self.venue)
+        return event_details.payouts_by_field(self.figures, self.venue)
 
     @property
     def wide_grid(self) -> bool:

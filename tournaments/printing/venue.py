@@ -5,9 +5,9 @@ from pathlib import Path
 from django.conf import settings
 
 from tournaments.models import Venue
+from tournaments.presenters.times import date_and_time, time_of_day
 from tournaments.printing.document import PAPERS, Letterhead
 from tournaments.rules.errors import invalid
-from tournaments.services.times import date_and_time, time_of_day
 
 __all__ = ["date_and_time", "fallback_fonts", "fonts_folder", "letterhead", "time_of_day"]
 

@@ -6,7 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, URLResolver, path, reverse
 
-from tournaments.services.roles import Duty, duties_of
+from tournaments.services.core.roles import Duty, duties_of
 
 
 class AdminSite(admin.AdminSite):
@@ -18,12 +18,14 @@ class AdminSite(admin.AdminSite):
     enable_nav_sidebar = False
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
-        from tournaments.admin import files  # which needs this site to exist first
+        from tournaments.admin import imports  # which needs this site to exist first
 
         return [
-            path("import/", self.admin_view(files.import_file), name="import_file"),
+            path("import/", self.admin_view(imports.import_file), name="import_file"),
             path(
-                "import/<uuid:token>/", self.admin_view(files.import_preview), name="import_preview"
+                "import/<uuid:token>/",
+                self.admin_view(imports.import_preview),
+                name="import_preview",
             ),
             *super().get_urls(),
         ]

@@ -15,8 +15,8 @@ from django.db.backends.signals import connection_created
 
 from tournaments.project import home
 from tournaments.rules.errors import RuleError
-from tournaments.services import schema
-from tournaments.services.storage import explain
+from tournaments.services.backups import schema
+from tournaments.services.backups.storage import explain
 
 HELP = """\
 Final Table runs a poker tournament, from registration to an ICM deal.

@@ -56,7 +56,7 @@ SECURE_HSTS_SECONDS = 365 * 24 * 3600 if BEHIND_HTTPS else 0
 SECURE_SSL_HOST = ROOM_URL.removeprefix("https://") if BEHIND_HTTPS else None
 # Over plain HTTP a browser ignores this header and logs an error.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if BEHIND_HTTPS else None
-CSRF_FAILURE_VIEW = "tournaments.views.errors.csrf_failure"
+CSRF_FAILURE_VIEW = "tournaments.middleware.errors.csrf_failure"
 
 INSTALLED_APPS = [
     "tournaments",
@@ -77,20 +77,20 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "tournaments.views.guards.content_security_policy",
-    "tournaments.views.guards.readable_text",
-    "tournaments.views.floor.crowd.answer_polls",
+    "tournaments.middleware.guards.content_security_policy",
+    "tournaments.middleware.guards.readable_text",
+    "tournaments.middleware.poll_cache.answer_polls",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "tournaments.views.guards.size_limit",
+    "tournaments.middleware.guards.size_limit",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "tournaments.views.middleware.VenueMiddleware",
-    "tournaments.views.idempotency.count_once",
-    "tournaments.views.guards.RefusalMiddleware",
+    "tournaments.middleware.venue.VenueMiddleware",
+    "tournaments.middleware.idempotency.count_once",
+    "tournaments.middleware.guards.RefusalMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 
@@ -108,7 +108,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "tournaments.views.access.duties_context",
+                "tournaments.views.core.access.duties_context",
             ],
         },
     }
@@ -124,7 +124,7 @@ AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
-AXES_LOCKOUT_CALLABLE = "tournaments.views.errors.locked_out"
+AXES_LOCKOUT_CALLABLE = "tournaments.middleware.errors.locked_out"
 AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = False
 AXES_VERBOSE = False
@@ -168,17 +168,17 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
-    "DEFAULT_PERMISSION_CLASSES": ["tournaments.api.access.HasDuty"],
+    "DEFAULT_PERMISSION_CLASSES": ["tournaments.api.core.access.HasDuty"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": [
-        "tournaments.api.parsers.JSONParser",
+        "tournaments.api.core.parsers.JSONParser",
         "rest_framework.parsers.FormParser",
         "rest_framework.parsers.MultiPartParser",
     ],
-    "DEFAULT_METADATA_CLASS": "tournaments.api.metadata.Metadata",
-    "DEFAULT_PAGINATION_CLASS": "tournaments.api.paging.Pages",
+    "DEFAULT_METADATA_CLASS": "tournaments.api.core.metadata.Metadata",
+    "DEFAULT_PAGINATION_CLASS": "tournaments.api.core.paging.Pages",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "tournaments.api.errors.handle",
+    "EXCEPTION_HANDLER": "tournaments.api.core.errors.handle",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
 SPECTACULAR_SETTINGS = {

@@ -8,7 +8,7 @@ urlpatterns = [
     path("admin/", admin.site.urls),
 ]
 
-handler400 = "tournaments.views.errors.bad_request"
-handler403 = "tournaments.views.errors.forbidden"
-handler404 = "tournaments.views.errors.not_found"
-handler500 = "tournaments.views.errors.server_error"
+handler400 = "tournaments.middleware.errors.bad_request"
+handler403 = "tournaments.middleware.errors.forbidden"
+handler404 = "tournaments.middleware.errors.not_found"
+handler500 = "tournaments.middleware.errors.server_error"

@@ -8,27 +8,20 @@ from django.utils import timezone
 
 from tournaments.models import Entry, Player, Purchase, Tournament
 from tournaments.rules.parsing import parse_amount
-from tournaments.services import (
-    clock,
-    closing,
-    eliminations,
-    events,
-    lifecycle,
-    players,
-    purchases,
-    registration,
-    seating,
-    stacks,
-)
-from tournaments.services.event_rules import MONEY_SETTINGS
-from tournaments.services.figures import Figures
-from tournaments.services.seating_room import proposal_for
+from tournaments.services.entries import purchases, registration, registration_window
+from tournaments.services.events import event_setup, lifecycle
+from tournaments.services.events.event_rules import MONEY_SETTINGS
+from tournaments.services.floor import clock, seating
+from tournaments.services.floor.seating_room import proposal_for
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play import eliminations, stacks
+from tournaments.services.players import profiles
 
 
 def invent_players(names: dict[str, list[str]], wanted: int) -> list[Player]:
     first, last = names["first"], names["last"]
     return [
-        players.create_player(None, name=f"{first[n % len(first)]} {last[n % len(last)]}")
+        profiles.create_player(None, name=f"{first[n % len(first)]} {last[n % len(last)]}")
         for n in range(wanted)
     ]
 
@@ -40,7 +33,7 @@ def play(script: dict[str, Any], known: list[Player], rng: Random) -> Tournament
     }
     this_hour = timezone.now().replace(minute=0, second=0, microsecond=0)
     starts_at = this_hour + timedelta(hours=script["starts_in_hours"])
-    event = events.create_event(None, currency="USD", starts_at=starts_at, **settings)
+    event = event_setup.create_event(None, currency="USD", starts_at=starts_at, **settings)
     lifecycle.publish(None, event)
     for player in rng.sample(known, script["players"]):
         registration.register(None, event, player, rng.choice(["cash", "cash", "card"]))
@@ -54,7 +47,7 @@ def play(script: dict[str, Any], known: list[Player], rng: Random) -> Tournament
         buyers = rng.sample(list(event.entries.active().values_list("pk", flat=True)), addons)
         purchases.sell_to_many(None, event, buyers, Purchase.Kind.ADDON)
     if script.get("close_registration"):
-        closing.close_registration(None, event)
+        registration_window.close_registration(None, event)
     while clock.read_clock(event).level < script.get("level", 1):
         clock.next_level(None, event)
     while len(playing := list(event.entries.active())) > script["play_down_to"]:

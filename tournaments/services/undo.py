@@ -1,73 +1,46 @@
-"""Undoing a line of the history, with the undoer that its service provides."""
+"""Undoing a line of the history, with the undoer that its action declares."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Mapping
+from functools import cache
+from importlib import import_module
+from pkgutil import walk_packages
 
 from django.utils import timezone
 
+from tournaments import services
 from tournaments.models import AuditLine
 from tournaments.rules.errors import RuleError
-from tournaments.services import (
-    agreements,
-    alternates,
-    cash_counts,
-    clock,
-    closing,
-    corrections,
-    events,
-    levels,
-    lifecycle,
-    payments,
-    payouts,
-    seating,
-    stacks,
-    voids,
-)
-from tournaments.services.change import Actor, Change, Duty, changing
-from tournaments.services.roles import duties_of
+from tournaments.services.core.actions import UNDO, UNDOABLE, Action
+from tournaments.services.core.change import Actor, changing
+from tournaments.services.core.roles import duties_of
 
-# It may return a sentence on what else follows, such as a refund.
-Undoer = Callable[[Change, dict[str, Any]], str | None]
-_SERVICES: list[Any] = [
-    agreements,
-    cash_counts,
-    clock,
-    closing,
-    corrections,
-    events,
-    levels,
-    lifecycle,
-    payments,
-    payouts,
-    alternates,
-    seating,
-    stacks,
-    voids,
-]
-_UNDOERS: dict[str, tuple[Undoer, Duty]] = {
-    kind: (undoer, service.UNDO_DUTY)
-    for service in _SERVICES
-    for kind, undoer in service.UNDOERS.items()
-}
+
+@cache
+def undoable_actions() -> Mapping[str, Action]:
+    """Every action that can be undone, by kind. Importing a service declares its actions."""
+    for module in walk_packages(services.__path__, f"{services.__name__}."):
+        import_module(module.name)
+    return UNDOABLE
 
 
 def may_undo(actor: Actor, line: AuditLine) -> bool:
-    if line.undo is None or line.undone_at or line.kind not in _UNDOERS:
+    action = undoable_actions().get(line.kind)
+    if action is None or line.undo is None or line.undone_at:
         return False
-    return _UNDOERS[line.kind][1] in duties_of(actor)
+    return action.undo_duty in duties_of(actor)
 
 
 def undo(actor: Actor, line: AuditLine) -> str:
     """Returns the sentence that the history now ends with."""
-    if line.tournament is None or line.undo is None or line.kind not in _UNDOERS:
+    action = undoable_actions().get(line.kind)
+    if not (action and action.undoer and action.undo_duty and line.tournament) or line.undo is None:
         raise RuleError("cannot_undo", "That line of the history has nothing to undo.")
-    undoer, duty = _UNDOERS[line.kind]
-    with changing(actor, line.tournament, duty) as change:
+    with changing(actor, line.tournament, action.undo_duty) as change:
         if not AuditLine.objects.filter(pk=line.pk, undone_at=None).update(
             undone_at=timezone.now()
         ):
             raise RuleError("already_undone", "That has already been undone.")
         # Another action may have rewritten what this line undoes since it was read.
         line.refresh_from_db(fields=["undo"])
-        also = undoer(change, line.undo)
-        return change.log("undo", f"Undid: {line.summary}" + (f". {also}" if also else "")).summary
+        also = action.undoer(change, line.undo)
+        return change.log(UNDO, f"Undid: {line.summary}" + (f". {also}" if also else "")).summary

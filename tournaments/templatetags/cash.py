@@ -7,10 +7,12 @@ from django.db.models import QuerySet
 
 from tournaments.models import Entry, Tournament
 from tournaments.models.cash import METHOD_NAMES
+from tournaments.presenters import report_tables
 from tournaments.rules.money import decimals
-from tournaments.services import desk_alerts, ledger, payments, purchases, report_tables, winnings
-from tournaments.services.figures import Figures
-from tournaments.views.middleware import current_venue
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.cash import desk_alerts, ledger, payments, winnings
+from tournaments.services.entries import purchases
+from tournaments.services.payouts.figures import Figures
 
 register = template.Library()
 register.filter("cashier_name", ledger.cashier_name)
@@ -31,7 +33,7 @@ def written(value: int, currency: str) -> str:
 
 
 @register.filter
-def cells(section: report_tables.Section, line: report_tables.Line) -> list[tuple[str, int]]:
+def cells(section: report_tables.Section, line: report_tables.ReportLine) -> list[tuple[str, int]]:
     return section.cells(line)
 
 

@@ -13,7 +13,7 @@ from django.utils.safestring import SafeString
 
 from tournaments.rules import names
 from tournaments.rules.money import format_count, format_money
-from tournaments.views.middleware import current_venue
+from tournaments.services.accounts.venue import current_venue
 
 register = template.Library()
 register.filter("ordinal", names.ordinal)
@@ -60,7 +60,7 @@ def form_keys(context: template.RequestContext) -> SafeString:
     )
 
 
-@register.inclusion_tag("parts/field.html")
+@register.inclusion_tag("core/field.html")
 def field(field: BoundField, wide: bool = False) -> dict[str, object]:
     return {"field": field, "wide": wide}
 
@@ -75,7 +75,7 @@ def tab(context: template.RequestContext, route: str, label: str) -> str:
     return format_html('<a href="{}"{}>{}</a>', link, mark, label)
 
 
-@register.inclusion_tag("parts/action.html", takes_context=True)
+@register.inclusion_tag("core/action.html", takes_context=True)
 def action(
     context: template.RequestContext,
     route: str,

@@ -6,10 +6,10 @@ from django import template
 
 from tournaments.models import Entry, Player, Tournament
 from tournaments.rules.seating import Proposal, Seat
-from tournaments.services.alternates import just_called
-from tournaments.services.change import survivors_of
-from tournaments.services.seating_draw import seats_of
-from tournaments.services.seating_room import proposal_for, read_floor, seated
+from tournaments.services.core.change import survivors_of
+from tournaments.services.entries.alternates import just_called
+from tournaments.services.floor.seating_draw import seats_of
+from tournaments.services.floor.seating_room import proposal_for, read_floor, seated
 from tournaments.views.floor.screens import clock_snapshots
 
 register = template.Library()

@@ -1,6 +1,6 @@
 from django import template
 
-from tournaments.services.payout_deal import agreed_payouts
+from tournaments.presenters.agreed_payouts import agreed_payouts
 
 register = template.Library()
 register.simple_tag(agreed_payouts)

@@ -1,6 +1,7 @@
 from django.urls import include, path
 
-from tournaments.views import cash_closing, cash_desk, cash_report, players, receipts
+from tournaments.views import players
+from tournaments.views.cash import cash_closing, cash_desk, cash_report, receipts
 
 cash = [
     path("", cash_desk.desk, name="cash-desk"),

@@ -1,6 +1,9 @@
 from django.urls import include, path
 
-from tournaments.views import cash_closing, console, desk, events, knockouts
+from tournaments.views import events
+from tournaments.views.cash import cash_closing
+from tournaments.views.entries import desk
+from tournaments.views.play import console, knockouts
 
 event = [
     path("", console.console, name="console"),

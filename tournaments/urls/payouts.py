@@ -1,6 +1,7 @@
 from django.urls import path
 
-from tournaments.views import house_structures, payouts, planner, sheets, venue
+from tournaments.views.accounts import venue
+from tournaments.views.payouts import event_payouts, house_structures, planner, sheets
 
 EVENT = "events/<int:event_id>/"
 PAYOUTS = EVENT + "payouts/"
@@ -10,16 +11,18 @@ urlpatterns = [
     path("planner/", planner.planner, name="planner"),
     path("planner/apply/", planner.apply, name="planner-apply"),
     path("planner/<slug:what>.<slug:file_format>", planner.export, name="planner-export"),
-    path(PAYOUTS, payouts.page, name="payouts"),
-    path(PAYOUTS + "change/", payouts.change, name="payouts-change"),
-    path(PAYOUTS + "preview/", payouts.preview, name="payouts-preview"),
-    path(PAYOUTS + "versions/<int:number>/", payouts.version, name="payouts-version"),
-    path(PAYOUTS + "house-structure/", payouts.use_house_structure, name="use-house-structure"),
+    path(PAYOUTS, event_payouts.page, name="payouts"),
+    path(PAYOUTS + "change/", event_payouts.change, name="payouts-change"),
+    path(PAYOUTS + "preview/", event_payouts.preview, name="payouts-preview"),
+    path(PAYOUTS + "versions/<int:number>/", event_payouts.version, name="payouts-version"),
+    path(
+        PAYOUTS + "house-structure/", event_payouts.use_house_structure, name="use-house-structure"
+    ),
     path(PAYOUTS + "keep/", house_structures.edit, name="keep-house-structure"),
-    path(PAYOUTS + "extras/", payouts.add_extra_prize, name="add-extra-prize"),
+    path(PAYOUTS + "extras/", event_payouts.add_extra_prize, name="add-extra-prize"),
     path(
         PAYOUTS + "extras/<int:prize_id>/remove/",
-        payouts.remove_extra_prize,
+        event_payouts.remove_extra_prize,
         name="remove-extra-prize",
     ),
     path(EVENT + "structure-sheet.pdf", sheets.structure, name="structure-sheet"),

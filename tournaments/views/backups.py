@@ -8,10 +8,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from tournaments.rules.errors import RuleError
-from tournaments.services import backups
-from tournaments.services.automatic_backups import INTERVAL_SECONDS, keeper
-from tournaments.services.roles import Duty
-from tournaments.views.access import needs
+from tournaments.services.backups import backup_store
+from tournaments.services.backups.automatic_backups import INTERVAL_SECONDS, scheduler
+from tournaments.services.core.roles import Duty
+from tournaments.views.core.access import needs
 
 
 @needs(Duty.DIRECT)
@@ -20,15 +20,15 @@ def page(request: HttpRequest) -> HttpResponseBase:
     if request.method == "POST":
         try:
             # In this same request, since the next may reach a server with another folder.
-            return _download(backups.take_for_download(request.user))
+            return _download(backup_store.take_for_download(request.user))
         except RuleError as error:
             messages.error(request, error.detail)
     context = {
-        "backups": backups.kept(),
-        "folder": backups.folder(),
+        "backups": backup_store.kept(),
+        "folder": backup_store.folder(),
         "embedded": connection.vendor == "sqlite",
         "minutes": INTERVAL_SECONDS // 60,
-        "failure": keeper.failure,
+        "failure": scheduler.failure,
     }
     return render(request, "backups/list.html", context)
 
@@ -37,7 +37,7 @@ def page(request: HttpRequest) -> HttpResponseBase:
 @never_cache
 @require_safe
 def file(request: HttpRequest, name: str) -> HttpResponseBase:
-    for backup in backups.kept():
+    for backup in backup_store.kept():
         if backup.path.name == name:
             return _download(backup.path)
     raise Http404

@@ -13,11 +13,11 @@ from tournaments.models import Entry, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import one_line
 from tournaments.rules.pool import Split
-from tournaments.services import events
-from tournaments.services.payout_copy import copy_notes
-from tournaments.services.roles import Duty
-from tournaments.views.access import needs
-from tournaments.views.actions import event_action, event_page
+from tournaments.services.core.roles import Duty
+from tournaments.services.events import event_setup
+from tournaments.services.payouts.payout_copy import copy_notes
+from tournaments.views.core.access import needs
+from tournaments.views.core.actions import event_action, event_page
 
 
 @needs(Duty.VIEW)
@@ -37,7 +37,9 @@ def new_event(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         try:
             preset = form.cleaned_data["preset"] or "standard"
-            return redirect(events.create_event(request.user, preset=preset, **form.settings()))
+            return redirect(
+                event_setup.create_event(request.user, preset=preset, **form.settings())
+            )
         except RuleError as error:
             show_refusal(form, error)
     context = {"form": form, "recent": Tournament.objects.all()[:3]}
@@ -50,7 +52,7 @@ def settings(request: HttpRequest, event: Tournament) -> HttpResponse:
     if form.is_valid():
         try:
             reason, seen = form.cleaned_data["reason"], form.revision()
-            events.update_event(request.user, event, form.settings(), reason=reason, seen=seen)
+            event_setup.update_event(request.user, event, form.settings(), reason=reason, seen=seen)
         except RuleError as error:
             show_refusal(form, error)
         else:
@@ -80,7 +82,7 @@ def split_preview(request: HttpRequest) -> HttpResponse:
 
 @event_action(Duty.DIRECT)
 def copy(request: HttpRequest, event: Tournament) -> HttpResponse:
-    made = events.copy_event(request.user, event)
+    made = event_setup.copy_event(request.user, event)
     kept = f"settings, levels{', chips' if made.chip_set else ''} and payouts"
     messages.success(request, f"Copied, with its {kept}. Check the name and the date.")
     for note in copy_notes(event, made):
@@ -90,6 +92,6 @@ def copy(request: HttpRequest, event: Tournament) -> HttpResponse:
 
 @event_action(Duty.DIRECT)
 def delete(request: HttpRequest, event: Tournament) -> HttpResponse:
-    events.delete_event(request.user, event)
+    event_setup.delete_event(request.user, event)
     messages.success(request, f"Deleted {event}.")
     return redirect("events")

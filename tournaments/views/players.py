@@ -10,14 +10,16 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from tournaments.forms.cash import PlayerForm
 from tournaments.forms.fields import show_refusal
+from tournaments.middleware.errors import status_of
 from tournaments.models import Entry, Player
 from tournaments.rules.errors import RuleError
-from tournaments.services import erasure, merging, players, search
-from tournaments.services.player_history import history_of
-from tournaments.services.player_records import people_matching
-from tournaments.services.roles import Duty
-from tournaments.views.access import needs
-from tournaments.views.actions import status_of, to_id
+from tournaments.services.core.roles import Duty
+from tournaments.services.players import profiles, search
+from tournaments.services.players.player_records import people_matching
+from tournaments.services.records import erasure, merging
+from tournaments.services.records.player_history import history_of
+from tournaments.views.core.access import needs
+from tournaments.views.core.actions import to_id
 
 PAGE = 50
 _CANDIDATES = 20
@@ -50,7 +52,7 @@ def player_page(request: HttpRequest, player_id: int) -> HttpResponse:
 def edit(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
     """With no id, adds a player."""
     player = get_object_or_404(Player, pk=player_id) if player_id is not None else None
-    known = {name: getattr(player, name) for name in players.DETAILS} if player else {}
+    known = {name: getattr(player, name) for name in profiles.DETAILS} if player else {}
     posted = request.POST if request.method == "POST" else None
     form, status = PlayerForm(posted, initial=known), 400 if posted else 200
     alike: list[Player] = []
@@ -63,9 +65,9 @@ def edit(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
     elif form.is_valid():
         try:
             if player:
-                players.update_player(request.user, player, **form.changes())
+                profiles.update_player(request.user, player, **form.changes())
             else:
-                player = players.create_player(request.user, **form.cleaned_data)
+                player = profiles.create_player(request.user, **form.cleaned_data)
         except RuleError as error:
             show_refusal(form, error)
             status = status_of(error)

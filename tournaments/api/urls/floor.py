@@ -1,8 +1,8 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from tournaments.api import clock, seating
-from tournaments.api.clock import button
-from tournaments.services import clock as service
+from tournaments.api.floor import clock, seating
+from tournaments.api.floor.clock import button
+from tournaments.services.floor import clock as service
 
 clock_routes = [
     path("", clock.ClockView.as_view()),

@@ -7,7 +7,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 
 from tournaments.management import DJANGO_OPTIONS
 from tournaments.rules.errors import RuleError
-from tournaments.services import backups
+from tournaments.services.backups import backup_store
 
 
 class Command(BaseCommand):
@@ -25,7 +25,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
-            path = backups.save_as(options["file"])
+            path = backup_store.save_as(options["file"])
         except RuleError as error:
             raise CommandError(error.detail) from error
         self.stdout.write(f"Backed up everything to {path}")

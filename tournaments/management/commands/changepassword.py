@@ -5,7 +5,7 @@ from django.contrib.auth.management.commands import changepassword
 from django.core.management import CommandParser
 from rest_framework.authtoken.models import Token
 
-from tournaments.services import accounts
+from tournaments.services.accounts import staff_accounts
 
 
 class Command(changepassword.Command):
@@ -25,5 +25,5 @@ class Command(changepassword.Command):
             return str(done)
         if not options["revoke_token"]:
             return f"{done}\nIts API token still works. --revoke-token revokes that too."
-        accounts.revoke_token(None, token.user)
+        staff_accounts.revoke_token(None, token.user)
         return f"{done}\nIts API token is revoked."

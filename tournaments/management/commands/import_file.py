@@ -14,14 +14,14 @@ from tournaments.files.columns import Options
 from tournaments.files.delimited import SEPARATORS
 from tournaments.files.matching import SKIP, Match, Verdict, apply_choices
 from tournaments.files.read_blinds import USUAL_MINUTES
-from tournaments.files.reading import KINDS, Reading, read_file, row_as_json
-from tournaments.forms.files import parse_rows
+from tournaments.files.reading import KINDS, FileReading, read_file, row_as_json
+from tournaments.forms.imports import parse_rows
 from tournaments.models import Method, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_FILE_BYTES
 from tournaments.rules.money import check_currency, money_string
-from tournaments.services import imports
-from tournaments.services.closing import refreshed
+from tournaments.services.entries.registration_window import refreshed
+from tournaments.services.imports import file_import
 
 _CORRECTIONS = (
     "encoding",
@@ -95,7 +95,7 @@ class Command(BaseCommand):
         rows = [row_as_json(row, options.currency or "USD") for row in taken]
         answer: dict[str, Any] = {"rows": rows, "warnings": reading.warnings}
         if not given["preview"]:
-            imported = imports.run_import(
+            imported = file_import.run_import(
                 None,
                 reading,
                 event,
@@ -175,7 +175,7 @@ def _options(given: dict[str, Any], event: Tournament | None) -> Options:
     corrections = {name: given[name] for name in _CORRECTIONS if given[name] is not None}
     corrections["skip_rows"] = parse_rows(given["skip_rows"])
     offline = given["preview"] and event is None
-    options = Options(**corrections) if offline else imports.options_for(event, **corrections)
+    options = Options(**corrections) if offline else file_import.options_for(event, **corrections)
     if given["currency"] and event is None:
         options = replace(options, currency=check_currency(given["currency"]))
     if locale := given["locale"]:
@@ -185,10 +185,10 @@ def _options(given: dict[str, Any], event: Tournament | None) -> Options:
     return options
 
 
-def _outlook(reading: Reading, event: Tournament, choices: dict[int, str]) -> dict[str, Any]:
+def _outlook(reading: FileReading, event: Tournament, choices: dict[int, str]) -> dict[str, Any]:
     # The clock may have closed registration, which a preview must see and must not store.
     with transaction.atomic():
-        preview = imports.preview(None, reading, refreshed(event), choices).checked()
+        preview = file_import.preview(None, reading, refreshed(event), choices).checked()
         transaction.set_rollback(True)
     doubts = [
         f"Row {match.row.row}: {match.row.name} is a likely duplicate. {match.why}. "

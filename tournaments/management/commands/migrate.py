@@ -5,7 +5,7 @@ from django.core.management.commands import migrate
 from django.db import connection
 
 from tournaments.rules.errors import RuleError
-from tournaments.services import backups, schema
+from tournaments.services.backups import backup_store, schema
 
 
 class Command(migrate.Command):
@@ -16,7 +16,9 @@ class Command(migrate.Command):
             try:
                 schema.refuse_newer(connection, "The data")
                 if self.will_change(options) and schema.has_data(connection):
-                    self.stdout.write(f"Backed up the data to {backups.take(backups.UPGRADE)}")
+                    self.stdout.write(
+                        f"Backed up the data to {backup_store.take(backup_store.UPGRADE)}"
+                    )
             except RuleError as error:
                 raise CommandError(error.detail) from error
             super().handle(*args, **options)

@@ -5,11 +5,11 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from tournaments.api.payout_serializers import PoolSerializer, pool_object
-from tournaments.files.plan_tables import plan_table
+from tournaments.api.payouts.payout_serializers import PoolSerializer, pool_object
 from tournaments.files.writing import write_csv
 from tournaments.models import Venue
-from tournaments.rules import planner_report as report
+from tournaments.presenters import planner_report as report
+from tournaments.presenters.plan_tables import plan_table
 from tournaments.rules.errors import RuleError
 from tournaments.rules.payouts import CURVES
 from tournaments.rules.planner import Forecast, forecast

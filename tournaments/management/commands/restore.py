@@ -7,7 +7,7 @@ from tournaments.management import DJANGO_OPTIONS
 from tournaments.models import Player, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
-from tournaments.services.restoring import restore
+from tournaments.services.backups.restoring import restore
 
 
 class Command(BaseCommand):

@@ -13,10 +13,11 @@ from django.urls import reverse
 from tournaments.management import DJANGO_OPTIONS
 from tournaments.models import Tournament
 from tournaments.project import lan, server
-from tournaments.services import backups, sign_in_links
-from tournaments.services.automatic_backups import keeper
-from tournaments.services.backup_drafts import clear_abandoned
-from tournaments.services.locks import mark_as_server
+from tournaments.services.accounts import sign_in_links
+from tournaments.services.backups import backup_store
+from tournaments.services.backups.automatic_backups import scheduler
+from tournaments.services.backups.backup_drafts import clear_abandoned
+from tournaments.services.core.locks import mark_as_server
 
 
 def port_number(text: str) -> int:
@@ -65,10 +66,10 @@ class Command(BaseCommand):
             lines += self.room(addresses) if options["lan"] else self.reach(local)
             # This connection stays open, so that even an idle server keeps a restore out.
             connection.ensure_connection()
-            for folder in (settings.FINALTABLE_HOME, backups.folder()):
+            for folder in (settings.FINALTABLE_HOME, backup_store.folder()):
                 clear_abandoned(folder)
             running = server.listen(application, tcp)
-            with keeper.running():
+            with scheduler.running():
                 self.say(*lines, "", self.where_data_is(), "Press Ctrl+C to stop.")
                 running.run()
         self.say("Final Table has stopped. Everything confirmed is saved.")

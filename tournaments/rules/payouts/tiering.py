@@ -1,8 +1,9 @@
 """Which places share a prize."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from typing import TypeVar
 
 # Past the last few tables, a tier holds about this share of the places above it.
 GROWTH = 0.2
@@ -46,3 +47,18 @@ def tier_sizes(places: int, table_size: int) -> list[int]:
         ends.append(ends[-1] + tables * table_size)
     ends = [end for end in ends if end < places] + [places]
     return [end - start for start, end in pairwise(ends)]
+
+
+Value = TypeVar("Value")
+
+
+def span(first: int, last: int) -> str:
+    return str(first) if first == last else f"{first}–{last}"
+
+
+def runs(values: Iterable[Value]) -> Iterator[tuple[str, Value]]:
+    """Each run of equal values, with the places that it covers."""
+    last = 0
+    for value, run in groupby(values):
+        first, last = last + 1, last + len(list(run))
+        yield span(first, last), value

@@ -7,7 +7,7 @@ from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_PLACES
 from tournaments.rules.number_lists import Kind, check_size, split_numbers, too_many
 from tournaments.rules.parsing import parse_places, quoted
-from tournaments.rules.payouts.lines import Value, runs
+from tournaments.rules.payouts.tiering import Value, runs
 
 _PLACED = re.compile(r"([^:=\t]+)[:=\t]\s*(.+)|(\d\S*)\s+([^\s%\d]* ?\d.*)")
 _IN_THOUSANDS = re.compile(r"\d{1,3}(?:\s\d{3})+(?:[.,]\d+)?\D*")

@@ -1,0 +1,1 @@
+"""Pages for the clock, levels and tables, the TV and players' phones."""

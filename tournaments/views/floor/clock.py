@@ -4,11 +4,11 @@ from django.shortcuts import render
 from tournaments.forms.clock import ClockPressForm
 from tournaments.models import Tournament
 from tournaments.rules.parsing import parse_minutes
-from tournaments.services import clock
-from tournaments.services.roles import Duty
-from tournaments.views.actions import event_action, event_page
-from tournaments.views.links import public_url
-from tournaments.views.middleware import current_venue
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.core.roles import Duty
+from tournaments.services.floor import clock
+from tournaments.views.core.actions import event_action, event_page
+from tournaments.views.core.links import public_url
 
 
 @event_page(Duty.VIEW)

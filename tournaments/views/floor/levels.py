@@ -9,7 +9,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from tournaments.forms.fields import show_refusal
 from tournaments.forms.levels import ChipSetForm, PlanForm, TypedRow, read_rows, typed_rows
+from tournaments.middleware.errors import status_of
 from tournaments.models import SavedStructure, Tournament
+from tournaments.presenters.finish_forecast import forecast
+from tournaments.presenters.screen_state import level_rows
 from tournaments.rules.blinds import (
     PRESETS,
     BlindLevel,
@@ -19,14 +22,12 @@ from tournaments.rules.blinds import (
 )
 from tournaments.rules.blinds_generator import Plan, generate, hours_and_minutes, start_minutes
 from tournaments.rules.errors import RuleError, invalid
-from tournaments.services import levels as service
-from tournaments.services.clock import read_clock
-from tournaments.services.figures import Figures
-from tournaments.services.roles import Duty
-from tournaments.views.actions import event_action, event_page, status_of, to_id
-from tournaments.views.floor.forecast import forecast
-from tournaments.views.floor.state import level_rows
-from tournaments.views.middleware import current_venue
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.core.roles import Duty
+from tournaments.services.floor import levels as service
+from tournaments.services.floor.clock import read_clock
+from tournaments.services.payouts.figures import Figures
+from tournaments.views.core.actions import event_action, event_page, to_id
 
 
 def _schedule(levels: list[BlindLevel]) -> list[dict[str, Any]]:

@@ -10,18 +10,23 @@ from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from tournaments.middleware.poll_cache import PollCache, snapshots
 from tournaments.models import Entry, Player, Tournament
+from tournaments.presenters.event_details import (
+    buy_in_split,
+    payout_status,
+    payouts_by_field,
+    rules_of,
+)
+from tournaments.presenters.payout_lines import table_lines
+from tournaments.presenters.screen_state import level_rows, sheet_revision
 from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.names import fold
-from tournaments.rules.payouts.lines import table_lines
-from tournaments.services.figures import Figures
-from tournaments.services.levels import levels_of
-from tournaments.services.results import results_of
-from tournaments.services.sheet import buy_in_split, payout_status, payouts_by_field, rules_of
-from tournaments.views.floor.screens import published, snapshots
-from tournaments.views.floor.shelf import Shelf
-from tournaments.views.floor.state import level_rows, sheet_revision
-from tournaments.views.middleware import current_venue
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.floor.levels import levels_of
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play.results import results_of
+from tournaments.views.floor.screens import published
 
 PAGE = 50
 REFRESHES_A_SECOND = 20  # if every player had a list open
@@ -97,7 +102,7 @@ def _sheet(event: Tournament) -> str:
         "split": buy_in_split(event, venue),
         "rules": rules_of(event, venue),
     }
-    return render_to_string("public/sheet.html", context)
+    return render_to_string("floor/public/sheet.html", context)
 
 
 def _grace(rows: list[Listed]) -> float:
@@ -105,11 +110,11 @@ def _grace(rows: list[Listed]) -> float:
     return len(rows) // 250
 
 
-_sheets = Shelf(_sheet)
+_sheets = PollCache(_sheet)
 _LISTS = {
-    "seats": Shelf(_in_play, _grace),
-    "chips": Shelf(_counts, _grace),
-    "results": Shelf(_placed, _grace),
+    "seats": PollCache(_in_play, _grace),
+    "chips": PollCache(_counts, _grace),
+    "results": PollCache(_placed, _grace),
 }
 
 
@@ -128,7 +133,7 @@ def _page(
         "shown": first.state["figures"],
         "refresh_ms": max(2_000, first.state["field"] * 1000 // REFRESHES_A_SECOND),
     }
-    return render(request, "public/page.html", context)
+    return render(request, "floor/public/page.html", context)
 
 
 @never_cache
@@ -148,5 +153,5 @@ def listing(request: HttpRequest, public_key: str, tab: str) -> HttpResponse:
         rows = [row for row in rows if word in row.folded]
     page = Paginator(rows, PAGE).get_page(request.GET.get("page"))
     context = {"event": event, "page": page, "searched": bool(words)}
-    part = render_to_string(f"public/{tab}.html", context, request)
+    part = render_to_string(f"floor/public/{tab}.html", context, request)
     return _page(request, event, tab, part, str(kept.revision))

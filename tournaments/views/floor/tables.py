@@ -12,12 +12,12 @@ from tournaments.models import Entry, Tournament
 from tournaments.printing.seating_list import seating_list
 from tournaments.rules.errors import invalid
 from tournaments.rules.seating import MAX_TABLE, Seat, Step
-from tournaments.services import seating
-from tournaments.services.roles import Duty
-from tournaments.services.seating_room import Floor, read_floor, seated, seats_at_a_table
-from tournaments.views.actions import entry_of, event_action, event_page, to_id
-from tournaments.views.middleware import current_venue
-from tournaments.views.pdf import pdf_response, request_letterhead
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.core.roles import Duty
+from tournaments.services.floor import seating
+from tournaments.services.floor.seating_room import Floor, read_floor, seated, seats_at_a_table
+from tournaments.views.core.actions import entry_of, event_action, event_page, to_id
+from tournaments.views.core.pdf import pdf_response, request_letterhead
 
 TABLES_A_PAGE = 24
 

@@ -1,0 +1,78 @@
+"""A stored deal, read back with its players' names."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.db.models import QuerySet
+
+from icm.engine.analysis import MEANINGS, Analysis, Share, Terms
+from icm.models import Deal
+from icm.services.position import count_sentence, names_of
+from tournaments.models import Entry, Tournament
+
+
+def deals_of(event: Tournament) -> QuerySet[Deal]:
+    """Newest first."""
+    return event.deals.select_related("agreement")
+
+
+@dataclass(frozen=True)
+class DealLine:
+    entry: int
+    share: Share
+    amount: int
+    secured: int
+
+
+class DealSummary:
+    def __init__(self, deal: Deal, locale: str) -> None:
+        self.deal, self.locale = deal, locale
+        self.meaning = MEANINGS[deal.method]
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        shares = self.deal.shares
+        entries = Entry.objects.select_related("player").in_bulk([s["entry"] for s in shares])
+        return Analysis(
+            stacks=[share["chips"] for share in shares],
+            prizes=self.deal.prizes,
+            names=list(names_of([entries[share["entry"]] for share in shares]).values()),
+            currency=self.deal.tournament.currency,
+            locale=self.locale,
+            secured=[share["secured"] for share in shares],
+        )
+
+    @cached_property
+    def lines(self) -> list[DealLine]:
+        return [
+            DealLine(stored["entry"], share, stored["amount"], stored["secured"])
+            for stored, share in zip(self.deal.shares, self.analysis.shares, strict=True)
+        ]
+
+    @cached_property
+    def by_icm(self) -> list[int]:
+        return self.analysis.by_icm(self.deal.left_to_play_for)
+
+    @property
+    def follows_a_deal(self) -> bool:
+        return any(share["secured"] for share in self.deal.shares)
+
+    @property
+    def miscount(self) -> str:
+        if not self.deal.chip_difference:
+            return ""
+        return count_sentence(int(self.analysis.chips), self.deal.chips_in_play, self.locale)
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        amounts = [share["amount"] for share in self.deal.shares]
+        terms = Terms("custom", self.deal.left_to_play_for, amounts=amounts)
+        return self.analysis.chop(terms).warnings
+
+    @property
+    def ending(self) -> str:
+        if left := self.deal.left_to_play_for:
+            if self.deal.tournament.is_over:
+                return f"{self.analysis.money(left)} was left to play for."
+            return f"Play goes on, and the winner also gets {self.analysis.money(left)}."
+        return "Nothing is left to play for: the event ends, and places go by chips."

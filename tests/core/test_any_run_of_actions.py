@@ -1,0 +1,212 @@
+"""Random actions and undos in every format: the money adds up and the places stay whole."""
+
+import os
+from collections import Counter
+from decimal import Decimal
+from random import Random
+
+import pytest
+from django.db import transaction
+
+from icm.services.deals import accept_deal, propose_deal
+from tests.factories import enter, in_play
+from tournaments.models import Method
+from tournaments.rules.errors import RuleError
+from tournaments.services import undo
+from tournaments.services.cash import payments
+from tournaments.services.cash.report import report_of
+from tournaments.services.entries import (
+    alternates,
+    purchases,
+    registration,
+    registration_window,
+    voids,
+)
+from tournaments.services.floor import clock, seating_room
+from tournaments.services.payouts import prize_table
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play import corrections, eliminations, stacks
+from tournaments.services.play.agreements import left_to_play_for
+from tournaments.services.play.results import placings_of, results_of
+
+FORMATS = {
+    "re-entry": {"fixed_fee": "9.99", "rake_percent": Decimal("3.3"), "guarantee": 700},
+    "fixed bounty": {"bounty": "25.01", "guarantee": 500},
+    "progressive": {"bounty": "33.33", "progressive": True, "bounty_cash_percent": Decimal(45)},
+    "satellite": {"payout_mode": "satellite", "seat_value": 270, "bounty": 5},
+    "freeroll": {"buy_in": 0, "added_money": "333.33", "capacity": 5},
+    "charity": {
+        "entry_charity": 50,
+        "rebuy_charity": 37,
+        "addon_staff": 3,
+        "staff_percent": Decimal("2.5"),
+    },
+    "yen": {"currency": "JPY", "buy_in": 3_333, "bounty": 501, "progressive": True, "capacity": 5},
+}
+SOLD = {"max_reentries": 2, "rebuy_price": 37, "addon_price": 21, "dealer_addon_price": 5}
+RUNS = int(os.environ.get("FINALTABLE_TEST_RUNS", 4))  # More, for a longer search.
+# How often each action is tried.
+ACTIONS = {
+    "register": 2,
+    "reenter": 3,
+    "sell": 3,
+    "void": 2,
+    "eliminate": 5,
+    "forfeit": 1,
+    "restore": 1,
+    "reorder": 1,
+    "direct": 3,
+    "deal": 2,
+    "settle": 2,
+    "undo": 4,
+}
+
+
+class Run:
+    def __init__(self, options, rng):
+        self.rng = rng
+        options = SOLD | {"paid_percent": Decimal(55), "seats_per_table": 4} | options
+        self.event, _ = in_play(rng.randint(4, 8), close=False, **options)
+
+    def attempt(self, action):
+        """A refusal is a fine outcome, so long as it leaves no trace."""
+        revision = self.event.revision
+        try:
+            getattr(self, action)()
+        except RuleError:
+            self.event.refresh_from_db()
+            assert self.event.revision == revision
+        self.event.refresh_from_db()
+        return self.event.revision != revision
+
+    def one(self, rows):
+        if rows := list(rows):
+            return self.rng.choice(rows)
+        raise RuleError("nothing", "There is nothing to act on.")
+
+    def having(self, status):
+        return self.event.entries.filter(status=status)
+
+    def register(self):
+        enter(self.event, 1, self.one(Method.values))
+
+    def reenter(self):
+        player = self.one(self.having("out")).player
+        registration.register(None, self.event, player, self.one(Method.values))
+
+    def sell(self):
+        kind = self.one(["rebuy", "addon", "dealer_addon"])
+        purchases.sell(None, self.one(self.having("active")), kind, self.one(Method.values))
+
+    def void(self):
+        voids.void_purchase(None, self.one(self.event.purchases.not_voided()), "Mistake")
+
+    def eliminate(self):
+        playing = [entry.pk for entry in self.having("active")]
+        self.rng.shuffle(playing)
+        count = self.one([1, 1, 2, 3])
+        by = playing[count:][: self.rng.randint(1, 2)]
+        out = [eliminations.Out(pk, self.rng.randint(1, 2), by) for pk in playing[:count]]
+        eliminations.eliminate(None, self.event, out)
+
+    def forfeit(self):
+        eliminations.remove(None, self.one(self.having("active")), "forfeit")
+
+    def restore(self):
+        corrections.restore(None, self.one(self.having("out")))
+
+    def reorder(self):
+        out = self.having("out")
+        corrections.move(None, self.one(out), self.one(out), ahead=self.one([True, False]))
+
+    def direct(self):
+        event, step = self.event, self.rng.randrange(5)
+        if step == 0:
+            clock.set_hand_for_hand(None, event, not event.clock.hand_for_hand)
+        elif step == 1:
+            prize_table.set_percentages(
+                None, event, [Decimal("47.5"), Decimal(30), Decimal("22.5")]
+            )
+        elif step == 2:
+            alternates.seat_alternates(None, event, self.having("waiting"))
+        elif event.registration_open:
+            registration_window.close_registration(None, event)
+        else:
+            registration_window.reopen_registration(None, event, "One more")
+
+    @transaction.atomic
+    def deal(self):
+        counts = [(entry.pk, self.rng.randint(1, 4)) for entry in self.having("active")]
+        stacks.record_stacks(None, self.event, counts)
+        method, left = self.one(["icm", "chip", "chip_capped", "even"]), self.one([0, 101])
+        deal = propose_deal(None, self.event, method=method, left_to_play_for=left)
+        accept_deal(None, deal, stacks_confirmed=True)
+
+    def settle(self):
+        service = self.one([payments.pay, payments.pay, payments.take_back, payments.collect])
+        if service is payments.collect:
+            service(None, self.one(payments.debts(self.event)), "cash")
+        else:
+            service(None, self.one(self.event.entries.counted()))
+
+    def undo(self):
+        lines = self.event.history.filter(undo__isnull=False, undone_at=None).exclude(kind="start")
+        undo.undo(None, self.one(lines[:3]))
+
+    def money_in_equals_money_out(self):
+        event, figures = self.event, Figures(self.event)
+        pool, counted = figures.pool, {entry.pk for entry in event.entries.counted()}
+        sold = [p for p in event.purchases.not_voided() if p.entry_id in counted]
+        prizes = sum(figures.table.prizes) + figures.table.unassigned
+        if not figures.field.players:
+            prizes = pool.prize_pool
+        bounties = sum(figures.bounties.won.values()) + sum(figures.bounties.heads.values())
+        kept = sum(p.charity + p.staff for p in sold) + pool.fees + pool.staff
+        assert (
+            sum(p.price for p in sold) + pool.overlay + event.added_money
+            == prizes + bounties + kept
+        )
+        assert pool.net >= 0
+        assert report_of(event).difference == 0
+
+    def places_are_whole(self):
+        event, figures, results = self.event, Figures(self.event), results_of(self.event)
+        players = {entry.player_id for entry in event.entries.counted()}
+        assert sorted(row.entry.player_id for row in results) == sorted(players)
+        assert len(players) == figures.field.players
+        for position, row in enumerate(results, 1):
+            if row.place not in (None, position):
+                assert row.tied
+                assert row.place == results[position - 2].place
+        placed = {
+            row.entry.pk: (row.place, row.scheduled) for row in results if row.entry.status == "out"
+        }
+        some = list(self.having("out"))[::2]
+        quick = {pk: (p.place, p.prize) for pk, p in placings_of(figures, some).items()}
+        assert quick == {entry.pk: placed[entry.pk] for entry in some if entry.pk in placed}
+
+        awarded, left = sum(row.prize for row in results), left_to_play_for(figures)
+        if event.is_over and players:
+            assert all(row.place for row in results)
+            assert awarded == figures.pool.prize_pool
+            assert sum(row.bounties for row in results) == figures.pool.bounties
+        elif left is not None:
+            assert awarded + left == figures.pool.prize_pool
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("name", FORMATS)
+def test_any_run_of_actions_keeps_the_books_whole(name, monkeypatch):
+    done = Counter()
+    for seed in range(RUNS):
+        rng = Random(f"{name} {seed}")
+        monkeypatch.setattr(seating_room, "rng", rng)
+        run = Run(FORMATS[name], rng)
+        for action in rng.choices(list(ACTIONS), list(ACTIONS.values()), k=40):
+            if run.attempt(action):
+                print(seed, action)  # Shown on a failure.
+                done.update([action, run.event.status])
+                run.money_in_equals_money_out()
+                run.places_are_whole()
+    # Runs in which everything was refused would prove nothing.
+    assert {"sell", "void", "eliminate", "undo", "deal", "finished"} <= done.keys()

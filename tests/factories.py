@@ -1,0 +1,84 @@
+"""Short ways to set an event up. Money is given in major units; the actor is the program."""
+
+from contextlib import contextmanager
+from decimal import Decimal
+
+import pytest
+from django.apps import apps
+from django.contrib.auth.models import Group, User
+
+from tournaments.models import IdempotencyKey
+from tournaments.rules.errors import RuleError
+from tournaments.rules.money import to_minor
+from tournaments.services import undo
+from tournaments.services.entries import registration, registration_window
+from tournaments.services.events import event_setup, lifecycle
+from tournaments.services.events.event_rules import MONEY_SETTINGS
+from tournaments.services.play import eliminations
+
+PASSWORD = "a-long-test-password"
+
+
+def make_user(role, name=None):
+    user = User.objects.create_user(name or role.lower(), password=PASSWORD)
+    user.groups.add(Group.objects.get_or_create(name=role)[0])
+    return user
+
+
+def make_event(**settings):
+    settings = {"name": "Friday Freezeout", "buy_in": 100, "starting_stack": 10_000} | settings
+    currency = settings.get("currency", "USD")
+    for name in MONEY_SETTINGS:
+        if settings.get(name) is not None:
+            settings[name] = to_minor(Decimal(str(settings[name])), currency)
+    return event_setup.create_event(None, **settings)
+
+
+def enter(event, players, method="cash", actor=None):
+    """`players` is a count or a list of names."""
+    if isinstance(players, int):
+        first = event.entries.count() + 1
+        players = [f"Sample Player {number}" for number in range(first, first + players)]
+    return [registration.register_new(actor, event, method, name=name) for name in players]
+
+
+def in_play(players, *, close=True, **settings):
+    """A started event and its entries."""
+    event = make_event(**settings)
+    entries = enter(event, players)
+    lifecycle.start(None, event)
+    if close:
+        registration_window.close_registration(None, event)
+    for entry in entries:
+        entry.refresh_from_db()
+    return event, entries
+
+
+def knock_out(event, *entries, by=()):
+    """One hand each, in this order."""
+    for entry in entries:
+        out = eliminations.Out(entry.pk, by=[winner.pk for winner in by])
+        eliminations.eliminate(None, event, [out])
+        entry.refresh_from_db()
+
+
+def everything_stored():
+    """Every row that a service can write, to show that a refusal wrote nothing."""
+    models = [
+        *apps.get_app_config("tournaments").get_models(),
+        *apps.get_app_config("icm").get_models(),
+    ]
+    return {m: list(m.objects.order_by("pk").values()) for m in models if m is not IdempotencyKey}
+
+
+@contextmanager
+def refused(sentence):
+    before = everything_stored()
+    with pytest.raises(RuleError, match=sentence):
+        yield
+    assert everything_stored() == before
+
+
+def undo_last(event, actor=None):
+    undo.undo(actor, event.history.filter(undo__isnull=False, undone_at=None).first())
+    event.refresh_from_db()

@@ -1,0 +1,102 @@
+"""What the API's views and serializers share."""
+
+from collections.abc import Callable, Iterable
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.generics import GenericAPIView
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from tournaments.models import Entry, Tournament
+from tournaments.rules.errors import RuleError
+from tournaments.rules.money import money_string, to_minor
+from tournaments.services.core.roles import Duty
+from tournaments.services.entries.registration_window import refreshed
+
+Serializer = serializers.Serializer[Any]
+
+
+@extend_schema_field({"type": "string", "format": "decimal", "example": "1162.20"})
+class Money(serializers.Field[int, Any, str, Any]):
+    """Minor units inside, a decimal string outside, in the context's `currency`."""
+
+    def to_representation(self, value: int) -> str:
+        return money_string(value, self.context["currency"])
+
+    def to_internal_value(self, data: Any) -> int:
+        try:
+            return to_minor(Decimal(str(data)), self.context["currency"])
+        except InvalidOperation as error:
+            raise serializers.ValidationError('Give a decimal amount, like "1162.20".') from error
+        except RuleError as error:
+            raise serializers.ValidationError(error.detail) from error
+
+
+class Id(serializers.IntegerField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=1, max_value=2**63 - 1, **options)
+
+
+class RefusalSerializer(Serializer):
+    code = serializers.CharField()
+    detail = serializers.CharField()
+    field = serializers.CharField(required=False)
+
+
+class ReasonSerializer(Serializer):
+    reason = serializers.CharField()
+
+
+def describe(
+    summary: str, *, takes: Any = None, gives: Any = None, status: int = 200, **more: Any
+) -> Callable[[Any], Any]:
+    """A route's entry in the OpenAPI schema."""
+    responses = {status: gives, 400: RefusalSerializer, 409: RefusalSerializer}
+    return extend_schema(summary=summary, request=takes, responses=responses, **more)
+
+
+class _AnyAccept(DefaultContentNegotiation):
+    """A route names its own format, and a client that asks for a PDF gets refusals as JSON."""
+
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
+class View(GenericAPIView[Any]):
+    content_negotiation_class = _AnyAccept
+    reads = Duty.VIEW
+    writes = Duty.DIRECT
+    currency = "USD"
+
+    def event(self, event_id: int) -> Tournament:
+        """Also sets the currency that this request's amounts are in."""
+        event = refreshed(get_object_or_404(Tournament, pk=event_id))
+        self.currency = event.currency
+        return event
+
+    def entry(self, entry_id: int) -> Entry:
+        entry = get_object_or_404(Entry.objects.select_related("player"), pk=entry_id)
+        entry.tournament = self.event(entry.tournament_id)
+        return entry
+
+    def read(self, serializer: type[Serializer], **options: Any) -> dict[str, Any]:
+        reader = serializer(data=self.request.data, context=self._context(), **options)
+        reader.is_valid(raise_exception=True)
+        return dict(reader.validated_data)
+
+    def answer(self, serializer: type[Serializer], value: Any, status: int = 200) -> Response:
+        return Response(serializer(value, context=self._context()).data, status)
+
+    def answer_list(self, serializer: type[Serializer], rows: Iterable[Any]) -> Response:
+        page = self.paginate_queryset(rows)  # type: ignore[arg-type]
+        return self.get_paginated_response(
+            serializer(page, many=True, context=self._context()).data
+        )
+
+    def _context(self) -> dict[str, Any]:
+        return {"request": self.request, "currency": self.currency}

@@ -1,0 +1,1 @@
+"""API routes for the clock, levels and seats."""

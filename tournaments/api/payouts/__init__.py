@@ -1,0 +1,1 @@
+"""API routes for the pool, payouts and the planner."""

@@ -1,0 +1,81 @@
+"""What every kind of file becomes before it is understood: numbered rows of clean text."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.limits import MAX_FILE_ROWS
+
+T = TypeVar("T")
+
+MAX_COLUMNS = 500
+HEAD_ROWS = 40  # how far down a header is looked for, and how much is tried to tell the layout
+SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|WERT)!)|###+")
+
+_INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e"
+    "\u2060\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+
+
+class Row(NamedTuple):
+    number: int  # as the spreadsheet or the editor shows it
+    cells: tuple[str, ...]  # without the empty ones at the end
+    width: int = 0  # of a line of text, with them
+    shift: int = 0  # how far to the right it stands, in a table printed as two halves
+
+    def cell(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+
+@dataclass
+class Worksheet:
+    rows: list[Row]  # none is empty
+    name: str = ""
+    separator: str = ""
+    warnings: list[str] = field(default_factory=list)
+    names_first: bool = False  # a list whose second column is only what stood beside the names
+
+
+def clean(text: str) -> str:
+    if not (text.isascii() and text.isprintable()):
+        text = re.sub(r"(?<=\d)\xad(?=\d)|[‐‑]", "-", text)  # the hyphens of a PDF
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+        return "\n".join(map(collapse, text.strip().splitlines()))
+    return collapse(text)
+
+
+def collapse(text: str) -> str:
+    return " ".join(text.split())
+
+
+def has_figure(text: str) -> bool:
+    return bool(re.search(r"\d", text))
+
+
+def mostly(test: Callable[[T], object], items: Sequence[T]) -> bool:
+    return sum(bool(test(item)) for item in items) * 2 > len(items)
+
+
+def make_row(number: int, cells: list[str], width: int = 0) -> Row:
+    while cells and not cells[-1]:
+        cells.pop()
+    if len(cells) > MAX_COLUMNS:
+        raise invalid("file", f"Row {number} has more than {MAX_COLUMNS} columns.")
+    return Row(number, tuple(cells), width)
+
+
+def column_letter(column: int) -> str:
+    before, last = divmod(column, 26)
+    return (column_letter(before - 1) if before else "") + chr(ord("A") + last)
+
+
+def too_long() -> RuleError:
+    return invalid("file", f"The file has more than {MAX_FILE_ROWS:,} rows. Split it into parts.")

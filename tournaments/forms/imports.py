@@ -1,0 +1,153 @@
+import re
+from typing import Any
+
+from django import forms
+
+from tournaments.files.decoding import ENCODINGS
+from tournaments.files.delimited import SEPARATORS
+from tournaments.files.reading import FileReading, check_size
+from tournaments.models import Method, Tournament
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.limits import MAX_FILE_BYTES, MAX_FILE_ROWS
+
+_KINDS = {"players": "Players", "blinds": "Blinds", "payouts": "Payouts"}
+_ROWS = re.compile(r"(\d{1,7})(?:-(\d{1,7}))?")
+_MOST_RANGES = 100
+
+
+def content_of(given: dict[str, Any]) -> bytes:
+    """From whichever of `file` and `text` was sent."""
+    file, text = given.get("file"), given.get("text", "")
+    if bool(file is not None) == bool(text.strip()):
+        both = "Give a file or pasted text, not both." if text.strip() else ""
+        raise invalid("file", both or "Choose a file, or paste the rows.")
+    if file is None:
+        return text.encode(errors="replace")
+    check_size(file.size)
+    return file.read()
+
+
+def parse_rows(text: str) -> tuple[range, ...]:
+    """Row numbers and ranges of them.
+
+    >>> parse_rows("5, 9 - 12")
+    (range(5, 6), range(9, 13))
+    """
+    parts = re.split(r"[,; ]+", re.sub(" ?[-–] ?", "-", " ".join(text.split())))
+    if len(parts) > _MOST_RANGES:
+        raise invalid("skip_rows", f"Give at most {_MOST_RANGES} rows or ranges of rows.")
+    found = [_ROWS.fullmatch(part) for part in parts if part]
+    ranges = tuple(range(int(m[1]), int(m[2] or m[1]) + 1) for m in found if m)
+    if len(ranges) < len(found) or not all(rows and rows.start for rows in ranges):
+        raise invalid("skip_rows", "Give the rows to leave out by number, like 5, 9-12.")
+    return ranges
+
+
+class ManyValues(forms.Field):
+    """Every value that was sent under one name, the empty ones too."""
+
+    widget = forms.MultipleHiddenInput
+
+
+class AskedForm(forms.Form):
+    """What a link to the upload page asks for."""
+
+    kind = forms.ChoiceField(choices=_KINDS, required=False)
+    tournament = forms.ModelChoiceField(Tournament.objects.all(), required=False)
+    method = forms.ChoiceField(choices=Method.choices, required=False)
+
+    def asked(self, name: str) -> Any:
+        self.is_valid()
+        return self.cleaned_data.get(name)
+
+
+class UploadForm(forms.Form):
+    kind = forms.ChoiceField(label="What to import", widget=forms.RadioSelect)
+    tournament = forms.ModelChoiceField(
+        Tournament.objects.exclude(status=Tournament.Status.CLOSED),
+        label="Into the event",
+        required=False,
+        empty_label="None: only add players",
+    )
+    file = forms.FileField(
+        required=False,
+        allow_empty_file=True,
+        help_text="Excel (.xlsx or .xls), OpenDocument (.ods), CSV or text, "
+        f"up to {MAX_FILE_BYTES >> 20} MB and {MAX_FILE_ROWS:,} rows.",
+        widget=forms.FileInput({"data-most-bytes": MAX_FILE_BYTES}),
+    )
+    text = forms.CharField(
+        label="Or paste the rows",
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 6, "spellcheck": "false", "wrap": "off"}),
+    )
+
+    def __init__(self, *args: Any, kinds: list[str], choose_event: bool, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["kind"].choices = [(kind, _KINDS[kind]) for kind in kinds]  # type: ignore[attr-defined]
+        if not choose_event:
+            del self.fields["tournament"]
+
+
+class CorrectionsForm(forms.Form):
+    """An empty field leaves that to the reader."""
+
+    sheet = forms.CharField(required=False, strip=False, widget=forms.Select)
+    encoding = forms.CharField(required=False, widget=forms.Select)
+    separator = forms.CharField(required=False, widget=forms.Select)
+    header_row = forms.IntegerField(required=False, min_value=0, help_text="0 if there is none.")
+    last_row = forms.IntegerField(required=False, min_value=1)
+    skip_rows = forms.CharField(
+        label="Rows to leave out",
+        required=False,
+        help_text="Such as 5, 9-12.",
+        widget=forms.TextInput({"autocomplete": "off"}),
+    )
+    decimal_mark = forms.ChoiceField(
+        required=False,
+        choices=[("", "Work it out"), (".", "Point: 1,500.50"), (",", "Comma: 1.500,50")],
+    )
+    keep_repeats = forms.BooleanField(
+        label="Keep repeated names",
+        required=False,
+        help_text="Rows with the same name are different people.",
+    )
+    mapped = forms.BooleanField(required=False, widget=forms.HiddenInput)
+    column = ManyValues(required=False)  # counts only when `mapped`
+
+    def clean_skip_rows(self) -> tuple[range, ...]:
+        try:
+            return parse_rows(self.cleaned_data["skip_rows"])
+        except RuleError as error:
+            raise forms.ValidationError(error.detail) from error
+
+    def corrections(self) -> dict[str, Any]:
+        self.is_valid()
+        given = {name: value for name, value in self.cleaned_data.items() if value is not None}
+        columns = tuple(given.pop("column", ()))
+        return given | {"columns": columns} if given.pop("mapped") else given
+
+    def offer(self, reading: FileReading) -> None:
+        """Show what the reader chose, and only the fields that this sort of file has."""
+        offered = {
+            "sheet": (reading.sheet, {name: name for name in reading.sheets}),
+            "encoding": (reading.encoding, ENCODINGS),
+            "separator": (reading.separator, {name: name.capitalize() for name in SEPARATORS}),
+        }
+        is_text = not reading.sheets
+        wanted = {
+            "sheet": len(reading.sheets) > 1,
+            "encoding": is_text,
+            "separator": is_text,
+            "decimal_mark": reading.kind == "payouts",
+            "keep_repeats": reading.repeats > 0,
+        }
+        for name, (found, choices) in offered.items():
+            usual = "Work it out" if self.data.get(name) or not found else choices.get(found, found)
+            self.fields[name].widget.choices = [("", usual), *choices.items()]
+        self.fields["header_row"].widget.attrs["placeholder"] = reading.header_row or "None"
+        self.fields["last_row"].widget.attrs["placeholder"] = reading.last_row or ""
+        for name, is_wanted in wanted.items():
+            if not is_wanted and not self.data.get(name):
+                del self.fields[name]

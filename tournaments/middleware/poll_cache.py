@@ -1,0 +1,129 @@
+"""Keeps what a room full of phones asks for, so that it is worked out once and not for each."""
+
+import json
+import re
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from hashlib import blake2s
+from typing import Any, Generic, TypeVar
+
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from tournaments.models import Tournament
+from tournaments.presenters.screen_state import clock_state, epoch_ms, full_state
+
+T = TypeVar("T")
+
+# Renaming a player or the venue changes no event's revision, so nothing is kept for long.
+MAX_AGE = 5.0
+MAX_EVENTS = 32
+# For this long after a poll has read the event, others are answered without reading it.
+FRESH_SECONDS = 0.3
+# While one poll goes on to the database, the rest take the last answer instead of a thread each.
+WAITING_SECONDS = 2
+
+_POLL = re.compile(r"/t/([\w-]+)/state/")
+
+
+@dataclass(frozen=True)
+class Kept(Generic[T]):
+    value: T
+    revision: int
+    made_at: float
+
+
+@dataclass
+class _Slot(Generic[T]):
+    kept: Kept[T] | None = None
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    # Set only by a public poll, so that an unpublished event is never served from here.
+    public_until: float | None = None
+    being_checked: bool = False
+
+
+class PollCache(Generic[T]):
+    """One value for each event, made again when the event's revision changes.
+
+    `grace` gives the seconds for which a costly value may lag behind the event.
+    """
+
+    def __init__(
+        self, make: Callable[[Tournament], T], grace: Callable[[T], float] = lambda value: 0
+    ) -> None:
+        self.make, self.grace = make, grace
+        self.slots: dict[str, _Slot[T]] = {}
+
+    def get(self, event: Tournament) -> T:
+        return self.kept(event).value
+
+    def kept(self, event: Tournament) -> Kept[T]:
+        if event.public_key not in self.slots and len(self.slots) >= MAX_EVENTS:
+            self.slots.clear()
+        slot = self.slots.setdefault(event.public_key, _Slot())
+        # Those who queue for the lock find that the first of them has done the work.
+        with slot.lock:
+            if slot.kept is None or self._is_stale(slot.kept, event):
+                slot.kept = Kept(self.make(event), event.revision, time.monotonic())
+            return slot.kept
+
+    def _is_stale(self, kept: Kept[T], event: Tournament) -> bool:
+        lasts = MAX_AGE if kept.revision == event.revision else 0
+        return time.monotonic() - kept.made_at >= max(lasts, self.grace(kept.value))
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The screens' state at one moment, ready to send."""
+
+    state: dict[str, Any]
+    text: str
+    tag: str  # a display sends this back, and is told no more than the time if it still holds
+
+    @classmethod
+    def of(cls, state: dict[str, Any]) -> "Snapshot":
+        text = json.dumps(state, separators=(",", ":"))
+        return cls(state, text, blake2s(text.encode(), digest_size=8).hexdigest())
+
+    def as_json(self, known_tag: str | None = None) -> str:
+        news = "" if known_tag == self.tag else f',"tag":"{self.tag}","state":{self.text}'
+        return f'{{"now":{epoch_ms(timezone.now())}{news}}}'
+
+
+class PollAnswer(HttpResponse):
+    def __init__(self, request: HttpRequest, snapshot: Snapshot) -> None:
+        body = snapshot.as_json(request.GET.get("tag"))
+        super().__init__(body, "application/json", headers={"Cache-Control": "no-store"})
+
+
+snapshots = PollCache(lambda event: Snapshot.of(full_state(event)))
+clock_snapshots = PollCache(lambda event: Snapshot.of(clock_state(event)))
+
+
+def answer_polls(
+    get_response: Callable[[HttpRequest], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
+    """Middleware that answers public polls from `snapshots`, ahead of sessions and routing."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        poll = _POLL.fullmatch(request.path_info)
+        if request.method != "GET" or not poll:
+            return get_response(request)
+        request.get_host()  # refuses a host that is not allowed, as the usual route does
+        slot = snapshots.slots.get(poll[1])
+        if slot and slot.kept and (until := slot.public_until):
+            if time.monotonic() < until + slot.being_checked * WAITING_SECONDS:
+                # With no Content-Length, waitress hangs up after answering. That is wanted: it
+                # looks at every open connection on each turn, and a phone's would sit idle.
+                return PollAnswer(request, slot.kept.value)
+            slot.being_checked = True
+        response = get_response(request)
+        if slot := snapshots.slots.get(poll[1]):
+            answered = isinstance(response, PollAnswer)
+            slot.public_until = time.monotonic() + FRESH_SECONDS if answered else None
+            slot.being_checked = False
+        return response
+
+    return middleware

@@ -1,0 +1,1 @@
+"""Figures and sentences laid out for pages, paper and files. No writes."""

@@ -1,0 +1,190 @@
+"""What players are told of an event, in the same words on paper and on the public page."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+
+from tournaments.models import Purchase, Tournament, Venue
+from tournaments.presenters.times import date_and_time
+from tournaments.rules.blinds import BlindLevel, level_numbers
+from tournaments.rules.money import format_count, format_money
+from tournaments.rules.names import counted, ordinal
+from tournaments.rules.payouts import PayoutPlan
+from tournaments.rules.payouts.wording import Grid, format_percent
+from tournaments.rules.pool import Split
+from tournaments.services.entries.purchases import Offer, offers_of
+from tournaments.services.floor.levels import levels_of
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.payout_plan import plan_of
+from tournaments.services.payouts.payout_projection import (
+    is_as_published,
+    payout_rule,
+    table_by_field,
+)
+
+Pair = tuple[str, str]
+
+
+def buy_in_split(event: Tournament, venue: Venue) -> list[Pair]:
+    """(label, amount): the parts that add up to the buy-in."""
+    words = _Words(event, venue)
+    return [(label, words.money(amount)) for label, amount in words.parts(event.entry_split)]
+
+
+def rules_of(event: Tournament, venue: Venue) -> list[Pair]:
+    """(label, sentence) for each rule that this event has."""
+    words = _Words(event, venue)
+    return [*words.entering(), *words.extras(), *words.pool(), *words.prizes()]
+
+
+def payout_status(figures: Figures, venue: Venue) -> str:
+    """Names the table on show. A version's number and time go only with what it stored."""
+    event, version = figures.tournament, figures.version
+    if version is None:
+        return "Projection, not yet published."
+    stamp = f"Version {version.number}, {date_and_time(version.created_at, venue)}."
+    if not event.registration_open:
+        return f"Final. {stamp}"
+    if is_as_published(figures):
+        return f"Projection. {stamp}"
+    last_change = event.history.values_list("at", flat=True).first() or version.created_at
+    return (
+        f"Projection as of {date_and_time(last_change, venue)}, with "
+        f"{counted(figures.field.entries, 'entry', 'entries')} and a pool of "
+        f"{figures.money(figures.pool.prize_pool)}. It replaces version {version.number}."
+    )
+
+
+def payouts_by_field(figures: Figures, venue: Venue, plan: PayoutPlan | None = None) -> Grid:
+    """For the time before entries are known: the table as it stands, beside likely larger ones."""
+    return table_by_field(figures, plan or plan_of(figures.tournament), venue.locale)
+
+
+def pool_and_prize_rules(event: Tournament, venue: Venue) -> list[Pair]:
+    """(label, sentence) for the rules that decide the prizes."""
+    words = _Words(event, venue)
+    return [*words.pool(), words.paid()]
+
+
+@dataclass(frozen=True)
+class _Words:
+    event: Tournament
+    venue: Venue
+
+    @cached_property
+    def levels(self) -> list[BlindLevel]:
+        return levels_of(self.event)
+
+    def money(self, amount: int) -> str:
+        return format_money(amount, self.event.currency, self.venue.locale)
+
+    def percent(self, percent: Decimal) -> str:
+        return format_percent(Decimal(percent), self.venue.locale)
+
+    def chips(self, count: int) -> str:
+        return f"{format_count(count, self.venue.locale)} chips"
+
+    def reached(self, level: int | None) -> int | None:
+        """None for a level past the structure's last: the clock never ends that one."""
+        return level if level is not None and level <= level_numbers(self.levels)[-1] else None
+
+    def until(self, level: int) -> str:
+        numbered = zip(self.levels, level_numbers(self.levels), strict=True)
+        has_break = any(row.is_break and number == level for row, number in numbered)
+        if has_break and self.event.close_after_break:
+            return f"until the end of the break after level {level}"
+        return f"until the end of level {level}" if level else "until play starts"
+
+    def parts(self, split: Split) -> list[tuple[str, int]]:
+        before = self.event.rake_percent or self.event.staff_percent
+        parts = [
+            ("Prize pool, before deductions" if before else "Prize pool", split.to_prizes),
+            ("Bounty", split.bounty),
+            (self.event.charity_name or "Charity", split.charity),
+            ("Staff", split.staff),
+            ("House fee", split.fee),
+        ]
+        return parts[:1] + [part for part in parts[1:] if part[1]]
+
+    def entering(self) -> Iterator[Pair]:
+        event = self.event
+        reopened = event.registration == Tournament.Registration.REOPENED
+        level = None if reopened else self.reached(event.late_registration_level)
+        until = "until the director closes it" if level is None else self.until(level)
+        yield "Registration", f"Open {until}." if event.registration_open else "Closed."
+        if event.max_reentries == 0:
+            yield "Re-entry", "None."
+        else:
+            limit = (
+                "Unlimited" if event.max_reentries is None else f"{event.max_reentries} per player"
+            )
+            last = self.reached(event.reentry_level)
+            early = last is not None and (level is None or last < level)
+            until = self.until(last or 0) if early else "while registration is open"
+            yield "Re-entry", f"{limit}, at {self.money(event.buy_in)}, {until}."
+        seats = f"{event.seats_per_table}-handed."
+        if event.capacity:
+            seats += f" {event.capacity:,} seats; later entries wait as alternates."
+        yield "Tables", seats
+
+    def extras(self) -> Iterator[Pair]:
+        for offer in offers_of(self.event).values():
+            yield offer.name.capitalize(), self.offer(offer)
+        event = self.event
+        if event.bounty and event.progressive:
+            yield (
+                "Bounty",
+                f"Progressive, from {self.money(event.bounty)} a head. A knockout pays "
+                f"{self.percent(event.bounty_cash_percent)} of it; the rest goes on the winner's "
+                "own head.",
+            )
+        elif event.bounty:
+            yield "Bounty", f"{self.money(event.bounty)} for each player that you knock out."
+
+    def offer(self, offer: Offer) -> str:
+        limit = "unlimited" if offer.limit is None else f"{offer.limit} per entry"
+        sentence = f"{self.money(offer.split.price)} for {self.chips(offer.chips)}, {limit}"
+        if (last := self.reached(offer.last_level)) is not None:
+            sentence += f", {self.until(last)}"
+        elif offer.last_level is not None:
+            sentence += ", at any time"
+        elif offer.kind == Purchase.Kind.REBUY:
+            sentence += ", while registration is open"
+        aside = [
+            f"{self.money(amount)} goes to {to}"
+            for to, amount in (
+                (self.event.charity_name or "charity", offer.split.charity),
+                ("the staff", offer.split.staff),
+            )
+            if amount
+        ]
+        return f"{sentence}. {' and '.join(aside)}." if aside else f"{sentence}."
+
+    def pool(self) -> Iterator[Pair]:
+        event, taken = self.event, []
+        if event.rake_percent:
+            aside = any(offer.split.set_aside for offer in offers_of(event).values())
+            aside = aside or bool(event.entry_split.set_aside)
+            base = ", less bounties, charity and staff parts" if aside else ""
+            taken.append(f"The house keeps {self.percent(event.rake_percent)} of all sales{base}.")
+        if event.staff_percent:
+            taken.append(f"{self.percent(event.staff_percent)} of the pool goes to the staff.")
+        if taken:
+            yield "Deductions", " ".join(taken)
+        if event.guarantee:
+            amount = self.money(event.guarantee)
+            yield "Guarantee", f"{amount} net prize pool, not counting any bounties."
+        if event.added_money:
+            yield "Added", f"The house adds {self.money(event.added_money)} to the prize pool."
+
+    def paid(self) -> Pair:
+        label = "Satellite" if self.event.is_satellite else "Paid"
+        return label, payout_rule(self.event, plan_of(self.event), self.venue.locale)
+
+    def prizes(self) -> Iterator[Pair]:
+        event = self.event
+        yield self.paid()
+        extras = [f"{ordinal(one.place)}: {one.description}" for one in event.extra_prizes.all()]
+        if extras:
+            yield "Also won", "; ".join(extras) + "."

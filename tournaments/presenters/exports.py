@@ -1,0 +1,154 @@
+"""The venue's data as tables. Players, levels and payouts use headers that import again."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
+
+from django.db.models import Count, Sum
+from django.utils.timezone import localtime
+
+from tournaments.files.writing import Table, Value
+from tournaments.models import Player, Purchase, Tournament
+from tournaments.rules.blinds import level_numbers
+from tournaments.rules.money import to_major
+from tournaments.rules.payouts import tiers
+from tournaments.services.cash.ledger import ledger_of
+from tournaments.services.core.roles import Actor, Duty, require
+from tournaments.services.floor.levels import levels_of
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.payout_plan import plan_of
+from tournaments.services.play.results import results_of
+
+Mode = Tournament.PayoutMode
+
+
+def players_table(actor: Actor) -> Table:
+    require(actor, Duty.DESK)
+    headers = ["Name", "Nickname", "Email", "Phone", "Note", "Nickname only", "Player number"]
+    fields = ["name", "nickname", "email", "phone", "note", "nickname_only", "pk"]
+    return Table("Players", headers, list(Player.objects.known().values_list(*fields)))
+
+
+def _entries(event: Tournament) -> Table:
+    bought: dict[int, dict[str, int]] = defaultdict(dict)
+    paid: dict[int, int] = defaultdict(int)
+    sums = event.purchases.not_voided().order_by().values_list("entry", "kind")
+    for entry_id, kind, count, price in sums.annotate(Count("pk"), Sum("price")):
+        bought[entry_id][kind] = count
+        paid[entry_id] += price
+    headers = ["Entry", "Name", "Player number", "Status", "Re-entry", "Table", "Seat", "Chips"]
+    headers += ["Rebuys", "Add-ons", f"Bought ({event.currency})", "Registered"]
+    rows: list[list[Value]] = [
+        [
+            entry.number,
+            entry.player.name,
+            entry.player_id,
+            entry.get_status_display(),
+            entry.previous_id is not None,
+            entry.table,
+            entry.seat,
+            entry.chips,
+            bought[entry.pk].get(Purchase.Kind.REBUY, 0),
+            bought[entry.pk].get(Purchase.Kind.ADDON, 0),
+            to_major(paid[entry.pk], event.currency),
+            localtime(entry.created_at),
+        ]
+        for entry in event.entries.select_related("player").iterator()
+    ]
+    return Table("Entries", headers, rows)
+
+
+def _levels(event: Tournament) -> Table:
+    levels = levels_of(event)
+    headers = ["Kind", "Level", "Small blind", "Big blind", "Ante", "Minutes", "Colour up", "Note"]
+    rows: list[list[Value]] = []
+    for level, number in zip(levels, level_numbers(levels), strict=True):
+        play: list[Value] = ["Level", number, level.small_blind, level.big_blind, level.ante]
+        if level.is_break:
+            play = ["Break", None, None, None, None]
+        rows.append([*play, level.minutes, level.colour_up or None, level.note])
+    return Table("Levels", headers, rows)
+
+
+def _payouts(event: Tournament) -> Table:
+    prizes = Figures(event).table.prizes
+    if not any(prizes) and has_percentages(event):
+        return _percentages(event)
+    rows = [(t.place_from, t.place_to, to_major(t.amount, event.currency)) for t in tiers(prizes)]
+    return Table("Payouts", ["Place from", "Place to", f"Amount ({event.currency})"], rows)
+
+
+def has_percentages(event: Tournament) -> bool:
+    return event.payout_mode in (Mode.PERCENTAGES, Mode.GRID)
+
+
+def _percentages(event: Tournament) -> Table:
+    headers = ["Place from", "Place to", "Percent"]
+    if event.payout_mode == Mode.GRID:
+        grid = [
+            (row.entries_from, row.entries_to, row.place_from, row.place_to, row.percent)
+            for row in plan_of(event).grid
+        ]
+        return Table("Payouts", ["Entries from", "Entries to", *headers], grid)
+    lines = event.payout_lines.values_list("place_from", "place_to", "percent")
+    rows = [(first, last, share.normalize()) for first, last, share in lines if share is not None]
+    return Table("Payouts", headers, rows)
+
+
+def _results(event: Tournament) -> Table:
+    amounts = ["Scheduled prize", "Prize", "Bounties", "Total"]
+    headers = ["Place", "Tied", "Name", "Player number"]
+    headers += [*(f"{name} ({event.currency})" for name in amounts), "In a deal", "Other prizes"]
+    rows: list[list[Value]] = [
+        [
+            result.place,
+            result.tied,
+            result.entry.player.name,
+            result.entry.player_id,
+            *(
+                to_major(amount, event.currency)
+                for amount in (result.scheduled, result.prize, result.bounties, result.total)
+            ),
+            result.in_deal,
+            ", ".join(result.extras),
+        ]
+        for result in results_of(event)
+    ]
+    return Table("Results", headers, rows)
+
+
+def _ledger(event: Tournament) -> Table:
+    amounts = ["Amount", "Of which fee", "Of which bounty", "Of which charity", "Of which staff"]
+    headers = ["Time", "What", "Receipt", "Slip", "Name", "Paid by", "Cashier"]
+    headers += [*(f"{name} ({event.currency})" for name in amounts), "Note"]
+    rows: list[list[Value]] = []
+    for line in ledger_of(event):
+        split = line.split
+        parts = (line.amount, split.fee, split.bounty, split.charity, split.staff)
+        money = [to_major(part, event.currency) for part in parts]
+        who = [line.player, line.method_name, line.cashier]
+        when = localtime(line.at)
+        rows.append([when, line.what, line.receipt, line.slip, *who, *money, line.note])
+    return Table("Ledger", headers, rows)
+
+
+class Export(NamedTuple):
+    label: str
+    holds: str
+    duty: Duty
+    make: Callable[[Tournament], Table]
+
+
+EXPORTS = {
+    "entries": Export("Entries", "Each entry, its seat and what it bought", Duty.DESK, _entries),
+    "levels": Export("Levels", "Blinds, antes and breaks", Duty.VIEW, _levels),
+    "payouts": Export("Payouts", "The prize for each place", Duty.VIEW, _payouts),
+    "percentages": Export("Payout percentages", "As typed, or the grid", Duty.VIEW, _percentages),
+    "results": Export("Results", "Places, prizes and bounties", Duty.VIEW, _results),
+    "ledger": Export("Ledger", "Every sale, refund and payment", Duty.DESK, _ledger),
+}
+
+
+def event_table(actor: Actor, event: Tournament, name: str) -> Table:
+    require(actor, EXPORTS[name].duty)
+    return EXPORTS[name].make(event)

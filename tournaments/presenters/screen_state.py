@@ -1,0 +1,195 @@
+"""What the screens are told. All of it is fit for the public: no house figures, no contacts."""
+
+from datetime import datetime
+from typing import Any
+
+from tournaments.models import Clock, Purchase, Tournament
+from tournaments.presenters.event_details import payout_status
+from tournaments.presenters.payout_lines import table_lines
+from tournaments.presenters.times import date_and_time
+from tournaments.rules.blinds import BlindLevel, level_numbers
+from tournaments.rules.clock import closing_row, last_row, start_of
+from tournaments.rules.money import format_count
+from tournaments.rules.names import counted, ordinal
+from tournaments.rules.payouts.tiering import tiers
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.entries.purchases import offers_of
+from tournaments.services.floor.clock import read_clock
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play.agreements import agreed_prizes, left_to_play_for
+from tournaments.services.play.results import last_eliminations, placings_of, results_of
+
+_WINNERS_SHOWN = 18
+
+
+def epoch_ms(moment: datetime) -> int:
+    return round(moment.timestamp() * 1000)
+
+
+def clock_state(event: Tournament) -> dict[str, Any]:
+    """Enough for a display to work out the level by itself, at any later time."""
+    venue = current_venue()
+    # Reading the clock also carries it on from where it was, if the computer's time went back.
+    levels = read_clock(event).levels
+    levels = levels[: last_row(levels) + 1]
+    clock = Clock.objects.get(tournament=event)
+    if event.started_at is None:
+        clock.stand_at(start_of(levels, 0), None)
+    elif event.finished_at:
+        clock.stand_at(clock.position_at(levels, event.finished_at), None)
+    return {
+        "locale": venue.locale.replace("_", "-"),
+        "over": event.is_over,
+        "starts": date_and_time(event.starts_at, venue) if event.starts_at else "",
+        "message": clock.message,
+        "closings": _closings(event, levels),
+        "clock": {
+            "started": event.started_at is not None,
+            "row": clock.position,
+            "ms_left": clock.remaining_ms,
+            "running_since": clock.running_since and epoch_ms(clock.running_since),
+            "hand_for_hand": clock.hand_for_hand and not event.is_over,
+            "hand": clock.hand_number,
+            "levels": level_rows(levels, venue.locale),
+        },
+    }
+
+
+def level_rows(levels: list[BlindLevel], locale: str) -> list[dict[str, Any]]:
+    def chips(amount: int) -> str:
+        return format_count(amount, locale)
+
+    def note(level: BlindLevel) -> str:
+        colour_up = f"Colour up {chips(level.colour_up)}s and below" if level.colour_up else ""
+        return " · ".join(filter(None, [level.note, colour_up]))
+
+    return [
+        {
+            "number": number,
+            "is_break": level.is_break,
+            "minutes": level.minutes,
+            "big_blind": level.big_blind,
+            "blinds": f"{chips(level.small_blind)} / {chips(level.big_blind)}",
+            "ante": chips(level.ante) if level.ante else "",
+            "note": note(level),
+        }
+        for level, number in zip(levels, level_numbers(levels), strict=True)
+    ]
+
+
+def _closings(event: Tournament, levels: list[BlindLevel]) -> list[dict[str, Any]]:
+    """What is still to close by the clock, soonest first, with the row at whose start it does."""
+    by_the_clock = event.registration == Tournament.Registration.OPEN
+    on_sale = offers_of(event)
+    offers = [
+        ("Registration ends", by_the_clock, event.late_registration_level),
+        (
+            "Re-entries end",
+            event.registration_open and event.max_reentries != 0,
+            event.reentry_level,
+        ),
+        ("Rebuys end", Purchase.Kind.REBUY in on_sale, event.rebuy_level),
+        ("Add-ons end", bool(on_sale.keys() - {Purchase.Kind.REBUY}), event.addon_level),
+    ]
+    closings = [
+        (row, label)
+        for label, offered, level in offers
+        if offered and level and (row := closing_row(levels, level, event.close_after_break))
+    ]
+    return [{"row": row, "label": label} for row, label in sorted(closings, key=lambda c: c[0])]
+
+
+def full_state(event: Tournament) -> dict[str, Any]:
+    figures = Figures(event)
+    field, locale = figures.field, figures.locale
+    prizes = figures.table.prizes
+    lines = table_lines(prizes, figures.pool.prize_pool, event.currency, locale)
+    to_play_for = None if event.registration_open else left_to_play_for(figures)
+    deal = [] if to_play_for is None else _deal(figures)
+    jump_label, jump = _pay_jump(figures)
+    if deal:
+        jump_label = "Left to play for"
+        jump = figures.money(to_play_for) if to_play_for and not event.is_over else ""
+    bounties = figures.pool.bounties
+    usual_label = "Prizes so far" if event.registration_open else "Prizes"
+    average = figures.average_stack or event.starting_stack
+    return clock_state(event) | {
+        # By these a phone knows when to fetch the rest of its page again.
+        "revision": event.revision,
+        "sheet_revision": sheet_revision(event),
+        "prizes_to_win": len(tiers(prizes[: None if event.registration_open else field.left])),
+        "field": field.entries,
+        "payout_status": payout_status(figures, current_venue()),
+        "average_chips": average,
+        "prizes": [[line.places, line.prize] for line in lines],
+        "deal": deal,
+        "winners": _winners(figures) if event.is_over else [],
+        "figures": {
+            "name": event.name,
+            "published": event.published_at is not None,
+            "players_left": format_count(field.left, locale),
+            "entries": f"of {counted(field.entries, 'entry', 'entries')}",
+            "entry_count": format_count(field.entries, locale),
+            "alternates": counted(field.waiting, "alternate") if field.waiting else "",
+            "average_stack": format_count(average, locale),
+            "pool": figures.money(figures.pool.prize_pool),
+            "bounties": f"+ {figures.money(bounties)} bounties" if bounties else "",
+            "prizes_label": "Deal agreed" if deal else usual_label,
+            "deal": " · ".join(f"{name} {amount}" for name, amount in deal),
+            "has_prizes": bool(lines) and not event.is_over,
+            "jump_label": jump_label,
+            "jump": jump,
+            "last_out": _last_out(figures),
+        },
+    }
+
+
+def sheet_revision(event: Tournament) -> str:
+    """Before the start, the sheet's projections move with every entry."""
+    if event.started_at is None:
+        return str(event.revision)
+    return f"setup-{event.setup_revision}-{event.registration}"
+
+
+def _pay_jump(figures: Figures) -> tuple[str, str]:
+    prizes, left = figures.table.prizes, figures.field.left
+    better = [place for place, prize in enumerate(prizes[:left], 1) if prize > figures.next_prize]
+    if not better or figures.tournament.status != Tournament.Status.RUNNING:
+        return "", ""
+    place = better[-1]
+    what = "Next pay jump" if figures.next_prize else "The money"
+    return (
+        f"{what}: {left - place:,} to go",
+        f"{ordinal(place)} · {figures.money(prizes[place - 1])}",
+    )
+
+
+def _deal(figures: Figures) -> list[list[str]]:
+    agreed = agreed_prizes(figures.tournament)
+    entries = figures.tournament.entries.select_related("player").in_bulk(agreed)
+    return [
+        [entries[pk].player.public_name, figures.money(amount)]
+        for pk, amount in sorted(agreed.items(), key=lambda share: -share[1])
+    ]
+
+
+def _last_out(figures: Figures) -> str:
+    last = last_eliminations(figures.tournament).select_related("entry__player").first()
+    if last is None or figures.tournament.is_over:
+        return ""
+    placing = placings_of(figures, [last.entry]).get(last.entry_id)
+    name = last.entry.player.public_name
+    return f"{name}, {ordinal(placing.place)}" if placing else name
+
+
+def _winners(figures: Figures) -> list[list[str]]:
+    results = results_of(figures.tournament, best=_WINNERS_SHOWN)
+    return [
+        [
+            ordinal(result.place),
+            result.entry.player.public_name,
+            f"{'deal ' if result.in_deal else ''}{figures.money(result.prize)}",
+        ]
+        for result in results
+        if result.place and (result.prize or result.place == 1)
+    ]

@@ -1,0 +1,1 @@
+"""Staff accounts, signing in and the venue's settings."""

@@ -1,0 +1,97 @@
+"""A backup is one SQLite file, whichever database it came from, with a checksum in its header."""
+
+import os
+import sqlite3
+import zlib
+from contextlib import closing, suppress
+from pathlib import Path
+
+from django.db import connection, transaction
+
+from tournaments.services.backups import backup_rows, schema
+from tournaments.services.backups.backup_drafts import working_file
+
+_HEADER_BYTES = 100
+_SQLITE = b"SQLite format 3\0"
+# The two header fields that SQLite leaves to the application: "user version" and "application id".
+_CHECKSUM, _MARK = slice(60, 64), slice(68, 72)
+_OURS = b"FnTb"
+
+
+def write(path: Path) -> None:
+    """Everything as of one moment. The desks keep working, and `path` is whole or untouched."""
+    with working_file(path.parent) as draft:
+        if connection.vendor == "sqlite":
+            clone(Path(connection.settings_dict["NAME"]), draft)
+        else:
+            _copy_from_postgresql(draft)
+        _seal(draft)
+        draft.replace(path)
+    # Makes the new name last through a power cut, where the system lets a folder be opened.
+    with suppress(OSError):
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def clone(source: Path, target: Path, journal: str = "DELETE") -> None:
+    """SQLite's own copy, which takes in the write-ahead log and is one transaction at each end."""
+    with (
+        closing(sqlite3.connect(source, timeout=20)) as reader,
+        closing(sqlite3.connect(target, timeout=20)) as writer,
+    ):
+        reader.backup(writer)
+        writer.execute(f"PRAGMA journal_mode={journal}")
+
+
+def is_sqlite(path: Path) -> bool:
+    return _header(path).startswith(_SQLITE)
+
+
+def is_sealed(path: Path) -> bool:
+    """A backup that has since been used as a database is in write-ahead mode, and has no seal."""
+    header = _header(path)
+    return header.startswith(_SQLITE) and header[_MARK] == _OURS and header[18] == 1
+
+
+def seal_is_broken(path: Path) -> bool:
+    return is_sealed(path) and _header(path)[_CHECKSUM] != _checksum(path)
+
+
+def _copy_from_postgresql(draft: Path) -> None:
+    with (
+        backup_rows.connected(connection.copy("backup_source")) as source,
+        backup_rows.connected(backup_rows.file_database(draft)) as target,
+        transaction.atomic(source.alias),
+    ):
+        with source.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        schema.refuse_newer(source, "The data")
+        backup_rows.migrate(target, backup_rows.latest_migrations(source))
+        with transaction.atomic(target.alias):
+            backup_rows.replace_rows(source, target)
+
+
+def _seal(path: Path) -> None:
+    header = bytearray(_header(path))
+    header[_CHECKSUM], header[_MARK] = _checksum(path), _OURS
+    with path.open("r+b") as file:
+        file.write(header)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _header(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(_HEADER_BYTES)
+
+
+def _checksum(path: Path) -> bytes:
+    checksum = 0
+    with path.open("rb") as file:
+        file.seek(_HEADER_BYTES)
+        while block := file.read(2**20):
+            checksum = zlib.crc32(block, checksum)
+    return checksum.to_bytes(4)

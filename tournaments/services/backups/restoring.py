@@ -1,0 +1,124 @@
+"""Putting a backup back. Every check is made on a working copy, before anything is replaced."""
+
+import sqlite3
+from contextlib import suppress
+from pathlib import Path
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import DatabaseError, connection, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
+
+from tournaments.rules.errors import RuleError
+from tournaments.services.backups import backup_file, backup_rows, backup_store, schema
+from tournaments.services.backups.backup_drafts import working_file
+from tournaments.services.backups.storage import StorageFailure, failure_of
+from tournaments.services.core import currencies, history, locks
+from tournaments.services.core.actions import Action
+
+RESTORE_BACKUP = Action("restore", None)
+
+
+# A used link must not work again, and a page left open must not act on rows that have changed.
+_NOT_RESTORED = ("django_session", "tournaments_signinlink", "tournaments_cacheentry")
+
+
+def restore(path: Path) -> Path | None:
+    """Gives the file that holds what was replaced, if there was anything."""
+    if not path.is_file():
+        raise RuleError("no_file", f"There is no file at {path}.")
+    if not backup_file.is_sqlite(path):
+        raise _not_a_backup(path)
+    if backup_file.seal_is_broken(path):
+        raise _damaged(path)
+    with locks.no_server(connection), working_file(settings.FINALTABLE_HOME) as draft:
+        # Connecting loads this installation's currency digits, for a backup that has none.
+        with suppress(DatabaseError):
+            connection.ensure_connection()
+        _prepare(path, draft)
+        replaced = _into_sqlite(draft) if connection.vendor == "sqlite" else _into_postgresql(draft)
+    currencies.load_digits(connection)
+    history.record(None, None, RESTORE_BACKUP, "Restored a backup")
+    return replaced
+
+
+def _prepare(path: Path, draft: Path) -> None:
+    try:
+        backup_file.clone(path, draft)
+        with backup_rows.connected(backup_rows.file_database(draft)) as copy:
+            if _ask(copy, "integrity_check") != [("ok",)] or _ask(copy, "foreign_key_check"):
+                raise _damaged(path)
+            if not schema.has_data(copy):
+                raise _not_a_backup(path)
+            schema.refuse_newer(copy, str(path))
+            backup_rows.migrate(copy)
+            expected = {model._meta.db_table for model in backup_rows.models_in(copy)}
+            if not expected <= set(copy.introspection.table_names()):
+                raise _damaged(path)
+            with copy.cursor() as cursor:
+                for table in _NOT_RESTORED:
+                    cursor.execute(f"DELETE FROM {table}")
+    except (sqlite3.Error, DatabaseError) as error:
+        if failure_of(error) in {
+            StorageFailure.FULL,
+            StorageFailure.CANNOT_WRITE,
+            StorageFailure.BUSY,
+        }:
+            raise DatabaseError(error) from error
+        raise _damaged(path) from error
+
+
+def _into_sqlite(draft: Path) -> Path | None:
+    live = Path(connection.settings_dict["NAME"])
+    connection.close()
+    replaced = _keep_sqlite(live) if live.exists() and live.stat().st_size else None
+    try:
+        backup_file.clone(draft, live, journal="WAL")
+    except sqlite3.Error as error:
+        raise DatabaseError(error) from error
+    return replaced
+
+
+def _keep_sqlite(live: Path) -> Path:
+    try:
+        return backup_store.take(backup_store.REPLACED)
+    except RuleError as error:
+        if error.code != backup_store.DAMAGED:
+            raise
+    # It cannot be read, so it is moved as it is, for whoever may want to salvage it.
+    aside = backup_store.new_path(backup_store.REPLACED, backup_store.folder())
+    for ending in ("", "-wal", "-shm"):
+        if (part := Path(f"{live}{ending}")).exists():
+            part.replace(f"{aside}{ending}")
+    return aside
+
+
+def _into_postgresql(draft: Path) -> Path | None:
+    had_data = schema.has_data(connection)
+    call_command("migrate", verbosity=0, interactive=False)
+    tables = [model._meta.db_table for model in backup_rows.models_in(connection)]
+    with transaction.atomic():
+        with connection.cursor() as cursor:
+            # Writers wait from here, so the kept copy misses nothing that they confirmed.
+            cursor.execute(
+                f"LOCK {', '.join(map(connection.ops.quote_name, tables))} IN EXCLUSIVE MODE"
+            )
+        replaced = backup_store.take(backup_store.REPLACED) if had_data else None
+        with backup_rows.connected(backup_rows.file_database(draft)) as copy:
+            backup_rows.replace_rows(copy, connection)
+    return replaced
+
+
+def _ask(database: BaseDatabaseWrapper, pragma: str) -> list[tuple[object, ...]]:
+    with database.cursor() as cursor:
+        return cursor.execute(f"PRAGMA {pragma}").fetchall()
+
+
+def _not_a_backup(path: Path) -> RuleError:
+    return RuleError("not_a_backup", f"{path} is not a Final Table backup. Nothing was changed.")
+
+
+def _damaged(path: Path) -> RuleError:
+    return RuleError(
+        "damaged", f"{path} is damaged or incomplete, so nothing was changed. Try another backup."
+    )

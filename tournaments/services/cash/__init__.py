@@ -1,0 +1,1 @@
+"""Paying winners, the ledger and the end-of-night report."""

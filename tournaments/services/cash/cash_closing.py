@@ -1,0 +1,61 @@
+"""What is still open when the books are about to close."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tournaments.rules.money import format_count, format_money
+from tournaments.rules.names import counted
+from tournaments.services.cash.report import Report
+
+
+@dataclass(frozen=True)
+class OpenItem:
+    warning: str
+    brief: str  # for the history, which every role reads, so without the figures of the box
+
+
+def open_items(report: Report, locale: str) -> list[OpenItem]:
+    """Each kind on its own, so that a debt and an overpayment never cancel."""
+    return [*_money(report, locale), *_counts(report, locale)]
+
+
+def _money(report: Report, locale: str) -> Iterator[OpenItem]:
+    def money(amount: int) -> str:
+        return format_money(abs(amount), report.tournament.currency, locale)
+
+    if report.difference:
+        side = "more" if report.difference > 0 else "less"
+        yield OpenItem(
+            f"The books do not balance: {money(report.difference)} {side} came in than is "
+            "accounted for.",
+            "a report that does not balance",
+        )
+    if waiting := sum(bool(one.due) for one in report.unsettled):
+        amount, whom = money(report.owed_to_players), counted(waiting, "player")
+        yield OpenItem(f"{amount} is still to be paid to {whom}.", f"{amount} to pay to {whom}")
+    if overpaid := sum(bool(one.overpaid) for one in report.unsettled):
+        amount, whom = money(report.overpaid), counted(overpaid, "player")
+        yield OpenItem(f"{amount} was overpaid to {whom}.", f"{amount} overpaid to {whom}")
+    if report.debts:
+        amount = money(sum(purchase.price for purchase in report.debts))
+        owed = f"owed to the house on {counted(len(report.debts), 'receipt')}"
+        yield OpenItem(f"{amount} is still {owed}.", f"{amount} {owed}")
+
+
+def _counts(report: Report, locale: str) -> Iterator[OpenItem]:
+    if off := report.cash_difference:
+        gap = format_money(abs(off), report.tournament.currency, locale)
+        yield _count_differs("cash", gap, off, stale=report.count_is_stale)
+    if off := report.chips_difference:
+        gap = format_count(abs(off), locale)
+        yield _count_differs("chip", gap, off, stale=report.chip_count_is_stale)
+
+
+def _count_differs(what: str, gap: str, off: int, *, stale: bool) -> OpenItem:
+    if stale:
+        return OpenItem(
+            f"The {what} count is out of date, and differs from the records by {gap}.",
+            f"the {what} count out of date",
+        )
+    side = "over" if off > 0 else "short"
+    return OpenItem(f"The {what} count is {gap} {side}.", f"the {what} count {side}")

@@ -1,0 +1,159 @@
+"""Every movement of an event's money, in order."""
+
+import heapq
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import partial
+
+from django.contrib.auth.models import User
+
+from tournaments.models import Payment, Purchase, Tournament
+from tournaments.models.cash import METHOD_NAMES
+from tournaments.models.row_order import Moment, moment
+from tournaments.rules.names import shown_name
+from tournaments.rules.pool import Split
+
+_PURCHASE_NAMES = dict(Purchase.Kind.choices)
+_WHAT = {
+    "sale": "{}",
+    "refund": "{} refunded",
+    "collection": "{} collected",
+    "correction": "{}: way of paying corrected",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class LedgerLine:
+    """A collection or a correction is two lines: off one way of paying, and onto another."""
+
+    at: datetime
+    kind: str  # sale, refund, collection, correction, prize or bounty
+    item: str  # the kind of purchase; empty for winnings
+    receipt: int | None
+    slip: int | None
+    entry: int
+    player: str
+    method: str
+    amount: int  # to the house; below zero, from it
+    cashier: str  # whose takings it counts in
+    split: Split = Split()  # noqa: RUF009 (frozen)
+    note: str = ""
+    revision: int | None = None  # of the event, when the row was written
+
+    @property
+    def moment(self) -> Moment:
+        return moment(self.revision, self.at)
+
+    @property
+    def what(self) -> str:
+        if self.item:
+            return _WHAT[self.kind].format(_PURCHASE_NAMES[self.item])
+        return str(Payment.Kind(self.kind).label)
+
+    @property
+    def method_name(self) -> str:
+        return METHOD_NAMES[self.method]
+
+
+def ledger_of(tournament: Tournament) -> list[LedgerLine]:
+    """In the order of writing, whatever the computer's clock said."""
+    cashiers = _cashier_names()
+    sales = dict(_sales(tournament, cashiers))
+    slips, refunds = _payments(tournament, sales, cashiers), _refunds(tournament, sales, cashiers)
+    return list(heapq.merge(sales.values(), slips, refunds, key=lambda line: line.moment))
+
+
+def cashier_name(user: User | None) -> str:
+    return (user.get_full_name() or user.get_username()) if user else "Final Table"
+
+
+def _cashier_names() -> dict[int | None, str]:
+    """Two cashiers with one name must not share a total."""
+    users = list(User.objects.all())
+    names = [cashier_name(user) for user in users]
+    return {None: cashier_name(None)} | {
+        user.pk: name if names.count(name) == 1 else f"{name} ({user.get_username()})"
+        for user, name in zip(users, names, strict=True)
+    }
+
+
+def _sales(
+    tournament: Tournament, cashiers: dict[int | None, str]
+) -> Iterator[tuple[int, LedgerLine]]:
+    rows = tournament.purchases.values_list(
+        *("pk", "created_at", "revision", "kind", "number", "entry", "method", "cashier"),
+        *("entry__player__name", "entry__player__namesake"),
+        *("price", "fee", "bounty", "charity", "staff"),
+    )
+    for pk, at, revision, item, number, entry, method, cashier, name, namesake, *parts in rows:
+        player, split, taker = shown_name(name, namesake), Split(*parts), cashiers[cashier]
+        sale = (item, number, None, entry, player, method, split.price, taker, split)
+        yield pk, LedgerLine(at, "sale", *sale, revision=revision)
+
+
+def _refunds(
+    tournament: Tournament, sales: dict[int, LedgerLine], cashiers: dict[int | None, str]
+) -> Iterator[LedgerLine]:
+    for void in tournament.voids.all():
+        sale = sales[void.purchase_id]
+        yield replace(
+            sale,
+            at=void.created_at,
+            revision=void.revision,
+            kind="refund",
+            method=void.method,
+            amount=-sale.amount,
+            cashier=cashiers[void.cashier_id],
+            split=sale.split * -1,
+            note=void.reason,
+        )
+
+
+def _payments(
+    tournament: Tournament, sales: dict[int, LedgerLine], cashiers: dict[int | None, str]
+) -> Iterator[LedgerLine]:
+    written: dict[int, list[LedgerLine]] = {}
+    takers = {pk: sale.cashier for pk, sale in sales.items()}
+    for payment in tournament.payments.select_related("entry__player"):
+        cashier = cashiers[payment.cashier_id]
+        on_this_slip = partial(
+            replace, at=payment.created_at, revision=payment.revision, slip=payment.number
+        )
+        if payment.reverses_id:
+            # An undo says that it never happened, so it counts for whoever recorded it.
+            lines = [
+                on_this_slip(one, amount=-one.amount, note=f"Undoes slip {one.slip}")
+                for one in reversed(written[payment.reverses_id])
+            ]
+        elif payment.purchase_id:
+            collected, taker = payment.kind == Payment.Kind.DEBT, takers[payment.purchase_id]
+            kind = "collection" if collected else "correction"
+            line = on_this_slip(sales[payment.purchase_id], kind=kind, split=Split())
+            lines = [
+                replace(line, method=payment.was, amount=-payment.amount, cashier=taker),
+                replace(line, method=payment.method, cashier=cashier if collected else taker),
+            ]
+        else:
+            lines = [_winnings_line(payment, cashier)]
+        if payment.purchase_id:
+            takers[payment.purchase_id] = lines[-1].cashier
+        written[payment.pk] = lines
+        yield from lines
+
+
+def _winnings_line(payment: Payment, cashier: str) -> LedgerLine:
+    return LedgerLine(
+        at=payment.created_at,
+        kind=payment.kind,
+        item="",
+        receipt=None,
+        slip=payment.number,
+        entry=payment.entry_id,
+        player=str(payment.entry.player),
+        method=payment.method,
+        amount=-payment.paid_out,
+        cashier=cashier,
+        note="Overpayment taken back" if payment.incoming else "",
+        revision=payment.revision,
+    )

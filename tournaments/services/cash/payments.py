@@ -1,0 +1,290 @@
+"""Paying winnings, taking them back, and settling how a purchase was paid."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import QuerySet, Sum
+
+from tournaments.models import Entry, Method, Payment, Purchase, Tournament
+from tournaments.models.cash import METHOD_NAMES, TICKET
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.services.cash.winnings import Winnings, prize_refusal, winnings_of
+from tournaments.services.core.actions import Action
+from tournaments.services.core.change import Actor, Change, Duty, changing
+from tournaments.services.core.history import mention
+from tournaments.services.core.roles import account_of
+from tournaments.services.entries.purchases import (
+    method_of,
+    next_number,
+    refuse_if_void,
+    with_method,
+)
+from tournaments.services.entries.registration_window import catch_up
+from tournaments.services.payouts.figures import Figures
+
+PAY = Action("pay", Duty.DESK, undo_duty=Duty.DESK)
+TAKE_BACK = Action("take_back", Duty.DESK, undo_duty=Duty.DESK)
+COLLECT = Action("collect", Duty.DESK, undo_duty=Duty.DESK)
+CORRECT_METHOD = Action("correct_method", Duty.DESK, undo_duty=Duty.DESK)
+KINDS = [action.kind for action in (PAY, TAKE_BACK, COLLECT, CORRECT_METHOD)]
+
+Kind = Payment.Kind
+MONEY_METHODS: list[str] = [Method.CASH.value, Method.CARD.value, Method.TRANSFER.value]
+PAYOUT_METHODS = [*MONEY_METHODS, TICKET]
+
+
+@dataclass(frozen=True)
+class Debt:
+    """What one player still owes for purchases in one event."""
+
+    event: Tournament
+    amount: int
+
+    @property
+    def currency(self) -> str:
+        return self.event.currency
+
+
+def pay(
+    actor: Actor,
+    entry: Entry,
+    method: str = Method.CASH,
+    *,
+    amount: int | None = None,
+    shown: int | None = None,
+) -> list[Payment]:
+    """All that is due to this entry's player, or `amount` of it, prize first, on one slip.
+
+    `shown` is what the cashier's page said was due. A satellite's seat is handed over whole.
+    """
+    _check_method(method, PAYOUT_METHODS)
+    with changing(actor, entry.tournament, PAY) as change:
+        catch_up(change)
+        figures = Figures(change.tournament)
+        winnings = winnings_of(figures, entry)
+        if not winnings.due:
+            waiting = winnings.prize > winnings.paid_as(Kind.PRIZE) and prize_refusal(figures)
+            raise waiting or RuleError("nothing_due", f"Nothing is due to {entry.player}.")
+        _refuse_if_stale(figures, shown, winnings.due, f"is due to {entry.player}")
+        slip = _write_slip(change, figures, winnings, method, amount, incoming=False)
+        _log(change, PAY, f"Paid {mention(entry.player_id)} {_in_words(figures, slip)}", slip)
+        return slip
+
+
+def take_back(
+    actor: Actor,
+    entry: Entry,
+    method: str = Method.CASH,
+    *,
+    amount: int | None = None,
+    shown: int | None = None,
+) -> list[Payment]:
+    """What a correction left this entry's player overpaid by, or `amount` of it.
+
+    A satellite's seat comes back whole, and any smaller prize is then due in money.
+    """
+    _check_method(method, PAYOUT_METHODS)
+    with changing(actor, entry.tournament, TAKE_BACK) as change:
+        catch_up(change)
+        figures = Figures(change.tournament)
+        winnings = winnings_of(figures, entry)
+        if not winnings.overpaid:
+            raise RuleError("not_overpaid", f"{entry.player} has not been overpaid.")
+        _refuse_if_stale(figures, shown, winnings.overpaid, f"was overpaid to {entry.player}")
+        slip = _write_slip(change, figures, winnings, method, amount, incoming=True)
+        summary = f"Took back from {mention(entry.player_id)} {_in_words(figures, slip)}"
+        _log(change, TAKE_BACK, summary, slip)
+        return slip
+
+
+def collect(actor: Actor, purchase: Purchase, method: str = Method.CASH) -> Payment:
+    """The price of a purchase that was owed."""
+    _check_method(method, MONEY_METHODS)
+    with changing(actor, purchase.tournament, COLLECT) as change:
+        refuse_if_void(purchase)
+        if method_of(purchase) != Method.OWED:
+            raise RuleError("not_owed", f"Nothing is owed on receipt {purchase.number}.")
+        payment = _settle(change, purchase, Kind.DEBT, Method.OWED, method)
+        summary = (
+            f"Collected {Figures(change.tournament).money(purchase.price)} "
+            f"({_name(method)}) from {mention(purchase.entry.player_id)} "
+            f"for receipt {purchase.number}"
+        )
+        _log(change, COLLECT, summary, [payment])
+        return payment
+
+
+def correct_method(actor: Actor, purchase: Purchase, method: str, *, shown: str = "") -> Payment:
+    """The wrong button was pressed at the sale: no money moves now."""
+    _check_method(method, Method.values)
+    with changing(actor, purchase.tournament, CORRECT_METHOD) as change:
+        refuse_if_void(purchase)
+        was = method_of(purchase)
+        if shown and shown != was:
+            raise RuleError(
+                "stale",
+                f"Receipt {purchase.number} was changed to “{_name(was)}” after you opened the "
+                "page, so nothing was saved.",
+            )
+        if was == method:
+            raise RuleError("unchanged", f"Receipt {purchase.number} already says “{_name(was)}”.")
+        payment = _settle(change, purchase, Kind.CORRECTION, was, method)
+        summary = (
+            f"Corrected receipt {purchase.number} of {mention(purchase.entry.player_id)} "
+            f"from {_name(was)} to {_name(method)}"
+        )
+        _log(change, CORRECT_METHOD, summary, [payment])
+        return payment
+
+
+def debts(tournament: Tournament) -> QuerySet[Any]:
+    """The purchases that are still owed."""
+    # Two short lists of ids, so that the purchases which were simply paid are never read.
+    sold_owed = tournament.purchases.filter(method=Method.OWED).order_by().values("pk")
+    made_owed = tournament.payments.filter(method=Method.OWED).order_by().values("purchase")
+    ever = Purchase.objects.not_voided().filter(pk__in=sold_owed.union(made_owed, all=True))
+    return with_method(ever).filter(paid_by=Method.OWED, price__gt=0)
+
+
+def debts_elsewhere(tournament: Tournament, player_ids: Iterable[int]) -> dict[int, list[Debt]]:
+    """By player id, what each still owes in other events, oldest first. At most two queries.
+
+    A player who owes nothing is left out.
+    """
+    theirs = Purchase.objects.not_voided().filter(entry__player__in=player_ids, price__gt=0)
+    owed = with_method(theirs.exclude(tournament=tournament)).filter(paid_by=Method.OWED)
+    by_event = owed.order_by("tournament").values_list("entry__player", "tournament")
+    sums = list(by_event.annotate(Sum("price")))
+    events = Tournament.objects.in_bulk({event_id for _, event_id, _ in sums})
+    found = defaultdict(list)
+    for player_id, event_id, amount in sums:
+        found[player_id].append(Debt(events[event_id], amount))
+    return dict(found)
+
+
+def _write_slip(
+    change: Change,
+    figures: Figures,
+    winnings: Winnings,
+    method: str,
+    amount: int | None,
+    *,
+    incoming: bool,
+) -> list[Payment]:
+    kinds = [Kind.PRIZE] if method == TICKET else [Kind.PRIZE, Kind.BOUNTY]
+    sign = -1 if incoming else 1
+    open_amounts = {kind: max(sign * winnings.balance(kind), 0) for kind in kinds}
+    if method == TICKET and winnings.seat_value:
+        open_amounts = {Kind.PRIZE: _whole_seat(figures, winnings, amount, incoming=incoming)}
+    most = sum(open_amounts.values())
+    if not most:
+        raise invalid("method", "A seat or ticket stands for a prize, not for bounties.")
+    left = most if amount is None else amount
+    if not 0 < left <= most:
+        raise invalid("amount", f"The amount must be above zero and at most {figures.money(most)}.")
+    number, slip = next_number(change.tournament.payments.all()), []
+    for kind, open_amount in open_amounts.items():
+        if part := min(open_amount, left):
+            left -= part
+            details = {"kind": kind, "amount": part, "method": method, "incoming": incoming}
+            slip.append(
+                _write(change, number, entry=winnings.entry, place=winnings.place, **details)
+            )
+    return slip
+
+
+def _whole_seat(figures: Figures, winnings: Winnings, amount: int | None, *, incoming: bool) -> int:
+    seat = winnings.seat_to_return if incoming else winnings.seat_to_give
+    if not seat:
+        lacks = "holds no seat to take back" if incoming else "is not due a whole seat"
+        raise invalid("method", f"{winnings.entry.player} {lacks}. Settle this in money.")
+    if amount not in {None, seat}:
+        moved = "taken back" if incoming else "handed over"
+        raise invalid("amount", f"A seat is {moved} whole, at {figures.money(seat)}.")
+    return seat
+
+
+def _settle(change: Change, purchase: Purchase, kind: str, was: str, method: str) -> Payment:
+    return _write(
+        change,
+        next_number(change.tournament.payments.all()),
+        entry_id=purchase.entry_id,
+        purchase=purchase,
+        kind=kind,
+        amount=purchase.price,
+        incoming=True,
+        was=was,
+        method=method,
+    )
+
+
+def _write(change: Change, number: int, **details: Any) -> Payment:
+    return Payment.objects.create(
+        tournament=change.tournament, number=number, cashier=account_of(change.actor), **details
+    )
+
+
+def _log(change: Change, action: Action, summary: str, slip: list[Payment]) -> None:
+    change.log(action, summary, undo={"slip": slip[0].number})
+
+
+def _in_words(figures: Figures, slip: list[Payment]) -> str:
+    total = figures.money(sum(payment.amount for payment in slip))
+    return f"{total} ({_name(slip[0].method)}), slip {slip[0].number}"
+
+
+def _name(method: str) -> str:
+    return METHOD_NAMES[method].lower()
+
+
+def _check_method(method: str, allowed: Sequence[str]) -> None:
+    if method not in allowed:
+        raise invalid("method", f"The way of paying must be one of: {', '.join(allowed)}.")
+
+
+def _refuse_if_stale(figures: Figures, shown: int | None, now: int, what: str) -> None:
+    if shown is not None and shown != now:
+        raise RuleError(
+            "stale",
+            f"The page showed {figures.money(shown)}, but {figures.money(now)} {what} now. "
+            "Nothing was recorded: open it again to see the new amount.",
+        )
+
+
+@PAY.undone_by
+@TAKE_BACK.undone_by
+@COLLECT.undone_by
+@CORRECT_METHOD.undone_by
+def _reverse(change: Change, data: dict[str, Any]) -> None:
+    rows = change.tournament.payments
+    number = next_number(rows.all())
+    for payment in rows.filter(number=data["slip"]):
+        if payment.purchase:
+            refuse_if_void(payment.purchase)
+            later = payment.purchase.payments.in_force().filter(pk__gt=payment.pk)
+        else:
+            # Undoing a payment that was since taken back would return the money twice.
+            later = rows.in_force().filter(
+                entry__player=payment.entry.player_id,
+                kind=payment.kind,
+                incoming=not payment.incoming,
+                pk__gt=payment.pk,
+            )
+        if newer := later.last():
+            raise RuleError(
+                "changed_since", f"Slip {newer.number} builds on this one. Undo that first."
+            )
+        _write(
+            change,
+            number,
+            entry_id=payment.entry_id,
+            purchase_id=payment.purchase_id,
+            kind=payment.kind,
+            amount=payment.amount,
+            incoming=not payment.incoming,
+            method=payment.method,
+            was=payment.was,
+            reverses=payment,
+        )

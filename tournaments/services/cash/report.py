@@ -1,0 +1,250 @@
+"""The end-of-night report.
+
+Its two sides are worked out apart. What came in and went out is added up from the ledger's lines.
+What the money is for comes from the pool, the payout table, the results and the bounties.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import Sum
+
+from tournaments.models import CashCount, Method, Payment, Purchase, Tournament
+from tournaments.models.cash import METHOD_NAMES
+from tournaments.models.row_order import moment
+from tournaments.services.cash.cash_counts import Counts, counts_of
+from tournaments.services.cash.ledger import LedgerLine, ledger_of
+from tournaments.services.cash.payments import MONEY_METHODS, debts
+from tournaments.services.cash.winnings import Winnings, all_winnings, prize_refusal
+from tournaments.services.core import change
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play.agreements import remaining_prizes
+
+Kind = Payment.Kind
+
+
+@dataclass
+class Takings:
+    """Of one kind of purchase, one way of paying or one cashier."""
+
+    name: str
+    sold: int = 0
+    voided: int = 0
+    taken: int = 0
+    refunded: int = 0
+    paid_out: int = 0
+    net_by_method: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def money_in(self) -> int:
+        return self.taken - self.refunded
+
+    @property
+    def net(self) -> int:
+        return self.money_in - self.paid_out
+
+    def add(self, line: LedgerLine) -> None:
+        self.net_by_method[line.method] += line.amount
+        if line.kind == "refund":
+            self.voided += 1
+            self.refunded -= line.amount
+        elif line.item:
+            self.sold += line.kind == "sale"
+            self.taken += line.amount
+        else:
+            self.paid_out -= line.amount
+
+
+@dataclass(frozen=True)
+class Report:
+    tournament: Tournament
+    by_kind: dict[str, Takings]
+    by_method: dict[str, Takings]
+    by_cashier: dict[str, Takings]
+
+    money_in: int  # cash, card and transfer, less refunds
+    owed_by_players: int  # for purchases
+    comps: int
+    overlay: int
+    added: int
+
+    prizes_paid: int
+    bounties_paid: int
+    owed_to_players: int
+    overpaid: int
+    prizes_to_come: int  # still played for, or not yet fixed
+    prizes_unassigned: int
+    bounties_on_heads: int
+    fees: int
+    staff: int
+    charity: int
+    held_for_alternates: int
+
+    prize_pool: int
+    bounties: int
+    unsettled: list[Winnings]
+    debts: list[Purchase]
+    chips_issued: int
+    chips_in_play: int
+    count: CashCount | None
+    cash_moved_at: datetime | None
+    counts: Counts = field(default_factory=Counts)
+    count_is_stale: bool = False  # cash has moved since it was counted
+
+    @property
+    def total_in(self) -> int:
+        return self.money_in + self.owed_by_players + self.comps + self.overlay + self.added
+
+    @property
+    def total_out(self) -> int:
+        paid = self.prizes_paid + self.bounties_paid
+        owed = self.owed_to_players - self.overpaid + self.held_for_alternates
+        in_play = self.prizes_to_come + self.prizes_unassigned + self.bounties_on_heads
+        return paid + owed + in_play + self.fees + self.staff + self.charity
+
+    @property
+    def difference(self) -> int:
+        """Zero when the books balance."""
+        return self.total_in - self.total_out
+
+    @property
+    def house_result(self) -> int:
+        return self.fees - self.comps - self.overlay - self.added
+
+    @property
+    def opening_float(self) -> int:
+        return self.count.opening_float if self.count else 0
+
+    @property
+    def cash(self) -> Takings:
+        return self.by_method.get(Method.CASH) or Takings(Method.CASH.label)
+
+    @property
+    def cash_expected(self) -> int:
+        return self.opening_float + self.cash.net
+
+    @property
+    def cash_counted(self) -> int | None:
+        return self.count.cash if self.count else None
+
+    @property
+    def cash_difference(self) -> int | None:
+        return None if self.cash_counted is None else self.cash_counted - self.cash_expected
+
+    @property
+    def chip_count_is_stale(self) -> bool:
+        """Chips were sold or taken out of play after they were counted."""
+        count = self.counts.chips
+        if count is None or count.chips is None:
+            return False
+        return count.chips_in_play not in {None, self.chips_in_play}
+
+    @property
+    def chips_removed(self) -> int:
+        return self.chips_issued - self.chips_in_play
+
+    @property
+    def chips_counted(self) -> int | None:
+        return self.count.chips if self.count else None
+
+    @property
+    def chips_difference(self) -> int | None:
+        return None if self.chips_counted is None else self.chips_counted - self.chips_in_play
+
+
+def report_of(tournament: Tournament) -> Report:
+    """Of one moment: a sale between reading one side and the other would look like a fault."""
+    tournament.refresh_from_db()
+    revision = tournament.revision
+    try:
+        report = _read(tournament)
+    except LookupError:
+        report = None  # A row that was read refers to one written after its table was read.
+    if report and Tournament.objects.filter(pk=tournament.pk, revision=revision).exists():
+        return report
+    with transaction.atomic():
+        change.lock(tournament)
+        return _read(tournament)
+
+
+def _read(event: Tournament) -> Report:
+    figures, lines = Figures(event), ledger_of(event)
+    pool, winnings = figures.pool, all_winnings(figures)
+    sales = [line for line in lines if line.item]
+    by_method = _tally(lines, lambda line: line.method, METHOD_NAMES)
+    came_in = Counter({method: takings.money_in for method, takings in by_method.items()})
+    paid = _tally(lines, lambda line: line.kind, dict(Kind.choices))
+    held = event.purchases.not_voided().filter(entry__in=event.entries.waiting().values("pk"))
+    moved = [line for line in lines if line.method == Method.CASH and line.kind != "correction"]
+    counts = counts_of(event)
+    return Report(
+        tournament=event,
+        by_kind=_tally(sales, lambda line: line.item, dict(Purchase.Kind.choices)),
+        by_method=by_method,
+        by_cashier=_tally(lines, lambda line: line.cashier, _cashiers(lines)),
+        money_in=sum(came_in[method] for method in MONEY_METHODS),
+        owed_by_players=came_in[Method.OWED],
+        comps=came_in[Method.COMP],
+        overlay=pool.overlay,
+        added=pool.added,
+        prizes_paid=paid[Kind.PRIZE].paid_out if Kind.PRIZE in paid else 0,
+        bounties_paid=paid[Kind.BOUNTY].paid_out if Kind.BOUNTY in paid else 0,
+        owed_to_players=sum(one.due for one in winnings),
+        overpaid=sum(one.overpaid for one in winnings),
+        prizes_to_come=_prizes_to_come(figures, winnings),
+        prizes_unassigned=_prizes_unassigned(figures),
+        bounties_on_heads=sum(figures.bounties.heads.values()),
+        fees=pool.fees,
+        staff=pool.staff + pool.flat_staff,
+        charity=pool.charity,
+        held_for_alternates=held.aggregate(total=Sum("price", default=0))["total"],
+        prize_pool=pool.prize_pool,
+        bounties=pool.bounties,
+        unsettled=[one for one in winnings if one.due or one.overpaid],
+        debts=list(debts(event).select_related("entry__player")),
+        chips_issued=figures.sold.chips,
+        chips_in_play=figures.chips_in_play,
+        count=counts.combined,
+        cash_moved_at=moved[-1].at if moved else None,
+        counts=counts,
+        count_is_stale=bool(moved) and _counted_before(counts.cash, moved[-1]),
+    )
+
+
+def _counted_before(count: CashCount | None, line: LedgerLine) -> bool:
+    if count is None or count.cash is None:
+        return False
+    return moment(count.revision, count.created_at) < line.moment
+
+
+def _tally(
+    lines: Iterable[LedgerLine], key: Callable[[LedgerLine], str], names: dict[str, str]
+) -> dict[str, Takings]:
+    """In the order of `names`, and only of what they name."""
+    totals: dict[str, Takings] = defaultdict(lambda: Takings(""))
+    for line in lines:
+        totals[key(line)].add(line)
+    for code, takings in totals.items():
+        takings.name = names.get(code, "")
+    return {code: totals[code] for code in names if code in totals}
+
+
+def _cashiers(lines: Iterable[LedgerLine]) -> dict[str, str]:
+    return {name: name for name in sorted({line.cashier for line in lines}, key=str.casefold)}
+
+
+def _prizes_to_come(figures: Figures, winnings: list[Winnings]) -> int:
+    played_for = 0 if figures.tournament.is_over else sum(remaining_prizes(figures))
+    if prize_refusal(figures) is None:
+        return played_for
+    return played_for + sum(one.prize - one.paid_as(Kind.PRIZE) for one in winnings)
+
+
+def _prizes_unassigned(figures: Figures) -> int:
+    """Typed amounts that miss the pool, and prizes for places that nobody will fill."""
+    if not figures.field.players:
+        return figures.pool.prize_pool
+    return figures.table.unassigned + sum(figures.table.prizes[figures.field.players :])

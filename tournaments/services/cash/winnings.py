@@ -1,0 +1,172 @@
+"""What each player has won, against what they have been paid."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from django.db.models import Sum
+
+from tournaments.models import Entry, Payment, Tournament
+from tournaments.models.cash import TICKET
+from tournaments.rules.errors import RuleError
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.prize_table import refuse_if_unassigned
+from tournaments.services.play.results import place_and_prize, prizes_by_player, winners_of
+
+Kind = Payment.Kind
+
+
+class Balance(NamedTuple):
+    """Won less paid, for one player. Prize and bounties never cancel each other."""
+
+    prize: int
+    bounties: int
+
+    @classmethod
+    def of(cls, prize: int, bounties: int, paid: Counter[str], *, prizes_fixed: bool) -> "Balance":
+        """A prize that may yet change is neither due nor overpaid."""
+        return cls(prize - paid[Kind.PRIZE] if prizes_fixed else 0, bounties - paid[Kind.BOUNTY])
+
+    @property
+    def due(self) -> int:
+        return max(self.prize, 0) + max(self.bounties, 0)
+
+    @property
+    def overpaid(self) -> int:
+        return max(-self.prize, 0) + max(-self.bounties, 0)
+
+
+@dataclass(frozen=True)
+class Winnings:
+    entry: Entry  # the player's last
+    place: int | None
+    prize: int
+    bounties: int
+    payments: tuple[Payment, ...]  # of winnings, over all the player's entries
+    prizes_fixed: bool
+    seat_value: int = 0  # in a satellite
+
+    def balance(self, kind: str) -> int:
+        """Above zero the house owes."""
+        return self._balance.prize if kind == Kind.PRIZE else self._balance.bounties
+
+    @cached_property
+    def _balance(self) -> Balance:
+        paid = Counter({kind: self.paid_as(kind) for kind in Kind.values})
+        return Balance.of(self.prize, self.bounties, paid, prizes_fixed=self.prizes_fixed)
+
+    def paid_as(self, kind: str) -> int:
+        return sum(payment.paid_out for payment in self.payments if payment.kind == kind)
+
+    @property
+    def paid(self) -> int:
+        return sum(payment.paid_out for payment in self.payments)
+
+    @property
+    def due(self) -> int:
+        return self._balance.due
+
+    @property
+    def overpaid(self) -> int:
+        return self._balance.overpaid
+
+    @property
+    def seat_held(self) -> int:
+        """What was handed over as a seat or ticket, and not taken back."""
+        return sum(payment.paid_out for payment in self.payments if payment.method == TICKET)
+
+    @property
+    def seat_to_give(self) -> int:
+        """A seat is given whole, even to someone who was paid money for a lower place."""
+        if not self.seat_value or self.balance(Kind.PRIZE) <= 0:
+            return 0
+        return max(self.prize - self.prize % self.seat_value - self.seat_held, 0)
+
+    @property
+    def seat_to_return(self) -> int:
+        """A seat comes back whole, even from someone who has still won a smaller prize."""
+        overpaid = self.seat_value and self.balance(Kind.PRIZE) < 0
+        return self.seat_held if overpaid and self.seat_held > self.prize else 0
+
+    @property
+    def slips(self) -> list[int]:
+        return sorted({payment.number for payment in self.payments})
+
+
+def prize_refusal(figures: Figures) -> RuleError | None:
+    """Why no prize can be paid now."""
+    if figures.tournament.registration_open:
+        return RuleError(
+            "payouts_projected",
+            "Prizes are a projection until registration closes, so none can be paid yet.",
+        )
+    try:
+        refuse_if_unassigned(figures)
+    except RuleError as error:
+        return error
+    return None
+
+
+def all_winnings(figures: Figures) -> list[Winnings]:
+    """Everyone who has won or been paid anything, in the order of the results."""
+    event, fixed = figures.tournament, prize_refusal(figures) is None
+    paid: dict[int, list[Payment]] = defaultdict(list)
+    for payment in event.payments.in_force().winnings().select_related("entry"):
+        paid[payment.entry.player_id].append(payment)
+    found, seat = [], _seat_value(event)
+    for result in winners_of(event, also=paid):
+        payments = tuple(paid.pop(result.entry.player_id, ()))
+        won = (result.place, result.prize, result.bounties)
+        found.append(Winnings(result.entry, *won, payments, fixed, seat))
+    # Whoever is left was paid, and has had their entry voided since.
+    return found + [
+        Winnings(rows[-1].entry, None, 0, 0, tuple(rows), fixed, seat) for rows in paid.values()
+    ]
+
+
+def balances_of(figures: Figures, *, with_bounties: bool) -> list[Balance]:
+    """Of everyone who has won or been paid anything, with no entry or payment loaded."""
+    event, fixed = figures.tournament, prize_refusal(figures) is None
+    prizes = prizes_by_player(figures) if fixed else {}
+    # An undone payment and the row that undid it cancel out.
+    rows = event.payments.winnings().order_by().values_list("entry__player", "kind", "incoming")
+    paid: dict[int, Counter[str]] = defaultdict(Counter)
+    for player_id, kind, incoming, amount in rows.annotate(Sum("amount")):
+        if with_bounties or kind == Kind.PRIZE:
+            paid[player_id][kind] += -amount if incoming else amount
+    bounties: Counter[int] = Counter()
+    if with_bounties and event.bounty:
+        for entry_id, player_id in event.entries.counted().values_list("pk", "player"):
+            bounties[player_id] += figures.bounties.won[entry_id]
+    return [
+        Balance.of(prizes.get(player, 0), bounties[player], paid[player], prizes_fixed=fixed)
+        for player in {*prizes, *paid, *+bounties}
+    ]
+
+
+def may_yet_tie(entry: Entry) -> bool:
+    """They went out in a hand-for-hand hand that other tables are still playing."""
+    return entry.tournament.hands.half_recorded().filter(eliminations__entry=entry).exists()
+
+
+def winnings_of(figures: Figures, entry: Entry) -> Winnings:
+    """Of this entry's player, without working through the whole field."""
+    event = figures.tournament
+    entries = list(event.entries.filter(player=entry.player_id).select_related("player"))
+    counted = [one for one in entries if one.status in {Entry.Status.ACTIVE, Entry.Status.OUT}]
+    last = (counted or entries)[-1]
+    place, prize = place_and_prize(figures, last) if counted else (None, 0)
+    return Winnings(
+        entry=last,
+        place=place,
+        prize=prize,
+        bounties=sum(figures.bounties.won[one.pk] for one in counted),
+        payments=tuple(Payment.objects.in_force().winnings().filter(entry__in=entries)),
+        prizes_fixed=prize_refusal(figures) is None,
+        seat_value=_seat_value(event),
+    )
+
+
+def _seat_value(event: Tournament) -> int:
+    return (event.seat_value or 0) if event.is_satellite else 0

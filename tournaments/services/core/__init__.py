@@ -1,0 +1,1 @@
+"""What every service shares: actions, roles, the lock and the history."""

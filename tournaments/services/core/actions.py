@@ -1,0 +1,45 @@
+"""Actions: the kinds of line in the history, who may do each, and how it is undone."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from tournaments.services.core.roles import Actor, Duty, require
+
+if TYPE_CHECKING:
+    from tournaments.services.core.change import Change
+
+# Takes what was logged as `undo`. It may return a sentence on what else it had to change.
+Undoer = Callable[["Change", dict[str, Any]], str | None]
+_Undoer = TypeVar("_Undoer", bound=Undoer)
+
+UNDOABLE: dict[str, "Action"] = {}
+
+
+@dataclass(eq=False)
+class Action:
+    """One thing that can be done. Declare it once, at the top of the service that does it."""
+
+    kind: str  # stored in the history, so it never changes once released
+    duty: Duty | None  # None if it only follows from another action, or its service decides
+    undo_duty: Duty | None = None  # None if it cannot be undone
+    undoer: Undoer | None = field(default=None, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.undo_duty and UNDOABLE.setdefault(self.kind, self) is not self:
+            raise ValueError(f"The action {self.kind!r} is declared twice.")
+
+    def check(self, actor: Actor) -> None:
+        """Refuses an actor who may not do this."""
+        if self.duty:
+            require(actor, self.duty)
+
+    def undone_by(self, undoer: _Undoer) -> _Undoer:
+        """Decorates the function that reverses this action."""
+        if self.undo_duty is None or self.undoer:
+            raise ValueError(f"The action {self.kind!r} needs an undo_duty and only one undoer.")
+        self.undoer = undoer
+        return undoer
+
+
+UNDO = Action("undo", None)

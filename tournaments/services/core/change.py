@@ -1,0 +1,133 @@
+"""The frame around every write to an event: role, transaction, lock, audit line and status."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from tournaments.models import AuditLine, Tournament
+from tournaments.rules.errors import RuleError
+from tournaments.services.core import history
+from tournaments.services.core.actions import Action
+from tournaments.services.core.roles import Actor, Duty, require
+
+__all__ = ["Actor", "Change", "Duty", "changing"]
+
+# Called when a change has been committed, with whether it finished the event.
+after_commit: list[Callable[[bool], None]] = []
+
+
+@dataclass
+class Change:
+    actor: Actor
+    tournament: Tournament
+
+    def set(self, **values: Any) -> None:
+        """Store fields of the event at once, so that a service called next sees them."""
+        Tournament.objects.filter(pk=self.tournament.pk).update(**values)
+        for name, value in values.items():
+            setattr(self.tournament, name, value)
+
+    def log(
+        self,
+        kind: Action | str,
+        summary: str,
+        *,
+        reason: str = "",
+        undo: dict[str, Any] | None = None,
+    ) -> AuditLine:
+        """With `undo`, the line gets an Undo button that hands it to the action's undoer."""
+        return history.record(self.actor, self.tournament, kind, summary, reason=reason, undo=undo)
+
+    def play_changed(self) -> None:
+        """Who is in, their chips or the prizes have changed, so proposed deals are stale."""
+        self.set(play_revision=self.tournament.play_revision + 1)
+
+    def setup_changed(self, seen: int | None = None) -> None:
+        """`seen` is the setup revision that a form was filled from."""
+        if seen is not None and seen != self.tournament.setup_revision:
+            raise RuleError(
+                "stale",
+                "Someone changed this event after you opened the page, so nothing was saved. "
+                "Reload the page to see their change, then make yours again.",
+            )
+        self.set(setup_revision=self.tournament.setup_revision + 1)
+
+
+@contextmanager
+def changing(
+    actor: Actor, tournament: Tournament, duty: Action | Duty, *, even_if_closed: bool = False
+) -> Iterator[Change]:
+    """Opens a change for an actor who may do the action, or who has the duty.
+
+    `tournament` is reloaded under the lock. Reload any other row before trusting it.
+    """
+    if isinstance(duty, Action):
+        duty.check(actor)
+    else:
+        require(actor, duty)
+    try:
+        with transaction.atomic():
+            lock(tournament)
+            if tournament.status == Tournament.Status.CLOSED and not even_if_closed:
+                raise RuleError(
+                    "books_closed",
+                    "The books of this event are closed. A director can reopen them with a reason.",
+                )
+            change, was_over = Change(actor, tournament), tournament.is_over
+            yield change
+            _settle_status(change)
+            Tournament.objects.filter(pk=tournament.pk).update(revision=F("revision") + 1)
+            tournament.revision += 1
+            for listener in after_commit:
+                transaction.on_commit(partial(listener, tournament.is_over and not was_over))
+    except RuleError:
+        # The page that shows the refusal must not show the half-made change.
+        tournament.refresh_from_db()
+        raise
+
+
+def lock(tournament: Tournament) -> None:
+    """Two desks change one event in turn. On SQLite the transaction itself is the lock."""
+    tournament.refresh_from_db(from_queryset=Tournament.objects.select_for_update())
+
+
+def _settle_status(change: Change) -> None:
+    tournament = change.tournament
+    if tournament.status == Tournament.Status.CLOSED:
+        return
+    if tournament.started_at is None:
+        status = Tournament.Status.OPEN
+    elif _play_is_over(tournament):
+        status = Tournament.Status.FINISHED
+    else:
+        status = Tournament.Status.RUNNING
+    if status != tournament.status:
+        finished = status == Tournament.Status.FINISHED
+        change.set(status=status, finished_at=timezone.now() if finished else None)
+
+
+def _play_is_over(tournament: Tournament) -> bool:
+    if tournament.registration_open:
+        return False
+    deal = tournament.agreements.in_force().last()
+    if deal and not deal.left_to_play_for:
+        return True
+    # In mid-hand another table may yet lose a player, who would share a satellite's last seat.
+    survivors = survivors_of(tournament)
+    if survivors > 1 and tournament.hands.half_recorded().exists():
+        survivors = 1
+    left = tournament.entries.active().order_by().values("pk")[: survivors + 1]
+    return 0 < len(left) <= survivors
+
+
+def survivors_of(tournament: Tournament) -> int:
+    """How many are left when play ends: the winner, or one for each seat of a satellite."""
+    if not tournament.is_satellite or tournament.agreements.in_force().exists():
+        return 1
+    return max(tournament.payout_versions.latest("number").seats, 1)

@@ -1,0 +1,67 @@
+"""Writing the audit log, and reading it back as sentences."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from tournaments.models import AuditLine, Player, Tournament
+from tournaments.renamed import warn
+from tournaments.services.core.actions import Action
+from tournaments.services.core.roles import Actor, account_of
+
+_MENTION = re.compile(r"\{player:(\d{1,18})\}")
+
+
+def mention(player_id: int) -> str:
+    """Stands for a player in a summary; the name is looked up when the line is read."""
+    return f"{{player:{player_id}}}"
+
+
+def record(
+    actor: Actor,
+    tournament: Tournament | None,
+    kind: Action | str,
+    summary: str,
+    *,
+    reason: str = "",
+    undo: dict[str, Any] | None = None,
+) -> AuditLine:
+    """Adds a line to the history. A bare string for `kind` is for scripts written for 1.0.0."""
+    if isinstance(kind, str):
+        warn("tournaments.services: logging a string", "an Action", skip=__package__)
+    elif undo is not None and kind.undo_duty is None:
+        raise ValueError(f"The action {kind.kind!r} has no undo_duty, so it takes no undo data.")
+    return AuditLine.objects.create(
+        tournament=tournament,
+        actor=account_of(actor),
+        kind=kind if isinstance(kind, str) else kind.kind,
+        summary=summary,
+        reason=reason,
+        undo=undo,
+    )
+
+
+@dataclass(frozen=True)
+class HistoryLine:
+    line: AuditLine
+    text: str
+
+    @property
+    def who(self) -> str:
+        actor = self.line.actor
+        return (actor.get_full_name() or actor.get_username()) if actor else "Final Table"
+
+    @property
+    def undoable(self) -> bool:
+        return self.line.undo is not None and self.line.undone_at is None
+
+
+def render(lines: Iterable[AuditLine]) -> list[HistoryLine]:
+    lines = list(lines)
+    ids = {int(found) for line in lines for found in _MENTION.findall(line.summary)}
+    names = {pk: str(player) for pk, player in Player.objects.order_by().in_bulk(ids).items()}
+    return [
+        HistoryLine(line, _MENTION.sub(lambda m: names.get(int(m[1]), m[0]), line.summary))
+        for line in lines
+    ]

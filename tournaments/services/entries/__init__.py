@@ -1,0 +1,1 @@
+"""Registration, rebuys, add-ons and voids."""

@@ -1,0 +1,141 @@
+"""Putting entries in play, and the list of those who wait for a seat."""
+
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+from itertools import takewhile
+from typing import Any
+
+from django.db.models import Count, Q
+from django.utils import timezone
+
+from tournaments.models import Entry, Tournament
+from tournaments.rules.errors import RuleError
+from tournaments.services.core.actions import Action
+from tournaments.services.core.change import Actor, Change, Duty, changing
+from tournaments.services.core.history import mention
+from tournaments.services.entries.save_rules import refuse_if_field_shrank
+from tournaments.services.floor.seating_draw import seat_entries, seat_entry
+from tournaments.services.payouts import prize_table
+
+SEAT_ALTERNATES = Action("seat_alternates", Duty.DIRECT, undo_duty=Duty.DIRECT)
+CALL_ALTERNATE = Action("alternate_called", None)
+
+# How long the floor is told to call an alternate to their seat.
+CALL_LASTS = timedelta(minutes=5)
+
+
+def seat_alternates(actor: Actor, tournament: Tournament, entries: Iterable[Entry]) -> list[Entry]:
+    """The director's decision, so it holds even beyond the capacity."""
+    with changing(actor, tournament, SEAT_ALTERNATES) as change:
+        chosen = list(tournament.entries.waiting().filter(pk__in=[entry.pk for entry in entries]))
+        if not chosen:
+            raise RuleError("not_waiting", "Nobody chosen is on the list of alternates.")
+        _call(change, chosen)
+        change.log(
+            SEAT_ALTERNATES, f"Seated {seated(chosen)}", undo={"entries": [e.pk for e in chosen]}
+        )
+        return chosen
+
+
+def admit(change: Change, *entries: Entry) -> None:
+    """Put waiting entries in play, as far as there is room and nobody else is ahead of them."""
+    tournament = change.tournament
+    admitted = list(entries)
+    if tournament.capacity is not None:
+        by_id = {entry.pk: entry for entry in entries}
+        queue = tournament.entries.waiting().values_list("pk", flat=True)[: free_seats(tournament)]
+        admitted = [by_id[pk] for pk in takewhile(by_id.__contains__, queue)]
+    _put_all_in_play(tournament, admitted)
+
+
+def fill_seats(change: Change) -> list[Entry]:
+    """Give free seats to alternates, in order, while registration is open."""
+    tournament = change.tournament
+    if not tournament.registration_open:
+        return []
+    waiting = tournament.entries.waiting()
+    called = list(waiting if tournament.capacity is None else waiting[: free_seats(tournament)])
+    if called:
+        _call(change, called)
+        change.log(CALL_ALTERNATE, f"Seated from the alternates: {seated(called)}")
+    return called
+
+
+def free_seats(tournament: Tournament) -> int:
+    """In an event that has a capacity."""
+    return max((tournament.capacity or 0) - tournament.entries.active().count(), 0)
+
+
+def just_called(tournament: Tournament, most: int) -> list[Entry]:
+    """Alternates who were given a seat in the last few minutes, latest first."""
+    recent = tournament.entries.filter(called_at__gte=timezone.now() - CALL_LASTS)
+    return list(recent.select_related("player").order_by("-called_at", "number")[:most])
+
+
+def put_in_play(
+    tournament: Tournament, entry: Entry, prefer: tuple[int, int] | None = None
+) -> None:
+    entry.status = Entry.Status.ACTIVE
+    entry.save(update_fields=["status"])
+    if tournament.started_at:
+        seat_entry(tournament, entry, prefer)
+
+
+def take_out_of_play(entry: Entry, status: str) -> None:
+    take_all_out_of_play([entry], status)
+
+
+def take_all_out_of_play(entries: Sequence[Entry], status: str) -> None:
+    _store(entries, status=status, table=None, seat=None, pinned=False, called_at=None)
+
+
+def send_back_to_wait(change: Change, entry_ids: list[int]) -> int:
+    """Only those who have left no mark on the event since they were seated."""
+    no_knockouts = change.tournament.entries.active().filter(pk__in=entry_ids, knockouts=None)
+    bought = Count("purchases", filter=Q(purchases__void=None))
+    entries = list(no_knockouts.annotate(bought=bought).filter(bought=1))
+    if entries:
+        take_all_out_of_play(entries, Entry.Status.WAITING)
+        refuse_if_field_shrank(change.tournament)
+        prize_table.pool_changed(change, "Seating of alternates undone")
+    return len(entries)
+
+
+def seated(entries: list[Entry]) -> str:
+    """Who got which seat, for the history."""
+    if len(entries) > 5:
+        return f"{len(entries):,} players"
+    return "; ".join(
+        mention(e.player_id) + (f", {e.seat_label}" if e.table else "") for e in entries
+    )
+
+
+def _call(change: Change, entries: list[Entry]) -> None:
+    _put_all_in_play(change.tournament, entries, called_at=timezone.now())
+    prize_table.pool_changed(change, "Alternates seated")
+
+
+def _put_all_in_play(tournament: Tournament, entries: list[Entry], **also: Any) -> None:
+    _store(entries, status=Entry.Status.ACTIVE, **also)
+    if tournament.started_at:
+        seat_entries(tournament, entries)
+
+
+def _store(entries: Sequence[Entry], **values: Any) -> None:
+    Entry.objects.filter(pk__in=[entry.pk for entry in entries]).update(**values)
+    for entry in entries:
+        for name, value in values.items():
+            setattr(entry, name, value)
+
+
+def refuse_if_nobody_left(tournament: Tournament) -> None:
+    if tournament.entries.counted().exists() and not tournament.entries.active().exists():
+        raise RuleError("nobody_left", "That would leave no winner. Undo an elimination first.")
+
+
+@SEAT_ALTERNATES.undone_by
+def _undo_seating(change: Change, data: dict[str, Any]) -> None:
+    if send_back_to_wait(change, data["entries"]) != len(data["entries"]):
+        raise RuleError("changed_since", "Some of those players have played since being seated.")
+    if not change.tournament.entries.active().exists():
+        raise RuleError("nobody_left", "That would leave nobody in the event.")

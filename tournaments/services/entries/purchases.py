@@ -1,0 +1,226 @@
+"""Rebuys and add-ons, and the purchase row behind every sale."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce, Greatest
+
+from tournaments.models import Entry, Method, Payment, Purchase, Tournament, Void
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.names import counted
+from tournaments.rules.pool import Split
+from tournaments.services.core.actions import Action
+from tournaments.services.core.change import Actor, Change, Duty, changing
+from tournaments.services.core.history import mention
+from tournaments.services.core.roles import account_of
+from tournaments.services.entries.registration_window import catch_up
+from tournaments.services.floor.clock import has_passed
+from tournaments.services.payouts import prize_table
+
+SELL = Action("sell", Duty.DESK, undo_duty=Duty.DESK)
+
+
+Kind = Purchase.Kind
+
+
+@dataclass(frozen=True)
+class Offer:
+    kind: str
+    split: Split
+    chips: int
+    limit: int | None
+    last_level: int | None
+
+    @property
+    def name(self) -> str:
+        return Kind(self.kind).label.lower()
+
+
+@dataclass(frozen=True)
+class Sale:
+    """A purchase that is about to be written."""
+
+    entry: Entry
+    kind: str
+    split: Split
+    chips: int
+    method: str
+
+
+def offers_of(event: Tournament) -> dict[str, Offer]:
+    """What the event sells to a player who is in."""
+    offers = [
+        Offer(
+            Kind.REBUY, event.rebuy_split, event.rebuy_chips, event.max_rebuys, event.rebuy_level
+        ),
+        Offer(
+            Kind.ADDON, event.addon_split, event.addon_chips, event.max_addons, event.addon_level
+        ),
+        Offer(
+            Kind.DEALER_ADDON,
+            event.dealer_addon_split,
+            event.dealer_addon_chips,
+            1,
+            event.addon_level,
+        ),
+    ]
+    return {o.kind: o for o in offers if (o.chips or o.split.price) and o.limit != 0}
+
+
+def sell(actor: Actor, entry: Entry, kind: str, method: str = Method.CASH) -> Purchase:
+    return sell_to_many(actor, entry.tournament, [entry.pk], kind, method)[0]
+
+
+def sell_to_many(
+    actor: Actor,
+    tournament: Tournament,
+    entry_ids: Iterable[int],
+    kind: str,
+    method: str = Method.CASH,
+) -> list[Purchase]:
+    """To all of them, or to none."""
+    with changing(actor, tournament, SELL) as change:
+        catch_up(change)
+        if kind not in Kind.values:
+            raise invalid("kind", "Choose a rebuy, an add-on or a dealer add-on.")
+        offer = offers_of(tournament).get(kind)
+        if offer is None:
+            raise RuleError("not_offered", f"This event has no {Kind(kind).label.lower()}s.")
+        entries = load_entries(tournament, entry_ids, "entries")
+        if refusal := offer_refusal(tournament, offer):
+            raise refusal
+        bought = times_bought(entries)
+        for entry in entries:
+            if refusal := buyer_refusal(entry, offer, bought[entry.pk, kind]):
+                raise refusal
+        sold = write_purchases(
+            change, [Sale(entry, kind, offer.split, offer.chips, method) for entry in entries]
+        )
+        prize_table.pool_changed(change, f"Late {offer.name}")
+        buyers = mention(entries[0].player_id) if len(sold) == 1 else f"{len(sold):,} players"
+        summary = f"{offer.name.capitalize()} for {buyers}"
+        change.log(SELL, summary, undo={"purchases": [purchase.pk for purchase in sold]})
+        return sold
+
+
+def offer_refusal(tournament: Tournament, offer: Offer) -> RuleError | None:
+    """Why nobody can buy this now."""
+    code, name = f"{offer.kind}_closed", f"{offer.name.capitalize()}s"
+    if tournament.is_over:
+        return RuleError("finished", "The event has finished.")
+    if has_passed(tournament, offer.last_level, tournament.close_after_break):
+        return RuleError(code, f"{name} ended with level {offer.last_level}.")
+    if offer.kind == Kind.REBUY and offer.last_level is None and not tournament.registration_open:
+        return RuleError(code, f"{name} ended when registration closed.")
+    return None
+
+
+def buyer_refusal(entry: Entry, offer: Offer, bought: int) -> RuleError | None:
+    if entry.status != Entry.Status.ACTIVE:
+        return not_in_play(entry)
+    if offer.limit is not None and bought >= offer.limit:
+        allowed = counted(offer.limit, offer.name)
+        return RuleError(
+            f"{offer.kind}_limit", f"{entry.player} has had the {allowed} that this event allows."
+        )
+    return None
+
+
+def not_in_play(entry: Entry) -> RuleError:
+    why = {
+        Entry.Status.OUT.value: f"{entry.player} is already out.",
+        Entry.Status.WAITING.value: f"{entry.player} is an alternate and has no seat yet.",
+        Entry.Status.VOID.value: f"The entry of {entry.player} was voided.",
+    }
+    return RuleError("not_in_play", why[entry.status])
+
+
+def load_entries(tournament: Tournament, entry_ids: Iterable[int], field: str) -> list[Entry]:
+    """Fresh rows, in the order given. Each must be this event's, and be named once."""
+    ids = list(entry_ids)
+    if not ids:
+        raise invalid(field, "Choose at least one player.")
+    found = Entry.objects.select_related("player").in_bulk(pk for pk in ids if 0 < pk < 2**63)
+    seen = set()
+    for pk in ids:
+        if pk not in found or found[pk].tournament_id != tournament.pk:
+            raise invalid(field, f"This event has no entry with the id {pk}.")
+        if pk in seen:
+            raise invalid(field, f"{found[pk].player} is listed twice.")
+        seen.add(pk)
+    return [found[pk] for pk in ids]
+
+
+def write_purchase(
+    change: Change, entry: Entry, kind: str, split: Split, chips: int, method: str
+) -> Purchase:
+    return write_purchases(change, [Sale(entry, kind, split, chips, method)])[0]
+
+
+def write_purchases(change: Change, sales: Sequence[Sale]) -> list[Purchase]:
+    """Each on a receipt of its own. A stack that has been counted grows by the chips sold."""
+    if any(sale.method not in Method.values for sale in sales):
+        raise invalid("method", f"The way of paying must be one of: {', '.join(Method.values)}.")
+    event, cashier = change.tournament, account_of(change.actor)
+    chips: Counter[int] = Counter()
+    for sale in sales:
+        chips[sale.entry.pk] += sale.chips
+    add_to_counted_stacks(chips)
+    return Purchase.objects.bulk_create(
+        Purchase(
+            tournament=event,
+            entry=sale.entry,
+            number=number,
+            kind=sale.kind,
+            chips=sale.chips,
+            method=sale.method,
+            cashier=cashier,
+            **vars(sale.split),
+        )
+        for number, sale in enumerate(sales, next_number(event.purchases.all()))
+    )
+
+
+def add_to_counted_stacks(chips: Mapping[int, int]) -> None:
+    """By entry id. A negative number takes chips off, as far as the stack goes."""
+    entry_ids = defaultdict(list)
+    for entry_id, amount in chips.items():
+        entry_ids[amount].append(entry_id)
+    for amount, ids in entry_ids.items():
+        stacks = Entry.objects.filter(pk__in=ids, chips__isnull=False)
+        stacks.update(chips=Greatest(F("chips") + amount, 0))
+
+
+def times_bought(entries: Iterable[Entry]) -> Counter[tuple[int, str]]:
+    """By entry id and kind, without voids."""
+    theirs = Purchase.objects.not_voided().filter(entry__in=[entry.pk for entry in entries])
+    return Counter(theirs.order_by().values_list("entry", "kind"))
+
+
+def method_of(purchase: Purchase) -> str:
+    """How it stands now, after any collection or correction."""
+    latest = purchase.payments.in_force().last()
+    return latest.method if latest else purchase.method
+
+
+def with_method(purchases: QuerySet[Purchase]) -> QuerySet[Any]:
+    """Adds `method_of` each purchase as `paid_by`."""
+    settled = Payment.objects.in_force().filter(purchase=OuterRef("pk")).order_by("-id")
+    return purchases.annotate(paid_by=Coalesce(Subquery(settled.values("method")[:1]), "method"))
+
+
+def refuse_if_void(purchase: Purchase) -> None:
+    if Void.objects.filter(purchase=purchase).exists():
+        raise already_void(purchase)
+
+
+def already_void(purchase: Purchase) -> RuleError:
+    return RuleError("already_void", f"Receipt {purchase.number} is already void.")
+
+
+def next_number(rows: QuerySet[Any]) -> int:
+    """Safe under the event's lock, and leaves no gaps."""
+    return (rows.order_by("-number").values_list("number", flat=True).first() or 0) + 1

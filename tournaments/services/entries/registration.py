@@ -1,0 +1,129 @@
+"""Entries and re-entries."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from tournaments.models import Elimination, Entry, Method, Player, Purchase, Tournament
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.limits import MAX_ENTRIES
+from tournaments.rules.names import counted
+from tournaments.services.core.actions import Action
+from tournaments.services.core.change import Actor, Change, Duty, changing
+from tournaments.services.core.history import mention
+from tournaments.services.entries.alternates import admit
+from tournaments.services.entries.purchases import Sale, next_number, write_purchases
+from tournaments.services.entries.registration_window import catch_up
+from tournaments.services.floor.clock import has_passed
+from tournaments.services.payouts import prize_table
+from tournaments.services.players import profiles
+
+REGISTER = Action("register", Duty.DESK, undo_duty=Duty.DESK)
+
+
+def register(
+    actor: Actor, tournament: Tournament, player: Player, method: str = Method.CASH
+) -> Entry:
+    """For a player who is out, this is the re-entry."""
+    with changing(actor, tournament, REGISTER) as change:
+        catch_up(change)
+        entry = enter(change, player, method)
+        summary = f"{'Re-entered' if entry.previous_id else 'Registered'} {mention(player.pk)}"
+        if entry.status == Entry.Status.WAITING:
+            summary += " as an alternate"
+        elif entry.table:
+            summary += f", {entry.seat_label}"
+        change.log(REGISTER, summary, undo={"entries": [entry.pk]})
+        return entry
+
+
+def register_new(
+    actor: Actor, tournament: Tournament, method: str = Method.CASH, **details: Any
+) -> Entry:
+    """Create the player and register them, or do neither."""
+    with changing(actor, tournament, REGISTER):
+        return register(actor, tournament, profiles.create_player(actor, **details), method)
+
+
+def enter(change: Change, player: Player, method: str) -> Entry:
+    """One entry and its purchase, with no audit line."""
+    return enter_many(change, [player], method)[0]
+
+
+def enter_many(change: Change, entrants: Sequence[Player], method: str) -> list[Entry]:
+    """As `enter`, in the order given and in a few queries however many they are."""
+    tournament, ids = change.tournament, [player.pk for player in entrants]
+    if not entrants:
+        return []
+    # Locked, so that a merge or an erasure cannot slip in before the entries are written.
+    locked = Player.objects.known().select_for_update().filter(pk__in=ids).order_by("pk")
+    known = set(locked.values_list("pk", flat=True))
+    earlier, first = entries_by_player(tournament, ids), next_number(tournament.entries.all())
+    entries = []
+    for number, player in enumerate(entrants, first):
+        if player.pk not in known:
+            raise invalid("player", "That player's record was merged or erased. Search again.")
+        theirs = earlier[player.pk]
+        if refusal := entry_refusal(tournament, player, theirs):
+            raise refusal
+        if number > MAX_ENTRIES:
+            raise RuleError("event_full", f"An event can have at most {MAX_ENTRIES:,} entries.")
+        entry = Entry(
+            tournament=tournament,
+            player=player,
+            number=number,
+            previous=theirs[-1] if theirs else None,
+            status=Entry.Status.WAITING,
+        )
+        theirs.append(entry)
+        entries.append(entry)
+    Entry.objects.bulk_create(entries)
+    split, chips = tournament.entry_split, tournament.starting_stack
+    kinds = {False: Purchase.Kind.ENTRY, True: Purchase.Kind.REENTRY}
+    write_purchases(
+        change, [Sale(e, kinds[bool(e.previous_id)], split, chips, method) for e in entries]
+    )
+    admit(change, *entries)
+    prize_table.pool_changed(change, "Late entry")
+    return entries
+
+
+def entries_of(tournament: Tournament, player: Player) -> Iterable[Entry]:
+    return entries_by_player(tournament, [player.pk])[player.pk]
+
+
+def entries_by_player(tournament: Tournament, player_ids: list[int]) -> dict[int, list[Entry]]:
+    """Each player's entries that are not void, first to last."""
+    entries = tournament.entries.filter(player__in=player_ids).exclude(status=Entry.Status.VOID)
+    found = defaultdict(list)
+    # Sorted here: asked to sort, SQLite would walk the whole event in order of number.
+    for entry in sorted(entries.select_related("elimination").order_by(), key=lambda e: e.number):
+        found[entry.player_id].append(entry)
+    return found
+
+
+def entry_refusal(tournament: Tournament, player: Player, earlier: list[Entry]) -> RuleError | None:
+    """Why the player cannot enter now. The console shows it in place of the button."""
+    if earlier and earlier[-1].status != Entry.Status.OUT:
+        waiting = earlier[-1].status == Entry.Status.WAITING
+        where = "on the list of alternates" if waiting else "in this event"
+        return RuleError("already_entered", f"{player} is already {where}.")
+    if not tournament.registration_open:
+        return RuleError(
+            "registration_closed", "Registration is closed. A director can reopen it with a reason."
+        )
+    if not earlier:
+        return None
+    limit, level = tournament.max_reentries, tournament.reentry_level
+    if earlier[-1].elimination.kind == Elimination.Kind.DISQUALIFIED:
+        return RuleError("disqualified", f"{player} was disqualified and cannot re-enter.")
+    if limit == 0:
+        return RuleError("reentry_limit", f"{player} is out, and this event has no re-entries.")
+    if limit is not None and len(earlier) > limit:
+        allowed = counted(limit, "re-entry", "re-entries")
+        return RuleError(
+            "reentry_limit", f"{player} has used the {allowed} that this event allows."
+        )
+    if has_passed(tournament, level, tournament.close_after_break):
+        return RuleError("reentry_closed", f"Re-entries ended with level {level}.")
+    return None

@@ -1,0 +1,218 @@
+"""Taking a sale back. The purchase stays, with a refund line beside it."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db.models import QuerySet
+
+from tournaments.models import Elimination, Entry, Knockout, Method, Purchase, Tournament, Void
+from tournaments.rules.errors import RuleError
+from tournaments.rules.names import clean_reason, counted
+from tournaments.rules.pool import check_split
+from tournaments.services.core.actions import Action
+from tournaments.services.core.change import Actor, Change, Duty, changing
+from tournaments.services.core.history import mention
+from tournaments.services.core.roles import account_of
+from tournaments.services.entries import alternates, purchases, registration
+from tournaments.services.entries.purchases import Sale
+from tournaments.services.entries.save_rules import refuse_if_field_shrank
+from tournaments.services.payouts import prize_table
+from tournaments.services.payouts.figures import Figures
+
+VOID = Action("void", Duty.DESK, undo_duty=Duty.DESK)
+
+UNDONE = "Undone"
+_PLURALS = {Purchase.Kind.ENTRY.value: "entries", Purchase.Kind.REENTRY.value: "re-entries"}
+
+
+def void_entry(actor: Actor, entry: Entry, reason: str) -> list[Void]:
+    """Refunds the entry and everything bought on it."""
+    voids = void_entries(actor, entry.tournament, [entry.pk], reason)
+    entry.refresh_from_db()
+    return voids
+
+
+def void_entries(
+    actor: Actor, tournament: Tournament, entry_ids: Iterable[int], reason: str
+) -> list[Void]:
+    reason = clean_reason(reason)
+    with changing(actor, tournament, VOID) as change:
+        entries = purchases.load_entries(tournament, entry_ids, "entries")
+        voids = _void_entries(change, entries, reason)
+        whose = f"the entry of {mention(entries[0].player_id)}"
+        summary = f"Voided {whose if len(entries) == 1 else f'{len(entries):,} entries'}"
+        change.log(VOID, summary, reason=reason, undo={"voids": [void.pk for void in voids]})
+        alternates.fill_seats(change)
+        return voids
+
+
+def void_purchase(actor: Actor, purchase: Purchase, reason: str) -> list[Void]:
+    reason = clean_reason(reason)
+    with changing(actor, purchase.tournament, VOID) as change:
+        purchases.refuse_if_void(purchase)
+        if purchase.is_entry:
+            return void_entry(actor, purchase.entry, reason)
+        removal = _removals([purchase.entry_id]).first()
+        void = refund(change, purchase, reason)
+        prize_table.pool_changed(change, "Purchase voided")
+        what = purchase.get_kind_display().lower()
+        summary = f"Voided the {what} of {mention(purchase.entry.player_id)}"
+        removed = [removal.pk, min(purchase.chips, removal.chips_removed)] if removal else None
+        change.log(VOID, summary, reason=reason, undo={"voids": [void.pk], "removed": removed})
+        return [void]
+
+
+def refund(change: Change, purchase: Purchase, reason: str) -> Void:
+    return _refund_all(change, Purchase.objects.filter(pk=purchase.pk), reason)[0]
+
+
+def refund_sentence(tournament: Tournament, voids: Sequence[Void]) -> str:
+    """What the cashier has to hand back, and what for."""
+    money, sentences = Figures(tournament).money, []
+    unpaid = {Method.COMP, Method.OWED}
+    if paid := [
+        void.purchase for void in voids if void.method not in unpaid and void.purchase.price
+    ]:
+        kinds = Counter(purchase.kind for purchase in paid)
+        names = {kind: Purchase.Kind(kind).label.lower() for kind in kinds}
+        what = " and ".join(counted(kinds[k], names[k], _PLURALS.get(k, "")) for k in kinds)
+        sentences.append(f"Refund {money(sum(purchase.price for purchase in paid))} for {what}.")
+    if owed := sum(void.purchase.price for void in voids if void.method == Method.OWED):
+        sentences.append(f"{money(owed)} is no longer owed.")
+    return " ".join(sentences) or "There is nothing to refund."
+
+
+def _refund_all(change: Change, sold: QuerySet[Purchase], reason: str) -> list[Void]:
+    """The money goes back the way that it came, even if it came later than the sale."""
+    if voided := sold.filter(void__isnull=False).first():
+        raise purchases.already_void(voided)
+    rows = sorted(purchases.with_method(sold).order_by(), key=lambda purchase: purchase.number)
+    chips: Counter[int] = Counter()
+    for purchase in rows:
+        chips[purchase.entry_id] -= purchase.chips
+    purchases.add_to_counted_stacks(chips)
+    # A forfeit has taken these chips out of play once already.
+    for removal in _removals(chips):
+        removal.chips_removed = max(removal.chips_removed + chips[removal.entry_id], 0)
+        removal.save(update_fields=["chips_removed"])
+    event, cashier = change.tournament, account_of(change.actor)
+    return Void.objects.bulk_create(
+        Void(tournament=event, purchase=row, reason=reason, method=row.paid_by, cashier=cashier)
+        for row in rows
+    )
+
+
+def _removals(entry_ids: Iterable[int]) -> QuerySet[Elimination]:
+    """The forfeits and disqualifications of these entries."""
+    theirs = Elimination.objects.filter(entry__in=list(entry_ids))
+    return theirs.exclude(kind=Elimination.Kind.KNOCKOUT)
+
+
+def _void_entries(change: Change, entries: list[Entry], reason: str) -> list[Void]:
+    event, ids = change.tournament, [entry.pk for entry in entries]
+    for entry in entries:
+        if entry.status == Entry.Status.VOID:
+            raise RuleError("already_void", f"The entry of {entry.player} is already void.")
+        if entry.status == Entry.Status.OUT:
+            raise RuleError(
+                "entry_out", f"{entry.player} is out. Undo the elimination, then void the entry."
+            )
+    if event.bounty and (knockout := Knockout.objects.filter(by__in=ids).first()):
+        raise RuleError(
+            "has_knockouts", f"{knockout.by.player} has won a bounty. Undo that knockout first."
+        )
+    voids = _refund_all(change, Purchase.objects.not_voided().filter(entry__in=ids), reason)
+    alternates.take_all_out_of_play(entries, Entry.Status.VOID)
+    alternates.refuse_if_nobody_left(event)
+    refuse_if_field_shrank(event)
+    prize_table.pool_changed(change, "Entry voided")
+    return voids
+
+
+@registration.REGISTER.undone_by
+def _undo_registration(change: Change, data: dict[str, Any]) -> str:
+    entries = purchases.load_entries(change.tournament, data["entries"], "entries")
+    voids = _void_entries(change, entries, UNDONE)
+    alternates.fill_seats(change)
+    return refund_sentence(change.tournament, voids)
+
+
+@purchases.SELL.undone_by
+def _undo_sale(change: Change, data: dict[str, Any]) -> str:
+    voids = _refund_all(change, Purchase.objects.filter(pk__in=data["purchases"]), UNDONE)
+    prize_table.pool_changed(change, "Purchase voided")
+    return refund_sentence(change.tournament, voids)
+
+
+@VOID.undone_by
+def _undo_void(change: Change, data: dict[str, Any]) -> str:
+    """Sells the same things again at their old prices, on new receipts."""
+    event = change.tournament
+    voids = list(event.voids.select_related("purchase__entry__player").filter(pk__in=data["voids"]))
+    old = [void.purchase for void in voids]
+    _check_terms(event, old)
+    returning = [purchase.entry for purchase in old if purchase.is_entry]
+    _bring_back(change, returning)
+    _check_may_hold(event, [p for p in old if not p.is_entry], {entry.pk for entry in returning})
+    sales = [
+        Sale(p.entry, p.kind, p.split, p.chips, v.method) for p, v in zip(old, voids, strict=True)
+    ]
+    again = purchases.write_purchases(change, sales)
+    # Release 1.0.0 took nothing off a forfeit, so its lines have nothing to put back.
+    if "removed" in data and (removal := _removals([old[0].entry_id]).first()):
+        elimination, chips = data["removed"] or (None, 0)
+        removal.chips_removed += chips if elimination == removal.pk else old[0].chips
+        removal.save(update_fields=["chips_removed"])
+    prize_table.pool_changed(change, "Void undone")
+    _follow_receipts(event, {was.pk: now.pk for was, now in zip(old, again, strict=True)})
+    paid = sum(sale.split.price for sale in sales if sale.method not in {Method.COMP, Method.OWED})
+    return f"Take back the refund of {Figures(event).money(paid)}." if paid else ""
+
+
+def _follow_receipts(event: Tournament, resold: dict[int, int]) -> None:
+    """Undoing the first sale must now take back the new receipt."""
+    for line in event.history.filter(kind=purchases.SELL.kind, undone_at=None):
+        if line.undo and resold.keys() & line.undo["purchases"]:
+            line.undo = {"purchases": [resold.get(pk, pk) for pk in line.undo["purchases"]]}
+            line.save(update_fields=["undo"])
+
+
+def _check_terms(event: Tournament, old: list[Purchase]) -> None:
+    """While a sale was void, the settings were free to change in ways that it would have barred."""
+    instead = "so the void cannot be undone. Sell it again at today's price instead."
+    for split, is_entry in {(purchase.split, purchase.is_entry) for purchase in old}:
+        if bool(split.bounty) != bool(event.bounty) and (is_entry or split.bounty):
+            how = "added" if event.bounty else "removed"
+            raise RuleError("changed_since", f"Bounties have been {how} since that sale, {instead}")
+        try:
+            check_split(split, event.rake_percent, "rake_percent")
+        except RuleError as error:
+            raise RuleError(
+                "changed_since", f"The rake is now more than that sale can pay, {instead}"
+            ) from error
+
+
+def _bring_back(change: Change, entries: list[Entry]) -> None:
+    others = registration.entries_by_player(change.tournament, [e.player_id for e in entries])
+    for entry in entries:
+        last = (others[entry.player_id] or [None])[-1]
+        if (last and last.pk) != entry.previous_id or (last and last.status != Entry.Status.OUT):
+            raise RuleError("already_entered", f"{entry.player} has another entry by now.")
+        if last and last.elimination.kind == Elimination.Kind.DISQUALIFIED:
+            raise RuleError("disqualified", f"{entry.player} was disqualified and cannot re-enter.")
+    alternates.take_all_out_of_play(entries, Entry.Status.WAITING)
+    alternates.admit(change, *entries)
+
+
+def _check_may_hold(event: Tournament, extras: list[Purchase], returning: set[int]) -> None:
+    offers, bought = purchases.offers_of(event), purchases.times_bought(p.entry for p in extras)
+    for purchase in extras:
+        entry, offer = purchase.entry, offers.get(purchase.kind)
+        if entry.status == Entry.Status.VOID and entry.pk not in returning:
+            raise purchases.not_in_play(entry)
+        if offer and offer.limit is not None and bought[entry.pk, offer.kind] >= offer.limit:
+            raise RuleError(
+                f"{offer.kind}_limit", f"{entry.player} has bought another {offer.name} since."
+            )
+        bought[entry.pk, purchase.kind] += 1

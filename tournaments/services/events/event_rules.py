@@ -1,0 +1,117 @@
+"""What makes an event's settings sound."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import models
+
+from tournaments.models import Tournament
+from tournaments.models.fields import ChipsField, MoneyField
+from tournaments.rules.errors import invalid
+from tournaments.rules.limits import MAX_AMOUNT, MAX_CHIPS, MAX_ENTRIES, MAX_NOTES
+from tournaments.rules.money import check_currency
+from tournaments.rules.names import clean_text, one_line
+from tournaments.rules.payouts import check_plan
+from tournaments.rules.pool import check_percent, check_split
+from tournaments.services.payouts.payout_plan import plan_of
+
+SETTINGS: dict[str, models.Field[Any, Any]] = {
+    field.name: field
+    for field in Tournament._meta.fields
+    if field.editable and not field.primary_key
+}
+MONEY_SETTINGS = [name for name, field in SETTINGS.items() if isinstance(field, MoneyField)]
+_LARGEST: dict[type, int] = {MoneyField: MAX_AMOUNT, ChipsField: MAX_CHIPS}
+
+# Each extra's price, then its name, its chips and the parts set aside from the price.
+EXTRAS = {
+    "rebuy_price": ("rebuy", "rebuy_chips", "rebuy_charity", "rebuy_staff"),
+    "addon_price": ("add-on", "addon_chips", "addon_charity", "addon_staff"),
+    "dealer_addon_price": ("dealer add-on", "dealer_addon_chips"),
+}
+
+
+def with_implied(event: Tournament, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The given settings, with what they mean for others.
+
+    A seat value makes a satellite, and clearing it ends one. A price of None takes that extra off
+    sale, whereas 0 makes it free.
+    """
+    settings = dict(given)
+    if "seat_value" in settings:
+        settings["seat_value"] = settings["seat_value"] or 0
+        if settings["seat_value"]:
+            settings.setdefault("payout_mode", Tournament.PayoutMode.SATELLITE)
+        elif event.is_satellite:
+            settings.setdefault("payout_mode", Tournament.PayoutMode.CURVE)
+    for price, (extra, *parts) in EXTRAS.items():
+        if settings.get(price, 0) is None:
+            if any(settings.get(part) not in (None, 0, getattr(event, part)) for part in parts):
+                raise invalid(price, f"Give the {extra} a price, or 0 if it is free.")
+            settings |= dict.fromkeys([price, *parts], 0)
+    return settings
+
+
+def tidy_and_check(event: Tournament) -> None:
+    """Fills in what follows from other settings, and refuses what cannot work."""
+    event.name = clean_text(event.name, "name", required=True)
+    event.charity_name = clean_text(event.charity_name, "charity_name")
+    event.notes = "\n".join(one_line(line) for line in event.notes.strip().splitlines())
+    if len(event.notes) > MAX_NOTES:
+        raise invalid("notes", f"House notes can be at most {MAX_NOTES:,} characters long.")
+    event.currency = check_currency(event.currency)
+    for name, field in SETTINGS.items():
+        setattr(event, name, _clean(event, field))
+    if event.rebuy_price and not event.rebuy_chips:
+        event.rebuy_chips = event.starting_stack
+    if event.addon_price and not event.addon_chips:
+        event.addon_chips = event.starting_stack
+    if event.starting_stack < 1:
+        raise invalid("starting_stack", "The starting stack must be at least one chip.")
+    _check_prices(event)
+    _check_seating(event)
+    check_plan(plan_of(event))
+
+
+def _clean(event: Tournament, field: models.Field[Any, Any]) -> Any:
+    value, label = getattr(event, field.name), field.verbose_name
+    if isinstance(field, models.IntegerField) and isinstance(value, int):
+        largest = _LARGEST.get(type(field), MAX_ENTRIES)
+        if value < 0:
+            raise invalid(field.name, f"“{str(label).capitalize()}” cannot be negative.")
+        if value > largest:
+            raise invalid(field.name, f"“{str(label).capitalize()}” is too large.")
+    if field.blank and value in field.empty_values:
+        return value
+    try:
+        return field.clean(value, event)
+    except ValidationError as error:
+        raise invalid(field.name, f"{str(label).capitalize()}: {error.messages[0]}") from error
+
+
+def _check_prices(event: Tournament) -> None:
+    check_percent(event.rake_percent, "rake_percent", "rake")
+    check_percent(event.staff_percent, "staff_percent", "staff share")
+    check_percent(event.bounty_cash_percent, "bounty_cash_percent", "share paid at once")
+    check_split(event.entry_split, event.rake_percent, "bounty" if event.bounty else "buy_in")
+    check_split(event.rebuy_split, event.rake_percent, "rebuy_price", "rebuy price")
+    check_split(event.addon_split, event.rake_percent, "addon_price", "add-on price")
+    if event.progressive and not event.bounty:
+        raise invalid("bounty", "Progressive bounties need a bounty to start from.")
+
+
+def _check_seating(event: Tournament) -> None:
+    if not 2 <= event.seats_per_table <= 12:
+        raise invalid("seats_per_table", "A table has from 2 to 12 seats.")
+    if event.capacity is not None and event.capacity < 2:
+        raise invalid("capacity", "The capacity must be at least 2, or empty for no limit.")
+    if event.final_table_size is not None and not 2 <= event.final_table_size <= 12:
+        raise invalid("final_table_size", "A final table has from 2 to 12 players.")
+    redraws = event.redraw_at
+    if not isinstance(redraws, list) or not all(
+        type(n) is int and 1 < n <= MAX_ENTRIES for n in redraws
+    ):
+        raise invalid("redraw_at", "Further redraws are whole numbers from 2, such as 27, 18.")

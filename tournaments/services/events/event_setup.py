@@ -1,0 +1,201 @@
+"""Creating an event and changing its settings."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import fields
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from tournaments.models import Clock, ExtraPrize, Knockout, Tournament, Venue
+from tournaments.rules.blinds import default_structure
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.money import check_currency, major_unit, to_major, to_minor
+from tournaments.rules.names import clean_reason
+from tournaments.rules.pool import Split, check_split
+from tournaments.services.core import history
+from tournaments.services.core.actions import Action
+from tournaments.services.core.change import Actor, Change, Duty, changing, lock
+from tournaments.services.core.currencies import store_digits
+from tournaments.services.entries import alternates
+from tournaments.services.events.event_rules import (
+    MONEY_SETTINGS,
+    SETTINGS,
+    tidy_and_check,
+    with_implied,
+)
+from tournaments.services.floor.levels import levels_of, store_levels
+from tournaments.services.payouts import prize_table
+from tournaments.services.payouts.payout_copy import plan_to_copy
+from tournaments.services.payouts.payout_plan import PLAN_FIELDS, store_plan
+
+CREATE_EVENT = Action("create", Duty.DIRECT)
+CHANGE_SETTINGS = Action("settings", Duty.DIRECT, undo_duty=Duty.DIRECT)
+DELETE_EVENT = Action("delete", Duty.DIRECT)
+
+
+_PERCENTAGES = {"rake_percent", "staff_percent"}
+_MOVES_PRIZES = PLAN_FIELDS | _PERCENTAGES | {"guarantee", "added_money", "weights", "grid"}
+
+
+def create_event(actor: Actor, *, preset: str = "standard", **settings: Any) -> Tournament:
+    """Needs `name`, `buy_in` and `starting_stack`. Money is in minor units."""
+    CREATE_EVENT.check(actor)
+    venue = Venue.objects.current()
+    currency = check_currency(settings.pop("currency", None) or venue.currency)
+    defaults = {"rounding_unit": major_unit(currency), "notes": venue.house_notes}
+    event = Tournament(currency=currency, **defaults | with_implied(Tournament(), settings))
+    tidy_and_check(event)
+    with transaction.atomic():
+        store_digits(event.currency)
+        event.save()
+        Clock.objects.create(tournament=event)
+        store_levels(event, default_structure(event.starting_stack, preset))
+        history.record(actor, event, CREATE_EVENT, "Created the event")
+    return event
+
+
+@transaction.atomic
+def copy_event(actor: Actor, source: Tournament, **changes: Any) -> Tournament:
+    """The same settings, levels and payouts with no players, on the next such weekday."""
+    settings = {name: getattr(source, name) for name in SETTINGS}
+    if source.starts_at:
+        # In the venue's zone, so that 19:00 stays 19:00 when the clocks change.
+        with timezone.override(Venue.objects.current().time_zone):
+            starts_at = timezone.localtime(source.starts_at)
+        weeks = max((timezone.now() - starts_at) // timedelta(weeks=1), 0) + 1
+        settings["starts_at"] = starts_at + timedelta(weeks=weeks)
+    event = create_event(actor, **settings | changes | {"payout_mode": Tournament.PayoutMode.CURVE})
+    store_levels(event, levels_of(source))
+    event.chip_set = list(source.chip_set)
+    event.save(update_fields=["chip_set"])
+    store_plan(event, plan_to_copy(source))
+    ExtraPrize.objects.bulk_create(
+        ExtraPrize(tournament=event, place=extra.place, description=extra.description)
+        for extra in source.extra_prizes.all()
+    )
+    return event
+
+
+def update_event(
+    actor: Actor,
+    tournament: Tournament,
+    settings: Mapping[str, Any],
+    *,
+    reason: str = "",
+    seen: int | None = None,
+) -> None:
+    """A new price holds for later sales only."""
+    reason = clean_reason(reason, required=False)
+    with changing(actor, tournament, CHANGE_SETTINGS) as change:
+        change.setup_changed(seen)
+        settings = with_implied(tournament, settings)
+        before = _apply(change, _in_new_currency(tournament, settings), reason)
+        if before:
+            labels = ", ".join(str(SETTINGS[name].verbose_name) for name in before)
+            if "currency" in before:
+                # The same minor units are another amount now, so the undo must name them too.
+                before = {name: getattr(tournament, name) for name in MONEY_SETTINGS} | before
+                before = {n: v for n, v in before.items() if v or v != getattr(tournament, n)}
+            after = {name: getattr(tournament, name) for name in before}
+            undo = json.loads(json.dumps({"before": before, "after": after}, default=str))
+            change.log(CHANGE_SETTINGS, f"Changed: {labels}", reason=reason, undo=undo)
+
+
+def delete_event(actor: Actor, tournament: Tournament) -> None:
+    """Only an event that never took money."""
+    DELETE_EVENT.check(actor)
+    with transaction.atomic():
+        lock(tournament)
+        if tournament.purchases.exists():
+            raise RuleError("has_sales", f"{tournament} has sold entries, so its books are kept.")
+        tournament.history.update(tournament=None, undo=None)
+        tournament.payout_versions.all().delete()
+        history.record(actor, None, DELETE_EVENT, f"Deleted the event {tournament}")
+        tournament.delete()
+
+
+def _in_new_currency(event: Tournament, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Amounts that were not given keep their figure: 100 dollars become 100 yen, not 10,000."""
+    currency = check_currency(settings.get("currency", event.currency))
+    kept = {
+        name: to_minor(to_major(amount, event.currency), currency, name)
+        for name in MONEY_SETTINGS
+        if name not in settings and (amount := getattr(event, name))
+    }
+    return kept | dict(settings)
+
+
+def _apply(change: Change, settings: Mapping[str, Any], reason: str) -> dict[str, Any]:
+    """Returns the old value of each setting that changed."""
+    event = change.tournament
+    old = {name: getattr(event, name) for name in SETTINGS}
+    for name, value in settings.items():
+        setattr(event, SETTINGS[name].name, value)
+    tidy_and_check(event)
+    before = {name: value for name, value in old.items() if getattr(event, name) != value}
+    if not before:
+        return {}
+    _check_against_play(event, before, reason)
+    if "currency" in before:
+        store_digits(event.currency)
+    change.set(**{name: getattr(event, name) for name in before})
+    stack = before.get("starting_stack")
+    if stack and not event.started_at and _has_standard_levels(event, stack):
+        store_levels(event, default_structure(event.starting_stack, chip_set=event.chip_set))
+    if before.keys() & _MOVES_PRIZES or ("buy_in" in before and event.min_cash_multiple):
+        prize_table.plan_changed(change, reason or "Settings changed")
+    elif before.keys() & prize_table.MOVES_PROJECTION:
+        prize_table.projection_changed(change, reason or "Settings changed")
+    if "capacity" in before:
+        alternates.fill_seats(change)
+    return before
+
+
+def _has_standard_levels(event: Tournament, stack: int) -> bool:
+    return levels_of(event) == default_structure(stack, chip_set=event.chip_set)
+
+
+def _check_against_play(event: Tournament, before: dict[str, Any], reason: str) -> None:
+    if "currency" in before and (
+        event.purchases.exists() or event.payout_lines.exclude(amount=None)
+    ):
+        raise RuleError("has_sales", "The currency cannot change once money is recorded in it.")
+    if event.purchases.not_voided().exists():
+        if before.keys() & _PERCENTAGES and not reason:
+            raise invalid(
+                "reason", "Entries have been sold, so changing a percentage needs a reason."
+            )
+        if "rake_percent" in before:
+            parts = [part.name for part in fields(Split)]
+            for sold in event.purchases.not_voided().order_by().values_list(*parts).distinct():
+                check_split(
+                    Split(*sold), event.rake_percent, "rake_percent", "price of an earlier sale"
+                )
+        if "bounty" in before and not (before["bounty"] and event.bounty):
+            raise RuleError(
+                "has_sales", "Bounties cannot be added or removed once entries are sold."
+            )
+    knockouts = Knockout.objects.filter(elimination__tournament=event)
+    if before.keys() & {"progressive", "bounty_cash_percent"} and knockouts.exists():
+        raise RuleError("has_knockouts", "Bounties have been won, so how they are paid is fixed.")
+    if event.seats_per_table < before.get("seats_per_table", 0) and (
+        event.entries.filter(seat__gt=event.seats_per_table).exists()
+    ):
+        raise RuleError(
+            "seats_taken", f"Players sit in seats above {event.seats_per_table}. Move them first."
+        )
+
+
+@CHANGE_SETTINGS.undone_by
+def _undo(change: Change, data: dict[str, Any]) -> None:
+    for name, value in data["after"].items():
+        if getattr(change.tournament, name) != SETTINGS[name].to_python(value):
+            raise RuleError(
+                "changed_since", "That setting has changed again since. Undo that first."
+            )
+    change.setup_changed()
+    before = {name: SETTINGS[name].to_python(value) for name, value in data["before"].items()}
+    _apply(change, _in_new_currency(change.tournament, before), "Change of settings undone")

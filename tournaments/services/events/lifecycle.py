@@ -1,0 +1,127 @@
+"""Publishing and starting an event, and closing its books."""
+
+from collections.abc import Collection
+from typing import Any
+
+from django.utils import timezone
+
+from tournaments.models import Tournament
+from tournaments.rules.errors import RuleError
+from tournaments.rules.names import clean_reason
+from tournaments.services.cash.cash_closing import open_items
+from tournaments.services.cash.report import report_of
+from tournaments.services.core.actions import Action
+from tournaments.services.core.change import Actor, Change, Duty, changing
+from tournaments.services.floor import clock, seating
+from tournaments.services.payouts import prize_table
+from tournaments.services.payouts.figures import Figures
+
+REPUBLISH = Action("republish", Duty.DIRECT)
+PUBLISH = Action("publish", Duty.DIRECT, undo_duty=Duty.DIRECT)
+START_EVENT = Action("start", Duty.FLOOR, undo_duty=Duty.DIRECT)
+CLOSE_BOOKS = Action("close_books", Duty.DIRECT)
+REOPEN_BOOKS = Action("reopen_books", Duty.DIRECT)
+
+
+Status = Tournament.Status
+UNCONFIRMED = "unconfirmed"
+
+
+def publish(actor: Actor, tournament: Tournament) -> None:
+    """Opens the public page. Publishing again dates the payout table as it now stands."""
+    with changing(actor, tournament, PUBLISH) as change:
+        if tournament.registration_open:
+            prize_table.save_version(change, "Published")
+        if tournament.published_at:
+            change.log(REPUBLISH, "Published the structure sheet again")
+        else:
+            change.set(published_at=timezone.now())
+            change.log(PUBLISH, "Published the structure sheet", undo={})
+
+
+def start(
+    actor: Actor, tournament: Tournament, *, accepted: Collection[str] | None = None
+) -> list[str]:
+    """Draws the seats and starts the clock, and gives its warnings.
+
+    A screen passes `accepted`: any other warning then refuses, and so does an empty event.
+    A program may start an empty event that it can still fill by late registration.
+    """
+    with changing(actor, tournament, START_EVENT) as change:
+        if tournament.started_at:
+            raise RuleError("already_started", "The event has already started.")
+        warnings = start_warnings(tournament)
+        change.set(started_at=timezone.now())
+        seating.draw_seats(tournament)
+        clock.start_clock(tournament)
+        empty = not tournament.entries.counted().exists()
+        if empty and (accepted is not None or not _may_still_enter(tournament)):
+            raise RuleError("no_entries", "Nobody is registered. Register the players first.")
+        _refuse_unless_accepted(warnings, accepted)
+        change.log(START_EVENT, "Drew the seats and started the clock", undo={})
+        return warnings
+
+
+def start_warnings(tournament: Tournament) -> list[str]:
+    """Late registration can fill a thin field, so this asks and does not refuse."""
+    registered = tournament.entries.counted()[:2].count()
+    if registered > 1:
+        return []
+    return ["Only one player is registered." if registered else "Nobody is registered yet."]
+
+
+def _may_still_enter(tournament: Tournament) -> bool:
+    if tournament.registration != Tournament.Registration.OPEN:
+        return tournament.registration_open
+    last_level = tournament.late_registration_level
+    return not clock.has_passed(tournament, last_level, tournament.close_after_break)
+
+
+def close_books(
+    actor: Actor, tournament: Tournament, *, accepted: Collection[str] | None = None
+) -> list[str]:
+    """Gives a warning for each thing left open. With `accepted`, any other warning refuses."""
+    with changing(actor, tournament, CLOSE_BOOKS) as change:
+        if tournament.status != Status.FINISHED:
+            raise RuleError("not_finished", "The books can be closed once the event has finished.")
+        figures = Figures(tournament)
+        if figures.field.waiting:
+            raise RuleError("alternates_waiting", "Refund the alternates before closing the books.")
+        prize_table.refuse_if_unassigned(figures)
+        items = open_items(report_of(tournament), figures.locale)
+        warnings = [item.warning for item in items]
+        _refuse_unless_accepted(warnings, accepted)
+        change.set(status=Status.CLOSED)
+        left_open = f", with {'; '.join(item.brief for item in items)}" if items else ""
+        change.log(CLOSE_BOOKS, f"Closed the books{left_open}")
+        return warnings
+
+
+def _refuse_unless_accepted(warnings: list[str], accepted: Collection[str] | None) -> None:
+    if accepted is not None and (unseen := [one for one in warnings if one not in accepted]):
+        raise RuleError(UNCONFIRMED, f"Nothing was done. Check this first: {' '.join(unseen)}")
+
+
+def reopen_books(actor: Actor, tournament: Tournament, reason: str) -> None:
+    reason = clean_reason(reason)
+    with changing(actor, tournament, REOPEN_BOOKS, even_if_closed=True) as change:
+        if tournament.status != Status.CLOSED:
+            raise RuleError("books_open", "The books of this event are not closed.")
+        change.set(status=Status.FINISHED)
+        change.log(REOPEN_BOOKS, "Reopened the books", reason=reason)
+
+
+@PUBLISH.undone_by
+def _unpublish(change: Change, data: dict[str, Any]) -> None:
+    change.set(published_at=None)
+
+
+@START_EVENT.undone_by
+def _unstart(change: Change, data: dict[str, Any]) -> None:
+    tournament = change.tournament
+    prize_table.refuse_after_deal(tournament)
+    if tournament.eliminations.exists():
+        raise RuleError("in_play", "Players have gone out since the start. Undo that first.")
+    change.set(started_at=None)
+    seating.clear_seats(tournament)
+    clock.reset_clock(tournament)

@@ -1,0 +1,1 @@
+"""The clock, the blind levels and the seats."""

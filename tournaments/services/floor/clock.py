@@ -1,0 +1,327 @@
+"""Reading and moving an event's clock."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db import DatabaseError, transaction
+from django.db.models import F
+from django.utils import timezone
+
+from tournaments.models import Clock, Elimination, Tournament
+from tournaments.rules import clock as rules
+from tournaments.rules.blinds import BlindLevel, level_numbers
+from tournaments.rules.clock import MINUTE, Position, clock_face
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.limits import MAX_LEVEL_MINUTES, MAX_REASON
+from tournaments.rules.names import clean_text
+from tournaments.services.core.actions import Action
+from tournaments.services.core.change import Actor, Change, Duty, changing
+from tournaments.services.floor.levels import levels_of
+
+MOVE_CLOCK = Action("clock", Duty.FLOOR, undo_duty=Duty.FLOOR)
+SET_MESSAGE = Action("message", Duty.FLOOR)
+
+
+# At most this much of a level is played again when the computer's clock is set back.
+_NOTE_TIME_EVERY = timedelta(minutes=1)
+# Two servers on one database never agree exactly.
+_DRIFT = timedelta(seconds=2)
+
+
+@dataclass(frozen=True)
+class ClockState:
+    levels: list[BlindLevel]
+    position: Position
+    at: datetime
+    started: bool
+    running: bool
+    hand_for_hand: bool
+    message: str
+    hand_number: int = 0
+
+    @property
+    def level(self) -> int:
+        """From 1. On a break, the level just played."""
+        return max(level_numbers(self.levels)[self.position.row], 1)
+
+    @property
+    def seconds_left(self) -> int:
+        return -(-self.position.ms_left // 1000)
+
+    @property
+    def face(self) -> str:
+        return clock_face(self.seconds_left)
+
+    @property
+    def current(self) -> BlindLevel:
+        return self.levels[self.position.row]
+
+    @property
+    def blinds(self) -> BlindLevel:
+        """The level in play or, on a break, the one that follows it."""
+        return next(level for level in self.levels[self.position.row :] if not level.is_break)
+
+    def has_passed(self, level: int | None, through_break: bool) -> bool:
+        if level is None or not self.started:
+            return False
+        return rules.has_passed(self.levels, self.position, level, through_break)
+
+
+def read_clock(tournament: Tournament) -> ClockState:
+    clock = Clock.objects.get(tournament=tournament)
+    clock_now = _read(tournament, clock)
+    if clock_now.running:
+        _keep_time(tournament, clock, clock_now)
+    return clock_now
+
+
+def _keep_time(tournament: Tournament, clock: Clock, clock_now: ClockState) -> None:
+    """Note how far the clock has run, and carry on from there if the time has gone back."""
+    assert clock.running_since
+    seen = max(clock.seen_at or clock.running_since, clock.running_since)
+    went_back = seen - clock_now.at > _DRIFT
+    new_level = clock.position_at(clock_now.levels, seen).row != clock_now.position.row
+    if not (went_back or new_level or clock_now.at - seen >= _NOTE_TIME_EVERY):
+        return
+    since = clock.running_since - (seen - clock_now.at) if went_back else clock.running_since
+    event = Tournament.objects.filter(pk=tournament.pk)
+    as_read = Clock.objects.filter(
+        pk=clock.pk, running_since=clock.running_since, seen_at=clock.seen_at
+    )
+    # The screens must go on showing the clock when the disk is full or the database is busy.
+    with suppress(DatabaseError), transaction.atomic():
+        # The event's lock comes first, as in every change, or the two could deadlock.
+        event.select_for_update().exists()
+        if as_read.update(running_since=since, seen_at=clock_now.at) and went_back:
+            event.update(revision=F("revision") + 1)
+            tournament.revision += 1
+
+
+def _read(tournament: Tournament, clock: Clock) -> ClockState:
+    levels, now = levels_of(tournament), timezone.now()
+    started = tournament.started_at is not None
+    position = rules.start_of(levels, 0)
+    if started:
+        position = clock.position_at(levels, tournament.finished_at or now)
+    playing = started and not tournament.is_over
+    by_hand = clock.hand_for_hand and not levels[position.row].is_break
+    running = playing and clock.running_since is not None and not by_hand
+    hand_for_hand = playing and clock.hand_for_hand
+    return ClockState(
+        levels, position, now, started, running, hand_for_hand, clock.message, clock.hand_number
+    )
+
+
+def has_passed(tournament: Tournament, level: int | None, through_break: bool) -> bool:
+    if level is None or tournament.started_at is None:
+        return False
+    return read_clock(tournament).has_passed(level, through_break)
+
+
+def start_clock(tournament: Tournament) -> None:
+    """Inside an open change."""
+    first = rules.start_of(levels_of(tournament), 0)
+    Clock.objects.filter(tournament=tournament).update(
+        position=0, remaining_ms=first.ms_left, running_since=timezone.now(), seen_at=None
+    )
+
+
+def reset_clock(tournament: Tournament) -> None:
+    """Inside an open change."""
+    Clock.objects.filter(tournament=tournament).update(
+        position=0, remaining_ms=0, running_since=None, hand_for_hand=False
+    )
+
+
+def end_hand(change: Change) -> None:
+    """Whoever goes out from now on ties with nobody who is already out."""
+    change.tournament.hands.filter(hand_for_hand__isnull=False, ended=False).update(ended=True)
+
+
+@dataclass
+class _Move:
+    change: Change
+    clock: Clock
+    was: ClockState
+
+    def to(self, position: Position, running: bool, summary: str, **also: Any) -> None:
+        before = _state(self.clock)
+        self.clock.stand_at(position, self.was.at if running else None)
+        for name, value in also.items():
+            setattr(self.clock, name, value)
+        self.clock.save()
+        self.change.log(MOVE_CLOCK, summary, undo={"before": before, "after": _state(self.clock)})
+
+    def name(self, position: Position) -> str:
+        levels = self.was.levels
+        number = level_numbers(levels)[position.row]
+        return "the break" if levels[position.row].is_break else f"level {number}"
+
+    @property
+    def where(self) -> str:
+        return f"{self.was.face} left in {self.name(self.was.position)}"
+
+
+@contextmanager
+def _moving(actor: Actor, tournament: Tournament, seen_row: int | None = None) -> Iterator[_Move]:
+    with changing(actor, tournament, Duty.FLOOR) as change:
+        if tournament.started_at is None:
+            raise RuleError("not_started", "The clock runs once the event is started.")
+        if tournament.is_over:
+            raise RuleError("finished", "This event has finished, so its clock has stopped.")
+        clock = Clock.objects.get(tournament=tournament)
+        move = _Move(change, clock, _read(tournament, clock))
+        if seen_row not in {None, move.was.position.row}:
+            raise RuleError(
+                "stale",
+                f"The clock had already moved to {move.name(move.was.position)}, "
+                "so it was left there.",
+            )
+        yield move
+
+
+def pause(actor: Actor, tournament: Tournament) -> None:
+    """Two devices may both press it, so pausing a paused clock is no error."""
+    with _moving(actor, tournament) as move:
+        if move.was.running:
+            move.to(move.was.position, False, f"Paused the clock with {move.where}")
+
+
+def resume(actor: Actor, tournament: Tournament) -> None:
+    with _moving(actor, tournament) as move:
+        if move.was.hand_for_hand and not move.was.current.is_break:
+            raise RuleError(
+                "hand_for_hand", "The clock moves by the hand now. End hand-for-hand to run it."
+            )
+        if not move.was.running:
+            summary = f"Resumed the clock with {move.where}"
+            move.to(move.was.position, True, summary, paused_before_hands=False)
+
+
+def next_level(actor: Actor, tournament: Tournament, *, seen_row: int | None = None) -> None:
+    """`seen_row` is the row of the structure that the screen showed, counted from 0."""
+    with _moving(actor, tournament, seen_row) as move:
+        if move.was.position.row == rules.last_row(move.was.levels):
+            raise RuleError("last_level", "This is the last level. Add more to the structure.")
+        _jump(move, +1, "on")
+
+
+def previous_level(actor: Actor, tournament: Tournament, *, seen_row: int | None = None) -> None:
+    """In the first level, this starts it again."""
+    with _moving(actor, tournament, seen_row) as move:
+        _jump(move, -1, "back")
+
+
+def _jump(move: _Move, rows: int, direction: str) -> None:
+    position = rules.start_of(move.was.levels, max(move.was.position.row + rows, 0))
+    running = move.clock.running_since is not None
+    move.to(position, running, f"Moved the clock {direction} to the start of {move.name(position)}")
+
+
+def add_time(
+    actor: Actor, tournament: Tournament, seconds: int, *, seen_row: int | None = None
+) -> None:
+    """A negative number takes time off, as far as the end of this level."""
+    if not 0 < abs(seconds) <= MAX_LEVEL_MINUTES * 60:
+        raise invalid("seconds", "Add or take off from one second to 24 hours.")
+    with _moving(actor, tournament, seen_row) as move:
+        was = move.was.position
+        ms_left = max(was.ms_left + seconds * 1000, 0)
+        if ms_left > MAX_LEVEL_MINUTES * MINUTE:
+            raise RuleError("too_long", "A level can have at most 24 hours left.")
+        verb = "Added {} to" if seconds > 0 else "Took {} off"
+        move.to(
+            rules.advance(move.was.levels, Position(was.row, ms_left), 0),
+            move.clock.running_since is not None,
+            f"{verb.format(clock_face(abs(seconds)))} {move.name(was)}",
+        )
+
+
+def set_hand_for_hand(actor: Actor, tournament: Tournament, on: bool) -> None:
+    """Ending it leaves the clock running or paused, as it was when it began."""
+    with _moving(actor, tournament) as move:
+        was = move.was
+        if on == was.hand_for_hand:
+            return
+        # Between hands the stored clock counts as running, so that a break starts by itself.
+        running = was.running if was.current.is_break else on or not move.clock.paused_before_hands
+        move.to(
+            was.position,
+            running,
+            f"{'Started' if on else 'Ended'} hand-for-hand with {move.where}",
+            hand_for_hand=on,
+            hand_number=move.clock.hand_number + on,
+            paused_before_hands=on and not was.running,
+        )
+
+
+def next_hand(actor: Actor, tournament: Tournament, *, seen_hand: int | None = None) -> None:
+    """Every table has finished its hand: later eliminations no longer tie with earlier ones.
+
+    `seen_hand` is the number of the hand that the screen showed.
+    """
+    with _moving(actor, tournament) as move:
+        was = move.was
+        if not was.hand_for_hand:
+            raise RuleError("not_hand_for_hand", "Start hand-for-hand first.")
+        if seen_hand not in {None, was.hand_number}:
+            raise RuleError("stale", "The next hand had already been called, so nothing changed.")
+        if not was.current.is_break:
+            position, running = rules.after_hand(was.levels, was.position), True
+        elif tournament.hands.half_recorded().exists():
+            position, running = was.position, was.running
+        else:
+            raise RuleError("on_break", "No hands are dealt on a break. Wait for it, or skip it.")
+        summary = f"Finished a hand of hand-for-hand, begun with {move.where}"
+        move.to(position, running, summary, hand_number=was.hand_number + 1)
+
+
+def set_message(actor: Actor, tournament: Tournament, message: str) -> None:
+    message = clean_text(message, "message", MAX_REASON)
+    with changing(actor, tournament, SET_MESSAGE) as change:
+        clock = Clock.objects.get(tournament=tournament)
+        if message != clock.message:
+            Clock.objects.filter(pk=clock.pk).update(message=message)
+            # A message may name a player, and the log must outlive an erased name.
+            change.log(
+                SET_MESSAGE, "Put a message on the screens" if message else "Cleared the message"
+            )
+
+
+def _state(clock: Clock) -> dict[str, Any]:
+    return {
+        "position": clock.position,
+        "remaining_ms": clock.remaining_ms,
+        "running_since": clock.running_since and clock.running_since.isoformat(),
+        "hand_for_hand": clock.hand_for_hand,
+        "hand_number": clock.hand_number,
+        "paused_before_hands": clock.paused_before_hands,
+    }
+
+
+@MOVE_CLOCK.undone_by
+def _undo_move(change: Change, undo: dict[str, Any]) -> None:
+    """The clock goes to where it would now be had the button never been pressed."""
+    clock, before = Clock.objects.get(tournament=change.tournament), undo["before"]
+    if not undo["after"].items() <= _state(clock).items():
+        raise RuleError(
+            "changed_since", "The clock has been changed since. Undo the later change first."
+        )
+    hands = change.tournament.hands
+    if before["hand_number"] != clock.hand_number:
+        called = hands.filter(hand_for_hand=clock.hand_number, ended=False)
+        if called.filter(eliminations__isnull=False).exists():
+            raise RuleError(
+                "changed_since", "A player has gone out in this hand. Undo that elimination first."
+            )
+        called.update(ended=True)
+    elif before["hand_for_hand"] and not clock.hand_for_hand:
+        # The hand that was ended cannot go on once ordinary play has followed it.
+        for hand in hands.filter(hand_for_hand=clock.hand_number):
+            later = hands.filter(order__gt=hand.order, eliminations__kind=Elimination.Kind.KNOCKOUT)
+            if later.exists():
+                hands.filter(pk=hand.pk).update(ended=True)
+    Clock.objects.filter(pk=clock.pk).update(**before)

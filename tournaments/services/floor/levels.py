@@ -1,0 +1,129 @@
+"""An event's blind levels, and structures saved for other events."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, fields
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from tournaments.models import Clock, Level, SavedStructure, Tournament
+from tournaments.rules.blinds import BlindLevel, check_chip_set, check_levels, level_numbers
+from tournaments.rules.clock import carry_over
+from tournaments.rules.errors import RuleError
+from tournaments.rules.names import clean_text
+from tournaments.services.core import history
+from tournaments.services.core.actions import Action
+from tournaments.services.core.change import Actor, Change, Duty, changing
+
+SET_LEVELS = Action("levels", Duty.DIRECT, undo_duty=Duty.DIRECT)
+SAVE_STRUCTURE = Action("structure_saved", Duty.DIRECT)
+DELETE_STRUCTURE = Action("structure_deleted", Duty.DIRECT)
+
+
+_COLUMNS = [field.name for field in fields(BlindLevel)]
+
+
+def levels_of(tournament: Tournament) -> list[BlindLevel]:
+    rows = Level.objects.filter(tournament=tournament).values_list(*_COLUMNS)
+    return [BlindLevel(*row) for row in rows]
+
+
+def store_levels(tournament: Tournament, levels: Sequence[BlindLevel]) -> None:
+    """Inside an open change. A started clock keeps its level and its time left."""
+    check_levels(levels)
+    old = levels_of(tournament)
+    if old == list(levels):
+        return
+    if tournament.started_at and old:
+        clock = Clock.objects.get(tournament=tournament)
+        now = tournament.finished_at or timezone.now()
+        position = carry_over(old, levels, clock.position_at(old, now))
+        clock.stand_at(position, now if clock.running_since else None)
+        clock.save()
+    Level.objects.filter(tournament=tournament).delete()
+    Level.objects.bulk_create(
+        Level(tournament=tournament, position=position, **asdict(level))
+        for position, level in enumerate(levels)
+    )
+
+
+def set_levels(
+    actor: Actor,
+    tournament: Tournament,
+    levels: Sequence[BlindLevel] | None,
+    *,
+    seen: int | None = None,
+    chip_set: Sequence[int] | None = None,
+) -> None:
+    """None keeps the levels, or the chip set. `seen` is the setup revision that was edited."""
+    with changing(actor, tournament, SET_LEVELS) as change:
+        before, chips_before = levels_of(tournament), tournament.chip_set
+        after = before if levels is None else list(levels)
+        chips = chips_before if chip_set is None else check_chip_set(chip_set)
+        if (before, chips_before) == (after, chips):
+            return
+        change.setup_changed(seen)
+        store_levels(tournament, after)
+        undo: dict[str, Any] = {"before": _as_json(before), "after": _as_json(after)}
+        changed = []
+        if chips != chips_before:
+            change.set(chip_set=chips)
+            undo["chip_set"] = [chips_before, chips]
+            changed.append("the chip set")
+        if after != before:
+            last = level_numbers(after)[-1]
+            changed.append(f"the blind structure, which now ends at level {last}")
+        change.log(SET_LEVELS, f"Changed {' and '.join(changed)}", undo=undo)
+
+
+@SET_LEVELS.undone_by
+def _undo_levels(change: Change, undo: dict[str, Any]) -> None:
+    tournament = change.tournament
+    chips_before, chips_after = undo.get("chip_set", [tournament.chip_set] * 2)
+    if (levels_of(tournament), tournament.chip_set) != (_from_json(undo["after"]), chips_after):
+        raise RuleError(
+            "changed_since", "The levels have changed again since. Undo the later change first."
+        )
+    change.setup_changed()
+    change.set(chip_set=chips_before)
+    store_levels(tournament, _from_json(undo["before"]))
+
+
+def save_structure(
+    actor: Actor, name: str, levels: Sequence[BlindLevel], *, replace: bool = False
+) -> SavedStructure:
+    SAVE_STRUCTURE.check(actor)
+    name = clean_text(name, "name", required=True)
+    check_levels(levels)
+    with transaction.atomic():
+        structure, created = SavedStructure.objects.update_or_create(
+            name=name, defaults={"levels": _as_json(levels)}
+        )
+        if not created and not replace:
+            raise RuleError(
+                "name_taken", f"A structure is already saved as “{name}”. Replace it or rename."
+            )
+        history.record(actor, None, SAVE_STRUCTURE, f"Saved the blind structure “{name}”")
+    return structure
+
+
+def delete_structure(actor: Actor, structure: SavedStructure) -> None:
+    """Events that used it keep their own copy of the levels."""
+    DELETE_STRUCTURE.check(actor)
+    with transaction.atomic():
+        structure.delete()
+        summary = f"Deleted the saved blind structure “{structure.name}”"
+        history.record(actor, None, DELETE_STRUCTURE, summary)
+
+
+def saved_levels(structure: SavedStructure) -> list[BlindLevel]:
+    return _from_json(structure.levels)
+
+
+def _as_json(levels: Sequence[BlindLevel]) -> list[dict[str, Any]]:
+    return [asdict(level) for level in levels]
+
+
+def _from_json(rows: list[dict[str, Any]]) -> list[BlindLevel]:
+    return [BlindLevel(**row) for row in rows]

@@ -1,0 +1,1 @@
+"""Importing players, levels and payouts from a file."""

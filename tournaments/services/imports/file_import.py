@@ -1,0 +1,182 @@
+"""Previewing and importing what the reader made of a file. An import is all or nothing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from typing import Any
+
+from django.db import transaction
+
+from tournaments.files.columns import Options
+from tournaments.files.matching import apply_choices, misfits
+from tournaments.files.read_blinds import USUAL_MINUTES, with_lengths
+from tournaments.files.read_payouts import PayoutRow
+from tournaments.files.reading import KINDS, FileReading
+from tournaments.models import Method, Tournament, Venue
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.limits import MAX_ENTRIES
+from tournaments.rules.names import counted
+from tournaments.rules.payouts import GridRow, PayoutPlan
+from tournaments.services.core.roles import Actor, Duty, require
+from tournaments.services.floor import levels
+from tournaments.services.imports.import_outcome import Outcome, outcome_of
+from tournaments.services.imports.import_players import (
+    Imported,
+    PlayerPlan,
+    Progress,
+    import_players,
+    plan_players,
+)
+from tournaments.services.payouts import prize_table
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.payout_plan import plan_of
+
+Mode = Tournament.PayoutMode
+
+
+@dataclass(frozen=True)
+class Preview:
+    players: PlayerPlan | None = None
+    refusal: str = ""  # why the event could not take this now
+    changes_nothing: bool = False
+    outcome: Outcome | None = None  # of a player list
+    misfits: dict[int, str] = field(default_factory=dict)  # by row, why its choice was passed over
+
+    def checked(self) -> "Preview":
+        """Refuses a choice that does not fit, as an import would."""
+        for reason in self.misfits.values():
+            raise invalid("choices", reason)
+        return self
+
+
+def duty_to_import(kind: str) -> Duty:
+    return Duty.DESK if kind == "players" else Duty.DIRECT
+
+
+def check_destination(kind: str, tournament: Tournament | None) -> None:
+    if tournament is None and kind != "players":
+        raise invalid("tournament", f"Choose the event to import {KINDS[kind]} into.")
+
+
+def options_for(tournament: Tournament | None, **corrections: Any) -> Options:
+    venue = Venue.objects.current()
+    return Options(**corrections, locale=venue.locale, currency=(tournament or venue).currency)
+
+
+def preview(
+    actor: Actor,
+    reading: FileReading,
+    tournament: Tournament | None,
+    choices: Mapping[int, str] | None = None,
+) -> Preview:
+    require(actor, duty_to_import(reading.kind))
+    if reading.problems or (tournament is None and reading.kind != "players"):
+        return Preview()
+    if reading.kind == "players":
+        return _preview_players(
+            plan_players(actor, reading.rows, tournament), tournament, choices or {}
+        )
+    # Tried and taken back, so that the preview refuses exactly what the import would.
+    with transaction.atomic():
+        try:
+            trial = Tournament.objects.get(pk=tournament.pk) if tournament else None
+            outcome = Preview(changes_nothing=not run_import(actor, reading, trial).changed)
+        except RuleError as error:
+            outcome = Preview(refusal=error.detail)
+        transaction.set_rollback(True)
+    return outcome
+
+
+def run_import(
+    actor: Actor,
+    reading: FileReading,
+    tournament: Tournament | None,
+    *,
+    method: str = Method.CASH,
+    minutes: int = USUAL_MINUTES,
+    choices: Mapping[int, str] | None = None,
+    seen: int | None = None,
+    progress: Progress = lambda *_: None,
+    fingerprint: str = "",
+) -> Imported:
+    """`minutes` is for levels that the file gives no length.
+
+    What was previewed is named by `seen`, the event's setup revision, for levels and payouts, and
+    by the outcome's `fingerprint` for players.
+    """
+    require(actor, duty_to_import(reading.kind))
+    rows = reading.checked().rows
+    if reading.kind == "players":
+        return import_players(
+            actor,
+            rows,
+            tournament,
+            method=method,
+            choices=choices,
+            progress=progress,
+            fingerprint=fingerprint,
+        )
+    check_destination(reading.kind, tournament)
+    assert tournament
+    if reading.kind == "payouts":
+        return _import_payouts(actor, tournament, rows, seen)
+    structure = with_lengths(rows, minutes)
+    if structure == levels.levels_of(tournament):
+        return Imported(False, "The event already has these levels, so nothing changed.")
+    levels.set_levels(actor, tournament, structure, seen=seen)
+    breaks = sum(level.is_break for level in structure)
+    played = counted(len(structure) - breaks, "level")
+    return Imported(True, f"Imported {played} and {counted(breaks, 'break')}.")
+
+
+def _preview_players(
+    plan: PlayerPlan, tournament: Tournament | None, choices: Mapping[int, str]
+) -> Preview:
+    unfit = misfits(plan.matches, choices)
+    apply_choices(
+        plan.matches, {row: choice for row, choice in choices.items() if row not in unfit}
+    )
+    outcome = outcome_of(plan.matches, plan.entered, tournament)
+    refusal = _why_not_sold(tournament, outcome.registered) if tournament else ""
+    return Preview(plan, refusal, outcome=outcome, misfits=unfit)
+
+
+def _why_not_sold(tournament: Tournament, entries: int) -> str:
+    if tournament.status == Tournament.Status.CLOSED:
+        return "The books of this event are closed. A director can reopen them with a reason."
+    if entries and not tournament.registration_open:
+        return "Registration is closed. A director can reopen it with a reason."
+    if tournament.entries.count() + entries > MAX_ENTRIES:
+        return f"An event can have at most {MAX_ENTRIES:,} entries."
+    return ""
+
+
+def _import_payouts(
+    actor: Actor, tournament: Tournament, rows: list[PayoutRow], seen: int | None
+) -> Imported:
+    current = plan_of(tournament)
+    plan = _plan(replace(current, percentages=(), amounts=()), rows)
+    # The event's own table, exported and brought back, must not freeze the curve that made it.
+    if plan == current or (plan.amounts and plan.amounts == Figures(tournament).table.prizes):
+        return Imported(False, "The event already has these payouts, so nothing changed.")
+    prize_table.set_plan(actor, tournament, plan, seen=seen)
+    if plan.mode == Mode.GRID:
+        sizes = counted(len({row.entries for row in rows}), "size")
+        return Imported(True, f"Imported a payout grid for {sizes} of field.")
+    return Imported(True, f"Imported payouts for {counted(rows[-1].place_to, 'place')}.")
+
+
+def _plan(plan: PayoutPlan, rows: list[PayoutRow]) -> PayoutPlan:
+    if rows[0].entries:
+        grid = (
+            GridRow(*row.entries, row.place_from, row.place_to, row.percent or Decimal(0))
+            for row in rows
+            if row.entries
+        )
+        return replace(plan, mode=Mode.GRID.value, grid=tuple(grid))
+    places = [row for row in rows for _ in range(row.place_from, row.place_to + 1)]
+    if rows[0].percent is None:
+        amounts = tuple(row.amount or 0 for row in places)
+        return replace(plan, mode=Mode.AMOUNTS.value, amounts=amounts)
+    percentages = tuple(row.percent or Decimal(0) for row in places)
+    return replace(plan, mode=Mode.PERCENTAGES.value, percentages=percentages)

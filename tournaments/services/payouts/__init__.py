@@ -1,0 +1,1 @@
+"""The prize pool, the payout table and bounties."""

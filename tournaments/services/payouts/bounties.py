@@ -1,0 +1,28 @@
+from decimal import Decimal
+from itertools import groupby
+from operator import itemgetter
+
+from tournaments.models import Entry, Purchase, Tournament
+from tournaments.rules.bounties import Bounties, replay
+
+
+def bounties_of(tournament: Tournament) -> Bounties:
+    """Heads and winnings by entry id. At the end, whoever is still in collects their own."""
+    if not tournament.bounty:
+        return Bounties()
+    bought = tournament.purchases.not_voided().filter(
+        kind__in=[Purchase.Kind.ENTRY, Purchase.Kind.REENTRY],
+        entry__status__in=[Entry.Status.ACTIVE, Entry.Status.OUT],
+    )
+    # As recorded, not as placed: a winner was then certainly still in.
+    rows = tournament.eliminations.order_by("id", "knockouts__by").values_list(
+        "entry", "knockouts__by"
+    )
+    bounties = replay(
+        dict(bought.order_by().values_list("entry", "bounty")),
+        ((out, [by for _, by in pot if by]) for out, pot in groupby(rows, itemgetter(0))),
+        tournament.bounty_cash_percent if tournament.progressive else Decimal(100),
+    )
+    if tournament.is_over:
+        bounties.collect_own()
+    return bounties

@@ -1,0 +1,45 @@
+"""The payouts that a copy of an event starts with."""
+
+from dataclasses import replace
+
+from tournaments.models import AuditLine, Tournament
+from tournaments.rules.payouts import PayoutPlan
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.payout_plan import plan_from_json, plan_of
+from tournaments.services.payouts.prize_table import SET_PAYOUTS
+
+# A save is stored as typed amounts. Only the start of its reason tells the two apart.
+SAVE_REASON = "Save: "
+
+
+def saves_in_force(event: Tournament) -> list[AuditLine]:
+    """The history lines of the saves that made the present prizes, latest first."""
+    saves: list[AuditLine] = []
+    amounts = list(plan_of(event).amounts)
+    for line in event.history.filter(kind=SET_PAYOUTS.kind, undone_at=None).order_by("-pk"):
+        is_save = line.reason.startswith(SAVE_REASON)
+        if not (is_save and amounts and line.undo and line.undo["after"]["amounts"] == amounts):
+            break
+        saves.append(line)
+        amounts = line.undo["before"]["amounts"]
+    return saves
+
+
+def plan_to_copy(source: Tournament) -> PayoutPlan:
+    """The director's plan, without any save: that was agreed by one night's players."""
+    plan, saves = plan_of(source), saves_in_force(source)
+    if not saves:
+        return plan
+    before = plan_from_json((saves[-1].undo or {})["before"])
+    return replace(plan, mode=before.mode, percentages=before.percentages, amounts=before.amounts)
+
+
+def copy_notes(source: Tournament, copy: Tournament) -> list[str]:
+    """Sentences on what a director should know of the copy's payouts."""
+    notes = []
+    if saves_in_force(source):
+        notes.append("The save is left out, so it pays as planned before the save.")
+    if amounts := plan_of(copy).amounts:
+        total = Figures(copy).money(sum(amounts))
+        notes.append(f"Its typed prizes come to {total}: change them if its pool differs.")
+    return notes

@@ -1,0 +1,90 @@
+"""The payouts that players are shown while registration is open: a rule, and tables by field."""
+
+from dataclasses import asdict
+from typing import Any
+
+from tournaments.models import Tournament
+from tournaments.rules.money import format_count, format_money
+from tournaments.rules.payouts import PayoutPlan
+from tournaments.rules.payouts.wording import Grid, percent_grid, plan_summary, prize_rows
+from tournaments.rules.planner import Scenario, compare, forecast
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.payout_plan import plan_of
+
+Mode = Tournament.PayoutMode
+FIELD_SIZES = [size * 10**power for power in range(4) for size in (20, 30, 50, 75, 100, 150)]
+PROJECTED_COLUMNS = 4
+
+
+def payout_rule(event: Tournament, plan: PayoutPlan, locale: str) -> str:
+    """Who is paid, in a sentence or two."""
+    if plan.mode == Mode.SATELLITE:
+        return (
+            f"One seat worth {format_money(plan.seat_value, event.currency, locale)} for each such "
+            "sum in the pool. What is left goes to the next place."
+        )
+    rule = plan_summary(plan, locale)
+    if plan.min_cash_multiple and plan.mode != Mode.AMOUNTS:
+        minimum = format_money(plan.min_cash(event.buy_in), event.currency, locale)
+        rule += f" Minimum cash {minimum}, if the pool allows."
+    return rule
+
+
+def projection_of(figures: Figures) -> dict[str, Any]:
+    """The rule and the table by field size in the words shown, as a version stores them."""
+    event, plan = figures.tournament, plan_of(figures.tournament)
+    grid = table_by_field(figures, plan, figures.locale)
+    rule = payout_rule(event, plan, figures.locale)
+    return asdict(grid) | {"pools": list(grid.pools), "rule": rule}
+
+
+def is_as_published(figures: Figures) -> bool:
+    """Whether the latest version holds exactly the projection that is on show."""
+    version, table = figures.version, figures.planned_table
+    now = (figures.field.entries, figures.pool.prize_pool, table.prizes, table.seats)
+    return (
+        version is not None
+        and (version.entries, version.pool, version.prizes, version.seats) == now
+        and version.projection == projection_of(figures)
+    )
+
+
+def table_by_field(figures: Figures, plan: PayoutPlan, locale: str) -> Grid:
+    """What the plan pays now, if anyone has entered, and at likely larger fields."""
+    event, now = figures.tournament, figures.field.entries
+    if plan.mode == Mode.GRID:
+        return percent_grid(plan.grid, locale)
+    if plan.mode == Mode.AMOUNTS:
+        return Grid(["Prize"], prize_rows([plan.amounts], event.currency, locale))
+    scenario = scenario_of(event, plan, locale)
+    sizes = _likely_fields(scenario, event.capacity, now)[: PROJECTED_COLUMNS - bool(now)]
+    heads = [format_count(size, locale) for size in sizes]
+    tables = [one.prizes for one in compare(scenario, sizes, ())]
+    if now:
+        heads.insert(0, f"{format_count(now, locale)} now")
+        tables.insert(0, figures.table_by(plan).prizes)
+    pools = [format_money(sum(prizes), event.currency, locale) for prizes in tables]
+    return Grid(heads, prize_rows(tables, event.currency, locale), pools)
+
+
+def scenario_of(event: Tournament, plan: PayoutPlan, locale: str) -> Scenario:
+    """The event's prices and deductions, with nobody entered."""
+    return Scenario(
+        entry=event.entry_split,
+        rake_percent=event.rake_percent,
+        staff_percent=event.staff_percent,
+        guarantee=event.guarantee,
+        added=event.added_money,
+        plan=plan,
+        currency=event.currency,
+        locale=locale,
+    )
+
+
+def _likely_fields(scenario: Scenario, capacity: int | None, now: int) -> list[int]:
+    if capacity and capacity > now:
+        quarters = {capacity * quarter // 4 for quarter in (2, 3, 4)}
+        return sorted(size for size in quarters if size > max(now, 1))
+    places = scenario.plan.places or 0
+    covered = min(forecast(scenario).entries_for_guarantee or 0, FIELD_SIZES[-6])
+    return [size for size in FIELD_SIZES if size > now and size >= max(covered * 0.8, places)]

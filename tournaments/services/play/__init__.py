@@ -1,0 +1,1 @@
+"""Stacks, eliminations, agreed prizes and results."""

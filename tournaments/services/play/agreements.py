@@ -1,0 +1,124 @@
+"""Prizes that the players agreed among themselves."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from django.utils import timezone
+
+from tournaments.models import AgreedPrize, Agreement, Payment, Tournament
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.places import prizes_from
+from tournaments.services.core.actions import UNDO, Action
+from tournaments.services.core.change import Actor, Change, Duty, changing
+from tournaments.services.entries import registration_window
+from tournaments.services.floor import clock
+from tournaments.services.payouts import prize_table
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play.eliminations import refuse_unless_in_play
+
+AGREE_PRIZES = Action("deal", Duty.DIRECT, undo_duty=Duty.DIRECT)
+
+
+def remaining_prizes(figures: Figures) -> list[int]:
+    """One for each player still in. After a deal, only what it left to play for."""
+    left = left_to_play_for(figures)
+    return prizes_from(1, figures.field.left, figures.table.prizes if left is None else [left])
+
+
+def agreed_prizes(tournament: Tournament) -> dict[int, int]:
+    """By entry id, what the deals in force have given. Without what is left to play for."""
+    shares = AgreedPrize.objects.filter(agreement__in=tournament.agreements.in_force())
+    agreed: Counter[int] = Counter()
+    for entry, amount in shares.order_by("pk").values_list("entry", "amount"):
+        agreed[entry] += amount
+    return dict(agreed)
+
+
+def left_to_play_for(figures: Figures) -> int | None:
+    """None without a deal. Derived, since a forfeited bounty can add to it."""
+    agreed = agreed_prizes(figures.tournament)
+    return sum(figures.table.prizes[: len(agreed)]) - sum(agreed.values()) if agreed else None
+
+
+def record_agreement(
+    actor: Actor,
+    tournament: Tournament,
+    shares: Mapping[int, int],
+    left: int = 0,
+    *,
+    summary: str = "Accepted a deal",
+) -> Agreement:
+    """`shares` is by entry id. Closes registration if it is still open."""
+    with changing(actor, tournament, AGREE_PRIZES) as change:
+        refuse_unless_in_play(tournament)
+        if tournament.entries.waiting().exists():
+            raise RuleError("alternates_waiting", "Seat or refund the alternates before a deal.")
+        if tournament.registration_open:
+            registration_window.close_registration(actor, tournament)
+        figures = Figures(tournament)
+        prize_table.refuse_if_unassigned(figures)
+        chips = dict(tournament.entries.active().values_list("pk", "chips"))
+        if set(shares) != set(chips):
+            raise RuleError("deal_stale", "A deal must include exactly the players who are left.")
+        if min(left, *shares.values()) < 0:
+            raise invalid("amounts", "An amount in a deal cannot be negative.")
+        offered, due = sum(shares.values()) + left, sum(remaining_prizes(figures))
+        if offered != due:
+            raise invalid(
+                "amounts",
+                f"The deal adds up to {figures.money(offered)}, but the prizes that remain come "
+                f"to {figures.money(due)}.",
+            )
+        agreement = Agreement.objects.create(tournament=tournament, left_to_play_for=left)
+        AgreedPrize.objects.bulk_create(
+            AgreedPrize(agreement=agreement, entry_id=entry, amount=amount, chips=chips[entry] or 0)
+            for entry, amount in shares.items()
+        )
+        clock.end_hand(change)
+        change.play_changed()
+        change.log(AGREE_PRIZES, summary, undo={"agreement": agreement.pk})
+        return agreement
+
+
+def undo_agreement(actor: Actor, agreement: Agreement) -> None:
+    with changing(actor, agreement.tournament, Duty.DIRECT) as change:
+        _undo(change, {"agreement": agreement.pk})
+        lines = change.tournament.history.filter(
+            kind=AGREE_PRIZES.kind, undo__agreement=agreement.pk
+        )
+        lines.update(undone_at=timezone.now())
+        change.log(UNDO, "Undid the deal")
+    agreement.refresh_from_db()
+
+
+def _slips_before(agreement: Agreement) -> list[int]:
+    """By the order of the history, since the computer's clock may have been set back."""
+    history = agreement.tournament.history
+    accepted = history.filter(kind=AGREE_PRIZES.kind, undo__agreement=agreement.pk).values("pk")[:1]
+    earlier = history.filter(kind__in=["pay", "take_back"], pk__lt=accepted)
+    return [undo["slip"] for undo in earlier.values_list("undo", flat=True)]
+
+
+@AGREE_PRIZES.undone_by
+def _undo(change: Change, data: dict[str, Any]) -> None:
+    tournament = change.tournament
+    in_force = list(tournament.agreements.in_force())
+    if data["agreement"] not in [agreement.pk for agreement in in_force]:
+        raise RuleError("already_undone", "That deal has already been undone.")
+    agreement = in_force[-1]
+    if agreement.pk != data["agreement"]:
+        raise RuleError("later_deal", "A later deal builds on this one. Undo that first.")
+    paid = tournament.payments.in_force().filter(
+        kind=Payment.Kind.PRIZE, entry__player__in=agreement.prizes.values("entry__player")
+    )
+    if payment := paid.exclude(number__in=_slips_before(agreement)).first():
+        raise RuleError(
+            "already_paid",
+            f"{payment.entry.player} has been paid under this deal, so it cannot be undone.",
+        )
+    agreement.undone_at = timezone.now()
+    agreement.save(update_fields=["undone_at"])
+    change.play_changed()
+    if len(in_force) == 1:
+        prize_table.save_version(change, "Deal undone")

@@ -1,0 +1,194 @@
+"""Undoing an elimination, or moving it in the order."""
+
+from typing import Any
+
+from django.db.models import F
+from django.utils import timezone
+
+from tournaments.models import AuditLine, Elimination, Entry, Hand, Knockout
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.services.core.actions import Action
+from tournaments.services.core.change import Actor, Change, Duty, changing
+from tournaments.services.core.history import mention
+from tournaments.services.entries import alternates
+from tournaments.services.entries.save_rules import latest_save, saves_since
+from tournaments.services.payouts import prize_table
+from tournaments.services.play.eliminations import ELIMINATE, refuse_unless_in_play
+
+RESTORE_ENTRY = Action("restore", Duty.FLOOR, undo_duty=Duty.FLOOR)
+MOVE_ELIMINATION = Action("move_elimination", Duty.FLOOR, undo_duty=Duty.FLOOR)
+
+_KEPT = ["id", "entry_id", "hand_id", "kind", "stack", "chips_removed", "table", "seat"]
+
+
+def restore(actor: Actor, entry: Entry) -> None:
+    """Undo one player's elimination, leaving later ones as they are."""
+    with changing(actor, entry.tournament, RESTORE_ENTRY) as change:
+        elimination = _elimination_of(entry)
+        _refuse_before_agreement(elimination)
+        undo = {
+            "elimination": change.tournament.eliminations.values(*_KEPT).get(pk=elimination.pk),
+            "by": list(elimination.knockouts.order_by("pk").values_list("by", flat=True)),
+            "line": _strike_from_history(change, elimination),
+        }
+        _restore(change, elimination)
+        undo["state"] = _state_of(elimination.entry, elimination.hand_id)
+        change.log(RESTORE_ENTRY, f"Put {mention(entry.player_id)} back in play", undo=undo)
+    entry.refresh_from_db()
+
+
+def move(actor: Actor, entry: Entry, other: Entry, *, ahead: bool) -> None:
+    """Correct the order: `entry` finishes just ahead of `other`'s hand, or just behind it."""
+    tournament = entry.tournament
+    with changing(actor, tournament, MOVE_ELIMINATION) as change:
+        if other.tournament_id != tournament.pk or other == entry:
+            raise invalid("other", "Choose another player who is out of this event.")
+        moved, anchor = _elimination_of(entry), _elimination_of(other)
+        _refuse_before_deal(moved)
+        _refuse_before_deal(anchor)
+        _refuse_across_agreement(moved, anchor)
+        order, before = anchor.hand.order + ahead, moved.hand_id
+        tournament.hands.filter(order__gte=order).update(order=F("order") + 1)
+        # The old hand is kept even if it is now empty: an undo goes back to it.
+        moved.hand = Hand.objects.create(tournament=tournament, order=order)
+        moved.save(update_fields=["hand"])
+        change.log(
+            MOVE_ELIMINATION,
+            f"Placed {mention(entry.player_id)} {'ahead of' if ahead else 'behind'} "
+            f"{mention(other.player_id)}",
+            undo={"elimination": moved.pk, "from": before, "to": moved.hand_id},
+        )
+
+
+def _elimination_of(entry: Entry) -> Elimination:
+    found = Elimination.objects.select_related("hand", "entry__player").filter(entry=entry).first()
+    if found is None:
+        raise RuleError("not_out", f"{entry.player} is not out.")
+    return found
+
+
+def _refuse_before_deal(elimination: Elimination) -> None:
+    entry = elimination.entry
+    deal = entry.tournament.agreements.in_force().last()
+    if deal and not deal.prizes.filter(entry=entry).exists():
+        raise RuleError(
+            "deal_accepted", f"{entry.player} went out before the deal. Undo the deal first."
+        )
+
+
+def _refuse_before_agreement(elimination: Elimination) -> None:
+    _refuse_before_deal(elimination)
+    if saves_since(elimination):
+        raise _before_save(elimination)
+
+
+def _refuse_across_agreement(one: Elimination, other: Elimination) -> None:
+    """Players on either side of a save cannot change places."""
+    if saves_since(one) != saves_since(other):
+        raise _before_save(max(one, other, key=saves_since))
+
+
+def _before_save(elimination: Elimination) -> RuleError:
+    player = elimination.entry.player
+    return RuleError("save_agreed", f"{player} went out before the save. Undo the save first.")
+
+
+def _restore(change: Change, elimination: Elimination) -> None:
+    entry = elimination.entry
+    _refuse_before_agreement(elimination)
+    if entry.reentries.exclude(status=Entry.Status.VOID).exists():
+        raise RuleError(
+            "has_reentered", f"{entry.player} has re-entered since. Void that re-entry first."
+        )
+    elimination.delete()
+    table, seat = elimination.table, elimination.seat
+    alternates.put_in_play(change.tournament, entry, (table, seat) if table and seat else None)
+    change.play_changed()
+    if change.tournament.bounty:
+        # Even a plain knockout can have fed a head that was later forfeited.
+        prize_table.bounty_forfeited(change, "An elimination was undone")
+
+
+def _strike_from_history(change: Change, elimination: Elimination) -> int | None:
+    """So that the line which recorded it offers no Undo for it any more. Returns that line's id."""
+    for line in change.tournament.history.filter(kind=ELIMINATE.kind, undone_at=None).iterator(100):
+        if line.undo and elimination.pk in line.undo["eliminations"]:
+            line.undo["eliminations"].remove(elimination.pk)
+            line.undone_at = None if line.undo["eliminations"] else timezone.now()
+            line.save(update_fields=["undo", "undone_at"])
+            return line.pk
+    return None
+
+
+def _state_of(entry: Entry, hand_id: int) -> dict[str, Any]:
+    """What must be as it was, for a player who was put back in play to be out again as before."""
+    event = entry.tournament
+    save = latest_save(event)
+    return {
+        "deals": list(event.agreements.in_force().values_list("pk", flat=True)),
+        "save": save and save.pk,
+        "knockouts": entry.knockouts.count(),
+        "purchases": list(entry.purchases.not_voided().values_list("pk", flat=True)),
+        "hand": sorted(event.eliminations.filter(hand=hand_id).values_list("pk", flat=True)),
+    }
+
+
+@RESTORE_ENTRY.undone_by
+def _undo_restore(change: Change, data: dict[str, Any]) -> None:
+    event, was = change.tournament, data["elimination"]
+    entry = event.entries.get(pk=was["entry_id"])
+    if entry.status != Entry.Status.ACTIVE:
+        raise RuleError("changed_since", f"{entry.player} is no longer in play.")
+    refuse_unless_in_play(event)
+    # Whoever knocked them out must have been in play for that hand.
+    winners = event.entries.counted().filter(pk__in=data["by"])
+    order = Hand.objects.get(pk=was["hand_id"]).order
+    there = winners.exclude(elimination__hand__order__lt=order).count() == len(data["by"])
+    if not there or _state_of(entry, was["hand_id"]) != data["state"]:
+        raise RuleError(
+            "changed_since",
+            f"Play has moved on since {entry.player} was put back. Put them out again, and "
+            "correct the order if need be.",
+        )
+    elimination = Elimination.objects.create(tournament=event, **was)
+    Knockout.objects.bulk_create(Knockout(elimination=elimination, by_id=pk) for pk in data["by"])
+    alternates.take_out_of_play(entry, Entry.Status.OUT)
+    alternates.refuse_if_nobody_left(event)
+    for line in AuditLine.objects.filter(pk=data["line"]):
+        assert line.undo
+        line.undo["eliminations"].append(elimination.pk)
+        line.undone_at = None
+        line.save(update_fields=["undo", "undone_at"])
+    change.play_changed()
+    if event.bounty:
+        prize_table.bounty_forfeited(change, "An elimination was put back")
+    alternates.fill_seats(change)
+
+
+@ELIMINATE.undone_by
+def _undo_hand(change: Change, data: dict[str, Any]) -> None:
+    rows = list(change.tournament.eliminations.filter(pk__in=data["eliminations"]))
+    if not rows:
+        raise RuleError("not_out", "That elimination has already been undone.")
+    if change.tournament.registration_open:
+        alternates.send_back_to_wait(change, data.get("called", []))
+    for row in rows:
+        _restore(change, row)
+
+
+@MOVE_ELIMINATION.undone_by
+def _undo_move(change: Change, data: dict[str, Any]) -> None:
+    moved = change.tournament.eliminations.filter(pk=data["elimination"], hand=data["to"]).first()
+    if moved is None:
+        raise RuleError("changed_since", "That player's place has changed again since.")
+    _refuse_before_deal(moved)
+    orders = sorted(hand.order for hand in Hand.objects.filter(pk__in=[data["from"], data["to"]]))
+    passed = change.tournament.eliminations.filter(hand__order__range=orders).order_by(
+        "hand__order"
+    )
+    for other in {passed.first(), passed.last()}:
+        if other:
+            _refuse_before_deal(other)
+            _refuse_across_agreement(moved, other)
+    moved.hand_id = data["from"]
+    moved.save(update_fields=["hand"])

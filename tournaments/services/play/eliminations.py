@@ -1,0 +1,189 @@
+"""Recording who went out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from tournaments.models import Elimination, Entry, Hand, Knockout, Tournament
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.limits import MAX_CHIPS, MAX_OUT_IN_A_HAND
+from tournaments.rules.names import clean_reason, ordinal
+from tournaments.rules.places import Finisher, missing_stacks
+from tournaments.services.core.actions import Action
+from tournaments.services.core.change import Actor, Change, Duty, changing
+from tournaments.services.core.history import mention
+from tournaments.services.entries import alternates
+from tournaments.services.entries.purchases import load_entries, not_in_play
+from tournaments.services.entries.registration_window import catch_up
+from tournaments.services.payouts import prize_table
+from tournaments.services.payouts.figures import Figures
+
+ELIMINATE = Action("eliminate", Duty.FLOOR, undo_duty=Duty.FLOOR)
+
+Kind = Elimination.Kind
+
+
+@dataclass(frozen=True)
+class Out:
+    entry: int
+    stack: int | None = None  # at the start of the hand
+    by: Sequence[int] = ()
+
+
+def eliminate(actor: Actor, tournament: Tournament, out: Sequence[Out]) -> list[Elimination]:
+    """Everyone who went out in one hand."""
+    with changing(actor, tournament, ELIMINATE) as change:
+        catch_up(change)
+        figures = Figures(tournament)
+        entries = _check_hand(figures, out)
+        left = figures.field.left - len(out)
+        hand = _current_hand(tournament)
+        recorded = []
+        for entry, one in zip(entries, out, strict=True):
+            winners = _winners(tournament, entry, one, entries)
+            elimination = _put_out(hand, entry, stack=one.stack)
+            Knockout.objects.bulk_create(Knockout(elimination=elimination, by=w) for w in winners)
+            recorded.append(elimination)
+        _check_stacks(figures, hand, left + 1, entries)
+        change.play_changed()
+        summary = f"{', '.join(mention(entry.player_id) for entry in entries)} out"
+        if len(out) == 1 and not hand.hand_for_hand:
+            summary += f" in {ordinal(left + 1)}"
+        if len(out) == 1 and winners:
+            summary += f", by {' and '.join(mention(w.player_id) for w in winners)}"
+        _log(change, summary, recorded)
+        return recorded
+
+
+def remove(
+    actor: Actor, entry: Entry, kind: str, *, chips: int | None = None, reason: str = ""
+) -> Elimination:
+    """A forfeit or a disqualification: the chips leave play and the bounty joins the pool."""
+    if kind not in {Kind.FORFEIT, Kind.DISQUALIFIED}:
+        raise invalid("kind", "Choose a forfeit or a disqualification.")
+    reason = clean_reason(reason, required=kind == Kind.DISQUALIFIED)
+    tournament = entry.tournament
+    with changing(actor, tournament, ELIMINATE) as change:
+        catch_up(change)
+        figures = Figures(tournament)
+        (entry,) = _check_hand(figures, [Out(entry.pk, chips)])
+        if chips is None:
+            bought = sum(purchase.chips for purchase in entry.purchases.not_voided())
+            chips = min(bought if entry.chips is None else entry.chips, figures.chips_in_play)
+        if chips > figures.chips_in_play:
+            raise invalid("chips", f"Only {figures.chips_in_play:,} chips are in play.")
+        elimination = _put_out(_new_hand(tournament), entry, kind=kind, chips_removed=chips)
+        change.play_changed()
+        if tournament.bounty:
+            prize_table.bounty_forfeited(change, "A forfeited bounty joined the pool")
+        what = Kind(kind).label.lower()
+        summary = f"{mention(entry.player_id)} {what}; {chips:,} chips left play"
+        _log(change, summary, [elimination], reason)
+        return elimination
+
+
+def refuse_unless_in_play(tournament: Tournament) -> None:
+    if tournament.status == Tournament.Status.OPEN:
+        raise RuleError("not_started", "The event has not started. Start it first.")
+    if tournament.is_over:
+        raise RuleError(
+            "finished", "The event has finished. Undo its last elimination or its deal to resume."
+        )
+
+
+def _check_hand(figures: Figures, out: Sequence[Out]) -> list[Entry]:
+    if len(out) > MAX_OUT_IN_A_HAND:
+        raise invalid("out", f"At most {MAX_OUT_IN_A_HAND} players can go out in one hand.")
+    entries = load_entries(figures.tournament, [one.entry for one in out], "out")
+    refuse_unless_in_play(figures.tournament)
+    for entry, one in zip(entries, out, strict=True):
+        if one.stack is not None and not 0 <= one.stack <= MAX_CHIPS:
+            raise invalid("stack", f"The stack of {entry.player} must be 0 to {MAX_CHIPS:,}.")
+        if entry.status != Entry.Status.ACTIVE:
+            raise not_in_play(entry)
+    if len(entries) >= figures.field.left:
+        raise RuleError("nobody_left", "Someone has to be left to win the event.")
+    return entries
+
+
+def _winners(tournament: Tournament, entry: Entry, one: Out, all_out: list[Entry]) -> list[Entry]:
+    if not one.by:
+        if tournament.bounty:
+            raise RuleError(
+                "bounty_needs_by", f"Say who knocked {entry.player} out: a bounty is due."
+            )
+        return []
+    winners = load_entries(tournament, one.by, "by")
+    for winner in winners:
+        if winner in all_out:
+            raise invalid("by", f"{winner.player} went out in this hand, so cannot have won it.")
+        if winner.status != Entry.Status.ACTIVE:
+            raise not_in_play(winner)
+    return winners
+
+
+def _current_hand(tournament: Tournament) -> Hand:
+    clock = tournament.clock
+    if not clock.hand_for_hand:
+        return _new_hand(tournament)
+    # Tables report one by one, but it is the same hand until the next is called.
+    return tournament.hands.being_played().last() or _new_hand(
+        tournament,
+        hand_for_hand=clock.hand_number,
+        ranked_by_table=not tournament.rank_across_tables,
+    )
+
+
+def _new_hand(tournament: Tournament, **details: Any) -> Hand:
+    last = tournament.hands.last()
+    return Hand.objects.create(
+        tournament=tournament, order=last.order + 1 if last else 1, **details
+    )
+
+
+def _put_out(hand: Hand, entry: Entry, **details: Any) -> Elimination:
+    elimination = Elimination.objects.create(
+        tournament_id=hand.tournament_id,
+        hand=hand,
+        entry=entry,
+        table=entry.table,
+        seat=entry.seat,
+        **details,
+    )
+    alternates.take_out_of_play(entry, Entry.Status.OUT)
+    return elimination
+
+
+def _check_stacks(figures: Figures, hand: Hand, best_place: int, now_out: list[Entry]) -> None:
+    rows = hand.eliminations.select_related("entry__player")
+    out = {Finisher(row.entry.number, row.stack, row.table): row.entry.player for row in rows}
+    if hand.hand_for_hand and not hand.ranked_by_table:
+        # Another table may yet report a player, and then this stack decides.
+        missing = [finisher for finisher in out if finisher.stack is None]
+    elif len(out) > 1 and not figures.tournament.agreements.in_force().exists():
+        prizes = figures.table.prizes
+        missing = missing_stacks(list(out), best_place, prizes, by_table=hand.ranked_by_table)
+    else:
+        missing = []
+    numbers = {entry.number for entry in now_out}
+    if earlier := [finisher for finisher in missing if finisher.number not in numbers]:
+        raise RuleError(
+            "stacks_required",
+            f"A prize depends on who had more chips, and {out[earlier[0]]} went out in this hand "
+            "with no stack given. Undo that, and record them together with their stacks.",
+        )
+    if missing:
+        raise RuleError(
+            "stacks_required",
+            "A prize depends on who had more chips. Give the stack at the start of the hand for "
+            f"{' and '.join(str(out[finisher]) for finisher in missing)}.",
+        )
+
+
+def _log(change: Change, summary: str, recorded: list[Elimination], reason: str = "") -> None:
+    line = change.log(
+        ELIMINATE, summary, reason=reason, undo={"eliminations": [row.pk for row in recorded]}
+    )
+    if called := alternates.fill_seats(change):
+        line.undo = {**(line.undo or {}), "called": [entry.pk for entry in called]}
+        line.save(update_fields=["undo"])

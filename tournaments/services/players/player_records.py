@@ -1,0 +1,58 @@
+"""Locking a person's records, for a change that reaches into all their events."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+
+from tournaments.models import Entry, Player, Tournament
+from tournaments.rules.errors import RuleError
+from tournaments.rules.limits import MAX_NAME
+from tournaments.rules.names import one_line
+from tournaments.services.players.search import contact_matches, name_matches
+
+
+def people_matching(text: str) -> QuerySet[Player]:
+    """By name or nickname, and by email address or phone number where the text could be one."""
+    text = one_line(text[:MAX_NAME])
+    wanted = name_matches(text)
+    if contact := contact_matches(text):
+        wanted |= contact
+    return Player.objects.known().filter(wanted)
+
+
+def records_of(*players: Player) -> QuerySet[Player]:
+    """With the records that were merged into them."""
+    ids = [player.pk for player in players]
+    return Player.objects.filter(Q(pk__in=ids) | Q(merged_into__in=ids)).order_by("pk")
+
+
+def refuse_if_gone(player: Player) -> None:
+    if player.erased_at:
+        raise RuleError("player_gone", "The details of that player have been erased.")
+    if player.merged_into_id:
+        raise RuleError("player_gone", f"The record of {player} was merged into another.")
+
+
+@contextmanager
+def changing_players(*players: Player) -> Iterator[Sequence[Tournament]]:
+    """Reloads the players under the lock, and gives their events."""
+    with transaction.atomic():
+        # Events first and then players, as a registration locks them: no deadlock.
+        events = list(_events_of(players).select_for_update())
+        for player in sorted(players, key=lambda player: player.pk):
+            player.refresh_from_db(from_queryset=Player.objects.select_for_update())
+            refuse_if_gone(player)
+        if list(_events_of(players)) != events:
+            raise RuleError("changed_since", "That player has just entered an event. Try again.")
+        yield events
+        # Screens that show the old name must load again.
+        Tournament.objects.filter(pk__in=[event.pk for event in events]).update(
+            revision=F("revision") + 1
+        )
+
+
+def _events_of(players: Sequence[Player]) -> QuerySet[Tournament]:
+    entries = Entry.objects.filter(player__in=list(records_of(*players)))
+    return Tournament.objects.filter(pk__in=entries.values("tournament")).order_by("pk")

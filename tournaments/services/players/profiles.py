@@ -1,0 +1,84 @@
+"""The people who play, across all events."""
+
+from collections import Counter
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from django.db import transaction
+from django.db.models import QuerySet
+
+from tournaments.models import Player
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.limits import MAX_NAME, MAX_REASON
+from tournaments.rules.names import clean_text, fold
+from tournaments.services.core import history
+from tournaments.services.core.actions import Action
+from tournaments.services.core.roles import Actor, Duty
+
+CREATE_PLAYER = Action("create_player", Duty.DESK)
+UPDATE_PLAYER = Action("update_player", Duty.DESK)
+
+
+_LONGEST = {"name": MAX_NAME, "nickname": MAX_NAME, "email": 254, "phone": 40, "note": MAX_REASON}
+DETAILS = [*_LONGEST, "nickname_only"]
+
+
+def create_player(actor: Actor, **details: Any) -> Player:
+    """Two people may share a name, or an email address."""
+    CREATE_PLAYER.check(actor)
+    player = Player(**details)
+    tidy_and_check(player)
+    with transaction.atomic():
+        number_among_namesakes(player)
+        player.save()
+        history.record(actor, None, CREATE_PLAYER, f"Added {history.mention(player.pk)}")
+    return player
+
+
+def update_player(actor: Actor, player: Player, **details: Any) -> None:
+    UPDATE_PLAYER.check(actor)
+    with transaction.atomic():
+        player.refresh_from_db(from_queryset=Player.objects.select_for_update())
+        if player.erased_at or player.merged_into_id:
+            raise RuleError("player_gone", "This record was merged or erased and cannot change.")
+        was_called = fold(player.name)
+        for name in DETAILS:
+            setattr(player, name, details.get(name, getattr(player, name)))
+        tidy_and_check(player)
+        if fold(player.name) != was_called:
+            number_among_namesakes(player)
+        player.save()
+        if player.nickname_only:
+            # A merged record keeps its own place in a finished event that both played.
+            player.merged.update(nickname=player.nickname, nickname_only=True)
+        summary = f"Changed the details of {history.mention(player.pk)}"
+        history.record(actor, None, UPDATE_PLAYER, summary)
+
+
+def number_among_namesakes(player: Player) -> None:
+    alike = Player.objects.filter(folded__startswith=fold(player.name)).exclude(pk=player.pk)
+    player.namesake = highest_namesakes(alike)[fold(player.name)] + 1
+
+
+def highest_namesakes(players: QuerySet[Player]) -> Counter[str]:
+    """By folded name, the highest number in use."""
+    highest: Counter[str] = Counter()
+    for name, number in players.order_by().values_list("name", "namesake"):
+        name = fold(name)
+        highest[name] = max(highest[name], number)
+    return highest
+
+
+def tidy_and_check(player: Player) -> None:
+    for name, longest in _LONGEST.items():
+        text = clean_text(getattr(player, name), name, longest, required=name == "name")
+        setattr(player, name, text)
+    if player.email:
+        try:
+            validate_email(player.email)
+        except ValidationError as error:
+            raise invalid("email", f"“{player.email}” is not an email address.") from error
+    if player.nickname_only and not player.nickname:
+        raise invalid("nickname", "Give the nickname that is shown in place of the name.")
+    player.refold()

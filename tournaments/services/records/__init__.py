@@ -1,0 +1,1 @@
+"""A player's record across events: history, merging and erasure."""

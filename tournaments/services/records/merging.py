@@ -1,0 +1,124 @@
+"""Making one record of two that are the same person."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from itertools import pairwise
+from math import inf
+
+from tournaments.models import Entry, Player, Tournament
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.names import fold
+from tournaments.services.core import history
+from tournaments.services.core.actions import Action
+from tournaments.services.core.change import Actor, Duty, changing
+from tournaments.services.core.history import mention
+from tournaments.services.entries.registration import REGISTER
+from tournaments.services.payouts import prize_table
+from tournaments.services.play.eliminations import ELIMINATE
+from tournaments.services.players.player_records import changing_players, refuse_if_gone
+
+MERGE_PLAYERS = Action("merge_players", Duty.DIRECT)
+
+
+_FILLED_IN = ("nickname", "email", "phone", "note")
+
+
+@dataclass
+class Merge:
+    """What becomes of the duplicate's events."""
+
+    moved: list[Tournament] = field(default_factory=list)
+    # Both records played these. Still in play, the later entry becomes a re-entry.
+    joined: list[Tournament] = field(default_factory=list)
+    # Finished, each record keeps its place and money, and the player's page shows both.
+    kept_apart: list[Tournament] = field(default_factory=list)
+
+
+def plan_merge(kept: Player, duplicate: Player) -> Merge:
+    """Writes nothing, and raises whatever the merge would."""
+    if kept.pk == duplicate.pk:
+        raise invalid("duplicate", "Choose two different records.")
+    refuse_if_gone(kept)
+    refuse_if_gone(duplicate)
+    entries = _live_entries(kept, duplicate)
+    plan = Merge()
+    for event in Tournament.objects.filter(pk__in=duplicate.entries.values("tournament")):
+        if len({entry.player_id for entry in entries[event.pk]}) < 2:
+            plan.moved.append(event)
+        elif event.is_over:
+            plan.kept_apart.append(event)
+        else:
+            _check_one_after_another(event, entries[event.pk])
+            plan.joined.append(event)
+    return plan
+
+
+def merge_players(actor: Actor, kept: Player, duplicate: Player) -> Merge:
+    """The duplicate's row stays with its details, and a search for them finds the kept record."""
+    MERGE_PLAYERS.check(actor)
+    with changing_players(kept, duplicate):
+        plan = plan_merge(kept, duplicate)
+        entries = _live_entries(kept, duplicate)
+        duplicate.entries.exclude(tournament__in=plan.kept_apart).update(player=kept)
+        summary = f"Merged a second record, {mention(duplicate.pk)}, into {mention(kept.pk)}"
+        for event in plan.joined:
+            with changing(actor, event, MERGE_PLAYERS) as change:
+                for earlier, later in pairwise(entries[event.pk]):
+                    Entry.objects.filter(pk=later.pk).update(previous=earlier)
+                prize_table.pool_changed(change, "Two records of one player were merged")
+                change.log(MERGE_PLAYERS, f"{summary}: the later entry is now a re-entry")
+        for event in plan.moved:
+            history.record(actor, event, MERGE_PLAYERS, summary)
+        _merge_details(kept, duplicate)
+        history.record(actor, None, MERGE_PLAYERS, summary)
+    duplicate.refresh_from_db()
+    return plan
+
+
+def _live_entries(*players: Player) -> dict[int, list[Entry]]:
+    entries = Entry.objects.filter(player__in=players).exclude(status=Entry.Status.VOID)
+    by_event = defaultdict(list)
+    for entry in entries.select_related("elimination"):
+        by_event[entry.tournament_id].append(entry)
+    return by_event
+
+
+def _check_one_after_another(event: Tournament, entries: list[Entry]) -> None:
+    came, went = _lines(event, REGISTER, "entries"), _lines(event, ELIMINATE, "eliminations")
+    for earlier, later in pairwise(entries):
+        is_out = earlier.status == Entry.Status.OUT
+        if not is_out or went.get(earlier.elimination.pk, inf) > came.get(later.pk, 0):
+            raise RuleError(
+                "both_playing",
+                f"Both records have been in {event} at the same time. Void the entry that is a "
+                "mistake, or merge once the event has finished.",
+            )
+    if event.agreements.in_force().exists():
+        raise RuleError(
+            "deal_accepted",
+            f"Both records played {event}, where a deal stands. Merge once it has finished.",
+        )
+
+
+def _lines(event: Tournament, action: Action, rows: str) -> dict[int, int]:
+    """By row id, the line of history that made it. Lines keep their order whatever the time."""
+    lines = event.history.filter(kind=action.kind, undo__isnull=False).order_by("pk")
+    return {row: pk for pk, undo in lines.values_list("pk", "undo") for row in undo.get(rows, ())}
+
+
+def _merge_details(kept: Player, duplicate: Player) -> None:
+    for name in _FILLED_IN:
+        setattr(kept, name, getattr(kept, name) or getattr(duplicate, name))
+    kept.nickname_only |= duplicate.nickname_only
+    if fold(kept.name) == fold(duplicate.name):
+        kept.namesake = min(kept.namesake, duplicate.namesake)
+    known = {fold(name) for name in kept.names}
+    others = [name for name in duplicate.names if fold(name) not in known]
+    kept.other_names = "\n".join([*kept.other_names.splitlines(), *others])
+    kept.save()
+    duplicate.merged.update(merged_into=kept)
+    Player.objects.filter(pk=duplicate.pk).update(merged_into=kept, folded="")
+    if kept.nickname_only:
+        # A record that keeps a place of its own must not give the name away.
+        kept.merged.filter(nickname="").update(nickname=kept.nickname)
+        kept.merged.update(nickname_only=True)

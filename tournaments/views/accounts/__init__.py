@@ -1,0 +1,1 @@
+"""Pages for signing in, staff accounts and the venue."""

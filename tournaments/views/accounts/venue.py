@@ -1,0 +1,40 @@
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from tournaments.forms.fields import show_refusal
+from tournaments.forms.venue import VenueForm
+from tournaments.printing.venue import fallback_fonts, fonts_folder
+from tournaments.rules.errors import RuleError
+from tournaments.services.accounts.venue import change_venue, current_venue
+from tournaments.services.core.roles import Duty
+from tournaments.views.core.access import needs
+
+
+@needs(Duty.DIRECT)
+def settings(request: HttpRequest) -> HttpResponse:
+    venue = current_venue()
+    sent = (request.POST, request.FILES) if request.method == "POST" else ()
+    form = VenueForm(*sent, venue=venue)
+    if form.is_valid():
+        try:
+            change_venue(request.user, **form.settings())
+        except RuleError as error:
+            show_refusal(form, error)
+        else:
+            messages.success(request, "The venue is saved.")
+            return redirect("venue")
+    context = {
+        "form": form,
+        "has_logo": bool(venue.logo),
+        "fonts_folder": fonts_folder(),
+        "fonts": [font.name for font in fallback_fonts()],
+    }
+    return render(request, "accounts/venue.html", context, status=400 if form.errors else 200)
+
+
+def logo(request: HttpRequest) -> HttpResponse:
+    picture = bytes(current_venue().logo)
+    if not picture:
+        raise Http404
+    return HttpResponse(picture, "image/png", headers={"Cache-Control": "no-cache"})

@@ -1,0 +1,1 @@
+"""Pages for the cash desk, receipts and the report."""

@@ -1,0 +1,1 @@
+"""What every page shares: access, buttons, links and PDF responses."""

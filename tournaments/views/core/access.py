@@ -1,0 +1,44 @@
+"""Who may open a page."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.functional import SimpleLazyObject
+
+from tournaments.rules.errors import RuleError
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.core.roles import Duty, duties_of, require
+
+View = TypeVar("View", bound=Callable[..., HttpResponseBase])
+
+
+def needs(duty: Duty) -> Callable[[View], View]:
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+            if not request.user.is_authenticated:
+                if "HX-Request" in request.headers:
+                    # The sign-in page must replace the whole page, not a part of it.
+                    return HttpResponse(status=401, headers={"HX-Refresh": "true"})
+                return redirect_to_login(request.get_full_path())
+            try:
+                require(request.user, duty)
+            except RuleError as error:
+                raise PermissionDenied(error.detail) from error
+            return view(request, *args, **kwargs)
+
+        return cast(View, guarded)
+
+    return decorate
+
+
+def duties_context(request: HttpRequest) -> dict[str, Any]:
+    """`may.desk` and the like hide what a role cannot use; the services do the refusing."""
+    return {
+        "may": SimpleLazyObject(lambda: {duty.value: True for duty in duties_of(request.user)}),
+        "venue": SimpleLazyObject(current_venue),
+    }

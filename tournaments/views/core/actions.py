@@ -1,0 +1,95 @@
+"""The frame for an event's pages, and for the buttons on them."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.shortcuts import get_object_or_404
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+from django_htmx.http import trigger_client_event
+
+from tournaments.middleware.errors import NoSuchEvent, status_of
+from tournaments.models import Entry, Tournament
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.services.core.roles import FORBIDDEN, Duty
+from tournaments.services.entries.registration_window import refreshed
+from tournaments.views.core.access import needs
+
+View = Callable[..., HttpResponseBase]
+
+
+def event_page(duty: Duty) -> Callable[[View], View]:
+    """Turns the route's `event_id` into the event, with its clock applied."""
+
+    def decorate(view: View) -> View:
+        @needs(duty)
+        @wraps(view)
+        def page(request: HttpRequest, event_id: int, **kwargs: Any) -> HttpResponseBase:
+            try:
+                event = Tournament.objects.get(pk=event_id)
+            except Tournament.DoesNotExist as error:
+                raise NoSuchEvent from error
+            return view(request, refreshed(event), **kwargs)
+
+        return page
+
+    return decorate
+
+
+def event_action(duty: Duty) -> Callable[[Callable[..., str | HttpResponseBase]], View]:
+    """A POST whose view returns the sentence that confirms it, or raises RuleError."""
+
+    def decorate(view: Callable[..., str | HttpResponseBase]) -> View:
+        @event_page(duty)
+        @require_POST
+        @wraps(view)
+        def action(request: HttpRequest, event: Tournament, **kwargs: Any) -> HttpResponseBase:
+            try:
+                outcome = view(request, event, **kwargs)
+            except RuleError as error:
+                return refused(request, error, event.get_absolute_url())
+            if isinstance(outcome, str):
+                return done(request, outcome, event.get_absolute_url())
+            return outcome
+
+        return action
+
+    return decorate
+
+
+def done(request: HttpRequest, sentence: str, fallback: str) -> HttpResponse:
+    if "HX-Request" in request.headers:
+        return trigger_client_event(HttpResponse(status=204), "done", {"value": sentence})
+    messages.success(request, sentence)
+    return _back(request, fallback)
+
+
+def refused(request: HttpRequest, error: RuleError, fallback: str) -> HttpResponse:
+    if "HX-Request" in request.headers:
+        plain = "text/plain; charset=utf-8"
+        return HttpResponse(error.detail, status=status_of(error), content_type=plain)
+    if error.code == FORBIDDEN:
+        raise PermissionDenied(error.detail)
+    messages.error(request, error.detail)
+    return _back(request, fallback)
+
+
+def entry_of(event: Tournament, entry_id: int) -> Entry:
+    return get_object_or_404(event.entries.select_related("player"), pk=entry_id)
+
+
+def to_id(text: str | None, field: str) -> int:
+    """An id that came in a form, not in the route."""
+    if not text or not text.isascii() or not text.isdigit() or len(text) > 18:
+        raise invalid(field, f"Choose a {field} from the list.")
+    return int(text)
+
+
+def _back(request: HttpRequest, fallback: str) -> HttpResponse:
+    referer = request.headers.get("Referer", "")
+    ours = url_has_allowed_host_and_scheme(referer, {request.get_host()})
+    return HttpResponseRedirect(referer if ours else fallback)

@@ -1,0 +1,1 @@
+"""Pages for payouts, the planner and the printed sheets."""

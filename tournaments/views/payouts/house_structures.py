@@ -1,0 +1,76 @@
+from dataclasses import replace
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from tournaments.forms.fields import show_refusal
+from tournaments.forms.payouts import HouseStructureForm
+from tournaments.models import HouseStructure, Tournament
+from tournaments.rules.errors import RuleError
+from tournaments.rules.payouts import PayoutPlan
+from tournaments.rules.payouts.wording import percent_grid, plan_summary
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.core.roles import Duty
+from tournaments.services.payouts import house_structures
+from tournaments.services.payouts.payout_plan import plan_from_json, plan_of
+from tournaments.views.core.access import needs
+
+
+@needs(Duty.DIRECT)
+def listing(request: HttpRequest) -> HttpResponse:
+    page = Paginator(HouseStructure.objects.all(), 50).get_page(request.GET.get("page"))
+    rows = [(structure, _describe(plan_from_json(structure.plan))) for structure in page]
+    return render(request, "payouts/house_structures.html", {"page": page, "rows": rows})
+
+
+@needs(Duty.DIRECT)
+def edit(
+    request: HttpRequest, structure_id: int | None = None, event_id: int | None = None
+) -> HttpResponse:
+    """A saved structure, a new one, or a new one that starts from an event's plan."""
+    venue, structure, plan = current_venue(), None, PayoutPlan()
+    if structure_id is not None:
+        structure = get_object_or_404(HouseStructure, pk=structure_id)
+        plan = plan_from_json(structure.plan)
+    elif event_id is not None:
+        plan = plan_of(get_object_or_404(Tournament, pk=event_id))
+    if plan.mode not in house_structures.MODES:
+        plan = replace(plan, mode="curve")
+    form = HouseStructureForm(
+        *((request.POST, request.FILES) if request.method == "POST" else ()),
+        plan=plan,
+        currency=venue.currency,
+        initial={"name": structure.name if structure else ""},
+    )
+    if form.is_valid():
+        try:
+            saved = house_structures.save(
+                request.user, form.cleaned_data["name"], form.plan, structure
+            )
+        except RuleError as error:
+            show_refusal(form, error)
+        else:
+            messages.success(request, "Saved. Choose it on any event's Payouts page.")
+            return redirect("house-structure", saved.pk)
+    context: dict[str, Any] = {"form": form, "structure": structure}
+    if plan.mode == Tournament.PayoutMode.GRID:
+        context["grid"] = percent_grid(plan.grid, venue.locale)
+    status = 400 if form.errors else 200
+    return render(request, "payouts/house_structure.html", context, status=status)
+
+
+@needs(Duty.DIRECT)
+@require_POST
+def delete(request: HttpRequest, structure_id: int) -> HttpResponse:
+    house_structures.delete(request.user, get_object_or_404(HouseStructure, pk=structure_id))
+    messages.success(request, "Deleted. Events that used it keep their payouts.")
+    return redirect("house-structures")
+
+
+def _describe(plan: PayoutPlan) -> str:
+    kinds = {"curve": f"{plan.curve.capitalize()} curve. ", "weights": "Own weights. "}
+    return kinds.get(plan.mode, "") + plan_summary(plan, current_venue().locale)

@@ -1,0 +1,45 @@
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from tournaments.models import Tournament, Venue
+from tournaments.printing import Letterhead, Printed
+from tournaments.printing.payout_sheets import payout_sheet, results_sheet
+from tournaments.printing.structure_sheet import structure_sheet
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.core.roles import Duty
+from tournaments.services.entries.registration_window import refreshed
+from tournaments.views.core.actions import event_page
+from tournaments.views.core.links import public_url
+from tournaments.views.core.pdf import pdf_response, request_letterhead
+
+Sheet = Callable[[Tournament, Venue, Letterhead, str], Printed]
+
+
+def event_sheet(
+    request: HttpRequest, event: Tournament, make: Sheet, name: str, head: Letterhead | None = None
+) -> HttpResponse:
+    link = public_url(request, event)
+    printed = make(event, current_venue(), head or request_letterhead(request), link)
+    return pdf_response(request, printed, f"{event.name} {name}")
+
+
+@event_page(Duty.VIEW)
+def structure(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return event_sheet(request, event, structure_sheet, "structure")
+
+
+@event_page(Duty.VIEW)
+def payouts(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return event_sheet(request, event, payout_sheet, "payouts")
+
+
+@event_page(Duty.VIEW)
+def results(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return event_sheet(request, event, results_sheet, "results")
+
+
+def public_structure(request: HttpRequest, public_key: str) -> HttpResponse:
+    event = get_object_or_404(Tournament, public_key=public_key, published_at__isnull=False)
+    return event_sheet(request, refreshed(event), structure_sheet, "structure")

@@ -1,0 +1,156 @@
+"""The dialogs for one player and for one hand, and recording who is out."""
+
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+
+from tournaments.models import Entry, Method, Tournament
+from tournaments.presenters import roster
+from tournaments.rules.limits import MAX_OUT_IN_A_HAND
+from tournaments.rules.names import ordinal
+from tournaments.rules.parsing import parse_chips
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.core.roles import Duty, duties_of
+from tournaments.services.entries import purchases
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play import corrections, eliminations
+from tournaments.services.play.results import last_eliminations, placings_of
+from tournaments.services.players import search
+from tournaments.views.core.actions import entry_of, event_action, event_page, to_id
+
+_LIST_EVERYONE_UP_TO = 12
+_NEIGHBOURS = 20
+
+
+@event_page(Duty.VIEW)
+def entry_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> HttpResponse:
+    entry, figures = entry_of(event, entry_id), Figures(event)
+    at_desk = Duty.DESK in duties_of(request.user)
+    (roster_row,) = roster.rows_for(figures, [entry.player], with_debts=at_desk)
+    bought = [purchase.kind for purchase in entry.purchases.not_voided()]
+    offers = [
+        (
+            offer,
+            purchases.offer_refusal(event, offer)
+            or purchases.buyer_refusal(entry, offer, bought.count(offer.kind)),
+        )
+        for offer in purchases.offers_of(event).values()
+    ]
+    context = {
+        "event": event,
+        "entry": entry,
+        "roster_row": roster_row,
+        "head": figures.bounties.heads.get(entry.pk),
+        "offers": offers if entry.status == Entry.Status.ACTIVE and not event.is_over else [],
+        "methods": Method.choices,
+        "neighbours": _neighbours(figures, entry)
+        if roster_row.placing and roster_row.entry == entry
+        else [],
+    }
+    return render(request, "entries/entry.html", context)
+
+
+@event_page(Duty.FLOOR)
+def hand_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
+    """Drawn again, with what was typed, each time that a player is added or looked for."""
+    given = request.GET
+    ids = [
+        pk
+        for pk in typed_ids(given, "out") + typed_ids(given, "add")
+        if pk not in typed_ids(given, "drop")
+    ]
+    playing = event.entries.active().select_related("player")
+    out = sorted(playing.filter(pk__in=ids), key=lambda entry: ids.index(entry.pk))
+    rows = [
+        {"entry": e, "stack": given.get(f"stack-{e.pk}", ""), "by": typed_ids(given, f"by-{e.pk}")}
+        for e in out
+    ]
+    others = playing.exclude(pk__in=ids).order_by("player__folded")
+    everyone = not others[_LIST_EVERYONE_UP_TO:].exists()
+    if not everyone:
+        near = Q(table__in=[entry.table for entry in out])
+        near |= Q(pk__in=[pk for e in out for pk in typed_ids(given, f"by-{e.pk}")])
+        if text := given.get("find", "").strip():
+            found = others.filter(search.name_matches(text, "player__folded"))
+            near |= Q(pk__in=list(found.values_list("pk", flat=True)[:8]))
+        others = others.filter(near)
+    context = {
+        "event": event,
+        "rows": rows,
+        "others": others,
+        "everyone": everyone,
+        "find": given.get("find", ""),
+        "ask_stacks": len(rows) > 1 or event.clock.hand_for_hand,
+    }
+    return render(request, "play/hand.html", context)
+
+
+def eliminate_typed(request: HttpRequest, event: Tournament) -> str:
+    given = request.POST
+    out = [
+        eliminations.Out(pk, typed_chips(given, f"stack-{pk}"), typed_ids(given, f"by-{pk}"))
+        for pk in typed_ids(given, "out")
+    ]
+    entries = [row.entry for row in eliminations.eliminate(request.user, event, out)]
+    figures = Figures(event)
+    placings = placings_of(figures, entries)
+    sentences = []
+    for entry in entries:
+        sentence = f"{entry.player} is out"
+        if placing := placings.get(entry.pk):
+            sentence += f" in {ordinal(placing.place)}"
+            if placing.prize and not event.registration_open and not entry.agreed_prizes.exists():
+                sentence += f" and wins {figures.money(placing.prize)}"
+        sentences.append(f"{sentence}.")
+    return " ".join(sentences)
+
+
+eliminate = event_action(Duty.FLOOR)(eliminate_typed)
+
+
+@event_action(Duty.FLOOR)
+def remove(request: HttpRequest, event: Tournament, entry_id: int) -> str:
+    entry, given = entry_of(event, entry_id), request.POST
+    removed = eliminations.remove(
+        request.user,
+        entry,
+        given.get("kind", ""),
+        chips=typed_chips(given, "chips"),
+        reason=given.get("reason", ""),
+    )
+    return f"{entry.player} is out. Take {removed.chips_removed:,} chips out of play."
+
+
+@event_action(Duty.FLOOR)
+def restore(request: HttpRequest, event: Tournament, entry_id: int) -> str:
+    entry = entry_of(event, entry_id)
+    corrections.restore(request.user, entry)
+    return f"{entry.player} is back in play: {entry.seat_label}."
+
+
+@event_action(Duty.FLOOR)
+def reorder(request: HttpRequest, event: Tournament, entry_id: int) -> str:
+    entry = entry_of(event, entry_id)
+    other = entry_of(event, to_id(request.POST.get("other"), "player"))
+    corrections.move(request.user, entry, other, ahead=request.POST.get("side") == "ahead")
+    return "The order is corrected."
+
+
+def _neighbours(figures: Figures, entry: Entry) -> list[tuple[Entry, int]]:
+    """Those who went out just before and after, with their places."""
+    placed = last_eliminations(figures.tournament).select_related("entry__player")
+    first = max(
+        placed.filter(hand__order__gt=entry.elimination.hand.order).count() - _NEIGHBOURS, 0
+    )
+    near = [row.entry for row in placed[first : first + 2 * _NEIGHBOURS] if row.entry != entry]
+    placings = placings_of(figures, near)
+    return [(other, placings[other.pk].place) for other in near]
+
+
+def typed_ids(given: QueryDict, name: str) -> list[int]:
+    return [to_id(text, "player") for text in given.getlist(name)[: MAX_OUT_IN_A_HAND + 1] if text]
+
+
+def typed_chips(given: QueryDict, name: str) -> int | None:
+    text = given.get(name, "").strip()
+    return parse_chips(text, current_venue().locale, "stack") if text else None
