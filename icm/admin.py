@@ -12,13 +12,13 @@ from icm.models import Deal
 from icm.services.summary import DealSummary
 from icm.views import parts
 from icm.views.desk import deal_of
+from tournaments.forms.buttons import to_id
 from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import duties_of
 from tournaments.services.entries.registration_window import refreshed
 from tournaments.templatetags.finaltable import money
-from tournaments.views.core.actions import to_id
 
 _TERMS = ("method", "left_to_play_for", "rounding_unit")
 

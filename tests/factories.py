@@ -15,6 +15,7 @@ from tournaments.services.entries import registration, registration_window
 from tournaments.services.events import event_setup, lifecycle
 from tournaments.services.events.event_rules import MONEY_SETTINGS
 from tournaments.services.play import eliminations
+from tournaments.services.play.results import results_of
 
 PASSWORD = "a-long-test-password"
 
@@ -82,3 +83,18 @@ def refused(sentence):
 def undo_last(event, actor=None):
     undo.undo(actor, event.history.filter(undo__isnull=False, undone_at=None).first())
     event.refresh_from_db()
+
+
+def outcome(event, *entries):
+    """Each one's place and prize."""
+    results = {row.entry.player_id: (row.place, row.prize) for row in results_of(event)}
+    return [results[entry.player_id] for entry in entries]
+
+
+def at_different_tables(event):
+    return list({entry.table: entry for entry in event.entries.active()}.values())
+
+
+def undo_kind(event, kind, actor=None):
+    """Undoes the latest line of this kind, and returns what the history then says."""
+    return undo.undo(actor, event.history.filter(kind=kind, undone_at=None).first())

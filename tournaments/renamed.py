@@ -21,6 +21,8 @@ MOVED = {
     "icm.services.reading:Reading": "icm.services.summary:DealSummary",
     "tournaments.rules.payouts.lines": "tournaments.presenters.payout_lines",
     "tournaments.rules.payouts.lines:Grid": "tournaments.rules.payouts.wording:Grid",
+    "tournaments.rules.payouts.lines:LISTED_PERCENTAGES":
+        "tournaments.rules.payouts.wording:LISTED_PERCENTAGES",
     "tournaments.rules.payouts.lines:Line": "tournaments.presenters.payout_lines:PrizeLine",
     "tournaments.rules.payouts.lines:Value": "tournaments.rules.payouts.tiering:Value",
     "tournaments.rules.payouts.lines:format_percent":
@@ -114,6 +116,10 @@ MOVED = {
     "tournaments.services.seating_draw": "tournaments.services.floor.seating_draw",
     "tournaments.services.seating_room": "tournaments.services.floor.seating_room",
     "tournaments.services.sheet": "tournaments.presenters.event_details",
+    "tournaments.services.sheet:FIELD_SIZES":
+        "tournaments.services.payouts.payout_projection:FIELD_SIZES",
+    "tournaments.services.sheet:PROJECTED_COLUMNS":
+        "tournaments.services.payouts.payout_projection:PROJECTED_COLUMNS",
     "tournaments.services.sign_in_links": "tournaments.services.accounts.sign_in_links",
     "tournaments.services.stacks": "tournaments.services.play.stacks",
     "tournaments.services.storage": "tournaments.services.backups.storage",
@@ -128,6 +134,9 @@ MOVED = {
 }
 # fmt: on
 
+_UNDOERS_MOVED = {
+    "tournaments.services.entries.registration": "tournaments.services.entries.alternates"
+}
 _OLD_MODULES = {old.partition(":")[0] for old in MOVED}
 _OLD_PARENTS = {old.rpartition(".")[0] for old in MOVED if ":" not in old}
 
@@ -164,7 +173,8 @@ def _new_home(module: ModuleType, name: str) -> tuple[ModuleType, str] | None:
 def _undo_tables(path: str) -> dict[str, Any]:
     """The UNDOERS and UNDO_DUTY that a service had before its actions were declared."""
     actions = import_module("tournaments.services.undo").undoable_actions().values()
-    own = [action for action in actions if action.undoer.__module__ == path]
+    home = _UNDOERS_MOVED.get(path, path)
+    own = [action for action in actions if action.undoer.__module__ == home]
     undoers = {action.kind: action.undoer for action in own}
     return {"UNDOERS": undoers, "UNDO_DUTY": own[0].undo_duty} if own else {}
 

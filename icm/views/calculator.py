@@ -35,7 +35,7 @@ def calculator(request: HttpRequest, download_as: str = "") -> HttpResponse:
     locale = link_locale(given["decimal"], current_venue().locale)
     given["decimal"] = decimal_name(locale)
     form = CalculatorForm(initial=given)
-    form["stacks"].help_text = example(form["stacks"].help_text, locale)
+    form["stacks"].help_text = example(str(form["stacks"].help_text), locale)
     context: Context = {"form": form, "example": urlencode(EXAMPLE)}
     if locale != current_venue().locale:
         context["written_like"] = example("1,500.50", locale)

@@ -208,7 +208,7 @@ def test_the_admin_adds_edits_merges_and_erases_through_the_services(web):
     add, listing = url("admin:tournaments_player_add"), url("admin:tournaments_player_changelist")
     assert "Give the nickname" in web.post(add, {"name": "Ada", "nickname_only": "on"}).text
     for name in ("Ada  Quill", "Ada Quil"):
-        web.post(add, {"name": name})
+        web.post(add, {"name": name, "another": "on"})
     ada, twin = Player.objects.order_by("pk")
     web.post(url("admin:tournaments_player_change", twin), {"name": "Åda Q", "phone": "555"})
     assert web.get(listing, {"q": "ada"}).context["cl"].result_count == 2

@@ -9,6 +9,7 @@ import pytest
 from django.db import transaction
 
 from icm.services.deals import accept_deal, propose_deal
+from icm.services.saves import make_save
 from tests.factories import enter, in_play
 from tournaments.models import Method
 from tournaments.rules.errors import RuleError
@@ -22,9 +23,11 @@ from tournaments.services.entries import (
     registration_window,
     voids,
 )
-from tournaments.services.floor import clock, seating_room
+from tournaments.services.events import event_setup
+from tournaments.services.floor import clock, seating, seating_room
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.payout_copy import saves_in_force
 from tournaments.services.play import corrections, eliminations, stacks
 from tournaments.services.play.agreements import left_to_play_for
 from tournaments.services.play.results import placings_of, results_of
@@ -44,6 +47,15 @@ FORMATS = {
     "yen": {"currency": "JPY", "buy_in": 3_333, "bounty": 501, "progressive": True, "capacity": 5},
 }
 SOLD = {"max_reentries": 2, "rebuy_price": 37, "addon_price": 21, "dealer_addon_price": 5}
+SETTINGS = {
+    "bounty": [0, 500],
+    "fixed_fee": [0, 1_000],
+    "rake_percent": [Decimal(0), Decimal(20)],
+    "guarantee": [0, 90_000],
+    "capacity": [None, 4],
+    "paid_places": [None, 2],
+    "rank_across_tables": [True, False],
+}
 RUNS = int(os.environ.get("FINALTABLE_TEST_RUNS", 4))  # More, for a longer search.
 # How often each action is tried.
 ACTIONS = {
@@ -58,7 +70,12 @@ ACTIONS = {
     "direct": 3,
     "deal": 2,
     "settle": 2,
-    "undo": 4,
+    "undo": 3,
+    "undo_earlier": 3,
+    "hands": 3,
+    "save": 2,
+    "seats": 2,
+    "settings": 2,
 }
 
 
@@ -67,6 +84,7 @@ class Run:
         self.rng = rng
         options = SOLD | {"paid_percent": Decimal(55), "seats_per_table": 4} | options
         self.event, _ = in_play(rng.randint(4, 8), close=False, **options)
+        self.out_before = {}  # by the line of a deal or a save: who was out, and with what prize
 
     def attempt(self, action):
         """A refusal is a fine outcome, so long as it leaves no trace."""
@@ -120,10 +138,8 @@ class Run:
         corrections.move(None, self.one(out), self.one(out), ahead=self.one([True, False]))
 
     def direct(self):
-        event, step = self.event, self.rng.randrange(5)
-        if step == 0:
-            clock.set_hand_for_hand(None, event, not event.clock.hand_for_hand)
-        elif step == 1:
+        event, step = self.event, self.rng.randrange(1, 5)
+        if step == 1:
             prize_table.set_percentages(
                 None, event, [Decimal("47.5"), Decimal(30), Decimal("22.5")]
             )
@@ -141,6 +157,35 @@ class Run:
         method, left = self.one(["icm", "chip", "chip_capped", "even"]), self.one([0, 101])
         deal = propose_deal(None, self.event, method=method, left_to_play_for=left)
         accept_deal(None, deal, stacks_confirmed=True)
+        self.note_who_is_out("deal")
+
+    def save(self):
+        left = Figures(self.event).field.left
+        make_save(None, self.event, left, Figures(self.event).next_prize + self.one([1, 7_00]))
+        self.note_who_is_out("payouts")
+
+    def note_who_is_out(self, kind):
+        line = self.event.history.filter(kind=kind).first()
+        out = [row for row in results_of(self.event) if row.entry.status == "out"]
+        self.out_before[line.pk] = (Figures(self.event).pool, {r.entry.pk: r.prize for r in out})
+
+    def hands(self):
+        if clock.read_clock(self.event).hand_for_hand and self.one([True, True, False]):
+            clock.next_hand(None, self.event)
+        else:
+            on = clock.read_clock(self.event).hand_for_hand
+            clock.set_hand_for_hand(None, self.event, not on)
+
+    def seats(self):
+        table, seat = self.rng.randint(1, 3), self.rng.randint(1, 4)
+        if self.one([True, False]):
+            seating.move(None, self.one(self.having("active")), table, seat, swap=True)
+        else:
+            seating.break_table(None, self.event, table)
+
+    def settings(self):
+        name, values = self.one(SETTINGS.items())
+        event_setup.update_event(None, self.event, {name: self.one(values)}, reason="Asked for")
 
     def settle(self):
         service = self.one([payments.pay, payments.pay, payments.take_back, payments.collect])
@@ -149,9 +194,29 @@ class Run:
         else:
             service(None, self.one(self.event.entries.counted()))
 
-    def undo(self):
+    def undo(self, latest=3):
         lines = self.event.history.filter(undo__isnull=False, undone_at=None).exclude(kind="start")
-        undo.undo(None, self.one(lines[:3]))
+        undo.undo(None, self.one(lines[:latest]))
+
+    def undo_earlier(self):
+        self.undo(latest=None)
+
+    def prizes_stay_within_the_pool(self):
+        figures = Figures(self.event)
+        if figures.table.unassigned >= 0:  # Typed prizes above the pool cannot be paid.
+            assert sum(row.prize for row in results_of(self.event)) <= figures.pool.prize_pool
+        assert figures.sold.chips >= figures.chips_in_play >= 0
+
+    def nobody_gains_from_an_agreement_made_after_they_left(self):
+        """Together, since they may still change places among themselves."""
+        event, prizes = self.event, {row.entry.pk: row.prize for row in results_of(self.event)}
+        standing = {line.pk for line in saves_in_force(event)} | set(
+            event.history.filter(kind="deal", undone_at=None).values_list("pk", flat=True)
+        )
+        for line in standing & self.out_before.keys():
+            pool, had = self.out_before[line]
+            if pool == Figures(event).pool:
+                assert sum(prizes.get(pk, 0) for pk in had) <= sum(had.values())
 
     def money_in_equals_money_out(self):
         event, figures = self.event, Figures(self.event)
@@ -188,7 +253,7 @@ class Run:
         awarded, left = sum(row.prize for row in results), left_to_play_for(figures)
         if event.is_over and players:
             assert all(row.place for row in results)
-            assert awarded == figures.pool.prize_pool
+            assert awarded + figures.table.unassigned == figures.pool.prize_pool
             assert sum(row.bounties for row in results) == figures.pool.bounties
         elif left is not None:
             assert awarded + left == figures.pool.prize_pool
@@ -202,11 +267,13 @@ def test_any_run_of_actions_keeps_the_books_whole(name, monkeypatch):
         rng = Random(f"{name} {seed}")
         monkeypatch.setattr(seating_room, "rng", rng)
         run = Run(FORMATS[name], rng)
-        for action in rng.choices(list(ACTIONS), list(ACTIONS.values()), k=40):
+        for action in rng.choices(list(ACTIONS), list(ACTIONS.values()), k=50):
             if run.attempt(action):
                 print(seed, action)  # Shown on a failure.
                 done.update([action, run.event.status])
                 run.money_in_equals_money_out()
                 run.places_are_whole()
+                run.prizes_stay_within_the_pool()
+                run.nobody_gains_from_an_agreement_made_after_they_left()
     # Runs in which everything was refused would prove nothing.
-    assert {"sell", "void", "eliminate", "undo", "deal", "finished"} <= done.keys()
+    assert {"sell", "void", "eliminate", "undo", "hands", "settings", "finished"} <= done.keys()

@@ -168,7 +168,8 @@ def test_a_double_tap_acts_once_and_a_repeat_after_back_acts_again(open_page, di
 
 
 def test_a_list_that_another_desk_redraws_does_not_put_out_the_wrong_player(open_page, director):
-    event, (first, second, *_) = in_play(6, close=False)
+    event, (first, second, *_, last) = in_play(7, close=False)
+    knock_out(event, last)
     user = Hurried(open_page, event.get_absolute_url(), director, phone=False)
     refresh = "htmx.trigger(document.body, 'changed')"
 

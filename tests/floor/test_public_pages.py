@@ -2,6 +2,7 @@ import pytest
 
 from tests.factories import enter, in_play, knock_out, make_event
 from tournaments.middleware import poll_cache
+from tournaments.presenters.screen_state import clock_state
 from tournaments.services.entries import registration_window
 from tournaments.services.events import lifecycle
 from tournaments.services.floor import clock
@@ -141,3 +142,13 @@ def test_the_seat_list_takes_no_query_for_each_player(client, django_assert_max_
     event, _ = published(25)
     with django_assert_max_num_queries(6):
         client.get(f"{event.public_path}seats/", headers={"X-Part": "1"})
+
+
+@pytest.mark.django_db
+def test_the_screens_count_down_only_to_what_is_on_sale():
+    def closings(**settings):
+        state = clock_state(make_event(rebuy_level=3, late_registration_level=None, **settings))
+        return [one["label"] for one in state["closings"]]
+
+    assert closings(rebuy_price=50) == ["Rebuys end"]
+    assert closings(rebuy_price=50, max_rebuys=0) == closings() == []

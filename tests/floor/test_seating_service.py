@@ -200,5 +200,12 @@ def test_seating_a_late_entry_and_advising_take_few_queries(players, django_asse
     event, entries = in_play(players, close=False)
     with django_assert_max_num_queries(4):
         seating.seat_entry(event, entries[0])
-    with django_assert_max_num_queries(3):
+    with django_assert_max_num_queries(4):
         seating.proposal_for(event)
+
+
+def test_a_table_opened_for_late_entries_is_not_where_a_full_one_breaks_to():
+    event, _ = in_play(9, close=False)
+    seating.set_table_held(None, event, 2, True)
+    proposal = seating.proposal_for(event)
+    assert (proposal.step, proposal.halt) == ("balance", False)

@@ -12,7 +12,7 @@ JSON = "application/json"
 
 @pytest.fixture
 def urls(values):  # noqa: F811
-    return [address(route, values) for route in routes() if route.startswith("api/")]
+    return [address(route, values) for _, route in routes() if route.startswith("api/")]
 
 
 def test_options_lists_what_each_route_allows(api, urls):

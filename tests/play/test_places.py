@@ -2,7 +2,16 @@ from decimal import Decimal
 
 import pytest
 
-from tests.factories import enter, in_play, knock_out, make_event, refused, undo_last
+from tests.factories import (
+    at_different_tables,
+    enter,
+    in_play,
+    knock_out,
+    make_event,
+    outcome,
+    refused,
+    undo_last,
+)
 from tournaments.rules.places import Finisher, award
 from tournaments.services.entries import registration, registration_window, voids
 from tournaments.services.events import lifecycle
@@ -14,15 +23,6 @@ from tournaments.services.play.eliminations import Out, eliminate
 from tournaments.services.play.results import results_of
 
 pytestmark = pytest.mark.django_db
-
-
-def outcome(event, *entries):
-    results = {row.entry.player_id: (row.place, row.prize) for row in results_of(event)}
-    return [results[entry.player_id] for entry in entries]
-
-
-def at_different_tables(entries):
-    return list({entry.table: entry for entry in entries}.values())
 
 
 def test_sixteen_players_with_twenty_three_entries_finish_one_to_sixteen():
@@ -59,7 +59,7 @@ def test_otherwise_players_without_a_stack_tie():
 def test_three_who_tie_on_the_bubble_share_the_last_prize():
     event, entries = in_play(52, paid_places=50)
     clock.set_hand_for_hand(None, event, True)
-    three = at_different_tables(entries)[:3]
+    three = at_different_tables(event)[:3]
     knock_out(event, *three)
     places, prizes = zip(*outcome(event, *three), strict=True)
     assert places == (50, 50, 50)
@@ -95,7 +95,7 @@ def test_a_second_player_out_at_one_table_needs_the_stack_of_the_first():
 def test_a_setting_ranks_hand_for_hand_by_stack_alone():
     event, entries = in_play(12, paid_places=11, rank_across_tables=True)
     clock.set_hand_for_hand(None, event, True)
-    short, deep = at_different_tables(entries)
+    short, deep = at_different_tables(event)
     with refused("Give the stack"):
         knock_out(event, short)
     eliminate(None, event, [Out(deep.pk, 900)])

@@ -59,7 +59,7 @@ def test_a_regular_is_found_at_every_desk_and_never_added_again(web, event, text
     assert str(page.context["found"].highlighted) == meant
     assert page.text.count("data-first") == 1
     admin_desk = web.get(reverse("admin:register", args=[event.pk]), {"q": text})
-    assert [str(row.player) for row, _ in admin_desk.context["rows"]] == [meant]
+    assert [str(row.player) for row in admin_desk.context["rows"]] == [meant]
     assert "Add and register" not in page.text + admin_desk.text
     listed = web.get(reverse("admin:tournaments_player_changelist"), {"q": text})
     assert [str(player) for player in listed.context["cl"].result_list] == [meant]

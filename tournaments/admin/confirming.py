@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from tournaments.forms.cash import ConfirmationForm
+from tournaments.forms.buttons import ConfirmationForm
 from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.services.events import lifecycle

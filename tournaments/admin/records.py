@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from tournaments.admin.base import ReadOnlyAdmin, amount, for_each
-from tournaments.forms.cash import VoidForm
+from tournaments.forms.buttons import ReasonForm
 from tournaments.models import AuditLine, Entry, Method, Purchase, Void
 from tournaments.services import undo
 from tournaments.services.cash import payments
@@ -24,7 +24,7 @@ from tournaments.services.players import search
 def _void_with_reason(
     request: HttpRequest, chosen: QuerySet[Any], void: Callable[..., object]
 ) -> HttpResponse | None:
-    form = VoidForm(request.POST)
+    form = ReasonForm(request.POST)
     if form.is_valid() and (reason := form.cleaned_data["reason"]):
         for_each(request, chosen, partial(void, request.user, reason=reason), "Voided")
         return None

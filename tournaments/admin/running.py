@@ -10,13 +10,12 @@ from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 
 from tournaments.forms.admin_running import KeptForm, OfferButtonForm, StacksForm, TickedForm
-from tournaments.forms.cash import ListForm
+from tournaments.forms.buttons import ListForm
 from tournaments.models import Method, Tournament
 from tournaments.presenters import roster
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
 from tournaments.rules.payouts import tiers
-from tournaments.services.cash import payments
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import purchases
 from tournaments.services.payouts.figures import Figures
@@ -68,10 +67,9 @@ def run(request: HttpRequest, event: Tournament) -> HttpResponse:
 def register(request: HttpRequest, event: Tournament) -> HttpResponse:
     if _stored(request, lambda: desk.register_typed(request, event)):
         return redirect("admin:register", event.pk)
-    found = search.find_players(event, ListForm(request.GET).read()["q"])
-    debts = payments.debts_elsewhere(event, [player.pk for player in found])
-    roster_rows = roster.rows_for(Figures(event), found)
-    context = {"rows": [(one, debts.get(one.player.pk, [])) for one in roster_rows]}
+    found = search.look_up(event, ListForm(request.GET).read()["q"], contacts=True)
+    rows = roster.rows_for(Figures(event), found.matches, with_debts=True)
+    context = {"found": found, "rows": rows}
     return _page(request, event, "register", "Register or re-enter", context)
 
 
@@ -101,7 +99,8 @@ def eliminate(request: HttpRequest, event: Tournament) -> HttpResponse:
 
 @event_page(Duty.FLOOR)
 def count(request: HttpRequest, event: Tournament) -> HttpResponse:
-    context = _playing(request, event) | {"figures": Figures(event)}
+    context = _playing(request, event)
+    context["figures"] = Figures(event)
     form = StacksForm(context["page"])
     if request.method == "POST":
         # Those who were on the page, since it may hold others by now.

@@ -159,6 +159,15 @@ class Copy(View):
         return self.answer(TournamentSerializer, copy, 201)
 
 
+class StageSerializer(TournamentSerializer):
+    warnings = serializers.ListField(
+        child=serializers.CharField(), read_only=True, help_text="What a screen would ask about."
+    )
+
+    class Meta(TournamentSerializer.Meta):
+        fields = [*TournamentSerializer.Meta.fields, "warnings"]
+
+
 def stage(summary: str, service: Any, duty: Duty, *, with_reason: bool = False) -> Any:
     """The view for a step that takes an event from one stage to the next."""
     takes = ReasonSerializer if with_reason else None
@@ -166,11 +175,13 @@ def stage(summary: str, service: Any, duty: Duty, *, with_reason: bool = False) 
     class Stage(View):
         writes = duty
 
-        @describe(summary, takes=takes, gives=TournamentSerializer)
+        @describe(summary, takes=takes, gives=StageSerializer)
         def post(self, request: Request, event_id: int) -> Response:
             event = self.event(event_id)
-            service(request.user, event, **(self.read(takes) if takes else {}))
-            return self.answer(TournamentSerializer, event)
+            warnings = service(request.user, event, **(self.read(takes) if takes else {}))
+            answer = self.answer(TournamentSerializer, event)
+            answer.data["warnings"] = warnings or []
+            return answer
 
     return Stage.as_view()
 

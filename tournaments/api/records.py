@@ -10,13 +10,13 @@ from rest_framework.response import Response
 
 from tournaments.api.core.base import Id, Serializer, View, describe
 from tournaments.api.entries import PlayerSerializer
+from tournaments.forms.buttons import to_id
 from tournaments.models import Player
 from tournaments.rules.errors import invalid
 from tournaments.rules.money import money_string
 from tournaments.services.core.roles import Duty
 from tournaments.services.records import erasure, merging
 from tournaments.services.records.player_history import history_of
-from tournaments.views.core.actions import to_id
 
 Number = serializers.IntegerField
 

@@ -8,7 +8,7 @@ import clevercsv
 
 from tournaments.files.formulas import unguard
 from tournaments.files.worksheet import Row, Worksheet, clean, make_row, too_long
-from tournaments.rules.errors import invalid
+from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_FILE_ROWS
 from tournaments.rules.parsing import quoted
 
@@ -19,6 +19,10 @@ _SEP_LINE = re.compile(r'\s*"?sep=(.)"?[,;\t ]*(?=[\r\n]|$)', re.IGNORECASE)  # 
 _DECORATION = re.compile(r"```\w*|[-=_*|:+ ]{3,}")  # a code fence, or a rule under a header
 
 
+class UnsplitError(RuleError):
+    """Another separator may yet read the text."""
+
+
 def split(text: str, separator: str = "") -> Worksheet:
     """With `space` or `none`, each line is one cell."""
     if separator and separator not in SEPARATORS:
@@ -27,7 +31,7 @@ def split(text: str, separator: str = "") -> Worksheet:
         text, separator = text[declared.end() :], separator or _NAMES.get(declared[1], "")
     sample = "\n".join(line for line in text.lstrip()[:8000].splitlines()[:60] if line.strip())
     dialect = clevercsv.Sniffer().sniff(sample, SEPARATORS.get(separator, ",;\t|"))
-    separator = separator or _NAMES.get(dialect and dialect.delimiter, "none")
+    separator = separator or _NAMES.get(str(dialect and dialect.delimiter), "none")
     lines = separator in ("space", "none")
     quotes_are_text = dialect and not dialect.quotechar and '"' in sample  # as in "Ace" Smith
     source = io.StringIO(text, newline=None).readlines()
@@ -44,7 +48,7 @@ def split(text: str, separator: str = "") -> Worksheet:
             spanned = source[number - 1 : reader.line_num]
             if len(spanned) > 1 and "".join(spanned).count('"') % 2:
                 cause = 'opens a quotation mark (") that is never closed. Close it or delete it.'
-                raise invalid("file", f"Row {number} {cause}")
+                raise UnsplitError("invalid", f"Row {number} {cause}", "file")
             row = make_row(number, [unguard(clean(cell)) for cell in cells], len(cells))
             if not all(map(_DECORATION.fullmatch, row.filled)):
                 rows.append(row)
@@ -53,5 +57,5 @@ def split(text: str, separator: str = "") -> Worksheet:
             number = reader.line_num + 1
     except csv.Error:
         cause = 'has a cell that is far too long. Look for a quotation mark (") left open.'
-        raise invalid("file", f"Row {number} {cause}") from None
+        raise UnsplitError("invalid", f"Row {number} {cause}", "file") from None
     return Worksheet(rows, separator=separator)

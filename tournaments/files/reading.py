@@ -93,7 +93,10 @@ def read_file(
     text, encoding, warning = decode(content, options.encoding, options.locale)
     if len(re.findall("[\x01-\x08\x0e-\x19]", text[:2000])) > 2 + len(text[:2000]) // 50:
         raise invalid("file", "This is not a table or a list. Save it as .xlsx or CSV.")
-    reading = _read_text(kind, text.removeprefix("\ufeff"), options)
+    try:
+        reading = _read_text(kind, text.removeprefix("\ufeff"), options)
+    except delimited.UnsplitError as error:
+        reading = FileReading(kind, problems=[error.detail])
     warnings = [warning, *reading.warnings] if warning else reading.warnings
     return replace(reading, encoding=encoding, warnings=warnings)
 

@@ -23,6 +23,7 @@ CONTENT_TYPES = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_ESCAPE_LIKE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # or a spreadsheet shows "_x0041_" as "A"
 _ROWS_SIZING_COLUMNS = 500
 # Excel splits CSV at Windows' list separator. By .NET's table of Windows locales
 # (IcuLocaleData.cs) that is a comma only for these, among those that write a decimal point.
@@ -114,6 +115,7 @@ def _csv_value(value: Value, mark: str) -> Value:
 def _styled(cell: Any) -> Any:
     value = cell.value
     if isinstance(value, str):
+        cell.value = _ESCAPE_LIKE.sub("_x005F_", value)
         cell.data_type = "s"  # openpyxl takes "=..." for a formula and "#N/A" for an error
         if looks_like_formula(value):
             cell.quotePrefix = True  # and it stays text when somebody edits the cell

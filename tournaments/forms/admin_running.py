@@ -6,7 +6,8 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from tournaments.forms.cash import ActionForm, EntriesField, SellingForm, TextsField
+from tournaments.forms.buttons import ActionForm, EntriesField, TextsField
+from tournaments.forms.cash import SellingForm
 from tournaments.forms.fields import ChipsField
 from tournaments.models import Entry
 

@@ -64,4 +64,4 @@ class ChangesForm(forms.Form):
             )
         if clashes:
             self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data["shown"] = json.dumps(self.opened_with | clashes)  # type: ignore[index]
+            self.data["shown"] = json.dumps(self.opened_with | clashes)

@@ -9,6 +9,7 @@ from django import forms
 
 from tournaments.files.columns import Options
 from tournaments.files.reading import check_size, read_file
+from tournaments.forms.buttons import ActionForm, TextField
 from tournaments.forms.fields import AmountField, NumberField, set_currency
 from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError, invalid
@@ -173,3 +174,8 @@ class HouseStructureForm(PlanForm):
         self.fields["mode"] = forms.ChoiceField(label="Pay by", choices=modes)
         for name in ("amounts", "seat_value", "first_prize", "last_prize", "rounding_unit"):
             del self.fields[name]
+
+
+class ExtraPrizeForm(ActionForm):
+    place = TextField()
+    description = TextField()

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from django.db import DataError
 from django.http import HttpRequest, HttpResponse
+from django.utils.cache import patch_vary_headers
 
 from tournaments.middleware import errors
 from tournaments.middleware.errors import status_of
@@ -33,6 +34,20 @@ POLICY = (
     "default-src 'self'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
     "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
+
+
+def fresh_parts(get_response: Handler) -> Handler:
+    """After Back, a browser would answer a page's refresh from its cache, with an old screen."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if response.get("Content-Type", "").startswith("text/html"):
+            patch_vary_headers(response, ["HX-Request"])
+        if "HX-Request" in request.headers:
+            response.setdefault("Cache-Control", "no-store")
+        return response
+
+    return middleware
 
 
 def content_security_policy(get_response: Handler) -> Handler:

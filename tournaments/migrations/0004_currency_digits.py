@@ -1,9 +1,11 @@
+from typing import Any
+
 from django.db import migrations, models
 
 from tournaments.rules.money import decimals
 
 
-def store_digits(apps, schema_editor):  # type: ignore[no-untyped-def]
+def store_digits(apps: Any, schema_editor: Any) -> None:
     """For every currency that an event has, or that an Undo would give back to one."""
 
     def rows(model):  # type: ignore[no-untyped-def]

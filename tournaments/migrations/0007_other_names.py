@@ -1,9 +1,11 @@
+from typing import Any
+
 from django.db import migrations, models
 
 from tournaments.rules.names import fold
 
 
-def keep_merged_names(apps, schema_editor):
+def keep_merged_names(apps: Any, schema_editor: Any) -> None:
     players = apps.get_model("tournaments", "Player").objects.using(schema_editor.connection.alias)
     merged = players.filter(merged_into__isnull=False, erased_at=None)
     for kept in players.filter(pk__in=merged.values("merged_into"), erased_at=None):

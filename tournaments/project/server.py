@@ -9,7 +9,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
-from waitress import create_server
+from waitress.server import create_server
 
 from tournaments.rules.limits import MAX_FILE_BYTES
 

@@ -82,6 +82,7 @@ MIDDLEWARE = [
     "tournaments.middleware.poll_cache.answer_polls",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "tournaments.middleware.guards.size_limit",
+    "tournaments.middleware.guards.fresh_parts",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

@@ -8,6 +8,7 @@ from django.db.models import Count, Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from tournaments.forms.buttons import to_id
 from tournaments.forms.cash import PlayerForm
 from tournaments.forms.fields import show_refusal
 from tournaments.middleware.errors import status_of
@@ -19,7 +20,6 @@ from tournaments.services.players.player_records import people_matching
 from tournaments.services.records import erasure, merging
 from tournaments.services.records.player_history import history_of
 from tournaments.views.core.access import needs
-from tournaments.views.core.actions import to_id
 
 PAGE = 50
 _CANDIDATES = 20

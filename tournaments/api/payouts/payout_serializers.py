@@ -120,7 +120,7 @@ class _ShortList(serializers.ListField):
         # The framework checks the length only after it has read every item.
         if self.max_length and len(data) > self.max_length:
             self.fail("max_length", max_length=self.max_length)
-        return super().run_child_validation(data)  # type: ignore[misc,no-any-return]
+        return super().run_child_validation(data)
 
 
 class ScenarioSerializer(Serializer):

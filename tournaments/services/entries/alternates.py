@@ -37,7 +37,11 @@ def seat_alternates(actor: Actor, tournament: Tournament, entries: Iterable[Entr
         return chosen
 
 
-def admit(change: Change, *entries: Entry) -> None:
+def admit(change: Change, entry: Entry) -> None:
+    admit_many(change, [entry])
+
+
+def admit_many(change: Change, entries: Sequence[Entry]) -> None:
     """Put waiting entries in play, as far as there is room and nobody else is ahead of them."""
     tournament = change.tournament
     admitted = list(entries)

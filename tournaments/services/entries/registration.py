@@ -11,7 +11,7 @@ from tournaments.rules.names import counted
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.history import mention
-from tournaments.services.entries.alternates import admit
+from tournaments.services.entries.alternates import admit_many
 from tournaments.services.entries.purchases import Sale, next_number, write_purchases
 from tournaments.services.entries.registration_window import catch_up
 from tournaments.services.floor.clock import has_passed
@@ -83,7 +83,7 @@ def enter_many(change: Change, entrants: Sequence[Player], method: str) -> list[
     write_purchases(
         change, [Sale(e, kinds[bool(e.previous_id)], split, chips, method) for e in entries]
     )
-    admit(change, *entries)
+    admit_many(change, entries)
     prize_table.pool_changed(change, "Late entry")
     return entries
 

@@ -18,7 +18,9 @@ def saves_since(elimination: Elimination) -> int:
         return 0
     saves = saves_in_force(event)
     later = event.history.filter(kind="eliminate", pk__gt=saves[-1].pk).values_list("pk", "undo")
-    recorded = max((pk for pk, undo in later if elimination.pk in undo["eliminations"]), default=0)
+    recorded = max(
+        (pk for pk, undo in later if undo and elimination.pk in undo["eliminations"]), default=0
+    )
     return sum(save.pk > recorded for save in saves)
 
 

@@ -196,13 +196,13 @@ def _check_terms(event: Tournament, old: list[Purchase]) -> None:
 def _bring_back(change: Change, entries: list[Entry]) -> None:
     others = registration.entries_by_player(change.tournament, [e.player_id for e in entries])
     for entry in entries:
-        last = (others[entry.player_id] or [None])[-1]
+        last = next(reversed(others[entry.player_id]), None)
         if (last and last.pk) != entry.previous_id or (last and last.status != Entry.Status.OUT):
             raise RuleError("already_entered", f"{entry.player} has another entry by now.")
         if last and last.elimination.kind == Elimination.Kind.DISQUALIFIED:
             raise RuleError("disqualified", f"{entry.player} was disqualified and cannot re-enter.")
     alternates.take_all_out_of_play(entries, Entry.Status.WAITING)
-    alternates.admit(change, *entries)
+    alternates.admit_many(change, entries)
 
 
 def _check_may_hold(event: Tournament, extras: list[Purchase], returning: set[int]) -> None:

@@ -74,9 +74,8 @@ def plan_players(
             merged_into[record.id] = into
     kept = {pk: records[into] for pk, into in merged_into.items()}
     # Of two namesakes, a bare name means the one who is already in the event.
-    known = sorted(
-        records.values(), key=lambda one: (kept.get(one.id, one).id not in entered, one.id in kept)
-    )
+    ids = sorted(records, key=lambda pk: (merged_into.get(pk, pk) not in entered, pk in kept))
+    known = [records[pk] for pk in ids]
     matches = match_players(rows, known, kept)
     if earlier := PlayerImport.objects.filter(digest=_digest(rows)).first():
         _decide_as_before(matches, earlier.choices, records | kept)
@@ -251,7 +250,7 @@ def _register(change: Change, plan: PlayerPlan, method: str, progress: Progress)
     joining = [Player(one.id, one.name) for one in listed.values() if one.id not in plan.entered]
     if joining:
         progress("Registering", 0, len(joining))
-        entries = [registration.enter(change, player, method) for player in joining]
+        entries = registration.enter_many(change, joining, method)
         summary = f"Registered {counted(len(entries), 'player')} from a list"
         change.log(REGISTER, summary, undo={"entries": [entry.pk for entry in entries]})
     return len(joining)

@@ -97,7 +97,7 @@ def _slips_before(agreement: Agreement) -> list[int]:
     history = agreement.tournament.history
     accepted = history.filter(kind=AGREE_PRIZES.kind, undo__agreement=agreement.pk).values("pk")[:1]
     earlier = history.filter(kind__in=["pay", "take_back"], pk__lt=accepted)
-    return [undo["slip"] for undo in earlier.values_list("undo", flat=True)]
+    return [undo["slip"] for undo in earlier.values_list("undo", flat=True) if undo]
 
 
 @AGREE_PRIZES.undone_by

@@ -103,7 +103,11 @@ def _check_one_after_another(event: Tournament, entries: list[Entry]) -> None:
 def _lines(event: Tournament, action: Action, rows: str) -> dict[int, int]:
     """By row id, the line of history that made it. Lines keep their order whatever the time."""
     lines = event.history.filter(kind=action.kind, undo__isnull=False).order_by("pk")
-    return {row: pk for pk, undo in lines.values_list("pk", "undo") for row in undo.get(rows, ())}
+    return {
+        row: pk
+        for pk, undo in lines.values_list("pk", "undo")
+        for row in (undo or {}).get(rows, ())
+    }
 
 
 def _merge_details(kept: Player, duplicate: Player) -> None:

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
-from tournaments.forms.cash import ConfirmationForm
+from tournaments.forms.buttons import ConfirmationForm
 from tournaments.models import Tournament
 from tournaments.presenters.report_tables import sections_of
 from tournaments.rules.errors import RuleError

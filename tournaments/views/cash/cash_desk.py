@@ -6,7 +6,8 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from tournaments.forms.cash import ListForm, PaymentForm
+from tournaments.forms.buttons import ListForm
+from tournaments.forms.cash import PaymentForm
 from tournaments.models import Entry, Payment, Player, Tournament
 from tournaments.models.cash import METHOD_NAMES, TICKET
 from tournaments.rules.parsing import typed_amount

@@ -8,7 +8,8 @@ from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from tournaments.forms.cash import CorrectionForm, ListForm, MethodForm, SellingForm, VoidForm
+from tournaments.forms.buttons import ListForm, MethodForm, ReasonForm
+from tournaments.forms.cash import CorrectionForm, SellingForm
 from tournaments.models import Method, Purchase, Tournament
 from tournaments.models.cash import METHOD_NAMES
 from tournaments.rules.errors import RuleError
@@ -76,7 +77,7 @@ def void(request: HttpRequest, event: Tournament, purchase_id: int) -> str:
     purchase = purchase_of(event, purchase_id)
     with transaction.atomic():
         before = list(purchase.entry.purchases.not_voided().values_list("pk", flat=True))
-        voids.void_purchase(request.user, purchase, **VoidForm(request.POST).read())
+        voids.void_purchase(request.user, purchase, **ReasonForm(request.POST).read())
         refunds = event.voids.filter(purchase__in=before, method__in=payments.MONEY_METHODS)
         back = [(row.method, row.purchase.price) for row in refunds.order_by("method")]
     sums = [

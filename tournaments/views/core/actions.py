@@ -14,7 +14,7 @@ from django_htmx.http import trigger_client_event
 
 from tournaments.middleware.errors import NoSuchEvent, status_of
 from tournaments.models import Entry, Tournament
-from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.errors import RuleError
 from tournaments.services.core.roles import FORBIDDEN, Duty
 from tournaments.services.entries.registration_window import refreshed
 from tournaments.views.core.access import needs
@@ -80,13 +80,6 @@ def refused(request: HttpRequest, error: RuleError, fallback: str) -> HttpRespon
 
 def entry_of(event: Tournament, entry_id: int) -> Entry:
     return get_object_or_404(event.entries.select_related("player"), pk=entry_id)
-
-
-def to_id(text: str | None, field: str) -> int:
-    """An id that came in a form, not in the route."""
-    if not text or not text.isascii() or not text.isdigit() or len(text) > 18:
-        raise invalid(field, f"Choose a {field} from the list.")
-    return int(text)
 
 
 def _back(request: HttpRequest, fallback: str) -> HttpResponse:

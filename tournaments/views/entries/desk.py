@@ -3,7 +3,9 @@
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from tournaments.models import AuditLine, Entry, Method, Player, Tournament
+from tournaments.forms.buttons import ReasonForm
+from tournaments.forms.entries import AlternateForm, RegistrationForm, SaleForm
+from tournaments.models import AuditLine, Entry, Player, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
 from tournaments.services import undo
@@ -20,7 +22,7 @@ from tournaments.services.entries import (
 from tournaments.services.events import lifecycle
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.players import search
-from tournaments.views.core.actions import entry_of, event_action, to_id
+from tournaments.views.core.actions import entry_of, event_action
 
 
 @event_action(Duty.DIRECT)
@@ -31,8 +33,9 @@ def publish(request: HttpRequest, event: Tournament) -> str:
 
 @event_action(Duty.FLOOR)
 def start(request: HttpRequest, event: Tournament) -> str:
-    lifecycle.start(request.user, event)
-    return "Seats are drawn and the clock is running."
+    # The start is not held up for one player: it says so, and Undo takes it back.
+    warnings = lifecycle.start(request.user, event, accepted=lifecycle.start_warnings(event))
+    return " ".join(["Seats are drawn and the clock is running.", *warnings])
 
 
 @event_action(Duty.DESK)
@@ -43,31 +46,26 @@ def close_registration(request: HttpRequest, event: Tournament) -> str:
 
 @event_action(Duty.DIRECT)
 def reopen_registration(request: HttpRequest, event: Tournament) -> str:
-    registration_window.reopen_registration(request.user, event, request.POST.get("reason", ""))
+    registration_window.reopen_registration(request.user, event, **ReasonForm(request.POST).read())
     return "Registration is open again, until you close it."
 
 
 @event_action(Duty.DIRECT)
-def close_books(request: HttpRequest, event: Tournament) -> str:
-    lifecycle.close_books(request.user, event)
-    return "The books are closed."
-
-
-@event_action(Duty.DIRECT)
 def reopen_books(request: HttpRequest, event: Tournament) -> str:
-    lifecycle.reopen_books(request.user, event, request.POST.get("reason", ""))
+    lifecycle.reopen_books(request.user, event, **ReasonForm(request.POST).read())
     return "The books are open again."
 
 
 def register_typed(request: HttpRequest, event: Tournament) -> str:
-    given, method = request.POST, request.POST.get("method", Method.CASH)
-    if "player" in given:
-        player = get_object_or_404(Player, pk=to_id(given["player"], "player"))
+    given = RegistrationForm(request.POST).read()
+    method = given["method"]
+    if given["player"]:
+        player = get_object_or_404(Player, pk=given["player"])
         entry = registration.register(request.user, event, player, method)
-    elif "unseen" in given and (known := _the_one_meant(event, given.get("name", ""))):
+    elif given["unseen"] and (known := _the_one_meant(event, given["name"])):
         entry = registration.register(request.user, event, known, method)
     else:
-        name, note = search.Typed(given.get("name", ""), []).new_name, given.get("note", "")
+        name, note = search.Typed(given["name"], []).new_name, given["note"]
         entry = registration.register_new(request.user, event, method, name=name, note=note)
     # A name typed in a queue is registered before its row, with the debt, is ever shown.
     debts = payments.debts_elsewhere(event, [entry.player_id]).get(entry.player_id, [])
@@ -97,10 +95,8 @@ register = event_action(Duty.DESK)(register_typed)
 
 @event_action(Duty.DESK)
 def sell(request: HttpRequest, event: Tournament, entry_id: int) -> str:
-    entry, given = entry_of(event, entry_id), request.POST
-    sold = purchases.sell(
-        request.user, entry, given.get("kind", ""), given.get("method", Method.CASH)
-    )
+    entry = entry_of(event, entry_id)
+    sold = purchases.sell(request.user, entry, **SaleForm(request.POST).read())
     price = Figures(event).money(sold.price)
     return f"{sold.get_kind_display()} for {entry.player}: {price}, {sold.chips:,} chips."
 
@@ -108,15 +104,15 @@ def sell(request: HttpRequest, event: Tournament, entry_id: int) -> str:
 @event_action(Duty.DESK)
 def void(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry = entry_of(event, entry_id)
-    refunds = voids.void_entry(request.user, entry, request.POST.get("reason", ""))
+    refunds = voids.void_entry(request.user, entry, **ReasonForm(request.POST).read())
     return f"The entry of {entry.player} is void. {voids.refund_sentence(event, refunds)}"
 
 
 @event_action(Duty.DIRECT)
 def seat_alternates(request: HttpRequest, event: Tournament) -> str:
     waiting = event.entries.waiting()
-    if "entry" in request.POST:
-        waiting = waiting.filter(pk=to_id(request.POST["entry"], "player"))
+    if chosen := AlternateForm(request.POST).read()["entry"]:
+        waiting = waiting.filter(pk=chosen)
     seated = alternates.seat_alternates(request.user, event, waiting)
     if len(seated) == 1 and seated[0].table:
         return f"{seated[0].player} goes to {seated[0].seat_label}."

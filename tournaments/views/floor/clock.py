@@ -1,7 +1,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from tournaments.forms.clock import ClockPressForm
+from tournaments.forms.floor import ClockPressForm, MessageForm
 from tournaments.models import Tournament
 from tournaments.rules.parsing import parse_minutes
 from tournaments.services.accounts.venue import current_venue
@@ -62,6 +62,7 @@ def _outcome(button: str, event: Tournament) -> str:
 
 @event_action(Duty.FLOOR)
 def message(request: HttpRequest, event: Tournament) -> str:
-    text = "" if "clear" in request.POST else request.POST.get("message", "")
+    given = MessageForm(request.POST).read()
+    text = "" if given["clear"] else given["message"]
     clock.set_message(request.user, event, text)
     return "The message is on the screens." if text.strip() else "The message is cleared."

@@ -7,7 +7,9 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from tournaments.forms.buttons import to_id
 from tournaments.forms.fields import show_refusal
+from tournaments.forms.floor import SaveStructureForm
 from tournaments.forms.levels import ChipSetForm, PlanForm, TypedRow, read_rows, typed_rows
 from tournaments.middleware.errors import status_of
 from tournaments.models import SavedStructure, Tournament
@@ -27,7 +29,7 @@ from tournaments.services.core.roles import Duty
 from tournaments.services.floor import levels as service
 from tournaments.services.floor.clock import read_clock
 from tournaments.services.payouts.figures import Figures
-from tournaments.views.core.actions import event_action, event_page, to_id
+from tournaments.views.core.actions import event_action, event_page
 
 
 def _schedule(levels: list[BlindLevel]) -> list[dict[str, Any]]:
@@ -146,8 +148,8 @@ def _first_guess(event: Tournament) -> dict[str, Any]:
 
 @event_action(Duty.DIRECT)
 def save_structure(request: HttpRequest, event: Tournament) -> str:
-    name, replace = request.POST.get("name", ""), "replace" in request.POST
-    saved = service.save_structure(request.user, name, service.levels_of(event), replace=replace)
+    given = SaveStructureForm(request.POST).read()
+    saved = service.save_structure(request.user, levels=service.levels_of(event), **given)
     return f"Saved as “{saved.name}”."
 
 

@@ -8,15 +8,15 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django_htmx.http import trigger_client_event
 
+from tournaments.forms.floor import MoveForm, PinForm, RedrawForm, SeatForm, TableForm
 from tournaments.models import Entry, Tournament
 from tournaments.printing.seating_list import seating_list
-from tournaments.rules.errors import invalid
 from tournaments.rules.seating import MAX_TABLE, Seat, Step
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.services.floor import seating
 from tournaments.services.floor.seating_room import Floor, read_floor, seated, seats_at_a_table
-from tournaments.views.core.actions import entry_of, event_action, event_page, to_id
+from tournaments.views.core.actions import entry_of, event_action, event_page
 from tournaments.views.core.pdf import pdf_response, request_letterhead
 
 TABLES_A_PAGE = 24
@@ -99,64 +99,56 @@ def balance_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
     return render(request, "floor/balance_dialog.html", {"event": event, "pair": pair})
 
 
-def _number(request: HttpRequest, field: str) -> int:
-    text = request.POST.get(field, "").strip()
-    if not (text.isascii() and text.isdigit() and len(text) < 10):
-        raise invalid(field, f"Give the number of the {field}.")
-    return int(text)
-
-
-def _entry(request: HttpRequest, event: Tournament) -> Entry:
-    return entry_of(event, to_id(request.POST.get("entry"), "player"))
-
-
 @event_action(Duty.FLOOR)
 def move(request: HttpRequest, event: Tournament) -> str:
-    entry = _entry(request, event)
-    table, seat = _number(request, "table"), _number(request, "seat")
-    seating.move(request.user, entry, table, seat, swap="swap" in request.POST)
+    given = MoveForm(request.POST).read()
+    entry = entry_of(event, given["entry"])
+    seating.move(request.user, entry, given["table"], given["seat"], swap=given["swap"])
     return f"{entry.player} goes to {entry.seat_label}."
 
 
 @event_action(Duty.FLOOR)
 def balance(request: HttpRequest, event: Tournament) -> str:
-    entry = _entry(request, event)
-    seating.balance(request.user, entry, _number(request, "table"), _number(request, "seat"))
+    given = MoveForm(request.POST).read()
+    entry = entry_of(event, given["entry"])
+    seating.balance(request.user, entry, given["table"], given["seat"])
     return f"{entry.player} goes to {entry.seat_label}."
 
 
 @event_action(Duty.FLOOR)
 def pin(request: HttpRequest, event: Tournament) -> str:
-    entry = _entry(request, event)
-    seating.set_pinned(request.user, entry, request.POST.get("pinned") == "yes")
+    given = PinForm(request.POST).read()
+    entry = entry_of(event, given["entry"])
+    seating.set_pinned(request.user, entry, given["pinned"])
     return f"{entry.player} is {'pinned to ' + entry.seat_label if entry.pinned else 'unpinned'}."
 
 
 @event_action(Duty.FLOOR)
 def close_seat(request: HttpRequest, event: Tournament) -> str:
-    table, seat = _number(request, "table"), _number(request, "seat")
-    closed = request.POST.get("closed") == "yes"
+    given = SeatForm(request.POST).read()
+    table, seat, closed = given["table"], given["seat"], given["closed"]
     seating.set_seat_closed(request.user, event, table, seat, closed)
     return f"Table {table}, seat {seat} is {'closed' if closed else 'open'}."
 
 
 @event_action(Duty.FLOOR)
 def hold(request: HttpRequest, event: Tournament) -> str:
-    table, held = _number(request, "table"), request.POST.get("held") == "yes"
+    given = TableForm(request.POST).read()
+    table, held = given["table"], given["held"]
     seating.set_table_held(request.user, event, table, held)
     return f"Table {table} is {'kept open for late entries' if held else 'released'}."
 
 
 @event_action(Duty.FLOOR)
 def break_table(request: HttpRequest, event: Tournament) -> str | HttpResponse:
-    table = _number(request, "table")
+    table = TableForm(request.POST).read()["table"]
     moved = seating.break_table(request.user, event, table)
     return _read_out(request, event, f"Table {table} is broken", moved)
 
 
 @event_action(Duty.FLOOR)
 def redraw(request: HttpRequest, event: Tournament) -> str | HttpResponse:
-    seating.redraw(request.user, event, only_if_due="proposed" in request.POST)
+    seating.redraw(request.user, event, only_if_due=RedrawForm(request.POST).read()["proposed"])
     drawn = list(seated(event).select_related("player").order_by("table", "seat")[:31])
     if len(drawn) > 30:
         return "Every seat is redrawn. Print the seating list, or players can look on their phones."

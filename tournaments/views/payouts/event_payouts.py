@@ -9,8 +9,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from tournaments.forms.buttons import to_id
 from tournaments.forms.fields import show_refusal
-from tournaments.forms.payouts import EventPlanForm
+from tournaments.forms.payouts import EventPlanForm, ExtraPrizeForm
 from tournaments.models import HouseStructure, Tournament
 from tournaments.presenters import event_details
 from tournaments.presenters.agreed_payouts import agreed_payouts
@@ -23,7 +24,7 @@ from tournaments.services.core.roles import Duty
 from tournaments.services.payouts import house_structures, prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_plan import plan_of
-from tournaments.views.core.actions import event_action, event_page, to_id
+from tournaments.views.core.actions import event_action, event_page
 from tournaments.views.core.links import room_can_reach
 from tournaments.views.payouts.planner import link_for
 
@@ -103,8 +104,8 @@ def use_house_structure(request: HttpRequest, event: Tournament) -> HttpResponse
 
 @event_action(Duty.DIRECT)
 def add_extra_prize(request: HttpRequest, event: Tournament) -> str:
-    first, last = parse_places(request.POST.get("place", ""))
-    description = request.POST.get("description", "")
+    given = ExtraPrizeForm(request.POST).read()
+    (first, last), description = parse_places(given["place"]), given["description"]
     prize_table.add_extra_prize(request.user, event, range(first, last + 1), description)
     return "The prize is added."
 

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 from rest_framework.exceptions import Throttled
 
 from tournaments.files.download import download
+from tournaments.forms.buttons import to_id
 from tournaments.forms.planner import PlannerForm, for_shape, texts_of
 from tournaments.models import Tournament
 from tournaments.presenters import planner_report as report
@@ -28,7 +29,6 @@ from tournaments.services.events import plan_apply
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.plan_from_event import planner_texts
 from tournaments.views.core.access import needs
-from tournaments.views.core.actions import to_id
 from tournaments.views.core.pdf import pdf_response, request_letterhead
 from tournaments.views.payouts import planner_limits
 

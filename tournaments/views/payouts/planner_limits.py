@@ -24,7 +24,7 @@ def admit(request: HttpRequest | Request, *, printing: bool = False) -> Allowanc
         return UNLIMITED
     sent = int(request.META.get("CONTENT_LENGTH") or "0")
     if max(sent, len(request.META.get("QUERY_STRING", ""))) > STRANGER_BYTES:
-        raise invalid("", "That plan is too long. Shorten its lists, or sign in.")
+        raise invalid("body", "That plan is too long. Shorten its lists, or sign in.")
     # In this order, so that one busy address cannot use up what the others share.
     _EACH_ADDRESS.count(request, _BUSY)
     _EVERYONE.count(request, _BUSY)

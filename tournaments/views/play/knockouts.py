@@ -1,22 +1,20 @@
 """The dialogs for one player and for one hand, and recording who is out."""
 
 from django.db.models import Q
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from tournaments.forms.play import HandDraftForm, HandForm, RemovalForm, ReorderForm
 from tournaments.models import Entry, Method, Tournament
 from tournaments.presenters import roster
-from tournaments.rules.limits import MAX_OUT_IN_A_HAND
 from tournaments.rules.names import ordinal
-from tournaments.rules.parsing import parse_chips
-from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty, duties_of
 from tournaments.services.entries import purchases
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import corrections, eliminations
 from tournaments.services.play.results import last_eliminations, placings_of
 from tournaments.services.players import search
-from tournaments.views.core.actions import entry_of, event_action, event_page, to_id
+from tournaments.views.core.actions import entry_of, event_action, event_page
 
 _LIST_EVERYONE_UP_TO = 12
 _NEIGHBOURS = 20
@@ -53,24 +51,17 @@ def entry_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> Http
 @event_page(Duty.FLOOR)
 def hand_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
     """Drawn again, with what was typed, each time that a player is added or looked for."""
-    given = request.GET
-    ids = [
-        pk
-        for pk in typed_ids(given, "out") + typed_ids(given, "add")
-        if pk not in typed_ids(given, "drop")
-    ]
+    form = HandDraftForm(request.GET)
+    given, ids = form.read(), form.listed()
     playing = event.entries.active().select_related("player")
     out = sorted(playing.filter(pk__in=ids), key=lambda entry: ids.index(entry.pk))
-    rows = [
-        {"entry": e, "stack": given.get(f"stack-{e.pk}", ""), "by": typed_ids(given, f"by-{e.pk}")}
-        for e in out
-    ]
+    rows = [{"entry": e, "stack": given[f"stack-{e.pk}"], "by": given[f"by-{e.pk}"]} for e in out]
     others = playing.exclude(pk__in=ids).order_by("player__folded")
     everyone = not others[_LIST_EVERYONE_UP_TO:].exists()
     if not everyone:
         near = Q(table__in=[entry.table for entry in out])
-        near |= Q(pk__in=[pk for e in out for pk in typed_ids(given, f"by-{e.pk}")])
-        if text := given.get("find", "").strip():
+        near |= Q(pk__in=[pk for e in out for pk in given[f"by-{e.pk}"]])
+        if text := given["find"].strip():
             found = others.filter(search.name_matches(text, "player__folded"))
             near |= Q(pk__in=list(found.values_list("pk", flat=True)[:8]))
         others = others.filter(near)
@@ -79,18 +70,14 @@ def hand_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
         "rows": rows,
         "others": others,
         "everyone": everyone,
-        "find": given.get("find", ""),
+        "find": given["find"],
         "ask_stacks": len(rows) > 1 or event.clock.hand_for_hand,
     }
     return render(request, "play/hand.html", context)
 
 
 def eliminate_typed(request: HttpRequest, event: Tournament) -> str:
-    given = request.POST
-    out = [
-        eliminations.Out(pk, typed_chips(given, f"stack-{pk}"), typed_ids(given, f"by-{pk}"))
-        for pk in typed_ids(given, "out")
-    ]
+    out = HandForm(request.POST).hand()
     entries = [row.entry for row in eliminations.eliminate(request.user, event, out)]
     figures = Figures(event)
     placings = placings_of(figures, entries)
@@ -110,14 +97,8 @@ eliminate = event_action(Duty.FLOOR)(eliminate_typed)
 
 @event_action(Duty.FLOOR)
 def remove(request: HttpRequest, event: Tournament, entry_id: int) -> str:
-    entry, given = entry_of(event, entry_id), request.POST
-    removed = eliminations.remove(
-        request.user,
-        entry,
-        given.get("kind", ""),
-        chips=typed_chips(given, "chips"),
-        reason=given.get("reason", ""),
-    )
+    entry = entry_of(event, entry_id)
+    removed = eliminations.remove(request.user, entry, **RemovalForm(request.POST).read())
     return f"{entry.player} is out. Take {removed.chips_removed:,} chips out of play."
 
 
@@ -130,9 +111,9 @@ def restore(request: HttpRequest, event: Tournament, entry_id: int) -> str:
 
 @event_action(Duty.FLOOR)
 def reorder(request: HttpRequest, event: Tournament, entry_id: int) -> str:
-    entry = entry_of(event, entry_id)
-    other = entry_of(event, to_id(request.POST.get("other"), "player"))
-    corrections.move(request.user, entry, other, ahead=request.POST.get("side") == "ahead")
+    given = ReorderForm(request.POST).read()
+    entry, other = entry_of(event, entry_id), entry_of(event, given["other"])
+    corrections.move(request.user, entry, other, ahead=given["side"] == "ahead")
     return "The order is corrected."
 
 
@@ -145,12 +126,3 @@ def _neighbours(figures: Figures, entry: Entry) -> list[tuple[Entry, int]]:
     near = [row.entry for row in placed[first : first + 2 * _NEIGHBOURS] if row.entry != entry]
     placings = placings_of(figures, near)
     return [(other, placings[other.pk].place) for other in near]
-
-
-def typed_ids(given: QueryDict, name: str) -> list[int]:
-    return [to_id(text, "player") for text in given.getlist(name)[: MAX_OUT_IN_A_HAND + 1] if text]
-
-
-def typed_chips(given: QueryDict, name: str) -> int | None:
-    text = given.get(name, "").strip()
-    return parse_chips(text, current_venue().locale, "stack") if text else None

@@ -1,0 +1,111 @@
+"""A hand-for-hand hand has a start and an end."""
+
+from decimal import Decimal
+
+import pytest
+from django.urls import reverse
+
+from icm.services.saves import make_save
+from tests.factories import (
+    at_different_tables,
+    in_play,
+    knock_out,
+    outcome,
+    refused,
+)
+from tournaments.services.cash.report import report_of
+from tournaments.services.entries import voids
+from tournaments.services.floor import clock, seating
+from tournaments.services.payouts import prize_table
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play import agreements, corrections
+
+pytestmark = pytest.mark.django_db
+
+
+def on_the_bubble():
+    """Four at 100, paying 50/30/20. The fourth has gone out, and Next hand is not yet called."""
+    event, entries = in_play(4)
+    prize_table.set_percentages(None, event, [Decimal(50), Decimal(30), Decimal(20)])
+    clock.set_hand_for_hand(None, event, True)
+    knock_out(event, entries[3])
+    return event, entries
+
+
+def test_a_deal_ends_the_hand_so_400_pays_400():
+    event, (a, b, c, d) = on_the_bubble()
+    agreements.record_agreement(None, event, {a.pk: 150_00, b.pk: 130_00, c.pk: 100_00}, 20_00)
+    knock_out(event, c)
+    clock.next_hand(None, event)
+    knock_out(event, b)
+    assert outcome(event, a, b, c, d) == [(1, 170_00), (2, 130_00), (3, 100_00), (4, 0)]
+    assert report_of(event).difference == 0
+
+
+def test_two_out_on_a_satellites_bubble_share_the_last_seat_when_recorded_in_turn(web):
+    event, _ = in_play(21, seat_value=110, guarantee=2_200)
+    clock.set_hand_for_hand(None, event, True)
+    first, second, *_ = at_different_tables(event)
+    knock_out(event, first)
+    assert event.status == "running"
+    assert "End the last hand" in web.get(event.get_absolute_url()).text
+    knock_out(event, second)
+    clock.next_hand(None, event)
+    assert event.status == "finished"
+    assert outcome(event, first, second) == [(20, 55_00), (20, 55_00)]
+
+
+def test_no_table_breaks_between_two_outs_of_one_hand():
+    event, _ = in_play(19, paid_places=18)
+    clock.set_hand_for_hand(None, event, True)
+    first, second, third = at_different_tables(event)
+    knock_out(event, first)
+    assert seating.proposal_for(event) is None
+    with refused("Nobody changes tables during a hand"):
+        seating.break_table(None, event, 3)
+    with refused("Nobody changes tables during a hand"):
+        seating.move(None, third, first.elimination.table, first.elimination.seat)
+    knock_out(event, second)
+    (place, prize), (other_place, other_prize) = outcome(event, first, second)
+    assert (place, other_place, prize + other_prize) == (18, 18, Figures(event).table.prizes[17])
+    assert abs(prize - other_prize) <= 1
+    clock.next_hand(None, event)
+    assert seating.proposal_for(event).step == "break"
+
+
+@pytest.mark.parametrize("paused", [True, False])
+def test_ending_it_leaves_the_clock_as_it_found_it(paused):
+    event, _ = in_play(4)
+    if paused:
+        clock.pause(None, event)
+    clock.set_hand_for_hand(None, event, True)
+    clock.next_hand(None, event)
+    clock.set_hand_for_hand(None, event, False)
+    assert clock.read_clock(event).running is not paused
+
+
+def test_two_devices_that_saw_one_hand_or_one_level_move_it_once(web):
+    event, _ = in_play(4)
+    press = reverse("clock-press", args=[event.pk])
+    for _ in "12":
+        web.post(press, {"do": "next", "row": 0})
+    clock.set_hand_for_hand(None, event, True)
+    seen = clock.read_clock(event).hand_number
+    for _ in "12":
+        web.post(press, {"do": "hand", "hand": seen})
+    now = clock.read_clock(event)
+    assert (now.level, now.hand_number, round(now.seconds_left / 60)) == (2, seen + 1, 18)
+
+
+def test_nobody_crosses_a_save_by_a_correction():
+    event, (*_, c, d, e) = in_play(5, paid_places=3)
+    knock_out(event, e)
+    make_save(None, event, 4, 50_00)
+    knock_out(event, d)
+    with refused("went out before the save"):
+        corrections.move(None, e, d, ahead=True)
+    with refused("went out before the save"):
+        corrections.restore(None, e)
+    with refused("agreed a save"):
+        voids.void_entry(None, c, "Mistake")
+    assert outcome(event, d, e) == [(4, 50_00), (5, 0)]

@@ -1,0 +1,66 @@
+"""What the buttons of the clock and the tables post."""
+
+from django import forms
+
+from tournaments.forms.buttons import ActionForm, IdField, NumberedField, TextField, YesField
+
+_BUTTONS = [
+    "pause",
+    "resume",
+    "next",
+    "previous",
+    "add",
+    "remove",
+    "start-hands",
+    "end-hands",
+    "hand",
+]
+
+
+class ClockPressForm(ActionForm):
+    """A clock button, with the row of the structure and the hand that its screen showed."""
+
+    do = forms.ChoiceField(
+        choices=[(button, button) for button in _BUTTONS],
+        error_messages=dict.fromkeys(
+            ["required", "invalid_choice"], "Choose what the clock should do."
+        ),
+    )
+    minutes = forms.CharField(required=False)
+    row = forms.IntegerField(required=False)
+    hand = forms.IntegerField(required=False)
+
+
+class MessageForm(ActionForm):
+    message = TextField()
+    clear = YesField()
+
+
+class TableForm(ActionForm):
+    table = NumberedField("table")
+    held = YesField()
+
+
+class SeatForm(ActionForm):
+    table = NumberedField("table")
+    seat = NumberedField("seat")
+    closed = YesField()
+
+
+class MoveForm(SeatForm):
+    entry = IdField()
+    swap = YesField()
+
+
+class PinForm(ActionForm):
+    entry = IdField()
+    pinned = YesField()
+
+
+class RedrawForm(ActionForm):
+    proposed = YesField()
+
+
+class SaveStructureForm(ActionForm):
+    name = TextField()
+    replace = YesField()
