@@ -2,15 +2,12 @@
 
 import argparse
 import gc
-import os
-import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 
-import django
-
+from benchmarks.scratch import scratch_installation
 from tournaments.files.reading import read_file
 
 ALLOWED_RATIO = 2
@@ -75,16 +72,7 @@ def main() -> None:
         job()
         seconds[name].append(time.process_time() - start)
 
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.pop("DATABASE_URL", None)
-        os.environ |= {
-            "FINALTABLE_HOME": home,
-            "DJANGO_SETTINGS_MODULE": "tournaments.project.settings",
-        }
-        django.setup()
-        from django.core.management import call_command
-
-        call_command("migrate", verbosity=0)
+    with scratch_installation():
         for _ in range(given.rounds):
             one_round(given.players, measure)
     ratios = {name: min(times) / min(seconds[PLAIN]) for name, times in seconds.items()}

@@ -62,13 +62,13 @@ ACTIONS = {
     "register": 2,
     "reenter": 3,
     "sell": 3,
-    "void": 2,
+    "void": 3,
     "eliminate": 5,
     "forfeit": 1,
     "restore": 1,
     "reorder": 1,
     "direct": 3,
-    "deal": 2,
+    "deal": 3,
     "settle": 2,
     "undo": 3,
     "undo_earlier": 3,
@@ -77,6 +77,7 @@ ACTIONS = {
     "seats": 2,
     "settings": 2,
 }
+LATE = {"deal", "save", "direct"}
 
 
 class Run:
@@ -159,7 +160,10 @@ class Run:
         accept_deal(None, deal, stacks_confirmed=True)
         self.note_who_is_out("deal")
 
+    @transaction.atomic
     def save(self):
+        if self.event.registration_open:
+            registration_window.close_registration(None, self.event)
         left = Figures(self.event).field.left
         make_save(None, self.event, left, Figures(self.event).next_prize + self.one([1, 7_00]))
         self.note_who_is_out("payouts")
@@ -267,7 +271,10 @@ def test_any_run_of_actions_keeps_the_books_whole(name, monkeypatch):
         rng = Random(f"{name} {seed}")
         monkeypatch.setattr(seating_room, "rng", rng)
         run = Run(FORMATS[name], rng)
-        for action in rng.choices(list(ACTIONS), list(ACTIONS.values()), k=50):
+        # Deals and saves shut the desk, so they wait until it has done some business.
+        early = {action: weight for action, weight in ACTIONS.items() if action not in LATE}
+        opening = rng.choices(list(early), list(early.values()), k=15)
+        for action in opening + rng.choices(list(ACTIONS), list(ACTIONS.values()), k=30):
             if run.attempt(action):
                 print(seed, action)  # Shown on a failure.
                 done.update([action, run.event.status])
@@ -276,4 +283,6 @@ def test_any_run_of_actions_keeps_the_books_whole(name, monkeypatch):
                 run.prizes_stay_within_the_pool()
                 run.nobody_gains_from_an_agreement_made_after_they_left()
     # Runs in which everything was refused would prove nothing.
-    assert {"sell", "void", "eliminate", "undo", "hands", "settings", "finished"} <= done.keys()
+    assert {"sell", "void", "eliminate", "undo", "hands", "settings", "deal"} <= done.keys()
+    assert "finished" in done
+    assert "save" in done or name == "satellite"

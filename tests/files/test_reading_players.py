@@ -154,8 +154,8 @@ def test_what_cannot_be_read_names_the_row_the_column_and_the_cause(text, messag
 
 
 def test_an_unclosed_quote_does_not_swallow_the_players_below_it():
-    with pytest.raises(RuleError, match="Row 2 opens a quotation mark"):
-        read("players", 'Name,Email\nAl,"a@example.org\nBo,b@example.org\n')
+    text = 'Name,Email\nAl,"a@example.org\nBo,b@example.org\n'
+    assert "Row 2 opens a quotation mark" in problem("players", text)
 
 
 def test_the_header_row_and_the_columns_can_be_chosen():

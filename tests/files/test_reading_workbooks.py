@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.files.reading_helpers import names, problem, read, rows, workbook
-from tournaments.files.reading import KINDS
+from tournaments.files.reading import KINDS, read_file
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_FILE_BYTES, MAX_FILE_ROWS
 
@@ -112,7 +112,7 @@ def test_hidden_rows_are_read_and_pointed_out():
 )
 def test_what_is_not_a_table_or_is_too_large_is_refused_with_the_cause(content, cause):
     with pytest.raises(RuleError, match=cause):
-        read("players", content())
+        read_file("players", content()).checked()
 
 
 def test_a_small_workbook_cannot_fill_memory_with_a_stray_cell():

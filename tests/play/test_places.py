@@ -57,7 +57,7 @@ def test_otherwise_players_without_a_stack_tie():
 
 
 def test_three_who_tie_on_the_bubble_share_the_last_prize():
-    event, entries = in_play(52, paid_places=50)
+    event, _ = in_play(52, paid_places=50)
     clock.set_hand_for_hand(None, event, True)
     three = at_different_tables(event)[:3]
     knock_out(event, *three)
@@ -93,7 +93,7 @@ def test_a_second_player_out_at_one_table_needs_the_stack_of_the_first():
 
 
 def test_a_setting_ranks_hand_for_hand_by_stack_alone():
-    event, entries = in_play(12, paid_places=11, rank_across_tables=True)
+    event, _ = in_play(12, paid_places=11, rank_across_tables=True)
     clock.set_hand_for_hand(None, event, True)
     short, deep = at_different_tables(event)
     with refused("Give the stack"):

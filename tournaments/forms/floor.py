@@ -64,3 +64,15 @@ class RedrawForm(ActionForm):
 class SaveStructureForm(ActionForm):
     name = TextField()
     replace = YesField()
+
+
+class SeenForm(ActionForm):
+    """The setup revision that the level editor was filled from."""
+
+    seen = forms.IntegerField(
+        error_messages=dict.fromkeys(["required", "invalid"], "Reload the page, and save again.")
+    )
+    anyway = YesField()
+
+    def revision(self) -> int | None:
+        return None if self["anyway"].data is not None else self.read()["seen"]

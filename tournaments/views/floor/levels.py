@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from tournaments.forms.buttons import to_id
 from tournaments.forms.fields import show_refusal
-from tournaments.forms.floor import SaveStructureForm
+from tournaments.forms.floor import SaveStructureForm, SeenForm
 from tournaments.forms.levels import ChipSetForm, PlanForm, TypedRow, read_rows, typed_rows
 from tournaments.middleware.errors import status_of
 from tournaments.models import SavedStructure, Tournament
@@ -84,7 +84,7 @@ def edit(request: HttpRequest, event: Tournament) -> HttpResponse:
         edited = read_rows(rows, current_venue().locale)
         if chips.errors:
             raise invalid("chip_set", f"Nothing was saved. {chips.errors['chip_set'][0]}")
-        checked = None if "anyway" in request.POST else to_id(seen, "version")
+        checked = SeenForm(request.POST).revision()
         service.set_levels(request.user, event, edited, seen=checked, chip_set=chip_set)
     except RuleError as error:
         context |= {"rows": rows, "seen": seen, "refusal": error}
