@@ -7,8 +7,6 @@ against each in turn, through the whole middleware stack and with every commit s
 """
 
 import argparse
-import os
-import tempfile
 import time
 from collections import defaultdict
 from dataclasses import asdict, dataclass
@@ -18,7 +16,7 @@ from random import Random
 from statistics import median
 from typing import Any
 
-import django
+from benchmarks.scratch import scratch_installation
 
 MOST_SLOWDOWN = 2
 HTMX = {"HX-Request": "true"}
@@ -156,12 +154,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=30, choices=range(1, 31), metavar="1..30")
     rounds = parser.parse_args().rounds
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.pop("DATABASE_URL", None)
-        os.environ.update(
-            FINALTABLE_HOME=home, DJANGO_SETTINGS_MODULE="tournaments.project.settings"
-        )
-        django.setup()
+    with scratch_installation() as home:
         desks = [Desk(Path(home, f"{size.entries}.sqlite3"), size) for size in (CLUB, FESTIVAL)]
         title = f"Median of {rounds}"
         print(f"{title:<32}{'club':>10}{'festival':>11}{'ratio':>7}{'queries':>10}")

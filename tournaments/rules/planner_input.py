@@ -136,11 +136,13 @@ def read_scenario(
         entry=typed.entry(),
         rebuys=typed.count("rebuys", 10 * MAX_ENTRIES),
         rebuy=Split(typed.amount("rebuy_price") or 0),
-        staff_percent=parse_percent(typed.text("staff_percent") or "0", locale, "staff_percent"),
+        staff_percent=parse_percent(
+            typed.text("staff_percent") or "0", typed.locale, "staff_percent"
+        ),
         added=typed.amount("added_money") or 0,
         addons=typed.count("addons", 10 * MAX_ENTRIES),
         addon=Split(typed.amount("addon_price") or 0),
-        rake_percent=parse_percent(typed.text("rake_percent") or "0", locale, "rake_percent"),
+        rake_percent=parse_percent(typed.text("rake_percent") or "0", typed.locale, "rake_percent"),
         guarantee=typed.amount("guarantee") or 0,
         pool=typed.amount("pool"),
         plan=typed.plan(),
