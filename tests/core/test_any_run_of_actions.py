@@ -73,7 +73,7 @@ ACTIONS = {
     "undo": 3,
     "undo_earlier": 3,
     "hands": 3,
-    "save": 2,
+    "save": 3,
     "seats": 2,
     "settings": 2,
 }
@@ -164,8 +164,8 @@ class Run:
     def save(self):
         if self.event.registration_open:
             registration_window.close_registration(None, self.event)
-        left = Figures(self.event).field.left
-        make_save(None, self.event, left, Figures(self.event).next_prize + self.one([1, 7_00]))
+        figures = Figures(self.event)
+        make_save(None, self.event, figures.field.left, figures.next_prize + 1)
         self.note_who_is_out("payouts")
 
     def note_who_is_out(self, kind):

@@ -10,7 +10,7 @@ def keep_merged_names(apps: Any, schema_editor: Any) -> None:
     merged = players.filter(merged_into__isnull=False, erased_at=None)
     for kept in players.filter(pk__in=merged.values("merged_into"), erased_at=None):
         own = [name for name in (kept.name, kept.nickname) if name]
-        others = {}
+        others: dict[str, str] = {}
         for record in merged.filter(merged_into=kept).order_by("pk"):
             for name in (record.name, record.nickname):
                 if name and fold(name) not in map(fold, own):

@@ -128,6 +128,7 @@
         headers: { "HX-Request": "true" },
         signal: AbortSignal.timeout(PULSE_MS * 2),
       });
+      const revision = await answer.text();
       if (answer.status === 401) return location.reload();
       if (answer.status === 404) {
         offline.hidden = true;
@@ -135,7 +136,6 @@
         return;
       }
       offline.hidden = answer.ok;
-      const revision = await answer.text();
       if (answer.ok && revision !== holder.dataset.revision) {
         holder.dataset.revision = revision;
         htmx.trigger(document.body, "changed");
