@@ -20,7 +20,7 @@ from tournaments.services.core.roles import duties_of
 from tournaments.services.entries.registration_window import refreshed
 from tournaments.templatetags.finaltable import money
 
-_TERMS = ("method", "left_to_play_for", "rounding_unit")
+_TERMS = ("method", "left_to_play_for", "rounding_unit", "play_on")
 
 
 @admin.register(Deal)
@@ -101,6 +101,7 @@ class DealAdmin(admin.ModelAdmin):
             **self.admin_site.each_context(request),
             **parts.comparison_context(position, request.POST or request.GET),
             **parts.undone_deal(event),
+            **parts.uncounted_context(position),
             "title": f"Make a deal: {event.name}",
             "event": event,
             "stacks": stacks.rows() if len(position.entries) <= parts.MOST_ROWS else [],

@@ -37,6 +37,7 @@ class TermsForm(SeenForm):
     method = forms.ChoiceField(choices=[(m, LABELS[m]) for m in FORMULAS], required=False)
     left_to_play_for = AmountField(label="Left to play for", required=False, empty_value=0)
     rounding_unit = AmountField(label="Round to", required=False, empty_value=1)
+    play_on = forms.BooleanField(label="Play on for the trophy or the points", required=False)
 
     def add_fields(self) -> None:
         for name in ("left_to_play_for", "rounding_unit"):

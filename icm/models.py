@@ -21,10 +21,11 @@ class Deal(MoneyRow):
     number = models.PositiveIntegerField()
     method = models.CharField(max_length=12, choices=LABELS)
     left_to_play_for = MoneyField(default=0)
+    play_on = models.BooleanField(default=False)
     rounding_unit = MoneyField(default=1)
     prizes = models.JSONField()
     # {"entry", "chips", "amount", "secured"} for each player, chip leader first. "secured" is what
-    # earlier deals gave them.
+    # earlier deals gave them. "chips" is null in a deal with no count.
     shares = models.JSONField()
     chips_in_play = ChipsField()
     play_revision = models.PositiveBigIntegerField()
@@ -54,6 +55,16 @@ class Deal(MoneyRow):
         )
 
     @property
+    def is_counted(self) -> bool:
+        return self.shares[0]["chips"] is not None
+
+    @property
+    def ends_play(self) -> bool:
+        return not (self.left_to_play_for or self.play_on)
+
+    @property
     def chip_difference(self) -> int:
         """The stacks less the chips that were in play."""
+        if not self.is_counted:
+            return 0
         return sum(share["chips"] for share in self.shares) - self.chips_in_play

@@ -88,6 +88,7 @@ MOVED = {
     "tournaments.services.player_records": "tournaments.services.players.player_records",
     "tournaments.services.players": "tournaments.services.players.profiles",
     "tournaments.services.purchases": "tournaments.services.entries.purchases",
+    "tournaments.services.purchases:offers_of": "tournaments.services.entries.offers:offers_of",
     "tournaments.services.registration": "tournaments.services.entries.registration",
     "tournaments.services.registration:admit": "tournaments.services.entries.alternates:admit",
     "tournaments.services.registration:fill_seats":

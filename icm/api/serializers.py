@@ -106,10 +106,17 @@ class DealAmountSerializer(Serializer):
 
 class ProposalSerializer(TermsSerializer):
     shares = DealAmountSerializer(many=True, required=False, help_text="For the custom method.")
+    play_on = serializers.BooleanField(default=False, help_text="Even if all the money is shared.")
+    counted = serializers.BooleanField(
+        default=None,
+        allow_null=True,
+        help_text="False for an even or custom deal that ignores the stacks, so that its players "
+        "tie. By default the stacks are used if all are recorded.",
+    )
 
 
 class DealShareSerializer(DealAmountSerializer):
-    chips = serializers.IntegerField()
+    chips = serializers.IntegerField(allow_null=True, help_text="Null with no chip count.")
 
 
 class DealSerializer(Serializer):
@@ -119,6 +126,7 @@ class DealSerializer(Serializer):
     status = serializers.CharField(help_text=f"One of: {', '.join(Deal.Status.values)}.")
     method = serializers.CharField(help_text=_METHODS)
     left_to_play_for = Money()
+    play_on = serializers.BooleanField()
     rounding_unit = Money()
     prizes = serializers.ListField(child=Money())
     shares = DealShareSerializer(many=True)

@@ -109,7 +109,14 @@ class Deals(View):
             if len(amounts) < len(values["shares"]):
                 raise invalid("shares", "An entry is listed twice.")
         deal = deals.propose_deal(
-            request.user, event, terms.method, terms.left_to_play_for, terms.unit, amounts=amounts
+            request.user,
+            event,
+            terms.method,
+            terms.left_to_play_for,
+            terms.unit,
+            amounts=amounts,
+            play_on=values["play_on"],
+            counted=values["counted"],
         )
         return self.answer(shapes.DealSerializer, deal, 201)
 

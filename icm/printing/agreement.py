@@ -1,5 +1,7 @@
 """The sheet that the players sign."""
 
+from dataclasses import replace
+
 from django.utils import dateformat, timezone
 
 from icm.engine.analysis import Analysis
@@ -43,7 +45,7 @@ def agreement(summary: DealSummary, letterhead: Letterhead) -> Printed:
     if deal.method != "custom":
         facts.append(("Rounded to", analysis.money(deal.rounding_unit)))
     facts += [("Prizes replaced", prize_list(analysis)), ("Afterwards", summary.ending)]
-    if deal.left_to_play_for:
+    if deal.left_to_play_for and deal.is_counted:
         facts.append(("By ICM", "For comparison, with the same money left to play for."))
     if summary.follows_a_deal:
         facts.append(("Earlier deal", "These amounts are on top of those already agreed."))
@@ -53,12 +55,18 @@ def agreement(summary: DealSummary, letterhead: Letterhead) -> Printed:
     sheet.facts(facts)
 
     sheet.heading("Amounts")
-    sheet.paragraph("By signing, each player agrees to these stacks and to the amount shown.")
+    stacks = "to these stacks and " * deal.is_counted
+    sheet.paragraph(f"By signing, each player agrees {stacks}to the amount shown.")
     sheet.space(4)
     figures = [Column(title, width, "right") for title, width in _FIGURES]
-    sheet.table(
-        [Column("Player", 2.6), *figures, Column("Signature", 3.2, "right")], _rows(summary)
+    columns, rows = (
+        [Column("Player", 2.6), *figures, Column("Signature", 3.2, "right")],
+        _rows(summary),
     )
+    if not deal.is_counted:
+        columns = [columns[0], *columns[-2:]]
+        rows = [replace(row, cells=[row.cells[0], *row.cells[-2:]]) for row in rows]
+    sheet.table(columns, rows)
     sheet.space(10)
     sheet.table(
         [

@@ -16,7 +16,7 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import agreements, corrections
 
 PROPOSE_DEAL = Action("deal_proposed", Duty.DIRECT)
-
+UNCOUNTED_METHODS = ("even", "custom")
 
 _CANNOT_ACCEPT = {
     Deal.Status.STALE: (
@@ -38,11 +38,21 @@ def propose_deal(
     *,
     amounts: Mapping[int, int] | None = None,
     seen: int | None = None,
+    play_on: bool = False,
+    counted: bool | None = None,
 ) -> Deal:
-    """`amounts` is by entry id, for a custom deal. `seen` is the play revision on the screen."""
+    """`amounts` is by entry id, for a custom deal. `seen` is the play revision on the screen.
+
+    An even or custom deal needs no count. Unless told, it uses the stacks if all are recorded.
+    """
     with changing(actor, tournament, PROPOSE_DEAL) as change:
         refuse_if_changed(tournament, seen)
-        position = Position(Figures(tournament))
+        needs_count = method not in UNCOUNTED_METHODS
+        if counted is None:
+            counted = needs_count or not tournament.entries.active().filter(chips=None).exists()
+        if needs_count and not counted:
+            raise invalid("method", "Only an even or a custom deal can do without a chip count.")
+        position = Position(Figures(tournament), counted=counted)
         analysis, figures = position.analysis, position.figures
         prize_table.refuse_if_unassigned(figures)
         if amounts is not None and set(amounts) != set(position.names):
@@ -55,10 +65,16 @@ def propose_deal(
             number=next_number(tournament.deals.all()),
             method=method,
             left_to_play_for=left_to_play_for,
+            play_on=play_on,
             rounding_unit=unit,
             prizes=analysis.prizes,
             shares=[
-                {"entry": entry.pk, "chips": entry.chips, "amount": amount, "secured": secured}
+                {
+                    "entry": entry.pk,
+                    "chips": entry.chips if counted else None,
+                    "amount": amount,
+                    "secured": secured,
+                }
                 for entry, amount, secured in zip(
                     position.entries, chop.amounts, analysis.secured, strict=True
                 )
@@ -79,7 +95,7 @@ def accept_deal(actor: Actor, deal: Deal, *, stacks_confirmed: bool = False) -> 
         deal.tournament = tournament
         if deal.status in _CANNOT_ACCEPT:
             raise RuleError(*_CANNOT_ACCEPT[deal.status])
-        position = Position(Figures(tournament))
+        position = Position(Figures(tournament), counted=deal.is_counted)
         if position.analysis.prizes != deal.prizes:
             raise RuleError(*_CANNOT_ACCEPT[Deal.Status.STALE])
         refuse_too_little_left(position, deal.left_to_play_for)
@@ -92,7 +108,13 @@ def accept_deal(actor: Actor, deal: Deal, *, stacks_confirmed: bool = False) -> 
             summary += f". {miscount}"
         shares = {share["entry"]: share["amount"] for share in deal.shares}
         deal.agreement = agreements.record_agreement(
-            actor, tournament, shares, deal.left_to_play_for, summary=summary
+            actor,
+            tournament,
+            shares,
+            deal.left_to_play_for,
+            summary=summary,
+            play_on=deal.play_on,
+            counted=deal.is_counted,
         )
         Deal.objects.filter(pk=deal.pk).update(agreement=deal.agreement)
 
@@ -156,5 +178,5 @@ def refuse_too_little_left(position: Position, left_to_play_for: int) -> None:
 
 def _describe(deal: Deal, figures: Figures) -> str:
     left = deal.left_to_play_for
-    rest = f", {figures.money(left)} left to play for" if left else ""
+    rest = f", {figures.money(left)} left to play for" if left else ", playing on" * deal.play_on
     return f"deal {deal.number} ({LABELS[deal.method]}, {len(deal.shares):,} players{rest})"

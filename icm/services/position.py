@@ -20,7 +20,9 @@ from tournaments.services.play.eliminations import refuse_unless_in_play
 class Position:
     """Like Figures, it keeps what it has read: make a new one after a change."""
 
-    def __init__(self, figures: Figures) -> None:
+    def __init__(self, figures: Figures, *, counted: bool = True) -> None:
+        """Not `counted`, it takes no notice of the stacks, and treats the players alike."""
+        self.counted = counted
         self.figures = figures
         self.event = figures.tournament
 
@@ -28,6 +30,8 @@ class Position:
     def entries(self) -> list[Entry]:
         """Chip leader first."""
         playing = self.event.entries.active().select_related("player")
+        if not self.counted:
+            return list(playing)
         return sorted(playing, key=lambda entry: (-(entry.chips or 0), entry.number))
 
     @cached_property
@@ -44,16 +48,18 @@ class Position:
         refuse_unless_in_play(self.event)
         if len(self.entries) < 2:
             raise RuleError("too_few_players", "A deal needs at least two players.")
-        if missing := [self.names[entry.pk] for entry in self.entries if entry.chips is None]:
+        stacks = [entry.chips if self.counted else 1 for entry in self.entries]
+        if None in stacks:
+            missing = [self.names[entry.pk] for entry in self.entries if entry.chips is None]
             more = f" and {counted(len(missing) - 3, 'other')}" if missing[3:] else ""
             raise RuleError(
                 "stacks_missing",
                 f"Record every stack first. There is none for {', '.join(missing[:3])}{more}.",
             )
-        if not any(entry.chips for entry in self.entries):
+        if not any(stacks):
             raise RuleError("stacks_missing", "Every stack left is zero. Count them again.")
         return Analysis(
-            stacks=[entry.chips or 0 for entry in self.entries],
+            stacks=[chips or 0 for chips in stacks],
             prizes=remaining_prizes(self.figures),
             names=list(self.names.values()),
             currency=self.event.currency,
@@ -76,7 +82,7 @@ class Position:
     def warnings(self) -> list[str]:
         counted_chips, in_play = int(self.analysis.chips), self.figures.chips_in_play
         warnings = []
-        if counted_chips != in_play:
+        if self.counted and counted_chips != in_play:
             warnings.append(count_sentence(counted_chips, in_play, self.figures.locale))
         if self.event.registration_open:
             warnings.append("Registration is still open. Accepting a deal closes it.")

@@ -1,5 +1,7 @@
 """A save, as a new version of the event's payout table."""
 
+from dataclasses import replace
+
 from icm.engine.saves import save
 from icm.services.deals import refuse_if_changed
 from tournaments.models import Tournament
@@ -9,6 +11,7 @@ from tournaments.services.core.change import Actor, Duty, changing
 from tournaments.services.floor import clock
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.payout_plan import plan_of
 from tournaments.services.play.eliminations import refuse_unless_in_play
 
 
@@ -45,5 +48,14 @@ def make_save(
         prizes = saved_prizes(figures, place, amount, from_top)
         source = "first prize" if from_top == 1 else f"the top {from_top} prizes"
         reason = f"Save: {figures.money(amount)} down to {ordinal(place)} place, from {source}"
-        prize_table.set_amounts(actor, tournament, prizes, reason=reason)
+        # The players have agreed these very amounts, whatever was pinned or promised to first.
+        plan = replace(
+            plan_of(tournament),
+            mode=Tournament.PayoutMode.AMOUNTS,
+            amounts=tuple(prizes),
+            first_prize=None,
+            last_prize=None,
+            min_first_prize=None,
+        )
+        prize_table.set_plan(actor, tournament, plan, reason=reason)
         clock.end_hand(change)

@@ -34,7 +34,7 @@ class DealSummary:
         shares = self.deal.shares
         entries = Entry.objects.select_related("player").in_bulk([s["entry"] for s in shares])
         return Analysis(
-            stacks=[share["chips"] for share in shares],
+            stacks=[share["chips"] if self.deal.is_counted else 1 for share in shares],
             prizes=self.deal.prizes,
             names=list(names_of([entries[share["entry"]] for share in shares]).values()),
             currency=self.deal.tournament.currency,
@@ -75,4 +75,8 @@ class DealSummary:
             if self.deal.tournament.is_over:
                 return f"{self.analysis.money(left)} was left to play for."
             return f"Play goes on, and the winner also gets {self.analysis.money(left)}."
+        if self.deal.play_on:
+            return "All the money is shared. Play goes on for the places."
+        if not self.deal.is_counted:
+            return "Nothing is left to play for: the event ends, and these players tie."
         return "Nothing is left to play for: the event ends, and places go by chips."

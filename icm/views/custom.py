@@ -21,7 +21,7 @@ from tournaments.views.core.actions import event_page
 
 @event_page(Duty.DIRECT)
 def custom(request: HttpRequest, event: Tournament) -> HttpResponse:
-    position = parts.position_of(event)
+    position = parts.position_of(event, request.POST or request.GET)
     try:
         _check_size(position)
         last = _last_custom(position)
@@ -35,14 +35,14 @@ def custom(request: HttpRequest, event: Tournament) -> HttpResponse:
     except RuleError as error:
         messages.error(request, error.detail)
         return redirect("deal-desk", event.pk)
-    starts = {method: LABELS[method] for method in FORMULAS}
+    starts = {method: LABELS[method] for method in (FORMULAS if position.counted else ["even"])}
     context = {"event": event, "form": form, "starts": starts, **_balance(form)}
     return render(request, "icm/custom.html", context | {"last": last, "resumed": resumed})
 
 
 @event_page(Duty.DIRECT)
 def balance(request: HttpRequest, event: Tournament) -> HttpResponse:
-    position = parts.position_of(event)
+    position = parts.position_of(event, request.POST or request.GET)
     try:
         _check_size(position)
         context = _balance(CustomForm(position, request.GET))
@@ -94,6 +94,8 @@ def _propose(request: HttpRequest, form: CustomForm) -> bool:
             values["left_to_play_for"],
             amounts=form.amounts(),
             seen=values["seen"],
+            play_on=values["play_on"],
+            counted=form.position.counted,
         )
     except RuleError as error:
         show_refusal(form, error)
@@ -132,6 +134,7 @@ def _balance(form: CustomForm) -> parts.Context:
             }
         )
     return {
+        "counted": form.position.counted,
         "rows": rows,
         "faults": faults[:3],
         "pool": analysis.pool,

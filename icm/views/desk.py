@@ -27,6 +27,7 @@ def desk(request: HttpRequest, event: Tournament) -> HttpResponse:
         form = StacksForm(position)
         context["page"] = Paginator(form.rows(), STACKS_A_PAGE).get_page(request.GET.get("page"))
         context["tally"] = parts.tally_context(form)
+        context |= parts.uncounted_context(position)
     context |= {
         "event": event,
         "open_deals": parts.open_deals(position, 1),

@@ -24,8 +24,20 @@ MOST_ROWS = 200
 Context = dict[str, Any]
 
 
-def position_of(event: Tournament) -> Position:
-    return Position(Figures(event))
+def position_of(event: Tournament, query: QueryDict | None = None) -> Position:
+    """`uncounted` in the query asks for a deal that takes no notice of the stacks."""
+    return Position(Figures(event), counted="uncounted" not in (query or ()))
+
+
+def uncounted_context(position: Position) -> Context:
+    """What an even deal with no count would share, if there can be a deal at all."""
+    even = Position(position.figures, counted=False)
+    try:
+        form = terms_form(even)
+        form.auto_id = "even-%s"
+        return {"uncounted": even.analysis, "even_terms": form}
+    except RuleError:
+        return {}
 
 
 def equity_context(position: Position) -> Context:
@@ -120,7 +132,7 @@ def _record_typed(request: HttpRequest, event: Tournament) -> str:
 
 def propose(request: HttpRequest, event: Tournament) -> str:
     """A recount that is typed on the same page is recorded with the proposal, or neither is."""
-    form = TermsForm(position_of(event), request.POST)
+    form = TermsForm(position_of(event, request.POST), request.POST)
     terms = terms_of(form)
     try:
         with transaction.atomic():
@@ -128,7 +140,13 @@ def propose(request: HttpRequest, event: Tournament) -> str:
             deals.refuse_if_changed(event, form.values()["seen"])
             recorded = _record_typed(request, event)
             deal = deals.propose_deal(
-                request.user, event, terms.method, terms.left_to_play_for, terms.unit
+                request.user,
+                event,
+                terms.method,
+                terms.left_to_play_for,
+                terms.unit,
+                play_on=form.values()["play_on"],
+                counted=form.position.counted,
             )
     except RuleError:
         event.refresh_from_db()
@@ -138,7 +156,7 @@ def propose(request: HttpRequest, event: Tournament) -> str:
 
 def accept(request: HttpRequest, deal: Deal) -> str:
     deals.accept_deal(request.user, deal, stacks_confirmed="stacks_confirmed" in request.POST)
-    after = "Play goes on." if deal.left_to_play_for else "The event is finished."
+    after = "The event is finished." if deal.ends_play else "Play goes on."
     return f"Deal {deal.number} is accepted. {after}"
 
 

@@ -1,5 +1,8 @@
 """Whole installations: upgrading, going back, recovering, and moving to PostgreSQL."""
 
+import gzip
+from pathlib import Path
+
 import pytest
 from django.db import connection
 
@@ -70,3 +73,9 @@ def test_an_event_in_play_moves_from_sqlite_to_postgresql(installation, tmp_path
         assert program.read(f"{event}/pool/")["gross"] == "442.00"
         signing_in = Visitor(program.server).submit("/sign-in/", username="dana", password=PASSWORD)
         assert signing_in.status == 302
+
+
+def test_a_backup_of_the_first_release_restores_on_a_new_computer(installation, tmp_path):
+    kept = Path(__file__).parents[1] / "releases" / "1.0.0.sqlite3.gz"
+    (tmp_path / "old").write_bytes(gzip.decompress(kept.read_bytes()))
+    assert "Restored 2 events" in installation.run("restore", tmp_path / "old")

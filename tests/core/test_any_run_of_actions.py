@@ -10,11 +10,11 @@ from django.db import transaction
 
 from icm.services.deals import accept_deal, propose_deal
 from icm.services.saves import make_save
-from tests.factories import enter, in_play
+from tests.factories import in_play
 from tournaments.models import Method
 from tournaments.rules.errors import RuleError
 from tournaments.services import undo
-from tournaments.services.cash import payments
+from tournaments.services.cash import donations, payments
 from tournaments.services.cash.report import report_of
 from tournaments.services.entries import (
     alternates,
@@ -23,12 +23,12 @@ from tournaments.services.entries import (
     registration_window,
     voids,
 )
-from tournaments.services.events import event_setup
+from tournaments.services.events import cancelling, event_setup
 from tournaments.services.floor import clock, seating, seating_room
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_copy import saves_in_force
-from tournaments.services.play import corrections, eliminations, stacks
+from tournaments.services.play import corrections, early_finish, eliminations, rebuys, stacks
 from tournaments.services.play.agreements import left_to_play_for
 from tournaments.services.play.results import placings_of, results_of
 
@@ -44,6 +44,18 @@ FORMATS = {
         "addon_staff": 3,
         "staff_percent": Decimal("2.5"),
     },
+    "house rules": {
+        "bounty": 15,
+        "bounty_optional": True,
+        "early_bonus_chips": 500,
+        "late_stack": 7_000,
+        "rebuy_sizes": [{"price": 61_01, "chips": 20_000}],
+        "rebuy_charity": 7,
+        "expenses": [{"name": "Food", "amount": 55_55}],
+        "min_first_prize": 300,
+        "paid_round_down": True,
+        "hands_share_alike": True,
+    },
     "yen": {"currency": "JPY", "buy_in": 3_333, "bounty": 501, "progressive": True, "capacity": 5},
 }
 SOLD = {"max_reentries": 2, "rebuy_price": 37, "addon_price": 21, "dealer_addon_price": 5}
@@ -53,6 +65,8 @@ SETTINGS = {
     "rake_percent": [Decimal(0), Decimal(20)],
     "guarantee": [0, 90_000],
     "capacity": [None, 4],
+    "min_first_prize": [None, 30_000],
+    "expenses": [[], [{"name": "Room", "amount": 9_999}]],
     "paid_places": [None, 2],
     "rank_across_tables": [True, False],
 }
@@ -75,9 +89,12 @@ ACTIONS = {
     "hands": 3,
     "save": 3,
     "seats": 2,
+    "rebuy_back_in": 2,
+    "donate": 1,
+    "stop": 1,
     "settings": 2,
 }
-LATE = {"deal", "save", "direct"}
+LATE = {"deal", "save", "direct", "stop"}
 
 
 class Run:
@@ -107,7 +124,29 @@ class Run:
         return self.event.entries.filter(status=status)
 
     def register(self):
-        enter(self.event, 1, self.one(Method.values))
+        terms = {"chips": self.one([None, 1_234]), "bounty": not self.event.bounty_optional}
+        registration.register_new(None, self.event, self.one(Method.values), name="Guest", **terms)
+
+    def rebuy_back_in(self):
+        price = self.one([None, *(size["price"] for size in self.event.rebuy_sizes)])
+        rebuys.sell(None, self.one(self.having("out")), "rebuy", price=price)
+
+    def donate(self):
+        donations.record_donation(None, self.event, 3_33, self.one(["donation", "raffle"]))
+
+    @transaction.atomic
+    def stop(self):
+        if self.one([True, False]):
+            self.count_stacks()
+            early_finish.finish_by_count(None, self.event)
+            return
+        cancelling.cancel_event(None, self.event, "Power cut")
+        self.money_in_equals_money_out()
+        undo.undo(None, self.event.history.filter(kind="cancel").first())
+
+    def count_stacks(self):
+        counts = [(entry.pk, self.rng.randint(1, 4)) for entry in self.having("active")]
+        stacks.record_stacks(None, self.event, counts)
 
     def reenter(self):
         player = self.one(self.having("out")).player
@@ -153,10 +192,10 @@ class Run:
 
     @transaction.atomic
     def deal(self):
-        counts = [(entry.pk, self.rng.randint(1, 4)) for entry in self.having("active")]
-        stacks.record_stacks(None, self.event, counts)
         method, left = self.one(["icm", "chip", "chip_capped", "even"]), self.one([0, 101])
-        deal = propose_deal(None, self.event, method=method, left_to_play_for=left)
+        if method != "even":
+            self.count_stacks()
+        deal = propose_deal(None, self.event, method, left, play_on=self.one([True, False]))
         accept_deal(None, deal, stacks_confirmed=True)
         self.note_who_is_out("deal")
 
@@ -230,11 +269,8 @@ class Run:
         if not figures.field.players:
             prizes = pool.prize_pool
         bounties = sum(figures.bounties.won.values()) + sum(figures.bounties.heads.values())
-        kept = sum(p.charity + p.staff for p in sold) + pool.fees + pool.staff
-        assert (
-            sum(p.price for p in sold) + pool.overlay + event.added_money
-            == prizes + bounties + kept
-        )
+        kept = sum(p.charity + p.staff for p in sold) + pool.fees + pool.staff + pool.expenses
+        assert sum(p.price for p in sold) + pool.overlay + pool.added == prizes + bounties + kept
         assert pool.net >= 0
         assert report_of(event).difference == 0
 

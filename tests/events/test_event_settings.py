@@ -11,8 +11,8 @@ from tournaments.forms.settings import FORMATS
 from tournaments.models import Tournament, Venue
 from tournaments.rules.blinds import default_structure
 from tournaments.services.accounts.venue import change_venue
-from tournaments.services.entries.purchases import offers_of
-from tournaments.services.events import event_setup
+from tournaments.services.entries.offers import offers_of
+from tournaments.services.events import event_setup, lifecycle
 from tournaments.services.events.event_rules import SETTINGS
 from tournaments.services.floor import levels
 from tournaments.services.payouts import prize_table
@@ -209,3 +209,58 @@ def test_a_copy_keeps_the_chips_and_typed_payouts(web):
     copy = Tournament.objects.first()
     assert (copy.chip_set, copy.payout_lines.count()) == ([25, 100, 500], 2)
     assert copy != event
+
+
+def test_the_payouts_form_saves_only_what_its_user_changed(web):
+    event = make_event(paid_places=3)
+    here = f"/events/{event.pk}/payouts/"
+    laptop, phone = (Boxes(web.get(here).text).sent for _ in "12")
+    web.post(f"{here}change/", phone | {"paid": "4"})
+    event = saved(web.post(f"{here}change/", laptop | {"rounding_unit": "5"}), event)
+    assert (event.paid_places, event.rounding_unit) == (4, 5_00)
+    assert "Someone changed this to “4”" in web.post(f"{here}change/", laptop | {"paid": "2"}).text
+
+
+@every_way
+def test_house_rules_are_saved_alike(open_settings, way):
+    lists = {"expenses": "Food: 25\nDealer 1.5k", "addon_sizes": "20 for 25k"}
+    if way == "api":
+        expenses = [{"name": "Food", "amount": "25"}, {"name": "Dealer", "amount": "1500"}]
+        lists = {"expenses": expenses, "addon_sizes": [{"price": "20", "chips": 25_000}]}
+    typed = {"addon_price": "10", "min_first_prize": "1000", "early_bonus_chips": "500"}
+    event = saved(open_settings(way)(**BASICS | typed | lists))
+    assert event.expenses == [
+        {"name": "Food", "amount": 2500},
+        {"name": "Dealer", "amount": 150000},
+    ]
+    assert event.addon_sizes == [{"price": 20_00, "chips": 25_000}]
+    assert (event.min_first_prize, event.early_bonus_chips) == (1_000_00, 500)
+    assert saved(open_settings(way, event)(addon_price=""), event).addon_sizes == []
+
+
+@forms
+@pytest.mark.parametrize("line", ["Table 2 50", "25", "Food"])
+def test_an_expense_that_could_be_misread_is_asked_about(open_settings, way, line):
+    assert "like “Food: 25”" in open_settings(way)(**BASICS, expenses=line).text
+
+
+@every_way
+def test_lowering_a_published_guarantee_asks_why_and_the_version_says(open_settings, way):
+    event = make_event(guarantee=5_000)
+    lifecycle.publish(None, event)
+    answer = open_settings(way, event)(guarantee="4000")
+    if way == "api":
+        assert "with no reason given" in answer.json()["warnings"][0]
+        undo_last(event)
+    else:
+        assert "Say why it is lowered" in answer.text
+    saved(open_settings(way, event)(guarantee="4000", reason="Snow"), event)
+    assert event.payout_versions.last().reason == "Guarantee lowered from $5,000 to $4,000: Snow"
+
+
+def test_listed_amounts_keep_their_figure_in_a_new_currency():
+    event = make_event(expenses=[{"name": "Food", "amount": 25_00}])
+    event_setup.update_event(None, event, {"currency": "JPY"})
+    assert event.total_expenses == 25
+    undo_last(event)
+    assert event.total_expenses == 25_00

@@ -1,8 +1,12 @@
 """A hand-for-hand hand has a start and an end."""
 
 from decimal import Decimal
+from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
+from django.apps import apps
+from django.db import connection
 from django.urls import reverse
 
 from icm.services.saves import make_save
@@ -15,10 +19,11 @@ from tests.factories import (
 )
 from tournaments.services.cash.report import report_of
 from tournaments.services.entries import voids
+from tournaments.services.events import event_setup
 from tournaments.services.floor import clock, seating
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.play import agreements, corrections
+from tournaments.services.play import agreements, corrections, eliminations
 
 pytestmark = pytest.mark.django_db
 
@@ -109,3 +114,42 @@ def test_nobody_crosses_a_save_by_a_correction():
     with refused("agreed a save"):
         voids.void_entry(None, c, "Mistake")
     assert outcome(event, d, e) == [(4, 50_00), (5, 0)]
+
+
+def test_an_upgrade_parts_a_hand_that_ran_across_a_deal():
+    event, (a, b, c, d) = on_the_bubble()
+    agreements.record_agreement(None, event, {a.pk: 150_00, b.pk: 130_00, c.pk: 100_00}, 20_00)
+    knock_out(event, c)
+    event.eliminations.update(hand=d.elimination.hand)  # as 1.0.0 stored it
+    assert outcome(event, d) == [(3, 40_00)]
+    migration = import_module("tournaments.migrations.0006_hands_and_clock")
+    migration.end_hands_before_deals(apps, SimpleNamespace(connection=connection))
+    assert outcome(event, c, d) == [(3, 100_00), (4, 0)]
+
+
+def test_an_out_is_not_moved_into_a_hand_that_another_device_has_called(web):
+    event, (_, _, c, _) = on_the_bubble()
+    dialog = web.get(reverse("hand", args=[event.pk]), {"out": c.pk})
+    clock.next_hand(None, event)
+    sent = {"out": c.pk, "hand": dialog.context["hand"]}
+    assert web.get(reverse("hand", args=[event.pk]), sent).context["hand"] == sent["hand"]
+    answer = web.post(reverse("eliminate", args=[event.pk]), sent, headers={"HX-Request": "true"})
+    assert (answer.status_code, event.eliminations.count()) == (409, 1)
+
+
+def test_nobody_forfeits_their_way_above_a_hand_in_play():
+    event, (_, b, *_) = on_the_bubble()
+    with refused("press Next hand first"):
+        eliminations.remove(None, b, "forfeit")
+
+
+def test_a_save_stands_when_its_amounts_are_typed_over():
+    event, (*_, second, first) = in_play(6)
+    prize_table.set_percentages(None, event, [Decimal(50), Decimal(30), Decimal(20)])
+    knock_out(event, first)
+    make_save(None, event, 5, 20_00)
+    knock_out(event, second)
+    prize_table.set_amounts(None, event, [270_00, 190_00, 100_00, 20_00, 20_00])
+    with refused("went out before the save"):
+        corrections.move(None, first, second, ahead=True)
+    assert event_setup.copy_event(None, event).payout_mode == "percentages"

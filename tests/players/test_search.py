@@ -172,3 +172,9 @@ def test_the_undo_message_is_the_line_that_was_stored(web):
     stored = event.history.get(kind="undo").summary.removesuffix(".")
     assert message == stored.replace(f"{{player:{Player.objects.get().pk}}}", "Ann Sample") + "."
     assert message.startswith("Undid: Registered Ann Sample")
+
+
+def test_a_short_name_is_not_taken_for_the_middle_of_another(web, event):
+    profiles.create_player(None, name="Ned Owen")
+    found = find(web, event, "Ed").context["found"]
+    assert (found.highlighted, found.is_new, len(found.matches)) == (None, True, 1)

@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any
 
-from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -17,18 +16,12 @@ from tournaments.forms import settings
 from tournaments.forms.fields import show_refusal
 from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError
-from tournaments.rules.limits import MAX_REASON
 from tournaments.services.entries import registration_window
 from tournaments.services.events import event_setup, lifecycle
 from tournaments.services.payouts.figures import Figures
 
 
 class TournamentForm(settings.SettingsForm, UncheckedForm):
-    reason = forms.CharField(
-        max_length=MAX_REASON,
-        required=False,
-        help_text="Goes in the history. Needed to change a percentage after the first sale.",
-    )
     refusal: RuleError | None = None
 
     def __init__(self, *args: Any, **options: Any) -> None:
@@ -71,7 +64,11 @@ class TournamentAdmin(ReadOnlyAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         """One at a time, and only before the first sale."""
-        return bool(obj) and self.has_direct_permission(request) and not obj.purchases.exists()
+        return (
+            bool(obj)
+            and self.has_direct_permission(request)
+            and not event_setup.has_taken_money(obj)
+        )
 
     def get_urls(self) -> list[URLPattern]:
         return running.urls(self.admin_site) + super().get_urls()

@@ -9,23 +9,26 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 
-from tournaments.forms.admin_running import KeptForm, OfferButtonForm, StacksForm, TickedForm
+from tournaments.forms.admin_running import KeptForm, StacksForm, TickedForm
 from tournaments.forms.buttons import ListForm
+from tournaments.forms.cash import SellingForm
 from tournaments.models import Method, Tournament
 from tournaments.presenters import roster
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
 from tournaments.rules.payouts import tiers
 from tournaments.services.core.roles import Duty
-from tournaments.services.entries import purchases
+from tournaments.services.entries.offers import sizes_of
+from tournaments.services.entries.regulars import regulars_for
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import stacks
 from tournaments.services.play.results import results_of
 from tournaments.services.players import search
+from tournaments.views.cash.cash_desk import donate_typed, donation_context
 from tournaments.views.cash.receipts import sell_as_shown
 from tournaments.views.core.actions import event_page
 from tournaments.views.entries import desk
-from tournaments.views.play import knockouts
+from tournaments.views.play import endings, knockouts
 from tournaments.views.play.console import history_lines, pool_lines
 
 _PAGE = 50
@@ -38,6 +41,10 @@ def urls(site: admin.AdminSite) -> list[URLPattern]:
         "sell": sell,
         "eliminate": eliminate,
         "stacks": count,
+        "regulars": regulars,
+        "donate": donate,
+        "finish": finish,
+        "cancel": cancel,
     }
     return [
         path(f"<int:event_id>/{name}/", site.admin_view(view), name=name)
@@ -75,9 +82,9 @@ def register(request: HttpRequest, event: Tournament) -> HttpResponse:
 
 @event_page(Duty.DESK)
 def sell(request: HttpRequest, event: Tournament) -> HttpResponse:
-    if _stored(request, lambda: sell_as_shown(request, event, OfferButtonForm(request.POST))):
+    if _stored(request, lambda: sell_as_shown(request, event, SellingForm(request.POST))):
         return back_to(event)
-    context = _playing(request, event) | {"offers": purchases.offers_of(event).values()}
+    context = _playing(request, event) | {"offers": sizes_of(event)}
     return _page(request, event, "sell", "Sell an add-on or a rebuy", context)
 
 
@@ -116,6 +123,63 @@ def count(request: HttpRequest, event: Tournament) -> HttpResponse:
     if _stored(request, store):
         return back_to(event)
     return _page(request, event, "stacks", "Record stacks", context | {"form": form})
+
+
+@event_page(Duty.DESK)
+def regulars(request: HttpRequest, event: Tournament) -> HttpResponse:
+    if _stored(request, lambda: desk.register_ticked(request, event)):
+        return back_to(event)
+    return _page(request, event, "regulars", "Regulars", {"regulars": regulars_for(event)})
+
+
+@event_page(Duty.DESK)
+def donate(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return _ask(
+        request,
+        event,
+        "Donation or raffle sale",
+        "cash/_donation.html",
+        donation_context,
+        donate_typed,
+    )
+
+
+@event_page(Duty.DIRECT)
+def finish(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return _ask(
+        request,
+        event,
+        "Finish now by chip count",
+        "play/_finish.html",
+        endings.finish_context,
+        endings.finish_as_shown,
+    )
+
+
+@event_page(Duty.DIRECT)
+def cancel(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return _ask(
+        request,
+        event,
+        "Cancel the event",
+        "play/_cancel.html",
+        endings.cancel_context,
+        endings.cancel_as_shown,
+    )
+
+
+def _ask(
+    request: HttpRequest,
+    event: Tournament,
+    title: str,
+    template: str,
+    context_of: Callable[[Tournament], dict[str, Any]],
+    act: Callable[[HttpRequest, Tournament], str],
+) -> HttpResponse:
+    """One of the console's dialogs, as a page."""
+    if _stored(request, lambda: act(request, event)):
+        return back_to(event)
+    return _page(request, event, "question", title, context_of(event) | {"question": template})
 
 
 def _stored(request: HttpRequest, store: Callable[[], str]) -> bool:

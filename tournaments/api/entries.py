@@ -12,7 +12,9 @@ from tournaments.api.core.base import Id, Money, ReasonSerializer, Serializer, V
 from tournaments.models import Entry, Method, Player, Purchase
 from tournaments.rules.errors import invalid
 from tournaments.services.core.roles import Duty
-from tournaments.services.entries import alternates, purchases, registration, voids
+from tournaments.services.entries import alternates, registration, voids
+from tournaments.services.entries.regulars import MOST_REGULARS, regulars_for
+from tournaments.services.play import rebuys
 from tournaments.services.players import profiles, search
 
 SEARCH = OpenApiParameter("search", str, description="Part of a name, in any case or accent.")
@@ -49,6 +51,27 @@ class PaidBySerializer(Serializer):
 
 class RegistrationSerializer(PaidBySerializer):
     player = Id()
+    chips = serializers.IntegerField(required=False, help_text="Another stack; a director only.")
+    bounty = serializers.BooleanField(default=True, help_text="False leaves an optional one out.")
+
+
+class SizeChoiceSerializer(PaidBySerializer):
+    price = Money(required=False, help_text="Chooses among the sizes on sale.")
+
+
+class RegularSerializer(Serializer):
+    id = Id()
+    name = serializers.CharField()
+    played = serializers.IntegerField(help_text="Of the last few events.")
+
+
+class RegularsSerializer(PaidBySerializer):
+    players = serializers.ListField(child=Id(), max_length=MOST_REGULARS)
+    bounty = serializers.BooleanField(default=True)
+
+
+class RegisteredSerializer(Serializer):
+    entries = EntrySerializer(many=True)
 
 
 class SaleSerializer(serializers.ModelSerializer[Purchase]):
@@ -120,8 +143,27 @@ class Entries(View):
         player = Player.objects.filter(pk=given["player"]).first()
         if player is None:
             raise invalid("player", f"There is no player with the id {given['player']}.")
-        entry = registration.register(request.user, event, player, given["method"])
+        entry = registration.register(request.user, event, **given | {"player": player})
         return self.answer(EntrySerializer, entry, 201)
+
+
+class Regulars(View):
+    reads = writes = Duty.DESK
+
+    @describe("Players of recent events who have not entered", gives=RegularSerializer(many=True))
+    def get(self, request: Request, event_id: int) -> Response:
+        return self.answer_list(RegularSerializer, regulars_for(self.event(event_id)))
+
+    @describe(
+        "Register many: all of them, or none",
+        takes=RegularsSerializer,
+        gives=RegisteredSerializer,
+        status=201,
+    )
+    def post(self, request: Request, event_id: int) -> Response:
+        event, given = self.event(event_id), self.read(RegularsSerializer)
+        entries = registration.register_many(request.user, event, given.pop("players"), **given)
+        return self.answer(RegisteredSerializer, {"entries": entries}, 201)
 
 
 class OneEntry(View):
@@ -153,11 +195,14 @@ def sale_of(kind: Purchase.Kind) -> Any:
         writes = Duty.DESK
 
         @describe(
-            f"Sell: {kind.label.lower()}", takes=PaidBySerializer, gives=SaleSerializer, status=201
+            f"Sell: {kind.label.lower()}",
+            takes=SizeChoiceSerializer,
+            gives=SaleSerializer,
+            status=201,
         )
         def post(self, request: Request, entry_id: int) -> Response:
             entry = self.entry(entry_id)
-            sold = purchases.sell(request.user, entry, kind, **self.read(PaidBySerializer))
+            sold = rebuys.sell(request.user, entry, kind, **self.read(SizeChoiceSerializer))
             return self.answer(SaleSerializer, sold, 201)
 
     return Sale.as_view()

@@ -14,12 +14,14 @@ from tournaments.models import Tournament, Venue
 from tournaments.models.fields import MoneyField, PercentField
 from tournaments.rules.blinds import PRESETS
 from tournaments.rules.errors import RuleError
+from tournaments.rules.limits import MAX_LISTED
 from tournaments.rules.local_time import in_zone
 from tournaments.rules.money import check_currency
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import registration_window
-from tournaments.services.events import event_setup, lifecycle
+from tournaments.services.events import cancelling, event_setup, lifecycle
 from tournaments.services.events.event_rules import EXTRAS, SETTINGS
+from tournaments.services.play import early_finish
 
 
 class StartTime(serializers.DateTimeField):
@@ -35,11 +37,37 @@ class StartTime(serializers.DateTimeField):
         return serializers.DateTimeField().to_representation(value)
 
 
+class ExpenseSerializer(Serializer):
+    name = serializers.CharField()
+    amount = Money()
+
+
+class SizeSerializer(Serializer):
+    price = Money()
+    chips = serializers.IntegerField()
+
+
+class Rows(serializers.ListField):
+    """Each row is whole, even in a PATCH, where the framework would let its fields be left out."""
+
+    def __init__(self, child: Serializer) -> None:
+        super().__init__(child=child, required=False, max_length=MAX_LISTED)
+
+    def to_internal_value(self, data: Any) -> list[Any]:
+        rows, names = super().to_internal_value(data), list(self.child.fields)  # type: ignore[attr-defined]
+        if any(len(row) < len(names) for row in rows):
+            raise serializers.ValidationError(f"Give the {' and the '.join(names)} of each.")
+        return rows
+
+
 class TournamentSerializer(serializers.ModelSerializer[Tournament]):
     public_url = serializers.SerializerMethodField()
     registration_open = serializers.BooleanField(read_only=True)
     starts_at = StartTime(required=False, allow_null=True)
     redraw_at = serializers.ListField(child=serializers.IntegerField(), required=False)
+    expenses = Rows(ExpenseSerializer())
+    addon_sizes = Rows(SizeSerializer())
+    rebuy_sizes = Rows(SizeSerializer())
     preset = serializers.ChoiceField(
         list(PRESETS), write_only=True, required=False, help_text="Blind levels of a new event."
     )
@@ -52,6 +80,8 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
             "public_url",
             "registration_open",
             "published_at",
+            "seats_drawn",
+            "cancelled",
             "started_at",
             "finished_at",
             "preset",
@@ -83,7 +113,7 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
 
     def validate(self, settings: dict[str, Any]) -> dict[str, Any]:
         # A mistyped "guarantee" must not quietly become an event without one.
-        if unknown := sorted(set(self.initial_data) - set(self.fields)):
+        if unknown := sorted(set(self.initial_data) - {*self.fields, "warnings"}):
             raise serializers.ValidationError({unknown[0]: "An event has no such setting."})
         if "paid_percent" in settings:
             settings.setdefault("paid_places", None)
@@ -141,8 +171,8 @@ class OneTournament(SettingsView):
             event.currency, serializer=TournamentChangeSerializer, partial=True
         )
         reason = settings.pop("reason", "")
-        event_setup.update_event(request.user, event, settings, reason=reason)
-        return self.answer(TournamentSerializer, event)
+        warnings = event_setup.update_event(request.user, event, settings, reason=reason)
+        return self.warn(self.answer(TournamentSerializer, event), warnings)
 
     @describe("Delete an event that has sold nothing", status=204)
     def delete(self, request: Request, event_id: int) -> Response:
@@ -179,14 +209,15 @@ def stage(summary: str, service: Any, duty: Duty, *, with_reason: bool = False) 
         def post(self, request: Request, event_id: int) -> Response:
             event = self.event(event_id)
             warnings = service(request.user, event, **(self.read(takes) if takes else {}))
-            answer = self.answer(TournamentSerializer, event)
-            answer.data["warnings"] = warnings or []
-            return answer
+            return self.warn(self.answer(TournamentSerializer, event), warnings or ())
 
     return Stage.as_view()
 
 
 publish = stage("Publish the sheet and the public page", lifecycle.publish, Duty.DIRECT)
+draw_seats = stage("Draw the seats, and leave the clock alone", lifecycle.draw_seats, Duty.FLOOR)
+finish_by_count = stage("Finish now by chip count", early_finish.finish_by_count, Duty.DIRECT)
+cancel = stage("Cancel and refund everyone", cancelling.cancel_event, Duty.DIRECT, with_reason=True)
 start = stage("Draw the seats and start the clock", lifecycle.start, Duty.FLOOR)
 close_registration = stage("Close registration", registration_window.close_registration, Duty.DESK)
 reopen_registration = stage(

@@ -7,18 +7,8 @@ from django import forms
 from django.http import QueryDict
 
 from tournaments.forms.buttons import ActionForm, EntriesField, TextsField
-from tournaments.forms.cash import SellingForm
 from tournaments.forms.fields import ChipsField
 from tournaments.models import Entry
-
-
-class OfferButtonForm(SellingForm):
-    """The page has a button for each offer, and so the price of each."""
-
-    def __init__(self, data: QueryDict) -> None:
-        shown = data.copy()
-        shown["shown"] = data.get(f"shown-{data.get('kind')}", "")
-        super().__init__(shown)
 
 
 class TickedForm(forms.Form):

@@ -116,3 +116,9 @@ class ListForm(forms.Form):
     def read(self) -> dict[str, Any]:
         self.full_clean()
         return {name: str(self.cleaned_data.get(name) or "").strip() for name in self.fields}
+
+
+class RevisionForm(ActionForm):
+    """`seen` is the revision that the page showed, if it says."""
+
+    seen = forms.IntegerField(required=False)

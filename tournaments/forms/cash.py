@@ -4,7 +4,8 @@ from typing import Any
 
 from django import forms
 
-from tournaments.forms.buttons import ActionForm, EntriesField, MethodForm, ShownField
+from tournaments.forms.buttons import ActionForm, EntriesField, MethodForm, ShownField, TextField
+from tournaments.forms.entries import SaleForm
 from tournaments.forms.fields import AmountField, ChipsField, set_currency
 from tournaments.rules.limits import MAX_NAME, MAX_REASON
 
@@ -26,10 +27,28 @@ class CorrectionForm(ActionForm):
     was = forms.CharField(required=False)
 
 
-class SellingForm(MethodForm):
-    kind = forms.CharField(required=False)
+class SellingForm(SaleForm):
+    """The price that was on the screen comes in `kind`, or else in `shown`."""
+
     entry = EntriesField(required=False)
-    shown = ShownField()
+    shown = ShownField(required=False)
+
+    def clean(self) -> dict[str, Any]:
+        given = super().clean()
+        given["price"] = given["price"] if given.get("shown") is None else given["shown"]
+        if given["price"] is None:
+            self.add_error("shown", ShownField.default_error_messages["required"])
+        return given
+
+
+class DonationForm(MethodForm):
+    amount = AmountField(error_messages={"required": "Type the amount."})
+    kind = TextField()
+    note = TextField()
+
+    def __init__(self, currency: str, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        set_currency(self, currency)
 
 
 class CountForm(forms.Form):

@@ -1,6 +1,18 @@
 """What the registration desk's buttons post."""
 
-from tournaments.forms.buttons import ActionForm, IdField, MethodForm, TextField, YesField
+from typing import Any
+
+from django import forms
+
+from tournaments.forms.buttons import (
+    ActionForm,
+    EntriesField,
+    IdField,
+    MethodForm,
+    TextField,
+    YesField,
+)
+from tournaments.forms.fields import ChipsField
 
 
 class RegistrationForm(MethodForm):
@@ -10,10 +22,27 @@ class RegistrationForm(MethodForm):
     name = TextField()
     note = TextField()
     unseen = YesField()
+    no_bounty = YesField()
+    chips = ChipsField(required=False)
+
+
+class RegularsForm(MethodForm):
+    player = EntriesField(required=False)
+    no_bounty = YesField()
 
 
 class SaleForm(MethodForm):
-    kind = TextField()
+    """`kind` may name the price too, as "addon:2000", which chooses the size."""
+
+    kind = forms.RegexField(r"^\w*(:[0-9]{1,18})?$", required=False)
+
+    def clean(self) -> dict[str, Any]:
+        kind, _, price = self.cleaned_data.get("kind", "").partition(":")
+        return self.cleaned_data | {"kind": kind, "price": int(price) if price else None}
+
+
+class OneSaleForm(SaleForm):
+    receipts = forms.IntegerField(required=False)
 
 
 class AlternateForm(ActionForm):

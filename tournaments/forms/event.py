@@ -15,7 +15,6 @@ from tournaments.forms.settings import (
 )
 from tournaments.models import Tournament
 from tournaments.rules.blinds import PRESETS
-from tournaments.rules.limits import MAX_REASON
 from tournaments.services.events.event_rules import EXTRAS, SETTINGS
 
 _FORMAT_SETTINGS = {key: names.split() for key, (_, names) in FORMATS.items()}
@@ -43,11 +42,6 @@ class EventForm(SettingsForm):
         initial="standard",
         required=False,
     )
-    reason = forms.CharField(
-        max_length=MAX_REASON,
-        required=False,
-        help_text="Goes in the history. Needed to change a percentage after the first sale.",
-    )
 
     def __init__(self, data: Any, event: Tournament) -> None:
         initial = {name: getattr(event, name) for name in FORM_SETTINGS}
@@ -72,8 +66,7 @@ class EventForm(SettingsForm):
             self.cleaned_data[name] = None if name in EXTRAS else SETTINGS[name].get_default()
         super().clean()
         for key in self.cleaned_data.get("formats", []):
-            names = _FORMAT_SETTINGS[key]
-            amounts = [name for name in names if SETTINGS[name].default == 0]
+            amounts = _marks_of(key)
             if not any(self.cleaned_data.get(name, name in self.errors) for name in amounts):
                 self.add_error(amounts[0], f"Give an amount, or untick “{FORMATS[key][0]}”.")
         return self.cleaned_data
@@ -99,4 +92,10 @@ class EventForm(SettingsForm):
 def _uses(event: Tournament, key: str) -> bool:
     if key == "satellite":
         return event.is_satellite
-    return any(getattr(event, n) for n in _FORMAT_SETTINGS[key] if SETTINGS[n].default == 0)
+    return any(getattr(event, n) for n in _marks_of(key))
+
+
+def _marks_of(key: str) -> list[str]:
+    """The settings of which any one shows that a format is in use."""
+    amounts = [name for name in _FORMAT_SETTINGS[key] if SETTINGS[name].default == 0]
+    return [*amounts, "charity_name"] if key == "charity" else amounts

@@ -2,7 +2,14 @@
 
 from django import forms
 
-from tournaments.forms.buttons import ActionForm, IdField, NumberedField, TextField, YesField
+from tournaments.forms.buttons import (
+    ActionForm,
+    IdField,
+    NumberedField,
+    RevisionForm,
+    TextField,
+    YesField,
+)
 
 _BUTTONS = [
     "pause",
@@ -76,3 +83,7 @@ class SeenForm(ActionForm):
 
     def revision(self) -> int | None:
         return None if self["anyway"].data is not None else self.read()["seen"]
+
+
+class ShortenForm(RevisionForm):
+    minutes = forms.IntegerField(min_value=1)

@@ -1,5 +1,6 @@
 """How an event, or a house structure, pays."""
 
+import json
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
@@ -10,6 +11,7 @@ from django import forms
 from tournaments.files.columns import Options
 from tournaments.files.reading import check_size, read_file
 from tournaments.forms.buttons import ActionForm, TextField
+from tournaments.forms.changes import ChangesForm
 from tournaments.forms.fields import AmountField, NumberField, set_currency
 from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError, invalid
@@ -30,14 +32,16 @@ from tournaments.services.payouts import house_structures
 Mode = Tournament.PayoutMode
 GRID_HEADER = "Entries from,Entries to,Place from,Place to,Percent"
 # The boxes that each mode reads. The rest are hidden, so a slip in one must not stop a save.
+_SHARED_OUT = "min_cash_multiple min_first_prize rounding_unit"
 READS = {
-    "curve": "curve paid paid_of_players min_cash_multiple first_prize last_prize rounding_unit",
-    "weights": "weights min_cash_multiple first_prize last_prize rounding_unit",
-    "percentages": "percentages min_cash_multiple rounding_unit",
-    "amounts": "amounts",
-    "grid": "grid grid_file paid_of_players min_cash_multiple rounding_unit",
+    "curve": f"curve paid paid_of_players paid_round_down first_prize last_prize {_SHARED_OUT}",
+    "weights": f"weights first_prize last_prize {_SHARED_OUT}",
+    "percentages": f"percentages {_SHARED_OUT}",
+    "amounts": "amounts min_first_prize",
+    "grid": f"grid grid_file paid_of_players {_SHARED_OUT}",
     "satellite": "seat_value",
 }
+_PINS = ("first_prize", "last_prize", "min_first_prize")
 _ALL_READ = {name for names in READS.values() for name in names.split()}
 
 
@@ -64,25 +68,30 @@ class PlanForm(forms.Form):
         empty_value=Decimal(0),
     )
     rounding_unit = AmountField(label="Round prizes to")
+    min_first_prize = AmountField(label="First prize at least", required=False)
     first_prize = AmountField(label="Pin first prize", required=False)
     last_prize = AmountField(label="Pin last prize", required=False)
     paid_of_players = forms.BooleanField(label="Count players, not entries", required=False)
+    paid_round_down = forms.BooleanField(label="Round the places paid down", required=False)
 
     def __init__(self, *args: Any, plan: PayoutPlan, currency: str, **options: Any) -> None:
         self.plan, self.currency, self.locale = plan, currency, current_venue().locale
         super().__init__(*args, **options)
         self.initial = {**self._shown(), **self.initial}
         set_currency(self, currency)
+        # A pin that is set stays in view in every mode, or its warning could not be cleared.
+        pins = [name for name in _PINS if getattr(plan, name)]
+        self.reads = {mode: [*names.split(), *pins] for mode, names in READS.items()}
 
     def boxes(self) -> list[tuple[forms.BoundField, str]]:
         """Each box, with the modes that show it."""
         return [
-            (box, " ".join(mode for mode, names in READS.items() if box.name in names.split()))
+            (box, " ".join(mode for mode, names in self.reads.items() if box.name in names))
             for box in self.visible_fields()
         ]
 
     def clean(self) -> None:
-        read = READS.get(self.cleaned_data.get("mode", ""), "").split()
+        read = self.reads.get(self.cleaned_data.get("mode", ""), [])
         for name in _ALL_READ.difference(read):
             self.errors.pop(name, None)
             self.cleaned_data.pop(name, None)
@@ -153,7 +162,9 @@ class PlanForm(forms.Form):
         )
 
 
-class EventPlanForm(PlanForm):
+class EventPlanForm(PlanForm, ChangesForm):
+    """A box that its user left alone takes whatever is stored now."""
+
     reason = forms.CharField(
         label="Reason",
         help_text="Kept with the new version of the table.",
@@ -161,6 +172,24 @@ class EventPlanForm(PlanForm):
         max_length=MAX_REASON,
     )
     seen = forms.IntegerField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.track(["mode", *_ALL_READ])
+        if self.opened_with:
+            untouched = self.stored.keys() - self.edited() - {"mode"}
+            now = {name: self.stored[name] for name in untouched}
+            shown = json.dumps(self.opened_with | now)
+            self.data = {name: self.data[name] for name in self.data} | now | {"shown": shown}
+            self.opened_with |= now
+
+    def clean(self) -> Any:
+        super().clean()
+        if self.opened_with:
+            # The other boxes mean nothing if the way of paying has changed, as it does in a save.
+            errors = dict(self.errors)
+            self.keep_changes(self.edited() | {"mode"})
+            self.errors.update(errors)
 
 
 class HouseStructureForm(PlanForm):
@@ -172,7 +201,7 @@ class HouseStructureForm(PlanForm):
         super().__init__(*args, **options)
         modes = [choice for choice in Mode.choices if choice[0] in house_structures.MODES]
         self.fields["mode"] = forms.ChoiceField(label="Pay by", choices=modes)
-        for name in ("amounts", "seat_value", "first_prize", "last_prize", "rounding_unit"):
+        for name in ("amounts", "seat_value", *_PINS, "rounding_unit"):
             del self.fields[name]
 
 

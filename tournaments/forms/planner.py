@@ -22,7 +22,7 @@ _PINS = {"first_prize", "last_prize"}
 _UNREAD = {
     "weights": _CURVE | {"percentages", "seat_value"},
     "percentages": _CURVE | _PINS | {"weights", "seat_value"},
-    "satellite": _CURVE | _PINS | _LISTS | {"min_cash_multiple"},
+    "satellite": _CURVE | _PINS | _LISTS | {"min_cash_multiple", "min_first_prize"},
 }
 _NEEDED = {
     "weights": ("weights", "Type a weight for each place, like 5 3 2."),
@@ -52,17 +52,20 @@ class PlannerForm(forms.Form):
     entry_staff = _box("Staff, in the buy-in", "0")
     staff_percent = _box("Staff %", "0")
     added_money = _box("Added by the house", "0")
+    expenses = _box("Expenses", "0")
     pool = _box("Or just a prize pool")
     currency = _box("Currency", "USD", "text")
     curve = forms.ChoiceField(label="Shape", choices=SHAPES, widget=forms.RadioSelect)
     paid = _box("Places paid", "18 or 15%", "text")
     weights = _box("Weights, first to last", "5 3 2", "text")
     paid_of_players = forms.BooleanField(label="Count players, not entries", required=False)
+    paid_round_down = forms.BooleanField(label="Round the places down", required=False)
     percentages = _box("Percentages, first to last", "50 30 20", "text")
     seat_value = _box("Value of a seat")
     min_cash_multiple = _box("Minimum cash", "× the buy-in")
     rounding_unit = _box("Round prizes to", "1")
     seats_per_table = _box("Seats a table", "9", "numeric")
+    min_first_prize = _box("First prize at least", "No minimum")
     first_prize = _box("Pin first prize", "No pin")
     last_prize = _box("Pin last prize", "No pin")
     field_sizes = _box("Field sizes", "50 100 200", "text")

@@ -8,7 +8,9 @@ from tournaments.forms.buttons import (
     EntriesField,
     IdField,
     ReasonForm,
+    RevisionForm,
     TextField,
+    YesField,
 )
 from tournaments.forms.fields import ChipsField
 from tournaments.rules.limits import MAX_OUT_IN_A_HAND
@@ -19,6 +21,7 @@ class HandForm(ActionForm):
     """Those who are out, each with `stack-ID` and `by-ID`."""
 
     out = EntriesField(required=False)
+    hand = forms.IntegerField(required=False)
 
     def __init__(self, data: QueryDict) -> None:
         super().__init__(data)
@@ -38,7 +41,7 @@ class HandForm(ActionForm):
         except forms.ValidationError:
             return []  # `read` names the fault.
 
-    def hand(self) -> list[Out]:
+    def out_now(self) -> list[Out]:
         given = self.read()
         return [Out(pk, given[f"stack-{pk}"], given[f"by-{pk}"]) for pk in self.listed()]
 
@@ -65,3 +68,11 @@ class RemovalForm(ReasonForm):
 class ReorderForm(ActionForm):
     other = IdField()
     side = TextField()
+
+
+class FinishForm(RevisionForm):
+    stacks_confirmed = YesField()
+
+
+class CancelForm(RevisionForm, ReasonForm):
+    pass

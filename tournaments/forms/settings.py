@@ -9,38 +9,53 @@ from django.utils import timezone
 
 from tournaments.forms import fields
 from tournaments.forms.changes import ChangesForm
+from tournaments.forms.money_lists import ExpensesField, SizesField
 from tournaments.models import Tournament
 from tournaments.models import fields as columns
 from tournaments.rules.errors import RuleError
+from tournaments.rules.limits import MAX_REASON
 from tournaments.rules.local_time import in_zone
 from tournaments.rules.money import check_currency, major_unit
 from tournaments.rules.number_lists import split_numbers
 from tournaments.rules.parsing import read_number
 from tournaments.services.accounts.venue import current_venue
-from tournaments.services.events.event_rules import EXTRAS, MONEY_SETTINGS, SETTINGS
+from tournaments.services.events.event_rules import (
+    EXTRAS,
+    MONEY_LISTS,
+    MONEY_SETTINGS,
+    SETTINGS,
+    SIZES,
+)
+from tournaments.services.events.event_setup import guarantee_lowered
 
 FORMATS = {
-    "rebuys": ("Rebuys", "rebuy_price rebuy_chips max_rebuys rebuy_level"),
-    "bounties": ("Bounties", "bounty progressive bounty_cash_percent"),
+    "rebuys": ("Rebuys", "rebuy_price rebuy_chips max_rebuys rebuy_level rebuy_sizes"),
+    "bounties": ("Bounties", "bounty bounty_optional progressive bounty_cash_percent"),
     "satellite": ("Satellite", "seat_value"),
     "added": ("Freeroll or added money", "added_money"),
-    "charity": ("Charity", "charity_name entry_charity rebuy_charity addon_charity"),
+    "charity": ("Charity", "charity_name entry_charity rebuy_charity addon_charity charity_goal"),
     "staff": (
         "Staff share",
         "staff_percent entry_staff rebuy_staff addon_staff dealer_addon_price dealer_addon_chips",
     ),
 }
 FOLDS = {
-    "Rake, guarantee and currency": "rake_percent guarantee currency",
+    "Rake, guarantee, expenses and currency": "rake_percent guarantee currency expenses",
     "Re-entries and late registration": (
         "max_reentries late_registration_level reentry_level capacity close_after_break"
     ),
-    "Add-ons": "addon_price addon_chips max_addons addon_level",
-    "Payouts": "paid_percent paid_places curve min_cash_multiple rounding_unit paid_of_players",
-    "Tables": "seats_per_table final_table_size redraw_at rank_across_tables",
+    "Stacks for early and late arrivals": (
+        "early_bonus_chips early_bonus_level late_stack full_stack_level"
+    ),
+    "Add-ons": "addon_price addon_chips max_addons addon_level addon_sizes",
+    "Payouts": (
+        "paid_percent paid_places curve min_cash_multiple min_first_prize rounding_unit "
+        "paid_of_players paid_round_down"
+    ),
+    "Tables": "seats_per_table final_table_size redraw_at rank_across_tables hands_share_alike",
     "House notes": "notes",
 }
-BASICS = "name buy_in fixed_fee starting_stack starts_at"
+BASICS = "name buy_in fixed_fee starting_stack starts_at finish_by expected_players"
 MAX_REDRAWS = 100
 _AS_TYPED = timezone.get_fixed_timezone(0)
 
@@ -61,6 +76,13 @@ _HELP = {
     "seat_value": "The pool buys seats; the rest goes to the next place.",
     "added_money": "For a freeroll, make the buy-in 0.",
     "dealer_addon_price": "Optional for players, and wholly for staff. Empty if there is none.",
+    "expected_players": "Optional. The levels are fitted to this and the finish.",
+    "early_bonus_chips": "On top of the starting stack, for a first entry.",
+    "late_stack": "In place of the starting stack, for a first entry.",
+    "expenses": "One a line. They come off the pool before any guarantee tops it up.",
+    "min_first_prize": "The other places share the rest.",
+    "charity_goal": "Shown on the screens, with the total raised.",
+    **dict.fromkeys(SIZES.values(), "One a line: the price, then the chips."),
     "notes": "Printed on the structure sheet.",
 }
 _WHEN_EMPTY = {
@@ -68,6 +90,7 @@ _WHEN_EMPTY = {
     "reentry_level": "With registration",
     "rebuy_level": "With registration",
     "final_table_size": "The usual",
+    **dict.fromkeys(["early_bonus_level", "full_stack_level"], "Until play starts"),
     "redraw_at": "Such as 27, 18",
     **dict.fromkeys(["rebuy_chips", "addon_chips"], "A starting stack"),
     **dict.fromkeys(
@@ -143,6 +166,12 @@ def form_field(column: "models.Field[Any, Any]") -> forms.Field:
         field = fields.PercentField(**options | {"label": f"{label}, %"}, **optional)
     elif column.name == "redraw_at":
         field = NumbersField(**options, required=False)
+    elif column.name in MONEY_LISTS:
+        kind = ExpensesField if column.name == "expenses" else SizesField
+        field = kind(**options, required=False)
+    elif column.name == "finish_by":
+        clock = forms.TimeInput({"type": "time"}, "%H:%M")
+        field = forms.TimeField(**options, required=False, widget=clock)
     elif column.name == "starts_at":
         widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
         field = StartField(**options, required=False, widget=widget)
@@ -191,6 +220,11 @@ class SettingsForm(ChangesForm):
     """What the console's and the admin's forms share. Each calls `show_event` when it is made."""
 
     seen = forms.IntegerField(widget=forms.HiddenInput, required=False)
+    reason = forms.CharField(
+        max_length=MAX_REASON,
+        required=False,
+        help_text="Needed to lower a published guarantee, or to change a percentage after a sale.",
+    )
 
     def show_event(self, event: Tournament, *also_tracked: str) -> None:
         self.event = event
@@ -205,6 +239,14 @@ class SettingsForm(ChangesForm):
     def clean(self) -> dict[str, Any]:
         split_fee(self)
         self.keep_changes(self.to_save())
+        if "guarantee" in self.changes and not self.cleaned_data.get("reason"):
+            typed = {
+                n: v
+                for n in ("guarantee", "currency")
+                if (v := self.cleaned_data.get(n)) not in (None, "")
+            }
+            if guarantee_lowered(self.event, typed):
+                self.add_error("reason", "Players have seen the guarantee. Say why it is lowered.")
         return self.cleaned_data
 
     def to_save(self) -> set[str]:
@@ -215,7 +257,7 @@ class SettingsForm(ChangesForm):
         names |= {price for price, (_, chips, *_) in EXTRAS.items() if chips in names}
         if getattr(self.fields.get("buy_in"), "fee", None) is not None:
             names.add("fixed_fee")
-        return names | {"currency"} if names & set(MONEY_SETTINGS) else names
+        return names | {"currency"} if names & {*MONEY_SETTINGS, *MONEY_LISTS} else names
 
     def settings(self) -> dict[str, Any]:
         given = {name: value for name, value in self.cleaned_data.items() if name in self.changes}

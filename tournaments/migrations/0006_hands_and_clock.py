@@ -5,10 +5,12 @@ from django.db import migrations, models
 
 def end_hands_before_deals(apps: Any, schema_editor: Any) -> None:
     """A player who went out after a deal must not tie with one who went out before it."""
-    Hand = apps.get_model("tournaments", "Hand")
-    for deal in apps.get_model("tournaments", "Agreement").objects.filter(undone_at=None):
+    database = schema_editor.connection.alias
+    deals = apps.get_model("tournaments", "Agreement").objects.using(database)
+    all_hands = apps.get_model("tournaments", "Hand").objects.using(database)
+    for deal in deals.filter(undone_at=None):
         players = deal.prizes.values("entry")
-        hands = Hand.objects.filter(tournament=deal.tournament_id)
+        hands = all_hands.filter(tournament=deal.tournament_id)
         for pk in list(hands.filter(hand_for_hand__isnull=False).values_list("pk", flat=True)):
             hand = hands.get(pk=pk)
             if not hand.eliminations.exclude(entry__in=players).exists():

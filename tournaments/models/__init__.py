@@ -1,5 +1,5 @@
 from tournaments.models.audit import AuditLine
-from tournaments.models.cash import CashCount, Payment
+from tournaments.models.cash import CashCount, Donation, Payment
 from tournaments.models.currency import Currency
 from tournaments.models.entries import Entry
 from tournaments.models.floor import Clock, Level, SavedStructure, Table
@@ -20,6 +20,7 @@ __all__ = [
     "CashCount",
     "Clock",
     "Currency",
+    "Donation",
     "Elimination",
     "Entry",
     "ExtraPrize",

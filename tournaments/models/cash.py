@@ -72,6 +72,31 @@ class Payment(MoneyRow):
         return -self.amount if self.incoming else self.amount
 
 
+class Donation(MoneyRow):
+    """Money for the charity that buys no chips. A refund is a second row that reverses it."""
+
+    class Kind(models.TextChoices):
+        DONATION = "donation", "Donation"
+        RAFFLE = "raffle", "Raffle sale"
+
+    tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="donations")
+    kind = models.CharField(max_length=8, choices=Kind)
+    amount = MoneyField()
+    method = models.CharField(max_length=8, choices=Method, default=Method.CASH)
+    reverses = models.OneToOneField("self", models.PROTECT, null=True, related_name="reversal")
+    cashier = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+    revision = RevisionField(null=True, editable=False)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()} {self.pk}"
+
+
 class CashCount(models.Model):
     """What was found in the box and on the tables. For each figure, the latest to set it holds."""
 

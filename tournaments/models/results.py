@@ -31,6 +31,7 @@ class Hand(models.Model):
     hand_for_hand = models.PositiveIntegerField("number of the hand-for-hand deal", null=True)
     # The rule in force at the time, so that a later change of setting moves nobody.
     ranked_by_table = models.BooleanField(default=False)
+    all_tie = models.BooleanField(default=False)
     # A deal or a save ends a hand-for-hand hand, though the next has not been called.
     ended = models.BooleanField(default=False)
 
@@ -99,6 +100,9 @@ class Agreement(models.Model):
 
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="agreements")
     left_to_play_for = MoneyField(default=0)
+    play_on = models.BooleanField("play goes on even with no money left", default=False)
+    # The director finished the event by chip count. Its prizes are the scheduled ones.
+    by_count = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
     undone_at = models.DateTimeField(null=True)
 
@@ -109,6 +113,10 @@ class Agreement(models.Model):
 
     def __str__(self) -> str:
         return f"Deal in {self.tournament}"
+
+    @property
+    def ends_play(self) -> bool:
+        return not (self.left_to_play_for or self.play_on)
 
 
 class AgreedPrize(MoneyRow):

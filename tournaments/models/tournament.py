@@ -45,21 +45,30 @@ class Tournament(models.Model):
 
     name = models.CharField(max_length=MAX_NAME)
     starts_at = models.DateTimeField(null=True, blank=True)
+    expected_players = _optional_count("players expected")
+    finish_by = models.TimeField("must finish by", null=True, blank=True)
     notes = models.TextField("house notes", blank=True)
     currency = models.CharField(max_length=3, default="USD")
 
     buy_in = MoneyField("buy-in")
     starting_stack = ChipsField()
+    early_bonus_chips = ChipsField("bonus chips for arriving early", default=0)
+    early_bonus_level = _optional_count("last level of the bonus")
+    late_stack = ChipsField("stack for arriving late", default=0)
+    full_stack_level = _optional_count("last level of the full stack")
     fixed_fee = MoneyField(default=0)
     rake_percent = PercentField("rake", default=0)
     staff_percent = PercentField("staff share", default=0)
     entry_charity = MoneyField("to charity from each buy-in", default=0)
     entry_staff = MoneyField("to staff from each buy-in", default=0)
     charity_name = models.CharField("charity", max_length=MAX_NAME, blank=True)
+    charity_goal = MoneyField("goal to raise", default=0)
+    expenses = models.JSONField(default=list, blank=True)  # of {"name", "amount"}
     guarantee = MoneyField(default=0)
     added_money = MoneyField("money added by the house", default=0)
 
     bounty = MoneyField(default=0)
+    bounty_optional = models.BooleanField("players may leave the bounty out", default=False)
     progressive = models.BooleanField("progressive bounties", default=False)
     bounty_cash_percent = PercentField("share of a progressive bounty paid at once", default=50)
 
@@ -73,6 +82,7 @@ class Tournament(models.Model):
     rebuy_chips = ChipsField(default=0)
     rebuy_charity = MoneyField("to charity from each rebuy", default=0)
     rebuy_staff = MoneyField("to staff from each rebuy", default=0)
+    rebuy_sizes = models.JSONField("other sizes of rebuy", default=list, blank=True)
     max_rebuys = _optional_count("rebuys an entry")
     rebuy_level = _optional_count("last level of rebuys")
 
@@ -80,6 +90,8 @@ class Tournament(models.Model):
     addon_chips = ChipsField("add-on chips", default=0)
     addon_charity = MoneyField("to charity from each add-on", default=0)
     addon_staff = MoneyField("to staff from each add-on", default=0)
+    # Of {"price", "chips"}, as are the rebuy's.
+    addon_sizes = models.JSONField("other sizes of add-on", default=list, blank=True)
     max_addons = _optional_count("add-ons an entry", 1)
     addon_level = _optional_count("last level of add-ons")
 
@@ -92,14 +104,19 @@ class Tournament(models.Model):
     rank_across_tables = models.BooleanField(
         "in hand-for-hand, rank by stack across tables", default=False
     )
+    hands_share_alike = models.BooleanField(
+        "in hand-for-hand, all who go out in a hand share alike", default=False
+    )
 
     payout_mode = models.CharField(max_length=12, choices=PayoutMode, default=PayoutMode.CURVE)
     paid_places = _optional_count("paid places")
     paid_percent = PercentField("share of the field paid", default=15)
+    paid_round_down = models.BooleanField("round the places paid down", default=False)
     paid_of_players = models.BooleanField("count players, not entries", default=False)
     curve = models.CharField(max_length=10, choices=Curve, default=Curve.BALANCED)
     min_cash_multiple = PercentField("minimum cash, in buy-ins", default=0)
     first_prize = MoneyField("pinned first prize", null=True, blank=True)
+    min_first_prize = MoneyField("first prize at least", null=True, blank=True)
     last_prize = MoneyField("pinned last prize", null=True, blank=True)
     seat_value = MoneyField("value of a seat", default=0)
     rounding_unit = MoneyField("round prizes to", default=1)
@@ -115,6 +132,8 @@ class Tournament(models.Model):
     )
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     published_at = models.DateTimeField(null=True, editable=False)
+    seats_drawn = models.BooleanField("seats drawn before the start", default=False, editable=False)
+    cancelled = models.BooleanField(default=False, editable=False)
     started_at = models.DateTimeField(null=True, editable=False)
     finished_at = models.DateTimeField(null=True, editable=False)
 
@@ -156,12 +175,33 @@ class Tournament(models.Model):
         return self.status in {self.Status.FINISHED, self.Status.CLOSED}
 
     @property
+    def status_label(self) -> str:
+        return "Cancelled" if self.cancelled else self.get_status_display()
+
+    @property
+    def has_seats(self) -> bool:
+        return self.seats_drawn or self.started_at is not None
+
+    @property
+    def is_for_charity(self) -> bool:
+        parts = (self.entry_charity, self.rebuy_charity, self.addon_charity)
+        return bool(self.charity_name or self.charity_goal or any(parts))
+
+    @property
+    def total_expenses(self) -> int:
+        return sum(expense["amount"] for expense in self.expenses)
+
+    @property
     def is_satellite(self) -> bool:
         return self.payout_mode == self.PayoutMode.SATELLITE
 
     @property
     def entry_split(self) -> Split:
         return Split(self.buy_in, self.fixed_fee, self.bounty, self.entry_charity, self.entry_staff)
+
+    @property
+    def price_without_bounty(self) -> int:
+        return self.buy_in - self.bounty
 
     @property
     def rebuy_split(self) -> Split:

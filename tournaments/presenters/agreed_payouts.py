@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.play.agreements import agreed_prizes, left_to_play_for
+from tournaments.services.play.agreements import deal_prizes, left_to_play_for
 from tournaments.services.play.results import Result, results_of
 
 
@@ -25,7 +25,7 @@ class AgreedPayouts:
 def agreed_payouts(figures: Figures) -> AgreedPayouts | None:
     """None without a deal."""
     event = figures.tournament
-    if not (players := len(agreed_prizes(event))):
+    if not (players := len(deal_prizes(event))):
         return None
     left = 0 if event.is_over else left_to_play_for(figures) or 0
     return AgreedPayouts([one for one in results_of(event, players) if one.in_deal], left)

@@ -6,14 +6,16 @@ from decimal import Decimal
 from functools import cached_property
 
 from tournaments.models import Purchase, Tournament, Venue
-from tournaments.presenters.times import date_and_time
+from tournaments.presenters.times import date_and_time, time_of_day
 from tournaments.rules.blinds import BlindLevel, level_numbers
 from tournaments.rules.money import format_count, format_money
 from tournaments.rules.names import counted, ordinal
 from tournaments.rules.payouts import PayoutPlan
 from tournaments.rules.payouts.wording import Grid, format_percent
 from tournaments.rules.pool import Split
-from tournaments.services.entries.purchases import Offer, offers_of
+from tournaments.services.entries.offers import Offer, offers_of, sizes_of
+from tournaments.services.events.event_setup import GUARANTEE_LOWERED
+from tournaments.services.floor.finish_time import deadline_of
 from tournaments.services.floor.levels import levels_of
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_plan import plan_of
@@ -26,6 +28,13 @@ from tournaments.services.payouts.payout_projection import (
 Pair = tuple[str, str]
 
 
+def has_prize_money(event: Tournament) -> bool:
+    """False for a charity night that gives everything away."""
+    splits = [event.entry_split, *(offer.split for offer in offers_of(event).values())]
+    funded = event.guarantee or event.added_money or any(split.to_prizes for split in splits)
+    return not event.is_for_charity or bool(funded or Figures(event).pool.prize_pool)
+
+
 def buy_in_split(event: Tournament, venue: Venue) -> list[Pair]:
     """(label, amount): the parts that add up to the buy-in."""
     words = _Words(event, venue)
@@ -35,7 +44,7 @@ def buy_in_split(event: Tournament, venue: Venue) -> list[Pair]:
 def rules_of(event: Tournament, venue: Venue) -> list[Pair]:
     """(label, sentence) for each rule that this event has."""
     words = _Words(event, venue)
-    return [*words.entering(), *words.extras(), *words.pool(), *words.prizes()]
+    return [*words.entering(), *words.stacks(), *words.extras(), *words.pool(), *words.prizes()]
 
 
 def payout_status(figures: Figures, venue: Venue) -> str:
@@ -44,6 +53,8 @@ def payout_status(figures: Figures, venue: Venue) -> str:
     if version is None:
         return "Projection, not yet published."
     stamp = f"Version {version.number}, {date_and_time(version.created_at, venue)}."
+    if version.reason.startswith(GUARANTEE_LOWERED):
+        stamp += f" {version.reason.removesuffix('.')}."
     if not event.registration_open:
         return f"Final. {stamp}"
     if is_as_published(figures):
@@ -105,7 +116,7 @@ class _Words:
             ("Staff", split.staff),
             ("House fee", split.fee),
         ]
-        return parts[:1] + [part for part in parts[1:] if part[1]]
+        return [part for part in parts if part[1]] or parts[:1]
 
     def entering(self) -> Iterator[Pair]:
         event = self.event
@@ -127,6 +138,26 @@ class _Words:
         if event.capacity:
             seats += f" {event.capacity:,} seats; later entries wait as alternates."
         yield "Tables", seats
+        if event.hands_share_alike:
+            yield "Hand-for-hand", "All who go out in one hand share their places’ prizes alike."
+        if deadline := deadline_of(event):
+            finish = time_of_day(deadline, self.venue)
+            yield "Finish", f"By {finish}. Later levels may be shortened to meet it."
+
+    def stacks(self) -> Iterator[Pair]:
+        event = self.event
+        if event.early_bonus_chips:
+            until = self.until(event.early_bonus_level or 0)
+            yield (
+                "Early bonus",
+                f"{self.chips(event.early_bonus_chips)} more on a first entry, {until}.",
+            )
+        if event.late_stack:
+            until = self.until(event.full_stack_level or 0)
+            yield (
+                "Late arrivals",
+                f"A full stack {until}; then {self.chips(event.late_stack)} for a first entry.",
+            )
 
     def extras(self) -> Iterator[Pair]:
         for offer in offers_of(self.event).values():
@@ -141,10 +172,18 @@ class _Words:
             )
         elif event.bounty:
             yield "Bounty", f"{self.money(event.bounty)} for each player that you knock out."
+        if event.bounty_optional:
+            yield (
+                "No bounty",
+                f"You may enter for {self.money(event.price_without_bounty)} without one. Only "
+                "those who paid can win a bounty. Put out by anyone else, they keep their own.",
+            )
 
     def offer(self, offer: Offer) -> str:
         limit = "unlimited" if offer.limit is None else f"{offer.limit} per entry"
-        sentence = f"{self.money(offer.split.price)} for {self.chips(offer.chips)}, {limit}"
+        sizes = [size for size in sizes_of(self.event) if size.kind == offer.kind]
+        prices = (f"{self.money(size.split.price)} for {self.chips(size.chips)}" for size in sizes)
+        sentence = f"{' or '.join(prices)}, {limit}"
         if (last := self.reached(offer.last_level)) is not None:
             sentence += f", {self.until(last)}"
         elif offer.last_level is not None:
@@ -159,6 +198,8 @@ class _Words:
             )
             if amount
         ]
+        if aside and sizes[1:]:
+            aside[-1] += f" from each {self.money(offer.split.price)}"
         return f"{sentence}. {' and '.join(aside)}." if aside else f"{sentence}."
 
     def pool(self) -> Iterator[Pair]:
@@ -172,6 +213,12 @@ class _Words:
             taken.append(f"{self.percent(event.staff_percent)} of the pool goes to the staff.")
         if taken:
             yield "Deductions", " ".join(taken)
+        if event.expenses:
+            costs = (f"{one['name']} {self.money(one['amount'])}" for one in event.expenses)
+            yield "Expenses", f"Off the top of the pool: {'; '.join(costs)}."
+        if event.charity_goal:
+            cause = event.charity_name or "charity"
+            yield "Goal", f"To raise {self.money(event.charity_goal)} for {cause}."
         if event.guarantee:
             amount = self.money(event.guarantee)
             yield "Guarantee", f"{amount} net prize pool, not counting any bounties."
@@ -184,7 +231,8 @@ class _Words:
 
     def prizes(self) -> Iterator[Pair]:
         event = self.event
-        yield self.paid()
+        if has_prize_money(event):
+            yield self.paid()
         extras = [f"{ordinal(one.place)}: {one.description}" for one in event.extra_prizes.all()]
         if extras:
-            yield "Also won", "; ".join(extras) + "."
+            yield "Also won" if has_prize_money(event) else "Prizes", "; ".join(extras) + "."

@@ -8,6 +8,7 @@ from tournaments.presenters.times import time_of_day
 from tournaments.rules.blinds import BlindLevel
 from tournaments.rules.blinds_generator import (
     Depth,
+    Finish,
     Moment,
     forecast_depths,
     forecast_finish,
@@ -35,9 +36,14 @@ class Forecast:
 
 
 def forecast(
-    levels: list[BlindLevel], entries: int, total_chips: int, starts_at: datetime | None
+    levels: list[BlindLevel],
+    entries: int,
+    total_chips: int,
+    starts_at: datetime | None,
+    finish: Finish | None = None,
 ) -> Forecast:
-    finish = forecast_finish(levels, total_chips)
+    """`finish` is the one that the knockouts so far point to, in an event that is in play."""
+    finish = finish or forecast_finish(levels, total_chips)
     depths = forecast_depths(levels, entries, total_chips)
     end = finish.late.minutes if finish.late else sum(level.minutes for level in levels)
     x_step, y_step = 60 * _step(end / 60, 7), _step(max(d.big_blinds for d in depths), 4)

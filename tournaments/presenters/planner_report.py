@@ -31,6 +31,7 @@ def workings(forecast: Forecast) -> list[Pair]:
     if scenario.pool is None:
         staff = pool.staff + pool.flat_staff
         aside = {"Bounties": pool.bounties, "Charity": pool.charity, "Staff": staff}
+        aside["Expenses"] = pool.expenses
         sums = {"Gross": pool.gross, "Fees": pool.fees}
         sums |= {label: amount for label, amount in aside.items() if amount}
         sums |= {"Net": pool.net, "Overlay": pool.overlay}

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tournaments.models import Method
+from tournaments.models import Method, Tournament
 from tournaments.models.cash import METHOD_NAMES
 from tournaments.rules.money import format_count, format_money
 from tournaments.services.cash.report import Report, Takings
@@ -64,6 +64,15 @@ def sections_of(report: Report) -> dict[str, Section]:
     return {name: section for name, section in sections.items() if section.lines}
 
 
+def expense_lines(event: Tournament, covered: int) -> list[tuple[str, int]]:
+    """Each expense in turn, as far as the sales cover it."""
+    lines = []
+    for expense in event.expenses:
+        lines.append((f"Expense: {expense['name']}", min(expense["amount"], covered)))
+        covered -= lines[-1][1]
+    return lines
+
+
 def _amounts(*lines: tuple[str, int], always: int = 1) -> list[ReportLine]:
     """Without the lines that are zero, other than the first few."""
     shown = [line for at, line in enumerate(lines) if line[1] or at < always]
@@ -98,7 +107,9 @@ def _went_out(report: Report) -> Section:
         ("Held for alternates", report.held_for_alternates),
         ("Fees", report.fees),
         ("Staff", report.staff),
+        *expense_lines(report.tournament, report.expenses),
         (f"Charity: {charity}" if charity else "Charity", report.charity),
+        ("Donations and raffle, for the charity", report.donated),
     )
     return Section("Where it goes", ("", "Amount"), [*lines, _total("Total out", report.total_out)])
 
@@ -115,7 +126,9 @@ def _cash(report: Report) -> Section:
     if report.cash_counted is not None and report.cash_difference is not None:
         lines.append(ReportLine("Counted", (Amount(report.cash_counted),)))
         lines.append(_total(_over_or_short(report.cash_difference), report.cash_difference))
-    notes = ["Before fees, staff and charity money are taken out."]
+    notes = [
+        f"Before fees, {'expenses, ' * bool(report.expenses)}staff and charity money are taken out."
+    ]
     if report.cash_expected < 0:
         notes.append("More cash went out than came in: enter what the house put in as the float.")
     if report.count_is_stale:

@@ -13,10 +13,10 @@ from tournaments.rules.money import format_count
 from tournaments.rules.names import counted, ordinal
 from tournaments.rules.payouts.tiering import tiers
 from tournaments.services.accounts.venue import current_venue
-from tournaments.services.entries.purchases import offers_of
+from tournaments.services.entries.offers import offers_of
 from tournaments.services.floor.clock import read_clock
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.play.agreements import agreed_prizes, left_to_play_for
+from tournaments.services.play.agreements import deal_prizes, left_to_play_for
 from tournaments.services.play.results import last_eliminations, placings_of, results_of
 
 _WINNERS_SHOWN = 18
@@ -40,6 +40,7 @@ def clock_state(event: Tournament) -> dict[str, Any]:
     return {
         "locale": venue.locale.replace("_", "-"),
         "over": event.is_over,
+        "cancelled": event.cancelled,
         "starts": date_and_time(event.starts_at, venue) if event.starts_at else "",
         "message": clock.message,
         "closings": _closings(event, levels),
@@ -111,17 +112,21 @@ def full_state(event: Tournament) -> dict[str, Any]:
         jump_label = "Left to play for"
         jump = figures.money(to_play_for) if to_play_for and not event.is_over else ""
     bounties = figures.pool.bounties
-    usual_label = "Prizes so far" if event.registration_open else "Prizes"
+    usual_label = "Prizes so far" if event.registration_open and lines else "Prizes"
     average = figures.average_stack or event.starting_stack
+    # With no prize money, what was donated takes its place.
+    donated = [] if lines else [[ordinal(e.place), e.description] for e in event.extra_prizes.all()]
+    listed = [[line.places, line.prize] for line in lines] or donated
+    still_to_win = tiers(prizes[: None if event.registration_open else field.left])
     return clock_state(event) | {
         # By these a phone knows when to fetch the rest of its page again.
         "revision": event.revision,
         "sheet_revision": sheet_revision(event),
-        "prizes_to_win": len(tiers(prizes[: None if event.registration_open else field.left])),
+        "prizes_to_win": len(still_to_win or donated),
         "field": field.entries,
         "payout_status": payout_status(figures, current_venue()),
         "average_chips": average,
-        "prizes": [[line.places, line.prize] for line in lines],
+        "prizes": listed,
         "deal": deal,
         "winners": _winners(figures) if event.is_over else [],
         "figures": {
@@ -136,11 +141,27 @@ def full_state(event: Tournament) -> dict[str, Any]:
             "bounties": f"+ {figures.money(bounties)} bounties" if bounties else "",
             "prizes_label": "Deal agreed" if deal else usual_label,
             "deal": " · ".join(f"{name} {amount}" for name, amount in deal),
-            "has_prizes": bool(lines) and not event.is_over,
+            "has_pool": bool(lines) or not (event.is_for_charity or event.cancelled),
+            "results_label": "Cancelled" if event.cancelled else "Results",
+            **_charity(figures),
+            "has_prizes": bool(listed) and not event.is_over,
             "jump_label": jump_label,
             "jump": jump,
             "last_out": _last_out(figures),
         },
+    }
+
+
+def _charity(figures: Figures) -> dict[str, Any]:
+    event = figures.tournament
+    if not event.is_for_charity:
+        return {}
+    goal = event.charity_goal
+    return {
+        "charity": f"Raised for {event.charity_name or 'charity'}",
+        "raised": figures.money(figures.raised),
+        "goal": f"of {figures.money(goal)}" if goal else "",
+        "goal_percent": min(100 * figures.raised // goal, 100) if goal else 0,
     }
 
 
@@ -165,7 +186,7 @@ def _pay_jump(figures: Figures) -> tuple[str, str]:
 
 
 def _deal(figures: Figures) -> list[list[str]]:
-    agreed = agreed_prizes(figures.tournament)
+    agreed = deal_prizes(figures.tournament)
     entries = figures.tournament.entries.select_related("player").in_bulk(agreed)
     return [
         [entries[pk].player.public_name, figures.money(amount)]
@@ -188,8 +209,10 @@ def _winners(figures: Figures) -> list[list[str]]:
         [
             ordinal(result.place),
             result.entry.player.public_name,
-            f"{'deal ' if result.in_deal else ''}{figures.money(result.prize)}",
+            f"{'deal ' if result.in_deal else ''}{figures.money(result.prize)}"
+            if result.prize
+            else ", ".join(result.extras),
         ]
         for result in results
-        if result.place and (result.prize or result.place == 1)
+        if result.place and (result.prize or result.extras or result.place == 1)
     ]

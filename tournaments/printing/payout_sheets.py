@@ -3,6 +3,7 @@
 from tournaments.models import Tournament, Venue
 from tournaments.presenters.agreed_payouts import AgreedPayouts, agreed_payouts
 from tournaments.presenters.event_details import (
+    has_prize_money,
     payout_status,
     payouts_by_field,
     pool_and_prize_rules,
@@ -23,12 +24,15 @@ from tournaments.services.play.results import Result, results_of
 def payout_sheet(event: Tournament, venue: Venue, letterhead: Letterhead, link: str) -> Printed:
     """While registration is open, the rule and the table by field size; then the fixed table."""
     figures = Figures(event)
-    if event.registration_open:
+    cash = has_prize_money(event)
+    if not cash:
+        document = _start("Prizes", figures, venue, letterhead, link, 13)
+    elif event.registration_open:
         document = _projected_payouts(figures, venue, letterhead, link)
     else:
         document = _fixed_payouts(figures, venue, letterhead, link)
     if extras := list(event.extra_prizes.all()):
-        document.heading("Also won")
+        document.heading("Also won" if cash else "Prizes")
         document.facts((ordinal(extra.place), extra.description) for extra in extras)
     if event.bounty:
         document.note("Bounties are paid on top of these prizes.")
@@ -103,13 +107,16 @@ def results_sheet(event: Tournament, venue: Venue, letterhead: Letterhead, link:
     title = "Final results" if event.is_over else "Results so far"
     document = _start(title, figures, venue, letterhead, link, 10 if len(results) <= 30 else 9)
     if not results:
-        document.paragraph("Nobody has entered yet.")
+        document.paragraph(
+            "The event was cancelled." if event.cancelled else "Nobody has entered yet."
+        )
         return document.render()
     if event.registration_open:
         document.paragraph("Places and prizes are provisional until registration closes.")
     dealt = any(result.in_deal for result in results)
     amounts = {"Scheduled": [one.scheduled for one in results]} if dealt else {}
-    amounts["Prize"] = [one.prize for one in results]
+    if cash := has_prize_money(event):
+        amounts["Prize"] = [one.prize for one in results]
     if event.bounty:
         amounts["Bounties"] = [one.bounties for one in results]
         amounts["Total"] = [one.total for one in results]
@@ -124,10 +131,16 @@ def results_sheet(event: Tournament, venue: Venue, letterhead: Letterhead, link:
     ]
     sums = Row(["Total", "", *(money(sum(won)) for won in amounts.values())], True, TINT)
     columns = [Column("Place", 0.7), Column("Player", 3.6)]
-    document.table(columns + [Column(name, 1.2, "right") for name in amounts], [*rows, sums])
+    document.table(
+        columns + [Column(name, 1.2, "right") for name in amounts],
+        [*rows, sums] if amounts else rows,
+    )
     if dealt:
         document.note("* Prize agreed in a deal.")
-    document.note(f"Payouts: {payout_status(figures, venue)}")
+    if event.agreements.in_force().filter(by_count=True).exists():
+        document.note("Play was stopped, and those still in were placed by chip count.")
+    if cash:
+        document.note(f"Payouts: {payout_status(figures, venue)}")
     return document.render()
 
 
@@ -146,6 +159,11 @@ def _start(
 def _band(figures: Figures) -> list[tuple[str, str]]:
     event, entries = figures.tournament, format_count(figures.field.entries, figures.locale)
     band, pool = [("Buy-in", figures.money(event.buy_in))], figures.money(figures.pool.prize_pool)
+    if not has_prize_money(event):
+        raised = [("Raised", figures.money(figures.raised))] * bool(figures.raised)
+        return (
+            band + raised + [("Goal", figures.money(event.charity_goal))] * bool(event.charity_goal)
+        )
     if not event.registration_open:
         paid = format_count(len(figures.table.prizes), figures.locale)
         return [*band, ("Entries", entries), ("Prize pool", pool), ("Places paid", paid)]
@@ -164,4 +182,5 @@ def _place(result: Result) -> str:
 
 def _name(result: Result) -> str:
     name = result.entry.player.public_name + " *" * result.in_deal
-    return "\n".join([name, *(f"Also wins: {extra}" for extra in result.extras)])
+    wins = "Also wins" if result.prize else "Wins"
+    return "\n".join([name, *(f"{wins}: {extra}" for extra in result.extras)])

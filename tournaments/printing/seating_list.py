@@ -22,7 +22,7 @@ def seating_list(event: Tournament, venue: Venue, letterhead: Letterhead, by: st
     when = date_and_time(timezone.now(), venue)
     subtitle = f"Seating: {counted(len(entries), 'player')} at {counted(len(tables), 'table')}"
     document = Document(letterhead, event.name, subtitle, footer=f"Seating on {when}", size=10)
-    if event.started_at is None:
+    if not event.has_seats:
         document.paragraph("Seats are drawn at the start. Only pinned seats are known so far.")
     if entries and by != "table":
         _by_name(document, entries)

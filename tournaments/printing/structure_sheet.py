@@ -58,7 +58,7 @@ class _Content:
             when = date_and_time(self.start_time, venue, "full")
         document = Document(letterhead, event.name, when, footer=link, link=link, size=size)
         band = [("Buy-in", money(event.buy_in))]
-        if not event.registration_open:
+        if not event.registration_open and self.figures.pool.prize_pool:
             band.append(("Prize pool", money(self.figures.pool.prize_pool)))
         elif event.guarantee:
             band.append(("Guaranteed", money(event.guarantee)))
@@ -114,6 +114,8 @@ class _Content:
         return bool(self.grid and len(self.grid.heads) > PROJECTED_COLUMNS)
 
     def payouts(self, blocks: Blocks) -> None:
+        if not event_details.has_prize_money(self.event):
+            return
         if self.grid is None or self.event.payout_mode == Tournament.PayoutMode.AMOUNTS:
             blocks.heading("Payouts")
             if self.grid is None:

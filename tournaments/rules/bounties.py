@@ -17,6 +17,8 @@ class Bounties:
     forfeited: int = 0
     taken: dict[int, int] = field(default_factory=dict)  # the head that each went out with
 
+    bought: Mapping[int, int] = field(default_factory=dict)
+
     def collect_own(self) -> None:
         self.won.update(self.heads)
         self.heads = {}
@@ -27,12 +29,21 @@ def replay(
     knockouts: Iterable[tuple[int, Sequence[int]]],
     cash_percent: Decimal = Decimal(100),
 ) -> Bounties:
-    """Each knockout is (who went out, who split the pot); nobody for a forfeit."""
-    bounties = Bounties(heads=dict(bought))
-    for out, winners in knockouts:
+    """Each knockout is (who went out, who split the pot); nobody for a forfeit.
+
+    Only those in `bought` have a head or can win one. Put out by anyone else, they keep their own.
+    """
+    bounties = Bounties(heads=dict(bought), bought=bought)
+    for out, pot in knockouts:
+        if out not in bought:
+            continue
         head = bounties.taken[out] = bounties.heads.pop(out)
-        if not winners:
+        winners = [winner for winner in pot if winner in bought]
+        if not pot:
             bounties.forfeited += head
+            continue
+        if not winners:
+            bounties.won[out] += head
             continue
         for winner, share in zip(winners, share_evenly(head, len(winners)), strict=True):
             cash = percent_of(share, cash_percent)

@@ -29,6 +29,7 @@ class Scenario:
     locale: str = DEFAULT_LOCALE
     rebuys: int = 0
     rebuy: Split = field(default_factory=Split)
+    expenses: int = 0
 
     @property
     def entries(self) -> int:
@@ -60,6 +61,7 @@ class Scenario:
             staff_percent=self.staff_percent,
             guarantee=self.guarantee,
             added=self.added,
+            expenses=self.expenses,
         )
 
 
@@ -156,11 +158,12 @@ def _check_given_pool(scenario: Scenario) -> None:
     if not scenario.pool:
         raise invalid("pool", "The prize pool must be above zero.")
     taken = scenario.rake_percent or scenario.staff_percent or scenario.entry.fee
+    taken = taken or scenario.expenses
     if taken or scenario.addons or scenario.rebuys or scenario.guarantee or scenario.added:
         raise invalid(
             "pool",
             "A given prize pool is final. Leave it out, or leave out the rake, fee, shares, "
-            "extras, added money and guarantee.",
+            "expenses, extras, added money and guarantee.",
         )
     by_field = plan.mode == "grid" or (plan.mode == "curve" and not plan.paid_places)
     if by_field and not scenario.entrants:

@@ -117,6 +117,8 @@ class Typed:
             min_cash_multiple=parse_number(multiple or "0", self.locale, "min_cash_multiple"),
             first_prize=self.amount("first_prize"),
             last_prize=self.amount("last_prize"),
+            min_first_prize=self.amount("min_first_prize") or None,
+            paid_round_down=bool(self.text("paid_round_down")),
             seat_value=seat_value or 0,
             unit=major_unit(self.currency) if unit is None else unit,
             table_size=self.whole(self.text("seats_per_table") or "9", "seats_per_table", 2, 12),
@@ -140,6 +142,7 @@ def read_scenario(
             typed.text("staff_percent") or "0", typed.locale, "staff_percent"
         ),
         added=typed.amount("added_money") or 0,
+        expenses=typed.amount("expenses") or 0,
         addons=typed.count("addons", 10 * MAX_ENTRIES),
         addon=Split(typed.amount("addon_price") or 0),
         rake_percent=parse_percent(typed.text("rake_percent") or "0", typed.locale, "rake_percent"),

@@ -26,6 +26,11 @@ class Split:
         """Before any percentage is taken."""
         return self.price - self.fee - self.set_aside
 
+    def at_price(self, price: int) -> "Split":
+        """Another size of the same thing, with each part in proportion."""
+        parts = (self.fee, self.bounty, self.charity, self.staff)
+        return Split(price, *(part * price // (self.price or 1) for part in parts))
+
     def __add__(self, other: "Split") -> "Split":
         return Split(
             self.price + other.price,
@@ -47,7 +52,7 @@ class Split:
 
 @dataclass(frozen=True)
 class Pool:
-    """Always: gross + overlay + added = prize_pool + set_aside + fees + staff."""
+    """Always: gross + overlay + added = prize_pool + set_aside + fees + staff + expenses."""
 
     entries: int
     gross: int
@@ -60,6 +65,7 @@ class Pool:
     overlay: int
     added: int
     forfeited_bounties: int
+    expenses: int = 0  # as far as the sales cover them
 
     @property
     def set_aside(self) -> int:
@@ -79,11 +85,13 @@ def work_out_pool(
     guarantee: int = 0,
     added: int = 0,
     forfeited_bounties: int = 0,
+    expenses: int = 0,
 ) -> Pool:
     raked = sold.price - sold.set_aside
     fees = percent_of(raked, rake_percent) + sold.fee
     staff = percent_of(raked - fees, staff_percent)
-    net = raked - fees - staff
+    expenses = min(expenses, max(raked - fees - staff, 0))
+    net = raked - fees - staff - expenses
     return Pool(
         entries=entries,
         gross=sold.price,
@@ -96,6 +104,7 @@ def work_out_pool(
         overlay=max(guarantee - net, 0),
         added=added,
         forfeited_bounties=forfeited_bounties,
+        expenses=expenses,
     )
 
 

@@ -35,7 +35,9 @@ def undo(actor: Actor, line: AuditLine) -> str:
     action = undoable_actions().get(line.kind)
     if not (action and action.undoer and action.undo_duty and line.tournament) or line.undo is None:
         raise RuleError("cannot_undo", "That line of the history has nothing to undo.")
-    with changing(actor, line.tournament, action.undo_duty) as change:
+    with changing(
+        actor, line.tournament, action.undo_duty, even_if_cancelled=action.if_cancelled
+    ) as change:
         if not AuditLine.objects.filter(pk=line.pk, undone_at=None).update(
             undone_at=timezone.now()
         ):

@@ -11,7 +11,7 @@ from tournaments.presenters import report_tables
 from tournaments.rules.money import decimals
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.cash import desk_alerts, ledger, payments, winnings
-from tournaments.services.entries import purchases
+from tournaments.services.entries.offers import offers_of
 from tournaments.services.payouts.figures import Figures
 
 register = template.Library()
@@ -19,7 +19,7 @@ register.filter("cashier_name", ledger.cashier_name)
 register.filter("unsigned", lambda amount: abs(amount))
 register.filter("currency_decimals", decimals)
 register.simple_tag(desk_alerts.alerts_of, name="desk_alerts")
-register.simple_tag(purchases.offers_of, name="offers_of")
+register.simple_tag(offers_of, name="offers_of")
 
 
 @register.filter

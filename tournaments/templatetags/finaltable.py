@@ -1,6 +1,7 @@
 """Tags and filters that every template has."""
 
 import secrets
+from datetime import datetime
 from decimal import Decimal
 
 from babel.numbers import format_decimal
@@ -11,6 +12,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from tournaments.presenters import times
 from tournaments.rules import names
 from tournaments.rules.money import format_count, format_money
 from tournaments.services.accounts.venue import current_venue
@@ -30,6 +32,11 @@ def exact_money(minor: int | None, currency: str) -> str:
     if minor is None:
         return "–"
     return format_money(minor, currency, current_venue().locale, exact=True)
+
+
+@register.filter
+def time_of_day(moment: datetime) -> str:
+    return times.time_of_day(moment, current_venue())
 
 
 @register.filter

@@ -8,6 +8,7 @@ from tournaments.models import Entry, Player, Tournament
 from tournaments.rules.seating import Proposal, Seat
 from tournaments.services.core.change import survivors_of
 from tournaments.services.entries.alternates import just_called
+from tournaments.services.floor.finish_time import estimate_finish
 from tournaments.services.floor.seating_draw import seats_of
 from tournaments.services.floor.seating_room import proposal_for, read_floor, seated
 from tournaments.views.floor.screens import clock_snapshots
@@ -61,3 +62,6 @@ def some_open_seats(event: Tournament) -> list[tuple[int, list[Seat]]]:
     tables = sorted(with_room, key=lambda table: (floor.players_at[table], table))[:3]
     taken = seats_of(seated(event).filter(table__in=tables).values_list("table", "seat"))
     return [(table, floor.room.open_seats(table, taken)) for table in tables]
+
+
+register.simple_tag(estimate_finish)

@@ -3,7 +3,7 @@ from django.urls import include, path
 from tournaments.views import events
 from tournaments.views.cash import cash_closing
 from tournaments.views.entries import desk
-from tournaments.views.play import console, knockouts
+from tournaments.views.play import console, endings, knockouts
 
 event = [
     path("", console.console, name="console"),
@@ -16,6 +16,14 @@ event = [
     path("copy/", events.copy, name="copy-event"),
     path("delete/", events.delete, name="delete-event"),
     path("publish/", desk.publish, name="publish"),
+    path("draw-seats/", desk.draw_seats, name="draw-seats"),
+    path("finish/", endings.finish_dialog, name="finish-question"),
+    path("finish/by-count/", endings.finish, name="finish-by-count"),
+    path("cancel/", endings.cancel_dialog, name="cancel-question"),
+    path("cancel/refund/", endings.cancel, name="cancel-event"),
+    path("regulars/", desk.regulars, name="regulars"),
+    path("regulars/register/", desk.register_regulars, name="register-regulars"),
+    path("register/own-stack/", desk.own_stack_dialog, name="own-stack"),
     path("start/", desk.start, name="start"),
     path("close-registration/", desk.close_registration, name="close-registration"),
     path("reopen/", console.reopen_dialog, name="reopen"),

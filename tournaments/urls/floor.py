@@ -12,6 +12,7 @@ event_routes = [
     path("levels/", levels.levels, name="levels"),
     path("levels/edit/", levels.edit, name="level-editor"),
     path("levels/generate/", levels.generator, name="level-generator"),
+    path("levels/shorten/", levels.shorten, name="shorten-levels"),
     path("levels/saved/", levels.save_structure, name="save-structure"),
     path(
         "levels/saved/<int:structure_id>/delete/", levels.delete_structure, name="delete-structure"

@@ -58,7 +58,7 @@ def settings(request: HttpRequest, event: Tournament) -> HttpResponse:
         else:
             messages.success(request, "Settings saved.")
             return redirect(event)
-    context = {"form": form, "event": event, "has_sales": event.purchases.exists()}
+    context = {"form": form, "event": event, "has_sales": event_setup.has_taken_money(event)}
     return render(request, "events/settings.html", context)
 
 
@@ -84,7 +84,7 @@ def split_preview(request: HttpRequest) -> HttpResponse:
 def copy(request: HttpRequest, event: Tournament) -> HttpResponse:
     made = event_setup.copy_event(request.user, event)
     kept = f"settings, levels{', chips' if made.chip_set else ''} and payouts"
-    messages.success(request, f"Copied, with its {kept}. Check the name and the date.")
+    messages.success(request, f"Copied as “{made}”, with its {kept}. Check the name and the date.")
     for note in copy_notes(event, made):
         messages.warning(request, note)
     return redirect("event-settings", made.pk)

@@ -17,7 +17,7 @@ from tournaments.models import Payment, Purchase
 from tournaments.printing import Letterhead
 from tournaments.printing.venue import letterhead
 from tournaments.services.accounts.venue import current_venue
-from tournaments.services.cash import cash_counts, payments
+from tournaments.services.cash import cash_counts, donations, payments
 from tournaments.services.cash.ledger import ledger_of
 from tournaments.services.cash.report import report_of
 from tournaments.services.cash.winnings import all_winnings
@@ -139,6 +139,23 @@ class Payments(DeskView):
     def get(self, request: Request, event_id: int) -> Response:
         rows = self.event(event_id).payments.select_related("entry__player", "cashier", "reverses")
         return self.answer_list(shapes.PaymentSerializer, rows)
+
+
+class Donations(DeskView):
+    @describe("Donations and raffle sales", gives=shapes.DonationSerializer(many=True))
+    def get(self, request: Request, event_id: int) -> Response:
+        return self.answer_list(shapes.DonationSerializer, self.event(event_id).donations.all())
+
+    @describe(
+        "Record a donation or a raffle sale",
+        takes=shapes.DonationSerializer,
+        gives=shapes.DonationSerializer,
+        status=201,
+    )
+    def post(self, request: Request, event_id: int) -> Response:
+        event = self.event(event_id)
+        row = donations.record_donation(request.user, event, **self.read(shapes.DonationSerializer))
+        return self.answer(shapes.DonationSerializer, row, 201)
 
 
 class Ledger(DeskView):

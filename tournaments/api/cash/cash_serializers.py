@@ -3,7 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from tournaments.api.core.base import Id, Money, Serializer
-from tournaments.models import Method, Purchase
+from tournaments.models import Donation, Method, Purchase
 from tournaments.rules.limits import MAX_CHIPS, MAX_ENTRIES
 from tournaments.services.cash.ledger import cashier_name
 from tournaments.services.cash.payments import MONEY_METHODS, PAYOUT_METHODS
@@ -39,7 +39,18 @@ class CorrectingSerializer(Serializer):
 class SellingSerializer(Serializer):
     entries = serializers.ListField(child=Id(), max_length=MAX_ENTRIES)
     kind = _one_of(Purchase.Kind.values[2:], default=Purchase.Kind.ADDON.value)
+    price = Money(required=False, help_text="Chooses among the sizes on sale.")
     method = _one_of(Method.values, default=Method.CASH.value)
+
+
+class DonationSerializer(Serializer):
+    id = Number(read_only=True)
+    amount = Money()
+    kind = _one_of(Donation.Kind.values, default=Donation.Kind.DONATION.value)
+    method = _one_of(MONEY_METHODS, default=Method.CASH.value)
+    note = Text(write_only=True, required=False, allow_blank=True, help_text="For the history.")
+    undoes = Number(source="reverses_id", read_only=True, allow_null=True)
+    created_at = serializers.DateTimeField(read_only=True)
 
 
 class CountSerializer(Serializer):
@@ -124,6 +135,7 @@ class HunterSerializer(OfEntrySerializer):
 class ClaimSerializer(OfEntrySerializer):
     at = serializers.DateTimeField()
     head = Money()
+    kept = serializers.BooleanField(help_text="By its owner, as nobody in `by` had paid for one.")
     by = serializers.SerializerMethodField(help_text="Entry ids; none after a forfeit.")
 
     def get_by(self, claim: Any) -> list[int]:
@@ -136,7 +148,7 @@ class LedgerLineSerializer(Serializer):
     item = Text(help_text="The kind of purchase, if there is one.")
     receipt = Number(allow_null=True)
     slip = Number(allow_null=True)
-    entry = Number()
+    entry = Number(allow_null=True, help_text="Null for a donation or a raffle sale.")
     name = Text(source="player")
     method = Text()
     amount = Money(help_text="To the house; below zero, from it.")
@@ -175,7 +187,9 @@ class ReportSerializer(Serializer):
     held_for_alternates = Money()
     fees = Money()
     staff = Money()
+    expenses = Money()
     charity = Money()
+    donated = Money(help_text="Donations and raffle sales, on top of `charity`.")
     total_out = Money()
     difference = Money(help_text="Zero when the books balance.")
     prize_pool = Money()

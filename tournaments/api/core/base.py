@@ -15,10 +15,12 @@ from rest_framework.response import Response
 from tournaments.models import Entry, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.money import money_string, to_minor
+from tournaments.rules.parsing import quoted
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries.registration_window import refreshed
 
 Serializer = serializers.Serializer[Any]
+_FORM_KEYS = {"csrfmiddlewaretoken", "idempotency_key"}
 
 
 @extend_schema_field({"type": "string", "format": "decimal", "example": "1162.20"})
@@ -72,6 +74,7 @@ class View(GenericAPIView[Any]):
     reads = Duty.VIEW
     writes = Duty.DIRECT
     currency = "USD"
+    fields_read: frozenset[str] | None = None
 
     def event(self, event_id: int) -> Tournament:
         """Also sets the currency that this request's amounts are in."""
@@ -87,7 +90,21 @@ class View(GenericAPIView[Any]):
     def read(self, serializer: type[Serializer], **options: Any) -> dict[str, Any]:
         reader = serializer(data=self.request.data, context=self._context(), **options)
         reader.is_valid(raise_exception=True)
+        self.fields_read = frozenset({*reader.fields, *(self.fields_read or ())})
         return dict(reader.validated_data)
+
+    def warn(self, answer: Response, warnings: Iterable[str]) -> Response:
+        answer.data["warnings"] = [*answer.data.get("warnings", ()), *warnings]
+        return answer
+
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        """A mistyped field is named, since it was passed over."""
+        succeeded = response.status_code < 300 and isinstance(getattr(response, "data", None), dict)
+        if succeeded and self.fields_read is not None:
+            unknown = sorted(set(request.data) - self.fields_read - _FORM_KEYS)[:20]
+            if unknown:
+                self.warn(response, (f"The field {quoted(name)} is not known." for name in unknown))
+        return super().finalize_response(request, response, *args, **kwargs)
 
     def answer(self, serializer: type[Serializer], value: Any, status: int = 200) -> Response:
         return Response(serializer(value, context=self._context()).data, status)

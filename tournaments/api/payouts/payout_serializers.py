@@ -26,6 +26,7 @@ class PoolSerializer(Serializer):
 class EventPoolSerializer(PoolSerializer):
     set_aside = Money(help_text="Bounties, charity and flat staff parts.")
     staff = Money()
+    expenses = Money()
     added = Money()
     unassigned = Money(help_text="The pool less the prizes. Only typed amounts can miss it.")
     seats = serializers.IntegerField()
@@ -33,7 +34,7 @@ class EventPoolSerializer(PoolSerializer):
 
 def pool_object(pool: Pool, table: PayoutTable) -> dict[str, Any]:
     sums = ("entries", "gross", "fees", "net", "overlay", "prize_pool", "set_aside", "staff")
-    return {name: getattr(pool, name) for name in (*sums, "added")} | {
+    return {name: getattr(pool, name) for name in (*sums, "added", "expenses")} | {
         "paid_places": len(table.prizes),
         "prizes": table.prizes,
         "warnings": table.warnings,
@@ -140,6 +141,7 @@ class ScenarioSerializer(Serializer):
     entry_staff = _text()
     staff_percent = _text()
     added_money = _text()
+    expenses = _text()
     guarantee = _text()
     pool = _text("The prize pool, in place of sales.")
     paid = _text('A count ("18") or a share of the entries ("15%", the default).')
@@ -149,6 +151,7 @@ class ScenarioSerializer(Serializer):
     min_cash_multiple = _text()
     first_prize = _text()
     last_prize = _text()
+    min_first_prize = _text()
     seat_value = _text("Makes it a satellite.")
     rounding_unit = _text("Default: 1.")
     seats_per_table = serializers.IntegerField(required=False)

@@ -11,6 +11,7 @@ tournament = [
     path("signing-sheet.pdf", cash_desk.SigningSheet.as_view()),
     path("bounties/", cash_desk.Heads.as_view()),
     path("knockouts/", cash_desk.Claims.as_view()),
+    path("donations/", cash_desk.Donations.as_view()),
     path("ledger/", cash_desk.Ledger.as_view()),
     path("counts/", cash_desk.Counts.as_view()),
     path("report/", cash_desk.Report.as_view()),

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from tournaments.api.floor import clock, seating
+from tournaments.api.floor import clock, finish_time, seating
 from tournaments.api.floor.clock import button
 from tournaments.services.floor import clock as service
 
@@ -26,6 +26,7 @@ clock_routes = [
 
 event_routes: list[URLPattern | URLResolver] = [
     path("clock/", include(clock_routes)),
+    path("finish-time/", finish_time.FinishTime.as_view()),
     path("levels/", clock.LevelsView.as_view()),
     path("seats/", seating.SeatsView.as_view()),
     path("tables/", seating.TablesView.as_view()),

@@ -43,6 +43,8 @@ class PayoutPlan:
     seat_value: int = 0
     unit: int = 1
     table_size: int = 9
+    min_first_prize: int | None = None
+    paid_round_down: bool = False
 
     @property
     def places(self) -> int | None:
@@ -79,8 +81,14 @@ def bands(grid: Iterable[GridRow]) -> list[Band]:
     ]
 
 
-def places_for_share(percent: Decimal, field_size: int) -> int:
-    return max(math.ceil(Fraction(percent) * field_size / 100), 1)
+def places_for_share(percent: Decimal, field_size: int, *, round_down: bool = False) -> int:
+    share = Fraction(percent) / 100
+    if not round_down:
+        return max(math.ceil(share * field_size), 1)
+    # 33.3% means a third, and a third of 12 is not 3.
+    simple = share.limit_denominator(12)
+    share = simple if 0 < simple - share < Fraction(1, 1_000) else share
+    return max(math.floor(share * field_size), 1)
 
 
 def check_plan(plan: PayoutPlan) -> None:
@@ -127,6 +135,10 @@ def _check_settings(plan: PayoutPlan) -> None:
     for field, prize in (("first_prize", plan.first_prize), ("last_prize", plan.last_prize)):
         if prize is not None and not 0 < prize <= MAX_AMOUNT:
             raise invalid(field, "A pinned prize must be above zero. Leave it empty for no pin.")
+    if not 0 <= (plan.min_first_prize or 0) <= MAX_AMOUNT:
+        raise invalid("min_first_prize", "The least first prize is negative or too large.")
+    if plan.first_prize and plan.first_prize < (plan.min_first_prize or 0):
+        raise invalid("first_prize", "The pinned first prize is under its own minimum.")
     if plan.first_prize and plan.last_prize and plan.last_prize > plan.first_prize:
         raise invalid("last_prize", "The last prize cannot be more than the first.")
 

@@ -40,6 +40,9 @@ def payout_table(
         prizes = draft.typed_amounts()
     else:
         prizes = draft.shared_out()
+    draft.warn_of_ignored_pins()
+    if prizes[0] < (plan.min_first_prize or 0):
+        prizes = draft.with_least_first(prizes)
     return PayoutTable(tuple(prizes), tuple(draft.warnings), pool - sum(prizes), seats)
 
 
@@ -127,6 +130,46 @@ class _Draft:
         bend = self.weighted if self.plan.mode == "weights" else self.by_percent
         return round_ladder(bend(ladder, terms), terms, hold_first=False)
 
+    def warn_of_ignored_pins(self) -> None:
+        pins = {"first": self.plan.first_prize, "last": self.plan.last_prize}
+        for which, prize in pins.items():
+            if prize and self.plan.mode not in ("curve", "weights"):
+                self.warnings.append(
+                    f"The {which} prize is pinned at {self.money(prize)}, but only a curve or "
+                    "weights can be pinned, so that is ignored. Clear the pin."
+                )
+
+    def with_least_first(self, prizes: list[int]) -> list[int]:
+        """First is raised, and the other places share the rest in their old proportions."""
+        least, total = self.plan.min_first_prize or 0, sum(prizes)
+        if self.plan.mode == "satellite":
+            self.warnings.append(
+                f"A satellite pays equal seats, so first prize is not raised to "
+                f"{self.money(least)}. Clear that minimum."
+            )
+            return prizes
+        if total <= least:
+            if total < least:
+                self.warnings.append(
+                    f"First prize takes all {self.money(total)}, which is still under its minimum "
+                    f"of {self.money(least)}. Guarantee that much to make sure of it."
+                )
+            return [total]
+        others = PayoutPlan(
+            mode="percentages",
+            percentages=tuple(map(Decimal, filter(None, prizes[1:]))),
+            min_cash_multiple=self.plan.min_cash_multiple,
+            unit=self.plan.unit,
+        )
+        rest = replace(self, plan=others, pool=total - least, warnings=[]).shared_out()
+        floor = self.plan.last_prize if self.plan.mode in ("curve", "weights") else None
+        if rest[-1] < min(floor or self.min_cash, prizes[-1]):
+            self.warnings.append(
+                f"With first prize raised to {self.money(least)}, the last falls to "
+                f"{self.money(rest[-1])}. Pay fewer places, or lower one of the two."
+            )
+        return [least, *rest]
+
     def shares(self) -> list[Decimal]:
         if self.plan.mode == "curve":
             return []
@@ -144,7 +187,9 @@ class _Draft:
     def places_wanted(self) -> int:
         if self.plan.paid_places:
             return self.plan.paid_places
-        places = places_for_share(self.plan.paid_percent, self.field_size)
+        places = places_for_share(
+            self.plan.paid_percent, self.field_size, round_down=self.plan.paid_round_down
+        )
         if places > MAX_PLACES:
             self.warnings.append(f"At most {MAX_PLACES:,} places are paid. Lower the percentage.")
         return min(places, MAX_PLACES)

@@ -42,7 +42,8 @@ def plan_summary(plan: PayoutPlan, locale: str) -> str:
     if plan.mode == "satellite":
         return "As many seats as the pool buys."
     if plan.places is None:
-        return f"{format_percent(plan.paid_percent, locale)} of {field}, rounded up."
+        way = "down" if plan.paid_round_down else "up"
+        return f"{format_percent(plan.paid_percent, locale)} of {field}, rounded {way}."
     places = counted(plan.places, "place")
     if plan.mode != "percentages":
         return f"{places}."

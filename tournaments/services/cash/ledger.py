@@ -8,13 +8,13 @@ from functools import partial
 
 from django.contrib.auth.models import User
 
-from tournaments.models import Payment, Purchase, Tournament
+from tournaments.models import Donation, Payment, Purchase, Tournament
 from tournaments.models.cash import METHOD_NAMES
 from tournaments.models.row_order import Moment, moment
 from tournaments.rules.names import shown_name
 from tournaments.rules.pool import Split
 
-_PURCHASE_NAMES = dict(Purchase.Kind.choices)
+ITEM_NAMES = dict(Purchase.Kind.choices) | dict(Donation.Kind.choices)
 _WHAT = {
     "sale": "{}",
     "refund": "{} refunded",
@@ -29,10 +29,10 @@ class LedgerLine:
 
     at: datetime
     kind: str  # sale, refund, collection, correction, prize or bounty
-    item: str  # the kind of purchase; empty for winnings
+    item: str  # the kind of purchase or donation; empty for winnings
     receipt: int | None
     slip: int | None
-    entry: int
+    entry: int | None  # None for a donation
     player: str
     method: str
     amount: int  # to the house; below zero, from it
@@ -48,7 +48,7 @@ class LedgerLine:
     @property
     def what(self) -> str:
         if self.item:
-            return _WHAT[self.kind].format(_PURCHASE_NAMES[self.item])
+            return _WHAT[self.kind].format(ITEM_NAMES[self.item])
         return str(Payment.Kind(self.kind).label)
 
     @property
@@ -61,7 +61,8 @@ def ledger_of(tournament: Tournament) -> list[LedgerLine]:
     cashiers = _cashier_names()
     sales = dict(_sales(tournament, cashiers))
     slips, refunds = _payments(tournament, sales, cashiers), _refunds(tournament, sales, cashiers)
-    return list(heapq.merge(sales.values(), slips, refunds, key=lambda line: line.moment))
+    gifts = _donations(tournament, cashiers)
+    return list(heapq.merge(sales.values(), slips, refunds, gifts, key=lambda line: line.moment))
 
 
 def cashier_name(user: User | None) -> str:
@@ -90,6 +91,25 @@ def _sales(
         player, split, taker = shown_name(name, namesake), Split(*parts), cashiers[cashier]
         sale = (item, number, None, entry, player, method, split.price, taker, split)
         yield pk, LedgerLine(at, "sale", *sale, revision=revision)
+
+
+def _donations(tournament: Tournament, cashiers: dict[int | None, str]) -> Iterator[LedgerLine]:
+    for row in tournament.donations.all():
+        amount = -row.amount if row.reverses_id else row.amount
+        yield LedgerLine(
+            at=row.created_at,
+            kind="refund" if row.reverses_id else "sale",
+            item=row.kind,
+            receipt=None,
+            slip=None,
+            entry=None,
+            player="",
+            method=row.method,
+            amount=amount,
+            cashier=cashiers[row.cashier_id],
+            split=Split(amount, charity=amount),
+            revision=row.revision,
+        )
 
 
 def _refunds(

@@ -16,7 +16,7 @@ from tournaments.models import CashCount, Method, Payment, Purchase, Tournament
 from tournaments.models.cash import METHOD_NAMES
 from tournaments.models.row_order import moment
 from tournaments.services.cash.cash_counts import Counts, counts_of
-from tournaments.services.cash.ledger import LedgerLine, ledger_of
+from tournaments.services.cash.ledger import ITEM_NAMES, LedgerLine, ledger_of
 from tournaments.services.cash.payments import MONEY_METHODS, debts
 from tournaments.services.cash.winnings import Winnings, all_winnings, prize_refusal
 from tournaments.services.core import change
@@ -93,6 +93,8 @@ class Report:
     cash_moved_at: datetime | None
     counts: Counts = field(default_factory=Counts)
     count_is_stale: bool = False  # cash has moved since it was counted
+    donated: int = 0  # donations and raffle sales, which are not in `charity`
+    expenses: int = 0
 
     @property
     def total_in(self) -> int:
@@ -103,7 +105,8 @@ class Report:
         paid = self.prizes_paid + self.bounties_paid
         owed = self.owed_to_players - self.overpaid + self.held_for_alternates
         in_play = self.prizes_to_come + self.prizes_unassigned + self.bounties_on_heads
-        return paid + owed + in_play + self.fees + self.staff + self.charity
+        kept = self.fees + self.staff + self.expenses + self.charity + self.donated
+        return paid + owed + in_play + kept
 
     @property
     def difference(self) -> int:
@@ -182,7 +185,7 @@ def _read(event: Tournament) -> Report:
     counts = counts_of(event)
     return Report(
         tournament=event,
-        by_kind=_tally(sales, lambda line: line.item, dict(Purchase.Kind.choices)),
+        by_kind=_tally(sales, lambda line: line.item, ITEM_NAMES),
         by_method=by_method,
         by_cashier=_tally(lines, lambda line: line.cashier, _cashiers(lines)),
         money_in=sum(came_in[method] for method in MONEY_METHODS),
@@ -200,6 +203,8 @@ def _read(event: Tournament) -> Report:
         fees=pool.fees,
         staff=pool.staff + pool.flat_staff,
         charity=pool.charity,
+        donated=figures.donated,
+        expenses=pool.expenses,
         held_for_alternates=held.aggregate(total=Sum("price", default=0))["total"],
         prize_pool=pool.prize_pool,
         bounties=pool.bounties,

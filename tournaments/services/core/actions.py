@@ -23,6 +23,7 @@ class Action:
     kind: str  # stored in the history, so it never changes once released
     duty: Duty | None  # None if it only follows from another action, or its service decides
     undo_duty: Duty | None = None  # None if it cannot be undone
+    if_cancelled: bool = False  # whether it may still be done, or undone, in a cancelled event
     undoer: Undoer | None = field(default=None, init=False, repr=False)
 
     def __post_init__(self) -> None:

@@ -61,7 +61,12 @@ class Change:
 
 @contextmanager
 def changing(
-    actor: Actor, tournament: Tournament, duty: Action | Duty, *, even_if_closed: bool = False
+    actor: Actor,
+    tournament: Tournament,
+    duty: Action | Duty,
+    *,
+    even_if_closed: bool = False,
+    even_if_cancelled: bool = False,
 ) -> Iterator[Change]:
     """Opens a change for an actor who may do the action, or who has the duty.
 
@@ -69,6 +74,7 @@ def changing(
     """
     if isinstance(duty, Action):
         duty.check(actor)
+        even_if_cancelled = duty.if_cancelled
     else:
         require(actor, duty)
     try:
@@ -78,6 +84,10 @@ def changing(
                 raise RuleError(
                     "books_closed",
                     "The books of this event are closed. A director can reopen them with a reason.",
+                )
+            if tournament.cancelled and not (even_if_cancelled or even_if_closed):
+                raise RuleError(
+                    "cancelled", "This event was cancelled. Undo that in its history to go on."
                 )
             change, was_over = Change(actor, tournament), tournament.is_over
             yield change
@@ -101,7 +111,9 @@ def _settle_status(change: Change) -> None:
     tournament = change.tournament
     if tournament.status == Tournament.Status.CLOSED:
         return
-    if tournament.started_at is None:
+    if tournament.cancelled:
+        status = Tournament.Status.FINISHED
+    elif tournament.started_at is None:
         status = Tournament.Status.OPEN
     elif _play_is_over(tournament):
         status = Tournament.Status.FINISHED
@@ -116,7 +128,7 @@ def _play_is_over(tournament: Tournament) -> bool:
     if tournament.registration_open:
         return False
     deal = tournament.agreements.in_force().last()
-    if deal and not deal.left_to_play_for:
+    if deal and deal.ends_play:
         return True
     # In mid-hand another table may yet lose a player, who would share a satellite's last seat.
     survivors = survivors_of(tournament)

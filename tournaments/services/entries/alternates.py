@@ -81,7 +81,7 @@ def put_in_play(
 ) -> None:
     entry.status = Entry.Status.ACTIVE
     entry.save(update_fields=["status"])
-    if tournament.started_at:
+    if tournament.has_seats:
         seat_entry(tournament, entry, prefer)
 
 
@@ -121,7 +121,7 @@ def _call(change: Change, entries: list[Entry]) -> None:
 
 def _put_all_in_play(tournament: Tournament, entries: list[Entry], **also: Any) -> None:
     _store(entries, status=Entry.Status.ACTIVE, **also)
-    if tournament.started_at:
+    if tournament.has_seats:
         seat_entries(tournament, entries)
 
 

@@ -16,27 +16,14 @@ from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.history import mention
 from tournaments.services.core.roles import account_of
+from tournaments.services.entries.offers import Offer, offer_at, offer_refusal
 from tournaments.services.entries.registration_window import catch_up
-from tournaments.services.floor.clock import has_passed
 from tournaments.services.payouts import prize_table
 
 SELL = Action("sell", Duty.DESK, undo_duty=Duty.DESK)
 
 
 Kind = Purchase.Kind
-
-
-@dataclass(frozen=True)
-class Offer:
-    kind: str
-    split: Split
-    chips: int
-    limit: int | None
-    last_level: int | None
-
-    @property
-    def name(self) -> str:
-        return Kind(self.kind).label.lower()
 
 
 @dataclass(frozen=True)
@@ -50,28 +37,10 @@ class Sale:
     method: str
 
 
-def offers_of(event: Tournament) -> dict[str, Offer]:
-    """What the event sells to a player who is in."""
-    offers = [
-        Offer(
-            Kind.REBUY, event.rebuy_split, event.rebuy_chips, event.max_rebuys, event.rebuy_level
-        ),
-        Offer(
-            Kind.ADDON, event.addon_split, event.addon_chips, event.max_addons, event.addon_level
-        ),
-        Offer(
-            Kind.DEALER_ADDON,
-            event.dealer_addon_split,
-            event.dealer_addon_chips,
-            1,
-            event.addon_level,
-        ),
-    ]
-    return {o.kind: o for o in offers if (o.chips or o.split.price) and o.limit != 0}
-
-
-def sell(actor: Actor, entry: Entry, kind: str, method: str = Method.CASH) -> Purchase:
-    return sell_to_many(actor, entry.tournament, [entry.pk], kind, method)[0]
+def sell(
+    actor: Actor, entry: Entry, kind: str, method: str = Method.CASH, *, price: int | None = None
+) -> Purchase:
+    return sell_to_many(actor, entry.tournament, [entry.pk], kind, method, price=price)[0]
 
 
 def sell_to_many(
@@ -80,15 +49,13 @@ def sell_to_many(
     entry_ids: Iterable[int],
     kind: str,
     method: str = Method.CASH,
+    *,
+    price: int | None = None,
 ) -> list[Purchase]:
-    """To all of them, or to none."""
+    """To all of them, or to none. `price` chooses among the sizes on sale."""
     with changing(actor, tournament, SELL) as change:
         catch_up(change)
-        if kind not in Kind.values:
-            raise invalid("kind", "Choose a rebuy, an add-on or a dealer add-on.")
-        offer = offers_of(tournament).get(kind)
-        if offer is None:
-            raise RuleError("not_offered", f"This event has no {Kind(kind).label.lower()}s.")
+        offer = offer_at(tournament, kind, price)
         entries = load_entries(tournament, entry_ids, "entries")
         if refusal := offer_refusal(tournament, offer):
             raise refusal
@@ -106,21 +73,13 @@ def sell_to_many(
         return sold
 
 
-def offer_refusal(tournament: Tournament, offer: Offer) -> RuleError | None:
-    """Why nobody can buy this now."""
-    code, name = f"{offer.kind}_closed", f"{offer.name.capitalize()}s"
-    if tournament.is_over:
-        return RuleError("finished", "The event has finished.")
-    if has_passed(tournament, offer.last_level, tournament.close_after_break):
-        return RuleError(code, f"{name} ended with level {offer.last_level}.")
-    if offer.kind == Kind.REBUY and offer.last_level is None and not tournament.registration_open:
-        return RuleError(code, f"{name} ended when registration closed.")
-    return None
-
-
 def buyer_refusal(entry: Entry, offer: Offer, bought: int) -> RuleError | None:
     if entry.status != Entry.Status.ACTIVE:
         return not_in_play(entry)
+    return limit_refusal(entry, offer, bought)
+
+
+def limit_refusal(entry: Entry, offer: Offer, bought: int) -> RuleError | None:
     if offer.limit is not None and bought >= offer.limit:
         allowed = counted(offer.limit, offer.name)
         return RuleError(

@@ -4,31 +4,44 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from tournaments.models import Elimination, Entry, Method, Player, Purchase, Tournament
+from tournaments.models import Elimination, Entry, Method, Player, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_ENTRIES
 from tournaments.rules.names import counted
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.history import mention
+from tournaments.services.core.roles import require
 from tournaments.services.entries.alternates import admit_many
-from tournaments.services.entries.purchases import Sale, next_number, write_purchases
+from tournaments.services.entries.entry_terms import entry_sales
+from tournaments.services.entries.purchases import next_number, write_purchases
 from tournaments.services.entries.registration_window import catch_up
 from tournaments.services.floor.clock import has_passed
 from tournaments.services.payouts import prize_table
+from tournaments.services.payouts.figures import Figures
 from tournaments.services.players import profiles
 
 REGISTER = Action("register", Duty.DESK, undo_duty=Duty.DESK)
 
 
 def register(
-    actor: Actor, tournament: Tournament, player: Player, method: str = Method.CASH
+    actor: Actor,
+    tournament: Tournament,
+    player: Player,
+    method: str = Method.CASH,
+    *,
+    chips: int | None = None,
+    bounty: bool = True,
 ) -> Entry:
-    """For a player who is out, this is the re-entry."""
+    """For a player who is out, this is the re-entry. Only a director may set its `chips`."""
+    if chips is not None:
+        require(actor, Duty.DIRECT)
     with changing(actor, tournament, REGISTER) as change:
         catch_up(change)
-        entry = enter(change, player, method)
+        (entry,) = enter_many(change, [player], method, chips=chips, bounty=bounty)
         summary = f"{'Re-entered' if entry.previous_id else 'Registered'} {mention(player.pk)}"
+        summary += "" if bounty or not tournament.bounty else " without the bounty"
+        summary += "" if chips is None else f" with {Figures(tournament).count(chips)} chips"
         if entry.status == Entry.Status.WAITING:
             summary += " as an alternate"
         elif entry.table:
@@ -38,11 +51,44 @@ def register(
 
 
 def register_new(
-    actor: Actor, tournament: Tournament, method: str = Method.CASH, **details: Any
+    actor: Actor,
+    tournament: Tournament,
+    method: str = Method.CASH,
+    *,
+    chips: int | None = None,
+    bounty: bool = True,
+    **details: Any,
 ) -> Entry:
     """Create the player and register them, or do neither."""
     with changing(actor, tournament, REGISTER):
-        return register(actor, tournament, profiles.create_player(actor, **details), method)
+        player = profiles.create_player(actor, **details)
+        return register(actor, tournament, player, method, chips=chips, bounty=bounty)
+
+
+def register_many(
+    actor: Actor,
+    tournament: Tournament,
+    player_ids: Sequence[int],
+    method: str = Method.CASH,
+    *,
+    bounty: bool = True,
+) -> list[Entry]:
+    """First entries for all of them, or for none."""
+    with changing(actor, tournament, REGISTER) as change:
+        catch_up(change)
+        known = Player.objects.in_bulk(player_ids)
+        if not known or len(known) < len(set(player_ids)):
+            raise invalid("players", "Choose at least one player, and only from the list.")
+        for player_id in entries_by_player(tournament, list(known)):
+            raise RuleError(
+                "already_entered",
+                f"{known[player_id]} has already entered, so nobody was registered. Untick them.",
+            )
+        entrants = [known[pk] for pk in dict.fromkeys(player_ids)]
+        entries = enter_many(change, entrants, method, bounty=bounty)
+        who = counted(len(entries), "player") if entries[1:] else mention(entrants[0].pk)
+        change.log(REGISTER, f"Registered {who}", undo={"entries": [entry.pk for entry in entries]})
+        return entries
 
 
 def enter(change: Change, player: Player, method: str) -> Entry:
@@ -50,7 +96,14 @@ def enter(change: Change, player: Player, method: str) -> Entry:
     return enter_many(change, [player], method)[0]
 
 
-def enter_many(change: Change, entrants: Sequence[Player], method: str) -> list[Entry]:
+def enter_many(
+    change: Change,
+    entrants: Sequence[Player],
+    method: str,
+    *,
+    chips: int | None = None,
+    bounty: bool = True,
+) -> list[Entry]:
     """As `enter`, in the order given and in a few queries however many they are."""
     tournament, ids = change.tournament, [player.pk for player in entrants]
     if not entrants:
@@ -78,11 +131,7 @@ def enter_many(change: Change, entrants: Sequence[Player], method: str) -> list[
         theirs.append(entry)
         entries.append(entry)
     Entry.objects.bulk_create(entries)
-    split, chips = tournament.entry_split, tournament.starting_stack
-    kinds = {False: Purchase.Kind.ENTRY, True: Purchase.Kind.REENTRY}
-    write_purchases(
-        change, [Sale(e, kinds[bool(e.previous_id)], split, chips, method) for e in entries]
-    )
+    write_purchases(change, list(entry_sales(tournament, entries, method, chips, bounty)))
     admit_many(change, entries)
     prize_table.pool_changed(change, "Late entry")
     return entries

@@ -17,7 +17,9 @@ def saves_since(elimination: Elimination) -> int:
     if latest_save(event) is None:
         return 0
     saves = saves_in_force(event)
-    later = event.history.filter(kind="eliminate", pk__gt=saves[-1].pk).values_list("pk", "undo")
+    later = event.history.filter(undo__has_key="eliminations", pk__gt=saves[-1].pk).values_list(
+        "pk", "undo"
+    )
     recorded = max(
         (pk for pk, undo in later if undo and elimination.pk in undo["eliminations"]), default=0
     )

@@ -15,6 +15,7 @@ from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.history import mention
 from tournaments.services.core.roles import account_of
 from tournaments.services.entries import alternates, purchases, registration
+from tournaments.services.entries.offers import offers_of
 from tournaments.services.entries.purchases import Sale
 from tournaments.services.entries.save_rules import refuse_if_field_shrank
 from tournaments.services.payouts import prize_table
@@ -64,7 +65,7 @@ def void_purchase(actor: Actor, purchase: Purchase, reason: str) -> list[Void]:
 
 
 def refund(change: Change, purchase: Purchase, reason: str) -> Void:
-    return _refund_all(change, Purchase.objects.filter(pk=purchase.pk), reason)[0]
+    return refund_all(change, Purchase.objects.filter(pk=purchase.pk), reason)[0]
 
 
 def refund_sentence(tournament: Tournament, voids: Sequence[Void]) -> str:
@@ -83,7 +84,7 @@ def refund_sentence(tournament: Tournament, voids: Sequence[Void]) -> str:
     return " ".join(sentences) or "There is nothing to refund."
 
 
-def _refund_all(change: Change, sold: QuerySet[Purchase], reason: str) -> list[Void]:
+def refund_all(change: Change, sold: QuerySet[Purchase], reason: str) -> list[Void]:
     """The money goes back the way that it came, even if it came later than the sale."""
     if voided := sold.filter(void__isnull=False).first():
         raise purchases.already_void(voided)
@@ -122,7 +123,7 @@ def _void_entries(change: Change, entries: list[Entry], reason: str) -> list[Voi
         raise RuleError(
             "has_knockouts", f"{knockout.by.player} has won a bounty. Undo that knockout first."
         )
-    voids = _refund_all(change, Purchase.objects.not_voided().filter(entry__in=ids), reason)
+    voids = refund_all(change, Purchase.objects.not_voided().filter(entry__in=ids), reason)
     alternates.take_all_out_of_play(entries, Entry.Status.VOID)
     alternates.refuse_if_nobody_left(event)
     refuse_if_field_shrank(event)
@@ -139,8 +140,8 @@ def _undo_registration(change: Change, data: dict[str, Any]) -> str:
 
 
 @purchases.SELL.undone_by
-def _undo_sale(change: Change, data: dict[str, Any]) -> str:
-    voids = _refund_all(change, Purchase.objects.filter(pk__in=data["purchases"]), UNDONE)
+def undo_sale(change: Change, data: dict[str, Any]) -> str:
+    voids = refund_all(change, Purchase.objects.filter(pk__in=data["purchases"]), UNDONE)
     prize_table.pool_changed(change, "Purchase voided")
     return refund_sentence(change.tournament, voids)
 
@@ -155,16 +156,23 @@ def _undo_void(change: Change, data: dict[str, Any]) -> str:
     returning = [purchase.entry for purchase in old if purchase.is_entry]
     _bring_back(change, returning)
     _check_may_hold(event, [p for p in old if not p.is_entry], {entry.pk for entry in returning})
-    sales = [
-        Sale(p.entry, p.kind, p.split, p.chips, v.method) for p, v in zip(old, voids, strict=True)
-    ]
-    again = purchases.write_purchases(change, sales)
+    sentence = sell_again(change, voids)
     # Release 1.0.0 took nothing off a forfeit, so its lines have nothing to put back.
     if "removed" in data and (removal := _removals([old[0].entry_id]).first()):
         elimination, chips = data["removed"] or (None, 0)
         removal.chips_removed += chips if elimination == removal.pk else old[0].chips
         removal.save(update_fields=["chips_removed"])
     prize_table.pool_changed(change, "Void undone")
+    return sentence
+
+
+def sell_again(change: Change, voids: Sequence[Void]) -> str:
+    """New receipts for what was refunded. Returns what the cashier has to take back."""
+    event, old = change.tournament, [void.purchase for void in voids]
+    sales = [
+        Sale(p.entry, p.kind, p.split, p.chips, v.method) for p, v in zip(old, voids, strict=True)
+    ]
+    again = purchases.write_purchases(change, sales)
     _follow_receipts(event, {was.pk: now.pk for was, now in zip(old, again, strict=True)})
     paid = sum(sale.split.price for sale in sales if sale.method not in {Method.COMP, Method.OWED})
     return f"Take back the refund of {Figures(event).money(paid)}." if paid else ""
@@ -172,9 +180,9 @@ def _undo_void(change: Change, data: dict[str, Any]) -> str:
 
 def _follow_receipts(event: Tournament, resold: dict[int, int]) -> None:
     """Undoing the first sale must now take back the new receipt."""
-    for line in event.history.filter(kind=purchases.SELL.kind, undone_at=None):
+    for line in event.history.filter(undo__has_key="purchases", undone_at=None):
         if line.undo and resold.keys() & line.undo["purchases"]:
-            line.undo = {"purchases": [resold.get(pk, pk) for pk in line.undo["purchases"]]}
+            line.undo["purchases"] = [resold.get(pk, pk) for pk in line.undo["purchases"]]
             line.save(update_fields=["undo"])
 
 
@@ -182,7 +190,8 @@ def _check_terms(event: Tournament, old: list[Purchase]) -> None:
     """While a sale was void, the settings were free to change in ways that it would have barred."""
     instead = "so the void cannot be undone. Sell it again at today's price instead."
     for split, is_entry in {(purchase.split, purchase.is_entry) for purchase in old}:
-        if bool(split.bounty) != bool(event.bounty) and (is_entry or split.bounty):
+        needs_bounty = is_entry and event.bounty and not event.bounty_optional
+        if (split.bounty and not event.bounty) or (needs_bounty and not split.bounty):
             how = "added" if event.bounty else "removed"
             raise RuleError("changed_since", f"Bounties have been {how} since that sale, {instead}")
         try:
@@ -206,7 +215,7 @@ def _bring_back(change: Change, entries: list[Entry]) -> None:
 
 
 def _check_may_hold(event: Tournament, extras: list[Purchase], returning: set[int]) -> None:
-    offers, bought = purchases.offers_of(event), purchases.times_bought(p.entry for p in extras)
+    offers, bought = offers_of(event), purchases.times_bought(p.entry for p in extras)
     for purchase in extras:
         entry, offer = purchase.entry, offers.get(purchase.kind)
         if entry.status == Entry.Status.VOID and entry.pk not in returning:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from itertools import permutations
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -11,7 +12,7 @@ from django.db import models
 from tournaments.models import Tournament
 from tournaments.models.fields import ChipsField, MoneyField
 from tournaments.rules.errors import invalid
-from tournaments.rules.limits import MAX_AMOUNT, MAX_CHIPS, MAX_ENTRIES, MAX_NOTES
+from tournaments.rules.limits import MAX_AMOUNT, MAX_CHIPS, MAX_ENTRIES, MAX_LISTED, MAX_NOTES
 from tournaments.rules.money import check_currency
 from tournaments.rules.names import clean_text, one_line
 from tournaments.rules.payouts import check_plan
@@ -33,6 +34,10 @@ EXTRAS = {
     "dealer_addon_price": ("dealer add-on", "dealer_addon_chips"),
 }
 
+SIZES = {"rebuy_price": "rebuy_sizes", "addon_price": "addon_sizes"}
+# The settings that are lists of rows, and which part of a row is money.
+MONEY_LISTS = {"expenses": "amount", "rebuy_sizes": "price", "addon_sizes": "price"}
+
 
 def with_implied(event: Tournament, given: Mapping[str, Any]) -> dict[str, Any]:
     """The given settings, with what they mean for others.
@@ -52,6 +57,10 @@ def with_implied(event: Tournament, given: Mapping[str, Any]) -> dict[str, Any]:
             if any(settings.get(part) not in (None, 0, getattr(event, part)) for part in parts):
                 raise invalid(price, f"Give the {extra} a price, or 0 if it is free.")
             settings |= dict.fromkeys([price, *parts], 0)
+            settings |= {SIZES[price]: []} if price in SIZES else {}
+    for rule, other in permutations(["rank_across_tables", "hands_share_alike"]):
+        if settings.get(rule):
+            settings.setdefault(other, False)
     return settings
 
 
@@ -71,6 +80,9 @@ def tidy_and_check(event: Tournament) -> None:
         event.addon_chips = event.starting_stack
     if event.starting_stack < 1:
         raise invalid("starting_stack", "The starting stack must be at least one chip.")
+    event.min_first_prize = event.min_first_prize or None
+    _check_arrivals(event)
+    _tidy_lists(event)
     _check_prices(event)
     _check_seating(event)
     check_plan(plan_of(event))
@@ -92,6 +104,41 @@ def _clean(event: Tournament, field: models.Field[Any, Any]) -> Any:
         raise invalid(field.name, f"{str(label).capitalize()}: {error.messages[0]}") from error
 
 
+def _check_arrivals(event: Tournament) -> None:
+    if event.expected_players is not None and event.expected_players < 2:
+        raise invalid("expected_players", "Expect at least two players, or leave it empty.")
+    if event.starting_stack + event.early_bonus_chips > MAX_CHIPS:
+        raise invalid("early_bonus_chips", "With the bonus, the stack is too large.")
+    if event.late_stack >= event.starting_stack:
+        raise invalid("late_stack", "The late stack must be smaller than the starting stack.")
+    both = event.late_stack and event.early_bonus_chips
+    if both and (event.full_stack_level or 0) < (event.early_bonus_level or 0):
+        raise invalid("full_stack_level", "The late stack cannot begin before the bonus ends.")
+
+
+def _tidy_lists(event: Tournament) -> None:
+    for name, money in MONEY_LISTS.items():
+        rows = getattr(event, name)
+        if len(rows) > MAX_LISTED:
+            raise invalid(name, f"List at most {MAX_LISTED}.")
+        if not all(0 < row[money] <= MAX_AMOUNT for row in rows):
+            raise invalid(name, f"Each {money} must be above zero.")
+    if not all(one_line(row["name"]) for row in event.expenses):
+        raise invalid("expenses", "Give each expense a name, such as Food.")
+    event.expenses = [
+        {"name": clean_text(row["name"], "expenses"), "amount": row["amount"]}
+        for row in event.expenses
+    ]
+    for price, name in SIZES.items():
+        (extra, chips, *_), sizes = EXTRAS[price], getattr(event, name)
+        if sizes and not getattr(event, chips):
+            raise invalid(name, f"Give the {extra} its first price before other sizes.")
+        if not all(0 < size["chips"] <= MAX_CHIPS for size in sizes):
+            raise invalid(name, f"Each size gives from 1 to {MAX_CHIPS:,} chips.")
+        if len({getattr(event, price), *(size["price"] for size in sizes)}) <= len(sizes):
+            raise invalid(name, f"Two sizes of {extra} have the same price.")
+
+
 def _check_prices(event: Tournament) -> None:
     check_percent(event.rake_percent, "rake_percent", "rake")
     check_percent(event.staff_percent, "staff_percent", "staff share")
@@ -101,9 +148,13 @@ def _check_prices(event: Tournament) -> None:
     check_split(event.addon_split, event.rake_percent, "addon_price", "add-on price")
     if event.progressive and not event.bounty:
         raise invalid("bounty", "Progressive bounties need a bounty to start from.")
+    if event.bounty_optional and not event.bounty:
+        raise invalid("bounty", "Give the amount of the optional bounty.")
 
 
 def _check_seating(event: Tournament) -> None:
+    if event.rank_across_tables and event.hands_share_alike:
+        raise invalid("hands_share_alike", "Choose one rule for hand-for-hand, not both.")
     if not 2 <= event.seats_per_table <= 12:
         raise invalid("seats_per_table", "A table has from 2 to 12 seats.")
     if event.capacity is not None and event.capacity < 2:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import fields
 from datetime import timedelta
 from typing import Any
@@ -10,8 +11,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from tournaments.models import Clock, ExtraPrize, Knockout, Tournament, Venue
-from tournaments.rules.blinds import default_structure
 from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.event_names import next_name
+from tournaments.rules.limits import MAX_NAME, MAX_REASON
 from tournaments.rules.money import check_currency, major_unit, to_major, to_minor
 from tournaments.rules.names import clean_reason
 from tournaments.rules.pool import Split, check_split
@@ -21,13 +23,16 @@ from tournaments.services.core.change import Actor, Change, Duty, changing, lock
 from tournaments.services.core.currencies import store_digits
 from tournaments.services.entries import alternates
 from tournaments.services.events.event_rules import (
+    MONEY_LISTS,
     MONEY_SETTINGS,
     SETTINGS,
     tidy_and_check,
     with_implied,
 )
+from tournaments.services.events.first_levels import FITTED_TO, first_levels, refit_levels
 from tournaments.services.floor.levels import levels_of, store_levels
 from tournaments.services.payouts import prize_table
+from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_copy import plan_to_copy
 from tournaments.services.payouts.payout_plan import PLAN_FIELDS, store_plan
 
@@ -36,8 +41,11 @@ CHANGE_SETTINGS = Action("settings", Duty.DIRECT, undo_duty=Duty.DIRECT)
 DELETE_EVENT = Action("delete", Duty.DIRECT)
 
 
+GUARANTEE_LOWERED = "Guarantee lowered"
 _PERCENTAGES = {"rake_percent", "staff_percent"}
-_MOVES_PRIZES = PLAN_FIELDS | _PERCENTAGES | {"guarantee", "added_money", "weights", "grid"}
+_MOVES_PRIZES = (
+    PLAN_FIELDS | _PERCENTAGES | {"guarantee", "added_money", "expenses", "weights", "grid"}
+)
 
 
 def create_event(actor: Actor, *, preset: str = "standard", **settings: Any) -> Tournament:
@@ -52,7 +60,7 @@ def create_event(actor: Actor, *, preset: str = "standard", **settings: Any) -> 
         store_digits(event.currency)
         event.save()
         Clock.objects.create(tournament=event)
-        store_levels(event, default_structure(event.starting_stack, preset))
+        store_levels(event, first_levels(event, preset))
         history.record(actor, event, CREATE_EVENT, "Created the event")
     return event
 
@@ -61,16 +69,20 @@ def create_event(actor: Actor, *, preset: str = "standard", **settings: Any) -> 
 def copy_event(actor: Actor, source: Tournament, **changes: Any) -> Tournament:
     """The same settings, levels and payouts with no players, on the next such weekday."""
     settings = {name: getattr(source, name) for name in SETTINGS}
+    settings["name"] = next_name(source.name)[:MAX_NAME]
     if source.starts_at:
         # In the venue's zone, so that 19:00 stays 19:00 when the clocks change.
         with timezone.override(Venue.objects.current().time_zone):
             starts_at = timezone.localtime(source.starts_at)
         weeks = max((timezone.now() - starts_at) // timedelta(weeks=1), 0) + 1
         settings["starts_at"] = starts_at + timedelta(weeks=weeks)
-    event = create_event(actor, **settings | changes | {"payout_mode": Tournament.PayoutMode.CURVE})
+    settings |= changes | {"payout_mode": Tournament.PayoutMode.CURVE}
+    # It takes the source's levels, so there is nothing to fit.
+    event = create_event(actor, **settings | {"finish_by": None})
+    event.finish_by = settings["finish_by"]
     store_levels(event, levels_of(source))
     event.chip_set = list(source.chip_set)
-    event.save(update_fields=["chip_set"])
+    event.save(update_fields=["chip_set", "finish_by"])
     store_plan(event, plan_to_copy(source))
     ExtraPrize.objects.bulk_create(
         ExtraPrize(tournament=event, place=extra.place, description=extra.description)
@@ -86,22 +98,39 @@ def update_event(
     *,
     reason: str = "",
     seen: int | None = None,
-) -> None:
-    """A new price holds for later sales only."""
+) -> list[str]:
+    """A new price holds for later sales only. Returns what a screen would have asked about."""
     reason = clean_reason(reason, required=False)
     with changing(actor, tournament, CHANGE_SETTINGS) as change:
         change.setup_changed(seen)
         settings = with_implied(tournament, settings)
-        before = _apply(change, _in_new_currency(tournament, settings), reason)
+        warnings, why = [], reason
+        if lowered := guarantee_lowered(tournament, settings):
+            warnings = [] if reason else [f"{lowered} after publishing, with no reason given."]
+            why = f"{lowered}: {reason}"[:MAX_REASON] if reason else lowered
+        before = _apply(change, _in_new_currency(tournament, settings), reason, why)
         if before:
             labels = ", ".join(str(SETTINGS[name].verbose_name) for name in before)
             if "currency" in before:
                 # The same minor units are another amount now, so the undo must name them too.
-                before = {name: getattr(tournament, name) for name in MONEY_SETTINGS} | before
+                before = {
+                    name: getattr(tournament, name) for name in [*MONEY_SETTINGS, *MONEY_LISTS]
+                } | before
                 before = {n: v for n, v in before.items() if v or v != getattr(tournament, n)}
             after = {name: getattr(tournament, name) for name in before}
             undo = json.loads(json.dumps({"before": before, "after": after}, default=str))
             change.log(CHANGE_SETTINGS, f"Changed: {labels}", reason=reason, undo=undo)
+        return warnings
+
+
+def guarantee_lowered(event: Tournament, settings: Mapping[str, Any]) -> str:
+    """Says so, if these settings lower a guarantee that players have been shown."""
+    new = settings.get("guarantee", event.guarantee)
+    same_currency = settings.get("currency", event.currency) == event.currency
+    if not (event.published_at and same_currency and 0 <= new < event.guarantee):
+        return ""
+    money = Figures(event).money
+    return f"{GUARANTEE_LOWERED} from {money(event.guarantee)} to {money(new)}"
 
 
 def delete_event(actor: Actor, tournament: Tournament) -> None:
@@ -109,28 +138,41 @@ def delete_event(actor: Actor, tournament: Tournament) -> None:
     DELETE_EVENT.check(actor)
     with transaction.atomic():
         lock(tournament)
-        if tournament.purchases.exists():
-            raise RuleError("has_sales", f"{tournament} has sold entries, so its books are kept.")
+        if has_taken_money(tournament):
+            raise RuleError("has_sales", f"{tournament} has taken money, so its books are kept.")
         tournament.history.update(tournament=None, undo=None)
         tournament.payout_versions.all().delete()
         history.record(actor, None, DELETE_EVENT, f"Deleted the event {tournament}")
         tournament.delete()
 
 
+def has_taken_money(event: Tournament) -> bool:
+    return event.purchases.exists() or event.donations.exists()
+
+
 def _in_new_currency(event: Tournament, settings: Mapping[str, Any]) -> dict[str, Any]:
     """Amounts that were not given keep their figure: 100 dollars become 100 yen, not 10,000."""
     currency = check_currency(settings.get("currency", event.currency))
-    kept = {
-        name: to_minor(to_major(amount, event.currency), currency, name)
+
+    def convert(amount: int, name: str) -> int:
+        return to_minor(to_major(amount, event.currency), currency, name)
+
+    kept: dict[str, Any] = {
+        name: convert(amount, name)
         for name in MONEY_SETTINGS
         if name not in settings and (amount := getattr(event, name))
     }
+    for name, money in MONEY_LISTS.items():
+        if name not in settings:
+            kept[name] = [row | {money: convert(row[money], name)} for row in getattr(event, name)]
     return kept | dict(settings)
 
 
-def _apply(change: Change, settings: Mapping[str, Any], reason: str) -> dict[str, Any]:
-    """Returns the old value of each setting that changed."""
-    event = change.tournament
+def _apply(
+    change: Change, settings: Mapping[str, Any], reason: str, why: str = ""
+) -> dict[str, Any]:
+    """Returns the old value of each setting that changed. `why` is for the payout version."""
+    event, was = change.tournament, copy(change.tournament)
     old = {name: getattr(event, name) for name in SETTINGS}
     for name, value in settings.items():
         setattr(event, SETTINGS[name].name, value)
@@ -142,11 +184,10 @@ def _apply(change: Change, settings: Mapping[str, Any], reason: str) -> dict[str
     if "currency" in before:
         store_digits(event.currency)
     change.set(**{name: getattr(event, name) for name in before})
-    stack = before.get("starting_stack")
-    if stack and not event.started_at and _has_standard_levels(event, stack):
-        store_levels(event, default_structure(event.starting_stack, chip_set=event.chip_set))
+    if before.keys() & FITTED_TO and not event.started_at:
+        refit_levels(was, event)
     if before.keys() & _MOVES_PRIZES or ("buy_in" in before and event.min_cash_multiple):
-        prize_table.plan_changed(change, reason or "Settings changed")
+        prize_table.plan_changed(change, why or reason or "Settings changed")
     elif before.keys() & prize_table.MOVES_PROJECTION:
         prize_table.projection_changed(change, reason or "Settings changed")
     if "capacity" in before:
@@ -154,14 +195,8 @@ def _apply(change: Change, settings: Mapping[str, Any], reason: str) -> dict[str
     return before
 
 
-def _has_standard_levels(event: Tournament, stack: int) -> bool:
-    return levels_of(event) == default_structure(stack, chip_set=event.chip_set)
-
-
 def _check_against_play(event: Tournament, before: dict[str, Any], reason: str) -> None:
-    if "currency" in before and (
-        event.purchases.exists() or event.payout_lines.exclude(amount=None)
-    ):
+    if "currency" in before and (has_taken_money(event) or event.payout_lines.exclude(amount=None)):
         raise RuleError("has_sales", "The currency cannot change once money is recorded in it.")
     if event.purchases.not_voided().exists():
         if before.keys() & _PERCENTAGES and not reason:

@@ -18,8 +18,9 @@ from tournaments.services.payouts.figures import Figures
 
 REPUBLISH = Action("republish", Duty.DIRECT)
 PUBLISH = Action("publish", Duty.DIRECT, undo_duty=Duty.DIRECT)
+DRAW_SEATS = Action("draw_seats", Duty.FLOOR, undo_duty=Duty.FLOOR)
 START_EVENT = Action("start", Duty.FLOOR, undo_duty=Duty.DIRECT)
-CLOSE_BOOKS = Action("close_books", Duty.DIRECT)
+CLOSE_BOOKS = Action("close_books", Duty.DIRECT, if_cancelled=True)
 REOPEN_BOOKS = Action("reopen_books", Duty.DIRECT)
 
 
@@ -39,10 +40,22 @@ def publish(actor: Actor, tournament: Tournament) -> None:
             change.log(PUBLISH, "Published the structure sheet", undo={})
 
 
+def draw_seats(actor: Actor, tournament: Tournament) -> None:
+    """Before the start, so that players are seated for level 1. Later entries get a seat."""
+    with changing(actor, tournament, DRAW_SEATS) as change:
+        if tournament.has_seats:
+            raise RuleError("already_drawn", "The seats are already drawn. Redraw to change them.")
+        if not tournament.entries.active().exists():
+            raise RuleError("no_entries", "Nobody is registered. Register the players first.")
+        change.set(seats_drawn=True)
+        seating.draw_seats(tournament)
+        change.log(DRAW_SEATS, "Drew the seats", undo={})
+
+
 def start(
     actor: Actor, tournament: Tournament, *, accepted: Collection[str] | None = None
 ) -> list[str]:
-    """Draws the seats and starts the clock, and gives its warnings.
+    """Starts the clock, draws the seats if that is still to do, and gives its warnings.
 
     A screen passes `accepted`: any other warning then refuses, and so does an empty event.
     A program may start an empty event that it can still fill by late registration.
@@ -52,13 +65,15 @@ def start(
             raise RuleError("already_started", "The event has already started.")
         warnings = start_warnings(tournament)
         change.set(started_at=timezone.now())
-        seating.draw_seats(tournament)
+        if not tournament.seats_drawn:
+            seating.draw_seats(tournament)
         clock.start_clock(tournament)
         empty = not tournament.entries.counted().exists()
         if empty and (accepted is not None or not _may_still_enter(tournament)):
             raise RuleError("no_entries", "Nobody is registered. Register the players first.")
         _refuse_unless_accepted(warnings, accepted)
-        change.log(START_EVENT, "Drew the seats and started the clock", undo={})
+        did = "Started" if tournament.seats_drawn else "Drew the seats and started"
+        change.log(START_EVENT, f"{did} the clock", undo={})
         return warnings
 
 
@@ -116,6 +131,14 @@ def _unpublish(change: Change, data: dict[str, Any]) -> None:
     change.set(published_at=None)
 
 
+@DRAW_SEATS.undone_by
+def _undraw(change: Change, data: dict[str, Any]) -> None:
+    if change.tournament.started_at:
+        raise RuleError("already_started", "The event has started since. Undo that first.")
+    change.set(seats_drawn=False)
+    seating.clear_seats(change.tournament)
+
+
 @START_EVENT.undone_by
 def _unstart(change: Change, data: dict[str, Any]) -> None:
     tournament = change.tournament
@@ -123,5 +146,6 @@ def _unstart(change: Change, data: dict[str, Any]) -> None:
     if tournament.eliminations.exists():
         raise RuleError("in_play", "Players have gone out since the start. Undo that first.")
     change.set(started_at=None)
-    seating.clear_seats(tournament)
+    if not tournament.seats_drawn:
+        seating.clear_seats(tournament)
     clock.reset_clock(tournament)

@@ -38,7 +38,7 @@ Places = dict[int, list[Any] | None]  # entry id -> [table, seat, pinned]
 
 
 def move(actor: Actor, entry: Entry, table: int, seat: int, *, swap: bool = False) -> None:
-    """Before the start, this pins the seat so that the draw leaves it."""
+    """Before the draw, this pins the seat so that the draw leaves it."""
     with changing(actor, entry.tournament, MOVE_SEATS) as change:
         _move(change, entry, Seat(table, seat), swap)
 
@@ -72,7 +72,7 @@ def _move(change: Change, entry: Entry, target: Seat, swap: bool) -> None:
         _refuse_in_mid_hand(tournament)
     if other and not (swap and entry.table):
         raise RuleError("seat_taken", f"{other.player} is in {_label(target)}.")
-    after: Places = {entry.pk: [*target, entry.pinned or tournament.started_at is None]}
+    after: Places = {entry.pk: [*target, entry.pinned or not tournament.has_seats]}
     summary = f"Moved {mention(entry.player_id)} from {entry.seat_label} to {_label(target)}"
     if other:
         after[other.pk] = [entry.table, entry.seat, other.pinned]
@@ -90,7 +90,7 @@ def set_pinned(actor: Actor, entry: Entry, pinned: bool) -> None:
             return
         if not entry.table:
             raise RuleError("no_seat", f"Choose a seat for {entry.player} first.")
-        place = [entry.table, entry.seat, pinned] if change.tournament.started_at else None
+        place = [entry.table, entry.seat, pinned] if change.tournament.has_seats else None
         verb = "Pinned {} to" if pinned else "Unpinned {} from"
         summary = f"{verb.format(mention(entry.player_id))} {entry.seat_label}"
         _reseat(change, {entry.pk: place}, summary)
@@ -201,8 +201,8 @@ def _reload_playing(entry: Entry) -> None:
 
 
 def _require_play(tournament: Tournament) -> None:
-    if tournament.started_at is None:
-        raise RuleError("not_started", "Seats are drawn when the event is started.")
+    if not tournament.has_seats:
+        raise RuleError("not_started", "Nobody has a seat yet. Draw the seats, or start the event.")
     if tournament.is_over:
         raise RuleError("finished", "This event has finished.")
     _refuse_in_mid_hand(tournament)
@@ -265,9 +265,9 @@ def _undo_seats(change: Change, undo: dict[str, Any]) -> None:
     for pk, place in back.items():
         if place and (seat := Seat(*place[:2])) in blocked:
             raise RuleError("seat_taken", f"{_label(seat).capitalize()} is no longer open.")
-        if tournament.started_at and not place:  # pinned before the start: only the pin goes
+        if tournament.has_seats and not place:  # pinned before the draw: only the pin goes
             back[pk] = [*(now[pk] or ())[:2], False]
-        if place and not tournament.started_at and not place[2]:
+        if place and not tournament.has_seats and not place[2]:
             back[pk] = None
     write_seats(back)
     if "redrawn_with" in undo:

@@ -52,7 +52,7 @@ def seats_at_a_table(tournament: Tournament, floor: Floor) -> int:
 
 def proposal_for(tournament: Tournament, floor: Floor | None = None) -> Proposal | None:
     """What the floor should do now, if anything."""
-    if tournament.status != Tournament.Status.RUNNING or tournament.hands.half_recorded().exists():
+    if not tournament.has_seats or tournament.is_over or tournament.hands.half_recorded().exists():
         return None
     floor = floor or read_floor(tournament)
     field_is_set = not tournament.registration_open

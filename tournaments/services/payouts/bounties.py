@@ -13,6 +13,7 @@ def bounties_of(tournament: Tournament) -> Bounties:
     bought = tournament.purchases.not_voided().filter(
         kind__in=[Purchase.Kind.ENTRY, Purchase.Kind.REENTRY],
         entry__status__in=[Entry.Status.ACTIVE, Entry.Status.OUT],
+        bounty__gt=0,
     )
     # As recorded, not as placed: a winner was then certainly still in.
     rows = tournament.eliminations.order_by("id", "knockouts__by").values_list(

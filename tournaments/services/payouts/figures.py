@@ -8,7 +8,7 @@ from django.db.models import Count, QuerySet, Sum
 
 from tournaments.models import Elimination, Entry, PayoutVersion, Purchase, Tournament, Venue
 from tournaments.rules.bounties import Bounties
-from tournaments.rules.money import format_money
+from tournaments.rules.money import format_count, format_money
 from tournaments.rules.payouts import PayoutPlan, PayoutTable, payout_table
 from tournaments.rules.pool import Pool, Split, work_out_pool
 from tournaments.services.payouts.bounties import bounties_of
@@ -99,10 +99,21 @@ class Figures:
             self.field.entries,
             rake_percent=event.rake_percent,
             staff_percent=event.staff_percent,
-            guarantee=event.guarantee,
-            added=event.added_money,
+            guarantee=0 if event.cancelled else event.guarantee,
+            added=0 if event.cancelled else event.added_money,
+            expenses=event.total_expenses,
             forfeited_bounties=self.bounties.forfeited if event.bounty and self._removed else 0,
         )
+
+    @cached_property
+    def donated(self) -> int:
+        """Donations and raffle sales, less those that were undone."""
+        kept = self.tournament.donations.filter(reverses=None, reversal=None)
+        return int(kept.aggregate(total=Sum("amount", default=0))["total"])
+
+    @property
+    def raised(self) -> int:
+        return self.pool.charity + self.donated
 
     @cached_property
     def version(self) -> PayoutVersion | None:
@@ -146,6 +157,9 @@ class Figures:
         """What the next player out wins by the table."""
         prizes, left = self.table.prizes, self.field.left
         return prizes[left - 1] if 0 < left <= len(prizes) else 0
+
+    def count(self, number: int) -> str:
+        return format_count(number, self.locale)
 
     def money(self, minor: int) -> str:
         return format_money(minor, self.tournament.currency, self.locale)

@@ -31,6 +31,7 @@ def save(
             "not_reusable", "Amounts belong to one event. Keep a curve, percentages or a grid."
         )
     plan = replace(plan, amounts=(), first_prize=None, last_prize=None, seat_value=0, unit=1)
+    plan = replace(plan, min_first_prize=None)
     check_plan(plan)
     structure = structure or HouseStructure()
     with transaction.atomic():
@@ -53,11 +54,15 @@ def delete(actor: Actor, structure: HouseStructure) -> None:
 def apply(
     actor: Actor, tournament: Tournament, structure_id: int, *, reason: str = ""
 ) -> HouseStructure:
-    """The event keeps its own rounding unit."""
+    """The event keeps its own rounding unit and least first prize."""
     structure = HouseStructure.objects.filter(pk=structure_id).first()
     if structure is None:
         raise invalid("house_structure", "That house structure no longer exists.")
-    plan = replace(plan_from_json(structure.plan), unit=tournament.rounding_unit)
+    plan = replace(
+        plan_from_json(structure.plan),
+        unit=tournament.rounding_unit,
+        min_first_prize=tournament.min_first_prize,
+    )
     prize_table.set_plan(
         actor, tournament, plan, reason=reason or f"House structure: {structure.name}"
     )

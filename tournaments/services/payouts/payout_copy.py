@@ -13,14 +13,17 @@ SAVE_REASON = "Save: "
 
 
 def saves_in_force(event: Tournament) -> list[AuditLine]:
-    """The history lines of the saves that made the present prizes, latest first."""
+    """The history lines of the saves that made the present prizes, latest first.
+
+    Typing over the amounts, as a void or a change of rake requires, leaves a save standing.
+    """
     saves: list[AuditLine] = []
     amounts = list(plan_of(event).amounts)
     for line in event.history.filter(kind=SET_PAYOUTS.kind, undone_at=None).order_by("-pk"):
-        is_save = line.reason.startswith(SAVE_REASON)
-        if not (is_save and amounts and line.undo and line.undo["after"]["amounts"] == amounts):
+        if not (amounts and line.undo and line.undo["after"]["amounts"] == amounts):
             break
-        saves.append(line)
+        if line.reason.startswith(SAVE_REASON):
+            saves.append(line)
         amounts = line.undo["before"]["amounts"]
     return saves
 
@@ -31,7 +34,8 @@ def plan_to_copy(source: Tournament) -> PayoutPlan:
     if not saves:
         return plan
     before = plan_from_json((saves[-1].undo or {})["before"])
-    return replace(plan, mode=before.mode, percentages=before.percentages, amounts=before.amounts)
+    overridden = ("mode", "percentages", "amounts", "first_prize", "last_prize", "min_first_prize")
+    return replace(plan, **{name: getattr(before, name) for name in overridden})
 
 
 def copy_notes(source: Tournament, copy: Tournament) -> list[str]:

@@ -18,6 +18,8 @@ _SHARED = (
     "min_cash_multiple",
     "first_prize",
     "last_prize",
+    "min_first_prize",
+    "paid_round_down",
     "seat_value",
 )
 PLAN_FIELDS = frozenset({*_SHARED, "payout_mode", "rounding_unit", "seats_per_table"})

@@ -27,6 +27,9 @@ def payout_rule(event: Tournament, plan: PayoutPlan, locale: str) -> str:
     if plan.min_cash_multiple and plan.mode != Mode.AMOUNTS:
         minimum = format_money(plan.min_cash(event.buy_in), event.currency, locale)
         rule += f" Minimum cash {minimum}, if the pool allows."
+    if plan.min_first_prize:
+        least = format_money(plan.min_first_prize, event.currency, locale)
+        rule += f" First prize is at least {least}, if the pool allows."
     return rule
 
 
@@ -57,7 +60,7 @@ def table_by_field(figures: Figures, plan: PayoutPlan, locale: str) -> Grid:
     if plan.mode == Mode.AMOUNTS:
         return Grid(["Prize"], prize_rows([plan.amounts], event.currency, locale))
     scenario = scenario_of(event, plan, locale)
-    sizes = _likely_fields(scenario, event.capacity, now)[: PROJECTED_COLUMNS - bool(now)]
+    sizes = _likely_fields(scenario, event, now)[: PROJECTED_COLUMNS - bool(now)]
     heads = [format_count(size, locale) for size in sizes]
     tables = [one.prizes for one in compare(scenario, sizes, ())]
     if now:
@@ -75,16 +78,21 @@ def scenario_of(event: Tournament, plan: PayoutPlan, locale: str) -> Scenario:
         staff_percent=event.staff_percent,
         guarantee=event.guarantee,
         added=event.added_money,
+        expenses=event.total_expenses,
         plan=plan,
         currency=event.currency,
         locale=locale,
     )
 
 
-def _likely_fields(scenario: Scenario, capacity: int | None, now: int) -> list[int]:
+def _likely_fields(scenario: Scenario, event: Tournament, now: int) -> list[int]:
+    capacity, expected = event.capacity, event.expected_players
+    if expected and expected > now:
+        around = {expected * quarters // 4 for quarters in (3, 4, 5, 6)}
+        return sorted(size for size in around if size > max(now, 1))
     if capacity and capacity > now:
         quarters = {capacity * quarter // 4 for quarter in (2, 3, 4)}
         return sorted(size for size in quarters if size > max(now, 1))
     places = scenario.plan.places or 0
     covered = min(forecast(scenario).entries_for_guarantee or 0, FIELD_SIZES[-6])
-    return [size for size in FIELD_SIZES if size > now and size >= max(covered * 0.8, places)]
+    return [size for size in FIELD_SIZES if size > now and size >= max(covered * 0.5, places)]

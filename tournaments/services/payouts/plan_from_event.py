@@ -36,7 +36,7 @@ def _sales(figures: Figures) -> dict[str, str]:
     event = figures.tournament
     names = ("fixed_fee", "entry_charity", "entry_staff", "guarantee", "added_money")
     prices = {name: getattr(event, name) for name in (*names, "addon_price", "rebuy_price")}
-    return _amounts(figures, **prices) | _typed(
+    return _amounts(figures, **prices, expenses=event.total_expenses) | _typed(
         figures,
         rake_percent=event.rake_percent,
         staff_percent=event.staff_percent,
@@ -60,7 +60,9 @@ def _plan(figures: Figures, field_size: int) -> dict[str, str]:
     texts = _typed(figures, seats_per_table=plan.table_size) | {
         "paid": str(plan.paid_places or f"{number(plan.paid_percent)}%"),
         "paid_of_players": "on" if plan.paid_of_players else "",
+        "paid_round_down": "on" if plan.paid_round_down else "",
     }
+    texts |= _amounts(figures, min_first_prize=plan.min_first_prize)
     if plan.mode == "amounts":
         weights = _listed(plan.amounts, amount)
         return texts | {"curve": "weights", "weights": weights, "rounding_unit": amount(1)}

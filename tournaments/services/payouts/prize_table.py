@@ -169,10 +169,12 @@ def save_version(change: Change, reason: str, *, always: bool = False) -> None:
 
 
 def refuse_after_deal(tournament: Tournament) -> None:
-    if tournament.agreements.in_force().exists():
+    if deal := tournament.agreements.in_force().last():
         raise RuleError(
             "deal_accepted",
-            "The players have accepted a deal on the pool as it stands. Undo the deal first.",
+            "The event was finished by chip count. Undo that first."
+            if deal.by_count
+            else "The players have accepted a deal on the pool as it stands. Undo the deal first.",
         )
 
 

@@ -18,6 +18,8 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.eliminations import refuse_unless_in_play
 
 AGREE_PRIZES = Action("deal", Duty.DIRECT, undo_duty=Duty.DIRECT)
+FINISH_BY_COUNT = Action("finish_by_count", Duty.DIRECT, undo_duty=Duty.DIRECT)
+_KINDS = [AGREE_PRIZES.kind, FINISH_BY_COUNT.kind]
 
 
 def remaining_prizes(figures: Figures) -> list[int]:
@@ -35,6 +37,13 @@ def agreed_prizes(tournament: Tournament) -> dict[int, int]:
     return dict(agreed)
 
 
+def deal_prizes(tournament: Tournament) -> dict[int, int]:
+    """`agreed_prizes`, if there is a deal to show. A finish by chip count alone is no deal."""
+    agreed = agreed_prizes(tournament)
+    is_deal = agreed and tournament.agreements.in_force().filter(by_count=False).exists()
+    return agreed if is_deal else {}
+
+
 def left_to_play_for(figures: Figures) -> int | None:
     """None without a deal. Derived, since a forfeited bounty can add to it."""
     agreed = agreed_prizes(figures.tournament)
@@ -48,9 +57,15 @@ def record_agreement(
     left: int = 0,
     *,
     summary: str = "Accepted a deal",
+    play_on: bool = False,
+    counted: bool = True,
+    action: Action = AGREE_PRIZES,
 ) -> Agreement:
-    """`shares` is by entry id. Closes registration if it is still open."""
-    with changing(actor, tournament, AGREE_PRIZES) as change:
+    """`shares` is by entry id. Closes registration if it is still open.
+
+    If it ends play, its players are placed by their stacks, or tie if it is not `counted`.
+    """
+    with changing(actor, tournament, action) as change:
         refuse_unless_in_play(tournament)
         if tournament.entries.waiting().exists():
             raise RuleError("alternates_waiting", "Seat or refund the alternates before a deal.")
@@ -70,23 +85,31 @@ def record_agreement(
                 f"The deal adds up to {figures.money(offered)}, but the prizes that remain come "
                 f"to {figures.money(due)}.",
             )
-        agreement = Agreement.objects.create(tournament=tournament, left_to_play_for=left)
+        agreement = Agreement.objects.create(
+            tournament=tournament,
+            left_to_play_for=left,
+            play_on=play_on,
+            by_count=action is FINISH_BY_COUNT,
+        )
         AgreedPrize.objects.bulk_create(
-            AgreedPrize(agreement=agreement, entry_id=entry, amount=amount, chips=chips[entry] or 0)
+            AgreedPrize(
+                agreement=agreement,
+                entry_id=entry,
+                amount=amount,
+                chips=(counted and chips[entry]) or 0,
+            )
             for entry, amount in shares.items()
         )
         clock.end_hand(change)
         change.play_changed()
-        change.log(AGREE_PRIZES, summary, undo={"agreement": agreement.pk})
+        change.log(action, summary, undo={"agreement": agreement.pk})
         return agreement
 
 
 def undo_agreement(actor: Actor, agreement: Agreement) -> None:
     with changing(actor, agreement.tournament, Duty.DIRECT) as change:
         _undo(change, {"agreement": agreement.pk})
-        lines = change.tournament.history.filter(
-            kind=AGREE_PRIZES.kind, undo__agreement=agreement.pk
-        )
+        lines = change.tournament.history.filter(kind__in=_KINDS, undo__agreement=agreement.pk)
         lines.update(undone_at=timezone.now())
         change.log(UNDO, "Undid the deal")
     agreement.refresh_from_db()
@@ -95,12 +118,13 @@ def undo_agreement(actor: Actor, agreement: Agreement) -> None:
 def _slips_before(agreement: Agreement) -> list[int]:
     """By the order of the history, since the computer's clock may have been set back."""
     history = agreement.tournament.history
-    accepted = history.filter(kind=AGREE_PRIZES.kind, undo__agreement=agreement.pk).values("pk")[:1]
-    earlier = history.filter(kind__in=["pay", "take_back"], pk__lt=accepted)
+    accepted = history.filter(kind__in=_KINDS, undo__agreement=agreement.pk).values("pk")[:1]
+    earlier = history.filter(undo__has_key="slip", pk__lt=accepted)
     return [undo["slip"] for undo in earlier.values_list("undo", flat=True) if undo]
 
 
 @AGREE_PRIZES.undone_by
+@FINISH_BY_COUNT.undone_by
 def _undo(change: Change, data: dict[str, Any]) -> None:
     tournament = change.tournament
     in_force = list(tournament.agreements.in_force())
@@ -115,7 +139,8 @@ def _undo(change: Change, data: dict[str, Any]) -> None:
     if payment := paid.exclude(number__in=_slips_before(agreement)).first():
         raise RuleError(
             "already_paid",
-            f"{payment.entry.player} has been paid under this deal, so it cannot be undone.",
+            f"{payment.entry.player} has been paid under this "
+            f"{'finish' if agreement.by_count else 'deal'}, so it cannot be undone.",
         )
     agreement.undone_at = timezone.now()
     agreement.save(update_fields=["undone_at"])

@@ -24,6 +24,7 @@ class Claim:
     entry: Entry
     by: list[Entry]  # nobody after a forfeit: that bounty joined the prize pool
     head: int
+    kept: bool = False  # nobody in `by` had paid for a bounty, so its owner keeps it
 
 
 @dataclass(frozen=True)
@@ -57,11 +58,13 @@ def board_of(figures: Figures) -> Board:
     last_entries = {entry.player_id: entry for entry in entries.values()}
     hunters = [one for one in map(hunter, last_entries.values()) if one.head or one.won]
     hunters.sort(key=lambda one: (-one.head, -one.won, one.entry.player.folded))
+
+    def claim(at: datetime, out: int) -> Claim:
+        paid = [e for e in winners[out] if e.pk in bounties.bought]
+        kept = bool(winners[out]) and not paid
+        return Claim(at, entries[out], paid or winners[out], bounties.taken[out], kept)
+
     gone = event.eliminations.order_by("-id").values_list("created_at", "entry")
-    claims = [
-        Claim(at, entries[out], winners[out], bounties.taken[out])
-        for at, out in gone
-        if out in bounties.taken and out in entries
-    ]
+    claims = [claim(at, out) for at, out in gone if out in bounties.taken and out in entries]
     on_heads = sum(bounties.heads.values())
     return Board(hunters, claims, on_heads, sum(won.values()), bounties.forfeited)

@@ -18,23 +18,28 @@ from tournaments.services.play.eliminations import ELIMINATE, refuse_unless_in_p
 RESTORE_ENTRY = Action("restore", Duty.FLOOR, undo_duty=Duty.FLOOR)
 MOVE_ELIMINATION = Action("move_elimination", Duty.FLOOR, undo_duty=Duty.FLOOR)
 
-_KEPT = ["id", "entry_id", "hand_id", "kind", "stack", "chips_removed", "table", "seat"]
+KEPT = ["id", "entry_id", "hand_id", "kind", "stack", "chips_removed", "table", "seat"]
 
 
 def restore(actor: Actor, entry: Entry) -> None:
     """Undo one player's elimination, leaving later ones as they are."""
     with changing(actor, entry.tournament, RESTORE_ENTRY) as change:
-        elimination = _elimination_of(entry)
-        _refuse_before_agreement(elimination)
-        undo = {
-            "elimination": change.tournament.eliminations.values(*_KEPT).get(pk=elimination.pk),
-            "by": list(elimination.knockouts.order_by("pk").values_list("by", flat=True)),
-            "line": _strike_from_history(change, elimination),
-        }
-        _restore(change, elimination)
-        undo["state"] = _state_of(elimination.entry, elimination.hand_id)
+        undo = put_back(change, entry)
         change.log(RESTORE_ENTRY, f"Put {mention(entry.player_id)} back in play", undo=undo)
     entry.refresh_from_db()
+
+
+def put_back(change: Change, entry: Entry) -> dict[str, Any]:
+    """Returns what `put_out_again` takes."""
+    elimination = _elimination_of(entry)
+    _refuse_before_agreement(elimination)
+    undo = {
+        "elimination": change.tournament.eliminations.values(*KEPT).get(pk=elimination.pk),
+        "by": list(elimination.knockouts.order_by("pk").values_list("by", flat=True)),
+        "line": _strike_from_history(change, elimination),
+    }
+    _restore(change, elimination)
+    return undo | {"state": _state_of(elimination.entry, elimination.hand_id)}
 
 
 def move(actor: Actor, entry: Entry, other: Entry, *, ahead: bool) -> None:
@@ -71,6 +76,8 @@ def _refuse_before_deal(elimination: Elimination) -> None:
     entry = elimination.entry
     deal = entry.tournament.agreements.in_force().last()
     if deal and not deal.prizes.filter(entry=entry).exists():
+        if deal.by_count:
+            prize_table.refuse_after_deal(entry.tournament)
         raise RuleError(
             "deal_accepted", f"{entry.player} went out before the deal. Undo the deal first."
         )
@@ -128,13 +135,13 @@ def _state_of(entry: Entry, hand_id: int) -> dict[str, Any]:
         "deals": list(event.agreements.in_force().values_list("pk", flat=True)),
         "save": save and save.pk,
         "knockouts": entry.knockouts.count(),
-        "purchases": list(entry.purchases.not_voided().values_list("pk", flat=True)),
+        "bought": list(entry.purchases.not_voided().values_list("kind", flat=True)),
         "hand": sorted(event.eliminations.filter(hand=hand_id).values_list("pk", flat=True)),
     }
 
 
 @RESTORE_ENTRY.undone_by
-def _undo_restore(change: Change, data: dict[str, Any]) -> None:
+def put_out_again(change: Change, data: dict[str, Any]) -> None:
     event, was = change.tournament, data["elimination"]
     entry = event.entries.get(pk=was["entry_id"])
     if entry.status != Entry.Status.ACTIVE:

@@ -30,10 +30,19 @@ class Out:
     by: Sequence[int] = ()
 
 
-def eliminate(actor: Actor, tournament: Tournament, out: Sequence[Out]) -> list[Elimination]:
-    """Everyone who went out in one hand."""
+def eliminate(
+    actor: Actor, tournament: Tournament, out: Sequence[Out], *, seen_hand: int | None = None
+) -> list[Elimination]:
+    """Everyone who went out in one hand. `seen_hand` is the hand-for-hand hand on the screen."""
     with changing(actor, tournament, ELIMINATE) as change:
         catch_up(change)
+        clock = tournament.clock
+        if seen_hand and not (clock.hand_for_hand and clock.hand_number == seen_hand):
+            raise RuleError(
+                "stale",
+                "That hand has been ended since you opened this, so nothing was recorded. If they "
+                "went out in it, undo Next hand first. If not, close this and press Out again.",
+            )
         figures = Figures(tournament)
         entries = _check_hand(figures, out)
         left = figures.field.left - len(out)
@@ -67,17 +76,25 @@ def remove(
         catch_up(change)
         figures = Figures(tournament)
         (entry,) = _check_hand(figures, [Out(entry.pk, chips)])
+        if tournament.hands.half_recorded().exists():
+            raise RuleError(
+                "mid_hand",
+                "Record everyone who went out in this hand, and press Next hand first. Otherwise "
+                "this player would finish above them.",
+            )
         if chips is None:
             bought = sum(purchase.chips for purchase in entry.purchases.not_voided())
             chips = min(bought if entry.chips is None else entry.chips, figures.chips_in_play)
         if chips > figures.chips_in_play:
-            raise invalid("chips", f"Only {figures.chips_in_play:,} chips are in play.")
+            raise invalid(
+                "chips", f"Only {figures.count(figures.chips_in_play)} chips are in play."
+            )
         elimination = _put_out(_new_hand(tournament), entry, kind=kind, chips_removed=chips)
         change.play_changed()
         if tournament.bounty:
             prize_table.bounty_forfeited(change, "A forfeited bounty joined the pool")
         what = Kind(kind).label.lower()
-        summary = f"{mention(entry.player_id)} {what}; {chips:,} chips left play"
+        summary = f"{mention(entry.player_id)} {what}; {figures.count(chips)} chips left play"
         _log(change, summary, [elimination], reason)
         return elimination
 
@@ -108,7 +125,7 @@ def _check_hand(figures: Figures, out: Sequence[Out]) -> list[Entry]:
 
 def _winners(tournament: Tournament, entry: Entry, one: Out, all_out: list[Entry]) -> list[Entry]:
     if not one.by:
-        if tournament.bounty:
+        if tournament.bounty and entry.purchases.not_voided().filter(bounty__gt=0).exists():
             raise RuleError(
                 "bounty_needs_by", f"Say who knocked {entry.player} out: a bounty is due."
             )
@@ -131,6 +148,7 @@ def _current_hand(tournament: Tournament) -> Hand:
         tournament,
         hand_for_hand=clock.hand_number,
         ranked_by_table=not tournament.rank_across_tables,
+        all_tie=tournament.hands_share_alike,
     )
 
 
@@ -155,6 +173,8 @@ def _put_out(hand: Hand, entry: Entry, **details: Any) -> Elimination:
 
 
 def _check_stacks(figures: Figures, hand: Hand, best_place: int, now_out: list[Entry]) -> None:
+    if hand.all_tie:
+        return
     rows = hand.eliminations.select_related("entry__player")
     out = {Finisher(row.entry.number, row.stack, row.table): row.entry.player for row in rows}
     if hand.hand_for_hand and not hand.ranked_by_table:

@@ -12,7 +12,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from tournaments.models import AgreedPrize, Elimination, Entry, Tournament
 from tournaments.rules.places import Finisher, Placing, award, rank_hand
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.play.agreements import agreed_prizes, left_to_play_for
+from tournaments.services.play.agreements import agreed_prizes, deal_prizes, left_to_play_for
 
 
 @dataclass(frozen=True)
@@ -161,13 +161,14 @@ def _lines(tournament: Tournament) -> list[_ResultRow]:
     survivors = _placings_of_survivors(figures)
     placings = [*survivors.values(), *award(groups, len(playing) + 1, figures.table.prizes)]
     prizes = _Prizes(figures)
+    dealt = deal_prizes(tournament) if prizes.agreed else {}
     bounties: Counter[int] = Counter()
     for entry in by_number.values():
         bounties[entry.player_id] += figures.bounties.won[entry.id]
 
     def line(entry: Any, placing: Placing | None) -> _ResultRow:
         prize, won = prizes.of(entry.id, placing), bounties[entry.player_id]
-        return _ResultRow(entry.id, entry.player_id, placing, prize, entry.id in prizes.agreed, won)
+        return _ResultRow(entry.id, entry.player_id, placing, prize, entry.id in dealt, won)
 
     playing.sort(key=lambda entry: -(entry.chips or 0))
     return [line(entry, None) for entry in playing if entry.number not in survivors] + [
@@ -198,9 +199,10 @@ def _load(tournament: Tournament, lines: list[_ResultRow]) -> list[Result]:
 def _ranked_hands(eliminations: QuerySet[Elimination]) -> dict[int, list[list[Finisher]]]:
     """By the order of the hand, best first: the groups that tie in it."""
     rows = eliminations.values_list(
-        "hand__order", "hand__ranked_by_table", "entry__number", "stack", "table"
+        "hand__order", "hand__ranked_by_table", "hand__all_tie", "entry__number", "stack", "table"
     )
-    return {
-        order: rank_hand((Finisher(*row[2:]) for row in out), by_table=by_table)
-        for (order, by_table), out in groupby(rows, itemgetter(0, 1))
-    }
+    hands = {}
+    for (order, by_table, all_tie), out in groupby(rows, itemgetter(0, 1, 2)):
+        finishers = [Finisher(*row[3:]) for row in out]
+        hands[order] = [finishers] if all_tie else rank_hand(finishers, by_table=by_table)
+    return hands

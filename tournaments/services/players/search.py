@@ -111,9 +111,9 @@ class Typed:
 
     @cached_property
     def alike(self) -> list[Player]:
-        """Those whom it could mean, likeliest first. "Ann Lee" is not Joanne Leeson."""
+        """Those whom it could mean, likeliest first. "Ed" is not Ned Owen."""
         typed = fold(self.new_name)
-        is_loose = " " not in typed or not self.may_be_new
+        is_loose = not self.may_be_new
         others = [p for p in self.matches if p not in self.exact and p not in self.near]
         return self.exact + [p for p in others if is_loose or abbreviates(typed, p.folded)]
 

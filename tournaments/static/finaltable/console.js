@@ -40,6 +40,7 @@
       csrfmiddlewaretoken: desk.elements.csrfmiddlewaretoken.value,
       idempotency_key: newFormKey(),
       method: desk.elements.method.value,
+      ...(desk.elements.no_bounty?.checked && { no_bounty: "on" }),
       ...fields,
     });
     desk.reset();

@@ -7,11 +7,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from tournaments.forms.buttons import ListForm
-from tournaments.forms.cash import PaymentForm
+from tournaments.forms.cash import DonationForm, PaymentForm
 from tournaments.models import Entry, Payment, Player, Tournament
 from tournaments.models.cash import METHOD_NAMES, TICKET
 from tournaments.rules.parsing import typed_amount
-from tournaments.services.cash import payments
+from tournaments.services.cash import donations, payments
 from tournaments.services.cash.winnings import all_winnings, may_yet_tie, prize_refusal, winnings_of
 from tournaments.services.core import history
 from tournaments.services.core.roles import Duty
@@ -139,3 +139,22 @@ def bounties(request: HttpRequest, event: Tournament) -> HttpResponse:
         "claims": Paginator(board.claims, PAGE).get_page(asked["earlier"]),
     }
     return render(request, "cash/bounties.html", context)
+
+
+def donation_context(event: Tournament) -> dict[str, Any]:
+    return {"event": event, "methods": _MONEY_CHOICES}
+
+
+@event_page(Duty.DESK)
+def donation_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return render(request, "cash/donation.html", donation_context(event))
+
+
+def donate_typed(request: HttpRequest, event: Tournament) -> str:
+    given = DonationForm(event.currency, request.POST).read()
+    row, figures = donations.record_donation(request.user, event, **given), Figures(event)
+    what = f"{row.get_kind_display()} of {figures.money(row.amount)}"
+    return f"{what}. {figures.money(figures.raised)} raised so far."
+
+
+donate = event_action(Duty.DESK)(donate_typed)

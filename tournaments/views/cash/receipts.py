@@ -12,11 +12,11 @@ from tournaments.forms.buttons import ListForm, MethodForm, ReasonForm
 from tournaments.forms.cash import CorrectionForm, SellingForm
 from tournaments.models import Method, Purchase, Tournament
 from tournaments.models.cash import METHOD_NAMES
-from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
 from tournaments.services.cash import payments
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import purchases, voids
+from tournaments.services.entries.offers import offer_refusal, sizes_of
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.players.search import name_matches
 from tournaments.views.cash.cash_desk import PAGE
@@ -90,10 +90,11 @@ def void(request: HttpRequest, event: Tournament, purchase_id: int) -> str:
 
 @event_page(Duty.DESK)
 def sell_to_many(request: HttpRequest, event: Tournament) -> HttpResponse:
-    offers, asked = purchases.offers_of(event), ListForm(request.GET).read()
-    usual = offers.get(Purchase.Kind.ADDON) or next(iter(offers.values()), None)
-    offer = offers.get(asked["kind"], usual)
-    context: dict[str, object] = {"event": event, "offers": offers.values(), "offer": offer}
+    offers, asked = sizes_of(event), ListForm(request.GET).read()
+    wanted = (asked["kind"], Purchase.Kind.ADDON)
+    chosen = (one for name in wanted for one in offers if name in (one.key, one.kind))
+    offer = next(chosen, offers[0] if offers else None)
+    context: dict[str, object] = {"event": event, "offers": offers, "offer": offer}
     if offer:
         not_voided = event.purchases.not_voided().filter(kind=offer.kind).order_by()
         bought = dict(not_voided.values_list("entry").annotate(total=Count("*")))
@@ -109,7 +110,7 @@ def sell_to_many(request: HttpRequest, event: Tournament) -> HttpResponse:
             for entry in page
         ]
         context |= {
-            "refusal": purchases.offer_refusal(event, offer),
+            "refusal": offer_refusal(event, offer),
             "page": page,
             "buyers": buyers,
             "sold": sum(bought.values()),
@@ -125,20 +126,12 @@ def sell_to_chosen(request: HttpRequest, event: Tournament) -> str:
 
 def sell_as_shown(request: HttpRequest, event: Tournament, form: SellingForm) -> str:
     """Sells to all who were ticked, unless the price has changed since the page was drawn."""
-    given, figures = form.read(), Figures(event)
-    shown = given["shown"]
-    with transaction.atomic():
-        sold = purchases.sell_to_many(
-            request.user, event, given["entry"], given["kind"], given["method"]
-        )
-        if sold[0].price != shown:
-            raise RuleError(
-                "stale",
-                f"The price is now {figures.money(sold[0].price)}, not {figures.money(shown)}, so "
-                "nothing was sold. Check it and sell again.",
-            )
+    given = form.read()
+    sold = purchases.sell_to_many(
+        request.user, event, given["entry"], given["kind"], given["method"], price=given["price"]
+    )
     what = counted(len(sold), sold[0].get_kind_display().lower())
-    return f"Sold {what} for {figures.money(shown * len(sold))}."
+    return f"Sold {what} for {Figures(event).money(given['price'] * len(sold))}."
 
 
 def purchase_of(event: Tournament, purchase_id: int) -> Purchase:

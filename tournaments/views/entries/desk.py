@@ -1,11 +1,16 @@
 """The console's buttons that move an event on, and those of the registration desk."""
 
-from django.http import HttpRequest
-from django.shortcuts import get_object_or_404
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
 
 from tournaments.forms.buttons import ReasonForm
-from tournaments.forms.entries import AlternateForm, RegistrationForm, SaleForm
-from tournaments.models import AuditLine, Entry, Player, Tournament
+from tournaments.forms.entries import (
+    AlternateForm,
+    OneSaleForm,
+    RegistrationForm,
+    RegularsForm,
+)
+from tournaments.models import AuditLine, Entry, Method, Player, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
 from tournaments.services import undo
@@ -14,15 +19,16 @@ from tournaments.services.core import history
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import (
     alternates,
-    purchases,
     registration,
     registration_window,
     voids,
 )
+from tournaments.services.entries.regulars import regulars_for
 from tournaments.services.events import lifecycle
 from tournaments.services.payouts.figures import Figures
+from tournaments.services.play import rebuys
 from tournaments.services.players import search
-from tournaments.views.core.actions import entry_of, event_action
+from tournaments.views.core.actions import entry_of, event_action, event_page
 
 
 @event_action(Duty.DIRECT)
@@ -35,7 +41,16 @@ def publish(request: HttpRequest, event: Tournament) -> str:
 def start(request: HttpRequest, event: Tournament) -> str:
     # The start is not held up for one player: it says so, and Undo takes it back.
     warnings = lifecycle.start(request.user, event, accepted=lifecycle.start_warnings(event))
-    return " ".join(["Seats are drawn and the clock is running.", *warnings])
+    did = "The" if event.seats_drawn else "Seats are drawn and the"
+    return " ".join([f"{did} clock is running.", *warnings])
+
+
+@event_action(Duty.FLOOR)
+def draw_seats(request: HttpRequest, event: Tournament) -> str:
+    lifecycle.draw_seats(request.user, event)
+    if event.published_at:
+        return "Seats are drawn. Players find theirs on their phones, or on the seating list."
+    return "Seats are drawn. Print the seating list, or publish to show them on phones."
 
 
 @event_action(Duty.DESK)
@@ -58,22 +73,33 @@ def reopen_books(request: HttpRequest, event: Tournament) -> str:
 
 def register_typed(request: HttpRequest, event: Tournament) -> str:
     given = RegistrationForm(request.POST).read()
-    method = given["method"]
+    terms = {"method": given["method"], "chips": given["chips"], "bounty": not given["no_bounty"]}
     if given["player"]:
         player = get_object_or_404(Player, pk=given["player"])
-        entry = registration.register(request.user, event, player, method)
+        entry = registration.register(request.user, event, player, **terms)
     elif given["unseen"] and (known := _the_one_meant(event, given["name"])):
-        entry = registration.register(request.user, event, known, method)
+        entry = registration.register(request.user, event, known, **terms)
     else:
         name, note = search.Typed(given["name"], []).new_name, given["note"]
-        entry = registration.register_new(request.user, event, method, name=name, note=note)
+        entry = registration.register_new(request.user, event, name=name, note=note, **terms)
     # A name typed in a queue is registered before its row, with the debt, is ever shown.
     debts = payments.debts_elsewhere(event, [entry.player_id]).get(entry.player_id, [])
     owes = "".join(f" Owes {Figures(d.event).money(d.amount)} from {d.event}." for d in debts[:3])
+    owes = _unusual_terms(event, entry) + owes
     if entry.status == Entry.Status.WAITING:
         return f"{entry.player} is alternate number {event.entries.waiting().count():,}.{owes}"
     verb = "re-entered" if entry.previous_id else "registered"
     return f"{entry.player} is {verb}{f': {entry.seat_label}' if entry.table else ''}.{owes}"
+
+
+def _unusual_terms(event: Tournament, entry: Entry) -> str:
+    """The chips to hand over and the price, where they are not the same for everyone."""
+    sold, said = entry.purchases.earliest("pk"), ""
+    if sold.chips != event.starting_stack:
+        said += f" Give {Figures(event).count(sold.chips)} chips."
+    if event.bounty_optional:
+        said += f" {Figures(event).money(sold.price)}, {'with' if sold.bounty else 'no'} bounty."
+    return said
 
 
 def _the_one_meant(event: Tournament, name: str) -> Player | None:
@@ -93,12 +119,44 @@ def _the_one_meant(event: Tournament, name: str) -> Player | None:
 register = event_action(Duty.DESK)(register_typed)
 
 
+@event_page(Duty.DIRECT)
+def own_stack_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return render(request, "entries/own_stack.html", {"event": event, "methods": Method.choices})
+
+
+@event_page(Duty.DESK)
+def regulars(request: HttpRequest, event: Tournament) -> HttpResponse:
+    context = {"event": event, "regulars": regulars_for(event), "methods": Method.choices}
+    return render(request, "entries/regulars.html", context)
+
+
+def register_ticked(request: HttpRequest, event: Tournament) -> str:
+    given = RegularsForm(request.POST).read()
+    entries = registration.register_many(
+        request.user, event, given["player"], given["method"], bounty=not given["no_bounty"]
+    )
+    total = sum(event.purchases.filter(entry__in=entries).values_list("price", flat=True))
+    waiting = sum(entry.status == Entry.Status.WAITING for entry in entries)
+    said = f"Registered {counted(len(entries), 'player')}: {Figures(event).money(total)}."
+    owing = Player.objects.filter(pk__in=payments.debts_elsewhere(event, given["player"]))
+    return (
+        said
+        + (f" {counted(waiting, 'is an alternate', 'are alternates')}." if waiting else "")
+        + "".join(f" {player} owes from another event." for player in owing[:3])
+    )
+
+
+register_regulars = event_action(Duty.DESK)(register_ticked)
+
+
 @event_action(Duty.DESK)
 def sell(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry = entry_of(event, entry_id)
-    sold = purchases.sell(request.user, entry, **SaleForm(request.POST).read())
-    price = Figures(event).money(sold.price)
-    return f"{sold.get_kind_display()} for {entry.player}: {price}, {sold.chips:,} chips."
+    was_out = entry.status == Entry.Status.OUT
+    sold = rebuys.sell(request.user, entry, **OneSaleForm(request.POST).read())
+    back = f" Back in at {entry.seat_label}." if was_out else ""
+    price, chips = Figures(event).money(sold.price), Figures(event).count(sold.chips)
+    return f"{sold.get_kind_display()} for {entry.player}: {price}, {chips} chips.{back}"
 
 
 @event_action(Duty.DESK)

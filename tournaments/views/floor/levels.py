@@ -1,6 +1,5 @@
 """The level editor, saved structures and the generator."""
 
-from datetime import timedelta
 from typing import Any
 
 from django.contrib import messages
@@ -9,12 +8,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from tournaments.forms.buttons import to_id
 from tournaments.forms.fields import show_refusal
-from tournaments.forms.floor import SaveStructureForm, SeenForm
+from tournaments.forms.floor import SaveStructureForm, SeenForm, ShortenForm
 from tournaments.forms.levels import ChipSetForm, PlanForm, TypedRow, read_rows, typed_rows
 from tournaments.middleware.errors import status_of
 from tournaments.models import SavedStructure, Tournament
 from tournaments.presenters.finish_forecast import forecast
 from tournaments.presenters.screen_state import level_rows
+from tournaments.presenters.times import time_of_day
 from tournaments.rules.blinds import (
     PRESETS,
     BlindLevel,
@@ -23,9 +23,11 @@ from tournaments.rules.blinds import (
     likely_chip_set,
 )
 from tournaments.rules.blinds_generator import Plan, generate, hours_and_minutes, start_minutes
+from tournaments.rules.blinds_timing import USUAL_FIELD
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
+from tournaments.services.floor import finish_time
 from tournaments.services.floor import levels as service
 from tournaments.services.floor.clock import read_clock
 from tournaments.services.payouts.figures import Figures
@@ -42,6 +44,7 @@ def levels(request: HttpRequest, event: Tournament) -> HttpResponse:
     clock, figures = read_clock(event), Figures(event)
     context = {
         "event": event,
+        "figures": figures,
         "levels": _schedule(clock.levels),
         "current": clock.position.row if event.status == Tournament.Status.RUNNING else None,
         "length": hours_and_minutes(sum(level.minutes for level in clock.levels)),
@@ -50,13 +53,14 @@ def levels(request: HttpRequest, event: Tournament) -> HttpResponse:
         "saved": SavedStructure.objects.defer("levels"),
     }
     if figures.field.entries > 1 and figures.chips_in_play > 0:
-        start = event.started_at or event.starts_at
-        if event.status == Tournament.Status.RUNNING:
-            # Counted back from now, so that pauses and skipped levels move the finish.
-            level_ends = start_minutes(clock.levels)[clock.position.row] + clock.current.minutes
-            start = clock.at - timedelta(minutes=level_ends, seconds=-clock.seconds_left)
+        estimate = finish_time.estimate_finish(figures)
+        start = estimate.began if estimate else event.started_at or event.starts_at
         context["forecast"] = forecast(
-            clock.levels, figures.field.entries, figures.chips_in_play, start
+            clock.levels,
+            figures.field.entries,
+            figures.chips_in_play,
+            start,
+            estimate and estimate.finish,
         )
     return render(request, "floor/levels.html", context)
 
@@ -134,7 +138,7 @@ def generator(request: HttpRequest, event: Tournament) -> HttpResponse:
 def _first_guess(event: Tournament) -> dict[str, Any]:
     players = event.entries.counted().filter(previous=None).count()
     return {
-        "players": str(players if players > 1 else 20),
+        "players": str(event.expected_players or (players if players > 1 else USUAL_FIELD)),
         "stack": str(event.starting_stack),
         "minutes": "5",
         "chips": _typed_chips(event),
@@ -144,6 +148,16 @@ def _first_guess(event: Tournament) -> dict[str, Any]:
         "break_minutes": str(Plan.break_minutes),
         "big_blind_ante": "on",
     }
+
+
+@event_action(Duty.DIRECT)
+def shorten(request: HttpRequest, event: Tournament) -> str:
+    finish_time.shorten_levels(request.user, event, **ShortenForm(request.POST).read())
+    estimate = finish_time.estimate_finish(Figures(event))
+    if not (estimate and estimate.likely_at):
+        return "Later levels are shorter."
+    likely = time_of_day(estimate.likely_at, current_venue())
+    return f"Later levels are shorter. The likely finish is now about {likely}."
 
 
 @event_action(Duty.DIRECT)

@@ -14,6 +14,7 @@ from tournaments.middleware.poll_cache import PollCache, snapshots
 from tournaments.models import Entry, Player, Tournament
 from tournaments.presenters.event_details import (
     buy_in_split,
+    has_prize_money,
     payout_status,
     payouts_by_field,
     rules_of,
@@ -99,6 +100,7 @@ def _sheet(event: Tournament) -> str:
         ),
         "grid": None if event.started_at else payouts_by_field(figures, venue),
         "status": payout_status(figures, venue),
+        "has_prize_money": has_prize_money(event),
         "split": buy_in_split(event, venue),
         "rules": rules_of(event, venue),
     }

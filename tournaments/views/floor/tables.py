@@ -63,7 +63,7 @@ def table_maps(event: Tournament, floor: Floor, numbers: list[int]) -> list[Tabl
 def tables(request: HttpRequest, event: Tournament) -> HttpResponse:
     floor = read_floor(event)
     numbers = sorted(floor.players_at)
-    if event.started_at is None:
+    if not event.has_seats:
         # The tables that the draw would use, so that seats can be closed beforehand.
         planned = floor.room.tables_for(max(event.entries.active().count(), 1), keep=numbers)
         numbers = sorted({*planned, *(seat.table for seat in floor.closed)})

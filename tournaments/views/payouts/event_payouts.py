@@ -47,10 +47,9 @@ def change(request: HttpRequest, event: Tournament) -> HttpResponse:
     form = EventPlanForm(request.POST, plan=plan_of(event), currency=event.currency)
     if form.is_valid():
         given = form.cleaned_data
+        seen = event.setup_revision if form.opened_with else given["seen"]
         try:
-            prize_table.set_plan(
-                request.user, event, form.plan, reason=given["reason"], seen=given["seen"]
-            )
+            prize_table.set_plan(request.user, event, form.plan, reason=given["reason"], seen=seen)
         except RuleError as error:
             if error.code == "stale":
                 # The page comes back with their change on it, so a second save is an informed one.

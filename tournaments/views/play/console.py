@@ -9,12 +9,14 @@ from django.shortcuts import render
 
 from tournaments.models import AuditLine, Entry, Method, Purchase, Tournament
 from tournaments.presenters import roster
+from tournaments.presenters.report_tables import expense_lines
 from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.money import major_unit
 from tournaments.rules.names import one_line
 from tournaments.rules.payouts import tiers
 from tournaments.services.core import history
 from tournaments.services.core.roles import Duty, duties_of
+from tournaments.services.entries.regulars import regulars_for
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.agreements import left_to_play_for
 from tournaments.services.play.results import PagedResults, results_of
@@ -47,7 +49,11 @@ def console(request: HttpRequest, event: Tournament) -> HttpResponse:
         "methods": Method.choices,
     }
     if event.is_over:
-        best = [row for row in results_of(event, _PAYOUT_LINES) if row.prize or row.place == 1]
+        best = [
+            row
+            for row in results_of(event, _PAYOUT_LINES)
+            if row.prize or row.extras or row.place == 1
+        ]
         context |= {"results": best, "has_deal": any(row.in_deal for row in best)}
     return render(request, "play/console.html", context | _roster(request, figures))
 
@@ -99,6 +105,7 @@ def pool_lines(figures: Figures) -> list[tuple[str, int]]:
         ("Bounties", -pool.bounties - pool.forfeited_bounties),
         ("Charity", -pool.charity),
         ("Staff", -pool.staff - pool.flat_staff),
+        *((name, -amount) for name, amount in expense_lines(figures.tournament, pool.expenses)),
     ]
     added = [
         ("Overlay", pool.overlay),
@@ -144,4 +151,5 @@ def _roster(request: HttpRequest, figures: Figures) -> dict[str, Any]:
         first = (page.number - 1) * _ROSTER_PAGE
         players = roster.players_with(figures, show, slice(first, first + _ROSTER_PAGE))
         context |= {"show": show, "page": page, "counts": counts}
+        context["has_regulars"] = not field.entries and bool(regulars_for(event))
     return context | {"roster_rows": roster.rows_for(figures, players, with_debts=at_desk)}

@@ -7,11 +7,13 @@ from django.shortcuts import render
 from tournaments.forms.play import HandDraftForm, HandForm, RemovalForm, ReorderForm
 from tournaments.models import Entry, Method, Tournament
 from tournaments.presenters import roster
+from tournaments.rules.errors import RuleError
 from tournaments.rules.names import ordinal
 from tournaments.services.core.roles import Duty, duties_of
 from tournaments.services.entries import purchases
+from tournaments.services.entries.offers import Offer, offer_refusal, sizes_of
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.play import corrections, eliminations
+from tournaments.services.play import corrections, eliminations, rebuys
 from tournaments.services.play.results import last_eliminations, placings_of
 from tournaments.services.players import search
 from tournaments.views.core.actions import entry_of, event_action, event_page
@@ -25,21 +27,12 @@ def entry_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> Http
     entry, figures = entry_of(event, entry_id), Figures(event)
     at_desk = Duty.DESK in duties_of(request.user)
     (roster_row,) = roster.rows_for(figures, [entry.player], with_debts=at_desk)
-    bought = [purchase.kind for purchase in entry.purchases.not_voided()]
-    offers = [
-        (
-            offer,
-            purchases.offer_refusal(event, offer)
-            or purchases.buyer_refusal(entry, offer, bought.count(offer.kind)),
-        )
-        for offer in purchases.offers_of(event).values()
-    ]
     context = {
         "event": event,
         "entry": entry,
         "roster_row": roster_row,
         "head": figures.bounties.heads.get(entry.pk),
-        "offers": offers if entry.status == Entry.Status.ACTIVE and not event.is_over else [],
+        "offers": _offers_to(event, entry) if roster_row.entry == entry else [],
         "methods": Method.choices,
         "neighbours": _neighbours(figures, entry)
         if roster_row.placing and roster_row.entry == entry
@@ -55,7 +48,16 @@ def hand_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
     given, ids = form.read(), form.listed()
     playing = event.entries.active().select_related("player")
     out = sorted(playing.filter(pk__in=ids), key=lambda entry: ids.index(entry.pk))
-    rows = [{"entry": e, "stack": given[f"stack-{e.pk}"], "by": given[f"by-{e.pk}"]} for e in out]
+    heads = {p.entry_id for p in event.purchases.not_voided().filter(entry__in=out, bounty__gt=0)}
+    rows = [
+        {
+            "entry": e,
+            "has_head": e.pk in heads,
+            "stack": given[f"stack-{e.pk}"],
+            "by": given[f"by-{e.pk}"],
+        }
+        for e in out
+    ]
     others = playing.exclude(pk__in=ids).order_by("player__folded")
     everyone = not others[_LIST_EVERYONE_UP_TO:].exists()
     if not everyone:
@@ -68,17 +70,20 @@ def hand_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
     context = {
         "event": event,
         "rows": rows,
+        # Kept through each redraw: it is the hand in which the dialog was opened.
+        "hand": given["hand"] or (event.clock.hand_for_hand and event.clock.hand_number),
         "others": others,
         "everyone": everyone,
         "find": given["find"],
-        "ask_stacks": len(rows) > 1 or event.clock.hand_for_hand,
+        "ask_stacks": not event.hands_share_alike if event.clock.hand_for_hand else len(rows) > 1,
     }
     return render(request, "play/hand.html", context)
 
 
 def eliminate_typed(request: HttpRequest, event: Tournament) -> str:
-    out = HandForm(request.POST).hand()
-    entries = [row.entry for row in eliminations.eliminate(request.user, event, out)]
+    form = HandForm(request.POST)
+    out = eliminations.eliminate(request.user, event, form.out_now(), seen_hand=form.read()["hand"])
+    entries = [row.entry for row in out]
     figures = Figures(event)
     placings = placings_of(figures, entries)
     sentences = []
@@ -99,7 +104,8 @@ eliminate = event_action(Duty.FLOOR)(eliminate_typed)
 def remove(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry = entry_of(event, entry_id)
     removed = eliminations.remove(request.user, entry, **RemovalForm(request.POST).read())
-    return f"{entry.player} is out. Take {removed.chips_removed:,} chips out of play."
+    chips = Figures(event).count(removed.chips_removed)
+    return f"{entry.player} is out. Take {chips} chips out of play."
 
 
 @event_action(Duty.FLOOR)
@@ -115,6 +121,23 @@ def reorder(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry, other = entry_of(event, entry_id), entry_of(event, given["other"])
     corrections.move(request.user, entry, other, ahead=given["side"] == "ahead")
     return "The order is corrected."
+
+
+def _offers_to(event: Tournament, entry: Entry) -> list[tuple[Offer, RuleError | None]]:
+    """Each size on sale, with why they cannot have it. Once out, only a rebuy that they can."""
+    if entry.status == Entry.Status.OUT:
+        return [(offer, None) for offer in rebuys.rebuys_for(event, entry)]
+    if entry.status != Entry.Status.ACTIVE or event.is_over:
+        return []
+    bought = purchases.times_bought([entry])
+    return [
+        (
+            offer,
+            offer_refusal(event, offer)
+            or purchases.limit_refusal(entry, offer, bought[entry.pk, offer.kind]),
+        )
+        for offer in sizes_of(event)
+    ]
 
 
 def _neighbours(figures: Figures, entry: Entry) -> list[tuple[Entry, int]]:

@@ -30,6 +30,7 @@ function until(levels, position, row) {
 }
 
 function statusOf(state, running) {
+  if (state.cancelled) return "Cancelled";
   if (state.over) return "Finished";
   if (!state.clock.started) return state.starts ? `Starts ${state.starts}` : "Not started";
   if (state.clock.hand_for_hand) return "Hand-for-hand";

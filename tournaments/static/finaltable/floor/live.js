@@ -39,8 +39,8 @@ export function follow(root, onTick = () => {}) {
       if (element.textContent !== text) element.textContent = text;
     }
     for (const input of root.querySelectorAll("[data-value]")) {
-      const value = String(view[input.dataset.value]);
-      if (input.value !== value) input.value = value;
+      const value = String(view[input.dataset.value] ?? 0);
+      if (String(input.value) !== value) input.value = value;
     }
     for (const element of root.querySelectorAll("[data-if]")) {
       const hidden = !view[element.dataset.if];

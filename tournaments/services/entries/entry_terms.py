@@ -1,0 +1,41 @@
+"""What an entry costs, and the chips that it gets."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from tournaments.models import Entry, Purchase, Tournament
+from tournaments.rules.errors import invalid
+from tournaments.rules.limits import MAX_CHIPS
+from tournaments.services.entries.purchases import Sale
+from tournaments.services.floor.clock import has_passed
+
+
+def first_stack(event: Tournament) -> int:
+    """For a player who arrives now. A re-entry always gets the starting stack."""
+
+    def is_past(level: int | None) -> bool:
+        return has_passed(event, level or 0, event.close_after_break)
+
+    if event.early_bonus_chips and not is_past(event.early_bonus_level):
+        return event.starting_stack + event.early_bonus_chips
+    if event.late_stack and is_past(event.full_stack_level):
+        return event.late_stack
+    return event.starting_stack
+
+
+def entry_sales(
+    event: Tournament, entries: Iterable[Entry], method: str, chips: int | None, bounty: bool
+) -> Iterator[Sale]:
+    if chips is not None and not 1 <= chips <= MAX_CHIPS:
+        raise invalid("chips", f"A stack is from 1 to {MAX_CHIPS:,} chips.")
+    if not bounty and event.bounty and not event.bounty_optional:
+        raise invalid("bounty", "In this event everyone pays the bounty.")
+    split = event.entry_split
+    if not bounty:
+        split = replace(split, price=event.price_without_bounty, bounty=0)
+    first = chips or first_stack(event)
+    for entry in entries:
+        if entry.previous_id:
+            yield Sale(entry, Purchase.Kind.REENTRY, split, chips or event.starting_stack, method)
+        else:
+            yield Sale(entry, Purchase.Kind.ENTRY, split, first, method)

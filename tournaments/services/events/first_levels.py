@@ -1,0 +1,37 @@
+"""The levels that an event has until its director changes them."""
+
+from datetime import timedelta
+
+from tournaments.models import Tournament
+from tournaments.rules.blinds import BlindLevel, default_structure
+from tournaments.rules.blinds_timing import USUAL_FIELD, fitted_levels
+from tournaments.rules.errors import invalid
+from tournaments.services.floor.finish_time import deadline_of
+from tournaments.services.floor.levels import levels_of, store_levels
+
+FITTED_TO = {"starting_stack", "expected_players", "finish_by", "starts_at"}
+_SHORTEST_NIGHT = 30
+
+
+def first_levels(event: Tournament, preset: str = "standard") -> list[BlindLevel]:
+    """The preset, or else levels fitted to the players expected and the finish."""
+    if event.finish_by is not None and event.starts_at is None:
+        raise invalid("starts_at", "Give the start too, so that the levels can fit the time.")
+    return _fitted(event, preset)
+
+
+def refit_levels(was: Tournament, event: Tournament) -> None:
+    """Levels that the director has not touched follow the settings."""
+    if levels_of(event) == _fitted(was):
+        store_levels(event, _fitted(event))
+
+
+def _fitted(event: Tournament, preset: str = "standard") -> list[BlindLevel]:
+    usual = default_structure(event.starting_stack, preset, event.chip_set)
+    minutes, deadline = None, deadline_of(event)
+    if deadline and event.starts_at:
+        minutes = max((deadline - event.starts_at) // timedelta(minutes=1), _SHORTEST_NIGHT)
+    if minutes is None and event.expected_players is None:
+        return usual
+    players = event.expected_players or event.capacity or USUAL_FIELD
+    return fitted_levels(event.starting_stack, players, minutes, event.chip_set, preset)

@@ -1,0 +1,98 @@
+"""When play is likely to end, and shortening later levels so that it ends in time."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from tournaments.models import Tournament
+from tournaments.rules.blinds import BlindLevel
+from tournaments.rules.blinds_generator import Finish, Moment, forecast_finish, start_minutes
+from tournaments.rules.blinds_timing import pace_of, shortened
+from tournaments.rules.errors import RuleError
+from tournaments.rules.limits import MAX_LEVEL_MINUTES
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.core.change import Actor, changing
+from tournaments.services.floor import levels
+from tournaments.services.floor.clock import ClockState, read_clock
+from tournaments.services.payouts.figures import Figures
+
+_SOONEST = 10  # minutes from now: a finish that is overdue is not in the past
+
+
+@dataclass(frozen=True)
+class Estimate:
+    finish: Finish
+    began: datetime  # counted back from now, so that pauses and skipped levels move the finish
+    deadline: datetime | None
+    shorten_by: int = 0  # the minutes to take off each later level, if it is running late
+    finish_if_shortened: datetime | None = None
+
+    @property
+    def likely_at(self) -> datetime | None:
+        """None if the levels run out first."""
+        likely = self.finish.likely
+        return likely and self.began + timedelta(minutes=likely.minutes)
+
+    @property
+    def is_late(self) -> bool:
+        return bool(self.deadline and self.likely_at and self.likely_at > self.deadline)
+
+
+def deadline_of(event: Tournament) -> datetime | None:
+    """The first time after the start that the venue's clock shows `finish_by`."""
+    start = event.started_at or event.starts_at
+    if event.finish_by is None or start is None:
+        return None
+    zone = ZoneInfo(current_venue().time_zone)
+    day = start.astimezone(zone).date()
+    ends = (datetime.combine(day + timedelta(days), event.finish_by, zone) for days in (0, 1))
+    return next(end.astimezone(UTC) for end in ends if end > start)
+
+
+def estimate_finish(figures: Figures) -> Estimate | None:
+    """None unless two or more are in play."""
+    event, field = figures.tournament, figures.field
+    if event.status != Tournament.Status.RUNNING or field.left < 2 or not figures.chips_in_play:
+        return None
+    clock = read_clock(event)
+    row = clock.position.row
+    played = start_minutes(clock.levels)[row] + clock.current.minutes - clock.seconds_left / 60
+    pace = pace_of(clock.levels, row, field.entries, field.left, figures.chips_in_play)
+    began, deadline = clock.at - timedelta(minutes=played), deadline_of(event)
+
+    def by(structure: list[BlindLevel]) -> Estimate:
+        finish = forecast_finish(structure, round(figures.chips_in_play / pace))
+        return Estimate(_from_now(finish, clock, round(played)), began, deadline)
+
+    now = best = by(clock.levels)
+    for minutes in range(1, MAX_LEVEL_MINUTES // 3 + 1):
+        trial = by(shortened(clock.levels, row, minutes))
+        if not best.is_late or trial.likely_at == best.likely_at:
+            break
+        best, now = trial, Estimate(now.finish, began, deadline, minutes, trial.likely_at)
+    return now
+
+
+def shorten_levels(
+    actor: Actor, tournament: Tournament, minutes: int, *, seen: int | None = None
+) -> None:
+    """Takes up to `minutes` off each level still to come. `seen` is the setup revision."""
+    with changing(actor, tournament, levels.SET_LEVELS):
+        if tournament.status != Tournament.Status.RUNNING:
+            raise RuleError("not_in_play", "Levels are shortened during play. Edit them instead.")
+        if seen not in {None, tournament.setup_revision}:
+            raise RuleError("stale", "The levels or settings have just changed. Look again.")
+        clock = read_clock(tournament)
+        shorter = shortened(clock.levels, clock.position.row, max(minutes, 0))
+        if shorter == clock.levels:
+            raise RuleError("unchanged", "No later level can be shortened by that.")
+        levels.set_levels(actor, tournament, shorter)
+
+
+def _from_now(finish: Finish, clock: ClockState, played: int) -> Finish:
+    def ahead(moment: Moment | None) -> Moment | None:
+        if moment and moment.minutes < played + _SOONEST:
+            return Moment(max(moment.level, clock.level), played + _SOONEST)
+        return moment
+
+    return Finish(ahead(finish.early), ahead(finish.likely), ahead(finish.late))

@@ -1,0 +1,80 @@
+"""A rebuy for a player who has just been marked out."""
+
+from typing import Any
+
+from tournaments.models import Elimination, Entry, Method, Purchase, Tournament
+from tournaments.rules.errors import RuleError
+from tournaments.services.core.actions import Action
+from tournaments.services.core.change import Actor, Change, Duty, changing
+from tournaments.services.core.history import mention
+from tournaments.services.entries import purchases, voids
+from tournaments.services.entries.offers import Offer, offer_at, offer_refusal, sizes_of
+from tournaments.services.entries.purchases import Sale
+from tournaments.services.entries.registration_window import catch_up
+from tournaments.services.payouts import prize_table
+from tournaments.services.play import corrections
+
+REBUY_BACK_IN = Action("rebuy_back_in", Duty.DESK, undo_duty=Duty.DESK)
+
+
+def sell(
+    actor: Actor,
+    entry: Entry,
+    kind: str,
+    method: str = Method.CASH,
+    *,
+    price: int | None = None,
+    receipts: int | None = None,
+) -> Purchase:
+    """As `purchases.sell`, but a rebuy also puts a player who was knocked out back in play.
+
+    They were never out, so nobody wins their bounty. `receipts` is how many the entry had when
+    the screen was drawn, so that two desks do not both sell what was asked for once.
+    """
+    event = entry.tournament
+    with changing(actor, event, REBUY_BACK_IN) as change:
+        entry.refresh_from_db(fields=["status", "chips"])
+        if receipts is not None and receipts != entry.purchases.count():
+            raise RuleError(
+                "stale",
+                f"Another desk has just sold {entry.player} something, so nothing was sold now. "
+                "Open them again to see it.",
+            )
+        if kind != Purchase.Kind.REBUY or entry.status != Entry.Status.OUT:
+            return purchases.sell(actor, entry, kind, method, price=price)
+        catch_up(change)
+        offer = offer_at(event, kind, price)
+        if refusal := rebuy_refusal(event, entry, offer):
+            raise refusal
+        undo = corrections.put_back(change, entry) | {"chips": entry.chips}
+        # They lost every chip, whatever the last count said.
+        Entry.objects.filter(pk=entry.pk, chips__isnull=False).update(chips=0)
+        sale = Sale(entry, kind, offer.split, offer.chips, method)
+        (sold,) = purchases.write_purchases(change, [sale])
+        prize_table.pool_changed(change, "Late rebuy")
+        entry.refresh_from_db(fields=["status", "table", "seat", "chips"])
+        summary = f"Rebuy for {mention(entry.player_id)}, who is back in at {entry.seat_label}"
+        change.log(REBUY_BACK_IN, summary, undo=undo | {"purchases": [sold.pk]})
+        return sold
+
+
+def rebuys_for(event: Tournament, entry: Entry) -> list[Offer]:
+    """The sizes of rebuy that would bring this player, who is out, back in."""
+    sizes = [offer for offer in sizes_of(event) if offer.kind == Purchase.Kind.REBUY]
+    return [] if not sizes or rebuy_refusal(event, entry, sizes[0]) else sizes
+
+
+def rebuy_refusal(event: Tournament, entry: Entry, offer: Offer) -> RuleError | None:
+    """Why this player, who is out, cannot rebuy now."""
+    if entry.elimination.kind != Elimination.Kind.KNOCKOUT:
+        return purchases.not_in_play(entry)
+    bought = purchases.times_bought([entry])[entry.pk, offer.kind]
+    return offer_refusal(event, offer) or purchases.limit_refusal(entry, offer, bought)
+
+
+@REBUY_BACK_IN.undone_by
+def _undo(change: Change, data: dict[str, Any]) -> str:
+    refund = voids.undo_sale(change, data)
+    corrections.put_out_again(change, data)
+    Entry.objects.filter(pk=data["elimination"]["entry_id"]).update(chips=data["chips"])
+    return f"They are out again. {refund}"

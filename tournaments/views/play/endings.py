@@ -1,0 +1,68 @@
+"""Ending an event early: by chip count, or by calling it off."""
+
+from typing import Any
+
+from django.db.models import Count, Sum
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from tournaments.forms.play import CancelForm, FinishForm
+from tournaments.models import Tournament
+from tournaments.models.cash import METHOD_NAMES
+from tournaments.rules.errors import RuleError
+from tournaments.services.core.roles import Duty
+from tournaments.services.entries.purchases import with_method
+from tournaments.services.events import cancelling
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play import early_finish
+from tournaments.views.core.actions import event_action, event_page
+
+_SHOWN = 30
+
+
+def finish_context(event: Tournament) -> dict[str, Any]:
+    """The admin asks the same question."""
+    figures = Figures(event)
+    try:
+        places = early_finish.places_by_count(figures)
+    except RuleError as error:
+        return {"event": event, "obstacle": error.detail}
+    return {
+        "event": event,
+        "places": places[:_SHOWN],
+        "unshown": len(places[_SHOWN:]),
+        "counted": sum(entry.chips or 0 for entry, _ in places),
+        "in_play": figures.chips_in_play,
+        "after_deal": event.agreements.in_force().exists(),
+    }
+
+
+def cancel_context(event: Tournament) -> dict[str, Any]:
+    """The admin asks the same question."""
+    sold = with_method(event.purchases.not_voided()).order_by("paid_by").values_list("paid_by")
+    sums = sold.annotate(receipts=Count("*"), total=Sum("price"))
+    return {"event": event, "refunds": [(METHOD_NAMES[method], *rest) for method, *rest in sums]}
+
+
+@event_page(Duty.DIRECT)
+def finish_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return render(request, "play/finish.html", finish_context(event))
+
+
+@event_page(Duty.DIRECT)
+def cancel_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return render(request, "play/cancel.html", cancel_context(event))
+
+
+def finish_as_shown(request: HttpRequest, event: Tournament) -> str:
+    early_finish.finish_by_count(request.user, event, **FinishForm(request.POST).read())
+    return "The event is finished, and its places go by the chip count."
+
+
+def cancel_as_shown(request: HttpRequest, event: Tournament) -> str:
+    to_do = cancelling.cancel_event(request.user, event, **CancelForm(request.POST).read())
+    return " ".join(["The event is cancelled.", *to_do])
+
+
+finish = event_action(Duty.DIRECT)(finish_as_shown)
+cancel = event_action(Duty.DIRECT)(cancel_as_shown)
