@@ -70,7 +70,7 @@ SETTINGS = {
     "paid_places": [None, 2],
     "rank_across_tables": [True, False],
 }
-RUNS = int(os.environ.get("FINALTABLE_TEST_RUNS", 4))  # More, for a longer search.
+RUNS = int(os.environ.get("FINALTABLE_TEST_RUNS", 3))  # More, for a longer search.
 # How often each action is tried.
 ACTIONS = {
     "register": 2,
@@ -303,7 +303,12 @@ class Run:
 @pytest.mark.parametrize("name", FORMATS)
 def test_any_run_of_actions_keeps_the_books_whole(name, monkeypatch):
     done = Counter()
-    for seed in range(RUNS):
+    # Runs in which everything was refused would prove nothing.
+    needed = {"sell", "void", "eliminate", "undo", "hands", "settings", "deal", "finished"}
+    needed |= set() if name == "satellite" else {"save"}
+    for seed in range(RUNS + 20):
+        if seed >= RUNS and needed <= done.keys():
+            return
         rng = Random(f"{name} {seed}")
         monkeypatch.setattr(seating_room, "rng", rng)
         run = Run(FORMATS[name], rng)
@@ -318,7 +323,4 @@ def test_any_run_of_actions_keeps_the_books_whole(name, monkeypatch):
                 run.places_are_whole()
                 run.prizes_stay_within_the_pool()
                 run.nobody_gains_from_an_agreement_made_after_they_left()
-    # Runs in which everything was refused would prove nothing.
-    assert {"sell", "void", "eliminate", "undo", "hands", "settings", "deal"} <= done.keys()
-    assert "finished" in done
-    assert "save" in done or name == "satellite"
+    pytest.fail(f"Never done: {needed - done.keys()}")

@@ -205,7 +205,7 @@ def test_a_copy_keeps_the_chips_and_typed_payouts(web):
     prize_table.set_percentages(None, event, [60, 40])
     Tournament.objects.update(chip_set=[25, 100, 500])
     page = web.post(f"/events/{event.pk}/copy/", follow=True).text
-    assert "Copied, with its settings, levels, chips and payouts." in page
+    assert "Copied as “Friday Freezeout”, with its settings, levels, chips and payouts." in page
     copy = Tournament.objects.first()
     assert (copy.chip_set, copy.payout_lines.count()) == ([25, 100, 500], 2)
     assert copy != event
@@ -239,7 +239,7 @@ def test_house_rules_are_saved_alike(open_settings, way):
 
 
 @forms
-@pytest.mark.parametrize("line", ["Table 2 50", "25", "Food"])
+@pytest.mark.parametrize("line", ["Table 2 500", "25", "Food"])
 def test_an_expense_that_could_be_misread_is_asked_about(open_settings, way, line):
     assert "like “Food: 25”" in open_settings(way)(**BASICS, expenses=line).text
 
@@ -258,7 +258,7 @@ def test_lowering_a_published_guarantee_asks_why_and_the_version_says(open_setti
     assert event.payout_versions.last().reason == "Guarantee lowered from $5,000 to $4,000: Snow"
 
 
-def test_listed_amounts_keep_their_figure_in_a_new_currency():
+def test_listed_amounts_keep_their_figure_in_a_new_currency(db):
     event = make_event(expenses=[{"name": "Food", "amount": 25_00}])
     event_setup.update_event(None, event, {"currency": "JPY"})
     assert event.total_expenses == 25

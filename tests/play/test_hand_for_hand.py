@@ -138,7 +138,7 @@ def test_an_out_is_not_moved_into_a_hand_that_another_device_has_called(web):
 
 
 def test_nobody_forfeits_their_way_above_a_hand_in_play():
-    event, (_, b, *_) = on_the_bubble()
+    _, (_, b, *_) = on_the_bubble()
     with refused("press Next hand first"):
         eliminations.remove(None, b, "forfeit")
 

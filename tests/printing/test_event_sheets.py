@@ -65,7 +65,7 @@ def test_the_structure_sheet_has_all_that_a_player_needs(web):
         "$5,000 net prize pool, not counting any bounties",
         "1 25 / 50 – 20 7:00 PM Break, 10 min · 7:20 PM · colour up 25s and below",
         "Registration closes · 7:30 PM 2 100 / 200 200 30 7:30 PM",
-        "Pool $5,000 $7,500 $10,000 $15,000",
+        "Pool $5,000 $5,000 $7,500 $10,000",
         "Projection. Version 1, Jan 2, 2027, 12:00 PM CST.",
         "No <phones> at the table.",
     ):

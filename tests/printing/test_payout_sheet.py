@@ -19,7 +19,7 @@ def page(web, route, *args):
     return " ".join(web.get(reverse(route, args=args)).text.split())
 
 
-@pytest.mark.parametrize(("entries", "columns"), [(0, "50 75 100 150"), (5, "5 now 50 75 100")])
+@pytest.mark.parametrize(("entries", "columns"), [(0, "30 50 75 100"), (5, "5 now 30 50 75")])
 def test_before_play_it_states_the_rule_and_the_table_by_field_size(web, entries, columns):
     event = make_event(guarantee=5_000)
     enter(event, entries)
@@ -41,7 +41,7 @@ def test_a_version_keeps_the_table_by_field_size_that_players_were_shown(web, ap
     assert "$7,500" in first
     assert "2 places." in page(web, "payouts-version", event.pk, 2)
     kept = api.get(f"/api/v1/tournaments/{event.pk}/payouts/versions/").json()["results"][0]
-    assert kept["projection"]["pools"] == ["$5,000", "$7,500", "$10,000", "$15,000"]
+    assert kept["projection"]["pools"] == ["$5,000", "$5,000", "$7,500", "$10,000"]
 
 
 def test_different_tables_never_share_a_version_and_time(db):

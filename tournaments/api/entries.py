@@ -143,7 +143,8 @@ class Entries(View):
         player = Player.objects.filter(pk=given["player"]).first()
         if player is None:
             raise invalid("player", f"There is no player with the id {given['player']}.")
-        entry = registration.register(request.user, event, **given | {"player": player})
+        given["player"] = player
+        entry = registration.register(request.user, event, **given)
         return self.answer(EntrySerializer, entry, 201)
 
 

@@ -45,8 +45,8 @@ class RowsField(AmountField):
 
 class ExpensesField(RowsField):
     example = "Food: 25"
-    # With no colon, only a name without figures: "Table 2 50" could be either.
-    shape = re.compile(r"(.*\S(?= ?:)|[^\d:]*[^\d\s:$€£-](?= ))[ :]+([^:]*\d[^:]*)")
+    # With no colon, only a name without figures: "Table 2 500" could be either.
+    shape = re.compile(r"(.*\S(?= ?:)|[^\d:]*[^\d\s:$€£-](?= (?!.*\d \d)))[ :]+([^:]*\d[^:]*)")
 
     def row(self, first: str, second: str, locale: str) -> dict[str, Any]:
         return {"name": first, "amount": parsing.parse_amount(second, self.currency, locale)}

@@ -78,8 +78,9 @@ def copy_event(actor: Actor, source: Tournament, **changes: Any) -> Tournament:
         settings["starts_at"] = starts_at + timedelta(weeks=weeks)
     settings |= changes | {"payout_mode": Tournament.PayoutMode.CURVE}
     # It takes the source's levels, so there is nothing to fit.
-    event = create_event(actor, **settings | {"finish_by": None})
-    event.finish_by = settings["finish_by"]
+    finish_by = settings.pop("finish_by")
+    event = create_event(actor, **settings)
+    event.finish_by = finish_by
     store_levels(event, levels_of(source))
     event.chip_set = list(source.chip_set)
     event.save(update_fields=["chip_set", "finish_by"])

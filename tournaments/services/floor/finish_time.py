@@ -31,7 +31,7 @@ class Estimate:
     def likely_at(self) -> datetime | None:
         """None if the levels run out first."""
         likely = self.finish.likely
-        return likely and self.began + timedelta(minutes=likely.minutes)
+        return self.began + timedelta(minutes=likely.minutes) if likely else None
 
     @property
     def is_late(self) -> bool:

@@ -60,7 +60,7 @@ def levels(request: HttpRequest, event: Tournament) -> HttpResponse:
             figures.field.entries,
             figures.chips_in_play,
             start,
-            estimate and estimate.finish,
+            estimate.finish if estimate else None,
         )
     return render(request, "floor/levels.html", context)
 
