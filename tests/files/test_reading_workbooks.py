@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.files.reading_helpers import names, problem, read, rows, workbook
+from tests.files.reading_helpers import EXAMPLES, names, problem, read, rows, workbook
 from tournaments.files.reading import KINDS, read_file
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_FILE_BYTES, MAX_FILE_ROWS
@@ -36,6 +36,19 @@ def test_the_sheet_with_the_table_is_found_behind_empty_and_other_sheets():
     assert names(content) == ["Al"]
     assert "and not “Read me”, “Reserves”" in read("players", content).warnings[0]
     assert names(content, sheet="Reserves") == ["Bo"]
+
+
+@pytest.mark.parametrize("name", ["club.xls", "club.ods"])
+def test_each_sheet_of_an_xls_or_ods_workbook_is_read(name):
+    content = (EXAMPLES / name).read_bytes()
+    assert rows("players", content) == [("Zoë Venn", "zoe@example.org"), ("Teo Brask", "")]
+    assert [level[-1] for level in rows("blinds", content)] == [20, 20, 10, 60]
+    assert [prize[-1] for prize in rows("payouts", content)] == ["70", "30", "50", "30", "20"]
+
+
+def test_a_stray_cell_in_an_ods_workbook_is_refused():
+    with pytest.raises(RuleError, match="row 900,005 and column CW"):
+        read("players", (EXAMPLES / "stray_cell.ods").read_bytes())
 
 
 def test_merged_cells_hold_for_each_row_that_they_cover():
