@@ -38,6 +38,14 @@ def test_a_director_corrects_a_list_settles_a_duplicate_and_registers_it(open_pa
     assert set(sold) == {("John Smith", "cash"), ("Čapek", "card")}
 
 
+def test_a_phone_shows_the_minutes_of_each_level_without_scrolling(open_page, director):
+    page = open_page(f"/events/{make_event().pk}/files/?kind=blinds", director, phone=True)
+    page.get_by_label("Or paste the rows").fill("SB,BB,Ante,Minutes\n10000,20000,20000,20")
+    page.get_by_role("button", name="Preview").click()
+    levels = page.get_by_role("region", name="Levels")
+    assert levels.evaluate("table => table.scrollWidth <= table.clientWidth")
+
+
 def test_a_long_import_in_the_admin_shows_its_progress(open_page, director, monkeypatch):
     seen, run_import = threading.Event(), file_import.run_import
 
