@@ -21,6 +21,18 @@ NAME_LISTS = [
     "Orla Venn 1,250,000\nTeo Brask 980,000\nMina Holt 45,500",
     "Orla Venn, 97\nTeo Brask, 85\nMina Holt, 12",
     "Orla Venn 555-010-1234\nTeo Brask 555-010-2345\nMina Holt 555-010-3456",
+    "Orla Venn-97\nTeo Brask:85\nMina Holt [12]",
+    "🥇 Orla Venn 97\n🥈 Teo Brask 85\n🥉 Mina Holt 12",
+    "T1. Orla Venn 97\nT1. Teo Brask 97\n3. - Mina Holt 12",
+    "1) Orla Venn ✅\n2) Teo Brask\n3) Mina Holt\n4)\n5)",
+    "Orla Venn, Yes\nTeo Brask, Yes\nMina Holt, Yes\nCy Marrow, No",
+    "Friday players\n# Player Points\n1. Orla Venn 83\n2. Teo Brask 76\n3. Mina Holt 69",
+    "Friday players\nPlayer Points\nOrla Venn 83\nTeo Brask 76\nMina Holt 69",
+    "Buy-in: $20\nStart: 7pm\n\nOrla Venn\nTeo Brask\nMina Holt",
+    "Standings,Punkte\nOrla Venn,3\nTeo Brask,2\nMina Holt,1",
+    "Player,Points\nOrla Venn,3\n\nTeo Brask,new\nMina Holt,1",
+    STANDINGS + "\nPrize pool,400\nHouse fee,40",
+    STANDINGS + "Number of players,3\nPot,60\n(empty)",
     "Chip counts:\nOrla Venn 97k\nTeo Brask 85k\nMina Holt 12k",
     "Lantern League 2026\n\nRank Name Games Points\n1 Orla Venn 4 41\n2 Teo Brask 3 30\n3 Mina Holt 1 2",
     "Table 1\nOrla Venn\nTeo Brask\n\nTable 2\nMina Holt",
@@ -46,6 +58,29 @@ def test_only_the_names_are_taken_from_a_list_and_the_rest_is_reported(text):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "97,250 Orla Venn\n8,500 Teo Brask\n$20 Mina Holt",
+        "Winner: Orla Venn\nRunner-up: Teo Brask\nThird: Mina Holt",
+        "Name: Orla Venn\nName: Teo Brask\nName: Mina Holt",
+        "Name Email\nOrla Venn o.9@example.org\nTeo Brask t-1@example.org\nMina Holt m@example.org",
+    ],
+)
+def test_what_stands_before_the_names_is_not_part_of_them(text):
+    assert names(text) == TRIO
+
+
+def test_a_column_of_ticks_is_not_the_surnames():
+    assert names("Orla\tYes\nTeo\tNo\nMina\tYes") == ["Orla", "Teo", "Mina"]
+
+
+@pytest.mark.parametrize("name", ["Cy Marrow x2", "3 more to come", "Cy Marrow paid"])
+def test_a_name_that_still_holds_a_figure_or_a_label_is_pointed_out(name):
+    warnings = read("players", "\n".join([*TRIO, name])).warnings
+    assert warnings[0].startswith(f"Row 4: “{name}” may hold more than a name")
+
+
+@pytest.mark.parametrize(
     "listed",
     [["Guest 1", "Guest 2", "Guest 3"], ["Dave (tall)", "Dave (short)"], ["BM Roe", "Al Fay-Roe"]],
 )
@@ -68,7 +103,7 @@ def test_repeated_names_are_one_player_unless_the_director_keeps_them():
 
 
 def test_the_last_row_can_be_chosen_either_way():
-    text = STANDINGS + "\nCy Marrow,absent,absent"
+    text = STANDINGS + "\nCy Marrow,Away,Away"
     assert (names(text), read("players", text).last_row) == (TRIO, 4)
     assert names(text, last_row=6) == [*TRIO, "Cy Marrow"]
     assert names(text, last_row=3) == TRIO[:2]
@@ -94,6 +129,15 @@ STRUCTURES = [
     "Lantern Cup 2026\nLevel 1 - Blinds 50/100 - 20 min\nBreak (10 min)\nLevel 2 - Blinds 500/1,000 - Ante 1,000 - 20 min",
     "Level 1: 50 - 100 (20 minutes)\n10-minute break\nLevel 2: 500 - 1,000, 1,000 ante (20 minutes)",
     "7:00 pm 50/100\n7:20 pm Break\n7:30 pm 500/1,000 ante 1,000",
+    "Time,SB,BB,Ante\n7pm,50,100,\n7:20pm,Break,,\n7:30pm,500,1000,1000",
+    "Zeit;SB;BB;Ante\n19.00 Uhr;50;100;\n19.20 Uhr;Pause;;\n19.30 Uhr;500;1000;1000",
+    "Heure;SB;BB;Ante\n19h00;50;100;\n19h20;Pause;;\n19h30;500;1000;1000",
+    "Start,End,SB,BB,Ante\n19:00,19:20,50,100,\n19:20,19:30,Break,,\n19:30,19:50,500,1000,1000",
+    "SB,BB,Ante,Mins,Notes\n50,100,,20,\n50,100,,10,Break\n500,1000,1000,20,",
+    "SB;BB;Ante;Dauer;Pause\n50;100;;20;FALSCH\n50;100;;10;WAHR\n500;1000;1000;20;nein",
+    "Blinds Ante Minutes\n50-100 0 20:00\nBreak 10:00\n500-1,000 1,000 20:00",
+    "Level 1 - 50/100 - 0 - 20\nBreak - 10\nLevel 2 - 500/1000 - 1000 - 20",
+    "SB,BB,Ante,Mins\n50,100,,20\nBreak,,,10\n500,1000,1000,20\nA 10 minute break every hour",
     "Starting stack 20,000 chips\nLevels are 20 minutes\n1 50 100 0\nBreak 10 min\n2 500 1,000 1,000",
 ]  # fmt: skip
 
@@ -106,6 +150,25 @@ def test_a_structure_as_it_is_printed_reads_like_a_clean_one(text):
 def test_times_of_day_in_a_workbook_give_the_lengths():
     table = [["Time", "Blinds"], [time(19), "25/50"], [time(19, 20), "50/100"], [time(20), "1K/2K"]]
     assert [level[-1] for level in rows("blinds", workbook(table))] == [20, 40, 40]
+
+
+@pytest.mark.parametrize(
+    ("text", "lengths"),
+    [
+        ("Blinds Time\n25/50 7:00 PM\nBREAK 7:15 PM\n50/100 7:30 PM", [15, 15, 15]),
+        ("Blinds,Czas\n1/2,20\n2/4,15\n3/6,12", [20, 15, 12]),
+        ("Blinds,Lowest chip\n25/50,25\n50/100,25\n100/200,100\n200/400,100", [0, 0, 0, 0]),
+        ("Blinds,Elapsed\n1/2,0:15\n2/4,0:30\n3/6,0:45", [0, 0, 0]),
+        ("Blinds,Minutes\n1/2,240\n2/4,240", [240, 240]),
+    ],
+)
+def test_lengths_come_only_from_cells_that_can_be_lengths(text, lengths):
+    assert [level[-1] for level in rows("blinds", text)] == lengths
+
+
+def test_a_second_length_above_the_table_is_reported():
+    text = "Levels 1-2: 20 minutes\nLevels 3+: 15 minutes\nSB,BB\n1,2\n2,4\n3,6"
+    assert "Row 2: “Levels 3+: 15 minutes” was left out" in read("blinds", text).warnings[1]
 
 
 def test_a_column_of_whole_hours_can_be_chosen_as_start_times():
@@ -137,6 +200,7 @@ GRIDS = [
     "Place Taken 2-9 players 10-20 players\n1st 70% 50%\n2nd 30% 30%\n3rd 20%",
     "House payouts\n2 - 9 10 - 20\n1 70 50\n2 30 30\n3 20\nTotal 100 100",
     "Field size,1st,2nd,3rd\n2-9 players,70,30\n10-20 players,50,30,20",
+    "Min players,Max players,1st,2nd,3rd\n2,9,70,30,\n10,20,50,30,20",
     ",1,2,3\n2-9,0.7,0.3,\n10-20,0.5,0.3,0.2",
     "No. of players 1st 2nd 3rd\n2-9 70% 30%\n10-20 50% 30% 20%",
     workbook([[], [None, "Entries"], [None, None, "2-9", "10-20"], [None, 1, 0.7, 0.5], [None, 2, 0.3, 0.3], [None, 3, None, 0.2]]),
@@ -170,6 +234,14 @@ PRIZE_LISTS = [
     "1:a 3200 kronor\n2:a 1700 kronor\n3:e 900 kronor",
     "1. miejsce;3200 złotych\n2. miejsce;1700 złotych\n3. miejsce;900 złotych",
     "1 место — 3200 руб.\n2 место — 1700 руб.\n3 место — 900 руб.",
+    "Premier : 3 200 €\nDeuxième : 1 700 €\nTroisième : 900 €",
+    "Lantern Cup 2026\n🥇 $3,200\n🥈 $1,700\n🥉 $900",
+    "Platz 1: 3.200,- €\nPlatz 2: 1.700,- €\nPlatz 3: 900,- €",
+    "1. Rang CHF 3'200.–\n2. Rang CHF 1'700.–\n3. Rang CHF 900.–",
+    "$5,000 Guaranteed\n$3,200\n$1,700\n$900",
+    "Prize\n3 200 €\n1 700 €\n900 €",
+    "3200 USD\n1700 USD\n900 USD",
+    "Friday 12 March 2026\nFinish - Prize money\n1st place - $3,200\n2nd place - $1,700\n3rd place - $900",
     "1位 3,200円\n2位 1,700円\n3位 900円",
     "Entries,42\nBuy-in,150\n1st,3200\n2nd,1700\n3rd,900",
     "Place,Prize,,Entries,42\n1,3200,,Buy-in,150\n2,1700\n3,900\n,,,Rake,500",
@@ -207,6 +279,12 @@ def test_choosing_the_columns_that_the_preview_shows_changes_nothing(kind, conte
         ("blinds", "Blinds,Time\n25/50,7:20\n50/100,7:00", "440 minutes is very long"),
         ("blinds", "Blinds,Time\n25/50,0:20\n50/100,0:40\n75/150,1:00", "running total"),
         ("blinds", "Blinds,Start\n25/50,19:20\n50/100,19:00", "Row 3, column B (Start): it does not"),
+        ("blinds", "Blinds,Time\n1/2,19:00\n2/4,20:00\n3/6,21:00", "like times of day"),
+        ("blinds", "Blinds,Minutes\n1/2,420\n2/4,440\n3/6,460", "420 minutes is very long"),
+        ("blinds", "25/50, 50/100, 75/150", "Both column A and column B"),
+        ("blinds", "Level,1,2,3\nSmall,25,50,100\nBig,50,100,200", "Row 1: the levels run across"),
+        ("payouts", "Place,Top 2,Top 3\n1,65,50\n2,35,30\n3,,20", "Row 1: the grid goes by places paid"),
+        ("payouts", "Place,2-9,10+\n1,70,50\n2,30,30", "for 10 or more entries add up to 80"),
         ("blinds", "SB,BB,SB,BB\n25,50,50,100\n100,200,200,400", "the columns of one structure"),
         ("payouts", "Place,2-9,10-20\n1,70,50\n2,30,30\n3,20", "2 to 9 entries add up to 120"),
         ("payouts", "Place,2-Sep,10-20\n1,70,60\n2,30,40", "column B (2-Sep): “2-Sep” is a date"),

@@ -34,6 +34,7 @@ def test_each_example_reads_as_expected(name):
         "Players\nName\nMara Quill mara@example.org\nOtto Fenn",
         "Name of player,Email\nMara Quill,mara@example.org\nOtto Fenn\nExported on 2 March",
         "Mara Quill,mara@example.org\nOtto\tFenn,",
+        "Name,Email\nMara Quill,mara@example.org\nOtto\x00 Fenn,",
         "1,Mara,Quill,mara@example.org\n2,Otto,Fenn,",
         "mara@example.org\tMara Quill\n\tOtto Fenn",
         "Friday players:\n1. Mara Quill <mara@example.org>\n2. Otto Fenn",

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from tournaments.files.columns import NOTHING, Columns, is_remark, is_total
 from tournaments.files.headers import field_of, plain
-from tournaments.files.worksheet import Row, has_figure, mostly
+from tournaments.files.worksheet import Row, has_figure
 from tournaments.rules.errors import RuleError, invalid
-from tournaments.rules.parsing import clock_shown, parse_chips, parse_minutes, quoted
+from tournaments.rules.parsing import parse_chips, parse_minutes, quoted
 
 BREAK = re.compile(
     r"(?<![a-z])(break|brk|pause|pausa|pauze|dinner|lunch|descanso|intervalo?|intermission|перерыв)",
@@ -19,12 +19,14 @@ NO_LENGTH_BREAK = re.compile(r"(colou?r|chip)[- ]?(up|race)|race[- ]off", re.IGN
 _LENGTH = re.compile(
     r"(?<![\d.,])(?:\d{1,2}(?:[.,]\d+)?[ -]?h(?:ours?|rs?)?(?: ?\d\d(?: ?m[a-z]*)?)?"
     r"|\d{1,3}[ -]?(?:m|mins?|minutes?|minuten))(?![a-z])"
-    r"|(?<=break )\d\d(?=$| \|)|(?<=break \()\d\d?(?=\))",
+    r"|(?:(?<=break )|(?<=break - ))\d\d(?=$| \|)|(?<=break \()\d\d?(?=\))",
     re.IGNORECASE,
 )
 _BETWEEN_BLINDS = re.compile(r"[/\\(+–—-]|\b(?:bb )?ante\b:?", re.IGNORECASE)
 CLOCK = re.compile(
-    r"(?<![\d:])([01]?\d|2[0-4]):([0-5]\d)(?::00)?(?![\d:]) ?([ap]\.?m)?", re.IGNORECASE
+    r"(?<![\d:])([01]?\d|2[0-4])"  # 19:20, 19.20, 19h20 or 7pm
+    r"(?:(?::|(?<=\d\d)[.h])([0-5]\d)(?::00)?(?![\d:k])|(?= ?[ap]\.?m\b)) ?([ap]\.?m)?",
+    re.IGNORECASE,
 )
 LONGEST_USUAL_LEVEL = 180
 
@@ -41,7 +43,7 @@ def time_of_day(text: str) -> int:
     """In minutes on a clock of twelve hours, since sheets often leave out am and pm."""
     if not (match := CLOCK.search(text)):
         raise invalid("starts", f"{quoted(text)} is not a time of day such as 19:20.")
-    return (int(match[1]) * 60 + int(match[2])) % 720
+    return (int(match[1]) * 60 + int(match[2] or 0)) % 720
 
 
 def _are_starts(cells: list[str]) -> bool:
@@ -118,16 +120,23 @@ def _guess_lengths(columns: Columns, rows: list[Row]) -> None:
                 sure = field_of("blinds", header) == ("minutes", 0) and time_of_day(cells[0]) <= 120
                 columns.take(column, "minutes" if sure else "starts")
     for column in range(columns.width):
-        if columns.has("minutes") or column in columns.fields:
-            continue
-        cells, numbers = [row.cell(column) for row in rows], _numbers(rows, column) or [0]
-        steady = min(numbers) >= 5 and max(numbers) <= 120 and len(set(numbers)) * 2 <= len(rows)
-        timed = mostly(
-            lambda cell: len(cell) < 14 and (length_in(cell) or clock_shown(cell)), cells
-        )
-        if steady or (timed and len(set(cells)) <= max(3, len(cells) / 2)):
+        cells = [row.cell(column) for row in rows if row.cell(column)]
+        free = not columns.has("minutes") and column not in columns.fields
+        if free and len(cells) * 2 > len(rows) and _are_lengths(cells):
             columns.take(column, "minutes")
             columns.warnings.add(f"The lengths were read from {columns.name(column)}.")
+
+
+def _are_lengths(cells: list[str]) -> bool:
+    """With no unit to say so, lengths stay close together and do not rise with every level."""
+    if all(len(cell) < 14 and 0 < length_in(cell) <= LONGEST_USUAL_LEVEL for cell in cells):
+        return True
+    try:
+        lengths = [parse_minutes(cell) for cell in cells]
+    except RuleError:
+        return False
+    steady = any(a >= b for a, b in pairwise(lengths))
+    return steady and min(lengths) >= 5 and max(lengths) <= min(3 * min(lengths), 120)
 
 
 def _is_level(row: Row) -> bool:
@@ -157,6 +166,9 @@ def _are_blinds(small: list[int], big: list[int]) -> bool:
 
 
 def _guess_without_header(columns: Columns, rows: list[Row]) -> None:
+    if {"small_blind", "big_blind"} <= {(field_of("blinds", r.cell(0)) or "-")[0] for r in rows}:
+        columns.problem(rows[0], None, "the levels run across. Put each on a row of its own.")
+        return
     numeric: dict[int, list[int]] = {}
     for column in range(columns.width):
         cells = [row.cell(column) for row in rows]
@@ -165,7 +177,7 @@ def _guess_without_header(columns: Columns, rows: list[Row]) -> None:
         elif any(cells) and all(not cell or cell.startswith("ante ") for cell in cells):
             columns.take(column, "ante")
         elif all(re.search(r"\d\w? ?[/–-] ?\W?\d", cell) for cell in cells):
-            columns.take(column, "blinds")
+            columns.take_once(column, "blinds")
         elif all(re.fullmatch(r"(?i)(level|round|lvl|l) ?\d+|\d+[.)]", cell) for cell in cells):
             columns.take(column, "level")
         elif all(0 < length_in(cell) <= LONGEST_USUAL_LEVEL or ":" in cell for cell in cells):

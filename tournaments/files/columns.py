@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from typing import NamedTuple, TypeVar
 
 from tournaments.files.headers import FIELDS, field_of, find_header, plain
@@ -26,12 +26,14 @@ T = TypeVar("T")
 
 MOST_MESSAGES = 50
 NOTHING = re.compile(r"[-–—./]*|n/?a|none|null|no|nil", re.IGNORECASE)
-YES = ("yes", "y", "true", "x", "1", "ja", "oui", "si")
+YES = ("yes", "y", "true", "x", "1", "ja", "wahr", "oui", "si")
+NO = ("n", "false", "0", "nein", "falsch", "non")
 _TOTAL = re.compile(
     r"(?:(?:grand|sub) ?)?(?:totals?|totale|totaal|sum|summe|gesamt|итого)"
     r"(?: (?:players|entries|prizes?|prize|pool|money|payouts?|paid|out|time|minutes))*"
     r"(?: \d[\d ]*\w*)?"
     r"|\d+ (?:players|entries|attendees)(?: total)?|prize ?pool(?: \d[\d ]*)?"
+    r"|\d[\d ]*k? (?:guaranteed|gtd|prize ?pool)"
 )
 _UNIT = re.compile(r"[-–%$€£]?|[(\[].*[)\]]|chips|min(s|utes)?|usd|eur|text", re.IGNORECASE)
 _MANY_COLUMNS = {"status", "refunded", "grid"}
@@ -153,7 +155,7 @@ class Columns:
         halves = [(c + start - starts[0], name) for start in starts for c, name in half]
         self.in_halves = self.kind != "players" and len(found) > len(half) > 1 and halves == found
         for column, name in found:
-            (self.take if self.in_halves else self._take_once)(column, name)
+            (self.take if self.in_halves else self.take_once)(column, name)
         if self.in_halves:
             self.body = [
                 Row(row.number, ("",) * starts[0] + row.cells[start:end], shift=start - starts[0])
@@ -162,7 +164,7 @@ class Columns:
                 if any(row.cells[start:end]) and row.cells != self.header.cells
             ]
 
-    def _take_once(self, column: int, name: str) -> None:
+    def take_once(self, column: int, name: str) -> None:
         first = self.column(name)
         if first is None or name in _MANY_COLUMNS:
             self.take(column, name)
@@ -284,7 +286,8 @@ class Columns:
             self.warnings.add(f"With no header, the columns were read as: {', '.join(labels)}.")
 
     def unread(self) -> list[int]:
-        used = {column for row in self._as_written for column, cell in enumerate(row.cells) if cell}
+        rows = filterfalse(is_remark, self._as_written)
+        used = {column for row in rows for column, cell in enumerate(row.cells) if cell}
         return sorted(used - set(self.fields))
 
     def report_unread(self) -> None:

@@ -9,19 +9,21 @@ from tournaments.files.worksheet import HEAD_ROWS, Row, Worksheet, has_figure, m
 
 EMAIL = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,6}")
 _BULLET = re.compile(
-    r"(?:(?:seat |table |#)?\d{1,6}(?:st|nd|rd|th)?(?: place)?(?:[.):] ?(?=\D)|,? (?:[-–] )?))+"
-    r"|[-*•–] ",
+    r"(?:(?:seat |table |[#T$€£])?\d{1,6}(?:[,.:]\d+)*(?:st|nd|rd|th)?(?: place)?"
+    r"(?:[.):]+ ?(?:[-–] )?(?!\d)|,? (?:[-–] )?))+"
+    r"|[^\w\s] |[\w-]+: (?=[^\W\d]+ (?-i:[A-Z]))",  # a sign, or a label such as "Winner:"
     re.IGNORECASE,
 )
 _LABELS = (
-    r"(?:(?:not |un)?paid|owes|cash|re-?buys?|add-?on|late|maybe|confirmed|cancell?ed|refunded)"
+    r"(?:(?:not |un)?paid|owes|cash|re-?buys?|add-?on|late|maybe|confirmed|cancell?ed|refunded"
+    r"|yes$|no$)"
 )
 # Where a name ends: beyond doubt, and then only if most of the list agrees.
 _SURE_END = re.compile(
     rf"(?i)(?: [-–—=]|[:,]) (?=\W{{0,2}}\d|{_LABELS}\b)| ?\((?=\W?\d|{_LABELS}\b)"
     r"| (?=[$€£+]\d|\d+[.,]\d|[✓✔✅])"
 )
-_LIKELY_END = re.compile(r" [-–—=] |: |\.{3,} ?|[–—](?=\d)| (?=[-#]?\d+[kKmM]?\b)")
+_LIKELY_END = re.compile(r" [-–—=] |: |\.{3,} ?|[^\w).]+(?=\d)(?!\S*@)")
 _RESERVES = re.compile(r"(wait(ing)? ?list|reserves?|alternates|warteliste)( list)?")
 
 
@@ -42,7 +44,10 @@ def commas_part_cells(sheet: Worksheet, text: str) -> bool:
 def split_names(sheet: Worksheet) -> Worksheet:
     """A list of one column, with whatever stands beside each name moved to a second."""
     lines = [row.cells[0][:400] for row in sheet.rows[:HEAD_ROWS]]
-    top = next((at for at, line in enumerate(lines[:4]) if _name_header(line)), -1)
+    # A title such as "Friday players" may stand above the header. "Name: Orla Venn" is neither.
+    heads = [at for at, line in enumerate(lines[:4]) if _name_header(line)]
+    named = [at for at in heads if re.search(r"(?i)\bnames?\b|^#|^player\b", lines[at])]
+    top = (named[-1:] or heads)[0] if heads and not all(map(_name_header, lines)) else -1
     below = lines[top + 1 :]
     below = below[1:] if len(below) > 1 and not has_figure(below[0]) else below
     bulleted = mostly(_BULLET.match, below)
@@ -53,7 +58,7 @@ def split_names(sheet: Worksheet) -> Worksheet:
     rows = []
     for at, row in enumerate(sheet.rows):
         line = row.cells[0]
-        if at <= top and (agreed or bulleted):
+        if at <= top and (agreed or bulleted or mostly(EMAIL.search, below)):
             rows.append(make_row(row.number, ["Name" if at == top else line]))
         elif "\n" in line or len(line) > 400 or is_total(line):
             rows.append(row)
@@ -90,7 +95,8 @@ def end_at_next_table(columns: Columns, name: int) -> None:
         reserves = len(row.filled) == 1 and _RESERVES.fullmatch(plain(row.filled[0]))
         ahead = body[index : index + 3] if apart else [row]
         ahead = [r for at, r in enumerate(ahead) if r.number == row.number + at]
-        if reserves or any(_is_foreign(columns, r, name, figures, apart) for r in ahead):
+        summary = len(ahead) > 1 and is_total(row.filled[0])
+        if reserves or summary or any(_is_foreign(columns, r, name, figures, apart) for r in ahead):
             columns.end_before(index, "a waiting list" if reserves else "another table")
             return
 
@@ -114,7 +120,9 @@ def _is_foreign(columns: Columns, row: Row, name: int, figures: list[int], apart
             and all(misfits)
             and (not row.cell(name) or bool(field_of("players", row.cell(name))))
         )
-    if any(field_of(kind, cell) for kind in ("blinds", "payouts") for cell in row.filled[:1]):
+    if " " in row.cell(name) and row.cell(name).istitle() and row.filled[-1].islower():
+        return False  # a player who is "absent" or "new"
+    if any(field_of(kind, row.filled[0]) for kind in ("blinds", "payouts")):
         return not any(map(has_figure, row.filled))
     no_name = has_figure(row.cell(name)) and not _has_word(row.cell(name))
     return no_name or (bool(misfits) and all(misfits))

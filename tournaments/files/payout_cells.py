@@ -33,7 +33,7 @@ _OPEN_ENDS = {
 _NOT_ENTRIES = re.compile(r"table|place|paid|[%$€£:]$|^[$€£]|^(st|nd|rd|th)\b")
 _PLACE_WORDS = re.compile(
     r"(?i)(?<=\d)(?:\.?(?:ère|ere|ste|de|te|er|[rdtvmn]?[oa])|:[ae]|-?[ео]?[ей])\b|[第位名等위등]"
-    r"|\b(?:prize|preis|prix|pr[eê]mio|prijs|lugar|puesto|posto|plaats|plats|plads|plass|miejsce"
+    r"|\b(?:prize|rang|preis|prix|pr[eê]mio|prijs|lugar|puesto|posto|plaats|plats|plads|plass|miejsce"
     r"|místo|hely|sija|место)\b"
 )
 _DATE = re.compile(
@@ -164,7 +164,7 @@ def guess_columns(columns: Columns) -> None:
         row
         for row in columns.body[:HEAD_ROWS]
         if not is_total(row.filled[0])
-        and not is_remark(row)
+        and (not is_remark(row) or reads_as(parse_prize_cell, row.filled[0]))
         and re.search(r"\d", "".join(row.cells))
     ]
     if title:

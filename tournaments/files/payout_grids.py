@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tournaments.files.headers import field_of
 from tournaments.files.payout_cells import parse_entries, parse_place_cell, reads_as
-from tournaments.files.worksheet import HEAD_ROWS, Row, Worksheet, has_figure
+from tournaments.files.worksheet import HEAD_ROWS, YEAR, Row, Worksheet, has_figure
 
 _SIZE = re.compile(
     r"(?i)(?:(?:up to|under|over|(?:more|less|fewer) than) |[<>≤≥]=? ?)?\d[\d,.]*(?:st|nd|rd|th)?"
@@ -28,6 +28,8 @@ def find_grid(rows: Sequence[Row]) -> Grid | None:
         below = [under for under in rows[index + 1 : index + 4] if has_figure("".join(under.cells))]
         if len(across) < 2 or not below or len(below[0].filled) < 2:
             continue
+        if any(map(YEAR.fullmatch, row.cells[: across[1] + 1])):
+            continue  # a dated title
         side = next(column for column, cell in enumerate(below[0].cells) if cell)
         first, label = row.cell(across[0]), below[0].cell(side)
         if side >= across[0] or len(across) * 2 < len(row.cells) - across[0] + 1:

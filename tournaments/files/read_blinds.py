@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from tournaments.files.blind_cells import (
     BREAK,
+    CLOCK,
     LONGEST_USUAL_LEVEL,
     NO_LENGTH_BREAK,
     guess_columns,
@@ -12,7 +13,7 @@ from tournaments.files.blind_cells import (
     parse_blinds,
     time_of_day,
 )
-from tournaments.files.columns import NOTHING, YES, Columns, is_remark, is_total
+from tournaments.files.columns import NO, NOTHING, YES, Columns, is_remark, is_total
 from tournaments.files.headers import field_of, plain
 from tournaments.files.worksheet import Row, collapse, has_figure
 from tournaments.rules.blinds import BlindLevel, check_levels
@@ -91,7 +92,7 @@ class _Structure:
     def read(self) -> list[BlindLevel]:
         columns = self.columns
         rows = list(columns.rows())
-        self.flagged = self._flagged_breaks(rows) if columns.has("break") else set()
+        self.flagged = self._flagged_breaks(rows)
         found = [(row, level) for row in rows for level in self._levels(row)]
         if self.timetable:
             found = self._timed(found)
@@ -102,20 +103,16 @@ class _Structure:
                 columns.problem(row, None, f"{fall} Choose the columns of one structure.")
             elif level.big_blind < before.big_blind:
                 columns.warn(row, None, f"{fall} If another structure begins, choose the last row.")
-        for row, level in played:
-            doubt = ":" in columns.text(row, "minutes") and not columns.chosen
-            # The last level is often made to last until the end.
-            if level.minutes > LONGEST_USUAL_LEVEL and (doubt or row != played[-1][0]):
-                cause = f"a level of {level.minutes:,} minutes is very long."
-                advice = " If these are times of day, choose “Start time” for the column."
-                (columns.problem if doubt else columns.warn)(row, "minutes", cause + advice * doubt)
         if played and not columns.has("minutes", "starts"):
             columns.warnings.add(
                 "The lengths of the levels were taken from the words above or below them."
                 if self.minutes_above
                 else f"The file gives no lengths, so levels will be {USUAL_MINUTES} minutes long."
             )
-        self._check_rising_clock([level.minutes for _, level in played])
+        for row in columns.above if not columns.has("minutes", "starts") else ():
+            if _stated_length(row) not in (0, played[0][1].minutes if played else 0):
+                columns.leave_out(row, "levels of different lengths need a column of minutes")
+        self._check_lengths(played)
         return [level for _, level in found]
 
     def _flagged_breaks(self, rows: list[Row]) -> set[Row]:
@@ -126,7 +123,7 @@ class _Structure:
         return {
             row
             for row, own in zip(rows, blinds, strict=True)
-            if plain(columns.text(row, "break")) in YES
+            if (plain(columns.text(row, "break")) in YES or columns.text(row, "note") == "Break")
             and "after" not in header
             and (header.startswith("is ") or blinds.count(own) > 1)
         }
@@ -134,12 +131,12 @@ class _Structure:
     def _timed(self, found: list[tuple[Row, BlindLevel]]) -> list[tuple[Row, BlindLevel]]:
         """Each row lasts until the next start, less any break between that has no start."""
         columns, timed = self.columns, list(found)
-        starts = [
-            (index, columns.read(row, "starts", time_of_day) or 0)
-            for index, (row, level) in enumerate(found)
-            if not level.is_break
-            or (":" in columns.text(row, "starts") and row != found[index - 1][0])
-        ]
+        starts = []
+        for index, (row, level) in enumerate(found):
+            column = 0 if level.is_break and len(row.cells) == 1 else columns.column("starts") or 0
+            own = CLOCK.search(row.cell(column)) and row != found[index - 1][0]
+            if own or not level.is_break:
+                starts.append((index, columns.read(row, column, time_of_day) or 0))
         length = 0
         for (index, start), (following, end) in pairwise([*starts, (0, 0)]):
             row, level = found[index]
@@ -156,18 +153,24 @@ class _Structure:
         )
         return timed
 
-    def _check_rising_clock(self, lengths: list[int]) -> None:
-        header = field_of("blinds", self.columns.text(self.columns.header, "minutes"))
-        if self.columns.chosen or self.timetable or header == ("minutes", 0):
-            return  # only "Time" is in doubt
-        summed = len(lengths) == 3 and lengths[2] == 3 * lengths[0]
-        if (len(lengths) > 3 or summed) and all(a < b for a, b in pairwise(lengths)):
-            self.columns.problem(
-                self.columns.body[0],
-                "minutes",
-                "these rise with every level, like times of day or a running total. "
-                "Choose “Start time” for the column, or “Minutes” for the one with the lengths.",
-            )
+    def _check_lengths(self, played: list[tuple[Row, BlindLevel]]) -> None:
+        """Times of day and running totals, read as lengths, are very long or only ever rise."""
+        columns, lengths = self.columns, [level.minutes for _, level in played]
+        # The last level is often made to last until the end.
+        long = [(row, level) for row, level in played[:-1] if level.minutes > LONGEST_USUAL_LEVEL]
+        rising = len(lengths) > 2 and all(a < b for a, b in pairwise(lengths))
+        counting = rising and (len(lengths) > 3 or lengths[2] in (3 * lengths[0], lengths[0] + 2))
+        named = field_of("blinds", columns.text(columns.header, "minutes")) == ("minutes", 0)
+        advice = "Choose “Start time” for times of day, or “Minutes” for the column of lengths."
+        for row, level in long:
+            cause = f"a level of {level.minutes:,} minutes is very long."
+            if not columns.chosen and (rising or ":" in columns.text(row, "minutes")):
+                columns.problem(row, "minutes", f"{cause} {advice}")
+            else:
+                columns.warn(row, "minutes", cause)
+        if counting and not (long or named or columns.chosen or self.timetable):
+            cause = "these rise with every level, like times of day or a running total."
+            columns.problem(played[0][0], "minutes", f"{cause} {advice}")
 
     def _levels(self, row: Row) -> list[BlindLevel]:
         columns = self.columns
@@ -203,6 +206,8 @@ class _Structure:
         if not self._has_blinds(row):
             flag = plain(columns.text(row, "break"))
             words = " ".join(row.filled)
+            if is_remark(row) and "every" in plain(words).split():
+                return False  # "A break every hour" does not say where
             timed = bool(columns.text(row, "minutes") or length_in(words))
             return (
                 flag in YES
@@ -239,9 +244,12 @@ class _Structure:
                 if re.fullmatch(r"[1-9]\d?", cell)
                 and columns.fields.get(column) not in ("level", "colour_up")
             ]
-            if len(numbers) == 1 and row.cells[numbers[0]] != "1":
+            clock = CLOCK.search(" ".join(row.filled))
+            if clock and columns.has("minutes") and not columns.has("starts"):
+                minutes = columns.read(row, 0, lambda _: self._length(clock[0].strip())) or 0
+            elif len(numbers) == 1 and row.cells[numbers[0]] != "1":
                 minutes = int(row.cells[numbers[0]])
-            elif not (self.timetable and columns.text(row, "starts")):
+            elif not (self.timetable and clock):
                 usual = f"it will be {USUAL_BREAK_MINUTES} minutes"
                 columns.warn(row, None, f"the break has no length, so {usual}.")
         said = [cell for cell in row.filled if BREAK.search(cell) or NO_LENGTH_BREAK.search(cell)]
@@ -304,7 +312,7 @@ class _Structure:
     def _break_after(self, row: Row) -> list[BlindLevel]:
         columns = self.columns
         text = columns.text(row, "break")
-        if NOTHING.fullmatch(text) or plain(text) in ("0", "false", "n"):
+        if NOTHING.fullmatch(text) or plain(text) in NO:
             if not columns.has("kind") and any(map(BREAK.search, row.filled)):
                 columns.warn(row, None, "it mentions a break but has blinds, so it is a level.")
             return []

@@ -18,7 +18,7 @@ from tournaments.files.payout_cells import (
 from tournaments.files.payout_grids import find_grid
 from tournaments.files.worksheet import Row, has_figure
 from tournaments.rules.errors import invalid
-from tournaments.rules.limits import MAX_PLACES
+from tournaments.rules.limits import MAX_ENTRIES, MAX_PLACES
 from tournaments.rules.parsing import parse_percent, quoted, typed_number
 
 Span = tuple[int, int]
@@ -58,6 +58,8 @@ def read_payouts(columns: Columns) -> list[PayoutRow]:
     ):
         for column in range(columns.width):
             columns.take(column, grid.field if column == grid.column else "")
+        if re.match(r"(?i)(to|max|bis)\b|.* (to|max)$", columns.header.cell(grid.column + 1)):
+            columns.take(grid.column + 1, f"{grid.field}_to")
     elif not sideways:
         guess_columns(columns)
     if sideways:
@@ -84,6 +86,10 @@ def read_payouts(columns: Columns) -> list[PayoutRow]:
             columns.problem(after.row, after.column, cause)
         elif before.entries and after.entries and after.entries[0] > before.entries[1] + 1:
             columns.warnings.add(f"The grid has nothing for {before.entries[1] + 1:,} entries.")
+    pays_all = all(last.entries and last.entries[1] == last.places[1] for *_, last in tables)
+    if len(tables) > 1 and pays_all and not columns.chosen:
+        cause = "the grid goes by places paid. Head each part with its entries, such as 9-15."
+        columns.problem(columns.header, None, cause)
     if in_percent:
         return [row for table in tables for row in _percentages(columns, table, field)]
     return _amounts(columns, prizes)
@@ -217,6 +223,7 @@ def _percentages(columns: Columns, table: list[_Prize], field: str) -> list[Payo
     rows = [PayoutRow(*prize.places, percent=value, entries=prize.entries) for prize, value in paid]
     if rows and (total := _total(paid)) != 100:
         size = " for {:,} to {:,} entries".format(*rows[0].entries) if rows[0].entries else ""
+        size = size.replace(f"to {MAX_ENTRIES:,}", "or more")
         cause = f"percentages{size} add up to {typed_number(total)}, not 100."
         if size and abs(total - 100) > 1:  # more than rounding
             advice = "Check that each is in its column, or choose the header row and the columns."

@@ -8,7 +8,7 @@ from django.core.validators import validate_email
 from tournaments.files.columns import NOTHING, YES, Columns, is_total
 from tournaments.files.headers import plain
 from tournaments.files.name_lists import EMAIL, end_at_next_table
-from tournaments.files.worksheet import HEAD_ROWS, SPREADSHEET_ERROR, Row, collapse, mostly
+from tournaments.files.worksheet import HEAD_ROWS, SPREADSHEET_ERROR, YEAR, Row, collapse, mostly
 from tournaments.rules.limits import MAX_NAME, MAX_REASON
 from tournaments.rules.names import fold
 from tournaments.rules.parsing import quoted
@@ -20,16 +20,17 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}")
 _LABEL = re.compile(
     r"(?i)(table|week|night|game|round|flight|group|day) \d+|[^:]{1,30}:|winnings|average|points"
     r"|(buy.?in|re.?buy|add.?on|payout|prize)s?( money| fund)?"
+    r"|(number of )?(players|entries)|pot|rake|start|durchschnitt|\(?empty\)?"
 )
 _TITLE = re.compile(
     r"#.*|.*:|.*\b(players|list|roster|tournament|poker|league|report|sign.?ups?|registrations?"
     r"|entrants|attendees|teilnehmer\w*)\b.*",
     re.IGNORECASE,
 )
+_TICK = re.compile(r"(?i)yes|no|(un)?paid")
 _WORDS = re.compile(r"[^\W\d]{2} [^\W\d]{2}")
-_NOT_IN_NAMES = re.compile(r"[;|$€£%]| [-–—] |\d[.,:]\d|\w \w+, \w+ \w|\w \w+ \d+$")
+_NOT_IN_NAMES = re.compile(r"[\d;:|$€£%]| [-–—] |\w \w+, \w+ \w| (un)?paid$")
 _DATED = re.compile(r"\d{4}|\d[./-]\d|(mon|tues|wednes|thurs|fri|satur|sun)day", re.IGNORECASE)
-_YEAR = re.compile(r"\b20[1-4]\d\b")
 _FOOTNOTE = re.compile(r"(?i)(exported|generated|printed|page \d+|source:|note:) .*|[#*] .*\s.*")
 _NOT_COMING = re.compile(
     r"(?:fully |order |ticket )?(?:refund(?:ed)?|cancell?ed|void(?:ed)?|deleted|declined|rejected"
@@ -109,14 +110,21 @@ def _drop_title(columns: Columns) -> None:
     while len(columns.body) > 1 and columns.options.header_row is None:
         first, below = columns.body[0], columns.body[1:HEAD_ROWS]
         text = " ".join(first.filled)
-        dated = columns.sheet.names_first and _YEAR.search(first.cell(1))
+        dated = columns.sheet.names_first and YEAR.search(first.cell(1))
         alone = (len(first.filled) == 1 or dated) and not EMAIL.search(text[:300])
         unlike = _DATED.search(text) or all(len(row.filled) > 1 for row in below)
         set_apart = below[0].number > first.number + 1 and unlike
-        if first.number > 10 or not (alone and (set_apart or _TITLE.fullmatch(text[:200]))):
+        title = alone and (set_apart or _TITLE.fullmatch(text[:200]))
+        if first.number > 10 or not (title or _heads_figures(first, below)):
             return
         columns.leave_out(first, "it looks like a title")
         columns.body = columns.body[1:]
+
+
+def _heads_figures(row: Row, below: list[Row]) -> bool:
+    """A header in unknown words: "Standings, Points" over full names and figures."""
+    scored = all(" " in under.cell(0) and under.cell(1)[:1].isdigit() for under in below)
+    return scored and " " not in row.cell(0) and row.cell(1).istitle()
 
 
 def _guess_columns(columns: Columns) -> None:
@@ -134,7 +142,7 @@ def _guess_columns(columns: Columns) -> None:
         elif mostly(_PHONE.fullmatch, cells) and not mostly(_DATE.match, cells):
             if not columns.has("phone"):
                 columns.take(column, "phone")
-        elif mostly(re.compile(r"[^\W\d]").search, cells):
+        elif mostly(lambda cell: re.search(r"[^\W\d]", cell) and not _TICK.fullmatch(cell), cells):
             wordy[column] = cells
     if columns.sheet.names_first:
         wordy = {0: wordy[0]} if 0 in wordy else {}

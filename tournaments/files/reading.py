@@ -14,7 +14,7 @@ from tournaments.files.payout_grids import find_grid, square_grid
 from tournaments.files.read_blinds import read_blinds
 from tournaments.files.read_payouts import PayoutRow, read_payouts
 from tournaments.files.read_players import PlayerRow, read_players
-from tournaments.files.typed_lines import split_words
+from tournaments.files.typed_lines import only_prizes, split_words
 from tournaments.files.workbook import Workbook
 from tournaments.files.worksheet import HEAD_ROWS, Worksheet, mostly
 from tournaments.rules.blinds import BlindLevel
@@ -94,7 +94,7 @@ def read_file(
     if len(re.findall("[\x01-\x08\x0e-\x19]", text[:2000])) > 2 + len(text[:2000]) // 50:
         raise invalid("file", "This is not a table or a list. Save it as .xlsx or CSV.")
     try:
-        reading = _read_text(kind, text.removeprefix("\ufeff"), options)
+        reading = _read_text(kind, text.removeprefix("\ufeff").replace("\0", ""), options)
     except delimited.UnsplitError as error:
         reading = FileReading(kind, problems=[error.detail])
     warnings = [warning, *reading.warnings] if warning else reading.warnings
@@ -167,14 +167,12 @@ def _read_text(kind: str, text: str, options: Options) -> FileReading:
 
 def _read_cells(kind: str, sheet: Worksheet, options: Options) -> FileReading:
     """A sheet of one column may hold several values on each line."""
-    if not sheet.rows or any(len(row.cells) > 1 for row in sheet.rows):
-        return _read_sheet(kind, sheet, options)
-    if kind == "players":
-        return _read_sheet(kind, split_names(sheet), options)
-    several = any(_TWO_VALUES.search(row.cells[0][:200]) for row in sheet.rows[:HEAD_ROWS])
-    if not several or len(sheet.rows) > 2 * MAX_PLACES:
-        return _read_sheet(kind, sheet, options)
-    return _read_sheet(kind, split_words(kind, sheet), options)
+    if all(len(row.cells) == 1 for row in sheet.rows):
+        if kind == "players":
+            sheet = split_names(sheet)
+        elif len(sheet.rows) <= 2 * MAX_PLACES and not (kind == "payouts" and only_prizes(sheet)):
+            sheet = split_words(kind, sheet)
+    return _read_sheet(kind, sheet, options)
 
 
 def _read_sheet(kind: str, sheet: Worksheet, options: Options) -> FileReading:

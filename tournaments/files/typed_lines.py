@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from statistics import mode
 
 from tournaments.files.blind_cells import BREAK, CLOCK, length_in
@@ -9,10 +10,10 @@ from tournaments.files.columns import is_total
 from tournaments.files.headers import field_of, find_header
 from tournaments.files.payout_cells import parse_place_cell, parse_prize_cell, reads_as
 from tournaments.files.payout_grids import find_grid, square_grid
-from tournaments.files.worksheet import HEAD_ROWS, Row, Worksheet, has_figure, make_row
+from tournaments.files.worksheet import HEAD_ROWS, YEAR, Row, Worksheet, has_figure, make_row
 
 _SPACE_INSIDE = re.compile(
-    r"(?<=/) |(?<=\d) (?=[%€](?!\d))|(?<=\D €) (?=\d)"
+    r"(?<=/) |(?<=\d) (?=[%€](?!\d))|(?<=,-) (?=€)|(?<=\D €) (?=\d)"
     r"| (?=/|\([^\d)]*\)|(?:place|break|to|[ap]m|uhr)\b)|(?<=\bto) "
     r"|(?<=\d) (?=(?:k|m|h|mins?|minute[ns]?|hours?|000)\b)"
     r"|(?:(?<=\blevel)|(?<=\bround)|(?<=^[$£€])|(?<= [$£])) (?=\d)"
@@ -23,6 +24,7 @@ _LABELLED_ANTE = re.compile(
     r"(?i)\b(?:bb |big blind )?ante (\d\S*)(?!\S| min)|(?<!\S)(\(?\d[\d,.k]*) (?:bb )?ante\S*"
 )
 _DASHED_BLINDS = re.compile(r"(?<![\d,.:])(\d[\d,.]*) [-–] (\d[\d,.]*)(?![\d,.:])")
+_PRIZE_LINE = re.compile(r"(?i)[$€£]?\d|first|winner")
 _NEXT_PRIZE = re.compile(r"(?<=[\d%€])[,;]? (?=\d+(?:st|nd|rd|th)\b)")
 
 
@@ -43,10 +45,20 @@ def split_words(kind: str, sheet: Worksheet) -> Worksheet:
     if kind == "players":
         return sheet
     cells = _level_cells if kind == "blinds" else _prize_cells
+    if kind == "payouts" and all(len(cells(row)[0]) == 1 for row in sheet.rows):
+        cells = partial(_prize_cells, any_label=True)
     found = [(row.number, each) for row in sheet.rows for each in cells(row)]
     used = [i for i in range(HEAD_ROWS) if any(each[i : i + 1] > [""] for _, each in found)]
     rows = [make_row(number, [each[i] for i in used if i < len(each)]) for number, each in found]
     return replace(sheet, rows=[row for row in rows if row.cells])
+
+
+def only_prizes(sheet: Worksheet) -> bool:
+    """Whether `3 200 €` is one prize. It is a place and a prize if the lines count 1, 2, 3."""
+    lines = [row.cells[0] for row in sheet.rows if _PRIZE_LINE.match(row.cells[0])]
+    leading = {re.split(r"\.? ", line)[0] for line in lines}
+    counted = leading == {str(place) for place in range(1, len(lines) + 1)}
+    return not counted and all(reads_as(parse_prize_cell, line) for line in lines)
 
 
 def _words(line: str) -> list[str]:
@@ -97,8 +109,11 @@ def _dashed_blinds(match: re.Match[str]) -> str:
     return f"{small}/{big}" if small < big <= 3 * small and "/" not in after[:2] else match[0]
 
 
-def _prize_cells(row: Row) -> list[list[str]]:
-    """The place, amount, percentage and other words of each prize on a line."""
+def _prize_cells(row: Row, any_label: bool = False) -> list[list[str]]:
+    """The place, amount, percentage and other words of each prize on a line.
+
+    With `any_label`, words such as "Gold" or "Premier" may stand where the place would.
+    """
     line = " ".join(row.cells)
     if all(word[-1].isalpha() and reads_as(parse_place_cell, word) for word in row.cells):
         return [[line]]
@@ -112,7 +127,8 @@ def _prize_cells(row: Row) -> list[list[str]]:
         others = [word for word in rest if word.strip("-–—.") and word not in (*money, *percents)]
         signs = [word for word in others if reads_as(parse_prize_cell, f"1 {word}") and money]
         others = [word for word in others if word not in (*signs[:1], "or")]
-        if is_total(line) or (others and not place):
+        labelled = any_label and (money or percents) and not YEAR.search(line)
+        if is_total(line) or (others and not place and not labelled):
             return [[line]]
         prizes.append([place, " ".join(money + signs[:1]), " ".join(percents), " ".join(others)])
     return prizes

@@ -14,6 +14,7 @@ T = TypeVar("T")
 MAX_COLUMNS = 500
 HEAD_ROWS = 40  # how far down a header is looked for, and how much is tried to tell the layout
 SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|WERT)!)|###+")
+YEAR = re.compile(r"\b20[1-4]\d\b")
 
 _INVISIBLE = re.compile(
     "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e"
