@@ -158,9 +158,7 @@ def _numbers(rows: list[Row], column: int) -> list[int]:
 
 
 def _are_blinds(small: list[int], big: list[int]) -> bool:
-    if not small or not big:
-        return False
-    pairs = list(zip(small, big, strict=True))
+    pairs = list(zip(small, big, strict=False))  # none, if either column is not numbers
     doubled = sum(a < b for a, b in pairs) * 2 > len(pairs)
     return doubled and all(0 < a <= b <= 3 * a for a, b in pairs)
 

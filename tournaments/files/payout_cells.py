@@ -136,7 +136,7 @@ class Amounts:
     def _amount(self, text: str, mark: str) -> Decimal:
         amount = read_number(text, mark)
         try:
-            return to_major(self.minor(amount), self.currency)
+            return to_major(to_minor(amount, self.currency), self.currency)
         except RuleError as error:
             raise invalid("amount", f"{quoted(text)} cannot be paid. {error.detail}") from None
 
@@ -151,9 +151,6 @@ class Amounts:
             cause = f"{quoted(text)} could be {either}. Choose the decimal mark, or retype it."
             raise invalid("amount", cause)
         return self._amount(text, self.mark or "")
-
-    def minor(self, amount: Decimal) -> int:
-        return to_minor(amount, self.currency)
 
 
 def guess_columns(columns: Columns) -> None:

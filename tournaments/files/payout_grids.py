@@ -1,7 +1,7 @@
 """Finding a payout grid by its shape, whatever is in its corner or above it."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -41,7 +41,7 @@ def find_grid(rows: Sequence[Row]) -> Grid | None:
         corner = (field_of("payouts", row.cell(side)) or ("",))[0]
         if _is_first(first) and reads_as(parse_entries, label) and corner != "place":
             return Grid(index, side, "entries")
-        if _is_first(label) and _count(parse_entries, row.cells) * 2 >= len(across):
+        if _is_first(label) and sum(_largest(cell) > 0 for cell in row.cells) * 2 >= len(across):
             return Grid(index, side, "place")
     return None
 
@@ -62,9 +62,9 @@ def square_grid(sheet: Worksheet) -> Worksheet:
             continue
         if grid.field == "place" and sheet.separator == "space":
             # The largest fields pay the most places, so a short row belongs under those.
-            rising = _count(parse_entries, heads) and _start(heads[0]) < _start(heads[-1])
+            rising = _largest(heads[0]) < _largest(heads[-1])
             for at, under in enumerate(body, index + 1):
-                gap = [""] * (len(heads) + 1 - len(under.cells)) * bool(rising)
+                gap = [""] * (len(heads) + 1 - len(under.cells)) * rising
                 rows[at] = under._replace(cells=(under.cells[0], *gap, *under.cells[1:]))
                 if not reads_as(parse_place_cell, under.cells[0]):
                     rows[at] = under._replace(cells=(" ".join(under.cells),))
@@ -72,13 +72,9 @@ def square_grid(sheet: Worksheet) -> Worksheet:
     return sheet
 
 
-def _start(text: str) -> int:
+def _largest(text: str) -> int:
     return parse_entries(text)[1] if reads_as(parse_entries, text) else 0
 
 
 def _is_first(text: str) -> bool:
     return reads_as(parse_place_cell, text) and parse_place_cell(text) == (1, 1)
-
-
-def _count(parse: Callable[[str], object], cells: Sequence[str]) -> int:
-    return sum(reads_as(parse, cell) for cell in cells)

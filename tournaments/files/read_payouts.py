@@ -19,6 +19,7 @@ from tournaments.files.payout_grids import find_grid
 from tournaments.files.worksheet import Row, has_figure
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_ENTRIES, MAX_PLACES
+from tournaments.rules.money import to_minor
 from tournaments.rules.parsing import parse_percent, quoted, typed_number
 
 Span = tuple[int, int]
@@ -64,7 +65,7 @@ def read_payouts(columns: Columns) -> list[PayoutRow]:
         guess_columns(columns)
     if sideways:
         prizes, field = sideways, "amount"
-    elif across := _headers_across(columns):
+    elif across := _spans_across(columns, columns.header):
         prizes, field = list(_matrix(columns, across)), "percent"
     elif columns.has("amount", "percent"):
         columns.drop_side_panels()
@@ -122,14 +123,10 @@ def _sideways(columns: Columns) -> list[_Prize]:
     return [_Prize(None, parse_place_cell(cell), prizes, i) for i, cell in enumerate(places.cells)]
 
 
-def _headers_across(columns: Columns) -> dict[int, Span]:
+def _spans_across(columns: Columns, header: Row) -> dict[int, Span]:
     """A grid laid out as a matrix has field sizes, or places, for its headers."""
     if columns.has("amount", "percent") or columns.has("place") == columns.has("entries"):
         return {}
-    return _spans_across(columns, columns.header)
-
-
-def _spans_across(columns: Columns, header: Row) -> dict[int, Span]:
     parse = parse_entries if columns.has("place") else parse_place_cell
     spans: dict[int, Span] = {}
     before = 0
@@ -249,7 +246,7 @@ def _amounts(columns: Columns, table: list[_Prize]) -> list[PayoutRow]:
         stated = any(map(is_total, row.filled)) and reads_as(amounts.parse, text)
         if stated and amounts.parse(text) != total:
             columns.warn(row, "amount", f"the prizes add up to {total:,f}, not {quoted(text)}.")
-    return [PayoutRow(*prize.places, amount=amounts.minor(value)) for prize, value in paid]
+    return [PayoutRow(*prize.places, to_minor(value, amounts.currency)) for prize, value in paid]
 
 
 def _total(paid: list[tuple[_Prize, Decimal]]) -> Decimal:

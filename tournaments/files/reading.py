@@ -127,13 +127,9 @@ def _read_workbook(
         raise invalid("sheet", f"There is no sheet {quoted(options.sheet)}. Use one of {names}.")
 
     def fit(name: str) -> tuple[int, bool, bool]:
-        titled = kind[:-1] in name.lower()
-        grid = kind == "payouts" and find_grid(heads[name])
-        return (
-            2 if grid else min(find_header(kind, heads[name])[1], 2),
-            titled,
-            len(heads[name]) > 2,
-        )
+        rows = heads[name]
+        fields = 2 if kind == "payouts" and find_grid(rows) else find_header(kind, rows)[1]
+        return min(fields, 2), kind[:-1] in name.lower(), len(rows) > 2
 
     name = options.sheet or max(heads, key=fit)
     sheet = book.sheet(name, progress=progress)
