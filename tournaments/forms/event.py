@@ -40,6 +40,7 @@ class EventForm(SettingsForm):
             (name, f"{name.title()}, {pace.minutes} minutes") for name, pace in PRESETS.items()
         ],
         initial="standard",
+        help_text="With a finish time, the length of the levels follows from that.",
         required=False,
     )
 

@@ -33,7 +33,7 @@ Work something out
   payouts           A prize pool and its payout table
 
 Files
-  import_file       Read players, blinds or payouts from CSV or XLSX
+  import_file       Read players, blinds or payouts from a table
   backup FILE       Copy everything to one file, also during play
   restore FILE      Put a backup back, keeping what it replaces
 

@@ -27,6 +27,8 @@ def may_undo(actor: Actor, line: AuditLine) -> bool:
     action = undoable_actions().get(line.kind)
     if action is None or line.undo is None or line.undone_at:
         return False
+    if line.tournament and line.tournament.cancelled and not action.if_cancelled:
+        return False
     return action.undo_duty in duties_of(actor)
 
 

@@ -29,9 +29,11 @@ class Estimate:
 
     @property
     def likely_at(self) -> datetime | None:
-        """None if the levels run out first."""
-        likely = self.finish.likely
-        return self.began + timedelta(minutes=likely.minutes) if likely else None
+        """To five minutes, since it is only an estimate. None if the levels run out first."""
+        if self.finish.likely is None:
+            return None
+        seconds = self.began.timestamp() + 60 * self.finish.likely.minutes
+        return datetime.fromtimestamp(round(seconds / 300) * 300, UTC)
 
     @property
     def is_late(self) -> bool:
@@ -67,7 +69,7 @@ def estimate_finish(figures: Figures) -> Estimate | None:
     now = best = by(clock.levels)
     for minutes in range(1, MAX_LEVEL_MINUTES // 3 + 1):
         trial = by(shortened(clock.levels, row, minutes))
-        if not best.is_late or trial.likely_at == best.likely_at:
+        if not best.is_late or trial.finish.likely == best.finish.likely:
             break
         best, now = trial, Estimate(now.finish, began, deadline, minutes, trial.likely_at)
     return now
