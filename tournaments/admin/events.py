@@ -13,8 +13,9 @@ from tournaments.admin import confirming, running
 from tournaments.admin.base import ReadOnlyAdmin, amount, for_each
 from tournaments.admin.inlines import ExtraPrizeInline, LevelInline, PayoutLineInline, UncheckedForm
 from tournaments.forms import settings
+from tournaments.forms.buttons import ListForm
 from tournaments.forms.fields import show_refusal
-from tournaments.models import Tournament
+from tournaments.models import Season, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.services.entries import registration_window
 from tournaments.services.events import event_setup, lifecycle
@@ -50,7 +51,7 @@ class TournamentAdmin(ReadOnlyAdmin):
     ]
     inlines = [LevelInline, PayoutLineInline, ExtraPrizeInline]
     list_display = ["name", "status", "starts_at", "price", "entries", "left", "pool", "links"]
-    list_filter = ["status", "registration", "starts_at"]
+    list_filter = ["status", "registration", "season", "starts_at"]
     list_per_page = 25
     search_fields = ["name"]
     actions = ["publish", "start", "close_registration", "close_books", "copy"]
@@ -77,6 +78,10 @@ class TournamentAdmin(ReadOnlyAdmin):
         if obj and self.has_change_permission(request):
             return [*self.fieldsets, (None, {"fields": ["reason", "seen", "shown"]})]
         return self.fieldsets
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        season = Season.objects.filter(pk=ListForm(request.GET).read()["season"] or None).first()
+        return {"season": season.pk, "currency": season.currency} if season else {}
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
         return settings.form_field(db_field)

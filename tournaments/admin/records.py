@@ -120,6 +120,7 @@ class PurchaseAdmin(OfPlayerAdmin):
     @admin.display(description="Of which")
     def parts(self, purchase: Purchase) -> str:
         parts = {name: getattr(purchase, name) for name in ("fee", "bounty", "charity", "staff")}
+        parts |= {"season’s fund": purchase.fund} if purchase.fund else {}
         currency = purchase.tournament.currency
         return ", ".join(f"{name} {amount(part, currency)}" for name, part in parts.items())
 

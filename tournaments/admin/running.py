@@ -93,7 +93,7 @@ def eliminate(request: HttpRequest, event: Tournament) -> HttpResponse:
     if _stored(request, lambda: knockouts.eliminate_typed(request, event)):
         return back_to(event) if event.is_over else redirect("admin:eliminate", event.pk)
     context = _playing(request, event)
-    if event.bounty:
+    if event.asks_knockouts:
         playing = event.entries.active().select_related("player").order_by("player__folded")
         if playing[_PAGE:].exists():
             playing = playing.filter(table__in={entry.table for entry in context["page"]})

@@ -9,7 +9,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tournaments.api.core.base import Money, ReasonSerializer, Serializer, View, describe
+from tournaments.api.core.base import Id, Money, ReasonSerializer, Serializer, View, describe
+from tournaments.forms.buttons import to_id
 from tournaments.models import Tournament, Venue
 from tournaments.models.fields import MoneyField, PercentField
 from tournaments.rules.blinds import PRESETS
@@ -20,7 +21,7 @@ from tournaments.rules.money import check_currency
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import registration_window
 from tournaments.services.events import cancelling, event_setup, lifecycle
-from tournaments.services.events.event_rules import EXTRAS, SETTINGS
+from tournaments.services.events.event_rules import EXTRAS, SETTINGS, stored_value
 from tournaments.services.play import early_finish
 
 
@@ -65,6 +66,7 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
     registration_open = serializers.BooleanField(read_only=True)
     starts_at = StartTime(required=False, allow_null=True)
     redraw_at = serializers.ListField(child=serializers.IntegerField(), required=False)
+    season = Id(source="season_id", required=False, allow_null=True)
     expenses = Rows(ExpenseSerializer())
     addon_sizes = Rows(SizeSerializer())
     rebuy_sizes = Rows(SizeSerializer())
@@ -82,6 +84,7 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
             "published_at",
             "seats_drawn",
             "cancelled",
+            "is_season_final",
             "started_at",
             "finished_at",
             "preset",
@@ -115,6 +118,8 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
         # A mistyped "guarantee" must not quietly become an event without one.
         if unknown := sorted(set(self.initial_data) - {*self.fields, "warnings"}):
             raise serializers.ValidationError({unknown[0]: "An event has no such setting."})
+        if "season_id" in settings:
+            settings["season"] = settings.pop("season_id")
         if "paid_percent" in settings:
             settings.setdefault("paid_places", None)
         return settings
@@ -134,15 +139,19 @@ class SettingsView(View):
 
 
 class Tournaments(SettingsView):
+    def usual_currency(self) -> str:
+        """The season's, if one is named, and otherwise the venue's."""
+        given = self.request.data.get("season") if isinstance(self.request.data, Mapping) else None
+        season = stored_value("season", to_id(str(given), "season")) if given else None
+        return (season or Venue.objects.current()).currency
+
     @describe("List events", gives=TournamentSerializer(many=True), operation_id="tournaments_list")
     def get(self, request: Request) -> Response:
         return self.answer_list(TournamentSerializer, Tournament.objects.all())
 
     @describe("Create an event", takes=TournamentSerializer, gives=TournamentSerializer, status=201)
     def post(self, request: Request) -> Response:
-        settings = self.read_settings(
-            Venue.objects.current().currency, serializer=TournamentSerializer
-        )
+        settings = self.read_settings(self.usual_currency(), serializer=TournamentSerializer)
         return self.answer(
             TournamentSerializer, event_setup.create_event(request.user, **settings), 201
         )

@@ -10,6 +10,7 @@ from rest_framework.response import Response
 
 from tournaments.api.core.base import Id, Serializer, View, describe
 from tournaments.api.entries import PlayerSerializer
+from tournaments.api.seasons.season_serializers import Knockouts
 from tournaments.forms.buttons import to_id
 from tournaments.models import Player
 from tournaments.rules.errors import invalid
@@ -50,11 +51,14 @@ class PlayedSerializer(SpendSerializer):
     entries = Number()
     place = Number(allow_null=True)
     players = Number()
+    knockouts = Knockouts()
 
 
 class PlayerTotalSerializer(SpendSerializer):
     events = Number()
     cashes = Number()
+    wins = Number()
+    knockouts = Knockouts()
 
 
 class DuplicateSerializer(Serializer):

@@ -9,6 +9,7 @@ from tournaments.files import delimited
 from tournaments.files.columns import Column, Columns, Options
 from tournaments.files.decoding import decode
 from tournaments.files.headers import find_header
+from tournaments.files.history.tdt import is_tdt
 from tournaments.files.name_lists import commas_part_cells, split_names
 from tournaments.files.payout_grids import find_grid, square_grid
 from tournaments.files.read_blinds import read_blinds
@@ -68,6 +69,12 @@ def check_size(size: int) -> None:
         raise invalid("file", f"The file is over {MAX_FILE_BYTES >> 20} MB. Split it into parts.")
 
 
+def refuse_other_formats(content: bytes) -> None:
+    for start, what in _OTHER_FORMATS.items():
+        if re.match(start, content[:200]):
+            raise invalid("file", f"This is {what}. Save it as .xlsx or CSV, or paste the table.")
+
+
 def read_file(
     kind: str,
     content: bytes,
@@ -81,15 +88,13 @@ def read_file(
     check_size(len(content))
     if content.startswith((b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")):
         return _read_workbook(kind, content, options, progress)
-    if re.search(rb"new Tournament\(\{", content[:500]):
+    if is_tdt(content):
         raise invalid(
             "file",
             "This is a Tournament Director (.tdt) file, which holds a whole event and not just "
-            f"{KINDS[kind]}. Export the table from that program as CSV, or paste it.",
+            f"{KINDS[kind]}. Set up a new event from it, or import it as history under Seasons.",
         )
-    for start, what in _OTHER_FORMATS.items():
-        if re.match(start, content[:200]):
-            raise invalid("file", f"This is {what}. Save it as .xlsx or CSV, or paste the table.")
+    refuse_other_formats(content)
     text, encoding, warning = decode(content, options.encoding, options.locale)
     if len(re.findall("[\x01-\x08\x0e-\x19]", text[:2000])) > 2 + len(text[:2000]) // 50:
         raise invalid("file", "This is not a table or a list. Save it as .xlsx or CSV.")

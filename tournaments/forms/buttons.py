@@ -112,6 +112,7 @@ class ListForm(forms.Form):
     kind = forms.CharField(required=False)
     page = forms.IntegerField(required=False)
     earlier = forms.IntegerField(required=False)
+    season = forms.IntegerField(required=False)
 
     def read(self) -> dict[str, Any]:
         self.full_clean()

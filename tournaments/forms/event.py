@@ -10,10 +10,11 @@ from tournaments.forms.settings import (
     FOLDS,
     FORM_SETTINGS,
     FORMATS,
+    SEASON,
     SettingsForm,
     form_field,
 )
-from tournaments.models import Tournament
+from tournaments.models import Season, Tournament
 from tournaments.rules.blinds import PRESETS
 from tournaments.services.events.event_rules import EXTRAS, SETTINGS
 
@@ -59,6 +60,8 @@ class EventForm(SettingsForm):
         )
         switched = {n for key in FORMATS if key in ticked ^ before for n in _FORMAT_SETTINGS[key]}
         names = super().to_save() - set(self._unused()) | switched
+        if self.is_bound and "season" not in self.data:
+            names -= set(FOLDS[SEASON].split())  # The page had no such fold.
         return names | {"currency"} if switched else names
 
     def clean(self) -> dict[str, Any]:
@@ -81,8 +84,11 @@ class EventForm(SettingsForm):
     @property
     def folds(self) -> Iterator[Section]:
         for title, names in FOLDS.items():
+            if title == SEASON and not Season.objects.exists():
+                continue
             bound = [self[name] for name in names.split()]
-            yield Section(title, bound, shown=any(field.errors for field in bound))
+            in_season = title == SEASON and bool(self["season"].value())
+            yield Section(title, bound, shown=in_season or any(field.errors for field in bound))
 
     def _unused(self) -> list[str]:
         ticked = self["formats"].data or []

@@ -39,6 +39,7 @@ FORMATS = {
         "staff_percent entry_staff rebuy_staff addon_staff dealer_addon_price dealer_addon_chips",
     ),
 }
+SEASON = "Season"  # the fold that shows only once there is one
 FOLDS = {
     "Rake, guarantee, expenses and currency": "rake_percent guarantee currency expenses",
     "Re-entries and late registration": (
@@ -52,7 +53,11 @@ FOLDS = {
         "paid_percent paid_places curve min_cash_multiple min_first_prize rounding_unit "
         "paid_of_players paid_round_down"
     ),
-    "Tables": "seats_per_table final_table_size redraw_at rank_across_tables hands_share_alike",
+    "Tables and knockouts": (
+        "seats_per_table final_table_size redraw_at rank_across_tables hands_share_alike "
+        "record_knockouts"
+    ),
+    SEASON: "season points_multiplier season_fund from_fund points_formula",
     "House notes": "notes",
 }
 BASICS = "name buy_in fixed_fee starting_stack starts_at finish_by expected_players"
@@ -83,6 +88,10 @@ _HELP = {
     "min_first_prize": "The other places share the rest.",
     "charity_goal": "Shown on the screens, with the total raised.",
     **dict.fromkeys(SIZES.values(), "One a line: the price, then the chips."),
+    "record_knockouts": "Always asked if there are bounties, or points for knockouts.",
+    "points_multiplier": "2 for double points; 0 for a night that does not count.",
+    "points_formula": "Empty for the season’s.",
+    "from_fund": "It joins the prize pool, and costs the house nothing.",
     "notes": "Printed on the structure sheet.",
 }
 _WHEN_EMPTY = {
@@ -160,7 +169,7 @@ def form_field(column: "models.Field[Any, Any]") -> forms.Field:
         field = fields.AmountField(**options, **optional)
     elif isinstance(column, columns.ChipsField):
         field = fields.ChipsField(**options, **optional)
-    elif column.name == "min_cash_multiple":
+    elif column.name in {"min_cash_multiple", "points_multiplier"}:
         field = fields.NumberField(**options, **optional)
     elif isinstance(column, columns.PercentField):
         field = fields.PercentField(**options | {"label": f"{label}, %"}, **optional)
@@ -178,8 +187,8 @@ def form_field(column: "models.Field[Any, Any]") -> forms.Field:
     else:
         field = column.formfield(**options, required=optional["required"])
     assert field is not None
-    if column.name == "notes":
-        field.widget.attrs["rows"] = 4
+    if isinstance(column, models.TextField):
+        field.widget.attrs["rows"] = 4 if column.name == "notes" else 2
     if column.name in _WHEN_EMPTY:
         field.widget.attrs["placeholder"] = _WHEN_EMPTY[column.name]
     return field

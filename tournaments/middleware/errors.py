@@ -19,7 +19,7 @@ from django.http import (
 from django.template.loader import render_to_string
 
 from tournaments.rules.errors import RuleError
-from tournaments.rules.limits import MAX_FILE_BYTES, MAX_REQUEST_BYTES
+from tournaments.rules.limits import MAX_FILE_BYTES, MAX_HISTORY_BYTES, MAX_REQUEST_BYTES
 from tournaments.services.backups.storage import SENTENCES, StorageFailure, failure_of
 from tournaments.services.core.roles import FORBIDDEN
 
@@ -58,7 +58,15 @@ def problem(request: HttpRequest, status: int, code: str, detail: str) -> HttpRe
     return HttpResponse(page, status=status)
 
 
+def takes_history(request: HttpRequest) -> bool:
+    """A league's whole folder comes in one request."""
+    return "/imports/history/" in request.path
+
+
 def too_large(request: HttpRequest) -> HttpResponse:
+    if takes_history(request):
+        detail = f"The files come to over {MAX_HISTORY_BYTES >> 20} MB. Zip them, or send fewer."
+        return problem(request, 413, "too_large", detail)
     return problem(
         request,
         413,

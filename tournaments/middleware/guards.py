@@ -10,7 +10,7 @@ from django.utils.cache import patch_vary_headers
 from tournaments.middleware import errors
 from tournaments.middleware.errors import status_of
 from tournaments.rules.errors import RuleError
-from tournaments.rules.limits import MAX_FILE_BYTES, MAX_REQUEST_BYTES
+from tournaments.rules.limits import MAX_FILE_BYTES, MAX_HISTORY_BYTES, MAX_REQUEST_BYTES
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -83,7 +83,7 @@ def size_limit(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         limit = MAX_REQUEST_BYTES
         if request.content_type == "multipart/form-data":
-            limit += MAX_FILE_BYTES
+            limit += MAX_HISTORY_BYTES if errors.takes_history(request) else MAX_FILE_BYTES
         length = str(request.META.get("CONTENT_LENGTH", ""))
         if length.isdecimal() and int(length) > limit:
             return errors.too_large(request)

@@ -4,11 +4,13 @@ from tournaments.models.currency import Currency
 from tournaments.models.entries import Entry
 from tournaments.models.floor import Clock, Level, SavedStructure, Table
 from tournaments.models.imports import PlayerImport, Upload
+from tournaments.models.nights import HistoryImport, ImportedIdentity, Night, NightResult
 from tournaments.models.operations import CacheEntry, IdempotencyKey, SecretKey, SignInLink
 from tournaments.models.payouts import ExtraPrize, HouseStructure, PayoutLine, PayoutVersion
 from tournaments.models.players import Player
 from tournaments.models.purchases import Method, Purchase, Void
 from tournaments.models.results import AgreedPrize, Agreement, Elimination, Hand, Knockout
+from tournaments.models.seasons import FundPayment, PointsAdjustment, Season, Standing
 from tournaments.models.tournament import Tournament
 from tournaments.models.venue import Venue
 
@@ -24,21 +26,29 @@ __all__ = [
     "Elimination",
     "Entry",
     "ExtraPrize",
+    "FundPayment",
     "Hand",
+    "HistoryImport",
     "HouseStructure",
     "IdempotencyKey",
+    "ImportedIdentity",
     "Knockout",
     "Level",
     "Method",
+    "Night",
+    "NightResult",
     "Payment",
     "PayoutLine",
     "PayoutVersion",
     "Player",
     "PlayerImport",
+    "PointsAdjustment",
     "Purchase",
     "SavedStructure",
+    "Season",
     "SecretKey",
     "SignInLink",
+    "Standing",
     "Table",
     "Tournament",
     "Upload",

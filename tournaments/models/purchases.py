@@ -50,6 +50,7 @@ class Purchase(MoneyRow):
     bounty = MoneyField(default=0)
     charity = MoneyField(default=0)
     staff = MoneyField(default=0)
+    fund = MoneyField("to the season’s fund", default=0)
     chips = ChipsField()
     method = models.CharField(max_length=8, choices=Method, default=Method.CASH)
     cashier = models.ForeignKey(
@@ -75,6 +76,7 @@ class Purchase(MoneyRow):
                     "bounty",
                     "charity",
                     "staff",
+                    "fund",
                     "chips",
                 ],
             ),
@@ -83,7 +85,9 @@ class Purchase(MoneyRow):
             models.UniqueConstraint(name="receipt_number", fields=["tournament", "number"]),
             models.CheckConstraint(
                 name="parts_within_price",
-                condition=models.Q(price__gte=F("fee") + F("bounty") + F("charity") + F("staff")),
+                condition=models.Q(
+                    price__gte=F("fee") + F("bounty") + F("charity") + F("staff") + F("fund")
+                ),
             ),
         ]
 
@@ -92,7 +96,7 @@ class Purchase(MoneyRow):
 
     @property
     def split(self) -> Split:
-        return Split(self.price, self.fee, self.bounty, self.charity, self.staff)
+        return Split(self.price, self.fee, self.bounty, self.charity, self.staff, self.fund)
 
     @property
     def is_entry(self) -> bool:

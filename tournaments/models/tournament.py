@@ -72,6 +72,17 @@ class Tournament(models.Model):
     progressive = models.BooleanField("progressive bounties", default=False)
     bounty_cash_percent = PercentField("share of a progressive bounty paid at once", default=50)
 
+    record_knockouts = models.BooleanField("ask who knocked each player out", default=False)
+
+    season = models.ForeignKey(
+        "tournaments.Season", models.PROTECT, null=True, blank=True, related_name="events"
+    )
+    points_multiplier = PercentField(default=1)
+    points_formula = models.TextField("own points formula", blank=True)
+    season_fund = MoneyField("to the season’s fund from each buy-in", default=0)
+    from_fund = MoneyField("prize money from the season’s fund", default=0)
+    is_season_final = models.BooleanField(default=False, editable=False)
+
     max_reentries = _optional_count("re-entries a player", 0)
     late_registration_level = _optional_count("last level of registration", 6)
     reentry_level = _optional_count("last level of re-entry")
@@ -183,6 +194,10 @@ class Tournament(models.Model):
         return self.seats_drawn or self.started_at is not None
 
     @property
+    def asks_knockouts(self) -> bool:
+        return bool(self.bounty) or self.record_knockouts
+
+    @property
     def is_for_charity(self) -> bool:
         parts = (self.entry_charity, self.rebuy_charity, self.addon_charity)
         return bool(self.charity_name or self.charity_goal or any(parts))
@@ -197,7 +212,8 @@ class Tournament(models.Model):
 
     @property
     def entry_split(self) -> Split:
-        return Split(self.buy_in, self.fixed_fee, self.bounty, self.entry_charity, self.entry_staff)
+        aside = (self.bounty, self.entry_charity, self.entry_staff, self.season_fund)
+        return Split(self.buy_in, self.fixed_fee, *aside)
 
     @property
     def price_without_bounty(self) -> int:

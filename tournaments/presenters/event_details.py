@@ -8,7 +8,7 @@ from functools import cached_property
 from tournaments.models import Purchase, Tournament, Venue
 from tournaments.presenters.times import date_and_time, time_of_day
 from tournaments.rules.blinds import BlindLevel, level_numbers
-from tournaments.rules.money import format_count, format_money
+from tournaments.rules.money import format_count, format_money, format_number
 from tournaments.rules.names import counted, ordinal
 from tournaments.rules.payouts import PayoutPlan
 from tournaments.rules.payouts.wording import Grid, format_percent
@@ -31,7 +31,8 @@ Pair = tuple[str, str]
 def has_prize_money(event: Tournament) -> bool:
     """False for a charity night that gives everything away."""
     splits = [event.entry_split, *(offer.split for offer in offers_of(event).values())]
-    funded = event.guarantee or event.added_money or any(split.to_prizes for split in splits)
+    put_in = event.guarantee or event.added_money or event.from_fund
+    funded = put_in or any(split.to_prizes for split in splits)
     return not event.is_for_charity or bool(funded or Figures(event).pool.prize_pool)
 
 
@@ -44,7 +45,14 @@ def buy_in_split(event: Tournament, venue: Venue) -> list[Pair]:
 def rules_of(event: Tournament, venue: Venue) -> list[Pair]:
     """(label, sentence) for each rule that this event has."""
     words = _Words(event, venue)
-    return [*words.entering(), *words.stacks(), *words.extras(), *words.pool(), *words.prizes()]
+    return [
+        *words.entering(),
+        *words.stacks(),
+        *words.extras(),
+        *words.pool(),
+        *words.prizes(),
+        *words.season(),
+    ]
 
 
 def payout_status(figures: Figures, venue: Venue) -> str:
@@ -114,6 +122,7 @@ class _Words:
             ("Bounty", split.bounty),
             (self.event.charity_name or "Charity", split.charity),
             ("Staff", split.staff),
+            ("Season’s fund", split.fund),
             ("House fee", split.fee),
         ]
         return [part for part in parts if part[1]] or parts[:1]
@@ -207,7 +216,8 @@ class _Words:
         if event.rake_percent:
             aside = any(offer.split.set_aside for offer in offers_of(event).values())
             aside = aside or bool(event.entry_split.set_aside)
-            base = ", less bounties, charity and staff parts" if aside else ""
+            parts = "charity, staff and fund" if event.season_fund else "charity and staff"
+            base = f", less bounties, {parts} parts" if aside else ""
             taken.append(f"The house keeps {self.percent(event.rake_percent)} of all sales{base}.")
         if event.staff_percent:
             taken.append(f"{self.percent(event.staff_percent)} of the pool goes to the staff.")
@@ -224,6 +234,18 @@ class _Words:
             yield "Guarantee", f"{amount} net prize pool, not counting any bounties."
         if event.added_money:
             yield "Added", f"The house adds {self.money(event.added_money)} to the prize pool."
+        if event.from_fund:
+            yield "Fund", f"The season’s fund adds {self.money(event.from_fund)} to the prize pool."
+
+    def season(self) -> Iterator[Pair]:
+        event, times = self.event, Decimal(self.event.points_multiplier)
+        if event.season and event.is_season_final:
+            yield "Season", f"The final of {event.season}, with stacks by standing."
+        elif event.season and times == 1:
+            yield "Season", f"Counts for {event.season}."
+        elif event.season and times:
+            factor = format_number(times, self.venue.locale)
+            yield "Season", f"Counts for {event.season}, with points × {factor}."
 
     def paid(self) -> Pair:
         label = "Satellite" if self.event.is_satellite else "Paid"

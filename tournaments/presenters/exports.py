@@ -119,13 +119,14 @@ def _results(event: Tournament) -> Table:
 
 def _ledger(event: Tournament) -> Table:
     amounts = ["Amount", "Of which fee", "Of which bounty", "Of which charity", "Of which staff"]
+    amounts += ["Of which season’s fund"] if event.season_id else []
     headers = ["Time", "What", "Receipt", "Slip", "Name", "Paid by", "Cashier"]
     headers += [*(f"{name} ({event.currency})" for name in amounts), "Note"]
     rows: list[list[Value]] = []
     for line in ledger_of(event):
         split = line.split
-        parts = (line.amount, split.fee, split.bounty, split.charity, split.staff)
-        money = [to_major(part, event.currency) for part in parts]
+        parts = (line.amount, split.fee, split.bounty, split.charity, split.staff, split.fund)
+        money = [to_major(part, event.currency) for part in parts[: len(amounts)]]
         who = [line.player, line.method_name, line.cashier]
         when = localtime(line.at)
         rows.append([when, line.what, line.receipt, line.slip, *who, *money, line.note])

@@ -90,6 +90,7 @@ def _came_in(report: Report) -> Section:
         ("Comps, paid by the house", report.comps),
         ("Overlay, paid by the house", report.overlay),
         ("Added by the house", report.added),
+        ("From the season’s fund", report.from_fund),
     )
     return Section("Money in", ("", "Amount"), [*lines, _total("Total in", report.total_in)])
 
@@ -108,6 +109,7 @@ def _went_out(report: Report) -> Section:
         ("Fees", report.fees),
         ("Staff", report.staff),
         *expense_lines(report.tournament, report.expenses),
+        ("Held for the season’s fund", report.to_fund),
         (f"Charity: {charity}" if charity else "Charity", report.charity),
         ("Donations and raffle, for the charity", report.donated),
     )
@@ -129,6 +131,10 @@ def _cash(report: Report) -> Section:
     notes = [
         f"Before fees, {'expenses, ' * bool(report.expenses)}staff and charity money are taken out."
     ]
+    if report.to_fund:
+        notes.append("The box also holds this night’s part of the season’s fund.")
+    if report.from_fund:
+        notes.append("Cash brought from the season’s fund goes into the box as part of the float.")
     if report.cash_expected < 0:
         notes.append("More cash went out than came in: enter what the house put in as the float.")
     if report.count_is_stale:

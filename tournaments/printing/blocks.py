@@ -46,6 +46,10 @@ class Row:
     centred: bool = False
 
 
+class Struck(str):
+    """Text with a line through it."""
+
+
 class Blocks:
     def __init__(self, fonts: Fonts, width: float, size: float = 9) -> None:
         self.fonts = fonts
@@ -72,7 +76,10 @@ class Blocks:
             textColor=colour,
             alignment=ALIGNMENTS[align],
         )
-        return Paragraph(self.fonts.markup(text, bold), style)
+        markup = self.fonts.markup(text, bold)
+        return Paragraph(
+            f"<strike>{markup}</strike>" if isinstance(text, Struck) else markup, style
+        )
 
     def add(self, *flowables: Flowable) -> None:
         self.flowables += flowables
@@ -174,7 +181,7 @@ class Blocks:
             align: Align = "center" if row.centred else columns[at].align
             wide = self.widest([row], at) - 2 * GUTTER
             plain = self.fonts.is_plain(text) and not (row.bold or row.centred or spans)
-            if plain and wide <= room:
+            if plain and wide <= room and not isinstance(text, Struck):
                 cells.append(text)  # Several times quicker than a paragraph.
                 continue
             # A figure or a word is shrunk to fit: broken over two lines, it reads as two.

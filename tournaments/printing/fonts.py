@@ -44,6 +44,11 @@ class Fonts:
     def font(self, bold: bool) -> TTFont:
         return self.bold if bold else self.regular
 
+    def file_for(self, text: str, usual: Path) -> Path:
+        """The font file that has the most of its letters, for a picture."""
+        files = [usual, *(Path(str(font.face.filename)) for font in self._fallbacks[1:])]
+        return max(files, key=lambda f: sum(ord(c) in load_font(f).face.charToGlyph for c in text))
+
     def is_plain(self, text: str) -> bool:
         """Whether the regular font prints it on one line just as it is, with no markup."""
         if text.isascii():

@@ -125,6 +125,7 @@ def _parts(purchase: Purchase) -> list[tuple[str, int]]:
         ("Fee", split.fee),
         ("Charity", split.charity),
         ("Staff", split.staff),
+        ("Season’s fund", split.fund),
     ]
     return [] if split.to_prizes == split.price else [part for part in parts if part[1]]
 

@@ -8,6 +8,18 @@ from django.urls import URLPattern, URLResolver, path, reverse
 
 from tournaments.services.core.roles import Duty, duties_of
 
+# Pages that the admin shares with the console, as its home page lists them.
+_PAGES = {
+    "Leagues": [
+        ("Seasons", "seasons", Duty.VIEW),
+        ("Import past results", "import-history", Duty.DIRECT),
+    ],
+    "Files": [
+        ("Import and export", "import_file", Duty.DESK),
+        ("New event from a .tdt file", "event-from-file", Duty.DIRECT),
+    ],
+}
+
 
 class AdminSite(admin.AdminSite):
     """Open to anyone with a role, under the console's own sign-in."""
@@ -19,6 +31,7 @@ class AdminSite(admin.AdminSite):
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
         from tournaments.admin import imports  # which needs this site to exist first
+        from tournaments.urls.seasons import staff_routes
 
         return [
             path("import/", self.admin_view(imports.import_file), name="import_file"),
@@ -27,16 +40,22 @@ class AdminSite(admin.AdminSite):
                 self.admin_view(imports.import_preview),
                 name="import_preview",
             ),
+            *(path(route, self.admin_view(view), name=name) for route, view, name in staff_routes),
             *super().get_urls(),
         ]
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         apps = super().get_app_list(request, app_label)
-        if app_label is None and Duty.DESK in duties_of(request.user):
-            link = reverse("admin:import_file")
-            page = {"name": "Import and export", "object_name": "import", "admin_url": link}
-            models = [page | {"view_only": True}]
-            apps.append({"name": "Files", "app_label": "files", "app_url": link, "models": models})
+        for group, pages in _PAGES.items() if app_label is None else ():
+            models = [
+                {"name": name, "object_name": route, "admin_url": reverse(f"admin:{route}")}
+                | {"view_only": True}
+                for name, route, duty in pages
+                if duty in duties_of(request.user)
+            ]
+            if models:
+                app = {"name": group, "app_label": group.lower(), "app_url": models[0]["admin_url"]}
+                apps.append(app | {"models": models})
         return apps
 
     def has_permission(self, request: HttpRequest) -> bool:

@@ -33,7 +33,7 @@ Work something out
   payouts           A prize pool and its payout table
 
 Files
-  import_file       Read players, blinds or payouts from a table
+  import_file       Read players, blinds, payouts or a league's past results
   backup FILE       Copy everything to one file, also during play
   restore FILE      Put a backup back, keeping what it replaces
 

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.core.management import CommandError
 from waitress.server import create_server
 
-from tournaments.rules.limits import MAX_FILE_BYTES
+from tournaments.rules.limits import MAX_FILE_BYTES, MAX_HISTORY_BYTES
 
 MOST_CONNECTIONS = 500  # Windows can watch 512 sockets
 WANTED_FILES = 4096
@@ -58,7 +58,7 @@ def listen(application: Any, listener: socket.socket) -> Any:
         "cleanup_interval": 1,
         "asyncore_use_poll": True,
         # Well above the stated limit, so that a file a little too large gets our own sentence.
-        "max_request_body_size": 5 * MAX_FILE_BYTES,
+        "max_request_body_size": MAX_HISTORY_BYTES + MAX_FILE_BYTES,
     }
     if settings.BEHIND_HTTPS:
         options["trusted_proxy"] = settings.PROXY_ADDRESS

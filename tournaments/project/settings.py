@@ -6,7 +6,7 @@ from typing import Any
 from django.utils.functional import SimpleLazyObject
 
 from tournaments.project import environment, home
-from tournaments.rules.limits import MAX_REQUEST_BYTES
+from tournaments.rules.limits import MAX_HISTORY_FILES, MAX_REQUEST_BYTES
 
 PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries templates/ and fixtures/ inside the package; a checkout has them at its top.
@@ -144,6 +144,7 @@ TIME_ZONE = "UTC"
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_REQUEST_BYTES
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5_000
+DATA_UPLOAD_MAX_NUMBER_FILES = MAX_HISTORY_FILES
 
 LOGGING = {
     "version": 1,

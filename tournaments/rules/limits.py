@@ -13,4 +13,6 @@ MAX_LISTED = 20  # expenses, or other sizes of one extra
 MAX_OUT_IN_A_HAND = 100
 MAX_REQUEST_BYTES = 2 * 1024 * 1024
 MAX_FILE_BYTES = 10 * 1024 * 1024
+MAX_HISTORY_BYTES = 64 * 1024 * 1024  # of all the files in one upload of past results
+MAX_HISTORY_FILES = 1_000
 MAX_FILE_ROWS = 100_000

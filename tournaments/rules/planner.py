@@ -30,6 +30,7 @@ class Scenario:
     rebuys: int = 0
     rebuy: Split = field(default_factory=Split)
     expenses: int = 0
+    from_fund: int = 0
 
     @property
     def entries(self) -> int:
@@ -62,6 +63,7 @@ class Scenario:
             guarantee=self.guarantee,
             added=self.added,
             expenses=self.expenses,
+            from_fund=self.from_fund,
         )
 
 

@@ -16,10 +16,11 @@ class Split:
     bounty: int = 0
     charity: int = 0
     staff: int = 0
+    fund: int = 0  # the season's
 
     @property
     def set_aside(self) -> int:
-        return self.bounty + self.charity + self.staff
+        return self.bounty + self.charity + self.staff + self.fund
 
     @property
     def to_prizes(self) -> int:
@@ -28,7 +29,7 @@ class Split:
 
     def at_price(self, price: int) -> "Split":
         """Another size of the same thing, with each part in proportion."""
-        parts = (self.fee, self.bounty, self.charity, self.staff)
+        parts = (self.fee, self.bounty, self.charity, self.staff, self.fund)
         return Split(price, *(part * price // (self.price or 1) for part in parts))
 
     def __add__(self, other: "Split") -> "Split":
@@ -38,6 +39,7 @@ class Split:
             self.bounty + other.bounty,
             self.charity + other.charity,
             self.staff + other.staff,
+            self.fund + other.fund,
         )
 
     def __mul__(self, count: int) -> "Split":
@@ -47,12 +49,13 @@ class Split:
             self.bounty * count,
             self.charity * count,
             self.staff * count,
+            self.fund * count,
         )
 
 
 @dataclass(frozen=True)
 class Pool:
-    """Always: gross + overlay + added = prize_pool + set_aside + fees + staff + expenses."""
+    """gross + overlay + added + from_fund = prize_pool + set_aside + fees + staff + expenses."""
 
     entries: int
     gross: int
@@ -66,14 +69,16 @@ class Pool:
     added: int
     forfeited_bounties: int
     expenses: int = 0  # as far as the sales cover them
+    to_fund: int = 0
+    from_fund: int = 0
 
     @property
     def set_aside(self) -> int:
-        return self.bounties + self.charity + self.flat_staff
+        return self.bounties + self.charity + self.flat_staff + self.to_fund
 
     @property
     def prize_pool(self) -> int:
-        return self.net + self.overlay + self.added + self.forfeited_bounties
+        return self.net + self.overlay + self.added + self.from_fund + self.forfeited_bounties
 
 
 def work_out_pool(
@@ -86,6 +91,7 @@ def work_out_pool(
     added: int = 0,
     forfeited_bounties: int = 0,
     expenses: int = 0,
+    from_fund: int = 0,
 ) -> Pool:
     raked = sold.price - sold.set_aside
     fees = percent_of(raked, rake_percent) + sold.fee
@@ -101,10 +107,12 @@ def work_out_pool(
         fees=fees,
         staff=staff,
         net=net,
-        overlay=max(guarantee - net, 0),
+        overlay=max(guarantee - net - from_fund, 0),
         added=added,
         forfeited_bounties=forfeited_bounties,
         expenses=expenses,
+        to_fund=sold.fund,
+        from_fund=from_fund,
     )
 
 
@@ -118,8 +126,7 @@ def check_split(split: Split, rake_percent: Decimal, field: str, name: str = "bu
     if split.fee > split.price:
         raise invalid("fixed_fee", f"The fee is more than the {name}, which includes it.")
     if split.to_prizes < 0:
-        raise invalid(
-            field, f"The fee, bounty, charity and staff parts come to more than the {name}."
-        )
+        parts = "charity, staff and fund" if split.fund else "charity and staff"
+        raise invalid(field, f"The fee, bounty, {parts} parts come to more than the {name}.")
     if (split.price - split.set_aside) * rake_percent > split.to_prizes * 100:
         raise invalid("rake_percent", f"The rake and the fee come to more than the {name}.")

@@ -38,7 +38,11 @@ def undo(actor: Actor, line: AuditLine) -> str:
     if not (action and action.undoer and action.undo_duty and line.tournament) or line.undo is None:
         raise RuleError("cannot_undo", "That line of the history has nothing to undo.")
     with changing(
-        actor, line.tournament, action.undo_duty, even_if_cancelled=action.if_cancelled
+        actor,
+        line.tournament,
+        action.undo_duty,
+        even_if_cancelled=action.if_cancelled,
+        cash_only=action.cash_only,
     ) as change:
         if not AuditLine.objects.filter(pk=line.pk, undone_at=None).update(
             undone_at=timezone.now()

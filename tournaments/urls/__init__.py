@@ -2,5 +2,5 @@ from django.urls import include, path
 
 urlpatterns = [
     path("", include(f"tournaments.urls.{area}"))
-    for area in ("console", "accounts", "floor", "payouts", "cash", "imports")
+    for area in ("console", "accounts", "floor", "payouts", "cash", "imports", "seasons")
 ]

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tournaments.views.imports import exports, import_pages
+from tournaments.views.imports import exports, import_pages, progress
 
 urlpatterns = [
     path("events/<int:event_id>/files/", import_pages.event_files, name="event-files"),
@@ -13,5 +13,5 @@ urlpatterns = [
     path("players/import/", import_pages.import_players, name="import-players"),
     path("players/import/<uuid:token>/", import_pages.import_players, name="import-players"),
     path("players/export.<slug:file_format>", exports.players_export, name="players-export"),
-    path("imports/<uuid:token>/progress/", import_pages.progress, name="import-progress"),
+    path("imports/<uuid:token>/progress/", progress.progress, name="import-progress"),
 ]

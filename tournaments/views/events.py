@@ -4,13 +4,16 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 
+from tournaments.forms.buttons import ListForm, to_id
 from tournaments.forms.event import EventForm
 from tournaments.forms.fields import show_refusal
 from tournaments.forms.settings import blank_event
-from tournaments.models import Entry, Tournament
+from tournaments.models import Entry, Season, Tournament
 from tournaments.rules.errors import RuleError
+from tournaments.rules.limits import MAX_NAME
+from tournaments.rules.money import major_unit
 from tournaments.rules.names import one_line
 from tournaments.rules.pool import Split
 from tournaments.services.core.roles import Duty
@@ -33,7 +36,12 @@ def event_list(request: HttpRequest) -> HttpResponse:
 
 @needs(Duty.DIRECT)
 def new_event(request: HttpRequest) -> HttpResponse:
-    form = EventForm(request.POST or None, blank_event())
+    blank = blank_event()
+    if season := ListForm(request.GET).read()["season"]:
+        blank.season = get_object_or_404(Season, pk=to_id(season, "season"))
+        blank.name, blank.currency = f"{blank.season}, week 1"[:MAX_NAME], blank.season.currency
+        blank.rounding_unit = major_unit(blank.currency)
+    form = EventForm(request.POST or None, blank)
     if form.is_valid():
         try:
             preset = form.cleaned_data["preset"] or "standard"
@@ -71,7 +79,7 @@ def split_preview(request: HttpRequest) -> HttpResponse:
         typed = form.settings()
     except RuleError:
         return HttpResponse()
-    parts = ("buy_in", "fixed_fee", "bounty", "entry_charity", "entry_staff")
+    parts = ("buy_in", "fixed_fee", "bounty", "entry_charity", "entry_staff", "season_fund")
     context = {
         "split": Split(*(typed.get(name, 0) for name in parts)),
         "currency": typed["currency"],

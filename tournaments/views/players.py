@@ -1,6 +1,7 @@
 """The people who play: the list, one person's page, merging and erasing."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -12,13 +13,13 @@ from tournaments.forms.buttons import to_id
 from tournaments.forms.cash import PlayerForm
 from tournaments.forms.fields import show_refusal
 from tournaments.middleware.errors import status_of
-from tournaments.models import Entry, Player
+from tournaments.models import Entry, NightResult, Player
 from tournaments.rules.errors import RuleError
 from tournaments.services.core.roles import Duty
 from tournaments.services.players import profiles, search
 from tournaments.services.players.player_records import people_matching
 from tournaments.services.records import erasure, merging
-from tournaments.services.records.player_history import history_of
+from tournaments.services.records.player_history import PagedHistory, history_of
 from tournaments.views.core.access import needs
 
 PAGE = 50
@@ -38,11 +39,12 @@ def player_page(request: HttpRequest, player_id: int) -> HttpResponse:
     player = get_object_or_404(Player, pk=player_id)
     if player.merged_into_id:
         return redirect("player", player.merged_into_id)
-    history = history_of(player)
+    history = PagedHistory(player)
     context = {
         "player": player,
         "totals": history.totals,
-        "page": Paginator(history.played, PAGE).get_page(request.GET.get("page")),
+        "page": Paginator(history, PAGE).get_page(request.GET.get("page")),
+        "standings": player.standings.select_related("season"),
         "merged": player.merged.filter(erased_at=None),
     }
     return render(request, "players/player.html", context)
@@ -128,5 +130,10 @@ def _with_play(chosen: Iterable[Player]) -> list[tuple[Player, dict[str, object]
     rows = list(chosen)
     entries = Entry.objects.counted().filter(player__in=rows).order_by().values("player")
     played = entries.annotate(events=Count("tournament", distinct=True), last=Max("created_at"))
-    found = {row["player"]: dict(row) for row in played}
+    found: dict[int, dict[str, Any]] = {row["player"]: dict(row) for row in played}
+    imported = NightResult.objects.filter(player__in=rows, entry=None).order_by().values("player")
+    for row in imported.annotate(events=Count("night"), last=Max("night__played_at")):
+        here = found.get(row["player"], {"events": 0, "last": row["last"]})
+        last = max(here["last"], row["last"])
+        found[row["player"]] = {"events": here["events"] + row["events"], "last": last}
     return [(player, found.get(player.pk)) for player in rows]

@@ -24,17 +24,21 @@ class PoolSerializer(Serializer):
 
 
 class EventPoolSerializer(PoolSerializer):
-    set_aside = Money(help_text="Bounties, charity and flat staff parts.")
+    set_aside = Money(help_text="Bounties, charity, flat staff parts and `to_fund`.")
     staff = Money()
     expenses = Money()
     added = Money()
+    to_fund = Money()
+    from_fund = Money()
     unassigned = Money(help_text="The pool less the prizes. Only typed amounts can miss it.")
     seats = serializers.IntegerField()
 
 
 def pool_object(pool: Pool, table: PayoutTable) -> dict[str, Any]:
     sums = ("entries", "gross", "fees", "net", "overlay", "prize_pool", "set_aside", "staff")
-    return {name: getattr(pool, name) for name in (*sums, "added", "expenses")} | {
+    return {
+        name: getattr(pool, name) for name in (*sums, "added", "expenses", "to_fund", "from_fund")
+    } | {
         "paid_places": len(table.prizes),
         "prizes": table.prizes,
         "warnings": table.warnings,

@@ -1,9 +1,7 @@
 import json
-import sys
 import time
 from argparse import ArgumentParser, ArgumentTypeError
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from babel import localedata
@@ -16,6 +14,7 @@ from tournaments.files.matching import SKIP, Match, Verdict, apply_choices
 from tournaments.files.read_blinds import USUAL_MINUTES
 from tournaments.files.reading import KINDS, FileReading, read_file, row_as_json
 from tournaments.forms.imports import parse_rows
+from tournaments.management import history_files
 from tournaments.models import Method, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_FILE_BYTES
@@ -36,13 +35,17 @@ _CORRECTIONS = (
 
 
 class Command(BaseCommand):
-    help = "Import players, blinds or payouts from a CSV, TSV, text, XLSX, XLS or ODS file."
+    help = (
+        "Import players, blinds or payouts from a CSV, TSV, text, XLSX, XLS or ODS file; past "
+        "results from such a table or from .tdt files; or an event's setup from a .tdt file."
+    )
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
-        add("kind", choices=list(KINDS))
+        add("kind", choices=[*KINDS, *history_files.KINDS])
         add("file", help="- reads standard input")
+        add("more", nargs="*", metavar="file", help="history takes many files, zips or folders")
         add("--tournament", type=int, metavar="ID", help="a player list is registered into it")
         add("--preview", action="store_true", help="show what is read and write nothing")
         add("--json", action="store_true")
@@ -56,7 +59,7 @@ class Command(BaseCommand):
         add("--columns", type=_names, metavar="FIELDS", help="a field a column: name,,email")
         add("--decimal-mark", choices=[".", ","], metavar="MARK", help="settles 1.500")
         add("--locale", help="in place of the venue's")
-        add("--currency", help="for a preview with no event")
+        add("--currency", help="for history, or for a preview with no event")
         add("--minutes", type=int, default=USUAL_MINUTES, help="for levels with no length")
         add("--method", choices=Method.values, default=Method.CASH, help="how entries were paid")
         add(
@@ -69,6 +72,7 @@ class Command(BaseCommand):
             help="who a row of players is: 4=17 (a player's id), 5=new or 9=skip",
         )
         add("--fingerprint", default="", help="from a preview: do exactly that, or nothing")
+        history_files.add_arguments(parser)
 
     def handle(self, *args: Any, **given: Any) -> None:
         self.quiet_until = time.monotonic() + 2
@@ -83,10 +87,15 @@ class Command(BaseCommand):
             ) from None
 
     def _run(self, given: dict[str, Any]) -> None:
+        if given["more"] and given["kind"] != "history":
+            raise CommandError("Only history takes more than one file.")
+        if given["kind"] in history_files.KINDS:
+            self._run_on_whole_files(given)
+            return
         choices = dict(given["choose"])
         if given["kind"] != "players" and (choices or given["fingerprint"]):
             raise CommandError("--choose and --fingerprint are for a list of players.")
-        content, event = _content(given["file"]), _event(given)
+        content, event = history_files.read_named(given["file"], MAX_FILE_BYTES), _event(given)
         options = _options(given, event)
         reading = read_file(
             given["kind"], content, options, lambda rows: self._progress("Reading", rows, 0)
@@ -116,6 +125,20 @@ class Command(BaseCommand):
             self._say(f"Warning: {warning}")
         if outcome := answer.get("outcome"):
             self._say(f"{outcome['summary']}\nFingerprint: {outcome['fingerprint']}")
+
+    def _run_on_whole_files(self, given: dict[str, Any]) -> None:
+        if given["kind"] == "event":
+            answer = history_files.set_up_event(given)
+        else:
+            answer = history_files.import_history(given, self._progress)
+        if given["json"]:
+            self.stdout.write(json.dumps(answer))
+            return
+        for line in [
+            *history_files.as_lines(answer),
+            *(f"Warning: {w}" for w in answer["warnings"]),
+        ]:
+            self._say(line)
 
     def _say(self, text: str) -> None:
         # A Windows console or an ASCII locale cannot show every name.
@@ -151,14 +174,6 @@ def _without_skipped(rows: list[Any], choices: dict[int, str]) -> list[Any]:
         return rows
     apply_choices([Match(row) for row in rows], skips)  # refuses a row that is not a player
     return [row for row in rows if row.row not in skips]
-
-
-def _content(name: str) -> bytes:
-    try:
-        with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
-            return file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise CommandError(f"{name} cannot be read: {error.strerror}.") from None
 
 
 def _event(given: dict[str, Any]) -> Tournament | None:

@@ -8,6 +8,7 @@ from tournaments.models import Player, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
 from tournaments.services.backups.restoring import restore
+from tournaments.services.seasons.nights import store_missing_nights
 
 
 class Command(BaseCommand):
@@ -23,6 +24,7 @@ class Command(BaseCommand):
             replaced = restore(options["file"])
         except RuleError as error:
             raise CommandError(error.detail) from error
+        store_missing_nights()
         events = counted(Tournament.objects.count(), "event")
         players = counted(Player.objects.count(), "player")
         self.stdout.write(f"Restored {events} and {players}. Everyone must sign in again.")

@@ -13,7 +13,7 @@ from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.roles import account_of
 from tournaments.services.payouts.figures import Figures
 
-COUNT_CASH = Action("cash_count", Duty.DESK, undo_duty=Duty.DESK, if_cancelled=True)
+COUNT_CASH = Action("cash_count", Duty.DESK, undo_duty=Duty.DESK, if_cancelled=True, cash_only=True)
 
 
 class _Unchanged(Enum):

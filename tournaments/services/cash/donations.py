@@ -12,7 +12,7 @@ from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.roles import account_of
 from tournaments.services.payouts.figures import Figures
 
-DONATE = Action("donation", Duty.DESK, undo_duty=Duty.DESK, if_cancelled=True)
+DONATE = Action("donation", Duty.DESK, undo_duty=Duty.DESK, if_cancelled=True, cash_only=True)
 
 
 def record_donation(

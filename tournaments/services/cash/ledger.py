@@ -85,7 +85,7 @@ def _sales(
     rows = tournament.purchases.values_list(
         *("pk", "created_at", "revision", "kind", "number", "entry", "method", "cashier"),
         *("entry__player__name", "entry__player__namesake"),
-        *("price", "fee", "bounty", "charity", "staff"),
+        *("price", "fee", "bounty", "charity", "staff", "fund"),
     )
     for pk, at, revision, item, number, entry, method, cashier, name, namesake, *parts in rows:
         player, split, taker = shown_name(name, namesake), Split(*parts), cashiers[cashier]

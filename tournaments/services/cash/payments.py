@@ -24,10 +24,10 @@ from tournaments.services.entries.purchases import (
 from tournaments.services.entries.registration_window import catch_up
 from tournaments.services.payouts.figures import Figures
 
-PAY = Action("pay", Duty.DESK, undo_duty=Duty.DESK, if_cancelled=True)
-TAKE_BACK = Action("take_back", Duty.DESK, undo_duty=Duty.DESK, if_cancelled=True)
-COLLECT = Action("collect", Duty.DESK, undo_duty=Duty.DESK)
-CORRECT_METHOD = Action("correct_method", Duty.DESK, undo_duty=Duty.DESK)
+PAY = Action("pay", Duty.DESK, undo_duty=Duty.DESK, if_cancelled=True, cash_only=True)
+TAKE_BACK = Action("take_back", Duty.DESK, undo_duty=Duty.DESK, if_cancelled=True, cash_only=True)
+COLLECT = Action("collect", Duty.DESK, undo_duty=Duty.DESK, cash_only=True)
+CORRECT_METHOD = Action("correct_method", Duty.DESK, undo_duty=Duty.DESK, cash_only=True)
 KINDS = [action.kind for action in (PAY, TAKE_BACK, COLLECT, CORRECT_METHOD)]
 
 Kind = Payment.Kind

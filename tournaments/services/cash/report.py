@@ -95,10 +95,13 @@ class Report:
     count_is_stale: bool = False  # cash has moved since it was counted
     donated: int = 0  # donations and raffle sales, which are not in `charity`
     expenses: int = 0
+    to_fund: int = 0
+    from_fund: int = 0
 
     @property
     def total_in(self) -> int:
-        return self.money_in + self.owed_by_players + self.comps + self.overlay + self.added
+        put_in = self.comps + self.overlay + self.added + self.from_fund
+        return self.money_in + self.owed_by_players + put_in
 
     @property
     def total_out(self) -> int:
@@ -106,7 +109,7 @@ class Report:
         owed = self.owed_to_players - self.overpaid + self.held_for_alternates
         in_play = self.prizes_to_come + self.prizes_unassigned + self.bounties_on_heads
         kept = self.fees + self.staff + self.expenses + self.charity + self.donated
-        return paid + owed + in_play + kept
+        return paid + owed + in_play + kept + self.to_fund
 
     @property
     def difference(self) -> int:
@@ -205,6 +208,8 @@ def _read(event: Tournament) -> Report:
         charity=pool.charity,
         donated=figures.donated,
         expenses=pool.expenses,
+        to_fund=pool.to_fund,
+        from_fund=pool.from_fund,
         held_for_alternates=held.aggregate(total=Sum("price", default=0))["total"],
         prize_pool=pool.prize_pool,
         bounties=pool.bounties,

@@ -24,6 +24,7 @@ class Action:
     duty: Duty | None  # None if it only follows from another action, or its service decides
     undo_duty: Duty | None = None  # None if it cannot be undone
     if_cancelled: bool = False  # whether it may still be done, or undone, in a cancelled event
+    cash_only: bool = False  # it cannot alter a result, so a finished event's rows are left alone
     undoer: Undoer | None = field(default=None, init=False, repr=False)
 
     def __post_init__(self) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -10,7 +11,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from tournaments.models import AuditLine, Tournament
+from tournaments.models import AuditLine, Season, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.services.core import history
 from tournaments.services.core.actions import Action
@@ -20,6 +21,8 @@ __all__ = ["Actor", "Change", "Duty", "changing"]
 
 # Called when a change has been committed, with whether it finished the event.
 after_commit: list[Callable[[bool], None]] = []
+# Called last inside a change that is not cash only, with the event as it is and as it was.
+before_commit: list[Callable[[Tournament, Tournament], None]] = []
 
 
 @dataclass
@@ -67,6 +70,7 @@ def changing(
     *,
     even_if_closed: bool = False,
     even_if_cancelled: bool = False,
+    cash_only: bool = False,
 ) -> Iterator[Change]:
     """Opens a change for an actor who may do the action, or who has the duty.
 
@@ -74,7 +78,7 @@ def changing(
     """
     if isinstance(duty, Action):
         duty.check(actor)
-        even_if_cancelled = duty.if_cancelled
+        even_if_cancelled, cash_only = duty.if_cancelled, duty.cash_only
     else:
         require(actor, duty)
     try:
@@ -89,13 +93,18 @@ def changing(
                 raise RuleError(
                     "cancelled", "This event was cancelled. Undo that in its history to go on."
                 )
-            change, was_over = Change(actor, tournament), tournament.is_over
+            if tournament.season_id:
+                # Its nights share a fund and standings. Locked before any player: no deadlock.
+                Season.objects.select_for_update().get(pk=tournament.season_id)
+            change, was = Change(actor, tournament), copy(tournament)
             yield change
             _settle_status(change)
+            for step in () if cash_only else before_commit:
+                step(tournament, was)
             Tournament.objects.filter(pk=tournament.pk).update(revision=F("revision") + 1)
             tournament.revision += 1
             for listener in after_commit:
-                transaction.on_commit(partial(listener, tournament.is_over and not was_over))
+                transaction.on_commit(partial(listener, tournament.is_over and not was.is_over))
     except RuleError:
         # The page that shows the refusal must not show the half-made change.
         tournament.refresh_from_db()

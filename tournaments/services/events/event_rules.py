@@ -9,7 +9,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import models
 
-from tournaments.models import Tournament
+from tournaments.models import Season, Tournament
 from tournaments.models.fields import ChipsField, MoneyField
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_AMOUNT, MAX_CHIPS, MAX_ENTRIES, MAX_LISTED, MAX_NOTES
@@ -17,6 +17,7 @@ from tournaments.rules.money import check_currency
 from tournaments.rules.names import clean_text, one_line
 from tournaments.rules.payouts import check_plan
 from tournaments.rules.pool import check_percent, check_split
+from tournaments.rules.seasons.points import check_formula, check_multiplier, counts_knockouts
 from tournaments.services.payouts.payout_plan import plan_of
 
 SETTINGS: dict[str, models.Field[Any, Any]] = {
@@ -46,6 +47,8 @@ def with_implied(event: Tournament, given: Mapping[str, Any]) -> dict[str, Any]:
     sale, whereas 0 makes it free.
     """
     settings = dict(given)
+    if "season" in settings:
+        settings["season"] = stored_value("season", settings["season"])
     if "seat_value" in settings:
         settings["seat_value"] = settings["seat_value"] or 0
         if settings["seat_value"]:
@@ -62,6 +65,17 @@ def with_implied(event: Tournament, given: Mapping[str, Any]) -> dict[str, Any]:
         if settings.get(rule):
             settings.setdefault(other, False)
     return settings
+
+
+def stored_value(name: str, value: Any) -> Any:
+    """A setting as the event holds it, from JSON. A season may be given by its id."""
+    if name != "season":
+        return SETTINGS[name].to_python(value)
+    if value is None or isinstance(value, Season):
+        return value
+    if season := Season.objects.filter(pk=value).first():
+        return season
+    raise invalid("season", f"There is no season with the id {value}.")
 
 
 def tidy_and_check(event: Tournament) -> None:
@@ -85,6 +99,7 @@ def tidy_and_check(event: Tournament) -> None:
     _tidy_lists(event)
     _check_prices(event)
     _check_seating(event)
+    _check_season(event)
     check_plan(plan_of(event))
 
 
@@ -96,7 +111,7 @@ def _clean(event: Tournament, field: models.Field[Any, Any]) -> Any:
             raise invalid(field.name, f"“{str(label).capitalize()}” cannot be negative.")
         if value > largest:
             raise invalid(field.name, f"“{str(label).capitalize()}” is too large.")
-    if field.blank and value in field.empty_values:
+    if field.is_relation or (field.blank and value in field.empty_values):
         return value
     try:
         return field.clean(value, event)
@@ -150,6 +165,23 @@ def _check_prices(event: Tournament) -> None:
         raise invalid("bounty", "Progressive bounties need a bounty to start from.")
     if event.bounty_optional and not event.bounty:
         raise invalid("bounty", "Give the amount of the optional bounty.")
+
+
+def _check_season(event: Tournament) -> None:
+    check_multiplier(event.points_multiplier, "points_multiplier")
+    event.points_formula = event.points_formula.replace("\r\n", "\n").strip()
+    if event.points_formula:
+        check_formula(event.points_formula, "points_formula")
+    uses_fund = next((name for name in ("season_fund", "from_fund") if getattr(event, name)), "")
+    if event.season is None:
+        if uses_fund:
+            raise invalid(uses_fund, "A fund belongs to a season. Choose one, or clear this.")
+        return
+    if uses_fund and event.currency != event.season.currency:
+        kept_in = f"The fund of {event.season} is in {event.season.currency}"
+        raise invalid(uses_fund, f"{kept_in}, and this event is in {event.currency}.")
+    # Or the points would silently miss them.
+    event.record_knockouts |= counts_knockouts(event.points_formula or event.season.formula)
 
 
 def _check_seating(event: Tournament) -> None:

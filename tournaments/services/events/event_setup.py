@@ -10,7 +10,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from tournaments.models import Clock, ExtraPrize, Knockout, Tournament, Venue
+from tournaments.models import Clock, ExtraPrize, Knockout, Season, Tournament, Venue
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.event_names import next_name
 from tournaments.rules.limits import MAX_NAME, MAX_REASON
@@ -26,6 +26,7 @@ from tournaments.services.events.event_rules import (
     MONEY_LISTS,
     MONEY_SETTINGS,
     SETTINGS,
+    stored_value,
     tidy_and_check,
     with_implied,
 )
@@ -35,6 +36,7 @@ from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_copy import plan_to_copy
 from tournaments.services.payouts.payout_plan import PLAN_FIELDS, store_plan
+from tournaments.services.payouts.season_fund import refuse_if_overdrawn
 
 CREATE_EVENT = Action("create", Duty.DIRECT)
 CHANGE_SETTINGS = Action("settings", Duty.DIRECT, undo_duty=Duty.DIRECT)
@@ -44,7 +46,9 @@ DELETE_EVENT = Action("delete", Duty.DIRECT)
 GUARANTEE_LOWERED = "Guarantee lowered"
 _PERCENTAGES = {"rake_percent", "staff_percent"}
 _MOVES_PRIZES = (
-    PLAN_FIELDS | _PERCENTAGES | {"guarantee", "added_money", "expenses", "weights", "grid"}
+    PLAN_FIELDS
+    | _PERCENTAGES
+    | {"guarantee", "added_money", "expenses", "weights", "grid", "from_fund"}
 )
 
 
@@ -52,13 +56,15 @@ def create_event(actor: Actor, *, preset: str = "standard", **settings: Any) -> 
     """Needs `name`, `buy_in` and `starting_stack`. Money is in minor units."""
     CREATE_EVENT.check(actor)
     venue = Venue.objects.current()
-    currency = check_currency(settings.pop("currency", None) or venue.currency)
+    usual = stored_value("season", settings.get("season")) or venue
+    currency = check_currency(settings.pop("currency", None) or usual.currency)
     defaults = {"rounding_unit": major_unit(currency), "notes": venue.house_notes}
     event = Tournament(currency=currency, **defaults | with_implied(Tournament(), settings))
     tidy_and_check(event)
     with transaction.atomic():
         store_digits(event.currency)
         event.save()
+        refuse_if_overdrawn(event.season_id)
         Clock.objects.create(tournament=event)
         store_levels(event, first_levels(event, preset))
         history.record(actor, event, CREATE_EVENT, "Created the event")
@@ -70,6 +76,8 @@ def copy_event(actor: Actor, source: Tournament, **changes: Any) -> Tournament:
     """The same settings, levels and payouts with no players, on the next such weekday."""
     settings = {name: getattr(source, name) for name in SETTINGS}
     settings["name"] = next_name(source.name)[:MAX_NAME]
+    # Double points and a draw on the fund were for that one night.
+    settings |= {"points_multiplier": 1, "from_fund": 0}
     if source.starts_at:
         # In the venue's zone, so that 19:00 stays 19:00 when the clocks change.
         with timezone.override(Venue.objects.current().time_zone):
@@ -119,9 +127,13 @@ def update_event(
                 } | before
                 before = {n: v for n, v in before.items() if v or v != getattr(tournament, n)}
             after = {name: getattr(tournament, name) for name in before}
-            undo = json.loads(json.dumps({"before": before, "after": after}, default=str))
+            undo = json.loads(json.dumps({"before": before, "after": after}, default=_as_json))
             change.log(CHANGE_SETTINGS, f"Changed: {labels}", reason=reason, undo=undo)
         return warnings
+
+
+def _as_json(value: Any) -> Any:
+    return value.pk if isinstance(value, Season) else str(value)
 
 
 def guarantee_lowered(event: Tournament, settings: Mapping[str, Any]) -> str:
@@ -199,6 +211,13 @@ def _apply(
 def _check_against_play(event: Tournament, before: dict[str, Any], reason: str) -> None:
     if "currency" in before and (has_taken_money(event) or event.payout_lines.exclude(amount=None)):
         raise RuleError("has_sales", "The currency cannot change once money is recorded in it.")
+    keeps_fund = event.season and event.season.currency == event.currency
+    if before.get("season") and not keeps_fund and event.purchases.filter(fund__gt=0).exists():
+        raise RuleError(
+            "has_sales",
+            f"Entries have paid into the fund of {before['season']}, so this night can only "
+            f"move to another season in {event.currency}.",
+        )
     if event.purchases.not_voided().exists():
         if before.keys() & _PERCENTAGES and not reason:
             raise invalid(
@@ -228,10 +247,10 @@ def _check_against_play(event: Tournament, before: dict[str, Any], reason: str) 
 @CHANGE_SETTINGS.undone_by
 def _undo(change: Change, data: dict[str, Any]) -> None:
     for name, value in data["after"].items():
-        if getattr(change.tournament, name) != SETTINGS[name].to_python(value):
+        if getattr(change.tournament, name) != stored_value(name, value):
             raise RuleError(
                 "changed_since", "That setting has changed again since. Undo that first."
             )
     change.setup_changed()
-    before = {name: SETTINGS[name].to_python(value) for name, value in data["before"].items()}
+    before = {name: stored_value(name, value) for name, value in data["before"].items()}
     _apply(change, _in_new_currency(change.tournament, before), "Change of settings undone")

@@ -20,8 +20,8 @@ REPUBLISH = Action("republish", Duty.DIRECT)
 PUBLISH = Action("publish", Duty.DIRECT, undo_duty=Duty.DIRECT)
 DRAW_SEATS = Action("draw_seats", Duty.FLOOR, undo_duty=Duty.FLOOR)
 START_EVENT = Action("start", Duty.FLOOR, undo_duty=Duty.DIRECT)
-CLOSE_BOOKS = Action("close_books", Duty.DIRECT, if_cancelled=True)
-REOPEN_BOOKS = Action("reopen_books", Duty.DIRECT)
+CLOSE_BOOKS = Action("close_books", Duty.DIRECT, if_cancelled=True, cash_only=True)
+REOPEN_BOOKS = Action("reopen_books", Duty.DIRECT, cash_only=True)
 
 
 Status = Tournament.Status

@@ -7,13 +7,15 @@ from uuid import UUID
 from django.utils import timezone
 
 from tournaments.files.columns import Options
+from tournaments.files.history.past_nights import PastNights
 from tournaments.files.reading import FileReading, read_file
 from tournaments.models import Tournament, Upload
 from tournaments.rules.names import one_line
-from tournaments.services.core.roles import Actor, account_of, require
+from tournaments.services.core.roles import Actor, Duty, account_of, require
 from tournaments.services.imports import file_import
 
 KEPT_FOR = timedelta(hours=1)
+HISTORY = "history"
 
 
 def keep(
@@ -27,6 +29,18 @@ def keep(
         user=user, tournament=tournament, kind=kind, name=one_line(name), content=content
     )
     read(upload, file_import.options_for(tournament))
+    return _store(upload)
+
+
+def keep_history(actor: Actor, past: PastNights, season: str) -> Upload:
+    """What was read from the files, with the choice of season in place of a name."""
+    require(actor, Duty.DIRECT)
+    return _store(
+        Upload(user=account_of(actor), kind=HISTORY, name=season, content=past.as_bytes())
+    )
+
+
+def _store(upload: Upload) -> Upload:
     Upload.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
     upload.save(force_insert=True)
     return upload

@@ -102,6 +102,7 @@ class Figures:
             guarantee=0 if event.cancelled else event.guarantee,
             added=0 if event.cancelled else event.added_money,
             expenses=event.total_expenses,
+            from_fund=0 if event.cancelled else event.from_fund,
             forfeited_bounties=self.bounties.forfeited if event.bounty and self._removed else 0,
         )
 
@@ -166,6 +167,6 @@ class Figures:
 
 
 def _by_kind(purchases: QuerySet[Purchase]) -> dict[str, Sold]:
-    sums = [Sum(name) for name in ("chips", "price", "fee", "bounty", "charity", "staff")]
+    sums = [Sum(name) for name in ("chips", "price", "fee", "bounty", "charity", "staff", "fund")]
     rows = purchases.order_by().values_list("kind").annotate(*sums, sold=Count("*"))
     return {kind: Sold(count, Split(*parts), chips) for kind, chips, *parts, count in rows}

@@ -79,6 +79,7 @@ def scenario_of(event: Tournament, plan: PayoutPlan, locale: str) -> Scenario:
         guarantee=event.guarantee,
         added=event.added_money,
         expenses=event.total_expenses,
+        from_fund=event.from_fund,
         plan=plan,
         currency=event.currency,
         locale=locale,

@@ -12,6 +12,7 @@ from tournaments.rules.payouts.typed import write_ladder
 from tournaments.rules.planner_input import read_scenario
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_plan import plan_of
+from tournaments.services.payouts.payout_projection import scenario_of
 
 ENTRANTS_SUPPOSED = 50
 LISTED_ONE_BY_ONE = 12
@@ -28,6 +29,10 @@ def planner_texts(figures: Figures) -> dict[str, str]:
     if field.entries and not _gives(texts | sales, figures):
         # Prices changed between sales, or an extra has parts that the planner has no box for.
         sales = _amounts(figures, pool=figures.pool.prize_pool)
+    elif not field.entries and (event.season_fund or event.from_fund):
+        # The planner has no box for a season's fund.
+        supposed = scenario_of(event, plan_of(event), figures.locale).pool_at(entrants)
+        sales = _amounts(figures, pool=supposed.prize_pool)
     size = field.entries if field.entries and not event.paid_of_players else entrants
     return texts | sales | _plan(figures, size)
 

@@ -17,6 +17,7 @@ from tournaments.models import (
     IdempotencyKey,
     PayoutVersion,
     Player,
+    PointsAdjustment,
     Tournament,
     Upload,
     Void,
@@ -47,7 +48,7 @@ def erase_player(actor: Actor, player: Player) -> None:
         _erase_mentions(records, events)
         _erase_stored_answers(records)
         # A list that waits between preview and import may name them.
-        Upload.objects.filter(kind="players").delete()
+        Upload.objects.filter(kind__in=["players", "history"]).delete()
         for record in records:
             Player.objects.filter(pk=record.pk).update(
                 namesake=1,
@@ -81,6 +82,7 @@ def _erase_reasons_about(records: Sequence[Player]) -> None:
     """Whole, since "taken ill" is personal with or without a name in it."""
     about = Q(*(("summary__contains", history.mention(r.pk)) for r in records), _connector=Q.OR)
     AuditLine.objects.exclude(reason="").filter(about).update(reason=ERASED)
+    PointsAdjustment.objects.filter(player__in=records).update(reason=ERASED)
     Void.objects.filter(purchase__entry__player__in=records).exclude(reason=UNDONE).update(
         reason=ERASED
     )
@@ -100,6 +102,7 @@ def _erase_mentions(records: Sequence[Player], events: Sequence[Tournament]) -> 
         _redact_column(model.objects.filter(tournament__in=events), field, details + parts)
         _redact_column(model.objects.exclude(tournament__in=events), field, anywhere)
     _redact_column(Player.objects.all(), "note", anywhere)
+    _redact_column(PointsAdjustment.objects.all(), "reason", anywhere)
     _redact_column(LogEntry.objects.all(), "object_repr", details)
 
 

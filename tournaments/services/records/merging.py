@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from math import inf
 
-from tournaments.models import Entry, Player, Tournament
+from tournaments.models import Entry, NightResult, Player, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.names import fold
 from tournaments.services.core import history
@@ -16,6 +16,7 @@ from tournaments.services.entries.registration import REGISTER
 from tournaments.services.payouts import prize_table
 from tournaments.services.play.eliminations import ELIMINATE
 from tournaments.services.players.player_records import changing_players, refuse_if_gone
+from tournaments.services.seasons.standings import keep_standings
 
 MERGE_PLAYERS = Action("merge_players", Duty.DIRECT)
 
@@ -70,6 +71,9 @@ def merge_players(actor: Actor, kept: Player, duplicate: Player) -> Merge:
         for event in plan.moved:
             history.record(actor, event, MERGE_PLAYERS, summary)
         _merge_details(kept, duplicate)
+        moved = NightResult.objects.filter(player=duplicate, night__tournament__in=plan.moved)
+        moved.update(player=kept)
+        keep_standings(duplicate.standings.values_list("season", flat=True))
         history.record(actor, None, MERGE_PLAYERS, summary)
     duplicate.refresh_from_db()
     return plan

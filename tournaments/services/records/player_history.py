@@ -1,17 +1,30 @@
 """What one person has played, spent and won."""
 
-from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Sum
+from django.db.models import F
+from django.db.models.functions import Coalesce
 
-from tournaments.models import Entry, Method, Payment, Player, Purchase, Tournament
+from tournaments.models import (
+    Entry,
+    Method,
+    Night,
+    NightResult,
+    Payment,
+    Player,
+    Purchase,
+    Tournament,
+)
 from tournaments.services.cash.payments import with_method
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.results import place_and_prize
 from tournaments.services.players.player_records import records_of
+from tournaments.services.seasons.nights import knockouts_by_player
+
+_AMOUNTS = ("spent", "owes", "prize", "bounties", "paid")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +56,7 @@ class Played(Money):
     entries: int
     place: int | None
     players: int
+    knockouts: float = 0
 
     @property
     def date(self) -> datetime:
@@ -51,9 +65,20 @@ class Played(Money):
 
 
 @dataclass(frozen=True, kw_only=True)
+class PlayedElsewhere(Money):
+    """An imported night, which was settled where it was played."""
+
+    night: Night
+    place: int
+    knockouts: float
+
+
+@dataclass(frozen=True, kw_only=True)
 class Total(Money):
     events: int
     cashes: int
+    wins: int = 0
+    knockouts: float = 0
 
 
 @dataclass(frozen=True)
@@ -62,57 +87,139 @@ class History:
     totals: list[Total]  # one a currency: they are never converted
 
 
+@dataclass(slots=True)
+class _Line:
+    """An event as plain numbers: loading 500 events would cost more than adding them up."""
+
+    date: datetime
+    currency: str
+    event: int | None = None
+    night: int | None = None
+    entry: int = 0
+    entries: int = 0
+    place: int | None = None
+    players: int = 0
+    knockouts: float = 0
+    spent: int = 0
+    owes: int = 0
+    prize: int = 0
+    bounties: int = 0
+    paid: int = 0
+
+
+class PagedHistory(Sequence[Played | PlayedElsewhere]):
+    """For a paginator, latest first: only the events on the page that is asked for are loaded.
+
+    A finished event that two merged records both played has a line for each.
+    """
+
+    def __init__(self, player: Player) -> None:
+        records = list(records_of(player).values_list("pk", flat=True))
+        self.lines = [*_events(records), *_imported(records)]
+        self.lines.sort(key=lambda line: (line.date, line.entry), reverse=True)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __getitem__(self, rows: int | slice) -> Any:
+        return _load(self.lines[rows]) if isinstance(rows, slice) else _load([self.lines[rows]])[0]
+
+    @property
+    def totals(self) -> list[Total]:
+        currencies = sorted({line.currency for line in self.lines})
+        return [_total([line for line in self.lines if line.currency == c]) for c in currencies]
+
+
 def history_of(player: Player) -> History:
-    """A finished event that two merged records both played has a line for each."""
-    records = list(records_of(player))
-    runs: dict[tuple[int, int], list[Entry]] = defaultdict(list)
-    for entry in Entry.objects.filter(player__in=records).select_related("tournament"):
-        runs[entry.tournament_id, entry.player_id].append(entry)
-    bought: dict[int, list[tuple[str, int]]] = defaultdict(list)
+    """The events that were run here. The totals count imported nights too."""
+    history = PagedHistory(player)
+    return History([one for one in history[:] if isinstance(one, Played)], history.totals)
+
+
+def _events(records: list[int]) -> list[_Line]:
+    date = Coalesce("tournament__started_at", "tournament__starts_at", "tournament__created_at")
+    entries = Entry.objects.filter(player__in=records).order_by("pk")
+    runs: dict[tuple[int, int], _Line] = {}
+    lines: dict[int, _Line] = {}  # by entry
+    last_counted: dict[tuple[int, int], int] = {}
+    for pk, event, player, status, currency, at in entries.values_list(
+        "pk", "tournament", "player", "status", "tournament__currency", date
+    ):
+        line = lines[pk] = runs.setdefault((event, player), _Line(at, currency, event))
+        counted = status in (Entry.Status.ACTIVE, Entry.Status.OUT)
+        line.entry = pk if status != Entry.Status.VOID or not line.entry else line.entry
+        line.entries += counted
+        last_counted |= {(event, player): pk} if counted else {}
+
     purchases = with_method(Purchase.objects.not_voided().filter(entry__player__in=records))
-    for entry_id, method, price in purchases.values_list("entry", "paid_by", "price"):
-        bought[entry_id].append((method, price))
-    paid: dict[int, int] = defaultdict(int)
+    for pk, method, price in purchases.order_by().values_list("entry", "paid_by", "price"):
+        lines[pk].spent += price * (method != Method.COMP)
+        lines[pk].owes += price * (method == Method.OWED)
     payments = Payment.objects.in_force().winnings().filter(entry__player__in=records).order_by()
-    for entry_id, back, amount in payments.values_list("entry", "incoming").annotate(Sum("amount")):
-        paid[entry_id] += -amount if back else amount
-    played = [
-        _played(run, [one for e in run for one in bought[e.pk]], sum(paid[e.pk] for e in run))
-        for run in runs.values()
-    ]
-    played.sort(key=lambda one: (one.date, one.entry.pk), reverse=True)
-    currencies = sorted({one.currency for one in played})
-    return History(played, [_total([p for p in played if p.currency == c]) for c in currencies])
+    for pk, back, amount in payments.values_list("entry", "incoming", "amount"):
+        lines[pk].paid += -amount if back else amount
+
+    stored = NightResult.objects.filter(entry__player__in=records).order_by()
+    for pk, *row in stored.values_list(
+        "entry", "place", "night__players", "knockouts", "prize", "bounties"
+    ):
+        line = lines[pk]
+        line.place, line.players, line.knockouts, line.prize, line.bounties = row
+    for run, line in runs.items():
+        if not line.players:
+            theirs = [pk for pk, other in lines.items() if other is line]
+            _derive(line, last_counted.get(run), theirs)
+    return list(runs.values())
 
 
-def _played(run: list[Entry], bought: list[tuple[str, int]], paid: int) -> Played:
-    event = run[0].tournament
-    figures = Figures(event)
-    counted = [entry for entry in run if entry.status in {Entry.Status.ACTIVE, Entry.Status.OUT}]
-    place, prize = place_and_prize(figures, counted[-1]) if counted else (None, 0)
-    return Played(
-        tournament=event,
-        entry=([entry for entry in run if entry.status != Entry.Status.VOID] or run)[-1],
-        entries=len(counted),
-        place=place,
-        players=figures.field.players,
-        currency=event.currency,
-        spent=sum(price for method, price in bought if method != Method.COMP),
-        owes=sum(price for method, price in bought if method == Method.OWED),
-        prize=0 if event.registration_open else prize,
-        bounties=sum(figures.bounties.won[entry.pk] for entry in counted),
-        paid=paid,
-    )
+def _derive(line: _Line, last_counted: int | None, entries: list[int]) -> None:
+    """For an event that has no rows, as it is not over, or for a player whose entry is void."""
+    entry = Entry.objects.select_related("tournament").get(pk=last_counted or line.entry)
+    event, figures = entry.tournament, Figures(entry.tournament)
+    line.players = figures.field.players
+    if last_counted:
+        line.place, prize = place_and_prize(figures, entry)
+        line.prize = 0 if event.registration_open else prize
+        line.bounties = sum(figures.bounties.won[pk] for pk in entries)
+        line.knockouts = knockouts_by_player(event).get(entry.player_id, 0)
 
 
-def _total(played: list[Played]) -> Total:
-    amounts: dict[str, Any] = {
-        name: sum(getattr(one, name) for one in played)
-        for name in ("spent", "owes", "prize", "bounties", "paid")
-    }
+def _imported(records: list[int]) -> Iterator[_Line]:
+    rows = NightResult.objects.filter(player__in=records, entry=None).order_by()
+    spent = F("buyin_cost") + F("rebuy_cost") + F("addon_cost") + F("bounty_cost")
+    for night, at, currency, place, knockouts, prize, adjusted, bounties, cost in rows.values_list(
+        *("night", "night__played_at", "night__currency", "place", "knockouts"),
+        *("prize", "cash_adjustment", "bounties", spent),
+    ):
+        line = _Line(at, currency, night=night, entries=1, place=place, knockouts=knockouts)
+        line.spent, line.prize, line.bounties = cost, prize + adjusted, bounties
+        line.paid = line.prize + bounties
+        yield line
+
+
+def _load(lines: list[_Line]) -> list[Played | PlayedElsewhere]:
+    entries = Entry.objects.select_related("tournament").in_bulk(n.entry for n in lines if n.event)
+    nights = Night.objects.in_bulk(line.night for line in lines if line.night)
+    loaded: list[Played | PlayedElsewhere] = []
+    for line in lines:
+        shared = {
+            name: getattr(line, name) for name in (*_AMOUNTS, "currency", "place", "knockouts")
+        }
+        if line.night:
+            loaded.append(PlayedElsewhere(night=nights[line.night], **shared))
+        else:
+            entry, field = entries[line.entry], {"entries": line.entries, "players": line.players}
+            loaded.append(Played(tournament=entry.tournament, entry=entry, **field, **shared))
+    return loaded
+
+
+def _total(lines: list[_Line]) -> Total:
+    amounts: dict[str, Any] = {name: sum(getattr(n, name) for n in lines) for name in _AMOUNTS}
     return Total(
-        currency=played[0].currency,
-        events=len({one.tournament.pk for one in played if one.entries}),
-        cashes=sum(one.prize > 0 for one in played),
+        currency=lines[0].currency,
+        events=len({(line.event, line.night) for line in lines if line.entries}),
+        cashes=sum(line.prize > 0 for line in lines),
+        wins=sum(line.place == 1 for line in lines),
+        knockouts=round(sum(line.knockouts for line in lines), 3),
         **amounts,
     )

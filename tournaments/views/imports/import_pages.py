@@ -5,7 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import admin, messages
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, QueryDict
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
@@ -23,10 +23,7 @@ from tournaments.views.core.access import needs
 from tournaments.views.core.actions import event_page, refused
 from tournaments.views.imports.exports import exports_offered
 from tournaments.views.imports.import_rows import rows_shown
-
-# In memory, as an import's own transaction hides whatever it writes. A poll that reaches another
-# server process gets nothing, and the bar stays where it was.
-_running: dict[UUID, dict[str, str | int]] = {}
+from tournaments.views.imports.progress import reporting
 
 
 @dataclass(frozen=True)
@@ -74,11 +71,6 @@ def import_players(request: HttpRequest, token: UUID | None = None) -> HttpRespo
     return preview_page(Frame(request), token) if token else upload_page(Frame(request))
 
 
-@needs(Duty.DESK)
-def progress(request: HttpRequest, token: UUID) -> HttpResponse:
-    return JsonResponse(_running.get(token, {}), headers={"Cache-Control": "no-store"})
-
-
 def upload_page(frame: Frame) -> HttpResponse:
     request = frame.request
     kinds = [kind for kind in KINDS if file_import.duty_to_import(kind) in duties_of(request.user)]
@@ -110,7 +102,7 @@ def upload_page(frame: Frame) -> HttpResponse:
 def preview_page(frame: Frame, token: UUID) -> HttpResponse:
     request = frame.request
     upload = uploads.find(request.user, token)
-    if upload is None:
+    if upload is None or upload.kind not in KINDS:
         gone = "That file has been imported, or waited for over an hour. Choose it again."
         if "HX-Request" in request.headers:
             return refused(request, RuleError("expired", gone), frame.start())
@@ -180,8 +172,6 @@ def _pressed(
             return refused(request, error, again)
         messages.error(request, error.detail)
         return redirect(again)
-    finally:
-        _running.pop(upload.token, None)
     uploads.discard(upload)
     return redirect(frame.start())
 
@@ -194,21 +184,19 @@ def _import(
     press: PressForm,
     corrections: CorrectionsForm,
 ) -> str:
-    def report(step: str, done: int, total: int) -> None:
-        _running[upload.token] = {"step": step, "done": done, "total": total}
-
     decisions = DecisionsForm(query)
     for form in (corrections, decisions, press):
         for name, errors in form.errors.items():
             raise invalid(name, f"{form[name].label}: {errors[0]}")
-    return file_import.run_import(
-        frame.request.user,
-        reading,
-        frame.event,
-        method=decisions.cleaned_data["method"],
-        minutes=decisions.cleaned_data["minutes"],
-        choices=decisions.choices,
-        seen=press.cleaned_data["seen"],
-        fingerprint=press.cleaned_data["fingerprint"],
-        progress=report,
-    ).summary
+    with reporting(upload.token) as report:
+        return file_import.run_import(
+            frame.request.user,
+            reading,
+            frame.event,
+            method=decisions.cleaned_data["method"],
+            minutes=decisions.cleaned_data["minutes"],
+            choices=decisions.choices,
+            seen=press.cleaned_data["seen"],
+            fingerprint=press.cleaned_data["fingerprint"],
+            progress=report,
+        ).summary

@@ -6,14 +6,17 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 
-from tournaments.models import AuditLine, Entry, Method, Purchase, Tournament
+from tournaments.models import AuditLine, Entry, Method, Night, Purchase, Tournament
 from tournaments.presenters import roster
 from tournaments.presenters.report_tables import expense_lines
+from tournaments.presenters.seasons.share_card import night_card
 from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.money import major_unit
 from tournaments.rules.names import one_line
 from tournaments.rules.payouts import tiers
+from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core import history
 from tournaments.services.core.roles import Duty, duties_of
 from tournaments.services.entries.regulars import regulars_for
@@ -78,6 +81,9 @@ def results(request: HttpRequest, event: Tournament) -> HttpResponse:
         "prizes": sum(line.prize for line in rows.lines),
         "bounties": sum(line.bounties for line in rows.lines),
     }
+    if night := Night.objects.filter(tournament=event).first():
+        context["card"] = night_card(night, current_venue().locale)
+        context["picture"] = reverse("night-picture", args=[night.pk])
     return render(request, "play/results.html", context)
 
 
@@ -104,12 +110,14 @@ def pool_lines(figures: Figures) -> list[tuple[str, int]]:
     taken = [
         ("Bounties", -pool.bounties - pool.forfeited_bounties),
         ("Charity", -pool.charity),
+        ("To the season’s fund", -pool.to_fund),
         ("Staff", -pool.staff - pool.flat_staff),
         *((name, -amount) for name, amount in expense_lines(figures.tournament, pool.expenses)),
     ]
     added = [
         ("Overlay", pool.overlay),
         ("Added by the house", pool.added),
+        ("From the season’s fund", pool.from_fund),
         ("Forfeited bounties", pool.forfeited_bounties),
     ]
     return [

@@ -52,7 +52,7 @@ def hand_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
     rows = [
         {
             "entry": e,
-            "has_head": e.pk in heads,
+            "asks_by": e.pk in heads or event.record_knockouts,
             "stack": given[f"stack-{e.pk}"],
             "by": given[f"by-{e.pk}"],
         }

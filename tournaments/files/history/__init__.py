@@ -1,0 +1,1 @@
+"""Past results and events: The Tournament Director's files, and league spreadsheets."""

@@ -1,0 +1,163 @@
+"""Reading any mix of .tdt files, zips of them and spreadsheets into nights."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import PurePosixPath
+
+from tournaments.files import delimited
+from tournaments.files.decoding import decode
+from tournaments.files.history.past_nights import PastNight, PastNights
+from tournaments.files.history.results_sheet import SheetReader
+from tournaments.files.history.tdt import MAX_TDT_BYTES, is_tdt, open_tdt
+from tournaments.files.history.tdt_results import night_of
+from tournaments.files.reading import check_size, refuse_other_formats
+from tournaments.files.workbook import Workbook
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.limits import MAX_FILE_ROWS, MAX_HISTORY_BYTES, MAX_HISTORY_FILES
+from tournaments.rules.money import DEFAULT_LOCALE, format_money
+from tournaments.rules.names import counted, one_line
+from tournaments.rules.parsing import quoted
+from tournaments.rules.seasons.points import read_formula
+
+File = tuple[str, bytes]
+Progress = Callable[[str, int, int], None]
+
+MAX_UNPACKED_BYTES = 5 * MAX_HISTORY_BYTES
+MAX_NIGHTS = 2_000
+_AUTOSAVE = re.compile(r"(?i)(.*\.tdt)\.\d{8}-\d{6}")
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+
+
+def read_history(
+    files: Sequence[File],
+    currency: str,
+    locale: str = DEFAULT_LOCALE,
+    time_zone: str = "UTC",
+    progress: Progress = lambda *_: None,
+) -> PastNights:
+    """One file that cannot be read refuses them all, by name."""
+    history = PastNights(currency)
+    sources = _without_autosaves([one for file in files for one in _unpacked(*file)], history)
+    if len(sources) > MAX_HISTORY_FILES:
+        raise invalid("file", f"At most {MAX_HISTORY_FILES:,} files can be imported at once.")
+    nights: dict[str, PastNight] = {}
+    for done, (name, read) in enumerate(sources):
+        progress("Reading files", done, len(sources))
+        reader = SheetReader(name, currency, locale, time_zone)
+        with naming(name):
+            found = _nights_in(read(), reader)
+        history.warnings += [f"{name}: {warning}" for warning in reader.warnings]
+        for night in found:
+            _keep_the_fuller(nights, night, history)
+        if len(nights) > MAX_NIGHTS or sum(len(n.results) for n in nights.values()) > MAX_FILE_ROWS:
+            most = f"{MAX_NIGHTS:,} nights and {MAX_FILE_ROWS:,} results"
+            raise invalid("file", f"{name}: at most {most} can be imported at once.")
+    if not nights:
+        raise invalid("file", " ".join([*history.warnings[:3], "There are no results to import."]))
+    history.nights = sorted(nights.values(), key=lambda n: datetime.fromisoformat(n.starts_at))
+    history.warnings += [w for night in history.nights for w in _doubts(night, currency, locale)]
+    return history
+
+
+@contextmanager
+def naming(file: str) -> Iterator[None]:
+    try:
+        yield
+    except RuleError as error:
+        raise invalid("file", f"{file}: {error.detail}") from None
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError) as error:
+        cause = "It is in a zip that is damaged, has a password or is packed in an unusual way."
+        raise invalid("file", f"{file}: {cause}") from error
+
+
+def _unpacked(name: str, content: bytes) -> list[tuple[str, Callable[[], bytes]]]:
+    """A zip's .tdt files are unpacked only as they are read."""
+    name = one_line(name)[-200:]
+    with naming(name):
+        if len(content) > MAX_HISTORY_BYTES:
+            raise invalid("file", f"It is over {MAX_HISTORY_BYTES >> 20} MB. Split it into parts.")
+        archive = zipfile.ZipFile(io.BytesIO(content)) if content.startswith(_ZIP) else None
+        if archive is None or {"xl/workbook.xml", "content.xml"} & set(archive.namelist()):
+            return [(name, lambda: content)]
+        parts = [
+            (base, part)
+            for part in archive.infolist()
+            if not (base := one_line(PurePosixPath(part.filename).name)[-200:]).startswith("._")
+            if base.lower().endswith(".tdt") or _AUTOSAVE.fullmatch(base)
+        ]
+        if not parts:
+            raise invalid("file", "The zip holds no .tdt file.")
+        if (
+            sum(part.file_size for n, part in parts if not _AUTOSAVE.fullmatch(n))
+            > MAX_UNPACKED_BYTES
+        ):
+            raise invalid("file", f"It unpacks to over {MAX_UNPACKED_BYTES >> 20} MB. Split it.")
+
+    def reader(part: zipfile.ZipInfo) -> Callable[[], bytes]:
+        return lambda: archive.open(part).read(MAX_TDT_BYTES + 1)
+
+    return [(base, reader(part)) for base, part in parts]
+
+
+def _without_autosaves(
+    sources: list[tuple[str, Callable[[], bytes]]], history: PastNights
+) -> list[tuple[str, Callable[[], bytes]]]:
+    """Unless they are all that was given."""
+    saved = [source for source in sources if not _AUTOSAVE.fullmatch(source[0])]
+    if saved and (left_out := len(sources) - len(saved)):
+        history.warnings.append(f"Left out: {counted(left_out, 'autosave')}.")
+    return saved or sources
+
+
+def _nights_in(content: bytes, reader: SheetReader) -> list[PastNight]:
+    if is_tdt(content) or ".tdt" in reader.file.lower():
+        night = night_of(open_tdt(content, reader.currency), reader.file)
+        reader.warnings += [] if night else ["It was never played, so it is left out."]
+        return [night] if night else []
+    check_size(len(content))
+    if content.startswith((*_ZIP, b"\xd0\xcf\x11\xe0")):
+        book = Workbook(content)
+        sheets = [book.sheet(name) for name in book.names]
+    else:
+        refuse_other_formats(content)
+        text, _, warning = decode(content, locale=reader.locale)
+        reader.warnings += [warning.partition(" If ")[0]] if warning else []
+        sheets = [delimited.split(text.removeprefix("\ufeff").replace("\0", ""))]
+    for sheet in sheets:
+        if (nights := reader.nights(sheet)) is not None:
+            reader.warnings += sheet.warnings
+            reader.warnings += [f"Only the sheet {quoted(sheet.name)} was read."] * (
+                len(sheets) > 1
+            )
+            return nights
+    raise invalid(
+        "file",
+        "No results were found. Head the columns Date, Player and Place, or Player and then each "
+        "night’s date.",
+    )
+
+
+def _keep_the_fuller(nights: dict[str, PastNight], night: PastNight, history: PastNights) -> None:
+    kept = nights.setdefault(night.key, night)
+    if kept is not night:
+        kept, other = sorted([kept, night], key=lambda one: (-one.players, len(one.still_in)))
+        nights[night.key] = kept
+        history.warnings.append(
+            f"{other.file}: {other.name} is also in {kept.file}, and counts once."
+        )
+
+
+def _doubts(night: PastNight, currency: str, locale: str) -> Iterator[str]:
+    if night.prizes != night.pool:
+        paid, pool = (format_money(n, currency, locale) for n in (night.prizes, night.pool))
+        yield f"{night.file}: Its prizes of {paid} miss its pool of {pool}, and are kept as paid."
+    try:
+        if night.formula:
+            read_formula(night.formula)
+    except RuleError as error:
+        yield f"{night.file}: Its points cannot be worked out. {error.detail}"

@@ -1,0 +1,1 @@
+"""Standings and nights as tables, charts and text to share."""

@@ -1,0 +1,123 @@
+"""The standings as the pages, the PDF and the exports all show them."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from django.utils.timezone import localtime
+
+from tournaments.files.writing import Table, Value
+from tournaments.models import Season
+from tournaments.rules.money import format_number
+from tournaments.rules.names import counted, ordinal
+from tournaments.rules.seasons.points import PRESETS, as_decimal
+from tournaments.rules.seasons.standings import Line
+from tournaments.services.seasons.standings import Standings
+
+
+class NightCell(NamedTuple):
+    points: str = ""  # empty for a night missed
+    dropped: bool = False
+    won: bool = False
+
+
+@dataclass(frozen=True)
+class StandingsRow:
+    player: int
+    name: str
+    rank: str
+    score: str
+    total: str
+    played: int
+    knockouts: str
+    adjustment: str
+    cells: list[NightCell]
+
+
+@dataclass(frozen=True)
+class StandingsTable:
+    ranked: list[StandingsRow]
+    apart: list[StandingsRow]  # under the least number of nights
+    has_total: bool  # False where it would repeat the score
+    has_knockouts: bool
+    has_adjustments: bool
+
+
+@lru_cache(maxsize=4_096)
+def shown_points(thousandths: int, locale: str) -> str:
+    return format_number(as_decimal(thousandths), locale, "#,##0.###")
+
+
+def shown_knockouts(knockouts: float, locale: str) -> str:
+    return format_number(knockouts, locale, "#,##0.##")
+
+
+def standings_table(standings: Standings, locale: str, *, public: bool = True) -> StandingsTable:
+    ranks = [line.rank for line in standings.lines]
+
+    def row(line: Line) -> StandingsRow:
+        player = standings.players[line.player]
+        cells = [NightCell()] * len(standings.nights)
+        for night, score in line.scores.items():
+            points = shown_points(score.points, locale)
+            cells[night] = NightCell(points, night in line.dropped, score.place == 1)
+        return StandingsRow(
+            player=player.pk,
+            name=player.public_name if public else str(player),
+            rank=f"{'=' * (ranks.count(line.rank) > 1)}{line.rank}" if line.rank else "",
+            score=shown_points(line.score, locale),
+            total=shown_points(line.total, locale),
+            played=line.played,
+            knockouts=shown_knockouts(line.knockouts, locale),
+            adjustment=shown_points(line.adjustment, locale) if line.adjustment else "",
+            cells=cells,
+        )
+
+    rows = [row(line) for line in standings.lines]
+    return StandingsTable(
+        ranked=[one for one in rows if one.rank],
+        apart=[one for one in rows if not one.rank],
+        has_total=any(one.score != one.total for one in rows),
+        has_knockouts=any(line.knockouts for line in standings.lines),
+        has_adjustments=any(one.adjustment for one in rows),
+    )
+
+
+def standings_export(standings: Standings) -> Table:
+    """Points stay numbers, so the last column says which were dropped."""
+    nights = [f"{localtime(night.played_at):%Y-%m-%d} {night}" for night in standings.nights]
+    headers = ["Rank", "Player", "Score", "Total", "Played", "Wins", "Knockouts", "Adjustment"]
+    rows: list[list[Value]] = []
+    for line in standings.lines:
+        scores = (line.scores.get(night) for night in range(len(nights)))
+        rows.append(
+            [
+                line.rank,
+                standings.players[line.player].public_name,
+                *map(as_decimal, (line.score, line.total)),
+                line.played,
+                line.wins,
+                Decimal(f"{line.knockouts:.12g}"),
+                as_decimal(line.adjustment),
+                *(as_decimal(score.points) if score else None for score in scores),
+                "; ".join(nights[night] for night in sorted(line.dropped)),
+            ]
+        )
+    return Table("Standings", [*headers, *nights, "Dropped"], rows)
+
+
+def season_rules(season: Season, locale: str) -> list[tuple[str, str]]:
+    """(label, sentence) for how the season is scored."""
+    preset = next((f"{name}: " for name, text in PRESETS.items() if text == season.formula), "")
+    table = (f"{ordinal(n)} {shown_points(p, locale)}" for n, p in enumerate(season.points[:30], 1))
+    points = "; ".join(table) + (" and so on." if season.points[30:] else "; then 0.")
+    how = "average" if season.average else "sum"
+    nights = f"best {counted(season.best, 'night')}" if season.best else "nights"
+    rules = [
+        ("Points", f"{preset}{season.formula}" if season.formula else points),
+        ("Score", f"The {how} of a player’s {nights}. Equal scores go by total, then by wins."),
+    ]
+    if season.min_played:
+        rules.append(("To be ranked", f"Play at least {counted(season.min_played, 'night')}."))
+    return rules

@@ -1,0 +1,85 @@
+"""The standings for the wall."""
+
+from collections.abc import Sequence
+
+from django.utils import timezone
+
+from tournaments.models import Venue
+from tournaments.presenters.seasons.standings_table import (
+    StandingsRow,
+    StandingsTable,
+    season_rules,
+    standings_table,
+)
+from tournaments.presenters.times import date_and_time
+from tournaments.printing.blocks import CREAM, TINT, Column, Row, Struck
+from tournaments.printing.document import Document, Letterhead, Printed
+from tournaments.rules.names import counted
+from tournaments.services.seasons.standings import Standings
+
+NIGHTS_ACROSS = 13
+
+
+def standings_sheet(
+    standings: Standings, venue: Venue, letterhead: Letterhead, link: str = ""
+) -> Printed:
+    """A long season goes on in further tables, so that every night has its column."""
+    season, held = standings.season, len(standings.nights)
+    document = Document(
+        letterhead,
+        season.name,
+        f"Standings after {counted(held, 'night')}",
+        footer=f"Standings on {date_and_time(timezone.now(), venue)}",
+        link=link,
+        landscape=held > 6,
+        size=8.5,
+    )
+    table = standings_table(standings, venue.locale)
+    for fault in standings.faults:
+        document.paragraph(fault, bold=True)
+    if not standings.lines:
+        document.paragraph("The standings appear when the first night has finished.")
+    for first in range(0, max(held, 1), NIGHTS_ACROSS) if standings.lines else ():
+        nights = range(first, min(first + NIGHTS_ACROSS, held))
+        if held > NIGHTS_ACROSS:
+            document.heading(f"Nights {first + 1} to {nights.stop}")
+        _table(document, standings, table, nights)
+    if any(line.dropped for line in standings.lines):
+        document.note("Scores that are struck through are dropped.")
+    document.heading("How it is scored")
+    document.facts(season_rules(season, venue.locale))
+    return document.render()
+
+
+def _table(document: Document, standings: Standings, table: StandingsTable, nights: range) -> None:
+    shown = {"Score": "score", "Total": "total" * table.has_total, "Nights": "played"}
+    shown |= {
+        "KOs": "knockouts" * table.has_knockouts,
+        "Adj.": "adjustment" * table.has_adjustments,
+    }
+    shown = {title: name for title, name in shown.items() if name}
+    days = [timezone.localtime(standings.nights[night].played_at) for night in nights]
+    columns = [Column("Rank", 0.95, "right"), Column("Player", 3.2)]
+    columns += [Column(title, 1.15, "right") for title in shown]
+    columns += [Column(f"{day.day}\n{day:%b}", 1, "right") for day in days]
+
+    def rows(players: Sequence[StandingsRow]) -> list[Row]:
+        return [
+            Row(
+                [
+                    row.rank,
+                    row.name,
+                    *(str(getattr(row, name)) for name in shown.values()),
+                    *(
+                        Struck(cell.points) if cell.dropped else cell.points or "–"
+                        for cell in row.cells[nights.start : nights.stop]
+                    ),
+                ],
+                shade=CREAM if row.rank in ("1", "=1") else TINT if index % 2 else None,
+            )
+            for index, row in enumerate(players)
+        ]
+
+    least = f"Not yet ranked: under {counted(standings.season.min_played, 'night')}"
+    apart = [Row(["", least], bold=True), *rows(table.apart)] if table.apart else []
+    document.table(columns, rows(table.ranked) + apart, pad=2)

@@ -1,0 +1,1 @@
+"""Points for a night, and the standings that they make."""

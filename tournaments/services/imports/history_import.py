@@ -1,0 +1,283 @@
+"""Importing past nights as records of results, and taking an import out again."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import ProtectedError
+from django.utils import timezone
+
+from tournaments.files.history.past_nights import PastNight, PastNights
+from tournaments.files.history.reading import File, Progress, read_history
+from tournaments.models import HistoryImport, ImportedIdentity, Night, NightResult, Season, Venue
+from tournaments.rules.errors import RuleError
+from tournaments.rules.money import check_currency
+from tournaments.rules.names import counted
+from tournaments.rules.seasons.points import PRESETS, check_formula
+from tournaments.services.core import history
+from tournaments.services.core.actions import Action
+from tournaments.services.core.currencies import store_digits
+from tournaments.services.core.roles import Actor, Duty
+from tournaments.services.imports.history_people import (
+    Identified,
+    digest,
+    distinct,
+    identify,
+    key_of,
+    remember,
+)
+from tournaments.services.seasons.season_setup import create_season
+from tournaments.services.seasons.standings import Standings, keep_standings, standings_of
+
+IMPORT_HISTORY = Action("import_history", Duty.DIRECT)
+TAKE_OUT_HISTORY = Action("take_out_history", Duty.DIRECT)
+
+ALREADY_IMPORTED = "Already imported"
+_NIGHT_FIGURES = ("name", "players", "pool", "paid_places", "final_table")
+
+
+@dataclass(frozen=True)
+class Decisions:
+    season: Season | None = None
+    seasons_from_files: bool = False  # a season for each that the files name, or for each year
+    season_points: bool = False  # in place of each file's own formula
+    people: Mapping[str, str] = field(default_factory=dict)
+    places: Mapping[str, Sequence[int]] = field(default_factory=dict)  # by `key_of_night`
+
+
+@dataclass
+class ImportedNight:
+    night: PastNight
+    season: Season | None = None
+    left_out: str = ""  # why
+
+    @property
+    def key(self) -> str:
+        return key_of_night(self.night)
+
+    @property
+    def starts_at(self) -> datetime:
+        return datetime.fromisoformat(self.night.starts_at)
+
+
+@dataclass
+class HistoryOutcome:
+    nights: list[ImportedNight]
+    people: list[Identified]
+    warnings: list[str]
+    new_players: int = 0
+    standings: list[Standings] = field(default_factory=list)
+    batch: HistoryImport | None = None
+    fingerprint: str = ""
+
+    @property
+    def imported(self) -> list[ImportedNight]:
+        return [one for one in self.nights if not one.left_out]
+
+    @property
+    def summary(self) -> str:
+        if not self.imported:
+            return "No night is new, so nothing changes."
+        what = (
+            f"{counted(len(self.imported), 'night')} and {counted(self.new_players, 'new player')}"
+        )
+        left_out = len(self.nights) - len(self.imported)
+        return f"{what}{f', with {left_out:,} left out' if left_out else ''}."
+
+
+def key_of_night(night: PastNight) -> str:
+    return digest(night.key)
+
+
+def read_files(
+    files: Sequence[File],
+    season: Season | None,
+    currency: str = "",
+    progress: Progress | None = None,
+) -> PastNights:
+    """The files store no currency: it is the one given, or the season's, or the venue's."""
+    venue = Venue.objects.current()
+    currency = check_currency(currency or (season or venue).currency)
+    return read_history(files, currency, venue.locale, venue.time_zone, progress or _quiet)
+
+
+def preview_history(actor: Actor, past: PastNights, decisions: Decisions) -> HistoryOutcome:
+    """Tried and taken back, so that it shows exactly what the import would do."""
+    with transaction.atomic():
+        outcome = import_history(actor, past, decisions)
+        transaction.set_rollback(True)
+    return outcome
+
+
+def preview_as_far_as_it_goes(
+    actor: Actor, past: PastNights, decisions: Decisions
+) -> tuple[HistoryOutcome, str]:
+    """With a choice that is refused, the preview without the choices, and why."""
+    try:
+        return preview_history(actor, past, decisions), ""
+    except RuleError as error:
+        return preview_history(actor, past, replace(decisions, people={}, places={})), error.detail
+
+
+@transaction.atomic
+def import_history(
+    actor: Actor,
+    past: PastNights,
+    decisions: Decisions,
+    progress: Progress | None = None,
+    seen: str = "",
+) -> HistoryOutcome:
+    """`seen` is the fingerprint of a preview: it does exactly that, or nothing."""
+    IMPORT_HISTORY.check(actor)
+    # One import at a time, or two could both find a night to be new.
+    Venue.objects.select_for_update().filter(pk=1).first()
+    if decisions.season:
+        decisions.season.refresh_from_db(from_queryset=Season.objects.select_for_update())
+    outcome = HistoryOutcome([], [], list(past.warnings))
+    named: dict[str, Season] = {}
+    for night in reversed(past.nights):  # so that a new season takes its latest formula
+        places = decisions.places.get(key_of_night(night))
+        one = ImportedNight(night.finished(places) if places else night, decisions.season)
+        if decisions.seasons_from_files and not one.night.still_in:
+            one.season = _season_named(actor, one, past.currency, named)
+        _leave_out_if_need_be(one, outcome.warnings)
+        outcome.nights.insert(0, one)
+
+    if outcome.imported:
+        people = identify([one.night for one in outcome.imported], decisions.people)
+        outcome.people = sorted(
+            distinct(people), key=lambda p: (not p.doubt, p.person.name.lower())
+        )
+        _store(actor, outcome, people, past.currency, decisions, progress or _quiet)
+    did = [
+        (one.key, one.left_out, [(r.place, r.person.key) for r in one.night.results])
+        for one in outcome.nights
+    ]
+    matched = sorted((one.key, one.choice) for one in outcome.people)
+    outcome.fingerprint = digest(repr([did, matched, decisions.season_points]))
+    if seen and seen != outcome.fingerprint:
+        raise RuleError("stale", "Nothing was imported yet. Check the preview, which has changed.")
+    seasons = list(dict.fromkeys(one.season for one in outcome.nights if one.season))
+    keep_standings(season.pk for season in seasons)
+    outcome.standings = [standings_of(season) for season in seasons]
+    return outcome
+
+
+def _season_named(
+    actor: Actor, one: ImportedNight, currency: str, named: dict[str, Season]
+) -> Season:
+    name = one.night.series or str(timezone.localtime(one.starts_at).year)
+    if name not in named:
+        formula = one.night.formula
+        try:
+            check_formula(formula)
+        except RuleError:
+            formula = PRESETS["Players outlasted"]
+        found = Season.objects.filter(name=name).first()
+        named[name] = found or create_season(actor, name=name, currency=currency, formula=formula)
+    return named[name]
+
+
+def unfinished_warning(night: PastNight) -> str:
+    names = ", ".join(result.person.name for result in night.still_in[:10])
+    return (
+        f"{night.file}: It is unfinished, with {len(night.still_in)} players left ({names}). "
+        "It is left out unless you give their places."
+    )
+
+
+def _leave_out_if_need_be(one: ImportedNight, warnings: list[str]) -> None:
+    night, stored = one.night, Night.objects.filter(source_key=one.key)
+    same = (stored.filter(season=one.season) if one.season else stored).first()
+    if same:
+        one.left_out = ALREADY_IMPORTED
+        places = sorted(same.results.values_list("place", flat=True))
+        if not night.still_in and places != [result.place for result in night.results]:
+            cause = "differs from what was imported. To replace it, take that import out first"
+            warnings.append(f"{night.file}: {night.name} {cause}.")
+    elif night.still_in:
+        one.left_out = "Not finished"
+        warnings.append(unfinished_warning(night))
+    elif other := stored.exclude(season=None).select_related("season").first():
+        warnings.append(f"{night.file}: A night like this is also in {other.season}.")
+    elif one.season:
+        day = timezone.localtime(one.starts_at).date()
+        if twin := one.season.nights.filter(played_at__date=day).first():
+            warnings.append(f"{night.file}: {one.season} already has {twin} on {day}.")
+
+
+def _store(
+    actor: Actor,
+    outcome: HistoryOutcome,
+    people: dict[str, Identified],
+    currency: str,
+    decisions: Decisions,
+    progress: Progress,
+) -> None:
+    files = list(dict.fromkeys(one.night.file for one in outcome.imported))
+    name = files[0] + (f" and {len(files) - 1:,} more" if files[1:] else "")
+    outcome.batch = batch = HistoryImport.objects.create(name=name)
+    outcome.new_players = sum(one.player is None for one in outcome.people)
+    chosen = {key: one.player for key, one in people.items()}
+    store_digits(currency)
+    remember(outcome.people, batch)
+    players = {key: one.player for key, one in people.items()}
+    for key, one in people.items():
+        one.player = chosen[key]  # The outcome says who was known before.
+
+    for done, one in enumerate(outcome.imported):
+        progress("Importing nights", done, len(outcome.imported))
+        # One that came in with no season moves into this one.
+        Night.objects.filter(source_key=one.key, season=None).delete()
+        night = Night.objects.create(
+            season=one.season,
+            imported_by=batch,
+            source_key=one.key,
+            played_at=one.starts_at,
+            currency=currency,
+            formula="" if decisions.season_points else one.night.formula.replace("\0", ""),
+            **{name: getattr(one.night, name) for name in _NIGHT_FIGURES},
+        )
+        results = []
+        for result in one.night.results:
+            figures = {name: value for name, value in vars(result).items() if name != "person"}
+            results.append(
+                NightResult(night=night, player=players[key_of(result.person)], **figures)
+            )
+        NightResult.objects.bulk_create(results)
+    HistoryImport.objects.filter(nights=None).delete()
+    history.record(actor, None, IMPORT_HISTORY, f"Imported past results: {outcome.summary[:-1]}")
+
+
+@transaction.atomic
+def take_out(actor: Actor, batch_id: int) -> str:
+    """The players that it added go too, unless they are in use. Returns what was done."""
+    TAKE_OUT_HISTORY.check(actor)
+    if not (batch := HistoryImport.objects.select_for_update().filter(pk=batch_id).first()):
+        raise RuleError("already_undone", "That import has already been taken out.")
+    seasons = list(batch.nights.values_list("season", flat=True))
+    added = [identity.player for identity in batch.people.select_related("player")]
+    batch.delete()
+    keep_standings(seasons)
+    # So that a wrong match is asked about again.
+    still_imported = NightResult.objects.filter(entry=None)
+    ImportedIdentity.objects.filter(player__erased_at=None).exclude(
+        player__in=still_imported.values("player")
+    ).exclude(player__merged_into__in=still_imported.values("player")).delete()
+    removed = 0
+    for player in added:
+        edited = player.nickname or player.phone or player.note
+        if not (edited or player.erased_at or player.merged_into_id):
+            try:
+                player.delete()
+                removed += 1
+            except ProtectedError:
+                continue
+    summary = f"Took out {counted(len(seasons), 'night')} and {counted(removed, 'player')}"
+    history.record(actor, None, TAKE_OUT_HISTORY, summary)
+    return f"{summary}."
+
+
+def _quiet(step: str, done: int, total: int) -> None:
+    pass

@@ -1,0 +1,1 @@
+"""Results as rows, and the seasons that they count in."""

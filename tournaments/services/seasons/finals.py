@@ -1,0 +1,106 @@
+"""The season's final: the top of the standings, with stacks by standing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from tournaments.models import Method, Player, Season, Tournament
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.limits import MAX_CHIPS, MAX_NAME
+from tournaments.rules.seasons.points import POINT
+from tournaments.services.core.actions import Action
+from tournaments.services.core.roles import Actor, Duty
+from tournaments.services.entries.registration import register
+from tournaments.services.events import event_setup
+from tournaments.services.floor import levels
+from tournaments.services.payouts.payout_copy import plan_to_copy
+from tournaments.services.payouts.payout_plan import store_plan
+from tournaments.services.payouts.season_fund import fund_of
+from tournaments.services.seasons.season_setup import changing_season, last_night
+from tournaments.services.seasons.standings import standings_of
+
+CREATE_FINAL = Action("season_final", Duty.DIRECT)
+MOST_FINALISTS = 500
+
+
+@dataclass(frozen=True)
+class FinalTerms:
+    top: int
+    base_stack: int
+    chips_a_point: Decimal = Decimal(0)
+    bonuses: Sequence[int] = ()  # chips, by rank
+    round_to: int = 1
+    buy_in: int = 0
+    from_fund: int | None = None  # None for all that it holds
+
+
+@dataclass(frozen=True)
+class Finalist:
+    player: Player
+    rank: int
+    score: int
+    chips: int
+
+
+def finalists_of(season: Season, terms: FinalTerms) -> list[Finalist]:
+    """Everyone who shares the last rank is in."""
+    if not 2 <= terms.top <= MOST_FINALISTS:
+        raise invalid("top", f"A final has from 2 to {MOST_FINALISTS} players.")
+    for name in ("base_stack", "round_to"):
+        if not 1 <= getattr(terms, name) <= MAX_CHIPS:
+            raise invalid(name, f"Give from 1 to {MAX_CHIPS:,} chips.")
+    if not all(0 <= chips <= MAX_CHIPS for chips in (terms.chips_a_point, *terms.bonuses)):
+        raise invalid("chips_a_point", f"Extra chips are from 0 to {MAX_CHIPS:,}.")
+    standings, finalists = standings_of(season), []
+    for line in standings.ranked:
+        player = standings.players[line.player]
+        if line.rank and line.rank <= terms.top and not player.erased_at:
+            bonus = terms.bonuses[line.rank - 1] if line.rank <= len(terms.bonuses) else 0
+            chips = terms.base_stack + terms.chips_a_point * max(line.score, 0) / POINT + bonus
+            units = max(int(chips / terms.round_to + Decimal("0.5")), 1)
+            finalists.append(Finalist(player, line.rank, line.score, units * terms.round_to))
+    if len(finalists) < 2:
+        raise RuleError("too_few", "A final needs at least two ranked players in the standings.")
+    return finalists
+
+
+def fingerprint(finalists: Sequence[Finalist]) -> str:
+    return " ".join(f"{one.player.pk}:{one.chips}" for one in finalists)
+
+
+def final_of(season: Season) -> Tournament | None:
+    return season.events.filter(is_season_final=True, cancelled=False).first()
+
+
+def create_final(actor: Actor, season: Season, terms: FinalTerms, *, seen: str = "") -> Tournament:
+    """A freezeout on the last night's levels and payouts. A buy-in is recorded as still owed.
+
+    `seen` is the fingerprint of the finalists that a screen showed.
+    """
+    with changing_season(actor, season, CREATE_FINAL):
+        if final := final_of(season):
+            raise RuleError("has_final", f"{final} is already set up. Cancel it to start again.")
+        finalists = finalists_of(season, terms)
+        if seen and seen != fingerprint(finalists):
+            raise RuleError("stale", "The players or their stacks have changed. Check them again.")
+        final = event_setup.create_event(
+            actor,
+            name=f"{season.name[: MAX_NAME - 7]}: final",
+            season=season,
+            buy_in=terms.buy_in,
+            starting_stack=terms.base_stack,
+            points_multiplier=0,
+            from_fund=fund_of(season).balance if terms.from_fund is None else terms.from_fund,
+            is_season_final=True,
+        )
+        if last := last_night(season):
+            levels.store_levels(final, levels.levels_of(last))
+            # Typed amounts and pins were for that night's pool.
+            plan = plan_to_copy(last)
+            fixed = plan.amounts or plan.first_prize or plan.last_prize or last.is_satellite
+            if not fixed and last.currency == final.currency:
+                store_plan(final, plan)
+        method = Method.OWED if terms.buy_in else Method.CASH
+        for one in finalists:
+            register(actor, final, one.player, method, chips=one.chips)
+        return final

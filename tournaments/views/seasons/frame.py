@@ -1,0 +1,78 @@
+"""The frame for a season's pages, which are routed under both the console and the admin."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from tournaments.models import Season
+from tournaments.rules.errors import RuleError
+from tournaments.services.core.roles import Duty
+from tournaments.views.core.access import needs
+from tournaments.views.core.actions import View, done, refused
+
+TYPED = "season-typed"  # in the session: what a refused form held, to be shown again
+_KEPT = ("player", "points", "reason", "amount")
+# What the admin has in place of a console page.
+_IN_ADMIN = {
+    "console": "run",
+    "event-settings": "tournaments_tournament_change",
+    "new-event": "tournaments_tournament_add",
+    "player": "tournaments_player_change",
+}
+
+
+def in_admin(request: HttpRequest) -> bool:
+    return bool(request.resolver_match and request.resolver_match.namespace == "admin")
+
+
+def link(request: HttpRequest, route: str, *args: Any) -> str:
+    """The route's address on the side that this request came from."""
+    return reverse(
+        f"admin:{_IN_ADMIN.get(route, route)}" if in_admin(request) else route, args=args
+    )
+
+
+def framed(
+    request: HttpRequest, page: str, title: str, status: int = 200, **context: Any
+) -> HttpResponse:
+    context |= {"title": title, "page_part": f"seasons/{page}.html"}
+    if in_admin(request):
+        context = admin.site.each_context(request) | context
+    frame = "admin" if in_admin(request) else "console"
+    return render(request, f"seasons/{frame}.html", context, status=status)
+
+
+def season_page(duty: Duty) -> Callable[[View], View]:
+    def decorate(view: View) -> View:
+        @needs(duty)
+        @wraps(view)
+        def page(request: HttpRequest, season_id: int, **kwargs: Any) -> HttpResponseBase:
+            return view(request, get_object_or_404(Season, pk=season_id), **kwargs)
+
+        return page
+
+    return decorate
+
+
+def season_action(view: Callable[..., str | HttpResponseBase]) -> View:
+    """A director's POST, whose view returns the sentence that confirms it."""
+
+    @season_page(Duty.DIRECT)
+    @require_POST
+    @wraps(view)
+    def action(request: HttpRequest, season: Season, **kwargs: Any) -> HttpResponseBase:
+        home = link(request, "season", season.pk)
+        try:
+            outcome = view(request, season, **kwargs)
+        except RuleError as error:
+            request.session[TYPED] = {name: request.POST.get(name, "")[:300] for name in _KEPT}
+            return refused(request, error, home)
+        return done(request, outcome, home) if isinstance(outcome, str) else outcome
+
+    return action

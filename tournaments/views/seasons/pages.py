@@ -1,0 +1,228 @@
+"""A season's pages for the staff."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from tournaments.forms.buttons import ListForm, RevisionForm
+from tournaments.forms.fields import set_currency, show_refusal
+from tournaments.forms.seasons import (
+    AdjustmentForm,
+    FinalForm,
+    FundPaymentForm,
+    NightScoringForm,
+    SeasonForm,
+)
+from tournaments.models import HistoryImport, Night, Player, Season
+from tournaments.presenters.seasons.night_table import PREVIEW_FIELDS, points_preview
+from tournaments.presenters.seasons.share_card import night_card
+from tournaments.presenters.seasons.standings_table import shown_points
+from tournaments.rules.errors import RuleError
+from tournaments.rules.money import format_money
+from tournaments.rules.seasons import points
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.core.roles import Duty, require
+from tournaments.services.payouts.payout_copy import copy_notes
+from tournaments.services.payouts.season_fund import fund_of
+from tournaments.services.seasons import finals, season_setup
+from tournaments.views.core.access import needs
+from tournaments.views.core.links import room_link
+from tournaments.views.seasons.frame import TYPED, framed, link, season_action, season_page
+from tournaments.views.seasons.public import night_context, picture_response, standings_context
+
+USUAL_FINALISTS = 9
+
+
+@needs(Duty.VIEW)
+def season_list(request: HttpRequest) -> HttpResponse:
+    seasons = Season.objects.annotate(held=Count("nights")).order_by("-id")
+    page = Paginator(seasons, 50).get_page(ListForm(request.GET).read()["page"])
+    imports = HistoryImport.objects.annotate(held=Count("nights")).order_by("-id")
+    return framed(request, "list", "Seasons", page=page, imports=imports)
+
+
+@season_page(Duty.VIEW)
+def season_home(request: HttpRequest, season: Season) -> HttpResponse:
+    payments = list(season.fund_payments.select_related("player"))
+    undone = {payment.reverses_id for payment in payments}
+    return framed(
+        request,
+        "season",
+        season.name,
+        **standings_context(season, public=False),
+        public_url=room_link(request, season.public_path),
+        last=season_setup.last_night(season),
+        final=finals.final_of(season),
+        to_come=season.events.filter(night=None, cancelled=False).order_by("pk"),
+        nights=season.nights.reverse(),
+        adjustments=season.adjustments.select_related("player"),
+        fund=fund_of(season),
+        payments=[one for one in payments if not one.reverses_id and one.pk not in undone],
+        payments_seen=len(payments),
+        typed=request.session.pop(TYPED, {}),
+    )
+
+
+@needs(Duty.DIRECT)
+def season_settings(request: HttpRequest, season_id: int | None = None) -> HttpResponse:
+    season = _season_or_blank(season_id)
+    form = SeasonForm(request.POST or None, season)
+    if form.is_valid():
+        try:
+            season_setup.update_season(request.user, season, form.settings())
+        except RuleError as error:
+            show_refusal(form, error)
+            season = _season_or_blank(season_id)
+        else:
+            messages.success(request, f"Saved {season}.")
+            for warning in season_setup.warnings_of(season):
+                messages.warning(request, warning)
+            return redirect(link(request, "season", season.pk))
+    title = f"{season}: settings" if season.pk else "New season"
+    status = 400 if form.errors else 200
+    return framed(request, "settings", title, status, form=form, season=season.pk and season)
+
+
+def _season_or_blank(season_id: int | None) -> Season:
+    if season_id is not None:
+        return get_object_or_404(Season, pk=season_id)
+    return Season(currency=current_venue().currency, formula=points.PRESETS["Players outlasted"])
+
+
+@needs(Duty.DIRECT)
+def preview_points(request: HttpRequest) -> HttpResponse:
+    """What the settings form would score, as it is typed."""
+    form = SeasonForm(request.GET, Season())
+    form.is_valid()
+    given, context = (
+        form.scoring_given(),
+        {"fields": PREVIEW_FIELDS, "faults": form["points"].errors},
+    )
+    try:
+        if given["formula"]:
+            context["faults"] = points.check_formula(given["formula"])
+        if given["formula"] or given["points"]:
+            scoring = points.Scoring(given["formula"], points.check_table(given["points"]))
+            context["rows"] = points_preview(scoring, current_venue().locale)
+    except RuleError as error:
+        context["faults"] = [error.detail]
+    return render(request, "seasons/_points_preview.html", context)
+
+
+@season_action
+def delete(request: HttpRequest, season: Season) -> HttpResponse:
+    season_setup.delete_season(request.user, season)
+    messages.success(request, f"Deleted {season}.")
+    return redirect(link(request, "seasons"))
+
+
+@season_action
+def add_night(request: HttpRequest, season: Season) -> HttpResponse:
+    last = season_setup.last_night(season)
+    if last is None:
+        return redirect(f"{link(request, 'new-event')}?season={season.pk}")
+    made = season_setup.add_night(
+        request.user, season, after=RevisionForm(request.POST).read()["seen"]
+    )
+    messages.success(request, f"Added “{made}”, as a copy of {last}. Check the name and the date.")
+    for note in copy_notes(last, made):
+        messages.warning(request, note)
+    return redirect(link(request, "event-settings", made.pk))
+
+
+@season_action
+def adjust(request: HttpRequest, season: Season) -> str:
+    given = AdjustmentForm(request.POST).read()
+    player = get_object_or_404(Player, pk=given["player"])
+    row = season_setup.adjust_points(request.user, season, player, given["points"], given["reason"])
+    amount = shown_points(abs(row.points), current_venue().locale)
+    return f"{player} {'gains' if row.points > 0 else 'loses'} {amount} in the standings."
+
+
+@season_action
+def remove_adjustment(request: HttpRequest, season: Season, row_id: int) -> str:
+    season_setup.remove_adjustment(request.user, season, row_id)
+    return "The adjustment is removed."
+
+
+@season_action
+def pay(request: HttpRequest, season: Season) -> str:
+    form = FundPaymentForm(request.POST)
+    set_currency(form, season.currency)
+    given = form.read()
+    player = get_object_or_404(Player, pk=given["player"])
+    paid = season_setup.pay_from_fund(
+        request.user, season, player, given["amount"], seen=given["seen"]
+    )
+    return f"Paid {_money(season, paid.amount)} to {player} from the fund."
+
+
+@season_action
+def undo_payment(request: HttpRequest, season: Season, row_id: int) -> str:
+    back = season_setup.undo_fund_payment(request.user, season, row_id)
+    return f"Take back {_money(season, back.amount)} from {back.player} for the fund."
+
+
+def _money(season: Season, amount: int) -> str:
+    return format_money(amount, season.currency, current_venue().locale)
+
+
+@season_page(Duty.DIRECT)
+def final(request: HttpRequest, season: Season) -> HttpResponse:
+    """Shows the stacks for the terms, and sets the final up once they have been seen."""
+    last, fund = season_setup.last_night(season), fund_of(season)
+    usual = {"top": USUAL_FINALISTS, "base_stack": last.starting_stack if last else 10_000}
+    form = FinalForm(request.POST or None, initial=usual | {"from_fund": fund.balance})
+    set_currency(form, season.currency)
+    finalists, refusal = [], ""
+    try:
+        if not form.is_bound or form.is_valid():
+            terms = form.terms() if form.is_bound else finals.FinalTerms(**usual)  # type: ignore[arg-type]
+            finalists = finals.finalists_of(season, terms)
+            if "create" in request.POST:
+                made = finals.create_final(
+                    request.user, season, terms, seen=form.cleaned_data["seen"]
+                )
+                messages.success(request, f"{made} is set up, with {len(finalists)} players.")
+                return redirect(link(request, "console", made.pk))
+    except RuleError as error:
+        refusal = error.detail
+    return framed(
+        request,
+        "final",
+        f"{season}: the final",
+        season=season,
+        form=form,
+        fund=fund,
+        finalists=finalists,
+        seen=finals.fingerprint(finalists),
+        refusal=refusal,
+    )
+
+
+@needs(Duty.VIEW)
+def night_page(request: HttpRequest, night_id: int) -> HttpResponse:
+    night = get_object_or_404(Night, pk=night_id)
+    scored = {"multiplier": night.multiplier, "formula": night.formula}
+    form = NightScoringForm(request.POST if request.method == "POST" else None, scored)
+    if form.is_bound:
+        require(request.user, Duty.DIRECT)
+    if form.is_valid():
+        try:
+            season_setup.rescore_night(request.user, night, **form.settings())
+        except RuleError as error:
+            show_refusal(form, error)
+        else:
+            messages.success(request, "Saved. The standings follow.")
+            return redirect(request.path)
+    context = night_context(night, reverse("night-picture", args=[night.pk]), public=False)
+    return framed(request, "night", night.name, 400 if form.errors else 200, form=form, **context)
+
+
+@needs(Duty.VIEW)
+def night_picture(request: HttpRequest, night_id: int) -> HttpResponse:
+    night = get_object_or_404(Night, pk=night_id)
+    return picture_response(night_card(night, current_venue().locale))
