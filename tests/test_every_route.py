@@ -13,6 +13,7 @@ from django.urls import get_resolver, resolve
 from icm.services.deals import propose_deal
 from tests.factories import in_play, knock_out, make_user
 from tests.route_access import ACCESS, ANYONE, DIRECTOR, SIGNED_IN, STAFF
+from tests.seasons.leagues import import_sheet, make_season
 from tournaments.models import ExtraPrize, HouseStructure
 from tournaments.rules.payouts import PayoutPlan
 from tournaments.services.cash import payments
@@ -69,7 +70,13 @@ def values(db):
     stacks.record_stacks(None, event, [(entry.pk, 10_000) for entry in entries[:3]])
     saved = levels.save_structure(None, "Saved", levels.levels_of(event))
     HouseStructure.objects.create(pk=saved.pk, name="House", plan=plan_to_json(PayoutPlan()))
+    season = make_season()
+    night = import_sheet(season, "Date,Player,Place\n2026-01-13,Ann,1\n2026-01-13,Bo,2\n").batch
     ids = {
+        "season_id": season.pk,
+        "season_key": season.public_key,
+        "night_id": night.nights.get().pk,
+        "row_id": night.pk,
         "event_id": event.pk,
         "entry_id": entries[0].pk,
         "player_id": entries[0].player_id,

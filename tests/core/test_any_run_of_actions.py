@@ -11,7 +11,8 @@ from django.db import transaction
 from icm.services.deals import accept_deal, propose_deal
 from icm.services.saves import make_save
 from tests.factories import in_play
-from tournaments.models import Method
+from tests.seasons.leagues import make_season, table
+from tournaments.models import Method, NightResult
 from tournaments.rules.errors import RuleError
 from tournaments.services import undo
 from tournaments.services.cash import donations, payments
@@ -28,6 +29,7 @@ from tournaments.services.floor import clock, seating, seating_room
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_copy import saves_in_force
+from tournaments.services.payouts.season_fund import fund_of
 from tournaments.services.play import corrections, early_finish, eliminations, rebuys, stacks
 from tournaments.services.play.agreements import left_to_play_for
 from tournaments.services.play.results import placings_of, results_of
@@ -56,6 +58,7 @@ FORMATS = {
         "paid_round_down": True,
         "hands_share_alike": True,
     },
+    "season": {"season_fund": "7.77", "bounty": 5, "rake_percent": Decimal(4), "capacity": 6},
     "yen": {"currency": "JPY", "buy_in": 3_333, "bounty": 501, "progressive": True, "capacity": 5},
 }
 SOLD = {"max_reentries": 2, "rebuy_price": 37, "addon_price": 21, "dealer_addon_price": 5}
@@ -101,6 +104,8 @@ class Run:
     def __init__(self, options, rng):
         self.rng = rng
         options = SOLD | {"paid_percent": Decimal(55), "seats_per_table": 4} | options
+        if "season_fund" in options:
+            options["season"] = make_season(formula="n - r + nh + pw")
         self.event, _ = in_play(rng.randint(4, 8), close=False, **options)
         self.out_before = {}  # by the line of a deal or a save: who was out, and with what prize
 
@@ -269,10 +274,21 @@ class Run:
         if not figures.field.players:
             prizes = pool.prize_pool
         bounties = sum(figures.bounties.won.values()) + sum(figures.bounties.heads.values())
-        kept = sum(p.charity + p.staff for p in sold) + pool.fees + pool.staff + pool.expenses
+        kept = (
+            sum(p.charity + p.staff + p.fund for p in sold) + pool.fees + pool.staff + pool.expenses
+        )
         assert sum(p.price for p in sold) + pool.overlay + pool.added == prizes + bounties + kept
         assert pool.net >= 0
+        assert not event.season or fund_of(event.season).balance == sum(p.fund for p in sold)
         assert report_of(event).difference == 0
+
+    def stored_results_are_the_derived_ones(self):
+        rows = NightResult.objects.filter(night__tournament=self.event)
+        derived = results_of(self.event) if self.event.is_over else []
+        assert set(rows.values_list("entry", "place", "prize", "bounties")) == {
+            (row.entry.pk, row.place, row.prize, row.bounties) for row in derived
+        }
+        assert not self.event.season or len(table(self.event.season)) == len(derived)
 
     def places_are_whole(self):
         event, figures, results = self.event, Figures(self.event), results_of(self.event)
@@ -321,6 +337,7 @@ def test_any_run_of_actions_keeps_the_books_whole(name, monkeypatch):
                 done.update([action, run.event.status])
                 run.money_in_equals_money_out()
                 run.places_are_whole()
+                run.stored_results_are_the_derived_ones()
                 run.prizes_stay_within_the_pool()
                 run.nobody_gains_from_an_agreement_made_after_they_left()
     pytest.fail(f"Never done: {needed - done.keys()}")

@@ -46,7 +46,7 @@ def test_typed_percentages_are_previewed_and_survive_adding_a_trophy(open_page):
     enter(event, 10)
     page = open_page(f"/events/{event.pk}/payouts/", make_user("Director"))
     page.get_by_label("Pay by").select_option("percentages")
-    expect(page.get_by_label("Places paid")).to_be_hidden()
+    expect(page.get_by_label("Places paid", exact=True)).to_be_hidden()
     page.get_by_label("Percentages").fill("70 20")
     expect(page.locator("#preview")).to_contain_text("add up to 90")
     page.get_by_label("Percentages").fill("70 20 10")

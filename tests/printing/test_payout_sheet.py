@@ -27,7 +27,7 @@ def test_before_play_it_states_the_rule_and_the_table_by_field_size(web, entries
     assert "Guaranteed $5,000" in text
     assert "Paid 15% of entries, rounded up." in text
     assert f"By number of entries Place {columns}" in text
-    assert "$5,000 $7,500 $10,000" in text
+    assert "$5,000 $5,000 $7,500" in text
     assert "Places paid" not in text
     assert len(pages) == 1
 

@@ -80,7 +80,7 @@ class TournamentAdmin(ReadOnlyAdmin):
         return self.fieldsets
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
-        season = Season.objects.filter(pk=ListForm(request.GET).read()["season"] or None).first()
+        season = Season.objects.filter(pk=ListForm(request.GET).read()["season"] or 0).first()
         return {"season": season.pk, "currency": season.currency} if season else {}
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:

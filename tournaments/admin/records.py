@@ -17,7 +17,7 @@ from tournaments.services.cash import payments
 from tournaments.services.core import history
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import purchases, registration, voids
-from tournaments.services.play import corrections
+from tournaments.services.play import corrections, rebuys
 from tournaments.services.players import search
 
 
@@ -66,7 +66,7 @@ class EntryAdmin(OfPlayerAdmin):
 
     @admin.action(description="Sell a rebuy, for cash", permissions=["desk"])
     def sell_rebuy(self, request: HttpRequest, chosen: QuerySet[Entry]) -> None:
-        sell = partial(purchases.sell, request.user, kind=Purchase.Kind.REBUY)
+        sell = partial(rebuys.sell, request.user, kind=Purchase.Kind.REBUY)
         for_each(request, chosen, sell, "Rebuy sold")
 
     @admin.action(description="Undo the elimination", permissions=["floor"])

@@ -11,9 +11,11 @@ from rest_framework.response import Response
 from tournaments.api.core.base import Id, Money, ReasonSerializer, Serializer, View, describe
 from tournaments.models import Entry, Method, Player, Purchase
 from tournaments.rules.errors import invalid
+from tournaments.services.cash.winnings import bounties_to_take_back
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import alternates, registration, voids
 from tournaments.services.entries.regulars import MOST_REGULARS, regulars_for
+from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import rebuys
 from tournaments.services.players import profiles, search
 
@@ -203,7 +205,10 @@ def sale_of(kind: Purchase.Kind) -> Any:
         )
         def post(self, request: Request, entry_id: int) -> Response:
             entry = self.entry(entry_id)
+            was_out = entry.status == Entry.Status.OUT
             sold = rebuys.sell(request.user, entry, kind, **self.read(SizeChoiceSerializer))
-            return self.answer(SaleSerializer, sold, 201)
+            answer = self.answer(SaleSerializer, sold, 201)
+            overpaid = bounties_to_take_back(Figures(entry.tournament)) if was_out else []
+            return self.warn(answer, overpaid) if overpaid else answer
 
     return Sale.as_view()

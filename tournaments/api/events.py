@@ -181,7 +181,8 @@ class OneTournament(SettingsView):
         )
         reason = settings.pop("reason", "")
         warnings = event_setup.update_event(request.user, event, settings, reason=reason)
-        return self.warn(self.answer(TournamentSerializer, event), warnings)
+        answer = self.answer(TournamentSerializer, event)
+        return self.warn(answer, warnings) if warnings else answer
 
     @describe("Delete an event that has sold nothing", status=204)
     def delete(self, request: Request, event_id: int) -> Response:

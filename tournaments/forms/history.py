@@ -29,7 +29,7 @@ class ManyFilesField(forms.Field):
         return [read_upload(upload) for upload in value or ()]
 
 
-def read_upload(upload: "UploadedFile[bytes]") -> File:
+def read_upload(upload: UploadedFile) -> File:
     return upload.name or "The file", upload.read(MAX_HISTORY_BYTES + 1)
 
 

@@ -29,7 +29,9 @@ Pair = tuple[str, str]
 
 
 def has_prize_money(event: Tournament) -> bool:
-    """False for a charity night that gives everything away."""
+    """False for a charity night that gives everything away, and for a cancelled event."""
+    if event.cancelled:
+        return False
     splits = [event.entry_split, *(offer.split for offer in offers_of(event).values())]
     put_in = event.guarantee or event.added_money or event.from_fund
     funded = put_in or any(split.to_prizes for split in splits)
@@ -44,6 +46,8 @@ def buy_in_split(event: Tournament, venue: Venue) -> list[Pair]:
 
 def rules_of(event: Tournament, venue: Venue) -> list[Pair]:
     """(label, sentence) for each rule that this event has."""
+    if event.cancelled:
+        return [("Cancelled", "This event was called off. Every entry is refunded.")]
     words = _Words(event, venue)
     return [
         *words.entering(),
@@ -58,11 +62,14 @@ def rules_of(event: Tournament, venue: Venue) -> list[Pair]:
 def payout_status(figures: Figures, venue: Venue) -> str:
     """Names the table on show. A version's number and time go only with what it stored."""
     event, version = figures.tournament, figures.version
+    if event.cancelled:
+        return "Cancelled. Every entry is refunded."
     if version is None:
         return "Projection, not yet published."
     stamp = f"Version {version.number}, {date_and_time(version.created_at, venue)}."
-    if version.reason.startswith(GUARANTEE_LOWERED):
-        stamp += f" {version.reason.removesuffix('.')}."
+    lowered = event.payout_versions.filter(reason__startswith=GUARANTEE_LOWERED).last()
+    if lowered and f" to {figures.money(event.guarantee)}:" in f"{lowered.reason}:":
+        stamp += f" {lowered.reason.removesuffix('.')}."
     if not event.registration_open:
         return f"Final. {stamp}"
     if is_as_published(figures):

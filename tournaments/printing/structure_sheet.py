@@ -56,11 +56,12 @@ class _Content:
         when = "Structure sheet"
         if self.start_time:
             when = date_and_time(self.start_time, venue, "full")
+        when = f"Cancelled · {when}" if event.cancelled else when
         document = Document(letterhead, event.name, when, footer=link, link=link, size=size)
         band = [("Buy-in", money(event.buy_in))]
         if not event.registration_open and self.figures.pool.prize_pool:
             band.append(("Prize pool", money(self.figures.pool.prize_pool)))
-        elif event.guarantee:
+        elif event.guarantee and not event.cancelled:
             band.append(("Guaranteed", money(event.guarantee)))
         if event.bounty:
             band.append(("Bounty", money(event.bounty)))

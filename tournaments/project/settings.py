@@ -195,6 +195,7 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {
+        "EventStatusEnum": "tournaments.models.Tournament.Status",
         "PaymentMethodEnum": "tournaments.models.Method",
         "DealMethodEnum": "icm.engine.chops.METHODS",
     },

@@ -55,14 +55,16 @@ def pace_of(levels: Sequence[BlindLevel], row: int, entries: int, left: int, chi
     return min(max(pace, LATE_FINISH / LIKELY_FINISH), EARLY_FINISH / LIKELY_FINISH)
 
 
-def shortened(levels: Sequence[BlindLevel], after_row: int, minutes: int) -> list[BlindLevel]:
-    """Each later level loses these minutes, but no more than a third. Breaks stay."""
+def shortened(
+    levels: Sequence[BlindLevel], after_row: int, minutes: int, planned: Sequence[BlindLevel] = ()
+) -> list[BlindLevel]:
+    """Each later level loses these minutes, down to two thirds of what was planned. Breaks stay."""
 
-    def shorter(level: BlindLevel) -> BlindLevel:
-        least = min(max(level.minutes - level.minutes // 3, _SHORTEST_LEVEL), level.minutes)
+    def shorter(level: BlindLevel, full: int) -> BlindLevel:
+        least = min(max(full - full // 3, _SHORTEST_LEVEL), level.minutes)
         return replace(level, minutes=max(level.minutes - minutes, least))
 
     return [
-        level if level.is_break or row <= after_row else shorter(level)
-        for row, level in enumerate(levels)
+        level if level.is_break or row <= after_row else shorter(level, first.minutes)
+        for row, (level, first) in enumerate(zip(levels, planned or levels, strict=True))
     ]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tournaments.rules.money import share_evenly
 
@@ -20,6 +20,7 @@ class Placing:
     place: int
     prize: int
     tied: bool
+    shared_by: int = field(default=1, compare=False)
 
 
 def rank_hand(out: Iterable[Finisher], *, by_table: bool = False) -> list[list[Finisher]]:
@@ -50,8 +51,16 @@ def award(
     for group in groups:
         shares = share_evenly(sum(prizes_from(place, len(group), prizes)), len(group))
         for number, share in zip(sorted(f.number for f in group), shares, strict=True):
-            yield Placing(number, place, share, tied=len(group) > 1)
+            yield Placing(number, place, share, tied=len(group) > 1, shared_by=len(group))
         place += len(group)
+
+
+def extras_won(placing: Placing | None, extras: Iterable[tuple[int, str]]) -> tuple[str, ...]:
+    """From each place's non-cash prizes. A tie shares those of every place that it covers."""
+    if placing is None:
+        return ()
+    covered = range(placing.place, placing.place + placing.shared_by)
+    return tuple(what + " (shared)" * placing.tied for place, what in extras if place in covered)
 
 
 def prizes_from(place: int, count: int, prizes: Sequence[int]) -> list[int]:

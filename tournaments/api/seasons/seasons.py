@@ -149,7 +149,7 @@ class OneNight(View):
         night = get_object_or_404(Night, pk=night_id)
         scored = {"multiplier": night.multiplier, "formula": night.formula}
         scored |= self.read(shapes.NightSerializer, partial=True)
-        season_setup.rescore_night(request.user, night, **scored)  # type: ignore[arg-type]
+        season_setup.rescore_night(request.user, night, **scored)
         return self.answer(shapes.NightSerializer, night)
 
 

@@ -103,7 +103,8 @@ class PastNights:
     def from_bytes(cls, kept: bytes) -> "PastNights":
         def night(stored: dict[str, Any]) -> PastNight:
             rows = [row | {"person": Person(**row["person"])} for row in stored["results"]]
-            return PastNight(**stored | {"results": [PastResult(**row) for row in rows]})
+            stored["results"] = [PastResult(**row) for row in rows]
+            return PastNight(**stored)
 
         stored = json.loads(kept)
         return cls(stored["currency"], list(map(night, stored["nights"])), stored["warnings"])

@@ -48,7 +48,7 @@ class DateReader:
             fold(name).rstrip("."): number
             for language in (locale, "en")
             for width in ("abbreviated", "wide")
-            for number, name in dates.get_month_names(width, locale=language).items()  # type: ignore[arg-type]
+            for number, name in dates.get_month_names(width, locale=language).items()
         } | {"sept": 9}
 
     def read(self, text: str) -> date | None:

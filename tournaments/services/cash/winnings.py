@@ -170,3 +170,14 @@ def winnings_of(figures: Figures, entry: Entry) -> Winnings:
 
 def _seat_value(event: Tournament) -> int:
     return (event.seat_value or 0) if event.is_satellite else 0
+
+
+def bounties_to_take_back(figures: Figures) -> list[str]:
+    """A sentence for each player who was paid for a knockout that no longer stands."""
+    if not figures.tournament.payments.in_force().filter(kind=Payment.Kind.BOUNTY).exists():
+        return []
+    return [
+        f"Take back {figures.money(one.overpaid)} from {one.entry.player}."
+        for one in all_winnings(figures)
+        if one.overpaid
+    ]

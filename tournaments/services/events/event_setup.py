@@ -253,4 +253,6 @@ def _undo(change: Change, data: dict[str, Any]) -> None:
             )
     change.setup_changed()
     before = {name: stored_value(name, value) for name, value in data["before"].items()}
-    _apply(change, _in_new_currency(change.tournament, before), "Change of settings undone")
+    reason, lowered = "Change of settings undone", guarantee_lowered(change.tournament, before)
+    why = f"{lowered}: {reason.lower()}" if lowered else ""
+    _apply(change, _in_new_currency(change.tournament, before), reason, why)

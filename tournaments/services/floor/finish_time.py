@@ -16,6 +16,8 @@ from tournaments.services.floor import levels
 from tournaments.services.floor.clock import ClockState, read_clock
 from tournaments.services.payouts.figures import Figures
 
+_SHORTENED = "To finish on time"
+_LATE_START = timedelta(hours=12)  # Any later, and the event was put off.
 _SOONEST = 10  # minutes from now: a finish that is overdue is not in the past
 
 
@@ -45,6 +47,8 @@ def deadline_of(event: Tournament) -> datetime | None:
     start = event.started_at or event.starts_at
     if event.finish_by is None or start is None:
         return None
+    if event.starts_at and timedelta(0) < start - event.starts_at < _LATE_START:
+        start = event.starts_at
     zone = ZoneInfo(current_venue().time_zone)
     day = start.astimezone(zone).date()
     ends = (datetime.combine(day + timedelta(days), event.finish_by, zone) for days in (0, 1))
@@ -67,8 +71,9 @@ def estimate_finish(figures: Figures) -> Estimate | None:
         return Estimate(_from_now(finish, clock, round(played)), began, deadline)
 
     now = best = by(clock.levels)
+    planned = levels.levels_before(event, _SHORTENED) if now.is_late else []
     for minutes in range(1, MAX_LEVEL_MINUTES // 3 + 1):
-        trial = by(shortened(clock.levels, row, minutes))
+        trial = by(shortened(clock.levels, row, minutes, planned))
         if not best.is_late or trial.finish.likely == best.finish.likely:
             break
         best, now = trial, Estimate(now.finish, began, deadline, minutes, trial.likely_at)
@@ -85,10 +90,11 @@ def shorten_levels(
         if seen not in {None, tournament.setup_revision}:
             raise RuleError("stale", "The levels or settings have just changed. Look again.")
         clock = read_clock(tournament)
-        shorter = shortened(clock.levels, clock.position.row, max(minutes, 0))
+        planned = levels.levels_before(tournament, _SHORTENED)
+        shorter = shortened(clock.levels, clock.position.row, max(minutes, 0), planned)
         if shorter == clock.levels:
             raise RuleError("unchanged", "No later level can be shortened by that.")
-        levels.set_levels(actor, tournament, shorter)
+        levels.set_levels(actor, tournament, shorter, reason=_SHORTENED)
 
 
 def _from_now(finish: Finish, clock: ClockState, played: int) -> Finish:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, fields
+from itertools import takewhile
 from typing import Any
 
 from django.db import transaction
@@ -11,6 +12,7 @@ from tournaments.models import Clock, Level, SavedStructure, Tournament
 from tournaments.rules.blinds import BlindLevel, check_chip_set, check_levels, level_numbers
 from tournaments.rules.clock import carry_over
 from tournaments.rules.errors import RuleError
+from tournaments.rules.limits import MAX_LEVELS
 from tournaments.rules.names import clean_text
 from tournaments.services.core import history
 from tournaments.services.core.actions import Action
@@ -55,6 +57,7 @@ def set_levels(
     *,
     seen: int | None = None,
     chip_set: Sequence[int] | None = None,
+    reason: str = "",
 ) -> None:
     """None keeps the levels, or the chip set. `seen` is the setup revision that was edited."""
     with changing(actor, tournament, SET_LEVELS) as change:
@@ -74,7 +77,14 @@ def set_levels(
         if after != before:
             last = level_numbers(after)[-1]
             changed.append(f"the blind structure, which now ends at level {last}")
-        change.log(SET_LEVELS, f"Changed {' and '.join(changed)}", undo=undo)
+        change.log(SET_LEVELS, f"Changed {' and '.join(changed)}", reason=reason, undo=undo)
+
+
+def levels_before(tournament: Tournament, reason: str) -> list[BlindLevel]:
+    """As they were before the latest run of changes for this reason. Empty if there is none."""
+    lines = tournament.history.filter(kind=SET_LEVELS.kind, undone_at=None)
+    run = list(takewhile(lambda line: line.reason == reason, lines[:MAX_LEVELS]))
+    return _from_json((run[-1].undo or {})["before"]) if run else []
 
 
 @SET_LEVELS.undone_by

@@ -223,8 +223,8 @@ def _store(
     store_digits(currency)
     remember(outcome.people, batch)
     players = {key: one.player for key, one in people.items()}
-    for key, one in people.items():
-        one.player = chosen[key]  # The outcome says who was known before.
+    for key, person in people.items():
+        person.player = chosen[key]  # The outcome says who was known before.
 
     for done, one in enumerate(outcome.imported):
         progress("Importing nights", done, len(outcome.imported))

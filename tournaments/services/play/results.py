@@ -1,6 +1,6 @@
 """Places and winnings, derived from the order of eliminations."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from tournaments.models import AgreedPrize, Elimination, Entry, Tournament
-from tournaments.rules.places import Finisher, Placing, award, rank_hand
+from tournaments.rules.places import Finisher, Placing, award, extras_won, rank_hand
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.agreements import agreed_prizes, deal_prizes, left_to_play_for
 
@@ -98,12 +98,21 @@ def placings_of(figures: Figures, entries: Iterable[Entry]) -> dict[int, Placing
 
 def place_and_prize(figures: Figures, entry: Entry) -> tuple[int | None, int]:
     """For a player's last entry, without working through the whole field."""
-    if entry.status == Entry.Status.ACTIVE:
-        placing = _placings_of_survivors(figures).get(entry.number)
-    else:
-        placing = placings_of(figures, [entry]).get(entry.pk)
+    placing = _placing_of(figures, entry)
     prize = _Prizes(figures).of(entry.pk, placing)
     return placing.place if placing else None, prize
+
+
+def extras_of(figures: Figures, entry: Entry) -> tuple[str, ...]:
+    """The non-cash prizes of a player's last entry."""
+    extras = figures.tournament.extra_prizes.values_list("place", "description")
+    return extras_won(_placing_of(figures, entry), extras) if extras else ()
+
+
+def _placing_of(figures: Figures, entry: Entry) -> Placing | None:
+    if entry.status == Entry.Status.ACTIVE:
+        return _placings_of_survivors(figures).get(entry.number)
+    return placings_of(figures, [entry]).get(entry.pk)
 
 
 def prizes_by_player(figures: Figures) -> dict[int, int]:
@@ -178,9 +187,7 @@ def _lines(tournament: Tournament) -> list[_ResultRow]:
 
 def _load(tournament: Tournament, lines: list[_ResultRow]) -> list[Result]:
     entries = tournament.entries.select_related("player").in_bulk(line.entry_id for line in lines)
-    extras = defaultdict(list)
-    for extra in tournament.extra_prizes.all():
-        extras[extra.place].append(extra.description)
+    extras = tournament.extra_prizes.values_list("place", "description")
     return [
         Result(
             entry=entries[entry_id],
@@ -190,7 +197,7 @@ def _load(tournament: Tournament, lines: list[_ResultRow]) -> list[Result]:
             prize=prize,
             in_deal=in_deal,
             bounties=bounties,
-            extras=tuple(extras[placing.place]) if placing else (),
+            extras=extras_won(placing, extras),
         )
         for entry_id, _, placing, prize, in_deal, bounties in lines
     ]

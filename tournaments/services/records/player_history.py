@@ -160,11 +160,12 @@ def _events(records: list[int]) -> list[_Line]:
         lines[pk].paid += -amount if back else amount
 
     stored = NightResult.objects.filter(entry__player__in=records).order_by()
-    for pk, *row in stored.values_list(
+    for pk, place, players, knockouts, prize, bounties in stored.values_list(
         "entry", "place", "night__players", "knockouts", "prize", "bounties"
     ):
         line = lines[pk]
-        line.place, line.players, line.knockouts, line.prize, line.bounties = row
+        line.place, line.players, line.knockouts = place, players, knockouts
+        line.prize, line.bounties = prize, bounties
     for run, line in runs.items():
         if not line.players:
             theirs = [pk for pk, other in lines.items() if other is line]
@@ -208,8 +209,9 @@ def _load(lines: list[_Line]) -> list[Played | PlayedElsewhere]:
         if line.night:
             loaded.append(PlayedElsewhere(night=nights[line.night], **shared))
         else:
-            entry, field = entries[line.entry], {"entries": line.entries, "players": line.players}
-            loaded.append(Played(tournament=entry.tournament, entry=entry, **field, **shared))
+            entry = entries[line.entry]
+            shared |= {"entries": line.entries, "players": line.players}
+            loaded.append(Played(tournament=entry.tournament, entry=entry, **shared))
     return loaded
 
 

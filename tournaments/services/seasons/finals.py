@@ -49,7 +49,8 @@ def finalists_of(season: Season, terms: FinalTerms) -> list[Finalist]:
     for name in ("base_stack", "round_to"):
         if not 1 <= getattr(terms, name) <= MAX_CHIPS:
             raise invalid(name, f"Give from 1 to {MAX_CHIPS:,} chips.")
-    if not all(0 <= chips <= MAX_CHIPS for chips in (terms.chips_a_point, *terms.bonuses)):
+    extras = [terms.chips_a_point, *map(Decimal, terms.bonuses)]
+    if not all(0 <= chips <= MAX_CHIPS for chips in extras):
         raise invalid("chips_a_point", f"Extra chips are from 0 to {MAX_CHIPS:,}.")
     standings, finalists = standings_of(season), []
     for line in standings.ranked:

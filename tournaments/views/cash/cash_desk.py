@@ -17,6 +17,7 @@ from tournaments.services.core import history
 from tournaments.services.core.roles import Duty
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.bounty_board import board_of
+from tournaments.services.play.results import extras_of
 from tournaments.services.players.search import name_matches
 from tournaments.views.core.actions import entry_of, event_action, event_page
 
@@ -85,7 +86,7 @@ def winnings_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> H
         "event": event,
         "winnings": winnings,
         "refusal": prize_refusal(figures),
-        "extras": event.extra_prizes.filter(place=winnings.place or 0),
+        "extras": extras_of(Figures(event), winnings.entry),
         "may_yet_tie": may_yet_tie(winnings.entry),
         "owes": sum(purchase.price for purchase in debts),
         "elsewhere": payments.debts_elsewhere(event, [player_id]).get(player_id, []),

@@ -15,6 +15,7 @@ from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
 from tournaments.services import undo
 from tournaments.services.cash import payments
+from tournaments.services.cash.winnings import bounties_to_take_back
 from tournaments.services.core import history
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import (
@@ -155,6 +156,7 @@ def sell(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     was_out = entry.status == Entry.Status.OUT
     sold = rebuys.sell(request.user, entry, **OneSaleForm(request.POST).read())
     back = f" Back in at {entry.seat_label}." if was_out else ""
+    back += "".join(f" {one}" for one in bounties_to_take_back(Figures(event))) if was_out else ""
     price, chips = Figures(event).money(sold.price), Figures(event).count(sold.chips)
     return f"{sold.get_kind_display()} for {entry.player}: {price}, {chips} chips.{back}"
 

@@ -1,21 +1,25 @@
 """Ending an event early: by chip count, or by calling it off."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.db.models import Count, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django_htmx.http import reswap, retarget
 
 from tournaments.forms.play import CancelForm, FinishForm
 from tournaments.models import Tournament
 from tournaments.models.cash import METHOD_NAMES
 from tournaments.rules.errors import RuleError
+from tournaments.rules.places import extras_won
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries.purchases import with_method
 from tournaments.services.events import cancelling
 from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.prize_table import refuse_after_deal
 from tournaments.services.play import early_finish
-from tournaments.views.core.actions import event_action, event_page
+from tournaments.views.core.actions import View, event_action, event_page
 
 _SHOWN = 30
 
@@ -27,9 +31,10 @@ def finish_context(event: Tournament) -> dict[str, Any]:
         places = early_finish.places_by_count(figures)
     except RuleError as error:
         return {"event": event, "obstacle": error.detail}
+    extras = event.extra_prizes.values_list("place", "description")
     return {
         "event": event,
-        "places": places[:_SHOWN],
+        "places": [(*one, extras_won(one[1], extras)) for one in places[:_SHOWN]],
         "unshown": len(places[_SHOWN:]),
         "counted": sum(entry.chips or 0 for entry, _ in places),
         "in_play": figures.chips_in_play,
@@ -39,9 +44,18 @@ def finish_context(event: Tournament) -> dict[str, Any]:
 
 def cancel_context(event: Tournament) -> dict[str, Any]:
     """The admin asks the same question."""
+    try:
+        refuse_after_deal(event)
+    except RuleError as error:
+        return {"event": event, "obstacle": error.detail}
+    paid = event.payments.in_force().winnings()
     sold = with_method(event.purchases.not_voided()).order_by("paid_by").values_list("paid_by")
     sums = sold.annotate(receipts=Count("*"), total=Sum("price"))
-    return {"event": event, "refunds": [(METHOD_NAMES[method], *rest) for method, *rest in sums]}
+    return {
+        "event": event,
+        "refunds": [(METHOD_NAMES[method], *rest) for method, *rest in sums],
+        "to_take_back": sum(payment.paid_out for payment in paid),
+    }
 
 
 @event_page(Duty.DIRECT)
@@ -64,5 +78,24 @@ def cancel_as_shown(request: HttpRequest, event: Tournament) -> str:
     return " ".join(["The event is cancelled.", *to_do])
 
 
-finish = event_action(Duty.DIRECT)(finish_as_shown)
-cancel = event_action(Duty.DIRECT)(cancel_as_shown)
+def _from_dialog(
+    act: Callable[[HttpRequest, Tournament], str],
+    template: str,
+    context_of: Callable[[Tournament], dict[str, Any]],
+) -> View:
+    """If another device got in first, the dialog is drawn again with the new figures."""
+
+    def press(request: HttpRequest, event: Tournament) -> str | HttpResponse:
+        try:
+            return act(request, event)
+        except RuleError as error:
+            if error.code != "stale" or "HX-Request" not in request.headers:
+                raise
+            again = render(request, template, context_of(event) | {"changed": error.detail})
+            return reswap(retarget(again, "#dialog"), "innerHTML")
+
+    return event_action(Duty.DIRECT)(press)
+
+
+finish = _from_dialog(finish_as_shown, "play/finish.html", finish_context)
+cancel = _from_dialog(cancel_as_shown, "play/cancel.html", cancel_context)

@@ -39,9 +39,9 @@ def link(request: HttpRequest, route: str, *args: Any) -> str:
 
 
 def framed(
-    request: HttpRequest, page: str, title: str, status: int = 200, **context: Any
+    request: HttpRequest, part: str, title: str, status: int = 200, **context: Any
 ) -> HttpResponse:
-    context |= {"title": title, "page_part": f"seasons/{page}.html"}
+    context |= {"title": title, "page_part": f"seasons/{part}.html"}
     if in_admin(request):
         context = admin.site.each_context(request) | context
     frame = "admin" if in_admin(request) else "console"

@@ -130,8 +130,8 @@ def take_out(request: HttpRequest, row_id: int) -> HttpResponse:
 
 @needs(Duty.DIRECT)
 def event_from_file(request: HttpRequest) -> HttpResponse:
-    posted = (request.POST, request.FILES) if request.method == "POST" else ()
-    form = TdtUploadForm(*posted, initial={"currency": current_venue().currency})
+    initial = {"currency": current_venue().currency}
+    form = TdtUploadForm(request.POST or None, request.FILES or None, initial=initial)
     if form.is_valid():
         try:
             file, currency = read_upload(form.cleaned_data["file"]), form.cleaned_data["currency"]

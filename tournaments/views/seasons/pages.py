@@ -1,5 +1,7 @@
 """A season's pages for the staff."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count
@@ -97,10 +99,8 @@ def preview_points(request: HttpRequest) -> HttpResponse:
     """What the settings form would score, as it is typed."""
     form = SeasonForm(request.GET, Season())
     form.is_valid()
-    given, context = (
-        form.scoring_given(),
-        {"fields": PREVIEW_FIELDS, "faults": form["points"].errors},
-    )
+    given = form.scoring_given()
+    context: dict[str, Any] = {"fields": PREVIEW_FIELDS, "faults": form["points"].errors}
     try:
         if given["formula"]:
             context["faults"] = points.check_formula(given["formula"])
