@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from scratch import scratch_installation
+from benchmarks.scratch import scratch_installation
 
 ROUNDS = 15
 SAMPLE = Path(__file__).parent.parent / "tests/seasons/files/made_up_3_7.tdt"

@@ -237,3 +237,21 @@ def test_the_command_previews_imports_and_refuses_whole(tmp_path):
     said = command("history", tmp_path, "--season", season.pk, "--order", "cut.tdt=lukasz,Zoe")
     assert "won by Łukasz" in said
     assert "Set up Lantern Café night 1" in command("event", files[0])
+
+
+def test_two_ids_of_one_name_can_be_joined_unless_they_met():
+    season, again = make_season(), ("b.tdt", OLD[1].replace(b'"Dov"', b'"Noor"'))
+    past = history_import.read_files([NEW, again], season)
+    shown = history_import.preview_history(None, past, history_import.Decisions(season))
+    (second,) = (one.key for one in shown.people if one.namesake)
+    assert import_files(season, NEW, again, people={second: "same"}).new_players == 11
+    assert player("Noor").night_results.count() == 2
+    twins = (
+        "c.tdt",
+        OLD[1]
+        .replace(b"a000000", b"c000000")
+        .replace(b'"Finn"', b'"Kit"')
+        .replace(b'"Edda"', b'"Kit"'),
+    )
+    with refused("cannot both be one player"):
+        import_files(season, twins, people={"Kit": "same"})

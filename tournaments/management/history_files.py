@@ -70,7 +70,7 @@ def import_history(given: dict[str, Any], progress: Progress) -> dict[str, Any]:
     answer = outcome_as_json(outcome, past.currency)
     answer["warnings"] += [
         f"{one.person.name}: {one.doubt.lower()}. Taken as {one.player or 'a new player'}; "
-        f"choose with --who {one.key}=ID or =new."
+        f"choose with --who {one.key}=ID or =new{' or =same' * bool(one.namesake)}."
         for one in outcome.people
         if one.doubt
     ]

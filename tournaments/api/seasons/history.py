@@ -26,7 +26,9 @@ class HistoryFilesSerializer(Serializer):
     seasons_from_files = serializers.BooleanField(default=False)
     season_points = serializers.BooleanField(default=False, help_text="Ignore the files’ formulas.")
     currency = serializers.CharField(default="")
-    choices = serializers.JSONField(default=dict, help_text='{"key or name": "new" or a player id}')
+    choices = serializers.JSONField(
+        default=dict, help_text='{"key or name": "new", "same" or a player id}'
+    )
     places = serializers.JSONField(
         default=dict, help_text='{"event key": [the place of each who was left]}'
     )

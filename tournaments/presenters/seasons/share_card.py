@@ -33,7 +33,7 @@ class ShareCard:
 def standings_card(standings: Standings, locale: str) -> ShareCard:
     season, shown = standings.season, standings.lines[:MOST_LINES]
     subtitle = f"Standings after {counted(len(standings.nights), 'night')}"
-    subtitle += f", best {season.best} count" if season.best else ""
+    subtitle += f" (best {season.best})" if season.best else ""
     lines = [
         (
             f"{line.rank}." if line.rank else "–",

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from tournaments.files.history.past_nights import PastNight, PastNights
 from tournaments.files.history.reading import File, Progress, read_history
+from tournaments.files.matching import NEW
 from tournaments.models import HistoryImport, ImportedIdentity, Night, NightResult, Season, Venue
 from tournaments.rules.errors import RuleError
 from tournaments.rules.money import check_currency
@@ -218,7 +219,7 @@ def _store(
     files = list(dict.fromkeys(one.night.file for one in outcome.imported))
     name = files[0] + (f" and {len(files) - 1:,} more" if files[1:] else "")
     outcome.batch = batch = HistoryImport.objects.create(name=name)
-    outcome.new_players = sum(one.player is None for one in outcome.people)
+    outcome.new_players = sum(one.choice == NEW for one in outcome.people)
     chosen = {key: one.player for key, one in people.items()}
     store_digits(currency)
     remember(outcome.people, batch)

@@ -14,6 +14,7 @@ from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.names import fold
 from tournaments.services.players import profiles
 
+SAME = "same"  # the choice that joins two people in the files
 _KEY = re.compile("[0-9a-f]{24}")
 
 
@@ -25,6 +26,8 @@ class Identified:
     candidates: list[Player] = field(default_factory=list)
     doubt: str = ""
     remembered: bool = False
+    namesake: "Identified | None" = None  # another newcomer in the files, who may be the same
+    joined: bool = False  # the director says that they are
 
     @property
     def key(self) -> str:
@@ -32,7 +35,7 @@ class Identified:
 
     @property
     def choice(self) -> str:
-        return str(self.player.pk) if self.player else NEW
+        return SAME if self.joined else str(self.player.pk) if self.player else NEW
 
 
 def digest(text: str) -> str:
@@ -44,7 +47,7 @@ def key_of(person: Person) -> str:
 
 
 def identify(nights: Sequence[PastNight], choices: Mapping[str, str]) -> dict[str, Identified]:
-    """By key. A choice is "new", or the id of a player. Each is called what they last were."""
+    """By key. A choice is NEW, SAME or a player's id. Each is called what they last were."""
     people: dict[str, Identified] = {}
     for night in nights:
         for result in night.results:
@@ -103,7 +106,7 @@ def _match(people: list[Identified], known: list[Player], with_an_id: set[int]) 
         if len(free) > 1 or (one.candidates and not free):
             one.doubt = "Several players have this name" if free else "Same name, other details"
 
-    strangers = [one for one in people if not one.candidates]
+    strangers = sorted((one for one in people if not one.candidates), key=lambda o: -o.nights)
     rows = [
         PlayerRow(n, one.person.full_name or one.person.name) for n, one in enumerate(strangers)
     ]
@@ -113,8 +116,8 @@ def _match(people: list[Identified], known: list[Player], with_an_id: set[int]) 
     for one, match in zip(strangers, matches, strict=True):
         one.candidates = [by_id[pk] for pk in match.candidate_ids]
         one.doubt = "Similar name" if one.candidates else ""
-        if first.setdefault(fold(one.person.name), one) is not one:
-            one.doubt = one.doubt or "The files have two people of this name"
+        if (other := first.setdefault(fold(one.person.name), one)) is not one:
+            one.namesake, one.doubt = other, one.doubt or "Another in the files has this name"
 
 
 def _same_email(player: Player, person: Person) -> bool:
@@ -131,6 +134,8 @@ def _apply(
             if _KEY.fullmatch(who):
                 continue  # Their only night has been left out since the preview.
             raise invalid("choices", f"Nobody in the new nights is called “{who}”.")
+        if choice == SAME and one.namesake:
+            one.joined = True
         if choice != NEW and choice not in known and choice != one.choice:
             raise invalid("choices", f"{one.person.name} cannot be that player. Preview again.")
         if choice != one.choice:
@@ -142,20 +147,22 @@ def _part_those_who_met(
 ) -> None:
     """Two who played one night are two people, whatever their names suggest."""
     for night in nights:
-        seen: set[int] = set()
+        seen: set[Player | str] = set()
         met = [people[key_of(result.person)] for result in night.results]
         for one in sorted(met, key=lambda one: not one.remembered):
-            if one.player and one.player.pk in seen and not one.remembered:
+            root = one.namesake if one.joined and one.namesake else one
+            if (root.player or root.key) in seen and not one.remembered:
                 if choices:
                     both = f"{one.person.name} and another who played {night.name}"
-                    raise invalid("choices", f"{both} cannot both be {one.player}.")
+                    raise invalid("choices", f"{both} cannot both be one player.")
                 one.player, one.doubt = None, "Another player of that night has this name"
-            seen |= {one.player.pk} if one.player else set()
+            seen.add(root.player or root.key)
 
 
 def remember(people: Iterable[Identified], batch: HistoryImport) -> None:
     """Adds those who are new, and keeps every match for later imports."""
-    for one in people:
+    for one in sorted(people, key=lambda one: one.joined):
+        one.player = one.namesake.player if one.joined and one.namesake else one.player
         added = one.player is None
         one.player = one.player or _new_player(one.person)
         if added or not ImportedIdentity.objects.filter(key=one.key, player=one.player).exists():
