@@ -249,7 +249,7 @@ def test_two_ids_of_one_name_can_be_joined_unless_they_met():
     twins = (
         "c.tdt",
         OLD[1]
-        .replace(b"a000000", b"c000000")
+        .replace(b"a00000", b"c00000")
         .replace(b'"Finn"', b'"Kit"')
         .replace(b'"Edda"', b'"Kit"'),
     )

@@ -128,7 +128,7 @@ def _apply(
     people: dict[str, Identified], choices: Mapping[str, str], known: dict[str, Player]
 ) -> None:
     """A choice names a person by key, or by name."""
-    named = {fold(one.person.name): one for one in people.values()}
+    named = {fold(one.person.name): one for one in sorted(people.values(), key=_has_namesake)}
     for who, choice in choices.items():
         if not (one := people.get(who) or named.get(fold(who))):
             if _KEY.fullmatch(who):
@@ -140,6 +140,10 @@ def _apply(
             raise invalid("choices", f"{one.person.name} cannot be that player. Preview again.")
         if choice != one.choice:
             one.player = known.get(choice)
+
+
+def _has_namesake(one: Identified) -> bool:
+    return one.namesake is not None
 
 
 def _part_those_who_met(
