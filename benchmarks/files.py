@@ -3,9 +3,7 @@
 import argparse
 import gc
 import io
-import os
 import random
-import tempfile
 import time
 import tracemalloc
 import zipfile
@@ -13,8 +11,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-import django
-
+from benchmarks.scratch import scratch_installation
 from tournaments.files.reading import read_file
 from tournaments.files.writing import Table, write_table
 from tournaments.rules.errors import RuleError
@@ -136,16 +133,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=10_000, help=f"up to {MAX_FILE_ROWS}")
     rows = parser.parse_args().rows
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.pop("DATABASE_URL", None)
-        os.environ |= {
-            "FINALTABLE_HOME": home,
-            "DJANGO_SETTINGS_MODULE": "tournaments.project.settings",
-        }
-        django.setup()
-        from django.core.management import call_command
-
-        call_command("migrate", verbosity=0)
+    with scratch_installation():
         print(
             f"{'Against a tenth the rows':<26}{'rows':>8}{'CPU s':>8}{'x':>7}{'peak MB':>9}{'x':>7}"
         )

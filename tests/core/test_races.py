@@ -9,12 +9,15 @@ from django.db import IntegrityError, connection
 from django.test import Client
 
 from tests.factories import enter, in_play, make_event, make_user
+from tests.seasons.leagues import import_files, make_season, sample
 from tournaments.models import Entry, Player, Tournament, Void
 from tournaments.rules.errors import RuleError
 from tournaments.services.accounts import staff_accounts
 from tournaments.services.entries import purchases, registration, voids
 from tournaments.services.floor import seating
+from tournaments.services.payouts.season_fund import fund_of
 from tournaments.services.play import eliminations
+from tournaments.services.seasons import season_setup
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -141,3 +144,19 @@ def test_two_directors_cannot_each_remove_the_other():
     )
     assert "last_director" in outcomes
     assert staff_accounts.directors().count() == 1
+
+
+def test_a_refund_and_a_prize_cannot_both_have_the_last_of_a_seasons_fund():
+    season = make_season()
+    (entry,) = enter(make_event(season=season, season_fund=4), 1)
+    outcomes = race(
+        lambda: voids.void_entry(None, entry, "Left"),
+        lambda: season_setup.pay_from_fund(None, season, entry.player, 4_00),
+    )
+    assert (list(outcomes).count("fund_short"), fund_of(season).balance) == (1, 0)
+
+
+def test_one_file_imported_from_two_devices_counts_once():
+    season = make_season()
+    race(*[lambda: import_files(season, sample("made_up_3_7.tdt"))] * 2)
+    assert (season.nights.count(), Player.objects.count()) == (1, 6)

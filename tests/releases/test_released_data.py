@@ -12,7 +12,14 @@ from django.contrib.auth.models import User
 from django.core.management import call_command
 from rest_framework.test import APIClient
 
-from tournaments.models import HouseStructure, Player, SavedStructure, Tournament, Venue
+from tournaments.models import (
+    HouseStructure,
+    NightResult,
+    Player,
+    SavedStructure,
+    Tournament,
+    Venue,
+)
 from tournaments.services.cash.report import report_of
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -56,6 +63,8 @@ def test_a_closed_event_keeps_its_results_and_totals(director):
         (5, "Eve <Ace> Euphonium", "0.00", "0.00"),
         (6, "Erased player 6", "0.00", "0.00"),
     ]
+    kept = NightResult.objects.values_list("night__tournament", "place", "prize", "bounties")
+    assert (len(kept), kept[0]) == (6, (1, 1, 412_38, 62_50))
     pool = director.read(f"{CLOSED}/pool")
     totals = [pool[name] for name in ("entries", "gross", "fees", "net", "overlay", "prize_pool")]
     assert totals == [7, "1150.00", "113.50", "756.50", "243.50", "1000.00"]

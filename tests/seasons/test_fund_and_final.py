@@ -3,9 +3,19 @@
 from decimal import Decimal
 
 import pytest
+from django.urls import reverse
 
 from tests.factories import enter, knock_out, make_event, refused, undo_kind, undo_last
-from tests.seasons.leagues import import_files, make_season, play_night, player, sample, table
+from tests.seasons.leagues import (
+    import_files,
+    make_season,
+    play_night,
+    player,
+    sample,
+    start_night,
+    table,
+)
+from tournaments.services.cash import payments
 from tournaments.services.cash.report import report_of
 from tournaments.services.entries import registration, registration_window, voids
 from tournaments.services.events import cancelling, event_setup, lifecycle
@@ -104,3 +114,26 @@ def test_stacks_go_by_points_or_by_rank():
         ("Teo Brask", 11_000, "owed"),
         ("Mina Holt", 10_000, "owed"),
     ]
+
+
+def test_money_that_a_final_has_paid_out_does_not_go_back_into_the_fund(web):
+    season = make_season()
+    night, (_, second) = start_night(season, "AB", season_fund=4)
+    with refused("still in play"):
+        finals.create_final(None, season, FinalTerms(2, 100))
+    knock_out(night, second)
+    terms = {"top": 2, "base_stack": 100, "from_fund": 8, "create": ""}
+    web.post(reverse("season-final", args=[season.pk]), terms)
+    final = finals.final_of(season)
+    lifecycle.start(None, final)
+    registration_window.close_registration(None, final)
+    knock_out(final, final.entries.last())
+    payments.pay(None, final.entries.first())
+    with refused("has been paid to the winners"):
+        event_setup.update_event(None, final, {"from_fund": 0})
+    with refused("has been paid to the winners"):
+        cancelling.cancel_event(None, final, "Snow")
+    assert event_setup.copy_event(None, final).season is None
+    undo_kind(final, "pay")
+    cancelling.cancel_event(None, final, "Snow")
+    assert fund_of(season).balance == 8_00

@@ -27,6 +27,7 @@ from tournaments.services.floor.levels import levels_of
 from tournaments.services.imports import history_import
 from tournaments.services.imports.event_from_file import event_from_tdt
 from tournaments.services.payouts.payout_plan import plan_of
+from tournaments.services.players import profiles
 from tournaments.services.records import erasure
 from tournaments.services.records.player_history import history_of
 from tournaments.services.seasons import season_setup
@@ -90,7 +91,7 @@ def test_a_real_season_gets_its_published_standings(file):
         ("Date,Player,Place\n2026-01-13,Ann,first-ish\n", "Row 2, column C: .* is not a place"),
         ("Date,Player,Place\n2026-02-30,Ann,1\n", "Row 2, column A: .* not a whole date"),
         ("Date,Player,Place\n2026-01-13,Ann,1\n2026-01-13,ann,2\n", "already has a place"),
-        ("Player,2026-01-13,2026-01-20\nAnn,25,18\nBo,18,25\n", "places, and not points"),
+        ("Player,2026-01-13,2026-01-20\nAnn,25,18\nBo,18,25\n", "places and not points"),
         ("Player,13 Jan,20 Jan\nAnn,1,2\nBo,2,1\n", "Row 1, column .: .* not a whole date"),
         ("Player,Week 1,Week 2\nAnn,1,2\n", "then each night’s date"),
         ("%PDF-1.4", "This is a PDF"),
@@ -255,3 +256,51 @@ def test_two_ids_of_one_name_can_be_joined_unless_they_met():
     )
     with refused("cannot both be one player"):
         import_files(season, twins, people={"Kit": "same"})
+
+
+def test_another_night_of_one_date_is_neither_lost_nor_taken_for_the_first():
+    season, head = make_season(), "Date,Player,Place\n"
+    import_sheet(None, f"{head}2022-03-05,Alma,1\n2022-03-05,Arno,2\n")
+    import_sheet(season, f"{head}2022-03-05,Bea,1\n2022-03-05,Bo,2\n")
+    assert player("Alma").night_results.count() == 1
+    corrected = import_sheet(season, f"{head}2022-03-05,Bea,2\n2022-03-05,Bo,1\n")
+    assert "differs from what was imported" in corrected.warnings[0]
+    both = import_files(season, NEW, ("s.csv", f"{head}2026-01-15,Noor,1\n".encode()))
+    assert "also has a night on 2026-01-15" in both.warnings[0]
+
+
+def test_only_rows_of_sums_are_left_out_and_they_are_named():
+    season = make_season()
+    outcome = import_sheet(season, "Player,2026-01-13\nCount Chipula,1\nPot Odds Pete,2\nTotal,2\n")
+    assert [row[1] for row in table(season)] == ["Count Chipula", "Pot Odds Pete"]
+    assert outcome.warnings == ["league.csv: These rows are not players: Total."]
+
+
+def test_a_date_or_an_event_that_is_written_once_holds_for_the_rows_below():
+    outcome = import_sheet(
+        None,
+        "Date,Event,Player,Place,Prize\n"
+        "2026-01-13,Main,A,1,$ 5\n,,B,2,$ -\n,Turbo,B,1\n,Turbo,A,2\n"
+        "2026-01-20,,A,-\n,,B,1\n,,C,\n2026-01-27\n,,A,1\n",
+    )
+    nights = [(night.played_at.day, night.name[:5], night.players) for night in Night.objects.all()]
+    assert nights == [(13, "Main", 2), (13, "Turbo", 2), (20, "Night", 1), (27, "Night", 1)]
+    assert outcome.warnings == ["league.csv: Rows with no place are left out: 8."]
+
+
+def test_a_night_in_two_seasons_was_played_once_and_an_edited_player_is_kept():
+    first = import_files(make_season(), NEW).batch
+    second = import_files(make_season(name="All time"), NEW).batch
+    assert history_of(player("Zoë")).totals[0].won == 107_50
+    profiles.update_player(None, player("Pia"), name="Pia Long")
+    for batch in (second, first):
+        history_import.take_out(None, batch.pk)
+    assert [str(one) for one in Player.objects.all()] == ["Pia Long"]
+
+
+def test_a_season_says_which_nights_keep_their_own_formula_and_can_switch_them():
+    season = make_season()
+    import_files(season, NEW)
+    assert season_setup.warnings_of(season) == ["A formula of their own still scores 1 night."]
+    season_setup.update_season(None, season, {"rescore_imported": True})
+    assert table(season)[0] == (1, "Zoë", 6, 6)

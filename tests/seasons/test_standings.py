@@ -55,6 +55,8 @@ def test_double_points_an_own_formula_and_an_adjustment():
     play_night(season, "BA", points_multiplier=0)
     row = season_setup.adjust_points(None, season, player("B"), Decimal("-10.5"), "Late")
     assert table(season) == [(1, "A", 10, 14), (2, "B", Decimal("9.5"), Decimal("11.5"))]
+    with refused("just been given"):
+        season_setup.adjust_points(None, season, player("B"), Decimal(1), "Late", seen=0)
     with refused("Give a reason"):
         season_setup.adjust_points(None, season, player("B"), Decimal(1), " ")
     season_setup.remove_adjustment(None, season, row.pk)

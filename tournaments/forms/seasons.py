@@ -66,6 +66,10 @@ class SeasonForm(ChangesForm):
     min_played = forms.IntegerField(label="Least nights to be ranked", required=False)
     currency = forms.CharField(max_length=3, help_text="Of the fund, and of imported nights.")
     average = forms.BooleanField(label="Score the average, not the sum", required=False)
+    rescore_imported = forms.BooleanField(
+        label="Score the imported nights this way too, and drop their files’ formulas",
+        required=False,
+    )
 
     def __init__(self, data: Any, season: Season) -> None:
         locale, self.season = current_venue().locale, season
@@ -98,6 +102,7 @@ class SeasonForm(ChangesForm):
 
     def settings(self) -> dict[str, Any]:
         given = {name: self.cleaned_data[name] for name in self.changes - _SCORING}
+        given["rescore_imported"] = self.cleaned_data["rescore_imported"]
         return given | (self.scoring_given() if self.changes & _SCORING else {})
 
 
@@ -124,6 +129,7 @@ class AdjustmentForm(ActionForm):
     player = IdField()
     points = fields.NumberField(error_messages={"required": "Give the points, such as 2 or -2."})
     reason = TextField()
+    seen = forms.IntegerField(required=False)
 
 
 class FundPaymentForm(ActionForm):

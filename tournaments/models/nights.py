@@ -31,6 +31,7 @@ class Night(models.Model):
     season = models.ForeignKey(Season, models.PROTECT, null=True, related_name="nights")
     imported_by = models.ForeignKey(HistoryImport, models.CASCADE, null=True, related_name="nights")
     source_key = models.CharField(max_length=64, blank=True, db_index=True)
+    source_places = models.CharField(max_length=64, blank=True)  # a digest of who finished where
     name = models.CharField(max_length=MAX_NAME)
     played_at = models.DateTimeField()
     currency = models.CharField(max_length=3)

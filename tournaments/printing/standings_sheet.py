@@ -47,7 +47,7 @@ def standings_sheet(
     if any(line.dropped for line in standings.lines):
         document.note("Scores that are struck through are dropped.")
     document.heading("How it is scored")
-    document.facts(season_rules(season, venue.locale))
+    document.facts(season_rules(standings, venue.locale))
     return document.render()
 
 

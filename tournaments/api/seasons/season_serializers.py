@@ -55,6 +55,9 @@ class SeasonSerializer(Serializer):
     best = Number(required=False, allow_null=True, help_text="Nights that count; null for all.")
     average = serializers.BooleanField(required=False)
     min_played = Number(required=False, allow_null=True)
+    rescore_imported = serializers.BooleanField(
+        required=False, write_only=True, help_text="Imported nights drop their own formulas."
+    )
     public_url = serializers.SerializerMethodField()
     fund = serializers.SerializerMethodField(help_text="What it holds now.")
 

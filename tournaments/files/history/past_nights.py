@@ -54,6 +54,11 @@ class PastNight:
     undecided: list[list[int]] = field(default_factory=list)
 
     @property
+    def has_id(self) -> bool:
+        """False for a spreadsheet's night, which only its date and results tell from another."""
+        return self.results[0].person.has_id
+
+    @property
     def still_in(self) -> list[PastResult]:
         return [result for result in self.results if result.place == STILL_IN]
 

@@ -6,8 +6,9 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import PurePosixPath
+from zoneinfo import ZoneInfo
 
 from tournaments.files import delimited
 from tournaments.files.decoding import decode
@@ -60,6 +61,7 @@ def read_history(
     if not nights:
         raise invalid("file", " ".join([*history.warnings[:3], "There are no results to import."]))
     history.nights = sorted(nights.values(), key=lambda n: datetime.fromisoformat(n.starts_at))
+    history.warnings += _same_day(history.nights, ZoneInfo(time_zone))
     history.warnings += [w for night in history.nights for w in _doubts(night, currency, locale)]
     return history
 
@@ -134,6 +136,7 @@ def _nights_in(content: bytes, reader: SheetReader) -> list[PastNight]:
             reader.warnings += [f"Only the sheet {quoted(sheet.name)} was read."] * (
                 len(sheets) > 1
             )
+            reader.warnings += [] if nights else ["It has its headers, and no places under them."]
             return nights
     raise invalid(
         "file",
@@ -150,6 +153,15 @@ def _keep_the_fuller(nights: dict[str, PastNight], night: PastNight, history: Pa
         history.warnings.append(
             f"{other.file}: {other.name} is also in {kept.file}, and counts once."
         )
+
+
+def _same_day(nights: list[PastNight], zone: ZoneInfo) -> Iterator[str]:
+    """A spreadsheet may repeat a night that a .tdt file also holds."""
+    first: dict[date, PastNight] = {}
+    for night in nights:
+        day = datetime.fromisoformat(night.starts_at).astimezone(zone).date()
+        if (other := first.setdefault(day, night)).has_id != night.has_id:
+            yield f"{night.file}: {other.file} also has a night on {day}. Both will count."
 
 
 def _doubts(night: PastNight, currency: str, locale: str) -> Iterator[str]:

@@ -30,8 +30,10 @@ _HEADERS = {
     "buyin_cost": "buy ?in",
     "rebuys": "re ?buys?",
 }
-_ABSENT = re.compile(r"[-–—./0x]*|n/?a|dnp|dns|abs(ent)?", re.IGNORECASE)
-_SUMMARY = re.compile(r"(totals?|sum|average|players|entries|entrants|count|field|pot)( .*)?")
+_ABSENT = re.compile(r"[-–—./0x$€£ ]*|n/?a|dnp|dns|abs(ent)?", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"(?:(?:totals?|sum|average|players|entries|entrants|count|field|pot|size|number|of) ?)+:?"
+)
 _EVENING = time(19)
 
 
@@ -71,20 +73,26 @@ class SheetReader:
 
     def _by_row(self, header: Row, body: list[Row], found: dict[str, int]) -> list[PastNight]:
         place = found.get("place", found.get("rank", 0))
-        rows = [row for row in body if _name(row, found) and row.cells != header.cells]
-        rows = [row for row in rows if not _ABSENT.fullmatch(row.cell(place))]
+        rows = [row for row in body if row.cells != header.cells]
+        rows = [r for r in rows if _name(r, found) or looks_like_date(r.cell(found["date"]))]
         dates = self._dates([Cell(row, found["date"]) for row in rows if row.cell(found["date"])])
         nights: dict[tuple[date, str], list[tuple[Cell, PastResult]]] = defaultdict(list)
-        night = None
+        day, title, unplaced = None, "", []
         for row in rows:
-            # A date is often written once, on a night's first row.
-            if text := row.cell(found["date"]):
-                night = dates[text], row.cell(found.get("event"))
-            if night is None:
+            # A date or an event is often written once, on its first row or on a row of its own.
+            if (written := dates.get(row.cell(found["date"]), day)) != day:
+                day, title = written, ""
+            title = row.cell(found.get("event")) or title
+            if not (name := _name(row, found)) or _ABSENT.fullmatch(row.cell(place)):
+                unplaced += [str(row.number)] if name and not row.cell(place) else []
+                continue
+            if day is None:
                 raise Cell(row, found["date"]).refuse("the date is missing.")
-            result = PastResult(_person(_name(row, found)), _place(Cell(row, place)))
+            result = PastResult(_person(name), _place(Cell(row, place)))
             self._add_figures(result, row, found)
-            nights[night].append((Cell(row, place), result))
+            nights[day, title].append((Cell(row, place), result))
+        if unplaced:
+            self.warnings.append(f"Rows with no place are left out: {', '.join(unplaced[:20])}.")
         self._warn_of_unread(header, set(found.values()))
         return [self._night(*night, results) for night, results in nights.items()]
 
@@ -93,7 +101,11 @@ class SheetReader:
     ) -> list[PastNight]:
         dates = self._dates([Cell(header, column) for column in dated])
         rows = [row for row in body if _name(row, found) and row.cells != header.cells]
-        rows = [row for row in rows if not _SUMMARY.fullmatch(fold(_name(row, found)))]
+        if sums := {
+            row: name for row in rows if _SUMMARY.fullmatch(fold(name := _name(row, found)))
+        }:
+            rows = [row for row in rows if row not in sums]
+            self.warnings.append(f"These rows are not players: {', '.join(sums.values())[:200]}.")
         nights, seen = [], defaultdict[date, int](int)
         for column in dated:
             cells = [Cell(row, column) for row in rows if not _ABSENT.fullmatch(row.cell(column))]
@@ -142,7 +154,7 @@ class SheetReader:
         results = sorted((result for _, result in rows), key=lambda result: result.place)
         if results[0].place != 1:
             raise rows[0][0].refuse(
-                f"nobody came first on {day}. The cells must be places, and not points."
+                f"nobody came first on {day}. Give the winner, and give places and not points."
             )
         if any(_misplaced(results)):
             self.warnings.append(

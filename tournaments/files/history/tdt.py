@@ -116,12 +116,14 @@ def open_tdt(content: bytes, currency: str) -> Node:
         raise invalid("file", "It is cut short or damaged. Try its latest autosave.") from None
     whole = Node(data, "start", currency)
     version, event = whole.text("V"), whole["T"]
-    if not re.match(r"3\.[1-9]", version) or not event["Financials"]["Buyins"]:
+    if not re.match(r"3\.[1-9]", version):
         raise invalid(
             "file",
             f"It is from version {quoted(version or 'unknown')} of The Tournament Director, which "
             "is not read. Open it in version 3.4 to 3.7, and save it again.",
         )
+    if not event["Financials"]["Buyins"]:
+        raise _damaged("Financials")
     return event
 
 

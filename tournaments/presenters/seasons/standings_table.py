@@ -8,7 +8,6 @@ from typing import NamedTuple
 from django.utils.timezone import localtime
 
 from tournaments.files.writing import Table, Value
-from tournaments.models import Season
 from tournaments.rules.money import format_number
 from tournaments.rules.names import counted, ordinal
 from tournaments.rules.seasons.points import PRESETS, as_decimal
@@ -107,8 +106,9 @@ def standings_export(standings: Standings) -> Table:
     return Table("Standings", [*headers, *nights, "Dropped"], rows)
 
 
-def season_rules(season: Season, locale: str) -> list[tuple[str, str]]:
+def season_rules(standings: Standings, locale: str) -> list[tuple[str, str]]:
     """(label, sentence) for how the season is scored."""
+    season = standings.season
     preset = next((f"{name}: " for name, text in PRESETS.items() if text == season.formula), "")
     table = (f"{ordinal(n)} {shown_points(p, locale)}" for n, p in enumerate(season.points[:30], 1))
     points = "; ".join(table) + (" and so on." if season.points[30:] else "; then 0.")
@@ -118,6 +118,11 @@ def season_rules(season: Season, locale: str) -> list[tuple[str, str]]:
         ("Points", f"{preset}{season.formula}" if season.formula else points),
         ("Score", f"The {how} of a player’s {nights}. Equal scores go by total, then by wins."),
     ]
+    if own := [localtime(night.played_at) for night in standings.nights if night.formula]:
+        days = ", ".join(f"{day.day} {day:%b}" for day in own)
+        rules.insert(
+            1, ("Own formula", f"These nights are scored by a formula of their own: {days}.")
+        )
     if season.min_played:
         rules.append(("To be ranked", f"Play at least {counted(season.min_played, 'night')}."))
     return rules

@@ -76,8 +76,9 @@ def copy_event(actor: Actor, source: Tournament, **changes: Any) -> Tournament:
     """The same settings, levels and payouts with no players, on the next such weekday."""
     settings = {name: getattr(source, name) for name in SETTINGS}
     settings["name"] = next_name(source.name)[:MAX_NAME]
-    # Double points and a draw on the fund were for that one night.
-    settings |= {"points_multiplier": 1, "from_fund": 0}
+    # These were for that one night. A copy of a final is no night of its season.
+    settings |= {"points_multiplier": 1, "points_formula": "", "from_fund": 0}
+    settings |= {"season": None, "season_fund": 0} if source.is_season_final else {}
     if source.starts_at:
         # In the venue's zone, so that 19:00 stays 19:00 when the clocks change.
         with timezone.override(Venue.objects.current().time_zone):

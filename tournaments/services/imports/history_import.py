@@ -5,13 +5,21 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import ProtectedError
+from django.db.models import ProtectedError, QuerySet
 from django.utils import timezone
 
 from tournaments.files.history.past_nights import PastNight, PastNights
 from tournaments.files.history.reading import File, Progress, read_history
 from tournaments.files.matching import NEW
-from tournaments.models import HistoryImport, ImportedIdentity, Night, NightResult, Season, Venue
+from tournaments.models import (
+    AuditLine,
+    HistoryImport,
+    ImportedIdentity,
+    Night,
+    NightResult,
+    Season,
+    Venue,
+)
 from tournaments.rules.errors import RuleError
 from tournaments.rules.money import check_currency
 from tournaments.rules.names import counted
@@ -28,6 +36,7 @@ from tournaments.services.imports.history_people import (
     key_of,
     remember,
 )
+from tournaments.services.players.profiles import UPDATE_PLAYER
 from tournaments.services.seasons.season_setup import create_season
 from tournaments.services.seasons.standings import Standings, keep_standings, standings_of
 
@@ -56,6 +65,10 @@ class ImportedNight:
     @property
     def key(self) -> str:
         return key_of_night(self.night)
+
+    @property
+    def places(self) -> str:
+        return digest(repr(sorted((one.place, one.person.key) for one in self.night.results)))
 
     @property
     def starts_at(self) -> datetime:
@@ -151,10 +164,7 @@ def import_history(
             distinct(people), key=lambda p: (not p.doubt, p.person.name.lower())
         )
         _store(actor, outcome, people, past.currency, decisions, progress or _quiet)
-    did = [
-        (one.key, one.left_out, [(r.place, r.person.key) for r in one.night.results])
-        for one in outcome.nights
-    ]
+    did = [(one.key, one.left_out, one.places) for one in outcome.nights]
     matched = sorted((one.key, one.choice) for one in outcome.people)
     outcome.fingerprint = digest(repr([did, matched, decisions.season_points]))
     if seen and seen != outcome.fingerprint:
@@ -188,20 +198,27 @@ def unfinished_warning(night: PastNight) -> str:
     )
 
 
+def _stored_as(one: ImportedNight) -> QuerySet[Night]:
+    """The nights that certainly are this one. Two leagues may both have played on one date."""
+    stored = Night.objects.filter(source_key=one.key)
+    return stored if one.night.has_id else stored.filter(source_places=one.places)
+
+
 def _leave_out_if_need_be(one: ImportedNight, warnings: list[str]) -> None:
-    night, stored = one.night, Night.objects.filter(source_key=one.key)
-    same = (stored.filter(season=one.season) if one.season else stored).first()
+    night, stored = one.night, _stored_as(one)
+    same = (one.season.nights.filter(source_key=one.key) if one.season else stored).first()
     if same:
         one.left_out = ALREADY_IMPORTED
-        places = sorted(same.results.values_list("place", flat=True))
-        if not night.still_in and places != [result.place for result in night.results]:
+        if not night.still_in and same.source_places != one.places:
             cause = "differs from what was imported. To replace it, take that import out first"
             warnings.append(f"{night.file}: {night.name} {cause}.")
     elif night.still_in:
         one.left_out = "Not finished"
         warnings.append(unfinished_warning(night))
     elif other := stored.exclude(season=None).select_related("season").first():
-        warnings.append(f"{night.file}: A night like this is also in {other.season}.")
+        warnings.append(f"{night.file}: {night.name} is also in {other.season}.")
+    elif not one.season and Night.objects.filter(source_key=one.key).exists():
+        warnings.append(f"{night.file}: {night.name} was imported before, with other results.")
     elif one.season:
         day = timezone.localtime(one.starts_at).date()
         if twin := one.season.nights.filter(played_at__date=day).first():
@@ -230,14 +247,17 @@ def _store(
     for done, one in enumerate(outcome.imported):
         progress("Importing nights", done, len(outcome.imported))
         # One that came in with no season moves into this one.
-        Night.objects.filter(source_key=one.key, season=None).delete()
+        _stored_as(one).filter(season=None).delete()
+        formula = one.night.formula.replace("\0", "")
+        follows_season = decisions.season_points or (one.season and one.season.formula == formula)
         night = Night.objects.create(
             season=one.season,
             imported_by=batch,
             source_key=one.key,
             played_at=one.starts_at,
             currency=currency,
-            formula="" if decisions.season_points else one.night.formula.replace("\0", ""),
+            formula="" if follows_season else formula,
+            source_places=one.places,
             **{name: getattr(one.night, name) for name in _NIGHT_FIGURES},
         )
         results = []
@@ -267,8 +287,11 @@ def take_out(actor: Actor, batch_id: int) -> str:
         player__in=still_imported.values("player")
     ).exclude(player__merged_into__in=still_imported.values("player")).delete()
     removed = 0
+    edits = " ".join(
+        AuditLine.objects.filter(kind=UPDATE_PLAYER.kind).values_list("summary", flat=True)
+    )
     for player in added:
-        edited = player.nickname or player.phone or player.note
+        edited = history.mention(player.pk) in edits or player.merged.exists()
         if not (edited or player.erased_at or player.merged_into_id):
             try:
                 player.delete()

@@ -186,12 +186,16 @@ def _derive(line: _Line, last_counted: int | None, entries: list[int]) -> None:
 
 
 def _imported(records: list[int]) -> Iterator[_Line]:
-    rows = NightResult.objects.filter(player__in=records, entry=None).order_by()
+    """A night that was imported into two seasons was still played once."""
+    rows = NightResult.objects.filter(player__in=records, entry=None).order_by("-night")
     spent = F("buyin_cost") + F("rebuy_cost") + F("addon_cost") + F("bounty_cost")
-    for night, at, currency, place, knockouts, prize, adjusted, bounties, cost in rows.values_list(
+    found = rows.values_list(
+        *("night__source_key", "night__source_places", "player"),
         *("night", "night__played_at", "night__currency", "place", "knockouts"),
         *("prize", "cash_adjustment", "bounties", spent),
-    ):
+    )
+    for row in {row[:3]: row[3:] for row in found}.values():
+        night, at, currency, place, knockouts, prize, adjusted, bounties, cost = row
         line = _Line(at, currency, night=night, entries=1, place=place, knockouts=knockouts)
         line.spent, line.prize, line.bounties = cost, prize + adjusted, bounties
         line.paid = line.prize + bounties

@@ -7,7 +7,7 @@ from decimal import Decimal
 from tournaments.models import Method, Player, Season, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_CHIPS, MAX_NAME
-from tournaments.rules.seasons.points import POINT
+from tournaments.rules.seasons.points import as_decimal
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Actor, Duty
 from tournaments.services.entries.registration import register
@@ -52,12 +52,14 @@ def finalists_of(season: Season, terms: FinalTerms) -> list[Finalist]:
     extras = [terms.chips_a_point, *map(Decimal, terms.bonuses)]
     if not all(0 <= chips <= MAX_CHIPS for chips in extras):
         raise invalid("chips_a_point", f"Extra chips are from 0 to {MAX_CHIPS:,}.")
+    if running := season.events.filter(status="running", points_multiplier__gt=0).first():
+        raise RuleError("in_play", f"{running} is still in play. Set the final up once it is over.")
     standings, finalists = standings_of(season), []
     for line in standings.ranked:
         player = standings.players[line.player]
         if line.rank and line.rank <= terms.top and not player.erased_at:
             bonus = terms.bonuses[line.rank - 1] if line.rank <= len(terms.bonuses) else 0
-            chips = terms.base_stack + terms.chips_a_point * max(line.score, 0) / POINT + bonus
+            chips = terms.base_stack + terms.chips_a_point * as_decimal(max(line.score, 0)) + bonus
             units = max(int(chips / terms.round_to + Decimal("0.5")), 1)
             finalists.append(Finalist(player, line.rank, line.score, units * terms.round_to))
     if len(finalists) < 2:

@@ -8,6 +8,8 @@ from django.db import transaction
 from django.db.models import Count, Sum
 
 from tournaments.models import Knockout, Night, NightResult, Purchase, Tournament
+from tournaments.rules.errors import RuleError
+from tournaments.services.cash.winnings import all_winnings
 from tournaments.services.core.change import lock
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.season_fund import refuse_if_overdrawn
@@ -30,9 +32,23 @@ def follow_change(event: Tournament, was: Tournament) -> None:
     seasons = sorted({event.season_id, was.season_id} - {None})  # type: ignore[type-var]
     for season_id in seasons:
         refuse_if_overdrawn(season_id)
+    _refuse_to_refill_with_money_paid_out(event, was)
     if event.is_over or was.is_over:
         store_night(event)
         keep_standings(seasons)
+
+
+def _refuse_to_refill_with_money_paid_out(event: Tournament, was: Tournament) -> None:
+    """Or the fund would hold, and could pay again, what a winner has already taken home."""
+    drawn = 0 if event.cancelled else event.from_fund
+    if was.cancelled or drawn >= was.from_fund:
+        return
+    if any(one.overpaid for one in all_winnings(Figures(event))):
+        raise RuleError(
+            "fund_paid_out",
+            "Money from the season’s fund has been paid to the winners, so it cannot go back. "
+            "Undo those payments first.",
+        )
 
 
 def store_night(event: Tournament) -> None:

@@ -20,7 +20,7 @@ from tournaments.models import (
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_AMOUNT
 from tournaments.rules.money import check_currency, format_money
-from tournaments.rules.names import clean_reason, clean_text
+from tournaments.rules.names import clean_reason, clean_text, counted
 from tournaments.rules.seasons import points as scoring
 from tournaments.services.core import history
 from tournaments.services.core.actions import Action
@@ -61,7 +61,10 @@ def create_season(actor: Actor, **settings: Any) -> Season:
 
 
 def update_season(actor: Actor, season: Season, settings: dict[str, Any]) -> None:
-    """Giving a formula drops the table, and the other way round. Every night is scored again."""
+    """Giving a formula drops the table, and the other way round. Every night is scored again.
+
+    With `rescore_imported`, imported nights give up their files' own formulas.
+    """
     with changing_season(actor, season, SAVE_SEASON):
         currency, did = season.currency, "Changed" if season.pk else "Created"
         if settings.get("formula") and settings.get("points"):
@@ -78,6 +81,8 @@ def update_season(actor: Actor, season: Season, settings: dict[str, Any]) -> Non
             raise invalid("currency", "The currency cannot change once the season has nights.")
         store_digits(season.currency)
         season.save()
+        if settings.get("rescore_imported"):
+            season.nights.filter(tournament=None).update(formula="")
         history.record(actor, None, SAVE_SEASON, f"{did} the season {season}")
     _ask_for_knockouts(season)
 
@@ -87,6 +92,8 @@ def warnings_of(season: Season) -> list[str]:
     played = season.events.exclude(status="open").filter(points_formula="", bounty=0)
     if scoring.counts_knockouts(season.formula) and played.filter(record_knockouts=False).exists():
         warnings.append("The formula counts knockouts, which some nights did not record.")
+    if own := season.nights.exclude(formula="").count():
+        warnings.append(f"A formula of their own still scores {counted(own, 'night')}.")
     return warnings
 
 
@@ -138,9 +145,20 @@ def add_night(actor: Actor, season: Season, *, after: int | None = None) -> Tour
 
 
 def adjust_points(
-    actor: Actor, season: Season, player: Player, points: Decimal, reason: str
+    actor: Actor,
+    season: Season,
+    player: Player,
+    points: Decimal,
+    reason: str,
+    *,
+    seen: int | None = None,
 ) -> PointsAdjustment:
+    """`seen` is the id of the latest adjustment that a screen showed, or 0 for none."""
     with changing_season(actor, season, ADJUST_POINTS):
+        if seen is not None and season.adjustments.filter(player=player, pk__gt=seen).exists():
+            raise RuleError(
+                "stale", f"{player} has just been given an adjustment. Look at it first."
+            )
         reason, thousandths = clean_reason(reason), scoring.to_thousandths(points)
         if not thousandths:
             raise invalid("points", "Give the points to add, or to take off with a minus sign.")

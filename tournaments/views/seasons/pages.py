@@ -85,7 +85,15 @@ def season_settings(request: HttpRequest, season_id: int | None = None) -> HttpR
             return redirect(link(request, "season", season.pk))
     title = f"{season}: settings" if season.pk else "New season"
     status = 400 if form.errors else 200
-    return framed(request, "settings", title, status, form=form, season=season.pk and season)
+    return framed(
+        request,
+        "settings",
+        title,
+        status,
+        form=form,
+        season=season.pk and season,
+        has_own=season.pk and season.nights.filter(tournament=None).exclude(formula="").exists(),
+    )
 
 
 def _season_or_blank(season_id: int | None) -> Season:
@@ -137,7 +145,9 @@ def add_night(request: HttpRequest, season: Season) -> HttpResponse:
 def adjust(request: HttpRequest, season: Season) -> str:
     given = AdjustmentForm(request.POST).read()
     player = get_object_or_404(Player, pk=given["player"])
-    row = season_setup.adjust_points(request.user, season, player, given["points"], given["reason"])
+    row = season_setup.adjust_points(
+        request.user, season, player, given["points"], given["reason"], seen=given["seen"]
+    )
     amount = shown_points(abs(row.points), current_venue().locale)
     return f"{player} {'gains' if row.points > 0 else 'loses'} {amount} in the standings."
 

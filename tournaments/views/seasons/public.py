@@ -39,7 +39,7 @@ def standings_context(season: Season, *, public: bool) -> dict[str, Any]:
         "table": standings_table(standings, locale, public=public),
         "race": race_chart(standings, locale, public=public),
         "outlooks": outlooks_of(standings),
-        "rules": season_rules(season, locale),
+        "rules": season_rules(standings, locale),
         "card": standings_card(standings, locale),
         "picture": f"{season.public_path}standings.png",
     }
