@@ -10,7 +10,7 @@ run: $(VENV)/.product
 	$(BIN)/finaltable serve --demo $(ARGS)
 
 test: $(VENV)/.tools
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check

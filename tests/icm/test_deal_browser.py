@@ -52,7 +52,7 @@ def test_the_chops_follow_the_terms_and_a_miscount_must_be_confirmed(open_page, 
     event, _ = final_table()
     page = desk(open_page, event, director)
     page.locator("[data-terms]").get_by_label("Left to play for").fill("100")
-    page.get_by_label("Round to").fill("5")
+    page.locator("[data-terms]").get_by_label("Round to").fill("5")
     expect(page.locator("#comparison")).to_contain_text("$350.00")
     press(page, "Propose Even chop")
     expect(page.locator(".deal")).to_contain_text("the winner also gets $100")

@@ -108,8 +108,9 @@ def _waiting_notices(request: HttpRequest) -> list[tuple[int, str]]:
 
 
 def _plain(sentence: str) -> str:
-    """The admin's confirmations hold links."""
-    return html.unescape(strip_tags(sentence)) if isinstance(sentence, SafeData) else sentence
+    """The admin's confirmations hold links, and a refusal may quote a NUL, which is not stored."""
+    text = html.unescape(strip_tags(sentence)) if isinstance(sentence, SafeData) else sentence
+    return text.replace("\0", "")
 
 
 def _drop_notices(request: HttpRequest) -> None:
