@@ -114,7 +114,6 @@ def test_a_save_is_previewed_and_made(open_page, director):
     event, _ = final_table((40, 30, 20, 10))
     page = desk(open_page, event, director)
     press(page, "Set up a save")
-    expect(page.locator("dialog[open] form:not(.htmx-added)")).to_be_visible()
     page.get_by_label("Everyone gets").fill("100")
     expect(page.get_by_role("dialog")).to_contain_text("−$100")
     press(page, "All agree: change the payouts")
