@@ -262,7 +262,7 @@ def test_a_prize_list_as_it_is_announced_reads_like_a_clean_one(content):
         *(("blinds", content) for content in STRUCTURES),
         *(("payouts", content) for content in GRIDS + PRIZE_LISTS),
     ],
-    ids=lambda value: value[:12],
+    ids=lambda value: value[:10],  # A workbook's next bytes are the time at which it was made.
 )
 def test_choosing_the_columns_that_the_preview_shows_changes_nothing(kind, content):
     shown = read(kind, content)
