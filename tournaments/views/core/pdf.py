@@ -1,11 +1,11 @@
 import json
-import re
 
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 
+from tournaments.files.download import file_stem
 from tournaments.printing import Letterhead, Printed
 from tournaments.printing.venue import letterhead
 from tournaments.rules.errors import RuleError
@@ -21,7 +21,7 @@ def request_letterhead(request: HttpRequest) -> Letterhead:
 
 def pdf_response(request: HttpRequest, printed: Printed, name: str) -> HttpResponse:
     """Staff see the warnings on their next page; a program finds them in Print-Warnings."""
-    stem = re.sub(r"\W+", "-", name).strip("-").lower()[:100] or "sheet"
+    stem = file_stem(name, "sheet")
     headers = {"Content-Disposition": content_disposition_header(False, f"{stem}.pdf")}
     if printed.warnings and request.user.is_authenticated:
         headers["Print-Warnings"] = json.dumps(printed.warnings)

@@ -1,6 +1,5 @@
 """A season's page for players, and the files and pictures that they take away."""
 
-import re
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -9,7 +8,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from tournaments.files.download import download
+from tournaments.files.download import download, file_stem
 from tournaments.files.writing import CONTENT_TYPES
 from tournaments.models import Night, Season
 from tournaments.presenters.seasons.night_table import night_table
@@ -71,7 +70,7 @@ def standings_file(request: HttpRequest, season: Season, file_format: str) -> Ht
 
 
 def picture_response(card: ShareCard) -> HttpResponse:
-    stem = re.sub(r"\W+", "-", card.title).strip("-").lower()[:100] or "results"
+    stem = file_stem(card.title, "results")
     return HttpResponse(
         picture(card, current_venue().name, fallback_fonts()),
         "image/png",
