@@ -38,7 +38,7 @@ from tournaments.services.imports.history_people import (
 )
 from tournaments.services.players.profiles import UPDATE_PLAYER
 from tournaments.services.seasons.season_setup import create_season
-from tournaments.services.seasons.standings import Standings, keep_standings, standings_of
+from tournaments.services.seasons.standings import Standings, keep_standings
 
 IMPORT_HISTORY = Action("import_history", Duty.DIRECT)
 TAKE_OUT_HISTORY = Action("take_out_history", Duty.DIRECT)
@@ -170,8 +170,8 @@ def import_history(
     if seen and seen != outcome.fingerprint:
         raise RuleError("stale", "Nothing was imported yet. Check the preview, which has changed.")
     seasons = list(dict.fromkeys(one.season for one in outcome.nights if one.season))
-    keep_standings(season.pk for season in seasons)
-    outcome.standings = [standings_of(season) for season in seasons]
+    kept = keep_standings(season.pk for season in seasons)
+    outcome.standings = [kept[season.pk] for season in seasons]
     return outcome
 
 

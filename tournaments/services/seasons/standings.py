@@ -56,15 +56,18 @@ def standings_of(season: Season) -> Standings:
     return Standings(season, nights, lines, {player.pk: player for player in players}, faults)
 
 
-def keep_standings(season_ids: Iterable[int | None]) -> None:
-    """Call it after anything that may move these seasons' standings."""
+def keep_standings(season_ids: Iterable[int | None]) -> dict[int, Standings]:
+    """Call it after anything that may move these seasons' standings. Gives them, by season."""
+    standings = {}
     for season in Season.objects.select_for_update().filter(pk__in=set(season_ids) - {None}):
+        standings[season.pk] = standings_of(season)
         season.kept_standings.all().delete()
         kept = ("rank", "score", "played", "wins", "knockouts")
         Standing.objects.bulk_create(
             Standing(season=season, player_id=line.player, **{n: getattr(line, n) for n in kept})
-            for line in standings_of(season).lines
+            for line in standings[season.pk].lines
         )
+    return standings
 
 
 def scoring_of(night: Night, season: Season) -> Scoring:
