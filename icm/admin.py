@@ -3,7 +3,7 @@ from urllib.parse import urlencode
 
 from django.contrib import admin, messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html, format_html_join
 
@@ -17,8 +17,8 @@ from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import duties_of
-from tournaments.services.entries.registration_window import refreshed
 from tournaments.templatetags.finaltable import money
+from tournaments.views.core.actions import event_at
 
 _TERMS = ("method", "left_to_play_for", "rounding_unit", "play_on")
 
@@ -82,10 +82,10 @@ class DealAdmin(admin.ModelAdmin):
 
     def get_urls(self) -> list[URLPattern]:
         make = self.admin_site.admin_view(self.make)
-        return [path("make/<int:event_id>/", make, name="icm_deal_make"), *super().get_urls()]
+        return [path("make/<flight:event_id>/", make, name="icm_deal_make"), *super().get_urls()]
 
-    def make(self, request: HttpRequest, event_id: int) -> HttpResponse:
-        event = refreshed(get_object_or_404(Tournament, pk=event_id))
+    def make(self, request: HttpRequest, event_id: int | str) -> HttpResponse:
+        event = event_at(event_id)
         action = request.POST.get("do")
         if request.method == "POST":
             try:

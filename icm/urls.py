@@ -31,7 +31,7 @@ api_routes = [
     path("deals/<int:deal_id>/agreement.pdf", api.AgreementSheet.as_view()),
 ]
 urlpatterns = [
-    path("events/<int:event_id>/deals/", include(desk_pages)),
+    path("events/<flight:event_id>/deals/", include(desk_pages)),
     path("icm/", calculator, name="calculator"),
     path("icm/results.csv", calculator, {"download_as": "csv"}, name="calculator-csv"),
     path("icm/results.pdf", calculator, {"download_as": "pdf"}, name="calculator-pdf"),

@@ -4,13 +4,8 @@ A key is the route's name or, where it has none, its path. A value is who may us
 who may read (GET) and who may write (any other method). Undo is walked on a registration.
 """
 
-NOBODY = set()
-DIRECTOR = {"Director"}
-DESK = DIRECTOR | {"Cashier"}
-FLOOR = DIRECTOR | {"Floor"}
-STAFF = DESK | FLOOR
-SIGNED_IN = STAFF | {"no role"}
-ANYONE = SIGNED_IN | {"stranger"}
+from tests.roles import ANYONE, DESK, DIRECTOR, FLOOR, NOBODY, SIGNED_IN, STAFF
+from tests.route_access_shared import FESTIVALS, SEASONS
 
 
 def admin_pages(model, readers, *, add=NOBODY, change=None, history=None):
@@ -291,50 +286,8 @@ ACCESS = {
     **admin_pages("tournaments_purchase", DESK),
     **admin_pages("tournaments_void", DESK),
     **admin_pages("tournaments_payment", DESK),
-    # Seasons and past results
-    **{
-        f"{side}{name}": who
-        for side in ("", "admin:")
-        for name, who in {
-            "seasons": STAFF,
-            "season": STAFF,
-            "night": (STAFF, DIRECTOR),
-            "new-season": DIRECTOR,
-            "season-settings": DIRECTOR,
-            "delete-season": DIRECTOR,
-            "add-night": DIRECTOR,
-            "season-final": DIRECTOR,
-            "adjust-points": DIRECTOR,
-            "remove-adjustment": DIRECTOR,
-            "pay-from-fund": DIRECTOR,
-            "undo-fund-payment": DIRECTOR,
-            "import-history": DIRECTOR,
-            "history-preview": DIRECTOR,
-            "take-out-history": DIRECTOR,
-            "event-from-file": DIRECTOR,
-        }.items()
-    },
-    "points-preview": DIRECTOR,
-    "night-picture": STAFF,
-    "public-season": ANYONE,
-    "standings-file": ANYONE,
-    "public-night": ANYONE,
-    "public-night-picture": ANYONE,
-    "api/v1/seasons/": (STAFF, DIRECTOR),
-    **{
-        f"api/v1/seasons/<season_id>/{rest}": (STAFF, DIRECTOR)
-        for rest in (
-            *("", "standings/", "standings.<file_format>", "text/", "outlook/", "nights/"),
-            *("adjustments/", "adjustments/<row_id>/", "fund-payments/<row_id>/undo/", "final/"),
-        )
-    },
-    "api/v1/seasons/<season_id>/fund-payments/": (DESK, DIRECTOR),
-    "api/v1/nights/<night_id>/": DIRECTOR,
-    "api/v1/nights/<night_id>/text/": STAFF,
-    "api/v1/imports/history/": DIRECTOR,
-    "api/v1/imports/history/preview/": DIRECTOR,
-    "api/v1/imports/history/<row_id>/": DIRECTOR,
-    "api/v1/imports/event/": DIRECTOR,
+    **SEASONS,
+    **FESTIVALS,
     # Imports and exports
     "event-files": DESK,
     "event-export": DESK,

@@ -22,6 +22,7 @@ from tournaments.services.events import lifecycle
 from tournaments.services.floor import levels
 from tournaments.services.payouts.payout_plan import plan_to_json
 from tournaments.services.play import stacks
+from tournaments.services.players import exclusions
 
 # These would end the walk's session, or have no address that can be made from their pattern.
 NOT_WALKED = {
@@ -72,7 +73,12 @@ def values(db):
     HouseStructure.objects.create(pk=saved.pk, name="House", plan=plan_to_json(PayoutPlan()))
     season = make_season()
     night = import_sheet(season, "Date,Player,Place\n2026-01-13,Ann,1\n2026-01-13,Bo,2\n").batch
+    satellite, (winner, other) = in_play(2, seat_value=200, ticket_for=event)
+    knock_out(satellite, other)
     ids = {
+        "flight_id": event.flight.pk,
+        "ticket_id": payments.pay(None, winner, "ticket")[0].tickets.get().pk,
+        "exclusion_id": exclusions.exclude(None, other.player, "house").pk,
         "season_id": season.pk,
         "season_key": season.public_key,
         "night_id": night.nights.get().pk,

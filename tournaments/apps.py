@@ -5,6 +5,9 @@ from django.contrib.admin import apps as admin_apps
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate
+from django.urls import register_converter
+
+from tournaments.project.converters import FlightConverter
 
 
 class TournamentsConfig(AppConfig):
@@ -14,10 +17,12 @@ class TournamentsConfig(AppConfig):
     def ready(self) -> None:
         from tournaments.services.core.change import before_commit
         from tournaments.services.core.currencies import load_digits
+        from tournaments.services.play.envelopes import follow_play
         from tournaments.services.seasons.nights import follow_change
 
+        register_converter(FlightConverter, "flight")
         connection_created.connect(load_digits)
-        before_commit.append(follow_change)
+        before_commit.extend([follow_play, follow_change])
         post_migrate.connect(_store_missing_nights, sender=self)
 
 

@@ -14,7 +14,7 @@ from tournaments.rules.money import format_count
 from tournaments.rules.names import counted
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.agreements import agreed_prizes, remaining_prizes
-from tournaments.services.play.eliminations import refuse_unless_in_play
+from tournaments.services.play.eliminations import refuse_unless_together
 
 
 class Position:
@@ -45,7 +45,7 @@ class Position:
 
     @cached_property
     def analysis(self) -> Analysis:
-        refuse_unless_in_play(self.event)
+        refuse_unless_together(self.event)
         if len(self.entries) < 2:
             raise RuleError("too_few_players", "A deal needs at least two players.")
         stacks = [entry.chips if self.counted else 1 for entry in self.entries]

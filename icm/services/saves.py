@@ -12,12 +12,12 @@ from tournaments.services.floor import clock
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_plan import plan_of
-from tournaments.services.play.eliminations import refuse_unless_in_play
+from tournaments.services.play.eliminations import refuse_unless_together
 
 
 def refuse_unless_saveable(figures: Figures) -> None:
     event = figures.tournament
-    refuse_unless_in_play(event)
+    refuse_unless_together(event)
     if event.registration_open:
         raise RuleError("registration_open", "Close registration first: a save fixes the prizes.")
     if event.is_satellite:

@@ -31,10 +31,10 @@ def custom(request: HttpRequest, event: Tournament) -> HttpResponse:
         else:
             form = CustomForm(position, request.POST)
             if _propose(request, form):
-                return redirect("deal-desk", event.pk)
+                return redirect("deal-desk", event.address)
     except RuleError as error:
         messages.error(request, error.detail)
-        return redirect("deal-desk", event.pk)
+        return redirect("deal-desk", event.address)
     starts = {method: LABELS[method] for method in (FORMULAS if position.counted else ["even"])}
     context = {"event": event, "form": form, "starts": starts, **_balance(form)}
     return render(request, "icm/custom.html", context | {"last": last, "resumed": resumed})

@@ -26,7 +26,7 @@ class PaymentAdmin(OfPlayerAdmin):
 
     def get_urls(self) -> list[URLPattern]:
         view: Any = self.admin_site.admin_view(desk)
-        mine = path("desk/<int:event_id>/", view, name="tournaments_payment_desk")
+        mine = path("desk/<flight:event_id>/", view, name="tournaments_payment_desk")
         return [mine, *super().get_urls()]
 
     def what(self, payment: Payment) -> str:

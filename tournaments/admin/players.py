@@ -17,6 +17,7 @@ from tournaments.models import Player
 from tournaments.rules.errors import RuleError
 from tournaments.services.core.roles import Duty
 from tournaments.services.players import profiles, search
+from tournaments.services.players.exclusions import lookalike_warnings
 from tournaments.services.players.player_records import people_matching
 
 
@@ -82,6 +83,8 @@ class PlayerAdmin(ReadOnlyAdmin):
         else:
             obj.pk = profiles.create_player(request.user, **form.cleaned_data).pk
             obj.refresh_from_db()
+            for warning in lookalike_warnings(obj.name):
+                messages.warning(request, warning)
 
     def log_addition(self, request: HttpRequest, obj: Any, message: Any) -> Any:
         """The services write the history. The admin's own log would keep a copy of the name."""
@@ -89,7 +92,10 @@ class PlayerAdmin(ReadOnlyAdmin):
     log_change = log_addition
 
     def history(self, player: Player) -> str:
-        return format_html('<a href="{}">Events and money</a>', reverse("player", args=[player.pk]))
+        return format_html(
+            '<a href="{}">Events and money</a> · <a href="{}">Exclusions</a>',
+            *(reverse(route, args=[player.pk]) for route in ("player", "admin:player-exclusions")),
+        )
 
     @admin.action(description="Merge two records…", permissions=["direct"])
     def merge(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse | None:

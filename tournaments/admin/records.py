@@ -11,7 +11,8 @@ from django.shortcuts import render
 
 from tournaments.admin.base import ReadOnlyAdmin, amount, for_each
 from tournaments.forms.buttons import ReasonForm
-from tournaments.models import AuditLine, Entry, Method, Purchase, Void
+from tournaments.models import AuditLine, Entry, Purchase, Void
+from tournaments.models.purchases import METHOD_NAMES
 from tournaments.services import undo
 from tournaments.services.cash import payments
 from tournaments.services.core import history
@@ -55,7 +56,7 @@ class EntryAdmin(OfPlayerAdmin):
     @admin.action(description="Re-enter, for cash", permissions=["desk"])
     def reenter(self, request: HttpRequest, chosen: QuerySet[Entry]) -> None:
         def again(entry: Entry) -> None:
-            registration.register(request.user, entry.tournament, entry.player)
+            registration.register(request.user, entry.playing_in.event, entry.player)
 
         for_each(request, chosen, again, "Re-entered")
 
@@ -111,7 +112,7 @@ class PurchaseAdmin(OfPlayerAdmin):
         return payments.with_method(super().get_queryset(request))
 
     def paid_by(self, purchase: Any) -> str:
-        return Method(purchase.paid_by).label
+        return METHOD_NAMES[purchase.paid_by]
 
     @admin.display(description="Price", ordering="price")
     def paid(self, purchase: Purchase) -> str:

@@ -20,10 +20,12 @@ from tournaments.rules.payouts import tiers
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries.offers import sizes_of
 from tournaments.services.entries.regulars import regulars_for
+from tournaments.services.floor.venue_tables import venue_tables
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import stacks
 from tournaments.services.play.results import results_of
 from tournaments.services.players import search
+from tournaments.services.players.exclusions import lookalike_warnings
 from tournaments.views.cash.cash_desk import donate_typed, donation_context
 from tournaments.views.cash.receipts import sell_as_shown
 from tournaments.views.core.actions import event_page
@@ -47,13 +49,13 @@ def urls(site: admin.AdminSite) -> list[URLPattern]:
         "cancel": cancel,
     }
     return [
-        path(f"<int:event_id>/{name}/", site.admin_view(view), name=name)
+        path(f"<flight:event_id>/{name}/", site.admin_view(view), name=name)
         for name, view in pages.items()
     ]
 
 
 def back_to(event: Tournament) -> HttpResponse:
-    return redirect("admin:run", event.pk)
+    return redirect("admin:run", event.address)
 
 
 @event_page(Duty.VIEW)
@@ -62,6 +64,7 @@ def run(request: HttpRequest, event: Tournament) -> HttpResponse:
     figures = Figures(event)
     context = {
         "figures": figures,
+        "shares_tables": bool(venue_tables()),
         "pool_lines": pool_lines(figures),
         "tiers": tiers(figures.table.prizes),
         "results": [row for row in results_of(event, _PAGE) if row.place] if event.is_over else [],
@@ -73,10 +76,10 @@ def run(request: HttpRequest, event: Tournament) -> HttpResponse:
 @event_page(Duty.DESK)
 def register(request: HttpRequest, event: Tournament) -> HttpResponse:
     if _stored(request, lambda: desk.register_typed(request, event)):
-        return redirect("admin:register", event.pk)
+        return redirect("admin:register", event.address)
     found = search.look_up(event, ListForm(request.GET).read()["q"], contacts=True)
     rows = roster.rows_for(Figures(event), found.matches, with_debts=True)
-    context = {"found": found, "rows": rows}
+    context = {"found": found, "rows": rows, "lookalikes": lookalike_warnings(found.new_name)}
     return _page(request, event, "register", "Register or re-enter", context)
 
 
@@ -91,10 +94,12 @@ def sell(request: HttpRequest, event: Tournament) -> HttpResponse:
 @event_page(Duty.FLOOR)
 def eliminate(request: HttpRequest, event: Tournament) -> HttpResponse:
     if _stored(request, lambda: knockouts.eliminate_typed(request, event)):
-        return back_to(event) if event.is_over else redirect("admin:eliminate", event.pk)
+        return back_to(event) if event.is_over else redirect("admin:eliminate", event.address)
     context = _playing(request, event)
     if event.asks_knockouts:
-        playing = event.entries.active().select_related("player").order_by("player__folded")
+        playing = (
+            event.flight.participants.active().select_related("player").order_by("player__folded")
+        )
         if playing[_PAGE:].exists():
             playing = playing.filter(table__in={entry.table for entry in context["page"]})
         for row in context["rows"]:
@@ -197,7 +202,7 @@ def _playing(request: HttpRequest, event: Tournament) -> dict[str, Any]:
     """A page of those still in, each with what was typed for them before a refusal."""
     asked = ListForm(request.GET).read()
     named = search.name_matches(asked["q"], "player__folded")
-    playing = event.entries.active().filter(named).select_related("player")
+    playing = event.flight.participants.active().filter(named).select_related("player")
     page = Paginator(playing.order_by("player__folded", "id"), _PAGE).get_page(asked["page"])
     return {"page": page, "rows": KeptForm(page, request.POST).rows()}
 
@@ -207,7 +212,7 @@ def _page(
 ) -> HttpResponse:
     shared = {
         "event": event,
-        "title": f"{title}: {event}",
+        "title": f"{title}: {event.title}",
         "step": title,
         "methods": Method.choices,
     }

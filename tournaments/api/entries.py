@@ -8,16 +8,27 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tournaments.api.core.base import Id, Money, ReasonSerializer, Serializer, View, describe
+from tournaments.api.core.base import (
+    FLIGHT,
+    Id,
+    Money,
+    ReasonSerializer,
+    Serializer,
+    View,
+    describe,
+)
 from tournaments.models import Entry, Method, Player, Purchase
+from tournaments.models.purchases import METHOD_CHOICES
 from tournaments.rules.errors import invalid
 from tournaments.services.cash.winnings import bounties_to_take_back
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import alternates, registration, voids
+from tournaments.services.entries.desk_warnings import desk_warnings
 from tournaments.services.entries.regulars import MOST_REGULARS, regulars_for
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import rebuys
 from tournaments.services.players import profiles, search
+from tournaments.services.players.exclusions import lookalike_warnings
 
 SEARCH = OpenApiParameter("search", str, description="Part of a name, in any case or accent.")
 
@@ -36,6 +47,8 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
         fields = [
             "id",
             "tournament",
+            "flight",
+            "playing_in",
             "number",
             "player",
             "name",
@@ -53,6 +66,10 @@ class PaidBySerializer(Serializer):
 
 class RegistrationSerializer(PaidBySerializer):
     player = Id()
+    flight = Id(required=False, help_text="Needed if more than one takes entries.")
+    method = serializers.ChoiceField(METHOD_CHOICES, default=Method.CASH)
+    ticket = Id(required=False, help_text="With the method `ticket`. By default, their oldest.")
+    rest = serializers.ChoiceField(Method.choices, default=Method.CASH, help_text="After a ticket.")
     chips = serializers.IntegerField(required=False, help_text="Another stack; a director only.")
     bounty = serializers.BooleanField(default=True, help_text="False leaves an optional one out.")
 
@@ -100,7 +117,8 @@ class Players(View):
     @describe("Add a player", takes=PlayerSerializer, gives=PlayerSerializer, status=201)
     def post(self, request: Request) -> Response:
         player = profiles.create_player(request.user, **self.read(PlayerSerializer))
-        return self.answer(PlayerSerializer, player, 201)
+        answer = self.answer(PlayerSerializer, player, 201)
+        return self.warn_if_any(answer, lookalike_warnings(player.name))
 
 
 class OnePlayer(View):
@@ -123,11 +141,17 @@ class Entries(View):
     @describe(
         "List entries",
         gives=EntrySerializer(many=True),
-        parameters=[SEARCH, OpenApiParameter("status", str, enum=Entry.Status.values)],
+        parameters=[
+            SEARCH,
+            OpenApiParameter("flight", int),
+            OpenApiParameter("status", str, enum=Entry.Status.values),
+        ],
     )
     def get(self, request: Request, event_id: int) -> Response:
         named = search.name_matches(request.query_params.get("search", ""), "player__folded")
-        entries = self.event(event_id).entries.filter(named).select_related("player")
+        event = self.event(event_id)
+        entries = event.flight.participants if event.chosen_flight else event.entries
+        entries = entries.filter(named).select_related("player")
         if status := request.query_params.get("status"):
             if status not in Entry.Status.values:
                 raise invalid("status", f"A status is one of: {', '.join(Entry.Status.values)}.")
@@ -146,8 +170,10 @@ class Entries(View):
         if player is None:
             raise invalid("player", f"There is no player with the id {given['player']}.")
         given["player"] = player
+        if flight_id := given.pop("flight", None):
+            event.chosen_flight = event.flight_by(flight_id).pk
         entry = registration.register(request.user, event, **given)
-        return self.answer(EntrySerializer, entry, 201)
+        return self.warn_if_any(self.answer(EntrySerializer, entry, 201), desk_warnings([entry]))
 
 
 class Regulars(View):
@@ -161,12 +187,14 @@ class Regulars(View):
         "Register many: all of them, or none",
         takes=RegularsSerializer,
         gives=RegisteredSerializer,
+        parameters=[FLIGHT],
         status=201,
     )
     def post(self, request: Request, event_id: int) -> Response:
         event, given = self.event(event_id), self.read(RegularsSerializer)
         entries = registration.register_many(request.user, event, given.pop("players"), **given)
-        return self.answer(RegisteredSerializer, {"entries": entries}, 201)
+        answer = self.answer(RegisteredSerializer, {"entries": entries}, 201)
+        return self.warn_if_any(answer, desk_warnings(entries))
 
 
 class OneEntry(View):
@@ -209,6 +237,6 @@ def sale_of(kind: Purchase.Kind) -> Any:
             sold = rebuys.sell(request.user, entry, kind, **self.read(SizeChoiceSerializer))
             answer = self.answer(SaleSerializer, sold, 201)
             overpaid = bounties_to_take_back(Figures(entry.tournament)) if was_out else []
-            return self.warn(answer, overpaid) if overpaid else answer
+            return self.warn_if_any(answer, overpaid)
 
     return Sale.as_view()

@@ -67,6 +67,12 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
     starts_at = StartTime(required=False, allow_null=True)
     redraw_at = serializers.ListField(child=serializers.IntegerField(), required=False)
     season = Id(source="season_id", required=False, allow_null=True)
+    ticket_for = Id(
+        source="ticket_for_id",
+        required=False,
+        allow_null=True,
+        help_text="The event that a satellite’s seats are tickets for.",
+    )
     expenses = Rows(ExpenseSerializer())
     addon_sizes = Rows(SizeSerializer())
     rebuy_sizes = Rows(SizeSerializer())
@@ -118,8 +124,9 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
         # A mistyped "guarantee" must not quietly become an event without one.
         if unknown := sorted(set(self.initial_data) - {*self.fields, "warnings"}):
             raise serializers.ValidationError({unknown[0]: "An event has no such setting."})
-        if "season_id" in settings:
-            settings["season"] = settings.pop("season_id")
+        for name in ("season", "ticket_for"):
+            if f"{name}_id" in settings:
+                settings[name] = settings.pop(f"{name}_id")
         if "paid_percent" in settings:
             settings.setdefault("paid_places", None)
         return settings
@@ -182,7 +189,7 @@ class OneTournament(SettingsView):
         reason = settings.pop("reason", "")
         warnings = event_setup.update_event(request.user, event, settings, reason=reason)
         answer = self.answer(TournamentSerializer, event)
-        return self.warn(answer, warnings) if warnings else answer
+        return self.warn_if_any(answer, warnings)
 
     @describe("Delete an event that has sold nothing", status=204)
     def delete(self, request: Request, event_id: int) -> Response:

@@ -70,6 +70,9 @@ class ResultSerializer(Serializer):
     player = Id(source="entry.player_id")
     entry = Id(source="entry.pk")
     name = serializers.CharField(source="entry.player.name")
+    status = serializers.CharField(
+        source="entry.status", help_text="A surrendered bag has its own line."
+    )
     prize = Money(help_text="After any deal.")
     scheduled_prize = Money(source="scheduled")
     bounties = Money()

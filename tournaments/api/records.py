@@ -132,5 +132,6 @@ class ErasePlayer(View):
     @describe("Erase a player's personal details for good", gives=PlayerSerializer)
     def post(self, request: Request, player_id: int) -> Response:
         player = get_object_or_404(Player, pk=player_id)
+        warnings = erasure.erasure_warnings(player)
         erasure.erase_player(request.user, player)
-        return self.answer(PlayerSerializer, player)
+        return self.warn_if_any(self.answer(PlayerSerializer, player), warnings)

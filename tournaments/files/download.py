@@ -16,7 +16,10 @@ def download(
     table: Table, file_format: str, name: str, locale: str = DEFAULT_LOCALE
 ) -> HttpResponse:
     """`name` has no extension, and may hold anything that a user typed."""
-    content = write_table(table, file_format, locale)
+    return attachment(write_table(table, file_format, locale), file_format, name)
+
+
+def attachment(content: bytes, file_format: str, name: str) -> HttpResponse:
     disposition = content_disposition_header(True, f"{file_stem(name, 'table')}.{file_format}")
     return HttpResponse(
         content, CONTENT_TYPES[file_format], headers={"Content-Disposition": disposition}

@@ -6,6 +6,7 @@ from django import forms
 
 from tournaments.models import Method, Tournament
 from tournaments.rules.errors import invalid
+from tournaments.rules.seating import MAX_TABLE
 
 _FAULTS = ["required", "invalid", "min_value", "max_value"]
 
@@ -113,6 +114,7 @@ class ListForm(forms.Form):
     page = forms.IntegerField(required=False)
     earlier = forms.IntegerField(required=False)
     season = forms.IntegerField(required=False)
+    table = forms.IntegerField(required=False, min_value=1, max_value=MAX_TABLE)
 
     def read(self) -> dict[str, Any]:
         self.full_clean()

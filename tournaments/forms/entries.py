@@ -24,6 +24,14 @@ class RegistrationForm(MethodForm):
     unseen = YesField()
     no_bounty = YesField()
     chips = ChipsField(required=False)
+    ticket = IdField("ticket", required=False)
+    # Both of them from one button, for a page with no script.
+    ticket_of = forms.RegexField(r"^[1-9][0-9]{0,17}:[1-9][0-9]{0,17}$", required=False)
+
+    def clean(self) -> dict[str, Any]:
+        if both := self.cleaned_data.get("ticket_of"):
+            self.cleaned_data["player"], self.cleaned_data["ticket"] = map(int, both.split(":"))
+        return self.cleaned_data
 
 
 class RegularsForm(MethodForm):

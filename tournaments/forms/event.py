@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 
 from tournaments.forms.settings import (
+    FLIGHTS,
     FOLDS,
     FORM_SETTINGS,
     FORMATS,
@@ -62,6 +63,8 @@ class EventForm(SettingsForm):
         names = super().to_save() - set(self._unused()) | switched
         if self.is_bound and "season" not in self.data:
             names -= set(FOLDS[SEASON].split())  # The page had no such fold.
+        if self.is_bound and "max_flights" not in self.data:
+            names -= set(FOLDS[FLIGHTS].split())
         return names | {"currency"} if switched else names
 
     def clean(self) -> dict[str, Any]:
@@ -86,6 +89,8 @@ class EventForm(SettingsForm):
         for title, names in FOLDS.items():
             if title == SEASON and not Season.objects.exists():
                 continue
+            if title == FLIGHTS and not (self.event.pk and self.event.has_flights):
+                continue
             bound = [self[name] for name in names.split()]
             in_season = title == SEASON and bool(self["season"].value())
             yield Section(title, bound, shown=in_season or any(field.errors for field in bound))
@@ -105,4 +110,4 @@ def _uses(event: Tournament, key: str) -> bool:
 def _marks_of(key: str) -> list[str]:
     """The settings of which any one shows that a format is in use."""
     amounts = [name for name in _FORMAT_SETTINGS[key] if SETTINGS[name].default == 0]
-    return [*amounts, "charity_name"] if key == "charity" else amounts
+    return amounts + {"charity": ["charity_name"], "satellite": ["ticket_for"]}.get(key, [])

@@ -30,8 +30,12 @@ from tournaments.services.events.event_setup import guarantee_lowered
 
 FORMATS = {
     "rebuys": ("Rebuys", "rebuy_price rebuy_chips max_rebuys rebuy_level rebuy_sizes"),
-    "bounties": ("Bounties", "bounty bounty_optional progressive bounty_cash_percent"),
-    "satellite": ("Satellite", "seat_value"),
+    "bounties": (
+        "Bounties",
+        "bounty bounty_optional progressive bounty_cash_percent "
+        "mystery mystery_from mystery_on_day_two",
+    ),
+    "satellite": ("Satellite", "seat_value ticket_for"),
     "added": ("Freeroll or added money", "added_money"),
     "charity": ("Charity", "charity_name entry_charity rebuy_charity addon_charity charity_goal"),
     "staff": (
@@ -40,6 +44,7 @@ FORMATS = {
     ),
 }
 SEASON = "Season"  # the fold that shows only once there is one
+FLIGHTS = "Flights"  # the fold that shows only once the event has some
 FOLDS = {
     "Rake, guarantee, expenses and currency": "rake_percent guarantee currency expenses",
     "Re-entries and late registration": (
@@ -57,6 +62,7 @@ FOLDS = {
         "seats_per_table final_table_size redraw_at rank_across_tables hands_share_alike "
         "record_knockouts"
     ),
+    FLIGHTS: "max_flights bag_bars_entry surrendered_take_no_place",
     SEASON: "season points_multiplier season_fund from_fund points_formula",
     "House notes": "notes",
 }
@@ -79,6 +85,9 @@ _HELP = {
     "min_cash_multiple": "Every paid place gets at least this.",
     "bounty": "The part of each buy-in on the player’s head.",
     "seat_value": "The pool buys seats; the rest goes to the next place.",
+    "ticket_for": "An event that is run here. Its desk takes the tickets.",
+    "mystery": "The bounties make a pool, and a knockout draws an envelope from it.",
+    "mystery_from": "For mystery bounties.",
     "added_money": "For a freeroll, make the buy-in 0.",
     "dealer_addon_price": "Optional for players, and wholly for staff. Empty if there is none.",
     "expected_players": "Optional. The levels are fitted to this and the finish.",
@@ -99,6 +108,8 @@ _WHEN_EMPTY = {
     "reentry_level": "With registration",
     "rebuy_level": "With registration",
     "final_table_size": "The usual",
+    "mystery_from": "The paid places",
+    "max_flights": "No limit",
     **dict.fromkeys(["early_bonus_level", "full_stack_level"], "Until play starts"),
     "redraw_at": "Such as 27, 18",
     **dict.fromkeys(["rebuy_chips", "addon_chips"], "A starting stack"),
@@ -153,6 +164,12 @@ class StartField(forms.DateTimeField):
             raise forms.ValidationError(error.detail) from error
 
 
+class TargetField(forms.ModelChoiceField):  # type: ignore[type-arg]
+    def label_from_instance(self, event: Tournament) -> str:
+        day = f", {timezone.localtime(event.starts_at):%d %b %Y}" if event.starts_at else ""
+        return f"{event}{day}"
+
+
 def form_field(column: "models.Field[Any, Any]") -> forms.Field:
     """The field that reads a column as people type it."""
     label = str(column.verbose_name).capitalize()
@@ -184,6 +201,8 @@ def form_field(column: "models.Field[Any, Any]") -> forms.Field:
     elif column.name == "starts_at":
         widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
         field = StartField(**options, required=False, widget=widget)
+    elif column.name == "ticket_for":
+        field = TargetField(Tournament.objects.all(), **options, required=False, empty_label="None")
     else:
         field = column.formfield(**options, required=optional["required"])
     assert field is not None
@@ -238,6 +257,10 @@ class SettingsForm(ChangesForm):
     def show_event(self, event: Tournament, *also_tracked: str) -> None:
         self.event = event
         self.initial["seen"] = event.setup_revision
+        if isinstance(target := self.fields.get("ticket_for"), TargetField):
+            to_play = models.Q(status__in=[Tournament.Status.OPEN, Tournament.Status.RUNNING])
+            events = Tournament.objects.filter(to_play | models.Q(pk=event.ticket_for_id or 0))
+            target.queryset = events.exclude(pk=event.pk or 0)
         for price, (_, chips, *_) in EXTRAS.items():
             if not (getattr(event, price) or getattr(event, chips)):
                 self.initial[price] = None

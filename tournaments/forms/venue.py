@@ -12,7 +12,9 @@ from tournaments.models import Venue
 from tournaments.printing.logo import MAX_LOGO_BYTES, clean_logo
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_NAME
+from tournaments.rules.table_lists import read_tables, write_tables
 from tournaments.services.accounts.venue import SETTINGS, time_zones
+from tournaments.services.floor.venue_tables import venue_tables
 
 
 @cache
@@ -53,6 +55,16 @@ class VenueForm(ChangesForm):
         required=False,
         empty_value=Decimal(0),
     )
+    tables = forms.CharField(
+        help_text="Such as 1-24. Events that run at once then share them. If this is empty, each "
+        "event numbers its own from 1.",
+        required=False,
+    )
+    day_turns_at = forms.IntegerField(
+        label="The gaming day turns at",
+        help_text="An hour from 0 to 23, for the takings.",
+        required=False,
+    )
     house_notes = forms.CharField(
         label="House notes for new events",
         help_text="Printed on the structure sheet. Each event can change its own.",
@@ -64,17 +76,24 @@ class VenueForm(ChangesForm):
         venue = venue or Venue.objects.current()
         options.setdefault("initial", {name: getattr(venue, name) for name in SETTINGS})
         super().__init__(*args, **options)
-        self.track(SETTINGS)
+        self.initial.setdefault("tables", write_tables(venue_tables()))
+        self.track([*SETTINGS, "tables"])
 
     def clean(self) -> dict[str, Any]:
-        self.keep_changes(self.edited())
+        self.keep_changes(self.edited() - {"tables", "day_turns_at"}.difference(self.data))
         return self.cleaned_data
 
     def settings(self) -> dict[str, Any]:
         """What `change_venue` takes."""
         given = self.cleaned_data
         logo = given["logo"] or (b"" if given["remove_logo"] else None)
-        return {name: given[name] for name in self.changes} | {"logo": logo}
+        return {name: given[name] for name in self.changes - {"tables"}} | {"logo": logo}
+
+    def clean_tables(self) -> list[int]:
+        try:
+            return read_tables(self.cleaned_data["tables"])
+        except RuleError as error:
+            raise forms.ValidationError(error.detail) from error
 
     def clean_logo(self) -> bytes | None:
         upload = self.cleaned_data["logo"]

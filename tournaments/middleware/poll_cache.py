@@ -45,7 +45,7 @@ class _Slot(Generic[T]):
 
 
 class PollCache(Generic[T]):
-    """One value for each event, made again when the event's revision changes.
+    """One value for each event or flight, made again when the event's revision changes.
 
     `grace` gives the seconds for which a costly value may lag behind the event.
     """
@@ -60,9 +60,9 @@ class PollCache(Generic[T]):
         return self.kept(event).value
 
     def kept(self, event: Tournament) -> Kept[T]:
-        if event.public_key not in self.slots and len(self.slots) >= MAX_EVENTS:
+        if event.screen_key not in self.slots and len(self.slots) >= MAX_EVENTS:
             self.slots.clear()
-        slot = self.slots.setdefault(event.public_key, _Slot())
+        slot = self.slots.setdefault(event.screen_key, _Slot())
         # Those who queue for the lock find that the first of them has done the work.
         with slot.lock:
             if slot.kept is None or self._is_stale(slot.kept, event):

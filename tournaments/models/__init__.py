@@ -1,16 +1,18 @@
 from tournaments.models.audit import AuditLine
 from tournaments.models.cash import CashCount, Donation, Payment
 from tournaments.models.currency import Currency
-from tournaments.models.entries import Entry
-from tournaments.models.floor import Clock, Level, SavedStructure, Table
+from tournaments.models.entries import Bag, Entry
+from tournaments.models.flights import Flight, Sitting, flight_of
+from tournaments.models.floor import Clock, Level, SavedStructure, Table, VenueTable
 from tournaments.models.imports import PlayerImport, Upload
 from tournaments.models.nights import HistoryImport, ImportedIdentity, Night, NightResult
 from tournaments.models.operations import CacheEntry, IdempotencyKey, SecretKey, SignInLink
 from tournaments.models.payouts import ExtraPrize, HouseStructure, PayoutLine, PayoutVersion
-from tournaments.models.players import Player
+from tournaments.models.players import Exclusion, Player
 from tournaments.models.purchases import Method, Purchase, Void
-from tournaments.models.results import AgreedPrize, Agreement, Elimination, Hand, Knockout
+from tournaments.models.results import AgreedPrize, Agreement, Elimination, Envelope, Hand, Knockout
 from tournaments.models.seasons import FundPayment, PointsAdjustment, Season, Standing
+from tournaments.models.tickets import BuyBack, Ticket
 from tournaments.models.tournament import Tournament
 from tournaments.models.venue import Venue
 
@@ -18,6 +20,8 @@ __all__ = [
     "AgreedPrize",
     "Agreement",
     "AuditLine",
+    "Bag",
+    "BuyBack",
     "CacheEntry",
     "CashCount",
     "Clock",
@@ -25,7 +29,10 @@ __all__ = [
     "Donation",
     "Elimination",
     "Entry",
+    "Envelope",
+    "Exclusion",
     "ExtraPrize",
+    "Flight",
     "FundPayment",
     "Hand",
     "HistoryImport",
@@ -48,10 +55,14 @@ __all__ = [
     "Season",
     "SecretKey",
     "SignInLink",
+    "Sitting",
     "Standing",
     "Table",
+    "Ticket",
     "Tournament",
     "Upload",
     "Venue",
+    "VenueTable",
     "Void",
+    "flight_of",
 ]

@@ -2,6 +2,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from tournaments.models.flights import Flight
 from tournaments.models.tournament import Tournament
 from tournaments.rules.limits import MAX_REASON
 
@@ -12,6 +13,7 @@ class AuditLine(models.Model):
     tournament = models.ForeignKey(
         Tournament, models.PROTECT, null=True, related_name="history", db_index=False
     )
+    flight = models.ForeignKey(Flight, models.SET_NULL, null=True, related_name="+", db_index=False)
     actor = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False
     )

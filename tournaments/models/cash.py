@@ -4,14 +4,12 @@ from django.utils import timezone
 
 from tournaments.models.entries import Entry
 from tournaments.models.fields import ChipsField, MoneyField, MoneyRow
-from tournaments.models.purchases import Method, Purchase
+from tournaments.models.purchases import METHOD_NAMES, TICKET, Method, Purchase
 from tournaments.models.row_order import RevisionField
 from tournaments.models.tournament import Tournament
 from tournaments.renamed import warn
 
-# A satellite's seat is handed over without any money leaving the desk.
-TICKET = "ticket"
-METHOD_NAMES: dict[str, str] = {**dict(Method.choices), TICKET: "Seat or ticket"}
+__all__ = ["METHOD_NAMES", "TICKET", "CashCount", "Donation", "Payment", "PaymentQuerySet"]
 
 
 class PaymentQuerySet(models.QuerySet["Payment"]):

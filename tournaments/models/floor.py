@@ -1,9 +1,11 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import models
 
 from tournaments.models.fields import ChipsField
+from tournaments.models.flights import Flight, FlightField
 from tournaments.models.tournament import Tournament
 from tournaments.rules.blinds import BlindLevel
 from tournaments.rules.clock import Position, advance
@@ -47,7 +49,9 @@ class SavedStructure(models.Model):
 class Clock(models.Model):
     """Where the clock stood at `running_since`; the level now is computed from that."""
 
-    tournament = models.OneToOneField(Tournament, models.CASCADE, related_name="clock")
+    flight = models.OneToOneField(Flight, models.CASCADE, related_name="clock")
+    # Set for the first flight alone, so that `event.clock` is a one-night event's clock.
+    tournament = models.OneToOneField(Tournament, models.CASCADE, null=True, related_name="clock")
     position = models.PositiveSmallIntegerField(default=0)
     remaining_ms = models.PositiveBigIntegerField(default=0)
     running_since = models.DateTimeField(null=True)
@@ -62,7 +66,12 @@ class Clock(models.Model):
     redrawn_with = models.PositiveIntegerField(null=True)
 
     def __str__(self) -> str:
-        return f"Clock of {self.tournament}"
+        return f"Clock of {self.flight.tournament}"
+
+    def save(self, *args: Any, **options: Any) -> None:
+        if self.flight_id is None and self.tournament:
+            self.flight = self.tournament.flight
+        super().save(*args, **options)
 
     def position_at(self, levels: Sequence[BlindLevel], now: datetime) -> Position:
         now = max(now, self.seen_at or now)
@@ -80,15 +89,26 @@ class Table(models.Model):
     """What the floor has set for a table. One in play needs no row: its players make it."""
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="tables")
+    flight = FlightField(Flight, models.CASCADE, related_name="tables", db_index=False)
     number = models.PositiveIntegerField()
     closed_seats = models.JSONField(default=list)
     held = models.BooleanField("kept open for late entries", default=False)
 
     class Meta:
         ordering = ["number"]
-        constraints = [
-            models.UniqueConstraint(name="table_number", fields=["tournament", "number"])
-        ]
+        constraints = [models.UniqueConstraint(name="table_number", fields=["flight", "number"])]
+
+    def __str__(self) -> str:
+        return f"Table {self.number}"
+
+
+class VenueTable(models.Model):
+    """A table of the room. With none of these, each event numbers its own from 1."""
+
+    number = models.PositiveIntegerField(unique=True)
+
+    class Meta:
+        ordering = ["number"]
 
     def __str__(self) -> str:
         return f"Table {self.number}"

@@ -1,3 +1,4 @@
+from datetime import date
 from typing import Any
 
 from django.db import models
@@ -57,3 +58,35 @@ class Player(models.Model):
     @property
     def public_name(self) -> str:
         return (self.nickname or f"Player {self.pk}") if self.nickname_only else str(self)
+
+
+class ExclusionQuerySet(models.QuerySet["Exclusion"]):
+    def between(self, first: date, last: date) -> "ExclusionQuerySet":
+        """Those in force on any of these days."""
+        lasting = models.Q(until=None) | models.Q(until__gte=first)
+        return self.filter(lasting, lifted_at=None, starts__lte=last)
+
+
+class Exclusion(models.Model):
+    """A player may not enter from `starts` to `until`, both included, by the venue's calendar."""
+
+    class Kind(models.TextChoices):
+        SELF = "self", "Self-exclusion"
+        HOUSE = "house", "House ban"
+
+    player = models.ForeignKey(Player, models.PROTECT, related_name="exclusions")
+    kind = models.CharField(max_length=5, choices=Kind)
+    starts = models.DateField()
+    until = models.DateField(null=True)
+    reason = models.CharField(max_length=MAX_REASON, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    lifted_at = models.DateTimeField(null=True)
+    lifted_because = models.CharField(max_length=MAX_REASON, blank=True)
+
+    objects = ExclusionQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.get_kind_display()

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from tournaments.models.entries import Entry
 from tournaments.models.fields import ChipsField, MoneyField, MoneyRow
+from tournaments.models.flights import Flight, FlightField
 from tournaments.models.row_order import RevisionField
 from tournaments.models.tournament import Tournament
 from tournaments.renamed import warn
@@ -18,6 +19,14 @@ class Method(models.TextChoices):
     TRANSFER = "transfer", "Transfer"
     COMP = "comp", "Comp"
     OWED = "owed", "Still owed"
+
+
+# A satellite's seat is handed over, and spent, without any money moving.
+TICKET = "ticket"
+METHOD_NAMES: dict[str, str] = {**dict(Method.choices), TICKET: "Seat or ticket"}
+METHOD_CHOICES = list(METHOD_NAMES.items())
+# What a purchase's `method` paid for.
+REST = F("price") - F("by_ticket")
 
 
 class PurchaseQuerySet(models.QuerySet["Purchase"]):
@@ -43,6 +52,7 @@ class Purchase(MoneyRow):
         Tournament, models.PROTECT, related_name="purchases", db_index=False
     )
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="purchases")
+    flight = FlightField(Flight, models.PROTECT, related_name="+", db_index=False)
     number = models.PositiveIntegerField("receipt")
     kind = models.CharField(max_length=12, choices=Kind)
     price = MoneyField()
@@ -52,7 +62,12 @@ class Purchase(MoneyRow):
     staff = MoneyField(default=0)
     fund = MoneyField("to the season’s fund", default=0)
     chips = ChipsField()
-    method = models.CharField(max_length=8, choices=Method, default=Method.CASH)
+    # With a ticket, `method` is how the rest was paid, or "ticket" if there was none.
+    method = models.CharField(max_length=8, choices=METHOD_NAMES, default=Method.CASH)
+    ticket = models.ForeignKey(
+        "tournaments.Ticket", models.PROTECT, null=True, related_name="purchases"
+    )
+    by_ticket = MoneyField("paid by ticket", default=0)
     cashier = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False
     )
@@ -70,6 +85,7 @@ class Purchase(MoneyRow):
                 name="purchase_sums",
                 fields=[
                     "tournament",
+                    "flight",
                     "kind",
                     "price",
                     "fee",
@@ -99,6 +115,11 @@ class Purchase(MoneyRow):
         return Split(self.price, self.fee, self.bounty, self.charity, self.staff, self.fund)
 
     @property
+    def rest(self) -> int:
+        """The price, less what a ticket covered."""
+        return self.price - self.by_ticket
+
+    @property
     def is_entry(self) -> bool:
         return self.kind in {self.Kind.ENTRY, self.Kind.REENTRY}
 
@@ -109,7 +130,7 @@ class Void(MoneyRow):
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="voids")
     purchase = models.OneToOneField(Purchase, models.PROTECT, related_name="void")
     reason = models.CharField(max_length=MAX_REASON)
-    method = models.CharField(max_length=8, choices=Method)
+    method = models.CharField(max_length=8, choices=METHOD_NAMES)
     cashier = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
     )

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from tournaments.models.entries import Entry
 from tournaments.models.fields import ChipsField, MoneyField, MoneyRow
+from tournaments.models.flights import Flight, FlightField
 from tournaments.models.tournament import Tournament
 from tournaments.renamed import warn
 
@@ -14,8 +15,8 @@ class HandQuerySet(models.QuerySet["Hand"]):
         """The hand-for-hand hand that the next player out would join."""
         return self.filter(
             ended=False,
-            tournament__clock__hand_for_hand=True,
-            hand_for_hand=models.F("tournament__clock__hand_number"),
+            flight__clock__hand_for_hand=True,
+            hand_for_hand=models.F("flight__clock__hand_number"),
         )
 
     def half_recorded(self) -> "HandQuerySet":
@@ -27,7 +28,8 @@ class Hand(models.Model):
     """A hand in which players went out. In hand-for-hand, one row serves every table."""
 
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="hands", db_index=False)
-    order = models.PositiveIntegerField()
+    flight = FlightField(Flight, models.PROTECT, related_name="hands", db_index=False)
+    order = models.PositiveIntegerField()  # over the whole event, so a later day's come later
     hand_for_hand = models.PositiveIntegerField("number of the hand-for-hand deal", null=True)
     # The rule in force at the time, so that a later change of setting moves nobody.
     ranked_by_table = models.BooleanField(default=False)
@@ -42,6 +44,8 @@ class Hand(models.Model):
         indexes = [
             models.Index(name="hand_order", fields=["tournament", "order"]),
             models.Index(name="hand_being_played", fields=["tournament", "hand_for_hand"]),
+            models.Index(name="hand_of_flight", fields=["flight", "order"]),
+            models.Index(name="hand_of_flight_played", fields=["flight", "hand_for_hand"]),
         ]
 
     def __str__(self) -> str:
@@ -132,3 +136,31 @@ class AgreedPrize(MoneyRow):
 
     def __str__(self) -> str:
         return f"Agreed prize of {self.entry}"
+
+
+class Envelope(models.Model):
+    """A mystery bounty. One that went back still says who had it, so they get the same again."""
+
+    tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="envelopes")
+    amount = MoneyField()
+    head = models.ForeignKey(Entry, models.PROTECT, null=True, related_name="+")
+    drawn_by = models.JSONField(default=list, help_text="The ids of the entries that share it")
+    drawn_at = models.DateTimeField(null=True)
+    line = models.PositiveBigIntegerField("id of the draw’s line in the history", null=True)
+
+    class Meta:
+        ordering = ["-amount", "id"]
+        constraints = [
+            models.UniqueConstraint(
+                name="one_envelope_a_head",
+                fields=["head"],
+                condition=models.Q(drawn_at__isnull=False),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Envelope {self.pk}"
+
+    @property
+    def drawn(self) -> bool:
+        return self.drawn_at is not None

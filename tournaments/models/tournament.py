@@ -1,12 +1,18 @@
 import secrets
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from tournaments.models.fields import ChipsField, MoneyField, PercentField
+from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.pool import Split
+
+if TYPE_CHECKING:
+    from tournaments.models.flights import Flight
 
 
 def new_public_key() -> str:
@@ -72,6 +78,9 @@ class Tournament(models.Model):
     progressive = models.BooleanField("progressive bounties", default=False)
     bounty_cash_percent = PercentField("share of a progressive bounty paid at once", default=50)
 
+    mystery = models.BooleanField("mystery bounties", default=False)
+    mystery_from = _optional_count("draws begin with this many left")
+    mystery_on_day_two = models.BooleanField("draws begin with Day 2", default=False)
     record_knockouts = models.BooleanField("ask who knocked each player out", default=False)
 
     season = models.ForeignKey(
@@ -88,6 +97,10 @@ class Tournament(models.Model):
     reentry_level = _optional_count("last level of re-entry")
     close_after_break = models.BooleanField("stay open through the next break", default=True)
     capacity = _optional_count("capacity")
+
+    max_flights = _optional_count("flights a player may enter")
+    bag_bars_entry = models.BooleanField("a player with a bag may not enter again", default=False)
+    surrendered_take_no_place = models.BooleanField("surrendered bags take no place", default=False)
 
     rebuy_price = MoneyField(default=0)
     rebuy_chips = ChipsField(default=0)
@@ -130,11 +143,20 @@ class Tournament(models.Model):
     min_first_prize = MoneyField("first prize at least", null=True, blank=True)
     last_prize = MoneyField("pinned last prize", null=True, blank=True)
     seat_value = MoneyField("value of a seat", default=0)
+    ticket_for = models.ForeignKey(
+        "self",
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="satellites",
+        verbose_name="seats are tickets for",
+    )
     rounding_unit = MoneyField("round prizes to", default=1)
     weights = models.JSONField(default=list, blank=True)
     grid = models.JSONField(default=list, blank=True)
 
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN, editable=False)
+    # This, `seats_drawn` and `started_at` sum up the flights: see `Change.set_flight`.
     registration = models.CharField(
         max_length=10, choices=Registration, default=Registration.OPEN, editable=False
     )
@@ -151,12 +173,17 @@ class Tournament(models.Model):
     # Set with the levels, which are worked out to be payable in these chips. Empty if not given.
     chip_set = models.JSONField(default=list, editable=False)
 
+    typed_envelopes = models.JSONField(default=list, editable=False)
+    envelopes_sealed = models.BooleanField(default=False, editable=False)
     # Rises with every change: screens poll it.
     revision = models.PositiveBigIntegerField(default=0, editable=False)
     # Rises with settings, levels and payouts: a form that saw an older one is stale.
     setup_revision = models.PositiveBigIntegerField(default=0, editable=False)
     # Rises with who is in, their chips and the prizes: a deal that saw an older one is stale.
     play_revision = models.PositiveBigIntegerField(default=0, editable=False)
+
+    # Not stored: the id of the flight that a page or a request is about.
+    chosen_flight: int | None = None
 
     class Meta:
         ordering = ["-id"]
@@ -170,8 +197,78 @@ class Tournament(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def save(self, *args: Any, **options: Any) -> None:
+        is_new = self._state.adding
+        super().save(*args, **options)
+        if is_new:
+            self.flights.create()
+
     def get_absolute_url(self) -> str:
-        return reverse("console", args=[self.pk])
+        return reverse("console", args=[self.address])
+
+    def refresh_from_db(self, *args: Any, **options: Any) -> None:
+        super().refresh_from_db(*args, **options)
+        self.forget_flights()
+
+    def forget_flights(self) -> None:
+        vars(self).pop("flight_list", None)
+
+    @cached_property
+    def flight_list(self) -> "list[Flight]":
+        return list(self.flights.all())
+
+    @property
+    def flight(self) -> "Flight":
+        """The one that is chosen, or else the first in play, or else the next to be played."""
+        if self.chosen_flight:
+            return self.flight_by(self.chosen_flight)
+        day = self.current_day
+        to_play = [one for one in self.flight_list if one.day == day and not one.ended_at]
+        to_play.sort(key=lambda one: one.started_at is None)
+        later = [one for one in self.flight_list if one.day > day]
+        return (to_play or later or self.flight_list[-1:])[0]
+
+    def flight_by(self, flight_id: int) -> "Flight":
+        for flight in self.flight_list:
+            if flight.pk == flight_id:
+                return flight
+        raise invalid("flight", f"{self} has no flight with the id {flight_id}.")
+
+    @property
+    def has_flights(self) -> bool:
+        return len(self.flight_list) > 1
+
+    @property
+    def current_day(self) -> int:
+        return max(flight.day for flight in self.flight_list if not flight.awaits_draw)
+
+    @property
+    def places_wait(self) -> bool:
+        """Nobody has a place or a prize until the flights are brought together."""
+        return self.current_day == 1 and self.flight_list[0].qualifies
+
+    @property
+    def field_is_apart(self) -> bool:
+        bagging = any(one.bagging and not one.is_carried_on for one in self.flight_list)
+        return bagging or self.places_wait
+
+    @property
+    def address(self) -> str:
+        """Its part of the address of a staff page, which names any chosen flight."""
+        return f"{self.pk}-{self.chosen_flight}" if self.chosen_flight else str(self.pk)
+
+    @property
+    def screen_key(self) -> str:
+        """As `address`, for the public pages."""
+        return self.flight.public_key if self.chosen_flight else self.public_key
+
+    @property
+    def screen_path(self) -> str:
+        return f"/t/{self.screen_key}/"
+
+    @property
+    def title(self) -> str:
+        return f"{self.name}, {self.flight}" if self.has_flights else self.name
 
     @property
     def public_path(self) -> str:
@@ -195,7 +292,8 @@ class Tournament(models.Model):
 
     @property
     def asks_knockouts(self) -> bool:
-        return bool(self.bounty) or self.record_knockouts
+        heads = self.envelopes_sealed if self.mystery else bool(self.bounty)
+        return heads or self.record_knockouts
 
     @property
     def is_for_charity(self) -> bool:

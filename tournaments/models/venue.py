@@ -26,6 +26,8 @@ class Venue(models.Model):
     house_notes = models.TextField(blank=True)
     min_left_percent = PercentField("least share that a deal leaves to play for", default=0)
 
+    day_turns_at = models.PositiveSmallIntegerField("hour at which the gaming day turns", default=6)
+
     objects = VenueManager()
 
     class Meta:

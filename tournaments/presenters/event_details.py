@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from tournaments.models import Purchase, Tournament, Venue
+from tournaments.presenters.flights import draws_begin, flight_rules
 from tournaments.presenters.times import date_and_time, time_of_day
 from tournaments.rules.blinds import BlindLevel, level_numbers
 from tournaments.rules.money import format_count, format_money, format_number
@@ -50,6 +51,7 @@ def rules_of(event: Tournament, venue: Venue) -> list[Pair]:
         return [("Cancelled", "This event was called off. Every entry is refunded.")]
     words = _Words(event, venue)
     return [
+        *flight_rules(event, venue),
         *words.entering(),
         *words.stacks(),
         *words.extras(),
@@ -139,6 +141,7 @@ class _Words:
         reopened = event.registration == Tournament.Registration.REOPENED
         level = None if reopened else self.reached(event.late_registration_level)
         until = "until the director closes it" if level is None else self.until(level)
+        until += " of each flight" * bool(event.has_flights and level)
         yield "Registration", f"Open {until}." if event.registration_open else "Closed."
         if event.max_reentries == 0:
             yield "Re-entry", "None."
@@ -146,6 +149,7 @@ class _Words:
             limit = (
                 "Unlimited" if event.max_reentries is None else f"{event.max_reentries} per player"
             )
+            limit += " in each flight" * event.has_flights
             last = self.reached(event.reentry_level)
             early = last is not None and (level is None or last < level)
             until = self.until(last or 0) if early else "while registration is open"
@@ -185,6 +189,12 @@ class _Words:
                 f"Progressive, from {self.money(event.bounty)} a head. A knockout pays "
                 f"{self.percent(event.bounty_cash_percent)} of it; the rest goes on the winner's "
                 "own head.",
+            )
+        elif event.mystery:
+            yield (
+                "Bounty",
+                f"Mystery. {self.money(event.bounty)} of each entry goes into the envelopes, one "
+                f"for each player left. {draws_begin(event)} A knockout then draws one.",
             )
         elif event.bounty:
             yield "Bounty", f"{self.money(event.bounty)} for each player that you knock out."
@@ -262,6 +272,8 @@ class _Words:
         event = self.event
         if has_prize_money(event):
             yield self.paid()
+        if event.is_satellite and event.ticket_for:
+            yield "Tickets", f"Each seat is a numbered ticket for {event.ticket_for}."
         extras = [f"{ordinal(one.place)}: {one.description}" for one in event.extra_prizes.all()]
         if extras:
             yield "Also won" if has_prize_money(event) else "Prizes", "; ".join(extras) + "."

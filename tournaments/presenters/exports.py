@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from django.db.models import Count, Sum
-from django.utils.timezone import localtime
+from django.utils.timezone import localdate, localtime
 
 from tournaments.files.writing import Table, Value
 from tournaments.models import Player, Purchase, Tournament
@@ -38,6 +38,7 @@ def _entries(event: Tournament) -> Table:
         paid[entry_id] += price
     headers = ["Entry", "Name", "Player number", "Status", "Re-entry", "Table", "Seat", "Chips"]
     headers += ["Rebuys", "Add-ons", f"Bought ({event.currency})", "Registered"]
+    headers += ["Flight"] * event.has_flights
     rows: list[list[Value]] = [
         [
             entry.number,
@@ -52,6 +53,7 @@ def _entries(event: Tournament) -> Table:
             bought[entry.pk].get(Purchase.Kind.ADDON, 0),
             to_major(paid[entry.pk], event.currency),
             localtime(entry.created_at),
+            *[str(event.flight_by(entry.flight_id))] * event.has_flights,
         ]
         for entry in event.entries.select_related("player").iterator()
     ]
@@ -99,11 +101,23 @@ def _results(event: Tournament) -> Table:
     amounts = ["Scheduled prize", "Prize", "Bounties", "Total"]
     headers = ["Place", "Tied", "Name", "Player number"]
     headers += [*(f"{name} ({event.currency})" for name in amounts), "In a deal", "Other prizes"]
+    headers += ["Event", "Date", f"Buy-in ({event.currency})", "Entries", "Players"]
+    field, day = (
+        Figures(event).field,
+        localdate(event.starts_at or event.started_at or event.created_at),
+    )
+    about: list[Value] = [
+        event.name,
+        day,
+        to_major(event.buy_in, event.currency),
+        field.entries,
+        field.players,
+    ]
     rows: list[list[Value]] = [
         [
             result.place,
             result.tied,
-            result.entry.player.name,
+            _public_name(result.entry.player),
             result.entry.player_id,
             *(
                 to_major(amount, event.currency)
@@ -111,10 +125,15 @@ def _results(event: Tournament) -> Table:
             ),
             result.in_deal,
             ", ".join(result.extras),
+            *about,
         ]
         for result in results_of(event)
     ]
     return Table("Results", headers, rows)
+
+
+def _public_name(player: Player) -> str:
+    return player.public_name if player.nickname_only else player.name
 
 
 def _ledger(event: Tournament) -> Table:
@@ -145,7 +164,12 @@ EXPORTS = {
     "levels": Export("Levels", "Blinds, antes and breaks", Duty.VIEW, _levels),
     "payouts": Export("Payouts", "The prize for each place", Duty.VIEW, _payouts),
     "percentages": Export("Payout percentages", "As typed, or the grid", Duty.VIEW, _percentages),
-    "results": Export("Results", "Places, prizes and bounties", Duty.VIEW, _results),
+    "results": Export(
+        "Results",
+        "Places and prizes under public names, with the event’s date, buy-in and field",
+        Duty.VIEW,
+        _results,
+    ),
     "ledger": Export("Ledger", "Every sale, refund and payment", Duty.DESK, _ledger),
 }
 

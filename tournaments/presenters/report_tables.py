@@ -56,7 +56,8 @@ def sections_of(report: Report) -> dict[str, Section]:
         "cash": _cash(report),
         "house": _house(report),
         "chips": _chips(report),
-        "kinds": _by_kind(report),
+        "kinds": _by_sale("Sales by kind", "Kind", report.by_kind),
+        "flights": _by_sale("Sales by flight", "Flight", report.by_flight),
         "methods": _by_method(report),
         "cashiers": _by_cashier(report),
         "unsettled": _unsettled(report),
@@ -73,38 +74,42 @@ def expense_lines(event: Tournament, covered: int) -> list[tuple[str, int]]:
     return lines
 
 
-def _amounts(*lines: tuple[str, int], always: int = 1) -> list[ReportLine]:
+def amount_lines(*lines: tuple[str, int], always: int = 1) -> list[ReportLine]:
     """Without the lines that are zero, other than the first few."""
     shown = [line for at, line in enumerate(lines) if line[1] or at < always]
     return [ReportLine(label, (Amount(amount),)) for label, amount in shown]
 
 
-def _total(label: str, amount: int) -> ReportLine:
+def total_line(label: str, amount: int) -> ReportLine:
     return ReportLine(label, (Amount(amount),), total=True)
 
 
 def _came_in(report: Report) -> Section:
-    lines = _amounts(
+    lines = amount_lines(
         ("Taken, less refunds", report.money_in),
+        ("Tickets spent", report.tickets_in),
         ("Still owed by players", report.owed_by_players),
         ("Comps, paid by the house", report.comps),
         ("Overlay, paid by the house", report.overlay),
         ("Added by the house", report.added),
         ("From the season’s fund", report.from_fund),
     )
-    return Section("Money in", ("", "Amount"), [*lines, _total("Total in", report.total_in)])
+    return Section("Money in", ("", "Amount"), [*lines, total_line("Total in", report.total_in)])
 
 
 def _went_out(report: Report) -> Section:
     charity = report.tournament.charity_name
-    lines = _amounts(
+    lines = amount_lines(
         ("Prizes paid", report.prizes_paid),
         ("Bounties paid", report.bounties_paid),
         ("Still to pay to players", report.owed_to_players),
         ("Overpaid, to take back", -report.overpaid),
         ("Prizes not yet decided", report.prizes_to_come),
         ("Prize money not assigned to a player", report.prizes_unassigned),
-        ("Bounties still on heads", report.bounties_on_heads),
+        (
+            "Envelopes not yet drawn" if report.tournament.mystery else "Bounties still on heads",
+            report.bounties_on_heads,
+        ),
         ("Held for alternates", report.held_for_alternates),
         ("Fees", report.fees),
         ("Staff", report.staff),
@@ -113,21 +118,23 @@ def _went_out(report: Report) -> Section:
         (f"Charity: {charity}" if charity else "Charity", report.charity),
         ("Donations and raffle, for the charity", report.donated),
     )
-    return Section("Where it goes", ("", "Amount"), [*lines, _total("Total out", report.total_out)])
+    return Section(
+        "Where it goes", ("", "Amount"), [*lines, total_line("Total out", report.total_out)]
+    )
 
 
 def _cash(report: Report) -> Section:
-    lines = _amounts(
+    lines = amount_lines(
         ("Float", report.opening_float),
         ("Cash taken", report.cash.taken),
         ("Cash refunded", -report.cash.refunded),
         ("Cash paid out", -report.cash.paid_out),
         always=4,
     )
-    lines.append(_total("Should be in the box", report.cash_expected))
+    lines.append(total_line("Should be in the box", report.cash_expected))
     if report.cash_counted is not None and report.cash_difference is not None:
         lines.append(ReportLine("Counted", (Amount(report.cash_counted),)))
-        lines.append(_total(_over_or_short(report.cash_difference), report.cash_difference))
+        lines.append(total_line(_over_or_short(report.cash_difference), report.cash_difference))
     notes = [
         f"Before fees, {'expenses, ' * bool(report.expenses)}staff and charity money are taken out."
     ]
@@ -143,20 +150,25 @@ def _cash(report: Report) -> Section:
 
 
 def _house(report: Report) -> Section:
-    lines = _amounts(
+    lines = amount_lines(
         ("Fees", report.fees),
         ("Comps", -report.comps),
         ("Overlay", -report.overlay),
         ("Added money", -report.added),
         always=3,
     )
-    return Section("The house", ("", "Amount"), [*lines, _total("Result", report.house_result)])
+    return Section("The house", ("", "Amount"), [*lines, total_line("Result", report.house_result)])
 
 
 def _chips(report: Report) -> Section:
+    at_bagging = [
+        ("Over or short in the bags", report.chips_drift),
+        ("In surrendered bags", -report.chips_surrendered),
+    ]
     lines = [
         ReportLine("Issued", (report.chips_issued,)),
         ReportLine("Forfeited or disqualified", (-report.chips_removed,)),
+        *(ReportLine(label, (chips,)) for label, chips in at_bagging if chips),
         ReportLine("Should be in play", (report.chips_in_play,), total=True),
     ]
     if report.chips_counted is not None and report.chips_difference is not None:
@@ -176,7 +188,7 @@ def _over_or_short(difference: int) -> str:
     return "Difference" + (": over" if difference > 0 else ": short" if difference else "")
 
 
-def _summed(lines: list[ReportLine]) -> list[ReportLine]:
+def summed(lines: list[ReportLine]) -> list[ReportLine]:
     if len(lines) < 2:
         return lines
     columns = zip(*(line.values for line in lines), strict=True)
@@ -184,15 +196,15 @@ def _summed(lines: list[ReportLine]) -> list[ReportLine]:
     return [*lines, ReportLine("Total", sums, total=True)]
 
 
-def _by_kind(report: Report) -> Section:
+def _by_sale(title: str, label: str, takings: dict[str, Takings]) -> Section:
     lines = [
         ReportLine(
             one.name, (one.sold, one.voided, *map(Amount, (one.taken, -one.refunded, one.money_in)))
         )
-        for one in report.by_kind.values()
+        for one in takings.values()
     ]
-    columns = ("Kind", "Sold", "Voided", "Sales", "Refunds", "Net")
-    return Section("Sales by kind", columns, _summed(lines))
+    columns = (label, "Sold", "Voided", "Sales", "Refunds", "Net")
+    return Section(title, columns, summed(lines))
 
 
 def _by_method(report: Report) -> Section:
@@ -201,7 +213,7 @@ def _by_method(report: Report) -> Section:
         for one in report.by_method.values()
     ]
     columns = ("Method", "Sales", "Refunds", "Paid out", "Net")
-    return Section("By way of paying", columns, _summed(lines))
+    return Section("By way of paying", columns, summed(lines))
 
 
 def _by_cashier(report: Report) -> Section:
@@ -212,7 +224,7 @@ def _by_cashier(report: Report) -> Section:
         return ReportLine(one.name, tuple(map(Amount, (one.money_in, -one.paid_out, *by_method))))
 
     nets = [f"Net: {METHOD_NAMES[method].lower()}" for method in (Method.CASH, *others)]
-    lines = _summed([line(one) for one in report.by_cashier.values()])
+    lines = summed([line(one) for one in report.by_cashier.values()])
     return Section("By cashier", ("Cashier", "Net sales", "Paid out", *nets), lines)
 
 
@@ -227,5 +239,5 @@ def _unsettled(report: Report) -> Section:
             lines.append(ReportLine(f"{name}: overpaid{seat}", (Amount(0), Amount(one.overpaid))))
     for debt in report.debts:
         what = f"{debt.get_kind_display().lower()}, receipt {debt.number}"
-        lines.append(ReportLine(f"{debt.entry.player}: {what}", (Amount(0), Amount(debt.price))))
-    return Section("Still owed", ("Player", "The house owes", "The player owes"), _summed(lines))
+        lines.append(ReportLine(f"{debt.entry.player}: {what}", (Amount(0), Amount(debt.rest))))
+    return Section("Still owed", ("Player", "The house owes", "The player owes"), summed(lines))

@@ -3,21 +3,24 @@
 from datetime import datetime
 from typing import Any
 
-from tournaments.models import Clock, Purchase, Tournament
+from tournaments.models import Clock, Flight, Purchase, Tournament
 from tournaments.presenters.event_details import payout_status
+from tournaments.presenters.flights import envelopes_left
 from tournaments.presenters.payout_lines import table_lines
 from tournaments.presenters.times import date_and_time
 from tournaments.rules.blinds import BlindLevel, level_numbers
-from tournaments.rules.clock import closing_row, last_row, start_of
+from tournaments.rules.clock import closing_row, last_row
 from tournaments.rules.money import format_count
 from tournaments.rules.names import counted, ordinal
 from tournaments.rules.payouts.tiering import tiers
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.entries.offers import offers_of
+from tournaments.services.flights.bagging import bags_wanted
 from tournaments.services.floor.clock import read_clock
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.agreements import deal_prizes, left_to_play_for
-from tournaments.services.play.results import last_eliminations, placings_of, results_of
+from tournaments.services.play.hand_order import last_eliminations
+from tournaments.services.play.results import places_in_flight, results_of
 
 _WINNERS_SHOWN = 18
 
@@ -30,22 +33,21 @@ def clock_state(event: Tournament) -> dict[str, Any]:
     """Enough for a display to work out the level by itself, at any later time."""
     venue = current_venue()
     # Reading the clock also carries it on from where it was, if the computer's time went back.
-    levels = read_clock(event).levels
-    levels = levels[: last_row(levels) + 1]
-    clock = Clock.objects.get(tournament=event)
-    if event.started_at is None:
-        clock.stand_at(start_of(levels, 0), None)
-    elif event.finished_at:
-        clock.stand_at(clock.position_at(levels, event.finished_at), None)
+    flight, now = event.flight, read_clock(event)
+    levels = now.levels[: last_row(now.levels) + 1]
+    clock = Clock.objects.get(flight=flight)
+    if not flight.in_play:
+        clock.stand_at(now.position, None)
     return {
         "locale": venue.locale.replace("_", "-"),
         "over": event.is_over,
         "cancelled": event.cancelled,
-        "starts": date_and_time(event.starts_at, venue) if event.starts_at else "",
+        "starts": date_and_time(flight.start, venue) if flight.start else "",
+        "bagging": flight.status_label if flight.bagging and not event.is_over else "",
         "message": clock.message,
         "closings": _closings(event, levels),
         "clock": {
-            "started": event.started_at is not None,
+            "started": flight.started_at is not None,
             "row": clock.position,
             "ms_left": clock.remaining_ms,
             "running_since": clock.running_since and epoch_ms(clock.running_since),
@@ -80,13 +82,14 @@ def level_rows(levels: list[BlindLevel], locale: str) -> list[dict[str, Any]]:
 
 def _closings(event: Tournament, levels: list[BlindLevel]) -> list[dict[str, Any]]:
     """What is still to close by the clock, soonest first, with the row at whose start it does."""
-    by_the_clock = event.registration == Tournament.Registration.OPEN
+    flight = event.flight
+    by_the_clock = flight.registration == Tournament.Registration.OPEN
     on_sale = offers_of(event)
     offers = [
-        ("Registration ends", by_the_clock, event.late_registration_level),
+        ("Registration ends", by_the_clock, flight.last_entry_level),
         (
             "Re-entries end",
-            event.registration_open and event.max_reentries != 0,
+            flight.registration_open and event.max_reentries != 0,
             event.reentry_level,
         ),
         ("Rebuys end", Purchase.Kind.REBUY in on_sale, event.rebuy_level),
@@ -102,7 +105,7 @@ def _closings(event: Tournament, levels: list[BlindLevel]) -> list[dict[str, Any
 
 def full_state(event: Tournament) -> dict[str, Any]:
     figures = Figures(event)
-    field, locale = figures.field, figures.locale
+    field, locale = figures.flight_field, figures.locale
     prizes = figures.table.prizes
     lines = table_lines(prizes, figures.pool.prize_pool, event.currency, locale)
     to_play_for = None if event.registration_open else left_to_play_for(figures)
@@ -117,7 +120,9 @@ def full_state(event: Tournament) -> dict[str, Any]:
     # With no prize money, what was donated takes its place.
     donated = [] if lines else [[ordinal(e.place), e.description] for e in event.extra_prizes.all()]
     listed = [[line.places, line.prize] for line in lines] or donated
-    still_to_win = tiers(prizes[: None if event.registration_open else field.left])
+    still_to_win = tiers(
+        prizes[: None if event.registration_open or event.places_wait else field.left]
+    )
     return clock_state(event) | {
         # By these a phone knows when to fetch the rest of its page again.
         "revision": event.revision,
@@ -129,8 +134,10 @@ def full_state(event: Tournament) -> dict[str, Any]:
         "prizes": listed,
         "deal": deal,
         "winners": _winners(figures) if event.is_over else [],
+        **_mystery(figures),
         "figures": {
-            "name": event.name,
+            "name": event.title,
+            "has_envelopes": event.envelopes_sealed and not event.is_over,
             "published": event.published_at is not None,
             "players_left": format_count(field.left, locale),
             "entries": f"of {counted(field.entries, 'entry', 'entries')}",
@@ -174,6 +181,8 @@ def sheet_revision(event: Tournament) -> str:
 
 def _pay_jump(figures: Figures) -> tuple[str, str]:
     prizes, left = figures.table.prizes, figures.field.left
+    if figures.tournament.places_wait:
+        return _flight_goal(figures, figures.tournament.flight)
     better = [place for place, prize in enumerate(prizes[:left], 1) if prize > figures.next_prize]
     if not better or figures.tournament.status != Tournament.Status.RUNNING:
         return "", ""
@@ -183,6 +192,32 @@ def _pay_jump(figures: Figures) -> tuple[str, str]:
         f"{what}: {left - place:,} to go",
         f"{ordinal(place)} · {figures.money(prizes[place - 1])}",
     )
+
+
+def _flight_goal(figures: Figures, flight: Flight) -> tuple[str, str]:
+    if not flight.qualifies or flight.bagging:
+        return "", ""
+    if wanted := bags_wanted(figures, flight):
+        so_far = ", so far" if flight.registration_open else ""
+        return f"Playing down to{so_far}", counted(wanted, "bag")
+    return ("Bags after", f"level {flight.last_level}") if flight.last_level else ("", "")
+
+
+def _mystery(figures: Figures) -> dict[str, Any]:
+    """The envelopes that remain, and the latest draw for the screens to play."""
+    event = figures.tournament
+    if not event.envelopes_sealed:
+        return {"envelopes": [], "draw": None}
+    last = event.envelopes.exclude(drawn_at=None).order_by("line").last()
+    draw = None
+    if last and last.drawn_at:
+        entries = event.entries.filter(pk__in=last.drawn_by).select_related("player")
+        names = " and ".join(entry.player.public_name for entry in entries)
+        draw = {"at": epoch_ms(last.drawn_at), "names": names, "amount": figures.money(last.amount)}
+    left = [
+        [f"{figures.count(n)} ×", figures.money(amount)] for amount, n in envelopes_left(figures)
+    ]
+    return {"envelopes": left, "draw": draw}
 
 
 def _deal(figures: Figures) -> list[list[str]]:
@@ -195,12 +230,13 @@ def _deal(figures: Figures) -> list[list[str]]:
 
 
 def _last_out(figures: Figures) -> str:
-    last = last_eliminations(figures.tournament).select_related("entry__player").first()
+    event = figures.tournament
+    last = last_eliminations(event.flight).select_related("entry__player").first()
     if last is None or figures.tournament.is_over:
         return ""
-    placing = placings_of(figures, [last.entry]).get(last.entry_id)
+    place = places_in_flight(figures, event.flight, [last.entry]).get(last.entry_id)
     name = last.entry.player.public_name
-    return f"{name}, {ordinal(placing.place)}" if placing else name
+    return f"{name}, {ordinal(place)}" if place else name
 
 
 def _winners(figures: Figures) -> list[list[str]]:

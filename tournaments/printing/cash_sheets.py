@@ -27,7 +27,7 @@ def report_sheet(report: Report, head: Letterhead, venue: Venue) -> Printed:
 
     def draw(blocks: Blocks, *chosen: Section) -> None:
         for section in chosen:
-            _draw_section(blocks, section, event.currency, venue.locale)
+            draw_section(blocks, section, event.currency, venue.locale)
 
     headline = [
         ("Total in", report.total_in),
@@ -87,7 +87,7 @@ def signing_sheet(event: Tournament, head: Letterhead, venue: Venue) -> Printed:
     return sheet.render()
 
 
-def _draw_section(blocks: Blocks, section: Section, currency: str, locale: str) -> None:
+def draw_section(blocks: Blocks, section: Section, currency: str, locale: str) -> None:
     label, *figures = section.columns
     rows = [
         Row(

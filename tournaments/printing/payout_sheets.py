@@ -1,6 +1,7 @@
 """The payout sheet and the results, for the wall: no house figures, and public names only."""
 
-from tournaments.models import Tournament, Venue
+from tournaments.models import Entry, Tournament, Venue
+from tournaments.models.entries import STILL_IN
 from tournaments.presenters.agreed_payouts import AgreedPayouts, agreed_payouts
 from tournaments.presenters.event_details import (
     has_prize_money,
@@ -113,6 +114,8 @@ def results_sheet(event: Tournament, venue: Venue, letterhead: Letterhead, link:
         return document.render()
     if event.registration_open:
         document.paragraph("Places and prizes are provisional until registration closes.")
+    if event.places_wait:
+        document.paragraph("Places are given once Day 2 is drawn from the flights.")
     dealt = any(result.in_deal for result in results)
     amounts = {"Scheduled": [one.scheduled for one in results]} if dealt else {}
     if cash := has_prize_money(event):
@@ -176,11 +179,12 @@ def _band(figures: Figures) -> list[tuple[str, str]]:
 
 def _place(result: Result) -> str:
     if result.place is None:
-        return "In play"
+        return "In play" if result.entry.status in STILL_IN else "Out"
     return f"{result.place} (tie)" if result.tied else str(result.place)
 
 
 def _name(result: Result) -> str:
     name = result.entry.player.public_name + " *" * result.in_deal
+    name += " (surrendered bag)" * (result.entry.status == Entry.Status.SURRENDERED)
     wins = "Also wins" if result.prize else "Wins"
     return "\n".join([name, *(f"{wins}: {extra}" for extra in result.extras)])

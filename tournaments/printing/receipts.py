@@ -1,9 +1,10 @@
 """Receipts and payment slips, for an 80 mm roll."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from tournaments.models import Elimination, Entry, Method, Payment, Purchase, Venue, Void
 from tournaments.models.cash import METHOD_NAMES
+from tournaments.models.purchases import TICKET
 from tournaments.printing.blocks import Column, Row
 from tournaments.printing.document import Letterhead, Printed, Receipt
 from tournaments.printing.venue import date_and_time
@@ -11,6 +12,7 @@ from tournaments.rules.money import format_count, format_money
 from tournaments.rules.names import ordinal
 from tournaments.services.cash.ledger import cashier_name
 from tournaments.services.cash.payments import method_of
+from tournaments.services.floor.venue_tables import full_name
 
 ROOM_TO_SIGN = 46
 _AMOUNTS = [Column("", 1), Column("", 1, "right")]
@@ -24,7 +26,7 @@ def receipt(purchase: Purchase, head: Letterhead, venue: Venue, link: str = "") 
         return format_money(amount, event.currency, venue.locale, exact=True)
 
     roll = Receipt(head, f"Receipt {purchase.number}" + (": VOID" if void else ""))
-    roll.paragraph(event.name, align="center")
+    roll.paragraph(full_name(event.flight_by(purchase.flight_id)), align="center")
     roll.paragraph(date_and_time(purchase.created_at, venue), size=8, align="center")
     roll.space()
     roll.paragraph(str(entry.player), size=12, bold=True, align="center")
@@ -38,7 +40,8 @@ def receipt(purchase: Purchase, head: Letterhead, venue: Venue, link: str = "") 
             *([label, money(amount)] for label, amount in _parts(purchase)),
             ["Chips", format_count(purchase.chips, venue.locale)],
             ["Entry number", str(entry.number)],
-            Row(["Paid by", _how_paid(purchase)], bold=True),
+            *_with_ticket(purchase, money),
+            *[Row(["Paid by", _how_paid(purchase)], bold=True)] * (purchase.method != TICKET),
             ["Cashier", cashier_name(purchase.cashier)],
         ],
     )
@@ -49,7 +52,8 @@ def receipt(purchase: Purchase, head: Letterhead, venue: Venue, link: str = "") 
         roll.table(
             _AMOUNTS,
             [
-                Row([label, money(-purchase.price)], bold=True),
+                Row([label, money(-(purchase.rest or purchase.price))], bold=True),
+                *[Row([f"Ticket {purchase.ticket_id} was given back."])] * bool(purchase.ticket_id),
                 ["Voided by", cashier_name(void.cashier)],
                 Row([date_and_time(void.created_at, venue)]),
                 Row([f"Reason: {void.reason}"]),
@@ -83,6 +87,8 @@ def slip(rows: Sequence[Payment], head: Letterhead, venue: Venue) -> Printed:
         lines.append(["Was", METHOD_NAMES[first.was]])
     elif not first.reverses:
         lines.append(Row(["Received" if first.incoming else "Paid out", total], bold=True))
+    for ticket in first.tickets.all():
+        lines.append(Row([f"{ticket}, for {ticket.event}"], bold=True))
     lines += [["Paid by", METHOD_NAMES[first.method]], ["Cashier", cashier_name(first.cashier)]]
     roll.table(_AMOUNTS, lines)
     roll.space()
@@ -96,6 +102,13 @@ def slip(rows: Sequence[Payment], head: Letterhead, venue: Venue) -> Printed:
     return roll.render()
 
 
+def _with_ticket(purchase: Purchase, money: Callable[[int], str]) -> list[Sequence[str]]:
+    if not purchase.ticket_id:
+        return []
+    rest = [["The rest", money(purchase.rest)]] if purchase.rest else []
+    return [[f"Ticket {purchase.ticket_id}", money(purchase.by_ticket)], *rest]
+
+
 def _what(payment: Payment) -> str:
     if payment.purchase:
         return f"Receipt {payment.purchase.number}"
@@ -107,8 +120,10 @@ def _seat(entry: Entry) -> str:
     if entry.table:
         return entry.seat_label.capitalize()
     if entry.status == Entry.Status.WAITING:
-        ahead = entry.tournament.entries.waiting().filter(number__lt=entry.number).count()
+        ahead = entry.playing_in.participants.waiting().filter(number__lt=entry.number).count()
         return f"Alternate number {ahead + 1}"
+    if entry.status in {Entry.Status.BAGGED, Entry.Status.SURRENDERED}:
+        return entry.get_status_display()
     out = Elimination.objects.filter(entry=entry).first()
     if out:
         return f"Out, from table {out.table}, seat {out.seat}" if out.table else "Out"

@@ -10,6 +10,7 @@ from tournaments.models import Entry, Tournament, Venue
 from tournaments.presenters.times import date_and_time
 from tournaments.printing.blocks import TINT, Column, Row
 from tournaments.printing.document import Document, Letterhead, Printed
+from tournaments.rules.money import format_count
 from tournaments.rules.names import counted, fold
 
 TABLES_ACROSS = 3
@@ -17,16 +18,18 @@ TABLES_ACROSS = 3
 
 def seating_list(event: Tournament, venue: Venue, letterhead: Letterhead, by: str = "") -> Printed:
     """`by` is "name" or "table"; anything else gives both. It is posted, so names are public."""
-    entries = list(event.entries.exclude(table=None).select_related("player"))
+    entries = list(event.flight.participants.exclude(table=None).select_related("player"))
     tables = {entry.table for entry in entries}
     when = date_and_time(timezone.now(), venue)
     subtitle = f"Seating: {counted(len(entries), 'player')} at {counted(len(tables), 'table')}"
-    document = Document(letterhead, event.name, subtitle, footer=f"Seating on {when}", size=10)
-    if not event.has_seats:
+    document = Document(letterhead, event.title, subtitle, footer=f"Seating on {when}", size=10)
+    if event.flight.awaits_draw or event.flight.ended_at:
+        document.paragraph("Nobody is seated. The next day’s seats are drawn from the bags.")
+    elif not event.flight.has_seats:
         document.paragraph("Seats are drawn at the start. Only pinned seats are known so far.")
     if entries and by != "table":
-        _by_name(document, entries)
-    if waiting := list(event.entries.waiting().select_related("player")):
+        _by_name(document, entries, venue.locale if event.flight.day > 1 else "")
+    if waiting := list(event.flight.participants.waiting().select_related("player")):
         document.heading("Alternates, in order")
         rows = [[str(turn), entry.player.public_name] for turn, entry in enumerate(waiting, 1)]
         document.table([Column("Turn", 1, "right"), Column("Player", 11)], rows)
@@ -37,14 +40,23 @@ def seating_list(event: Tournament, venue: Venue, letterhead: Letterhead, by: st
     return document.render()
 
 
-def _by_name(document: Document, entries: list[Entry]) -> None:
+def _by_name(document: Document, entries: list[Entry], locale: str) -> None:
+    """With a `locale`, each has their stack too."""
+
+    def chips(entry: Entry) -> list[str]:
+        return ["" if entry.chips is None else format_count(entry.chips, locale)] if locale else []
+
     document.heading("By name")
     ordered = sorted(entries, key=lambda entry: fold(entry.player.public_name))
     rows = [
-        Row([e.player.public_name, str(e.table), str(e.seat)], shade=TINT if at % 2 else None)
+        Row(
+            [e.player.public_name, str(e.table), str(e.seat), *chips(e)],
+            shade=TINT if at % 2 else None,
+        )
         for at, e in enumerate(ordered)
     ]
     columns = [Column("Player", 3), Column("Table", 1, "center"), Column("Seat", 1, "center")]
+    columns += [Column("Chips", 1.2, "right")] * bool(locale)
     # One long table is split afresh for every page, which is slow for thousands of rows.
     for first in range(0, len(rows), 1_000):
         document.table(columns, rows[first : first + 1_000], pad=2)

@@ -49,13 +49,16 @@ class _Content:
         self.structure = levels_of(event)
         self.rule_lines = event_details.rules_of(event, venue)
         self.status = event_details.payout_status(self.figures, venue)
-        self.start_time = event.starts_at or event.started_at
+        flight = event.flight if event.flight.day == 1 else event.flight_list[0]
+        self.flight_name = f"{flight} · " if event.has_flights else ""
+        self.start_time = flight.start or flight.started_at
 
     def start(self, letterhead: Letterhead, link: str, size: float) -> Document:
         event, venue, money = self.event, self.venue, self.figures.money
         when = "Structure sheet"
         if self.start_time:
             when = date_and_time(self.start_time, venue, "full")
+        when = self.flight_name + when
         when = f"Cancelled · {when}" if event.cancelled else when
         document = Document(letterhead, event.name, when, footer=link, link=link, size=size)
         band = [("Buy-in", money(event.buy_in))]

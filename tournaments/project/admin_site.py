@@ -5,6 +5,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, URLResolver, path, reverse
+from django.utils.text import slugify
 
 from tournaments.services.core.roles import Duty, duties_of
 
@@ -13,6 +14,12 @@ _PAGES = {
     "Leagues": [
         ("Seasons", "seasons", Duty.VIEW),
         ("Import past results", "import-history", Duty.DIRECT),
+    ],
+    "The room": [
+        ("Takings", "takings", Duty.DESK),
+        ("Tickets", "tickets", Duty.DESK),
+        ("Exclusions", "exclusions", Duty.DESK),
+        ("Tables in use", "room", Duty.VIEW),
     ],
     "Files": [
         ("Import and export", "import_file", Duty.DESK),
@@ -31,8 +38,9 @@ class AdminSite(admin.AdminSite):
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
         from tournaments.admin import imports  # which needs this site to exist first
-        from tournaments.urls.seasons import staff_routes
+        from tournaments.urls import festival, seasons
 
+        staff_routes = [*seasons.staff_routes, *festival.staff_routes]
         return [
             path("import/", self.admin_view(imports.import_file), name="import_file"),
             path(
@@ -54,7 +62,11 @@ class AdminSite(admin.AdminSite):
                 if duty in duties_of(request.user)
             ]
             if models:
-                app = {"name": group, "app_label": group.lower(), "app_url": models[0]["admin_url"]}
+                app = {
+                    "name": group,
+                    "app_label": slugify(group),
+                    "app_url": models[0]["admin_url"],
+                }
                 apps.append(app | {"models": models})
         return apps
 

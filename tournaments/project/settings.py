@@ -197,6 +197,7 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         "EventStatusEnum": "tournaments.models.Tournament.Status",
         "PaymentMethodEnum": "tournaments.models.Method",
+        "PaidByEnum": "tournaments.models.purchases.METHOD_CHOICES",
         "DealMethodEnum": "icm.engine.chops.METHODS",
     },
     "SWAGGER_UI_DIST": "SIDECAR",

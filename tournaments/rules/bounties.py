@@ -10,7 +10,7 @@ from tournaments.rules.money import percent_of, share_evenly
 
 @dataclass
 class Bounties:
-    """By entry. Always: what was bought = heads + won + forfeited."""
+    """By entry. Always: what was bought = heads + won + forfeited + in_envelopes."""
 
     heads: dict[int, int] = field(default_factory=dict)
     won: Counter[int] = field(default_factory=Counter)
@@ -18,6 +18,8 @@ class Bounties:
     taken: dict[int, int] = field(default_factory=dict)  # the head that each went out with
 
     bought: Mapping[int, int] = field(default_factory=dict)
+
+    in_envelopes: int = 0  # mystery bounties that are not yet drawn
 
     def collect_own(self) -> None:
         self.won.update(self.heads)

@@ -2,12 +2,15 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from itertools import chain, count
 from random import Random
 from typing import NamedTuple
+
+from tournaments.rules.errors import RuleError
 
 MAX_TABLE = 32_000
 HALT_GAP = 3  # tables this far apart should stop play until they are balanced
@@ -39,9 +42,15 @@ class Proposal:
 
 
 class Room:
-    """The seats that can be used."""
+    """The seats that can be used. `tables` are in the order that they fill; None is 1, 2, 3…"""
 
-    def __init__(self, seats_per_table: int, closed: Collection[Seat] = ()) -> None:
+    def __init__(
+        self,
+        seats_per_table: int,
+        closed: Collection[Seat] = (),
+        tables: Sequence[int] | None = None,
+    ) -> None:
+        self.tables = tables
         self.seats_per_table = seats_per_table
         self.closed = frozenset(seat for seat in closed if seat.seat <= seats_per_table)
         self._closed_at = Counter(seat.table for seat in self.closed)
@@ -54,15 +63,15 @@ class Room:
         return [seat for seat in seats if seat not in self.closed and seat not in taken]
 
     def new_table(self, in_use: Collection[int]) -> int:
-        return next(table for table in count(1) if table not in in_use and self.size(table))
+        return next(table for table in self._in_order() if table not in in_use and self.size(table))
 
     def tables_for(
         self, players: int, keep: Iterable[int] = (), prefer: Iterable[int] = ()
     ) -> list[int]:
-        """Those to keep, and as few more as hold `players`: the preferred, then the lowest."""
+        """Those to keep, and as few more as hold `players`: the preferred, then the next."""
         tables = set(keep)
         seats = sum(map(self.size, tables))
-        spare = (t for t in chain(prefer, count(1)) if t not in tables and self.size(t))
+        spare = (t for t in chain(prefer, self._in_order()) if t not in tables and self.size(t))
         while seats < players:
             table = next(spare)
             tables.add(table)
@@ -71,7 +80,25 @@ class Room:
 
     def table_for(self, players: int, prefer: Iterable[int] = ()) -> int:
         """One table that holds them all."""
-        return next(table for table in chain(prefer, count(1)) if self.size(table) >= players)
+        return next(
+            table for table in chain(prefer, self._in_order()) if self.size(table) >= players
+        )
+
+    def turn(self, table: int) -> int:
+        """The table with the highest turn breaks first."""
+        return table if self.tables is None else self._turns.get(table, MAX_TABLE + table)
+
+    @cached_property
+    def _turns(self) -> dict[int, int]:
+        return {table: turn for turn, table in enumerate(self.tables or ())}
+
+    def _in_order(self) -> Iterator[int]:
+        yield from count(1) if self.tables is None else self.tables
+        raise RuleError(
+            "no_free_table",
+            "There are not enough free tables for that. Give this event more on its Tables page, "
+            "or wait until another event breaks one.",
+        )
 
 
 def usual_final_table(seats_per_table: int) -> int:
@@ -122,8 +149,10 @@ def propose(
     # Breaking a table into one that was just opened would only renumber it.
     spare = spare_seats(room, {t: n for t, n in players_at.items() if t not in held})
     breakable = (table for table in players_at if table not in held and room.size(table) <= spare)
-    # Highest number first, so that the floor knows the order; tables with pinned players last.
-    table = max(breakable, key=lambda table: (-pinned_at.get(table, 0), table), default=None)
+    # In an order that the floor knows; tables with pinned players last.
+    table = max(
+        breakable, key=lambda table: (-pinned_at.get(table, 0), room.turn(table)), default=None
+    )
     return Proposal(Step.BREAK, table) if table else _balance(room, players_at, pinned_at, held)
 
 

@@ -41,6 +41,7 @@ def undo(actor: Actor, line: AuditLine) -> str:
         actor,
         line.tournament,
         action.undo_duty,
+        even_if_closed=action.if_closed,
         even_if_cancelled=action.if_cancelled,
         cash_only=action.cash_only,
     ) as change:
@@ -50,5 +51,8 @@ def undo(actor: Actor, line: AuditLine) -> str:
             raise RuleError("already_undone", "That has already been undone.")
         # Another action may have rewritten what this line undoes since it was read.
         line.refresh_from_db(fields=["undo"])
+        if action.of_flight:
+            # A line from before there were flights belongs to the first.
+            change.flight_id = line.flight_id or change.tournament.flight_list[0].pk
         also = action.undoer(change, line.undo)
         return change.log(UNDO, f"Undid: {line.summary}" + (f". {also}" if also else "")).summary

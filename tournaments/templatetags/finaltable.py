@@ -1,8 +1,10 @@
 """Tags and filters that every template has."""
 
+import re
 import secrets
 from datetime import datetime
 from decimal import Decimal
+from typing import Any
 
 from babel.numbers import format_decimal
 from django import template
@@ -12,10 +14,15 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from tournaments.models import Flight
 from tournaments.presenters import times
 from tournaments.rules import names
 from tournaments.rules.money import format_count, format_money
+from tournaments.rules.table_lists import write_tables
 from tournaments.services.accounts.venue import current_venue
+from tournaments.views.core import frame
+
+_FLIGHT = re.compile(r"(?<=[0-9])-[0-9]+(?=/)")
 
 register = template.Library()
 register.filter("ordinal", names.ordinal)
@@ -75,9 +82,9 @@ def field(field: BoundField, wide: bool = False) -> dict[str, object]:
 @register.simple_tag(takes_context=True)
 def tab(context: template.RequestContext, route: str, label: str) -> str:
     """Marked as current on its own page and on the pages under it."""
-    link = reverse(route, args=[context["event"].pk])
-    path = context.request.path
-    current = path == link if route == "console" else path.startswith(link)
+    link = reverse(route, args=[context["event"].address])
+    path, own = (_FLIGHT.sub("", address, 1) for address in (context.request.path, link))
+    current = path == own if route == "console" else path.startswith(own)
     mark = SafeString(' aria-current="page"' if current else "")
     return format_html('<a href="{}"{}>{}</a>', link, mark, label)
 
@@ -91,7 +98,7 @@ def action(
     confirm: str = "",
 ) -> dict[str, object]:
     """A button that posts to one of the event's routes."""
-    link = reverse(route, args=[context["event"].pk])
+    link = reverse(route, args=[context["event"].address])
     return {
         "link": link,
         "label": label,
@@ -99,3 +106,18 @@ def action(
         "confirm": confirm,
         "keys": form_keys(context),
     }
+
+
+@register.simple_tag(takes_context=True)
+def here(context: template.RequestContext, route: str, *args: Any) -> str:
+    """As `url`, but it stays in the admin if the page is there."""
+    return frame.link(context.request, route, *args)
+
+
+@register.simple_tag(takes_context=True)
+def in_flight(context: template.RequestContext, flight: Flight) -> str:
+    """The page that is open, for another of the event's flights."""
+    return re.sub(r"/[0-9]+(-[0-9]+)?/", f"/{flight.address}/", context.request.path, count=1)
+
+
+register.filter("tables", write_tables)

@@ -4,13 +4,16 @@ from dataclasses import dataclass
 
 from django import template
 
-from tournaments.models import Entry, Player, Tournament
+from tournaments.models import Entry, Flight, Player, Tournament
+from tournaments.presenters.flights import flight_row
 from tournaments.rules.seating import Proposal, Seat
 from tournaments.services.core.change import survivors_of
 from tournaments.services.entries.alternates import just_called
+from tournaments.services.flights.next_day import day_to_draw, draw_refusal
 from tournaments.services.floor.finish_time import estimate_finish
 from tournaments.services.floor.seating_draw import seats_of
 from tournaments.services.floor.seating_room import proposal_for, read_floor, seated
+from tournaments.services.play.envelopes import draws_due
 from tournaments.views.floor.screens import clock_snapshots
 
 register = template.Library()
@@ -36,9 +39,9 @@ def hand_in_play(event: Tournament) -> HandInPlay | None:
     clock = clock_snapshots.get(event).state["clock"]
     if not clock["hand_for_hand"]:
         return None
-    rows = event.eliminations.filter(hand__in=event.hands.being_played()).order_by("pk")
+    rows = event.eliminations.filter(hand__in=event.flight.hands.being_played()).order_by("pk")
     out = [row.entry.player for row in rows.select_related("entry__player")]
-    decided = bool(out) and not event.registration_open
+    decided = bool(out) and not (event.registration_open or event.field_is_apart)
     return HandInPlay(
         clock["hand"], out, decided and event.entries.active().count() <= survivors_of(event)
     )
@@ -65,3 +68,17 @@ def some_open_seats(event: Tournament) -> list[tuple[int, list[Seat]]]:
 
 
 register.simple_tag(estimate_finish)
+register.simple_tag(flight_row)
+
+
+@register.simple_tag
+def day_ready_to_draw(event: Tournament) -> Flight | None:
+    played = [flight for flight in event.flight_list if flight.day == event.current_day]
+    if any(flight.in_play for flight in played) or draw_refusal(event):
+        return None
+    return day_to_draw(event)
+
+
+@register.simple_tag
+def envelopes_to_draw(event: Tournament) -> int:
+    return len(draws_due(event))

@@ -2,5 +2,14 @@ from django.urls import include, path
 
 urlpatterns = [
     path("", include(f"tournaments.urls.{area}"))
-    for area in ("console", "accounts", "floor", "payouts", "cash", "imports", "seasons")
+    for area in (
+        "console",
+        "accounts",
+        "floor",
+        "payouts",
+        "cash",
+        "imports",
+        "seasons",
+        "festival",
+    )
 ]

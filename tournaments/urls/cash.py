@@ -25,9 +25,9 @@ cash = [
     path("report.csv", cash_report.report_csv, name="cash-report-csv"),
 ]
 urlpatterns = [
-    path("events/<int:event_id>/cash/", include(cash)),
-    path("events/<int:event_id>/closing-up/", cash_closing.closing_up, name="closing-up"),
-    path("events/<int:event_id>/bounties/", cash_desk.bounties, name="bounties"),
+    path("events/<flight:event_id>/cash/", include(cash)),
+    path("events/<flight:event_id>/closing-up/", cash_closing.closing_up, name="closing-up"),
+    path("events/<flight:event_id>/bounties/", cash_desk.bounties, name="bounties"),
     path("players/", players.player_list, name="players"),
     path("players/new/", players.edit, name="new-player"),
     path("players/<int:player_id>/", players.player_page, name="player"),

@@ -46,5 +46,5 @@ urlpatterns = [
     path("", events.event_list, name="events"),
     path("events/new/", events.new_event, name="new-event"),
     path("events/new/split/", events.split_preview, name="split-preview"),
-    path("events/<int:event_id>/", include(event)),
+    path("events/<flight:event_id>/", include(event)),
 ]

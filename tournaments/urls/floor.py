@@ -36,11 +36,11 @@ public_routes = [
     path("tv/", screens.public_tv, name="public-tv"),
     *(
         path(f"{tab}/", public.listing, {"tab": tab}, name=f"public-{tab}")
-        for tab in ("seats", "chips", "results")
+        for tab in ("seats", "chips", "results", "bounties")
     ),
 ]
 
 urlpatterns = [
     path("t/<slug:public_key>/", include(public_routes)),
-    path("events/<int:event_id>/", include(event_routes)),
+    path("events/<flight:event_id>/", include(event_routes)),
 ]

@@ -3,10 +3,10 @@ from django.urls import path
 from tournaments.views.imports import exports, import_pages, progress
 
 urlpatterns = [
-    path("events/<int:event_id>/files/", import_pages.event_files, name="event-files"),
-    path("events/<int:event_id>/files/<uuid:token>/", import_pages.event_files, name="event-files"),
+    path("events/<flight:event_id>/files/", import_pages.event_files, name="event-files"),
+    path("events/<flight:event_id>/files/<uuid:token>/", import_pages.event_files, name="event-files"),
     path(
-        "events/<int:event_id>/files/<slug:name>.<slug:file_format>",
+        "events/<flight:event_id>/files/<slug:name>.<slug:file_format>",
         exports.event_export,
         name="event-export",
     ),

@@ -3,7 +3,7 @@ from django.urls import path
 from tournaments.views.accounts import venue
 from tournaments.views.payouts import event_payouts, house_structures, planner, sheets
 
-EVENT = "events/<int:event_id>/"
+EVENT = "events/<flight:event_id>/"
 PAYOUTS = EVENT + "payouts/"
 HOUSE = "house-structures/"
 

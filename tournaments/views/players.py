@@ -13,10 +13,10 @@ from tournaments.forms.buttons import to_id
 from tournaments.forms.cash import PlayerForm
 from tournaments.forms.fields import show_refusal
 from tournaments.middleware.errors import status_of
-from tournaments.models import Entry, NightResult, Player
+from tournaments.models import Entry, NightResult, Player, Ticket
 from tournaments.rules.errors import RuleError
 from tournaments.services.core.roles import Duty
-from tournaments.services.players import profiles, search
+from tournaments.services.players import exclusions, profiles, search
 from tournaments.services.players.player_records import people_matching
 from tournaments.services.records import erasure, merging
 from tournaments.services.records.player_history import PagedHistory, history_of
@@ -45,6 +45,8 @@ def player_page(request: HttpRequest, player_id: int) -> HttpResponse:
         "totals": history.totals,
         "page": Paginator(history, PAGE).get_page(request.GET.get("page")),
         "standings": player.standings.select_related("season"),
+        "exclusions": exclusions.in_force().filter(player=player),
+        "tickets": Ticket.objects.unspent().filter(player=player).select_related("event"),
         "merged": player.merged.filter(erased_at=None),
     }
     return render(request, "players/player.html", context)
@@ -70,6 +72,8 @@ def edit(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
                 profiles.update_player(request.user, player, **form.changes())
             else:
                 player = profiles.create_player(request.user, **form.cleaned_data)
+                for warning in exclusions.lookalike_warnings(player.name):
+                    messages.warning(request, warning)
         except RuleError as error:
             show_refusal(form, error)
             status = status_of(error)
@@ -122,6 +126,7 @@ def erase(request: HttpRequest, player_id: int) -> HttpResponse:
             return redirect("player", player.pk)
     unsettled = [one for one in history_of(player).played if one.owes or one.unpaid]
     context = {"player": player, "refusal": refusal, "unsettled": unsettled}
+    context["warnings"] = erasure.erasure_warnings(player)
     return render(request, "players/erase.html", context, status=status)
 
 

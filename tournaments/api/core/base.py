@@ -5,15 +5,16 @@ from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema, extend_schema_field
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.generics import GenericAPIView
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tournaments.models import Entry, Tournament
-from tournaments.rules.errors import RuleError
+from tournaments.forms.buttons import to_id
+from tournaments.models import Entry, Flight, Tournament
+from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.money import money_string, to_minor
 from tournaments.rules.parsing import quoted
 from tournaments.services.core.roles import Duty
@@ -37,6 +38,9 @@ class Money(serializers.Field[int, Any, str, Any]):
             raise serializers.ValidationError('Give a decimal amount, like "1162.20".') from error
         except RuleError as error:
             raise serializers.ValidationError(error.detail) from error
+
+
+FLIGHT = OpenApiParameter("flight", int, description="By default, the one that is in play.")
 
 
 class Id(serializers.IntegerField):
@@ -80,6 +84,24 @@ class View(GenericAPIView[Any]):
         """Also sets the currency that this request's amounts are in."""
         event = refreshed(get_object_or_404(Tournament, pk=event_id))
         self.currency = event.currency
+        if "flight" in self.request.query_params:
+            event.chosen_flight = event.flight_by(
+                to_id(self.request.query_params["flight"], "flight")
+            ).pk
+        return event
+
+    def sitting(self, event_id: int) -> Tournament:
+        """As `event`, to work a clock or tables: of two flights in play, neither is guessed."""
+        event = self.event(event_id)
+        playing = [str(flight) for flight in event.flight_list if flight.in_play]
+        if playing[1:] and not event.chosen_flight:
+            raise invalid("flight", f"Add ?flight= with the id of {' or '.join(playing)}.")
+        return event
+
+    def flight(self, flight_id: int) -> Tournament:
+        """Its event, with the flight chosen."""
+        event = self.event(get_object_or_404(Flight, pk=flight_id).tournament_id)
+        event.chosen_flight = flight_id
         return event
 
     def entry(self, entry_id: int) -> Entry:
@@ -96,6 +118,9 @@ class View(GenericAPIView[Any]):
     def warn(self, answer: Response, warnings: Iterable[str]) -> Response:
         answer.data["warnings"] = [*answer.data.get("warnings", ()), *warnings]
         return answer
+
+    def warn_if_any(self, answer: Response, warnings: list[str]) -> Response:
+        return self.warn(answer, warnings) if warnings else answer
 
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
         """A mistyped field is named, since it was passed over."""

@@ -7,7 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tournaments.api.core.base import Serializer, View, describe
+from tournaments.api.core.base import FLIGHT, Serializer, View, describe
 from tournaments.models import Tournament
 from tournaments.rules.blinds import PRESETS, BlindLevel, chip_warnings, default_structure
 from tournaments.rules.blinds_generator import Plan, forecast_finish, generate
@@ -60,7 +60,7 @@ class _ClockView(View):
             "running": now.running,
             "level": now.level,
             "seconds_left": now.seconds_left,
-            "players_left": event.entries.active().count(),
+            "players_left": event.flight.participants.active().count(),
             "on_break": now.current.is_break,
             "blinds": now.blinds,
             "hand_for_hand": now.hand_for_hand,
@@ -71,7 +71,7 @@ class _ClockView(View):
 
 
 class ClockView(_ClockView):
-    @describe("Read the clock", gives=ClockSerializer)
+    @describe("Read the clock", gives=ClockSerializer, parameters=[FLIGHT])
     def get(self, request: Request, event_id: int) -> Response:
         return self.reading(self.event(event_id))
 
@@ -80,9 +80,9 @@ def button(summary: str, service: Any, takes: type[Serializer] | None = None) ->
     """A route that hands its body to one clock service and answers with the clock."""
 
     class Button(_ClockView):
-        @describe(summary, takes=takes, gives=ClockSerializer)
+        @describe(summary, takes=takes, gives=ClockSerializer, parameters=[FLIGHT])
         def post(self, request: Request, event_id: int) -> Response:
-            event = self.event(event_id)
+            event = self.sitting(event_id)
             service(request.user, event, **(self.read(takes) if takes else {}))
             return self.reading(event)
 

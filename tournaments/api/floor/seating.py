@@ -2,7 +2,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tournaments.api.core.base import Serializer, View, describe
+from tournaments.api.core.base import FLIGHT, Serializer, View, describe
 from tournaments.models import Tournament
 from tournaments.rules.seating import Step
 from tournaments.services.core.roles import Duty
@@ -76,13 +76,17 @@ class _FloorView(View):
 
 
 class TablesView(_FloorView):
-    @describe("Read the tables, and what the floor should do next", gives=FloorSerializer)
+    @describe(
+        "Read the tables, and what the floor should do next",
+        gives=FloorSerializer,
+        parameters=[FLIGHT],
+    )
     def get(self, request: Request, event_id: int) -> Response:
         return self.floor(self.event(event_id))
 
 
 class SeatsView(_FloorView):
-    @describe("List who sits where", gives=SeatedSerializer(many=True))
+    @describe("List who sits where", gives=SeatedSerializer(many=True), parameters=[FLIGHT])
     def get(self, request: Request, event_id: int) -> Response:
         entries = seated(self.event(event_id)).select_related("player").order_by("table", "seat")
         return self.answer_list(SeatedSerializer, entries)
@@ -105,32 +109,44 @@ class PinView(_FloorView):
 
 
 class BreakView(_FloorView):
-    @describe("Break a table", gives=FloorSerializer)
+    @describe("Break a table", gives=FloorSerializer, parameters=[FLIGHT])
     def post(self, request: Request, event_id: int, table: int) -> Response:
-        event = self.event(event_id)
+        event = self.sitting(event_id)
         seating.break_table(request.user, event, table)
         return self.floor(event)
 
 
 class CloseSeatView(_FloorView):
-    @describe("Close or open a seat", takes=CloseSeatSerializer, gives=FloorSerializer)
+    @describe(
+        "Close or open a seat",
+        takes=CloseSeatSerializer,
+        gives=FloorSerializer,
+        parameters=[FLIGHT],
+    )
     def post(self, request: Request, event_id: int, table: int) -> Response:
-        event = self.event(event_id)
+        event = self.sitting(event_id)
         seating.set_seat_closed(request.user, event, table, **self.read(CloseSeatSerializer))
         return self.floor(event)
 
 
 class HoldView(_FloorView):
-    @describe("Keep a table open for late entries", takes=HoldSerializer, gives=FloorSerializer)
+    @describe(
+        "Keep a table open for late entries",
+        takes=HoldSerializer,
+        gives=FloorSerializer,
+        parameters=[FLIGHT],
+    )
     def post(self, request: Request, event_id: int, table: int) -> Response:
-        event = self.event(event_id)
+        event = self.sitting(event_id)
         seating.set_table_held(request.user, event, table, **self.read(HoldSerializer))
         return self.floor(event)
 
 
 class RedrawView(_FloorView):
-    @describe("Redraw every seat, or form the final table", gives=FloorSerializer)
+    @describe(
+        "Redraw every seat, or form the final table", gives=FloorSerializer, parameters=[FLIGHT]
+    )
     def post(self, request: Request, event_id: int) -> Response:
-        event = self.event(event_id)
+        event = self.sitting(event_id)
         seating.redraw(request.user, event)
         return self.floor(event)

@@ -33,7 +33,16 @@ def current_venue() -> Venue:
     return request_venue.get() or Venue.objects.current()
 
 
-SETTINGS = ["name", "locale", "time_zone", "currency", "paper", "house_notes", "min_left_percent"]
+SETTINGS = [
+    "name",
+    "locale",
+    "time_zone",
+    "currency",
+    "paper",
+    "house_notes",
+    "min_left_percent",
+    "day_turns_at",
+]
 
 
 @cache
@@ -52,6 +61,7 @@ def update_venue(
     house_notes: str = "",
     min_left_percent: Decimal = Decimal(0),
     logo: bytes | None = None,
+    day_turns_at: int | None = None,
 ) -> None:
     """`logo` comes from clean_logo; None keeps the one there is, and no bytes removes it."""
     UPDATE_VENUE.check(actor)
@@ -72,6 +82,10 @@ def update_venue(
         "house_notes": house_notes,
         "min_left_percent": min_left_percent,
     }
+    if day_turns_at is not None:
+        if not 0 <= day_turns_at <= 23:
+            raise invalid("day_turns_at", "The gaming day turns at an hour from 0 to 23.")
+        values["day_turns_at"] = day_turns_at
     with transaction.atomic():
         Venue.objects.update_or_create(
             pk=1, defaults=values if logo is None else values | {"logo": logo}

@@ -36,8 +36,11 @@ def _money(report: Report, locale: str) -> Iterator[OpenItem]:
     if overpaid := sum(bool(one.overpaid) for one in report.unsettled):
         amount, whom = money(report.overpaid), counted(overpaid, "player")
         yield OpenItem(f"{amount} was overpaid to {whom}.", f"{amount} overpaid to {whom}")
+    if report.tournament.mystery and report.bounties_on_heads:
+        undrawn = f"{money(report.bounties_on_heads)} in mystery envelopes"
+        yield OpenItem(f"{undrawn} is still to be drawn.", f"{undrawn} not drawn")
     if report.debts:
-        amount = money(sum(purchase.price for purchase in report.debts))
+        amount = money(sum(purchase.rest for purchase in report.debts))
         owed = f"owed to the house on {counted(len(report.debts), 'receipt')}"
         yield OpenItem(f"{amount} is still {owed}.", f"{amount} {owed}")
 

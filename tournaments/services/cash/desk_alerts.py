@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Sum
 
+from tournaments.models.purchases import REST
 from tournaments.services.cash.payments import debts
 from tournaments.services.cash.winnings import balances_of
 from tournaments.services.payouts.figures import Figures
@@ -29,7 +30,7 @@ def alerts_of(figures: Figures) -> Alerts:
     """Bounties count once the event is over: until then only a replay of it would tell."""
     event = figures.tournament
     balances = balances_of(figures, with_bounties=event.is_over)
-    owed = debts(event).aggregate(count=Count("*"), total=Sum("price", default=0))
+    owed = debts(event).aggregate(count=Count("*"), total=Sum(REST, default=0))
     return Alerts(
         to_pay=sum(one.due for one in balances),
         overpaid=sum(one.overpaid for one in balances),

@@ -10,6 +10,7 @@ from django.contrib.auth.models import User
 
 from tournaments.models import Donation, Payment, Purchase, Tournament
 from tournaments.models.cash import METHOD_NAMES
+from tournaments.models.purchases import TICKET
 from tournaments.models.row_order import Moment, moment
 from tournaments.rules.names import shown_name
 from tournaments.rules.pool import Split
@@ -25,7 +26,10 @@ _WHAT = {
 
 @dataclass(frozen=True, slots=True)
 class LedgerLine:
-    """A collection or a correction is two lines: off one way of paying, and onto another."""
+    """A collection or a correction is two lines: off one way of paying, and onto another.
+
+    So is a sale, or its refund, that was part ticket and part money.
+    """
 
     at: datetime
     kind: str  # sale, refund, collection, correction, prize or bounty
@@ -40,6 +44,9 @@ class LedgerLine:
     split: Split = Split()  # noqa: RUF009 (frozen)
     note: str = ""
     revision: int | None = None  # of the event, when the row was written
+    flight: int | None = None  # of a sale
+    by_ticket: int = 0  # of a sale's price, where that has a line of its own
+    is_part: bool = False  # the ticket's line, which is not another sale
 
     @property
     def moment(self) -> Moment:
@@ -58,18 +65,26 @@ class LedgerLine:
 
 def ledger_of(tournament: Tournament) -> list[LedgerLine]:
     """In the order of writing, whatever the computer's clock said."""
-    cashiers = _cashier_names()
+    cashiers = cashier_names()
     sales = dict(_sales(tournament, cashiers))
     slips, refunds = _payments(tournament, sales, cashiers), _refunds(tournament, sales, cashiers)
     gifts = _donations(tournament, cashiers)
-    return list(heapq.merge(sales.values(), slips, refunds, gifts, key=lambda line: line.moment))
+    merged = heapq.merge(sales.values(), slips, refunds, gifts, key=lambda line: line.moment)
+    return [part for line in merged for part in _with_ticket(line)]
+
+
+def _with_ticket(line: LedgerLine) -> list[LedgerLine]:
+    if not line.by_ticket or line.kind not in {"sale", "refund"}:
+        return [line]
+    amount = line.by_ticket if line.kind == "sale" else -line.by_ticket
+    return [line, replace(line, method=TICKET, amount=amount, split=Split(), is_part=True)]
 
 
 def cashier_name(user: User | None) -> str:
     return (user.get_full_name() or user.get_username()) if user else "Final Table"
 
 
-def _cashier_names() -> dict[int | None, str]:
+def cashier_names() -> dict[int | None, str]:
     """Two cashiers with one name must not share a total."""
     users = list(User.objects.all())
     names = [cashier_name(user) for user in users]
@@ -84,13 +99,18 @@ def _sales(
 ) -> Iterator[tuple[int, LedgerLine]]:
     rows = tournament.purchases.values_list(
         *("pk", "created_at", "revision", "kind", "number", "entry", "method", "cashier"),
-        *("entry__player__name", "entry__player__namesake"),
+        *("entry__player__name", "entry__player__namesake", "flight", "by_ticket"),
         *("price", "fee", "bounty", "charity", "staff", "fund"),
     )
-    for pk, at, revision, item, number, entry, method, cashier, name, namesake, *parts in rows:
+    for pk, at, revision, item, number, entry, method, cashier, name, namesake, *rest in rows:
+        flight, by_ticket, *parts = rest
+        by_ticket = 0 if method == TICKET else by_ticket
         player, split, taker = shown_name(name, namesake), Split(*parts), cashiers[cashier]
-        sale = (item, number, None, entry, player, method, split.price, taker, split)
-        yield pk, LedgerLine(at, "sale", *sale, revision=revision)
+        sale = (item, number, None, entry, player, method, split.price - by_ticket, taker, split)
+        yield (
+            pk,
+            LedgerLine(at, "sale", *sale, revision=revision, flight=flight, by_ticket=by_ticket),
+        )
 
 
 def _donations(tournament: Tournament, cashiers: dict[int | None, str]) -> Iterator[LedgerLine]:

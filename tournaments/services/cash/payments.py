@@ -9,6 +9,7 @@ from django.db.models import QuerySet, Sum
 
 from tournaments.models import Entry, Method, Payment, Purchase, Tournament
 from tournaments.models.cash import METHOD_NAMES, TICKET
+from tournaments.models.purchases import REST
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.cash.winnings import Winnings, prize_refusal, winnings_of
 from tournaments.services.core.actions import Action
@@ -23,6 +24,7 @@ from tournaments.services.entries.purchases import (
 )
 from tournaments.services.entries.registration_window import catch_up
 from tournaments.services.payouts.figures import Figures
+from tournaments.services.tickets import holding
 
 PAY = Action("pay", Duty.DESK, undo_duty=Duty.DESK, if_cancelled=True, cash_only=True)
 TAKE_BACK = Action("take_back", Duty.DESK, undo_duty=Duty.DESK, if_cancelled=True, cash_only=True)
@@ -108,7 +110,7 @@ def collect(actor: Actor, purchase: Purchase, method: str = Method.CASH) -> Paym
             raise RuleError("not_owed", f"Nothing is owed on receipt {purchase.number}.")
         payment = _settle(change, purchase, Kind.DEBT, Method.OWED, method)
         summary = (
-            f"Collected {Figures(change.tournament).money(purchase.price)} "
+            f"Collected {Figures(change.tournament).money(purchase.rest)} "
             f"({_name(method)}) from {mention(purchase.entry.player_id)} "
             f"for receipt {purchase.number}"
         )
@@ -122,6 +124,10 @@ def correct_method(actor: Actor, purchase: Purchase, method: str, *, shown: str 
     with changing(actor, purchase.tournament, CORRECT_METHOD) as change:
         refuse_if_void(purchase)
         was = method_of(purchase)
+        if was == TICKET:
+            raise RuleError(
+                "by_ticket", f"A ticket paid receipt {purchase.number}. Void it to give that back."
+            )
         if shown and shown != was:
             raise RuleError(
                 "stale",
@@ -156,7 +162,7 @@ def debts_elsewhere(tournament: Tournament, player_ids: Iterable[int]) -> dict[i
     theirs = Purchase.objects.not_voided().filter(entry__player__in=player_ids, price__gt=0)
     owed = with_method(theirs.exclude(tournament=tournament)).filter(paid_by=Method.OWED)
     by_event = owed.order_by("tournament").values_list("entry__player", "tournament")
-    sums = list(by_event.annotate(Sum("price")))
+    sums = list(by_event.annotate(owed=Sum(REST)))
     events = Tournament.objects.in_bulk({event_id for _, event_id, _ in sums})
     found = defaultdict(list)
     for player_id, event_id, amount in sums:
@@ -213,7 +219,7 @@ def _settle(change: Change, purchase: Purchase, kind: str, was: str, method: str
         entry_id=purchase.entry_id,
         purchase=purchase,
         kind=kind,
-        amount=purchase.price,
+        amount=purchase.rest,
         incoming=True,
         was=was,
         method=method,
@@ -221,9 +227,11 @@ def _settle(change: Change, purchase: Purchase, kind: str, was: str, method: str
 
 
 def _write(change: Change, number: int, **details: Any) -> Payment:
-    return Payment.objects.create(
+    payment = Payment.objects.create(
         tournament=change.tournament, number=number, cashier=account_of(change.actor), **details
     )
+    holding.follow_payment(payment)
+    return payment
 
 
 def _log(change: Change, action: Action, summary: str, slip: list[Payment]) -> None:

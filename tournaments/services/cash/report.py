@@ -12,16 +12,19 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import Sum
 
-from tournaments.models import CashCount, Method, Payment, Purchase, Tournament
+from tournaments.models import CashCount, Entry, Method, Payment, Purchase, Tournament
 from tournaments.models.cash import METHOD_NAMES
+from tournaments.models.purchases import TICKET
 from tournaments.models.row_order import moment
 from tournaments.services.cash.cash_counts import Counts, counts_of
 from tournaments.services.cash.ledger import ITEM_NAMES, LedgerLine, ledger_of
 from tournaments.services.cash.payments import MONEY_METHODS, debts
 from tournaments.services.cash.winnings import Winnings, all_winnings, prize_refusal
 from tournaments.services.core import change
+from tournaments.services.flights.bagging import chips_bagged
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.agreements import remaining_prizes
+from tournaments.services.play.flight_places import places_of
 
 Kind = Payment.Kind
 
@@ -49,10 +52,10 @@ class Takings:
     def add(self, line: LedgerLine) -> None:
         self.net_by_method[line.method] += line.amount
         if line.kind == "refund":
-            self.voided += 1
+            self.voided += not line.is_part
             self.refunded -= line.amount
         elif line.item:
-            self.sold += line.kind == "sale"
+            self.sold += line.kind == "sale" and not line.is_part
             self.taken += line.amount
         else:
             self.paid_out -= line.amount
@@ -97,11 +100,16 @@ class Report:
     expenses: int = 0
     to_fund: int = 0
     from_fund: int = 0
+    tickets_in: int = 0  # spent on entries here
+    by_flight: dict[str, Takings] = field(default_factory=dict)  # sales, if there are flights
+    chips_surrendered: int = 0
+    chips_drift: int = 0  # what the bags held, over what they should have
+    lines: list[LedgerLine] = field(default_factory=list, repr=False)
 
     @property
     def total_in(self) -> int:
         put_in = self.comps + self.overlay + self.added + self.from_fund
-        return self.money_in + self.owed_by_players + put_in
+        return self.money_in + self.tickets_in + self.owed_by_players + put_in
 
     @property
     def total_out(self) -> int:
@@ -150,7 +158,8 @@ class Report:
 
     @property
     def chips_removed(self) -> int:
-        return self.chips_issued - self.chips_in_play
+        """By forfeits and disqualifications."""
+        return self.chips_issued - self.chips_surrendered + self.chips_drift - self.chips_in_play
 
     @property
     def chips_counted(self) -> int | None:
@@ -180,17 +189,20 @@ def _read(event: Tournament) -> Report:
     figures, lines = Figures(event), ledger_of(event)
     pool, winnings = figures.pool, all_winnings(figures)
     sales = [line for line in lines if line.item]
-    by_method = _tally(lines, lambda line: line.method, METHOD_NAMES)
+    by_method = tally(lines, lambda line: line.method, METHOD_NAMES)
     came_in = Counter({method: takings.money_in for method, takings in by_method.items()})
-    paid = _tally(lines, lambda line: line.kind, dict(Kind.choices))
+    paid = tally(lines, lambda line: line.kind, dict(Kind.choices))
     held = event.purchases.not_voided().filter(entry__in=event.entries.waiting().values("pk"))
     moved = [line for line in lines if line.method == Method.CASH and line.kind != "correction"]
     counts = counts_of(event)
+    flights = {str(flight.pk): str(flight) for flight in event.flight_list if event.has_flights}
+    surrendered = event.entries.filter(status=Entry.Status.SURRENDERED)
+    chips_surrendered = int(surrendered.aggregate(sum=Sum("chips", default=0))["sum"])
     return Report(
         tournament=event,
-        by_kind=_tally(sales, lambda line: line.item, ITEM_NAMES),
+        by_kind=tally(sales, lambda line: line.item, ITEM_NAMES),
         by_method=by_method,
-        by_cashier=_tally(lines, lambda line: line.cashier, _cashiers(lines)),
+        by_cashier=tally(lines, lambda line: line.cashier, cashiers_in(lines)),
         money_in=sum(came_in[method] for method in MONEY_METHODS),
         owed_by_players=came_in[Method.OWED],
         comps=came_in[Method.COMP],
@@ -202,7 +214,7 @@ def _read(event: Tournament) -> Report:
         overpaid=sum(one.overpaid for one in winnings),
         prizes_to_come=_prizes_to_come(figures, winnings),
         prizes_unassigned=_prizes_unassigned(figures),
-        bounties_on_heads=sum(figures.bounties.heads.values()),
+        bounties_on_heads=sum(figures.bounties.heads.values()) + figures.bounties.in_envelopes,
         fees=pool.fees,
         staff=pool.staff + pool.flat_staff,
         charity=pool.charity,
@@ -220,8 +232,19 @@ def _read(event: Tournament) -> Report:
         count=counts.combined,
         cash_moved_at=moved[-1].at if moved else None,
         counts=counts,
+        tickets_in=came_in[TICKET],
+        by_flight=tally(sales, lambda line: str(line.flight), flights),
+        chips_surrendered=chips_surrendered,
+        chips_drift=_drift(figures),
+        lines=lines,
         count_is_stale=bool(moved) and _counted_before(counts.cash, moved[-1]),
     )
+
+
+def _drift(figures: Figures) -> int:
+    carried = [one for one in figures.tournament.flight_list if one.is_carried_on]
+    drift = sum(chips_bagged(flight) - figures.chips_of(flight) for flight in carried)
+    return 0 if figures.tournament.cancelled else drift
 
 
 def _counted_before(count: CashCount | None, line: LedgerLine) -> bool:
@@ -230,7 +253,7 @@ def _counted_before(count: CashCount | None, line: LedgerLine) -> bool:
     return moment(count.revision, count.created_at) < line.moment
 
 
-def _tally(
+def tally(
     lines: Iterable[LedgerLine], key: Callable[[LedgerLine], str], names: dict[str, str]
 ) -> dict[str, Takings]:
     """In the order of `names`, and only of what they name."""
@@ -242,12 +265,15 @@ def _tally(
     return {code: totals[code] for code in names if code in totals}
 
 
-def _cashiers(lines: Iterable[LedgerLine]) -> dict[str, str]:
+def cashiers_in(lines: Iterable[LedgerLine]) -> dict[str, str]:
     return {name: name for name in sorted({line.cashier for line in lines}, key=str.casefold)}
 
 
 def _prizes_to_come(figures: Figures, winnings: list[Winnings]) -> int:
     played_for = 0 if figures.tournament.is_over else sum(remaining_prizes(figures))
+    if figures.tournament.places_wait:
+        paid = sum(one.paid_as(Kind.PRIZE) for one in winnings)
+        return sum(figures.table.prizes[: figures.field.players]) - paid
     if prize_refusal(figures) is None:
         return played_for
     return played_for + sum(one.prize - one.paid_as(Kind.PRIZE) for one in winnings)
@@ -257,4 +283,4 @@ def _prizes_unassigned(figures: Figures) -> int:
     """Typed amounts that miss the pool, and prizes for places that nobody will fill."""
     if not figures.field.players:
         return figures.pool.prize_pool
-    return figures.table.unassigned + sum(figures.table.prizes[figures.field.players :])
+    return figures.table.unassigned + sum(figures.table.prizes[places_of(figures) :])

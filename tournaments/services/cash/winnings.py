@@ -9,10 +9,15 @@ from django.db.models import Sum
 
 from tournaments.models import Entry, Payment, Tournament
 from tournaments.models.cash import TICKET
+from tournaments.models.entries import COUNTED
 from tournaments.rules.errors import RuleError
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.prize_table import refuse_if_unassigned
-from tournaments.services.play.results import place_and_prize, prizes_by_player, winners_of
+from tournaments.services.play.results import (
+    prizes_by_player,
+    result_of_player,
+    winners_of,
+)
 
 Kind = Payment.Kind
 
@@ -101,6 +106,8 @@ def prize_refusal(figures: Figures) -> RuleError | None:
             "payouts_projected",
             "Prizes are a projection until registration closes, so none can be paid yet.",
         )
+    if figures.tournament.places_wait:
+        return RuleError("field_apart", "No prize is due until Day 2 is drawn from the flights.")
     try:
         refuse_if_unassigned(figures)
     except RuleError as error:
@@ -154,9 +161,8 @@ def winnings_of(figures: Figures, entry: Entry) -> Winnings:
     """Of this entry's player, without working through the whole field."""
     event = figures.tournament
     entries = list(event.entries.filter(player=entry.player_id).select_related("player"))
-    counted = [one for one in entries if one.status in {Entry.Status.ACTIVE, Entry.Status.OUT}]
-    last = (counted or entries)[-1]
-    place, prize = place_and_prize(figures, last) if counted else (None, 0)
+    counted = [one for one in entries if one.status in COUNTED]
+    last, place, prize = result_of_player(figures, counted) if counted else (entries[-1], None, 0)
     return Winnings(
         entry=last,
         place=place,

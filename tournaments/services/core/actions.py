@@ -25,6 +25,8 @@ class Action:
     undo_duty: Duty | None = None  # None if it cannot be undone
     if_cancelled: bool = False  # whether it may still be done, or undone, in a cancelled event
     cash_only: bool = False  # it cannot alter a result, so a finished event's rows are left alone
+    if_closed: bool = False  # whether it may still be done, or undone, once the books are closed
+    of_flight: bool = False  # it happens in one flight, which its line of history keeps
     undoer: Undoer | None = field(default=None, init=False, repr=False)
 
     def __post_init__(self) -> None:

@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from tournaments.models import AuditLine, Season, Tournament
+from tournaments.models import AuditLine, Entry, Flight, Season, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.services.core import history
 from tournaments.services.core.actions import Action
@@ -29,6 +29,42 @@ before_commit: list[Callable[[Tournament, Tournament], None]] = []
 class Change:
     actor: Actor
     tournament: Tournament
+    flight_id: int | None = None
+
+    @property
+    def flight(self) -> Flight:
+        """The flight that the change is about. Ask again after calling another service."""
+        event = self.tournament
+        return event.flight_by(self.flight_id) if self.flight_id else event.flight
+
+    def follow(self, entry: Entry) -> Flight:
+        """The change is about the flight of this entry, which was read under the lock."""
+        self.flight_id = entry.playing_in_id
+        return self.flight
+
+    def of(self, flight: Flight) -> "Change":
+        return Change(self.actor, self.tournament, flight.pk)
+
+    def set_flight(self, **values: Any) -> None:
+        """As `set`, for the flight."""
+        flight = self.flight
+        Flight.objects.filter(pk=flight.pk).update(**values)
+        for name, value in values.items():
+            setattr(flight, name, value)
+        self.sum_up_flights()
+
+    def sum_up_flights(self) -> None:
+        """The event starts with its first flight, and takes entries until the last one closes."""
+        flights = self.tournament.flight_list
+        summary = {
+            "registration": next(
+                (f for f in flights if f.registration_open), flights[0]
+            ).registration,
+            "started_at": min((f.started_at for f in flights if f.started_at), default=None),
+            "seats_drawn": any(flight.seats_drawn for flight in flights),
+        }
+        if any(getattr(self.tournament, name) != value for name, value in summary.items()):
+            self.set(**summary)
 
     def set(self, **values: Any) -> None:
         """Store fields of the event at once, so that a service called next sees them."""
@@ -45,7 +81,12 @@ class Change:
         undo: dict[str, Any] | None = None,
     ) -> AuditLine:
         """With `undo`, the line gets an Undo button that hands it to the action's undoer."""
-        return history.record(self.actor, self.tournament, kind, summary, reason=reason, undo=undo)
+        flight = self.flight if isinstance(kind, Action) and kind.of_flight else None
+        if flight and self.tournament.has_flights:
+            summary = f"{flight}: {summary}"
+        return history.record(
+            self.actor, self.tournament, kind, summary, reason=reason, undo=undo, flight=flight
+        )
 
     def play_changed(self) -> None:
         """Who is in, their chips or the prizes have changed, so proposed deals are stale."""
@@ -79,6 +120,7 @@ def changing(
     if isinstance(duty, Action):
         duty.check(actor)
         even_if_cancelled, cash_only = duty.if_cancelled, duty.cash_only
+        even_if_closed |= duty.if_closed
     else:
         require(actor, duty)
     try:
@@ -96,8 +138,9 @@ def changing(
             if tournament.season_id:
                 # Its nights share a fund and standings. Locked before any player: no deadlock.
                 Season.objects.select_for_update().get(pk=tournament.season_id)
-            change, was = Change(actor, tournament), copy(tournament)
+            change, was = Change(actor, tournament, tournament.flight.pk), copy(tournament)
             yield change
+            _settle_flights(change)
             _settle_status(change)
             for step in () if cash_only else before_commit:
                 step(tournament, was)
@@ -114,6 +157,15 @@ def changing(
 def lock(tournament: Tournament) -> None:
     """Two desks change one event in turn. On SQLite the transaction itself is the lock."""
     tournament.refresh_from_db(from_queryset=Tournament.objects.select_for_update())
+
+
+def _settle_flights(change: Change) -> None:
+    """A flight has ended for as long as everyone left in it has a bag."""
+    for flight in () if change.tournament.cancelled else change.tournament.flight_list:
+        if (flight.bagging or flight.ended_at) and not flight.is_carried_on:
+            ended = flight.bagging and not flight.participants.active().exists()
+            if ended != bool(flight.ended_at):
+                change.of(flight).set_flight(ended_at=timezone.now() if ended else None)
 
 
 def _settle_status(change: Change) -> None:
@@ -134,7 +186,7 @@ def _settle_status(change: Change) -> None:
 
 
 def _play_is_over(tournament: Tournament) -> bool:
-    if tournament.registration_open:
+    if tournament.registration_open or tournament.field_is_apart:
         return False
     deal = tournament.agreements.in_force().last()
     if deal and deal.ends_play:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from tournaments.models import AuditLine, Player, Tournament
+from tournaments.models import AuditLine, Flight, Player, Tournament
 from tournaments.renamed import warn
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Actor, account_of
@@ -26,6 +26,7 @@ def record(
     *,
     reason: str = "",
     undo: dict[str, Any] | None = None,
+    flight: Flight | None = None,
 ) -> AuditLine:
     """Adds a line to the history. A bare string for `kind` is for scripts written for 1.0.0."""
     if isinstance(kind, str):
@@ -34,6 +35,7 @@ def record(
         raise ValueError(f"The action {kind.kind!r} has no undo_duty, so it takes no undo data.")
     return AuditLine.objects.create(
         tournament=tournament,
+        flight=flight,
         actor=account_of(actor),
         kind=kind if isinstance(kind, str) else kind.kind,
         summary=summary,

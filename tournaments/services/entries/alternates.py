@@ -8,8 +8,8 @@ from typing import Any
 from django.db.models import Count, Q
 from django.utils import timezone
 
-from tournaments.models import Entry, Tournament
-from tournaments.rules.errors import RuleError
+from tournaments.models import Entry, Sitting, Tournament, flight_of
+from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.history import mention
@@ -17,8 +17,8 @@ from tournaments.services.entries.save_rules import refuse_if_field_shrank
 from tournaments.services.floor.seating_draw import seat_entries, seat_entry
 from tournaments.services.payouts import prize_table
 
-SEAT_ALTERNATES = Action("seat_alternates", Duty.DIRECT, undo_duty=Duty.DIRECT)
-CALL_ALTERNATE = Action("alternate_called", None)
+SEAT_ALTERNATES = Action("seat_alternates", Duty.DIRECT, undo_duty=Duty.DIRECT, of_flight=True)
+CALL_ALTERNATE = Action("alternate_called", None, of_flight=True)
 
 # How long the floor is told to call an alternate to their seat.
 CALL_LASTS = timedelta(minutes=5)
@@ -30,6 +30,9 @@ def seat_alternates(actor: Actor, tournament: Tournament, entries: Iterable[Entr
         chosen = list(tournament.entries.waiting().filter(pk__in=[entry.pk for entry in entries]))
         if not chosen:
             raise RuleError("not_waiting", "Nobody chosen is on the list of alternates.")
+        flight = change.follow(chosen[0])
+        if any(entry.playing_in_id != flight.pk for entry in chosen):
+            raise invalid("entries", "Seat the alternates of one flight at a time.")
         _call(change, chosen)
         change.log(
             SEAT_ALTERNATES, f"Seated {seated(chosen)}", undo={"entries": [e.pk for e in chosen]}
@@ -45,34 +48,36 @@ def admit_many(change: Change, entries: Sequence[Entry]) -> None:
     """Put waiting entries in play, as far as there is room and nobody else is ahead of them."""
     tournament = change.tournament
     admitted = list(entries)
+    flight = change.follow(entries[0]) if entries else change.flight
     if tournament.capacity is not None:
         by_id = {entry.pk: entry for entry in entries}
-        queue = tournament.entries.waiting().values_list("pk", flat=True)[: free_seats(tournament)]
+        queue = flight.participants.waiting().values_list("pk", flat=True)[: free_seats(flight)]
         admitted = [by_id[pk] for pk in takewhile(by_id.__contains__, queue)]
     _put_all_in_play(tournament, admitted)
 
 
 def fill_seats(change: Change) -> list[Entry]:
     """Give free seats to alternates, in order, while registration is open."""
-    tournament = change.tournament
-    if not tournament.registration_open:
+    tournament, flight = change.tournament, change.flight
+    if not flight.registration_open:
         return []
-    waiting = tournament.entries.waiting()
-    called = list(waiting if tournament.capacity is None else waiting[: free_seats(tournament)])
+    waiting = flight.participants.waiting()
+    called = list(waiting if tournament.capacity is None else waiting[: free_seats(flight)])
     if called:
         _call(change, called)
         change.log(CALL_ALTERNATE, f"Seated from the alternates: {seated(called)}")
     return called
 
 
-def free_seats(tournament: Tournament) -> int:
-    """In an event that has a capacity."""
-    return max((tournament.capacity or 0) - tournament.entries.active().count(), 0)
+def free_seats(tournament: Sitting) -> int:
+    """In an event that has a capacity, which holds for each flight."""
+    flight = flight_of(tournament)
+    return max((flight.tournament.capacity or 0) - flight.participants.active().count(), 0)
 
 
 def just_called(tournament: Tournament, most: int) -> list[Entry]:
     """Alternates who were given a seat in the last few minutes, latest first."""
-    recent = tournament.entries.filter(called_at__gte=timezone.now() - CALL_LASTS)
+    recent = tournament.flight.participants.filter(called_at__gte=timezone.now() - CALL_LASTS)
     return list(recent.select_related("player").order_by("-called_at", "number")[:most])
 
 
@@ -81,7 +86,7 @@ def put_in_play(
 ) -> None:
     entry.status = Entry.Status.ACTIVE
     entry.save(update_fields=["status"])
-    if tournament.has_seats:
+    if tournament.flight_by(entry.playing_in_id).has_seats:
         seat_entry(tournament, entry, prefer)
 
 
@@ -95,7 +100,9 @@ def take_all_out_of_play(entries: Sequence[Entry], status: str) -> None:
 
 def send_back_to_wait(change: Change, entry_ids: list[int]) -> int:
     """Only those who have left no mark on the event since they were seated."""
-    no_knockouts = change.tournament.entries.active().filter(pk__in=entry_ids, knockouts=None)
+    no_knockouts = change.tournament.entries.active().filter(
+        pk__in=entry_ids, knockouts=None, bags=None
+    )
     bought = Count("purchases", filter=Q(purchases__void=None))
     entries = list(no_knockouts.annotate(bought=bought).filter(bought=1))
     if entries:
@@ -121,7 +128,7 @@ def _call(change: Change, entries: list[Entry]) -> None:
 
 def _put_all_in_play(tournament: Tournament, entries: list[Entry], **also: Any) -> None:
     _store(entries, status=Entry.Status.ACTIVE, **also)
-    if tournament.has_seats:
+    if entries and tournament.flight_by(entries[0].playing_in_id).has_seats:
         seat_entries(tournament, entries)
 
 
@@ -132,8 +139,9 @@ def _store(entries: Sequence[Entry], **values: Any) -> None:
             setattr(entry, name, value)
 
 
-def refuse_if_nobody_left(tournament: Tournament) -> None:
-    if tournament.entries.counted().exists() and not tournament.entries.active().exists():
+def refuse_if_nobody_left(tournament: Sitting) -> None:
+    entries = flight_of(tournament).participants
+    if entries.counted().exists() and not entries.still_in().exists():
         raise RuleError("nobody_left", "That would leave no winner. Undo an elimination first.")
 
 
@@ -141,5 +149,5 @@ def refuse_if_nobody_left(tournament: Tournament) -> None:
 def _undo_seating(change: Change, data: dict[str, Any]) -> None:
     if send_back_to_wait(change, data["entries"]) != len(data["entries"]):
         raise RuleError("changed_since", "Some of those players have played since being seated.")
-    if not change.tournament.entries.active().exists():
+    if not change.flight.participants.still_in().exists():
         raise RuleError("nobody_left", "That would leave nobody in the event.")

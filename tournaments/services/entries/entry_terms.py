@@ -1,20 +1,22 @@
 """What an entry costs, and the chips that it gets."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tournaments.models import Entry, Purchase, Tournament
-from tournaments.rules.errors import invalid
+from tournaments.models import Entry, Flight, Purchase, Ticket, Tournament
+from tournaments.models.purchases import TICKET
+from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_CHIPS
 from tournaments.services.entries.purchases import Sale
 from tournaments.services.floor.clock import has_passed
+from tournaments.services.payouts.figures import Figures
 
 
-def first_stack(event: Tournament) -> int:
+def first_stack(event: Tournament, flight: Flight | None = None) -> int:
     """For a player who arrives now. A re-entry always gets the starting stack."""
 
     def is_past(level: int | None) -> bool:
-        return has_passed(event, level or 0, event.close_after_break)
+        return has_passed(flight or event, level or 0, event.close_after_break)
 
     if event.early_bonus_chips and not is_past(event.early_bonus_level):
         return event.starting_stack + event.early_bonus_chips
@@ -24,7 +26,12 @@ def first_stack(event: Tournament) -> int:
 
 
 def entry_sales(
-    event: Tournament, entries: Iterable[Entry], method: str, chips: int | None, bounty: bool
+    event: Tournament,
+    entries: Sequence[Entry],
+    method: str,
+    chips: int | None,
+    bounty: bool,
+    ticket: Ticket | None = None,
 ) -> Iterator[Sale]:
     if chips is not None and not 1 <= chips <= MAX_CHIPS:
         raise invalid("chips", f"A stack is from 1 to {MAX_CHIPS:,} chips.")
@@ -33,9 +40,19 @@ def entry_sales(
     split = event.entry_split
     if not bounty:
         split = replace(split, price=event.price_without_bounty, bounty=0)
-    first = chips or first_stack(event)
+    if ticket and ticket.value > split.price:
+        money = Figures(event).money
+        raise RuleError(
+            "ticket_too_large",
+            f"{ticket} is worth {money(ticket.value)}, and this entry costs {money(split.price)}. "
+            "A director can buy the ticket back.",
+        )
+    method = TICKET if ticket and ticket.value == split.price else method
+    first = chips or first_stack(event, event.flight_by(entries[0].playing_in_id))
     for entry in entries:
         if entry.previous_id:
-            yield Sale(entry, Purchase.Kind.REENTRY, split, chips or event.starting_stack, method)
+            yield Sale(
+                entry, Purchase.Kind.REENTRY, split, chips or event.starting_stack, method, ticket
+            )
         else:
-            yield Sale(entry, Purchase.Kind.ENTRY, split, first, method)
+            yield Sale(entry, Purchase.Kind.ENTRY, split, first, method, ticket)

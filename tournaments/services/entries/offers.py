@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from tournaments.models import Purchase, Tournament
+from tournaments.models import Purchase, Sitting, Tournament, flight_of
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.pool import Split
 from tournaments.services.floor.clock import has_passed
@@ -80,13 +80,16 @@ def offer_at(event: Tournament, kind: str, price: int | None = None) -> Offer:
     )
 
 
-def offer_refusal(tournament: Tournament, offer: Offer) -> RuleError | None:
+def offer_refusal(tournament: Sitting, offer: Offer) -> RuleError | None:
     """Why nobody can buy this now."""
     code, name = f"{offer.kind}_closed", f"{offer.name.capitalize()}s"
-    if tournament.is_over:
+    flight = flight_of(tournament)
+    if flight.tournament.is_over:
         return RuleError("finished", "The event has finished.")
-    if has_passed(tournament, offer.last_level, tournament.close_after_break):
+    if flight.ended_at:
+        return RuleError(code, f"{flight} has bagged.")
+    if has_passed(flight, offer.last_level, flight.tournament.close_after_break):
         return RuleError(code, f"{name} ended with level {offer.last_level}.")
-    if offer.kind == Kind.REBUY and offer.last_level is None and not tournament.registration_open:
+    if offer.kind == Kind.REBUY and offer.last_level is None and not flight.registration_open:
         return RuleError(code, f"{name} ended when registration closed.")
     return None

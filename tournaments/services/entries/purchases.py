@@ -8,7 +8,8 @@ from typing import Any
 from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce, Greatest
 
-from tournaments.models import Entry, Method, Payment, Purchase, Tournament, Void
+from tournaments.models import Entry, Method, Payment, Purchase, Ticket, Tournament, Void
+from tournaments.models.purchases import TICKET
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.names import counted
 from tournaments.rules.pool import Split
@@ -19,6 +20,8 @@ from tournaments.services.core.roles import account_of
 from tournaments.services.entries.offers import Offer, offer_at, offer_refusal
 from tournaments.services.entries.registration_window import catch_up
 from tournaments.services.payouts import prize_table
+from tournaments.services.players.exclusions import refuse_if_excluded
+from tournaments.services.tickets import holding
 
 SELL = Action("sell", Duty.DESK, undo_duty=Duty.DESK)
 
@@ -35,6 +38,8 @@ class Sale:
     split: Split
     chips: int
     method: str
+    ticket: Ticket | None = None
+    flight_id: int | None = None  # None for the one that the entry plays in now
 
 
 def sell(
@@ -57,8 +62,10 @@ def sell_to_many(
         catch_up(change)
         offer = offer_at(tournament, kind, price)
         entries = load_entries(tournament, entry_ids, "entries")
-        if refusal := offer_refusal(tournament, offer):
-            raise refusal
+        for flight_id in {entry.playing_in_id for entry in entries}:
+            if refusal := offer_refusal(tournament.flight_by(flight_id), offer):
+                raise refusal
+        refuse_if_excluded([entry.player_id for entry in entries])
         bought = times_bought(entries)
         for entry in entries:
             if refusal := buyer_refusal(entry, offer, bought[entry.pk, kind]):
@@ -93,6 +100,8 @@ def not_in_play(entry: Entry) -> RuleError:
         Entry.Status.OUT.value: f"{entry.player} is already out.",
         Entry.Status.WAITING.value: f"{entry.player} is an alternate and has no seat yet.",
         Entry.Status.VOID.value: f"The entry of {entry.player} was voided.",
+        Entry.Status.BAGGED.value: f"{entry.player} has bagged.",
+        Entry.Status.SURRENDERED.value: f"That bag of {entry.player} was surrendered.",
     }
     return RuleError("not_in_play", why[entry.status])
 
@@ -121,17 +130,22 @@ def write_purchase(
 
 def write_purchases(change: Change, sales: Sequence[Sale]) -> list[Purchase]:
     """Each on a receipt of its own. A stack that has been counted grows by the chips sold."""
-    if any(sale.method not in Method.values for sale in sales):
+    if any(s.method not in Method.values and not (s.ticket and s.method == TICKET) for s in sales):
         raise invalid("method", f"The way of paying must be one of: {', '.join(Method.values)}.")
     event, cashier = change.tournament, account_of(change.actor)
     chips: Counter[int] = Counter()
     for sale in sales:
         chips[sale.entry.pk] += sale.chips
+        if sale.ticket:
+            holding.spend(sale.ticket, sale.entry.player_id)
     add_to_counted_stacks(chips)
     return Purchase.objects.bulk_create(
         Purchase(
             tournament=event,
             entry=sale.entry,
+            flight_id=sale.flight_id or sale.entry.playing_in_id,
+            ticket=sale.ticket,
+            by_ticket=sale.ticket.value if sale.ticket else 0,
             number=number,
             kind=sale.kind,
             chips=sale.chips,

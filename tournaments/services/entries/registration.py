@@ -4,7 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from tournaments.models import Elimination, Entry, Method, Player, Tournament
+from tournaments.models import (
+    Elimination,
+    Entry,
+    Flight,
+    Method,
+    Player,
+    Sitting,
+    Ticket,
+    Tournament,
+    flight_of,
+)
+from tournaments.models.purchases import TICKET
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_ENTRIES
 from tournaments.rules.names import counted
@@ -14,14 +25,17 @@ from tournaments.services.core.history import mention
 from tournaments.services.core.roles import require
 from tournaments.services.entries.alternates import admit_many
 from tournaments.services.entries.entry_terms import entry_sales
+from tournaments.services.entries.flight_rules import flight_refusal, flight_to_enter
 from tournaments.services.entries.purchases import next_number, write_purchases
 from tournaments.services.entries.registration_window import catch_up
 from tournaments.services.floor.clock import has_passed
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.players import profiles
+from tournaments.services.players.exclusions import refuse_if_excluded
+from tournaments.services.tickets.holding import ticket_to_spend
 
-REGISTER = Action("register", Duty.DESK, undo_duty=Duty.DESK)
+REGISTER = Action("register", Duty.DESK, undo_duty=Duty.DESK, of_flight=True)
 
 
 def register(
@@ -32,14 +46,24 @@ def register(
     *,
     chips: int | None = None,
     bounty: bool = True,
+    ticket: int | None = None,
+    rest: str = Method.CASH,
 ) -> Entry:
-    """For a player who is out, this is the re-entry. Only a director may set its `chips`."""
+    """For a player who is out, this is the re-entry. Only a director may set its `chips`.
+
+    The method "ticket" spends the one numbered `ticket`, or their oldest, and `rest` pays the rest.
+    """
     if chips is not None:
         require(actor, Duty.DIRECT)
     with changing(actor, tournament, REGISTER) as change:
         catch_up(change)
-        (entry,) = enter_many(change, [player], method, chips=chips, bounty=bounty)
+        spent = ticket_to_spend(tournament, player, ticket) if method == TICKET else None
+        if rest not in Method.values:
+            raise invalid("rest", f"The rest is paid in one of: {', '.join(Method.values)}.")
+        terms: dict[str, Any] = {"chips": chips, "bounty": bounty, "ticket": spent}
+        (entry,) = enter_many(change, [player], rest if spent else method, **terms)
         summary = f"{'Re-entered' if entry.previous_id else 'Registered'} {mention(player.pk)}"
+        summary += f" with ticket {spent.pk}" if spent else ""
         summary += "" if bounty or not tournament.bounty else " without the bounty"
         summary += "" if chips is None else f" with {Figures(tournament).count(chips)} chips"
         if entry.status == Entry.Status.WAITING:
@@ -79,7 +103,8 @@ def register_many(
         known = Player.objects.in_bulk(player_ids)
         if not known or len(known) < len(set(player_ids)):
             raise invalid("players", "Choose at least one player, and only from the list.")
-        for player_id in entries_by_player(tournament, list(known)):
+        here = flight_to_enter(tournament).participants.exclude(status=Entry.Status.VOID)
+        for player_id in here.filter(player__in=known).order_by().values_list("player", flat=True):
             raise RuleError(
                 "already_entered",
                 f"{known[player_id]} has already entered, so nobody was registered. Untick them.",
@@ -103,6 +128,7 @@ def enter_many(
     *,
     chips: int | None = None,
     bounty: bool = True,
+    ticket: Ticket | None = None,
 ) -> list[Entry]:
     """As `enter`, in the order given and in a few queries however many they are."""
     tournament, ids = change.tournament, [player.pk for player in entrants]
@@ -111,27 +137,32 @@ def enter_many(
     # Locked, so that a merge or an erasure cannot slip in before the entries are written.
     locked = Player.objects.known().select_for_update().filter(pk__in=ids).order_by("pk")
     known = set(locked.values_list("pk", flat=True))
+    flight = flight_to_enter(tournament)
+    change.flight_id = flight.pk
+    refuse_if_excluded(ids, flight)
     earlier, first = entries_by_player(tournament, ids), next_number(tournament.entries.all())
     entries = []
     for number, player in enumerate(entrants, first):
         if player.pk not in known:
             raise invalid("player", "That player's record was merged or erased. Search again.")
         theirs = earlier[player.pk]
-        if refusal := entry_refusal(tournament, player, theirs):
+        if refusal := entry_refusal(flight, player, theirs):
             raise refusal
         if number > MAX_ENTRIES:
             raise RuleError("event_full", f"An event can have at most {MAX_ENTRIES:,} entries.")
         entry = Entry(
             tournament=tournament,
             player=player,
+            flight=flight,
+            playing_in=flight,
             number=number,
-            previous=theirs[-1] if theirs else None,
+            previous=next((e for e in theirs[::-1] if e.playing_in_id == flight.pk), None),
             status=Entry.Status.WAITING,
         )
         theirs.append(entry)
         entries.append(entry)
     Entry.objects.bulk_create(entries)
-    write_purchases(change, list(entry_sales(tournament, entries, method, chips, bounty)))
+    write_purchases(change, list(entry_sales(tournament, entries, method, chips, bounty, ticket)))
     admit_many(change, entries)
     prize_table.pool_changed(change, "Late entry")
     return entries
@@ -151,13 +182,21 @@ def entries_by_player(tournament: Tournament, player_ids: list[int]) -> dict[int
     return found
 
 
-def entry_refusal(tournament: Tournament, player: Player, earlier: list[Entry]) -> RuleError | None:
+def entry_refusal(tournament: Sitting, player: Player, earlier: list[Entry]) -> RuleError | None:
     """Why the player cannot enter now. The console shows it in place of the button."""
+    flight = flight_of(tournament)
+    here = [entry for entry in earlier if entry.playing_in_id == flight.pk]
+    return _refusal_within(flight, player, here) or flight_refusal(flight, player, earlier)
+
+
+def _refusal_within(flight: Flight, player: Player, earlier: list[Entry]) -> RuleError | None:
+    tournament = flight.tournament
     if earlier and earlier[-1].status != Entry.Status.OUT:
         waiting = earlier[-1].status == Entry.Status.WAITING
         where = "on the list of alternates" if waiting else "in this event"
+        where = f"in {flight}" if tournament.has_flights and not waiting else where
         return RuleError("already_entered", f"{player} is already {where}.")
-    if not tournament.registration_open:
+    if not flight.registration_open:
         return RuleError(
             "registration_closed", "Registration is closed. A director can reopen it with a reason."
         )
@@ -173,6 +212,6 @@ def entry_refusal(tournament: Tournament, player: Player, earlier: list[Entry]) 
         return RuleError(
             "reentry_limit", f"{player} has used the {allowed} that this event allows."
         )
-    if has_passed(tournament, level, tournament.close_after_break):
+    if has_passed(flight, level, tournament.close_after_break):
         return RuleError("reentry_closed", f"Re-entries ended with level {level}.")
     return None

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tournaments.models import Entry, Tournament
+from tournaments.models import Entry, Flight, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import clean_reason
 from tournaments.services.core.actions import Action
@@ -11,30 +11,46 @@ from tournaments.services.entries import alternates
 from tournaments.services.floor.clock import has_passed
 from tournaments.services.payouts import prize_table
 
-CLOSE_REGISTRATION = Action("close_registration", Duty.DESK, undo_duty=Duty.DIRECT)
-REOPEN_REGISTRATION = Action("reopen_registration", Duty.DIRECT, undo_duty=Duty.DIRECT)
-TIME_OUT = Action("registration_timed_out", None)
-RESUME = Action("registration_resumed", None)
+CLOSE_REGISTRATION = Action("close_registration", Duty.DESK, undo_duty=Duty.DIRECT, of_flight=True)
+REOPEN_REGISTRATION = Action(
+    "reopen_registration", Duty.DIRECT, undo_duty=Duty.DIRECT, of_flight=True
+)
+TIME_OUT = Action("registration_timed_out", None, of_flight=True)
+RESUME = Action("registration_resumed", None, of_flight=True)
 
 Registration = Tournament.Registration
 
 
 def close_registration(actor: Actor, tournament: Tournament) -> None:
-    """Fixes the payout table. Alternates stay on the list until they are seated or refunded."""
+    """Of the chosen flight, or else of them all. The last to close fixes the payout table.
+
+    Alternates stay on the list until they are seated or refunded.
+    """
     with changing(actor, tournament, CLOSE_REGISTRATION) as change:
-        before = tournament.registration
-        if before == Registration.CLOSED:
-            raise RuleError("registration_closed", "Registration is already closed.")
-        set_registration(change, Registration.CLOSED)
-        change.log(CLOSE_REGISTRATION, "Closed registration", undo={"registration": before})
+        _close(change, [change.flight] if tournament.chosen_flight else tournament.flight_list)
+
+
+def close_every_flight(actor: Actor, tournament: Tournament) -> None:
+    with changing(actor, tournament, CLOSE_REGISTRATION) as change:
+        _close(change, tournament.flight_list)
+
+
+def _close(change: Change, flights: list[Flight]) -> None:
+    closing = [flight for flight in flights if flight.registration != Registration.CLOSED]
+    if not closing:
+        raise RuleError("registration_closed", "Registration is already closed.")
+    for flight in closing:
+        undo = {"registration": flight.registration}
+        set_registration(change.of(flight), Registration.CLOSED)
+        change.of(flight).log(CLOSE_REGISTRATION, "Closed registration", undo=undo)
 
 
 def reopen_registration(actor: Actor, tournament: Tournament, reason: str) -> None:
     """The clock does not close it a second time: the director does."""
     reason = clean_reason(reason)
     with changing(actor, tournament, REOPEN_REGISTRATION) as change:
-        before = tournament.registration
-        if tournament.registration_open:
+        before = change.flight.registration
+        if change.flight.registration_open:
             raise RuleError("registration_open", "Registration is already open.")
         line = change.log(REOPEN_REGISTRATION, "Reopened registration", reason=reason)
         called = set_registration(change, Registration.REOPENED)
@@ -43,56 +59,66 @@ def reopen_registration(actor: Actor, tournament: Tournament, reason: str) -> No
 
 
 def set_registration(change: Change, state: str) -> list[Entry]:
-    """Returns the alternates who get a free seat by its opening."""
-    change.set(registration=state)
-    if change.tournament.registration_open:
-        prize_table.refuse_after_deal(change.tournament)
-    elif not change.tournament.agreements.in_force().exists():
+    """Of the change's flight. Returns the alternates who get a free seat by its opening."""
+    change.set_flight(registration=state)
+    event, flight = change.tournament, change.flight
+    if flight.registration_open:
+        prize_table.refuse_after_deal(event)
+        if flight.bagging or flight.is_carried_on:
+            raise RuleError("flight_ended", f"{flight} has bagged, so it takes no more entries.")
+        if flight.day > 2:
+            raise RuleError("too_late", "Nobody can enter after Day 2.")
+    elif not (event.registration_open or event.agreements.in_force().exists()):
         prize_table.save_version(change, "Registration closed")
     return alternates.fill_seats(change)
 
 
 def refreshed(tournament: Tournament) -> Tournament:
-    """Nothing runs in the background, so whoever next looks at an event applies its clock."""
-    if _due(tournament):
+    """Nothing runs in the background, so whoever next looks at an event applies its clocks."""
+    if not tournament.is_over and any(map(_due, tournament.flight_list)):
         with changing(None, tournament, Duty.DIRECT, even_if_closed=True) as change:
             catch_up(change)
     return tournament
 
 
 def catch_up(change: Change) -> None:
-    if state := _due(change.tournament):
-        by_the_clock = Change(None, change.tournament)
-        if state == Registration.TIMED_OUT:
-            by_the_clock.log(TIME_OUT, "Late registration ended")
-        else:
-            by_the_clock.log(RESUME, "Late registration is on again by the clock")
-        set_registration(by_the_clock, state)
+    for flight in change.tournament.flight_list:
+        if state := _due(flight):
+            by_the_clock = Change(None, change.tournament, flight.pk)
+            if state == Registration.TIMED_OUT:
+                by_the_clock.log(TIME_OUT, "Late registration ended")
+            else:
+                by_the_clock.log(RESUME, "Late registration is on again by the clock")
+            set_registration(by_the_clock, state)
 
 
-def _due(tournament: Tournament) -> str:
-    state = tournament.registration
-    if tournament.is_over or state not in {Registration.OPEN, Registration.TIMED_OUT}:
+def _due(flight: Flight) -> str:
+    event, state = flight.tournament, flight.registration
+    by_the_clock = state in {Registration.OPEN, Registration.TIMED_OUT}
+    if event.is_over or flight.bagging or flight.is_carried_on or not by_the_clock:
         return ""
-    late = _is_late(tournament)
+    late = _is_late(flight)
     if state == Registration.OPEN:
         return Registration.TIMED_OUT if late else ""
-    return "" if late or tournament.agreements.in_force().exists() else Registration.OPEN
+    settled = late or event.envelopes_sealed or event.agreements.in_force().exists()
+    return "" if settled else Registration.OPEN
 
 
-def _is_late(tournament: Tournament) -> bool:
-    return has_passed(tournament, tournament.late_registration_level, tournament.close_after_break)
+def _is_late(flight: Flight) -> bool:
+    """A later day takes its late entries at least until it starts."""
+    through_break = flight.tournament.close_after_break
+    return bool(flight.started_at) and has_passed(flight, flight.last_entry_level, through_break)
 
 
 @CLOSE_REGISTRATION.undone_by
 def _undo_close(change: Change, data: dict[str, Any]) -> None:
-    event, before = change.tournament, data["registration"]
-    if event.registration != Registration.CLOSED:
+    flight, before = change.flight, data["registration"]
+    if flight.registration != Registration.CLOSED:
         raise RuleError("changed_since", "Registration has been reopened since.")
-    if before != Registration.REOPENED and _is_late(event):
+    if before != Registration.REOPENED and _is_late(flight):
         raise RuleError(
             "registration_ended",
-            f"Late registration ended with level {event.late_registration_level}, so it would "
+            f"Late registration ended with level {flight.last_entry_level}, so it would "
             "stay closed. To take more entries, reopen registration with a reason.",
         )
     set_registration(change, Registration.OPEN if before == Registration.TIMED_OUT else before)
@@ -100,14 +126,14 @@ def _undo_close(change: Change, data: dict[str, Any]) -> None:
 
 @REOPEN_REGISTRATION.undone_by
 def _undo_reopening(change: Change, data: dict[str, Any]) -> None:
-    event, before = change.tournament, data["registration"]
-    if event.registration != Registration.REOPENED:
+    flight, before = change.flight, data["registration"]
+    if flight.registration != Registration.REOPENED:
         raise RuleError("changed_since", "Registration has been closed again since.")
-    if before == Registration.TIMED_OUT and not _is_late(event):
+    if before == Registration.TIMED_OUT and not _is_late(flight):
         raise RuleError(
             "registration_open",
             "The clock is back within late registration, so it would stay open. Close it instead.",
         )
     alternates.send_back_to_wait(change, data.get("called", []))
-    alternates.refuse_if_nobody_left(event)
+    alternates.refuse_if_nobody_left(flight)
     set_registration(change, before)

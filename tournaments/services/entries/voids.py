@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
-from tournaments.models import Elimination, Entry, Knockout, Method, Purchase, Tournament, Void
+from tournaments.models import Bag, Elimination, Entry, Knockout, Method, Purchase, Tournament, Void
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import clean_reason, counted
 from tournaments.rules.pool import check_split
@@ -15,11 +15,14 @@ from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.history import mention
 from tournaments.services.core.roles import account_of
 from tournaments.services.entries import alternates, purchases, registration
+from tournaments.services.entries.flight_rules import flight_refusal, refuse_if_carried_on
 from tournaments.services.entries.offers import offers_of
 from tournaments.services.entries.purchases import Sale
 from tournaments.services.entries.save_rules import refuse_if_field_shrank
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
+from tournaments.services.players.exclusions import refuse_if_excluded
+from tournaments.services.tickets import holding
 
 VOID = Action("void", Duty.DESK, undo_duty=Duty.DESK)
 
@@ -54,6 +57,7 @@ def void_purchase(actor: Actor, purchase: Purchase, reason: str) -> list[Void]:
         purchases.refuse_if_void(purchase)
         if purchase.is_entry:
             return void_entry(actor, purchase.entry, reason)
+        _refuse_if_bagged(Purchase.objects.filter(pk=purchase.pk))
         removal = _removals([purchase.entry_id]).first()
         void = refund(change, purchase, reason)
         prize_table.pool_changed(change, "Purchase voided")
@@ -73,14 +77,17 @@ def refund_sentence(tournament: Tournament, voids: Sequence[Void]) -> str:
     money, sentences = Figures(tournament).money, []
     unpaid = {Method.COMP, Method.OWED}
     if paid := [
-        void.purchase for void in voids if void.method not in unpaid and void.purchase.price
+        void.purchase for void in voids if void.method not in unpaid and void.purchase.rest
     ]:
         kinds = Counter(purchase.kind for purchase in paid)
         names = {kind: Purchase.Kind(kind).label.lower() for kind in kinds}
         what = " and ".join(counted(kinds[k], names[k], _PLURALS.get(k, "")) for k in kinds)
-        sentences.append(f"Refund {money(sum(purchase.price for purchase in paid))} for {what}.")
-    if owed := sum(void.purchase.price for void in voids if void.method == Method.OWED):
+        sentences.append(f"Refund {money(sum(purchase.rest for purchase in paid))} for {what}.")
+    if owed := sum(void.purchase.rest for void in voids if void.method == Method.OWED):
         sentences.append(f"{money(owed)} is no longer owed.")
+    if tickets := [str(void.purchase.ticket_id) for void in voids if void.purchase.ticket_id]:
+        which = f"{len(tickets):,} tickets are" if tickets[1:] else f"Ticket {tickets[0]} is"
+        sentences.append(f"{which} unspent again.")
     return " ".join(sentences) or "There is nothing to refund."
 
 
@@ -93,6 +100,7 @@ def refund_all(change: Change, sold: QuerySet[Purchase], reason: str) -> list[Vo
     for purchase in rows:
         chips[purchase.entry_id] -= purchase.chips
     purchases.add_to_counted_stacks(chips)
+    holding.give_back([row.ticket_id for row in rows if row.ticket_id])
     # A forfeit has taken these chips out of play once already.
     for removal in _removals(chips):
         removal.chips_removed = max(removal.chips_removed + chips[removal.entry_id], 0)
@@ -102,6 +110,16 @@ def refund_all(change: Change, sold: QuerySet[Purchase], reason: str) -> list[Vo
         Void(tournament=event, purchase=row, reason=reason, method=row.paid_by, cashier=cashier)
         for row in rows
     )
+
+
+def _refuse_if_bagged(sold: QuerySet[Purchase]) -> None:
+    """Their chips have been counted into a bag."""
+    bags = Bag.objects.filter(entry__purchases__in=sold, flight=F("entry__purchases__flight"))
+    if bag := bags.first():
+        raise RuleError(
+            "has_bag",
+            f"{bag.entry.player} has bagged those chips in {bag.flight}. Undo that first.",
+        )
 
 
 def _removals(entry_ids: Iterable[int]) -> QuerySet[Elimination]:
@@ -123,9 +141,12 @@ def _void_entries(change: Change, entries: list[Entry], reason: str) -> list[Voi
         raise RuleError(
             "has_knockouts", f"{knockout.by.player} has won a bounty. Undo that knockout first."
         )
-    voids = refund_all(change, Purchase.objects.not_voided().filter(entry__in=ids), reason)
+    sold = Purchase.objects.not_voided().filter(entry__in=ids)
+    _refuse_if_bagged(sold)
+    voids = refund_all(change, sold, reason)
     alternates.take_all_out_of_play(entries, Entry.Status.VOID)
-    alternates.refuse_if_nobody_left(event)
+    for entry in {entry.playing_in_id: entry for entry in entries}.values():
+        alternates.refuse_if_nobody_left(change.follow(entry))
     refuse_if_field_shrank(event)
     prize_table.pool_changed(change, "Entry voided")
     return voids
@@ -141,7 +162,9 @@ def _undo_registration(change: Change, data: dict[str, Any]) -> str:
 
 @purchases.SELL.undone_by
 def undo_sale(change: Change, data: dict[str, Any]) -> str:
-    voids = refund_all(change, Purchase.objects.filter(pk__in=data["purchases"]), UNDONE)
+    sold = Purchase.objects.filter(pk__in=data["purchases"])
+    _refuse_if_bagged(sold)
+    voids = refund_all(change, sold, UNDONE)
     prize_table.pool_changed(change, "Purchase voided")
     return refund_sentence(change.tournament, voids)
 
@@ -153,6 +176,8 @@ def _undo_void(change: Change, data: dict[str, Any]) -> str:
     voids = list(event.voids.select_related("purchase__entry__player").filter(pk__in=data["voids"]))
     old = [void.purchase for void in voids]
     _check_terms(event, old)
+    _refuse_if_bagged(Purchase.objects.filter(pk__in=[purchase.pk for purchase in old]))
+    refuse_if_excluded({purchase.entry.player_id for purchase in old})
     returning = [purchase.entry for purchase in old if purchase.is_entry]
     _bring_back(change, returning)
     _check_may_hold(event, [p for p in old if not p.is_entry], {entry.pk for entry in returning})
@@ -170,11 +195,12 @@ def sell_again(change: Change, voids: Sequence[Void]) -> str:
     """New receipts for what was refunded. Returns what the cashier has to take back."""
     event, old = change.tournament, [void.purchase for void in voids]
     sales = [
-        Sale(p.entry, p.kind, p.split, p.chips, v.method) for p, v in zip(old, voids, strict=True)
+        Sale(p.entry, p.kind, p.split, p.chips, v.method, p.ticket, p.flight_id)
+        for p, v in zip(old, voids, strict=True)
     ]
     again = purchases.write_purchases(change, sales)
     _follow_receipts(event, {was.pk: now.pk for was, now in zip(old, again, strict=True)})
-    paid = sum(sale.split.price for sale in sales if sale.method not in {Method.COMP, Method.OWED})
+    paid = sum(sold.rest for sold in again if sold.method not in {Method.COMP, Method.OWED})
     return f"Take back the refund of {Figures(event).money(paid)}." if paid else ""
 
 
@@ -205,13 +231,18 @@ def _check_terms(event: Tournament, old: list[Purchase]) -> None:
 def _bring_back(change: Change, entries: list[Entry]) -> None:
     others = registration.entries_by_player(change.tournament, [e.player_id for e in entries])
     for entry in entries:
-        last = next(reversed(others[entry.player_id]), None)
+        flight, theirs = change.follow(entry), others[entry.player_id]
+        refuse_if_carried_on(flight)
+        if refusal := flight_refusal(flight, entry.player, theirs):
+            raise refusal
+        last = next((one for one in theirs[::-1] if one.playing_in_id == flight.pk), None)
         if (last and last.pk) != entry.previous_id or (last and last.status != Entry.Status.OUT):
             raise RuleError("already_entered", f"{entry.player} has another entry by now.")
         if last and last.elimination.kind == Elimination.Kind.DISQUALIFIED:
             raise RuleError("disqualified", f"{entry.player} was disqualified and cannot re-enter.")
     alternates.take_all_out_of_play(entries, Entry.Status.WAITING)
-    alternates.admit_many(change, entries)
+    for flight_id in {entry.playing_in_id for entry in entries}:
+        alternates.admit_many(change, [e for e in entries if e.playing_in_id == flight_id])
 
 
 def _check_may_hold(event: Tournament, extras: list[Purchase], returning: set[int]) -> None:

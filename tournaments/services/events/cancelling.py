@@ -12,6 +12,7 @@ from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.entries import alternates, voids
 from tournaments.services.floor.seating_room import write_seats
+from tournaments.services.floor.venue_tables import refuse_unless_free
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.corrections import KEPT
@@ -35,7 +36,9 @@ def cancel_event(
         refunds = voids.refund_all(change, tournament.purchases.not_voided(), reason)
         tournament.eliminations.all().delete()
         alternates.take_all_out_of_play(entries, Entry.Status.VOID)
-        change.set(cancelled=True, registration=Tournament.Registration.CLOSED)
+        change.set(cancelled=True)
+        for flight in tournament.flight_list:
+            change.of(flight).set_flight(registration=Tournament.Registration.CLOSED)
         prize_table.pool_changed(change, f"Cancelled: {reason}"[:MAX_REASON])
         summary = f"Cancelled the event, and voided {counted(len(entries), 'entry', 'entries')}"
         undo["voids"] = [refund.pk for refund in refunds]
@@ -50,6 +53,7 @@ def _as_it_stands(event: Tournament, entries: list[Entry]) -> dict[str, Any]:
     knockouts = Knockout.objects.filter(elimination__tournament=event).order_by("pk")
     return {
         "registration": event.registration,
+        "flights": {str(flight.pk): flight.registration for flight in event.flight_list},
         "standing": [[e.pk, e.status, e.chips, e.table, e.seat, e.pinned] for e in entries],
         "out": list(event.eliminations.order_by("pk").values(*KEPT)),
         "knockouts": list(knockouts.values("elimination_id", "by_id")),
@@ -60,17 +64,23 @@ def _as_it_stands(event: Tournament, entries: list[Entry]) -> dict[str, Any]:
 def _undo(change: Change, data: dict[str, Any]) -> str:
     event, rows = change.tournament, data["standing"]
     entries = event.entries.select_related("player").in_bulk([row[0] for row in rows])
-    first = Counter(entry.player for entry in entries.values() if not entry.previous_id)
-    for player in (player for player, count in first.items() if count > 1):
+    first = Counter((e.player, e.flight_id) for e in entries.values() if not e.previous_id)
+    for player in (player for (player, _), count in first.items() if count > 1):
         raise RuleError("changed_since", f"Two entries are now both {player}, after a merge.")
     refunds = event.voids.select_related("purchase__entry").filter(pk__in=data["voids"])
     sentence = voids.sell_again(change, list(refunds))
     for pk, status, chips, *_ in rows:
         entries[pk].status, entries[pk].chips = status, chips
     Entry.objects.bulk_update(entries.values(), ["status", "chips"], batch_size=250)
+    for flight in event.flight_list:
+        tables = {row[3] for row in rows if entries[row[0]].playing_in_id == flight.pk}
+        refuse_unless_free(flight, tables - {None})
     write_seats({pk: seat for pk, _, _, *seat in rows if seat[0]})
     Elimination.objects.bulk_create(Elimination(tournament=event, **row) for row in data["out"])
     Knockout.objects.bulk_create(Knockout(**row) for row in data["knockouts"])
-    change.set(cancelled=False, registration=data["registration"])
+    change.set(cancelled=False)
+    for flight in event.flight_list:
+        state = data.get("flights", {}).get(str(flight.pk), data["registration"])
+        change.of(flight).set_flight(registration=state)
     prize_table.plan_changed(change, "Cancelling undone")
     return sentence

@@ -40,6 +40,13 @@ SIZES = {"rebuy_price": "rebuy_sizes", "addon_price": "addon_sizes"}
 MONEY_LISTS = {"expenses": "amount", "rebuy_sizes": "price", "addon_sizes": "price"}
 
 
+# The settings that name a row, and what it is called.
+_ROWS: dict[str, tuple[Any, str]] = {
+    "season": (Season, "season"),
+    "ticket_for": (Tournament, "event"),
+}
+
+
 def with_implied(event: Tournament, given: Mapping[str, Any]) -> dict[str, Any]:
     """The given settings, with what they mean for others.
 
@@ -47,14 +54,18 @@ def with_implied(event: Tournament, given: Mapping[str, Any]) -> dict[str, Any]:
     sale, whereas 0 makes it free.
     """
     settings = dict(given)
-    if "season" in settings:
-        settings["season"] = stored_value("season", settings["season"])
+    settings |= {name: stored_value(name, settings[name]) for name in _ROWS if name in settings}
+    if (target := settings.get("ticket_for")) and not (
+        settings.get("seat_value", event.seat_value)
+    ):
+        settings["seat_value"] = target.buy_in
     if "seat_value" in settings:
         settings["seat_value"] = settings["seat_value"] or 0
         if settings["seat_value"]:
             settings.setdefault("payout_mode", Tournament.PayoutMode.SATELLITE)
         elif event.is_satellite:
             settings.setdefault("payout_mode", Tournament.PayoutMode.CURVE)
+            settings.setdefault("ticket_for", None)
     for price, (extra, *parts) in EXTRAS.items():
         if settings.get(price, 0) is None:
             if any(settings.get(part) not in (None, 0, getattr(event, part)) for part in parts):
@@ -68,14 +79,15 @@ def with_implied(event: Tournament, given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def stored_value(name: str, value: Any) -> Any:
-    """A setting as the event holds it, from JSON. A season may be given by its id."""
-    if name != "season":
+    """A setting as the event holds it, from JSON. A season or an event may be given by its id."""
+    if name not in _ROWS:
         return SETTINGS[name].to_python(value)
-    if value is None or isinstance(value, Season):
+    model, called = _ROWS[name]
+    if value is None or isinstance(value, model):
         return value
-    if season := Season.objects.filter(pk=value).first():
-        return season
-    raise invalid("season", f"There is no season with the id {value}.")
+    if row := model.objects.filter(pk=value).first():
+        return row
+    raise invalid(name, f"There is no {called} with the id {value}.")
 
 
 def tidy_and_check(event: Tournament) -> None:
@@ -100,6 +112,7 @@ def tidy_and_check(event: Tournament) -> None:
     _check_prices(event)
     _check_seating(event)
     _check_season(event)
+    _check_festival(event)
     check_plan(plan_of(event))
 
 
@@ -182,6 +195,25 @@ def _check_season(event: Tournament) -> None:
         raise invalid(uses_fund, f"{kept_in}, and this event is in {event.currency}.")
     # Or the points would silently miss them.
     event.record_knockouts |= counts_knockouts(event.points_formula or event.season.formula)
+
+
+def _check_festival(event: Tournament) -> None:
+    if event.mystery and not event.bounty:
+        raise invalid("bounty", "Give the part of each buy-in that goes into the envelopes.")
+    if event.mystery and (event.progressive or event.bounty_optional):
+        raise invalid("mystery", "Mystery bounties cannot also be progressive, or optional.")
+    if event.mystery_from is not None and event.mystery_from < 2:
+        raise invalid("mystery_from", "Draws begin with at least two left. Or leave it empty.")
+    if event.mystery_from and event.mystery_on_day_two:
+        raise invalid("mystery_from", "Draws begin with a number left, or with Day 2. Choose one.")
+    if event.max_flights == 0:
+        raise invalid("max_flights", "Allow at least one flight, or leave it empty.")
+    if target := event.ticket_for:
+        if target.pk == event.pk:
+            raise invalid("ticket_for", "A satellite’s tickets are for another event.")
+        if target.currency != event.currency:
+            priced = f"{target} is in {target.currency}, and this event is in {event.currency}."
+            raise invalid("ticket_for", priced)
 
 
 def _check_seating(event: Tournament) -> None:

@@ -31,6 +31,7 @@ from tournaments.services.events.event_rules import (
     with_implied,
 )
 from tournaments.services.events.first_levels import FITTED_TO, first_levels, refit_levels
+from tournaments.services.flights.flight_setup import copy_flights
 from tournaments.services.floor.levels import levels_of, store_levels
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
@@ -73,12 +74,13 @@ def create_event(actor: Actor, *, preset: str = "standard", **settings: Any) -> 
 
 @transaction.atomic
 def copy_event(actor: Actor, source: Tournament, **changes: Any) -> Tournament:
-    """The same settings, levels and payouts with no players, on the next such weekday."""
+    """The same settings, levels, flights and payouts with no players, on the next such weekday."""
     settings = {name: getattr(source, name) for name in SETTINGS}
     settings["name"] = next_name(source.name)[:MAX_NAME]
     # These were for that one night. A copy of a final is no night of its season.
     settings |= {"points_multiplier": 1, "points_formula": "", "from_fund": 0}
     settings |= {"season": None, "season_fund": 0} if source.is_season_final else {}
+    settings |= {"ticket_for": None} if source.ticket_for and source.ticket_for.is_over else {}
     if source.starts_at:
         # In the venue's zone, so that 19:00 stays 19:00 when the clocks change.
         with timezone.override(Venue.objects.current().time_zone):
@@ -94,6 +96,7 @@ def copy_event(actor: Actor, source: Tournament, **changes: Any) -> Tournament:
     event.chip_set = list(source.chip_set)
     event.save(update_fields=["chip_set", "finish_by"])
     store_plan(event, plan_to_copy(source))
+    copy_flights(source, event)
     ExtraPrize.objects.bulk_create(
         ExtraPrize(tournament=event, place=extra.place, description=extra.description)
         for extra in source.extra_prizes.all()
@@ -134,7 +137,7 @@ def update_event(
 
 
 def _as_json(value: Any) -> Any:
-    return value.pk if isinstance(value, Season) else str(value)
+    return value.pk if isinstance(value, Season | Tournament) else str(value)
 
 
 def guarantee_lowered(event: Tournament, settings: Mapping[str, Any]) -> str:
@@ -154,6 +157,8 @@ def delete_event(actor: Actor, tournament: Tournament) -> None:
         lock(tournament)
         if has_taken_money(tournament):
             raise RuleError("has_sales", f"{tournament} has taken money, so its books are kept.")
+        if _is_played_for(tournament):
+            raise RuleError("has_satellites", f"A satellite gives tickets for {tournament}.")
         tournament.history.update(tournament=None, undo=None)
         tournament.payout_versions.all().delete()
         history.record(actor, None, DELETE_EVENT, f"Deleted the event {tournament}")
@@ -162,6 +167,10 @@ def delete_event(actor: Actor, tournament: Tournament) -> None:
 
 def has_taken_money(event: Tournament) -> bool:
     return event.purchases.exists() or event.donations.exists()
+
+
+def _is_played_for(event: Tournament) -> bool:
+    return event.satellites.exists() or event.tickets.exists()
 
 
 def _in_new_currency(event: Tournament, settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -205,13 +214,20 @@ def _apply(
     elif before.keys() & prize_table.MOVES_PROJECTION:
         prize_table.projection_changed(change, reason or "Settings changed")
     if "capacity" in before:
-        alternates.fill_seats(change)
+        for flight in event.flight_list:
+            alternates.fill_seats(change.of(flight))
     return before
 
 
 def _check_against_play(event: Tournament, before: dict[str, Any], reason: str) -> None:
     if "currency" in before and (has_taken_money(event) or event.payout_lines.exclude(amount=None)):
         raise RuleError("has_sales", "The currency cannot change once money is recorded in it.")
+    if "currency" in before and _is_played_for(event):
+        raise RuleError("has_satellites", "A satellite gives tickets for it in the old currency.")
+    if "mystery" in before and event.bounty and event.eliminations.exists():
+        raise RuleError("has_knockouts", "Players have gone out, so how bounties are won is fixed.")
+    if "surrendered_take_no_place" in before:
+        prize_table.refuse_after_deal(event)
     keeps_fund = event.season and event.season.currency == event.currency
     if before.get("season") and not keeps_fund and event.purchases.filter(fund__gt=0).exists():
         raise RuleError(

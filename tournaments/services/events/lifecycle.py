@@ -5,21 +5,23 @@ from typing import Any
 
 from django.utils import timezone
 
-from tournaments.models import Tournament
+from tournaments.models import Flight, Player, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import clean_reason
 from tournaments.services.cash.cash_closing import open_items
 from tournaments.services.cash.report import report_of
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
+from tournaments.services.entries.flight_rules import refuse_if_carried_on
 from tournaments.services.floor import clock, seating
+from tournaments.services.floor.venue_tables import seated_elsewhere
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 
 REPUBLISH = Action("republish", Duty.DIRECT)
 PUBLISH = Action("publish", Duty.DIRECT, undo_duty=Duty.DIRECT)
-DRAW_SEATS = Action("draw_seats", Duty.FLOOR, undo_duty=Duty.FLOOR)
-START_EVENT = Action("start", Duty.FLOOR, undo_duty=Duty.DIRECT)
+DRAW_SEATS = Action("draw_seats", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True)
+START_EVENT = Action("start", Duty.FLOOR, undo_duty=Duty.DIRECT, of_flight=True)
 CLOSE_BOOKS = Action("close_books", Duty.DIRECT, if_cancelled=True, cash_only=True)
 REOPEN_BOOKS = Action("reopen_books", Duty.DIRECT, cash_only=True)
 
@@ -43,12 +45,14 @@ def publish(actor: Actor, tournament: Tournament) -> None:
 def draw_seats(actor: Actor, tournament: Tournament) -> None:
     """Before the start, so that players are seated for level 1. Later entries get a seat."""
     with changing(actor, tournament, DRAW_SEATS) as change:
-        if tournament.has_seats:
+        flight = change.flight
+        _refuse_unless_playable(flight)
+        if flight.has_seats:
             raise RuleError("already_drawn", "The seats are already drawn. Redraw to change them.")
-        if not tournament.entries.active().exists():
+        if not flight.participants.active().exists():
             raise RuleError("no_entries", "Nobody is registered. Register the players first.")
-        change.set(seats_drawn=True)
-        seating.draw_seats(tournament)
+        change.set_flight(seats_drawn=True)
+        seating.draw_seats(flight)
         change.log(DRAW_SEATS, "Drew the seats", undo={})
 
 
@@ -61,35 +65,52 @@ def start(
     A program may start an empty event that it can still fill by late registration.
     """
     with changing(actor, tournament, START_EVENT) as change:
-        if tournament.started_at:
-            raise RuleError("already_started", "The event has already started.")
+        flight = change.flight
+        _refuse_unless_playable(flight)
+        if flight.started_at:
+            what = flight if tournament.has_flights else "The event"
+            raise RuleError("already_started", f"{what} has already started.")
         warnings = start_warnings(tournament)
-        change.set(started_at=timezone.now())
-        if not tournament.seats_drawn:
-            seating.draw_seats(tournament)
-        clock.start_clock(tournament)
-        empty = not tournament.entries.counted().exists()
-        if empty and (accepted is not None or not _may_still_enter(tournament)):
+        change.set_flight(started_at=timezone.now())
+        if not flight.seats_drawn:
+            seating.draw_seats(flight)
+        clock.start_clock(flight)
+        empty = not flight.participants.counted().exists()
+        if empty and (accepted is not None or not _may_still_enter(flight)):
             raise RuleError("no_entries", "Nobody is registered. Register the players first.")
         _refuse_unless_accepted(warnings, accepted)
-        did = "Started" if tournament.seats_drawn else "Drew the seats and started"
+        did = "Started" if flight.seats_drawn else "Drew the seats and started"
         change.log(START_EVENT, f"{did} the clock", undo={})
         return warnings
 
 
 def start_warnings(tournament: Tournament) -> list[str]:
     """Late registration can fill a thin field, so this asks and does not refuse."""
-    registered = tournament.entries.counted()[:2].count()
-    if registered > 1:
-        return []
-    return ["Only one player is registered." if registered else "Nobody is registered yet."]
+    flight = tournament.flight
+    registered = flight.participants.counted()[:2].count()
+    if registered < 2:
+        return ["Only one player is registered." if registered else "Nobody is registered yet."]
+    elsewhere = seated_elsewhere(
+        flight, flight.participants.active().values_list("player", flat=True)
+    )
+    names = Player.objects.filter(pk__in=list(elsewhere)[:5])
+    return [f"{player} also has a seat in {elsewhere[player.pk]}." for player in names]
 
 
-def _may_still_enter(tournament: Tournament) -> bool:
-    if tournament.registration != Tournament.Registration.OPEN:
-        return tournament.registration_open
-    last_level = tournament.late_registration_level
-    return not clock.has_passed(tournament, last_level, tournament.close_after_break)
+def _refuse_unless_playable(flight: Flight) -> None:
+    if flight.awaits_draw:
+        raise RuleError("not_drawn", f"Draw {flight} from the bags first.")
+    refuse_if_carried_on(flight)
+    if flight.tournament.is_over and not flight.started_at:
+        raise RuleError("finished", "The event has finished.")
+
+
+def _may_still_enter(flight: Flight) -> bool:
+    if flight.registration != Tournament.Registration.OPEN:
+        return flight.registration_open
+    return not clock.has_passed(
+        flight, flight.last_entry_level, flight.tournament.close_after_break
+    )
 
 
 def close_books(
@@ -133,19 +154,21 @@ def _unpublish(change: Change, data: dict[str, Any]) -> None:
 
 @DRAW_SEATS.undone_by
 def _undraw(change: Change, data: dict[str, Any]) -> None:
-    if change.tournament.started_at:
+    if change.flight.started_at:
         raise RuleError("already_started", "The event has started since. Undo that first.")
-    change.set(seats_drawn=False)
-    seating.clear_seats(change.tournament)
+    change.set_flight(seats_drawn=False)
+    seating.clear_seats(change.flight)
 
 
 @START_EVENT.undone_by
 def _unstart(change: Change, data: dict[str, Any]) -> None:
-    tournament = change.tournament
-    prize_table.refuse_after_deal(tournament)
-    if tournament.eliminations.exists():
+    flight = change.flight
+    prize_table.refuse_after_deal(change.tournament)
+    if flight.hands.filter(eliminations__isnull=False).exists():
         raise RuleError("in_play", "Players have gone out since the start. Undo that first.")
-    change.set(started_at=None)
-    if not tournament.seats_drawn:
-        seating.clear_seats(tournament)
-    clock.reset_clock(tournament)
+    if flight.bagging:
+        raise RuleError("in_play", "Stacks have been bagged since the start. Undo that first.")
+    change.set_flight(started_at=None)
+    if not flight.seats_drawn:
+        seating.clear_seats(flight)
+    clock.reset_clock(flight)

@@ -1,4 +1,4 @@
-"""Reading and moving an event's clock."""
+"""Reading and moving a flight's clock."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,19 +10,20 @@ from django.db import DatabaseError, transaction
 from django.db.models import F
 from django.utils import timezone
 
-from tournaments.models import Clock, Elimination, Tournament
+from tournaments.models import Clock, Elimination, Flight, Sitting, Tournament, flight_of
 from tournaments.rules import clock as rules
 from tournaments.rules.blinds import BlindLevel, level_numbers
 from tournaments.rules.clock import MINUTE, Position, clock_face
 from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.flights import levels_up_to, resuming_at
 from tournaments.rules.limits import MAX_LEVEL_MINUTES, MAX_REASON
 from tournaments.rules.names import clean_text
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
-from tournaments.services.floor.levels import levels_of
+from tournaments.services.floor.levels import flight_levels, stopped_at
 
-MOVE_CLOCK = Action("clock", Duty.FLOOR, undo_duty=Duty.FLOOR)
-SET_MESSAGE = Action("message", Duty.FLOOR)
+MOVE_CLOCK = Action("clock", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True)
+SET_MESSAGE = Action("message", Duty.FLOOR, of_flight=True)
 
 
 # At most this much of a level is played again when the computer's clock is set back.
@@ -41,6 +42,7 @@ class ClockState:
     hand_for_hand: bool
     message: str
     hand_number: int = 0
+    resumes: bool = False  # a later day, whose earlier levels have passed before it starts
 
     @property
     def level(self) -> int:
@@ -65,16 +67,17 @@ class ClockState:
         return next(level for level in self.levels[self.position.row :] if not level.is_break)
 
     def has_passed(self, level: int | None, through_break: bool) -> bool:
-        if level is None or not self.started:
+        if level is None or not (self.started or self.resumes):
             return False
         return rules.has_passed(self.levels, self.position, level, through_break)
 
 
-def read_clock(tournament: Tournament) -> ClockState:
-    clock = Clock.objects.get(tournament=tournament)
-    clock_now = _read(tournament, clock)
+def read_clock(tournament: Sitting) -> ClockState:
+    flight = flight_of(tournament)
+    clock = Clock.objects.get(flight=flight)
+    clock_now = _read(flight, clock)
     if clock_now.running:
-        _keep_time(tournament, clock, clock_now)
+        _keep_time(flight.tournament, clock, clock_now)
     return clock_now
 
 
@@ -100,40 +103,62 @@ def _keep_time(tournament: Tournament, clock: Clock, clock_now: ClockState) -> N
             tournament.revision += 1
 
 
-def _read(tournament: Tournament, clock: Clock) -> ClockState:
-    levels, now = levels_of(tournament), timezone.now()
-    started = tournament.started_at is not None
-    position = rules.start_of(levels, 0)
+def _read(flight: Flight, clock: Clock) -> ClockState:
+    levels, now = flight_levels(flight), timezone.now()
+    started = flight.started_at is not None
     if started:
-        position = clock.position_at(levels, tournament.finished_at or now)
-    playing = started and not tournament.is_over
+        position = clock.position_at(levels, stopped_at(flight) or now)
+    else:
+        position = _opening(flight, levels)
     by_hand = clock.hand_for_hand and not levels[position.row].is_break
-    running = playing and clock.running_since is not None and not by_hand
-    hand_for_hand = playing and clock.hand_for_hand
-    return ClockState(
-        levels, position, now, started, running, hand_for_hand, clock.message, clock.hand_number
-    )
+    running = flight.in_play and clock.running_since is not None and not by_hand
+    hand_for_hand = flight.in_play and clock.hand_for_hand
+    state = (started, running, hand_for_hand, clock.message, clock.hand_number)
+    return ClockState(levels, position, now, *state, resumes=flight.day > 1)
 
 
-def has_passed(tournament: Tournament, level: int | None, through_break: bool) -> bool:
-    if level is None or tournament.started_at is None:
+def _opening(flight: Flight, levels: list[BlindLevel]) -> Position:
+    """A later day starts at the earliest point at which any flight before it stopped."""
+    before = [one for one in flight.tournament.flight_list if one.day == flight.day - 1]
+    stops = [
+        Clock.objects.get(flight=one).position_at(
+            levels_up_to(levels, one.last_level), one.ended_at
+        )
+        for one in before
+        if one.ended_at
+    ]
+    return resuming_at(levels, stops) if stops else rules.start_of(levels, 0)
+
+
+def has_passed(tournament: Sitting, level: int | None, through_break: bool) -> bool:
+    flight = flight_of(tournament)
+    if level is None or not (flight.started_at or flight.drawn_at):
         return False
-    return read_clock(tournament).has_passed(level, through_break)
+    return read_clock(flight).has_passed(level, through_break)
 
 
-def start_clock(tournament: Tournament) -> None:
+def start_clock(tournament: Sitting) -> None:
     """Inside an open change."""
-    first = rules.start_of(levels_of(tournament), 0)
-    Clock.objects.filter(tournament=tournament).update(
-        position=0, remaining_ms=first.ms_left, running_since=timezone.now(), seen_at=None
+    flight = flight_of(tournament)
+    first = _opening(flight, flight_levels(flight))
+    Clock.objects.filter(flight=flight).update(
+        position=first.row, remaining_ms=first.ms_left, running_since=timezone.now(), seen_at=None
     )
 
 
-def reset_clock(tournament: Tournament) -> None:
+def reset_clock(tournament: Sitting) -> None:
     """Inside an open change."""
-    Clock.objects.filter(tournament=tournament).update(
+    Clock.objects.filter(flight=flight_of(tournament)).update(
         position=0, remaining_ms=0, running_since=None, hand_for_hand=False
     )
+
+
+def stop_clock(flight: Flight) -> None:
+    """Inside an open change: pauses it, and ends any hand-for-hand."""
+    clock = Clock.objects.get(flight=flight)
+    clock.stand_at(_read(flight, clock).position, None)
+    clock.hand_for_hand = False
+    clock.save()
 
 
 def end_hand(change: Change) -> None:
@@ -168,12 +193,15 @@ class _Move:
 @contextmanager
 def _moving(actor: Actor, tournament: Tournament, seen_row: int | None = None) -> Iterator[_Move]:
     with changing(actor, tournament, Duty.FLOOR) as change:
-        if tournament.started_at is None:
+        flight = change.flight
+        if flight.started_at is None:
             raise RuleError("not_started", "The clock runs once the event is started.")
         if tournament.is_over:
             raise RuleError("finished", "This event has finished, so its clock has stopped.")
-        clock = Clock.objects.get(tournament=tournament)
-        move = _Move(change, clock, _read(tournament, clock))
+        if flight.ended_at:
+            raise RuleError("flight_ended", f"{flight} has bagged, so its clock has stopped.")
+        clock = Clock.objects.get(flight=flight)
+        move = _Move(change, clock, _read(flight, clock))
         if seen_row not in {None, move.was.position.row}:
             raise RuleError(
                 "stale",
@@ -205,7 +233,10 @@ def next_level(actor: Actor, tournament: Tournament, *, seen_row: int | None = N
     """`seen_row` is the row of the structure that the screen showed, counted from 0."""
     with _moving(actor, tournament, seen_row) as move:
         if move.was.position.row == rules.last_row(move.was.levels):
-            raise RuleError("last_level", "This is the last level. Add more to the structure.")
+            more = (
+                "Bag the stacks" if move.change.flight.last_level else "Add more to the structure"
+            )
+            raise RuleError("last_level", f"This is the last level. {more}.")
         _jump(move, +1, "on")
 
 
@@ -271,7 +302,7 @@ def next_hand(actor: Actor, tournament: Tournament, *, seen_hand: int | None = N
             raise RuleError("stale", "The next hand had already been called, so nothing changed.")
         if not was.current.is_break:
             position, running = rules.after_hand(was.levels, was.position), True
-        elif tournament.hands.half_recorded().exists():
+        elif move.change.flight.hands.half_recorded().exists():
             position, running = was.position, was.running
         else:
             raise RuleError("on_break", "No hands are dealt on a break. Wait for it, or skip it.")
@@ -282,7 +313,7 @@ def next_hand(actor: Actor, tournament: Tournament, *, seen_hand: int | None = N
 def set_message(actor: Actor, tournament: Tournament, message: str) -> None:
     message = clean_text(message, "message", MAX_REASON)
     with changing(actor, tournament, SET_MESSAGE) as change:
-        clock = Clock.objects.get(tournament=tournament)
+        clock = Clock.objects.get(flight=change.flight)
         if message != clock.message:
             Clock.objects.filter(pk=clock.pk).update(message=message)
             # A message may name a player, and the log must outlive an erased name.
@@ -305,12 +336,14 @@ def _state(clock: Clock) -> dict[str, Any]:
 @MOVE_CLOCK.undone_by
 def _undo_move(change: Change, undo: dict[str, Any]) -> None:
     """The clock goes to where it would now be had the button never been pressed."""
-    clock, before = Clock.objects.get(tournament=change.tournament), undo["before"]
+    clock, before = Clock.objects.get(flight=change.flight), undo["before"]
+    if change.flight.ended_at:
+        raise RuleError("flight_ended", f"{change.flight} has bagged, so its clock has stopped.")
     if not undo["after"].items() <= _state(clock).items():
         raise RuleError(
             "changed_since", "The clock has been changed since. Undo the later change first."
         )
-    hands = change.tournament.hands
+    hands = change.flight.hands
     if before["hand_number"] != clock.hand_number:
         called = hands.filter(hand_for_hand=clock.hand_number, ended=False)
         if called.filter(eliminations__isnull=False).exists():

@@ -44,11 +44,14 @@ class Estimate:
 
 def deadline_of(event: Tournament) -> datetime | None:
     """The first time after the start that the venue's clock shows `finish_by`."""
-    start = event.started_at or event.starts_at
+    due, began = event.starts_at, event.started_at
+    if event.has_flights:
+        due, began = event.flight.start, event.flight.started_at
+    start = began or due
     if event.finish_by is None or start is None:
         return None
-    if event.starts_at and timedelta(0) < start - event.starts_at < _LATE_START:
-        start = event.starts_at
+    if due and timedelta(0) < start - due < _LATE_START:
+        start = due
     zone = ZoneInfo(current_venue().time_zone)
     day = start.astimezone(zone).date()
     ends = (datetime.combine(day + timedelta(days), event.finish_by, zone) for days in (0, 1))
@@ -56,9 +59,10 @@ def deadline_of(event: Tournament) -> datetime | None:
 
 
 def estimate_finish(figures: Figures) -> Estimate | None:
-    """None unless two or more are in play."""
+    """None unless two or more are in play, on the last day."""
     event, field = figures.tournament, figures.field
-    if event.status != Tournament.Status.RUNNING or field.left < 2 or not figures.chips_in_play:
+    last_day = event.flight.in_play and not event.flight.next_day
+    if not last_day or field.left < 2 or not figures.chips_in_play:
         return None
     clock = read_clock(event)
     row = clock.position.row
@@ -91,8 +95,9 @@ def shorten_levels(
             raise RuleError("stale", "The levels or settings have just changed. Look again.")
         clock = read_clock(tournament)
         planned = levels.levels_before(tournament, _SHORTENED)
-        shorter = shortened(clock.levels, clock.position.row, max(minutes, 0), planned)
-        if shorter == clock.levels:
+        now = levels.levels_of(tournament)
+        shorter = shortened(now, clock.position.row, max(minutes, 0), planned)
+        if shorter == now:
             raise RuleError("unchanged", "No later level can be shortened by that.")
         levels.set_levels(actor, tournament, shorter, reason=_SHORTENED)
 

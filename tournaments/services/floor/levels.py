@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, fields
+from datetime import datetime
 from itertools import takewhile
 from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
-from tournaments.models import Clock, Level, SavedStructure, Tournament
+from tournaments.models import Clock, Flight, Level, SavedStructure, Tournament
 from tournaments.rules.blinds import BlindLevel, check_chip_set, check_levels, level_numbers
 from tournaments.rules.clock import carry_over
 from tournaments.rules.errors import RuleError
+from tournaments.rules.flights import levels_up_to
 from tournaments.rules.limits import MAX_LEVELS
 from tournaments.rules.names import clean_text
 from tournaments.services.core import history
@@ -37,17 +39,29 @@ def store_levels(tournament: Tournament, levels: Sequence[BlindLevel]) -> None:
     old = levels_of(tournament)
     if old == list(levels):
         return
-    if tournament.started_at and old:
-        clock = Clock.objects.get(tournament=tournament)
-        now = tournament.finished_at or timezone.now()
-        position = carry_over(old, levels, clock.position_at(old, now))
-        clock.stand_at(position, now if clock.running_since else None)
-        clock.save()
+    for flight in (one for one in tournament.flight_list if one.started_at and old):
+        keep_place(flight, *(levels_up_to(rows, flight.last_level) for rows in (old, levels)))
     Level.objects.filter(tournament=tournament).delete()
     Level.objects.bulk_create(
         Level(tournament=tournament, position=position, **asdict(level))
         for position, level in enumerate(levels)
     )
+
+
+def flight_levels(flight: Flight) -> list[BlindLevel]:
+    return levels_up_to(levels_of(flight.tournament), flight.last_level)
+
+
+def stopped_at(flight: Flight) -> datetime | None:
+    return flight.ended_at or flight.tournament.finished_at
+
+
+def keep_place(flight: Flight, old: list[BlindLevel], new: list[BlindLevel]) -> None:
+    """Inside an open change, when the levels of a started flight change."""
+    clock, now = Clock.objects.get(flight=flight), stopped_at(flight) or timezone.now()
+    position = carry_over(old, new, clock.position_at(old, now))
+    clock.stand_at(position, now if clock.running_since else None)
+    clock.save()
 
 
 def set_levels(

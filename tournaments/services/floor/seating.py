@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from tournaments.models import Clock, Entry, Table, Tournament
+from tournaments.models import Clock, Entry, Flight, Table, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.seating import MAX_TABLE, Room, Seat, Step, draw, spare_seats
 from tournaments.services.core.actions import Action
@@ -20,16 +20,18 @@ from tournaments.services.floor.seating_draw import (
 )
 from tournaments.services.floor.seating_room import (
     final_table_size,
+    plays_to_a_winner,
     proposal_for,
     read_floor,
     seated,
     seats_at_a_table,
     write_seats,
 )
+from tournaments.services.floor.venue_tables import refuse_unless_free
 
-MOVE_SEATS = Action("seats", Duty.FLOOR, undo_duty=Duty.FLOOR)
-CLOSE_SEAT = Action("seat_closed", Duty.FLOOR, undo_duty=Duty.FLOOR)
-HOLD_TABLE = Action("table_held", Duty.FLOOR, undo_duty=Duty.FLOOR)
+MOVE_SEATS = Action("seats", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True)
+CLOSE_SEAT = Action("seat_closed", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True)
+HOLD_TABLE = Action("table_held", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True)
 
 
 __all__ = ["clear_seats", "draw_seats", "proposal_for", "seat_entry"]
@@ -46,9 +48,9 @@ def move(actor: Actor, entry: Entry, table: int, seat: int, *, swap: bool = Fals
 def balance(actor: Actor, entry: Entry, table: int, seat: int) -> None:
     """A move that is refused if someone else has balanced those tables in the meantime."""
     with changing(actor, entry.tournament, MOVE_SEATS) as change:
-        _reload_playing(entry)
-        _refuse_in_mid_hand(change.tournament)
-        players_at = read_floor(change.tournament).players_at
+        flight = _reload_playing(change, entry)
+        _refuse_in_mid_hand(flight)
+        players_at = read_floor(flight).players_at
         if table not in players_at or players_at.get(entry.table or 0, 0) - players_at[table] < 2:
             raise RuleError(
                 "balanced", "Those tables no longer need balancing. Look at the seating again."
@@ -59,20 +61,20 @@ def balance(actor: Actor, entry: Entry, table: int, seat: int) -> None:
 
 
 def _move(change: Change, entry: Entry, target: Seat, swap: bool) -> None:
-    tournament = change.tournament
-    _reload_playing(entry)
-    floor = read_floor(tournament)
-    _check_seat(target, seats_at_a_table(tournament, floor))
+    flight = _reload_playing(change, entry)
+    floor = read_floor(flight)
+    _check_seat(target, seats_at_a_table(flight, floor))
     if target in floor.closed:
         raise RuleError("seat_closed", f"{_label(target).capitalize()} is closed. Open it first.")
-    other = seated(tournament).filter(table=target.table, seat=target.seat).first()
+    other = seated(flight).filter(table=target.table, seat=target.seat).first()
     if other == entry:
         return
     if entry.table != target.table:
-        _refuse_in_mid_hand(tournament)
+        _refuse_in_mid_hand(flight)
+        refuse_unless_free(flight, [target.table])
     if other and not (swap and entry.table):
         raise RuleError("seat_taken", f"{other.player} is in {_label(target)}.")
-    after: Places = {entry.pk: [*target, entry.pinned or not tournament.has_seats]}
+    after: Places = {entry.pk: [*target, entry.pinned or not flight.has_seats]}
     summary = f"Moved {mention(entry.player_id)} from {entry.seat_label} to {_label(target)}"
     if other:
         after[other.pk] = [entry.table, entry.seat, other.pinned]
@@ -85,12 +87,12 @@ def _move(change: Change, entry: Entry, target: Seat, swap: bool) -> None:
 
 def set_pinned(actor: Actor, entry: Entry, pinned: bool) -> None:
     with changing(actor, entry.tournament, MOVE_SEATS) as change:
-        _reload_playing(entry)
+        _reload_playing(change, entry)
         if entry.pinned == pinned:
             return
         if not entry.table:
             raise RuleError("no_seat", f"Choose a seat for {entry.player} first.")
-        place = [entry.table, entry.seat, pinned] if change.tournament.has_seats else None
+        place = [entry.table, entry.seat, pinned] if change.flight.has_seats else None
         verb = "Pinned {} to" if pinned else "Unpinned {} from"
         summary = f"{verb.format(mention(entry.player_id))} {entry.seat_label}"
         _reseat(change, {entry.pk: place}, summary)
@@ -100,9 +102,10 @@ def set_pinned(actor: Actor, entry: Entry, pinned: bool) -> None:
 def break_table(actor: Actor, tournament: Tournament, table: int) -> list[tuple[int | None, Entry]]:
     """Its players draw the open seats, shortest tables first. Returns each with the old seat."""
     with changing(actor, tournament, MOVE_SEATS) as change:
-        _require_play(tournament)
-        floor = read_floor(tournament)
-        leaving = list(seated(tournament).filter(table=table).order_by("seat"))
+        flight = change.flight
+        _require_play(flight)
+        floor = read_floor(flight)
+        leaving = list(seated(flight).filter(table=table).order_by("seat"))
         if not leaving:
             raise RuleError("no_table", f"Nobody is at table {table}. It may have been broken.")
         if table in floor.held:
@@ -114,7 +117,7 @@ def break_table(actor: Actor, tournament: Tournament, table: int) -> list[tuple[
                 f"The other tables have open seats for {max(spare, 0)} of the "
                 f"{len(leaving)} at table {table}.",
             )
-        taken = seats_of(seated(tournament).values_list("table", "seat"))
+        taken = seats_of(seated(flight).values_list("table", "seat"))
         seats = draw(floor.room, others, taken, len(leaving), seating_room.rng)
         drawn = list(zip(leaving, seats, strict=True))
         moves = "; ".join(f"{mention(e.player_id)} to {_label(seat)}" for e, seat in drawn)
@@ -130,26 +133,29 @@ def break_table(actor: Actor, tournament: Tournament, table: int) -> list[tuple[
 def redraw(actor: Actor, tournament: Tournament, *, only_if_due: bool = False) -> None:
     """Everyone draws again, at as few tables as hold them. A pin stays if its table does."""
     with changing(actor, tournament, MOVE_SEATS) as change:
-        _require_play(tournament)
-        floor, pins = read_floor(tournament), pins_of(tournament)
-        due = proposal_for(tournament, floor)
+        flight = change.flight
+        _require_play(flight)
+        floor, pins = read_floor(flight, to_seat=True), pins_of(flight)
+        due = proposal_for(flight, floor)
         if only_if_due and not (due and due.step in {Step.REDRAW, Step.FINAL_TABLE}):
             raise RuleError("not_due", "No redraw is due. It may have been made already.")
-        before = _places(tournament)
+        before = _places(flight)
         by_pins = [table for table, _ in Counter(s.table for s in pins.values()).most_common()]
-        prefer = by_pins + sorted(floor.players_at)
-        if len(before) <= final_table_size(tournament) and not tournament.registration_open:
-            room = Room(max(tournament.seats_per_table, len(before)), floor.closed)
+        prefer = by_pins + sorted(floor.players_at, key=floor.room.turn)
+        if len(before) <= final_table_size(tournament) and plays_to_a_winner(flight):
+            room = Room(
+                max(tournament.seats_per_table, len(before)), floor.closed, floor.room.tables
+            )
             tables = [room.table_for(len(before), prefer)]
             summary = f"Drew seats for the final table, at table {tables[0]}"
         else:
             room = floor.room
             tables = room.tables_for(len(before), floor.held, prefer)
             summary = f"Redrew every seat with {len(before):,} left"
-        draw_all(tournament, room, tables, {pk: s for pk, s in pins.items() if s.table in tables})
-        clock = Clock.objects.get(tournament=tournament)
-        undo = _undo(before, _places(tournament)) | {"redrawn_with": clock.redrawn_with}
-        if not tournament.registration_open:
+        draw_all(flight, room, tables, {pk: s for pk, s in pins.items() if s.table in tables})
+        clock = Clock.objects.get(flight=flight)
+        undo = _undo(before, _places(flight)) | {"redrawn_with": clock.redrawn_with}
+        if not flight.registration_open:
             Clock.objects.filter(pk=clock.pk).update(redrawn_with=len(before))
         change.log(MOVE_SEATS, summary, undo=undo)
 
@@ -159,19 +165,20 @@ def set_seat_closed(
 ) -> None:
     with changing(actor, tournament, CLOSE_SEAT) as change:
         target = Seat(table, seat)
-        if _store_closed(tournament, target, closed):
+        if _store_closed(change.flight, target, closed):
             undo = {"table": table, "seat": seat, "closed": not closed}
             change.log(
                 CLOSE_SEAT, f"{'Closed' if closed else 'Opened'} {_label(target)}", undo=undo
             )
 
 
-def _store_closed(tournament: Tournament, target: Seat, closed: bool) -> bool:
+def _store_closed(flight: Flight, target: Seat, closed: bool) -> bool:
+    tournament = flight.tournament
     _check_seat(target, max(tournament.seats_per_table, final_table_size(tournament)))
-    sitting = seated(tournament).filter(table=target.table, seat=target.seat).first()
+    sitting = seated(flight).filter(table=target.table, seat=target.seat).first()
     if closed and sitting:
         raise RuleError("seat_taken", f"{sitting.player} is in that seat. Move them first.")
-    row, _ = Table.objects.get_or_create(tournament=tournament, number=target.table)
+    row, _ = flight.tables.get_or_create(tournament=tournament, number=target.table)
     if (target.seat in row.closed_seats) == closed:
         return False
     row.closed_seats = sorted(set(row.closed_seats) ^ {target.seat})
@@ -183,9 +190,10 @@ def set_table_held(actor: Actor, tournament: Tournament, table: int, held: bool)
     """A held table is in the draw, and is not broken until registration closes."""
     with changing(actor, tournament, HOLD_TABLE) as change:
         _check_seat(Seat(table, 1), 1)
-        if held and not tournament.registration_open:
+        if held and not change.flight.registration_open:
             raise RuleError("registration_closed", "Registration is closed, so nobody else is due.")
-        row, _ = Table.objects.get_or_create(tournament=tournament, number=table)
+        refuse_unless_free(change.flight, [table] * held)
+        row, _ = change.flight.tables.get_or_create(tournament=tournament, number=table)
         if row.held != held:
             Table.objects.filter(pk=row.pk).update(held=held)
             summary = (
@@ -194,23 +202,26 @@ def set_table_held(actor: Actor, tournament: Tournament, table: int, held: bool)
             change.log(HOLD_TABLE, summary, undo={"table": table, "held": not held})
 
 
-def _reload_playing(entry: Entry) -> None:
-    entry.refresh_from_db(fields=["status", "table", "seat", "pinned"])
+def _reload_playing(change: Change, entry: Entry) -> Flight:
+    entry.refresh_from_db(fields=["status", "playing_in", "table", "seat", "pinned"])
     if entry.status != Entry.Status.ACTIVE:
         raise RuleError("not_playing", f"{entry.player} is not in play, so has no seat.")
+    return change.follow(entry)
 
 
-def _require_play(tournament: Tournament) -> None:
-    if not tournament.has_seats:
+def _require_play(flight: Flight) -> None:
+    if not flight.has_seats:
         raise RuleError("not_started", "Nobody has a seat yet. Draw the seats, or start the event.")
-    if tournament.is_over:
+    if flight.tournament.is_over:
         raise RuleError("finished", "This event has finished.")
-    _refuse_in_mid_hand(tournament)
+    if flight.ended_at:
+        raise RuleError("flight_ended", f"{flight} has bagged, so nobody is seated.")
+    _refuse_in_mid_hand(flight)
 
 
-def _refuse_in_mid_hand(tournament: Tournament) -> None:
+def _refuse_in_mid_hand(flight: Flight) -> None:
     """Who ties in a hand-for-hand hand depends on the table that each was at."""
-    if tournament.hands.half_recorded().exists():
+    if flight.hands.half_recorded().exists():
         raise RuleError(
             "mid_hand",
             "Nobody changes tables during a hand. Record everyone who went out in it, then press "
@@ -229,8 +240,8 @@ def _label(seat: Seat) -> str:
     return f"table {seat.table}, seat {seat.seat}"
 
 
-def _places(tournament: Tournament, only: Places | None = None) -> Places:
-    entries = tournament.entries.active()
+def _places(flight: Flight, only: Places | None = None) -> Places:
+    entries = flight.participants.active()
     if only is not None:
         entries = entries.filter(pk__in=only)
     rows = entries.values_list("pk", "table", "seat", "pinned")
@@ -242,48 +253,50 @@ def _undo(before: Places, after: Places) -> dict[str, Any]:
 
 
 def _reseat(change: Change, after: Places, summary: str) -> None:
-    before = _places(change.tournament, after)
+    before = _places(change.flight, after)
     write_seats(after)
     change.log(MOVE_SEATS, summary, undo=_undo(before, after))
 
 
 @MOVE_SEATS.undone_by
 def _undo_seats(change: Change, undo: dict[str, Any]) -> None:
-    tournament = change.tournament
-    now = _places(tournament)
+    flight = change.flight
+    now = _places(flight)
     # Whoever has gone out since has no seat to give back.
     moves = [(pk, before, after) for pk, before, after in undo["moves"] if pk in now]
     if not moves:
         raise RuleError("changed_since", "Those players are out, so have no seats to go back to.")
     if any(before and after and before[0] != after[0] for _, before, after in moves):
-        _refuse_in_mid_hand(tournament)
+        _refuse_in_mid_hand(flight)
     if any(now[pk] != after for pk, _, after in moves):
         raise RuleError("changed_since", "Seats have changed since. Undo the later change first.")
     back: Places = {pk: before for pk, before, _ in moves}
     staying = {Seat(*place[:2]) for pk, place in now.items() if place and pk not in back}
-    blocked = staying | read_floor(tournament).closed
+    blocked = staying | read_floor(flight).closed
     for pk, place in back.items():
         if place and (seat := Seat(*place[:2])) in blocked:
             raise RuleError("seat_taken", f"{_label(seat).capitalize()} is no longer open.")
-        if tournament.has_seats and not place:  # pinned before the draw: only the pin goes
+        if flight.has_seats and not place:  # pinned before the draw: only the pin goes
             back[pk] = [*(now[pk] or ())[:2], False]
-        if place and not tournament.has_seats and not place[2]:
+        if place and not flight.has_seats and not place[2]:
             back[pk] = None
+    refuse_unless_free(flight, {place[0] for place in back.values() if place})
     write_seats(back)
     if "redrawn_with" in undo:
-        Clock.objects.filter(tournament=tournament).update(redrawn_with=undo["redrawn_with"])
+        Clock.objects.filter(flight=flight).update(redrawn_with=undo["redrawn_with"])
 
 
 @CLOSE_SEAT.undone_by
 def _undo_closed(change: Change, undo: dict[str, Any]) -> None:
-    if not _store_closed(change.tournament, Seat(undo["table"], undo["seat"]), undo["closed"]):
+    if not _store_closed(change.flight, Seat(undo["table"], undo["seat"]), undo["closed"]):
         raise RuleError("changed_since", "That seat is already as it was before.")
 
 
 @HOLD_TABLE.undone_by
 def _undo_held(change: Change, undo: dict[str, Any]) -> None:
-    if not change.tournament.registration_open:
+    if not change.flight.registration_open:
         raise RuleError("registration_closed", "Registration is closed, so no table is kept open.")
-    table = change.tournament.tables.filter(number=undo["table"]).exclude(held=undo["held"])
+    refuse_unless_free(change.flight, [undo["table"]] * undo["held"])
+    table = change.flight.tables.filter(number=undo["table"]).exclude(held=undo["held"])
     if not table.update(held=undo["held"]):
         raise RuleError("changed_since", "That table is already as it was before.")

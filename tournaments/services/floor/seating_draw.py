@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from tournaments.models import Clock, Entry, Tournament
+from tournaments.models import Clock, Entry, Sitting, Tournament, flight_of
 from tournaments.rules.seating import Room, Seat, draw, shortest_tables
 from tournaments.services.floor import seating_room
 from tournaments.services.floor.seating_room import (
@@ -13,36 +13,39 @@ from tournaments.services.floor.seating_room import (
 )
 
 
-def draw_seats(tournament: Tournament) -> None:
+def draw_seats(tournament: Sitting) -> None:
     """The opening draw. Pinned players keep their seats."""
-    floor = read_floor(tournament)
+    floor = read_floor(tournament, to_seat=True)
     pins = pins_of(tournament)
-    players = tournament.entries.active().count()
+    players = flight_of(tournament).participants.active().count()
     tables = floor.room.tables_for(players, keep=floor.held | {s.table for s in pins.values()})
     draw_all(tournament, floor.room, tables, pins)
 
 
-def clear_seats(tournament: Tournament) -> None:
+def clear_seats(tournament: Sitting) -> None:
     seated(tournament).filter(pinned=False).update(table=None, seat=None)
-    Clock.objects.filter(tournament=tournament).update(redrawn_with=None)
+    Clock.objects.filter(flight=flight_of(tournament)).update(redrawn_with=None)
 
 
 def seat_entry(tournament: Tournament, entry: Entry, prefer: tuple[int, int] | None = None) -> None:
     """Seat an active entry at a shortest table, or in `prefer` if that seat is still to be had."""
-    floor = read_floor(tournament)
+    flight = tournament.flight_by(entry.playing_in_id)
+    floor = read_floor(flight, to_seat=True)
+    free = floor.room.tables
     short = shortest_tables(floor.room, floor.players_at)
     wanted = Seat(*prefer) if prefer and all(prefer) else None
     if wanted and (
         wanted in floor.closed
-        or wanted.seat > seats_at_a_table(tournament, floor)
-        or (short and wanted.table not in floor.players_at)  # its table has broken
-        or seated(tournament).filter(table=wanted.table, seat=wanted.seat).exists()
+        or wanted.seat > seats_at_a_table(flight, floor)
+        or (short and not flight.bagging and wanted.table not in floor.players_at)  # it has broken
+        or (free is not None and wanted.table not in {*free, *floor.players_at})
+        or seated(flight).filter(table=wanted.table, seat=wanted.seat).exists()
     ):
         wanted = None
     if wanted is None:
         rng = seating_room.rng
         table = rng.choice(short) if short else floor.room.new_table(floor.players_at)
-        taken = seats_of(seated(tournament).filter(table=table).values_list("table", "seat"))
+        taken = seats_of(seated(flight).filter(table=table).values_list("table", "seat"))
         wanted = rng.choice(floor.room.open_seats(table, taken))
         entry.pinned = False
     entry.table, entry.seat = wanted
@@ -50,13 +53,14 @@ def seat_entry(tournament: Tournament, entry: Entry, prefer: tuple[int, int] | N
 
 
 def seat_entries(tournament: Tournament, entries: Sequence[Entry]) -> None:
-    """Seat active entries in one draw, at as few new tables as they need."""
+    """Seat one flight's active entries in one draw, at as few new tables as they need."""
     if len(entries) < 2:
         for entry in entries:
             seat_entry(tournament, entry)
         return
-    floor = read_floor(tournament)
-    taken = seats_of(seated(tournament).values_list("table", "seat"))
+    flight = tournament.flight_by(entries[0].playing_in_id)
+    floor = read_floor(flight, to_seat=True)
+    taken = seats_of(seated(flight).values_list("table", "seat"))
     tables = floor.room.tables_for(len(taken) + len(entries), keep=floor.players_at)
     seats = draw(floor.room, tables, taken, len(entries), seating_room.rng)
     for entry, seat in zip(entries, seats, strict=True):
@@ -68,14 +72,14 @@ def seats_of(rows: Iterable[tuple[int | None, int | None]]) -> set[Seat]:
     return {Seat(table, seat) for table, seat in rows if table and seat}
 
 
-def pins_of(tournament: Tournament) -> dict[int, Seat]:
+def pins_of(tournament: Sitting) -> dict[int, Seat]:
     rows = seated(tournament).filter(pinned=True).values_list("pk", "table", "seat")
     return {pk: Seat(table, seat) for pk, table, seat in rows if table and seat}
 
 
-def draw_all(tournament: Tournament, room: Room, tables: list[int], pins: dict[int, Seat]) -> None:
+def draw_all(tournament: Sitting, room: Room, tables: list[int], pins: dict[int, Seat]) -> None:
     """Everyone draws but those in `pins`."""
-    everyone = tournament.entries.active().values_list("pk", flat=True)
+    everyone = flight_of(tournament).participants.active().values_list("pk", flat=True)
     drawing = [pk for pk in everyone if pk not in pins]
     seats = draw(room, tables, set(pins.values()), len(drawing), seating_room.rng)
     write_seats({pk: (*seat, False) for pk, seat in zip(drawing, seats, strict=True)})

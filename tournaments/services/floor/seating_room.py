@@ -7,9 +7,10 @@ from random import Random, SystemRandom
 from django.db import connection
 from django.db.models import Count, QuerySet
 
-from tournaments.models import Clock, Entry, Table, Tournament
+from tournaments.models import Clock, Entry, Flight, Sitting, Tournament, flight_of
 from tournaments.rules import seating as rules
 from tournaments.rules.seating import Proposal, Room, Seat
+from tournaments.services.floor.venue_tables import usable_tables
 
 rng: Random = SystemRandom()
 
@@ -22,16 +23,19 @@ class Floor:
     players_at: dict[int, int]  # every table in play, even a held one that is empty
 
 
-def seated(tournament: Tournament) -> QuerySet[Entry]:
-    return Entry.objects.filter(tournament=tournament, table__isnull=False).order_by()
+def seated(tournament: Sitting) -> QuerySet[Entry]:
+    return flight_of(tournament).participants.filter(table__isnull=False).order_by()
 
 
-def read_floor(tournament: Tournament) -> Floor:
-    tables = list(Table.objects.filter(tournament=tournament))
+def read_floor(tournament: Sitting, *, to_seat: bool = False) -> Floor:
+    """`to_seat` is for an open change that may need another of the venue's tables."""
+    flight = flight_of(tournament)
+    tables = list(flight.tables.all())
     closed = frozenset(Seat(table.number, seat) for table in tables for seat in table.closed_seats)
-    held = frozenset(t.number for t in tables if t.held and tournament.registration_open)
-    players_at = dict.fromkeys(held, 0) | _count_by_table(seated(tournament))
-    return Floor(Room(tournament.seats_per_table, closed), closed, held, players_at)
+    held = frozenset(t.number for t in tables if t.held and flight.registration_open)
+    players_at = dict.fromkeys(held, 0) | _count_by_table(seated(flight))
+    room = Room(flight.tournament.seats_per_table, closed, usable_tables(flight, lock=to_seat))
+    return Floor(room, closed, held, players_at)
 
 
 def _count_by_table(entries: QuerySet[Entry]) -> dict[int, int]:
@@ -42,46 +46,58 @@ def final_table_size(tournament: Tournament) -> int:
     return tournament.final_table_size or rules.usual_final_table(tournament.seats_per_table)
 
 
-def seats_at_a_table(tournament: Tournament, floor: Floor) -> int:
+def plays_to_a_winner(flight: Flight) -> bool:
+    """Only then is a final table due."""
+    return not (flight.registration_open or flight.qualifies)
+
+
+def seats_at_a_table(tournament: Sitting, floor: Floor) -> int:
     """The final table may have a chair or two more than the others had."""
-    is_final = tournament.started_at and not tournament.registration_open
-    if is_final and len(floor.players_at) == 1:
-        return max(tournament.seats_per_table, final_table_size(tournament))
-    return tournament.seats_per_table
+    flight = flight_of(tournament)
+    event = flight.tournament
+    if event.started_at and plays_to_a_winner(flight) and len(floor.players_at) == 1:
+        return max(event.seats_per_table, final_table_size(event))
+    return event.seats_per_table
 
 
-def proposal_for(tournament: Tournament, floor: Floor | None = None) -> Proposal | None:
+def proposal_for(tournament: Sitting, floor: Floor | None = None) -> Proposal | None:
     """What the floor should do now, if anything."""
-    if not tournament.has_seats or tournament.is_over or tournament.hands.half_recorded().exists():
+    flight = flight_of(tournament)
+    event = flight.tournament
+    if not flight.has_seats or flight.bagging or event.is_over:
         return None
-    floor = floor or read_floor(tournament)
-    field_is_set = not tournament.registration_open
-    redraw_due = field_is_set and _redraw_due(tournament, sum(floor.players_at.values()))
+    if flight.hands.half_recorded().exists():
+        return None
+    floor = floor or read_floor(flight)
+    field_is_set = plays_to_a_winner(flight)
+    redraw_due = field_is_set and _redraw_due(flight, sum(floor.players_at.values()))
 
     def propose(pinned_at: dict[int, int]) -> Proposal | None:
         return rules.propose(
             floor.room,
             floor.players_at,
             pinned_at,
-            final_table=final_table_size(tournament) if field_is_set else 0,
+            final_table=final_table_size(event) if field_is_set else 0,
             redraw_due=redraw_due,
             held=floor.held,
         )
 
     # Counting all pins reads every entry, and only a pin at the chosen table changes the answer.
     proposal = propose({})
-    pinned = seated(tournament).filter(pinned=True)
+    pinned = seated(flight).filter(pinned=True)
     if proposal and proposal.from_table and pinned.filter(table=proposal.from_table).exists():
         return propose(_count_by_table(pinned))
     return proposal
 
 
-def _redraw_due(tournament: Tournament, players: int) -> bool:
-    reached = [mark for mark in tournament.redraw_at if players <= mark]
+def _redraw_due(flight: Flight, players: int) -> bool:
+    reached = [mark for mark in flight.tournament.redraw_at if players <= mark]
     if not reached:
         return False
-    drawn_with = Clock.objects.get(tournament=tournament).redrawn_with
-    return min(reached) < (drawn_with or tournament.entries.counted().filter(previous=None).count())
+    drawn_with = Clock.objects.get(flight=flight).redrawn_with or flight.players_brought
+    return min(reached) < (
+        drawn_with or flight.participants.counted().filter(previous=None).count()
+    )
 
 
 def write_seats(seats: Mapping[int, Sequence[int] | None]) -> None:

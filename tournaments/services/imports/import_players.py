@@ -25,6 +25,7 @@ from tournaments.services.core import history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.entries import registration
+from tournaments.services.entries.flight_rules import flight_to_enter
 from tournaments.services.entries.registration import REGISTER
 from tournaments.services.entries.registration_window import catch_up
 from tournaments.services.imports.import_outcome import FILLED_IN, missing_details, outcome_of
@@ -63,7 +64,9 @@ def plan_players(
     IMPORT_PLAYERS.check(actor)
     entered: set[int] = set()
     if tournament:
-        entries = tournament.entries.exclude(status=Entry.Status.VOID).order_by()
+        entries = (
+            flight_to_enter(tournament).participants.exclude(status=Entry.Status.VOID).order_by()
+        )
         entered = set(entries.values_list("player", flat=True))
     stored = Player.objects.filter(erased_at=None).order_by("pk")
     records, merged_into = {}, {}

@@ -2,8 +2,10 @@ from decimal import Decimal
 from itertools import groupby
 from operator import itemgetter
 
-from tournaments.models import Entry, Purchase, Tournament
+from tournaments.models import Purchase, Tournament
+from tournaments.models.entries import COUNTED
 from tournaments.rules.bounties import Bounties, replay
+from tournaments.services.payouts.mystery import mystery_bounties
 
 
 def bounties_of(tournament: Tournament) -> Bounties:
@@ -12,9 +14,11 @@ def bounties_of(tournament: Tournament) -> Bounties:
         return Bounties()
     bought = tournament.purchases.not_voided().filter(
         kind__in=[Purchase.Kind.ENTRY, Purchase.Kind.REENTRY],
-        entry__status__in=[Entry.Status.ACTIVE, Entry.Status.OUT],
+        entry__status__in=COUNTED,
         bounty__gt=0,
     )
+    if tournament.mystery:
+        return mystery_bounties(tournament, bought)
     # As recorded, not as placed: a winner was then certainly still in.
     rows = tournament.eliminations.order_by("id", "knockouts__by").values_list(
         "entry", "knockouts__by"

@@ -1,12 +1,23 @@
 """An event's figures, worked out from its stored rows."""
 
-from collections import defaultdict
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Count, Max, QuerySet, Sum
 
-from tournaments.models import Elimination, Entry, PayoutVersion, Purchase, Tournament, Venue
+from tournaments.models import (
+    Bag,
+    Elimination,
+    Entry,
+    Flight,
+    PayoutVersion,
+    Purchase,
+    Tournament,
+    Venue,
+)
+from tournaments.models.entries import COUNTED
 from tournaments.rules.bounties import Bounties
 from tournaments.rules.money import format_count, format_money
 from tournaments.rules.payouts import PayoutPlan, PayoutTable, payout_table
@@ -21,10 +32,15 @@ class Field:
     players: int
     left: int
     waiting: int
+    bagged: int = 0  # of those left
 
     @property
     def reentries(self) -> int:
         return self.entries - self.players
+
+    @property
+    def playing(self) -> int:
+        return self.left - self.bagged
 
 
 @dataclass(frozen=True)
@@ -47,27 +63,83 @@ class Figures:
         self.tournament = tournament
 
     @cached_property
+    def _tallies(self) -> list[Any]:
+        rows = self.tournament.entries.order_by()
+        groups = rows.values_list("status", "playing_in", "flight", named=True)
+        return list(groups.annotate(total=Count("*"), again=Count("previous")))
+
+    @cached_property
     def field(self) -> Field:
-        rows = self.tournament.entries.order_by().values_list("status")
-        counts = rows.annotate(total=Count("*"), again=Count("previous"))
-        found = defaultdict(lambda: (0, 0), {status: (n, again) for status, n, again in counts})
-        active, out = found[Entry.Status.ACTIVE], found[Entry.Status.OUT]
-        entries = active[0] + out[0]
-        players = entries - active[1] - out[1]
-        return Field(entries, players, active[0], found[Entry.Status.WAITING][0])
+        """Over all flights. Until they are together, a player is left once for each bag or seat."""
+        having: Counter[str] = Counter()
+        for row in self._tallies:
+            having[row.status] += row.total
+        event, bagged = self.tournament, having[Entry.Status.BAGGED]
+        players = event.entries.counted().order_by().values("player").distinct().count()
+        return Field(
+            entries=sum(having[status] for status in COUNTED),
+            players=players,
+            left=having[Entry.Status.ACTIVE] + bagged,
+            waiting=having[Entry.Status.WAITING],
+            bagged=bagged,
+        )
+
+    def field_of(self, flight: Flight) -> Field:
+        """A later day has the whole event's entries, and only the players who came to it."""
+        if flight.awaits_draw:
+            bags = len(self._best_bags)
+            return Field(self.field.entries, bags, bags, 0, bags)
+        having: Counter[str] = Counter()
+        entered = again = 0
+        for row in self._tallies:
+            having[row.status] += row.total * (row.playing_in == flight.pk)
+            if row.flight == flight.pk and row.status in COUNTED:
+                entered, again = entered + row.total, again + row.again
+        came = 0 if self.tournament.cancelled else flight.players_brought + entered
+        left = came - having[Entry.Status.OUT]
+        return Field(
+            entries=entered if flight.day == 1 else self.field.entries,
+            players=came - again,
+            left=left,
+            waiting=having[Entry.Status.WAITING],
+            bagged=left - having[Entry.Status.ACTIVE],
+        )
+
+    @cached_property
+    def flight_field(self) -> Field:
+        return self.field_of(self.tournament.flight)
+
+    @cached_property
+    def _best_bags(self) -> list[int]:
+        """The stacks that would go forward if the next day were drawn now."""
+        event = self.tournament
+        bags = Bag.objects.filter(flight__tournament=event, flight__day=event.current_day)
+        best = bags.order_by().values("entry__player").annotate(best=Max("chips"))
+        return [] if event.cancelled else [row["best"] for row in best]
+
+    @cached_property
+    def _sales(self) -> dict[tuple[int, str], Sold]:
+        """By flight and kind, without voids and alternates."""
+        event = self.tournament
+        # Taking the few exceptions off the whole is far quicker than joining every purchase.
+        sales = _by_flight_and_kind(event.purchases.all())
+        voided = Purchase.objects.filter(pk__in=event.voids.values("purchase"))
+        held = Purchase.objects.not_voided().filter(entry__in=event.entries.waiting().values("pk"))
+        for excluded in (voided, held):
+            for key, sold in _by_flight_and_kind(excluded).items():
+                sales[key] += -sold
+        return sales
 
     @cached_property
     def sales(self) -> dict[str, Sold]:
         """By kind, without voids and alternates."""
-        event = self.tournament
-        # Taking the few exceptions off the whole is far quicker than joining every purchase.
-        sales = _by_kind(event.purchases.all())
-        voided = Purchase.objects.filter(pk__in=event.voids.values("purchase"))
-        held = Purchase.objects.not_voided().filter(entry__in=event.entries.waiting().values("pk"))
-        for excluded in (voided, held):
-            for kind, sold in _by_kind(excluded).items():
-                sales[kind] += -sold
-        return {kind: sales.get(kind, Sold()) for kind in Purchase.Kind.values}
+        sales = dict.fromkeys(Purchase.Kind.values, Sold())
+        for (_, kind), sold in self._sales.items():
+            sales[kind] += sold
+        return sales
+
+    def sold_in(self, flight: Flight) -> Sold:
+        return sum((sold for (pk, _), sold in self._sales.items() if pk == flight.pk), Sold())
 
     @cached_property
     def sold(self) -> Sold:
@@ -78,18 +150,33 @@ class Figures:
         return bounties_of(self.tournament)
 
     @cached_property
-    def _removed(self) -> list[int]:
+    def _removed(self) -> list[tuple[int, int]]:
         kinds = [Elimination.Kind.FORFEIT, Elimination.Kind.DISQUALIFIED]
         removed = self.tournament.eliminations.filter(kind__in=kinds)
-        return list(removed.values_list("chips_removed", flat=True))
+        return list(removed.values_list("hand__flight", "chips_removed"))
+
+    @property
+    def chips_forfeited(self) -> int:
+        return sum(chips for _, chips in self._removed)
+
+    def chips_of(self, flight: Flight) -> int:
+        """What its stacks and bags should add up to."""
+        if flight.awaits_draw:
+            return sum(self._best_bags)
+        brought = 0 if self.tournament.cancelled else flight.chips_brought
+        removed = sum(chips for pk, chips in self._removed if pk == flight.pk)
+        return max(brought + self.sold_in(flight).chips - removed, 0)
 
     @cached_property
     def chips_in_play(self) -> int:
-        return max(self.sold.chips - sum(self._removed), 0)
+        event = self.tournament
+        return sum(self.chips_of(one) for one in event.flight_list if one.day == event.current_day)
 
     @property
     def average_stack(self) -> int:
-        return self.chips_in_play // self.field.left if self.field.left else 0
+        """Of the event's flight."""
+        left = self.flight_field.left
+        return self.chips_of(self.tournament.flight) // left if left else 0
 
     @cached_property
     def pool(self) -> Pool:
@@ -166,7 +253,10 @@ class Figures:
         return format_money(minor, self.tournament.currency, self.locale)
 
 
-def _by_kind(purchases: QuerySet[Purchase]) -> dict[str, Sold]:
+def _by_flight_and_kind(purchases: QuerySet[Purchase]) -> dict[tuple[int, str], Sold]:
     sums = [Sum(name) for name in ("chips", "price", "fee", "bounty", "charity", "staff", "fund")]
-    rows = purchases.order_by().values_list("kind").annotate(*sums, sold=Count("*"))
-    return {kind: Sold(count, Split(*parts), chips) for kind, chips, *parts, count in rows}
+    rows = purchases.order_by().values_list("flight", "kind").annotate(*sums, sold=Count("*"))
+    return {
+        (flight, kind): Sold(count, Split(*parts), chips)
+        for flight, kind, chips, *parts, count in rows
+    }

@@ -15,7 +15,7 @@ from tournaments.services.entries import registration_window
 from tournaments.services.floor import clock
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.play.eliminations import refuse_unless_in_play
+from tournaments.services.play.eliminations import refuse_unless_together
 
 AGREE_PRIZES = Action("deal", Duty.DIRECT, undo_duty=Duty.DIRECT)
 FINISH_BY_COUNT = Action("finish_by_count", Duty.DIRECT, undo_duty=Duty.DIRECT)
@@ -66,11 +66,11 @@ def record_agreement(
     If it ends play, its players are placed by their stacks, or tie if it is not `counted`.
     """
     with changing(actor, tournament, action) as change:
-        refuse_unless_in_play(tournament)
+        refuse_unless_together(tournament)
         if tournament.entries.waiting().exists():
             raise RuleError("alternates_waiting", "Seat or refund the alternates before a deal.")
         if tournament.registration_open:
-            registration_window.close_registration(actor, tournament)
+            registration_window.close_every_flight(actor, tournament)
         figures = Figures(tournament)
         prize_table.refuse_if_unassigned(figures)
         chips = dict(tournament.entries.active().values_list("pk", "chips"))

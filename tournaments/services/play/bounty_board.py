@@ -56,15 +56,16 @@ def board_of(figures: Figures) -> Board:
         return Hunter(entry, head, pays, knockouts[entry.player_id], won[entry.player_id])
 
     last_entries = {entry.player_id: entry for entry in entries.values()}
+    last_entries |= {e.player_id: e for e in entries.values() if e.status == Entry.Status.ACTIVE}
     hunters = [one for one in map(hunter, last_entries.values()) if one.head or one.won]
     hunters.sort(key=lambda one: (-one.head, -one.won, one.entry.player.folded))
 
     def claim(at: datetime, out: int) -> Claim:
-        paid = [e for e in winners[out] if e.pk in bounties.bought]
+        paid = [e for e in winners[out] if event.mystery or e.pk in bounties.bought]
         kept = bool(winners[out]) and not paid
         return Claim(at, entries[out], paid or winners[out], bounties.taken[out], kept)
 
     gone = event.eliminations.order_by("-id").values_list("created_at", "entry")
     claims = [claim(at, out) for at, out in gone if out in bounties.taken and out in entries]
-    on_heads = sum(bounties.heads.values())
+    on_heads = sum(bounties.heads.values()) + bounties.in_envelopes
     return Board(hunters, claims, on_heads, sum(won.values()), bounties.forfeited)

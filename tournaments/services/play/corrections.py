@@ -11,12 +11,13 @@ from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.history import mention
 from tournaments.services.entries import alternates
+from tournaments.services.entries.flight_rules import refuse_if_carried_on
 from tournaments.services.entries.save_rules import latest_save, saves_since
 from tournaments.services.payouts import prize_table
 from tournaments.services.play.eliminations import ELIMINATE, refuse_unless_in_play
 
-RESTORE_ENTRY = Action("restore", Duty.FLOOR, undo_duty=Duty.FLOOR)
-MOVE_ELIMINATION = Action("move_elimination", Duty.FLOOR, undo_duty=Duty.FLOOR)
+RESTORE_ENTRY = Action("restore", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True)
+MOVE_ELIMINATION = Action("move_elimination", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True)
 
 KEPT = ["id", "entry_id", "hand_id", "kind", "stack", "chips_removed", "table", "seat"]
 
@@ -49,13 +50,17 @@ def move(actor: Actor, entry: Entry, other: Entry, *, ahead: bool) -> None:
         if other.tournament_id != tournament.pk or other == entry:
             raise invalid("other", "Choose another player who is out of this event.")
         moved, anchor = _elimination_of(entry), _elimination_of(other)
+        flight = change.follow(moved.entry)
+        if anchor.hand.flight_id != flight.pk:
+            raise invalid("other", f"Choose another player who went out in {flight}.")
+        refuse_if_carried_on(flight)
         _refuse_before_deal(moved)
         _refuse_before_deal(anchor)
         _refuse_across_agreement(moved, anchor)
         order, before = anchor.hand.order + ahead, moved.hand_id
         tournament.hands.filter(order__gte=order).update(order=F("order") + 1)
         # The old hand is kept even if it is now empty: an undo goes back to it.
-        moved.hand = Hand.objects.create(tournament=tournament, order=order)
+        moved.hand = flight.hands.create(tournament=tournament, order=order)
         moved.save(update_fields=["hand"])
         change.log(
             MOVE_ELIMINATION,
@@ -102,6 +107,7 @@ def _before_save(elimination: Elimination) -> RuleError:
 
 def _restore(change: Change, elimination: Elimination) -> None:
     entry = elimination.entry
+    refuse_if_carried_on(change.follow(entry))
     _refuse_before_agreement(elimination)
     if entry.reentries.exclude(status=Entry.Status.VOID).exists():
         raise RuleError(
@@ -146,6 +152,8 @@ def put_out_again(change: Change, data: dict[str, Any]) -> None:
     entry = event.entries.get(pk=was["entry_id"])
     if entry.status != Entry.Status.ACTIVE:
         raise RuleError("changed_since", f"{entry.player} is no longer in play.")
+    refuse_if_carried_on(event.flight_by(Hand.objects.get(pk=was["hand_id"]).flight_id))
+    change.follow(entry)
     refuse_unless_in_play(event)
     # Whoever knocked them out must have been in play for that hand.
     winners = event.entries.counted().filter(pk__in=data["by"])
@@ -160,7 +168,7 @@ def put_out_again(change: Change, data: dict[str, Any]) -> None:
     elimination = Elimination.objects.create(tournament=event, **was)
     Knockout.objects.bulk_create(Knockout(elimination=elimination, by_id=pk) for pk in data["by"])
     alternates.take_out_of_play(entry, Entry.Status.OUT)
-    alternates.refuse_if_nobody_left(event)
+    alternates.refuse_if_nobody_left(change.flight)
     for line in AuditLine.objects.filter(pk=data["line"]):
         assert line.undo
         line.undo["eliminations"].append(elimination.pk)
@@ -177,7 +185,7 @@ def _undo_hand(change: Change, data: dict[str, Any]) -> None:
     rows = list(change.tournament.eliminations.filter(pk__in=data["eliminations"]))
     if not rows:
         raise RuleError("not_out", "That elimination has already been undone.")
-    if change.tournament.registration_open:
+    if change.flight.registration_open:
         alternates.send_back_to_wait(change, data.get("called", []))
     for row in rows:
         _restore(change, row)
@@ -188,6 +196,7 @@ def _undo_move(change: Change, data: dict[str, Any]) -> None:
     moved = change.tournament.eliminations.filter(pk=data["elimination"], hand=data["to"]).first()
     if moved is None:
         raise RuleError("changed_since", "That player's place has changed again since.")
+    refuse_if_carried_on(change.flight)
     _refuse_before_deal(moved)
     orders = sorted(hand.order for hand in Hand.objects.filter(pk__in=[data["from"], data["to"]]))
     passed = change.tournament.eliminations.filter(hand__order__range=orders).order_by(

@@ -8,12 +8,12 @@ from tournaments.services.core.change import Actor, changing
 from tournaments.services.entries import registration_window
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.agreements import FINISH_BY_COUNT, record_agreement, remaining_prizes
-from tournaments.services.play.eliminations import refuse_unless_in_play
+from tournaments.services.play.eliminations import refuse_unless_together
 
 
 def places_by_count(figures: Figures) -> list[tuple[Entry, Placing]]:
     """Best first. Equal stacks tie. After a deal, the prize is what it left to play for."""
-    refuse_unless_in_play(figures.tournament)
+    refuse_unless_together(figures.tournament)
     playing = {e.number: e for e in figures.tournament.entries.active().select_related("player")}
     if not playing:
         raise RuleError("no_entries", "Nobody is in play.")
@@ -36,9 +36,9 @@ def finish_by_count(
             raise RuleError(
                 "stale", "The players, stacks or prizes have just changed. Look at them again."
             )
-        refuse_unless_in_play(tournament)
+        refuse_unless_together(tournament)
         if tournament.registration_open:
-            registration_window.close_registration(actor, tournament)
+            registration_window.close_every_flight(actor, tournament)
         figures = Figures(tournament)
         places = places_by_count(figures)
         chips, warnings = sum(entry.chips or 0 for entry, _ in places), []

@@ -4,7 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tournaments.models import Elimination, Entry, Hand, Knockout, Tournament
+from tournaments.models import (
+    Clock,
+    Elimination,
+    Entry,
+    Flight,
+    Hand,
+    Knockout,
+    Tournament,
+)
+from tournaments.models.entries import STILL_IN
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_CHIPS, MAX_OUT_IN_A_HAND
 from tournaments.rules.names import clean_reason, ordinal
@@ -18,7 +27,7 @@ from tournaments.services.entries.registration_window import catch_up
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 
-ELIMINATE = Action("eliminate", Duty.FLOOR, undo_duty=Duty.FLOOR)
+ELIMINATE = Action("eliminate", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True)
 
 Kind = Elimination.Kind
 
@@ -36,17 +45,18 @@ def eliminate(
     """Everyone who went out in one hand. `seen_hand` is the hand-for-hand hand on the screen."""
     with changing(actor, tournament, ELIMINATE) as change:
         catch_up(change)
-        clock = tournament.clock
+        figures = Figures(tournament)
+        entries = _check_hand(change, figures, out)
+        flight = change.flight
+        clock = Clock.objects.get(flight=flight)
         if seen_hand and not (clock.hand_for_hand and clock.hand_number == seen_hand):
             raise RuleError(
                 "stale",
                 "That hand has been ended since you opened this, so nothing was recorded. If they "
                 "went out in it, undo Next hand first. If not, close this and press Out again.",
             )
-        figures = Figures(tournament)
-        entries = _check_hand(figures, out)
-        left = figures.field.left - len(out)
-        hand = _current_hand(tournament)
+        left = figures.field_of(flight).left - len(out)
+        hand = _current_hand(flight, clock)
         recorded = []
         for entry, one in zip(entries, out, strict=True):
             winners = _winners(tournament, entry, one, entries)
@@ -75,8 +85,9 @@ def remove(
     with changing(actor, tournament, ELIMINATE) as change:
         catch_up(change)
         figures = Figures(tournament)
-        (entry,) = _check_hand(figures, [Out(entry.pk, chips)])
-        if tournament.hands.half_recorded().exists():
+        (entry,) = _check_hand(change, figures, [Out(entry.pk, chips)])
+        in_play = figures.chips_of(change.flight)
+        if change.flight.hands.half_recorded().exists():
             raise RuleError(
                 "mid_hand",
                 "Record everyone who went out in this hand, and press Next hand first. Otherwise "
@@ -84,12 +95,10 @@ def remove(
             )
         if chips is None:
             bought = sum(purchase.chips for purchase in entry.purchases.not_voided())
-            chips = min(bought if entry.chips is None else entry.chips, figures.chips_in_play)
-        if chips > figures.chips_in_play:
-            raise invalid(
-                "chips", f"Only {figures.count(figures.chips_in_play)} chips are in play."
-            )
-        elimination = _put_out(_new_hand(tournament), entry, kind=kind, chips_removed=chips)
+            chips = min(bought if entry.chips is None else entry.chips, in_play)
+        if chips > in_play:
+            raise invalid("chips", f"Only {figures.count(in_play)} chips are in play.")
+        elimination = _put_out(_new_hand(change.flight), entry, kind=kind, chips_removed=chips)
         change.play_changed()
         if tournament.bounty:
             prize_table.bounty_forfeited(change, "A forfeited bounty joined the pool")
@@ -108,24 +117,46 @@ def refuse_unless_in_play(tournament: Tournament) -> None:
         )
 
 
-def _check_hand(figures: Figures, out: Sequence[Out]) -> list[Entry]:
+def refuse_unless_together(tournament: Tournament) -> None:
+    """A deal, a save or a finish by chip count is made over the whole field."""
+    refuse_unless_in_play(tournament)
+    if tournament.field_is_apart:
+        raise RuleError(
+            "field_apart", "The players are not all in one room yet. Draw the next day first."
+        )
+
+
+def _check_hand(change: Change, figures: Figures, out: Sequence[Out]) -> list[Entry]:
     if len(out) > MAX_OUT_IN_A_HAND:
         raise invalid("out", f"At most {MAX_OUT_IN_A_HAND} players can go out in one hand.")
     entries = load_entries(figures.tournament, [one.entry for one in out], "out")
     refuse_unless_in_play(figures.tournament)
+    flight = change.follow(entries[0])
     for entry, one in zip(entries, out, strict=True):
         if one.stack is not None and not 0 <= one.stack <= MAX_CHIPS:
             raise invalid("stack", f"The stack of {entry.player} must be 0 to {MAX_CHIPS:,}.")
         if entry.status != Entry.Status.ACTIVE:
             raise not_in_play(entry)
-    if len(entries) >= figures.field.left:
-        raise RuleError("nobody_left", "Someone has to be left to win the event.")
+        if entry.playing_in_id != flight.pk:
+            raise invalid("out", f"{entry.player} is not playing in {flight}.")
+    if not (flight.started_at or flight.drawn_at):
+        raise RuleError("not_started", f"{flight} has not started. Start it first.")
+    if len(entries) >= figures.field_of(flight).left:
+        goal = "bag" if flight.qualifies else "win the event"
+        raise RuleError("nobody_left", f"Someone has to be left to {goal}.")
     return entries
+
+
+def has_head(tournament: Tournament, entry: Entry) -> bool:
+    """Whether knocking them out wins a bounty."""
+    if tournament.mystery:
+        return entry.has_envelope
+    return bool(tournament.bounty) and entry.purchases.not_voided().filter(bounty__gt=0).exists()
 
 
 def _winners(tournament: Tournament, entry: Entry, one: Out, all_out: list[Entry]) -> list[Entry]:
     if not one.by:
-        if tournament.bounty and entry.purchases.not_voided().filter(bounty__gt=0).exists():
+        if has_head(tournament, entry):
             raise RuleError(
                 "bounty_needs_by", f"Say who knocked {entry.player} out: a bounty is due."
             )
@@ -134,28 +165,31 @@ def _winners(tournament: Tournament, entry: Entry, one: Out, all_out: list[Entry
     for winner in winners:
         if winner in all_out:
             raise invalid("by", f"{winner.player} went out in this hand, so cannot have won it.")
-        if winner.status != Entry.Status.ACTIVE:
+        if winner.playing_in_id != entry.playing_in_id:
+            raise invalid("by", f"{winner.player} is in another flight.")
+        # The last hand may be reported after its winner's stack has been bagged.
+        if winner.status not in STILL_IN:
             raise not_in_play(winner)
     return winners
 
 
-def _current_hand(tournament: Tournament) -> Hand:
-    clock = tournament.clock
+def _current_hand(flight: Flight, clock: Clock) -> Hand:
+    tournament = flight.tournament
     if not clock.hand_for_hand:
-        return _new_hand(tournament)
+        return _new_hand(flight)
     # Tables report one by one, but it is the same hand until the next is called.
-    return tournament.hands.being_played().last() or _new_hand(
-        tournament,
+    return flight.hands.being_played().last() or _new_hand(
+        flight,
         hand_for_hand=clock.hand_number,
         ranked_by_table=not tournament.rank_across_tables,
         all_tie=tournament.hands_share_alike,
     )
 
 
-def _new_hand(tournament: Tournament, **details: Any) -> Hand:
-    last = tournament.hands.last()
-    return Hand.objects.create(
-        tournament=tournament, order=last.order + 1 if last else 1, **details
+def _new_hand(flight: Flight, **details: Any) -> Hand:
+    last = flight.tournament.hands.last()
+    return flight.hands.create(
+        tournament=flight.tournament, order=last.order + 1 if last else 1, **details
     )
 
 
@@ -180,6 +214,8 @@ def _check_stacks(figures: Figures, hand: Hand, best_place: int, now_out: list[E
     if hand.hand_for_hand and not hand.ranked_by_table:
         # Another table may yet report a player, and then this stack decides.
         missing = [finisher for finisher in out if finisher.stack is None]
+    elif figures.tournament.places_wait:
+        missing = []
     elif len(out) > 1 and not figures.tournament.agreements.in_force().exists():
         prizes = figures.table.prizes
         missing = missing_stacks(list(out), best_place, prizes, by_table=hand.ranked_by_table)

@@ -13,8 +13,9 @@ from tournaments.services.entries.purchases import Sale
 from tournaments.services.entries.registration_window import catch_up
 from tournaments.services.payouts import prize_table
 from tournaments.services.play import corrections
+from tournaments.services.players.exclusions import refuse_if_excluded
 
-REBUY_BACK_IN = Action("rebuy_back_in", Duty.DESK, undo_duty=Duty.DESK)
+REBUY_BACK_IN = Action("rebuy_back_in", Duty.DESK, undo_duty=Duty.DESK, of_flight=True)
 
 
 def sell(
@@ -33,7 +34,7 @@ def sell(
     """
     event = entry.tournament
     with changing(actor, event, REBUY_BACK_IN) as change:
-        entry.refresh_from_db(fields=["status", "chips"])
+        entry.refresh_from_db(fields=["status", "chips", "playing_in"])
         if receipts is not None and receipts != entry.purchases.count():
             raise RuleError(
                 "stale",
@@ -46,6 +47,7 @@ def sell(
         offer = offer_at(event, kind, price)
         if refusal := rebuy_refusal(event, entry, offer):
             raise refusal
+        refuse_if_excluded([entry.player_id])
         undo = corrections.put_back(change, entry) | {"chips": entry.chips}
         # They lost every chip, whatever the last count said.
         Entry.objects.filter(pk=entry.pk, chips__isnull=False).update(chips=0)
@@ -69,7 +71,8 @@ def rebuy_refusal(event: Tournament, entry: Entry, offer: Offer) -> RuleError | 
     if entry.elimination.kind != Elimination.Kind.KNOCKOUT:
         return purchases.not_in_play(entry)
     bought = purchases.times_bought([entry])[entry.pk, offer.kind]
-    return offer_refusal(event, offer) or purchases.limit_refusal(entry, offer, bought)
+    flight = event.flight_by(entry.playing_in_id)
+    return offer_refusal(flight, offer) or purchases.limit_refusal(entry, offer, bought)
 
 
 @REBUY_BACK_IN.undone_by

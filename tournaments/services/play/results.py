@@ -1,24 +1,27 @@
 """Places and winnings, derived from the order of eliminations."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, groupby
-from operator import itemgetter
+from itertools import chain, takewhile
+from math import inf
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 
-from tournaments.models import AgreedPrize, Elimination, Entry, Tournament
+from tournaments.models import AgreedPrize, Elimination, Entry, Flight, Tournament
+from tournaments.models.entries import STILL_IN
 from tournaments.rules.places import Finisher, Placing, award, extras_won, rank_hand
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.agreements import agreed_prizes, deal_prizes, left_to_play_for
+from tournaments.services.play.flight_places import day_one_placings
+from tournaments.services.play.hand_order import last_eliminations, ranked_hands
 
 
 @dataclass(frozen=True)
 class Result:
     entry: Entry  # the player's last
-    place: int | None  # None while still playing
+    place: int | None  # None while still playing, and until the flights are together
     tied: bool
     scheduled: int  # by the payout table
     prize: int  # after any deal
@@ -59,33 +62,56 @@ class PagedResults(Sequence[Result]):
 
 
 def results_of(tournament: Tournament, best: int | None = None) -> list[Result]:
-    """One for each player, best first; those still playing lead, by their last counted stack."""
+    """One for each player and surrendered bag, best first. Those still in lead, by stack."""
     return _load(tournament, _lines(tournament)[:best])
 
 
 def winners_of(tournament: Tournament, also: Collection[int] = ()) -> list[Result]:
     """The results of those who have won money, and of the players whose ids are in `also`."""
-    lines = _lines(tournament)
+    lines = by_player(_lines(tournament))
     return _load(tournament, [n for n in lines if n.prize or n.bounties or n.player_id in also])
 
 
-def last_eliminations(tournament: Tournament) -> QuerySet[Elimination]:
-    """Those that give a place, best first: an elimination followed by a re-entry gives none."""
-    again = Entry.objects.counted().filter(previous=OuterRef("entry"))
-    rows = Elimination.objects.filter(~Exists(again), hand__tournament=tournament)
-    return rows.order_by("-hand__order", "-hand_id")
+def by_player(lines: Iterable[_ResultRow]) -> list[_ResultRow]:
+    """One line each, with the prizes of their surrendered bags added to it."""
+    merged: dict[int, _ResultRow] = {}
+    for line in lines:
+        if first := merged.get(line.player_id):
+            line = first._replace(prize=first.prize + line.prize)
+        merged[line.player_id] = line
+    return list(merged.values())
 
 
 def placings_of(figures: Figures, entries: Iterable[Entry]) -> dict[int, Placing]:
     """By entry id, for a few entries, without working through the whole field."""
-    wanted = {entry.number: entry.pk for entry in entries if entry.status == Entry.Status.OUT}
+    event, gone = figures.tournament, {Entry.Status.OUT, Entry.Status.SURRENDERED}
+    out = [entry for entry in entries if entry.status in gone]
+    placings = _placings_by_hand(figures, out, last_eliminations(event), figures.field.left)
+    early = {e.number: e.pk for e in out if event.flight_by(e.playing_in_id).day == 1}
+    if early:
+        placings |= {early[p.number]: p for p in day_one_placings(figures) if p.number in early}
+    return placings
+
+
+def places_in_flight(figures: Figures, flight: Flight, entries: Iterable[Entry]) -> dict[int, int]:
+    """By entry id, as if the flight were an event of its own."""
+    out = [entry for entry in entries if entry.status == Entry.Status.OUT]
+    found = _placings_by_hand(
+        figures, out, last_eliminations(flight), figures.field_of(flight).left
+    )
+    return {pk: placing.place for pk, placing in found.items()}
+
+
+def _placings_by_hand(
+    figures: Figures, entries: list[Entry], placed: QuerySet[Elimination], left: int
+) -> dict[int, Placing]:
+    wanted = {entry.number: entry.pk for entry in entries}
     if not wanted:
         return {}
-    placed = last_eliminations(figures.tournament)
     theirs = Elimination.objects.filter(entry__in=wanted.values()).values("hand")
     placings: list[Placing] = []
-    best, above = figures.field.left + 1, None
-    for order, groups in _ranked_hands(placed.filter(hand__in=theirs)).items():
+    best, above = left + 1, None
+    for order, groups in ranked_hands(placed.filter(hand__in=theirs)).items():
         between = placed.filter(hand__order__gt=order)
         if above is None:
             best += between.count()
@@ -101,6 +127,15 @@ def place_and_prize(figures: Figures, entry: Entry) -> tuple[int | None, int]:
     placing = _placing_of(figures, entry)
     prize = _Prizes(figures).of(entry.pk, placing)
     return placing.place if placing else None, prize
+
+
+def result_of_player(figures: Figures, entries: Sequence[Entry]) -> tuple[Entry, int | None, int]:
+    """Of a player's counted entries: the one that got furthest, its place, and all their prizes."""
+    if not figures.tournament.has_flights:
+        entries = entries[-1:]
+    found = [(entry, *place_and_prize(figures, entry)) for entry in reversed(entries)]
+    entry, place, _ = min(found, key=lambda one: (one[0].status not in STILL_IN, one[1] or inf))
+    return entry, place, sum(prize for *_, prize in found)
 
 
 def extras_of(figures: Figures, entry: Entry) -> tuple[str, ...]:
@@ -120,15 +155,18 @@ def prizes_by_player(figures: Figures) -> dict[int, int]:
     event, left = figures.tournament, figures.field.left
     placed, prizes = last_eliminations(event), _Prizes(figures)
     paying = placed.values("hand")[: max(len(figures.table.prizes) - left, 0)]
-    hands = _ranked_hands(placed.filter(hand__in=paying)).values()
+    hands = ranked_hands(placed.filter(hand__in=paying)).values()
     placings = _placings_of_survivors(figures)
     for placing in award(chain.from_iterable(hands), left + 1, figures.table.prizes):
         placings[placing.number] = placing
+    paid_places = len(figures.table.prizes)
+    for placing in takewhile(lambda one: one.place <= paid_places, day_one_placings(figures)):
+        placings[placing.number] = placing
     winners = event.entries.filter(Q(number__in=placings) | Q(pk__in=prizes.agreed)).order_by()
-    return {
-        player_id: prizes.of(entry_id, placings.get(number))
-        for entry_id, number, player_id in winners.values_list("pk", "number", "player")
-    }
+    won: dict[int, int] = defaultdict(int)
+    for entry_id, number, player_id in winners.values_list("pk", "number", "player"):
+        won[player_id] += prizes.of(entry_id, placings.get(number))
+    return dict(won)
 
 
 class _Prizes:
@@ -164,11 +202,12 @@ def _lines(tournament: Tournament) -> list[_ResultRow]:
         "id", "number", "player_id", "status", "chips", named=True
     )
     by_number = {entry.number: entry for entry in counted}
-    playing = [entry for entry in by_number.values() if entry.status == Entry.Status.ACTIVE]
-    hands = _ranked_hands(last_eliminations(tournament)).values()
+    playing = [entry for entry in by_number.values() if entry.status in STILL_IN]
+    hands = ranked_hands(last_eliminations(tournament)).values()
     groups = [group for hand in hands for group in hand]
     survivors = _placings_of_survivors(figures)
     placings = [*survivors.values(), *award(groups, len(playing) + 1, figures.table.prizes)]
+    placings += day_one_placings(figures)
     prizes = _Prizes(figures)
     dealt = deal_prizes(tournament) if prizes.agreed else {}
     bounties: Counter[int] = Counter()
@@ -176,10 +215,15 @@ def _lines(tournament: Tournament) -> list[_ResultRow]:
         bounties[entry.player_id] += figures.bounties.won[entry.id]
 
     def line(entry: Any, placing: Placing | None) -> _ResultRow:
-        prize, won = prizes.of(entry.id, placing), bounties[entry.player_id]
+        prize, won = prizes.of(entry.id, placing), bounties.pop(entry.player_id, 0)
         return _ResultRow(entry.id, entry.player_id, placing, prize, entry.id in dealt, won)
 
     playing.sort(key=lambda entry: -(entry.chips or 0))
+    if tournament.places_wait:
+        best: dict[int, Any] = {}
+        for entry in (*playing, *reversed(by_number.values())):
+            best.setdefault(entry.player_id, entry)
+        return [line(entry, None) for entry in best.values()]
     return [line(entry, None) for entry in playing if entry.number not in survivors] + [
         line(by_number[placing.number], placing) for placing in placings
     ]
@@ -201,15 +245,3 @@ def _load(tournament: Tournament, lines: list[_ResultRow]) -> list[Result]:
         )
         for entry_id, _, placing, prize, in_deal, bounties in lines
     ]
-
-
-def _ranked_hands(eliminations: QuerySet[Elimination]) -> dict[int, list[list[Finisher]]]:
-    """By the order of the hand, best first: the groups that tie in it."""
-    rows = eliminations.values_list(
-        "hand__order", "hand__ranked_by_table", "hand__all_tie", "entry__number", "stack", "table"
-    )
-    hands = {}
-    for (order, by_table, all_tie), out in groupby(rows, itemgetter(0, 1, 2)):
-        finishers = [Finisher(*row[3:]) for row in out]
-        hands[order] = [finishers] if all_tie else rank_hand(finishers, by_table=by_table)
-    return hands

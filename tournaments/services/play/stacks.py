@@ -44,7 +44,7 @@ def _store(change: Change, entries: list[Entry]) -> None:
 def _undo(change: Change, data: dict[str, Any]) -> None:
     entries = load_entries(change.tournament, (row[0] for row in data["stacks"]), "stacks")
     for entry, (_, before, after) in zip(entries, data["stacks"], strict=True):
-        if entry.chips != after:
+        if entry.chips != after or entry.status in {Entry.Status.BAGGED, Entry.Status.SURRENDERED}:
             raise RuleError("changed_since", f"The stack of {entry.player} has changed since.")
         entry.chips = before
     _store(change, entries)

@@ -14,10 +14,12 @@ from tournaments.models import (
     AuditLine,
     Clock,
     Entry,
+    Exclusion,
     IdempotencyKey,
     PayoutVersion,
     Player,
     PointsAdjustment,
+    Ticket,
     Tournament,
     Upload,
     Void,
@@ -28,6 +30,7 @@ from tournaments.services.core import history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Actor, Duty
 from tournaments.services.entries.voids import UNDONE
+from tournaments.services.players import exclusions
 from tournaments.services.players.player_records import changing_players, records_of
 
 ERASE_PLAYER = Action("erase_player", Duty.DIRECT)
@@ -47,6 +50,7 @@ def erase_player(actor: Actor, player: Player) -> None:
         _erase_reasons_about(records)
         _erase_mentions(records, events)
         _erase_stored_answers(records)
+        Exclusion.objects.filter(player__in=records).delete()
         # A list that waits between preview and import may name them.
         Upload.objects.filter(kind__in=["players", "history"]).delete()
         for record in records:
@@ -63,10 +67,19 @@ def erase_player(actor: Actor, player: Player) -> None:
     player.refresh_from_db()
 
 
+def erasure_warnings(player: Player) -> list[str]:
+    warnings = [
+        f"Erasing ends the {str(one).lower()}: nothing will stop this person registering again."
+        for one in exclusions.in_force().filter(player=player)[:1]
+    ]
+    held = Ticket.objects.unspent().filter(player=player)
+    return warnings + [f"{ticket} is unspent. Nothing will say who holds it." for ticket in held]
+
+
 def erasure_refusal(player: Player) -> RuleError | None:
     live = Entry.objects.filter(
         player__in=records_of(player),
-        status__in=[Entry.Status.ACTIVE, Entry.Status.WAITING],
+        status__in=[Entry.Status.ACTIVE, Entry.Status.WAITING, Entry.Status.BAGGED],
         tournament__status__in=[Tournament.Status.OPEN, Tournament.Status.RUNNING],
     ).first()
     if live is None:
@@ -97,10 +110,14 @@ def _erase_mentions(records: Sequence[Player], events: Sequence[Tournament]) -> 
         (AuditLine, "reason"),
         (Void, "reason"),
         (PayoutVersion, "reason"),
-        (Clock, "message"),
     ):
         _redact_column(model.objects.filter(tournament__in=events), field, details + parts)
         _redact_column(model.objects.exclude(tournament__in=events), field, anywhere)
+    clocks = Clock.objects.filter(flight__tournament__in=events)
+    _redact_column(clocks, "message", details + parts)
+    _redact_column(Clock.objects.exclude(pk__in=clocks), "message", anywhere)
+    for field in ("reason", "lifted_because"):
+        _redact_column(Exclusion.objects.all(), field, anywhere)
     _redact_column(Player.objects.all(), "note", anywhere)
     _redact_column(PointsAdjustment.objects.all(), "reason", anywhere)
     _redact_column(LogEntry.objects.all(), "object_repr", details)

@@ -48,6 +48,10 @@ def plan_merge(kept: Player, duplicate: Player) -> Merge:
             plan.moved.append(event)
         elif event.is_over:
             plan.kept_apart.append(event)
+        elif event.has_flights:
+            raise RuleError(
+                "both_playing", f"Both records have entered {event}. Merge once it has finished."
+            )
         else:
             _check_one_after_another(event, entries[event.pk])
             plan.joined.append(event)
@@ -71,6 +75,8 @@ def merge_players(actor: Actor, kept: Player, duplicate: Player) -> Merge:
         for event in plan.moved:
             history.record(actor, event, MERGE_PLAYERS, summary)
         _merge_details(kept, duplicate)
+        duplicate.exclusions.update(player=kept)
+        duplicate.tickets.update(player=kept)
         moved = NightResult.objects.filter(player=duplicate, night__tournament__in=plan.moved)
         moved.update(player=kept)
         keep_standings(duplicate.standings.values_list("season", flat=True))

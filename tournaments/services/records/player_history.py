@@ -18,9 +18,11 @@ from tournaments.models import (
     Purchase,
     Tournament,
 )
+from tournaments.models.entries import COUNTED
+from tournaments.models.purchases import REST
 from tournaments.services.cash.payments import with_method
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.play.results import place_and_prize
+from tournaments.services.play.results import result_of_player
 from tournaments.services.players.player_records import records_of
 from tournaments.services.seasons.nights import knockouts_by_player
 
@@ -146,15 +148,17 @@ def _events(records: list[int]) -> list[_Line]:
         "pk", "tournament", "player", "status", "tournament__currency", date
     ):
         line = lines[pk] = runs.setdefault((event, player), _Line(at, currency, event))
-        counted = status in (Entry.Status.ACTIVE, Entry.Status.OUT)
+        counted = status in COUNTED
         line.entry = pk if status != Entry.Status.VOID or not line.entry else line.entry
         line.entries += counted
         last_counted |= {(event, player): pk} if counted else {}
 
     purchases = with_method(Purchase.objects.not_voided().filter(entry__player__in=records))
-    for pk, method, price in purchases.order_by().values_list("entry", "paid_by", "price"):
-        lines[pk].spent += price * (method != Method.COMP)
-        lines[pk].owes += price * (method == Method.OWED)
+    for pk, method, price, rest in purchases.order_by().values_list(
+        "entry", "paid_by", "price", REST
+    ):
+        lines[pk].spent += price - rest * (method == Method.COMP)
+        lines[pk].owes += rest * (method == Method.OWED)
     payments = Payment.objects.in_force().winnings().filter(entry__player__in=records).order_by()
     for pk, back, amount in payments.values_list("entry", "incoming", "amount"):
         lines[pk].paid += -amount if back else amount
@@ -165,7 +169,7 @@ def _events(records: list[int]) -> list[_Line]:
     ):
         line = lines[pk]
         line.place, line.players, line.knockouts = place, players, knockouts
-        line.prize, line.bounties = prize, bounties
+        line.entry, line.prize, line.bounties = pk, prize, bounties
     for run, line in runs.items():
         if not line.players:
             theirs = [pk for pk, other in lines.items() if other is line]
@@ -179,7 +183,9 @@ def _derive(line: _Line, last_counted: int | None, entries: list[int]) -> None:
     event, figures = entry.tournament, Figures(entry.tournament)
     line.players = figures.field.players
     if last_counted:
-        line.place, prize = place_and_prize(figures, entry)
+        theirs = list(event.entries.counted().filter(pk__in=entries))
+        furthest, line.place, prize = result_of_player(figures, theirs)
+        line.entry = furthest.pk if event.has_flights else line.entry
         line.prize = 0 if event.registration_open else prize
         line.bounties = sum(figures.bounties.won[pk] for pk in entries)
         line.knockouts = knockouts_by_player(event).get(entry.player_id, 0)

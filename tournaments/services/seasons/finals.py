@@ -16,6 +16,7 @@ from tournaments.services.floor import levels
 from tournaments.services.payouts.payout_copy import plan_to_copy
 from tournaments.services.payouts.payout_plan import store_plan
 from tournaments.services.payouts.season_fund import fund_of
+from tournaments.services.players.exclusions import exclusions_of
 from tournaments.services.seasons.season_setup import changing_season, last_night
 from tournaments.services.seasons.standings import standings_of
 
@@ -43,7 +44,7 @@ class Finalist:
 
 
 def finalists_of(season: Season, terms: FinalTerms) -> list[Finalist]:
-    """Everyone who shares the last rank is in."""
+    """Everyone who shares the last rank is in. Anyone who is excluded is left out."""
     if not 2 <= terms.top <= MOST_FINALISTS:
         raise invalid("top", f"A final has from 2 to {MOST_FINALISTS} players.")
     for name in ("base_stack", "round_to"):
@@ -55,7 +56,8 @@ def finalists_of(season: Season, terms: FinalTerms) -> list[Finalist]:
     if running := season.events.filter(status="running", points_multiplier__gt=0).first():
         raise RuleError("in_play", f"{running} is still in play. Set the final up once it is over.")
     standings, finalists = standings_of(season), []
-    for line in standings.ranked:
+    excluded = exclusions_of(standings.players)
+    for line in (one for one in standings.ranked if one.player not in excluded):
         player = standings.players[line.player]
         if line.rank and line.rank <= terms.top and not player.erased_at:
             bonus = terms.bonuses[line.rank - 1] if line.rank <= len(terms.bonuses) else 0

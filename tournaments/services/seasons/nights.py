@@ -13,7 +13,8 @@ from tournaments.services.cash.winnings import all_winnings
 from tournaments.services.core.change import lock
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.season_fund import refuse_if_overdrawn
-from tournaments.services.play.results import PagedResults
+from tournaments.services.play.flight_places import places_of
+from tournaments.services.play.results import PagedResults, by_player
 from tournaments.services.seasons.standings import keep_standings
 
 Kind = Purchase.Kind
@@ -83,7 +84,7 @@ def derive_night(event: Tournament) -> tuple[Night, list[NightResult]]:
         currency=event.currency,
         formula=event.points_formula,
         multiplier=event.points_multiplier,
-        players=figures.field.players,
+        players=places_of(figures),
         pool=figures.pool.prize_pool,
         paid_places=sum(prize > 0 for prize in figures.table.prizes),
         final_table=event.final_table_size or event.seats_per_table,
@@ -100,7 +101,7 @@ def derive_night(event: Tournament) -> tuple[Night, list[NightResult]]:
             bounties=line.bounties,
             **bought[line.player_id],
         )
-        for line in PagedResults(event).lines
+        for line in by_player(PagedResults(event).lines)
     ]
 
 

@@ -80,14 +80,6 @@
     }
   });
 
-  document.addEventListener("submit", (event) => {
-    const question = event.submitter?.dataset.confirm;
-    if (question && !confirm(question)) {
-      event.preventDefault();
-      event.stopImmediatePropagation();
-    }
-  }, true);
-
   // A refresh must not take away what someone is typing, or a fold that they opened.
   let kept = [];
   const touched = new Set();

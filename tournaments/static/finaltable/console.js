@@ -80,7 +80,7 @@
     const selling = roster().dataset.register;
     const row = matchesAreShown() && !asNew ? rows()[chosen()] : null;
     const button = row?.querySelector("[data-likely]");
-    if (button?.name === "player") register({ player: button.value });
+    if (button?.name === "player") register({ player: button.value, ticket: button.dataset.ticket ?? "" });
     else if (button && !row.matches(".new-player")) button.click();
     else if (!selling || SEAT.test(typed())) opensWhenShown = !matchesAreShown();
     else if (asNew || (row && !("first" in row.dataset))) register({ name: typed(), note: desk.elements.note?.value ?? "" });

@@ -56,15 +56,6 @@
     });
   }
 
-  // The admin has no app.js to ask before a drastic button.
-  document.querySelector(".files.season")?.addEventListener("submit", (event) => {
-    const question = event.submitter?.dataset.confirm;
-    if (question && !confirm(question)) {
-      event.preventDefault();
-      event.stopImmediatePropagation();
-    }
-  });
-
   async function refresh() {
     const html = document.hidden ? "" : await fetch(location.href).then((answer) => answer.text()).catch(() => "");
     const fresh = new DOMParser().parseFromString(html, "text/html").getElementById("live");

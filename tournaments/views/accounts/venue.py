@@ -1,4 +1,5 @@
 from django.contrib import messages
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -8,6 +9,7 @@ from tournaments.printing.venue import fallback_fonts, fonts_folder
 from tournaments.rules.errors import RuleError
 from tournaments.services.accounts.venue import change_venue, current_venue
 from tournaments.services.core.roles import Duty
+from tournaments.services.floor.venue_tables import number_tables
 from tournaments.views.core.access import needs
 
 
@@ -18,7 +20,10 @@ def settings(request: HttpRequest) -> HttpResponse:
     form = VenueForm(*sent, venue=venue)
     if form.is_valid():
         try:
-            change_venue(request.user, **form.settings())
+            with transaction.atomic():
+                change_venue(request.user, **form.settings())
+                if "tables" in form.changes:
+                    number_tables(request.user, form.cleaned_data["tables"])
         except RuleError as error:
             show_refusal(form, error)
         else:

@@ -42,6 +42,6 @@ def close_books(request: HttpRequest, event: Tournament) -> str | HttpResponseBa
     except RuleError as error:
         if error.code != lifecycle.UNCONFIRMED or accepted:
             raise
-        ask = reverse("closing-up", args=[event.pk])
+        ask = reverse("closing-up", args=[event.address])
         return HttpResponseClientRedirect(ask) if "HX-Request" in request.headers else redirect(ask)
     return " ".join(["The books are closed.", *left_open])

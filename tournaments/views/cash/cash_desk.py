@@ -63,7 +63,7 @@ def desk_context(request: HttpRequest, event: Tournament) -> dict[str, Any]:
         "overpaid": sum(one.overpaid for one in everyone),
         "debts": owed[:_SHORT_LIST],
         "debt_count": len(owed),
-        "owed": sum(purchase.price for purchase in owed),
+        "owed": sum(purchase.rest for purchase in owed),
         "latest": history.render(latest),
     }
 
@@ -88,7 +88,7 @@ def winnings_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> H
         "refusal": prize_refusal(figures),
         "extras": extras_of(Figures(event), winnings.entry),
         "may_yet_tie": may_yet_tie(winnings.entry),
-        "owes": sum(purchase.price for purchase in debts),
+        "owes": sum(purchase.rest for purchase in debts),
         "elsewhere": payments.debts_elsewhere(event, [player_id]).get(player_id, []),
         "methods": _MONEY_CHOICES,
         "due": typed_amount(winnings.due, event.currency, figures.locale),
@@ -103,6 +103,7 @@ def pay(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     slip = payments.pay(request.user, entry, **PaymentForm(event.currency, request.POST).read())
     verb = "Gave" if slip[0].method == TICKET else "Paid"
     paid = f"{verb} {entry.player} {_what(event, slip)}. Slip {slip[0].number} is ready to sign."
+    paid += "".join(f" It is ticket {one.pk}, for {one.event}." for one in slip[0].tickets.all())
     return paid + _still_open(entry, slip)
 
 

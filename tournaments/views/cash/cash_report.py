@@ -37,7 +37,7 @@ def report(request: HttpRequest, event: Tournament) -> HttpResponse:
             status = status_of(error)
         else:
             messages.success(request, f"Saved: {_figures_saved(form)}.")
-            return redirect("cash-report", event.pk)
+            return redirect("cash-report", event.address)
     figures = report_of(event)
     context = {
         "event": event,

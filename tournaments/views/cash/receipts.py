@@ -62,7 +62,7 @@ def purchase_dialog(request: HttpRequest, event: Tournament, purchase_id: int) -
 def collect(request: HttpRequest, event: Tournament, purchase_id: int) -> str:
     purchase = purchase_of(event, purchase_id)
     payments.collect(request.user, purchase, **MethodForm(request.POST).read())
-    return f"Collected {Figures(event).money(purchase.price)} from {purchase.entry.player}."
+    return f"Collected {Figures(event).money(purchase.rest)} from {purchase.entry.player}."
 
 
 @event_action(Duty.DESK)
@@ -79,12 +79,13 @@ def void(request: HttpRequest, event: Tournament, purchase_id: int) -> str:
         before = list(purchase.entry.purchases.not_voided().values_list("pk", flat=True))
         voids.void_purchase(request.user, purchase, **ReasonForm(request.POST).read())
         refunds = event.voids.filter(purchase__in=before, method__in=payments.MONEY_METHODS)
-        back = [(row.method, row.purchase.price) for row in refunds.order_by("method")]
+        back = [(row.method, row.purchase.rest) for row in refunds.order_by("method")]
     sums = [
         f"{Figures(event).money(sum(price for _, price in rows))} ({method})"
         for method, rows in groupby(back, lambda row: row[0])
     ]
     refund = f"Give back {' and '.join(sums)}." if sums else "There is nothing to give back."
+    refund += f" Ticket {purchase.ticket_id} is unspent again." if purchase.ticket_id else ""
     return f"Receipt {purchase.number} is void. {refund}"
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.shortcuts import get_object_or_404
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
@@ -22,18 +22,28 @@ from tournaments.views.core.access import needs
 View = Callable[..., HttpResponseBase]
 
 
+def event_at(address: int | str) -> Tournament:
+    """With its clocks applied. If it has flights one is chosen, so that every link names it."""
+    event_id, _, flight_id = str(address).partition("-")
+    try:
+        event = refreshed(Tournament.objects.get(pk=event_id))
+    except Tournament.DoesNotExist as error:
+        raise NoSuchEvent from error
+    if flight_id and int(flight_id) not in {flight.pk for flight in event.flight_list}:
+        raise Http404("That flight has been removed. Open the event again.")
+    if event.has_flights:
+        event.chosen_flight = int(flight_id or event.flight.pk)
+    return event
+
+
 def event_page(duty: Duty) -> Callable[[View], View]:
     """Turns the route's `event_id` into the event, with its clock applied."""
 
     def decorate(view: View) -> View:
         @needs(duty)
         @wraps(view)
-        def page(request: HttpRequest, event_id: int, **kwargs: Any) -> HttpResponseBase:
-            try:
-                event = Tournament.objects.get(pk=event_id)
-            except Tournament.DoesNotExist as error:
-                raise NoSuchEvent from error
-            return view(request, refreshed(event), **kwargs)
+        def page(request: HttpRequest, event_id: int | str, **kwargs: Any) -> HttpResponseBase:
+            return view(request, event_at(event_id), **kwargs)
 
         return page
 

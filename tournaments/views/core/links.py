@@ -16,7 +16,7 @@ def room_link(request: HttpRequest, path: str) -> str:
 
 
 def public_url(request: HttpRequest, event: Tournament) -> str:
-    return room_link(request, event.public_path)
+    return room_link(request, event.screen_path)
 
 
 def room_can_reach(request: HttpRequest) -> bool:

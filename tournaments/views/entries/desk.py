@@ -11,6 +11,7 @@ from tournaments.forms.entries import (
     RegularsForm,
 )
 from tournaments.models import AuditLine, Entry, Method, Player, Tournament
+from tournaments.models.purchases import TICKET
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
 from tournaments.services import undo
@@ -24,11 +25,13 @@ from tournaments.services.entries import (
     registration_window,
     voids,
 )
+from tournaments.services.entries.desk_warnings import desk_warnings
 from tournaments.services.entries.regulars import regulars_for
 from tournaments.services.events import lifecycle
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import rebuys
 from tournaments.services.players import search
+from tournaments.services.tickets.holding import tickets_held
 from tournaments.views.core.actions import entry_of, event_action, event_page
 
 
@@ -42,7 +45,7 @@ def publish(request: HttpRequest, event: Tournament) -> str:
 def start(request: HttpRequest, event: Tournament) -> str:
     # The start is not held up for one player: it says so, and Undo takes it back.
     warnings = lifecycle.start(request.user, event, accepted=lifecycle.start_warnings(event))
-    did = "The" if event.seats_drawn else "Seats are drawn and the"
+    did = "The" if event.flight.seats_drawn else "Seats are drawn and the"
     return " ".join([f"{did} clock is running.", *warnings])
 
 
@@ -57,6 +60,8 @@ def draw_seats(request: HttpRequest, event: Tournament) -> str:
 @event_action(Duty.DESK)
 def close_registration(request: HttpRequest, event: Tournament) -> str:
     registration_window.close_registration(request.user, event)
+    if event.registration_open:
+        return f"Registration is closed for {event.flight}."
     return "Registration is closed and the payouts are fixed."
 
 
@@ -75,27 +80,39 @@ def reopen_books(request: HttpRequest, event: Tournament) -> str:
 def register_typed(request: HttpRequest, event: Tournament) -> str:
     given = RegistrationForm(request.POST).read()
     terms = {"method": given["method"], "chips": given["chips"], "bounty": not given["no_bounty"]}
+    is_new = False
     if given["player"]:
+        if given["ticket"]:
+            terms |= {"method": TICKET, "ticket": given["ticket"], "rest": given["method"]}
         player = get_object_or_404(Player, pk=given["player"])
         entry = registration.register(request.user, event, player, **terms)
     elif given["unseen"] and (known := _the_one_meant(event, given["name"])):
+        if tickets_held(event, [known.pk]):
+            raise RuleError("choose_player", f"{known} holds a ticket. Choose them in the list.")
         entry = registration.register(request.user, event, known, **terms)
     else:
         name, note = search.Typed(given["name"], []).new_name, given["note"]
         entry = registration.register_new(request.user, event, name=name, note=note, **terms)
+        is_new = True
     # A name typed in a queue is registered before its row, with the debt, is ever shown.
     debts = payments.debts_elsewhere(event, [entry.player_id]).get(entry.player_id, [])
     owes = "".join(f" Owes {Figures(d.event).money(d.amount)} from {d.event}." for d in debts[:3])
     owes = _unusual_terms(event, entry) + owes
+    owes += "".join(f" {warning}" for warning in desk_warnings([entry], are_new=is_new))
     if entry.status == Entry.Status.WAITING:
-        return f"{entry.player} is alternate number {event.entries.waiting().count():,}.{owes}"
+        turn = event.flight.participants.waiting().count()
+        return f"{entry.player} is alternate number {turn:,}.{owes}"
     verb = "re-entered" if entry.previous_id else "registered"
+    verb += f" in {event.flight}" if event.has_flights else ""
     return f"{entry.player} is {verb}{f': {entry.seat_label}' if entry.table else ''}.{owes}"
 
 
 def _unusual_terms(event: Tournament, entry: Entry) -> str:
     """The chips to hand over and the price, where they are not the same for everyone."""
     sold, said = entry.purchases.earliest("pk"), ""
+    if sold.ticket_id:
+        rest = f", and {Figures(event).money(sold.rest)} ({sold.method})" if sold.rest else ""
+        said += f" Paid by ticket {sold.ticket_id}{rest}."
     if sold.chips != event.starting_stack:
         said += f" Give {Figures(event).count(sold.chips)} chips."
     if event.bounty_optional:
@@ -144,6 +161,7 @@ def register_ticked(request: HttpRequest, event: Tournament) -> str:
         said
         + (f" {counted(waiting, 'is an alternate', 'are alternates')}." if waiting else "")
         + "".join(f" {player} owes from another event." for player in owing[:3])
+        + "".join(f" {warning}" for warning in desk_warnings(entries)[:5])
     )
 
 
@@ -170,7 +188,7 @@ def void(request: HttpRequest, event: Tournament, entry_id: int) -> str:
 
 @event_action(Duty.DIRECT)
 def seat_alternates(request: HttpRequest, event: Tournament) -> str:
-    waiting = event.entries.waiting()
+    waiting = event.flight.participants.waiting()
     if chosen := AlternateForm(request.POST).read()["entry"]:
         waiting = waiting.filter(pk=chosen)
     seated = alternates.seat_alternates(request.user, event, waiting)
@@ -181,7 +199,7 @@ def seat_alternates(request: HttpRequest, event: Tournament) -> str:
 
 @event_action(Duty.DESK)
 def refund_alternates(request: HttpRequest, event: Tournament) -> str:
-    waiting = event.entries.waiting().values_list("pk", flat=True)
+    waiting = event.flight.participants.waiting().values_list("pk", flat=True)
     refunds = voids.void_entries(request.user, event, waiting, "Alternate was not seated")
     return f"The alternates’ entries are void. {voids.refund_sentence(event, refunds)}"
 

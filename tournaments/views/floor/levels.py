@@ -41,18 +41,18 @@ def _schedule(levels: list[BlindLevel]) -> list[dict[str, Any]]:
 
 @event_page(Duty.VIEW)
 def levels(request: HttpRequest, event: Tournament) -> HttpResponse:
-    clock, figures = read_clock(event), Figures(event)
+    clock, figures, structure = read_clock(event), Figures(event), service.levels_of(event)
     context = {
         "event": event,
         "figures": figures,
-        "levels": _schedule(clock.levels),
-        "current": clock.position.row if event.status == Tournament.Status.RUNNING else None,
-        "length": hours_and_minutes(sum(level.minutes for level in clock.levels)),
-        "chip_warnings": chip_warnings(clock.levels, event.chip_set),
+        "levels": _schedule(structure),
+        "current": clock.position.row if event.flight.in_play else None,
+        "length": hours_and_minutes(sum(level.minutes for level in structure)),
+        "chip_warnings": chip_warnings(structure, event.chip_set),
         "presets": PRESETS,
         "saved": SavedStructure.objects.defer("levels"),
     }
-    if figures.field.entries > 1 and figures.chips_in_play > 0:
+    if figures.field.entries > 1 and figures.chips_in_play > 0 and not event.flight.next_day:
         estimate = finish_time.estimate_finish(figures)
         start = estimate.began if estimate else event.started_at or event.starts_at
         context["forecast"] = forecast(
@@ -78,7 +78,7 @@ def edit(request: HttpRequest, event: Tournament) -> HttpResponse:
             draft, context["source"] = _draft(request, event)
         except RuleError as error:
             messages.error(request, error.detail)
-            return redirect("levels", event.pk)
+            return redirect("levels", event.address)
         context["fill_from"] = chip_set or likely_chip_set(draft)
         context["rows"] = [TypedRow.of(level) for level in draft]
         return render(request, "floor/level_editor.html", context)
@@ -95,7 +95,7 @@ def edit(request: HttpRequest, event: Tournament) -> HttpResponse:
         context["fill_from"] = chip_set or likely_chip_set(service.levels_of(event))
         return render(request, "floor/level_editor.html", context, status=status_of(error))
     messages.success(request, "The levels are saved.")
-    return redirect("levels", event.pk)
+    return redirect("levels", event.address)
 
 
 def _typed_chips(event: Tournament) -> str:

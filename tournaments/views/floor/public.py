@@ -19,6 +19,7 @@ from tournaments.presenters.event_details import (
     payouts_by_field,
     rules_of,
 )
+from tournaments.presenters.flights import chip_counts, draws_begin, envelopes_left
 from tournaments.presenters.payout_lines import table_lines
 from tournaments.presenters.screen_state import level_rows, sheet_revision
 from tournaments.rules.limits import MAX_NAME
@@ -46,6 +47,7 @@ class Listed:
     in_deal: bool = False
     bounties: int = 0
     extras: tuple[str, ...] = ()
+    surrendered: bool = False
 
 
 def _listed(player: Player, **details: Any) -> Listed:
@@ -54,20 +56,31 @@ def _listed(player: Player, **details: Any) -> Listed:
 
 
 def _in_play(event: Tournament) -> list[Listed]:
-    live = event.entries.filter(status__in=[Entry.Status.ACTIVE, Entry.Status.WAITING])
+    live = event.flight.participants.filter(status__in=[Entry.Status.ACTIVE, Entry.Status.WAITING])
     names = ("player__name", "player__nickname", "player__nickname_only", "player__namesake")
-    entries = live.select_related("player").only("tournament", "status", "table", "seat", *names)
+    entries = live.select_related("player").only(
+        "tournament", "status", "table", "seat", "chips", *names
+    )
     rows, turn = [], 0
     for entry in entries:
         waiting = entry.status == Entry.Status.WAITING
         turn += waiting
         rank = turn if waiting else None
-        rows.append(_listed(entry.player, table=entry.table, seat=entry.seat, rank=rank))
+        rows.append(
+            _listed(entry.player, table=entry.table, seat=entry.seat, rank=rank, chips=entry.chips)
+        )
     return sorted(rows, key=lambda row: row.folded)
 
 
 def _counts(event: Tournament) -> list[Listed]:
-    counted = event.entries.active().exclude(chips=None).select_related("player")
+    if event.flight.bagging or event.flight.awaits_draw:
+        return [
+            _listed(
+                one.bag.entry.player, rank=one.rank, chips=one.bag.chips, surrendered=not one.rank
+            )
+            for one in chip_counts(event)
+        ]
+    counted = event.flight.participants.active().exclude(chips=None).select_related("player")
     return [
         _listed(entry.player, rank=rank, chips=entry.chips, table=entry.table, seat=entry.seat)
         for rank, entry in enumerate(counted.order_by("-chips", "number"), 1)
@@ -84,10 +97,22 @@ def _placed(event: Tournament) -> list[Listed]:
             in_deal=result.in_deal,
             bounties=result.bounties,
             extras=result.extras,
+            surrendered=result.entry.status == Entry.Status.SURRENDERED,
         )
         for result in results_of(event)
         if result.place
     ]
+
+
+def _draws(event: Tournament) -> list[Listed]:
+    """Mystery envelopes that have been drawn, latest first."""
+    drawn = list(event.envelopes.exclude(drawn_at=None).order_by("-line"))
+    entries = event.entries.select_related("player").in_bulk(pk for e in drawn for pk in e.drawn_by)
+    rows = []
+    for envelope in drawn:
+        names = " and ".join(entries[pk].player.public_name for pk in envelope.drawn_by)
+        rows.append(Listed(names, fold(names), bounties=envelope.amount))
+    return rows
 
 
 def _sheet(event: Tournament) -> str:
@@ -117,7 +142,9 @@ _LISTS = {
     "seats": PollCache(_in_play, _grace),
     "chips": PollCache(_counts, _grace),
     "results": PollCache(_placed, _grace),
+    "bounties": PollCache(_draws),
 }
+_envelopes = PollCache(lambda event: envelopes_left(Figures(event)))
 
 
 def _page(
@@ -155,5 +182,7 @@ def listing(request: HttpRequest, public_key: str, tab: str) -> HttpResponse:
         rows = [row for row in rows if word in row.folded]
     page = Paginator(rows, PAGE).get_page(request.GET.get("page"))
     context = {"event": event, "page": page, "searched": bool(words)}
+    if tab == "bounties":
+        context |= {"left": _envelopes.get(event), "begin": draws_begin(event)}
     part = render_to_string(f"floor/public/{tab}.html", context, request)
     return _page(request, event, tab, part, str(kept.revision))

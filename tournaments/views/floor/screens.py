@@ -9,7 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from tournaments.middleware.poll_cache import PollAnswer, clock_snapshots, snapshots
-from tournaments.models import Tournament
+from tournaments.models import Flight, Tournament
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries.registration_window import refreshed
 from tournaments.views.core.actions import event_page
@@ -17,8 +17,12 @@ from tournaments.views.core.links import public_url, room_can_reach
 
 
 def published(public_key: str) -> Tournament:
+    """An event's own key follows its current flight. A flight's key stays with that flight."""
     events = Tournament.objects.exclude(published_at=None)
-    return refreshed(get_object_or_404(events, public_key=public_key))
+    event = events.filter(public_key=public_key).first()
+    if event is None:
+        event = get_object_or_404(Flight, public_key=public_key, tournament__in=events).event
+    return refreshed(event)
 
 
 @require_safe
@@ -39,7 +43,7 @@ def strip_state(request: HttpRequest, event: Tournament) -> HttpResponse:
 @never_cache
 @event_page(Duty.VIEW)
 def tv(request: HttpRequest, event: Tournament) -> HttpResponse:
-    return _tv(request, event, reverse("tv-state", args=[event.pk]))
+    return _tv(request, event, reverse("tv-state", args=[event.address]))
 
 
 @never_cache

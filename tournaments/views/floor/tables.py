@@ -1,6 +1,7 @@
 """The table map and what the floor does from it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from django.core.paginator import Paginator
@@ -11,11 +12,14 @@ from django_htmx.http import trigger_client_event
 from tournaments.forms.floor import MoveForm, PinForm, RedrawForm, SeatForm, TableForm
 from tournaments.models import Entry, Tournament
 from tournaments.printing.seating_list import seating_list
+from tournaments.rules.errors import RuleError
 from tournaments.rules.seating import MAX_TABLE, Seat, Step
+from tournaments.rules.table_lists import write_tables
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.services.floor import seating
 from tournaments.services.floor.seating_room import Floor, read_floor, seated, seats_at_a_table
+from tournaments.services.payouts.figures import Figures
 from tournaments.views.core.actions import entry_of, event_action, event_page
 from tournaments.views.core.pdf import pdf_response, request_letterhead
 
@@ -63,19 +67,25 @@ def table_maps(event: Tournament, floor: Floor, numbers: list[int]) -> list[Tabl
 def tables(request: HttpRequest, event: Tournament) -> HttpResponse:
     floor = read_floor(event)
     numbers = sorted(floor.players_at)
-    if not event.has_seats:
-        # The tables that the draw would use, so that seats can be closed beforehand.
-        planned = floor.room.tables_for(max(event.entries.active().count(), 1), keep=numbers)
-        numbers = sorted({*planned, *(seat.table for seat in floor.closed)})
+    flight, new_table = event.flight, None
+    with suppress(RuleError):  # The venue may have no table free.
+        if not flight.has_seats:
+            # The tables that the draw would use, so that seats can be closed beforehand.
+            planned = floor.room.tables_for(max(Figures(event).flight_field.left, 1), keep=numbers)
+            numbers = sorted({*planned, *(seat.table for seat in floor.closed)})
+        new_table = floor.room.new_table(set(numbers))
     page = Paginator(numbers, TABLES_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "event": event,
         "page": page,
         "tables": table_maps(event, floor, list(page)),
         "seated": sum(floor.players_at.values()),
-        "new_table": floor.room.new_table(set(numbers)),
+        "new_table": new_table,
+        "free_tables": floor.room.tables
+        and write_tables(sorted(set(floor.room.tables) - set(floor.players_at))),
+        "shares_tables": floor.room.tables is not None,
         "page_starts": numbers[::TABLES_A_PAGE],
-        "alternates": event.entries.waiting().select_related("player")[:20],
+        "alternates": flight.participants.waiting().select_related("player")[:20],
     }
     return render(request, "floor/tables.html", context)
 
@@ -169,4 +179,4 @@ def _read_out(
 def printed_list(request: HttpRequest, event: Tournament) -> HttpResponse:
     order = request.GET.get("by", "")
     printed = seating_list(event, current_venue(), request_letterhead(request), order)
-    return pdf_response(request, printed, f"{event.name} seating")
+    return pdf_response(request, printed, f"{event.title} seating")

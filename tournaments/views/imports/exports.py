@@ -47,7 +47,7 @@ def exports_offered(request: HttpRequest, event: Tournament | None) -> list[dict
         return {"label": label, "holds": holds, **links}
 
     offered = [
-        offer(export.label, export.holds, "event-export", event.pk, name)
+        offer(export.label, export.holds, "event-export", event.address, name)
         for name, export in exports.EXPORTS.items()
         if event and export.duty in duties_of(request.user)
         if name != "percentages" or exports.has_percentages(event)

@@ -40,7 +40,7 @@ class Frame:
                 f"?tournament={self.event.pk}" if self.event else ""
             )
         return (
-            reverse("event-files", args=[self.event.pk])
+            reverse("event-files", args=[self.event.address])
             if self.event
             else reverse("import-players")
         )

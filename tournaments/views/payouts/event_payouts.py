@@ -43,7 +43,7 @@ def page(request: HttpRequest, event: Tournament) -> HttpResponse:
 @event_page(Duty.DIRECT)
 def change(request: HttpRequest, event: Tournament) -> HttpResponse:
     if request.method != "POST":
-        return redirect("payouts", event.pk)
+        return redirect("payouts", event.address)
     form = EventPlanForm(request.POST, plan=plan_of(event), currency=event.currency)
     if form.is_valid():
         given = form.cleaned_data
@@ -58,7 +58,7 @@ def change(request: HttpRequest, event: Tournament) -> HttpResponse:
             show_refusal(form, error)
         else:
             messages.success(request, "The payouts are saved.")
-            return redirect("payouts", event.pk)
+            return redirect("payouts", event.address)
     return _page(request, event, form)
 
 
@@ -98,7 +98,7 @@ def use_house_structure(request: HttpRequest, event: Tournament) -> HttpResponse
         messages.error(request, error.detail)
     else:
         messages.success(request, f"This event now pays by “{structure.name}”.")
-    return redirect("payouts", event.pk)
+    return redirect("payouts", event.address)
 
 
 @event_action(Duty.DIRECT)

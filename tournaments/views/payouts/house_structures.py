@@ -18,6 +18,7 @@ from tournaments.services.core.roles import Duty
 from tournaments.services.payouts import house_structures
 from tournaments.services.payouts.payout_plan import plan_from_json, plan_of
 from tournaments.views.core.access import needs
+from tournaments.views.core.actions import event_at
 
 
 @needs(Duty.DIRECT)
@@ -29,7 +30,7 @@ def listing(request: HttpRequest) -> HttpResponse:
 
 @needs(Duty.DIRECT)
 def edit(
-    request: HttpRequest, structure_id: int | None = None, event_id: int | None = None
+    request: HttpRequest, structure_id: int | None = None, event_id: int | str | None = None
 ) -> HttpResponse:
     """A saved structure, a new one, or a new one that starts from an event's plan."""
     venue, structure, plan = current_venue(), None, PayoutPlan()
@@ -37,7 +38,7 @@ def edit(
         structure = get_object_or_404(HouseStructure, pk=structure_id)
         plan = plan_from_json(structure.plan)
     elif event_id is not None:
-        plan = plan_of(get_object_or_404(Tournament, pk=event_id))
+        plan = plan_of(event_at(event_id))
     if plan.mode not in house_structures.MODES:
         plan = replace(plan, mode="curve")
     form = HouseStructureForm(

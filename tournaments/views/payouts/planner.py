@@ -90,7 +90,7 @@ def apply(request: HttpRequest) -> HttpResponse:
     except RuleError as error:
         return _page(request, sent, error)
     messages.success(request, "The plan is applied. Its prizes follow this event's own entries.")
-    return redirect("payouts", event.pk)
+    return redirect("payouts", event.address)
 
 
 def link_for(figures: Figures) -> str:

@@ -1,7 +1,6 @@
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
 
 from tournaments.models import Tournament, Venue
 from tournaments.printing import Letterhead, Printed
@@ -9,10 +8,10 @@ from tournaments.printing.payout_sheets import payout_sheet, results_sheet
 from tournaments.printing.structure_sheet import structure_sheet
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
-from tournaments.services.entries.registration_window import refreshed
 from tournaments.views.core.actions import event_page
 from tournaments.views.core.links import public_url
 from tournaments.views.core.pdf import pdf_response, request_letterhead
+from tournaments.views.floor.screens import published
 
 Sheet = Callable[[Tournament, Venue, Letterhead, str], Printed]
 
@@ -41,5 +40,4 @@ def results(request: HttpRequest, event: Tournament) -> HttpResponse:
 
 
 def public_structure(request: HttpRequest, public_key: str) -> HttpResponse:
-    event = get_object_or_404(Tournament, public_key=public_key, published_at__isnull=False)
-    return event_sheet(request, refreshed(event), structure_sheet, "structure")
+    return event_sheet(request, published(public_key), structure_sheet, "structure")

@@ -24,6 +24,7 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.agreements import left_to_play_for
 from tournaments.services.play.results import PagedResults, results_of
 from tournaments.services.players import search
+from tournaments.services.players.exclusions import lookalike_warnings
 from tournaments.services.undo import may_undo
 from tournaments.views.core.actions import event_page
 
@@ -44,6 +45,7 @@ def console(request: HttpRequest, event: Tournament) -> HttpResponse:
         if len(lines) <= _PAYOUT_LINES + 2
         else [*lines[:_PAYOUT_LINES], None, lines[-1]],
         "at_final_table": event.status == Tournament.Status.RUNNING
+        and not event.field_is_apart
         and figures.field.left <= _FINAL_TABLE,
         "has_cents": any(line.amount % major_unit(event.currency) for line in lines),
         "pool_lines": pool_lines(figures),
@@ -146,15 +148,19 @@ def _roster(request: HttpRequest, figures: Figures) -> dict[str, Any]:
     if typed:
         context["found"] = found = search.look_up(event, typed, contacts=at_desk)
         players = found.matches
+        if at_desk and found.may_be_new:
+            context["lookalikes"] = lookalike_warnings(found.new_name)
     else:
-        field = figures.field
+        field = figures.flight_field
         counts = {
-            Entry.Status.ACTIVE: field.left,
+            Entry.Status.ACTIVE: field.playing,
+            Entry.Status.BAGGED: field.bagged,
             Entry.Status.OUT: field.players - field.left,
             Entry.Status.WAITING: field.waiting,
         }
         asked = request.GET.get("show")
-        show = next((s for s in counts if s == asked and counts[s]), Entry.Status.ACTIVE)
+        usual = Entry.Status.BAGGED if field.bagged and not field.playing else Entry.Status.ACTIVE
+        show = next((s for s in counts if s == asked and counts[s]), usual)
         page = Paginator(range(counts[show]), _ROSTER_PAGE).get_page(request.GET.get("page"))
         first = (page.number - 1) * _ROSTER_PAGE
         players = roster.players_with(figures, show, slice(first, first + _ROSTER_PAGE))

@@ -11,6 +11,7 @@ from django_htmx.http import reswap, retarget
 from tournaments.forms.play import CancelForm, FinishForm
 from tournaments.models import Tournament
 from tournaments.models.cash import METHOD_NAMES
+from tournaments.models.purchases import REST, TICKET
 from tournaments.rules.errors import RuleError
 from tournaments.rules.places import extras_won
 from tournaments.services.core.roles import Duty
@@ -50,10 +51,11 @@ def cancel_context(event: Tournament) -> dict[str, Any]:
         return {"event": event, "obstacle": error.detail}
     paid = event.payments.in_force().winnings()
     sold = with_method(event.purchases.not_voided()).order_by("paid_by").values_list("paid_by")
-    sums = sold.annotate(receipts=Count("*"), total=Sum("price"))
+    sums = sold.annotate(receipts=Count("*"), total=Sum(REST))
     return {
         "event": event,
-        "refunds": [(METHOD_NAMES[method], *rest) for method, *rest in sums],
+        "refunds": [(METHOD_NAMES[method], *rest) for method, *rest in sums if method != TICKET],
+        "tickets": event.purchases.not_voided().exclude(ticket=None).count(),
         "to_take_back": sum(payment.paid_out for payment in paid),
     }
 

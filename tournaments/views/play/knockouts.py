@@ -14,7 +14,8 @@ from tournaments.services.entries import purchases
 from tournaments.services.entries.offers import Offer, offer_refusal, sizes_of
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import corrections, eliminations, rebuys
-from tournaments.services.play.results import last_eliminations, placings_of
+from tournaments.services.play.hand_order import last_eliminations
+from tournaments.services.play.results import places_in_flight, placings_of
 from tournaments.services.players import search
 from tournaments.views.core.actions import entry_of, event_action, event_page
 
@@ -25,6 +26,8 @@ _NEIGHBOURS = 20
 @event_page(Duty.VIEW)
 def entry_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> HttpResponse:
     entry, figures = entry_of(event, entry_id), Figures(event)
+    if event.has_flights:
+        event.chosen_flight = entry.playing_in_id
     at_desk = Duty.DESK in duties_of(request.user)
     (roster_row,) = roster.rows_for(figures, [entry.player], with_debts=at_desk)
     context = {
@@ -35,7 +38,7 @@ def entry_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> Http
         "offers": _offers_to(event, entry) if roster_row.entry == entry else [],
         "methods": Method.choices,
         "neighbours": _neighbours(figures, entry)
-        if roster_row.placing and roster_row.entry == entry
+        if entry.status == Entry.Status.OUT and roster_row.entry == entry
         else [],
     }
     return render(request, "entries/entry.html", context)
@@ -46,22 +49,24 @@ def hand_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
     """Drawn again, with what was typed, each time that a player is added or looked for."""
     form = HandDraftForm(request.GET)
     given, ids = form.read(), form.listed()
-    playing = event.entries.active().select_related("player")
+    clock = event.flight.clock
+    playing = event.flight.participants.active().select_related("player")
     out = sorted(playing.filter(pk__in=ids), key=lambda entry: ids.index(entry.pk))
-    heads = {p.entry_id for p in event.purchases.not_voided().filter(entry__in=out, bounty__gt=0)}
     rows = [
         {
             "entry": e,
-            "asks_by": e.pk in heads or event.record_knockouts,
+            "asks_by": eliminations.has_head(event, e) or event.record_knockouts,
             "stack": given[f"stack-{e.pk}"],
             "by": given[f"by-{e.pk}"],
         }
         for e in out
     ]
-    others = playing.exclude(pk__in=ids).order_by("player__folded")
+    still_in = event.flight.participants.still_in().select_related("player")
+    others = still_in.exclude(pk__in=ids).order_by("player__folded")
     everyone = not others[_LIST_EVERYONE_UP_TO:].exists()
     if not everyone:
         near = Q(table__in=[entry.table for entry in out])
+        near |= Q(pk__in=event.flight.bags.filter(table__in=[e.table for e in out]).values("entry"))
         near |= Q(pk__in=[pk for e in out for pk in given[f"by-{e.pk}"]])
         if text := given["find"].strip():
             found = others.filter(search.name_matches(text, "player__folded"))
@@ -71,11 +76,11 @@ def hand_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
         "event": event,
         "rows": rows,
         # Kept through each redraw: it is the hand in which the dialog was opened.
-        "hand": given["hand"] or (event.clock.hand_for_hand and event.clock.hand_number),
+        "hand": given["hand"] or (clock.hand_for_hand and clock.hand_number),
         "others": others,
         "everyone": everyone,
         "find": given["find"],
-        "ask_stacks": not event.hands_share_alike if event.clock.hand_for_hand else len(rows) > 1,
+        "ask_stacks": not event.hands_share_alike if clock.hand_for_hand else len(rows) > 1,
     }
     return render(request, "play/hand.html", context)
 
@@ -94,6 +99,8 @@ def eliminate_typed(request: HttpRequest, event: Tournament) -> str:
             if placing.prize and not event.registration_open and not entry.agreed_prizes.exists():
                 sentence += f" and wins {figures.money(placing.prize)}"
         sentences.append(f"{sentence}.")
+    if event.envelopes_sealed and any(entry.has_envelope for entry in entries):
+        sentences.append("An envelope is due.")
     return " ".join(sentences)
 
 
@@ -142,10 +149,11 @@ def _offers_to(event: Tournament, entry: Entry) -> list[tuple[Offer, RuleError |
 
 def _neighbours(figures: Figures, entry: Entry) -> list[tuple[Entry, int]]:
     """Those who went out just before and after, with their places."""
-    placed = last_eliminations(figures.tournament).select_related("entry__player")
+    flight = figures.tournament.flight
+    placed = last_eliminations(flight).select_related("entry__player")
     first = max(
         placed.filter(hand__order__gt=entry.elimination.hand.order).count() - _NEIGHBOURS, 0
     )
     near = [row.entry for row in placed[first : first + 2 * _NEIGHBOURS] if row.entry != entry]
-    placings = placings_of(figures, near)
-    return [(other, placings[other.pk].place) for other in near]
+    places = places_in_flight(figures, flight, near)
+    return [(other, places[other.pk]) for other in near]

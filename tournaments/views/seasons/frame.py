@@ -7,7 +7,6 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from tournaments.models import Season
@@ -15,27 +14,10 @@ from tournaments.rules.errors import RuleError
 from tournaments.services.core.roles import Duty
 from tournaments.views.core.access import needs
 from tournaments.views.core.actions import View, done, refused
+from tournaments.views.core.frame import in_admin, link
 
 TYPED = "season-typed"  # in the session: what a refused form held, to be shown again
 _KEPT = ("player", "points", "reason", "amount")
-# What the admin has in place of a console page.
-_IN_ADMIN = {
-    "console": "run",
-    "event-settings": "tournaments_tournament_change",
-    "new-event": "tournaments_tournament_add",
-    "player": "tournaments_player_change",
-}
-
-
-def in_admin(request: HttpRequest) -> bool:
-    return bool(request.resolver_match and request.resolver_match.namespace == "admin")
-
-
-def link(request: HttpRequest, route: str, *args: Any) -> str:
-    """The route's address on the side that this request came from."""
-    return reverse(
-        f"admin:{_IN_ADMIN.get(route, route)}" if in_admin(request) else route, args=args
-    )
 
 
 def framed(

@@ -27,8 +27,9 @@ from tournaments.services.imports import history_import, uploads
 from tournaments.services.imports.event_from_file import event_from_tdt
 from tournaments.views.core.access import needs
 from tournaments.views.core.actions import done, refused
+from tournaments.views.core.frame import link
 from tournaments.views.imports.progress import reporting
-from tournaments.views.seasons.frame import framed, link
+from tournaments.views.seasons.frame import framed
 
 _EVERYONE_OFFERED_UP_TO = 20_000  # options on the page, over all its people
 

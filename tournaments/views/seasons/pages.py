@@ -31,8 +31,9 @@ from tournaments.services.payouts.payout_copy import copy_notes
 from tournaments.services.payouts.season_fund import fund_of
 from tournaments.services.seasons import finals, season_setup
 from tournaments.views.core.access import needs
+from tournaments.views.core.frame import link
 from tournaments.views.core.links import room_link
-from tournaments.views.seasons.frame import TYPED, framed, link, season_action, season_page
+from tournaments.views.seasons.frame import TYPED, framed, season_action, season_page
 from tournaments.views.seasons.public import night_context, picture_response, standings_context
 
 USUAL_FINALISTS = 9

@@ -32,6 +32,7 @@ function until(levels, position, row) {
 function statusOf(state, running) {
   if (state.cancelled) return "Cancelled";
   if (state.over) return "Finished";
+  if (state.bagging) return state.bagging;
   if (!state.clock.started) return state.starts ? `Starts ${state.starts}` : "Not started";
   if (state.clock.hand_for_hand) return "Hand-for-hand";
   return running ? "" : "Paused";
@@ -48,7 +49,7 @@ export function describe(state, now) {
   const breakRow = after((other) => other.is_break);
   const blinds = level.is_break ? next : level;
   const running = clock.running_since !== null && (!clock.hand_for_hand || level.is_break);
-  const playing = clock.started && !state.over;
+  const playing = clock.started && !state.over && state.bagging !== "Bagged";
   const closing = state.closings.find((item) => item.row > row);
   const depth = (state.average_chips ?? 0) / blinds.big_blind;
   return {

@@ -1,3 +1,4 @@
+import { showDraw } from "./tv-draw.js";
 import { follow } from "./live.js";
 
 const root = document.querySelector(".tv");
@@ -106,9 +107,10 @@ function fitPage(view, state) {
 // Lists too long for the screen turn their own pages.
 const shown = new Map();
 
-function showRows(list, rows) {
+const turn = () => Math.floor(performance.now() / 1000 / PAGE_SECONDS);
+function showRows(list, rows, wanted = turn()) {
   const pages = Math.max(Math.ceil(rows.length / ROWS), 1);
-  const page = Math.floor(performance.now() / 1000 / PAGE_SECONDS) % pages;
+  const page = wanted % pages;
   const visible = rows.slice(page * ROWS, (page + 1) * ROWS);
   const key = JSON.stringify(visible);
   if (shown.get(list) === key) return;
@@ -129,7 +131,13 @@ function showRows(list, rows) {
 follow(root, (view, state) => {
   soundChanges(view);
   const prizes = state.deal.length ? state.deal : state.prizes.slice(0, state.prizes_to_win);
-  showRows(root.querySelector("#prizes"), prizes);
+  // The envelopes take turns with the prizes, once each list has shown all its pages.
+  const [prizePages, envelopePages] = [prizes, state.envelopes].map((rows) => Math.ceil(rows.length / ROWS));
+  const page = turn() % Math.max(prizePages + envelopePages, 1);
+  const isEnvelopes = envelopePages > 0 && page >= prizePages;
+  root.querySelector("#list-title").textContent = isEnvelopes ? "Envelopes left" : view.prizes_label;
+  showRows(root.querySelector("#prizes"), isEnvelopes ? state.envelopes : prizes, isEnvelopes ? page - prizePages : page);
+  showDraw(root.querySelector(".draw"), state, chime);
   showRows(root.querySelector("#winners"), state.winners);
   fitText();
   fitPage(view, state);

@@ -1,0 +1,143 @@
+"""A sitting of an event. A one-night event has a single flight, with no name."""
+
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from django.db import models
+
+from tournaments.models.fields import ChipsField, PercentField
+from tournaments.models.tournament import Tournament, new_public_key
+from tournaments.rules.limits import MAX_NAME
+
+if TYPE_CHECKING:
+    from tournaments.models.entries import EntryQuerySet
+
+    _ForeignKey = models.ForeignKey["Flight", "Flight"]
+else:
+    _ForeignKey = models.ForeignKey
+
+Registration = Tournament.Registration
+
+
+class Flight(models.Model):
+    """It has the clock, the tables, the registration and the order of play.
+
+    Day 1 may have several flights. Each later day is one flight, drawn from the bags before it.
+    """
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="flights")
+    day = models.PositiveSmallIntegerField(default=1)
+    name = models.CharField(max_length=MAX_NAME, blank=True)
+    starts_at = models.DateTimeField(null=True, blank=True)
+    advance_percent = PercentField("share of its entries that bag", null=True, blank=True)
+    last_level = models.PositiveIntegerField(null=True, blank=True)
+    entry_level = models.PositiveIntegerField("Day 2’s last level of entry", null=True, blank=True)
+    table_numbers = models.JSONField("the venue’s tables, as they break", default=list, blank=True)
+
+    public_key = models.CharField(max_length=24, unique=True, default=new_public_key)
+    registration = models.CharField(max_length=10, choices=Registration, default=Registration.OPEN)
+    seats_drawn = models.BooleanField("seats drawn before the start", default=False)
+    started_at = models.DateTimeField(null=True)
+    bagging = models.BooleanField("someone has a bag", default=False)
+    ended_at = models.DateTimeField("when everyone left had a bag", null=True)
+    # A later day's draw, and what the bags brought to it.
+    drawn_at = models.DateTimeField(null=True)
+    players_brought = models.PositiveIntegerField(default=0)
+    chips_brought = ChipsField(default=0)
+
+    class Meta:
+        ordering = ["day", "id"]
+
+    def __str__(self) -> str:
+        return self.name or f"Day {self.day}"
+
+    @property
+    def event(self) -> Tournament:
+        """The event with this flight chosen, which is what services and pages take."""
+        event = Tournament.objects.get(pk=self.tournament_id)
+        event.chosen_flight = self.pk
+        return event
+
+    @property
+    def address(self) -> str:
+        return f"{self.tournament_id}-{self.pk}"
+
+    @property
+    def participants(self) -> "EntryQuerySet":
+        """The entries that play here now, or that got no further."""
+        return self.tournament.entries.filter(playing_in=self)
+
+    @property
+    def registration_open(self) -> bool:
+        return self.registration in {Registration.OPEN, Registration.REOPENED}
+
+    @property
+    def takes_entries(self) -> bool:
+        return self.registration_open and not self.awaits_draw
+
+    @property
+    def last_entry_level(self) -> int | None:
+        return self.tournament.late_registration_level if self.day == 1 else self.entry_level
+
+    @property
+    def has_seats(self) -> bool:
+        return self.seats_drawn or self.started_at is not None
+
+    @property
+    def awaits_draw(self) -> bool:
+        return self.day > 1 and self.drawn_at is None
+
+    @property
+    def in_play(self) -> bool:
+        return bool(self.started_at and not self.ended_at and not self.tournament.is_over)
+
+    @property
+    def has_ending(self) -> bool:
+        return self.advance_percent is not None or self.last_level is not None
+
+    @property
+    def qualifies(self) -> bool:
+        """It is played for bags, so its places pay nothing by themselves."""
+        return self.day == 1 and self.has_ending
+
+    @property
+    def next_day(self) -> "Flight | None":
+        return next((one for one in self.tournament.flight_list if one.day > self.day), None)
+
+    @property
+    def is_carried_on(self) -> bool:
+        """Its bags have been drawn into the next day, so its play can no longer change."""
+        return bool(self.next_day and self.next_day.drawn_at)
+
+    @property
+    def start(self) -> datetime | None:
+        """When it is due to start, if that is known."""
+        is_first = self == self.tournament.flight_list[0]
+        return self.starts_at or (self.tournament.starts_at if is_first else None)
+
+    @property
+    def status_label(self) -> str:
+        if self.ended_at and not self.tournament.cancelled:
+            return "Bagged"
+        if self.tournament.is_over:
+            return self.tournament.status_label
+        if self.started_at:
+            return "Bagging" if self.bagging else "In play"
+        return "Drawn" if self.drawn_at else "Not started"
+
+
+Sitting = Tournament | Flight
+
+
+def flight_of(sitting: Sitting) -> Flight:
+    """An event stands for the flight that is chosen in it, or else for its current one."""
+    return sitting if isinstance(sitting, Flight) else sitting.flight
+
+
+class FlightField(_ForeignKey):
+    """Left out, it is the event's own flight, so a one-night event never has to name it."""
+
+    def pre_save(self, model_instance: Any, add: bool) -> Any:
+        if add and getattr(model_instance, self.attname) is None:
+            setattr(model_instance, self.attname, model_instance.tournament.flight.pk)
+        return super().pre_save(model_instance, add)

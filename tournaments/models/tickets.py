@@ -1,0 +1,63 @@
+"""A satellite's seat, as a ticket for another event."""
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from tournaments.models.cash import Payment
+from tournaments.models.fields import MoneyField, MoneyRow
+from tournaments.models.players import Player
+from tournaments.models.purchases import Method
+from tournaments.models.tournament import Tournament
+
+
+class TicketQuerySet(models.QuerySet["Ticket"]):
+    def unspent(self) -> "TicketQuerySet":
+        return self.filter(status=Ticket.Status.UNSPENT)
+
+
+class Ticket(models.Model):
+    """Its id is its number. While it is unspent, the house owes its value."""
+
+    class Status(models.TextChoices):
+        UNSPENT = "unspent", "Unspent"
+        SPENT = "spent", "Spent"
+        BOUGHT_BACK = "bought_back", "Bought back"
+        WITHDRAWN = "withdrawn", "Withdrawn"
+
+    player = models.ForeignKey(Player, models.PROTECT, related_name="tickets")
+    value = MoneyField()
+    event = models.ForeignKey(Tournament, models.PROTECT, related_name="tickets")
+    status = models.CharField(max_length=12, choices=Status, default=Status.UNSPENT)
+    issued_by = models.ForeignKey(Payment, models.PROTECT, related_name="tickets")
+    withdrawn_by = models.ForeignKey(Payment, models.PROTECT, null=True, related_name="withdrawn")
+
+    objects = TicketQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"Ticket {self.pk}"
+
+    @property
+    def currency(self) -> str:
+        return self.event.currency
+
+
+class BuyBack(MoneyRow):
+    """Money for a ticket, from the house and not from an event's box. An undo is a second row."""
+
+    ticket = models.ForeignKey(Ticket, models.PROTECT, related_name="buy_backs")
+    method = models.CharField(max_length=8, choices=Method, default=Method.CASH)
+    reverses = models.OneToOneField("self", models.PROTECT, null=True, related_name="reversal")
+    cashier = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Buy-back {self.pk}"

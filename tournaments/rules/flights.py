@@ -1,0 +1,60 @@
+"""The arithmetic of flights: how many bag, and how those who did not are placed."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from math import ceil
+from typing import NamedTuple
+
+from tournaments.rules import clock
+from tournaments.rules.blinds import BlindLevel, level_numbers
+
+
+class FlightFinish(NamedTuple):
+    number: int  # of the entry
+    player: int
+    place: int  # in the flight
+    entries: int  # that the flight had
+
+
+def bags_due(entries: int, percent: Decimal) -> int:
+    """
+    >>> bags_due(101, Decimal("12.5")), bags_due(15, Decimal(20))
+    (13, 3)
+    """
+    return ceil(entries * Fraction(percent) / 100)
+
+
+def rank_finishes(finishes: Iterable[FlightFinish]) -> list[list[int]]:
+    """Entry numbers in groups that tie, best first. Only a player's best finish counts.
+
+    >>> rank_finishes([FlightFinish(1, 1, 5, 20), FlightFinish(2, 2, 9, 40)])
+    [[2], [1]]
+    """
+    best: dict[int, tuple[float, int]] = {}
+    for number, player, place, entries in finishes:
+        # Equal fractions give equal floats, and fields are far too small for unequal ones to.
+        mark = (place / entries, number)
+        best[player] = min(mark, best.get(player, mark))
+    groups = defaultdict(list)
+    for share, number in best.values():
+        groups[share].append(number)
+    return [groups[share] for share in sorted(groups)]
+
+
+def levels_up_to(levels: Sequence[BlindLevel], last_level: int | None) -> list[BlindLevel]:
+    """A flight's clock stops at the end of its last level."""
+    numbers = level_numbers(levels)
+    if last_level is None or last_level >= numbers[-1]:
+        return list(levels)
+    return list(levels[: numbers.index(last_level) + 1])
+
+
+def resuming_at(levels: Sequence[BlindLevel], stops: Iterable[clock.Position]) -> clock.Position:
+    """The earliest of the stops. After a level's end or on a break, the next level's start."""
+    first = min(stops, key=lambda stop: (stop.row, -stop.ms_left))
+    if first.ms_left and not levels[first.row].is_break:
+        return first
+    later = (row for row in range(first.row + 1, len(levels)) if not levels[row].is_break)
+    return clock.start_of(levels, next(later, clock.last_row(levels)))

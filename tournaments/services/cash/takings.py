@@ -1,0 +1,236 @@
+"""The takings of a period, over every event.
+
+It balances as a night's report does. The events that moved money in the period are taken whole: one
+side adds up their ledgers, and the other comes from their pools, results and tickets.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from django.db.models import Q, QuerySet, Sum
+
+from tournaments.models import (
+    BuyBack,
+    Donation,
+    FundPayment,
+    Method,
+    Payment,
+    Purchase,
+    Ticket,
+    Tournament,
+    Venue,
+    Void,
+)
+from tournaments.models.purchases import METHOD_NAMES, TICKET
+from tournaments.rules.errors import invalid
+from tournaments.rules.names import shown_name
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.cash.ledger import LedgerLine, cashier_names
+from tournaments.services.cash.payments import MONEY_METHODS
+from tournaments.services.cash.report import Report, Takings, cashiers_in, report_of, tally
+from tournaments.services.core.roles import Actor, Duty, require
+
+LONGEST_PERIOD = 366  # days
+BOUGHT_BACK, FROM_FUND = "Tickets bought back", "Prizes from a season’s fund"
+# The figures of a night's report that a period simply adds up.
+_SUMMED = [
+    *("owed_by_players", "comps", "overlay", "added", "owed_to_players", "overpaid"),
+    *("prizes_to_come", "prizes_unassigned", "bounties_on_heads", "held_for_alternates"),
+    *("fees", "staff", "expenses", "charity", "donated", "to_fund", "from_fund"),
+]
+
+
+@dataclass
+class Books:
+    """One currency's part of a period."""
+
+    currency: str
+    sums: Counter[str] = field(default_factory=Counter)
+    # Each line in the period, with its gaming day and the name of its event.
+    rows: list[tuple[date, str, LedgerLine]] = field(default_factory=list)
+
+    names: Counter[str] = field(default_factory=Counter)  # so that namesakes get a line each
+
+    @property
+    def lines(self) -> list[LedgerLine]:
+        return [line for *_, line in self.rows]
+
+    def _money_by(self, column: int) -> dict[str, Takings]:
+        totals: dict[str, Takings] = {}
+        for row in self.rows:
+            name = str(row[column])
+            if row[2].method in MONEY_METHODS:
+                totals.setdefault(name, Takings(name)).add(row[2])
+        return totals
+
+    @property
+    def by_day(self) -> dict[str, Takings]:
+        return dict(sorted(self._money_by(0).items()))
+
+    @property
+    def by_event(self) -> dict[str, Takings]:
+        return self._money_by(1)
+
+    @property
+    def by_cashier(self) -> dict[str, Takings]:
+        money = [line for line in self.lines if line.method in MONEY_METHODS]
+        return tally(money, lambda line: line.cashier, cashiers_in(money))
+
+    @property
+    def by_method(self) -> dict[str, Takings]:
+        return tally(self.lines, lambda line: line.method, METHOD_NAMES)
+
+    @property
+    def money_in(self) -> int:
+        return self.sums["money_in"]
+
+    @property
+    def paid_out(self) -> int:
+        return self.sums["paid_out"]
+
+    @property
+    def tickets_net(self) -> int:
+        """What the house owes in tickets, over what it did before these events."""
+        return self.sums["tickets_issued"] - self.sums["tickets_spent"] - self.sums["bought_back"]
+
+    @property
+    def fund_net(self) -> int:
+        return self.sums["to_fund"] - self.sums["from_fund"] - self.sums["fund_prizes"]
+
+    @property
+    def house_result(self) -> int:
+        return self.sums["fees"] - self._sum("comps", "overlay", "added")
+
+    @property
+    def total_in(self) -> int:
+        return self._sum(
+            "money_in", "in_other_days", "owed_by_players", "comps", "overlay", "added"
+        )
+
+    @property
+    def total_out(self) -> int:
+        paid = self._sum("paid_out", "out_other_days", "bought_back", "fund_prizes", "other_seats")
+        owed = self._sum("owed_to_players", "held_for_alternates") - self.sums["overpaid"]
+        in_play = self._sum("prizes_to_come", "prizes_unassigned", "bounties_on_heads")
+        kept = self._sum("fees", "staff", "expenses", "charity", "donated")
+        return paid + owed + in_play + kept + self.tickets_net + self.fund_net
+
+    @property
+    def difference(self) -> int:
+        """Zero when the books balance."""
+        return self.total_in - self.total_out
+
+    def _sum(self, *names: str) -> int:
+        return sum(self.sums[name] for name in names)
+
+
+@dataclass(frozen=True)
+class Period:
+    first: date
+    last: date
+    turns_at: int
+    books: list[Books]
+
+
+def gaming_day(moment: datetime, venue: Venue) -> date:
+    local = moment.astimezone(ZoneInfo(venue.time_zone))
+    return local.date() - timedelta(days=local.hour < venue.day_turns_at)
+
+
+def takings_of(actor: Actor, first: date, last: date) -> Period:
+    """From the first gaming day to the last, both included."""
+    require(actor, Duty.DESK)
+    if not (first.year >= 1900 and last.year <= 9000 and first <= last):
+        raise invalid("last", "Give a first and a last day, in that order.")
+    if (last - first).days >= LONGEST_PERIOD:
+        raise invalid("last", f"A period has at most {LONGEST_PERIOD} days.")
+    venue = current_venue()
+    books: dict[str, Books] = {}
+    # A day wider each side. `gaming_day` decides, also on the nights when the clocks change.
+    zone, day = ZoneInfo(venue.time_zone), timedelta(days=1)
+    around = Q(
+        created_at__range=[datetime.combine(d, time(), zone) for d in (first - day, last + 2 * day)]
+    )
+
+    def books_in(currency: str) -> Books:
+        return books.setdefault(currency, Books(currency))
+
+    for event in _events(around):
+        report = report_of(event)
+        days = [gaming_day(line.at, venue) for line in report.lines]
+        if any(first <= one <= last for one in days):
+            _add_event(
+                books_in(event.currency),
+                report,
+                [d if first <= d <= last else None for d in days],
+                days[0],
+            )
+    for currency, name, key, line in _outside_events(around):
+        if first <= (on := gaming_day(line.at, venue)) <= last:
+            books_in(currency).rows.append((on, name, line))
+            books_in(currency).sums[key] -= line.amount
+    unspent = Ticket.objects.unspent().order_by().values_list("event__currency")
+    for currency, value in unspent.annotate(Sum("value")):
+        books_in(currency).sums["tickets_unspent"] = int(value)
+    return Period(first, last, venue.day_turns_at, [books[code] for code in sorted(books)])
+
+
+def _events(written: Q) -> QuerySet[Tournament]:
+    moved = [
+        model.objects.filter(written).values("tournament")
+        for model in (Purchase, Void, Payment, Donation)
+    ]
+    return Tournament.objects.filter(
+        Q(*(("pk__in", ids) for ids in moved), _connector=Q.OR)
+    ).order_by("pk")
+
+
+def _add_event(books: Books, report: Report, days: list[date | None], opened: date) -> None:
+    event, sums = report.tournament, books.sums
+    due = event.starts_at or event.started_at
+    name = f"{event.name}, {gaming_day(due, current_venue()) if due else opened}"
+    books.names[name] += 1
+    name = shown_name(name, books.names[name])
+    for on, line in zip(days, report.lines, strict=True):
+        if on:
+            books.rows.append((on, name, line))
+        if line.method in MONEY_METHODS and line.item:
+            sums["money_in" if on else "in_other_days"] += line.amount
+        elif line.method in MONEY_METHODS:
+            sums["paid_out" if on else "out_other_days"] -= line.amount
+    sums.update({figure: getattr(report, figure) for figure in _SUMMED})
+    tickets = Ticket.objects.exclude(status=Ticket.Status.WITHDRAWN)
+    issued = tickets.filter(issued_by__tournament=event)
+    spent = tickets.filter(event=event, status=Ticket.Status.SPENT)
+    sums["tickets_issued"] += (in_tickets := _value(issued))
+    sums["tickets_spent"] += _value(spent)
+    # A seat in an event that is run elsewhere is no ticket of ours.
+    seats = event.payments.in_force().winnings().filter(method=TICKET)
+    sums["other_seats"] += sum(seat.paid_out for seat in seats) - in_tickets
+
+
+def _value(tickets: QuerySet[Ticket]) -> int:
+    return int(tickets.aggregate(sum=Sum("value", default=0))["sum"])
+
+
+def _outside_events(written: Q) -> Iterator[tuple[str, str, str, LedgerLine]]:
+    """Money that is paid from no event's box: each line with its currency, heading and figure."""
+    cashiers = cashier_names()
+
+    def line(row: BuyBack | FundPayment, amount: int, method: str) -> LedgerLine:
+        amount = amount if row.reverses_id else -amount
+        taker = cashiers[row.cashier_id]
+        return LedgerLine(row.created_at, "prize", "", None, None, None, "", method, amount, taker)
+
+    for row in BuyBack.objects.filter(written).select_related("ticket__event"):
+        yield (
+            row.ticket.currency,
+            BOUGHT_BACK,
+            "bought_back",
+            line(row, row.ticket.value, row.method),
+        )
+    for paid in FundPayment.objects.filter(written).select_related("season"):
+        yield paid.season.currency, FROM_FUND, "fund_prizes", line(paid, paid.amount, Method.CASH)

@@ -1,0 +1,46 @@
+"""Which flight an entry goes into, and who may enter another."""
+
+from tournaments.models import Elimination, Entry, Flight, Player, Tournament
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.names import counted
+
+
+def flight_to_enter(event: Tournament) -> Flight:
+    """Money is never taken for a flight that was guessed."""
+    open_now = [flight for flight in event.flight_list if flight.takes_entries]
+    if event.chosen_flight or not open_now:
+        return event.flight
+    if open_now[1:]:
+        raise invalid("flight", f"Say which flight: {' or '.join(map(str, open_now))}.")
+    return open_now[0]
+
+
+def flight_refusal(flight: Flight, player: Player, theirs: list[Entry]) -> RuleError | None:
+    """Why their entries in the event's other flights keep a player out of this one."""
+    event = flight.tournament
+    if flight.awaits_draw:
+        return RuleError("not_drawn", f"{flight} takes entries once its seats are drawn.")
+    others = [entry for entry in theirs if entry.playing_in_id != flight.pk]
+    for entry in others:
+        there = event.flight_by(entry.playing_in_id)
+        if entry.status == Entry.Status.OUT:
+            if entry.elimination.kind == Elimination.Kind.DISQUALIFIED:
+                return RuleError("disqualified", f"{player} was disqualified in {there}.")
+        elif entry.status == Entry.Status.BAGGED and event.bag_bars_entry:
+            return RuleError("has_bag", f"{player} has a bag from {there}, so cannot enter again.")
+        elif entry.status == Entry.Status.ACTIVE and there.started_at and flight.started_at:
+            return RuleError("already_entered", f"{player} is still playing in {there}.")
+    entered = {entry.flight_id for entry in theirs} | {flight.pk}
+    if event.max_flights and len(entered) > event.max_flights and len(others) == len(theirs):
+        allowed = counted(event.max_flights, "flight")
+        return RuleError(
+            "flight_limit", f"{player} has entered the {allowed} that this event allows."
+        )
+    return None
+
+
+def refuse_if_carried_on(flight: Flight) -> None:
+    if flight.is_carried_on:
+        raise RuleError(
+            "day_drawn", f"{flight.next_day} has been drawn from {flight}. Undo that draw first."
+        )

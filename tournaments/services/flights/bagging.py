@@ -1,0 +1,177 @@
+"""Counting stacks into bags at the end of a flight, and correcting them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import Sum
+
+from tournaments.models import Bag, Entry, Flight, Tournament
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.flights import bags_due
+from tournaments.rules.limits import MAX_CHIPS
+from tournaments.rules.names import counted
+from tournaments.services.core.actions import Action
+from tournaments.services.core.change import Actor, Change, Duty, changing
+from tournaments.services.core.history import mention
+from tournaments.services.entries import alternates
+from tournaments.services.entries.flight_rules import refuse_if_carried_on
+from tournaments.services.entries.purchases import load_entries, not_in_play
+from tournaments.services.entries.registration_window import catch_up, set_registration
+from tournaments.services.flights import next_day
+from tournaments.services.flights.flight_setup import keep_days
+from tournaments.services.floor.clock import read_clock, stop_clock
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play.eliminations import refuse_unless_in_play
+
+BAG = Action("bag", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True)
+
+
+def bag(actor: Actor, tournament: Tournament, stacks: Iterable[tuple[int, int]]) -> list[str]:
+    """(entry id, chips) pairs in the event's flight. Naming one that has a bag corrects it.
+
+    The first bag stops the clock and closes the flight's registration. Returns warnings.
+    """
+    stacks = list(stacks)
+    with changing(actor, tournament, BAG) as change:
+        catch_up(change)
+        flight = change.flight
+        entries = load_entries(tournament, (pk for pk, _ in stacks), "stacks")
+        refuse_unless_in_play(tournament)
+        if not flight.started_at:
+            raise RuleError("not_started", f"{flight} has not started. Start it first.")
+        had = {one.entry_id: one for one in flight.bags.filter(entry__in=entries)}
+        for entry, (_, chips) in zip(entries, stacks, strict=True):
+            _check(flight, entry, chips, entry.pk in had)
+        rows = [[pk, had[pk].chips if pk in had else None, chips] for pk, chips in stacks]
+        rows = [row for row in rows if row[1] != row[2]]
+        new = [entry for entry in entries if entry.pk not in had]
+        undo = {"stacks": rows, "counts": [[entry.pk, entry.chips] for entry in new]}
+        summary = _summary(new, [entry for entry in entries if entry.pk in had], len(rows))
+        if new:
+            undo |= _begin(change)
+            _seal(change.flight, new, dict(stacks))
+        _correct(change, {pk: chips for pk, before, chips in rows if before})  # type: ignore[misc]
+        if rows:
+            change.play_changed()
+            change.log(BAG, summary, undo=undo)
+    return bag_warnings(Figures(tournament), tournament.flight_by(flight.pk))
+
+
+def _check(flight: Flight, entry: Entry, chips: int, has_bag: bool) -> None:
+    if not 1 <= chips <= MAX_CHIPS:
+        raise invalid(
+            "stacks",
+            f"The bag of {entry.player} must hold 1 to {MAX_CHIPS:,} chips. With none, put "
+            "them out.",
+        )
+    if not has_bag and entry.playing_in_id != flight.pk:
+        raise invalid("stacks", f"{entry.player} is not playing in {flight}.")
+    if not has_bag and entry.status != Entry.Status.ACTIVE:
+        raise not_in_play(entry)
+
+
+def _summary(new: list[Entry], others: list[Entry], changes: int) -> str:
+    tables = {entry.table for entry in new}
+    if not new:
+        whose = f"the bag of {mention(others[0].player_id)}"
+        return f"Corrected {whose if len(others) == 1 else counted(changes, 'bag')}"
+    where = f" at table {tables.pop()}" if len(tables) == 1 else ""
+    corrected = f", and corrected {changes - len(new):,}" if changes > len(new) else ""
+    return f"Bagged {counted(len(new), 'stack')}{where}{corrected}"
+
+
+def _begin(change: Change) -> dict[str, Any]:
+    """Returns what an undo needs to open registration again."""
+    flight = change.flight
+    stop_clock(flight)
+    if flight.bagging:
+        return {}
+    was = flight.registration if flight.registration_open else ""
+    change.set_flight(bagging=True)
+    if was:
+        set_registration(change, Tournament.Registration.CLOSED)
+    keep_days(change)
+    return {"registration": was}
+
+
+def _seal(flight: Flight, entries: list[Entry], chips: dict[int, int]) -> None:
+    Bag.objects.bulk_create(
+        Bag(flight=flight, entry=e, chips=chips[e.pk], table=e.table or 0, seat=e.seat or 0)
+        for e in entries
+    )
+    alternates.take_all_out_of_play(entries, Entry.Status.BAGGED)
+    next_day.stack_from_bags(flight.bags.filter(entry__in=entries))
+
+
+def _correct(change: Change, chips: dict[int, int]) -> None:
+    if not chips:
+        return
+    flight = change.flight
+    bags = flight.bags.filter(entry__in=chips)
+    if flight.next_day and flight.is_carried_on:
+        next_day.refuse_once_begun(flight.next_day, "so its bags can no longer be corrected")
+    for one in bags:
+        Bag.objects.filter(pk=one.pk).update(chips=chips[one.entry_id])
+    next_day.stack_from_bags(bags)
+    if flight.next_day and flight.is_carried_on:
+        next_day.choose_again(change.of(flight.next_day), bags)
+
+
+def bags_wanted(figures: Figures, flight: Flight) -> int | None:
+    """For a flight that ends at a share of its entries."""
+    percent = flight.advance_percent
+    return None if percent is None else bags_due(figures.field_of(flight).entries, percent)
+
+
+def is_time_to_bag(figures: Figures, flight: Flight) -> bool:
+    if not flight.in_play:
+        return False
+    if flight.bagging:
+        return True
+    if flight.last_level:
+        clock = read_clock(flight)
+        return clock.has_passed(flight.last_level, through_break=False)
+    wanted = bags_wanted(figures, flight) or 0
+    return not flight.registration_open and figures.field_of(flight).left <= wanted
+
+
+def chips_bagged(flight: Flight) -> int:
+    return int(flight.bags.aggregate(sum=Sum("chips", default=0))["sum"])
+
+
+def bag_warnings(figures: Figures, flight: Flight) -> list[str]:
+    """Colour-ups drift, so a total that is off is not refused."""
+    bagged, chips, field = chips_bagged(flight), figures.chips_of(flight), figures.field_of(flight)
+    warnings = []
+    if bagged > chips or (flight.ended_at and bagged < chips):
+        warnings.append(
+            f"The bags hold {figures.count(bagged)} chips: {figures.count(abs(bagged - chips))} "
+            f"{'more' if bagged > chips else 'fewer'} than the {figures.count(chips)} in {flight}."
+        )
+    if (wanted := bags_wanted(figures, flight)) and field.left > wanted:
+        warnings.append(f"{field.left:,} players are left, and {flight} ends at {wanted:,}.")
+    return warnings
+
+
+@BAG.undone_by
+def _undo(change: Change, data: dict[str, Any]) -> None:
+    event, flight = change.tournament, change.flight
+    bags = flight.bags.filter(entry__in=[row[0] for row in data["stacks"]]).select_related("entry")
+    found = {one.entry_id: one for one in bags}
+    if any(pk not in found or found[pk].chips != after for pk, _, after in data["stacks"]):
+        raise RuleError("changed_since", "One of those bags has changed since. Undo that first.")
+    _correct(change, {pk: before for pk, before, _ in data["stacks"] if before})
+    change.play_changed()
+    if not data["counts"]:
+        return
+    refuse_if_carried_on(flight)
+    for pk, chips in data["counts"]:
+        one = found[pk]
+        Entry.objects.filter(pk=pk).update(chips=chips)
+        alternates.put_in_play(event, one.entry, (one.table, one.seat))
+        one.delete()
+    if not flight.bags.exists():
+        change.set_flight(bagging=False)
+        if data.get("registration"):
+            set_registration(change, data["registration"])
+        keep_days(change)

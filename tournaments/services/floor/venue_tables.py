@@ -1,0 +1,133 @@
+"""The venue's tables, shared between the events and flights that run at once."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from tournaments.models import Entry, Flight, Table, Tournament, VenueTable
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.table_lists import check_tables, write_tables
+from tournaments.services.core import history
+from tournaments.services.core.actions import Action
+from tournaments.services.core.change import Actor, Change, Duty, changing
+
+NUMBER_TABLES = Action("venue_tables", Duty.DIRECT)
+GIVE_TABLES = Action("give_tables", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True)
+_NOT_OVER = [Tournament.Status.OPEN, Tournament.Status.RUNNING]
+
+
+def venue_tables(*, lock: bool = False) -> list[int]:
+    """With `lock`, two events that each need a table take turns."""
+    rows = VenueTable.objects.select_for_update() if lock else VenueTable.objects.all()
+    return list(rows.values_list("number", flat=True))
+
+
+def _current() -> QuerySet[Flight]:
+    return Flight.objects.filter(tournament__status__in=_NOT_OVER, ended_at=None)
+
+
+def tables_in_use(besides: Flight | None = None) -> dict[int, Flight]:
+    """A table serves a flight while anyone sits at it, or it is kept for late entries."""
+    flights = _current().exclude(pk=besides.pk if besides else 0).select_related("tournament")
+    others = {flight.pk: flight for flight in flights}
+    events = {flight.tournament_id for flight in others.values()}
+    sitting = Entry.objects.filter(tournament__in=events, playing_in__in=others).exclude(table=None)
+    kept = Table.objects.filter(
+        held=True, flight__in=[f for f in others.values() if f.registration_open]
+    )
+    rows = [
+        *kept.values_list("number", "flight"),
+        *sitting.order_by().values_list("table", "playing_in").distinct(),
+    ]
+    return {number: others[pk] for number, pk in rows if number}
+
+
+def usable_tables(flight: Flight, *, lock: bool = False) -> list[int] | None:
+    """In the order that they fill, which is the last to break first. None if none are shared."""
+    tables = venue_tables(lock=lock)
+    if not tables:
+        return None
+    taken = set(tables_in_use(flight))
+    if flight.table_numbers:
+        taken |= set(flight.table_numbers) - set(tables)
+        tables = flight.table_numbers[::-1]
+    else:
+        seating = _current().filter(Q(seats_drawn=True) | ~Q(started_at=None))
+        taken.update(*seating.values_list("table_numbers", flat=True))
+    return [table for table in tables if table not in taken]
+
+
+def refuse_unless_free(flight: Flight, tables: Collection[int]) -> None:
+    """Inside an open change, before anyone is put at tables that were not drawn."""
+    if not (tables and (known := venue_tables(lock=True))):
+        return
+    own = flight.participants.filter(table__in=tables).values_list("table", flat=True)
+    used = tables_in_use(flight)
+    for table in sorted(set(tables) - set(own)):
+        if table not in known:
+            raise invalid("table", f"The venue’s tables are {write_tables(known)}.")
+        if other := used.get(table):
+            raise RuleError("table_in_use", f"Table {table} is in use by {full_name(other)}.")
+
+
+def full_name(flight: Flight) -> str:
+    event = flight.tournament
+    return f"{event}, {flight}" if event.has_flights else str(event)
+
+
+def seated_elsewhere(flight: Flight, player_ids: Iterable[int]) -> dict[int, str]:
+    """By player id, where each of these already has a seat."""
+    theirs = Entry.objects.filter(player__in=player_ids, tournament__status__in=_NOT_OVER)
+    entries = theirs.exclude(table=None).exclude(playing_in=flight).order_by()
+    return {
+        entry.player_id: f"{full_name(entry.playing_in)} ({entry.seat_label})"
+        for entry in entries.select_related("playing_in__tournament")
+    }
+
+
+@transaction.atomic
+def number_tables(actor: Actor, numbers: Sequence[int]) -> None:
+    """With none, every event numbers its own tables from 1."""
+    NUMBER_TABLES.check(actor)
+    check_tables(numbers)
+    before = venue_tables(lock=True)
+    if before == sorted(numbers):
+        return
+    for table, flight in tables_in_use().items():
+        if numbers and table in before and table not in numbers:
+            raise invalid("tables", f"Table {table} is in use by {full_name(flight)}.")
+    VenueTable.objects.exclude(number__in=numbers).delete()
+    VenueTable.objects.bulk_create(VenueTable(number=n) for n in set(numbers) - set(before))
+    listed = write_tables(sorted(numbers)) or "none"
+    history.record(actor, None, NUMBER_TABLES, f"Set the venue’s tables: {listed}")
+
+
+def give_tables(actor: Actor, tournament: Tournament, numbers: Sequence[int]) -> list[str]:
+    """In the order that they break. With none, it takes any that are free. Returns warnings."""
+    check_tables(numbers)
+    with changing(actor, tournament, GIVE_TABLES) as change:
+        known, flight = venue_tables(), change.flight
+        if numbers and not known:
+            raise invalid("tables", "A director must first number the tables, under Venue.")
+        if not set(numbers) <= set(known):
+            raise invalid("tables", f"The venue’s tables are {write_tables(known)}.")
+        if list(numbers) != flight.table_numbers:
+            undo = {"before": flight.table_numbers, "after": list(numbers)}
+            change.set_flight(table_numbers=list(numbers))
+            change.log(GIVE_TABLES, f"Set the tables: {write_tables(numbers) or 'any'}", undo=undo)
+        busy: dict[Flight, list[int]] = {}
+        for table, other in sorted(tables_in_use(flight).items()):
+            busy.setdefault(other, []).extend([table] * (table in numbers))
+        return [
+            f"In use by {full_name(other)} for now: {write_tables(tables)}."
+            for other, tables in busy.items()
+            if tables
+        ]
+
+
+@GIVE_TABLES.undone_by
+def _undo(change: Change, data: dict[str, list[int]]) -> None:
+    if change.flight.table_numbers != data["after"]:
+        raise RuleError("changed_since", "The tables have changed again since. Undo that first.")
+    change.set_flight(table_numbers=data["before"])

@@ -1,0 +1,233 @@
+"""Mystery bounties: sealing the envelopes, drawing them, and putting one back."""
+
+from collections.abc import Sequence
+from random import Random, SystemRandom
+from typing import Any
+
+from django.utils import timezone
+
+from tournaments.models import AuditLine, Entry, Envelope, Tournament
+from tournaments.models.entries import STILL_IN
+from tournaments.rules.envelopes import fit_envelopes, usual_envelopes
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.limits import MAX_AMOUNT, MAX_PLACES
+from tournaments.rules.names import counted
+from tournaments.services.core.actions import Action
+from tournaments.services.core.change import Actor, Change, Duty, changing
+from tournaments.services.core.history import mention
+from tournaments.services.core.roles import duties_of
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.mystery import claims_of
+
+DRAW_ENVELOPE = Action("draw_envelope", None, undo_duty=Duty.DIRECT)
+TYPE_ENVELOPES = Action("type_envelopes", Duty.DIRECT, undo_duty=Duty.DIRECT)
+SEAL_ENVELOPES = Action("seal_envelopes", None)
+RETURN_ENVELOPE = Action("return_envelope", None)
+
+rng: Random = SystemRandom()
+
+
+def draws_begin_at(figures: Figures) -> int:
+    """The number of players left. With Day 2, as many as there are."""
+    event = figures.tournament
+    if event.mystery_on_day_two and event.has_flights:
+        day_two = next(flight for flight in event.flight_list if flight.day == 2)
+        return figures.field.left if day_two.drawn_at else figures.field_of(day_two).left
+    return event.mystery_from or len(figures.table.prizes)
+
+
+def planned_amounts(figures: Figures, count: int | None = None) -> list[int]:
+    """What the envelopes would hold if they were sealed with `count` players left."""
+    event, pool = figures.tournament, figures.pool.bounties
+    count = min(draws_begin_at(figures), figures.field.left) if count is None else count
+    typed = fit_envelopes(event.typed_envelopes, pool, count)
+    return typed or usual_envelopes(pool, count, event.rounding_unit)
+
+
+def envelopes_of(figures: Figures) -> list[Envelope]:
+    """Largest first. Until they are sealed, these are a projection and are not stored."""
+    event = figures.tournament
+    if not event.mystery or event.cancelled:
+        return []
+    if event.envelopes_sealed:
+        return list(event.envelopes.all())
+    return [Envelope(tournament=event, amount=amount) for amount in planned_amounts(figures)]
+
+
+def draws_due(event: Tournament) -> dict[int, list[int]]:
+    """As `claims_of`, without the heads whose envelopes have been drawn."""
+    drawn = set(event.envelopes.exclude(drawn_at=None).values_list("head", flat=True))
+    return {head: by for head, by in claims_of(event).items() if head not in drawn}
+
+
+def draw_envelope(
+    actor: Actor, entry: Entry, amount: int | None = None, *, head: int | None = None
+) -> Envelope:
+    """One that is due to this player. `amount` records a draw on paper.
+
+    `head` is the entry whose envelope the screen offered, so that a second press draws no other.
+    """
+    duty = Duty.DESK if Duty.DESK in duties_of(actor) else Duty.FLOOR
+    with changing(actor, entry.tournament, duty) as change:
+        event = change.tournament
+        theirs = set(event.entries.filter(player=entry.player_id).values_list("pk", flat=True))
+        due = [one for one in draws_due(event).items() if theirs & set(one[1])]
+        due = [one for one in due if head in {None, one[0]}]
+        if not due:
+            which = "That envelope is no longer" if head else "No envelope is"
+            raise RuleError("no_envelope_due", f"{which} due to {entry.player}.")
+        head, by = due[0]
+        envelope, figures = _pick(event, head, by, amount), Figures(event)
+        again = " again" if (envelope.head_id, envelope.drawn_by) == (head, by) else ""
+        envelope.head_id, envelope.drawn_by, envelope.drawn_at = head, by, timezone.now()
+        whose = "their own" if by == [head] else f"for {_names(event, [head])}"
+        summary = (
+            f"{_names(event, by)} drew {figures.money(envelope.amount)}{again}"
+            f"{'' if amount is None else ' on paper'}, {whose}"
+        )
+        envelope.line = change.log(DRAW_ENVELOPE, summary, undo={"envelope": envelope.pk}).pk
+        envelope.save()
+        return envelope
+
+
+def _pick(event: Tournament, head: int, by: list[int], amount: int | None) -> Envelope:
+    undrawn = list(event.envelopes.filter(drawn_at=None))
+    if amount is not None:
+        undrawn = [envelope for envelope in undrawn if envelope.amount == amount]
+        if not undrawn:
+            raise invalid("amount", f"No envelope of {Figures(event).money(amount)} is left.")
+    # So that undoing a draw or a knockout is no way to try again.
+    had = [one for one in undrawn if (one.head_id, one.drawn_by) == (head, by)]
+    return max(had, key=lambda one: one.line or 0) if had else rng.choice(undrawn)
+
+
+def _names(event: Tournament, entry_ids: list[int]) -> str:
+    players = event.entries.filter(pk__in=entry_ids).values_list("player", flat=True)
+    return " and ".join(map(mention, players))
+
+
+def type_envelopes(actor: Actor, tournament: Tournament, amounts: Sequence[int]) -> None:
+    """In place of the usual amounts. None at all goes back to those."""
+    if len(amounts) > MAX_PLACES or not all(0 < amount <= MAX_AMOUNT for amount in amounts):
+        raise invalid("amounts", f"Give up to {MAX_PLACES:,} amounts, each above zero.")
+    with changing(actor, tournament, TYPE_ENVELOPES) as change:
+        if not tournament.mystery:
+            raise RuleError("no_mystery", "This event has no mystery bounties.")
+        figures = Figures(tournament)
+        count, pool = len(envelopes_of(figures)), figures.pool.bounties
+        if amounts and sum(amounts) != pool:
+            raise invalid(
+                "amounts",
+                f"The envelopes add up to {figures.money(sum(amounts))}, but the bounty pool is "
+                f"{figures.money(pool)}.",
+            )
+        if amounts and len(amounts) != count:
+            raise invalid("amounts", f"Give {counted(count, 'amount')}, not {len(amounts):,}.")
+        undo = {"before": tournament.typed_envelopes, "after": sorted(amounts, reverse=True)}
+        _retype(change, undo["after"])
+        summary = "Typed the envelopes" if amounts else "Went back to the usual envelopes"
+        change.log(TYPE_ENVELOPES, summary, undo=undo)
+
+
+def _retype(change: Change, amounts: list[int]) -> None:
+    event = change.tournament
+    if event.envelopes.exclude(line=None).exists():
+        raise RuleError("envelopes_drawn", "An envelope has been drawn, so the amounts are fixed.")
+    change.set(typed_envelopes=amounts)
+    if event.envelopes_sealed:
+        _fill(Figures(event), event.envelopes.count())
+
+
+def _fill(figures: Figures, count: int) -> None:
+    event = figures.tournament
+    event.envelopes.all().delete()
+    amounts = planned_amounts(figures, count)
+    Envelope.objects.bulk_create(Envelope(tournament=event, amount=amount) for amount in amounts)
+
+
+def follow_play(event: Tournament, was: Tournament) -> None:
+    """Ends every change: returns envelopes that are no longer won, and seals or unseals them."""
+    if event.cancelled or not (event.mystery or event.envelopes_sealed):
+        return
+    change, figures = Change(None, event), Figures(event)
+    if event.envelopes_sealed:
+        _return_unclaimed(change, figures, claims_of(event))
+        _check_seal(change, figures)
+    if not event.envelopes_sealed and _should_be_sealed(figures):
+        count = event.entries.still_in().update(has_envelope=True)
+        _fill(figures, count)
+        change.set(envelopes_sealed=True)
+        summary = f"Mystery draws begin: {counted(count, 'envelope')}"
+        if event.typed_envelopes and not fit_envelopes(
+            event.typed_envelopes, figures.pool.bounties, count
+        ):
+            summary += ", in the usual amounts, as the typed ones no longer fit"
+        change.log(SEAL_ENVELOPES, summary)
+
+
+def _should_be_sealed(figures: Figures) -> bool:
+    event = figures.tournament
+    if not (event.mystery and event.started_at and figures.field.left):
+        return False
+    if event.registration_open or event.places_wait or figures.field.waiting:
+        return event.is_over
+    if event.mystery_on_day_two and event.has_flights:
+        reached = event.current_day > 1
+    else:
+        reached = figures.field.left <= draws_begin_at(figures)
+    # Everyone who goes out in one hand-for-hand hand is on the same side of the line.
+    return event.is_over or (reached and not event.hands.half_recorded().exists())
+
+
+def _return_unclaimed(change: Change, figures: Figures, claims: dict[int, list[int]]) -> None:
+    for envelope in change.tournament.envelopes.exclude(drawn_at=None):
+        if claims.get(envelope.head_id or 0) != envelope.drawn_by:
+            AuditLine.objects.filter(pk=envelope.line or 0).update(undone_at=timezone.now())
+            change.log(RETURN_ENVELOPE, _put_back(envelope, figures))
+
+
+def _put_back(envelope: Envelope, figures: Figures) -> str:
+    envelope.drawn_at = None
+    envelope.save()
+    who = _names(figures.tournament, envelope.drawn_by)
+    return f"The envelope of {figures.money(envelope.amount)} that {who} drew went back in"
+
+
+def _check_seal(change: Change, figures: Figures) -> None:
+    """They are unsealed if play goes back to before the draws, unless some have been won."""
+    event = change.tournament
+    heads = list(event.entries.filter(has_envelope=True).values_list("status", flat=True))
+    left = sum(status in STILL_IN for status in heads)
+    fits = (
+        event.mystery
+        and not (event.registration_open or event.places_wait)
+        and left == figures.field.left
+        and left + heads.count(Entry.Status.OUT) == len(heads)
+        and sum(event.envelopes.values_list("amount", flat=True)) == figures.pool.bounties
+    )
+    if Entry.Status.OUT in heads:
+        if not fits:
+            raise RuleError(
+                "envelopes_won",
+                "Mystery envelopes have been won on the field and the pool as they stand. Undo "
+                "the knockouts since the draws began first.",
+            )
+    elif not (fits and _should_be_sealed(figures)):
+        _return_unclaimed(change, figures, {})
+        event.envelopes.all().delete()
+        event.entries.filter(has_envelope=True).update(has_envelope=False)
+        change.set(envelopes_sealed=False)
+        change.log(SEAL_ENVELOPES, "Mystery draws have not begun after all")
+
+
+@DRAW_ENVELOPE.undone_by
+def _undo_draw(change: Change, data: dict[str, Any]) -> str:
+    envelope = change.tournament.envelopes.get(pk=data["envelope"])
+    return _put_back(envelope, Figures(change.tournament))
+
+
+@TYPE_ENVELOPES.undone_by
+def _undo_typing(change: Change, data: dict[str, Any]) -> None:
+    if change.tournament.typed_envelopes != data["after"]:
+        raise RuleError("changed_since", "The envelopes have changed again since. Undo that first.")
+    _retype(change, data["before"])

@@ -1,0 +1,142 @@
+"""Who may not enter: by their own wish, or by the house's."""
+
+import re
+from collections.abc import Iterable
+from datetime import date, timedelta
+from zoneinfo import ZoneInfo
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from tournaments.models import Entry, Exclusion, Flight, Player, Tournament
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.names import clean_reason, fold
+from tournaments.rules.resemblance import abbreviates, nearly_spells
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.core import history
+from tournaments.services.core.actions import Action
+from tournaments.services.core.history import mention
+from tournaments.services.core.roles import Actor, Duty
+from tournaments.services.players.player_records import refuse_if_gone
+
+EXCLUDE = Action("exclude", Duty.DIRECT)
+LIFT_EXCLUSION = Action("lift_exclusion", Duty.DIRECT)
+# For so long, one that was put on the wrong person can be taken off, whatever its kind.
+TIME_TO_CORRECT = timedelta(minutes=15)
+NOTED = r"exclu|banned|barred"
+
+
+def today() -> date:
+    return timezone.localdate(timezone=ZoneInfo(current_venue().time_zone))
+
+
+def in_force() -> QuerySet[Exclusion]:
+    """Today's, and those that are still to begin."""
+    return Exclusion.objects.between(today(), date.max)
+
+
+def exclusions_of(player_ids: Iterable[int], flight: Flight | None = None) -> dict[int, Exclusion]:
+    """By player id: one that holds today, or by the day on which the flight starts."""
+    last = today()
+    if flight and flight.start:
+        last = max(last, timezone.localdate(flight.start, ZoneInfo(current_venue().time_zone)))
+    theirs = Exclusion.objects.between(today(), last).filter(player__in=player_ids)
+    return {one.player_id: one for one in theirs.select_related("player").order_by("kind")}
+
+
+def refusal_for(exclusion: Exclusion) -> RuleError:
+    how = "is self-excluded" if exclusion.kind == Exclusion.Kind.SELF else "is banned by the house"
+    until = f" until {exclusion.until:%d %b %Y}" if exclusion.until else ""
+    return RuleError("excluded", f"{exclusion.player} {how}{until}, so cannot play.")
+
+
+def refuse_if_excluded(player_ids: Iterable[int], flight: Flight | None = None) -> None:
+    for exclusion in exclusions_of(player_ids, flight).values():
+        raise refusal_for(exclusion)
+
+
+def lookalike_warnings(*names: str) -> list[str]:
+    """For people who are new to the desk."""
+    typed, found = {fold(name): name for name in names}, []
+    for player in Player.objects.filter(exclusions__in=in_force()).distinct():
+        known = [fold(name) for name in player.names]
+        found += [
+            f"“{name}” is close to the name of {player}, who is excluded. Check who they are."
+            for folded, name in typed.items()
+            if any(_resembles(folded, other) for other in known)
+        ]
+    return found[:5]
+
+
+def _resembles(typed: str, known: str) -> bool:
+    return bool(typed) and (
+        abbreviates(typed, known) or abbreviates(known, typed) or nearly_spells(typed, known)
+    )
+
+
+def is_only_noted(player: Player) -> bool:
+    """A note that speaks of an exclusion blocks nothing, so the desk has to read it."""
+    return bool(re.search(NOTED, player.note, re.IGNORECASE))
+
+
+@transaction.atomic
+def exclude(
+    actor: Actor,
+    player: Player,
+    kind: str,
+    *,
+    starts: date | None = None,
+    until: date | None = None,
+    reason: str = "",
+) -> Exclusion:
+    EXCLUDE.check(actor)
+    if kind not in Exclusion.Kind.values:
+        raise invalid("kind", "Choose a self-exclusion (self) or the house’s ban (house).")
+    starts = starts or min(today(), until or date.max)
+    if until and until < starts:
+        raise invalid("until", "The last day is before the first.")
+    # A registration takes this lock too, so neither slips past the other.
+    player.refresh_from_db(from_queryset=Player.objects.select_for_update())
+    refuse_if_gone(player)
+    reason = clean_reason(reason, required=False)
+    exclusion = player.exclusions.create(kind=kind, starts=starts, until=until, reason=reason)
+    history.record(actor, None, EXCLUDE, f"{exclusion} for {mention(player.pk)}")
+    return exclusion
+
+
+def exclusion_warnings(exclusion: Exclusion) -> list[str]:
+    """What a new exclusion leaves for the director to deal with."""
+    player = exclusion.player
+    if exclusion.until and exclusion.until < today():
+        return ["Its last day has passed, so it blocks nothing."]
+    live = [Entry.Status.ACTIVE, Entry.Status.WAITING, Entry.Status.BAGGED]
+    events = Tournament.objects.filter(
+        entries__in=player.entries.filter(status__in=live),
+        status__in=[Tournament.Status.OPEN, Tournament.Status.RUNNING],
+    )
+    return [
+        *(f"{player} is still entered in {event}." for event in events.distinct()),
+        *(f"{player} holds {str(ticket).lower()}." for ticket in player.tickets.unspent()),
+    ]
+
+
+def may_lift(exclusion: Exclusion) -> bool:
+    just_made = timedelta(0) <= timezone.now() - exclusion.created_at < TIME_TO_CORRECT
+    return not exclusion.lifted_at and (exclusion.kind == Exclusion.Kind.HOUSE or just_made)
+
+
+@transaction.atomic
+def lift(actor: Actor, exclusion: Exclusion, reason: str, *, mistake: bool = False) -> None:
+    """A self-exclusion goes only as a `mistake`, just after it was recorded."""
+    LIFT_EXCLUSION.check(actor)
+    reason = clean_reason(reason)
+    exclusion.refresh_from_db(from_queryset=Exclusion.objects.select_for_update())
+    if exclusion.lifted_at:
+        raise RuleError("already_lifted", "That exclusion has already been lifted.")
+    if exclusion.kind == Exclusion.Kind.SELF and not (mistake and may_lift(exclusion)):
+        raise RuleError("self_exclusion", "A self-exclusion cannot be lifted. It runs to its end.")
+    exclusion.lifted_at, exclusion.lifted_because = timezone.now(), reason
+    exclusion.save()
+    summary = f"Lifted the {str(exclusion).lower()} of {mention(exclusion.player_id)}"
+    history.record(actor, None, LIFT_EXCLUSION, summary, reason=reason)

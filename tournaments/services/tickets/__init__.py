@@ -1,0 +1,1 @@
+"""A satellite's seats as tickets: issued, spent, passed on and bought back."""

@@ -1,0 +1,44 @@
+"""The frame for pages that are routed under both the console and the admin."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+# What the admin has in place of a console page.
+_IN_ADMIN = {
+    "console": "run",
+    "event-settings": "tournaments_tournament_change",
+    "new-event": "tournaments_tournament_add",
+    "player": "tournaments_player_change",
+    "cash-desk": "tournaments_payment_desk",
+}
+
+
+def in_admin(request: HttpRequest) -> bool:
+    return bool(request.resolver_match and request.resolver_match.namespace == "admin")
+
+
+def link(request: HttpRequest, route: str, *args: Any) -> str:
+    """The route's address on the side that this request came from."""
+    return reverse(
+        f"admin:{_IN_ADMIN.get(route, route)}" if in_admin(request) else route, args=args
+    )
+
+
+def framed(
+    request: HttpRequest, part: str, title: str, status: int = 200, **context: Any
+) -> HttpResponse:
+    """`part` is the page's own template. With an `event`, it is one of that event's pages."""
+    context |= {"title": title, "page_part": part}
+    if in_admin(request):
+        return render(
+            request,
+            "core/frame_admin.html",
+            admin.site.each_context(request) | context,
+            status=status,
+        )
+    context["parent"] = "events/base.html" if "event" in context else "base.html"
+    return render(request, "core/frame.html", context, status=status)
