@@ -56,9 +56,10 @@ class Desk:
         connection.close()
         connection.settings_dict["NAME"] = self.path
 
-    def _fill(self, size: Size) -> tuple[Any, list[Any], list[Any]]:
-        from tournaments.models import Elimination, Entry, Hand, Player, Purchase
-        from tournaments.services.events import event_setup, lifecycle
+    def _event(self, size: Size) -> tuple[Any, list[Any]]:
+        """With no entries yet, and the players that the venue knows."""
+        from tournaments.models import Player
+        from tournaments.services.events import event_setup
 
         def word() -> str:
             return "".join(self.rng.choices(SYLLABLES, k=3)).title()
@@ -75,6 +76,13 @@ class Desk:
             starting_stack=30_000,
             paid_places=size.paid,
         )
+        return event, players
+
+    def _fill(self, size: Size) -> tuple[Any, list[Any], list[Any]]:
+        from tournaments.models import Entry, Purchase
+        from tournaments.services.events import lifecycle
+
+        event, players = self._event(size)
         entries = Entry.objects.bulk_create(
             Entry(tournament=event, player=player, number=number)
             for number, player in enumerate(players[: size.entries], 1)
@@ -85,15 +93,24 @@ class Desk:
             for entry in entries
         )
         out, playing = entries[: size.entries // 5], entries[size.entries // 5 :]
-        event.entries.filter(number__lte=len(out)).update(status=Entry.Status.OUT)
-        hands = Hand.objects.bulk_create(Hand(tournament=event, order=e.number) for e in out)
+        self.put_out(event, out)
+        lifecycle.start(None, event)
+        self.rng.shuffle(playing)
+        return event, players[size.entries :], playing
+
+    def put_out(self, event: Any, out: list[Any]) -> None:
+        from tournaments.models import Elimination, Entry, Hand
+
+        gone = event.entries.filter(pk__in=[entry.pk for entry in out])
+        gone.update(status=Entry.Status.OUT, table=None, seat=None)
+        first = max(event.hands.values_list("order", flat=True), default=0) + 1
+        hands = Hand.objects.bulk_create(
+            Hand(tournament=event, order=first + index) for index in range(len(out))
+        )
         Elimination.objects.bulk_create(
             Elimination(tournament=event, hand=hand, entry=entry)
             for hand, entry in zip(hands, out, strict=True)
         )
-        lifecycle.start(None, event)
-        self.rng.shuffle(playing)
-        return event, players[size.entries :], playing
 
     def post(self, route: str, **fields: Any) -> Any:
         key = {"idempotency_key": str(self.rng.random())}
@@ -134,7 +151,7 @@ def measure(desks: list[Desk], jobs: list[str], rounds: int, stage: str) -> bool
                 began = time.perf_counter()
                 response = getattr(desk, job)()
                 seconds[job, desk].append(time.perf_counter() - began)
-            if response.status_code >= 300:
+            if response.status_code >= 400 or "sign-in" in response.get("Location", ""):
                 raise SystemExit(f"{job} failed with {response.status_code}: {response.text}")
             queries[job, desk].append(len(run))
     held = True

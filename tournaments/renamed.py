@@ -132,6 +132,8 @@ MOVED = {
     "tournaments.services.venue": "tournaments.services.accounts.venue",
     "tournaments.services.voids": "tournaments.services.entries.voids",
     "tournaments.services.winnings": "tournaments.services.cash.winnings",
+    "tournaments.services.winnings:place_and_prize":
+        "tournaments.services.play.results:place_and_prize",
 }
 # fmt: on
 

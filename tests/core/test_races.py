@@ -8,21 +8,36 @@ import pytest
 from django.db import IntegrityError, connection
 from django.test import Client
 
-from tests.factories import enter, in_play, make_event, make_user
+from tests.factories import enter, in_play, knock_out, make_event, make_user
+from tests.flights.festivals import (
+    add_flights,
+    join,
+    satellite_for,
+)
 from tests.seasons.leagues import import_files, make_season, sample
 from tournaments.models import Entry, Player, Tournament, Void
 from tournaments.rules.errors import RuleError
 from tournaments.services.accounts import staff_accounts
-from tournaments.services.entries import purchases, registration, voids
-from tournaments.services.floor import seating
+from tournaments.services.cash import payments
+from tournaments.services.entries import (
+    purchases,
+    registration,
+    voids,
+)
+from tournaments.services.events import lifecycle
+from tournaments.services.floor import seating, venue_tables
 from tournaments.services.payouts.season_fund import fund_of
-from tournaments.services.play import eliminations
+from tournaments.services.play import (
+    eliminations,
+    envelopes,
+)
 from tournaments.services.seasons import season_setup
+from tournaments.services.tickets import transfers
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
-def race(*actions, patience=0.3):
+def race(*actions, patience=0.3, at=("INSERT", "UPDATE")):
     """What each gave, or the code of its refusal.
 
     The first to reach a write waits for the other to get there too, then finishes before the other
@@ -32,7 +47,7 @@ def race(*actions, patience=0.3):
 
     def hold(execute, sql, *arguments):
         desk = threading.get_ident()
-        if sql.startswith(("INSERT", "UPDATE")) and desk not in arrivals:
+        if sql.startswith(at) and desk not in arrivals:
             arrivals.append(desk)
             if arrivals[0] == desk:
                 both_there.wait(patience)
@@ -94,7 +109,15 @@ def an_entry_is_refunded_once(race):
     assert Void.objects.count() == 1
 
 
+def an_envelope_is_drawn_once(race):
+    event, entries = in_play(3, bounty=10, mystery=True, mystery_from=3)
+    knock_out(event, entries[2], by=entries[:1])
+    race(*(partial(envelopes.draw_envelope, None, own(entries[0])) for _ in range(2)))
+    assert event.history.filter(kind="draw_envelope").count() == 1
+
+
 PROMISES = [
+    an_envelope_is_drawn_once,
     the_last_addon_is_sold_once,
     the_last_seat_goes_to_one_and_the_other_waits,
     a_free_seat_is_given_once,
@@ -154,6 +177,34 @@ def test_a_refund_and_a_prize_cannot_both_have_the_last_of_a_seasons_fund():
         lambda: season_setup.pay_from_fund(None, season, entry.player, 4_00),
     )
     assert (list(outcomes).count("fund_short"), fund_of(season).balance) == (1, 0)
+
+
+@pytest.mark.parametrize("rival", ["another flight", "a buy-back"])
+def test_one_ticket_at_two_desks_is_used_once(rival):
+    event = make_event(buy_in=220)
+    one, two = add_flights(event)
+    _, (winner, _) = satellite_for(event, 2)
+    ticket = payments.pay(None, winner, "ticket")[0].tickets.get()
+    first, second = (
+        partial(join, f, winner.player, "ticket", ticket=ticket.pk) for f in (one, two)
+    )
+    if rival == "a buy-back":  # which holds the satellite's lock, and not this event's
+        second = partial(transfers.buy_back, None, own(ticket), "Second seat")
+    # Spending writes an entry before it takes the ticket, so each is held at the ticket itself.
+    outcomes = race(first, second, at='UPDATE "tournaments_ticket"')
+    assert outcomes.count("ticket_gone") == 1
+    assert event.purchases.count() + ticket.buy_backs.count() == 1
+
+
+def test_two_events_cannot_both_take_the_last_table():
+    venue_tables.number_tables(None, [1])
+    events = [make_event(), make_event()]
+    for event in events:
+        enter(event, 2)
+    outcomes = race(
+        *(partial(lifecycle.start, None, event) for event in events), at="UPDATE tournaments_entry"
+    )
+    assert outcomes.count("no_free_table") == 1
 
 
 def test_one_file_imported_from_two_devices_counts_once():

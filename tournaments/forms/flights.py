@@ -48,9 +48,9 @@ class FlightForm(ChangesForm):
             self.fields["last_level"].help_text = "Empty to play to a winner."
         self.names = [name for name in self.fields if name != "shown"]
         if flight:
-            self.initial |= {name: getattr(flight, name) for name in self.names} | {
-                "name": str(flight)
-            }
+            self.initial.update(
+                {name: getattr(flight, name) for name in self.names}, name=str(flight)
+            )
         self.is_new = flight is None
         self.track(self.names)
 
@@ -71,7 +71,7 @@ class BagsForm(ActionForm):
     def __init__(self, entries: Iterable[Entry], bags: Iterable[Bag], data: Any = None) -> None:
         super().__init__(data)
         seats = [(entry.seat or 0, entry, None) for entry in entries]
-        seats += [(bag.seat, bag.entry, bag.chips) for bag in bags]  # type: ignore[misc]
+        seats += [(bag.seat, bag.entry, bag.chips) for bag in bags]
         self.seats = {f"bag-{seat[1].pk}": seat for seat in sorted(seats, key=lambda seat: seat[0])}
         for name, (_, entry, chips) in self.seats.items():
             self.fields[name] = ChipsField(

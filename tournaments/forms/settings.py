@@ -164,7 +164,7 @@ class StartField(forms.DateTimeField):
             raise forms.ValidationError(error.detail) from error
 
 
-class TargetField(forms.ModelChoiceField):  # type: ignore[type-arg]
+class TargetField(forms.ModelChoiceField):
     def label_from_instance(self, event: Tournament) -> str:
         day = f", {timezone.localtime(event.starts_at):%d %b %Y}" if event.starts_at else ""
         return f"{event}{day}"

@@ -2,13 +2,14 @@ from django.urls import path
 
 from tournaments.views import exclusions, tickets
 from tournaments.views.cash import takings
+from tournaments.views.core.actions import View
 from tournaments.views.flights import bagging, pages
 from tournaments.views.play import envelopes
 
 EVENT = "events/<flight:event_id>/"
 
 # The admin routes these too, under the same names.
-staff_routes = [
+staff_routes: list[tuple[str, View, str]] = [
     (f"{EVENT}flights/", pages.flights, "flights"),
     (f"{EVENT}flights/add/", pages.add, "add-flight"),
     (f"{EVENT}flights/settings/", pages.settings, "flight-settings"),

@@ -125,8 +125,12 @@ def erase(request: HttpRequest, player_id: int) -> HttpResponse:
             messages.success(request, "The personal details are erased.")
             return redirect("player", player.pk)
     unsettled = [one for one in history_of(player).played if one.owes or one.unpaid]
-    context = {"player": player, "refusal": refusal, "unsettled": unsettled}
-    context["warnings"] = erasure.erasure_warnings(player)
+    context = {
+        "player": player,
+        "refusal": refusal,
+        "unsettled": unsettled,
+        "warnings": erasure.erasure_warnings(player),
+    }
     return render(request, "players/erase.html", context, status=status)
 
 

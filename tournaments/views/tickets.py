@@ -61,7 +61,7 @@ def _page(request: HttpRequest, ticket: Ticket, refusal: RuleError | None = None
         status_of(refusal) if refusal else 200,
         ticket=ticket,
         satellite=satellite,
-        spent_on=ticket.purchases.not_voided().first(),  # type: ignore[attr-defined]
+        spent_on=ticket.purchases.not_voided().first(),
         typed=typed,
         candidates=people_matching(typed).exclude(pk=ticket.player_id)[:_CANDIDATES]
         if typed

@@ -19,6 +19,7 @@ from tournaments.models import Method, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_FILE_BYTES
 from tournaments.rules.money import check_currency, money_string
+from tournaments.rules.names import fold
 from tournaments.services.entries.registration_window import refreshed
 from tournaments.services.imports import file_import
 
@@ -47,6 +48,7 @@ class Command(BaseCommand):
         add("file", help="- reads standard input")
         add("more", nargs="*", metavar="file", help="history takes many files, zips or folders")
         add("--tournament", type=int, metavar="ID", help="a player list is registered into it")
+        add("--flight", metavar="NAME", help="of that event, in place of the one in play")
         add("--preview", action="store_true", help="show what is read and write nothing")
         add("--json", action="store_true")
         add("--encoding", help="such as utf-8 or cp1250")
@@ -178,11 +180,19 @@ def _without_skipped(rows: list[Any], choices: dict[int, str]) -> list[Any]:
 
 def _event(given: dict[str, Any]) -> Tournament | None:
     if (pk := given["tournament"]) is None:
+        if given["flight"]:
+            raise CommandError("Name the flight’s event with --tournament ID.")
         if given["kind"] != "players" and not given["preview"]:
             raise CommandError("Name the event with --tournament ID, or add --preview.")
         return None
     if not (event := Tournament.objects.filter(pk=pk).first()):
         raise CommandError(f"There is no event with the id {pk}.")
+    if name := given["flight"]:
+        flights = {fold(str(flight)): flight for flight in event.flight_list}
+        if fold(name) not in flights:
+            names = ", ".join(map(str, event.flight_list))
+            raise CommandError(f"{event} has no flight called “{name}”. It has {names}.")
+        event.chosen_flight = flights[fold(name)].pk
     return event if given["preview"] else refreshed(event)
 
 

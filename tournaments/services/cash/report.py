@@ -14,7 +14,6 @@ from django.db.models import Sum
 
 from tournaments.models import CashCount, Entry, Method, Payment, Purchase, Tournament
 from tournaments.models.cash import METHOD_NAMES
-from tournaments.models.purchases import TICKET
 from tournaments.models.row_order import moment
 from tournaments.services.cash.cash_counts import Counts, counts_of
 from tournaments.services.cash.ledger import ITEM_NAMES, LedgerLine, ledger_of
@@ -232,13 +231,18 @@ def _read(event: Tournament) -> Report:
         count=counts.combined,
         cash_moved_at=moved[-1].at if moved else None,
         counts=counts,
-        tickets_in=came_in[TICKET],
+        tickets_in=_tickets_spent(event),
         by_flight=tally(sales, lambda line: str(line.flight), flights),
         chips_surrendered=chips_surrendered,
         chips_drift=_drift(figures),
         lines=lines,
         count_is_stale=bool(moved) and _counted_before(counts.cash, moved[-1]),
     )
+
+
+def _tickets_spent(event: Tournament) -> int:
+    spent = event.purchases.not_voided().exclude(ticket=None)
+    return int(spent.aggregate(sum=Sum("ticket__value", default=0))["sum"])
 
 
 def _drift(figures: Figures) -> int:

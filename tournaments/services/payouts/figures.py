@@ -65,8 +65,9 @@ class Figures:
     @cached_property
     def _tallies(self) -> list[Any]:
         rows = self.tournament.entries.order_by()
-        groups = rows.values_list("status", "playing_in", "flight", named=True)
-        return list(groups.annotate(total=Count("*"), again=Count("previous")))
+        by = ("status", "playing_in", "flight")
+        groups = rows.values(*by).annotate(total=Count("*"), again=Count("previous"))
+        return list(groups.values_list(*by, "total", "again", named=True))
 
     @cached_property
     def field(self) -> Field:

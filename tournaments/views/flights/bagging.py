@@ -67,9 +67,9 @@ def _page(
 ) -> HttpResponse:
     flight, figures = event.flight, Figures(event)
     to_count = dict(seated(flight).values_list("table").annotate(Count("pk")))
-    numbers = sorted({*to_count, *flight.bags.order_by().values_list("table", flat=True)})  # type: ignore[type-var]
+    numbers = sorted({*to_count, *flight.bags.order_by().values_list("table", flat=True)})
     if table not in numbers:
-        table = min(to_count or numbers or [0])  # type: ignore[assignment, type-var]
+        table = min(to_count or numbers or [0])
     at = numbers.index(table) if numbers else 0
     bagged = bagging.chips_bagged(flight)
     row = flight_row(figures, flight)

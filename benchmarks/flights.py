@@ -1,0 +1,137 @@
+"""Do flights slow the desk down?
+
+Times the console's own requests as `benchmarks.festival` does, for a club night and for 10,000
+entries over four flights, of which three have bagged. Then it draws Day 2, and plays on there.
+
+    python -m benchmarks.flights [--rounds 30]
+"""
+
+import argparse
+import time
+from dataclasses import asdict
+from decimal import Decimal
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from benchmarks.festival import CLUB, FESTIVAL, Desk, Size, measure
+from benchmarks.scratch import scratch_installation
+
+MOST_REGISTRATIONS = 20
+FLIGHTS, BAGS_EACH = 4, 375
+
+
+class BaggingDesk(Desk):
+    tables: list[tuple[int, dict[str, Any]]]
+
+    def bag_a_table(self) -> Any:
+        table, counts = self.tables.pop()
+        key = {"idempotency_key": str(self.rng.random())}
+        return self.client.post(f"{self.url}flights/bags/?table={table}", counts | key)
+
+    def list_tables(self) -> None:
+        """Six stacks from each, so that both desks bag as many."""
+        tables: dict[int, list[int]] = {}
+        for pk, table in self.event.flight.participants.active().values_list("pk", "table"):
+            tables.setdefault(table, []).append(pk)
+        self.tables = [
+            (table, {f"bag-{pk}": 30_000 for pk in ids[:6]})
+            for table, ids in tables.items()
+            if len(ids) >= 6
+        ]
+
+
+class FlightsDesk(BaggingDesk):
+    def _fill(self, size: Size) -> tuple[Any, list[Any], list[Any]]:
+        from tournaments.models import Entry, Purchase
+        from tournaments.services.events import lifecycle
+        from tournaments.services.flights import flight_setup
+
+        event, players = self._event(size)
+        each = size.entries // FLIGHTS
+        sale = asdict(event.entry_split) | {"kind": "entry", "chips": event.starting_stack}
+        for index, letter in enumerate("ABCD"):
+            flight = flight_setup.add_flight(
+                None, event, name=f"Day 1{letter}", advance_percent=Decimal(15)
+            )
+            where = {"tournament": event, "flight": flight}
+            entries = Entry.objects.bulk_create(
+                Entry(**where, playing_in=flight, player=players[number - 1], number=number)
+                for number in range(index * each + 1, (index + 1) * each + 1)
+            )
+            Purchase.objects.bulk_create(
+                Purchase(**where, entry=entry, number=entry.number, **sale) for entry in entries
+            )
+            gone = each // 5 if letter == "D" else each - BAGS_EACH
+            self.put_out(flight.event, entries[:gone])
+            lifecycle.start(None, flight.event)
+            if letter != "D":
+                self.bag_the_rest(flight.event)
+        playing = entries[gone:]
+        self.rng.shuffle(playing)
+        return flight.event, players[size.entries :], playing
+
+    def bag_the_rest(self, event: Any) -> None:
+        from tournaments.services.flights import bagging
+
+        left = event.flight.participants.active().values_list("pk", flat=True)
+        bagging.bag(None, event, [(pk, self.rng.randrange(50_000, 350_000)) for pk in left])
+
+
+def time_of(job: Any) -> float:
+    began = time.perf_counter()
+    if job().status_code >= 400:
+        raise SystemExit(f"{job} was refused.")
+    return time.perf_counter() - began
+
+
+def draw_day_two(desk: FlightsDesk, registration: float) -> bool:
+    """The whole request is timed, which is longer than it holds the event's lock."""
+    from tournaments.services import undo
+
+    flight = desk.event.flight
+    still_in = list(flight.participants.active())
+    desk.put_out(desk.event, still_in[BAGS_EACH - flight.bags.count() :])
+    desk.bag_the_rest(desk.event)
+    times = []
+    for again in (True, True, True, True, False):
+        times.append(time_of(lambda: desk.post("flights/next-day")))
+        if again:
+            undo.undo(None, desk.event.history.filter(kind="next_day", undone_at=None).first())
+    desk.event = desk.event.flights.last().event
+    desk.url, desk.playing = desk.event.get_absolute_url(), list(desk.event.entries.active())
+    desk.rng.shuffle(desk.playing)
+    ratio = median(times) / registration
+    print(
+        f"Drawing Day 2 for {len(desk.playing):,}: {median(times) * 1000:.0f} ms, as long as "
+        f"{ratio:.1f} registrations  {'holds' if ratio <= MOST_REGISTRATIONS else 'MISSED'}"
+    )
+    return ratio <= MOST_REGISTRATIONS
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=30, choices=range(1, 31), metavar="1..30")
+    rounds = parser.parse_args().rounds
+    with scratch_installation() as home:
+        club = BaggingDesk(Path(home, "club.sqlite3"), CLUB)
+        festival = FlightsDesk(Path(home, "flights.sqlite3"), FESTIVAL)
+        desks: list[Any] = [club, festival]
+        print(f"{'Median':<32}{'club':>10}{'flights':>11}{'ratio':>7}{'queries':>10}")
+        held = measure(desks, ["register", "eliminate", "console"], rounds, "Day 1D")
+        registration = median(time_of(festival.register) for _ in range(9))
+        for desk in desks:
+            desk.take_over()
+            desk.list_tables()
+            desk.bag_a_table()  # The first also stops the clock and closes registration.
+        held &= measure(desks, ["bag_a_table"], min(rounds, len(club.tables)), "Day 1D")
+        held &= draw_day_two(festival, registration)
+        festival.post("start")
+        club = BaggingDesk(Path(home, "closed.sqlite3"), CLUB)
+        club.post("close-registration")
+        held &= measure([club, festival], ["eliminate", "console"], rounds, "Day 2")
+    raise SystemExit(not held)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,216 @@
+"""A satellite's seat, from the slip that issues it to the receipt that spends it."""
+
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from tests.factories import (
+    enter,
+    knock_out,
+    make_event,
+    refused,
+    undo_kind,
+    undo_last,
+)
+from tests.flights.festivals import (
+    down_to,
+    join,
+    pdf_text,
+    play,
+    satellite_for,
+)
+from tournaments.models import (
+    Player,
+    Ticket,
+    Venue,
+)
+from tournaments.services.cash import payments
+from tournaments.services.cash.report import report_of
+from tournaments.services.cash.takings import gaming_day, takings_of
+from tournaments.services.cash.winnings import all_winnings
+from tournaments.services.entries import (
+    voids,
+)
+from tournaments.services.events import cancelling, event_setup, lifecycle
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play import (
+    corrections,
+)
+from tournaments.services.records import merging
+from tournaments.services.records.player_history import history_of
+from tournaments.services.tickets import transfers
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def target():
+    return make_event(name="Main Event", buy_in=1_100, fixed_fee=100)
+
+
+@pytest.fixture
+def ticket(target):
+    _, entries = satellite_for(target)
+    return payments.pay(None, entries[0], "ticket")[0].tickets.get()
+
+
+def status(ticket):
+    return Ticket.objects.get(pk=ticket.pk).status
+
+
+def test_two_tickets_net_to_zero_over_both_events(target):
+    satellite, entries = satellite_for(target)
+    for entry, method in zip(entries, ["ticket", "ticket", "cash"], strict=False):
+        payments.pay(None, entry, method)
+    assert (report_of(satellite).cash_expected, entries[2].payments.get().amount) == (
+        2_200_00,
+        440_00,
+    )
+    field = [join(target, entry.player, "ticket") for entry in entries[:2]] + play(target, 8)
+    report = report_of(target)
+    assert (report.prize_pool, report.cash_expected, report.house_result) == (
+        10_000_00,
+        8_800_00,
+        1_000_00,
+    )
+    assert (report.tickets_in, report.difference) == (2_200_00, 0)
+    down_to(target, field, 1)
+    for one in all_winnings(Figures(target)):
+        payments.pay(None, one.entry)
+    today = gaming_day(timezone.now(), Venue())
+    (books,) = takings_of(None, today - timedelta(1), today).books
+    assert (books.money_in, books.paid_out) == (11_440_00, 10_440_00)
+    assert (books.tickets_net, books.house_result, books.difference) == (0, 1_000_00, 0)
+
+
+def test_a_ticket_is_spent_once_and_a_void_gives_it_back(target, ticket):
+    entry = join(target, ticket.player, "ticket")
+    with refused("holds no unspent ticket"):
+        enter(target, 1, "ticket")
+    refunds = voids.void_entry(None, entry, "Wrong day")
+    assert voids.refund_sentence(target, refunds) == f"{ticket} is unspent again."
+    assert (status(ticket), report_of(target).cash_expected) == ("unspent", 0)
+    undo_last(target)
+    assert (status(ticket), report_of(target).tickets_in) == ("spent", 1_100_00)
+    with refused("A ticket paid"):
+        payments.correct_method(None, target.purchases.last(), "cash")
+
+
+def test_the_rest_is_taken_owed_collected_and_refunded_in_money(target, ticket):
+    event_setup.update_event(None, target, {"buy_in": 1_250_00})
+    entry = join(target, ticket.player, "ticket", rest="owed")
+    assert (report_of(target).owed_by_players, history_of(ticket.player).totals[0].owes) == (
+        150_00,
+        150_00,
+    )
+    assert payments.collect(None, entry.purchases.get(), "card").amount == 150_00
+    report = report_of(target)
+    assert (report.money_in, report.tickets_in, report.difference) == (150_00, 1_100_00, 0)
+    assert (report.by_kind["entry"].sold, report.by_kind["entry"].taken) == (1, 1_250_00)
+    said = voids.refund_sentence(target, voids.void_entry(None, entry, "Ill"))
+    assert said == f"Refund $150 for 1 entry. {ticket} is unspent again."
+    assert (report_of(target).total_in, report_of(target).difference) == (0, 0)
+
+
+def test_a_ticket_is_good_only_for_its_event_its_holder_and_its_price(target, ticket):
+    elsewhere, other = make_event(buy_in=1_100), Player.objects.create(name="Bo Sample")
+    with refused("holds no unspent ticket"):
+        join(elsewhere, ticket.player, "ticket", ticket=ticket.pk)
+    with refused("is now held by"):
+        join(target, other, "ticket", ticket=ticket.pk)
+    event_setup.update_event(None, target, {"buy_in": 900_00})
+    with refused("can buy the ticket back"):
+        join(target, ticket.player, "ticket")
+
+
+def test_undoing_the_seat_withdraws_the_ticket_unless_it_is_spent(target, ticket):
+    satellite = ticket.issued_by.tournament
+    join(target, ticket.player, "ticket")
+    with refused("has been spent"):
+        undo_kind(satellite, "pay")
+    undo_last(target)
+    undo_kind(satellite, "pay")
+    assert status(ticket) == "withdrawn"
+    with refused("has been withdrawn"):
+        join(target, ticket.player, "ticket", ticket=ticket.pk)
+
+
+def test_a_seat_that_is_taken_back_withdraws_its_ticket_and_the_undo_returns_it(ticket):
+    satellite, winner = ticket.issued_by.tournament, ticket.issued_by.entry
+    corrections.restore(None, satellite.entries.get(number=3))
+    knock_out(satellite, winner)
+    payments.take_back(None, winner, "ticket")
+    assert status(ticket) == "withdrawn"
+    undo_last(satellite)
+    assert status(ticket) == "unspent"
+
+
+def test_a_director_passes_it_on_or_buys_it_back_even_after_the_books_close(ticket, cashier):
+    satellite, winner = ticket.issued_by.tournament, ticket.player
+    friend = Player.objects.create(name="Bo Sample")
+    lifecycle.close_books(None, satellite)
+    with refused("Only a director"):
+        transfers.pass_ticket(cashier, ticket, friend, "Gift")
+    with refused("Give a reason"):
+        transfers.buy_back(None, ticket, "")
+    transfers.pass_ticket(None, ticket, friend, "Gift")
+    with refused("is now held by Bo Sample"):
+        transfers.buy_back(None, ticket, "Second seat", holder=winner.pk)
+    transfers.buy_back(None, ticket, "Second seat")
+    with refused("has been bought back"):
+        undo_kind(satellite, "pass_ticket")
+    today = gaming_day(timezone.now(), Venue())
+    (books,) = takings_of(None, today - timedelta(1), today).books
+    assert (books.by_method["cash"].net, books.tickets_net, books.difference) == (1_540_00, 0, 0)
+    undo_kind(satellite, "buy_back")
+    undo_kind(satellite, "pass_ticket")
+    assert Ticket.objects.unspent().get().player == winner
+
+
+def test_a_ticket_follows_a_merge_and_comes_back_when_its_event_is_cancelled(target, ticket):
+    kept = Player.objects.create(name="Ada Example")
+    merging.merge_players(None, kept, ticket.player)
+    join(target, kept, "ticket")
+    assert f"{ticket} is unspent again." in cancelling.cancel_event(None, target, "Snow")[0]
+    assert Ticket.objects.unspent().get().player == kept
+
+
+def test_the_event_that_tickets_are_for_must_be_able_to_take_them(target):
+    with refused("is in USD"):
+        make_event(currency="EUR", ticket_for=target)
+    with refused("for another event"):
+        event_setup.update_event(None, target, {"ticket_for": target.pk})
+    _, entries = satellite_for(target)
+    with refused("A satellite gives tickets"):
+        event_setup.delete_event(None, target)
+    cancelling.cancel_event(None, target, "Snow")
+    with refused("Main Event is over"):
+        payments.pay(None, entries[0], "ticket")
+
+
+def test_the_desk_offers_the_ticket_and_takes_no_money_unseen(web, target, ticket):
+    url, name = target.get_absolute_url(), ticket.player.name
+    assert "Use ticket" in web.get(f"{url}find/", {"q": name}).text
+    blind = web.post(
+        f"{url}register/", {"name": name, "unseen": "yes"}, headers={"HX-Request": "true"}
+    )
+    assert (blind.status_code, target.entries.count()) == (409, 0)
+    said = web.post(
+        f"{url}register/", {"player": ticket.player_id, "ticket": ticket.pk}, follow=True
+    )
+    assert f"Paid by ticket {ticket.pk}." in said.text
+    receipt = web.get(f"{url}cash/purchases/{target.purchases.get().pk}/receipt.pdf")
+    assert f"{ticket} $1,100.00" in pdf_text(receipt)
+
+
+@pytest.mark.parametrize("side", ["", "/admin"])
+def test_the_pages_pass_and_buy_back(web, ticket, side):
+    friend, page = Player.objects.create(name="Bo Sample"), f"{side}/tickets/{ticket.pk}/"
+    assert "$1,100" in web.get(f"{side}/tickets/").text
+    assert "Bo Sample" in web.get(page, {"q": "bo"}).text
+    assert "Give a reason" in web.post(f"{page}change/", {"player": friend.pk}).text
+    passed = web.post(f"{page}change/", {"player": friend.pk, "reason": "Gift"}, follow=True)
+    assert (passed.redirect_chain[-1][0], "Undo: Passed ticket" in passed.text) == (page, True)
+    bought = web.post(f"{page}change/", {"buy_back": "yes", "reason": "Asked"}, follow=True)
+    assert "Pay Bo Sample $1,100" in bought.text
