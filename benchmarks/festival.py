@@ -158,7 +158,7 @@ def measure(desks: list[Desk], jobs: list[str], rounds: int, stage: str) -> bool
     for job in jobs:
         club, festival = (median(seconds[job, desk]) * 1000 for desk in desks)
         few, many = (median(queries[job, desk]) for desk in desks)
-        holds = festival <= MOST_SLOWDOWN * club and few == many
+        holds = festival <= MOST_SLOWDOWN * club and many <= few
         held &= holds
         print(
             f"{job + ', ' + stage:<32}{club:7.1f} ms{festival:8.1f} ms{festival / club:6.2f}x"

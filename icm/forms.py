@@ -10,6 +10,7 @@ from tournaments.models import Entry
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.names import ordinal
 from tournaments.rules.parsing import example
+from tournaments.rules.words import later, tr
 
 
 class DeskForm(forms.Form):
@@ -147,22 +148,34 @@ def _text(label: str, help_text: str = "", rows: int = 0, **attrs: str) -> forms
 class CalculatorForm(forms.Form):
     """Only holds the text: icm.engine.typed reads it, for the command too."""
 
-    stacks = _text("Stacks", "One a line, such as 350k or Avery 1.25m.", rows=6)
-    prizes = _text("Prizes", "From first place down, with spaces between.", rows=2)
-    pool = _text("Pool", inputmode="decimal")
-    percentages = _text("Percentages", placeholder="50 30 20")
-    left_to_play_for = _text("Left to play for", inputmode="decimal", placeholder="0")
-    rounding_unit = _text("Round to", inputmode="decimal", placeholder="no rounding")
-    currency = _text("Currency", maxlength="3", autocapitalize="characters")
+    stacks = _text(later("Stacks"), later("One a line, such as 350k or Avery 1.25m."), rows=6)
+    prizes = _text(later("Prizes"), later("From first place down, with spaces between."), rows=2)
+    pool = _text(later("Pool"), inputmode="decimal")
+    percentages = _text(later("Percentages"), placeholder="50 30 20")
+    left_to_play_for = _text(later("Left to play for"), inputmode="decimal", placeholder="0")
+    rounding_unit = _text(later("Round to"), inputmode="decimal", placeholder=later("no rounding"))
+    currency = _text(later("Currency"), maxlength="3", autocapitalize="characters")
     decimal = forms.CharField(required=False, widget=forms.HiddenInput)
-    caller = forms.CharField(label="Player deciding", required=False, widget=forms.Select)
-    shover = forms.CharField(label="Player all in", required=False, widget=forms.Select)
-    posted = _text("Caller’s blind", "Already in the pot, out of their stack.", placeholder="0")
-    dead = _text("Rest of the pot", "Others’ blinds and antes, in no stack.", placeholder="0")
+    caller = forms.CharField(label=later("Player deciding"), required=False, widget=forms.Select)
+    shover = forms.CharField(label=later("Player all in"), required=False, widget=forms.Select)
+    posted = _text(
+        later("Caller’s blind"), later("Already in the pot, out of their stack."), placeholder="0"
+    )
+    dead = _text(
+        later("Rest of the pot"), later("Others’ blinds and antes, in no stack."), placeholder="0"
+    )
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        for field in self.fields.values():
+            field.label = field.label and tr(str(field.label))
+            field.help_text = field.help_text and tr(str(field.help_text))
+            if hint := field.widget.attrs.get("placeholder"):
+                field.widget.attrs["placeholder"] = tr(hint)
 
     def offer_players(self, names: list[str]) -> None:
         for name in ("caller", "shover"):
-            self.fields[name].widget.choices = [("", "Choose…"), *enumerate(names, 1)]
+            self.fields[name].widget.choices = [("", tr("Choose…")), *enumerate(names, 1)]
         # These sit among the results, outside the form's own element.
         for name in ("caller", "shover", "posted", "dead"):
             self.fields[name].widget.attrs["form"] = "calculator"

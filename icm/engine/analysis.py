@@ -8,23 +8,26 @@ from icm.engine.checks import check_stacks, whole_prizes
 from icm.engine.chops import FORMULAS, Chop, chop
 from icm.engine.harville import equity, finish_probabilities
 from tournaments.rules.money import DEFAULT_LOCALE, format_money, format_number
+from tournaments.rules.words import later, tr
 
 LABELS = {
-    "icm": "ICM",
-    "chip": "Chip chop",
-    "chip_capped": "Capped chop",
-    "even": "Even chop",
-    "custom": "Custom amounts",
+    "icm": later("ICM"),
+    "chip": later("Chip chop"),
+    "chip_capped": later("Capped chop"),
+    "even": later("Even chop"),
+    "custom": later("Custom amounts"),
 }
 MEANINGS = {
-    "icm": "Each player gets the average prize that their stack would win (Malmuth-Harville).",
-    "chip": "Everyone gets the lowest remaining prize, and the rest goes by chips.",
-    "chip_capped": (
+    "icm": later(
+        "Each player gets the average prize that their stack would win (Malmuth-Harville)."
+    ),
+    "chip": later("Everyone gets the lowest remaining prize, and the rest goes by chips."),
+    "chip_capped": later(
         "Everyone gets the lowest remaining prize, and the rest goes by chips, with nobody "
         "above the top prize being split."
     ),
-    "even": "Everyone gets the same amount.",
-    "custom": "The players chose the amounts themselves.",
+    "even": later("Everyone gets the same amount."),
+    "custom": later("The players chose the amounts themselves."),
 }
 
 
@@ -64,7 +67,9 @@ class Analysis:
     ) -> None:
         players = len(check_stacks(stacks))
         given = [*names, *[""] * (players - len(names))]
-        self.names = [name or f"Player {number}" for number, name in enumerate(given, 1)]
+        self.names = [
+            name or tr("Player {number}", number=number) for number, name in enumerate(given, 1)
+        ]
         self.stacks, self.prizes = list(stacks), whole_prizes(prizes, players)
         self.currency, self.locale = currency, locale
         self.secured = list(secured) or [0] * players
@@ -120,17 +125,19 @@ class Analysis:
         """Why the leader's share of the money is not their share of the chips."""
         leader = max(self.shares, key=lambda share: share.stack)
         if not self.pool:
-            return "There is no prize money left to share."
+            return tr("There is no prize money left to share.")
         if self.prizes[0] == self.pool:
-            return "The winner takes all that is left, so money shares equal chip shares."
+            return tr("The winner takes all that is left, so money shares equal chip shares.")
         if leader.gap > -0.05:
-            return "With these stacks and prizes, the leader's money share matches their chips."
-        top = max(self.prizes)
-        return (
-            f"{leader.name} has {self.percent(leader.chip_percent)} of the chips but "
-            f"{self.percent(leader.icm_percent)} of the money, because even winning every chip "
-            f"pays at most {self.money(top)} of the {self.money(self.pool)}, and the rest must go "
-            "to the others."
+            return tr("With these stacks and prizes, the leader's money share matches their chips.")
+        return tr(
+            "{name} has {chips} of the chips but {money} of the money, because even winning every "
+            "chip pays at most {top} of the {pool}, and the rest must go to the others.",
+            name=leader.name,
+            chips=self.percent(leader.chip_percent),
+            money=self.percent(leader.icm_percent),
+            top=self.money(max(self.prizes)),
+            pool=self.money(self.pool),
         )
 
     def money(self, minor: int, *, exact: bool = False) -> str:
@@ -155,7 +162,7 @@ def warnings_of(chops: dict[str, Chop]) -> list[str]:
     common = set.intersection(*(set(one.warnings) for one in chops.values()))
     return list(
         dict.fromkeys(
-            warning if warning in common else f"{LABELS[method]}: {warning}"
+            warning if warning in common else f"{tr(LABELS[method])}: {warning}"
             for method, one in chops.items()
             for warning in one.warnings
         )

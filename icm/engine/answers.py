@@ -8,8 +8,13 @@ from icm.engine.calls import AllIn, Outcomes
 from icm.engine.chops import Chop
 from tournaments.rules.money import money_string
 from tournaments.rules.names import ordinal
+from tournaments.rules.words import later, tr
 
-OUTCOMES = {"fold": "Folds", "win": "Calls and wins", "lose": "Calls and loses"}
+OUTCOMES = {
+    "fold": later("Folds"),
+    "win": later("Calls and wins"),
+    "lose": later("Calls and loses"),
+}
 
 
 def as_json(
@@ -82,8 +87,12 @@ def equity_grid(analysis: Analysis, most: int | None = None) -> Grid:
         for share in analysis.shares[:most]
     ]
     pool = analysis.money(analysis.pool, exact=True)
-    total = ["In all", analysis.count(analysis.chips), "", pool, "", ""]
-    return Grid(["Player", "Chips", "Chip %", "ICM equity", "ICM %", "Gap"], rows, [total])
+    total = [tr("In all"), analysis.count(analysis.chips), "", pool, "", ""]
+    return Grid(
+        [tr("Player"), tr("Chips"), tr("Chip %"), tr("ICM equity"), tr("ICM %"), tr("Gap")],
+        rows,
+        [total],
+    )
 
 
 def chops_grid(analysis: Analysis, chops: dict[str, Chop], most: int | None = None) -> Grid:
@@ -96,9 +105,11 @@ def chops_grid(analysis: Analysis, chops: dict[str, Chop], most: int | None = No
         for index, share in enumerate(analysis.shares[:most])
     ]
     left = [analysis.pool - sum(one.amounts) for one in chops.values()]
-    totals = [line("Left to play for", left)] if any(left) else []
-    totals.append(line("In all", [analysis.pool] * len(chops)))
-    return Grid(["Player", *(LABELS[method] for method in chops), "Locked up"], rows, totals)
+    totals = [line(tr("Left to play for"), left)] if any(left) else []
+    totals.append(line(tr("In all"), [analysis.pool] * len(chops)))
+    return Grid(
+        [tr("Player"), *(tr(LABELS[method]) for method in chops), tr("Locked up")], rows, totals
+    )
 
 
 def chances_grid(analysis: Analysis) -> Grid:
@@ -109,29 +120,39 @@ def chances_grid(analysis: Analysis) -> Grid:
         [name, *(shown[tenth] for tenth in row)]
         for name, row in zip(analysis.names, tenths, strict=True)
     ]
-    return Grid(["Player", *(ordinal(place) for place in range(1, len(rows) + 1))], rows)
+    return Grid([tr("Player"), *(ordinal(place) for place in range(1, len(rows) + 1))], rows)
 
 
 def call_grid(analysis: Analysis, call: AllIn) -> Grid:
     caller, shover = (analysis.names[player] for player in call.players)
     rows = [
         [
-            label,
+            tr(label),
             analysis.count(getattr(call.chips, outcome)),
             analysis.money(round(getattr(call.caller, outcome)), exact=True),
             analysis.money(round(getattr(call.shover, outcome)), exact=True),
         ]
         for outcome, label in OUTCOMES.items()
     ]
-    return Grid([f"If {caller}", "Chips", "Equity", f"Equity of {shover}"], rows)
+    return Grid(
+        [
+            tr("If {name}", name=caller),
+            tr("Chips"),
+            tr("Equity"),
+            tr("Equity of {name}", name=shover),
+        ],
+        rows,
+    )
 
 
 def call_verdict(analysis: Analysis, call: AllIn) -> str:
     caller = analysis.names[call.players[0]]
     by_money, by_chips = call.caller.break_even, call.chips.break_even
     if by_money is None or by_chips is None:
-        return f"Winning this hand is worth no more to {caller} than losing it."
-    return (
-        f"{caller} needs to win {analysis.percent(100 * by_money)} of the time to call. "
-        f"By chips alone, {analysis.percent(100 * by_chips)} would do."
+        return tr("Winning this hand is worth no more to {name} than losing it.", name=caller)
+    return tr(
+        "{name} needs to win {money} of the time to call. By chips alone, {chips} would do.",
+        name=caller,
+        money=analysis.percent(100 * by_money),
+        chips=analysis.percent(100 * by_chips),
     )

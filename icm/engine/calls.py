@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from icm.engine.checks import Number, check_number, check_prizes, check_stacks
 from icm.engine.harville import equity
 from tournaments.rules.errors import invalid
+from tournaments.rules.words import tr
 
 
 @dataclass(frozen=True)
@@ -47,17 +48,20 @@ def all_in(
     ladder = check_prizes(prizes, len(chips)).tolist()
     for field, player in (("caller", caller), ("shover", shover)):
         if not 0 <= player < len(chips):
-            raise invalid(field, f"Choose a player from 1 to {len(chips)}.")
+            raise invalid(field, tr("Choose a player from 1 to {last}.", last=len(chips)))
         if not chips[player]:
-            raise invalid(field, f"Player {player + 1} has no chips, so cannot be in the hand.")
+            raise invalid(
+                field,
+                tr("Player {number} has no chips, so cannot be in the hand.", number=player + 1),
+            )
     if caller == shover:
-        raise invalid("shover", "Choose two different players.")
+        raise invalid("shover", tr("Choose two different players."))
     posted = check_number(posted, "posted", "The caller's blind")
     dead = check_number(dead, "dead", "The rest of the pot")
     at_risk = min(chips[caller], chips[shover])
     if posted >= at_risk:
         raise invalid(
-            "posted", "The caller's blind covers the all-in, so there is nothing to call."
+            "posted", tr("The caller's blind covers the all-in, so there is nothing to call.")
         )
 
     # Whoever goes out in this hand finishes ahead of those who had no chips before it.

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tournaments.rules.errors import invalid
+from tournaments.rules.words import tr
 
 MAX_PLAYERS = 20_000
 MAX_MATRIX_PLAYERS = 200
@@ -24,12 +25,12 @@ Floats = NDArray[np.float64]
 def check_stacks(stacks: Iterable[Number], limit: int = MAX_PLAYERS) -> Floats:
     given = _first(limit + 1, stacks, "stacks")
     if not given:
-        raise invalid("stacks", "There are no stacks. Enter at least one.")
+        raise invalid("stacks", tr("There are no stacks. Enter at least one."))
     if len(given) > limit:
         raise invalid("stacks", f"Too many stacks: this works for at most {limit:,} players.")
     chips = _floats(given, "stacks", "Stack")
     if not chips.any():
-        raise invalid("stacks", "Every stack is zero. At least one player must have chips.")
+        raise invalid("stacks", tr("Every stack is zero. At least one player must have chips."))
     if chips.max() / MAX_STACK_RATIO > chips[chips > 0].min():
         raise invalid(
             "stacks", f"The largest stack is more than {MAX_STACK_RATIO:.0e} times the smallest."
@@ -68,7 +69,7 @@ def whole_amount(amount: int, field: str, name: str) -> int:
 def check_unit(unit: int) -> int:
     unit = whole_amount(unit, "rounding_unit", "The rounding unit")
     if not unit:
-        raise invalid("rounding_unit", "The rounding unit must be above zero.")
+        raise invalid("rounding_unit", tr("The rounding unit must be above zero."))
     return unit
 
 

@@ -17,6 +17,7 @@ from icm.engine.harville import equity
 from icm.engine.rounding import round_shares
 from tournaments.rules.errors import invalid
 from tournaments.rules.money import share_evenly
+from tournaments.rules.words import later, tr
 
 ShowMoney = Callable[[int], str]
 
@@ -63,8 +64,11 @@ def chop(
         agreed = round_shares(shares, chips, sum(split), unit, min(split), cap)
         if unit > 1 and _a_shorter_stack_gets_more(chips, agreed):
             warnings = [
-                f"Rounding to {show(unit)} gives a shorter stack more than a larger one. "
-                "A finer unit is fairer."
+                tr(
+                    "Rounding to {unit} gives a shorter stack more than a larger one. "
+                    "A finer unit is fairer.",
+                    unit=show(unit),
+                )
             ]
     return Chop(agreed, _warnings(agreed, ladder, split, names, show) + warnings, split)
 
@@ -85,8 +89,13 @@ def take_off_the_top(ladder: list[int], left_to_play_for: int, show: ShowMoney =
     if left > most:
         raise invalid(
             "left_to_play_for",
-            f"At most {show(most)} can be left to play for: {show(left)} would take a prize "
-            f"under the lowest, {show(min(ladder))}.",
+            tr(
+                "At most {most} can be left to play for: {left} would take a prize "
+                "under the lowest, {lowest}.",
+                most=show(most),
+                left=show(left),
+                lowest=show(min(ladder)),
+            ),
         )
     highest = sorted(range(len(ladder)), key=lambda place: -ladder[place])
     count, kept = 1, ladder[highest[0]] - left
@@ -168,19 +177,34 @@ def _warnings(
     rises = [place for place, (above, own) in enumerate(pairwise(ladder), 2) if own > above]
     if rises:
         warnings.append(
-            f"The prizes rise: place {rises[0]} pays more than place {rises[0] - 1}. "
-            "They are used in the order given."
+            tr(
+                "The prizes rise: place {place} pays more than place {above}. "
+                "They are used in the order given.",
+                place=rises[0],
+                above=rises[0] - 1,
+            )
         )
     first, top, lowest = max(ladder), max(split), min(ladder)
     for player, amount in enumerate(amounts):
         if amount > first:
-            fault = f"more than first prize ({show(first)})"
+            limit, fault = first, later("{name} gets {amount}, more than first prize ({limit}).")
         elif amount > top:
-            fault = f"more than first prize after the money left to play for ({show(top)})"
+            limit, fault = (
+                top,
+                later(
+                    "{name} gets {amount}, more than first prize after the money left to play for "
+                    "({limit})."
+                ),
+            )
         elif amount < lowest:
-            fault = f"less than the {show(lowest)} that they have already locked up"
+            limit, fault = (
+                lowest,
+                later(
+                    "{name} gets {amount}, less than the {limit} that they have already locked up."
+                ),
+            )
         else:
             continue
-        name = names[player] if names else f"Player {player + 1}"
-        warnings.append(f"{name} gets {show(amount)}, {fault}.")
+        name = names[player] if names else tr("Player {number}", number=player + 1)
+        warnings.append(tr(fault, name=name, amount=show(amount), limit=show(limit)))
     return warnings

@@ -8,6 +8,7 @@ from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.names import clean_text
 from tournaments.rules.number_lists import LONGEST_ITEM, check_size, split_numbers, too_many
 from tournaments.rules.parsing import groups_with_spaces, quoted
+from tournaments.rules.words import tr
 
 _NAMED = re.compile(r"\s*[^\W\d]|.*[^\W\d]{2}\s*[:=]")
 _LETTER = r"[^\W\d_]"
@@ -43,7 +44,9 @@ def split_players(text: str, locale: str, most: int) -> list[tuple[str, str]]:
             try:
                 players.append(_player(item, spaced))
             except RuleError as error:
-                raise invalid("stacks", f"Stack {len(players) + 1}: {error.detail}") from None
+                raise invalid(
+                    "stacks", f"{tr('Stack')} {len(players) + 1}: {error.detail}"
+                ) from None
     if len(players) > most:
         raise too_many("stacks", most, locale)
     return players
@@ -66,7 +69,7 @@ def _items(line: str) -> list[str]:
 def _player(item: str, spaced: bool) -> tuple[str, str]:
     """`spaced` if the writer groups digits with spaces."""
     if len(item) > MAX_NAME + LONGEST_ITEM:
-        raise invalid("stacks", f"{quoted(item)} is too long for a name and a stack.")
+        raise invalid("stacks", tr("{text} is too long for a name and a stack.", text=quoted(item)))
     if marked := re.fullmatch(r"([^:=]+)[:=]([^:=]+)", item):
         return clean_text(marked[1], "name"), marked[2].strip()
     masked = _without_labels(item)
@@ -93,5 +96,8 @@ def _without_labels(text: str) -> str:
 def _question(item: str) -> RuleError:
     return invalid(
         "stacks",
-        f"Which part of {quoted(item)} is the stack? Write one player a line, like “Avery: 12500”.",
+        tr(
+            "Which part of {text} is the stack? Write one player a line, like “Avery: 12500”.",
+            text=quoted(item),
+        ),
     )

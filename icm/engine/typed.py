@@ -13,6 +13,7 @@ from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_CHIPS, MAX_PLACES
 from tournaments.rules.money import check_currency, percent_of
 from tournaments.rules.number_lists import split_numbers
+from tournaments.rules.words import tr
 
 Typed = Mapping[str, str]
 Value = TypeVar("Value")
@@ -25,10 +26,12 @@ def read_analysis(typed: Typed, locale: str, most_players: int) -> Analysis:
     shares = split_numbers(
         typed.get("percentages", ""), locale, "percentages", most=most, kind="percentages"
     )
-    prizes = _amounts(typed, "prizes", "Prize", currency, locale, most)
-    stacks = _each([text for _, text in players], "stacks", "Stack", lambda t: _stack(t, locale))
+    prizes = _amounts(typed, "prizes", tr("Prize"), currency, locale, most)
+    stacks = _each(
+        [text for _, text in players], "stacks", tr("Stack"), lambda t: _stack(t, locale)
+    )
     percentages = _each(
-        shares, "percentages", "Percentage", lambda text: parsing.parse_percent(text, locale)
+        shares, "percentages", tr("Percentage"), lambda text: parsing.parse_percent(text, locale)
     )
     ladder = ladder_of(prizes, _amount(typed, "pool", currency, locale), percentages)
     return Analysis(stacks, ladder, [name for name, _ in players], currency, locale)
@@ -51,7 +54,7 @@ def read_call(typed: Typed, analysis: Analysis) -> AllIn | None:
     seats = []
     for field in ("caller", "shover"):
         if not re.fullmatch(r"[0-9]{1,6}", typed[field]):
-            raise invalid(field, f"Choose a player from 1 to {len(analysis.stacks)}.")
+            raise invalid(field, tr("Choose a player from 1 to {last}.", last=len(analysis.stacks)))
         seats.append(int(typed[field]) - 1)
     pot = [_stack(typed.get(name) or "0", analysis.locale, name) for name in ("posted", "dead")]
     return all_in(analysis.stacks, analysis.prizes, seats[0], seats[1], *pot)
@@ -66,14 +69,18 @@ def check_length(field: str, length: int, most_players: int) -> None:
 def ladder_of(prizes: Sequence[int], pool: int | None, percentages: Sequence[Decimal]) -> list[int]:
     """Prize amounts, or a pool shared by percentages with the odd money on first place."""
     if prizes and (pool is not None or percentages):
-        raise invalid("prizes", "Give either prize amounts or a pool with percentages, not both.")
+        raise invalid(
+            "prizes", tr("Give either prize amounts or a pool with percentages, not both.")
+        )
     if not prizes:
         if pool is None and not percentages:
-            raise invalid("prizes", "Enter the prizes, or a pool and its percentages.")
+            raise invalid("prizes", tr("Enter the prizes, or a pool and its percentages."))
         if not pool:
-            raise invalid("pool", "Enter the pool that the percentages share.")
+            raise invalid("pool", tr("Enter the pool that the percentages share."))
         if sum(percentages) != 100:
-            raise invalid("percentages", f"The percentages add up to {sum(percentages)}, not 100.")
+            raise invalid(
+                "percentages", tr("The percentages add up to {sum}, not 100.", sum=sum(percentages))
+            )
         lower = [percent_of(pool, percent) for percent in percentages[1:]]
         prizes = [pool - sum(lower), *lower]
     return list(prizes)

@@ -2,65 +2,78 @@
 
 from dataclasses import replace
 
-from django.utils import dateformat, timezone
-
 from icm.engine.analysis import Analysis
 from icm.models import Deal
 from icm.services.summary import DealSummary
+from tournaments.presenters.times import short_date
 from tournaments.printing import Column, Document, Letterhead, Printed, Row
+from tournaments.printing.document import for_players
 from tournaments.rules.names import ordinal
 from tournaments.rules.payouts import tiers
+from tournaments.rules.words import later, tr
 
 ROOM_TO_SIGN = 26
-_STATUS = {
-    Deal.Status.PROPOSED: "Proposed: it holds once the director records that all agreed",
-    Deal.Status.STALE: "OUT OF DATE: the players, stacks or prizes have changed. Do not sign",
-    Deal.Status.ACCEPTED: "Accepted",
-    Deal.Status.UNDONE: "UNDONE: this deal no longer holds",
+_STATUS = {  # in a word, and in full
+    Deal.Status.PROPOSED: (
+        later("Proposed"),
+        later("Proposed: it holds once the director records that all agreed"),
+    ),
+    Deal.Status.STALE: (
+        later("Out of date"),
+        later("OUT OF DATE: the players, stacks or prizes have changed. Do not sign"),
+    ),
+    Deal.Status.ACCEPTED: (later("Accepted"), later("Accepted")),
+    Deal.Status.UNDONE: (later("Undone"), later("UNDONE: this deal no longer holds")),
 }
 
 
+@for_players
 def agreement(summary: DealSummary, letterhead: Letterhead) -> Printed:
     deal, analysis = summary.deal, summary.analysis
     when = deal.agreement.created_at if deal.agreement else deal.created_at
-    stamp = dateformat.format(timezone.localtime(when), "j F Y, H:i")
+    name = tr("{event} · deal {number}", event=deal.tournament.name, number=deal.number)
+    brief, status = map(tr, _STATUS[deal.status])
     sheet = Document(
         letterhead,
-        "Deal agreement",
-        f"{deal.tournament.name} · deal {deal.number} · {stamp}",
-        footer=f"{deal.tournament.name} · deal {deal.number} · {deal.status.label}",
+        tr("Deal agreement"),
+        f"{name} · {short_date(when, 'minute')}",
+        footer=f"{name} · {brief}",
     )
-    sheet.paragraph(f"{_STATUS[deal.status]}.", bold=True)
+    sheet.paragraph(f"{status}.", bold=True)
     sheet.space(6)
     sheet.figures(
         [
-            ("Players", analysis.count(len(deal.shares))),
-            ("Prizes remaining", analysis.money(analysis.pool)),
-            ("Shared now", analysis.money(analysis.pool - deal.left_to_play_for)),
-            ("Left to play for", analysis.money(deal.left_to_play_for)),
+            (tr("Players"), analysis.count(len(deal.shares))),
+            (tr("Prizes remaining"), analysis.money(analysis.pool)),
+            (tr("Shared now"), analysis.money(analysis.pool - deal.left_to_play_for)),
+            (tr("Left to play for"), analysis.money(deal.left_to_play_for)),
         ]
     )
-    sheet.heading("Terms")
-    facts = [("Method", f"{deal.get_method_display()}. {summary.meaning}")]
+    sheet.heading(tr("Terms"))
+    facts = [(tr("Method"), f"{summary.method}. {summary.meaning}")]
     if deal.method != "custom":
-        facts.append(("Rounded to", analysis.money(deal.rounding_unit)))
-    facts += [("Prizes replaced", prize_list(analysis)), ("Afterwards", summary.ending)]
+        facts.append((tr("Rounded to"), analysis.money(deal.rounding_unit)))
+    facts += [(tr("Prizes replaced"), prize_list(analysis)), (tr("Afterwards"), summary.ending)]
     if deal.left_to_play_for and deal.is_counted:
-        facts.append(("By ICM", "For comparison, with the same money left to play for."))
+        facts.append((tr("By ICM"), tr("For comparison, with the same money left to play for.")))
     if summary.follows_a_deal:
-        facts.append(("Earlier deal", "These amounts are on top of those already agreed."))
+        facts.append((tr("Earlier deal"), tr("These amounts are on top of those already agreed.")))
     if deal.tournament.bounty:
-        facts.append(("Bounties", "They stay outside this deal."))
-    facts += [("Note", note) for note in [summary.miscount, *summary.warnings[:10]] if note]
+        facts.append((tr("Bounties"), tr("They stay outside this deal.")))
+    facts += [(tr("Note"), note) for note in [summary.miscount, *summary.warnings[:10]] if note]
     sheet.facts(facts)
 
-    sheet.heading("Amounts")
-    stacks = "to these stacks and " * deal.is_counted
-    sheet.paragraph(f"By signing, each player agrees {stacks}to the amount shown.")
+    sheet.heading(tr("Amounts"))
+    if deal.is_counted:
+        sheet.paragraph(
+            tr("By signing, each player agrees to these stacks and to the amount shown.")
+        )
+    else:
+        sheet.paragraph(tr("By signing, each player agrees to the amount shown."))
     sheet.space(4)
-    figures = [Column(title, width, "right") for title, width in _FIGURES]
+    figures = [Column(tr(title), width, "right") for title, width in _FIGURES]
     columns, rows = (
-        [Column("Player", 2.6), *figures, Column("Signature", 3.2, "right")],
+        [Column(tr("Player"), 2.6), *figures, Column(tr("Signature"), 3.2, "right")],
         _rows(summary),
     )
     if not deal.is_counted:
@@ -70,17 +83,22 @@ def agreement(summary: DealSummary, letterhead: Letterhead) -> Printed:
     sheet.space(10)
     sheet.table(
         [
-            Column("Witness", 2),
-            Column("Name", 3),
-            Column("Signature", 3),
-            Column("Date and time", 2),
+            Column(tr("Witness"), 2),
+            Column(tr("Name"), 3),
+            Column(tr("Signature"), 3),
+            Column(tr("Date and time"), 2),
         ],
-        [Row(["Tournament director", "_" * 28, "_" * 28, "_" * 18], height=ROOM_TO_SIGN)],
+        [Row([tr("Tournament director"), "_" * 28, "_" * 28, "_" * 18], height=ROOM_TO_SIGN)],
     )
     return sheet.render()
 
 
-_FIGURES = [("Chips", 1.5), ("Chip %", 1), ("By ICM", 1.7), ("Agreed", 1.7)]
+_FIGURES = [
+    (later("Chips"), 1.5),
+    (later("Chip %"), 1),
+    (later("By ICM"), 1.7),
+    (later("Agreed"), 1.7),
+]
 
 
 def _rows(summary: DealSummary) -> list[Row]:
@@ -101,9 +119,12 @@ def _rows(summary: DealSummary) -> list[Row]:
     ]
     if left := summary.deal.left_to_play_for:
         shown = analysis.money(left, exact=True)
-        rows.append(Row(["Left to play for", "", "", shown, shown, ""]))
+        rows.append(Row([tr("Left to play for"), "", "", shown, shown, ""]))
     pool = analysis.money(analysis.pool, exact=True)
-    return [*rows, Row(["In all", analysis.count(analysis.chips), "", pool, pool, ""], bold=True)]
+    return [
+        *rows,
+        Row([tr("In all"), analysis.count(analysis.chips), "", pool, pool, ""], bold=True),
+    ]
 
 
 def prize_list(analysis: Analysis, most: int = 40) -> str:

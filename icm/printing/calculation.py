@@ -9,31 +9,40 @@ from icm.engine.calls import AllIn
 from icm.printing.agreement import prize_list
 from tournaments.printing import Column, Document, Letterhead, Printed, Row
 from tournaments.printing.blocks import FELT, GOLD
-from tournaments.rules.names import counted
+from tournaments.printing.document import for_players
+from tournaments.rules.words import tr, tr_count
 
 # More places than this do not fit across a page.
 FINAL_TABLE = 10
 
 
+@for_players
 def calculation(
     analysis: Analysis, terms: Terms, call: AllIn | None, letterhead: Letterhead
 ) -> Printed:
     players = len(analysis.stacks)
     chops = analysis.compare(terms) | {terms.method: analysis.chop(terms)}
-    subtitle = f"{counted(players, 'player')} · {analysis.money(analysis.pool)} in prizes"
-    sheet = Document(letterhead, "ICM and chops", subtitle)
-    sheet.facts([("Prizes", prize_list(analysis)), ("Rounded to", analysis.money(terms.unit))])
-    _table(sheet, "Equity", answers.equity_grid(analysis))
+    subtitle = tr_count(
+        "{count} player · {pool} in prizes",
+        "{count} players · {pool} in prizes",
+        players,
+        pool=analysis.money(analysis.pool),
+    )
+    sheet = Document(letterhead, tr("ICM and chops"), subtitle)
+    sheet.facts(
+        [(tr("Prizes"), prize_list(analysis)), (tr("Rounded to"), analysis.money(terms.unit))]
+    )
+    _table(sheet, tr("Equity"), answers.equity_grid(analysis))
     sheet.note(analysis.explanation)
-    _table(sheet, "Chops", answers.chops_grid(analysis, chops))
+    _table(sheet, tr("Chops"), answers.chops_grid(analysis, chops))
     for warning in warnings_of(chops)[:10]:
         sheet.note(warning)
     if call:
-        _table(sheet, "Should I call?", answers.call_grid(analysis, call))
+        _table(sheet, tr("Should I call?"), answers.call_grid(analysis, call))
         sheet.note(answers.call_verdict(analysis, call))
     _chart(sheet, analysis)
     if players <= FINAL_TABLE:
-        _table(sheet, "Chance of each place", answers.chances_grid(analysis), first=2.4)
+        _table(sheet, tr("Chance of each place"), answers.chances_grid(analysis), first=2.4)
     return sheet.render()
 
 
@@ -56,5 +65,5 @@ def _chart(sheet: Document, analysis: Analysis) -> None:
             bars.add(bar)
         both = f"{analysis.percent(share.chip_percent)} → {analysis.percent(share.icm_percent)}"
         rows.append([sheet.text(share.name), bars, sheet.text(both, align="right")])
-    sheet.heading("Share of chips (upper bar) and of money (lower bar)")
+    sheet.heading(tr("Share of chips (upper bar) and of money (lower bar)"))
     sheet.add(Table(rows, widths, style=[("VALIGN", (0, 0), (-1, -1), "MIDDLE")]))

@@ -12,6 +12,7 @@ from tournaments.models import Entry, Venue
 from tournaments.rules.errors import RuleError
 from tournaments.rules.money import format_count
 from tournaments.rules.names import counted
+from tournaments.rules.words import later, tr
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.agreements import agreed_prizes, remaining_prizes
 from tournaments.services.play.eliminations import refuse_unless_together
@@ -100,5 +101,8 @@ def count_sentence(counted_chips: int, in_play: int, locale: str) -> str:
     )
     if counted_chips == in_play:
         return f"The stacks add up to the {due} chips in play."
-    side = "more" if counted_chips > in_play else "fewer"
-    return f"The stacks add up to {total}: {gap} {side} than the {due} chips in play."
+    if counted_chips > in_play:
+        sentence = later("The stacks add up to {total}: {gap} more than the {due} chips in play.")
+    else:
+        sentence = later("The stacks add up to {total}: {gap} fewer than the {due} chips in play.")
+    return tr(sentence, total=total, gap=gap, due=due)

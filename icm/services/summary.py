@@ -5,10 +5,11 @@ from functools import cached_property
 
 from django.db.models import QuerySet
 
-from icm.engine.analysis import MEANINGS, Analysis, Share, Terms
+from icm.engine.analysis import LABELS, MEANINGS, Analysis, Share, Terms
 from icm.models import Deal
 from icm.services.position import count_sentence, names_of
 from tournaments.models import Entry, Tournament
+from tournaments.rules.words import tr
 
 
 def deals_of(event: Tournament) -> QuerySet[Deal]:
@@ -27,7 +28,14 @@ class DealLine:
 class DealSummary:
     def __init__(self, deal: Deal, locale: str) -> None:
         self.deal, self.locale = deal, locale
-        self.meaning = MEANINGS[deal.method]
+
+    @property
+    def method(self) -> str:
+        return tr(LABELS[self.deal.method])
+
+    @property
+    def meaning(self) -> str:
+        return tr(MEANINGS[self.deal.method])
 
     @cached_property
     def analysis(self) -> Analysis:
@@ -72,11 +80,12 @@ class DealSummary:
     @property
     def ending(self) -> str:
         if left := self.deal.left_to_play_for:
+            amount = self.analysis.money(left)
             if self.deal.tournament.is_over:
-                return f"{self.analysis.money(left)} was left to play for."
-            return f"Play goes on, and the winner also gets {self.analysis.money(left)}."
+                return tr("{amount} was left to play for.", amount=amount)
+            return tr("Play goes on, and the winner also gets {amount}.", amount=amount)
         if self.deal.play_on:
-            return "All the money is shared. Play goes on for the places."
+            return tr("All the money is shared. Play goes on for the places.")
         if not self.deal.is_counted:
-            return "Nothing is left to play for: the event ends, and these players tie."
-        return "Nothing is left to play for: the event ends, and places go by chips."
+            return tr("Nothing is left to play for: the event ends, and these players tie.")
+        return tr("Nothing is left to play for: the event ends, and places go by chips.")

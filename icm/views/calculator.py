@@ -19,7 +19,13 @@ from icm.views.parts import MOST_ROWS, Context, chops_context
 from tournaments.files.download import download
 from tournaments.rules.errors import RuleError
 from tournaments.rules.parsing import decimal_name, example, link_locale
+from tournaments.rules.words import (
+    language_of,
+    speaking,
+    tr,
+)
 from tournaments.services.accounts.venue import current_venue
+from tournaments.views.core.language import for_phones
 from tournaments.views.core.links import room_link
 from tournaments.views.core.pdf import pdf_response, request_letterhead
 
@@ -29,6 +35,7 @@ EXAMPLE = {"stacks": "Avery 60k\nBlake 30k\nCasey 10k", "prizes": "500 300 200"}
 
 
 @require_safe
+@for_phones
 def calculator(request: HttpRequest, download_as: str = "") -> HttpResponse:
     given = {name: request.GET.get(name, "").strip() for name in CalculatorForm.base_fields}
     given["currency"] = given["currency"] or current_venue().currency
@@ -49,8 +56,10 @@ def calculator(request: HttpRequest, download_as: str = "") -> HttpResponse:
     except RuleError as error:
         status, context["refusal"] = 400, _labelled(form, error)
     except Throttled as error:
-        status, context["refusal"] = 429, str(error.detail)
-        headers["Retry-After"] = str(error.wait)  # type: ignore[attr-defined]
+        wait = error.wait  # type: ignore[attr-defined]
+        status = 429
+        context["refusal"] = tr("The calculator is busy. Try again in {seconds} s.", seconds=wait)
+        headers["Retry-After"] = str(wait)
     # htmx shows only a success, and a refusal belongs where the results were.
     status = 200 if "HX-Request" in request.headers else status
     response = render(request, "icm/calculator.html", context, status=status)
@@ -85,11 +94,14 @@ def _results(request: HttpRequest, form: CalculatorForm, given: typed.Typed, mos
 
 
 def _download(request: HttpRequest, given: typed.Typed, most: int, kind: str) -> HttpResponse:
-    analysis = _analysis(given, most)
-    terms = typed.read_terms(given, analysis.currency, analysis.locale)
-    limits.admit_heavy(request, len(analysis.stacks))
-    if kind == "csv":
-        return download(as_table(analysis, terms), "csv", "icm", current_venue().locale)
+    locale = current_venue().locale
+    # Unnamed players are numbered in the file's own language.
+    with speaking(None if kind == "csv" else language_of(locale)):
+        analysis = _analysis(given, most)
+        terms = typed.read_terms(given, analysis.currency, analysis.locale)
+        limits.admit_heavy(request, len(analysis.stacks))
+        if kind == "csv":
+            return download(as_table(analysis, terms), "csv", "icm", locale)
     call = typed.read_call(given, analysis)
     printed = calculation(analysis, terms, call, request_letterhead(request))
     return pdf_response(request, printed, "icm")

@@ -13,6 +13,7 @@ from tournaments.models import Tournament
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.views.core.actions import event_action, event_page
+from tournaments.views.core.language import for_the_room
 from tournaments.views.core.pdf import pdf_response, request_letterhead
 
 STACKS_A_PAGE = 90
@@ -63,6 +64,7 @@ def reopen(request: HttpRequest, event: Tournament, deal_id: int) -> str:
 
 
 @event_page(Duty.VIEW)
+@for_the_room
 def table_view(request: HttpRequest, event: Tournament, deal_id: int) -> HttpResponse:
     summary = DealSummary(deal_of(event, deal_id), current_venue().locale)
     context = {"event": event, "summary": summary, "deal": summary.deal}

@@ -70,6 +70,15 @@ BASICS = "name buy_in fixed_fee starting_stack starts_at finish_by expected_play
 MAX_REDRAWS = 100
 _AS_TYPED = timezone.get_fixed_timezone(0)
 
+_LABELS = {
+    "max_reentries": "Re-entries allowed per player",
+    "max_rebuys": "Rebuys allowed per entry",
+    "max_addons": "Add-ons allowed per entry",
+    "seats_per_table": "Seats at each table",
+    "paid_places": "Number of places paid",
+    "max_flights": "Flights allowed per player",
+    "capacity": "Most players seated at once",
+}
 _HELP = {
     "buy_in": "All that a player pays. “100 + 10” sets the fee too.",
     "fixed_fee": "The house’s part of each buy-in.",
@@ -78,7 +87,7 @@ _HELP = {
     "currency": "Three letters, such as USD or EUR.",
     "max_reentries": "0 for a freezeout; empty for no limit.",
     "late_registration_level": "Empty to close it by hand.",
-    "capacity": "Players seated at once. The rest wait as alternates.",
+    "capacity": "The rest wait as alternates.",
     "addon_price": "Empty if there is no add-on. For a free one, give 0 and its chips.",
     "rebuy_price": "For a free one, give 0 and its chips.",
     "paid_places": "A fixed number, in place of the share.",
@@ -172,7 +181,7 @@ class TargetField(forms.ModelChoiceField):
 
 def form_field(column: "models.Field[Any, Any]") -> forms.Field:
     """The field that reads a column as people type it."""
-    label = str(column.verbose_name).capitalize()
+    label = _LABELS.get(column.name) or str(column.verbose_name).capitalize()
     options: dict[str, Any] = {"label": label, "help_text": _HELP.get(column.name, "")}
     optional: dict[str, Any] = {
         "required": not (column.has_default() or column.blank),

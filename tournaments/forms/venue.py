@@ -10,10 +10,11 @@ from tournaments.forms.changes import ChangesForm
 from tournaments.forms.fields import PercentField
 from tournaments.models import Venue
 from tournaments.printing.logo import MAX_LOGO_BYTES, clean_logo
+from tournaments.rules.colours import read_chips, write_chips
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.table_lists import read_tables, write_tables
-from tournaments.services.accounts.venue import SETTINGS, time_zones
+from tournaments.services.accounts.venue import SETTINGS, current_venue, time_zones
 from tournaments.services.floor.venue_tables import venue_tables
 
 
@@ -33,6 +34,20 @@ def _zones() -> list[tuple[str, str]]:
     return [(zone, zone.replace("_", " ")) for zone in time_zones()]
 
 
+USUAL_COLOUR = "#12402f"
+
+
+class ChipColoursField(forms.CharField):
+    def prepare_value(self, value: Any) -> Any:
+        return write_chips(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[list[int | str]]:
+        try:
+            return read_chips(super().clean(value), current_venue().locale)
+        except RuleError as error:
+            raise forms.ValidationError(error.detail) from error
+
+
 class VenueForm(ChangesForm):
     name = forms.CharField(label="Venue name", required=False, max_length=MAX_NAME)
     logo = forms.FileField(
@@ -44,8 +59,8 @@ class VenueForm(ChangesForm):
     paper = forms.ChoiceField(choices=Venue.Paper.choices)
     time_zone = forms.CharField(widget=forms.Select(choices=CallableChoiceIterator(_zones)))
     locale = forms.CharField(
-        label="Numbers and dates",
-        help_text="How they are written, and how a typed 1.500 is read.",
+        label="Language, numbers and dates",
+        help_text="For the TVs and sheets, and for how a typed 1.500 is read.",
         widget=forms.Select(choices=CallableChoiceIterator(locale_choices)),
     )
     currency = forms.CharField(label="Currency of new events", help_text="Such as USD or EUR.")
@@ -65,6 +80,22 @@ class VenueForm(ChangesForm):
         help_text="An hour from 0 to 23, for the takings.",
         required=False,
     )
+    colour = forms.CharField(
+        label="Colour of the TVs",
+        help_text="A pale one is darkened.",
+        required=False,
+        widget=forms.ColorInput,
+    )
+    chips = ChipColoursField(
+        label="Chips, for the legend on the TVs",
+        help_text="Such as 25 green, 100 black, 500 purple.",
+        required=False,
+    )
+    has_public_page = forms.BooleanField(
+        label="Have a public page for the venue",
+        help_text="At /live/. Anyone who can reach the server can then find every published event.",
+        required=False,
+    )
     house_notes = forms.CharField(
         label="House notes for new events",
         help_text="Printed on the structure sheet. Each event can change its own.",
@@ -77,10 +108,12 @@ class VenueForm(ChangesForm):
         options.setdefault("initial", {name: getattr(venue, name) for name in SETTINGS})
         super().__init__(*args, **options)
         self.initial.setdefault("tables", write_tables(venue_tables()))
+        self.initial["colour"] = venue.colour or USUAL_COLOUR
         self.track([*SETTINGS, "tables"])
 
     def clean(self) -> dict[str, Any]:
-        self.keep_changes(self.edited() - {"tables", "day_turns_at"}.difference(self.data))
+        optional = {"tables", "day_turns_at", "colour", "chips"}
+        self.keep_changes(self.edited() - optional.difference(self.data))
         return self.cleaned_data
 
     def settings(self) -> dict[str, Any]:

@@ -14,18 +14,24 @@ from django.utils import timezone
 
 from tournaments.models import Tournament
 from tournaments.presenters.screen_state import clock_state, epoch_ms, full_state
+from tournaments.presenters.tv_state import tv_state
+from tournaments.rules.words import (
+    ENGLISH,
+    best_language,
+    language,
+)
 
 T = TypeVar("T")
 
 # Renaming a player or the venue changes no event's revision, so nothing is kept for long.
 MAX_AGE = 5.0
-MAX_EVENTS = 32
+MAX_SLOTS = 128
 # For this long after a poll has read the event, others are answered without reading it.
 FRESH_SECONDS = 0.3
 # While one poll goes on to the database, the rest take the last answer instead of a thread each.
 WAITING_SECONDS = 2
 
-_POLL = re.compile(r"/t/([\w-]+)/state/")
+_POLL = re.compile(r"/t/([\w-]+)/(tv/)?state/")
 
 
 @dataclass(frozen=True)
@@ -47,22 +53,28 @@ class _Slot(Generic[T]):
 class PollCache(Generic[T]):
     """One value for each event or flight, made again when the event's revision changes.
 
-    `grace` gives the seconds for which a costly value may lag behind the event.
+    `grace` gives the seconds for which a costly value may lag behind the event. A value that
+    is `worded` is kept for each language.
     """
 
     def __init__(
-        self, make: Callable[[Tournament], T], grace: Callable[[T], float] = lambda value: 0
+        self,
+        make: Callable[[Tournament], T],
+        grace: Callable[[T], float] = lambda value: 0,
+        *,
+        worded: bool = False,
     ) -> None:
-        self.make, self.grace = make, grace
-        self.slots: dict[str, _Slot[T]] = {}
+        self.make, self.grace, self.worded = make, grace, worded
+        self.slots: dict[tuple[str, str | None], _Slot[T]] = {}
 
     def get(self, event: Tournament) -> T:
         return self.kept(event).value
 
     def kept(self, event: Tournament) -> Kept[T]:
-        if event.screen_key not in self.slots and len(self.slots) >= MAX_EVENTS:
+        key = (event.screen_key, language() if self.worded else None)
+        if key not in self.slots and len(self.slots) >= MAX_SLOTS:
             self.slots.clear()
-        slot = self.slots.setdefault(event.screen_key, _Slot())
+        slot = self.slots.setdefault(key, _Slot())
         # Those who queue for the lock find that the first of them has done the work.
         with slot.lock:
             if slot.kept is None or self._is_stale(slot.kept, event):
@@ -87,19 +99,29 @@ class Snapshot:
         text = json.dumps(state, separators=(",", ":"))
         return cls(state, text, blake2s(text.encode(), digest_size=8).hexdigest())
 
-    def as_json(self, known_tag: str | None = None) -> str:
+    def as_json(self, known_tag: str | None = None, *, rotates: bool | None = None) -> str:
         news = "" if known_tag == self.tag else f',"tag":"{self.tag}","state":{self.text}'
+        news += "" if rotates is None else f',"rotates":{json.dumps(rotates)}'
         return f'{{"now":{epoch_ms(timezone.now())}{news}}}'
 
 
 class PollAnswer(HttpResponse):
-    def __init__(self, request: HttpRequest, snapshot: Snapshot) -> None:
-        body = snapshot.as_json(request.GET.get("tag"))
+    def __init__(
+        self, request: HttpRequest, snapshot: Snapshot, *, rotates: bool | None = None
+    ) -> None:
+        body = snapshot.as_json(request.GET.get("tag"), rotates=rotates)
         super().__init__(body, "application/json", headers={"Cache-Control": "no-store"})
 
 
-snapshots = PollCache(lambda event: Snapshot.of(full_state(event)))
-clock_snapshots = PollCache(lambda event: Snapshot.of(clock_state(event)))
+snapshots = PollCache(lambda event: Snapshot.of(full_state(event)), worded=True)
+tv_snapshots = PollCache(
+    lambda event: Snapshot.of(snapshots.get(event).state | tv_state(event)), worded=True
+)
+clock_snapshots = PollCache(lambda event: Snapshot.of(clock_state(event)), worded=True)
+
+
+def polled_language(request: HttpRequest) -> str:
+    return best_language([request.GET.get("lang", "")]) or ENGLISH
 
 
 def answer_polls(
@@ -112,7 +134,9 @@ def answer_polls(
         if request.method != "GET" or not poll:
             return get_response(request)
         request.get_host()  # refuses a host that is not allowed, as the usual route does
-        slot = snapshots.slots.get(poll[1])
+        slots = (tv_snapshots if poll[2] else snapshots).slots
+        key = (poll[1], polled_language(request))
+        slot = slots.get(key)
         if slot and slot.kept and (until := slot.public_until):
             if time.monotonic() < until + slot.being_checked * WAITING_SECONDS:
                 # With no Content-Length, waitress hangs up after answering. That is wanted: it
@@ -120,7 +144,7 @@ def answer_polls(
                 return PollAnswer(request, slot.kept.value)
             slot.being_checked = True
         response = get_response(request)
-        if slot := snapshots.slots.get(poll[1]):
+        if slot := slots.get(key):
             answered = isinstance(response, PollAnswer)
             slot.public_until = time.monotonic() + FRESH_SECONDS if answered else None
             slot.being_checked = False

@@ -11,6 +11,7 @@ from tournaments.models.payouts import ExtraPrize, HouseStructure, PayoutLine, P
 from tournaments.models.players import Exclusion, Player
 from tournaments.models.purchases import Method, Purchase, Void
 from tournaments.models.results import AgreedPrize, Agreement, Elimination, Envelope, Hand, Knockout
+from tournaments.models.screens import Screen
 from tournaments.models.seasons import FundPayment, PointsAdjustment, Season, Standing
 from tournaments.models.tickets import BuyBack, Ticket
 from tournaments.models.tournament import Tournament
@@ -52,6 +53,7 @@ __all__ = [
     "PointsAdjustment",
     "Purchase",
     "SavedStructure",
+    "Screen",
     "Season",
     "SecretKey",
     "SignInLink",

@@ -8,6 +8,7 @@ from django.db import models
 from tournaments.models.fields import ChipsField, PercentField
 from tournaments.models.tournament import Tournament, new_public_key
 from tournaments.rules.limits import MAX_NAME
+from tournaments.rules.words import tr
 
 if TYPE_CHECKING:
     from tournaments.models.entries import EntryQuerySet
@@ -49,7 +50,7 @@ class Flight(models.Model):
         ordering = ["day", "id"]
 
     def __str__(self) -> str:
-        return self.name or f"Day {self.day}"
+        return self.name or tr("Day {day}", day=self.day)
 
     @property
     def event(self) -> Tournament:

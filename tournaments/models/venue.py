@@ -25,8 +25,10 @@ class Venue(models.Model):
     logo = models.BinaryField(blank=True, default=b"")
     house_notes = models.TextField(blank=True)
     min_left_percent = PercentField("least share that a deal leaves to play for", default=0)
-
     day_turns_at = models.PositiveSmallIntegerField("hour at which the gaming day turns", default=6)
+    colour = models.CharField("colour of the screens", max_length=7, blank=True)
+    chips = models.JSONField(default=list, blank=True)  # of [value, colour's name], smallest first
+    has_public_page = models.BooleanField(default=False)
 
     objects = VenueManager()
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from tournaments.models import Bag, Flight, Tournament, Venue
 from tournaments.presenters.times import date_and_time
-from tournaments.rules.names import counted
 from tournaments.rules.payouts.wording import format_percent
+from tournaments.rules.words import grouped, tr, tr_count
 from tournaments.services.flights.bagging import bags_wanted, is_time_to_bag
 from tournaments.services.payouts.figures import Field, Figures
 from tournaments.services.play.envelopes import envelopes_of
@@ -37,10 +37,11 @@ def flight_row(figures: Figures, flight: Flight) -> FlightRow:
 
 def ending_of(flight: Flight, locale: str) -> str:
     if flight.advance_percent is not None:
-        return f"plays down to {format_percent(flight.advance_percent, locale)} of its entries"
+        share = format_percent(flight.advance_percent, locale)
+        return tr("plays down to {share} of its entries", share=share)
     if flight.last_level:
-        return f"plays to the end of level {flight.last_level}"
-    return "bags up for another day" if flight.bagging else "plays to a winner"
+        return tr("plays to the end of level {level}", level=flight.last_level)
+    return tr("bags up for another day") if flight.bagging else tr("plays to a winner")
 
 
 def flight_rules(event: Tournament, venue: Venue) -> list[tuple[str, str]]:
@@ -50,31 +51,32 @@ def flight_rules(event: Tournament, venue: Venue) -> list[tuple[str, str]]:
     rules = []
     for flight in event.flight_list:
         when = f"{date_and_time(flight.start, venue)}; " if flight.start else ""
-        late = (
-            f" Late entry to the end of level {flight.entry_level}." if flight.entry_level else ""
-        )
         said = f"{when}{ending_of(flight, venue.locale)}."
-        rules.append((str(flight), said[0].upper() + said[1:] + late))
+        if flight.entry_level:
+            said += " " + tr("Late entry to the end of level {level}.", level=flight.entry_level)
+        rules.append((str(flight), said[0].upper() + said[1:]))
     if sum(flight.day == 1 for flight in event.flight_list) == 1:
         return rules
-    limit = counted(event.max_flights, "flight") if event.max_flights else "any flights"
-    again = "until you have a bag" if event.bag_bars_entry else "even with a bag"
-    surrendered = (
-        "take no place" if event.surrendered_take_no_place else "tie behind those who play on"
+    places = tr(
+        "Day 2 starts at the earliest point at which a flight stopped. Those without a "
+        "bag are placed by their place in their flight over its entries."
     )
-    return [
-        *rules,
-        (
-            "Bags",
-            f"Enter {limit}, {again}. Your best stack goes forward. "
-            f"Other bags leave play, and {surrendered}.",
-        ),
-        (
-            "Places",
-            "Day 2 starts at the earliest point at which a flight stopped. Those without a "
-            "bag are placed by their place in their flight over its entries.",
-        ),
-    ]
+    return [*rules, (tr("Bags"), _bag_rules(event)), (tr("Places"), places)]
+
+
+def _bag_rules(event: Tournament) -> str:
+    flights = tr("any flights")
+    if event.max_flights:
+        flights = tr_count("{count} flight", "{count} flights", event.max_flights)
+    if event.bag_bars_entry:
+        again = tr("Enter {flights}, until you have a bag.", flights=flights)
+    else:
+        again = tr("Enter {flights}, even with a bag.", flights=flights)
+    if event.surrendered_take_no_place:
+        others = tr("Other bags leave play, and take no place.")
+    else:
+        others = tr("Other bags leave play, and tie behind those who play on.")
+    return f"{again} {tr('Your best stack goes forward.')} {others}"
 
 
 @dataclass(frozen=True)
@@ -112,7 +114,10 @@ def envelopes_left(figures: Figures) -> list[tuple[int, int]]:
 
 def draws_begin(event: Tournament) -> str:
     if event.mystery_on_day_two and event.has_flights:
-        when = "with Day 2"
-    else:
-        when = f"with {event.mystery_from:,} players left" if event.mystery_from else "in the money"
-    return f"Draws begin {when}, and never before registration closes."
+        return tr("Draws begin with Day 2, and never before registration closes.")
+    if not event.mystery_from:
+        return tr("Draws begin in the money, and never before registration closes.")
+    return tr(
+        "Draws begin with {left} players left, and never before registration closes.",
+        left=grouped(event.mystery_from),
+    )

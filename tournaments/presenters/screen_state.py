@@ -11,8 +11,9 @@ from tournaments.presenters.times import date_and_time
 from tournaments.rules.blinds import BlindLevel, level_numbers
 from tournaments.rules.clock import closing_row, last_row
 from tournaments.rules.money import format_count
-from tournaments.rules.names import counted, ordinal
+from tournaments.rules.names import ordinal
 from tournaments.rules.payouts.tiering import tiers
+from tournaments.rules.words import later, tr, tr_count
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.entries.offers import offers_of
 from tournaments.services.flights.bagging import bags_wanted
@@ -42,8 +43,9 @@ def clock_state(event: Tournament) -> dict[str, Any]:
         "locale": venue.locale.replace("_", "-"),
         "over": event.is_over,
         "cancelled": event.cancelled,
-        "starts": date_and_time(flight.start, venue) if flight.start else "",
-        "bagging": flight.status_label if flight.bagging and not event.is_over else "",
+        "stage": _stage(flight),
+        "bagged": flight.ended_at is not None,
+        "words": screen_words(),
         "message": clock.message,
         "closings": _closings(event, levels),
         "clock": {
@@ -58,17 +60,47 @@ def clock_state(event: Tournament) -> dict[str, Any]:
     }
 
 
+def _stage(flight: Flight) -> str:
+    """Empty while it is for the clock to say."""
+    event = flight.tournament
+    if event.is_over:
+        return tr("Cancelled") if event.cancelled else tr("Finished")
+    if flight.bagging:
+        return tr("Bagged") if flight.ended_at else tr("Bagging")
+    if flight.started_at:
+        return ""
+    if flight.start:
+        return tr("Starts {when}", when=date_and_time(flight.start, current_venue()))
+    return tr("Not started")
+
+
+def screen_words() -> dict[str, str]:
+    """What a display's own script has to say."""
+    return {
+        "paused": tr("Paused"),
+        "hand_for_hand": tr("Hand-for-hand"),
+        "blinds": tr("Blinds"),
+        "after_break": tr("After the break"),
+        "lost": tr(
+            "No connection to the server for {time}. This clock is running by itself.", time="%s"
+        ),
+        "signed_out": tr("Signed out. Reload the page to sign in."),
+        "unpublished": tr("This event is no longer published."),
+    }
+
+
 def level_rows(levels: list[BlindLevel], locale: str) -> list[dict[str, Any]]:
     def chips(amount: int) -> str:
         return format_count(amount, locale)
 
     def note(level: BlindLevel) -> str:
-        colour_up = f"Colour up {chips(level.colour_up)}s and below" if level.colour_up else ""
-        return " · ".join(filter(None, [level.note, colour_up]))
+        colour_up = tr("Colour up {chip}s and below", chip=chips(level.colour_up))
+        return " · ".join(filter(None, [level.note, level.colour_up and colour_up]))
 
     return [
         {
             "number": number,
+            "name": tr("Break") if level.is_break else tr("Level {number}", number=number),
             "is_break": level.is_break,
             "minutes": level.minutes,
             "big_blind": level.big_blind,
@@ -86,14 +118,14 @@ def _closings(event: Tournament, levels: list[BlindLevel]) -> list[dict[str, Any
     by_the_clock = flight.registration == Tournament.Registration.OPEN
     on_sale = offers_of(event)
     offers = [
-        ("Registration ends", by_the_clock, flight.last_entry_level),
+        (tr("Registration ends in"), by_the_clock, flight.last_entry_level),
         (
-            "Re-entries end",
+            tr("Re-entries end in"),
             flight.registration_open and event.max_reentries != 0,
             event.reentry_level,
         ),
-        ("Rebuys end", Purchase.Kind.REBUY in on_sale, event.rebuy_level),
-        ("Add-ons end", bool(on_sale.keys() - {Purchase.Kind.REBUY}), event.addon_level),
+        (tr("Rebuys end in"), Purchase.Kind.REBUY in on_sale, event.rebuy_level),
+        (tr("Add-ons end in"), bool(on_sale.keys() - {Purchase.Kind.REBUY}), event.addon_level),
     ]
     closings = [
         (row, label)
@@ -112,14 +144,16 @@ def full_state(event: Tournament) -> dict[str, Any]:
     deal = [] if to_play_for is None else _deal(figures)
     jump_label, jump = _pay_jump(figures)
     if deal:
-        jump_label = "Left to play for"
+        jump_label = tr("Left to play for")
         jump = figures.money(to_play_for) if to_play_for and not event.is_over else ""
-    bounties = figures.pool.bounties
-    usual_label = "Prizes so far" if event.registration_open and lines else "Prizes"
+    bounties = tr("+ {amount} bounties", amount=figures.money(figures.pool.bounties))
+    waiting = tr_count("{count} alternate", "{count} alternates", field.waiting)
+    usual_label = tr("Prizes so far") if event.registration_open and lines else tr("Prizes")
     average = figures.average_stack or event.starting_stack
     # With no prize money, what was donated takes its place.
     donated = [] if lines else [[ordinal(e.place), e.description] for e in event.extra_prizes.all()]
     listed = [[line.places, line.prize] for line in lines] or donated
+    winners = _winners(figures) if event.is_over else []
     still_to_win = tiers(
         prizes[: None if event.registration_open or event.places_wait else field.left]
     )
@@ -133,27 +167,28 @@ def full_state(event: Tournament) -> dict[str, Any]:
         "average_chips": average,
         "prizes": listed,
         "deal": deal,
-        "winners": _winners(figures) if event.is_over else [],
+        "winners": winners,
         **_mystery(figures),
         "figures": {
             "name": event.title,
             "has_envelopes": event.envelopes_sealed and not event.is_over,
             "published": event.published_at is not None,
             "players_left": format_count(field.left, locale),
-            "entries": f"of {counted(field.entries, 'entry', 'entries')}",
+            "entries": tr_count("of {count} entry", "of {count} entries", field.entries),
             "entry_count": format_count(field.entries, locale),
-            "alternates": counted(field.waiting, "alternate") if field.waiting else "",
+            "alternates": waiting if field.waiting else "",
             "average_stack": format_count(average, locale),
             "pool": figures.money(figures.pool.prize_pool),
-            "bounties": f"+ {figures.money(bounties)} bounties" if bounties else "",
-            "prizes_label": "Deal agreed" if deal else usual_label,
+            "bounties": bounties if figures.pool.bounties else "",
+            "prizes_label": tr("Deal agreed") if deal else usual_label,
             "deal": " · ".join(f"{name} {amount}" for name, amount in deal),
             "has_pool": bool(lines) or not (event.is_for_charity or event.cancelled),
-            "results_label": "Cancelled" if event.cancelled else "Results",
+            "results_label": tr("Cancelled") if event.cancelled else tr("Results"),
             **_charity(figures),
             "has_prizes": bool(listed) and not event.is_over,
             "jump_label": jump_label,
             "jump": jump,
+            "winner": ", ".join(name for place, name, _ in winners if place == ordinal(1)),
             "last_out": _last_out(figures),
         },
     }
@@ -165,9 +200,9 @@ def _charity(figures: Figures) -> dict[str, Any]:
         return {}
     goal = event.charity_goal
     return {
-        "charity": f"Raised for {event.charity_name or 'charity'}",
+        "charity": tr("Raised for {cause}", cause=event.charity_name or tr("charity")),
         "raised": figures.money(figures.raised),
-        "goal": f"of {figures.money(goal)}" if goal else "",
+        "goal": tr("of {goal}", goal=figures.money(goal)) if goal else "",
         "goal_percent": min(100 * figures.raised // goal, 100) if goal else 0,
     }
 
@@ -187,9 +222,11 @@ def _pay_jump(figures: Figures) -> tuple[str, str]:
     if not better or figures.tournament.status != Tournament.Status.RUNNING:
         return "", ""
     place = better[-1]
-    what = "Next pay jump" if figures.next_prize else "The money"
+    what = (
+        later("Next pay jump: {n} to go") if figures.next_prize else later("The money: {n} to go")
+    )
     return (
-        f"{what}: {left - place:,} to go",
+        tr(what, n=figures.count(left - place)),
         f"{ordinal(place)} · {figures.money(prizes[place - 1])}",
     )
 
@@ -198,9 +235,11 @@ def _flight_goal(figures: Figures, flight: Flight) -> tuple[str, str]:
     if not flight.qualifies or flight.bagging:
         return "", ""
     if wanted := bags_wanted(figures, flight):
-        so_far = ", so far" if flight.registration_open else ""
-        return f"Playing down to{so_far}", counted(wanted, "bag")
-    return ("Bags after", f"level {flight.last_level}") if flight.last_level else ("", "")
+        label = tr("Playing down to, so far") if flight.registration_open else tr("Playing down to")
+        return label, tr_count("{count} bag", "{count} bags", wanted)
+    if flight.last_level:
+        return tr("Bags after"), tr("Level {number}", number=flight.last_level)
+    return "", ""
 
 
 def _mystery(figures: Figures) -> dict[str, Any]:
@@ -212,7 +251,7 @@ def _mystery(figures: Figures) -> dict[str, Any]:
     draw = None
     if last and last.drawn_at:
         entries = event.entries.filter(pk__in=last.drawn_by).select_related("player")
-        names = " and ".join(entry.player.public_name for entry in entries)
+        names = " & ".join(entry.player.public_name for entry in entries)
         draw = {"at": epoch_ms(last.drawn_at), "names": names, "amount": figures.money(last.amount)}
     left = [
         [f"{figures.count(n)} ×", figures.money(amount)] for amount, n in envelopes_left(figures)
@@ -245,7 +284,7 @@ def _winners(figures: Figures) -> list[list[str]]:
         [
             ordinal(result.place),
             result.entry.player.public_name,
-            f"{'deal ' if result.in_deal else ''}{figures.money(result.prize)}"
+            (f"{tr('deal')} " if result.in_deal else "") + figures.money(result.prize)
             if result.prize
             else ", ".join(result.extras),
         ]

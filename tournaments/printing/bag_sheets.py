@@ -9,48 +9,52 @@ from tournaments.models import Tournament, Venue
 from tournaments.presenters.flights import chip_counts, counted_day
 from tournaments.presenters.times import date_and_time
 from tournaments.printing.blocks import MUTED, TINT, Column, Row, padding
-from tournaments.printing.document import Document, Letterhead, Printed
+from tournaments.printing.document import Document, Letterhead, Printed, for_players
 from tournaments.rules.money import format_count
-from tournaments.rules.names import counted
+from tournaments.rules.words import tr, tr_count
 
 TAG_HEIGHT = 122
 _BLANK = "_" * 22
 
 
+@for_players
 def chip_count_sheet(event: Tournament, venue: Venue, head: Letterhead, link: str) -> Printed:
     """It is posted, so names are public."""
     counts, flights = chip_counts(event), counted_day(event)
     forward = [count.bag.chips for count in counts if count.rank]
-    day = flights[0] if len(flights) == 1 else "Day 1"
+    day = flights[0] if len(flights) == 1 else tr("Day {day}", day=1)
     when = date_and_time(timezone.now(), venue)
-    sheet = Document(head, event.name, f"Chip counts after {day}", footer=when, link=link, size=10)
+    sheet = Document(
+        head, event.name, tr("Chip counts after {day}", day=day), footer=when, link=link, size=10
+    )
     if not counts:
-        sheet.paragraph("Nobody has bagged yet.")
+        sheet.paragraph(tr("Nobody has bagged yet."))
         return sheet.render()
 
     def number(value: int) -> str:
         return format_count(value, venue.locale)
 
     figures = [
-        ("Players", len(forward)),
-        ("Chips", sum(forward)),
-        ("Average", sum(forward) // len(forward)),
+        (tr("Players"), len(forward)),
+        (tr("Chips"), sum(forward)),
+        (tr("Average"), sum(forward) // len(forward)),
     ]
     sheet.figures([(label, number(value)) for label, value in figures])
     sheet.space(9)
     if playing := [str(flight) for flight in flights if not flight.ended_at]:
-        sheet.paragraph(f"Still to come: bags from {', '.join(playing)}.")
+        sheet.paragraph(tr("Still to come: bags from {flights}.", flights=", ".join(playing)))
     columns = [
-        Column("Rank", 0.8, "right"),
-        Column("Player", 5),
-        Column("Flight", 2),
-        Column("Chips", 2, "right"),
+        Column(tr("Rank"), 0.8, "right"),
+        Column(tr("Player"), 5),
+        Column(tr("Flight"), 2),
+        Column(tr("Chips"), 2, "right"),
     ]
     rows = [
         Row(
             [
                 number(count.rank) if count.rank else "",
-                count.bag.entry.player.public_name + ("" if count.rank else " (surrendered)"),
+                count.bag.entry.player.public_name
+                + ("" if count.rank else f" ({tr('surrendered')})"),
                 str(count.bag.flight),
                 number(count.bag.chips),
             ],
@@ -60,10 +64,11 @@ def chip_count_sheet(event: Tournament, venue: Venue, head: Letterhead, link: st
     ]
     sheet.table(columns, rows, pad=2)
     if len(forward) < len(counts):
-        sheet.note("Only a player’s best bag goes forward.")
+        sheet.note(tr("Only a player’s best bag goes forward."))
     return sheet.render()
 
 
+@for_players
 def bag_tags(
     event: Tournament, venue: Venue, head: Letterhead, table: int | None = None
 ) -> Printed:
@@ -74,18 +79,24 @@ def bag_tags(
     for bag in flight.bags.select_related("entry__player"):
         tags.append((bag.table, bag.seat, bag.entry, format_count(bag.chips, venue.locale)))
     tags = sorted((tag for tag in tags if table in {None, tag[0]}), key=lambda tag: tag[:2])
-    sheet = Document(
-        head, event.name, f"{flight}: {counted(len(tags), 'bag tag')}", footer=str(flight)
-    )
+    how_many = tr_count("{count} bag tag", "{count} bag tags", len(tags))
+    sheet = Document(head, event.name, f"{flight}: {how_many}", footer=str(flight))
     cells = [
         [
             sheet.text(f"{event.name[:45]} · {flight}", size=8, colour=MUTED),
             sheet.text(str(entry.player), size=13 if len(str(entry.player)) < 30 else 8, bold=True),
-            sheet.text(f"Table {at}, seat {seat} · entry {entry.number}"),
+            sheet.text(
+                tr(
+                    "Table {table}, seat {seat} · entry {entry}",
+                    table=at,
+                    seat=seat,
+                    entry=entry.number,
+                )
+            ),
             Spacer(0, 12),
-            sheet.text(f"Chips {chips}", size=13, bold=chips != _BLANK),
+            sheet.text(f"{tr('Chips')} {chips}", size=13, bold=chips != _BLANK),
             Spacer(0, 14),
-            sheet.text(f"Player {_BLANK} Dealer {_BLANK}", size=8, colour=MUTED),
+            sheet.text(f"{tr('Player')} {_BLANK} {tr('Dealer')} {_BLANK}", size=8, colour=MUTED),
         ]
         for at, seat, entry, chips in tags
     ]
@@ -106,5 +117,5 @@ def bag_tags(
             )
         )
     if not tags:
-        sheet.paragraph("Nobody is seated.")
+        sheet.paragraph(tr("Nobody is seated."))
     return sheet.render()

@@ -6,10 +6,11 @@ from reportlab.platypus import CondPageBreak
 from tournaments.models import Tournament, Venue
 from tournaments.presenters.report_tables import Section, sections_of, verdict, written
 from tournaments.printing.blocks import TINT, Blocks, Column, Row
-from tournaments.printing.document import Document, Letterhead, Printed
+from tournaments.printing.document import Document, Letterhead, Printed, for_players
 from tournaments.printing.venue import date_and_time
 from tournaments.rules.money import format_money
 from tournaments.rules.names import ordinal
+from tournaments.rules.words import tr
 from tournaments.services.cash.ledger import cashier_name
 from tournaments.services.cash.report import Report
 from tournaments.services.cash.winnings import all_winnings, prize_refusal
@@ -53,35 +54,37 @@ def report_sheet(report: Report, head: Letterhead, venue: Venue) -> Printed:
     return sheet.render()
 
 
+@for_players
 def signing_sheet(event: Tournament, head: Letterhead, venue: Venue) -> Printed:
     figures, printed = Figures(event), date_and_time(timezone.now(), venue)
-    sheet = Document(head, event.name, f"Winnings to sign for · {printed}", footer=printed)
+    sheet = Document(head, event.name, f"{tr('Winnings to sign for')} · {printed}", footer=printed)
     if refusal := prize_refusal(figures):
         sheet.paragraph(refusal.detail, bold=True)
 
     def money(amount: int) -> str:
         return format_money(amount, event.currency, venue.locale, exact=True) if amount else ""
 
-    names = ["Prize", *(["Bounties"] if event.bounty else []), "Paid", "To pay"]
+    names = [tr("Prize"), *([tr("Bounties")] if event.bounty else []), tr("Paid"), tr("To pay")]
     rows = []
     for one in all_winnings(figures):
         prize, bounties = one.prize if one.prizes_fixed else 0, [one.bounties] * bool(event.bounty)
         if not (prize or one.bounties or one.payments):
             continue
         slips = ", ".join(map(str, one.slips))
-        remark = f"Overpaid {money(one.overpaid)}" if one.overpaid else f"Slip {slips}"
+        remark = tr("Slip {number}", number=slips)
+        remark = tr("Overpaid {amount}", amount=money(one.overpaid)) if one.overpaid else remark
         cells = [ordinal(one.place) if one.place else "", str(one.entry.player)]
         cells += map(money, (prize, *bounties, one.paid, one.due))
         rows.append(Row([*cells, remark if slips and not one.due else ""], height=ROOM_TO_SIGN))
     if not rows:
-        sheet.paragraph("Nobody has won anything yet.")
+        sheet.paragraph(tr("Nobody has won anything yet."))
         return sheet.render()
     amounts = [Column(name, 1.4, "right") for name in names]
     columns = [
-        Column("Place", 0.9),
-        Column("Player", 2.8),
+        Column(tr("Place"), 0.9),
+        Column(tr("Player"), 2.8),
         *amounts,
-        Column("Signature", 3, "center"),
+        Column(tr("Signature"), 3, "center"),
     ]
     sheet.table(columns, rows)
     return sheet.render()

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import wraps
 from io import BytesIO
-from typing import Any
+from typing import Any, ParamSpec
 
 import segno
 from reportlab.lib.pagesizes import A4, LETTER
@@ -23,6 +24,13 @@ from reportlab.platypus import (
 
 from tournaments.printing.blocks import FELT, GOLD, MUTED, TALL, Blocks, padding
 from tournaments.printing.fonts import FONT_LOCK, Fonts
+from tournaments.rules.words import (
+    language_of,
+    speaking,
+    tr,
+)
+
+Given = ParamSpec("Given")
 
 PAPERS = {"a4": A4, "letter": LETTER}
 MARGIN = 13 * mm
@@ -38,12 +46,25 @@ class Letterhead:
     logo: bytes | None = None  # as clean_logo returns it
     paper: str = "a4"
     fallback_fonts: tuple[str, ...] = ()  # paths of TrueType files
+    locale: str = "en"
 
 
 @dataclass(frozen=True)
 class Printed:
     content: bytes
     warnings: tuple[str, ...] = ()
+
+
+def for_players(make: Callable[Given, Printed]) -> Callable[Given, Printed]:
+    """The sheet is in the language of the letterhead that it is given, whoever asks for it."""
+
+    @wraps(make)
+    def sheet(*args: Given.args, **options: Given.kwargs) -> Printed:
+        head = next(one for one in (*args, *options.values()) if isinstance(one, Letterhead))
+        with speaking(language_of(head.locale), head.locale):
+            return make(*args, **options)
+
+    return sheet
 
 
 class QRCode(Flowable):
@@ -134,7 +155,12 @@ class Document(Blocks):
         self.space(7)
 
     def _draw_footer(self, canvas: Canvas, page: int, pages: int) -> None:
-        number = self.text(f"Page {page} of {pages}", size=7, colour=MUTED, align="right")
+        number = self.text(
+            tr("Page {page} of {pages}", page=page, pages=pages),
+            size=7,
+            colour=MUTED,
+            align="right",
+        )
         words = self.text(self.footer, size=7, colour=MUTED)
         for text, width in ((words, self.width - 25 * mm), (number, self.width)):
             text.drawOn(canvas, MARGIN, MARGIN + 3 * mm - text.wrap(width, TALL)[1])

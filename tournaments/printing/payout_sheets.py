@@ -11,32 +11,34 @@ from tournaments.presenters.event_details import (
 )
 from tournaments.presenters.times import date_and_time
 from tournaments.printing.blocks import TINT, Column, Row
-from tournaments.printing.document import Document, Letterhead, Printed
+from tournaments.printing.document import Document, Letterhead, Printed, for_players
 from tournaments.printing.payout_tables import add_grid, add_prizes
 from tournaments.rules.money import format_count, format_money
-from tournaments.rules.names import counted, ordinal
+from tournaments.rules.names import ordinal
 from tournaments.rules.payouts import tiers
 from tournaments.rules.payouts.wording import has_cents
+from tournaments.rules.words import tr, tr_count
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_projection import PROJECTED_COLUMNS
 from tournaments.services.play.results import Result, results_of
 
 
+@for_players
 def payout_sheet(event: Tournament, venue: Venue, letterhead: Letterhead, link: str) -> Printed:
     """While registration is open, the rule and the table by field size; then the fixed table."""
     figures = Figures(event)
     cash = has_prize_money(event)
     if not cash:
-        document = _start("Prizes", figures, venue, letterhead, link, 13)
+        document = _start(tr("Prizes"), figures, venue, letterhead, link, 13)
     elif event.registration_open:
         document = _projected_payouts(figures, venue, letterhead, link)
     else:
         document = _fixed_payouts(figures, venue, letterhead, link)
     if extras := list(event.extra_prizes.all()):
-        document.heading("Also won" if cash else "Prizes")
+        document.heading(tr("Also won") if cash else tr("Prizes"))
         document.facts((ordinal(extra.place), extra.description) for extra in extras)
     if event.bounty:
-        document.note("Bounties are paid on top of these prizes.")
+        document.note(tr("Bounties are paid on top of these prizes."))
     return document.render()
 
 
@@ -46,18 +48,24 @@ def _projected_payouts(
     event, grid = figures.tournament, payouts_by_field(figures, venue)
     roomy = len(grid.rows) <= 16 and len(grid.heads) <= PROJECTED_COLUMNS
     size, pad = (12, 4.5) if roomy else (9, 2)
-    document = _start("Payouts", figures, venue, letterhead, link, size)
+    document = _start(tr("Payouts"), figures, venue, letterhead, link, size)
     document.paragraph(payout_status(figures, venue), size=10, bold=True)
     document.table([Column(""), Column("", 5)], pool_and_prize_rules(event, venue), pad=pad)
     typed = event.payout_mode == Tournament.PayoutMode.AMOUNTS
     by_players = event.paid_of_players and not grid.pools
-    counting = "players" if by_players else "entries"
-    document.heading("Prizes" if typed else f"By number of {counting}")
+    counting = tr("By number of players") if by_players else tr("By number of entries")
+    document.heading(tr("Prizes") if typed else counting)
     add_grid(document, grid, pad=pad)
     if grid.pools and (event.rebuy_price or event.addon_price):
-        document.note("Future rebuys and add-ons are not counted.")
+        document.note(tr("Future rebuys and add-ons are not counted."))
     if event.started_at and figures.field.entries and not typed:
-        document.heading(f"With the {counted(figures.field.entries, 'entry', 'entries')} so far")
+        document.heading(
+            tr_count(
+                "With the {count} entry so far",
+                "With the {count} entries so far",
+                figures.field.entries,
+            )
+        )
         add_prizes(document, figures, pad=pad)
     elif event.started_at:
         _note_unassigned(document, figures)
@@ -68,14 +76,20 @@ def _fixed_payouts(figures: Figures, venue: Venue, letterhead: Letterhead, link:
     table, deal = figures.table, agreed_payouts(figures)
     lines = len(tiers(table.prizes)) + (len(deal.results) + 5 if deal else 0)
     size, pad = (13, 5.5) if lines <= 14 else (11, 3.5) if lines <= 22 else (9, 1.6)
-    document = _start("Payouts", figures, venue, letterhead, link, size)
+    document = _start(tr("Payouts"), figures, venue, letterhead, link, size)
     if deal:
         _add_deal(document, figures, deal, pad)
-        document.heading("The table before the deal")
+        document.heading(tr("The table before the deal"))
     document.paragraph(payout_status(figures, venue), size=10, bold=True)
     if table.seats:
-        seats, value = counted(table.seats, "seat"), figures.money(figures.tournament.seat_value)
-        document.paragraph(f"The pool buys {seats} worth {value}.")
+        document.paragraph(
+            tr_count(
+                "The pool buys {count} seat worth {value}.",
+                "The pool buys {count} seats worth {value}.",
+                table.seats,
+                value=figures.money(figures.tournament.seat_value),
+            )
+        )
     _note_unassigned(document, figures)
     document.space(3)
     add_prizes(document, figures, pad=pad)
@@ -88,41 +102,44 @@ def _add_deal(document: Document, figures: Figures, deal: AgreedPayouts, pad: fl
 
     rows = [Row([_place(n), n.entry.player.public_name, money(n.prize)]) for n in deal.results]
     if deal.left_to_play_for:
-        rows.append(Row(["", "Left to play for", money(deal.left_to_play_for)]))
-    rows.append(Row(["Total", "", money(deal.total)], bold=True, shade=TINT))
-    document.heading("Agreed in the deal")
-    columns = [Column("Place"), Column("Player", 3.3), Column("Prize", 1.5, "right")]
+        rows.append(Row(["", tr("Left to play for"), money(deal.left_to_play_for)]))
+    rows.append(Row([tr("Total"), "", money(deal.total)], bold=True, shade=TINT))
+    document.heading(tr("Agreed in the deal"))
+    columns = [Column(tr("Place")), Column(tr("Player"), 3.3), Column(tr("Prize"), 1.5, "right")]
     document.table(columns, rows, pad=pad)
 
 
 def _note_unassigned(document: Document, figures: Figures) -> None:
     if difference := abs(figures.table.unassigned):
         document.paragraph(
-            f"These prizes differ from the prize pool by {figures.money(difference)} "
-            "and will be corrected."
+            tr(
+                "These prizes differ from the prize pool by {amount} and will be corrected.",
+                amount=figures.money(difference),
+            )
         )
 
 
+@for_players
 def results_sheet(event: Tournament, venue: Venue, letterhead: Letterhead, link: str) -> Printed:
     figures, results = Figures(event), results_of(event)
-    title = "Final results" if event.is_over else "Results so far"
+    title = tr("Final results") if event.is_over else tr("Results so far")
     document = _start(title, figures, venue, letterhead, link, 10 if len(results) <= 30 else 9)
     if not results:
         document.paragraph(
-            "The event was cancelled." if event.cancelled else "Nobody has entered yet."
+            tr("The event was cancelled.") if event.cancelled else tr("Nobody has entered yet.")
         )
         return document.render()
     if event.registration_open:
-        document.paragraph("Places and prizes are provisional until registration closes.")
+        document.paragraph(tr("Places and prizes are provisional until registration closes."))
     if event.places_wait:
-        document.paragraph("Places are given once Day 2 is drawn from the flights.")
+        document.paragraph(tr("Places are given once Day 2 is drawn from the flights."))
     dealt = any(result.in_deal for result in results)
-    amounts = {"Scheduled": [one.scheduled for one in results]} if dealt else {}
+    amounts = {tr("Scheduled"): [one.scheduled for one in results]} if dealt else {}
     if cash := has_prize_money(event):
-        amounts["Prize"] = [one.prize for one in results]
+        amounts[tr("Prize")] = [one.prize for one in results]
     if event.bounty:
-        amounts["Bounties"] = [one.bounties for one in results]
-        amounts["Total"] = [one.total for one in results]
+        amounts[tr("Bounties")] = [one.bounties for one in results]
+        amounts[tr("Total")] = [one.total for one in results]
     exact = any(has_cents(column, event.currency) for column in amounts.values())
 
     def money(amount: int) -> str:
@@ -132,18 +149,18 @@ def results_sheet(event: Tournament, venue: Venue, letterhead: Letterhead, link:
         Row([_place(one), _name(one), *map(money, won)], bold=one.place == 1)
         for one, *won in zip(results, *amounts.values(), strict=True)
     ]
-    sums = Row(["Total", "", *(money(sum(won)) for won in amounts.values())], True, TINT)
-    columns = [Column("Place", 0.7), Column("Player", 3.6)]
+    sums = Row([tr("Total"), "", *(money(sum(won)) for won in amounts.values())], True, TINT)
+    columns = [Column(tr("Place"), 0.7), Column(tr("Player"), 3.6)]
     document.table(
         columns + [Column(name, 1.2, "right") for name in amounts],
         [*rows, sums] if amounts else rows,
     )
     if dealt:
-        document.note("* Prize agreed in a deal.")
+        document.note(tr("* Prize agreed in a deal."))
     if event.agreements.in_force().filter(by_count=True).exists():
-        document.note("Play was stopped, and those still in were placed by chip count.")
+        document.note(tr("Play was stopped, and those still in were placed by chip count."))
     if cash:
-        document.note(f"Payouts: {payout_status(figures, venue)}")
+        document.note(f"{tr('Payouts')}: {payout_status(figures, venue)}")
     return document.render()
 
 
@@ -161,30 +178,40 @@ def _start(
 
 def _band(figures: Figures) -> list[tuple[str, str]]:
     event, entries = figures.tournament, format_count(figures.field.entries, figures.locale)
-    band, pool = [("Buy-in", figures.money(event.buy_in))], figures.money(figures.pool.prize_pool)
+    band, pool = (
+        [(tr("Buy-in"), figures.money(event.buy_in))],
+        figures.money(figures.pool.prize_pool),
+    )
     if not has_prize_money(event):
-        raised = [("Raised", figures.money(figures.raised))] * bool(figures.raised)
+        raised = [(tr("Raised"), figures.money(figures.raised))] * bool(figures.raised)
         return (
-            band + raised + [("Goal", figures.money(event.charity_goal))] * bool(event.charity_goal)
+            band
+            + raised
+            + [(tr("Goal"), figures.money(event.charity_goal))] * bool(event.charity_goal)
         )
     if not event.registration_open:
         paid = format_count(len(figures.table.prizes), figures.locale)
-        return [*band, ("Entries", entries), ("Prize pool", pool), ("Places paid", paid)]
+        return [
+            *band,
+            (tr("Entries"), entries),
+            (tr("Prize pool"), pool),
+            (tr("Places paid"), paid),
+        ]
     if event.guarantee:
-        band.append(("Guaranteed", figures.money(event.guarantee)))
+        band.append((tr("Guaranteed"), figures.money(event.guarantee)))
     if figures.field.entries:
-        band += [("Entries so far", entries), ("Pool so far", pool)]
+        band += [(tr("Entries so far"), entries), (tr("Pool so far"), pool)]
     return band
 
 
 def _place(result: Result) -> str:
     if result.place is None:
-        return "In play" if result.entry.status in STILL_IN else "Out"
-    return f"{result.place} (tie)" if result.tied else str(result.place)
+        return tr("In play") if result.entry.status in STILL_IN else tr("Out")
+    return tr("{place} (tie)", place=result.place) if result.tied else str(result.place)
 
 
 def _name(result: Result) -> str:
     name = result.entry.player.public_name + " *" * result.in_deal
-    name += " (surrendered bag)" * (result.entry.status == Entry.Status.SURRENDERED)
-    wins = "Also wins" if result.prize else "Wins"
+    name += f" ({tr('surrendered bag')})" * (result.entry.status == Entry.Status.SURRENDERED)
+    wins = tr("Also wins") if result.prize else tr("Wins")
     return "\n".join([name, *(f"{wins}: {extra}" for extra in result.extras)])

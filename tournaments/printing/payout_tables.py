@@ -6,6 +6,7 @@ from math import ceil
 from tournaments.presenters.payout_lines import PrizeLine, table_lines
 from tournaments.printing.blocks import TINT, Blocks, Column, Row
 from tournaments.rules.payouts.wording import Grid
+from tournaments.rules.words import tr
 from tournaments.services.payouts.figures import Figures
 
 GRID_COLUMNS = 14
@@ -21,15 +22,15 @@ def add_lines(
     blocks: Blocks, lines: Sequence[PrizeLine], total: str, *, pad: float = 2.5, brief: bool = False
 ) -> None:
     if not lines:
-        blocks.paragraph("There is no prize pool yet.")
+        blocks.paragraph(tr("There is no prize pool yet."))
         return
-    titles = ["Prize", "Of the pool"] + ([] if brief else ["Pay jump", "In all"])
-    columns = [Column("Place", 0.8), *(Column(title, 1, "right") for title in titles)]
+    titles = [tr("Prize"), tr("Of the pool")] + ([] if brief else [tr("Pay jump"), tr("In all")])
+    columns = [Column(tr("Place"), 0.8), *(Column(title, 1, "right") for title in titles)]
     rows = [
         Row([one.places, one.prize, one.percent, one.jump, one.total][: len(columns)], bold=not at)
         for at, one in enumerate(lines)
     ]
-    sums = ["Total", total, ""] if brief else ["Total", "", "", "", total]
+    sums = [tr("Total"), total, ""] if brief else [tr("Total"), "", "", "", total]
     blocks.table(columns, [*rows, Row(sums, bold=True, shade=TINT)], pad=pad)
 
 
@@ -39,8 +40,8 @@ def add_grid(blocks: Blocks, grid: Grid, *, pad: float = 2.5) -> None:
         part = slice(start, start + across)
         rows = [Row([row[0], *row[1:][part]]) for row in grid.rows if any(row[1:][part])]
         if grid.pools:
-            rows.append(Row(["Pool", *grid.pools[part]], bold=True, shade=TINT))
-        heads = Row(["Place", *grid.heads[part]], bold=True)
+            rows.append(Row([tr("Pool"), *grid.pools[part]], bold=True, shade=TINT))
+        heads = Row([tr("Place"), *grid.heads[part]], bold=True)
         if start:
             blocks.space()
         columns = [

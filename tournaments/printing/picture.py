@@ -46,7 +46,7 @@ def picture(card: ShareCard, venue: str = "", fallback_fonts: Sequence[Path] = (
         taken = write(figures, right, y, 32, colour, 430, f"rm{bold}")
         write(name, MARGIN + 120, y, 36, colour, right - MARGIN - 150 - taken, f"lm{bold}")
     foot = image.height - 55
-    write(f"and {others:,} more" if others else "", MARGIN, foot, 26, _MUTED, 300)
+    write(card.and_more(others) if others else "", MARGIN, foot, 26, _MUTED, 300)
     write(venue, right, foot, 26, _MUTED, 620, "rm")
     content = BytesIO()
     image.save(content, "PNG")

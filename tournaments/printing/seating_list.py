@@ -9,30 +9,40 @@ from reportlab.platypus import KeepTogether
 from tournaments.models import Entry, Tournament, Venue
 from tournaments.presenters.times import date_and_time
 from tournaments.printing.blocks import TINT, Column, Row
-from tournaments.printing.document import Document, Letterhead, Printed
+from tournaments.printing.document import Document, Letterhead, Printed, for_players
 from tournaments.rules.money import format_count
-from tournaments.rules.names import counted, fold
+from tournaments.rules.names import fold
+from tournaments.rules.words import tr, tr_count
 
 TABLES_ACROSS = 3
 
 
+@for_players
 def seating_list(event: Tournament, venue: Venue, letterhead: Letterhead, by: str = "") -> Printed:
     """`by` is "name" or "table"; anything else gives both. It is posted, so names are public."""
     entries = list(event.flight.participants.exclude(table=None).select_related("player"))
     tables = {entry.table for entry in entries}
     when = date_and_time(timezone.now(), venue)
-    subtitle = f"Seating: {counted(len(entries), 'player')} at {counted(len(tables), 'table')}"
-    document = Document(letterhead, event.title, subtitle, footer=f"Seating on {when}", size=10)
+    players = tr_count("{count} player", "{count} players", len(entries))
+    subtitle = tr_count(
+        "Seating: {players} at {count} table",
+        "Seating: {players} at {count} tables",
+        len(tables),
+        players=players,
+    )
+    document = Document(
+        letterhead, event.title, subtitle, footer=tr("Seating on {when}", when=when), size=10
+    )
     if event.flight.awaits_draw or event.flight.ended_at:
-        document.paragraph("Nobody is seated. The next day’s seats are drawn from the bags.")
+        document.paragraph(tr("Nobody is seated. The next day’s seats are drawn from the bags."))
     elif not event.flight.has_seats:
-        document.paragraph("Seats are drawn at the start. Only pinned seats are known so far.")
+        document.paragraph(tr("Seats are drawn at the start. Only pinned seats are known so far."))
     if entries and by != "table":
         _by_name(document, entries, venue.locale if event.flight.day > 1 else "")
     if waiting := list(event.flight.participants.waiting().select_related("player")):
-        document.heading("Alternates, in order")
+        document.heading(tr("Alternates, in order"))
         rows = [[str(turn), entry.player.public_name] for turn, entry in enumerate(waiting, 1)]
-        document.table([Column("Turn", 1, "right"), Column("Player", 11)], rows)
+        document.table([Column(tr("Turn"), 1, "right"), Column(tr("Player"), 11)], rows)
     if entries and by != "name":
         if by != "table":
             document.page_break()
@@ -46,7 +56,7 @@ def _by_name(document: Document, entries: list[Entry], locale: str) -> None:
     def chips(entry: Entry) -> list[str]:
         return ["" if entry.chips is None else format_count(entry.chips, locale)] if locale else []
 
-    document.heading("By name")
+    document.heading(tr("By name"))
     ordered = sorted(entries, key=lambda entry: fold(entry.player.public_name))
     rows = [
         Row(
@@ -55,15 +65,19 @@ def _by_name(document: Document, entries: list[Entry], locale: str) -> None:
         )
         for at, e in enumerate(ordered)
     ]
-    columns = [Column("Player", 3), Column("Table", 1, "center"), Column("Seat", 1, "center")]
-    columns += [Column("Chips", 1.2, "right")] * bool(locale)
+    columns = [
+        Column(tr("Player"), 3),
+        Column(tr("Table"), 1, "center"),
+        Column(tr("Seat"), 1, "center"),
+    ]
+    columns += [Column(tr("Chips"), 1.2, "right")] * bool(locale)
     # One long table is split afresh for every page, which is slow for thousands of rows.
     for first in range(0, len(rows), 1_000):
         document.table(columns, rows[first : first + 1_000], pad=2)
 
 
 def _by_table(document: Document, entries: list[Entry]) -> None:
-    document.heading("By table")
+    document.heading(tr("By table"))
     ordered = sorted(entries, key=lambda entry: (entry.table or 0, entry.seat or 0))
     tables = [list(players) for _, players in groupby(ordered, lambda entry: entry.table)]
     for first in range(0, len(tables), TABLES_ACROSS):
@@ -71,9 +85,9 @@ def _by_table(document: Document, entries: list[Entry]) -> None:
 
 
 def _side_by_side(document: Document, tables: Sequence[list[Entry]]) -> None:
-    titles = [f"Table {players[0].table}" for players in tables]
+    titles = [tr("Table {number}", number=players[0].table) for players in tables]
     titles += [""] * (TABLES_ACROSS - len(tables))
-    columns = [Column("Seat", 1, "center"), *(Column(title, 4) for title in titles)]
+    columns = [Column(tr("Seat"), 1, "center"), *(Column(title, 4) for title in titles)]
     names = [{e.seat or 0: e.player.public_name for e in players} for players in tables]
     rows = [
         [str(seat), *(at.get(seat, "–") for at in names), *[""] * (TABLES_ACROSS - len(tables))]

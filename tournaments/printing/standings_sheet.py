@@ -10,16 +10,18 @@ from tournaments.presenters.seasons.standings_table import (
     StandingsTable,
     season_rules,
     standings_table,
+    standings_title,
 )
-from tournaments.presenters.times import date_and_time
+from tournaments.presenters.times import date_and_time, short_date
 from tournaments.printing.blocks import CREAM, TINT, Column, Row, Struck
-from tournaments.printing.document import Document, Letterhead, Printed
-from tournaments.rules.names import counted
+from tournaments.printing.document import Document, Letterhead, Printed, for_players
+from tournaments.rules.words import tr, tr_count
 from tournaments.services.seasons.standings import Standings
 
 NIGHTS_ACROSS = 13
 
 
+@for_players
 def standings_sheet(
     standings: Standings, venue: Venue, letterhead: Letterhead, link: str = ""
 ) -> Printed:
@@ -28,8 +30,8 @@ def standings_sheet(
     document = Document(
         letterhead,
         season.name,
-        f"Standings after {counted(held, 'night')}",
-        footer=f"Standings on {date_and_time(timezone.now(), venue)}",
+        standings_title(standings),
+        footer=tr("Standings on {when}", when=date_and_time(timezone.now(), venue)),
         link=link,
         landscape=held > 6,
         size=8.5,
@@ -38,30 +40,30 @@ def standings_sheet(
     for fault in standings.faults:
         document.paragraph(fault, bold=True)
     if not standings.lines:
-        document.paragraph("The standings appear when the first night has finished.")
+        document.paragraph(tr("The standings appear when the first night has finished."))
     for first in range(0, max(held, 1), NIGHTS_ACROSS) if standings.lines else ():
         nights = range(first, min(first + NIGHTS_ACROSS, held))
         if held > NIGHTS_ACROSS:
-            document.heading(f"Nights {first + 1} to {nights.stop}")
+            document.heading(tr("Nights {first} to {last}", first=first + 1, last=nights.stop))
         _table(document, standings, table, nights)
     if any(line.dropped for line in standings.lines):
-        document.note("Scores that are struck through are dropped.")
-    document.heading("How it is scored")
+        document.note(tr("Scores that are struck through are dropped."))
+    document.heading(tr("How it is scored"))
     document.facts(season_rules(standings, venue.locale))
     return document.render()
 
 
 def _table(document: Document, standings: Standings, table: StandingsTable, nights: range) -> None:
-    shown = {"Score": "score", "Total": "total" * table.has_total, "Nights": "played"}
+    shown = {tr("Score"): "score", tr("Total"): "total" * table.has_total, tr("Nights"): "played"}
     shown |= {
-        "KOs": "knockouts" * table.has_knockouts,
-        "Adj.": "adjustment" * table.has_adjustments,
+        tr("KOs"): "knockouts" * table.has_knockouts,
+        tr("Adj."): "adjustment" * table.has_adjustments,
     }
     shown = {title: name for title, name in shown.items() if name}
     days = [timezone.localtime(standings.nights[night].played_at) for night in nights]
-    columns = [Column("Rank", 0.95, "right"), Column("Player", 3.2)]
+    columns = [Column(tr("Rank"), 0.95, "right"), Column(tr("Player"), 3.2)]
     columns += [Column(title, 1.15, "right") for title in shown]
-    columns += [Column(f"{day.day}\n{day:%b}", 1, "right") for day in days]
+    columns += [Column(f"{day.day}\n{short_date(day, 'month')}", 1, "right") for day in days]
 
     def rows(players: Sequence[StandingsRow]) -> list[Row]:
         return [
@@ -80,6 +82,10 @@ def _table(document: Document, standings: Standings, table: StandingsTable, nigh
             for index, row in enumerate(players)
         ]
 
-    least = f"Not yet ranked: under {counted(standings.season.min_played, 'night')}"
+    least = tr_count(
+        "Not yet ranked: under {count} night",
+        "Not yet ranked: under {count} nights",
+        standings.season.min_played,
+    )
     apart = [Row(["", least], bold=True), *rows(table.apart)] if table.apart else []
     document.table(columns, rows(table.ranked) + apart, pad=2)

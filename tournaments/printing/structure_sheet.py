@@ -9,12 +9,13 @@ from tournaments.models import Tournament, Venue
 from tournaments.presenters import event_details
 from tournaments.presenters.times import date_and_time, time_of_day
 from tournaments.printing.blocks import CREAM, TINT, Blocks, Column, Row
-from tournaments.printing.document import Document, Letterhead, Printed
+from tournaments.printing.document import Document, Letterhead, Printed, for_players
 from tournaments.printing.payout_tables import add_grid, add_prizes
 from tournaments.rules.blinds import BlindLevel, level_numbers
 from tournaments.rules.blinds_generator import start_minutes
 from tournaments.rules.money import format_count
 from tournaments.rules.payouts.wording import Grid
+from tournaments.rules.words import tr
 from tournaments.services.floor.levels import levels_of
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_projection import PROJECTED_COLUMNS
@@ -24,6 +25,7 @@ DENSITIES = [(9.5, 3.5), (9, 2.5), (8.5, 1.9), (8, 1.4), (7.5, 1.2), (7, 1)]
 ROWS_A_COLUMN = 56  # at the tightest
 
 
+@for_players
 def structure_sheet(event: Tournament, venue: Venue, letterhead: Letterhead, link: str) -> Printed:
     content = _Content(event, venue)
     rows = len(content.level_rows)
@@ -55,22 +57,25 @@ class _Content:
 
     def start(self, letterhead: Letterhead, link: str, size: float) -> Document:
         event, venue, money = self.event, self.venue, self.figures.money
-        when = "Structure sheet"
+        when = tr("Structure sheet")
         if self.start_time:
             when = date_and_time(self.start_time, venue, "full")
         when = self.flight_name + when
-        when = f"Cancelled · {when}" if event.cancelled else when
+        when = f"{tr('Cancelled')} · {when}" if event.cancelled else when
         document = Document(letterhead, event.name, when, footer=link, link=link, size=size)
-        band = [("Buy-in", money(event.buy_in))]
+        band = [(tr("Buy-in"), money(event.buy_in))]
         if not event.registration_open and self.figures.pool.prize_pool:
-            band.append(("Prize pool", money(self.figures.pool.prize_pool)))
+            band.append((tr("Prize pool"), money(self.figures.pool.prize_pool)))
         elif event.guarantee and not event.cancelled:
-            band.append(("Guaranteed", money(event.guarantee)))
+            band.append((tr("Guaranteed"), money(event.guarantee)))
         if event.bounty:
-            band.append(("Bounty", money(event.bounty)))
+            band.append((tr("Bounty"), money(event.bounty)))
         lengths = [level.minutes for level in self.structure if not level.is_break]
         minutes = "–".join(str(length) for length in sorted({min(lengths), max(lengths)}))
-        band += [("Starting stack", self.count(event.starting_stack)), ("Levels", f"{minutes} min")]
+        band += [
+            (tr("Starting stack"), self.count(event.starting_stack)),
+            (tr("Levels"), tr("{minutes} min", minutes=minutes)),
+        ]
         document.figures(band)
         return document
 
@@ -91,20 +96,20 @@ class _Content:
         return format_count(number, self.venue.locale)
 
     def split(self, blocks: Blocks) -> None:
-        blocks.heading("Buy-in")
-        total = Row(["You pay", self.figures.money(self.event.buy_in)], bold=True)
+        blocks.heading(tr("Buy-in"))
+        total = Row([tr("You pay"), self.figures.money(self.event.buy_in)], bold=True)
         parts = event_details.buy_in_split(self.event, self.venue)
         blocks.table([Column("", 2), Column("", 1, "right")], [*parts, total], pad=self.pad)
 
     def rules(self, blocks: Blocks) -> None:
-        blocks.heading("Rules")
+        blocks.heading(tr("Rules"))
         label = blocks.size * 8.4
         columns = [Column("", label), Column("", blocks.width - label)]
         blocks.table(columns, self.rule_lines, pad=self.pad)
 
     def notes(self, blocks: Blocks) -> None:
         if self.event.notes:
-            blocks.heading("House notes")
+            blocks.heading(tr("House notes"))
             blocks.paragraph(self.event.notes)
 
     @cached_property
@@ -121,7 +126,7 @@ class _Content:
         if not event_details.has_prize_money(self.event):
             return
         if self.grid is None or self.event.payout_mode == Tournament.PayoutMode.AMOUNTS:
-            blocks.heading("Payouts")
+            blocks.heading(tr("Payouts"))
             if self.grid is None:
                 add_prizes(blocks, self.figures, pad=self.pad, brief=True)
             else:
@@ -129,22 +134,26 @@ class _Content:
             blocks.note(self.status)
             return
         by_players = self.event.paid_of_players and not self.grid.pools
-        blocks.heading(f"Payouts by number of {'players' if by_players else 'entries'}")
+        blocks.heading(
+            tr("Payouts by number of players") if by_players else tr("Payouts by number of entries")
+        )
         add_grid(blocks, self.grid, pad=self.pad)
         extras = self.grid.pools and (self.event.rebuy_price or self.event.addon_price)
-        blocks.note(self.status + " Future rebuys and add-ons are not counted." * bool(extras))
+        blocks.note(
+            self.status + f" {tr('Future rebuys and add-ons are not counted.')}" * bool(extras)
+        )
 
-    def levels(self, blocks: Blocks, part: slice = slice(None), title: str = "Blinds") -> None:
-        blocks.heading(title)
+    def levels(self, blocks: Blocks, part: slice = slice(None), title: str = "") -> None:
+        blocks.heading(title or tr("Blinds"))
         playing = [level for level in self.structure if not level.is_break]
         antes = {level.ante == level.big_blind for level in playing if level.ante}
         digits = len(self.count(max(level.big_blind for level in playing)))
         columns = [
-            Column("Level", 5),
-            Column("Blinds", max(2 * digits + 2.5, 10), "right"),
-            Column("BB ante" if antes == {True} else "Ante", max(digits + 1, 7), "right"),
-            Column("Min", 4.2, "right"),
-            Column("Starts", 7.8, "right"),
+            Column(tr("Level"), 5),
+            Column(tr("Blinds"), max(2 * digits + 2.5, 10), "right"),
+            Column(tr("BB ante") if antes == {True} else tr("Ante"), max(digits + 1, 7), "right"),
+            Column(tr("Min"), 4.2, "right"),
+            Column(tr("Starts"), 7.8, "right"),
         ]
         blocks.table(columns, self.level_rows[part], pad=self.pad)
 
@@ -162,7 +171,7 @@ class _Content:
                 rows.append(Row([str(number), blinds, ante, str(level.minutes), self._at(start)]))
                 rows += [Row(["", level.note])] * bool(level.note)
             if at == closing:
-                words = f"Registration closes · {self._at(start + level.minutes)}"
+                words = f"{tr('Registration closes')} · {self._at(start + level.minutes)}"
                 rows.append(Row([words], bold=True, shade=CREAM, centred=True))
         return rows
 
@@ -172,9 +181,9 @@ class _Content:
         return rows[-1 if self.event.close_after_break else 0] if rows else None
 
     def _break(self, level: BlindLevel, start: int) -> str:
-        parts = [f"Break, {level.minutes} min", self._at(start)]
+        parts = [tr("Break, {minutes} min", minutes=level.minutes), self._at(start)]
         if level.colour_up:
-            parts.append(f"colour up {self.count(level.colour_up)}s and below")
+            parts.append(tr("colour up {chip}s and below", chip=self.count(level.colour_up)))
         return " · ".join(filter(None, [*parts, level.note]))
 
     def _at(self, minutes: int) -> str:

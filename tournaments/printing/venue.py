@@ -26,5 +26,9 @@ def letterhead(venue: Venue, paper: str = "") -> Letterhead:
     if paper not in PAPERS:
         raise invalid("paper", "The paper must be a4 or letter.")
     return Letterhead(
-        venue.name, bytes(venue.logo) or None, paper, tuple(map(str, fallback_fonts()))
+        venue.name,
+        bytes(venue.logo) or None,
+        paper,
+        tuple(map(str, fallback_fonts())),
+        venue.locale,
     )

@@ -20,6 +20,7 @@ _PAGES = {
         ("Tickets", "tickets", Duty.DESK),
         ("Exclusions", "exclusions", Duty.DESK),
         ("Tables in use", "room", Duty.VIEW),
+        ("TVs", "screens", Duty.VIEW),
     ],
     "Files": [
         ("Import and export", "import_file", Duty.DESK),
@@ -38,9 +39,9 @@ class AdminSite(admin.AdminSite):
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
         from tournaments.admin import imports  # which needs this site to exist first
-        from tournaments.urls import festival, seasons
+        from tournaments.urls import festival, floor, seasons
 
-        staff_routes = [*seasons.staff_routes, *festival.staff_routes]
+        staff_routes = [*seasons.staff_routes, *festival.staff_routes, *floor.staff_routes]
         return [
             path("import/", self.admin_view(imports.import_file), name="import_file"),
             path(

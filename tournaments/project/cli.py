@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from argparse import ArgumentParser
 from importlib import import_module, metadata
 from typing import Any
 
@@ -25,6 +26,8 @@ Usage: finaltable COMMAND [options]
 
 Run an event
   serve             Start the server and print where to go
+  serve --open      The same, and open it in the browser
+  shortcut          Put an icon for that on the desktop
   serve --demo      Try it on sample events, kept apart from your own
   serve --lan       Open it to the phones and screens in the room
 
@@ -49,7 +52,15 @@ FINALTABLE_HOME sets the data folder, and DATABASE_URL selects PostgreSQL.
 # These can run with no data folder, so they never make one.
 CALCULATORS = {"icm", "payouts", "import_file", "help", "check"}
 # These are how one gets out of having data from a newer release.
-FOR_ANY_DATA = {"backup", "restore", "dbshell", "shell", "showmigrations", "makemigrations"}
+FOR_ANY_DATA = {
+    "backup",
+    "restore",
+    "shortcut",
+    "dbshell",
+    "shell",
+    "showmigrations",
+    "makemigrations",
+}
 
 
 def main() -> None:
@@ -81,6 +92,11 @@ def _run(arguments: list[str]) -> None:
     if command == "serve" and "--demo" in arguments:
         # The settings choose the data folder before any command reads its options.
         os.environ["FINALTABLE_DEMO"] = "1"
+    if command == "serve":
+        early = ArgumentParser(add_help=False, allow_abbrev=False, prog="finaltable serve")
+        early.add_argument("--home")
+        if folder := early.parse_known_args(arguments)[0].home:
+            os.environ["FINALTABLE_HOME"] = folder
     # Imported here because Django would hide a refusal behind "unknown command".
     import_module(os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tournaments.project.settings"))
     if command not in CALCULATORS and "--help" not in arguments:

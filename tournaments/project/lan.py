@@ -2,6 +2,7 @@
 
 import io
 import re
+from dataclasses import dataclass
 from ipaddress import IPv4Address
 
 import ifaddr
@@ -15,19 +16,35 @@ VIRTUAL = re.compile(
 )
 
 
-def room_addresses() -> list[str]:
+@dataclass(frozen=True)
+class Network:
+    address: str
+    adapter: str
+
+    @property
+    def is_doubtful(self) -> bool:
+        return IPv4Address(self.address).is_link_local or bool(VIRTUAL.search(self.adapter))
+
+
+def networks() -> list[Network]:
     """The likeliest first."""
-    ranks = {}
-    for adapter in ifaddr.get_adapters():
-        for found in adapter.ips:
-            if isinstance(found.ip, str) and not (ip := IPv4Address(found.ip)).is_loopback:
-                ranks[found.ip] = (
-                    ip.is_link_local,
-                    bool(VIRTUAL.search(adapter.nice_name)),
-                    not ip.is_private,
-                    not found.ip.startswith("192.168."),
-                )
-    return sorted(ranks, key=ranks.__getitem__)
+    found = {
+        one.ip: Network(one.ip, adapter.nice_name)
+        for adapter in ifaddr.get_adapters()
+        for one in adapter.ips
+        if isinstance(one.ip, str) and not IPv4Address(one.ip).is_loopback
+    }
+
+    def rank(network: Network) -> tuple[bool, ...]:
+        ip = IPv4Address(network.address)
+        is_homely = network.address.startswith("192.168.")
+        return ip.is_link_local, network.is_doubtful, not ip.is_private, not is_homely
+
+    return sorted(found.values(), key=rank)
+
+
+def room_addresses() -> list[str]:
+    return [network.address for network in networks()]
 
 
 def terminal_qr(url: str, encoding: str) -> str:

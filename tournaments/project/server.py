@@ -4,7 +4,9 @@ import errno
 import os
 import socket
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
+from hashlib import sha256
+from http.client import HTTPConnection, HTTPException
 from typing import Any
 
 from django.conf import settings
@@ -36,20 +38,49 @@ def raise_open_files() -> int:
     return resource.getrlimit(resource.RLIMIT_NOFILE)[0]
 
 
+def answers(host: str, port: int) -> bool:
+    """`host` is an address of this computer."""
+    with socket.socket() as probe:
+        probe.settimeout(0.5)
+        return probe.connect_ex((host, port)) == 0
+
+
+def installation() -> str:
+    """Tells this server's data from another's, without saying where it is."""
+    where = f"{settings.FINALTABLE_HOME} {settings.DATABASES['default']['NAME']}"
+    return sha256(where.encode(errors="replace")).hexdigest()[:16]
+
+
+def is_running_here(port: int) -> bool:
+    """Whether a server for this same data has the port."""
+    with closing(HTTPConnection("127.0.0.1", port, timeout=20)) as connection:
+        try:
+            connection.request("GET", "/installation/")
+            return connection.getresponse().read(100).decode("latin-1") == installation()
+        except (OSError, HTTPException):
+            return False
+
+
 def take_port(host: str, port: int) -> socket.socket:
+    # On Windows and macOS, one server can take a port on loopback and another on every address.
+    if port and answers("127.0.0.1" if host == "0.0.0.0" else host, port):
+        raise _port_refusal(port, OSError(errno.EADDRINUSE, "in use"))
     listener = socket.socket()
     if os.name == "posix":
         # For a restart at once. On Windows the same option would let two servers share a port.
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     try:
         listener.bind((host, port))
+        listener.listen()  # At once, so that the next server to start finds the port answering.
     except OSError as error:
         listener.close()
         raise _port_refusal(port, error) from error
     return listener
 
 
-def listen(application: Any, listener: socket.socket) -> Any:
+def listen(
+    application: Any, listener: socket.socket, channels: dict[int, Any] | None = None
+) -> Any:
     options: dict[str, Any] = {
         "ident": "Final Table",
         "threads": 8,
@@ -64,7 +95,7 @@ def listen(application: Any, listener: socket.socket) -> Any:
         options["trusted_proxy"] = settings.PROXY_ADDRESS
         options["trusted_proxy_headers"] = {"x-forwarded-for", "x-forwarded-proto"}
     try:
-        return create_server(application, sockets=[listener], **options)
+        return create_server(application, channels, sockets=[listener], **options)
     except OSError as error:
         raise _port_refusal(listener.getsockname()[1], error) from error
 

@@ -10,6 +10,7 @@ from babel import Locale, numbers
 
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_AMOUNT
+from tournaments.rules.words import tr
 
 DEFAULT_LOCALE = "en_US"
 _STAND_IN = "\uf8ff"
@@ -25,7 +26,10 @@ def use_digits(stored: Mapping[str, int]) -> None:
 def check_currency(code: str) -> str:
     code = code.strip().upper()
     if code not in _currencies() and code not in _stored_digits:
-        raise invalid("currency", f"“{code}” is not a currency code. Use one such as USD or EUR.")
+        raise invalid(
+            "currency",
+            tr("“{code}” is not a currency code. Use one such as USD or EUR.", code=code),
+        )
     return code
 
 
@@ -51,13 +55,21 @@ def to_minor(amount: Decimal, currency: str, field: str = "amount") -> int:
     if not amount.is_finite():
         raise invalid(field, "The amount must be a number.")
     if amount < 0:
-        raise invalid(field, "An amount cannot be negative.")
+        raise invalid(field, tr("An amount cannot be negative."))
     largest = to_major(MAX_AMOUNT, currency)
     if amount > largest:
-        raise invalid(field, f"An amount can be at most {largest:,f}.")
+        raise invalid(field, tr("An amount can be at most {most}.", most=f"{largest:,f}"))
     whole = amount.quantize(to_major(1, currency))
     if whole != amount:
-        raise invalid(field, f"{currency} has {decimals(currency)} decimals; {amount} has more.")
+        raise invalid(
+            field,
+            tr(
+                "{currency} has {places} decimals; {amount} has more.",
+                currency=currency,
+                places=decimals(currency),
+                amount=amount,
+            ),
+        )
     return int(whole.scaleb(decimals(currency)))
 
 

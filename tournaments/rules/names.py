@@ -4,6 +4,7 @@ import unicodedata
 
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_NAME, MAX_REASON
+from tournaments.rules.words import ordinal as ordinal  # released under this module
 
 # Letters that Unicode does not break into a base letter and an accent.
 _PLAIN = str.maketrans(
@@ -45,15 +46,6 @@ def clean_text(text: str, field: str, longest: int = MAX_NAME, *, required: bool
 
 def clean_reason(reason: str, *, required: bool = True) -> str:
     return clean_text(reason, "reason", MAX_REASON, required=required)
-
-
-def ordinal(number: int) -> str:
-    """
-    >>> [ordinal(n) for n in (1, 2, 3, 11, 22, 113, 1001)]
-    ['1st', '2nd', '3rd', '11th', '22nd', '113th', '1,001st']
-    """
-    ending = "th" if 10 <= number % 100 <= 20 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10)
-    return f"{number:,}{ending or 'th'}"
 
 
 def counted(number: int, one: str, many: str = "") -> str:

@@ -11,6 +11,7 @@ from typing import Literal
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.money import format_count
 from tournaments.rules.parsing import decimal_mark, groups_with_spaces, is_currency, quoted
+from tournaments.rules.words import tr
 
 # Amounts are money, stacks or weights. The others are never large, which settles more of them.
 Kind = Literal["amounts", "percentages", "chip_values", "field_sizes"]
@@ -65,7 +66,9 @@ def check_size(text: str, locale: str, field: str, *, most: int, each: int = LON
 
 
 def too_many(field: str, most: int, locale: str) -> RuleError:
-    return invalid(field, f"The list is too long; the most here is {format_count(most, locale)}.")
+    return invalid(
+        field, tr("The list is too long; the most here is {most}.", most=format_count(most, locale))
+    )
 
 
 def _words(part: str) -> list[str]:
@@ -152,11 +155,12 @@ class _Reader:
         raise self.question(",".join(pieces), "commas")
 
     def question(self, text: str, marks: str) -> RuleError:
-        return invalid(
-            self.field,
-            f"Is {quoted(text)} one number or several? Put a semicolon between numbers, "
-            f"and no {marks} inside one.",
-        )
+        asked = tr("Is {text} one number or several?", text=quoted(text))
+        if marks == "spaces":
+            advice = tr("Put a semicolon between numbers, and no spaces inside one.")
+        else:
+            advice = tr("Put a semicolon between numbers, and no commas inside one.")
+        return invalid(self.field, f"{asked} {advice}")
 
 
 def _join_zeros(pieces: list[str], mark: str) -> list[str]:

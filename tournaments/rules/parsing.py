@@ -12,6 +12,7 @@ from babel import numbers
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_CHIPS, MAX_PLACES
 from tournaments.rules.money import DEFAULT_LOCALE, format_count, major_unit, to_major, to_minor
+from tournaments.rules.words import later, tr
 
 Clock = Literal["", "h:mm", "mm:ss"]
 
@@ -84,10 +85,17 @@ def _refuse(field: str, text: str, cause: str) -> RuleError:
     return invalid(field, f"{quoted(text)} {cause}")
 
 
+def _bad_number(field: str, text: str, sentence: str, **values: str) -> RuleError:
+    """Players meet these in the calculator."""
+    return invalid(field, tr(sentence, text=quoted(text), **values))
+
+
 def _tidy(text: str, field: str, wanted: str) -> str:
     tidy = " ".join(text.translate(_PLAIN).split()).lower()
     if not tidy:
         raise invalid(field, f"Enter {wanted}.")
+    if len(tidy) > _LONGEST and wanted in {"a number", "a percentage"}:
+        raise _bad_number(field, text, later("{text} is too long to be a number."))
     if len(tidy) > _LONGEST:
         raise _refuse(field, text, f"is too long to be {wanted}.")
     if tidy.isascii():
@@ -152,7 +160,7 @@ def take_apart(text: str, field: str = "number") -> Written:
             power = scale + int(match["exponent"] or 0)
             currency = words[-1].upper() if words else ""
             return Written(match["digits"], power, bracketed or "-" in before, currency)
-    raise _refuse(field, text, "is not a number. Write it like 1500 or 15k.")
+    raise _bad_number(field, text, later("{text} is not a number. Write it like 1500 or 15k."))
 
 
 def read_number(text: str, mark: str, field: str = "number") -> Decimal:
@@ -164,10 +172,11 @@ def read_number(text: str, mark: str, field: str = "number") -> Decimal:
     groups = re.sub(r"\D", "_", whole)
     mixed = len(set(re.findall(r"\D", whole))) > 1
     if mixed or ("_" in groups and not _GROUPED.fullmatch(groups)) or re.search(r"\D", fraction):
-        raise _refuse(field, text, f"has its separators in the wrong places. Write it like {like}.")
+        sentence = later("{text} has its separators in the wrong places. Write it like {like}.")
+        raise _bad_number(field, text, sentence, like=like)
     whole = groups.replace("_", "") or "0"
     if len(whole) + len(fraction) + abs(written.power) > _MOST_DIGITS:
-        raise _refuse(field, text, "has too many digits.")
+        raise _bad_number(field, text, later("{text} has too many digits."))
     value = Decimal(f"{Decimal(f'{whole}.{fraction}').scaleb(written.power):f}")
     return -value if written.negative else value
 
@@ -187,17 +196,20 @@ def parse_amount(
     try:
         return to_minor(amount, currency, field)
     except RuleError as error:
-        raise _refuse(field, text, f"cannot be used. {error.detail}") from None
+        sentence = later("{text} cannot be used. {why}")
+        raise _bad_number(field, text, sentence, why=error.detail) from None
 
 
 def parse_chips(text: str, locale: str = DEFAULT_LOCALE, field: str = "chips") -> int:
     # Chips are whole, so a bare `1.500` is thousands in every locale.
     chips = read_number(text, decimal_mark(locale) if take_apart(text, field).power else "", field)
     if chips < 0:
-        raise _refuse(field, text, "is negative. Chips cannot be.")
+        raise _bad_number(field, text, later("{text} is negative. Chips cannot be."))
     if chips > MAX_CHIPS:
         most = format_count(MAX_CHIPS, locale)
-        raise _refuse(field, text, f"is too many chips. The most is {most}.")
+        raise _bad_number(
+            field, text, later("{text} is too many chips. The most is {most}."), most=most
+        )
     if chips != int(chips):
         raise _refuse(field, text, "is not a whole number of chips.")
     return int(chips)
@@ -211,10 +223,11 @@ def parse_percent(text: str, locale: str = DEFAULT_LOCALE, field: str = "percent
             raise invalid(field, "")
         percent = read_number(bare, "," if "," in bare else ".")
     except RuleError:
-        like = example("15 or 47.5%", locale)
-        raise _refuse(field, text, f"is not a percentage. Write it like {like}.") from None
+        like = example("47.5%", locale)
+        sentence = later("{text} is not a percentage. Write it like 15 or {like}.")
+        raise _bad_number(field, text, sentence, like=like) from None
     if not 0 <= percent <= 100:
-        raise _refuse(field, text, "is not between 0% and 100%.")
+        raise _bad_number(field, text, later("{text} is not between 0% and 100%."))
     return percent
 
 

@@ -16,16 +16,21 @@ from django.utils.safestring import SafeString
 
 from tournaments.models import Flight
 from tournaments.presenters import times
-from tournaments.rules import names
+from tournaments.rules import words
 from tournaments.rules.money import format_count, format_money
 from tournaments.rules.table_lists import write_tables
 from tournaments.services.accounts.venue import current_venue
 from tournaments.views.core import frame
+from tournaments.views.manual import help_link
 
 _FLIGHT = re.compile(r"(?<=[0-9])-[0-9]+(?=/)")
 
 register = template.Library()
-register.filter("ordinal", names.ordinal)
+register.filter("ordinal", words.ordinal)
+register.filter("short_date", times.short_date)
+register.simple_tag(lambda message, **values: words.tr(message, **values), name="tr")
+register.simple_tag(lambda *given, **values: words.tr_count(*given, **values), name="tr_count")
+register.simple_tag(lambda: words.language().replace("_", "-"), name="language")
 
 
 @register.filter
@@ -121,3 +126,9 @@ def in_flight(context: template.RequestContext, flight: Flight) -> str:
 
 
 register.filter("tables", write_tables)
+
+
+@register.simple_tag(takes_context=True)
+def help_page(context: template.Context) -> str:
+    request = context.get("request")
+    return help_link(request) if request else reverse("help")

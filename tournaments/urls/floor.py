@@ -1,12 +1,14 @@
 from django.urls import include, path
 
-from tournaments.views.floor import clock, levels, public, screens, tables
+from tournaments.views.core.actions import View
+from tournaments.views.floor import clock, levels, paired_tvs, public, screens, tables, venue_page
 
 event_routes = [
     path("tv/", screens.tv, name="tv"),
     path("tv/state/", screens.tv_state, name="tv-state"),
     path("clock/", clock.controls, name="clock-controls"),
     path("clock/state/", screens.strip_state, name="clock-state"),
+    path("clock/card/", screens.card_state, name="card-state"),
     path("clock/press/", clock.press, name="clock-press"),
     path("clock/message/", clock.message, name="clock-message"),
     path("levels/", levels.levels, name="levels"),
@@ -34,13 +36,27 @@ public_routes = [
     path("", public.home, name="public"),
     path("state/", screens.public_state, name="public-state"),
     path("tv/", screens.public_tv, name="public-tv"),
+    path("tv/state/", screens.public_tv_state, name="public-tv-state"),
+    path("qr.svg", screens.event_qr, name="public-qr"),
     *(
         path(f"{tab}/", public.listing, {"tab": tab}, name=f"public-{tab}")
         for tab in ("seats", "chips", "results", "bounties")
     ),
 ]
 
+# The admin routes these too, under the same names.
+staff_routes: list[tuple[str, View, str]] = [
+    ("screens/", paired_tvs.screen_list, "screens"),
+    ("screens/<int:screen_id>/", paired_tvs.change, "change-screen"),
+]
+
 urlpatterns = [
+    *(path(route, view, name=name) for route, view, name in staff_routes),
+    path("tv/", paired_tvs.tv, name="new-tv"),
+    path("tv/<int:number>/", paired_tvs.tv, name="paired-tv"),
+    path("tv/<int:number>/state/", paired_tvs.state, name="paired-tv-state"),
+    path("live/", venue_page.page, name="venue-page"),
+    path("live/qr.svg", venue_page.qr, name="venue-qr"),
     path("t/<slug:public_key>/", include(public_routes)),
     path("events/<flight:event_id>/", include(event_routes)),
 ]

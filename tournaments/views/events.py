@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -10,7 +11,9 @@ from tournaments.forms.buttons import ListForm, to_id
 from tournaments.forms.event import EventForm
 from tournaments.forms.fields import show_refusal
 from tournaments.forms.settings import blank_event
+from tournaments.middleware.poll_cache import snapshots
 from tournaments.models import Entry, Season, Tournament
+from tournaments.presenters import whats_on
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.money import major_unit
@@ -22,16 +25,30 @@ from tournaments.services.payouts.payout_copy import copy_notes
 from tournaments.views.core.access import needs
 from tournaments.views.core.actions import event_action, event_page
 
+_MOST_COMING = 20
+
 
 @needs(Duty.VIEW)
 def event_list(request: HttpRequest) -> HttpResponse:
     text = one_line(request.GET.get("q", ""))[:120]
-    found = Tournament.objects.filter(name__icontains=text)
-    page = Paginator(found, 25).get_page(request.GET.get("page"))
-    counted = Entry.objects.counted().filter(tournament__in=list(page)).order_by()
-    entries = dict(counted.values_list("tournament").annotate(entries=Count("*")))
-    rows = [(event, entries.get(event.pk, 0)) for event in page]
-    return render(request, "events/list.html", {"page": page, "rows": rows, "text": text})
+    events = Tournament.objects.all()
+    running = [] if text else whats_on.running(events)
+    coming = [] if text else whats_on.coming(events, _MOST_COMING)
+    # Whatever is not listed above is listed below, so that no event is out of reach.
+    above = {event.pk for event in running} | {one.event.pk for one in coming}
+    found = events.filter(name__icontains=text).exclude(pk__in=above)
+    latest = Coalesce("started_at", "starts_at", "created_at").desc()
+    page = Paginator(found.order_by(latest, "-id"), 25).get_page(request.GET.get("page"))
+    counted = Entry.objects.counted().filter(tournament__in=above | {one.pk for one in page})
+    entries = dict(counted.order_by().values_list("tournament").annotate(entries=Count("*")))
+    context = {
+        "running": [(event, snapshots.get(event)) for event in running],
+        "coming": [(one, entries.get(one.event.pk, 0)) for one in coming],
+        "rows": [(event, entries.get(event.pk, 0)) for event in page],
+        "page": page,
+        "text": text,
+    }
+    return render(request, "events/list.html", context)
 
 
 @needs(Duty.DIRECT)

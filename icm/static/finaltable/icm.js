@@ -24,7 +24,7 @@
       // A venue's own network is plain HTTP, where browsers withhold the clipboard API.
       if (navigator.clipboard) await navigator.clipboard.writeText(input.value);
       else document.execCommand("copy");
-      copy.textContent = "Copied";
+      copy.textContent = copy.dataset.copied;
     }
   });
 

@@ -1,6 +1,8 @@
 import signal
 import socket
 import sys
+import threading
+import webbrowser
 from argparse import ArgumentTypeError
 from importlib import import_module
 from typing import Any
@@ -12,7 +14,8 @@ from django.urls import reverse
 
 from tournaments.management import DJANGO_OPTIONS
 from tournaments.models import Tournament
-from tournaments.project import lan, server
+from tournaments.project import lan, room, server
+from tournaments.rules.errors import RuleError
 from tournaments.services.accounts import sign_in_links
 from tournaments.services.backups import backup_store
 from tournaments.services.backups.automatic_backups import scheduler
@@ -32,7 +35,7 @@ class Command(BaseCommand):
     suppressed_base_arguments = DJANGO_OPTIONS
 
     def add_arguments(self, parser: CommandParser) -> None:
-        # The entry point looks for --demo, spelt in full, before the settings are read.
+        # The entry point looks for --demo and --home, spelt in full, before the settings are read.
         parser.allow_abbrev = False
         parser.add_argument(
             "--port", type=port_number, default=8000, help="Default 8000; 0 takes any free port."
@@ -40,6 +43,8 @@ class Command(BaseCommand):
         parser.add_argument(
             "--lan", action="store_true", help="Open it to the phones and screens in the room."
         )
+        parser.add_argument("--open", action="store_true", help="Open it in the browser too.")
+        parser.add_argument("--home", metavar="FOLDER", help="The data folder, as FINALTABLE_HOME.")
         parser.add_argument(
             "--demo", action="store_true", help="Sample events, kept apart from your own data."
         )
@@ -47,9 +52,14 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         if options["demo"] and not settings.DEMO:
             raise CommandError('Start the demo with "finaltable serve --demo".')
+        if options["open"] and options["port"] and server.is_running_here(options["port"]):
+            self.say("Final Table is already running. Opening it in the browser.")
+            webbrowser.open(f"http://127.0.0.1:{options['port']}/")
+            return
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         with server.take_port("0.0.0.0" if options["lan"] else "127.0.0.1", options["port"]) as tcp:
             port = tcp.getsockname()[1]
+            has_own_address = bool(settings.ROOM_URL)
             addresses = self.open_to_room(port) if options["lan"] else []
             connection.ensure_connection()
             mark_as_server(connection)
@@ -62,8 +72,13 @@ class Command(BaseCommand):
                 self.load_demo()
             local = f"http://127.0.0.1:{port}"
             here = settings.ROOM_URL if settings.BEHIND_HTTPS else local
-            lines = [f"Final Table is running at {here}/", *self.way_in(here)]
-            lines += self.room(addresses) if options["lan"] else self.reach(local)
+            way_in = self.way_in(here)
+            lines = [f"Final Table is running at {here}/", *way_in]
+            if not has_own_address:
+                room.door = room.Door(application, port, on_every_network=options["lan"])
+                lines += self.open_door(room.door)
+            is_open = options["lan"] or (room.door and room.door.address)
+            lines += self.room(addresses) if is_open else self.reach(local)
             # This connection stays open, so that even an idle server keeps a restore out.
             connection.ensure_connection()
             for folder in (settings.FINALTABLE_HOME, backup_store.folder()):
@@ -71,6 +86,10 @@ class Command(BaseCommand):
             running = server.listen(application, tcp)
             with scheduler.running():
                 self.say(*lines, "", self.where_data_is(), "Press Ctrl+C to stop.")
+                if options["open"]:
+                    # In a thread, as some browsers do not return until they are closed.
+                    page = way_in[-1].strip() if way_in else f"{here}/"
+                    threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()
                 running.run()
         self.say("Final Table has stopped. Everything confirmed is saved.")
 
@@ -81,6 +100,16 @@ class Command(BaseCommand):
         urls = [f"http://{address}:{port}" for address in addresses]
         settings.ROOM_URL = settings.ROOM_URL or next(iter(urls), "")
         return urls
+
+    def open_door(self, door: room.Door) -> list[str]:
+        if door.on_every_network:
+            door.address = next(iter(lan.room_addresses()), "")
+            return []
+        try:
+            door.open_as_last_time()
+        except RuleError as error:
+            return ["", f"It could not be opened to the room as before. {error.detail}"]
+        return []
 
     def load_demo(self) -> None:
         with transaction.atomic():
@@ -115,7 +144,7 @@ class Command(BaseCommand):
     def reach(self, local: str) -> list[str]:
         if settings.BEHIND_HTTPS:
             return ["", f"It waits for the HTTPS proxy at {local}"]
-        return ["", "Only this computer can reach it. Add --lan to open it to the room."]
+        return ["", "Only this computer can reach it. Use More > Open to the room, or add --lan."]
 
     def where_data_is(self) -> str:
         if connection.vendor == "postgresql":

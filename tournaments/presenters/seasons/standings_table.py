@@ -8,10 +8,17 @@ from typing import NamedTuple
 from django.utils.timezone import localtime
 
 from tournaments.files.writing import Table, Value
+from tournaments.models import Season
+from tournaments.presenters.times import short_date
 from tournaments.rules.money import format_number
-from tournaments.rules.names import counted, ordinal
+from tournaments.rules.names import ordinal
 from tournaments.rules.seasons.points import PRESETS, as_decimal
 from tournaments.rules.seasons.standings import Line
+from tournaments.rules.words import (
+    later,
+    tr,
+    tr_count,
+)
 from tournaments.services.seasons.standings import Standings
 
 
@@ -109,20 +116,41 @@ def standings_export(standings: Standings) -> Table:
 def season_rules(standings: Standings, locale: str) -> list[tuple[str, str]]:
     """(label, sentence) for how the season is scored."""
     season = standings.season
-    preset = next((f"{name}: " for name, text in PRESETS.items() if text == season.formula), "")
+    preset = next((f"{tr(name)}: " for name, text in PRESETS.items() if text == season.formula), "")
     table = (f"{ordinal(n)} {shown_points(p, locale)}" for n, p in enumerate(season.points[:30], 1))
-    points = "; ".join(table) + (" and so on." if season.points[30:] else "; then 0.")
-    how = "average" if season.average else "sum"
-    nights = f"best {counted(season.best, 'night')}" if season.best else "nights"
-    rules = [
-        ("Points", f"{preset}{season.formula}" if season.formula else points),
-        ("Score", f"The {how} of a player’s {nights}. Equal scores go by total, then by wins."),
-    ]
-    if own := [localtime(night.played_at) for night in standings.nights if night.formula]:
-        days = ", ".join(f"{day.day} {day:%b}" for day in own)
-        rules.insert(
-            1, ("Own formula", f"These nights are scored by a formula of their own: {days}.")
-        )
-    if season.min_played:
-        rules.append(("To be ranked", f"Play at least {counted(season.min_played, 'night')}."))
+    sentence = later("{points} and so on.") if season.points[30:] else later("{points}; then 0.")
+    points = (
+        f"{preset}{season.formula}" if season.formula else tr(sentence, points="; ".join(table))
+    )
+    equal = tr("Equal scores go by total, then by wins.")
+    rules = [(tr("Points"), points), (tr("Score"), f"{_score_rule(season)} {equal}")]
+    if days := ", ".join(short_date(one.played_at) for one in standings.nights if one.formula):
+        own = tr("These nights are scored by a formula of their own: {days}.", days=days)
+        rules.insert(1, (tr("Own formula"), own))
+    if least := season.min_played:
+        play = tr_count("Play at least {count} night.", "Play at least {count} nights.", least)
+        rules.append((tr("To be ranked"), play))
     return rules
+
+
+def _score_rule(season: Season) -> str:
+    if season.best and season.average:
+        return tr_count(
+            "The average of a player’s best {count} night.",
+            "The average of a player’s best {count} nights.",
+            season.best,
+        )
+    if season.best:
+        return tr_count(
+            "The sum of a player’s best {count} night.",
+            "The sum of a player’s best {count} nights.",
+            season.best,
+        )
+    if season.average:
+        return tr("The average of a player’s nights.")
+    return tr("The sum of a player’s nights.")
+
+
+def standings_title(standings: Standings) -> str:
+    held = len(standings.nights)
+    return tr_count("Standings after {count} night", "Standings after {count} nights", held)

@@ -6,12 +6,18 @@ from decimal import Decimal
 from itertools import groupby, pairwise
 
 from tournaments.rules.money import format_count, format_money, major_unit
-from tournaments.rules.names import counted
 from tournaments.rules.parsing import decimal_mark
 from tournaments.rules.payouts.plan import GridRow, PayoutPlan, bands
 from tournaments.rules.payouts.tiering import span, tiers
+from tournaments.rules.words import grouped, later, tr, tr_count
 
 LISTED_PERCENTAGES = 20
+_SHARES = {  # by whether players are counted, and whether it rounds down
+    (False, False): later("{share} of entries, rounded up."),
+    (False, True): later("{share} of entries, rounded down."),
+    (True, False): later("{share} of players, rounded up."),
+    (True, True): later("{share} of players, rounded down."),
+}
 
 
 @dataclass(frozen=True)
@@ -35,21 +41,23 @@ def format_percent(percent: Decimal, locale: str) -> str:
 
 def plan_summary(plan: PayoutPlan, locale: str) -> str:
     """How many are paid, in a sentence."""
-    field = "players" if plan.paid_of_players else "entries"
     if plan.mode == "grid":
         fields = bands(plan.grid)
-        return f"By a grid, for {fields[0].entries_from:,} to {fields[-1].entries_to:,} {field}."
+        ends = {"least": grouped(fields[0].entries_from), "most": grouped(fields[-1].entries_to)}
+        if plan.paid_of_players:
+            return tr("By a grid, for {least} to {most} players.", **ends)
+        return tr("By a grid, for {least} to {most} entries.", **ends)
     if plan.mode == "satellite":
-        return "As many seats as the pool buys."
+        return tr("As many seats as the pool buys.")
     if plan.places is None:
-        way = "down" if plan.paid_round_down else "up"
-        return f"{format_percent(plan.paid_percent, locale)} of {field}, rounded {way}."
-    places = counted(plan.places, "place")
+        sentence = _SHARES[plan.paid_of_players, plan.paid_round_down]
+        return tr(sentence, share=format_percent(plan.paid_percent, locale))
+    places = tr_count("{count} place", "{count} places", plan.places)
     if plan.mode != "percentages":
         return f"{places}."
     if plan.places <= LISTED_PERCENTAGES:
         return f"{places}: {' / '.join(format_percent(one, locale) for one in plan.percentages)}."
-    return f"{places}, by fixed percentages."
+    return tr("{places}, by fixed percentages.", places=places)
 
 
 def prize_rows(tables: Sequence[Sequence[int]], currency: str, locale: str) -> list[list[str]]:

@@ -11,14 +11,15 @@ from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_PLACES
 from tournaments.rules.names import ordinal
 from tournaments.rules.seasons.formula import MAX_POINTS, Formula, FormulaError, TooLargeError
+from tournaments.rules.words import later
 
 POINT = 1_000
 PRESETS = {
-    "Players outlasted": "n - r + 1",
-    "Square root": "round(10 * sqrt(n) / sqrt(r)) - 9",
-    "Logarithm": "log((n + 1) / r)",
+    later("Players outlasted"): "n - r + 1",
+    later("Square root"): "round(10 * sqrt(n) / sqrt(r)) - 9",
+    later("Logarithm"): "log((n + 1) / r)",
     "Dr. Neau": "if(totalCost > 0, sqrt(n * buyinCost * buyinCost / totalCost), sqrt(n)) / (r + 1)",
-    "PokerStars leaderboard": (
+    later("PokerStars leaderboard"): (
         "if(r <= ceil(n * 15 / 100), 10 * sqrt(n / r) * (1 + log10(buyinCost + 0.25)), 0)"
     ),
 }

@@ -11,6 +11,7 @@ from django.db import transaction
 from django.db.models import F
 
 from tournaments.models import Tournament, Venue
+from tournaments.rules.colours import check_colour
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_NOTES
 from tournaments.rules.money import check_currency
@@ -42,6 +43,9 @@ SETTINGS = [
     "house_notes",
     "min_left_percent",
     "day_turns_at",
+    "colour",
+    "chips",
+    "has_public_page",
 ]
 
 
@@ -62,6 +66,9 @@ def update_venue(
     min_left_percent: Decimal = Decimal(0),
     logo: bytes | None = None,
     day_turns_at: int | None = None,
+    colour: str | None = None,
+    chips: list[list[int | str]] | None = None,
+    has_public_page: bool | None = None,
 ) -> None:
     """`logo` comes from clean_logo; None keeps the one there is, and no bytes removes it."""
     UPDATE_VENUE.check(actor)
@@ -73,7 +80,7 @@ def update_venue(
     if len(house_notes) > MAX_NOTES:
         raise invalid("house_notes", f"House notes can be at most {MAX_NOTES:,} characters long.")
     check_percent(min_left_percent, "min_left_percent", "share left to play for")
-    values = {
+    values: dict[str, Any] = {
         "name": clean_text(name, "name"),
         "locale": _check_locale(locale),
         "time_zone": time_zone,
@@ -86,6 +93,9 @@ def update_venue(
         if not 0 <= day_turns_at <= 23:
             raise invalid("day_turns_at", "The gaming day turns at an hour from 0 to 23.")
         values["day_turns_at"] = day_turns_at
+    colour = colour and check_colour(colour)
+    look = {"colour": colour, "chips": chips, "has_public_page": has_public_page}
+    values |= {name: value for name, value in look.items() if value is not None}
     with transaction.atomic():
         Venue.objects.update_or_create(
             pk=1, defaults=values if logo is None else values | {"logo": logo}

@@ -11,6 +11,7 @@ from tournaments.models import Entry, Payment, Tournament
 from tournaments.models.cash import TICKET
 from tournaments.models.entries import COUNTED
 from tournaments.rules.errors import RuleError
+from tournaments.rules.words import tr
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.prize_table import refuse_if_unassigned
 from tournaments.services.play.results import (
@@ -104,10 +105,12 @@ def prize_refusal(figures: Figures) -> RuleError | None:
     if figures.tournament.registration_open:
         return RuleError(
             "payouts_projected",
-            "Prizes are a projection until registration closes, so none can be paid yet.",
+            tr("Prizes are a projection until registration closes, so none can be paid yet."),
         )
     if figures.tournament.places_wait:
-        return RuleError("field_apart", "No prize is due until Day 2 is drawn from the flights.")
+        return RuleError(
+            "field_apart", tr("No prize is due until Day 2 is drawn from the flights.")
+        )
     try:
         refuse_if_unassigned(figures)
     except RuleError as error:

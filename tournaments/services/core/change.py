@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from tournaments.models import AuditLine, Entry, Flight, Season, Tournament
 from tournaments.rules.errors import RuleError
+from tournaments.rules.words import speaking
 from tournaments.services.core import history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Actor, Duty, require
@@ -124,7 +125,8 @@ def changing(
     else:
         require(actor, duty)
     try:
-        with transaction.atomic():
+        # What is stored is in English, also when a player's page has closed registration.
+        with transaction.atomic(), speaking(None):
             lock(tournament)
             if tournament.status == Tournament.Status.CLOSED and not even_if_closed:
                 raise RuleError(
@@ -140,7 +142,7 @@ def changing(
                 Season.objects.select_for_update().get(pk=tournament.season_id)
             change, was = Change(actor, tournament, tournament.flight.pk), copy(tournament)
             yield change
-            _settle_flights(change)
+            _settle_flights(change, of_one=isinstance(duty, Action) and duty.of_flight)
             _settle_status(change)
             for step in () if cash_only else before_commit:
                 step(tournament, was)
@@ -159,9 +161,11 @@ def lock(tournament: Tournament) -> None:
     tournament.refresh_from_db(from_queryset=Tournament.objects.select_for_update())
 
 
-def _settle_flights(change: Change) -> None:
+def _settle_flights(change: Change, *, of_one: bool) -> None:
     """A flight has ended for as long as everyone left in it has a bag."""
     for flight in () if change.tournament.cancelled else change.tournament.flight_list:
+        if of_one and flight.ended_at and flight.bagging and flight.pk != change.flight_id:
+            continue  # Play in another flight brings nobody back to this one.
         if (flight.bagging or flight.ended_at) and not flight.is_carried_on:
             ended = flight.bagging and not flight.participants.active().exists()
             if ended != bool(flight.ended_at):

@@ -8,6 +8,7 @@ from tournaments.rules.money import format_count, format_money
 from tournaments.rules.payouts import PayoutPlan
 from tournaments.rules.payouts.wording import Grid, percent_grid, plan_summary, prize_rows
 from tournaments.rules.planner import Scenario, compare, forecast
+from tournaments.rules.words import speaking, tr
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_plan import plan_of
 
@@ -19,20 +20,22 @@ PROJECTED_COLUMNS = 4
 def payout_rule(event: Tournament, plan: PayoutPlan, locale: str) -> str:
     """Who is paid, in a sentence or two."""
     if plan.mode == Mode.SATELLITE:
-        return (
-            f"One seat worth {format_money(plan.seat_value, event.currency, locale)} for each such "
-            "sum in the pool. What is left goes to the next place."
+        return tr(
+            "One seat worth {value} for each such sum in the pool. "
+            "What is left goes to the next place.",
+            value=format_money(plan.seat_value, event.currency, locale),
         )
     rule = plan_summary(plan, locale)
     if plan.min_cash_multiple and plan.mode != Mode.AMOUNTS:
         minimum = format_money(plan.min_cash(event.buy_in), event.currency, locale)
-        rule += f" Minimum cash {minimum}, if the pool allows."
+        rule += " " + tr("Minimum cash {amount}, if the pool allows.", amount=minimum)
     if plan.min_first_prize:
         least = format_money(plan.min_first_prize, event.currency, locale)
-        rule += f" First prize is at least {least}, if the pool allows."
+        rule += " " + tr("First prize is at least {amount}, if the pool allows.", amount=least)
     return rule
 
 
+@speaking(None)
 def projection_of(figures: Figures) -> dict[str, Any]:
     """The rule and the table by field size in the words shown, as a version stores them."""
     event, plan = figures.tournament, plan_of(figures.tournament)
@@ -58,13 +61,13 @@ def table_by_field(figures: Figures, plan: PayoutPlan, locale: str) -> Grid:
     if plan.mode == Mode.GRID:
         return percent_grid(plan.grid, locale)
     if plan.mode == Mode.AMOUNTS:
-        return Grid(["Prize"], prize_rows([plan.amounts], event.currency, locale))
+        return Grid([tr("Prize")], prize_rows([plan.amounts], event.currency, locale))
     scenario = scenario_of(event, plan, locale)
     sizes = _likely_fields(scenario, event, now)[: PROJECTED_COLUMNS - bool(now)]
     heads = [format_count(size, locale) for size in sizes]
     tables = [one.prizes for one in compare(scenario, sizes, ())]
     if now:
-        heads.insert(0, f"{format_count(now, locale)} now")
+        heads.insert(0, tr("{entries} now", entries=format_count(now, locale)))
         tables.insert(0, figures.table_by(plan).prizes)
     pools = [format_money(sum(prizes), event.currency, locale) for prizes in tables]
     return Grid(heads, prize_rows(tables, event.currency, locale), pools)

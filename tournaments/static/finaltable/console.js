@@ -9,7 +9,7 @@
   const dialog = document.getElementById("dialog");
   const hasKeyboard = matchMedia("(pointer: fine)").matches;
   const roster = () => document.getElementById("roster");
-  const rows = () => [...roster().querySelectorAll("li:has([data-likely])")];
+  const rows = () => [...roster().querySelectorAll("li")].filter((row) => row.querySelector("[data-likely]"));
   const typed = () => search.value.normalize().trim().replace(/\s+/g, " ");
   const matchesAreShown = () => roster().dataset.typed === typed();
   let moved = null; // The row that the arrows chose.

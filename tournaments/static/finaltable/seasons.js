@@ -13,7 +13,7 @@
     text.select();
     // The clipboard API is only there on https, which a room's own network seldom has.
     const copied = document.execCommand("copy");
-    share.querySelector("[role=status]").textContent = copied ? "Copied." : "Copy the text below.";
+    share.querySelector("[role=status]").textContent = copied ? target.dataset.copied : target.dataset.notCopied;
   });
 
   const rules = document.querySelector("[data-scoring]");

@@ -21,7 +21,7 @@ from tournaments.services.cash.report import report_of
 from tournaments.services.core.roles import Duty
 from tournaments.views.cash.receipts import purchase_of
 from tournaments.views.core.actions import event_page
-from tournaments.views.core.links import public_url
+from tournaments.views.core.links import qr_link
 from tournaments.views.core.pdf import pdf_response, request_letterhead
 
 
@@ -111,7 +111,7 @@ def report_table(event: Tournament) -> HttpResponse:
 
 def receipt_roll(request: HttpRequest, purchase: Purchase, head: Letterhead) -> HttpResponse:
     event = purchase.tournament
-    link = public_url(request, event) if event.published_at else ""
+    link = qr_link(request, event.screen_path) if event.published_at else ""
     printed = receipts.receipt(purchase, head, current_venue(), link)
     return pdf_response(request, printed, f"receipt {purchase.number}")
 

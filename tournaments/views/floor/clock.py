@@ -8,7 +8,7 @@ from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.services.floor import clock
 from tournaments.views.core.actions import event_action, event_page
-from tournaments.views.core.links import public_url
+from tournaments.views.core.links import qr_link
 
 
 @event_page(Duty.VIEW)
@@ -16,7 +16,7 @@ def controls(request: HttpRequest, event: Tournament) -> HttpResponse:
     context = {
         "event": event,
         "clock": clock.read_clock(event),
-        "link": public_url(request, event),
+        "link": qr_link(request, event.screen_path),
     }
     return render(request, "floor/clock_dialog.html", context)
 

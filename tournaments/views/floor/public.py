@@ -28,6 +28,7 @@ from tournaments.services.accounts.venue import current_venue
 from tournaments.services.floor.levels import levels_of
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.results import results_of
+from tournaments.views.core.language import for_phones
 from tournaments.views.floor.screens import published
 
 PAGE = 50
@@ -110,7 +111,7 @@ def _draws(event: Tournament) -> list[Listed]:
     entries = event.entries.select_related("player").in_bulk(pk for e in drawn for pk in e.drawn_by)
     rows = []
     for envelope in drawn:
-        names = " and ".join(entries[pk].player.public_name for pk in envelope.drawn_by)
+        names = " & ".join(entries[pk].player.public_name for pk in envelope.drawn_by)
         rows.append(Listed(names, fold(names), bounties=envelope.amount))
     return rows
 
@@ -137,7 +138,7 @@ def _grace(rows: list[Listed]) -> float:
     return len(rows) // 250
 
 
-_sheets = PollCache(_sheet)
+_sheets = PollCache(_sheet, worded=True)
 _LISTS = {
     "seats": PollCache(_in_play, _grace),
     "chips": PollCache(_counts, _grace),
@@ -167,6 +168,7 @@ def _page(
 
 @never_cache
 @require_safe
+@for_phones
 def home(request: HttpRequest, public_key: str) -> HttpResponse:
     event = published(public_key)
     return _page(request, event, "event", _sheets.get(event), sheet_revision(event))
@@ -174,6 +176,7 @@ def home(request: HttpRequest, public_key: str) -> HttpResponse:
 
 @never_cache
 @require_safe
+@for_phones
 def listing(request: HttpRequest, public_key: str, tab: str) -> HttpResponse:
     event = published(public_key)
     kept = _LISTS[tab].kept(event)

@@ -1,19 +1,28 @@
 """The TV page, and the answers to displays that poll."""
 
 import segno
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
-from django.utils.safestring import mark_safe
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from tournaments.middleware.poll_cache import PollAnswer, clock_snapshots, snapshots
+from tournaments.middleware.poll_cache import (
+    PollAnswer,
+    Snapshot,
+    clock_snapshots,
+    snapshots,
+    tv_snapshots,
+)
 from tournaments.models import Flight, Tournament
+from tournaments.rules.words import (
+    language,
+)
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries.registration_window import refreshed
 from tournaments.views.core.actions import event_page
-from tournaments.views.core.links import public_url, room_can_reach
+from tournaments.views.core.language import for_polls, for_the_room
+from tournaments.views.core.links import is_local, qr_link
 
 
 def published(public_key: str) -> Tournament:
@@ -26,13 +35,21 @@ def published(public_key: str) -> Tournament:
 
 
 @require_safe
+@for_polls
 def public_state(request: HttpRequest, public_key: str) -> HttpResponse:
     return PollAnswer(request, snapshots.get(published(public_key)))
 
 
+@require_safe
+@for_polls
+def public_tv_state(request: HttpRequest, public_key: str) -> HttpResponse:
+    return PollAnswer(request, tv_snapshots.get(published(public_key)))
+
+
 @event_page(Duty.VIEW)
+@for_polls
 def tv_state(request: HttpRequest, event: Tournament) -> HttpResponse:
-    return PollAnswer(request, snapshots.get(event))
+    return PollAnswer(request, tv_snapshots.get(event))
 
 
 @event_page(Duty.VIEW)
@@ -40,28 +57,49 @@ def strip_state(request: HttpRequest, event: Tournament) -> HttpResponse:
     return PollAnswer(request, clock_snapshots.get(event))
 
 
+@event_page(Duty.VIEW)
+def card_state(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return PollAnswer(request, snapshots.get(event))
+
+
 @never_cache
 @event_page(Duty.VIEW)
+@for_the_room
 def tv(request: HttpRequest, event: Tournament) -> HttpResponse:
-    return _tv(request, event, reverse("tv-state", args=[event.address]))
+    return tv_page(request, tv_snapshots.get(event), reverse("tv-state", args=[event.address]))
 
 
 @never_cache
 @require_safe
+@for_the_room
 def public_tv(request: HttpRequest, public_key: str) -> HttpResponse:
     """For a television that nobody should have to sign in on."""
-    return _tv(request, published(public_key), reverse("public-state", args=[public_key]))
+    first = tv_snapshots.get(published(public_key))
+    return tv_page(request, first, reverse("public-tv-state", args=[public_key]))
 
 
-def _tv(request: HttpRequest, event: Tournament, state_url: str) -> HttpResponse:
-    code = segno.make_qr(public_url(request, event), error="l").svg_inline(
-        omitsize=True, border=3, light="#fff", title="QR code of the players’ page"
-    )
+def tv_page(
+    request: HttpRequest, first: Snapshot, state_url: str, *, rotates: bool | None = None
+) -> HttpResponse:
     context = {
-        "event": event,
-        "first": snapshots.get(event).as_json(),
-        "state_url": state_url,
-        "room_can_reach": room_can_reach(request),
-        "qr_code": mark_safe(code),
+        "name": first.state["figures"]["name"],
+        "first": first.as_json(rotates=rotates),
+        "state_url": f"{state_url}?lang={language()}",
+        "is_remote": not is_local(request),
+        "is_paired": rotates is not None,
     }
     return render(request, "floor/tv.html", context)
+
+
+@never_cache
+@require_safe
+def event_qr(request: HttpRequest, public_key: str) -> HttpResponse:
+    return qr_picture(request, published(public_key).screen_path)
+
+
+def qr_picture(request: HttpRequest, path: str) -> HttpResponse:
+    if not (link := qr_link(request, path)):
+        raise Http404("The server is not open to the room.")
+    response = HttpResponse(content_type="image/svg+xml")
+    segno.make_qr(link, error="l").save(response, "svg", omitsize=True, border=3, light="#fff")
+    return response

@@ -9,7 +9,7 @@ from tournaments.printing.structure_sheet import structure_sheet
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.views.core.actions import event_page
-from tournaments.views.core.links import public_url
+from tournaments.views.core.links import qr_link
 from tournaments.views.core.pdf import pdf_response, request_letterhead
 from tournaments.views.floor.screens import published
 
@@ -19,7 +19,7 @@ Sheet = Callable[[Tournament, Venue, Letterhead, str], Printed]
 def event_sheet(
     request: HttpRequest, event: Tournament, make: Sheet, name: str, head: Letterhead | None = None
 ) -> HttpResponse:
-    link = public_url(request, event)
+    link = qr_link(request, event.screen_path)
     printed = make(event, current_venue(), head or request_letterhead(request), link)
     return pdf_response(request, printed, f"{event.name} {name}")
 

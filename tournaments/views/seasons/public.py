@@ -25,7 +25,8 @@ from tournaments.printing.venue import fallback_fonts
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.seasons.outlook import outlooks_of
 from tournaments.services.seasons.standings import standings_of
-from tournaments.views.core.links import room_link
+from tournaments.views.core.language import for_phones
+from tournaments.views.core.links import qr_link
 from tournaments.views.core.pdf import pdf_response, request_letterhead
 
 
@@ -63,7 +64,7 @@ def standings_file(request: HttpRequest, season: Season, file_format: str) -> Ht
     if file_format == "png":
         return picture_response(standings_card(standings, venue.locale))
     if file_format == "pdf":
-        link = room_link(request, season.public_path)
+        link = qr_link(request, season.public_path)
         sheet = standings_sheet(standings, venue, request_letterhead(request), link)
         return pdf_response(request, sheet, name)
     return download(standings_export(standings), file_format, name, venue.locale)
@@ -80,6 +81,7 @@ def picture_response(card: ShareCard) -> HttpResponse:
 
 @never_cache
 @require_safe
+@for_phones
 def home(request: HttpRequest, season_key: str, file_format: str = "") -> HttpResponse:
     season = get_object_or_404(Season, public_key=season_key)
     if file_format:
@@ -89,6 +91,7 @@ def home(request: HttpRequest, season_key: str, file_format: str = "") -> HttpRe
 
 @never_cache
 @require_safe
+@for_phones
 def night(
     request: HttpRequest, season_key: str, night_id: int, as_picture: bool = False
 ) -> HttpResponse:

@@ -1,6 +1,6 @@
 // What a display shows at a given moment. The arithmetic mirrors tournaments/rules/clock.py.
 
-const MINUTE = 60_000;
+const MINUTE = 60000;
 
 export function positionAt(clock, now) {
   const { levels } = clock;
@@ -30,12 +30,9 @@ function until(levels, position, row) {
 }
 
 function statusOf(state, running) {
-  if (state.cancelled) return "Cancelled";
-  if (state.over) return "Finished";
-  if (state.bagging) return state.bagging;
-  if (!state.clock.started) return state.starts ? `Starts ${state.starts}` : "Not started";
-  if (state.clock.hand_for_hand) return "Hand-for-hand";
-  return running ? "" : "Paused";
+  if (state.stage) return state.stage;
+  if (state.clock.hand_for_hand) return state.words.hand_for_hand;
+  return running ? "" : state.words.paused;
 }
 
 export function describe(state, now) {
@@ -49,9 +46,9 @@ export function describe(state, now) {
   const breakRow = after((other) => other.is_break);
   const blinds = level.is_break ? next : level;
   const running = clock.running_since !== null && (!clock.hand_for_hand || level.is_break);
-  const playing = clock.started && !state.over && state.bagging !== "Bagged";
+  const playing = clock.started && !state.over && !state.bagged;
   const closing = state.closings.find((item) => item.row > row);
-  const depth = (state.average_chips ?? 0) / blinds.big_blind;
+  const depth = (state.average_chips || 0) / blinds.big_blind;
   return {
     ...state.figures,
     row,
@@ -66,14 +63,13 @@ export function describe(state, now) {
     status: statusOf(state, running),
     brief_status: clock.started ? statusOf(state, running) : "",
     message: state.message,
-    winner: state.winners?.filter(([place]) => place === "1st").map(([, name]) => name).join(", "),
     on_break: level.is_break,
     last_minute: running && left > 0 && left <= MINUTE,
     time: face(left),
     progress: 1 - Math.min(left / (level.minutes * MINUTE), 1),
-    level: level.is_break ? "Break" : `Level ${level.number}`,
+    level: level.name,
     note: level.note,
-    blinds_label: level.is_break ? "After the break" : "Blinds",
+    blinds_label: level.is_break ? state.words.after_break : state.words.blinds,
     blinds: blinds.blinds,
     ante: blinds.ante,
     next: next && !level.is_break ? next.blinds : "",

@@ -3,6 +3,8 @@
 //
 // Inside `root`, data-text="x" shows the value x, data-value="x" posts it with its form, and
 // data-if="x" hides while x is empty.
+//
+// A TV runs this, and all that it imports, on Chromium 68.
 
 import { describe, face } from "./clock.js";
 import { knowsTime, learn, serverNow } from "./server-time.js";
@@ -10,10 +12,34 @@ import { knowsTime, learn, serverNow } from "./server-time.js";
 const PATIENCE = 4000;
 const TICK = 100;
 
+const RELOAD = 205;
+
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+export function show(element, shown) {
+  if (element.hidden === !!shown) element.hidden = !shown;
+}
+
+export function fill(root, view) {
+  // A part marked data-own is filled from a view of its own.
+  const each = (selector) => [...root.querySelectorAll(selector)].filter((one) => (one.closest("[data-own]") || root) === root);
+  for (const element of each("[data-text]")) setText(element, view[element.dataset.text] || "");
+  for (const input of each("[data-value]")) {
+    const value = String(view[input.dataset.value] || 0);
+    if (String(input.value) !== value) input.value = value;
+  }
+  for (const element of each("[data-if]")) show(element, view[element.dataset.if]);
+  for (const name of ["paused", "on_break", "last_minute", "over"]) {
+    root.classList.toggle(`is-${name.replace("_", "-")}`, !!view[name]);
+  }
+  root.style.setProperty("--progress", (view.progress || 0).toFixed(3));
+}
+
 export function follow(root, onTick = () => {}) {
-  const every = Number(root.dataset.pollMs);
   const first = JSON.parse(root.dataset.first);
-  let { state, tag } = first;
+  let { state, tag, rotates } = first;
   let heardAt = performance.now();
   let failures = 0;
   let refusal = "";
@@ -21,36 +47,20 @@ export function follow(root, onTick = () => {}) {
   let asked = 0;
   const isNewPage = !knowsTime();
   if (isNewPage) {
-    const page = performance.getEntriesByType("navigation")[0];
-    learn(first.now, page?.requestStart ?? 0, page?.responseStart || heardAt);
+    const page = performance.getEntriesByType("navigation")[0] || {};
+    learn(first.now, page.requestStart || 0, page.responseStart || heardAt);
   }
 
   function lostText() {
     if (refusal) return refusal;
     if (failures < 2) return "";
-    const away = face(performance.now() - heardAt);
-    return `No connection to the server for ${away}. This clock is running by itself.`;
+    return state.words.lost.replace("%s", face(performance.now() - heardAt));
   }
 
   function paint() {
-    const view = { ...describe(state, serverNow()), lost: lostText() };
-    for (const element of root.querySelectorAll("[data-text]")) {
-      const text = view[element.dataset.text] ?? "";
-      if (element.textContent !== text) element.textContent = text;
-    }
-    for (const input of root.querySelectorAll("[data-value]")) {
-      const value = String(view[input.dataset.value] ?? 0);
-      if (String(input.value) !== value) input.value = value;
-    }
-    for (const element of root.querySelectorAll("[data-if]")) {
-      const hidden = !view[element.dataset.if];
-      if (element.hidden !== hidden) element.hidden = hidden;
-    }
-    for (const name of ["paused", "on_break", "last_minute", "over"]) {
-      root.classList.toggle(`is-${name.replace("_", "-")}`, view[name]);
-    }
-    root.style.setProperty("--progress", view.progress.toFixed(3));
-    onTick(view, state);
+    const view = { ...(state.lobby ? state.figures : describe(state, serverNow())), lost: lostText() };
+    fill(root, view);
+    onTick(view, state, rotates);
   }
 
   async function poll() {
@@ -61,33 +71,39 @@ export function follow(root, onTick = () => {}) {
     const stop = new AbortController();
     const deadline = setTimeout(() => stop.abort(), PATIENCE);
     try {
-      const response = await fetch(`${root.dataset.stateUrl}?tag=${tag}`, {
+      const address = new URL(root.dataset.stateUrl, location.href);
+      address.searchParams.set("tag", tag);
+      const response = await fetch(address, {
+        credentials: "same-origin",
         cache: "no-store",
         redirect: "manual",
         signal: stop.signal,
       });
       const received = performance.now();
+      if (response.status === RELOAD) return location.reload();
       const answer = response.ok ? await response.json() : null;
       if (turn !== asked) return; // a later poll has overtaken this one
       const signedOut = response.type === "opaqueredirect" || response.status === 403;
-      refusal = signedOut ? "Signed out. Reload the page to sign in." : "";
-      if (response.status === 404) refusal = "This event is no longer published.";
+      refusal = signedOut ? state.words.signed_out : "";
+      if (response.status === 404) refusal = state.words.unpublished;
       failures = answer ? 0 : failures + 1;
       if (answer) {
         learn(answer.now, sent, received);
         heardAt = received;
         if (answer.state) ({ state, tag } = answer);
+        rotates = answer.rotates;
       }
-    } catch {
+    } catch (error) {
       if (turn !== asked) return;
       failures += 1;
     } finally {
       clearTimeout(deadline);
     }
-    paint();
+    const every = state.poll_ms || Number(root.dataset.pollMs);
     // The jitter keeps a room of phones from returning all at once after an outage.
     const wait = failures === 1 ? Math.min(every, 1000) : every * (0.9 + Math.random() / 5);
     timer = setTimeout(poll, document.hidden ? Math.max(wait, 5000) : wait);
+    paint(); // Last, so that polling goes on if painting fails.
   }
 
   // Some devices stop performance.now() while asleep, and only the date shows that they slept.
@@ -107,6 +123,6 @@ export function follow(root, onTick = () => {}) {
   document.addEventListener("visibilitychange", () => document.hidden || poll(), { signal });
   window.addEventListener("online", poll, { signal });
 
+  timer = setTimeout(poll, isNewPage ? 0 : Number(root.dataset.pollMs));
   paint();
-  timer = setTimeout(poll, isNewPage ? 0 : every);
 }

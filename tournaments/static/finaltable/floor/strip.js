@@ -1,14 +1,16 @@
-// The console's clock. The console replaces it after every change, so each new one is taken up.
+// The small clocks on staff pages and the venue's page. The console replaces its own after every
+// change, so each new one is taken up.
 
 import { follow } from "./live.js";
 
 const followed = new WeakSet();
 
 function takeUp() {
-  const strip = document.querySelector(".clock-strip");
-  if (!strip || followed.has(strip)) return;
-  followed.add(strip);
-  follow(strip);
+  for (const strip of document.querySelectorAll("[data-follow]")) {
+    if (followed.has(strip)) continue;
+    followed.add(strip);
+    follow(strip);
+  }
 }
 
 document.addEventListener("htmx:afterSwap", takeUp);

@@ -15,7 +15,7 @@ export function showDraw(panel, state, chime) {
   // The square root makes it slow down.
   const flick = Math.floor(Math.sqrt(Math.max(age, 0) / SPIN_MS) * 24);
   const text = spinning ? amounts[flick % amounts.length] : draw.amount;
-  for (const [element, wanted] of [[panel.querySelector(".drawer"), draw.names], [panel.querySelector("span"), text]]) {
+  for (const [element, wanted] of [[panel.querySelector(".drawer"), draw.names], [panel.querySelector(".envelope span"), text]]) {
     if (element.textContent !== wanted) element.textContent = wanted;
   }
   panel.classList.toggle("is-spinning", spinning);

@@ -1,76 +1,35 @@
+// The TV page. It chooses a scene, and fits it to the screen. It runs on Chromium 68.
+
+import { follow, setText, show } from "./live.js";
+import { showBoard } from "./tv-board.js";
 import { showDraw } from "./tv-draw.js";
-import { follow } from "./live.js";
+import { isNew, showRows, turn } from "./tv-lists.js";
+import { showLobby } from "./tv-lobby.js";
+import { chime, soundChanges } from "./tv-sound.js";
 
 const root = document.querySelector(".tv");
-const PAGE_SECONDS = 8;
+const part = (selector) => root.querySelector(selector);
 const ROWS = 9;
-const CHIMES = { minute: [880, 880], level: [523, 659, 784, 1047], break: [784, 659, 523] };
-
-// Sound. Browsers keep a page silent until someone has touched it.
-
-const audio = new AudioContext();
-const soundButton = root.querySelector("#sound");
-let muted = false;
-
-function chime(name) {
-  root.dispatchEvent(new CustomEvent("chime", { detail: name, bubbles: true }));
-  if (muted || audio.state !== "running") return;
-  CHIMES[name].forEach((frequency, index) => {
-    const at = audio.currentTime + index * 0.3;
-    const tone = new OscillatorNode(audio, { frequency, type: "triangle" });
-    const volume = new GainNode(audio, { gain: 0 });
-    volume.gain.setValueAtTime(0.6, at);
-    volume.gain.exponentialRampToValueAtTime(0.001, at + 1.2);
-    tone.connect(volume).connect(audio.destination);
-    tone.start(at);
-    tone.stop(at + 1.2);
-  });
-}
-
-function showSound() {
-  const on = !muted && audio.state === "running";
-  soundButton.textContent = on ? "Mute" : "Turn sound on";
-  soundButton.classList.toggle("is-needed", !muted && !on);
-}
-
-audio.addEventListener("statechange", showSound);
-soundButton.addEventListener("click", async (event) => {
-  event.stopPropagation();
-  muted = !muted && audio.state === "running";
-  await audio.resume();
-  showSound();
-  chime("minute"); // so that the volume can be set
-});
-for (const name of ["click", "keydown"]) {
-  document.addEventListener(name, (event) => event.target === soundButton || audio.resume());
-}
-showSound();
-
-let before = null;
-
-function soundChanges(view) {
-  if (before && view.playing) {
-    if (!before.playing || view.level !== before.level) chime(view.on_break ? "break" : "level");
-    else if (before.left > 60_000 && view.last_minute) chime("minute");
-  }
-  before = view;
-}
-
-// The screen.
 
 function keepAwake() {
-  if (!document.hidden) navigator.wakeLock?.request("screen").catch(() => {});
+  if (!document.hidden && navigator.wakeLock) navigator.wakeLock.request("screen").catch(() => {});
 }
 document.addEventListener("visibilitychange", keepAwake);
 keepAwake();
 
-const fullScreen = root.querySelector("#full-screen");
-fullScreen.hidden = !document.fullscreenEnabled;
-fullScreen.addEventListener("click", () => {
-  if (document.fullscreenElement) document.exitFullscreen();
-  else document.documentElement.requestFullscreen();
+const page = document.documentElement;
+show(part("#full-screen"), document.fullscreenEnabled || document.webkitFullscreenEnabled);
+part("#full-screen").addEventListener("click", () => {
+  const isFull = document.fullscreenElement || document.webkitFullscreenElement;
+  if (isFull) (document.exitFullscreen || document.webkitExitFullscreen).call(document);
+  else (page.requestFullscreen || page.webkitRequestFullscreen).call(page);
   keepAwake();
 });
+
+const isPressed = (button) => button.getAttribute("aria-pressed") === "true";
+for (const button of root.querySelectorAll("[aria-pressed]")) {
+  button.addEventListener("click", () => button.setAttribute("aria-pressed", !isPressed(button)));
+}
 
 let resting;
 function wake() {
@@ -81,64 +40,92 @@ function wake() {
 for (const name of ["pointermove", "pointerdown", "keydown"]) document.addEventListener(name, wake);
 wake();
 
-// Long figures shrink to their box. The stylesheet divides by --length.
+// Text is as large as --size, but no wider than --room, and no smaller than --least.
 function fitText() {
-  for (const element of root.querySelectorAll("[data-fit]")) {
-    const length = String(element.textContent.trim().length);
-    if (element.style.getPropertyValue("--length") !== length) {
-      element.style.setProperty("--length", length);
-    }
+  for (const element of root.querySelectorAll("[data-fit], .rows")) {
+    const length = Number(element.style.getPropertyValue("--length")) || element.textContent.trim().length;
+    if (element.matches("[data-fit]") && !isNew(element, length)) continue;
+    const style = getComputedStyle(element);
+    const [size, room, least] = ["--size", "--room", "--least"].map((name) => Number(style.getPropertyValue(name)));
+    const fit = Math.max(least, Math.min(size, room / Math.max(length, 1) / 0.64)).toFixed(2);
+    if (element.style.getPropertyValue("--fit") !== fit) element.style.setProperty("--fit", fit);
   }
 }
 
 // With a long message and every line in use, the whole page shrinks until it fits.
-let fitted;
-function fitPage(view, state) {
-  const key = [view.row, state.revision, innerWidth, innerHeight].join();
-  if (key === fitted) return;
-  fitted = key;
-  const spills = (part) => part.scrollHeight > part.clientHeight + 1;
-  for (let shrink = 1; shrink > 0.7; shrink -= 0.03) {
+function fitPage(changes) {
+  if (!isNew(root, [changes, innerWidth, innerHeight])) return;
+  const spills = (section) => section.scrollHeight > section.clientHeight + 1;
+  for (let shrink = 1; shrink > 0.6; shrink -= 0.03) {
     root.style.setProperty("--shrink", shrink);
     if (![...root.querySelectorAll("section")].some(spills)) break;
   }
 }
 
-// Lists too long for the screen turn their own pages.
-const shown = new Map();
-
-const turn = () => Math.floor(performance.now() / 1000 / PAGE_SECONDS);
-function showRows(list, rows, wanted = turn()) {
-  const pages = Math.max(Math.ceil(rows.length / ROWS), 1);
-  const page = wanted % pages;
-  const visible = rows.slice(page * ROWS, (page + 1) * ROWS);
-  const key = JSON.stringify(visible);
-  if (shown.get(list) === key) return;
-  shown.set(list, key);
-  const longest = Math.max(1, ...rows.map((cells) => cells.join("").length));
-  list.style.setProperty("--length", longest);
-  // A short last page keeps the height of a full one.
-  while (pages > 1 && visible.length < ROWS) visible.push(["\u00a0"]);
-  list.replaceChildren(
-    ...visible.map((cells) => {
-      const item = document.createElement("li");
-      for (const text of cells) item.appendChild(document.createElement("span")).textContent = text;
-      return item;
-    }),
-  );
+function showPicture(holder, address) {
+  const picture = holder.querySelector("img") || holder;
+  show(holder, address);
+  if (address && picture.getAttribute("src") !== address) picture.src = address;
 }
 
-follow(root, (view, state) => {
-  soundChanges(view);
+function showLook({ colour, logo, qr, room }) {
+  if (isNew(page, colour)) root.style.setProperty("--felt", colour || null);
+  showPicture(part("#logo"), logo);
+  const code = qr && (room || "remote" in root.dataset) ? `${qr}?${encodeURIComponent(room)}` : "";
+  for (const figure of root.querySelectorAll(".qr")) showPicture(figure, code);
+}
+
+function showLegend(view, state) {
+  const legend = part("#legend");
+  const chips = state.chips.filter((chip) => view.row <= chip.last_row);
+  show(legend, chips.length);
+  if (!isNew(legend, chips)) return;
+  legend.textContent = "";
+  for (const { value, colour } of chips) {
+    const item = legend.appendChild(document.createElement("li"));
+    item.textContent = value;
+    item.style.setProperty("--chip", colour);
+  }
+}
+
+// The envelopes take turns with the prizes, once each list has shown all its pages.
+function showPrizes(view, state) {
   const prizes = state.deal.length ? state.deal : state.prizes.slice(0, state.prizes_to_win);
-  // The envelopes take turns with the prizes, once each list has shown all its pages.
   const [prizePages, envelopePages] = [prizes, state.envelopes].map((rows) => Math.ceil(rows.length / ROWS));
-  const page = turn() % Math.max(prizePages + envelopePages, 1);
-  const isEnvelopes = envelopePages > 0 && page >= prizePages;
-  root.querySelector("#list-title").textContent = isEnvelopes ? "Envelopes left" : view.prizes_label;
-  showRows(root.querySelector("#prizes"), isEnvelopes ? state.envelopes : prizes, isEnvelopes ? page - prizePages : page);
-  showDraw(root.querySelector(".draw"), state, chime);
-  showRows(root.querySelector("#winners"), state.winners);
+  const at = turn() % Math.max(prizePages + envelopePages, 1);
+  const isEnvelopes = envelopePages > 0 && at >= prizePages;
+  setText(part("#list-title"), isEnvelopes ? part("#list-title").dataset.envelopes : view.prizes_label);
+  showRows(part("#prizes"), isEnvelopes ? state.envelopes : prizes, ROWS, isEnvelopes ? at - prizePages : at);
+}
+
+function showWinners({ winners, first_place: firstPlace, day }) {
+  const hasChampion = winners.filter(([place]) => place === firstPlace).length === 1;
+  show(part("#champion"), hasChampion);
+  show(part("#results-title"), !hasChampion);
+  setText(part("#champion-name"), hasChampion ? winners[0][1] : "");
+  setText(part("#champion-prize"), hasChampion ? winners[0][2] : "");
+  setText(part("#day"), day);
+  showRows(part("#winners"), winners.slice(hasChampion ? 1 : 0), hasChampion ? 8 : 18);
+}
+
+function showEvent(view, state, rotates) {
+  soundChanges(view, state);
+  showPrizes(view, state);
+  showLegend(view, state);
+  const hasBoard = showBoard(view, state, rotates);
+  if (state.over) showWinners(state);
+  return state.over ? "winners" : hasBoard ? "board" : "clock";
+}
+
+follow(root, (view, state, rotates = isPressed(part("#rotate"))) => {
+  showLook(state.look);
+  if (state.lobby) {
+    showLobby(state);
+    show(part("#calls"), false);
+  }
+  const scene = state.lobby ? "lobby" : showEvent(view, state, rotates);
+  for (const section of root.querySelectorAll("[data-scene]")) show(section, section.dataset.scene === scene);
+  showDraw(part(".draw"), state, chime);
   fitText();
-  fitPage(view, state);
+  fitPage([scene, view.row, state.revision, turn(), part("#calls").children.length, part("#calls").hidden]);
 });

@@ -1,0 +1,47 @@
+"""What is being played now, and what is coming."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import F, QuerySet
+
+from tournaments.models import Flight, Tournament
+from tournaments.services.entries.registration_window import refreshed
+from tournaments.services.floor.venue_tables import full_name
+
+MOST_RUNNING = 12
+
+
+@dataclass(frozen=True)
+class Coming:
+    event: Tournament
+    title: str
+    start: datetime | None
+    flight: Flight | None  # if the event has several
+
+
+def running(events: QuerySet[Tournament]) -> list[Tournament]:
+    """Each event once for every flight that is in play, with that flight chosen."""
+    flights = Flight.objects.filter(
+        tournament__in=events.filter(status=Tournament.Status.RUNNING), ended_at=None
+    )
+    found = []
+    for flight in flights.exclude(started_at=None).order_by("-started_at", "-id")[:MOST_RUNNING]:
+        event = refreshed(flight.tournament)
+        event.chosen_flight = flight.pk if event.has_flights else None
+        found += [] if event.is_over else [event]
+    return found
+
+
+def coming(events: QuerySet[Tournament], most: int) -> list[Coming]:
+    """Events and flights that are still to start, soonest first."""
+    not_over = events.filter(status__in=[Tournament.Status.OPEN, Tournament.Status.RUNNING])
+    soonest = not_over.order_by(F("starts_at").asc(nulls_last=True), "-id")
+    found = [
+        Coming(event, full_name(flight), flight.start, flight if event.has_flights else None)
+        for event in soonest.prefetch_related("flights")[: most + MOST_RUNNING]
+        for flight in event.flight_list
+        if not flight.started_at
+    ]
+    found.sort(key=lambda one: one.start.timestamp() if one.start else float("inf"))
+    return found[:most]

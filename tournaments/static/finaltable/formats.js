@@ -1,0 +1,8 @@
+// An event's form shows the fields of each format that is ticked.
+"use strict";
+
+for (const tick of document.querySelectorAll("input[name=formats]")) {
+  const follow = () => (document.querySelector(`[data-format="${tick.value}"]`).hidden = !tick.checked);
+  tick.addEventListener("change", follow);
+  addEventListener("pageshow", follow); // Back puts the ticks as they were left.
+}

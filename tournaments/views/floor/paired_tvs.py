@@ -1,0 +1,158 @@
+"""A TV at its own short address, and the desk's page for pairing and pointing them."""
+
+import secrets
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+from rest_framework.exceptions import Throttled
+
+from tournaments.forms.fields import show_refusal
+from tournaments.forms.screens import PairingForm, PointingForm, showing_choices
+from tournaments.middleware.poll_cache import PollAnswer, Snapshot, snapshots, tv_snapshots
+from tournaments.middleware.rate_limits import RateLimit
+from tournaments.models import Screen, Tournament
+from tournaments.presenters import whats_on
+from tournaments.presenters.screen_state import screen_words
+from tournaments.presenters.times import short_date, time_of_day
+from tournaments.presenters.tv_state import venue_look
+from tournaments.rules.errors import RuleError
+from tournaments.rules.money import format_money
+from tournaments.rules.words import language, tr
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.core.roles import Duty
+from tournaments.services.entries.registration_window import refreshed
+from tournaments.services.floor import screens
+from tournaments.views.core.access import needs
+from tournaments.views.core.actions import event_at
+from tournaments.views.core.frame import framed, link
+from tournaments.views.core.language import for_the_room
+from tournaments.views.core.links import room_can_reach, room_link
+from tournaments.views.floor.screens import tv_page
+
+_COOKIE = f"{settings.SESSION_COOKIE_NAME}_tv"
+_COOKIE_SECONDS = 400 * 24 * 3600  # as long as browsers allow; each visit renews it
+_NEW_CODES = [RateLimit("tv-address", 30, each_address=True), RateLimit("tv-everyone", 90)]
+_RELOAD = 205
+
+
+@never_cache
+@require_safe
+@for_the_room
+def tv(request: HttpRequest, number: int | None = None) -> HttpResponse:
+    if number is not None and not 1 <= number <= screens.MOST_SCREENS:
+        raise Http404
+    secret = request.COOKIES.get(_COOKIE, "")
+    screen = screens.paired_screen(secret)
+    response: HttpResponse
+    if screen and number is None:
+        response = redirect(screen.path)
+    elif screen and screen.number == number:
+        response = tv_page(request, _shown(screen), f"{screen.path}state/", rotates=screen.rotates)
+    else:
+        secret = secret if len(secret) == 32 and secret.isalnum() else secrets.token_hex(16)
+        response = _pairing(request, secret, number)
+    response.set_cookie(
+        _COOKIE,
+        secret,
+        max_age=_COOKIE_SECONDS,
+        path="/tv/",
+        secure=settings.BEHIND_HTTPS,
+        httponly=True,
+        samesite="Lax",
+    )
+    return response
+
+
+def _pairing(request: HttpRequest, secret: str, number: int | None) -> HttpResponse:
+    if not (code := screens.waiting_code(secret, number)):
+        try:
+            for limit in _NEW_CODES:
+                limit.count(request, "")
+        except Throttled:
+            return render(request, "floor/pairing.html", status=429)
+        code = screens.new_code(secret, number)
+    return render(request, "floor/pairing.html", {"code": f"{code[:3]} {code[3:]}"})
+
+
+@require_safe
+@for_the_room
+def state(request: HttpRequest, number: int) -> HttpResponse:
+    screen = screens.paired_screen(request.COOKIES.get(_COOKIE, ""))
+    if not screen or screen.number != number or request.GET.get("lang", language()) != language():
+        return HttpResponse(status=_RELOAD)
+    return PollAnswer(request, _shown(screen), rotates=screen.rotates)
+
+
+def _shown(screen: Screen) -> Snapshot:
+    if not screen.tournament:
+        return _lobby()
+    screen.tournament.chosen_flight = screen.flight_id
+    return tv_snapshots.get(refreshed(screen.tournament))
+
+
+def _lobby() -> Snapshot:
+    venue, events = current_venue(), Tournament.objects.all()
+    coming = [
+        [
+            one.title,
+            f"{short_date(one.start)}, {time_of_day(one.start, venue)}" if one.start else "",
+            format_money(one.event.buy_in, one.event.currency, venue.locale),
+        ]
+        for one in whats_on.coming(events.exclude(published_at=None), 4)
+    ]
+    return Snapshot.of(
+        {
+            "lobby": [snapshots.get(event).state for event in whats_on.running(events)],
+            "coming": coming,
+            "figures": {"name": venue.name or tr("Tournaments")},
+            "look": venue_look(venue, "/live/" if venue.has_public_page else ""),
+            "words": screen_words(),
+            "poll_ms": 2_000,
+        }
+    )
+
+
+@needs(Duty.VIEW)
+def screen_list(request: HttpRequest) -> HttpResponse:
+    form = PairingForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            screen = screens.pair(request.user, **form.cleaned_data)
+        except RuleError as error:
+            show_refusal(form, error)
+        else:
+            messages.success(request, f"{screen} is paired. Choose what it shows.")
+            return redirect(link(request, "screens"))
+    paired = list(Screen.objects.all())
+    return framed(
+        request,
+        "floor/screens.html",
+        "TVs",
+        400 if form.errors else 200,
+        form=form,
+        screens=paired,
+        choices=showing_choices(paired),
+        address=room_link(request, "/tv").removeprefix("http://"),
+        room_can_reach=room_can_reach(request),
+    )
+
+
+@needs(Duty.VIEW)
+@require_POST
+def change(request: HttpRequest, screen_id: int) -> HttpResponse:
+    screen = get_object_or_404(Screen, pk=screen_id)
+    given = PointingForm(request.POST).read()
+    if given["remove"]:
+        messages.success(request, f"{screen} is removed, and shows nothing more.")
+        screens.remove(request.user, screen)
+    else:
+        event = event_at(given["showing"]) if given["showing"] else None
+        if event and "-" not in given["showing"]:
+            event.chosen_flight = None
+        screens.point(request.user, screen, event, rotates=given["rotates"])
+        messages.success(request, f"{screen} shows {event.title if event else 'the lobby'}.")
+    return redirect(link(request, "screens"))
