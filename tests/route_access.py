@@ -5,7 +5,7 @@ who may read (GET) and who may write (any other method). Undo is walked on a reg
 """
 
 from tests.roles import ANYONE, DESK, DIRECTOR, FLOOR, NOBODY, SIGNED_IN, STAFF
-from tests.route_access_shared import FESTIVALS, SEASONS
+from tests.route_access_shared import FESTIVALS, SEASONS, THE_ROOM
 
 
 def admin_pages(model, readers, *, add=NOBODY, change=None, history=None):
@@ -288,6 +288,7 @@ ACCESS = {
     **admin_pages("tournaments_payment", DESK),
     **SEASONS,
     **FESTIVALS,
+    **THE_ROOM,
     # Imports and exports
     "event-files": DESK,
     "event-export": DESK,

@@ -14,7 +14,7 @@ from icm.services.deals import propose_deal
 from tests.factories import in_play, knock_out, make_user
 from tests.route_access import ACCESS, ANYONE, DIRECTOR, SIGNED_IN, STAFF
 from tests.seasons.leagues import import_sheet, make_season
-from tournaments.models import ExtraPrize, HouseStructure
+from tournaments.models import ExtraPrize, HouseStructure, Screen
 from tournaments.rules.payouts import PayoutPlan
 from tournaments.services.cash import payments
 from tournaments.services.entries import purchases, voids
@@ -76,6 +76,7 @@ def values(db):
     satellite, (winner, other) = in_play(2, seat_value=200, ticket_for=event)
     knock_out(satellite, other)
     ids = {
+        "screen_id": Screen.objects.create(number=1).pk,
         "flight_id": event.flight.pk,
         "ticket_id": payments.pay(None, winner, "ticket")[0].tickets.get().pk,
         "exclusion_id": exclusions.exclude(None, other.player, "house").pk,

@@ -283,7 +283,6 @@ def test_any_run_of_a_festival_keeps_the_books_and_the_chips_whole(name, monkeyp
             return
         rng = Random(f"{name} {seed}")
         monkeypatch.setattr(seating_room, "rng", rng)
-        monkeypatch.setattr(envelopes, "rng", rng)
         with transaction.atomic():
             run = Festival(dict(FORMATS[name]), rng)
             for action in rng.choices(list(ACTIONS), list(ACTIONS.values()), k=70):

@@ -17,6 +17,7 @@ from tournaments.rules.table_lists import MOST_TABLES
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import registration_window
+from tournaments.services.entries.who_may_play import barred_players
 from tournaments.services.events import lifecycle
 from tournaments.services.flights import bagging, flight_setup, next_day
 from tournaments.services.floor import venue_tables
@@ -165,9 +166,8 @@ class NextDay(View):
 
     @describe("Bring the bags together and draw the next day", gives=FlightSerializer)
     def post(self, request: Request, event_id: int) -> Response:
-        return self.answer(
-            FlightSerializer, next_day.draw_next_day(request.user, self.event(event_id))
-        )
+        day = next_day.draw_next_day(request.user, self.event(event_id))
+        return self.warn(self.answer(FlightSerializer, day), barred_players(day))
 
 
 class BagTags(View):

@@ -90,7 +90,19 @@ class BagsForm(ActionForm):
         for name in self.changed_data:
             if name not in self.errors and self.cleaned_data[name] is None:
                 self.add_error(name, "To take a bag back, undo it in the history.")
+            elif name not in self.errors:
+                self._check_unchanged(name)
         return self.cleaned_data
+
+    def _check_unchanged(self, name: str) -> None:
+        stored, shown = self.seats[name][2], self.add_initial_prefix(name)
+        seen = "".join(filter(str.isdigit, self.data.get(shown, str(stored))))
+        if stored and stored != self.cleaned_data[name] and seen != str(stored):
+            self.add_error(
+                name, f"Someone else has just bagged {stored:,}. Save again to replace it."
+            )
+            self.data = self.data.copy()  # type: ignore[attr-defined]
+            self.data[shown] = str(stored)
 
     def changes(self) -> list[tuple[int, int]]:
         """Only what was typed over, so that an old page does not undo another device's count."""

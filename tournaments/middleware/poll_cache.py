@@ -113,10 +113,13 @@ class PollAnswer(HttpResponse):
         super().__init__(body, "application/json", headers={"Cache-Control": "no-store"})
 
 
+def _for_tv(event: Tournament) -> Snapshot:
+    state = snapshots.get(event).state
+    return Snapshot.of(state | tv_state(event, state["field"]))
+
+
 snapshots = PollCache(lambda event: Snapshot.of(full_state(event)), worded=True)
-tv_snapshots = PollCache(
-    lambda event: Snapshot.of(snapshots.get(event).state | tv_state(event)), worded=True
-)
+tv_snapshots = PollCache(_for_tv, worded=True)
 clock_snapshots = PollCache(lambda event: Snapshot.of(clock_state(event)), worded=True)
 
 

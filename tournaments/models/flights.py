@@ -78,7 +78,14 @@ class Flight(models.Model):
 
     @property
     def last_entry_level(self) -> int | None:
-        return self.tournament.late_registration_level if self.day == 1 else self.entry_level
+        """Never past the flight's own end, or a stack could be bagged without playing a hand."""
+        level = self.tournament.late_registration_level if self.day == 1 else self.entry_level
+        return min((one for one in (level, self.last_level) if one is not None), default=None)
+
+    @property
+    def enters_through_break(self) -> bool:
+        is_last = self.last_level is not None and self.last_entry_level == self.last_level
+        return self.tournament.close_after_break and not is_last
 
     @property
     def has_seats(self) -> bool:

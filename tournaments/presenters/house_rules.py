@@ -115,6 +115,9 @@ class HouseRules:
     def registration(self, level: int | None) -> str:
         if not self.event.registration_open:
             return tr("Closed.")
+        ends = [one.last_level for one in self.event.flight_list if one.day == 1]
+        if all(end and (level is None or end <= level) for end in ends):
+            return tr("Open until each flight ends.")
         if level is None:
             return tr("Open until the director closes it.")
         if self.event.has_flights and level:

@@ -41,7 +41,7 @@ def venue_look(venue: Venue, qr_path: str) -> dict[str, Any]:
     }
 
 
-def tv_state(event: Tournament) -> dict[str, Any]:
+def tv_state(event: Tournament, entries: int) -> dict[str, Any]:
     venue, levels = current_venue(), levels_of(event)
     before = not event.flight.started_at
     seats = _seats(event, MOST_IN_DRAW if before else MOST_IN_ROTATION)
@@ -60,6 +60,7 @@ def tv_state(event: Tournament) -> dict[str, Any]:
         "spoken": _spoken(levels),
         "voice": venue.locale.replace("_", "-") if venue.locale[:2] == language()[:2] else "en",
         "day": short_date(day, "year") if day else "",
+        "field_size": tr_count("{count} entry", "{count} entries", entries),
         "first_place": ordinal(1),
     }
 

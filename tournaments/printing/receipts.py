@@ -34,7 +34,8 @@ def receipt(purchase: Purchase, head: Letterhead, venue: Venue, link: str = "") 
     roll.space()
     roll.paragraph(str(entry.player), size=12, bold=True, align="center")
     if not void:
-        roll.paragraph(_seat(entry), size=14 if entry.table else 9, bold=True, align="center")
+        day = f"{entry.playing_in}: " if entry.playing_in_id != purchase.flight_id else ""
+        roll.paragraph(day + _seat(entry), size=14 if entry.table else 9, bold=True, align="center")
     roll.space()
     roll.table(
         _AMOUNTS,

@@ -51,7 +51,7 @@ class _Content:
         self.structure = levels_of(event)
         self.rule_lines = event_details.rules_of(event, venue)
         self.status = event_details.payout_status(self.figures, venue)
-        flight = event.flight if event.flight.day == 1 else event.flight_list[0]
+        self.flight = flight = event.flight
         self.flight_name = f"{flight} · " if event.has_flights else ""
         self.start_time = flight.start or flight.started_at
 
@@ -171,14 +171,16 @@ class _Content:
                 rows.append(Row([str(number), blinds, ante, str(level.minutes), self._at(start)]))
                 rows += [Row(["", level.note])] * bool(level.note)
             if at == closing:
-                words = f"{tr('Registration closes')} · {self._at(start + level.minutes)}"
+                words = f"{tr('Registration closes')} · {self._at(start + level.minutes)}".rstrip(
+                    " ·"
+                )
                 rows.append(Row([words], bold=True, shade=CREAM, centred=True))
         return rows
 
     def _last_row_of_registration(self, numbers: list[int]) -> int | None:
-        level = self.event.late_registration_level
+        level = self.flight.last_entry_level if self.flight.day == 1 else self.flight.entry_level
         rows = [at for at, number in enumerate(numbers) if number == level]
-        return rows[-1 if self.event.close_after_break else 0] if rows else None
+        return rows[-1 if self.flight.enters_through_break else 0] if rows else None
 
     def _break(self, level: BlindLevel, start: int) -> str:
         parts = [tr("Break, {minutes} min", minutes=level.minutes), self._at(start)]
@@ -187,6 +189,8 @@ class _Content:
         return " · ".join(filter(None, [*parts, level.note]))
 
     def _at(self, minutes: int) -> str:
+        if self.flight.day > 1:
+            return ""  # It starts wherever the day before stops.
         if not self.start_time:
             return f"+{minutes // 60}:{minutes % 60:02}"
         # Added in UTC, so that the night the clocks change comes out right.

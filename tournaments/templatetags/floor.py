@@ -9,11 +9,14 @@ from tournaments.presenters.flights import flight_row
 from tournaments.rules.seating import Proposal, Seat
 from tournaments.services.core.change import survivors_of
 from tournaments.services.entries.alternates import just_called
+from tournaments.services.flights.bagging import is_time_to_bag
 from tournaments.services.flights.next_day import day_to_draw, draw_refusal
 from tournaments.services.floor.finish_time import estimate_finish
 from tournaments.services.floor.seating_draw import seats_of
 from tournaments.services.floor.seating_room import proposal_for, read_floor, seated
+from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.envelopes import draws_due
+from tournaments.services.players.exclusions import is_only_noted
 from tournaments.views.floor.screens import clock_snapshots
 
 register = template.Library()
@@ -52,8 +55,10 @@ def called_alternates(event: Tournament) -> list[Entry]:
     return just_called(event, _CALLS_SHOWN)
 
 
-@register.simple_tag
-def floor_proposal(event: Tournament) -> Proposal | None:
+@register.simple_tag(takes_context=True)
+def floor_proposal(context: template.Context, event: Tournament) -> Proposal | None:
+    if event.has_flights and is_time_to_bag(context.get("figures") or Figures(event), event.flight):
+        return None
     return proposal_for(event)
 
 
@@ -69,6 +74,7 @@ def some_open_seats(event: Tournament) -> list[tuple[int, list[Seat]]]:
 
 register.simple_tag(estimate_finish)
 register.simple_tag(flight_row)
+register.filter(is_only_noted)
 
 
 @register.simple_tag

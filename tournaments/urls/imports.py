@@ -4,7 +4,9 @@ from tournaments.views.imports import exports, import_pages, progress
 
 urlpatterns = [
     path("events/<flight:event_id>/files/", import_pages.event_files, name="event-files"),
-    path("events/<flight:event_id>/files/<uuid:token>/", import_pages.event_files, name="event-files"),
+    path(
+        "events/<flight:event_id>/files/<uuid:token>/", import_pages.event_files, name="event-files"
+    ),
     path(
         "events/<flight:event_id>/files/<slug:name>.<slug:file_format>",
         exports.event_export,

@@ -5,10 +5,10 @@ from datetime import timedelta
 from itertools import takewhile
 from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
-from tournaments.models import Entry, Sitting, Tournament, flight_of
+from tournaments.models import Entry, Flight, Sitting, Tournament, flight_of
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
@@ -16,6 +16,7 @@ from tournaments.services.core.history import mention
 from tournaments.services.entries.save_rules import refuse_if_field_shrank
 from tournaments.services.floor.seating_draw import seat_entries, seat_entry
 from tournaments.services.payouts import prize_table
+from tournaments.services.players.exclusions import excluded_today, refuse_if_excluded
 
 SEAT_ALTERNATES = Action("seat_alternates", Duty.DIRECT, undo_duty=Duty.DIRECT, of_flight=True)
 CALL_ALTERNATE = Action("alternate_called", None, of_flight=True)
@@ -51,7 +52,7 @@ def admit_many(change: Change, entries: Sequence[Entry]) -> None:
     flight = change.follow(entries[0]) if entries else change.flight
     if tournament.capacity is not None:
         by_id = {entry.pk: entry for entry in entries}
-        queue = flight.participants.waiting().values_list("pk", flat=True)[: free_seats(flight)]
+        queue = _queue(flight).values_list("pk", flat=True)[: free_seats(flight)]
         admitted = [by_id[pk] for pk in takewhile(by_id.__contains__, queue)]
     _put_all_in_play(tournament, admitted)
 
@@ -61,12 +62,17 @@ def fill_seats(change: Change) -> list[Entry]:
     tournament, flight = change.tournament, change.flight
     if not flight.registration_open:
         return []
-    waiting = flight.participants.waiting()
+    waiting = _queue(flight)
     called = list(waiting if tournament.capacity is None else waiting[: free_seats(flight)])
     if called:
         _call(change, called)
         change.log(CALL_ALTERNATE, f"Seated from the alternates: {seated(called)}")
     return called
+
+
+def _queue(flight: Flight) -> QuerySet[Entry]:
+    """One who has been excluded since they paid is passed over, and waits to be refunded."""
+    return flight.participants.waiting().exclude(player__in=excluded_today().values("player"))
 
 
 def free_seats(tournament: Sitting) -> int:
@@ -122,6 +128,7 @@ def seated(entries: list[Entry]) -> str:
 
 
 def _call(change: Change, entries: list[Entry]) -> None:
+    refuse_if_excluded([entry.player_id for entry in entries])
     _put_all_in_play(change.tournament, entries, called_at=timezone.now())
     prize_table.pool_changed(change, "Alternates seated")
 

@@ -106,7 +106,7 @@ def _due(flight: Flight) -> str:
 
 def _is_late(flight: Flight) -> bool:
     """A later day takes its late entries at least until it starts."""
-    through_break = flight.tournament.close_after_break
+    through_break = flight.enters_through_break
     return bool(flight.started_at) and has_passed(flight, flight.last_entry_level, through_break)
 
 

@@ -11,6 +11,7 @@ from tournaments.services.cash.winnings import all_winnings
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.entries import alternates, voids
+from tournaments.services.entries.who_may_play import barred_players
 from tournaments.services.floor.seating_room import write_seats
 from tournaments.services.floor.venue_tables import refuse_unless_free
 from tournaments.services.payouts import prize_table
@@ -83,4 +84,6 @@ def _undo(change: Change, data: dict[str, Any]) -> str:
         state = data.get("flights", {}).get(str(flight.pk), data["registration"])
         change.of(flight).set_flight(registration=state)
     prize_table.plan_changed(change, "Cancelling undone")
-    return sentence
+    return " ".join(
+        [sentence, *(said for one in event.flight_list for said in barred_players(one))]
+    )

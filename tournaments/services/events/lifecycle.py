@@ -13,6 +13,7 @@ from tournaments.services.cash.report import report_of
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.entries.flight_rules import refuse_if_carried_on
+from tournaments.services.entries.who_may_play import barred_players
 from tournaments.services.floor import clock, seating
 from tournaments.services.floor.venue_tables import seated_elsewhere
 from tournaments.services.payouts import prize_table
@@ -94,7 +95,10 @@ def start_warnings(tournament: Tournament) -> list[str]:
         flight, flight.participants.active().values_list("player", flat=True)
     )
     names = Player.objects.filter(pk__in=list(elsewhere)[:5])
-    return [f"{player} also has a seat in {elsewhere[player.pk]}." for player in names]
+    warnings = [f"{player} also has a seat in {elsewhere[player.pk]}." for player in names]
+    if tournament.mystery and tournament.mystery_on_day_two and not tournament.has_flights:
+        warnings.append("There is no Day 2 yet, so mystery draws will begin in the money.")
+    return warnings + barred_players(flight)
 
 
 def _refuse_unless_playable(flight: Flight) -> None:
@@ -108,9 +112,7 @@ def _refuse_unless_playable(flight: Flight) -> None:
 def _may_still_enter(flight: Flight) -> bool:
     if flight.registration != Tournament.Registration.OPEN:
         return flight.registration_open
-    return not clock.has_passed(
-        flight, flight.last_entry_level, flight.tournament.close_after_break
-    )
+    return not clock.has_passed(flight, flight.last_entry_level, flight.enters_through_break)
 
 
 def close_books(

@@ -113,6 +113,14 @@ def _restore(change: Change, elimination: Elimination) -> None:
         raise RuleError(
             "has_reentered", f"{entry.player} has re-entered since. Void that re-entry first."
         )
+    theirs = change.tournament.entries.active().filter(player=entry.player_id)
+    for other in (
+        theirs.exclude(playing_in__started_at=None) if change.tournament.has_flights else ()
+    ):
+        raise RuleError(
+            "has_reentered",
+            f"{entry.player} is playing in {other.playing_in}. Void that entry first.",
+        )
     elimination.delete()
     table, seat = elimination.table, elimination.seat
     alternates.put_in_play(change.tournament, entry, (table, seat) if table and seat else None)

@@ -1,10 +1,10 @@
 """Mystery bounties: sealing the envelopes, drawing them, and putting one back."""
 
 from collections.abc import Sequence
-from random import Random, SystemRandom
 from typing import Any
 
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from tournaments.models import AuditLine, Entry, Envelope, Tournament
 from tournaments.models.entries import STILL_IN
@@ -23,8 +23,6 @@ DRAW_ENVELOPE = Action("draw_envelope", None, undo_duty=Duty.DIRECT)
 TYPE_ENVELOPES = Action("type_envelopes", Duty.DIRECT, undo_duty=Duty.DIRECT)
 SEAL_ENVELOPES = Action("seal_envelopes", None)
 RETURN_ENVELOPE = Action("return_envelope", None)
-
-rng: Random = SystemRandom()
 
 
 def draws_begin_at(figures: Figures) -> int:
@@ -77,8 +75,8 @@ def draw_envelope(
             which = "That envelope is no longer" if head else "No envelope is"
             raise RuleError("no_envelope_due", f"{which} due to {entry.player}.")
         head, by = due[0]
-        envelope, figures = _pick(event, head, by, amount), Figures(event)
-        again = " again" if (envelope.head_id, envelope.drawn_by) == (head, by) else ""
+        envelope, figures = _pick(event, head, amount), Figures(event)
+        again = " again" if envelope.head_id == head else ""
         envelope.head_id, envelope.drawn_by, envelope.drawn_at = head, by, timezone.now()
         whose = "their own" if by == [head] else f"for {_names(event, [head])}"
         summary = (
@@ -90,15 +88,24 @@ def draw_envelope(
         return envelope
 
 
-def _pick(event: Tournament, head: int, by: list[int], amount: int | None) -> Envelope:
-    undrawn = list(event.envelopes.filter(drawn_at=None))
+def _pick(event: Tournament, head: int, amount: int | None) -> Envelope:
+    envelopes = list(event.envelopes.all())
+    undrawn = [envelope for envelope in envelopes if not envelope.drawn]
     if amount is not None:
         undrawn = [envelope for envelope in undrawn if envelope.amount == amount]
         if not undrawn:
             raise invalid("amount", f"No envelope of {Figures(event).money(amount)} is left.")
-    # So that undoing a draw or a knockout is no way to try again.
-    had = [one for one in undrawn if (one.head_id, one.drawn_by) == (head, by)]
-    return max(had, key=lambda one: one.line or 0) if had else rng.choice(undrawn)
+    if had := [envelope for envelope in undrawn if envelope.head_id == head]:
+        return max(had, key=lambda envelope: envelope.line or 0)
+
+    # The server's secret shuffles the heads once and for all, so no undo is a way to try again.
+    def luck(entry: int) -> int:
+        digest = salted_hmac("envelope", f"{event.public_key} {entry}", algorithm="sha256")
+        return int(digest.hexdigest(), 16)
+
+    heads = sorted(event.entries.filter(has_envelope=True).values_list("pk", flat=True), key=luck)
+    own = envelopes[heads.index(head) % len(envelopes)]
+    return own if own in undrawn else undrawn[luck(head) % len(undrawn)]
 
 
 def _names(event: Tournament, entry_ids: list[int]) -> str:

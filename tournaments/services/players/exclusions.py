@@ -36,6 +36,11 @@ def in_force() -> QuerySet[Exclusion]:
     return Exclusion.objects.between(today(), date.max)
 
 
+def excluded_today() -> QuerySet[Exclusion]:
+    day = today()
+    return Exclusion.objects.between(day, day)
+
+
 def exclusions_of(player_ids: Iterable[int], flight: Flight | None = None) -> dict[int, Exclusion]:
     """By player id: one that holds today, or by the day on which the flight starts."""
     last = today()

@@ -49,9 +49,8 @@ def plan_merge(kept: Player, duplicate: Player) -> Merge:
         elif event.is_over:
             plan.kept_apart.append(event)
         elif event.has_flights:
-            raise RuleError(
-                "both_playing", f"Both records have entered {event}. Merge once it has finished."
-            )
+            _check_different_flights(event, entries[event.pk])
+            plan.joined.append(event)
         else:
             _check_one_after_another(event, entries[event.pk])
             plan.joined.append(event)
@@ -68,10 +67,11 @@ def merge_players(actor: Actor, kept: Player, duplicate: Player) -> Merge:
         summary = f"Merged a second record, {mention(duplicate.pk)}, into {mention(kept.pk)}"
         for event in plan.joined:
             with changing(actor, event, MERGE_PLAYERS) as change:
-                for earlier, later in pairwise(entries[event.pk]):
+                for earlier, later in () if event.has_flights else pairwise(entries[event.pk]):
                     Entry.objects.filter(pk=later.pk).update(previous=earlier)
                 prize_table.pool_changed(change, "Two records of one player were merged")
-                change.log(MERGE_PLAYERS, f"{summary}: the later entry is now a re-entry")
+                became = "" if event.has_flights else ": the later entry is now a re-entry"
+                change.log(MERGE_PLAYERS, summary + became)
         for event in plan.moved:
             history.record(actor, event, MERGE_PLAYERS, summary)
         _merge_details(kept, duplicate)
@@ -91,6 +91,17 @@ def _live_entries(*players: Player) -> dict[int, list[Entry]]:
     for entry in entries.select_related("elimination"):
         by_event[entry.tournament_id].append(entry)
     return by_event
+
+
+def _check_different_flights(event: Tournament, entries: list[Entry]) -> None:
+    """Until Day 2 is drawn, they can still be one player who entered twice."""
+    records = {(entry.flight_id, entry.player_id) for entry in entries}
+    if not event.places_wait or len(records) > len({flight for flight, _ in records}):
+        raise RuleError(
+            "both_playing",
+            f"Both records have entered one flight of {event}, or its flights have been brought "
+            "together. Void the entry that is a mistake, or merge once it has finished.",
+        )
 
 
 def _check_one_after_another(event: Tournament, entries: list[Entry]) -> None:

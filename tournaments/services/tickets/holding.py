@@ -40,7 +40,16 @@ def mark(ticket: Ticket, status: str) -> None:
     ticket.save()
 
 
+def refuse_if_called_off(ticket: Ticket) -> None:
+    if (satellite := ticket.issued_by.tournament).cancelled:
+        raise RuleError(
+            "ticket_gone",
+            f"{ticket} is from {satellite}, which was cancelled. Take it back at that cash desk.",
+        )
+
+
 def spend(ticket: Ticket, holder: int) -> None:
+    refuse_if_called_off(ticket)
     lock_unspent(ticket, holder)
     mark(ticket, Status.SPENT)
 

@@ -12,7 +12,7 @@ from tournaments.services.core.roles import account_of
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.players.exclusions import refuse_if_excluded
 from tournaments.services.players.player_records import refuse_if_gone
-from tournaments.services.tickets.holding import lock_unspent, mark
+from tournaments.services.tickets.holding import lock_unspent, mark, refuse_if_called_off
 
 # A ticket outlives its satellite's books, and moves no money in them.
 _ANY_TIME: dict[str, Any] = {"if_closed": True, "if_cancelled": True, "cash_only": True}
@@ -54,6 +54,7 @@ def buy_back(
     if method not in BUY_BACK_METHODS:
         raise invalid("method", f"The way of paying must be one of: {', '.join(BUY_BACK_METHODS)}.")
     with changing(actor, ticket.issued_by.tournament, BUY_BACK) as change:
+        refuse_if_called_off(ticket)
         lock_unspent(ticket, holder)
         mark(ticket, Ticket.Status.BOUGHT_BACK)
         row = ticket.buy_backs.create(method=method, cashier=account_of(actor))

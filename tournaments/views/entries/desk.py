@@ -31,6 +31,7 @@ from tournaments.services.events import lifecycle
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import rebuys
 from tournaments.services.players import search
+from tournaments.services.players.exclusions import is_only_noted
 from tournaments.services.tickets.holding import tickets_held
 from tournaments.views.core.actions import entry_of, event_action, event_page
 
@@ -87,6 +88,10 @@ def register_typed(request: HttpRequest, event: Tournament) -> str:
         player = get_object_or_404(Player, pk=given["player"])
         entry = registration.register(request.user, event, player, **terms)
     elif given["unseen"] and (known := _the_one_meant(event, given["name"])):
+        if is_only_noted(known):
+            raise RuleError(
+                "choose_player", f"The note on {known} speaks of an exclusion. Read it."
+            )
         if tickets_held(event, [known.pk]):
             raise RuleError("choose_player", f"{known} holds a ticket. Choose them in the list.")
         entry = registration.register(request.user, event, known, **terms)

@@ -15,6 +15,7 @@ from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
 from tournaments.rules.table_lists import write_tables
 from tournaments.services.core.roles import Duty
+from tournaments.services.entries.who_may_play import barred_players
 from tournaments.services.flights import flight_setup, next_day
 from tournaments.services.floor import venue_tables
 from tournaments.services.payouts.figures import Figures
@@ -98,6 +99,8 @@ def draw_next_day(request: HttpRequest, event: Tournament) -> HttpResponse:
     messages.success(
         request, f"{day} is drawn for {counted(day.players_brought, 'player')}. {shown}"
     )
+    for warning in barred_players(day):
+        messages.warning(request, warning)
     return redirect(link(request, "console", day.address))
 
 

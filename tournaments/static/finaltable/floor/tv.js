@@ -98,13 +98,14 @@ function showPrizes(view, state) {
   showRows(part("#prizes"), isEnvelopes ? state.envelopes : prizes, ROWS, isEnvelopes ? at - prizePages : at);
 }
 
-function showWinners({ winners, first_place: firstPlace, day }) {
+function showWinners({ winners, first_place: firstPlace, day, field_size: fieldSize }) {
   const hasChampion = winners.filter(([place]) => place === firstPlace).length === 1;
   show(part("#champion"), hasChampion);
   show(part("#results-title"), !hasChampion);
   setText(part("#champion-name"), hasChampion ? winners[0][1] : "");
   setText(part("#champion-prize"), hasChampion ? winners[0][2] : "");
   setText(part("#day"), day);
+  setText(part("#field-size"), fieldSize);
   showRows(part("#winners"), winners.slice(hasChampion ? 1 : 0), hasChampion ? 8 : 18);
 }
 
