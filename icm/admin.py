@@ -12,6 +12,7 @@ from icm.models import Deal
 from icm.services.summary import DealSummary
 from icm.views import parts
 from icm.views.desk import deal_of
+from tournaments.admin.base import BY_EVENT, event_of
 from tournaments.forms.buttons import to_id
 from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError, invalid
@@ -27,8 +28,9 @@ _TERMS = ("method", "left_to_play_for", "rounding_unit", "play_on")
 class DealAdmin(admin.ModelAdmin):
     """Rows are for reading. Deals are made on the `make` page, through the services."""
 
-    list_display = ["__str__", "tournament", "state", "shared", "left", "created_at", "pages"]
-    list_filter = ["method"]
+    list_display = ["__str__", event_of, "state", "shared", "left", "created_at", "pages"]
+    list_filter = ["method", BY_EVENT]
+    date_hierarchy = "created_at"
     list_select_related = ["tournament", "agreement"]
     search_fields = ["tournament__name"]
     fields = [

@@ -5,7 +5,7 @@ who may read (GET) and who may write (any other method). Undo is walked on a reg
 """
 
 from tests.roles import ANYONE, DESK, DIRECTOR, FLOOR, NOBODY, SIGNED_IN, STAFF
-from tests.route_access_shared import FESTIVALS, SEASONS, THE_ROOM
+from tests.route_access_shared import FESTIVALS, SEASONS, THE_HOUSE, THE_ROOM
 
 
 def admin_pages(model, readers, *, add=NOBODY, change=None, history=None):
@@ -289,6 +289,7 @@ ACCESS = {
     **SEASONS,
     **FESTIVALS,
     **THE_ROOM,
+    **THE_HOUSE,
     # Imports and exports
     "event-files": DESK,
     "event-export": DESK,

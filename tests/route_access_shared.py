@@ -102,3 +102,10 @@ THE_ROOM = {
     "card-state": STAFF,
     "open-to-room": DIRECTOR,
 }
+
+THE_HOUSE = {
+    **dict.fromkeys(["saved-structures", "admin:saved-structures", "admin:venue"], DIRECTOR),
+    **dict.fromkeys(["admin:staff", "admin:staff-account", "admin:house-structures"], DIRECTOR),
+    **{f"admin:{verb}house-structure": DIRECTOR for verb in ("", "new-", "delete-")},
+    "admin:order": FLOOR,
+}

@@ -20,10 +20,10 @@ admin.site.unregister([User, Group, TokenProxy])
 @admin.register(User)
 class StaffAdmin(admin.ModelAdmin):
     def has_module_permission(self, request: HttpRequest) -> bool:
-        return Duty.DIRECT in duties_of(request.user)
+        return False  # The home page lists the Staff page itself.
 
     def has_view_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
-        return self.has_module_permission(request)
+        return Duty.DIRECT in duties_of(request.user)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -35,7 +35,7 @@ class StaffAdmin(admin.ModelAdmin):
         return False
 
     def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return redirect("staff")
+        return redirect("admin:staff")
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return redirect("staff")
+        return redirect("admin:staff")

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 from django.contrib import admin, messages
 from django.http import HttpRequest
 
+from tournaments.models import Tournament
+from tournaments.presenters.times import dated_name
 from tournaments.rules.errors import RuleError
 from tournaments.rules.money import format_money
 from tournaments.services.accounts.venue import current_venue
@@ -68,3 +70,16 @@ def for_each(
 
 def amount(minor: int, currency: str) -> str:
     return format_money(minor, currency, current_venue().locale, exact=True)
+
+
+class EventFilter(admin.RelatedFieldListFilter):
+    def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> Any:
+        return [(event.pk, dated_name(event)) for event in Tournament.objects.all()]
+
+
+BY_EVENT = ("tournament", EventFilter)
+
+
+@admin.display(description="Event", ordering="tournament")
+def event_of(row: Any) -> str:
+    return dated_name(row.tournament) if row.tournament else ""

@@ -8,7 +8,7 @@ from django.shortcuts import render
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
-from tournaments.admin.base import amount
+from tournaments.admin.base import amount, event_of
 from tournaments.admin.records import OfPlayerAdmin
 from tournaments.models import Payment, Tournament
 from tournaments.services.core.roles import Duty
@@ -19,7 +19,8 @@ from tournaments.views.core.actions import event_page
 @admin.register(Payment)
 class PaymentAdmin(OfPlayerAdmin):
     reads = Duty.DESK
-    list_display = ["__str__", "tournament", "entry", "what", "paid", "method", "cashier", "slip"]
+    date_hierarchy = "created_at"
+    list_display = ["__str__", event_of, "entry", "what", "paid", "method", "cashier", "slip"]
     list_select_related = ["tournament", "entry__player", "cashier", "reverses", "reversal"]
     search_fields = ["entry__player__folded"]
     fields = ["tournament", "entry", "what", "paid", "method", "purchase", "cashier", "created_at"]

@@ -16,6 +16,7 @@ from tournaments.forms import settings
 from tournaments.forms.buttons import ListForm
 from tournaments.forms.fields import show_refusal
 from tournaments.models import Season, Tournament
+from tournaments.presenters.times import day_of, short_date
 from tournaments.rules.errors import RuleError
 from tournaments.services.entries import registration_window
 from tournaments.services.events import event_setup, lifecycle
@@ -50,7 +51,7 @@ class TournamentAdmin(ReadOnlyAdmin):
         *(_folded(title, names) for title, names in settings.FORMATS.values()),
     ]
     inlines = [LevelInline, PayoutLineInline, ExtraPrizeInline]
-    list_display = ["name", "status", "starts_at", "price", "entries", "left", "pool", "links"]
+    list_display = ["name", "status", "day", "price", "entries", "left", "pool", "links"]
     list_filter = ["status", "registration", "season", "starts_at"]
     list_per_page = 25
     search_fields = ["name"]
@@ -130,6 +131,10 @@ class TournamentAdmin(ReadOnlyAdmin):
 
     def delete_model(self, request: HttpRequest, obj: Tournament) -> None:
         event_setup.delete_event(request.user, obj)
+
+    @admin.display(description="Date", ordering="starts_at")
+    def day(self, event: Tournament) -> str:
+        return short_date(day_of(event), "weekday")
 
     @admin.display(description="Buy-in", ordering="buy_in")
     def price(self, event: Tournament) -> str:

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from tournaments.admin.base import ReadOnlyAdmin, amount, for_each
+from tournaments.admin.base import BY_EVENT, ReadOnlyAdmin, amount, event_of, for_each
 from tournaments.forms.buttons import ReasonForm
 from tournaments.models import AuditLine, Entry, Purchase, Void
 from tournaments.models.purchases import METHOD_NAMES
@@ -38,7 +38,7 @@ def _void_with_reason(
 class OfPlayerAdmin(ReadOnlyAdmin):
     """Searched by the player's name, in any case or accent."""
 
-    list_filter = ["tournament"]
+    list_filter = [BY_EVENT]
     ordering = ["-id"]
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
@@ -47,8 +47,8 @@ class OfPlayerAdmin(ReadOnlyAdmin):
 
 @admin.register(Entry)
 class EntryAdmin(OfPlayerAdmin):
-    list_display = ["player", "tournament", "number", "status", "table", "seat", "chips"]
-    list_filter = ["status", "tournament"]
+    list_display = ["player", event_of, "number", "status", "table", "seat", "chips"]
+    list_filter = ["status", BY_EVENT]
     list_select_related = ["player", "tournament"]
     search_fields = ["player__folded"]
     actions = ["reenter", "sell_addon", "sell_rebuy", "restore", "void"]
@@ -82,17 +82,19 @@ class EntryAdmin(OfPlayerAdmin):
 @admin.register(Purchase)
 class PurchaseAdmin(OfPlayerAdmin):
     reads = Duty.DESK
+    date_hierarchy = "created_at"
     list_display = [
         "__str__",
-        "tournament",
+        event_of,
         "entry",
         "kind",
         "paid",
         "paid_by",
         "cashier",
+        "created_at",
         "voided",
     ]
-    list_filter = ["kind", "tournament"]
+    list_filter = ["kind", BY_EVENT]
     list_select_related = ["tournament", "entry__player", "cashier", "void"]
     search_fields = ["entry__player__folded"]
     fields = [
@@ -136,9 +138,10 @@ class PurchaseAdmin(OfPlayerAdmin):
 @admin.register(Void)
 class VoidAdmin(OfPlayerAdmin):
     reads = Duty.DESK
+    date_hierarchy = "created_at"
     list_display = [
         "__str__",
-        "tournament",
+        event_of,
         "refunded",
         "method",
         "reason",
@@ -154,8 +157,9 @@ class VoidAdmin(OfPlayerAdmin):
 
 @admin.register(AuditLine)
 class AuditLineAdmin(ReadOnlyAdmin):
-    list_display = fields = ("at", "tournament", "actor", "what", "reason", "undone_at")
-    list_filter = ["tournament", "at"]
+    fields = ("at", "tournament", "actor", "what", "reason", "undone_at")
+    list_display = ["at", event_of, "actor", "what", "reason", "undone_at"]
+    list_filter = [BY_EVENT, "at"]
     list_select_related = ["tournament", "actor"]
     actions = ["undo"]
 

@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 
 from tournaments.forms.admin_running import KeptForm, StacksForm, TickedForm
-from tournaments.forms.buttons import ListForm
+from tournaments.forms.buttons import ListForm, to_id
 from tournaments.forms.cash import SellingForm
 from tournaments.models import Method, Tournament
 from tournaments.presenters import roster
@@ -20,10 +20,12 @@ from tournaments.rules.payouts import tiers
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries.offers import sizes_of
 from tournaments.services.entries.regulars import regulars_for
+from tournaments.services.floor.clock import read_clock
 from tournaments.services.floor.venue_tables import venue_tables
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import stacks
-from tournaments.services.play.results import results_of
+from tournaments.services.play.hand_order import last_eliminations
+from tournaments.services.play.results import places_in_flight, results_of
 from tournaments.services.players import search
 from tournaments.services.players.exclusions import lookalike_warnings
 from tournaments.views.cash.cash_desk import donate_typed, donation_context
@@ -43,6 +45,7 @@ def urls(site: admin.AdminSite) -> list[URLPattern]:
         "sell": sell,
         "eliminate": eliminate,
         "stacks": count,
+        "order": order,
         "regulars": regulars,
         "donate": donate,
         "finish": finish,
@@ -64,6 +67,7 @@ def run(request: HttpRequest, event: Tournament) -> HttpResponse:
     figures = Figures(event)
     context = {
         "figures": figures,
+        "clock": read_clock(event),
         "shares_tables": bool(venue_tables()),
         "pool_lines": pool_lines(figures),
         "tiers": tiers(figures.table.prizes),
@@ -107,6 +111,20 @@ def eliminate(request: HttpRequest, event: Tournament) -> HttpResponse:
             mates = [other for other in others if other.table == row["entry"].table]
             row["rivals"] = others if len(others) < _PAGE else mates
     return _page(request, event, "eliminate", "Eliminate", context)
+
+
+@event_page(Duty.FLOOR)
+def order(request: HttpRequest, event: Tournament) -> HttpResponse:
+    def move() -> str:
+        return knockouts.reorder_typed(request, event, to_id(request.POST.get("entry"), "entry"))
+
+    if _stored(request, move):
+        return redirect("admin:order", event.address)
+    latest = last_eliminations(event.flight).select_related("entry__player")[: 4 * _PAGE]
+    entries = [elimination.entry for elimination in latest]
+    places = places_in_flight(Figures(event), event.flight, entries)
+    out = sorted(((entry, places[entry.pk]) for entry in entries), key=lambda row: row[1])
+    return _page(request, event, "order", "Correct the finishing order", {"out": out})
 
 
 @event_page(Duty.FLOOR)

@@ -101,7 +101,7 @@ class BagsForm(ActionForm):
             self.add_error(
                 name, f"Someone else has just bagged {stored:,}. Save again to replace it."
             )
-            self.data = self.data.copy()  # type: ignore[attr-defined]
+            self.data = self.data.copy()
             self.data[shown] = str(stored)
 
     def changes(self) -> list[tuple[int, int]]:

@@ -87,3 +87,11 @@ class SeenForm(ActionForm):
 
 class ShortenForm(RevisionForm):
     minutes = forms.IntegerField(min_value=1)
+
+
+class SavedStructureForm(ActionForm):
+    do = forms.ChoiceField(choices=[(name, name) for name in ("keep", "use", "delete")])
+    structure = IdField(required=False)
+    event = IdField(required=False)
+    name = TextField()
+    replace = forms.BooleanField(required=False)

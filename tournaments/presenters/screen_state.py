@@ -95,7 +95,7 @@ def level_rows(levels: list[BlindLevel], locale: str) -> list[dict[str, Any]]:
 
     def note(level: BlindLevel) -> str:
         colour_up = tr("Colour up {chip}s and below", chip=chips(level.colour_up))
-        return " · ".join(filter(None, [level.note, level.colour_up and colour_up]))
+        return " · ".join(filter(None, [level.note, colour_up if level.colour_up else ""]))
 
     return [
         {

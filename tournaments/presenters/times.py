@@ -48,7 +48,10 @@ def short_date(moment: datetime, detail: str = "day") -> str:
     return dates.format_datetime(localtime(moment), tr(_DAYS[detail]), locale=language())
 
 
+def day_of(event: Tournament) -> datetime:
+    return event.starts_at or event.started_at or event.created_at
+
+
 def dated_name(event: Tournament) -> str:
     """Tells apart events of one name."""
-    day = event.starts_at or event.started_at or event.created_at
-    return f"{event}, {short_date(day, 'year')}"
+    return f"{event}, {short_date(day_of(event), 'year')}"

@@ -56,7 +56,7 @@ def receipt(purchase: Purchase, head: Letterhead, venue: Venue, link: str = "") 
         label = (
             tr("Refund ({way})", way=way.lower() if language() == "en" else way)
             if moved
-            else tr("Cancelled")
+            else tr("Voided")
         )
         roll.space()
         roll.table(

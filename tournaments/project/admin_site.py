@@ -4,6 +4,7 @@ from django.contrib import admin
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver, path, reverse
 from django.utils.text import slugify
 
@@ -22,6 +23,12 @@ _PAGES = {
         ("Tables in use", "room", Duty.VIEW),
         ("TVs", "screens", Duty.VIEW),
     ],
+    "The house": [
+        ("Venue and its tables", "venue", Duty.DIRECT),
+        ("Staff and roles", "staff", Duty.DIRECT),
+        ("House payout structures", "house-structures", Duty.DIRECT),
+        ("Saved blind structures", "saved-structures", Duty.DIRECT),
+    ],
     "Files": [
         ("Import and export", "import_file", Duty.DESK),
         ("New event from a .tdt file", "event-from-file", Duty.DIRECT),
@@ -36,12 +43,19 @@ class AdminSite(admin.AdminSite):
     site_title = "Final Table"
     index_title = "Administration"
     enable_nav_sidebar = False
+    index_template = "admin/home.html"
+
+    def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
+        from tournaments.admin.today import todays_events
+
+        return super().index(request, {"today": todays_events(request)} | (extra_context or {}))
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
         from tournaments.admin import imports  # which needs this site to exist first
-        from tournaments.urls import festival, floor, seasons
+        from tournaments.urls import accounts, festival, floor, payouts, seasons
 
-        staff_routes = [*seasons.staff_routes, *festival.staff_routes, *floor.staff_routes]
+        areas = (seasons, festival, floor, payouts, accounts)
+        staff_routes = [route for area in areas for route in area.staff_routes]
         return [
             path("import/", self.admin_view(imports.import_file), name="import_file"),
             path(

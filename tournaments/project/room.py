@@ -7,7 +7,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
-from waitress import wasyncore  # type: ignore[attr-defined]
+from waitress import wasyncore
 
 from tournaments.project import lan, server
 from tournaments.rules.errors import RuleError, invalid

@@ -1,6 +1,7 @@
 """Plays a demo event from its script, through the same services as a director."""
 
 from datetime import timedelta
+from decimal import Decimal
 from random import Random
 from typing import Any
 
@@ -8,14 +9,18 @@ from django.utils import timezone
 
 from tournaments.models import Entry, Player, Purchase, Tournament
 from tournaments.rules.parsing import parse_amount
+from tournaments.services.cash import payments
+from tournaments.services.cash.winnings import all_winnings
 from tournaments.services.entries import purchases, registration, registration_window
 from tournaments.services.events import event_setup, lifecycle
 from tournaments.services.events.event_rules import MONEY_SETTINGS
+from tournaments.services.flights import bagging, flight_setup
 from tournaments.services.floor import clock, seating
 from tournaments.services.floor.seating_room import proposal_for
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import eliminations, stacks
 from tournaments.services.players import profiles
+from tournaments.services.seasons import season_setup
 
 
 def invent_players(names: dict[str, list[str]], wanted: int) -> list[Player]:
@@ -26,7 +31,54 @@ def invent_players(names: dict[str, list[str]], wanted: int) -> list[Player]:
     ]
 
 
-def play(script: dict[str, Any], known: list[Player], rng: Random) -> Tournament:
+def play_season(script: dict[str, Any], known: list[Player], rng: Random) -> None:
+    """Some weeks that are played, paid and closed, and the next one."""
+    season, played = season_setup.create_season(None, **script["season"]), script["weeks_played"]
+    members = rng.sample(known, script["members"])
+    for week in range(1, played + 2):
+        settings = script["settings"] | {"name": f"{season}, week {week}", "season": season}
+        hours = script["starts_in_hours"] + (week - played - 1) * 7 * 24
+        night = script | {"settings": settings, "starts_in_hours": hours, "start": week <= played}
+        event = play(night | ({} if night["start"] else {"players": 0}), members, rng)
+        if event.is_over:
+            for one in all_winnings(Figures(event)):
+                payments.pay(None, one.entry)
+            lifecycle.close_books(None, event)
+
+
+def play_flights(script: dict[str, Any], known: list[Player], rng: Random) -> None:
+    """Each flight is bagged, and Day 2 is left for the director to draw."""
+    event = _set_up(script)
+    start, flights = event.starts_at or timezone.now(), []
+    for plan in script["flights"]:
+        terms = {"name": plan["name"], "advance_percent": Decimal(plan["advance_percent"])}
+        when = start + timedelta(hours=plan["hours_later"])
+        flights.append(flight_setup.add_flight(None, event, starts_at=when, **terms).event)
+    day_two = start + timedelta(hours=script["day_two_hours_later"])
+    flight_setup.update_flight(None, event.flight_list[-1], {"starts_at": day_two})
+    leader: list[Player] = []
+    for plan, flight in zip(script["flights"], flights, strict=True):
+        others = rng.sample([one for one in known if one not in leader], plan["players"])
+        entries = [registration.register(None, flight, one, "card") for one in leader + others]
+        lifecycle.start(None, flight)
+        registration_window.close_registration(None, flight)
+        for _ in range(plan["level"] - 1):
+            clock.next_level(None, flight)
+        left = entries[: len(plan["stacks"])]
+        for entry in entries[len(left) :]:
+            eliminations.eliminate(None, flight, [eliminations.Out(entry.pk)])
+        counts = _shared(Figures(flight).chips_of(flight.flight), plan["stacks"])
+        bagging.bag(None, flight, zip((entry.pk for entry in left), counts, strict=True))
+        leader = [left[0].player]  # who tries for a better bag
+
+
+def _shared(chips: int, shares: list[int]) -> list[int]:
+    counts = [chips * share // sum(shares) // 1_000 * 1_000 for share in shares]
+    counts[0] += chips - sum(counts)
+    return counts
+
+
+def _set_up(script: dict[str, Any]) -> Tournament:
     settings: dict[str, Any] = {
         name: parse_amount(value, "USD") if name in MONEY_SETTINGS else value
         for name, value in script["settings"].items()
@@ -35,6 +87,11 @@ def play(script: dict[str, Any], known: list[Player], rng: Random) -> Tournament
     starts_at = this_hour + timedelta(hours=script["starts_in_hours"])
     event = event_setup.create_event(None, currency="USD", starts_at=starts_at, **settings)
     lifecycle.publish(None, event)
+    return event
+
+
+def play(script: dict[str, Any], known: list[Player], rng: Random) -> Tournament:
+    event = _set_up(script)
     for player in rng.sample(known, script["players"]):
         registration.register(None, event, player, rng.choice(["cash", "cash", "card"]))
     if not script.get("start"):
@@ -55,9 +112,7 @@ def play(script: dict[str, Any], known: list[Player], rng: Random) -> Tournament
     if proposal_for(event):
         seating.redraw(None, event)
     if shares := script.get("stacks"):
-        chips = Figures(event).chips_in_play
-        counts = [chips * share // sum(shares) // 1_000 * 1_000 for share in shares]
-        counts[0] += chips - sum(counts)
+        counts = _shared(Figures(event).chips_in_play, shares)
         stacks.record_stacks(None, event, zip((e.pk for e in playing), counts, strict=True))
     return event
 

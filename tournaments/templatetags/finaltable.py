@@ -27,6 +27,7 @@ _FLIGHT = re.compile(r"(?<=[0-9])-[0-9]+(?=/)")
 
 register = template.Library()
 register.filter("ordinal", words.ordinal)
+register.filter("dated_name", times.dated_name)
 register.filter("short_date", times.short_date)
 register.simple_tag(lambda message, **values: words.tr(message, **values), name="tr")
 register.simple_tag(lambda *given, **values: words.tr_count(*given, **values), name="tr_count")

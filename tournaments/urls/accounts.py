@@ -3,14 +3,20 @@ from django.urls import path
 
 from tournaments.views import backups, manual
 from tournaments.views.accounts import open_to_room, own_account, staff
+from tournaments.views.core.actions import View
+
+# The admin routes these too, under the same names.
+staff_routes: list[tuple[str, View, str]] = [
+    ("staff/", staff.staff, "staff"),
+    ("staff/<int:account_id>/", staff.account, "staff-account"),
+]
 
 urlpatterns = [
     path("sign-in/", own_account.sign_in, name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("welcome/<slug:token>/", own_account.welcome, name="welcome"),
     path("password/", own_account.own_password, name="password"),
-    path("staff/", staff.staff, name="staff"),
-    path("staff/<int:account_id>/", staff.account, name="staff-account"),
+    *(path(route, view, name=name) for route, view, name in staff_routes),
     path("open-to-room/", open_to_room.page, name="open-to-room"),
     path("installation/", open_to_room.installation, name="installation"),
     path("help/", manual.page, name="help"),

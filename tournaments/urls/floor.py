@@ -1,7 +1,16 @@
 from django.urls import include, path
 
 from tournaments.views.core.actions import View
-from tournaments.views.floor import clock, levels, paired_tvs, public, screens, tables, venue_page
+from tournaments.views.floor import (
+    clock,
+    levels,
+    paired_tvs,
+    public,
+    saved_structures,
+    screens,
+    tables,
+    venue_page,
+)
 
 event_routes = [
     path("tv/", screens.tv, name="tv"),
@@ -46,6 +55,7 @@ public_routes = [
 
 # The admin routes these too, under the same names.
 staff_routes: list[tuple[str, View, str]] = [
+    ("blind-structures/", saved_structures.listing, "saved-structures"),
     ("screens/", paired_tvs.screen_list, "screens"),
     ("screens/<int:screen_id>/", paired_tvs.change, "change-screen"),
 ]

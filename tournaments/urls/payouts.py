@@ -1,11 +1,21 @@
 from django.urls import path
 
 from tournaments.views.accounts import venue
+from tournaments.views.core.actions import View
 from tournaments.views.payouts import event_payouts, house_structures, planner, sheets
 
 EVENT = "events/<flight:event_id>/"
 PAYOUTS = EVENT + "payouts/"
 HOUSE = "house-structures/"
+
+# The admin routes these too, under the same names.
+staff_routes: list[tuple[str, View, str]] = [
+    (HOUSE, house_structures.listing, "house-structures"),
+    (HOUSE + "new/", house_structures.edit, "new-house-structure"),
+    (HOUSE + "<int:structure_id>/", house_structures.edit, "house-structure"),
+    (HOUSE + "<int:structure_id>/delete/", house_structures.delete, "delete-house-structure"),
+    ("venue/", venue.settings, "venue"),
+]
 
 urlpatterns = [
     path("planner/", planner.planner, name="planner"),
@@ -29,12 +39,6 @@ urlpatterns = [
     path(EVENT + "payout-sheet.pdf", sheets.payouts, name="payout-sheet"),
     path(EVENT + "results-sheet.pdf", sheets.results, name="results-sheet"),
     path("t/<slug:public_key>/structure-sheet.pdf", sheets.public_structure, name="public-sheet"),
-    path(HOUSE, house_structures.listing, name="house-structures"),
-    path(HOUSE + "new/", house_structures.edit, name="new-house-structure"),
-    path(HOUSE + "<int:structure_id>/", house_structures.edit, name="house-structure"),
-    path(
-        HOUSE + "<int:structure_id>/delete/", house_structures.delete, name="delete-house-structure"
-    ),
-    path("venue/", venue.settings, name="venue"),
+    *(path(route, view, name=name) for route, view, name in staff_routes),
     path("venue/logo.png", venue.logo, name="venue-logo"),
 ]

@@ -9,7 +9,7 @@ from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.models import User
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.cache import never_cache
 from rest_framework.authtoken.models import Token
 
@@ -20,6 +20,7 @@ from tournaments.services.accounts import staff_accounts
 from tournaments.services.core.roles import Duty
 from tournaments.views.accounts.own_account import posted
 from tournaments.views.core.access import needs
+from tournaments.views.core.frame import link, render_here
 
 PAGE_SIZE = 50
 
@@ -29,11 +30,11 @@ def staff(request: HttpRequest) -> HttpResponse:
     form = AccountForm(posted(request))
     if _saved(form, lambda **given: staff_accounts.add_account(request.user, **given)):
         messages.success(request, f"Added {form.cleaned_data['username']}. They can sign in now.")
-        return redirect("staff")
+        return redirect(link(request, "staff"))
     everyone = User.objects.prefetch_related("groups").order_by("-is_active", "username")
     page = Paginator(everyone, PAGE_SIZE).get_page(request.GET.get("page"))
     rows = [(person, staff_accounts.role_of(person)) for person in page]
-    return render(request, "accounts/list.html", {"form": form, "page": page, "rows": rows})
+    return render_here(request, "accounts/list.html", {"form": form, "page": page, "rows": rows})
 
 
 @needs(Duty.DIRECT)
@@ -48,17 +49,17 @@ def account(request: HttpRequest, account_id: int) -> HttpResponse:
         role_form, lambda **given: staff_accounts.edit_account(request.user, person, **given)
     ):
         messages.success(request, f"Saved {person}.")
-        return redirect("events" if person == request.user else "staff")
+        return redirect(link(request, "events" if person == request.user else "staff"))
     if _saved(password_form, lambda **given: _set_password(request, person, given)):
         done = f"{person} has a new password, and must sign in with it."
         messages.success(request, done + password_form.token_notice())
-        return redirect("staff")
+        return redirect(link(request, "staff"))
     if request.method == "POST" and action not in {"role", "password"}:
         try:
             messages.success(request, _press(request, person, action))
         except RuleError as error:
             messages.error(request, error.detail)
-        return redirect("staff-account", person.pk)
+        return redirect(link(request, "staff-account", person.pk))
     token = Token.objects.filter(user=person).first()
     context = {
         "person": person,
@@ -67,7 +68,7 @@ def account(request: HttpRequest, account_id: int) -> HttpResponse:
         "token": token,
         "show_token": token and request.session.pop("new_token_for", None) == person.pk,
     }
-    return render(request, "accounts/account.html", context)
+    return render_here(request, "accounts/account.html", context)
 
 
 def _saved(form: forms.Form, save: Callable[..., Any]) -> bool:

@@ -1,7 +1,7 @@
 from django.contrib import messages
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 
 from tournaments.forms.fields import show_refusal
 from tournaments.forms.venue import VenueForm
@@ -11,6 +11,7 @@ from tournaments.services.accounts.venue import change_venue, current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.services.floor.venue_tables import number_tables
 from tournaments.views.core.access import needs
+from tournaments.views.core.frame import link, render_here
 
 
 @needs(Duty.DIRECT)
@@ -28,14 +29,14 @@ def settings(request: HttpRequest) -> HttpResponse:
             show_refusal(form, error)
         else:
             messages.success(request, "The venue is saved.")
-            return redirect("venue")
+            return redirect(link(request, "venue"))
     context = {
         "form": form,
         "has_logo": bool(venue.logo),
         "fonts_folder": fonts_folder(),
         "fonts": [font.name for font in fallback_fonts()],
     }
-    return render(request, "accounts/venue.html", context, status=400 if form.errors else 200)
+    return render_here(request, "accounts/venue.html", context, status=400 if form.errors else 200)
 
 
 def logo(request: HttpRequest) -> HttpResponse:

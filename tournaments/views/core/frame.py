@@ -9,6 +9,7 @@ from django.urls import reverse
 
 # What the admin has in place of a console page.
 _IN_ADMIN = {
+    "events": "index",
     "console": "run",
     "event-settings": "tournaments_tournament_change",
     "new-event": "tournaments_tournament_add",
@@ -42,3 +43,12 @@ def framed(
         )
     context["parent"] = "events/base.html" if "event" in context else "base.html"
     return render(request, "core/frame.html", context, status=status)
+
+
+def render_here(
+    request: HttpRequest, template: str, context: dict[str, Any], status: int = 200
+) -> HttpResponse:
+    """For a whole page that extends `frame`."""
+    if in_admin(request):
+        context = admin.site.each_context(request) | context | {"frame": "core/page_admin.html"}
+    return render(request, template, {"frame": "base.html"} | context, status=status)

@@ -1,5 +1,8 @@
 """The TV page, and the answers to displays that poll."""
 
+from io import BytesIO
+from typing import Any
+
 import segno
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -100,6 +103,6 @@ def event_qr(request: HttpRequest, public_key: str) -> HttpResponse:
 def qr_picture(request: HttpRequest, path: str) -> HttpResponse:
     if not (link := qr_link(request, path)):
         raise Http404("The server is not open to the room.")
-    response = HttpResponse(content_type="image/svg+xml")
-    segno.make_qr(link, error="l").save(response, "svg", omitsize=True, border=3, light="#fff")
-    return response
+    picture: Any = BytesIO()
+    segno.make_qr(link, error="l").save(picture, "svg", omitsize=True, border=3, light="#fff")
+    return HttpResponse(picture.getvalue(), "image/svg+xml")

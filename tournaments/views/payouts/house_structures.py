@@ -4,28 +4,34 @@ from typing import Any
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from tournaments.forms.fields import show_refusal
 from tournaments.forms.payouts import HouseStructureForm
-from tournaments.models import HouseStructure, Tournament
+from tournaments.models import HouseStructure, Tournament, Venue
 from tournaments.rules.errors import RuleError
+from tournaments.rules.money import format_money, major_unit
 from tournaments.rules.payouts import PayoutPlan
-from tournaments.rules.payouts.wording import percent_grid, plan_summary
+from tournaments.rules.payouts.wording import Grid, percent_grid, plan_summary, prize_rows
+from tournaments.rules.planner import Scenario, compare
+from tournaments.rules.pool import Split
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.services.payouts import house_structures
 from tournaments.services.payouts.payout_plan import plan_from_json, plan_of
 from tournaments.views.core.access import needs
 from tournaments.views.core.actions import event_at
+from tournaments.views.core.frame import link, render_here
+
+_BUY_IN, _FIELDS = 100, (10, 25, 50, 100)
 
 
 @needs(Duty.DIRECT)
 def listing(request: HttpRequest) -> HttpResponse:
     page = Paginator(HouseStructure.objects.all(), 50).get_page(request.GET.get("page"))
     rows = [(structure, _describe(plan_from_json(structure.plan))) for structure in page]
-    return render(request, "payouts/house_structures.html", {"page": page, "rows": rows})
+    return render_here(request, "payouts/house_structures.html", {"page": page, "rows": rows})
 
 
 @needs(Duty.DIRECT)
@@ -47,7 +53,9 @@ def edit(
         currency=venue.currency,
         initial={"name": structure.name if structure else ""},
     )
-    if form.is_valid():
+    if form.is_valid() and "preview" in request.POST:
+        plan = form.plan
+    elif form.is_valid():
         try:
             saved = house_structures.save(
                 request.user, form.cleaned_data["name"], form.plan, structure
@@ -56,12 +64,13 @@ def edit(
             show_refusal(form, error)
         else:
             messages.success(request, "Saved. Choose it on any event's Payouts page.")
-            return redirect("house-structure", saved.pk)
+            return redirect(link(request, "house-structure", saved.pk))
     context: dict[str, Any] = {"form": form, "structure": structure}
+    context |= {"example": _example(plan, venue), "buy_in": _BUY_IN * major_unit(venue.currency)}
     if plan.mode == Tournament.PayoutMode.GRID:
         context["grid"] = percent_grid(plan.grid, venue.locale)
     status = 400 if form.errors else 200
-    return render(request, "payouts/house_structure.html", context, status=status)
+    return render_here(request, "payouts/house_structure.html", context, status=status)
 
 
 @needs(Duty.DIRECT)
@@ -69,7 +78,19 @@ def edit(
 def delete(request: HttpRequest, structure_id: int) -> HttpResponse:
     house_structures.delete(request.user, get_object_or_404(HouseStructure, pk=structure_id))
     messages.success(request, "Deleted. Events that used it keep their payouts.")
-    return redirect("house-structures")
+    return redirect(link(request, "house-structures"))
+
+
+def _example(plan: PayoutPlan, venue: Venue) -> Grid:
+    """What the plan pays at a round buy-in, in fields of a few sizes."""
+    currency, locale, unit = venue.currency, venue.locale, major_unit(venue.currency)
+    plan = replace(plan, rounding_unit=max(plan.rounding_unit, unit))
+    scenario = Scenario(entry=Split(_BUY_IN * unit), plan=plan, currency=currency, locale=locale)
+    tables = [one.prizes for one in compare(scenario, _FIELDS, ())]
+    pools = [format_money(sum(prizes), currency, locale) for prizes in tables]
+    return Grid(
+        [f"{size} entries" for size in _FIELDS], prize_rows(tables, currency, locale), pools
+    )
 
 
 def _describe(plan: PayoutPlan) -> str:

@@ -124,6 +124,10 @@ def restore(request: HttpRequest, event: Tournament, entry_id: int) -> str:
 
 @event_action(Duty.FLOOR)
 def reorder(request: HttpRequest, event: Tournament, entry_id: int) -> str:
+    return reorder_typed(request, event, entry_id)
+
+
+def reorder_typed(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     given = ReorderForm(request.POST).read()
     entry, other = entry_of(event, entry_id), entry_of(event, given["other"])
     corrections.move(request.user, entry, other, ahead=given["side"] == "ahead")
