@@ -10,6 +10,8 @@ from math import inf
 POLL_SECONDS = 5
 LIST_SECONDS = 50  # how often the page asks for a list again, with 1,000 entries
 ON_THE_SEAT_LIST = 0.25
+LANGUAGES = ["en"] * 7 + ["de", "es", "fr"]
+TVS, TV_SECONDS = 4, 0.6
 PATIENCE = 4  # as long as the page waits
 
 
@@ -24,6 +26,7 @@ class Phone:
 
     def __init__(self, port: int, path: str, tally: Tally) -> None:
         self.port, self.path, self.tally = port, path, tally
+        self.language = random.choice(LANGUAGES)
         self.link: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
 
     async def watch(self, start: float, end: float, list_due: float) -> None:
@@ -31,13 +34,20 @@ class Phone:
         while due < end:
             await asyncio.sleep(due - time.monotonic())
             due += POLL_SECONDS
-            if body := await self.get(f"{self.path}state/?tag={tag}"):
+            if body := await self.get(f"{self.path}state/?lang={self.language}&tag={tag}"):
                 known, tag = tag, json.loads(body).get("tag", tag)
                 stale |= known != tag
             if stale and time.monotonic() > list_due:
                 await self.get(f"{self.path}seats/?q=player+123", "X-Part: 1\r\n")
                 stale, list_due = False, time.monotonic() + LIST_SECONDS
         self.hang_up()
+
+    async def watch_as_tv(self, end: float) -> None:
+        tag = ""
+        while time.monotonic() < end:
+            if body := await self.get(f"{self.path}tv/state/?lang=en&tag={tag}"):
+                tag = json.loads(body).get("tag", tag)
+            await asyncio.sleep(TV_SECONDS)
 
     async def get(self, path: str, headers: str = "") -> bytes:
         request = f"GET {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n{headers}\r\n".encode()
@@ -90,6 +100,7 @@ def watch(port: int, path: str, phones: int, seconds: float) -> Tally:
     async def room() -> None:
         now, rng = time.monotonic(), random.Random(1)
         await asyncio.gather(
+            *(Phone(port, path, tally).watch_as_tv(now + seconds) for _ in range(TVS)),
             *(
                 Phone(port, path, tally).watch(
                     now + rng.uniform(0, POLL_SECONDS),
@@ -97,7 +108,7 @@ def watch(port: int, path: str, phones: int, seconds: float) -> Tally:
                     now + rng.uniform(0, LIST_SECONDS) if rng.random() < ON_THE_SEAT_LIST else inf,
                 )
                 for _ in range(phones)
-            )
+            ),
         )
 
     tally = Tally()

@@ -150,5 +150,5 @@ def test_the_screens_count_down_only_to_what_is_on_sale():
         state = clock_state(make_event(rebuy_level=3, late_registration_level=None, **settings))
         return [one["label"] for one in state["closings"]]
 
-    assert closings(rebuy_price=50) == ["Rebuys end"]
+    assert closings(rebuy_price=50) == ["Rebuys end in"]
     assert closings(rebuy_price=50, max_rebuys=0) == closings() == []

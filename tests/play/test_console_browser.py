@@ -30,7 +30,7 @@ def test_from_a_new_event_to_an_icm_deal(open_page, director, phone):
     page.get_by_label("Starting stack").fill("20k")
     expect(page.locator("#split")).to_contain_text("A player pays $220")
     page.get_by_text("Re-entries and late registration").click()
-    page.get_by_label("Re-entries a player").fill("1")
+    page.get_by_label("Re-entries allowed per player").fill("1")
     page.get_by_text("Payouts", exact=True).click()
     page.get_by_label("Paid places").fill("3")
     press(page, "Create event")

@@ -2,10 +2,13 @@
 
 import io
 import re
+from urllib.parse import urlsplit
 
 from pypdf import PdfReader
 
 from tests.installation import Installation, Visitor
+
+GERMAN = {"Accept-Language": "de"}
 
 
 def test_the_demo_serves_pages_styles_and_a_sheet_and_leaves_real_data_alone(tmp_path):
@@ -19,7 +22,13 @@ def test_the_demo_serves_pages_styles_and_a_sheet_and_leaves_real_data_alone(tmp
 
         events = browser.read("tournaments/")["results"]
         assert {event["status"] for event in events} >= {"open", "running", "finished"}
-        pages = ["/", "/admin/", "/api/v1/docs/", *(f"/events/{e['id']}/" for e in events)]
+        assert browser.read("seasons/")["count"] == 1
+        assert (
+            "Mein Platz"
+            in Visitor(server, **GERMAN).get(urlsplit(events[0]["public_url"]).path).text
+        )
+        pages = ["/", "/admin/", "/api/v1/docs/", "/live/", "/help/", "/help/docs/floor.md"]
+        pages += [*(f"/events/{e['id']}/" for e in events)]
         assets = set()
         for page in map(browser.get, pages):
             assert page.status == 200

@@ -12,7 +12,7 @@ from django.utils import timezone
 from tournaments.models import Entry, Season, Standing, Tournament, Venue
 from tournaments.presenters.screen_state import epoch_ms
 from tournaments.presenters.seasons.standings_table import shown_points
-from tournaments.presenters.times import short_date
+from tournaments.presenters.times import day_of, short_date
 from tournaments.rules.blinds import BlindLevel, level_numbers
 from tournaments.rules.colours import CHIP_COLOURS, backdrop
 from tournaments.rules.money import format_count
@@ -50,7 +50,6 @@ def tv_state(event: Tournament, entries: int) -> dict[str, Any]:
         {"title": tr("Chip counts"), "rows": _chip_leaders(event, venue.locale)},
         {"title": tr("Standings"), "rows": season_leaders(event.season, venue.locale, MOST_RANKED)},
     ]
-    day = event.started_at or event.starts_at
     return {
         "look": venue_look(venue, event.screen_path if event.published_at else ""),
         "seat_draw": seats if before and event.flight.seats_drawn else [],
@@ -59,7 +58,7 @@ def tv_state(event: Tournament, entries: int) -> dict[str, Any]:
         "chips": _legend(event, venue, levels),
         "spoken": _spoken(levels),
         "voice": venue.locale.replace("_", "-") if venue.locale[:2] == language()[:2] else "en",
-        "day": short_date(day, "year") if day else "",
+        "day": short_date(day_of(event), "year"),
         "field_size": tr_count("{count} entry", "{count} entries", entries),
         "first_place": ordinal(1),
     }

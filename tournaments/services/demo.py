@@ -22,6 +22,8 @@ from tournaments.services.play import eliminations, stacks
 from tournaments.services.players import profiles
 from tournaments.services.seasons import season_setup
 
+_OUT_ONE_BY_ONE = 2
+
 
 def invent_players(names: dict[str, list[str]], wanted: int) -> list[Player]:
     first, last = names["first"], names["last"]
@@ -59,14 +61,14 @@ def play_flights(script: dict[str, Any], known: list[Player], rng: Random) -> No
     leader: list[Player] = []
     for plan, flight in zip(script["flights"], flights, strict=True):
         others = rng.sample([one for one in known if one not in leader], plan["players"])
-        entries = [registration.register(None, flight, one, "card") for one in leader + others]
+        registration.register_many(None, flight, [one.pk for one in leader + others], "card")
+        entries = sorted(flight.flight.participants, key=lambda entry: entry.player not in leader)
         lifecycle.start(None, flight)
         registration_window.close_registration(None, flight)
         for _ in range(plan["level"] - 1):
             clock.next_level(None, flight)
         left = entries[: len(plan["stacks"])]
-        for entry in entries[len(left) :]:
-            eliminations.eliminate(None, flight, [eliminations.Out(entry.pk)])
+        _knock_out(flight, entries[len(left) :], rng)
         counts = _shared(Figures(flight).chips_of(flight.flight), plan["stacks"])
         bagging.bag(None, flight, zip((entry.pk for entry in left), counts, strict=True))
         leader = [left[0].player]  # who tries for a better bag
@@ -92,13 +94,15 @@ def _set_up(script: dict[str, Any]) -> Tournament:
 
 def play(script: dict[str, Any], known: list[Player], rng: Random) -> Tournament:
     event = _set_up(script)
-    for player in rng.sample(known, script["players"]):
-        registration.register(None, event, player, rng.choice(["cash", "cash", "card"]))
+    players = [player.pk for player in rng.sample(known, script["players"])]
+    for method, paying in (("card", players[::3]), ("cash", players[1::3] + players[2::3])):
+        if paying:
+            registration.register_many(None, event, paying, method)
     if not script.get("start"):
         return event
     lifecycle.start(None, event)
     for entry in rng.sample(list(event.entries.all()), script.get("reentries", 0)):
-        _knock_out(event, entry, rng)
+        _knock_out(event, [entry], rng)
         registration.register(None, event, entry.player)
     if addons := script.get("addons"):
         buyers = rng.sample(list(event.entries.active().values_list("pk", flat=True)), addons)
@@ -108,7 +112,9 @@ def play(script: dict[str, Any], known: list[Player], rng: Random) -> Tournament
     while clock.read_clock(event).level < script.get("level", 1):
         clock.next_level(None, event)
     while len(playing := list(event.entries.active())) > script["play_down_to"]:
-        _knock_out(event, rng.choice(playing), rng)
+        # Early on, many go out at once: it makes the demo quicker to open.
+        early = len(playing) - script["play_down_to"] - _OUT_ONE_BY_ONE
+        _knock_out(event, rng.sample(playing, max(early, 1)), rng)
     if proposal_for(event):
         seating.redraw(None, event)
     if shares := script.get("stacks"):
@@ -117,7 +123,11 @@ def play(script: dict[str, Any], known: list[Player], rng: Random) -> Tournament
     return event
 
 
-def _knock_out(event: Tournament, entry: Entry, rng: Random) -> None:
-    rivals = list(event.entries.active().exclude(pk=entry.pk).values_list("pk", flat=True))
-    by = [rng.choice(rivals)] if event.bounty else []
-    eliminations.eliminate(None, event, [eliminations.Out(entry.pk, by=by)])
+def _knock_out(event: Tournament, entries: list[Entry], rng: Random) -> None:
+    playing = event.flight.participants.active().values_list("pk", flat=True)
+    rivals = list(playing.exclude(pk__in=[entry.pk for entry in entries]))
+    out = [
+        eliminations.Out(entry.pk, 100 * rank, [rng.choice(rivals)] * event.asks_knockouts)
+        for rank, entry in enumerate(entries, 1)
+    ]
+    eliminations.eliminate(None, event, out)

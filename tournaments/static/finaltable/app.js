@@ -140,6 +140,7 @@
   const followed = document.querySelector("[data-pulse]");
   if (followed) setTimeout(pulse, PULSE_MS, followed);
 
-  const tab = document.querySelector(".tabs [aria-current]");
-  if (tab) tab.parentElement.scrollLeft = tab.offsetLeft - 80;
+  for (const tab of document.querySelectorAll(":is(.tabs, .flight-switch) [aria-current]")) {
+    tab.parentElement.scrollLeft = tab.offsetLeft - 80;
+  }
 })();

@@ -84,7 +84,7 @@ def delete(request: HttpRequest, structure_id: int) -> HttpResponse:
 def _example(plan: PayoutPlan, venue: Venue) -> Grid:
     """What the plan pays at a round buy-in, in fields of a few sizes."""
     currency, locale, unit = venue.currency, venue.locale, major_unit(venue.currency)
-    plan = replace(plan, rounding_unit=max(plan.rounding_unit, unit))
+    plan = replace(plan, unit=max(plan.unit, unit))
     scenario = Scenario(entry=Split(_BUY_IN * unit), plan=plan, currency=currency, locale=locale)
     tables = [one.prizes for one in compare(scenario, _FIELDS, ())]
     pools = [format_money(sum(prizes), currency, locale) for prizes in tables]

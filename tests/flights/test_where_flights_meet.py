@@ -1,0 +1,131 @@
+"""Flights, tickets and envelopes against exclusions, corrections, merges and a second device."""
+
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.utils import timezone
+
+from tests.factories import enter, in_play, knock_out, make_event, refused
+from tests.flights.festivals import (
+    add_flights,
+    bag_all,
+    down_to,
+    join,
+    pdf_text,
+    play,
+    satellite_for,
+)
+from tournaments.models import Player
+from tournaments.services.cash import payments
+from tournaments.services.entries import registration_window
+from tournaments.services.entries.who_may_play import barred_players
+from tournaments.services.events import cancelling, lifecycle
+from tournaments.services.flights import next_day
+from tournaments.services.play import corrections, eliminations, envelopes
+from tournaments.services.players import exclusions
+from tournaments.services.records import merging
+from tournaments.services.tickets import transfers
+
+pytestmark = pytest.mark.django_db
+
+
+def test_no_undo_gives_a_head_another_envelope():
+    event, entries = in_play(6, bounty=50, mystery=True, mystery_from=6)
+    amounts = set()
+    for winner in entries[:5]:
+        knock_out(event, entries[5], by=[winner])
+        amounts.add(envelopes.draw_envelope(None, winner).amount)
+        corrections.restore(None, entries[5])
+        registration_window.reopen_registration(None, event, "To try again")
+        registration_window.close_registration(None, event)
+    assert len(amounts) == 1
+
+
+def test_registration_ends_with_the_flight(web):
+    (flight,) = add_flights(make_event(late_registration_level=6), 1, last_level=4)
+    enter(flight, 3)
+    lifecycle.start(None, flight)
+    assert "Open until each flight ends" in pdf_text(
+        web.get(f"{flight.get_absolute_url()}structure-sheet.pdf")
+    )
+    with time_machine.travel(timezone.now() + timedelta(minutes=81)):
+        assert not registration_window.refreshed(flight).flight.registration_open
+
+
+def test_an_alternate_who_is_excluded_is_passed_over():
+    event, entries = in_play(5, close=False, capacity=3)
+    exclusions.exclude(None, entries[3].player, "self")
+    knock_out(event, entries[0])
+    assert [e.status for e in event.entries.order_by("number")[3:]] == ["waiting", "active"]
+
+
+def test_the_start_and_the_draw_name_those_who_could_not_enter_now():
+    event = make_event(bag_bars_entry=True)
+    one, two = add_flights(event)
+    twice = Player.objects.create(name="Twice Over")
+    again = join(two, twice)
+    first = play(one, 3, twice)
+    down_to(event, first, 2)
+    bag_all(one, first, 25_000, 15_000)
+    others = enter(two, 2)
+    assert "Twice Over has a bag" in " ".join(lifecycle.start(None, two))
+    eliminations.disqualify(None, again, "Cheating")
+    bag_all(two, others, 10_000, 10_000)
+    exclusions.exclude(None, first[1].player, "self")
+    excluded, disqualified = barred_players(next_day.draw_next_day(None, event))
+    assert ("is self-excluded" in excluded, "Twice Over was disq" in disqualified) == (True, True)
+
+
+def test_nobody_is_put_back_in_one_flight_while_playing_another():
+    event = make_event()
+    one, two = add_flights(event)
+    out = play(one, 3)[0]
+    knock_out(event, out)
+    play(two, 2, out.player)
+    with refused("is playing in Day 1B"):
+        corrections.restore(None, out)
+
+
+def test_a_cancelled_satellites_ticket_buys_nothing():
+    target = make_event(buy_in=1_100)
+    satellite, entries = satellite_for(target)
+    ticket = payments.pay(None, entries[0], "ticket")[0].tickets.get()
+    cancelling.cancel_event(None, satellite, "Called off")
+    ticket = type(ticket).objects.get(pk=ticket.pk)
+    with refused("which was cancelled"):
+        join(target, ticket.player, "ticket")
+    with refused("which was cancelled"):
+        transfers.buy_back(None, ticket, reason="Wants cash")
+
+
+def test_two_records_with_a_bag_each_are_merged_before_the_draw():
+    event = make_event()
+    bagged = []
+    for flight, chips in zip(add_flights(event), (12_000, 15_000), strict=True):
+        entries = play(flight, 2)
+        bag_all(flight, entries, chips, 20_000 - chips)
+        bagged.append(entries[0])
+    merging.merge_players(None, bagged[0].player, bagged[1].player)
+    day = next_day.draw_next_day(None, event)
+    assert (day.players_brought, day.chips_brought) == (3, 28_000)
+
+
+def test_a_bag_that_another_device_has_counted_is_not_typed_over_unseen(web):
+    (flight,) = add_flights(make_event(), 1)
+    entries = play(flight, 3)
+    bag_all(flight, entries, 15_000)
+    box, page = f"bag-{entries[0].pk}", f"{flight.get_absolute_url()}flights/bags/"
+    answer = web.post(page, {box: "1500", f"initial-{box}": ""})
+    assert ("just bagged 15,000" in answer.text, flight.flight.bags.get().chips) == (True, 15_000)
+    assert f'name="initial-{box}" value="15000"' in answer.text
+    web.post(page, {box: "1500", f"initial-{box}": "15000"})
+    assert flight.flight.bags.get().chips == 1_500
+
+
+def test_enter_does_not_register_a_player_whose_note_speaks_of_an_exclusion(web):
+    event, player = make_event(), Player.objects.create(name="Nora Noted", note="self-excluded")
+    row = web.get(f"{event.get_absolute_url()}find/", {"q": player.name}).text
+    assert 'hx-confirm="The note on Nora Noted' in row
+    web.post(f"{event.get_absolute_url()}register/", {"name": player.name, "unseen": "yes"})
+    assert not event.entries.exists()
