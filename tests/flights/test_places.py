@@ -196,7 +196,8 @@ def test_cancelling_and_undoing_it_keeps_every_flight_as_it_was():
     assert Figures(event).chips_in_play == 205_000
 
 
-def test_two_records_in_one_festival_are_merged_only_after_it():
-    _, first, second = worked_example()
-    with refused("Merge once it has finished"):
+def test_two_records_in_one_festival_are_not_merged_during_day_two():
+    event, first, second = worked_example()
+    day_two(event)
+    with refused("merge once it has finished"):
         merging.merge_players(None, first[5].player, second[5].player)

@@ -16,7 +16,7 @@ from tests.flights.festivals import (
     play,
     satellite_for,
 )
-from tournaments.models import Player
+from tournaments.models import Elimination, Player
 from tournaments.services.cash import payments
 from tournaments.services.entries import registration_window
 from tournaments.services.entries.who_may_play import barred_players
@@ -70,7 +70,7 @@ def test_the_start_and_the_draw_name_those_who_could_not_enter_now():
     bag_all(one, first, 25_000, 15_000)
     others = enter(two, 2)
     assert "Twice Over has a bag" in " ".join(lifecycle.start(None, two))
-    eliminations.disqualify(None, again, "Cheating")
+    eliminations.remove(None, again, Elimination.Kind.DISQUALIFIED, "Cheating")
     bag_all(two, others, 10_000, 10_000)
     exclusions.exclude(None, first[1].player, "self")
     excluded, disqualified = barred_players(next_day.draw_next_day(None, event))

@@ -75,11 +75,11 @@ def test_the_tv_shows_long_names_whole_when_the_event_is_over(open_page):
     knock_out(event, entries[1])
     tv = open_page(reverse("tv", args=[event.pk]), make_user("Floor"))
 
-    expect(tv.locator("#winners")).to_contain_text(names[0])
-    expect(text(tv, "entry_count")).to_have_text("2")
+    expect(tv.locator("#champion")).to_contain_text(names[0])
+    expect(tv.locator("#field-size")).to_have_text("2 entries")
     expect(text(tv, "players_left")).to_be_hidden()
     clipped = "all => all.filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.textContent)"
-    assert tv.locator("h1, #winners li, #winners span").evaluate_all(clipped) == []
+    assert tv.locator("h1, .podium, #champion-name").evaluate_all(clipped) == []
 
 
 def test_the_tv_changes_level_while_the_server_is_down_and_recovers(open_page):

@@ -181,5 +181,5 @@ def test_what_a_players_visit_stores_is_english(client):
         client.get(event.public_path, headers={"Accept-Language": "de"})
     event.refresh_from_db()
     assert not event.registration_open
-    assert ENGLISH.search(event.history.first().summary)
+    assert event.history.first().summary == "Late registration ended"
     assert "rounded up" in event.payout_versions.first().projection["rule"]

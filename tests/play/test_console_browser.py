@@ -32,7 +32,7 @@ def test_from_a_new_event_to_an_icm_deal(open_page, director, phone):
     page.get_by_text("Re-entries and late registration").click()
     page.get_by_label("Re-entries allowed per player").fill("1")
     page.get_by_text("Payouts", exact=True).click()
-    page.get_by_label("Paid places").fill("3")
+    page.get_by_label("Number of places paid").fill("3")
     press(page, "Create event")
 
     press(page, "Publish")
