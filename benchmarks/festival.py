@@ -131,7 +131,9 @@ class Desk:
         return self.client.get(self.url)
 
 
-def measure(desks: list[Desk], jobs: list[str], rounds: int, stage: str) -> bool:
+def measure(
+    desks: list[Desk], jobs: list[str], rounds: int, stage: str, *, spare_queries: int = 0
+) -> bool:
     from django.db import connection
 
     seconds, queries = defaultdict(list), defaultdict(list)
@@ -158,7 +160,7 @@ def measure(desks: list[Desk], jobs: list[str], rounds: int, stage: str) -> bool
     for job in jobs:
         club, festival = (median(seconds[job, desk]) * 1000 for desk in desks)
         few, many = (median(queries[job, desk]) for desk in desks)
-        holds = festival <= MOST_SLOWDOWN * club and many <= few
+        holds = festival <= MOST_SLOWDOWN * club and many <= few + spare_queries
         held &= holds
         print(
             f"{job + ', ' + stage:<32}{club:7.1f} ms{festival:8.1f} ms{festival / club:6.2f}x"

@@ -18,6 +18,8 @@ from benchmarks.festival import CLUB, FESTIVAL, Desk, Size, measure
 from benchmarks.scratch import scratch_installation
 
 MOST_REGISTRATIONS = 20
+# Day 2 also reads what Day 1 left, whatever its size.
+DAY_TWO_QUERIES = 5
 FLIGHTS, BAGS_EACH = 4, 375
 
 
@@ -129,7 +131,13 @@ def main() -> None:
         festival.post("start")
         club = BaggingDesk(Path(home, "closed.sqlite3"), CLUB)
         club.post("close-registration")
-        held &= measure([club, festival], ["eliminate", "console"], rounds, "Day 2")
+        held &= measure(
+            [club, festival],
+            ["eliminate", "console"],
+            rounds,
+            "Day 2",
+            spare_queries=DAY_TWO_QUERIES,
+        )
     raise SystemExit(not held)
 
 

@@ -70,7 +70,7 @@ def test_the_start_and_the_draw_name_those_who_could_not_enter_now():
     bag_all(one, first, 25_000, 15_000)
     others = enter(two, 2)
     assert "Twice Over has a bag" in " ".join(lifecycle.start(None, two))
-    eliminations.remove(None, again, Elimination.Kind.DISQUALIFIED, "Cheating")
+    eliminations.remove(None, again, Elimination.Kind.DISQUALIFIED, reason="Cheating")
     bag_all(two, others, 10_000, 10_000)
     exclusions.exclude(None, first[1].player, "self")
     excluded, disqualified = barred_players(next_day.draw_next_day(None, event))

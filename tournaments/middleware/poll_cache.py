@@ -113,12 +113,17 @@ class PollAnswer(HttpResponse):
         super().__init__(body, "application/json", headers={"Cache-Control": "no-store"})
 
 
+def _phones_grace(snapshot: Snapshot) -> float:
+    """A big field changes all the time, and each language is worked out apart. No TV waits."""
+    return min(snapshot.state["field"] // 250, 3)
+
+
 def _for_tv(event: Tournament) -> Snapshot:
-    state = snapshots.get(event).state
+    state = full_state(event)
     return Snapshot.of(state | tv_state(event, state["field"]))
 
 
-snapshots = PollCache(lambda event: Snapshot.of(full_state(event)), worded=True)
+snapshots = PollCache(lambda event: Snapshot.of(full_state(event)), _phones_grace, worded=True)
 tv_snapshots = PollCache(_for_tv, worded=True)
 clock_snapshots = PollCache(lambda event: Snapshot.of(clock_state(event)), worded=True)
 
@@ -137,9 +142,9 @@ def answer_polls(
         if request.method != "GET" or not poll:
             return get_response(request)
         request.get_host()  # refuses a host that is not allowed, as the usual route does
-        slots = (tv_snapshots if poll[2] else snapshots).slots
+        cache = tv_snapshots if poll[2] else snapshots
         key = (poll[1], polled_language(request))
-        slot = slots.get(key)
+        slot = cache.slots.get(key)
         if slot and slot.kept and (until := slot.public_until):
             if time.monotonic() < until + slot.being_checked * WAITING_SECONDS:
                 # With no Content-Length, waitress hangs up after answering. That is wanted: it
@@ -147,9 +152,11 @@ def answer_polls(
                 return PollAnswer(request, slot.kept.value)
             slot.being_checked = True
         response = get_response(request)
-        if slot := slots.get(key):
-            answered = isinstance(response, PollAnswer)
-            slot.public_until = time.monotonic() + FRESH_SECONDS if answered else None
+        if slot := cache.slots.get(key):
+            slot.public_until = None
+            if isinstance(response, PollAnswer) and slot.kept:
+                in_grace = slot.kept.made_at + cache.grace(slot.kept.value)
+                slot.public_until = max(time.monotonic() + FRESH_SECONDS, in_grace)
             slot.being_checked = False
         return response
 
