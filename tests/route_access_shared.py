@@ -107,5 +107,6 @@ THE_HOUSE = {
     **dict.fromkeys(["saved-structures", "admin:saved-structures", "admin:venue"], DIRECTOR),
     **dict.fromkeys(["admin:staff", "admin:staff-account", "admin:house-structures"], DIRECTOR),
     **{f"admin:{verb}house-structure": DIRECTOR for verb in ("", "new-", "delete-")},
+    **dict.fromkeys(["apply-house-structure", "admin:apply-house-structure"], DIRECTOR),
     "admin:order": FLOOR,
 }

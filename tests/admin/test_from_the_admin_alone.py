@@ -11,6 +11,7 @@ from tournaments.models import HouseStructure, SavedStructure, Season, Tournamen
 from tournaments.services.cash.report import report_of
 from tournaments.services.floor.clock import read_clock
 from tournaments.services.floor.levels import levels_of
+from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.results import results_of
 from tournaments.services.seasons.standings import standings_of
 
@@ -137,11 +138,15 @@ def test_a_house_structure_is_previewed_before_it_is_saved(web, side):
     new = web.get(f"{side}/house-structures/new/").context["form"]
     form = {box.name: box.value() for box in new if box.value()}
     form |= {"name": "Top three", "mode": "percentages", "percentages": "50 30 20"}
-    preview = web.post(f"{side}/house-structures/new/", form | {"preview": "yes"})
+    preview = web.post(f"{side}/house-structures/new/", form | {"preview": "yes", "name": ""})
     assert preview.context["example"].rows[0] == ["1", "$500", "$1,250", "$2,500", "$5,000"]
     assert not HouseStructure.objects.exists()
     saved = web.post(f"{side}/house-structures/new/", form)
     assert saved.url == f"{side}/house-structures/{HouseStructure.objects.get().pk}/"
+    event, _ = in_play(10, close=False)
+    web.post(f"{saved.url}use/", {"event": event.pk})
+    event.refresh_from_db()
+    assert Figures(event).table.prizes == [500_00, 300_00, 200_00]
 
 
 def test_blind_structures_are_kept_used_and_deleted(web):

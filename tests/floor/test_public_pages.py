@@ -134,8 +134,9 @@ def test_screens_show_a_deal_and_the_bounties(client):
     assert (shown["deal"], shown["bounties"]) == ("Bo $70 · Ada $60", "+ $50 bounties")
     assert (shown["jump_label"], shown["jump"]) == ("Left to play for", "$20")
     knock_out(event, two, by=[one])
-    winners = client.get(f"{event.public_path}state/").json()["state"]["winners"]
-    assert winners == [["1st", "Ada", "deal $80"], ["2nd", "Bo", "deal $70"]]
+    state = client.get(f"{event.public_path}state/").json()["state"]
+    assert state["winners"] == [["1st", "Ada", "$80"], ["2nd", "Bo", "$70"]]
+    assert state["figures"]["deal"] == "Ada $80 · Bo $70"
 
 
 def test_the_seat_list_takes_no_query_for_each_player(client, django_assert_max_num_queries):

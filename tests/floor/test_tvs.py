@@ -166,12 +166,18 @@ def test_the_venues_page_is_off_until_it_is_turned_on_and_lists_only_what_is_pub
     for event in (running, done, make_event(name="Next Week")):
         lifecycle.publish(None, event)
     in_play(3, name="Private Game")
+    forgotten = make_event(name="Never Played", starts_at=timezone.now() - timedelta(days=9))
+    add_flights(festival := make_event(name="Festival", buy_in=777))
+    for event in (forgotten, festival):
+        lifecycle.publish(None, event)
     assert client.get("/live/").status_code == 404
     change_venue(None, has_public_page=True)
     page = client.get("/live/").text
     order = ["Now On", "Next Week", "All Over", f"Won by {entries[0].player}"]
     assert sorted(order, key=page.index) == order
-    assert "Private Game" not in page
+    assert ("Private Game" in page, "Never Played" in page) == (False, False)
+    assert (page.count("Festival, Day"), page.count("$777")) == (3, 2)
+    assert "Festival, Tag 1A" in client.get("/live/", headers={"Accept-Language": "de"}).text
 
 
 def test_the_home_page_has_what_is_running_then_what_is_coming_then_the_past(web):

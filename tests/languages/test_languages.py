@@ -14,10 +14,11 @@ from tests.factories import in_play, knock_out, make_event
 from tests.flights.festivals import day_two, pdf_text, worked_example
 from tests.languages.messages import marked, read
 from tests.seasons.leagues import make_season
-from tournaments.models import Purchase
+from tournaments.models import Purchase, Venue
 from tournaments.models.purchases import METHOD_NAMES
 from tournaments.presenters.labels import METHODS, SALES
 from tournaments.rules import words
+from tournaments.services.accounts import sign_in_links
 from tournaments.services.accounts.venue import change_venue
 from tournaments.services.cash import payments
 from tournaments.services.events import lifecycle
@@ -183,3 +184,11 @@ def test_what_a_players_visit_stores_is_english(client):
     assert not event.registration_open
     assert event.history.first().summary == "Late registration ended"
     assert "rounded up" in event.payout_versions.first().projection["rule"]
+
+
+@pytest.mark.parametrize(("locale", "paper"), [("es_ES", "a4"), ("es_MX", "letter")])
+def test_the_first_run_takes_the_paper_from_the_locale(client, locale, paper):
+    form = {"username": "dana", "time_zone": "UTC", "currency": "EUR", "locale": locale}
+    form |= dict.fromkeys(["password", "password_again"], "a-long-test-password")
+    client.post(reverse("welcome", args=[sign_in_links.issue()]), form)
+    assert Venue.objects.get().paper == paper

@@ -9,8 +9,6 @@ from contextlib import contextmanager
 from datetime import date, time, timedelta
 from decimal import Decimal
 
-from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
-
 from tournaments.files.worksheet import Row, Worksheet, clean, column_letter, make_row, too_long
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_FILE_BYTES, MAX_FILE_ROWS
@@ -31,6 +29,9 @@ _UNSEEN = {
 
 class Workbook:
     def __init__(self, content: bytes) -> None:
+        # Imported late, so that a system that cannot load its native code can still run an event.
+        from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
         with _damage_refused():
             self._warnings = _check_archive(content) if content.startswith(b"PK") else []
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -85,6 +86,8 @@ def _text(value: object) -> str:
 
 @contextmanager
 def _damage_refused() -> Iterator[None]:
+    from python_calamine import PasswordError
+
     try:
         yield
     except (RuleError, KeyboardInterrupt, SystemExit):

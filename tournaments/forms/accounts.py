@@ -128,10 +128,10 @@ class FirstAccountForm(NewPasswordForm):
         label="Name", max_length=MAX_NAME, required=False, help_text="It heads every printed sheet."
     )
     locale = forms.ChoiceField(
-        label="Numbers and dates",
+        label="Language, numbers and dates",
         choices=locale_choices,
         required=False,
-        help_text="How they are written, and how a typed 1.500 is read.",
+        help_text="For the TVs and sheets, and for how a typed 1.500 is read.",
     )
     time_zone = forms.ChoiceField(choices=time_zone_choices)
     currency = forms.CharField(help_text="A code such as USD, EUR or GBP. An event can differ.")
@@ -166,3 +166,9 @@ class AccountForm(RoleForm):
         super().__init__(*args)
         # Or the browser fills in the director's own name.
         self.fields["username"].widget.attrs["autocomplete"] = "off"
+
+
+def likely_paper(locale: str) -> str:
+    """By the paper sizes in Unicode's CLDR."""
+    letter = "BZ CA CL CO CR GT MX NI PA PH PR SV US VE"
+    return "letter" if locale.rpartition("_")[2] in letter.split() else "a4"

@@ -1,5 +1,6 @@
 """A sitting of an event. A one-night event has a single flight, with no name."""
 
+import re
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
@@ -50,7 +51,8 @@ class Flight(models.Model):
         ordering = ["day", "id"]
 
     def __str__(self) -> str:
-        return self.name or tr("Day {day}", day=self.day)
+        usual = re.fullmatch("Day ([0-9]+[A-Z]?)", self.name or f"Day {self.day}")
+        return tr("Day {day}", day=usual[1]) if usual else self.name
 
     @property
     def event(self) -> Tournament:

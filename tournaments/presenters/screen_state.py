@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from tournaments.models import Clock, Flight, Purchase, Tournament
+from tournaments.presenters.agreed_payouts import agreed_payouts
 from tournaments.presenters.event_details import payout_status
 from tournaments.presenters.flights import envelopes_left
 from tournaments.presenters.payout_lines import table_lines
@@ -260,8 +261,12 @@ def _mystery(figures: Figures) -> dict[str, Any]:
 
 
 def _deal(figures: Figures) -> list[list[str]]:
-    agreed = deal_prizes(figures.tournament)
-    entries = figures.tournament.entries.select_related("player").in_bulk(agreed)
+    """Once the rest is won, it is in the winner's amount."""
+    event = figures.tournament
+    if event.is_over and (deal := agreed_payouts(figures)):
+        return [[one.entry.player.public_name, figures.money(one.prize)] for one in deal.results]
+    agreed = deal_prizes(event)
+    entries = event.entries.select_related("player").in_bulk(agreed)
     return [
         [entries[pk].player.public_name, figures.money(amount)]
         for pk, amount in sorted(agreed.items(), key=lambda share: -share[1])
@@ -284,9 +289,7 @@ def _winners(figures: Figures) -> list[list[str]]:
         [
             ordinal(result.place),
             result.entry.player.public_name,
-            (f"{tr('deal')} " if result.in_deal else "") + figures.money(result.prize)
-            if result.prize
-            else ", ".join(result.extras),
+            figures.money(result.prize) if result.prize else ", ".join(result.extras),
         ]
         for result in results
         if result.place and (result.prize or result.extras or result.place == 1)

@@ -1,9 +1,10 @@
 """What is being played now, and what is coming."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
 
 from tournaments.models import Flight, Tournament
 from tournaments.services.entries.registration_window import refreshed
@@ -18,6 +19,11 @@ class Coming:
     title: str
     start: datetime | None
     flight: Flight | None  # if the event has several
+
+    @property
+    def buy_in(self) -> int | None:
+        """None on a day that only bags lead to."""
+        return self.event.buy_in if (self.flight or self.event).registration_open else None
 
 
 def running(events: QuerySet[Tournament]) -> list[Tournament]:
@@ -34,14 +40,17 @@ def running(events: QuerySet[Tournament]) -> list[Tournament]:
 
 
 def coming(events: QuerySet[Tournament], most: int) -> list[Coming]:
-    """Events and flights that are still to start, soonest first."""
+    """Events and flights that are still to start, soonest first. One a day overdue is not."""
+    overdue = timezone.now() - timedelta(days=1)
     not_over = events.filter(status__in=[Tournament.Status.OPEN, Tournament.Status.RUNNING])
-    soonest = not_over.order_by(F("starts_at").asc(nulls_last=True), "-id")
+    played_later = Flight.objects.filter(starts_at__gte=overdue).values("tournament")
+    stale = Q(status=Tournament.Status.OPEN, starts_at__lt=overdue) & ~Q(pk__in=played_later)
+    soonest = not_over.exclude(stale).order_by(F("starts_at").asc(nulls_last=True), "-id")
     found = [
         Coming(event, full_name(flight), flight.start, flight if event.has_flights else None)
         for event in soonest.prefetch_related("flights")[: most + MOST_RUNNING]
         for flight in event.flight_list
-        if not flight.started_at
+        if not flight.started_at and (flight.start or overdue) >= overdue
     ]
     found.sort(key=lambda one: one.start.timestamp() if one.start else float("inf"))
     return found[:most]

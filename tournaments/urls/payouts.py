@@ -14,6 +14,7 @@ staff_routes: list[tuple[str, View, str]] = [
     (HOUSE + "new/", house_structures.edit, "new-house-structure"),
     (HOUSE + "<int:structure_id>/", house_structures.edit, "house-structure"),
     (HOUSE + "<int:structure_id>/delete/", house_structures.delete, "delete-house-structure"),
+    (HOUSE + "<int:structure_id>/use/", house_structures.use, "apply-house-structure"),
     ("venue/", venue.settings, "venue"),
 ]
 

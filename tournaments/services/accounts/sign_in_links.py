@@ -42,7 +42,7 @@ def needs_first_account() -> bool:
 
 
 def create_first_account(token: str, username: str, password: str, **venue: str) -> User:
-    """`venue` holds the checked name, locale, time zone and currency."""
+    """`venue` holds the checked name, locale, paper, time zone and currency."""
     with staff_accounts.changing_staff(None):
         if find(token).user:
             raise _spent()

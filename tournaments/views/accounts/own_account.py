@@ -20,6 +20,7 @@ from tournaments.forms.accounts import (
     computer_time_zone,
     likely_currency,
     likely_locale,
+    likely_paper,
 )
 from tournaments.forms.fields import show_refusal
 from tournaments.middleware.errors import problem
@@ -64,13 +65,15 @@ def _first_account(request: HttpRequest, token: str) -> HttpResponse:
     form = FirstAccountForm(posted(request), initial=initial)
     if form.is_valid():
         given = form.cleaned_data
+        locale = given["locale"] or venue.locale
         try:
             account = sign_in_links.create_first_account(
                 token,
                 given["username"],
                 given["password"],
                 name=given["venue_name"],
-                locale=given["locale"] or venue.locale,
+                locale=locale,
+                paper=venue.paper if Venue.objects.exists() else likely_paper(locale),
                 time_zone=given["time_zone"],
                 currency=given["currency"],
             )

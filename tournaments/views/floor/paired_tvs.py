@@ -100,7 +100,9 @@ def _lobby() -> Snapshot:
         [
             one.title,
             f"{short_date(one.start)}, {time_of_day(one.start, venue)}" if one.start else "",
-            format_money(one.event.buy_in, one.event.currency, venue.locale),
+            ""
+            if one.buy_in is None
+            else format_money(one.buy_in, one.event.currency, venue.locale),
         ]
         for one in whats_on.coming(events.exclude(published_at=None), 4)
     ]

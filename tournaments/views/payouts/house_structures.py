@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
+from tournaments.forms.buttons import to_id
 from tournaments.forms.fields import show_refusal
 from tournaments.forms.payouts import HouseStructureForm
 from tournaments.models import HouseStructure, Tournament, Venue
@@ -24,6 +25,7 @@ from tournaments.views.core.access import needs
 from tournaments.views.core.actions import event_at
 from tournaments.views.core.frame import link, render_here
 
+_LATEST_EVENTS = 60
 _BUY_IN, _FIELDS = 100, (10, 25, 50, 100)
 
 
@@ -53,7 +55,9 @@ def edit(
         currency=venue.currency,
         initial={"name": structure.name if structure else ""},
     )
-    if form.is_valid() and "preview" in request.POST:
+    is_preview = "preview" in request.POST
+    form.fields["name"].required = not is_preview
+    if form.is_valid() and is_preview:
         plan = form.plan
     elif form.is_valid():
         try:
@@ -63,10 +67,12 @@ def edit(
         except RuleError as error:
             show_refusal(form, error)
         else:
-            messages.success(request, "Saved. Choose it on any event's Payouts page.")
+            messages.success(request, "Saved. Use it below, or on any event's Payouts page.")
             return redirect(link(request, "house-structure", saved.pk))
     context: dict[str, Any] = {"form": form, "structure": structure}
-    context |= {"example": _example(plan, venue), "buy_in": _BUY_IN * major_unit(venue.currency)}
+    context["buy_in"] = _BUY_IN * major_unit(venue.currency)
+    context["example"] = None if form.errors else _example(plan, venue)
+    context["events"] = Tournament.objects.filter(finished_at=None)[:_LATEST_EVENTS]
     if plan.mode == Tournament.PayoutMode.GRID:
         context["grid"] = percent_grid(plan.grid, venue.locale)
     status = 400 if form.errors else 200
@@ -79,6 +85,19 @@ def delete(request: HttpRequest, structure_id: int) -> HttpResponse:
     house_structures.delete(request.user, get_object_or_404(HouseStructure, pk=structure_id))
     messages.success(request, "Deleted. Events that used it keep their payouts.")
     return redirect(link(request, "house-structures"))
+
+
+@needs(Duty.DIRECT)
+@require_POST
+def use(request: HttpRequest, structure_id: int) -> HttpResponse:
+    try:
+        event = event_at(to_id(request.POST.get("event"), "event"))
+        structure = house_structures.apply(request.user, event, structure_id)
+    except RuleError as error:
+        messages.error(request, error.detail)
+    else:
+        messages.success(request, f"{event} now pays by “{structure.name}”.")
+    return redirect(link(request, "house-structure", structure_id))
 
 
 def _example(plan: PayoutPlan, venue: Venue) -> Grid:

@@ -128,5 +128,5 @@ follow(root, (view, state, rotates = isPressed(part("#rotate"))) => {
   for (const section of root.querySelectorAll("[data-scene]")) show(section, section.dataset.scene === scene);
   showDraw(part(".draw"), state, chime);
   fitText();
-  fitPage([scene, view.row, state.revision, turn(), part("#calls").children.length, part("#calls").hidden]);
+  fitPage([scene, view.row, state.revision, turn(), part("#board-rows").textContent, part("#calls").children.length, part("#calls").hidden]);
 });
