@@ -48,6 +48,7 @@ def test_from_registration_to_an_icm_deal(open_page, director):
     page.get_by_role("button", name="Save", exact=True).click()
     page.get_by_role("link", name="Run", exact=True).click()
     run = page.url
+    page.on("dialog", lambda question: question.accept())
 
     def press(name):
         page.get_by_role("button", name=name).or_(page.get_by_role("link", name=name)).first.click()

@@ -146,7 +146,7 @@ def test_a_house_structure_is_previewed_before_it_is_saved(web, side):
     event, _ = in_play(10, close=False)
     web.post(f"{saved.url}use/", {"event": event.pk})
     event.refresh_from_db()
-    assert Figures(event).table.prizes == [500_00, 300_00, 200_00]
+    assert Figures(event).table.prizes == (500_00, 300_00, 200_00)
 
 
 def test_blind_structures_are_kept_used_and_deleted(web):

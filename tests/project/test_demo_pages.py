@@ -8,13 +8,16 @@ from axe_playwright_python.sync_playwright import Axe
 from django.core.management import CommandError, call_command
 
 from tests.factories import make_event
-from tournaments.models import Tournament
+from tournaments.models import Season, Tournament
+from tournaments.services.flights.next_day import draw_next_day
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.results import results_of
+from tournaments.services.seasons.standings import standings_of
 
 FINAL_TABLE_PAGES = ["", "deals/", "payouts/", "results/", "cash/", "cash/report/", "tv/"]
 MID_PLAY_PAGES = ["", "tables/", "levels/", "bounties/", "history/", "files/", "settings/"]
 OTHER_PAGES = ["/", "/events/new/", "/players/", "/planner/", "/icm/", "/venue/", "/staff/"]
+OTHER_PAGES += ["/live/", "/screens/", "/open-to-room/", "/blind-structures/", "/help/"]
 
 
 def classes_styled_only_elsewhere(page):
@@ -32,13 +35,16 @@ def classes_styled_only_elsewhere(page):
 
 def test_the_demo_has_an_event_at_each_stage(db):
     call_command("load_demo")
-    finished, final_table, mid_play, registering = Tournament.objects.order_by("pk")
+    finished, final_table, mid_play, registering = Tournament.objects.order_by("pk")[:4]
     assert finished.status == "finished"
     assert sum(row.prize for row in results_of(finished) if row.in_deal) > 0
     stacks = [entry.chips for entry in final_table.entries.active()]
     assert (len(stacks), sum(stacks)) == (6, Figures(final_table).chips_in_play)
     assert (mid_play.status, mid_play.registration_open) == ("running", True)
     assert (registering.status, registering.entries.count()) == ("open", 14)
+    assert len(standings_of(Season.objects.get()).nights) == 3
+    festival = Tournament.objects.get(name__contains="Festival")
+    assert (draw_next_day(None, festival).players_brought, festival.envelopes.count()) == (6, 6)
 
 
 def test_the_demo_is_never_mixed_into_real_data(db):
@@ -49,7 +55,7 @@ def test_the_demo_is_never_mixed_into_real_data(db):
 
 def test_the_main_pages_fit_the_screen_and_have_no_serious_axe_finding(open_page, director):
     call_command("load_demo")
-    finished, final_table, mid_play, _ = Tournament.objects.order_by("pk")
+    finished, final_table, mid_play, _ = Tournament.objects.order_by("pk")[:4]
     paths = [
         *OTHER_PAGES,
         finished.get_absolute_url(),
