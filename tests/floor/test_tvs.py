@@ -10,12 +10,13 @@ from django.utils import timezone
 
 from tests.factories import enter, in_play, knock_out, make_event, refused, undo_last
 from tests.flights.festivals import add_flights, pdf_text, play
+from tournaments.middleware import poll_cache
 from tournaments.models import Player, Screen
 from tournaments.rules.colours import backdrop, luminance, read_chips
 from tournaments.rules.errors import RuleError
 from tournaments.services.accounts.venue import change_venue
 from tournaments.services.events import event_setup, lifecycle
-from tournaments.services.floor import screens, seating
+from tournaments.services.floor import clock, screens, seating
 
 pytestmark = pytest.mark.django_db
 
@@ -191,3 +192,18 @@ def test_the_home_page_has_what_is_running_then_what_is_coming_then_the_past(web
     assert sorted(order, key=web.get("/").text.index) == order
     found = web.get("/?q=later").text
     assert ("Later" in found, "Sooner" in found) == (True, False)
+
+
+def test_in_a_big_field_the_tv_sees_a_pause_at_once_though_phones_may_wait(client, monkeypatch):
+    monkeypatch.setattr(poll_cache.snapshots, "grace", lambda snapshot: 60)
+    monkeypatch.setattr(poll_cache, "FRESH_SECONDS", 0)
+    event, _ = in_play(3, close=False)
+    lifecycle.publish(None, event)
+
+    def running():
+        polls = (client.get(f"{event.public_path}{kind}state/") for kind in ("", "tv/"))
+        return [bool(poll.json()["state"]["clock"]["running_since"]) for poll in polls]
+
+    assert running() == [True, True]
+    clock.pause(None, event)
+    assert running() == [True, False]

@@ -114,12 +114,16 @@ class PollAnswer(HttpResponse):
 
 
 def _phones_grace(snapshot: Snapshot) -> float:
-    """A big field changes all the time, and each language is worked out apart. No TV waits."""
+    """A big field changes all the time, and each language is worked out apart."""
     return min(snapshot.state["field"] // 250, 3)
 
 
 def _for_tv(event: Tournament) -> Snapshot:
-    state = full_state(event)
+    """While entries pour in, it shares the phones' figures. Its clock and calls are always new."""
+    if event.registration_open:
+        state = snapshots.get(event).state | clock_snapshots.get(event).state
+    else:
+        state = full_state(event)
     return Snapshot.of(state | tv_state(event, state["field"]))
 
 
