@@ -202,7 +202,9 @@ def test_only_a_director_changes_other_accounts(cashier, floor):
 def test_the_admin_has_no_way_round_the_staff_page(client):
     root = User.objects.create_superuser("root")
     client.force_login(root)
-    assert client.post(f"/admin/auth/user/{root.pk}/change/", {"username": "x"}).url == "/staff/"
+    assert (
+        client.post(f"/admin/auth/user/{root.pk}/change/", {"username": "x"}).url == "/admin/staff/"
+    )
     assert client.post(f"/admin/auth/user/{root.pk}/delete/", {"post": "yes"}).status_code == 403
     assert client.get("/admin/auth/group/").status_code == 404
     assert client.get("/admin/authtoken/tokenproxy/").status_code == 404
