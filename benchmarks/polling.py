@@ -2,7 +2,7 @@
 
 Starts `serve` on this machine with a scratch data folder. A director registers players in an
 event that is in play, in rounds: alone, then while the phones poll every five seconds.
-A quarter of them also keep a search for their seat up to date.
+A quarter of them also keep a search for their seat up to date. Paired TVs poll beside them.
 
     python -m benchmarks.polling [--phones 1000] [--seconds 20] [--rounds 3]
 """
@@ -25,12 +25,13 @@ from statistics import median, quantiles
 from typing import Any
 from urllib.parse import urlsplit
 
-from benchmarks.polling_phones import POLL_SECONDS, watch
+from benchmarks.polling_phones import POLL_SECONDS, TVS, watch
 
 MOST_SLOWDOWN = 3
 PLAYERS_AT_THE_START = 1_000
 PAUSE_BETWEEN_PLAYERS = 0.2
 
+_MANAGE = [sys.executable, "manage.py"]
 _MAKE_DIRECTOR = """
 from django.contrib.auth.models import User
 from django.test import Client
@@ -40,10 +41,21 @@ client.force_login(user)
 print(Token.objects.create(user=user).key, client.cookies.output(attrs=[], header="").strip())
 """
 
+# The last TV stays on the lobby.
+_PAIR_TVS = f"""
+from django.contrib.auth.models import User
+from tournaments.models import Tournament
+from tournaments.services.floor import screens
+user = User.objects.get()
+tvs = [screens.pair(user, screens.new_code(secret, None)) for secret in {TVS}]
+for tv in tvs[:-1]:
+    screens.point(user, tv, Tournament.objects.get(), rotates=True)
+"""
+
 
 class Director:
-    def __init__(self, port: int, token: str, cookie: str) -> None:
-        self.port = port
+    def __init__(self, port: int, env: dict[str, str], token: str, cookie: str) -> None:
+        self.port, self.env = port, env
         self.headers = {
             "Authorization": f"Token {token}",
             "Cookie": cookie,
@@ -84,18 +96,21 @@ class Director:
 def serving() -> Iterator[Director]:
     with tempfile.TemporaryDirectory() as home:
         env = os.environ | {"FINALTABLE_HOME": home, "DATABASE_URL": ""}
-        manage = [sys.executable, "manage.py"]
-        subprocess.run([*manage, "migrate", "-v0"], env=env, check=True)
-        made = subprocess.check_output([*manage, "shell", "-v0", "-c", _MAKE_DIRECTOR], env=env)
+        subprocess.run([*_MANAGE, "migrate", "-v0"], env=env, check=True)
+        made = _shell(env, _MAKE_DIRECTOR)
         with socket.create_server(("127.0.0.1", 0)) as spare:
             port = spare.getsockname()[1]
-        command = [*manage, "serve", "--port", str(port)]
+        command = [*_MANAGE, "serve", "--port", str(port)]
         with subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL) as server:
             try:
                 _wait_for(port)
-                yield Director(port, *made.decode().split())
+                yield Director(port, env, *made.split())
             finally:
                 server.terminate()
+
+
+def _shell(env: dict[str, str], script: str) -> str:
+    return subprocess.check_output([*_MANAGE, "shell", "-v0", "-c", script], env=env, text=True)
 
 
 def _wait_for(port: int) -> None:
@@ -127,6 +142,7 @@ def main() -> None:
             director.register(event["id"])
         for step in ("publish", "start"):
             director.post(f"tournaments/{event['id']}/{step}/")
+        _shell(director.env, _PAIR_TVS)
         path = urlsplit(event["public_url"]).path
         director.work(event["id"], 1, defaultdict(list))
         for _ in range(options.rounds):

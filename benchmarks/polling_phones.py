@@ -11,7 +11,8 @@ POLL_SECONDS = 5
 LIST_SECONDS = 50  # how often the page asks for a list again, with 1,000 entries
 ON_THE_SEAT_LIST = 0.25
 LANGUAGES = ["en"] * 7 + ["de", "es", "fr"]
-TVS, TV_SECONDS = 4, 0.6
+TVS = [letter * 32 for letter in "abcd"]  # the secret that each was paired with
+TV_MS = 600
 PATIENCE = 4  # as long as the page waits
 
 
@@ -42,12 +43,13 @@ class Phone:
                 stale, list_due = False, time.monotonic() + LIST_SECONDS
         self.hang_up()
 
-    async def watch_as_tv(self, end: float) -> None:
-        tag = ""
+    async def watch_as_tv(self, number: int, end: float) -> None:
+        tag, every, cookie = "", TV_MS, f"Cookie: sessionid_tv={TVS[number - 1]}\r\n"
         while time.monotonic() < end:
-            if body := await self.get(f"{self.path}tv/state/?lang=en&tag={tag}"):
-                tag = json.loads(body).get("tag", tag)
-            await asyncio.sleep(TV_SECONDS)
+            if body := await self.get(f"/tv/{number}/state/?lang=en&tag={tag}", cookie):
+                news = json.loads(body)
+                tag, every = news.get("tag", tag), news.get("state", {}).get("poll_ms", every)
+            await asyncio.sleep(every / 1000)
 
     async def get(self, path: str, headers: str = "") -> bytes:
         request = f"GET {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n{headers}\r\n".encode()
@@ -100,7 +102,10 @@ def watch(port: int, path: str, phones: int, seconds: float) -> Tally:
     async def room() -> None:
         now, rng = time.monotonic(), random.Random(1)
         await asyncio.gather(
-            *(Phone(port, path, tally).watch_as_tv(now + seconds) for _ in range(TVS)),
+            *(
+                Phone(port, path, tally).watch_as_tv(n, now + seconds)
+                for n in range(1, len(TVS) + 1)
+            ),
             *(
                 Phone(port, path, tally).watch(
                     now + rng.uniform(0, POLL_SECONDS),

@@ -13,6 +13,7 @@ from django.conf import settings
 from django.core.management import CommandError
 from waitress.server import create_server
 
+from tournaments.project.desk_first import DeskFirst
 from tournaments.rules.limits import MAX_FILE_BYTES, MAX_HISTORY_BYTES
 
 MOST_CONNECTIONS = 500  # Windows can watch 512 sockets
@@ -95,9 +96,11 @@ def listen(
         options["trusted_proxy"] = settings.PROXY_ADDRESS
         options["trusted_proxy_headers"] = {"x-forwarded-for", "x-forwarded-proto"}
     try:
-        return create_server(application, channels, sockets=[listener], **options)
+        running: Any = create_server(application, channels, sockets=[listener], **options)
     except OSError as error:
         raise _port_refusal(listener.getsockname()[1], error) from error
+    running.task_dispatcher = DeskFirst(running.task_dispatcher)
+    return running
 
 
 def _port_refusal(port: int, error: OSError) -> CommandError:
