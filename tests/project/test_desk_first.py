@@ -57,22 +57,24 @@ def held():
 @pytest.mark.parametrize("path", [DESK, "/t/abc/tv/state/", "/t/abc/tv/", "/tv/1/state/"])
 def test_desks_and_tvs_are_served_while_phones_queue(held, path):
     phones = [held.clients.submit(held.get, f"{POLL}?hold") for _ in range(12)]
-    wait_until(lambda: len(held.queues.phones.queue) == 12 - desk_first.PHONE_THREADS)
+    wait_until(lambda: len(held.queues.phones.queue) == 12 - desk_first.LANE_THREADS)
     assert held.get(path) == 200
     held.let_go.set()
     assert [phone.result() for phone in phones] == [200] * 12
 
 
-def test_a_phone_gives_way_to_a_desk_at_work(held, monkeypatch):
-    monkeypatch.setattr(desk_first, "GIVE_WAY_SECONDS", 60)
+@pytest.mark.parametrize(("kind", "path"), [("phones", POLL), ("tvs", "/tv/1/state/")])
+def test_the_room_gives_way_to_a_desk_at_work(held, kind, path):
+    lane = getattr(held.queues, kind)
+    lane.seconds = 60
     desk = held.clients.submit(held.get, f"{DESK}?hold")
-    wait_until(lambda: held.begun and not held.queues.phones.active_count)
-    phone = held.clients.submit(held.get, POLL)
-    wait_until(lambda: held.queues.phones.active_count)
+    wait_until(lambda: held.begun and not lane.active_count)
+    poll = held.clients.submit(held.get, path)
+    wait_until(lambda: lane.active_count)
     assert held.get("/events/2/") == 200
-    assert POLL not in held.begun
+    assert path not in held.begun
     held.let_go.set()
-    assert (desk.result(), phone.result()) == (200, 200)
+    assert (desk.result(), poll.result()) == (200, 200)
 
 
 def test_a_desk_that_never_rests_does_not_shut_the_phones_out(held):

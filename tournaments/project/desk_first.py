@@ -1,4 +1,4 @@
-"""The order in which the server takes requests: the desks and TVs before the players' phones."""
+"""The order in which the server takes requests: the desks before the room's phones and TVs."""
 
 import re
 import time
@@ -8,11 +8,7 @@ from typing import Any
 from waitress.task import ThreadedTaskDispatcher
 
 # Python runs one thread at a time, so more would only take turns away from the desks.
-PHONE_THREADS = 2
-# Counted from a request's arrival, so desks that never rest delay the phones but starve none.
-GIVE_WAY_SECONDS = 0.25
-
-_PLAYERS_PAGE = re.compile(r"/t/[\w-]+/(?!tv/)(\w+/)?")
+LANE_THREADS = 2
 
 
 @dataclass(frozen=True)
@@ -30,21 +26,32 @@ class _GivingWay:
         self.channel.cancel()
 
 
+class Lane(ThreadedTaskDispatcher):
+    """Its requests give way to a desk until `seconds` after they arrive, so none is starved."""
+
+    def __init__(self, paths: str, seconds: float) -> None:
+        super().__init__()
+        self.paths, self.seconds = re.compile(paths), seconds
+        self.set_thread_count(LANE_THREADS)
+
+
 class DeskFirst:
     """Takes the place of waitress's one queue, in which a desk would stand behind the room."""
 
     def __init__(self, desks: ThreadedTaskDispatcher) -> None:
-        self.desks, self.phones = desks, ThreadedTaskDispatcher()
-        self.phones.set_thread_count(PHONE_THREADS)
+        self.desks = desks
+        self.phones = Lane(r"/t/[\w-]+/(?!tv/)(\w+/)?", 0.25)
+        # A pause must still reach a TV within a second.
+        self.tvs = Lane(r"/tv/\d+/state/", 0.15)
 
     def add_task(self, channel: Any) -> None:
         request = channel.requests[0]
-        if not request.error and _PLAYERS_PAGE.fullmatch(request.path):
-            task: Any = _GivingWay(channel, self.desks, time.monotonic() + GIVE_WAY_SECONDS)
-            self.phones.add_task(task)
-        else:
-            self.desks.add_task(channel)
+        for lane in (self.phones, self.tvs):
+            if not request.error and lane.paths.fullmatch(request.path):
+                task: Any = _GivingWay(channel, self.desks, time.monotonic() + lane.seconds)
+                return lane.add_task(task)
+        return self.desks.add_task(channel)
 
     def shutdown(self) -> None:
-        self.desks.shutdown()
-        self.phones.shutdown()
+        for queue in (self.desks, self.phones, self.tvs):
+            queue.shutdown()

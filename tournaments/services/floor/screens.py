@@ -28,7 +28,7 @@ def _device(secret: str) -> str:
 
 
 def paired_screen(secret: str) -> Screen | None:
-    return Screen.objects.filter(device=_device(secret)).first()
+    return Screen.objects.filter(device=_device(secret)).select_related("tournament").first()
 
 
 def waiting_code(secret: str, number: int | None) -> str | None:
