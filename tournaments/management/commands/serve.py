@@ -17,7 +17,7 @@ from tournaments.models import Tournament
 from tournaments.project import lan, room, server
 from tournaments.rules.errors import RuleError
 from tournaments.services.accounts import sign_in_links
-from tournaments.services.backups import backup_store
+from tournaments.services.backups import backup_store, schema
 from tournaments.services.backups.automatic_backups import scheduler
 from tournaments.services.backups.backup_drafts import clear_abandoned
 from tournaments.services.core.locks import mark_as_server
@@ -63,6 +63,8 @@ class Command(BaseCommand):
             addresses = self.open_to_room(port) if options["lan"] else []
             connection.ensure_connection()
             mark_as_server(connection)
+            if settings.DEMO and not schema.applied(connection):
+                schema.create_as_it_ends_up(connection)
             call_command("migrate", verbosity=0, interactive=False)
             application = import_module("tournaments.project.wsgi").application
             # Made now, so that the first two requests cannot each make one.

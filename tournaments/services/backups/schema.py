@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.apps import apps
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
@@ -25,6 +26,18 @@ def has_data(database: BaseDatabaseWrapper) -> bool:
 def is_behind(database: BaseDatabaseWrapper) -> bool:
     executor = MigrationExecutor(database)
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def create_as_it_ends_up(database: BaseDatabaseWrapper) -> None:
+    """Gives an empty database today's tables, which is much quicker than each migration in turn."""
+    recorder = MigrationRecorder(database)
+    recorder.ensure_schema()
+    with database.schema_editor() as editor:
+        for model in apps.get_models():
+            if model._meta.can_migrate(database):
+                editor.create_model(model)
+        for app, name in MigrationLoader(None).disk_migrations:
+            recorder.record_applied(app, name)
 
 
 def refuse_newer(database: BaseDatabaseWrapper, subject: str) -> None:

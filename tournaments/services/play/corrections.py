@@ -114,9 +114,8 @@ def _restore(change: Change, elimination: Elimination) -> None:
             "has_reentered", f"{entry.player} has re-entered since. Void that re-entry first."
         )
     theirs = change.tournament.entries.active().filter(player=entry.player_id)
-    for other in (
-        theirs.exclude(playing_in__started_at=None) if change.tournament.has_flights else ()
-    ):
+    playing = theirs.exclude(playing_in__started_at=None)
+    if change.tournament.has_flights and (other := playing.first()):
         raise RuleError(
             "has_reentered",
             f"{entry.player} is playing in {other.playing_in}. Void that entry first.",

@@ -33,16 +33,10 @@ def framed(
     request: HttpRequest, part: str, title: str, status: int = 200, **context: Any
 ) -> HttpResponse:
     """`part` is the page's own template. With an `event`, it is one of that event's pages."""
-    context |= {"title": title, "page_part": part}
-    if in_admin(request):
-        return render(
-            request,
-            "core/frame_admin.html",
-            admin.site.each_context(request) | context,
-            status=status,
-        )
-    context["parent"] = "events/base.html" if "event" in context else "base.html"
-    return render(request, "core/frame.html", context, status=status)
+    context |= {"title": title, "page_part": part, "in_console": not in_admin(request)}
+    if "event" in context:
+        context["frame"] = "events/base.html"
+    return render_here(request, "core/frame.html", context, status)
 
 
 def render_here(
