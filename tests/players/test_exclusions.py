@@ -4,6 +4,7 @@ from datetime import UTC, date, datetime, timedelta
 from functools import partial
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from tests.factories import (
@@ -154,3 +155,36 @@ def test_the_pages_record_and_lift(web, player, side):
         f"{side}/exclusions/{player.exclusions.get().pk}/lift/", {"reason": "Paid up"}, follow=True
     )
     assert "is lifted" in lifted.text
+
+
+@pytest.mark.parametrize("others", [0, 150])
+def test_a_list_warns_as_the_desk_does(player, web, api, others):
+    exclusions.exclude(None, player, "house")
+    Player.objects.create(name="Bo Sample", note="Barred at the door")
+    names = ["Name", "Ada B Example", "Bo Sample", *(f"Guest {n}" for n in range(others))]
+    event = make_event()
+
+    def form():
+        return {
+            "file": SimpleUploadedFile("list", "\n".join(names).encode()),
+            "tournament": event.pk,
+        }
+
+    told = [
+        "“Ada B Example” is close to the name of Ada Example, who is excluded. Check who they are.",
+        "Read the note on Bo Sample: it speaks of an exclusion.",
+    ]
+    page = web.post(f"/events/{event.pk}/files/", form() | {"kind": "players"}, follow=True).text
+    assert all(warning in page for warning in told)
+    for route in ("preview/", ""):
+        answer = api.post(f"/api/v1/imports/players/{route}", form(), format="multipart")
+        assert answer.data["warnings"][-2:] == told
+
+
+def test_a_preview_names_who_is_excluded_until_they_are_left_out(player):
+    exclusions.exclude(None, player, "self")
+    reading, event = read_file("players", b"Name\nAda Example\nBo Sample\n"), make_event()
+    refusal = file_import.preview(None, reading, event).refusal
+    assert refusal == "Ada Example is self-excluded, so cannot play."
+    assert file_import.preview(None, reading, event, {2: "skip"}).refusal == ""
+    assert file_import.run_import(None, reading, event, choices={2: "skip"}).registered == 1

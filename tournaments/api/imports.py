@@ -166,6 +166,7 @@ class PreviewView(_Reads):
             "matches": preview.players.matches if preview.players else [],
             "refusal": preview.refusal,
             "outcome": preview.outcome,
+            "warnings": [*reading.warnings, *preview.cautions],
         }
         return self.answer(ImportPreviewSerializer, vars(reading) | found)
 
@@ -183,7 +184,8 @@ class ImportView(_Reads):
         names = ("method", "minutes", "choices", "fingerprint")
         decisions = {name: given[name] for name in names if name in given}
         imported = file_import.run_import(request.user, reading, event, **decisions)
-        return self.answer(ImportedSerializer, vars(imported) | {"warnings": reading.warnings})
+        warnings = [*reading.warnings, *imported.cautions]
+        return self.answer(ImportedSerializer, vars(imported) | {"warnings": warnings})
 
 
 class PlayersExportView(View):

@@ -117,6 +117,7 @@ class Command(BaseCommand):
                 progress=self._progress,
             )
             answer |= vars(imported)
+            answer["warnings"] = [*reading.warnings, *answer.pop("cautions")]
         elif event:
             answer |= _outlook(reading, event, choices)
         if given["json"]:
@@ -223,9 +224,10 @@ def _outlook(reading: FileReading, event: Tournament, choices: dict[int, str]) -
         for match in (preview.players.matches if preview.players else ())
         if match.verdict == Verdict.LIKELY and match.row.row not in choices
     ]
+    warnings = [*reading.warnings, *doubts, *preview.cautions]
     if preview.refusal:
-        return {"warnings": [*reading.warnings, *doubts, preview.refusal]}
-    found: dict[str, Any] = {"warnings": [*reading.warnings, *doubts]}
+        return {"warnings": [*warnings, preview.refusal]}
+    found: dict[str, Any] = {"warnings": warnings}
     if outcome := preview.outcome:
         found["outcome"] = vars(outcome) | {"total": money_string(outcome.total, event.currency)}
     return found

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tournaments.models import Entry
 from tournaments.services.floor.venue_tables import seated_elsewhere
-from tournaments.services.players.exclusions import is_only_noted, lookalike_warnings
+from tournaments.services.players.exclusions import lookalike_warnings, note_warnings
 from tournaments.services.tickets.holding import tickets_held
 
 
@@ -15,10 +15,6 @@ def desk_warnings(entries: Sequence[Entry], *, are_new: bool = False) -> list[st
     return [
         *(f"{players[pk]} also has a seat in {where}." for pk, where in seats.items()),
         *(f"{players[pk]} still holds ticket {ticket.pk}." for pk, ticket in tickets.items()),
-        *(
-            f"Read the note on {one}: it speaks of an exclusion."
-            for one in players.values()
-            if is_only_noted(one)
-        ),
+        *note_warnings(players.values()),
         *(lookalike_warnings(*(player.name for player in players.values())) if are_new else []),
     ]

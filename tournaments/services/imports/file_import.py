@@ -18,6 +18,7 @@ from tournaments.rules.limits import MAX_ENTRIES
 from tournaments.rules.names import counted
 from tournaments.rules.payouts import GridRow, PayoutPlan
 from tournaments.services.core.roles import Actor, Duty, require
+from tournaments.services.entries.flight_rules import flight_to_enter
 from tournaments.services.floor import levels
 from tournaments.services.imports.import_outcome import Outcome, outcome_of
 from tournaments.services.imports.import_players import (
@@ -30,6 +31,7 @@ from tournaments.services.imports.import_players import (
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_plan import plan_of
+from tournaments.services.players import exclusions
 
 Mode = Tournament.PayoutMode
 
@@ -41,6 +43,7 @@ class Preview:
     changes_nothing: bool = False
     outcome: Outcome | None = None  # of a player list
     misfits: dict[int, str] = field(default_factory=dict)  # by row, why its choice was passed over
+    cautions: tuple[str, ...] = ()  # of people who may be excluded
 
     def checked(self) -> "Preview":
         """Refuses a choice that does not fit, as an import would."""
@@ -137,8 +140,16 @@ def _preview_players(
         plan.matches, {row: choice for row, choice in choices.items() if row not in unfit}
     )
     outcome = outcome_of(plan.matches, plan.entered, tournament)
-    refusal = _why_not_sold(tournament, outcome.registered) if tournament else ""
-    return Preview(plan, refusal, outcome=outcome, misfits=unfit)
+    if tournament is None:
+        return Preview(plan, outcome=outcome, misfits=unfit)
+    refusal = _why_not_sold(tournament, outcome.registered) or _who_is_excluded(plan, tournament)
+    return Preview(plan, refusal, outcome=outcome, misfits=unfit, cautions=tuple(plan.cautions()))
+
+
+def _who_is_excluded(plan: PlayerPlan, tournament: Tournament) -> str:
+    joining = {match.player.id for match in plan.matches if match.player} - plan.entered
+    excluded = exclusions.exclusions_of(joining, flight_to_enter(tournament)).values()
+    return " ".join(exclusions.refusal_for(one).detail for one in list(excluded)[:5])
 
 
 def _why_not_sold(tournament: Tournament, entries: int) -> str:

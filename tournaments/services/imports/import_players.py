@@ -29,7 +29,7 @@ from tournaments.services.entries.flight_rules import flight_to_enter
 from tournaments.services.entries.registration import REGISTER
 from tournaments.services.entries.registration_window import catch_up
 from tournaments.services.imports.import_outcome import FILLED_IN, missing_details, outcome_of
-from tournaments.services.players import profiles
+from tournaments.services.players import exclusions, profiles
 
 IMPORT_PLAYERS = Action("import_players", Duty.DESK)
 
@@ -48,6 +48,21 @@ class PlayerPlan:
         found = Counter(match.verdict for match in self.matches)
         return {verdict.value: found[verdict] for verdict in Verdict}
 
+    def cautions(self) -> list[str]:
+        """What the desk would be told of exclusions if it registered these people one by one."""
+        joining = [
+            match
+            for match in self.matches
+            if not (match.skipped or (match.player and match.player.id in self.entered))
+        ]
+        noted = (
+            Player(name=match.row.name, note=note)
+            for match in joining
+            if (note := (match.player and match.player.note) or match.row.note)
+        )
+        new_names = (match.row.name for match in joining if not match.player)
+        return [*exclusions.lookalike_warnings(*new_names), *exclusions.note_warnings(noted)]
+
 
 @dataclass(frozen=True)
 class Imported:
@@ -56,6 +71,7 @@ class Imported:
     created: int = 0
     updated: int = 0
     registered: int = 0
+    cautions: tuple[str, ...] = ()
 
 
 def plan_players(
@@ -112,6 +128,7 @@ def import_players(
                 catch_up(change)
             plan = plan_players(actor, rows, tournament)
             decided = _decide(plan, choices or {}, tournament, fingerprint)
+            cautions = tuple(plan.cautions() if change else ())
             updated = _fill_in(plan.matches, progress)
             created = _create(plan.matches, progress)
             if created or updated:
@@ -130,7 +147,7 @@ def import_players(
         if count
     ]
     summary = " ".join(said) or "Everyone on the list is already here, so nothing changed."
-    return Imported(bool(said), summary, created, updated, registered)
+    return Imported(bool(said), summary, created, updated, registered, cautions)
 
 
 def _decide(

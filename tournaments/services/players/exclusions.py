@@ -1,6 +1,7 @@
 """Who may not enter: by their own wish, or by the house's."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date, timedelta
 from zoneinfo import ZoneInfo
@@ -25,6 +26,7 @@ LIFT_EXCLUSION = Action("lift_exclusion", Duty.DIRECT)
 # For so long, one that was put on the wrong person can be taken off, whatever its kind.
 TIME_TO_CORRECT = timedelta(minutes=15)
 NOTED = r"exclu|banned|barred"
+_FEW_NAMES, _MOST_LOOKALIKES = 100, 20
 
 
 def today() -> date:
@@ -62,16 +64,27 @@ def refuse_if_excluded(player_ids: Iterable[int], flight: Flight | None = None) 
 
 
 def lookalike_warnings(*names: str) -> list[str]:
-    """For people who are new to the desk."""
+    """For people who are new to the desk. Of many, only those who share a word are compared."""
     typed, found = {fold(name): name for name in names}, []
+    by_word: dict[str, set[str]] = defaultdict(set)
+    for folded in typed:
+        for word in folded.split():
+            by_word[word].add(folded)
     for player in Player.objects.filter(exclusions__in=in_force()).distinct():
         known = [fold(name) for name in player.names]
+        sharing = {one for word in " ".join(known).split() for one in by_word[word]}
         found += [
-            f"“{name}” is close to the name of {player}, who is excluded. Check who they are."
-            for folded, name in typed.items()
+            f"“{typed[folded]}” is close to the name of {player}, who is excluded. "
+            "Check who they are."
+            for folded in (sorted(sharing) if len(typed) > _FEW_NAMES else typed)
             if any(_resembles(folded, other) for other in known)
         ]
-    return found[:5]
+    return found[:_MOST_LOOKALIKES]
+
+
+def note_warnings(players: Iterable[Player]) -> list[str]:
+    noted = filter(is_only_noted, players)
+    return [f"Read the note on {one}: it speaks of an exclusion." for one in noted]
 
 
 def _resembles(typed: str, known: str) -> bool:
