@@ -10,17 +10,19 @@ from tests.factories import enter, in_play, knock_out, make_event, refused
 from tests.flights.festivals import (
     add_flights,
     bag_all,
+    day_two,
     down_to,
     join,
     pdf_text,
     play,
     satellite_for,
+    worked_example,
 )
 from tournaments.models import Elimination, Player
 from tournaments.services.cash import payments
 from tournaments.services.entries import registration_window
 from tournaments.services.entries.who_may_play import barred_players
-from tournaments.services.events import cancelling, lifecycle
+from tournaments.services.events import cancelling, event_setup, lifecycle
 from tournaments.services.flights import next_day
 from tournaments.services.play import corrections, eliminations, envelopes
 from tournaments.services.players import exclusions
@@ -129,3 +131,18 @@ def test_enter_does_not_register_a_player_whose_note_speaks_of_an_exclusion(web)
     assert 'hx-confirm="The note on Nora Noted' in row
     web.post(f"{event.get_absolute_url()}register/", {"name": player.name, "unseen": "yes"})
     assert not event.entries.exists()
+
+
+def test_a_merge_cannot_put_one_player_in_two_flights_at_once():
+    one, two = (play(flight, 3)[0].player for flight in add_flights(make_event()))
+    with refused("Both records are playing"):
+        merging.merge_players(None, one, two)
+
+
+def test_a_copy_leaves_out_a_day_that_came_from_bagging_up_on_the_night():
+    event, *_ = worked_example()
+    day = day_two(event)
+    bag_all(day, list(day.entries.active()), *[50_000] * 4)
+    event.refresh_from_db()
+    assert [flight.day for flight in event.flight_list] == [1, 1, 2, 3]
+    assert [flight.day for flight in event_setup.copy_event(None, event).flight_list] == [1, 1, 2]

@@ -213,3 +213,26 @@ def test_the_players_see_what_is_left_under_public_names(six, client):
         True,
     )
     assert "Sample Player 1" not in page
+
+
+def test_the_order_is_corrected_on_either_side_of_the_line_but_not_across_it():
+    event, entries = in_play(7, bounty=50, mystery=True, mystery_from=5)
+    down_to(event, entries, 3, by=entries[:1])
+    corrections.move(None, entries[6], entries[5], ahead=True)
+    corrections.move(None, entries[4], entries[3], ahead=True)
+    for one, other, ahead in [(3, 6, False), (6, 3, True)]:
+        with refused("before the mystery draws began"):
+            corrections.move(None, entries[one], entries[other], ahead=ahead)
+
+
+@pytest.mark.parametrize("rank", range(5))
+def test_sealing_the_envelopes_again_gives_no_second_try(rank):
+    event, entries = in_play(6, bounty=50, mystery=True, mystery_from=5)
+    down_to(event, entries, 4, by=entries[:1])
+    amount = event.envelopes.all()[rank].amount
+    envelopes.draw_envelope(None, entries[0], amount)
+    for entry in entries[4:]:
+        corrections.restore(None, entry)
+    knock_out(event, entries[3], entries[4], by=entries[:1])
+    assert envelopes.draw_envelope(None, entries[0]).amount == amount
+    assert " again, for " in said(event)[0]

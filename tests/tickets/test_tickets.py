@@ -1,8 +1,10 @@
 """A satellite's seat, from the slip that issues it to the receipt that spends it."""
 
 from datetime import timedelta
+from decimal import Decimal
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
 from tests.factories import (
@@ -14,6 +16,8 @@ from tests.factories import (
     undo_last,
 )
 from tests.flights.festivals import (
+    add_flights,
+    bag_all,
     down_to,
     join,
     pdf_text,
@@ -28,11 +32,12 @@ from tournaments.models import (
 from tournaments.services.cash import payments
 from tournaments.services.cash.report import report_of
 from tournaments.services.cash.takings import gaming_day, takings_of
-from tournaments.services.cash.winnings import all_winnings
+from tournaments.services.cash.winnings import all_winnings, winnings_of
 from tournaments.services.entries import (
     voids,
 )
 from tournaments.services.events import cancelling, event_setup, lifecycle
+from tournaments.services.flights import next_day
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import (
     corrections,
@@ -214,3 +219,65 @@ def test_the_pages_pass_and_buy_back(web, ticket, side):
     assert (passed.redirect_chain[-1][0], "Undo: Passed ticket" in passed.text) == (page, True)
     bought = web.post(f"{page}change/", {"buy_back": "yes", "reason": "Asked"}, follow=True)
     assert "Pay Bo Sample $1,100" in bought.text
+
+
+def test_a_cancelled_satellites_ticket_works_once_its_winner_has_paid_for_it(target, ticket):
+    cancelling.cancel_event(None, ticket.issued_by.tournament, "Misdeal")
+    with refused("which was cancelled"):
+        join(target, ticket.player, "ticket")
+    payments.take_back(None, ticket.issued_by.entry, "cash")
+    join(target, ticket.player, "ticket")
+    assert status(ticket) == "spent"
+
+
+@pytest.mark.parametrize("paid_first", [False, True])
+def test_a_ticket_follows_a_merge_of_two_records_that_both_played(target, paid_first):
+    satellite, entries = satellite_for(target)
+    kept = entries[5].player
+    if paid_first:
+        payments.pay(None, entries[0], "ticket")
+    merging.merge_players(None, kept, entries[0].player)
+    if not paid_first:
+        payments.pay(None, entries[0], "ticket")
+    assert Ticket.objects.get().player == kept
+    undo_kind(satellite, "pay")
+    assert Ticket.objects.get().status == "withdrawn"
+
+
+@pytest.mark.parametrize("steps", [("cash", "ticket"), ("ticket", "cash")])
+def test_the_winner_of_two_seats_takes_one_in_money(steps):
+    target = make_event(name="Main Event", buy_in=200)
+    satellite = make_event(buy_in=110, fixed_fee=10, ticket_for=target)
+    twice = []
+    for flight in add_flights(satellite, advance_percent=Decimal(50)):
+        entries = play(flight, 4 - len(twice), *(entry.player for entry in twice))
+        down_to(satellite, entries, 2)
+        bag_all(flight, entries, 20_000, 20_000)
+        twice = twice or entries[:1]
+    next_day.draw_next_day(None, satellite)
+    twice[0].refresh_from_db()
+    assert winnings_of(Figures(twice[0].tournament), twice[0]).due == 400_00
+    payments.pay(None, twice[0], steps[0], amount=200_00)
+    payments.pay(None, twice[0], steps[1])
+    after = winnings_of(Figures(twice[0].tournament), twice[0])
+    assert (Ticket.objects.get().value, after.due, after.overpaid) == (200_00, 0, 0)
+
+
+def test_a_seat_takes_the_price_of_another_event_unless_it_was_given_its_own(target):
+    cheaper = make_event(name="Side Event", buy_in=220)
+    for given, value in [({}, 220_00), ({"seat_value": 150}, 150_00)]:
+        satellite = make_event(ticket_for=target, **given)
+        event_setup.update_event(None, satellite, {"ticket_for": cheaper})
+        assert satellite.seat_value == value
+
+
+def test_the_desk_is_told_of_a_ticket_that_its_event_would_refuse(target, web, api):
+    satellite, entries = satellite_for(target)
+    event_setup.update_event(None, target, {"buy_in": 1_000_00})
+    paid = api.post(f"/api/v1/entries/{entries[0].pk}/pay/", {"method": "ticket"})
+    assert "worth more than an entry to Main Event" in paid.data["warnings"][0]
+    pay = reverse("pay", args=[satellite.pk, entries[1].pk])
+    assert (
+        "worth more than an entry"
+        in web.post(pay, {"method": "ticket", "shown": 1_100_00}, follow=True).text
+    )

@@ -139,7 +139,7 @@ class AgreedPrize(MoneyRow):
 
 
 class Envelope(models.Model):
-    """A mystery bounty. One that went back still says who had it, so they get the same again."""
+    """A mystery bounty. One that went back still says who had it."""
 
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="envelopes")
     amount = MoneyField()

@@ -25,6 +25,7 @@ from tournaments.services.core.roles import Duty
 from tournaments.services.entries import purchases, voids
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.bounty_board import board_of
+from tournaments.services.tickets.holding import ticket_warnings
 from tournaments.views.cash import cash_report
 
 
@@ -42,7 +43,8 @@ class DeskView(View):
 
     def answer_slip(self, rows: list[Payment]) -> Response:
         slip = {"slip": rows[0].number, "amount": sum(row.amount for row in rows), "payments": rows}
-        return self.answer(shapes.SlipSerializer, slip, 201)
+        answer = self.answer(shapes.SlipSerializer, slip, 201)
+        return self.warn_if_any(answer, ticket_warnings(rows[0]))
 
 
 def _receipts(rows: QuerySet[Any]) -> QuerySet[Any]:

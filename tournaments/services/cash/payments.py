@@ -206,7 +206,8 @@ def _whole_seat(figures: Figures, winnings: Winnings, amount: int | None, *, inc
     if not seat:
         lacks = "holds no seat to take back" if incoming else "is not due a whole seat"
         raise invalid("method", f"{winnings.entry.player} {lacks}. Settle this in money.")
-    if amount not in {None, seat}:
+    some_of_them = () if incoming else range(winnings.seat_value, seat, winnings.seat_value)
+    if amount not in {None, seat, *some_of_them}:
         moved = "taken back" if incoming else "handed over"
         raise invalid("amount", f"A seat is {moved} whole, at {figures.money(seat)}.")
     return seat

@@ -87,7 +87,10 @@ class Winnings:
         """A seat is given whole, even to someone who was paid money for a lower place."""
         if not self.seat_value or self.balance(Kind.PRIZE) <= 0:
             return 0
-        return max(self.prize - self.prize % self.seat_value - self.seat_held, 0)
+        won = self.prize - self.prize % self.seat_value - self.seat_held
+        # One of two seats may have been taken in money.
+        unpaid = -(-self.balance(Kind.PRIZE) // self.seat_value) * self.seat_value
+        return max(min(won, unpaid), 0)
 
     @property
     def seat_to_return(self) -> int:

@@ -62,7 +62,11 @@ def copy_flights(source: Tournament, event: Tournament) -> None:
     """For a new copy of an event. Its flights start as much later as it does."""
     later = event.starts_at - source.starts_at if event.starts_at and source.starts_at else None
     planned = source.flight_list if source.flight_list[0].qualifies else source.flight_list[:1]
-    for flight in planned:
+    # A day that came only from bagging up on the night was never part of the plan.
+    last_day = 1
+    while any(one.has_ending for one in planned if one.day == last_day):
+        last_day += 1
+    for flight in (one for one in planned if one.day <= last_day):
         is_first = flight == planned[0]
         made = event.flight_list[0] if is_first else _create(event, flight.day)
         values = {name: getattr(flight, name) for name in [*SETTINGS, "table_numbers"]}

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import F
+from django.db.models import F, Min
 from django.utils import timezone
 
 from tournaments.models import AuditLine, Elimination, Entry, Hand, Knockout
@@ -61,12 +61,27 @@ def move(actor: Actor, entry: Entry, other: Entry, *, ahead: bool) -> None:
         tournament.hands.filter(order__gte=order).update(order=F("order") + 1)
         # The old hand is kept even if it is now empty: an undo goes back to it.
         moved.hand = flight.hands.create(tournament=tournament, order=order)
-        moved.save(update_fields=["hand"])
+        _save_order(moved)
         change.log(
             MOVE_ELIMINATION,
             f"Placed {mention(entry.player_id)} {'ahead of' if ahead else 'behind'} "
             f"{mention(other.player_id)}",
             undo={"elimination": moved.pk, "from": before, "to": moved.hand_id},
+        )
+
+
+def _save_order(moved: Elimination) -> None:
+    """Those who went out with an envelope on their head stay ahead of those who had none."""
+    moved.save(update_fields=["hand"])
+    if not moved.tournament.envelopes_sealed:
+        return
+    out = moved.tournament.eliminations.filter(hand__flight=moved.hand.flight_id)
+    first = out.filter(entry__has_envelope=True).aggregate(order=Min("hand__order"))["order"]
+    if first is not None and out.filter(entry__has_envelope=False, hand__order__gt=first).exists():
+        raise RuleError(
+            "envelopes_won",
+            "That would change who went out before the mystery draws began. Undo the knockouts "
+            "back to there, and record them in the right order.",
         )
 
 
@@ -214,4 +229,4 @@ def _undo_move(change: Change, data: dict[str, Any]) -> None:
             _refuse_before_deal(other)
             _refuse_across_agreement(moved, other)
     moved.hand_id = data["from"]
-    moved.save(update_fields=["hand"])
+    _save_order(moved)

@@ -75,28 +75,36 @@ def draw_envelope(
             which = "That envelope is no longer" if head else "No envelope is"
             raise RuleError("no_envelope_due", f"{which} due to {entry.player}.")
         head, by = due[0]
-        envelope, figures = _pick(event, head, amount), Figures(event)
-        again = " again" if envelope.head_id == head else ""
+        before = _drawn_before(event, head)
+        envelope, figures = _pick(event, head, amount, before), Figures(event)
+        again = " again" if envelope.amount == before else ""
         envelope.head_id, envelope.drawn_by, envelope.drawn_at = head, by, timezone.now()
         whose = "their own" if by == [head] else f"for {_names(event, [head])}"
         summary = (
             f"{_names(event, by)} drew {figures.money(envelope.amount)}{again}"
             f"{'' if amount is None else ' on paper'}, {whose}"
         )
-        envelope.line = change.log(DRAW_ENVELOPE, summary, undo={"envelope": envelope.pk}).pk
+        undo = {"envelope": envelope.pk, "head": head, "amount": envelope.amount}
+        envelope.line = change.log(DRAW_ENVELOPE, summary, undo=undo).pk
         envelope.save()
         return envelope
 
 
-def _pick(event: Tournament, head: int, amount: int | None) -> Envelope:
+def _drawn_before(event: Tournament, head: int) -> int | None:
+    """From the history, which outlasts envelopes that are unsealed and sealed again."""
+    draws = event.history.filter(kind=DRAW_ENVELOPE.kind, undo__head=head).order_by("pk")
+    return (draws.values_list("undo", flat=True).last() or {}).get("amount")
+
+
+def _pick(event: Tournament, head: int, amount: int | None, before: int | None) -> Envelope:
     envelopes = list(event.envelopes.all())
     undrawn = [envelope for envelope in envelopes if not envelope.drawn]
     if amount is not None:
         undrawn = [envelope for envelope in undrawn if envelope.amount == amount]
         if not undrawn:
             raise invalid("amount", f"No envelope of {Figures(event).money(amount)} is left.")
-    if had := [envelope for envelope in undrawn if envelope.head_id == head]:
-        return max(had, key=lambda envelope: envelope.line or 0)
+    if had := [envelope for envelope in undrawn if envelope.amount == before]:
+        return had[0]
 
     # The server's secret shuffles the heads once and for all, so no undo is a way to try again.
     def luck(entry: int) -> int:

@@ -102,6 +102,15 @@ def _check_different_flights(event: Tournament, entries: list[Entry]) -> None:
             f"Both records have entered one flight of {event}, or its flights have been brought "
             "together. Void the entry that is a mistake, or merge once it has finished.",
         )
+    playing = [
+        one for one in entries if one.status == Entry.Status.ACTIVE and one.playing_in.in_play
+    ]
+    if len({entry.player_id for entry in playing}) > 1:
+        raise RuleError(
+            "both_playing",
+            f"Both records are playing in {event} now. Void the entry that is a mistake, or merge "
+            "once one of them is out or has bagged.",
+        )
 
 
 def _check_one_after_another(event: Tournament, entries: list[Entry]) -> None:

@@ -26,6 +26,11 @@ def ticket_to_spend(event: Tournament, player: Player, number: int | None = None
     raise RuleError("no_ticket", f"{player} holds no unspent ticket for {event}.")
 
 
+def as_now(player_id: int) -> int:
+    """Tickets follow a merge, though a finished satellite's entries do not."""
+    return Player.objects.get(pk=player_id).merged_into_id or player_id
+
+
 def lock_unspent(ticket: Ticket, holder: int | None = None) -> None:
     """Another event's desk holds another lock, so the ticket needs its own."""
     ticket.refresh_from_db(from_queryset=Ticket.objects.select_for_update())
@@ -41,7 +46,10 @@ def mark(ticket: Ticket, status: str) -> None:
 
 
 def refuse_if_called_off(ticket: Ticket) -> None:
-    if (satellite := ticket.issued_by.tournament).cancelled:
+    """Unless its winner has since paid for it, in place of handing it back."""
+    satellite, winner = ticket.issued_by.tournament, ticket.issued_by.entry.player_id
+    prizes = satellite.payments.filter(entry__player=winner, kind=Payment.Kind.PRIZE)
+    if satellite.cancelled and sum(payment.paid_out for payment in prizes) > 0:
         raise RuleError(
             "ticket_gone",
             f"{ticket} is from {satellite}, which was cancelled. Take it back at that cash desk.",
@@ -79,13 +87,25 @@ def follow_payment(payment: Payment) -> None:
                 "choose another event for the tickets in Settings.",
             )
         for _ in range(payment.amount // event.seat_value):
-            payment.tickets.create(player_id=player, value=event.seat_value, event=event.ticket_for)
+            payment.tickets.create(
+                player_id=as_now(player), value=event.seat_value, event=event.ticket_for
+            )
+
+
+def ticket_warnings(payment: Payment) -> list[str]:
+    """An event's price can have changed since its satellite was set up."""
+    return [
+        f"{ticket} is worth more than an entry to {ticket.event} now costs, so that desk will "
+        "refuse it. Buy it back, or undo this and change the value of a seat."
+        for ticket in payment.tickets.all()
+        if ticket.value > ticket.event.buy_in
+    ]
 
 
 def _withdraw(tickets: QuerySet[Ticket], payment: Payment) -> None:
     for ticket in tickets.exclude(status=Status.WITHDRAWN):
         try:
-            lock_unspent(ticket, payment.entry.player_id)
+            lock_unspent(ticket, as_now(payment.entry.player_id))
         except RuleError as error:
             why = f"{error.detail} Undo that first, or settle the difference in money."
             raise RuleError(error.code, why) from error

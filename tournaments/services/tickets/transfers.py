@@ -12,7 +12,7 @@ from tournaments.services.core.roles import account_of
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.players.exclusions import refuse_if_excluded
 from tournaments.services.players.player_records import refuse_if_gone
-from tournaments.services.tickets.holding import lock_unspent, mark, refuse_if_called_off
+from tournaments.services.tickets.holding import as_now, lock_unspent, mark, refuse_if_called_off
 
 # A ticket outlives its satellite's books, and moves no money in them.
 _ANY_TIME: dict[str, Any] = {"if_closed": True, "if_cancelled": True, "cash_only": True}
@@ -63,15 +63,11 @@ def buy_back(
         change.log(BUY_BACK, summary, reason=reason, undo={"buy_back": row.pk})
 
 
-def _as_now(player_id: int) -> int:
-    return Player.objects.get(pk=player_id).merged_into_id or player_id
-
-
 @PASS_TICKET.undone_by
 def _undo_pass(change: Change, data: dict[str, Any]) -> None:
     ticket = Ticket.objects.get(pk=data["ticket"])
-    lock_unspent(ticket, _as_now(data["to"]))
-    ticket.player_id = _as_now(data["from"])
+    lock_unspent(ticket, as_now(data["to"]))
+    ticket.player_id = as_now(data["from"])
     ticket.save()
 
 
