@@ -96,7 +96,9 @@ FESTIVALS = {
 
 THE_ROOM = {
     **dict.fromkeys(["screens", "change-screen", "admin:screens", "admin:change-screen"], STAFF),
-    **dict.fromkeys(["new-tv", "paired-tv", "paired-tv-state", "public-tv-state"], ANYONE),
+    **dict.fromkeys(
+        ["new-tv", "tv-in-capitals", "paired-tv", "paired-tv-state", "public-tv-state"], ANYONE
+    ),
     **dict.fromkeys(["public-qr", "venue-page", "venue-qr", "installation"], ANYONE),
     **dict.fromkeys(["help", "help-page", "help-picture"], ANYONE),
     "card-state": STAFF,

@@ -10,7 +10,7 @@ from tournaments.printing import Column, Document, Letterhead, Printed, Row
 from tournaments.printing.document import for_players
 from tournaments.rules.names import ordinal
 from tournaments.rules.payouts import tiers
-from tournaments.rules.words import ENGLISH, language, later, tr
+from tournaments.rules.words import ENGLISH, labelled, language, later, tr
 
 ROOM_TO_SIGN = 26
 _STATUS = {  # in a word, and in full
@@ -128,10 +128,12 @@ def _rows(summary: DealSummary) -> list[Row]:
 
 
 def prize_list(analysis: Analysis, most: int = 40) -> str:
+    # Without it, the German “1. 378” would read as one number.
+    colon = labelled("", "").removesuffix(" ") * (language() != ENGLISH)
     listed = [
         ordinal(tier.place_from)
         + (f"–{ordinal(tier.place_to)}" if tier.place_to > tier.place_from else "")
-        + ":" * (language() != ENGLISH)  # Or the German “1. 378” would read as one number.
+        + colon
         + f"\N{NO-BREAK SPACE}{analysis.money(tier.amount)}"
         for tier in tiers(analysis.prizes)
     ]

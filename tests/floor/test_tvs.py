@@ -207,3 +207,29 @@ def test_in_a_big_field_the_tv_sees_a_pause_at_once_though_phones_may_wait(clien
     assert running() == [True, True]
     clock.pause(None, event)
     assert running() == [True, False]
+
+
+def test_a_removed_tv_does_not_take_its_number_from_the_next(web):
+    removed = paired(web)
+    screens.remove(None, Screen.objects.get())
+    waits_at = removed.get("/tv/1/").url
+    other = paired(web)
+    web.post("/screens/", {"code": code_on(removed, waits_at)})
+    assert (other.get("/tv/").url, removed.get("/tv/").url) == ("/tv/1/", "/tv/2/")
+
+
+def test_a_page_from_before_another_desks_change_does_not_undo_it(web):
+    paired(web)
+    screen, event = Screen.objects.get(), make_event()
+    assert 'name="was" value=""' in web.get("/screens/").text
+    screens.point(None, screen, event)
+    change, stale = f"/screens/{screen.pk}/", {"was": "", "showing": "", "rotates": "on"}
+    assert "changed after you opened" in web.post(change, stale, follow=True).text
+    assert Screen.objects.get().tournament == event
+    screens.remove(None, screen)
+    assert "already been removed" in web.post(change, {"remove": "yes"}, follow=True).text
+
+
+@pytest.mark.parametrize("typed", ["/TV", "/Tv/", "/TV/1"])
+def test_the_address_can_be_typed_in_capitals(client, typed):
+    assert 'id="code"' in client.get(typed, follow=True).text

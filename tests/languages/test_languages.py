@@ -10,14 +10,18 @@ from django.urls import reverse
 from django.utils import timezone
 
 from icm.services.deals import propose_deal
-from tests.factories import in_play, knock_out, make_event
+from tests.factories import in_play, knock_out, make_event, refused
 from tests.flights.festivals import day_two, pdf_text, worked_example
 from tests.languages.messages import marked, read
 from tests.seasons.leagues import make_season
 from tournaments.models import Purchase, Venue
 from tournaments.models.purchases import METHOD_NAMES
 from tournaments.presenters.labels import METHODS, SALES
+from tournaments.printing.blocks import Blocks, Column, Row
+from tournaments.printing.fonts import Fonts
 from tournaments.rules import words
+from tournaments.rules.money import format_money
+from tournaments.rules.parsing import parse_amount
 from tournaments.services.accounts import sign_in_links
 from tournaments.services.accounts.venue import change_venue
 from tournaments.services.cash import payments
@@ -192,3 +196,21 @@ def test_the_first_run_takes_the_paper_from_the_locale(client, locale, paper):
     form |= dict.fromkeys(["password", "password_again"], "a-long-test-password")
     client.post(reverse("welcome", args=[sign_in_links.issue()]), form)
     assert Venue.objects.get().paper == paper
+
+
+def test_a_french_amount_stays_on_one_line_and_a_long_name_breaks_at_its_hyphen():
+    blocks = Blocks(Fonts(), 130)
+    row = Row(["Hohenzollern-Sigmaringen", format_money(1_219_250_50, "EUR", "fr_FR")], bold=True)
+    (name, amount), _ = blocks._cells(row, [Column(""), Column("", 1, "right")], [90, 60])
+    assert len(amount.blPara.lines) == 1
+    assert [words for _, words in name.blPara.lines] == [["Hohenzollern-"], ["Sigmaringen"]]
+
+
+@pytest.mark.parametrize(
+    ("locale", "quoted"), [("de_DE", "„abc“"), ("fr_FR", "«\xa0abc\xa0»"), ("es_ES", "«abc»")]
+)
+def test_a_refusal_has_the_readers_own_quotes_and_decimal_mark(locale, quoted):
+    with words.speaking(words.language_of(locale), locale):
+        for typed, said in [("abc", quoted), ("5,5555", "5,5555")]:
+            with refused(said):
+                parse_amount(typed, "EUR", locale=locale)

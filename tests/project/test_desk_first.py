@@ -54,6 +54,9 @@ def held():
         held.stopping.set()
 
 
+laptop = held
+
+
 @pytest.mark.parametrize("path", [DESK, "/t/abc/tv/state/", "/t/abc/tv/", "/tv/1/state/"])
 def test_desks_and_tvs_are_served_while_phones_queue(held, path):
     phones = [held.clients.submit(held.get, f"{POLL}?hold") for _ in range(12)]
@@ -64,16 +67,16 @@ def test_desks_and_tvs_are_served_while_phones_queue(held, path):
 
 
 @pytest.mark.parametrize(("kind", "path"), [("phones", POLL), ("tvs", "/tv/1/state/")])
-def test_the_room_gives_way_to_a_desk_at_work(held, kind, path):
+def test_the_room_gives_way_to_a_desk_at_work_on_another_listener(held, laptop, kind, path):
     lane = getattr(held.queues, kind)
     lane.seconds = 60
-    desk = held.clients.submit(held.get, f"{DESK}?hold")
-    wait_until(lambda: held.begun and not lane.active_count)
+    desk = held.clients.submit(laptop.get, f"{DESK}?hold")
+    wait_until(lambda: laptop.begun and not lane.active_count)
     poll = held.clients.submit(held.get, path)
     wait_until(lambda: lane.active_count)
     assert held.get("/events/2/") == 200
     assert path not in held.begun
-    held.let_go.set()
+    laptop.let_go.set()
     assert (desk.result(), poll.result()) == (200, 200)
 
 

@@ -24,6 +24,7 @@ class PairingForm(forms.Form):
 
 class PointingForm(ActionForm):
     showing = forms.RegexField(r"^[0-9]{1,18}(-[0-9]{1,18})?\Z", required=False)
+    was = forms.CharField(required=False)
     rotates = forms.BooleanField(required=False)
     remove = forms.BooleanField(required=False)
 

@@ -50,7 +50,7 @@ def flight_rules(event: Tournament, venue: Venue) -> list[tuple[str, str]]:
         return []
     rules = []
     for flight in event.flight_list:
-        when = f"{date_and_time(flight.start, venue)}; " if flight.start else ""
+        when = f"{date_and_time(flight.start, venue)} · " if flight.start else ""
         said = f"{when}{ending_of(flight, venue.locale)}."
         if flight.entry_level:
             said += " " + tr("Late entry to the end of level {level}.", level=flight.entry_level)

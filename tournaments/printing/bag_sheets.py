@@ -11,7 +11,7 @@ from tournaments.presenters.times import date_and_time
 from tournaments.printing.blocks import MUTED, TINT, Column, Row, padding
 from tournaments.printing.document import Document, Letterhead, Printed, for_players
 from tournaments.rules.money import format_count
-from tournaments.rules.words import tr, tr_count
+from tournaments.rules.words import labelled, tr, tr_count
 
 TAG_HEIGHT = 122
 _BLANK = "_" * 22
@@ -80,7 +80,7 @@ def bag_tags(
         tags.append((bag.table, bag.seat, bag.entry, format_count(bag.chips, venue.locale)))
     tags = sorted((tag for tag in tags if table in {None, tag[0]}), key=lambda tag: tag[:2])
     how_many = tr_count("{count} bag tag", "{count} bag tags", len(tags))
-    sheet = Document(head, event.name, f"{flight}: {how_many}", footer=str(flight))
+    sheet = Document(head, event.name, labelled(flight, how_many), footer=str(flight))
     cells = [
         [
             sheet.text(f"{event.name[:45]} · {flight}", size=8, colour=MUTED),

@@ -65,6 +65,7 @@ class Blocks:
         bold: bool = False,
         colour: Color = INK,
         align: Align = "left",
+        at_hyphens: bool = False,
     ) -> Paragraph:
         """Makes a paragraph without adding it, for a layout of your own."""
         size = size or self.size
@@ -75,8 +76,9 @@ class Blocks:
             leading=size * LEADING,
             textColor=colour,
             alignment=ALIGNMENTS[align],
+            embeddedHyphenation=at_hyphens,
         )
-        markup = self.fonts.markup(text, bold)
+        markup = self.fonts.markup(_unbroken(text), bold)
         return Paragraph(
             f"<strike>{markup}</strike>" if isinstance(text, Struck) else markup, style
         )
@@ -106,7 +108,7 @@ class Blocks:
     def figures(self, figures: Sequence[tuple[str, str]]) -> None:
         """A band of large figures side by side, each a (label, value)."""
         width = self.width / len(figures)
-        widest = max(self.fonts.bold.stringWidth(value, 1) for _, value in figures)
+        widest = max(self.fonts.bold.stringWidth(_unbroken(value), 1) for _, value in figures)
         size = min(self.size * 1.7, (width - 4 * GUTTER) / max(widest, 1))
         cells = [
             [
@@ -158,7 +160,9 @@ class Blocks:
 
     def widest(self, rows: Iterable[Row], column: int) -> float:
         """The width in points at which no cell of that column wraps."""
-        lines = ((row.bold, line) for row in rows for line in row.cells[column].split("\n"))
+        lines = (
+            (row.bold, line) for row in rows for line in _unbroken(row.cells[column]).split("\n")
+        )
         widths = (self.fonts.font(bold).stringWidth(line, self.size) for bold, line in lines)
         return max(widths) + 2 * GUTTER
 
@@ -193,10 +197,20 @@ class Blocks:
                 bold=row.bold,
                 colour=white if row.shade is FELT else INK,
                 align=align,
+                at_hyphens="-" in text and self._has_word_over(room, text, row.bold),
             )
             cells.append(cell)
             height = max(height, cell.wrap(room, TALL)[1])
         return cells, height
+
+    def _has_word_over(self, room: float, text: str, bold: bool) -> bool:
+        font = self.fonts.font(bold)
+        return any(font.stringWidth(word, self.size) > room for word in text.split())
+
+
+def _unbroken(text: str) -> str:
+    """ReportLab would break a line at the narrow space with which French groups digits."""
+    return text.replace("\N{NARROW NO-BREAK SPACE}", "\N{NO-BREAK SPACE}")
 
 
 def padding(across: float, down: float) -> list[Any]:

@@ -17,7 +17,7 @@ from tournaments.rules.money import format_count, format_money
 from tournaments.rules.names import ordinal
 from tournaments.rules.payouts import tiers
 from tournaments.rules.payouts.wording import has_cents
-from tournaments.rules.words import tr, tr_count
+from tournaments.rules.words import labelled, tr, tr_count
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_projection import PROJECTED_COLUMNS
 from tournaments.services.play.results import Result, results_of
@@ -160,7 +160,7 @@ def results_sheet(event: Tournament, venue: Venue, letterhead: Letterhead, link:
     if event.agreements.in_force().filter(by_count=True).exists():
         document.note(tr("Play was stopped, and those still in were placed by chip count."))
     if cash:
-        document.note(f"{tr('Payouts')}: {payout_status(figures, venue)}")
+        document.note(labelled(tr("Payouts"), payout_status(figures, venue)))
     return document.render()
 
 
@@ -214,4 +214,4 @@ def _name(result: Result) -> str:
     name = result.entry.player.public_name + " *" * result.in_deal
     name += f" ({tr('surrendered bag')})" * (result.entry.status == Entry.Status.SURRENDERED)
     wins = tr("Also wins") if result.prize else tr("Wins")
-    return "\n".join([name, *(f"{wins}: {extra}" for extra in result.extras)])
+    return "\n".join([name, *(labelled(wins, extra) for extra in result.extras)])

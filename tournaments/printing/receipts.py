@@ -10,7 +10,7 @@ from tournaments.printing.document import Letterhead, Printed, Receipt, for_play
 from tournaments.printing.venue import date_and_time
 from tournaments.rules.money import format_count, format_money
 from tournaments.rules.names import ordinal
-from tournaments.rules.words import language, tr
+from tournaments.rules.words import labelled, language, tr
 from tournaments.services.cash.ledger import cashier_name
 from tournaments.services.cash.payments import method_of
 from tournaments.services.floor.venue_tables import full_name
@@ -28,13 +28,13 @@ def receipt(purchase: Purchase, head: Letterhead, venue: Venue, link: str = "") 
         return format_money(amount, event.currency, venue.locale, exact=True)
 
     title = tr("Receipt {number}", number=purchase.number)
-    roll = Receipt(head, f"{title}: {tr('VOID')}" if void else title)
+    roll = Receipt(head, labelled(title, tr("VOID")) if void else title)
     roll.paragraph(full_name(event.flight_by(purchase.flight_id)), align="center")
     roll.paragraph(date_and_time(purchase.created_at, venue), size=8, align="center")
     roll.space()
     roll.paragraph(str(entry.player), size=12, bold=True, align="center")
     if not void:
-        day = f"{entry.playing_in}: " if entry.playing_in_id != purchase.flight_id else ""
+        day = labelled(entry.playing_in, "") if entry.playing_in_id != purchase.flight_id else ""
         roll.paragraph(day + _seat(entry), size=14 if entry.table else 9, bold=True, align="center")
     roll.space()
     roll.table(
@@ -85,7 +85,7 @@ def slip(rows: Sequence[Payment], head: Letterhead, venue: Venue) -> Printed:
         return format_money(amount, event.currency, venue.locale, exact=True)
 
     title = tr("Slip {number}", number=first.number)
-    roll = Receipt(head, f"{title}: {tr('UNDONE')}" if undone else title)
+    roll = Receipt(head, labelled(title, tr("UNDONE")) if undone else title)
     roll.paragraph(event.name, align="center")
     roll.paragraph(date_and_time(first.created_at, venue), size=8, align="center")
     roll.space()

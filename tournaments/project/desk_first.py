@@ -10,15 +10,21 @@ from waitress.task import ThreadedTaskDispatcher
 # Python runs one thread at a time, so more would only take turns away from the desks.
 LANE_THREADS = 2
 
+# Of every listener: the laptop's desk and the room's phones come in by different ones.
+_desks: list[ThreadedTaskDispatcher] = []
+
+
+def _a_desk_is_at_work() -> bool:
+    return any(one.active_count or one.queue for one in _desks)
+
 
 @dataclass(frozen=True)
 class _GivingWay:
     channel: Any
-    desks: ThreadedTaskDispatcher
     until: float
 
     def service(self) -> None:
-        while (self.desks.active_count or self.desks.queue) and time.monotonic() < self.until:
+        while _a_desk_is_at_work() and time.monotonic() < self.until:
             time.sleep(0.01)
         self.channel.service()
 
@@ -40,6 +46,7 @@ class DeskFirst:
 
     def __init__(self, desks: ThreadedTaskDispatcher) -> None:
         self.desks = desks
+        _desks.append(desks)
         self.phones = Lane(r"/t/[\w-]+/(?!tv/)(\w+/)?", 0.25)
         # A pause must still reach a TV within a second.
         self.tvs = Lane(r"/tv/\d+/state/", 0.15)
@@ -48,10 +55,11 @@ class DeskFirst:
         request = channel.requests[0]
         for lane in (self.phones, self.tvs):
             if not request.error and lane.paths.fullmatch(request.path):
-                task: Any = _GivingWay(channel, self.desks, time.monotonic() + lane.seconds)
+                task: Any = _GivingWay(channel, time.monotonic() + lane.seconds)
                 return lane.add_task(task)
         return self.desks.add_task(channel)
 
     def shutdown(self) -> None:
+        _desks[:] = [one for one in _desks if one is not self.desks]
         for queue in (self.desks, self.phones, self.tvs):
             queue.shutdown()

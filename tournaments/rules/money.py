@@ -10,7 +10,7 @@ from babel import Locale, numbers
 
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_AMOUNT
-from tournaments.rules.words import tr
+from tournaments.rules.words import in_decimals, tr
 
 DEFAULT_LOCALE = "en_US"
 _STAND_IN = "\uf8ff"
@@ -67,7 +67,7 @@ def to_minor(amount: Decimal, currency: str, field: str = "amount") -> int:
                 "{currency} has {places} decimals; {amount} has more.",
                 currency=currency,
                 places=decimals(currency),
-                amount=amount,
+                amount=in_decimals(amount),
             ),
         )
     return int(whole.scaleb(decimals(currency)))

@@ -78,7 +78,7 @@ class Written(NamedTuple):
 def quoted(text: str) -> str:
     """For a message, which may be stored: no database takes a NUL or half a surrogate pair."""
     text = re.sub(r"[\x00-\x1f\x7f\ud800-\udfff]", "\ufffd", " ".join(text.split()))
-    return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"
+    return tr("“{text}”", text=f"{text[:40]}…" if len(text) > 40 else text)
 
 
 def _refuse(field: str, text: str, cause: str) -> RuleError:

@@ -8,6 +8,7 @@ import.
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from decimal import Decimal
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
@@ -15,7 +16,7 @@ from pathlib import Path
 
 from babel import Locale
 from babel.messages import mofile, pofile
-from babel.numbers import get_group_symbol
+from babel.numbers import get_decimal_symbol, get_group_symbol
 
 CATALOGUES = Path(__file__).resolve().parent.parent / "locale"
 ENGLISH = "en"
@@ -96,6 +97,11 @@ def tr_count(one: str, many: str, count: int, /, **values: object) -> str:
     return message.format(count=grouped(count), **values)
 
 
+def labelled(label: object, value: object) -> str:
+    """French leaves a space before its colon."""
+    return tr("{label}: {value}", label=label, value=value)
+
+
 def later(message: str) -> str:
     """Marks a constant for translation. `tr` translates it where it is used."""
     return message
@@ -103,6 +109,11 @@ def later(message: str) -> str:
 
 def grouped(number: int) -> str:
     return f"{number:,}".replace(",", _group_symbol(_spoken.get()[1]))
+
+
+def in_decimals(number: Decimal) -> str:
+    """Ungrouped, with every digit, and the reader's own decimal mark."""
+    return str(number).replace(".", get_decimal_symbol(_spoken.get()[1]))
 
 
 _group_symbol = cache(get_group_symbol)

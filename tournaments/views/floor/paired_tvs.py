@@ -5,7 +5,7 @@ import secrets
 from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from rest_framework.exceptions import Throttled
@@ -52,6 +52,9 @@ def tv(request: HttpRequest, number: int | None = None) -> HttpResponse:
         response = redirect(screen.path)
     elif screen and screen.number == number:
         response = tv_page(request, _shown(screen), f"{screen.path}state/", rotates=screen.rotates)
+    elif number and not Screen.objects.filter(number=number).exists():
+        # A removed TV must not wait here, to take the number from whichever gets it next.
+        response = redirect("new-tv")
     else:
         secret = secret if len(secret) == 32 and secret.isalnum() else secrets.token_hex(16)
         response = _pairing(request, secret, number)
@@ -65,6 +68,12 @@ def tv(request: HttpRequest, number: int | None = None) -> HttpResponse:
         samesite="Lax",
     )
     return response
+
+
+@require_safe
+def any_case(request: HttpRequest) -> HttpResponse:
+    """A remote's keyboard often starts in capitals."""
+    return redirect(request.path.lower())
 
 
 def _pairing(request: HttpRequest, secret: str, number: int | None) -> HttpResponse:
@@ -146,11 +155,14 @@ def screen_list(request: HttpRequest) -> HttpResponse:
 @needs(Duty.VIEW)
 @require_POST
 def change(request: HttpRequest, screen_id: int) -> HttpResponse:
-    screen = get_object_or_404(Screen, pk=screen_id)
-    given = PointingForm(request.POST).read()
-    if given["remove"]:
+    screen, given = Screen.objects.filter(pk=screen_id).first(), PointingForm(request.POST).read()
+    if screen is None:
+        messages.warning(request, "That TV has already been removed.")
+    elif given["remove"]:
         messages.success(request, f"{screen} is removed, and shows nothing more.")
         screens.remove(request.user, screen)
+    elif "was" in request.POST and given["was"] != screen.showing != given["showing"]:
+        messages.error(request, f"{screen} was changed after you opened the page. Choose again.")
     else:
         event = event_at(given["showing"]) if given["showing"] else None
         if event and "-" not in given["showing"]:

@@ -63,6 +63,7 @@ export function showBoard(view, state, rotates) {
   const pages = pagesOf(wanted.rows);
   setText(board.querySelector("h2"), wanted.title + (pages > 1 ? ` · ${(wanted.page % pages) + 1}/${pages}` : ""));
   board.className = `board has-${size}${wanted.urgent ? " is-urgent" : ""}`;
+  list.style.setProperty("--down", Math.ceil(Math.min(wanted.rows.length, perPage) / 3));
   showRows(list, wanted.rows.map(withSeat), perPage, wanted.page);
   return true;
 }

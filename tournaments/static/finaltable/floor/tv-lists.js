@@ -23,6 +23,7 @@ export function showRows(list, rows, perPage, wanted = turn()) {
   list.textContent = "";
   for (const cells of visible) {
     const item = list.appendChild(document.createElement("li"));
+    item.classList.toggle("is-blank", cells[0] === "\u00a0");
     for (const text of cells) item.appendChild(document.createElement("span")).textContent = text;
   }
 }

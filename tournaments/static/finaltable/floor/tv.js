@@ -68,10 +68,10 @@ function showPicture(holder, address) {
   if (address && picture.getAttribute("src") !== address) picture.src = address;
 }
 
-function showLook({ colour, logo, qr, room }) {
+function showLook({ colour, logo, qr, room }, isLost) {
   if (isNew(page, colour)) root.style.setProperty("--felt", colour || null);
   showPicture(part("#logo"), logo);
-  const code = qr && (room || "remote" in root.dataset) ? `${qr}?${encodeURIComponent(room)}` : "";
+  const code = qr && !isLost && (room || "remote" in root.dataset) ? `${qr}?${encodeURIComponent(room)}` : "";
   for (const figure of root.querySelectorAll(".qr")) showPicture(figure, code);
 }
 
@@ -119,7 +119,7 @@ function showEvent(view, state, rotates) {
 }
 
 follow(root, (view, state, rotates = isPressed(part("#rotate"))) => {
-  showLook(state.look);
+  showLook(state.look, view.lost);
   if (state.lobby) {
     showLobby(state);
     show(part("#calls"), false);
