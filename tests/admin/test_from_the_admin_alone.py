@@ -2,13 +2,15 @@
 
 import re
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from tests.factories import in_play, make_event
-from tournaments.models import HouseStructure, SavedStructure, Season, Tournament
+from tests.factories import in_play, knock_out, make_event
+from tournaments.models import HouseStructure, Player, SavedStructure, Season, Tournament
 from tournaments.services.cash.report import report_of
+from tournaments.services.cash.winnings import winnings_of
 from tournaments.services.floor.clock import read_clock
 from tournaments.services.floor.levels import levels_of
 from tournaments.services.payouts.figures import Figures
@@ -170,3 +172,40 @@ def test_events_of_one_name_have_their_dates_and_money_is_filtered_by_date(web):
     )
     one_day = web.get(f"{purchases}?created_at__year=2026&created_at__month=3&created_at__day=12")
     assert {row.tournament for row in one_day.context["cl"].result_list} == {event}
+
+
+def test_back_leaves_nobody_else_ticked_to_go_out(open_page, director):
+    event, entries = in_play(5)
+    admin = Admin(open_page(f"/admin/tournaments/tournament/{event.pk}/eliminate/", director))
+    admin.eliminate(entries[0].player.name)
+    admin.page.go_back()
+    assert admin.page.get_by_role("checkbox").count() == 4
+    assert admin.page.get_by_role("checkbox", checked=True).count() == 0
+
+
+def test_no_list_of_ticks_is_left_for_the_browser_to_restore_by_position():
+    for template in (Path(__file__).parents[2] / "templates").rglob("*.html"):
+        ticks = re.findall(r'<input type="(?:checkbox|radio)"[^>]*', template.read_text("utf-8"))
+        of_rows = [tick for tick in ticks if re.search(r'value="{{ [\w.]+\.pk', tick)]
+        assert all('autocomplete="off"' in tick for tick in of_rows), template
+
+
+def test_it_asks_about_a_note_of_exclusion_as_the_console_does(web):
+    Player.objects.create(name="Zed Sample", note="Self-excluded until June")
+    event = make_event()
+    question = 'confirm="The note on Zed Sample speaks of an exclusion. Register them all the same?'
+    for page in (
+        f"/admin/tournaments/tournament/{event.pk}/register/",
+        f"/events/{event.pk}/find/",
+    ):
+        assert question in web.get(page, {"q": "zed"}).text
+
+
+def test_a_prize_is_paid_in_parts(open_page, director):
+    event, entries = in_play(2)
+    knock_out(event, entries[1])
+    due = winnings_of(Figures(event), entries[0]).due
+    admin = Admin(open_page(f"/admin/tournaments/payment/desk/{event.pk}/", director))
+    admin.page.locator("[name=amount]").first.fill("30")
+    admin.press("Pay", exact=True)
+    assert winnings_of(Figures(event), entries[0]).due == due - 30_00

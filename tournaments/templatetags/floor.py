@@ -16,7 +16,6 @@ from tournaments.services.floor.seating_draw import seats_of
 from tournaments.services.floor.seating_room import proposal_for, read_floor, seated
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.envelopes import draws_due
-from tournaments.services.players.exclusions import is_only_noted
 from tournaments.views.floor.screens import clock_snapshots
 
 register = template.Library()
@@ -74,7 +73,6 @@ def some_open_seats(event: Tournament) -> list[tuple[int, list[Seat]]]:
 
 register.simple_tag(estimate_finish)
 register.simple_tag(flight_row)
-register.filter(is_only_noted)
 
 
 @register.simple_tag

@@ -10,7 +10,6 @@ from tournaments.forms.buttons import ListForm
 from tournaments.forms.cash import DonationForm, PaymentForm
 from tournaments.models import Entry, Payment, Player, Tournament
 from tournaments.models.cash import METHOD_NAMES, TICKET
-from tournaments.rules.parsing import typed_amount
 from tournaments.services.cash import donations, payments
 from tournaments.services.cash.winnings import all_winnings, may_yet_tie, prize_refusal, winnings_of
 from tournaments.services.core import history
@@ -19,6 +18,7 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.bounty_board import board_of
 from tournaments.services.play.results import extras_of
 from tournaments.services.players.search import name_matches
+from tournaments.services.tickets.holding import ticket_warnings
 from tournaments.views.core.actions import entry_of, event_action, event_page
 
 PAGE = 50
@@ -91,8 +91,6 @@ def winnings_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> H
         "owes": sum(purchase.rest for purchase in debts),
         "elsewhere": payments.debts_elsewhere(event, [player_id]).get(player_id, []),
         "methods": _MONEY_CHOICES,
-        "due": typed_amount(winnings.due, event.currency, figures.locale),
-        "overpaid": typed_amount(winnings.overpaid, event.currency, figures.locale),
     }
     return render(request, "cash/winnings.html", context)
 
@@ -104,7 +102,7 @@ def pay(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     verb = "Gave" if slip[0].method == TICKET else "Paid"
     paid = f"{verb} {entry.player} {_what(event, slip)}. Slip {slip[0].number} is ready to sign."
     paid += "".join(f" It is ticket {one.pk}, for {one.event}." for one in slip[0].tickets.all())
-    return paid + _still_open(entry, slip)
+    return " ".join([paid + _still_open(entry, slip), *ticket_warnings(slip[0])])
 
 
 @event_action(Duty.DESK)
