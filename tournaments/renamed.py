@@ -58,6 +58,17 @@ MOVED = {
     "tournaments.services.change": "tournaments.services.core.change",
     "tournaments.services.clock": "tournaments.services.floor.clock",
     "tournaments.services.clock:Reading": "tournaments.services.floor.clock:ClockState",
+    "tournaments.services.clock:add_time": "tournaments.services.floor.clock_buttons:add_time",
+    "tournaments.services.clock:next_hand": "tournaments.services.floor.clock_buttons:next_hand",
+    "tournaments.services.clock:next_level": "tournaments.services.floor.clock_buttons:next_level",
+    "tournaments.services.clock:pause": "tournaments.services.floor.clock_buttons:pause",
+    "tournaments.services.clock:previous_level":
+        "tournaments.services.floor.clock_buttons:previous_level",
+    "tournaments.services.clock:resume": "tournaments.services.floor.clock_buttons:resume",
+    "tournaments.services.clock:set_hand_for_hand":
+        "tournaments.services.floor.clock_buttons:set_hand_for_hand",
+    "tournaments.services.clock:set_message":
+        "tournaments.services.floor.clock_buttons:set_message",
     "tournaments.services.closing": "tournaments.services.entries.registration_window",
     "tournaments.services.corrections": "tournaments.services.play.corrections",
     "tournaments.services.desk_alerts": "tournaments.services.cash.desk_alerts",
@@ -138,7 +149,8 @@ MOVED = {
 # fmt: on
 
 _UNDOERS_MOVED = {
-    "tournaments.services.entries.registration": "tournaments.services.entries.alternates"
+    "tournaments.services.entries.registration": "tournaments.services.entries.alternates",
+    "tournaments.services.floor.clock": "tournaments.services.floor.clock_buttons",
 }
 _OLD_MODULES = {old.partition(":")[0] for old in MOVED}
 _OLD_PARENTS = {old.rpartition(".")[0] for old in MOVED if ":" not in old}

@@ -7,7 +7,7 @@ from tests.factories import enter, in_play, knock_out, make_event
 from tournaments.services.cash import payments
 from tournaments.services.cash.desk_alerts import alerts_of
 from tournaments.services.entries import registration
-from tournaments.services.floor import clock
+from tournaments.services.floor import clock_buttons
 from tournaments.services.payouts.figures import Figures
 
 pytestmark = pytest.mark.django_db
@@ -30,7 +30,7 @@ def test_the_console_card_takes_the_same_queries_in_any_field():
 def test_paying_warns_until_the_hand_for_hand_hand_has_ended(web):
     event, (*_, cy, di) = in_play(4, paid_places=4)
     knock_out(event, di)
-    clock.set_hand_for_hand(None, event, True)
+    clock_buttons.set_hand_for_hand(None, event, True)
     knock_out(event, cy)
 
     def warnings():
@@ -39,7 +39,7 @@ def test_paying_warns_until_the_hand_for_hand_hand_has_ended(web):
         return [web.get(page).text.count("prize may yet change") for page in pages]
 
     assert warnings() == [1, 0, 1]
-    clock.next_hand(None, event)
+    clock_buttons.next_hand(None, event)
     assert warnings() == [0, 0, 0]
 
 

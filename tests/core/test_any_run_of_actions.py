@@ -25,7 +25,7 @@ from tournaments.services.entries import (
     voids,
 )
 from tournaments.services.events import cancelling, event_setup
-from tournaments.services.floor import clock, seating, seating_room
+from tournaments.services.floor import clock, clock_buttons, seating, seating_room
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_copy import saves_in_force
@@ -219,10 +219,10 @@ class Run:
 
     def hands(self):
         if clock.read_clock(self.event).hand_for_hand and self.one([True, True, False]):
-            clock.next_hand(None, self.event)
+            clock_buttons.next_hand(None, self.event)
         else:
             on = clock.read_clock(self.event).hand_for_hand
-            clock.set_hand_for_hand(None, self.event, not on)
+            clock_buttons.set_hand_for_hand(None, self.event, not on)
 
     def seats(self):
         table, seat = self.rng.randint(1, 3), self.rng.randint(1, 4)

@@ -15,7 +15,7 @@ from tests.factories import enter, everything_stored, in_play, knock_out, make_e
 from tests.icm.tables import even_table
 from tournaments.models import Tournament
 from tournaments.services.events import event_setup
-from tournaments.services.floor import clock
+from tournaments.services.floor import clock_buttons
 from tournaments.services.players import profiles
 
 expect.set_options(timeout=20_000)
@@ -34,7 +34,7 @@ def playing(players=4, **settings):
 
 def on_the_bubble():
     event, _ = in_play(4, paid_places=3)
-    clock.set_hand_for_hand(None, event, True)
+    clock_buttons.set_hand_for_hand(None, event, True)
     return event
 
 
@@ -75,7 +75,7 @@ def undone(event):
 
 
 def resumed(event):
-    clock.resume(None, event)
+    clock_buttons.resume(None, event)
 
 
 @dataclass

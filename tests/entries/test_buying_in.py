@@ -20,7 +20,7 @@ from tournaments.services.entries import (
     registration_window,
 )
 from tournaments.services.events import event_setup, lifecycle
-from tournaments.services.floor import clock
+from tournaments.services.floor import clock_buttons
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import rebuys, stacks
 from tournaments.services.play.results import results_of
@@ -43,7 +43,7 @@ def test_the_stack_follows_the_arrival():
         max_reentries=1,
     )
     enter(event, 1)
-    clock.next_level(None, event)
+    clock_buttons.next_level(None, event)
     enter(event, 1)
     knock_out(event, early)
     registration.register(None, event, early.player)

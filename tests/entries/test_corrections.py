@@ -23,7 +23,7 @@ from tournaments.services.entries import (
     voids,
 )
 from tournaments.services.events import event_setup
-from tournaments.services.floor import clock
+from tournaments.services.floor import clock_buttons
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import corrections, eliminations
 from tournaments.services.play.results import results_of
@@ -72,7 +72,7 @@ def test_undoing_a_registration_names_all_that_is_refunded():
 
 def test_undoing_a_close_that_the_clock_would_keep_says_so():
     event, _ = in_play(3, late_registration_level=1)
-    clock.next_level(None, event)
+    clock_buttons.next_level(None, event)
     with refused("would stay closed"):
         undo_kind(event, "close_registration")
 
@@ -92,10 +92,10 @@ def test_putting_a_player_back_in_play_is_undone():
 
 def test_alternates_get_free_seats_when_the_clock_goes_back(web):
     event, (first, *_, waiting) = in_play(4, close=False, capacity=3, late_registration_level=1)
-    clock.next_level(None, event)
+    clock_buttons.next_level(None, event)
     knock_out(event, first)
     assert event.entries.waiting().get() == waiting
-    clock.previous_level(None, event)
+    clock_buttons.previous_level(None, event)
     page = web.get(reverse("tables", args=[event.pk])).text
     waiting.refresh_from_db()
     assert f"{waiting.player} goes to {waiting.seat_label}" in page

@@ -11,7 +11,7 @@ from tournaments.services.entries import purchases, registration_window, voids
 from tournaments.services.entries.alternates import seat_alternates
 from tournaments.services.entries.registration import register, register_new
 from tournaments.services.events import lifecycle
-from tournaments.services.floor import clock
+from tournaments.services.floor import clock_buttons
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import eliminations
 from tournaments.services.players import profiles, search
@@ -84,9 +84,9 @@ def test_the_clock_closes_registration_at_the_end_of_the_break():
 
 def test_a_clock_moved_on_by_mistake_and_back_leaves_registration_open():
     event, _ = in_play(3, close=False, late_registration_level=1)
-    clock.next_level(None, event)
+    clock_buttons.next_level(None, event)
     assert not registration_window.refreshed(event).registration_open
-    clock.previous_level(None, event)
+    clock_buttons.previous_level(None, event)
     assert registration_window.refreshed(event).registration_open
 
 

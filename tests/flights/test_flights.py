@@ -41,7 +41,7 @@ from tournaments.services.entries import (
 )
 from tournaments.services.events import event_setup, lifecycle
 from tournaments.services.flights import bagging, flight_setup, next_day
-from tournaments.services.floor import clock
+from tournaments.services.floor import clock, clock_buttons
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import (
     eliminations,
@@ -103,8 +103,8 @@ def test_two_flights_run_at_once_with_their_own_clocks_seats_and_hands():
     event = make_event(rank_across_tables=False)
     one, two = add_flights(event)
     first, second = play(one, 4), play(two, 4)
-    clock.next_level(None, one)
-    clock.set_hand_for_hand(None, two, True)
+    clock_buttons.next_level(None, one)
+    clock_buttons.set_hand_for_hand(None, two, True)
     knock_out(event, second[3], first[3])
     assert (clock.read_clock(one).level, clock.read_clock(two).level) == (2, 1)
     assert [flight.flight.hands.half_recorded().count() for flight in (one, two)] == [0, 1]

@@ -9,7 +9,7 @@ from tournaments.rules.blinds import BlindLevel
 from tournaments.rules.errors import RuleError
 from tournaments.services.entries.registration_window import refreshed
 from tournaments.services.events import event_setup, lifecycle
-from tournaments.services.floor import clock, levels, seating
+from tournaments.services.floor import clock, clock_buttons, levels, seating
 from tournaments.services.play.eliminations import Out, eliminate
 from tournaments.services.play.results import results_of
 from tournaments.services.undo import undo
@@ -43,7 +43,7 @@ def test_clock_waits_for_the_start(wait):
     wait(45)
     assert shows(event) == (1, "20:00", False)
     with pytest.raises(RuleError, match="once the event is started"):
-        clock.resume(None, event)
+        clock_buttons.resume(None, event)
 
 
 def test_asleep_for_25_minutes_it_wakes_in_level_two_with_15_left(event, wait):
@@ -52,7 +52,7 @@ def test_asleep_for_25_minutes_it_wakes_in_level_two_with_15_left(event, wait):
 
 
 def test_paused_time_does_not_count_however_often_it_is_pressed(event, wait):
-    for press, minutes in [(clock.pause, 60), (clock.resume, 3)]:
+    for press, minutes in [(clock_buttons.pause, 60), (clock_buttons.resume, 3)]:
         for _ in range(2):
             press(None, event)
             wait(minutes)
@@ -62,11 +62,11 @@ def test_paused_time_does_not_count_however_often_it_is_pressed(event, wait):
 
 def test_next_and_previous_start_that_level_afresh_and_keep_a_pause(event, wait):
     wait(5)
-    clock.next_level(None, event)
+    clock_buttons.next_level(None, event)
     assert shows(event) == (2, "20:00", True)
-    clock.pause(None, event)
-    clock.previous_level(None, event)
-    clock.previous_level(None, event)
+    clock_buttons.pause(None, event)
+    clock_buttons.previous_level(None, event)
+    clock_buttons.previous_level(None, event)
     assert shows(event) == (1, "20:00", False)
 
 
@@ -75,22 +75,22 @@ def test_there_is_nothing_after_the_last_level(event, wait):
     wait(500)
     assert shows(event) == (1, "0:00", True)
     with pytest.raises(RuleError, match="last level"):
-        clock.next_level(None, event)
+        clock_buttons.next_level(None, event)
 
 
 def test_time_is_added_and_taken_off_as_far_as_the_next_level(event):
-    clock.add_time(None, event, 300)
+    clock_buttons.add_time(None, event, 300)
     assert shows(event) == (1, "25:00", True)
-    clock.add_time(None, event, -3_600)
+    clock_buttons.add_time(None, event, -3_600)
     assert shows(event) == (2, "20:00", True)
 
 
 def test_undo_puts_the_clock_where_it_would_have_been(event, wait):
     wait(5)
-    clock.next_level(None, event)
+    clock_buttons.next_level(None, event)
     skipped = event.history.first()
     wait(1)
-    clock.add_time(None, event, 60)
+    clock_buttons.add_time(None, event, 60)
     added = event.history.first()
     with pytest.raises(RuleError, match="later change"):
         undo(None, skipped)
@@ -138,22 +138,22 @@ def test_clock_stops_when_the_event_finishes(wait):
 
 def test_hand_for_hand_moves_the_clock_only_by_two_minutes_a_hand(event, wait):
     wait(5)
-    clock.set_hand_for_hand(None, event, True)
+    clock_buttons.set_hand_for_hand(None, event, True)
     wait(9)
-    clock.next_hand(None, event)
+    clock_buttons.next_hand(None, event)
     wait(9)
     assert shows(event) == (1, "13:00", False)
     with pytest.raises(RuleError, match="End hand-for-hand"):
-        clock.resume(None, event)
-    clock.set_hand_for_hand(None, event, False)
+        clock_buttons.resume(None, event)
+    clock_buttons.set_hand_for_hand(None, event, False)
     wait(1)
     assert shows(event) == (1, "12:00", True)
 
 
 def test_a_break_in_hand_for_hand_runs_and_then_the_clock_waits(event, wait):
     wait(79)
-    clock.set_hand_for_hand(None, event, True)
-    clock.next_hand(None, event)
+    clock_buttons.set_hand_for_hand(None, event, True)
+    clock_buttons.next_hand(None, event)
     wait(4)
     assert shows(event) == ("break", "6:00", True)
     wait(30)
@@ -163,20 +163,20 @@ def test_a_break_in_hand_for_hand_runs_and_then_the_clock_waits(event, wait):
 def test_players_out_at_two_tables_in_one_hand_tie():
     event, entries = in_play(12, seats_per_table=6)
     one, two = ([entry for entry in entries if entry.table == table] for table in (1, 2))
-    clock.set_hand_for_hand(None, event, True)
+    clock_buttons.set_hand_for_hand(None, event, True)
     started = event.history.first()
     eliminate(None, event, [Out(one[0].pk, 900)])
     eliminate(None, event, [Out(two[0].pk, 100)])
     with pytest.raises(RuleError, match="gone out in this hand"):
         undo(None, started)
-    clock.next_hand(None, event)
+    clock_buttons.next_hand(None, event)
     eliminate(None, event, [Out(two[1].pk, 50)])
     places = {result.entry: result.place for result in results_of(event)}
     assert [places[entry] for entry in (one[0], two[0], two[1])] == [11, 11, 10]
 
 
 def test_a_cashier_cannot_touch_the_clock_or_the_seats(event, cashier):
-    for press in (clock.pause, seating.redraw):
+    for press in (clock_buttons.pause, seating.redraw):
         with pytest.raises(RuleError, match="Only the floor"):
             press(cashier, event)
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.factories import enter, in_play, knock_out, make_event
 from tournaments.services.events import lifecycle
-from tournaments.services.floor import clock
+from tournaments.services.floor import clock_buttons
 
 ROOT = Path(__file__).resolve().parents[2]
 STATIC = ROOT / "tournaments/static/finaltable"
@@ -83,7 +83,7 @@ def test_a_tv_without_newer_features_sees_a_pause(open_page, director):
     event, _ = in_play(4)
     tv = reopened(open_page(f"{event.get_absolute_url()}tv/", director), WITHOUT_NEWER_FEATURES)
     expect(tv.locator("#prizes li").first).to_be_visible()
-    clock.pause(None, event)
+    clock_buttons.pause(None, event)
     expect(tv.locator("header .status")).to_have_text("Paused")
     expect(tv.locator("#too-old")).to_be_hidden()
 
@@ -93,7 +93,7 @@ def test_a_tv_goes_on_polling_when_painting_fails(open_page, director):
     failing = """window.getComputedStyle = () => { throw new Error("No style"); };
     onerror = onunhandledrejection = (event) => event.preventDefault?.() ?? true;"""
     tv = reopened(open_page(f"{event.get_absolute_url()}tv/", director), failing)
-    for press, status in ((clock.pause, "Paused"), (clock.resume, "")):
+    for press, status in ((clock_buttons.pause, "Paused"), (clock_buttons.resume, "")):
         press(None, event)
         expect(tv.locator("header .status")).to_have_text(status)
 

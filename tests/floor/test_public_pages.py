@@ -5,7 +5,7 @@ from tournaments.middleware import poll_cache
 from tournaments.presenters.screen_state import clock_state
 from tournaments.services.entries import registration_window
 from tournaments.services.events import lifecycle
-from tournaments.services.floor import clock
+from tournaments.services.floor import clock_buttons
 from tournaments.services.play import agreements
 from tournaments.services.play.stacks import record_stacks
 from tournaments.services.undo import undo
@@ -89,7 +89,7 @@ def test_a_player_finds_their_seat_whatever_the_accents(client):
 def test_names_and_messages_stay_text(client):
     event, entries = published(["<img src=x>", "B", "C"], name="</script><i>")
     knock_out(event, entries[0])
-    clock.set_message(None, event, "</script><img src=x>")
+    clock_buttons.set_message(None, event, "</script><img src=x>")
     for path in ("", "tv/", "results/"):
         page = client.get(event.public_path + path).text
         assert "<img src=x>" not in page

@@ -16,7 +16,7 @@ from tournaments.rules.colours import backdrop, luminance, read_chips
 from tournaments.rules.errors import RuleError
 from tournaments.services.accounts.venue import change_venue
 from tournaments.services.events import event_setup, lifecycle
-from tournaments.services.floor import clock, screens, seating
+from tournaments.services.floor import clock_buttons, screens, seating
 
 pytestmark = pytest.mark.django_db
 
@@ -205,7 +205,7 @@ def test_in_a_big_field_the_tv_sees_a_pause_at_once_though_phones_may_wait(clien
         return [bool(poll.json()["state"]["clock"]["running_since"]) for poll in polls]
 
     assert running() == [True, True]
-    clock.pause(None, event)
+    clock_buttons.pause(None, event)
     assert running() == [True, False]
 
 

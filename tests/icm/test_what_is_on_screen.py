@@ -11,7 +11,7 @@ from tests.factories import everything_stored, knock_out
 from tests.icm.tables import even_table, final_table
 from tests.icm.test_deal_pages import HTMX, link, pdf_text
 from tournaments.models import Agreement, Venue
-from tournaments.services.floor import clock
+from tournaments.services.floor import clock_buttons
 from tournaments.services.play import stacks
 from tournaments.services.play.results import results_of
 
@@ -183,7 +183,7 @@ def test_deals_keep_their_order_when_the_computers_clock_is_set_back(web):
 
 def test_whoever_went_out_before_a_save_gains_nothing_from_it():
     event, entries = final_table((20_000,) * 5)
-    clock.set_hand_for_hand(None, event, True)
+    clock_buttons.set_hand_for_hand(None, event, True)
     knock_out(event, entries[4])
     make_save(None, event, 4, 100_00)
     knock_out(event, entries[3])

@@ -22,7 +22,7 @@ from tournaments.services.cash import payments
 from tournaments.services.cash.report import report_of
 from tournaments.services.entries import purchases
 from tournaments.services.events import event_setup, lifecycle
-from tournaments.services.floor import clock
+from tournaments.services.floor import clock_buttons
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import corrections, early_finish, eliminations, stacks
@@ -75,7 +75,7 @@ def test_all_the_money_is_dealt_and_play_goes_on_for_the_places(api):
 
 def test_all_who_go_out_in_a_hand_can_share_alike():
     event, entries = in_play(12, paid_places=11, hands_share_alike=True)
-    clock.set_hand_for_hand(None, event, True)
+    clock_buttons.set_hand_for_hand(None, event, True)
     big, small, *_ = (entry for entry in entries if entry.table == 1)
     other = next(entry for entry in entries if entry.table == 2)
     eliminations.eliminate(None, event, [eliminations.Out(big.pk, 900)])

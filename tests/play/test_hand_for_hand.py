@@ -20,7 +20,7 @@ from tests.factories import (
 from tournaments.services.cash.report import report_of
 from tournaments.services.entries import voids
 from tournaments.services.events import event_setup
-from tournaments.services.floor import clock, seating
+from tournaments.services.floor import clock, clock_buttons, seating
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import agreements, corrections, eliminations
@@ -32,7 +32,7 @@ def on_the_bubble():
     """Four at 100, paying 50/30/20. The fourth has gone out, and Next hand is not yet called."""
     event, entries = in_play(4)
     prize_table.set_percentages(None, event, [Decimal(50), Decimal(30), Decimal(20)])
-    clock.set_hand_for_hand(None, event, True)
+    clock_buttons.set_hand_for_hand(None, event, True)
     knock_out(event, entries[3])
     return event, entries
 
@@ -41,7 +41,7 @@ def test_a_deal_ends_the_hand_so_400_pays_400():
     event, (a, b, c, d) = on_the_bubble()
     agreements.record_agreement(None, event, {a.pk: 150_00, b.pk: 130_00, c.pk: 100_00}, 20_00)
     knock_out(event, c)
-    clock.next_hand(None, event)
+    clock_buttons.next_hand(None, event)
     knock_out(event, b)
     assert outcome(event, a, b, c, d) == [(1, 170_00), (2, 130_00), (3, 100_00), (4, 0)]
     assert report_of(event).difference == 0
@@ -49,20 +49,20 @@ def test_a_deal_ends_the_hand_so_400_pays_400():
 
 def test_two_out_on_a_satellites_bubble_share_the_last_seat_when_recorded_in_turn(web):
     event, _ = in_play(21, seat_value=110, guarantee=2_200)
-    clock.set_hand_for_hand(None, event, True)
+    clock_buttons.set_hand_for_hand(None, event, True)
     first, second, *_ = at_different_tables(event)
     knock_out(event, first)
     assert event.status == "running"
     assert "End the last hand" in web.get(event.get_absolute_url()).text
     knock_out(event, second)
-    clock.next_hand(None, event)
+    clock_buttons.next_hand(None, event)
     assert event.status == "finished"
     assert outcome(event, first, second) == [(20, 55_00), (20, 55_00)]
 
 
 def test_no_table_breaks_between_two_outs_of_one_hand():
     event, _ = in_play(19, paid_places=18)
-    clock.set_hand_for_hand(None, event, True)
+    clock_buttons.set_hand_for_hand(None, event, True)
     first, second, third = at_different_tables(event)
     knock_out(event, first)
     assert seating.proposal_for(event) is None
@@ -74,7 +74,7 @@ def test_no_table_breaks_between_two_outs_of_one_hand():
     (place, prize), (other_place, other_prize) = outcome(event, first, second)
     assert (place, other_place, prize + other_prize) == (18, 18, Figures(event).table.prizes[17])
     assert abs(prize - other_prize) <= 1
-    clock.next_hand(None, event)
+    clock_buttons.next_hand(None, event)
     assert seating.proposal_for(event).step == "break"
 
 
@@ -82,10 +82,10 @@ def test_no_table_breaks_between_two_outs_of_one_hand():
 def test_ending_it_leaves_the_clock_as_it_found_it(paused):
     event, _ = in_play(4)
     if paused:
-        clock.pause(None, event)
-    clock.set_hand_for_hand(None, event, True)
-    clock.next_hand(None, event)
-    clock.set_hand_for_hand(None, event, False)
+        clock_buttons.pause(None, event)
+    clock_buttons.set_hand_for_hand(None, event, True)
+    clock_buttons.next_hand(None, event)
+    clock_buttons.set_hand_for_hand(None, event, False)
     assert clock.read_clock(event).running is not paused
 
 
@@ -94,7 +94,7 @@ def test_two_devices_that_saw_one_hand_or_one_level_move_it_once(web):
     press = reverse("clock-press", args=[event.pk])
     for _ in "12":
         web.post(press, {"do": "next", "row": 0})
-    clock.set_hand_for_hand(None, event, True)
+    clock_buttons.set_hand_for_hand(None, event, True)
     seen = clock.read_clock(event).hand_number
     for _ in "12":
         web.post(press, {"do": "hand", "hand": seen})
@@ -130,7 +130,7 @@ def test_an_upgrade_parts_a_hand_that_ran_across_a_deal():
 def test_an_out_is_not_moved_into_a_hand_that_another_device_has_called(web):
     event, (_, _, c, _) = on_the_bubble()
     dialog = web.get(reverse("hand", args=[event.pk]), {"out": c.pk})
-    clock.next_hand(None, event)
+    clock_buttons.next_hand(None, event)
     sent = {"out": c.pk, "hand": dialog.context["hand"]}
     assert web.get(reverse("hand", args=[event.pk]), sent).context["hand"] == sent["hand"]
     answer = web.post(reverse("eliminate", args=[event.pk]), sent, headers={"HX-Request": "true"})

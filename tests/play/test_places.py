@@ -15,7 +15,7 @@ from tests.factories import (
 from tournaments.rules.places import Finisher, award
 from tournaments.services.entries import registration, registration_window, voids
 from tournaments.services.events import lifecycle
-from tournaments.services.floor import clock
+from tournaments.services.floor import clock_buttons
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import corrections
@@ -58,7 +58,7 @@ def test_otherwise_players_without_a_stack_tie():
 
 def test_three_who_tie_on_the_bubble_share_the_last_prize():
     event, _ = in_play(52, paid_places=50)
-    clock.set_hand_for_hand(None, event, True)
+    clock_buttons.set_hand_for_hand(None, event, True)
     three = at_different_tables(event)[:3]
     knock_out(event, *three)
     places, prizes = zip(*outcome(event, *three), strict=True)
@@ -74,19 +74,19 @@ def test_odd_minor_units_go_in_entry_order():
 
 def test_hand_for_hand_ranks_within_tables_then_ties_across_them():
     event, entries = in_play(12, paid_places=11)
-    clock.set_hand_for_hand(None, event, True)
+    clock_buttons.set_hand_for_hand(None, event, True)
     big, small, *_ = (entry for entry in entries if entry.table == 1)
     other, later, *_ = (entry for entry in entries if entry.table == 2)
     eliminate(None, event, [Out(big.pk, 900), Out(small.pk, 500)])
     eliminate(None, event, [Out(other.pk, 100)])
-    clock.next_hand(None, event)
+    clock_buttons.next_hand(None, event)
     knock_out(event, later)
     assert [place for place, _ in outcome(event, later, big, other, small)] == [9, 10, 10, 12]
 
 
 def test_a_second_player_out_at_one_table_needs_the_stack_of_the_first():
     event, (first, second, *_) = in_play(5, paid_places=4)
-    clock.set_hand_for_hand(None, event, True)
+    clock_buttons.set_hand_for_hand(None, event, True)
     knock_out(event, first)
     with refused("Sample Player 1 went out in this hand with no stack given"):
         eliminate(None, event, [Out(second.pk, 100)])
@@ -94,7 +94,7 @@ def test_a_second_player_out_at_one_table_needs_the_stack_of_the_first():
 
 def test_a_setting_ranks_hand_for_hand_by_stack_alone():
     event, _ = in_play(12, paid_places=11, rank_across_tables=True)
-    clock.set_hand_for_hand(None, event, True)
+    clock_buttons.set_hand_for_hand(None, event, True)
     short, deep = at_different_tables(event)
     with refused("Give the stack"):
         knock_out(event, short)

@@ -12,7 +12,7 @@ from tournaments.services.cash import payments
 from tournaments.services.cash.report import report_of
 from tournaments.services.entries import purchases, registration, registration_window, voids
 from tournaments.services.events import lifecycle
-from tournaments.services.floor import clock
+from tournaments.services.floor import clock_buttons
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import eliminations
 from tournaments.services.play.results import results_of
@@ -151,7 +151,7 @@ def test_erasing_leaves_no_trace_of_the_person_and_every_figure_as_it_was(api, w
     voids.void_purchase(None, entry.purchases.last(), "Taken ill")
     voids.void_purchase(None, purchases.sell(None, bo, "addon"), "Meant for MARROWBY, not Bo")
     eliminations.remove(None, di, "disqualified", reason="Swore at kestrel")
-    clock.set_message(None, event, "Zoe Marrowby to the desk")
+    clock_buttons.set_message(None, event, "Zoe Marrowby to the desk")
     registration_window.close_registration(None, event)
     knock_out(event, cy, bo, ada)
     payments.pay(None, entry)

@@ -15,7 +15,7 @@ from tournaments.services.entries import purchases, registration, registration_w
 from tournaments.services.events import event_setup, lifecycle
 from tournaments.services.events.event_rules import MONEY_SETTINGS
 from tournaments.services.flights import bagging, flight_setup
-from tournaments.services.floor import clock, seating
+from tournaments.services.floor import clock, clock_buttons, seating
 from tournaments.services.floor.seating_room import proposal_for
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import eliminations, stacks
@@ -66,7 +66,7 @@ def play_flights(script: dict[str, Any], known: list[Player], rng: Random) -> No
         lifecycle.start(None, flight)
         registration_window.close_registration(None, flight)
         for _ in range(plan["level"] - 1):
-            clock.next_level(None, flight)
+            clock_buttons.next_level(None, flight)
         left = entries[: len(plan["stacks"])]
         _knock_out(flight, entries[len(left) :], rng)
         counts = _shared(Figures(flight).chips_of(flight.flight), plan["stacks"])
@@ -110,7 +110,7 @@ def play(script: dict[str, Any], known: list[Player], rng: Random) -> Tournament
     if script.get("close_registration"):
         registration_window.close_registration(None, event)
     while clock.read_clock(event).level < script.get("level", 1):
-        clock.next_level(None, event)
+        clock_buttons.next_level(None, event)
     while len(playing := list(event.entries.active())) > script["play_down_to"]:
         # Early on, many go out at once: it makes the demo quicker to open.
         early = len(playing) - script["play_down_to"] - _OUT_ONE_BY_ONE

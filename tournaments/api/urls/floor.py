@@ -2,25 +2,31 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from tournaments.api.floor import clock, finish_time, seating
 from tournaments.api.floor.clock import button
-from tournaments.services.floor import clock as service
+from tournaments.services.floor import clock_buttons
 
 clock_routes = [
     path("", clock.ClockView.as_view()),
-    path("pause/", button("Pause the clock", service.pause)),
-    path("resume/", button("Resume the clock", service.resume)),
-    path("next/", button("Go to the next level or break", service.next_level)),
-    path("previous/", button("Go to the previous level or break", service.previous_level)),
-    path("add-time/", button("Add or remove time", service.add_time, clock.SecondsSerializer)),
+    path("pause/", button("Pause the clock", clock_buttons.pause)),
+    path("resume/", button("Resume the clock", clock_buttons.resume)),
+    path("next/", button("Go to the next level or break", clock_buttons.next_level)),
+    path("previous/", button("Go to the previous level or break", clock_buttons.previous_level)),
+    path(
+        "add-time/", button("Add or remove time", clock_buttons.add_time, clock.SecondsSerializer)
+    ),
     path(
         "hand-for-hand/",
         button(
-            "Start or end hand-for-hand", service.set_hand_for_hand, clock.HandForHandSerializer
+            "Start or end hand-for-hand",
+            clock_buttons.set_hand_for_hand,
+            clock.HandForHandSerializer,
         ),
     ),
-    path("next-hand/", button("Finish a hand of hand-for-hand", service.next_hand)),
+    path("next-hand/", button("Finish a hand of hand-for-hand", clock_buttons.next_hand)),
     path(
         "message/",
-        button("Put a message on the screens", service.set_message, clock.ScreenMessageSerializer),
+        button(
+            "Put a message on the screens", clock_buttons.set_message, clock.ScreenMessageSerializer
+        ),
     ),
 ]
 

@@ -6,7 +6,7 @@ from tournaments.models import Tournament
 from tournaments.rules.parsing import parse_minutes
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
-from tournaments.services.floor import clock
+from tournaments.services.floor import clock, clock_buttons
 from tournaments.views.core.actions import event_action, event_page
 from tournaments.views.core.links import qr_link
 
@@ -27,20 +27,22 @@ def press(request: HttpRequest, event: Tournament) -> str:
     user, button, row = request.user, given["do"], given["row"]
     match button:
         case "pause":
-            clock.pause(user, event)
+            clock_buttons.pause(user, event)
         case "resume":
-            clock.resume(user, event)
+            clock_buttons.resume(user, event)
         case "next":
-            clock.next_level(user, event, seen_row=row)
+            clock_buttons.next_level(user, event, seen_row=row)
         case "previous":
-            clock.previous_level(user, event, seen_row=row)
+            clock_buttons.previous_level(user, event, seen_row=row)
         case "add" | "remove":
             minutes = parse_minutes(given["minutes"], current_venue().locale)
-            clock.add_time(user, event, minutes * (60 if button == "add" else -60), seen_row=row)
+            clock_buttons.add_time(
+                user, event, minutes * (60 if button == "add" else -60), seen_row=row
+            )
         case "start-hands" | "end-hands":
-            clock.set_hand_for_hand(user, event, button == "start-hands")
+            clock_buttons.set_hand_for_hand(user, event, button == "start-hands")
         case "hand":
-            clock.next_hand(user, event, seen_hand=given["hand"])
+            clock_buttons.next_hand(user, event, seen_hand=given["hand"])
     return _outcome(button, event)
 
 
@@ -64,5 +66,5 @@ def _outcome(button: str, event: Tournament) -> str:
 def message(request: HttpRequest, event: Tournament) -> str:
     given = MessageForm(request.POST).read()
     text = "" if given["clear"] else given["message"]
-    clock.set_message(request.user, event, text)
+    clock_buttons.set_message(request.user, event, text)
     return "The message is on the screens." if text.strip() else "The message is cleared."
