@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from django.urls import reverse
 
 from tests.factories import in_play, knock_out, make_event
 from tournaments.models import HouseStructure, Player, SavedStructure, Season, Tournament
@@ -209,3 +210,12 @@ def test_a_prize_is_paid_in_parts(open_page, director):
     admin.page.locator("[name=amount]").first.fill("30")
     admin.press("Pay", exact=True)
     assert winnings_of(Figures(event), entries[0]).due == due - 30_00
+
+
+@pytest.mark.parametrize(
+    ("route", "crumb"),
+    [("venue", "Venue"), ("staff", "Staff"), ("house-structures", "House structures")],
+)
+def test_a_shared_page_says_where_it_is(web, route, crumb):
+    page = web.get(reverse(f"admin:{route}")).text
+    assert re.search(rf'class="breadcrumbs">\s*<a [^>]*>Home</a>\s*› {crumb}\s*</div>', page)
