@@ -6,7 +6,7 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from tests.factories import enter, in_play, knock_out, make_event, refused
+from tests.factories import enter, in_play, knock_out, make_event, refused, undo_kind
 from tests.flights.festivals import (
     add_flights,
     bag_all,
@@ -20,7 +20,8 @@ from tests.flights.festivals import (
 )
 from tournaments.models import Elimination, Player
 from tournaments.services.cash import payments
-from tournaments.services.entries import registration_window
+from tournaments.services.core import history
+from tournaments.services.entries import alternates, registration_window
 from tournaments.services.entries.who_may_play import barred_players
 from tournaments.services.events import cancelling, event_setup, lifecycle
 from tournaments.services.flights import next_day
@@ -146,3 +147,45 @@ def test_a_copy_leaves_out_a_day_that_came_from_bagging_up_on_the_night():
     event.refresh_from_db()
     assert [flight.day for flight in event.flight_list] == [1, 1, 2, 3]
     assert [flight.day for flight in event_setup.copy_event(None, event).flight_list] == [1, 1, 2]
+
+
+def test_undoing_a_bag_cannot_put_one_player_in_two_flights_at_once():
+    event = make_event()
+    one, two = add_flights(event)
+    first = play(one, 3)
+    bag_all(one, first, 15_000)
+    play(two, 2, first[0].player)
+    with refused("is playing in Day 1B. Void that entry first"):
+        undo_kind(event, "bag")
+
+
+def test_an_alternate_who_is_playing_in_another_flight_is_passed_over():
+    one, two = add_flights(make_event(capacity=3))
+    first, second = play(one, 3), enter(two, 3)
+    busy, free = join(two, first[0].player), enter(two, 1)[0]
+    lifecycle.start(None, two)
+    knock_out(two, second[2])
+    assert list(two.entries.waiting()) == [busy]
+    assert two.entries.active().contains(free)
+    with refused("is playing in Day 1A"):
+        alternates.seat_alternates(None, two, [busy])
+
+
+def test_undoing_a_cancellation_names_a_player_whom_a_merge_put_in_two_flights():
+    event = make_event()
+    one, two = (play(flight, 3)[0].player for flight in add_flights(event))
+    cancelling.cancel_event(None, event, "Power cut")
+    merging.merge_players(None, one, two)
+    undo_kind(event, "cancel")
+    said = event.history.order_by("pk").last().summary
+    assert said.count("is playing in both Day 1A and Day 1B") == 1
+
+
+def test_the_warnings_of_an_undone_cancellation_leave_no_name_in_the_history():
+    event, entries = in_play(3)
+    cancelling.cancel_event(None, event, "Power cut")
+    exclusions.exclude(None, entries[0].player, "house")
+    undo_kind(event, "cancel")
+    (told,) = history.render([event.history.order_by("pk").last()])
+    assert "Sample Player 1 is banned" in told.text
+    assert "Sample Player" not in told.line.summary

@@ -4,6 +4,7 @@ from collections import Counter
 from functools import partial
 
 import pytest
+from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -236,3 +237,15 @@ def test_sealing_the_envelopes_again_gives_no_second_try(rank):
     knock_out(event, entries[3], entries[4], by=entries[:1])
     assert envelopes.draw_envelope(None, entries[0]).amount == amount
     assert " again, for " in said(event)[0]
+
+
+def test_the_players_page_shows_the_last_envelope_as_won_with_no_draw(six, web):
+    event, entries = six
+    lifecycle.publish(None, event)
+    for entry, amount in zip(entries[:0:-1], TYPED[1:], strict=True):
+        knock_out(event, entry, by=[entries[0]])
+        envelopes.draw_envelope(None, entries[0], amount)
+    left, drawn = web.get(f"{event.screen_path}bounties/").text.split('id="drawn-title"')
+    assert "There are none" in left
+    assert drawn.index("$600") < drawn.index("$100") < drawn.index("$300")
+    assert '<option value="60000">' in web.get(reverse("envelopes", args=[event.pk])).text

@@ -188,3 +188,11 @@ def test_a_preview_names_who_is_excluded_until_they_are_left_out(player):
     assert refusal == "Ada Example is self-excluded, so cannot play."
     assert file_import.preview(None, reading, event, {2: "skip"}).refusal == ""
     assert file_import.run_import(None, reading, event, choices={2: "skip"}).registered == 1
+
+
+@pytest.mark.parametrize(("kept", "listed"), [("Likes seat 1", "Banned"), ("Banned", "Seat 1")])
+def test_a_list_warns_of_the_note_on_record_and_of_its_own(kept, listed):
+    Player.objects.create(name="Bo Sample", note=kept)
+    reading = read_file("players", f"Name,Note\nBo Sample,{listed}\n".encode())
+    cautions = file_import.run_import(None, reading, make_event()).cautions
+    assert cautions == ("Read the note on Bo Sample: it speaks of an exclusion.",)

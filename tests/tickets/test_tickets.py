@@ -244,8 +244,7 @@ def test_a_ticket_follows_a_merge_of_two_records_that_both_played(target, paid_f
     assert Ticket.objects.get().status == "withdrawn"
 
 
-@pytest.mark.parametrize("steps", [("cash", "ticket"), ("ticket", "cash")])
-def test_the_winner_of_two_seats_takes_one_in_money(steps):
+def winner_of_two_seats():
     target = make_event(name="Main Event", buy_in=200)
     satellite = make_event(buy_in=110, fixed_fee=10, ticket_for=target)
     twice = []
@@ -256,10 +255,16 @@ def test_the_winner_of_two_seats_takes_one_in_money(steps):
         twice = twice or entries[:1]
     next_day.draw_next_day(None, satellite)
     twice[0].refresh_from_db()
-    assert winnings_of(Figures(twice[0].tournament), twice[0]).due == 400_00
-    payments.pay(None, twice[0], steps[0], amount=200_00)
-    payments.pay(None, twice[0], steps[1])
-    after = winnings_of(Figures(twice[0].tournament), twice[0])
+    return twice[0]
+
+
+@pytest.mark.parametrize("steps", [("cash", "ticket"), ("ticket", "cash")])
+def test_the_winner_of_two_seats_takes_one_in_money(steps):
+    winner = winner_of_two_seats()
+    assert winnings_of(Figures(winner.tournament), winner).due == 400_00
+    payments.pay(None, winner, steps[0], amount=200_00)
+    payments.pay(None, winner, steps[1])
+    after = winnings_of(Figures(winner.tournament), winner)
     assert (Ticket.objects.get().value, after.due, after.overpaid) == (200_00, 0, 0)
 
 
@@ -281,3 +286,35 @@ def test_the_desk_is_told_of_a_ticket_that_its_event_would_refuse(target, web, a
         "worth more than an entry"
         in web.post(pay, {"method": "ticket", "shown": 1_100_00}, follow=True).text
     )
+
+
+@pytest.mark.parametrize("price", [550, 1_500])
+def test_another_event_for_its_tickets_leaves_a_played_satellites_prizes(target, price):
+    satellite, entries = satellite_for(target)
+    payments.pay(None, entries[0], "ticket")
+    event_setup.update_event(None, satellite, {"ticket_for": make_event(buy_in=price)})
+    won = [(one.prize, one.overpaid) for one in all_winnings(Figures(satellite))]
+    assert (satellite.is_over, won) == (True, [(1_100_00, 0), (1_100_00, 0), (440_00, 0)])
+
+
+@pytest.mark.parametrize("spends_first", [False, True])
+def test_one_of_a_cancelled_satellites_two_tickets_is_paid_for_and_one_returned(spends_first):
+    winner = winner_of_two_seats()
+    satellite, target = winner.tournament, winner.tournament.ticket_for
+    payments.pay(None, winner, "ticket")
+    cancelling.cancel_event(None, satellite, "Misdeal")
+    with refused("which was cancelled"):
+        join(target, winner.player, "ticket")
+    payments.take_back(None, winner, "cash", amount=200_00)
+    if spends_first:
+        join(target, winner.player, "ticket")
+        with refused("which was cancelled"):
+            transfers.buy_back(None, Ticket.objects.unspent().get(), "Asked")
+    assert payments.take_back(None, winner, "ticket")[0].amount == 200_00
+    if not spends_first:
+        join(target, winner.player, "ticket")
+    assert sorted(Ticket.objects.values_list("status", flat=True)) == ["spent", "withdrawn"]
+    after = winnings_of(Figures(satellite), winner)
+    assert (after.due, after.overpaid) == (0, 0)
+    undo_kind(satellite, "take_back")
+    assert sorted(Ticket.objects.values_list("status", flat=True)) == ["spent", "unspent"]

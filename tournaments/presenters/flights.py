@@ -9,6 +9,7 @@ from tournaments.rules.payouts.wording import format_percent
 from tournaments.rules.words import grouped, tr, tr_count
 from tournaments.services.flights.bagging import bags_wanted, is_time_to_bag
 from tournaments.services.payouts.figures import Field, Figures
+from tournaments.services.payouts.mystery import won_and_left
 from tournaments.services.play.envelopes import envelopes_of
 
 
@@ -109,7 +110,10 @@ def chip_counts(event: Tournament) -> list[ChipCount]:
 
 def envelopes_left(figures: Figures) -> list[tuple[int, int]]:
     """(amount, how many), largest first."""
-    return list(Counter(one.amount for one in envelopes_of(figures) if not one.drawn).items())
+    event = figures.tournament
+    if event.envelopes_sealed and not event.cancelled:
+        return list(Counter(won_and_left(event)[1]).items())
+    return list(Counter(one.amount for one in envelopes_of(figures)).items())
 
 
 def draws_begin(event: Tournament) -> str:

@@ -15,6 +15,7 @@ from tournaments.rules.words import labelled, tr, tr_count
 
 TAG_HEIGHT = 122
 _BLANK = "_" * 22
+_SIGN = "_" * 18  # two fit on a line, with the longest words for who signs
 
 
 @for_players
@@ -96,7 +97,7 @@ def bag_tags(
             Spacer(0, 12),
             sheet.text(f"{tr('Chips')} {chips}", size=13, bold=chips != _BLANK),
             Spacer(0, 14),
-            sheet.text(f"{tr('Player')} {_BLANK} {tr('Dealer')} {_BLANK}", size=8, colour=MUTED),
+            sheet.text(f"{tr('Player')} {_SIGN} {tr('Dealer')} {_SIGN}", size=8, colour=MUTED),
         ]
         for at, seat, entry, chips in tags
     ]

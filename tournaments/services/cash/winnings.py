@@ -19,6 +19,7 @@ from tournaments.services.play.results import (
     result_of_player,
     winners_of,
 )
+from tournaments.services.tickets.holding import tickets_to_return
 
 Kind = Payment.Kind
 
@@ -92,11 +93,16 @@ class Winnings:
         unpaid = -(-self.balance(Kind.PRIZE) // self.seat_value) * self.seat_value
         return max(min(won, unpaid), 0)
 
-    @property
+    @cached_property
     def seat_to_return(self) -> int:
         """A seat comes back whole, even from someone who has still won a smaller prize."""
-        overpaid = self.seat_value and self.balance(Kind.PRIZE) < 0
-        return self.seat_held if overpaid and self.seat_held > self.prize else 0
+        too_much = min(-self.balance(Kind.PRIZE), self.seat_held - self.prize)
+        if not self.seat_value or too_much <= 0:
+            return 0
+        # One of two tickets may still be theirs, or have been paid for.
+        tickets = tickets_to_return(self.payments, self.entry.player_id, too_much)
+        worth = sum(ticket.value for ticket in tickets)
+        return worth if worth >= too_much else self.seat_held
 
     @property
     def slips(self) -> list[int]:

@@ -13,6 +13,7 @@ from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.history import mention
+from tournaments.services.entries.flight_rules import playing_elsewhere, refuse_if_playing_elsewhere
 from tournaments.services.entries.save_rules import refuse_if_field_shrank
 from tournaments.services.floor.seating_draw import seat_entries, seat_entry
 from tournaments.services.payouts import prize_table
@@ -71,8 +72,9 @@ def fill_seats(change: Change) -> list[Entry]:
 
 
 def _queue(flight: Flight) -> QuerySet[Entry]:
-    """One who has been excluded since they paid is passed over, and waits to be refunded."""
-    return flight.participants.waiting().exclude(player__in=excluded_today().values("player"))
+    """Passes over anyone who has been excluded since they paid, or is playing in another flight."""
+    waiting = flight.participants.waiting().exclude(player__in=excluded_today().values("player"))
+    return waiting.exclude(player__in=playing_elsewhere(flight).values("player"))
 
 
 def free_seats(tournament: Sitting) -> int:
@@ -129,6 +131,7 @@ def seated(entries: list[Entry]) -> str:
 
 def _call(change: Change, entries: list[Entry]) -> None:
     refuse_if_excluded([entry.player_id for entry in entries])
+    refuse_if_playing_elsewhere(change.flight, entries)
     _put_all_in_play(change.tournament, entries, called_at=timezone.now())
     prize_table.pool_changed(change, "Alternates seated")
 

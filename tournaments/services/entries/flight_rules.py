@@ -1,5 +1,9 @@
 """Which flight an entry goes into, and who may enter another."""
 
+from collections.abc import Iterable
+
+from django.db.models import QuerySet
+
 from tournaments.models import Elimination, Entry, Flight, Player, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.names import counted
@@ -37,6 +41,22 @@ def flight_refusal(flight: Flight, player: Player, theirs: list[Entry]) -> RuleE
             "flight_limit", f"{player} has entered the {allowed} that this event allows."
         )
     return None
+
+
+def playing_elsewhere(flight: Flight) -> QuerySet[Entry]:
+    """In another flight, while both that one and this have started."""
+    event = flight.tournament
+    if not (event.has_flights and flight.started_at):
+        return Entry.objects.none()
+    return event.entries.active().exclude(playing_in=flight).exclude(playing_in__started_at=None)
+
+
+def refuse_if_playing_elsewhere(flight: Flight, entries: Iterable[Entry]) -> None:
+    if other := playing_elsewhere(flight).filter(player__in=[e.player_id for e in entries]).first():
+        raise RuleError(
+            "has_reentered",
+            f"{other.player} is playing in {other.playing_in}. Void that entry first.",
+        )
 
 
 def refuse_if_carried_on(flight: Flight) -> None:

@@ -1,16 +1,19 @@
 """Players who are in a flight, but could not enter it now. The floor decides what to do."""
 
+from collections.abc import Callable
+
 from tournaments.models import Elimination, Entry, Flight, Player
+from tournaments.services.entries.flight_rules import playing_elsewhere
 from tournaments.services.players.exclusions import exclusions_of, refusal_for
 
 _MOST = 5
 
 
-def barred_players(flight: Flight) -> list[str]:
+def barred_players(flight: Flight, name: Callable[[Player], str] = str) -> list[str]:
     event = flight.tournament
     here = flight.participants.active().values_list("player", flat=True)
     barred = [
-        f"{refusal_for(one).detail} Void their entry, or forfeit it."
+        f"{refusal_for(one, name(one.player)).detail} Void their entry, or forfeit it."
         for one in exclusions_of(here, flight).values()
     ]
     if not event.has_flights:
@@ -18,14 +21,25 @@ def barred_players(flight: Flight) -> list[str]:
     elsewhere = event.entries.filter(player__in=here).exclude(playing_in=flight)
     put_out = elsewhere.filter(elimination__kind=Elimination.Kind.DISQUALIFIED)
     barred += [
-        f"{player} was disqualified in another flight. Disqualify them here too, if that holds."
+        f"{name(player)} was disqualified in another flight. "
+        "Disqualify them here too, if that holds."
         for player in Player.objects.filter(entries__in=put_out)
     ]
     if event.bag_bars_entry and flight.day == 1:
         barred += [
-            f"{player} has a bag, which bars them from playing again. Void their entry."
+            f"{name(player)} has a bag, which bars them from playing again. Void their entry."
             for player in Player.objects.filter(
                 entries__in=elsewhere.filter(status=Entry.Status.BAGGED)
             )
         ]
     return barred[:_MOST]
+
+
+def in_two_flights(flight: Flight, name: Callable[[Player], str]) -> list[str]:
+    """Said once, of the later flight."""
+    here = flight.participants.active().values("player")
+    twice = playing_elsewhere(flight).filter(player__in=here, playing_in__lt=flight.pk)
+    return [
+        f"{name(one.player)} is playing in both {one.playing_in} and {flight}. Void one entry."
+        for one in twice[:_MOST]
+    ]

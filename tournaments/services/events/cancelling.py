@@ -3,15 +3,16 @@
 from collections import Counter
 from typing import Any
 
-from tournaments.models import Elimination, Entry, Knockout, Tournament
+from tournaments.models import Elimination, Entry, Knockout, Player, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_REASON
 from tournaments.rules.names import clean_reason, counted
 from tournaments.services.cash.winnings import all_winnings
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
+from tournaments.services.core.history import mention
 from tournaments.services.entries import alternates, voids
-from tournaments.services.entries.who_may_play import barred_players
+from tournaments.services.entries.who_may_play import barred_players, in_two_flights
 from tournaments.services.floor.seating_room import write_seats
 from tournaments.services.floor.venue_tables import refuse_unless_free
 from tournaments.services.payouts import prize_table
@@ -84,6 +85,12 @@ def _undo(change: Change, data: dict[str, Any]) -> str:
         state = data.get("flights", {}).get(str(flight.pk), data["registration"])
         change.of(flight).set_flight(registration=state)
     prize_table.plan_changed(change, "Cancelling undone")
-    return " ".join(
-        [sentence, *(said for one in event.flight_list for said in barred_players(one))]
-    )
+    said = [sentence]
+    for flight in event.flight_list:
+        said += barred_players(flight, _by_id) + in_two_flights(flight, _by_id)
+    return " ".join(said)
+
+
+def _by_id(player: Player) -> str:
+    """What an undo says stays in the history, which must outlive an erased name."""
+    return mention(player.pk)

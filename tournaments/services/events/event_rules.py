@@ -57,7 +57,9 @@ def with_implied(event: Tournament, given: Mapping[str, Any]) -> dict[str, Any]:
     settings |= {name: stored_value(name, settings[name]) for name in _ROWS if name in settings}
     if target := settings.get("ticket_for"):
         value, was = settings.get("seat_value", event.seat_value), event.ticket_for
-        if not value or (was and was != target and value == event.seat_value == was.buy_in):
+        followed = was and was != target and value == event.seat_value == was.buy_in
+        # Once play has begun, another value would be other prizes.
+        if not value or (followed and not event.started_at):
             settings["seat_value"] = target.buy_in
     if "seat_value" in settings:
         settings["seat_value"] = settings["seat_value"] or 0

@@ -14,7 +14,10 @@ from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.history import mention
 from tournaments.services.entries import alternates
-from tournaments.services.entries.flight_rules import refuse_if_carried_on
+from tournaments.services.entries.flight_rules import (
+    refuse_if_carried_on,
+    refuse_if_playing_elsewhere,
+)
 from tournaments.services.entries.purchases import load_entries, not_in_play
 from tournaments.services.entries.registration_window import catch_up, set_registration
 from tournaments.services.flights import next_day
@@ -165,6 +168,7 @@ def _undo(change: Change, data: dict[str, Any]) -> None:
     if not data["counts"]:
         return
     refuse_if_carried_on(flight)
+    refuse_if_playing_elsewhere(flight, [found[pk].entry for pk, _ in data["counts"]])
     for pk, chips in data["counts"]:
         one = found[pk]
         Entry.objects.filter(pk=pk).update(chips=chips)

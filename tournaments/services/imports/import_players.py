@@ -56,9 +56,9 @@ class PlayerPlan:
             if not (match.skipped or (match.player and match.player.id in self.entered))
         ]
         noted = (
-            Player(name=match.row.name, note=note)
+            Player(name=match.row.name, note=" ".join(notes))
             for match in joining
-            if (note := (match.player and match.player.note) or match.row.note)
+            if (notes := [one.note for one in (match.player, match.row) if one and one.note])
         )
         new_names = (match.row.name for match in joining if not match.player)
         return [*exclusions.lookalike_warnings(*new_names), *exclusions.note_warnings(noted)]

@@ -38,16 +38,23 @@ def _chip_leaders(event: Tournament, survivors: list[int]) -> list[int]:
     return sorted(pk for pk in survivors if chips.get(pk, 0) == most)
 
 
-def mystery_bounties(event: Tournament, bought: QuerySet[Purchase]) -> Bounties:
-    if not event.envelopes_sealed or event.cancelled:
-        return Bounties(in_envelopes=bought.aggregate(sum=Sum("bounty", default=0))["sum"])
-    bounties, envelopes = Bounties(), list(event.envelopes.all())
-    won = [(one.head_id or 0, one.drawn_by, one.amount) for one in envelopes if one.drawn]
+def won_and_left(event: Tournament) -> tuple[list[tuple[int, list[int], int]], list[int]]:
+    """Sealed envelopes: (head, its winners, amount) in the order won, and the amounts left."""
+    envelopes = list(event.envelopes.all())
+    drawn = sorted((one for one in envelopes if one.drawn), key=lambda one: one.line or 0)
+    won = [(one.head_id or 0, one.drawn_by, one.amount) for one in drawn]
     undrawn = [one.amount for one in envelopes if not one.drawn]
     if event.is_over and len(undrawn) == 1:
         # The last envelope needs no draw.
         taken = {head for head, *_ in won}
         won += [(h, by, undrawn.pop()) for h, by in claims_of(event).items() if h not in taken]
+    return won, undrawn
+
+
+def mystery_bounties(event: Tournament, bought: QuerySet[Purchase]) -> Bounties:
+    if not event.envelopes_sealed or event.cancelled:
+        return Bounties(in_envelopes=bought.aggregate(sum=Sum("bounty", default=0))["sum"])
+    bounties, (won, undrawn) = Bounties(), won_and_left(event)
     for head, by, amount in won:
         bounties.taken[head] = amount
         bounties.won.update(dict(zip(by, share_evenly(amount, len(by)), strict=True)))

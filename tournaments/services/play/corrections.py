@@ -11,7 +11,10 @@ from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.history import mention
 from tournaments.services.entries import alternates
-from tournaments.services.entries.flight_rules import refuse_if_carried_on
+from tournaments.services.entries.flight_rules import (
+    refuse_if_carried_on,
+    refuse_if_playing_elsewhere,
+)
 from tournaments.services.entries.save_rules import latest_save, saves_since
 from tournaments.services.payouts import prize_table
 from tournaments.services.play.eliminations import ELIMINATE, refuse_unless_in_play
@@ -128,13 +131,7 @@ def _restore(change: Change, elimination: Elimination) -> None:
         raise RuleError(
             "has_reentered", f"{entry.player} has re-entered since. Void that re-entry first."
         )
-    theirs = change.tournament.entries.active().filter(player=entry.player_id)
-    playing = theirs.exclude(playing_in__started_at=None)
-    if change.tournament.has_flights and (other := playing.first()):
-        raise RuleError(
-            "has_reentered",
-            f"{entry.player} is playing in {other.playing_in}. Void that entry first.",
-        )
+    refuse_if_playing_elsewhere(change.flight, [entry])
     elimination.delete()
     table, seat = elimination.table, elimination.seat
     alternates.put_in_play(change.tournament, entry, (table, seat) if table and seat else None)

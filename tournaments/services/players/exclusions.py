@@ -52,10 +52,10 @@ def exclusions_of(player_ids: Iterable[int], flight: Flight | None = None) -> di
     return {one.player_id: one for one in theirs.select_related("player").order_by("kind")}
 
 
-def refusal_for(exclusion: Exclusion) -> RuleError:
+def refusal_for(exclusion: Exclusion, name: str = "") -> RuleError:
     how = "is self-excluded" if exclusion.kind == Exclusion.Kind.SELF else "is banned by the house"
     until = f" until {exclusion.until:%d %b %Y}" if exclusion.until else ""
-    return RuleError("excluded", f"{exclusion.player} {how}{until}, so cannot play.")
+    return RuleError("excluded", f"{name or exclusion.player} {how}{until}, so cannot play.")
 
 
 def refuse_if_excluded(player_ids: Iterable[int], flight: Flight | None = None) -> None:

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-from django.db.models import QuerySet
-
 from tournaments.models import Payment, Player, Ticket, Tournament
 from tournaments.models.purchases import TICKET
 from tournaments.rules.errors import RuleError
@@ -46,10 +44,13 @@ def mark(ticket: Ticket, status: str) -> None:
 
 
 def refuse_if_called_off(ticket: Ticket) -> None:
-    """Unless its winner has since paid for it, in place of handing it back."""
+    """Unless its winner has since paid for it, and so owes no more than their other tickets."""
     satellite, winner = ticket.issued_by.tournament, ticket.issued_by.entry.player_id
+    if not satellite.cancelled:
+        return
     prizes = satellite.payments.filter(entry__player=winner, kind=Payment.Kind.PRIZE)
-    if satellite.cancelled and sum(payment.paid_out for payment in prizes) > 0:
+    others = Ticket.objects.unspent().filter(issued_by__in=prizes).exclude(pk=ticket.pk)
+    if sum(payment.paid_out for payment in prizes) > sum(one.value for one in others):
         raise RuleError(
             "ticket_gone",
             f"{ticket} is from {satellite}, which was cancelled. Take it back at that cash desk.",
@@ -73,12 +74,12 @@ def follow_payment(payment: Payment) -> None:
     if payment.method != TICKET or payment.kind != Payment.Kind.PRIZE:
         return
     if payment.reverses and payment.incoming:
-        _withdraw(payment.reverses.tickets.all(), payment)
+        _withdraw(payment.reverses.tickets.exclude(status=Status.WITHDRAWN), payment)
     elif payment.reverses:
         payment.reverses.withdrawn.update(status=Status.UNSPENT, withdrawn_by=None)
     elif payment.incoming:
-        won = Ticket.objects.filter(issued_by__in=event.payments.filter(entry__player=player))
-        _withdraw(won, payment)
+        theirs = event.payments.filter(entry__player=player)
+        _withdraw(tickets_to_return(theirs, player, payment.amount), payment)
     elif event.is_satellite and event.ticket_for:
         if event.ticket_for.is_over:
             raise RuleError(
@@ -102,8 +103,19 @@ def ticket_warnings(payment: Payment) -> list[str]:
     ]
 
 
-def _withdraw(tickets: QuerySet[Ticket], payment: Payment) -> None:
-    for ticket in tickets.exclude(status=Status.WITHDRAWN):
+def tickets_to_return(prizes: Iterable[Payment], winner: int, amount: int) -> list[Ticket]:
+    """Enough of those that these payments issued to cover `amount`, any still in hand first."""
+    issued = Ticket.objects.filter(issued_by__in=prizes).exclude(status=Status.WITHDRAWN)
+    in_hand, chosen = (Status.UNSPENT, as_now(winner)), []
+    for ticket in sorted(issued, key=lambda one: ((one.status, one.player_id) != in_hand, one.pk)):
+        if amount > 0:
+            chosen.append(ticket)
+            amount -= ticket.value
+    return chosen
+
+
+def _withdraw(tickets: Iterable[Ticket], payment: Payment) -> None:
+    for ticket in tickets:
         try:
             lock_unspent(ticket, as_now(payment.entry.player_id))
         except RuleError as error:

@@ -27,6 +27,7 @@ from tournaments.rules.names import fold
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.floor.levels import levels_of
 from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.mystery import won_and_left
 from tournaments.services.play.results import results_of
 from tournaments.views.core.language import for_phones
 from tournaments.views.floor.screens import published
@@ -106,13 +107,13 @@ def _placed(event: Tournament) -> list[Listed]:
 
 
 def _draws(event: Tournament) -> list[Listed]:
-    """Mystery envelopes that have been drawn, latest first."""
-    drawn = list(event.envelopes.exclude(drawn_at=None).order_by("-line"))
-    entries = event.entries.select_related("player").in_bulk(pk for e in drawn for pk in e.drawn_by)
+    """Mystery envelopes that have been won, latest first."""
+    won = won_and_left(event)[0]
+    entries = event.entries.select_related("player").in_bulk(pk for _, by, _ in won for pk in by)
     rows = []
-    for envelope in drawn:
-        names = " & ".join(entries[pk].player.public_name for pk in envelope.drawn_by)
-        rows.append(Listed(names, fold(names), bounties=envelope.amount))
+    for _, by, amount in reversed(won):
+        names = " & ".join(entries[pk].player.public_name for pk in by)
+        rows.append(Listed(names, fold(names), bounties=amount))
     return rows
 
 

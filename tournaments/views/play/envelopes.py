@@ -1,5 +1,7 @@
 """Mystery bounties: the envelopes, and drawing one."""
 
+from collections import Counter
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -34,6 +36,8 @@ def _page(
 ) -> HttpResponse:
     figures = Figures(event)
     every, due = envelopes.envelopes_of(figures), list(envelopes.draws_due(event).items())
+    # The last envelope needs no draw, but can still be opened for the room.
+    undrawn = [one for one in every if not one.drawn]
     named = {pk for head, by in due[:_SHOWN] for pk in (head, *by)}
     entries = event.entries.select_related("player").in_bulk(named)
     amounts = (typed_amount(one.amount, event.currency, figures.locale) for one in every)
@@ -46,8 +50,8 @@ def _page(
         event=event,
         figures=figures,
         begin=draws_begin(event),
-        left=envelopes_left(figures),
-        undrawn=[one for one in every if not one.drawn],
+        left=list(Counter(one.amount for one in undrawn).items()),
+        undrawn=undrawn,
         due=[(entries[head], [entries[pk] for pk in by]) for head, by in due[:_SHOWN]],
         due_count=len(due),
         may_type=every and not any(one.line for one in every),
