@@ -1,4 +1,4 @@
-from django.urls import include, path, re_path
+from django.urls import include, path
 
 from tournaments.views.core.actions import View
 from tournaments.views.floor import (
@@ -65,7 +65,10 @@ urlpatterns = [
     path("tv/", paired_tvs.tv, name="new-tv"),
     path("tv/<int:number>/", paired_tvs.tv, name="paired-tv"),
     path("tv/<int:number>/state/", paired_tvs.state, name="paired-tv-state"),
-    re_path(r"^(?:TV|Tv)(?:/[0-9]{1,3})?/?$", paired_tvs.any_case, name="tv-in-capitals"),
+    *(
+        path(route, paired_tvs.any_case, name="tv-in-capitals")
+        for route in ("TV/", "Tv/", "TV/<int:number>/", "Tv/<int:number>/")
+    ),
     path("live/", venue_page.page, name="venue-page"),
     path("live/qr.svg", venue_page.qr, name="venue-qr"),
     path("t/<slug:public_key>/", include(public_routes)),

@@ -71,7 +71,7 @@ def tv(request: HttpRequest, number: int | None = None) -> HttpResponse:
 
 
 @require_safe
-def any_case(request: HttpRequest) -> HttpResponse:
+def any_case(request: HttpRequest, number: int | None = None) -> HttpResponse:
     """A remote's keyboard often starts in capitals."""
     return redirect(request.path.lower())
 
