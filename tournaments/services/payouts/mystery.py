@@ -54,9 +54,9 @@ def won_and_left(event: Tournament) -> tuple[list[tuple[int, list[int], int]], l
 def mystery_bounties(event: Tournament, bought: QuerySet[Purchase]) -> Bounties:
     if not event.envelopes_sealed or event.cancelled:
         return Bounties(in_envelopes=bought.aggregate(sum=Sum("bounty", default=0))["sum"])
-    bounties, (won, undrawn) = Bounties(), won_and_left(event)
+    won, undrawn = won_and_left(event)
+    bounties = Bounties(in_envelopes=sum(undrawn))
     for head, by, amount in won:
         bounties.taken[head] = amount
         bounties.won.update(dict(zip(by, share_evenly(amount, len(by)), strict=True)))
-    bounties.in_envelopes = sum(undrawn)
     return bounties
