@@ -17,6 +17,7 @@ from rest_framework.exceptions import AuthenticationFailed
 
 from tournaments.middleware.errors import is_api, problem
 from tournaments.middleware.guards import Handler
+from tournaments.middleware.questions import ASKS_FIRST
 from tournaments.models import IdempotencyKey
 from tournaments.services.core import idempotency
 
@@ -66,7 +67,7 @@ def _act(
     status = response.status_code
     if status < 400 and transaction.get_rollback():
         raise transaction.TransactionManagementError("A view confirmed a write that failed.")
-    if status >= 500 or transaction.get_rollback():
+    if status >= 500 or transaction.get_rollback() or ASKS_FIRST in response:
         transaction.set_rollback(True)
         _drop_notices(request)
         return response

@@ -91,6 +91,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "tournaments.middleware.venue.VenueMiddleware",
     "tournaments.middleware.idempotency.count_once",
+    "tournaments.middleware.questions.QuestionMiddleware",
     "tournaments.middleware.guards.RefusalMiddleware",
     "axes.middleware.AxesMiddleware",
 ]

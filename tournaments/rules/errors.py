@@ -14,3 +14,11 @@ class RuleError(ValueError):
 
 def invalid(field: str, detail: str) -> RuleError:
     return RuleError("invalid", detail, field)
+
+
+class NeedsConfirmation(RuleError):
+    """Nothing was done, because these sentences must be agreed to first."""
+
+    def __init__(self, questions: list[str]) -> None:
+        super().__init__("needs_confirmation", " ".join(questions))
+        self.questions = questions

@@ -1,6 +1,7 @@
 """What the API's views and serializers share."""
 
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
@@ -9,6 +10,7 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema
 from rest_framework import serializers
 from rest_framework.generics import GenericAPIView
 from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -17,11 +19,12 @@ from tournaments.models import Entry, Flight, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.money import money_string, to_minor
 from tournaments.rules.parsing import quoted
+from tournaments.services.core import conversation
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries.registration_window import refreshed
 
 Serializer = serializers.Serializer[Any]
-_FORM_KEYS = {"csrfmiddlewaretoken", "idempotency_key"}
+_FORM_KEYS = {"csrfmiddlewaretoken", "idempotency_key", "confirm"}
 
 
 @extend_schema_field({"type": "string", "format": "decimal", "example": "1162.20"})
@@ -73,12 +76,30 @@ class _AnyAccept(DefaultContentNegotiation):
         return renderers[0], renderers[0].media_type
 
 
+def _is_confirmed(request: Request) -> bool:
+    if not isinstance(request.data, dict) or "confirm" not in request.data:
+        return False
+    try:
+        return serializers.BooleanField().run_validation(request.data["confirm"])
+    except serializers.ValidationError as error:
+        raise invalid("confirm", "confirm: Give true or false.") from error
+
+
 class View(GenericAPIView[Any]):
     content_negotiation_class = _AnyAccept
     reads = Duty.VIEW
     writes = Duty.DIRECT
     currency = "USD"
     fields_read: frozenset[str] | None = None
+
+    def dispatch(self, request: Any, *args: Any, **kwargs: Any) -> Any:
+        with conversation.listening(), ExitStack() as self.while_answering:
+            return super().dispatch(request, *args, **kwargs)
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if request.method not in SAFE_METHODS and _is_confirmed(request):
+            self.while_answering.enter_context(conversation.confirmed())
 
     def event(self, event_id: int) -> Tournament:
         """Also sets the currency that this request's amounts are in."""
@@ -116,7 +137,7 @@ class View(GenericAPIView[Any]):
         return dict(reader.validated_data)
 
     def warn(self, answer: Response, warnings: Iterable[str]) -> Response:
-        answer.data["warnings"] = [*answer.data.get("warnings", ()), *warnings]
+        answer.data["warnings"] = list(dict.fromkeys([*answer.data.get("warnings", ()), *warnings]))
         return answer
 
     def warn_if_any(self, answer: Response, warnings: list[str]) -> Response:
@@ -125,6 +146,11 @@ class View(GenericAPIView[Any]):
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
         """A mistyped field is named, since it was passed over."""
         succeeded = response.status_code < 300 and isinstance(getattr(response, "data", None), dict)
+        if succeeded:
+            said = conversation.take_said()
+            if said.messages:
+                response.data["messages"] = said.messages
+            self.warn_if_any(response, said.warnings)
         if succeeded and self.fields_read is not None:
             unknown = sorted(set(request.data) - self.fields_read - _FORM_KEYS)[:20]
             if unknown:

@@ -8,13 +8,19 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
 
 from tournaments.middleware.errors import status_of
-from tournaments.rules.errors import RuleError
+from tournaments.middleware.questions import ASKS_FIRST
+from tournaments.rules.errors import NeedsConfirmation, RuleError
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     # Imported late: the framework's views load this module's neighbours while being imported.
     from rest_framework.views import exception_handler
 
+    if isinstance(error, NeedsConfirmation):
+        refusal = _refusal(error.code, error.detail, "", 409)
+        refusal.data["questions"] = error.questions
+        refusal[ASKS_FIRST] = "true"
+        return refusal
     if isinstance(error, RuleError):
         return _refusal(error.code, error.detail, error.field, status_of(error))
     if isinstance(error, ValidationError):

@@ -46,4 +46,11 @@ class Action:
         return undoer
 
 
+def duty_of(needed: Action | Duty) -> Duty:
+    """Any member of staff may try an action whose service decides who may do it."""
+    if isinstance(needed, Action):
+        return needed.duty or Duty.VIEW
+    return needed
+
+
 UNDO = Action("undo", None)

@@ -13,12 +13,12 @@ from django.utils import timezone
 
 from tournaments.models import AuditLine, Entry, Flight, Season, Tournament
 from tournaments.rules.errors import RuleError
-from tournaments.rules.words import speaking
-from tournaments.services.core import history
+from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import Action
+from tournaments.services.core.conversation import confirmed
 from tournaments.services.core.roles import Actor, Duty, require
 
-__all__ = ["Actor", "Change", "Duty", "changing"]
+__all__ = ["Actor", "Change", "Duty", "changing", "confirmed"]
 
 # Called when a change has been committed, with whether it finished the event.
 after_commit: list[Callable[[bool], None]] = []
@@ -89,6 +89,18 @@ class Change:
             self.actor, self.tournament, kind, summary, reason=reason, undo=undo, flight=flight
         )
 
+    def ask(self, *sentences: str) -> None:
+        """Unless these have been confirmed, the change rolls back and the user is asked."""
+        conversation.ask(*sentences)
+
+    def tell(self, *sentences: str) -> None:
+        """What every way in says once the change is stored."""
+        conversation.tell(*sentences)
+
+    def warn(self, *sentences: str) -> None:
+        """As `tell`, for advice or for something that is left to put right."""
+        conversation.warn(*sentences)
+
     def play_changed(self) -> None:
         """Who is in, their chips or the prizes have changed, so proposed deals are stale."""
         self.set(play_revision=self.tournament.play_revision + 1)
@@ -125,8 +137,7 @@ def changing(
     else:
         require(actor, duty)
     try:
-        # What is stored is in English, also when a player's page has closed registration.
-        with transaction.atomic(), speaking(None):
+        with conversation.one_step():
             lock(tournament)
             if tournament.status == Tournament.Status.CLOSED and not even_if_closed:
                 raise RuleError(

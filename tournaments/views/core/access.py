@@ -11,12 +11,15 @@ from django.utils.functional import SimpleLazyObject
 
 from tournaments.rules.errors import RuleError
 from tournaments.services.accounts.venue import current_venue
+from tournaments.services.core.actions import Action, duty_of
 from tournaments.services.core.roles import Duty, duties_of, require
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 
 
-def needs(duty: Duty) -> Callable[[View], View]:
+def needs(duty: Action | Duty) -> Callable[[View], View]:
+    """A page that offers an action names it, so that who may do it is written in one place."""
+
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
@@ -26,7 +29,7 @@ def needs(duty: Duty) -> Callable[[View], View]:
                     return HttpResponse(status=401, headers={"HX-Refresh": "true"})
                 return redirect_to_login(request.get_full_path())
             try:
-                require(request.user, duty)
+                require(request.user, duty_of(duty))
             except RuleError as error:
                 raise PermissionDenied(error.detail) from error
             return view(request, *args, **kwargs)

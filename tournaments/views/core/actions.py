@@ -8,13 +8,15 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.shortcuts import get_object_or_404
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
 from tournaments.middleware.errors import NoSuchEvent, status_of
+from tournaments.middleware.questions import came_from
 from tournaments.models import Entry, Tournament
 from tournaments.rules.errors import RuleError
+from tournaments.services.core.actions import Action
+from tournaments.services.core.conversation import take_said
 from tournaments.services.core.roles import FORBIDDEN, Duty
 from tournaments.services.entries.registration_window import refreshed
 from tournaments.views.core.access import needs
@@ -36,7 +38,7 @@ def event_at(address: int | str) -> Tournament:
     return event
 
 
-def event_page(duty: Duty) -> Callable[[View], View]:
+def event_page(duty: Action | Duty) -> Callable[[View], View]:
     """Turns the route's `event_id` into the event, with its clock applied."""
 
     def decorate(view: View) -> View:
@@ -50,7 +52,7 @@ def event_page(duty: Duty) -> Callable[[View], View]:
     return decorate
 
 
-def event_action(duty: Duty) -> Callable[[Callable[..., str | HttpResponseBase]], View]:
+def event_action(duty: Action | Duty) -> Callable[[Callable[..., str | HttpResponseBase]], View]:
     """A POST whose view returns the sentence that confirms it, or raises RuleError."""
 
     def decorate(view: Callable[..., str | HttpResponseBase]) -> View:
@@ -71,7 +73,15 @@ def event_action(duty: Duty) -> Callable[[Callable[..., str | HttpResponseBase]]
     return decorate
 
 
+def with_what_was_said(sentence: str) -> str:
+    """The view's own sentence, followed by those of the services that it called."""
+    said = take_said()
+    more = [one for one in [*said.messages, *said.warnings] if one not in sentence]
+    return " ".join([sentence, *more]).strip()
+
+
 def done(request: HttpRequest, sentence: str, fallback: str) -> HttpResponse:
+    sentence = with_what_was_said(sentence)
     if "HX-Request" in request.headers:
         return trigger_client_event(HttpResponse(status=204), "done", {"value": sentence})
     messages.success(request, sentence)
@@ -93,6 +103,4 @@ def entry_of(event: Tournament, entry_id: int) -> Entry:
 
 
 def _back(request: HttpRequest, fallback: str) -> HttpResponse:
-    referer = request.headers.get("Referer", "")
-    ours = url_has_allowed_host_and_scheme(referer, {request.get_host()})
-    return HttpResponseRedirect(referer if ours else fallback)
+    return HttpResponseRedirect(came_from(request, fallback))
