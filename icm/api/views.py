@@ -16,6 +16,7 @@ from icm.engine.checks import MAX_PLAYERS
 from icm.engine.typed import check_length, ladder_of
 from icm.models import Deal
 from icm.services import deals, saves
+from icm.services.deals import PROPOSE_DEAL
 from icm.services.summary import deals_of
 from icm.views.desk import agreement_response
 from icm.views.parts import position_of
@@ -24,6 +25,8 @@ from tournaments.rules.errors import invalid
 from tournaments.rules.money import check_currency
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.prize_table import SET_PAYOUTS
+from tournaments.services.play.agreements import AGREE_PRIZES
 
 DEALS = ["deals"]
 
@@ -89,6 +92,8 @@ class Equity(View):
 
 
 class Deals(View):
+    writes = PROPOSE_DEAL
+
     @describe("Every deal proposed", gives=shapes.DealSerializer(many=True), tags=DEALS)
     def get(self, request: Request, event_id: int) -> Response:
         return self.answer_list(shapes.DealSerializer, deals_of(self.event(event_id)))
@@ -135,6 +140,8 @@ class OneDeal(DealView):
 
 
 class Accept(DealView):
+    writes = AGREE_PRIZES
+
     @describe(
         "Record that every player agreed",
         description="This also confirms the `chip_difference` that the proposal reported.",
@@ -166,6 +173,8 @@ class AgreementSheet(DealView):
 
 
 class Saves(View):
+    writes = SET_PAYOUTS
+
     @describe(
         "Move money from the top prizes to lower places",
         takes=shapes.SaveSerializer,

@@ -9,17 +9,17 @@ from icm.engine.chops import FORMULAS
 from icm.forms import CustomForm
 from icm.models import Deal
 from icm.services import deals
+from icm.services.deals import PROPOSE_DEAL
 from icm.services.position import Position
 from icm.views import parts
 from tournaments.forms.fields import show_refusal
 from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.parsing import typed_amount
-from tournaments.services.core.roles import Duty
 from tournaments.views.core.actions import event_page
 
 
-@event_page(Duty.DIRECT)
+@event_page(PROPOSE_DEAL)
 def custom(request: HttpRequest, event: Tournament) -> HttpResponse:
     position = parts.position_of(event, request.POST or request.GET)
     try:
@@ -40,7 +40,7 @@ def custom(request: HttpRequest, event: Tournament) -> HttpResponse:
     return render(request, "icm/custom.html", context | {"last": last, "resumed": resumed})
 
 
-@event_page(Duty.DIRECT)
+@event_page(PROPOSE_DEAL)
 def balance(request: HttpRequest, event: Tournament) -> HttpResponse:
     position = parts.position_of(event, request.POST or request.GET)
     try:

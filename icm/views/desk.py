@@ -7,11 +7,14 @@ from django.shortcuts import get_object_or_404, render
 from icm.forms import StacksForm
 from icm.models import Deal
 from icm.printing.agreement import agreement
+from icm.services.deals import PROPOSE_DEAL
 from icm.services.summary import DealSummary, deals_of
 from icm.views import parts
 from tournaments.models import Tournament
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
+from tournaments.services.play.agreements import AGREE_PRIZES
+from tournaments.services.play.stacks import COUNT_STACKS
 from tournaments.views.core.actions import event_action, event_page
 from tournaments.views.core.language import for_the_room
 from tournaments.views.core.pdf import pdf_response, request_letterhead
@@ -44,11 +47,11 @@ def tally(request: HttpRequest, event: Tournament) -> HttpResponse:
     return render(request, "icm/_tally.html", {"tally": parts.tally_context(form)})
 
 
-record_stacks = event_action(Duty.FLOOR)(parts.record_stacks)
-propose = event_action(Duty.DIRECT)(parts.propose)
+record_stacks = event_action(COUNT_STACKS)(parts.record_stacks)
+propose = event_action(PROPOSE_DEAL)(parts.propose)
 
 
-@event_action(Duty.DIRECT)
+@event_action(AGREE_PRIZES)
 def accept(request: HttpRequest, event: Tournament, deal_id: int) -> str:
     return parts.accept(request, deal_of(event, deal_id))
 

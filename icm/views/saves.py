@@ -13,12 +13,12 @@ from icm.views.parts import position_of
 from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import ordinal
-from tournaments.services.core.roles import Duty
 from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.prize_table import SET_PAYOUTS
 from tournaments.views.core.actions import event_action, event_page
 
 
-@event_page(Duty.DIRECT)
+@event_page(SET_PAYOUTS)
 def dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
     form = SaveForm(position_of(event), auto_id="save-%s")
     context = {"event": event, "form": form, "obstacle": ""}
@@ -29,7 +29,7 @@ def dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
     return render(request, "icm/save.html", context)
 
 
-@event_page(Duty.DIRECT)
+@event_page(SET_PAYOUTS)
 def preview(request: HttpRequest, event: Tournament) -> HttpResponse:
     form = SaveForm(position_of(event), request.GET)
     figures = form.position.figures
@@ -43,7 +43,7 @@ def preview(request: HttpRequest, event: Tournament) -> HttpResponse:
     return render(request, "icm/_save_preview.html", context)
 
 
-@event_action(Duty.DIRECT)
+@event_action(SET_PAYOUTS)
 def make(request: HttpRequest, event: Tournament) -> str:
     saves.make_save(request.user, event, **SaveForm(position_of(event), request.POST).values())
     return "The save is made, as a new version of the payouts."

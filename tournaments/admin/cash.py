@@ -11,6 +11,7 @@ from django.utils.html import format_html
 from tournaments.admin.base import amount, event_of
 from tournaments.admin.records import OfPlayerAdmin
 from tournaments.models import Payment, Tournament
+from tournaments.services.cash.payments import PAY
 from tournaments.services.core.roles import Duty
 from tournaments.views.cash.cash_desk import desk_context
 from tournaments.views.core.actions import event_page
@@ -46,7 +47,7 @@ class PaymentAdmin(OfPlayerAdmin):
         return format_html('<a href="{}">PDF</a>', link)
 
 
-@event_page(Duty.DESK)
+@event_page(PAY)
 def desk(request: HttpRequest, event: Tournament) -> HttpResponse:
     context = desk_context(request, event) | {"title": "Pay out", "step": "Pay out"}
     return render(request, "cash/admin_desk.html", admin.site.each_context(request) | context)

@@ -5,17 +5,17 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 
 from tournaments.forms.imports import AskedForm
-from tournaments.services.core.roles import Duty
+from tournaments.services.imports.import_players import IMPORT_PLAYERS
 from tournaments.views.core.access import needs
 from tournaments.views.imports.import_pages import Frame, preview_page, upload_page
 
 
-@needs(Duty.DESK)
+@needs(IMPORT_PLAYERS)
 def import_file(request: HttpRequest) -> HttpResponse:
     event = AskedForm(request.GET).asked("tournament")
     return upload_page(Frame(request, event, in_admin=True))
 
 
-@needs(Duty.DESK)
+@needs(IMPORT_PLAYERS)
 def import_preview(request: HttpRequest, token: UUID) -> HttpResponse:
     return preview_page(Frame(request, in_admin=True), token)

@@ -17,15 +17,23 @@ from tournaments.presenters import roster
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
 from tournaments.rules.payouts import tiers
+from tournaments.services.cash.donations import DONATE
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries.offers import sizes_of
+from tournaments.services.entries.purchases import SELL
+from tournaments.services.entries.registration import REGISTER
 from tournaments.services.entries.regulars import regulars_for
+from tournaments.services.events.cancelling import CANCEL_EVENT
 from tournaments.services.floor.clock import read_clock
 from tournaments.services.floor.venue_tables import venue_tables
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import stacks
+from tournaments.services.play.agreements import FINISH_BY_COUNT
+from tournaments.services.play.corrections import MOVE_ELIMINATION
+from tournaments.services.play.eliminations import ELIMINATE
 from tournaments.services.play.hand_order import last_eliminations
 from tournaments.services.play.results import places_in_flight, results_of
+from tournaments.services.play.stacks import COUNT_STACKS
 from tournaments.services.players import search
 from tournaments.services.players.exclusions import lookalike_warnings
 from tournaments.views.cash.cash_desk import donate_typed, donation_context
@@ -77,7 +85,7 @@ def run(request: HttpRequest, event: Tournament) -> HttpResponse:
     return _page(request, event, "run", "Run", context)
 
 
-@event_page(Duty.DESK)
+@event_page(REGISTER)
 def register(request: HttpRequest, event: Tournament) -> HttpResponse:
     if _stored(request, lambda: desk.register_typed(request, event)):
         return redirect("admin:register", event.address)
@@ -87,7 +95,7 @@ def register(request: HttpRequest, event: Tournament) -> HttpResponse:
     return _page(request, event, "register", "Register or re-enter", context)
 
 
-@event_page(Duty.DESK)
+@event_page(SELL)
 def sell(request: HttpRequest, event: Tournament) -> HttpResponse:
     if _stored(request, lambda: sell_as_shown(request, event, SellingForm(request.POST))):
         return back_to(event)
@@ -95,7 +103,7 @@ def sell(request: HttpRequest, event: Tournament) -> HttpResponse:
     return _page(request, event, "sell", "Sell an add-on or a rebuy", context)
 
 
-@event_page(Duty.FLOOR)
+@event_page(ELIMINATE)
 def eliminate(request: HttpRequest, event: Tournament) -> HttpResponse:
     if _stored(request, lambda: knockouts.eliminate_typed(request, event)):
         return back_to(event) if event.is_over else redirect("admin:eliminate", event.address)
@@ -113,7 +121,7 @@ def eliminate(request: HttpRequest, event: Tournament) -> HttpResponse:
     return _page(request, event, "eliminate", "Eliminate", context)
 
 
-@event_page(Duty.FLOOR)
+@event_page(MOVE_ELIMINATION)
 def order(request: HttpRequest, event: Tournament) -> HttpResponse:
     def move() -> str:
         return knockouts.reorder_typed(request, event, to_id(request.POST.get("entry"), "entry"))
@@ -127,7 +135,7 @@ def order(request: HttpRequest, event: Tournament) -> HttpResponse:
     return _page(request, event, "order", "Correct the finishing order", {"out": out})
 
 
-@event_page(Duty.FLOOR)
+@event_page(COUNT_STACKS)
 def count(request: HttpRequest, event: Tournament) -> HttpResponse:
     context = _playing(request, event)
     context["figures"] = Figures(event)
@@ -148,14 +156,14 @@ def count(request: HttpRequest, event: Tournament) -> HttpResponse:
     return _page(request, event, "stacks", "Record stacks", context | {"form": form})
 
 
-@event_page(Duty.DESK)
+@event_page(REGISTER)
 def regulars(request: HttpRequest, event: Tournament) -> HttpResponse:
     if _stored(request, lambda: desk.register_ticked(request, event)):
         return back_to(event)
     return _page(request, event, "regulars", "Regulars", {"regulars": regulars_for(event)})
 
 
-@event_page(Duty.DESK)
+@event_page(DONATE)
 def donate(request: HttpRequest, event: Tournament) -> HttpResponse:
     return _ask(
         request,
@@ -167,7 +175,7 @@ def donate(request: HttpRequest, event: Tournament) -> HttpResponse:
     )
 
 
-@event_page(Duty.DIRECT)
+@event_page(FINISH_BY_COUNT)
 def finish(request: HttpRequest, event: Tournament) -> HttpResponse:
     return _ask(
         request,
@@ -179,7 +187,7 @@ def finish(request: HttpRequest, event: Tournament) -> HttpResponse:
     )
 
 
-@event_page(Duty.DIRECT)
+@event_page(CANCEL_EVENT)
 def cancel(request: HttpRequest, event: Tournament) -> HttpResponse:
     return _ask(
         request,

@@ -23,12 +23,17 @@ from tournaments.rules.errors import invalid
 from tournaments.services.cash.winnings import bounties_to_take_back
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import alternates, registration, voids
+from tournaments.services.entries.alternates import SEAT_ALTERNATES
 from tournaments.services.entries.desk_warnings import desk_warnings
+from tournaments.services.entries.purchases import SELL
+from tournaments.services.entries.registration import REGISTER
 from tournaments.services.entries.regulars import MOST_REGULARS, regulars_for
+from tournaments.services.entries.voids import VOID
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import rebuys
 from tournaments.services.players import profiles, search
 from tournaments.services.players.exclusions import lookalike_warnings
+from tournaments.services.players.profiles import CREATE_PLAYER, UPDATE_PLAYER
 
 SEARCH = OpenApiParameter("search", str, description="Part of a name, in any case or accent.")
 
@@ -102,7 +107,8 @@ class SaleSerializer(serializers.ModelSerializer[Purchase]):
 
 
 class Players(View):
-    reads = writes = Duty.DESK
+    reads = Duty.DESK
+    writes = CREATE_PLAYER
 
     @describe(
         "List players",
@@ -122,7 +128,8 @@ class Players(View):
 
 
 class OnePlayer(View):
-    reads = writes = Duty.DESK
+    reads = Duty.DESK
+    writes = UPDATE_PLAYER
 
     @describe("Read a player", gives=PlayerSerializer)
     def get(self, request: Request, player_id: int) -> Response:
@@ -136,7 +143,7 @@ class OnePlayer(View):
 
 
 class Entries(View):
-    writes = Duty.DESK
+    writes = REGISTER
 
     @describe(
         "List entries",
@@ -177,7 +184,8 @@ class Entries(View):
 
 
 class Regulars(View):
-    reads = writes = Duty.DESK
+    reads = Duty.DESK
+    writes = REGISTER
 
     @describe("Players of recent events who have not entered", gives=RegularSerializer(many=True))
     def get(self, request: Request, event_id: int) -> Response:
@@ -204,7 +212,7 @@ class OneEntry(View):
 
 
 class VoidEntry(View):
-    writes = Duty.DESK
+    writes = VOID
 
     @describe("Void and refund an entry", takes=ReasonSerializer, gives=EntrySerializer)
     def post(self, request: Request, entry_id: int) -> Response:
@@ -214,6 +222,8 @@ class VoidEntry(View):
 
 
 class SeatAlternate(View):
+    writes = SEAT_ALTERNATES
+
     @describe("Seat an alternate, even beyond the capacity", gives=EntrySerializer)
     def post(self, request: Request, entry_id: int) -> Response:
         entry = self.entry(entry_id)
@@ -223,7 +233,7 @@ class SeatAlternate(View):
 
 def sale_of(kind: Purchase.Kind) -> Any:
     class Sale(View):
-        writes = Duty.DESK
+        writes = SELL
 
         @describe(
             f"Sell: {kind.label.lower()}",

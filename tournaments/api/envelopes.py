@@ -7,9 +7,9 @@ from rest_framework.response import Response
 from tournaments.api.core.base import Id, Money, Serializer, View, describe
 from tournaments.models import Envelope
 from tournaments.rules.limits import MAX_PLACES
-from tournaments.services.core.roles import Duty
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import envelopes
+from tournaments.services.play.envelopes import DRAW_ENVELOPE, TYPE_ENVELOPES
 
 
 class EnvelopeSerializer(Serializer):
@@ -38,6 +38,8 @@ class DueSerializer(Serializer):
 
 
 class Envelopes(View):
+    writes = TYPE_ENVELOPES
+
     @describe(
         "List the envelopes: a projection until the draws begin",
         gives=EnvelopeSerializer(many=True),
@@ -69,7 +71,7 @@ class DrawsDue(View):
 
 
 class Draw(View):
-    writes = Duty.VIEW  # The desk and the floor both draw.
+    writes = DRAW_ENVELOPE  # The desk and the floor both draw.
 
     @describe(
         "Draw one envelope that is due to this player",

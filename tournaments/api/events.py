@@ -18,10 +18,11 @@ from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_LISTED
 from tournaments.rules.local_time import in_zone
 from tournaments.rules.money import check_currency
-from tournaments.services.core.roles import Duty
+from tournaments.services.core.actions import Action
 from tournaments.services.entries import registration_window
 from tournaments.services.events import cancelling, event_setup, lifecycle
 from tournaments.services.events.event_rules import EXTRAS, SETTINGS, stored_value
+from tournaments.services.events.event_setup import CHANGE_SETTINGS, CREATE_EVENT, DELETE_EVENT
 from tournaments.services.play import early_finish
 
 
@@ -146,6 +147,8 @@ class SettingsView(View):
 
 
 class Tournaments(SettingsView):
+    writes = CREATE_EVENT
+
     def usual_currency(self) -> str:
         """The season's, if one is named, and otherwise the venue's."""
         given = self.request.data.get("season") if isinstance(self.request.data, Mapping) else None
@@ -176,6 +179,8 @@ class TournamentChangeSerializer(TournamentSerializer):
 
 
 class OneTournament(SettingsView):
+    writes = {"PATCH": CHANGE_SETTINGS, "DELETE": DELETE_EVENT}
+
     @describe("Read an event", gives=TournamentSerializer)
     def get(self, request: Request, event_id: int) -> Response:
         return self.answer(TournamentSerializer, self.event(event_id))
@@ -198,6 +203,8 @@ class OneTournament(SettingsView):
 
 
 class Copy(View):
+    writes = CREATE_EVENT
+
     @describe("Copy an event", takes=CopySerializer, gives=TournamentSerializer, status=201)
     def post(self, request: Request, event_id: int) -> Response:
         copy = event_setup.copy_event(
@@ -215,12 +222,12 @@ class StageSerializer(TournamentSerializer):
         fields = [*TournamentSerializer.Meta.fields, "warnings"]
 
 
-def stage(summary: str, service: Any, duty: Duty, *, with_reason: bool = False) -> Any:
+def stage(summary: str, service: Any, action: Action, *, with_reason: bool = False) -> Any:
     """The view for a step that takes an event from one stage to the next."""
     takes = ReasonSerializer if with_reason else None
 
     class Stage(View):
-        writes = duty
+        writes = action
 
         @describe(summary, takes=takes, gives=StageSerializer)
         def post(self, request: Request, event_id: int) -> Response:
@@ -231,14 +238,29 @@ def stage(summary: str, service: Any, duty: Duty, *, with_reason: bool = False) 
     return Stage.as_view()
 
 
-publish = stage("Publish the sheet and the public page", lifecycle.publish, Duty.DIRECT)
-draw_seats = stage("Draw the seats, and leave the clock alone", lifecycle.draw_seats, Duty.FLOOR)
-finish_by_count = stage("Finish now by chip count", early_finish.finish_by_count, Duty.DIRECT)
-cancel = stage("Cancel and refund everyone", cancelling.cancel_event, Duty.DIRECT, with_reason=True)
-start = stage("Draw the seats and start the clock", lifecycle.start, Duty.FLOOR)
-close_registration = stage("Close registration", registration_window.close_registration, Duty.DESK)
-reopen_registration = stage(
-    "Reopen registration", registration_window.reopen_registration, Duty.DIRECT, with_reason=True
+publish = stage("Publish the sheet and the public page", lifecycle.publish, lifecycle.PUBLISH)
+draw_seats = stage(
+    "Draw the seats, and leave the clock alone", lifecycle.draw_seats, lifecycle.DRAW_SEATS
 )
-close_books = stage("Close the books", lifecycle.close_books, Duty.DIRECT)
-reopen_books = stage("Reopen the books", lifecycle.reopen_books, Duty.DIRECT, with_reason=True)
+finish_by_count = stage(
+    "Finish now by chip count", early_finish.finish_by_count, early_finish.FINISH_BY_COUNT
+)
+cancel = stage(
+    "Cancel and refund everyone", cancelling.cancel_event, cancelling.CANCEL_EVENT, with_reason=True
+)
+start = stage("Draw the seats and start the clock", lifecycle.start, lifecycle.START_EVENT)
+close_registration = stage(
+    "Close registration",
+    registration_window.close_registration,
+    registration_window.CLOSE_REGISTRATION,
+)
+reopen_registration = stage(
+    "Reopen registration",
+    registration_window.reopen_registration,
+    registration_window.REOPEN_REGISTRATION,
+    with_reason=True,
+)
+close_books = stage("Close the books", lifecycle.close_books, lifecycle.CLOSE_BOOKS)
+reopen_books = stage(
+    "Reopen the books", lifecycle.reopen_books, lifecycle.REOPEN_BOOKS, with_reason=True
+)

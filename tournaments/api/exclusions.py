@@ -9,6 +9,7 @@ from tournaments.api.core.base import Id, ReasonSerializer, Serializer, View, de
 from tournaments.models import Exclusion, Player
 from tournaments.services.core.roles import Duty
 from tournaments.services.players import exclusions
+from tournaments.services.players.exclusions import EXCLUDE, LIFT_EXCLUSION
 
 
 class ExclusionSerializer(Serializer):
@@ -23,6 +24,7 @@ class ExclusionSerializer(Serializer):
 
 class Exclusions(View):
     reads = Duty.DIRECT
+    writes = EXCLUDE
 
     @describe("List a player’s exclusions", gives=ExclusionSerializer(many=True))
     def get(self, request: Request, player_id: int) -> Response:
@@ -39,6 +41,8 @@ class Exclusions(View):
 
 
 class Lift(View):
+    writes = LIFT_EXCLUSION
+
     @describe("Lift the house’s ban", takes=ReasonSerializer, gives=ExclusionSerializer)
     def post(self, request: Request, exclusion_id: int) -> Response:
         exclusion = get_object_or_404(Exclusion, pk=exclusion_id)

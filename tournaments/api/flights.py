@@ -15,12 +15,16 @@ from tournaments.presenters.flights import flight_row
 from tournaments.printing import bag_sheets
 from tournaments.rules.table_lists import MOST_TABLES
 from tournaments.services.accounts.venue import current_venue
-from tournaments.services.core.roles import Duty
+from tournaments.services.core.actions import Action
 from tournaments.services.entries import registration_window
 from tournaments.services.entries.who_may_play import barred_players
 from tournaments.services.events import lifecycle
 from tournaments.services.flights import bagging, flight_setup, next_day
+from tournaments.services.flights.bagging import BAG
+from tournaments.services.flights.flight_setup import ADD_FLIGHT, CHANGE_FLIGHT, REMOVE_FLIGHT
+from tournaments.services.flights.next_day import NEXT_DAY
 from tournaments.services.floor import venue_tables
+from tournaments.services.floor.venue_tables import NUMBER_TABLES
 from tournaments.services.payouts.figures import Figures
 from tournaments.views.core.pdf import pdf_response, request_letterhead
 from tournaments.views.payouts.sheets import event_sheet
@@ -85,6 +89,8 @@ class VenueTableSerializer(Serializer):
 
 
 class Flights(View):
+    writes = ADD_FLIGHT
+
     @describe("List an event’s flights and days", gives=FlightSerializer(many=True))
     def get(self, request: Request, event_id: int) -> Response:
         return self.answer_list(FlightSerializer, self.event(event_id).flight_list)
@@ -97,6 +103,8 @@ class Flights(View):
 
 
 class OneFlight(View):
+    writes = {"PATCH": CHANGE_FLIGHT, "DELETE": REMOVE_FLIGHT}
+
     @describe("Read a flight", gives=FlightSerializer)
     def get(self, request: Request, flight_id: int) -> Response:
         return self.answer(FlightSerializer, self.flight(flight_id).flight)
@@ -113,9 +121,9 @@ class OneFlight(View):
         return Response(status=204)
 
 
-def stage(summary: str, service: Any, duty: Duty, takes: type[Serializer] | None = None) -> Any:
+def stage(summary: str, service: Any, action: Action, takes: type[Serializer] | None = None) -> Any:
     class FlightStage(View):
-        writes = duty
+        writes = action
 
         @describe(summary, takes=takes, gives=FlightSerializer)
         def post(self, request: Request, flight_id: int) -> Response:
@@ -126,27 +134,29 @@ def stage(summary: str, service: Any, duty: Duty, takes: type[Serializer] | None
     return FlightStage.as_view()
 
 
-draw_seats = stage("Draw a flight’s seats", lifecycle.draw_seats, Duty.FLOOR)
-start = stage("Start a flight", lifecycle.start, Duty.FLOOR)
+draw_seats = stage("Draw a flight’s seats", lifecycle.draw_seats, lifecycle.DRAW_SEATS)
+start = stage("Start a flight", lifecycle.start, lifecycle.START_EVENT)
 close_registration = stage(
-    "Close a flight’s registration", registration_window.close_registration, Duty.DESK
+    "Close a flight’s registration",
+    registration_window.close_registration,
+    registration_window.CLOSE_REGISTRATION,
 )
 reopen_registration = stage(
     "Reopen a flight’s registration",
     registration_window.reopen_registration,
-    Duty.DIRECT,
+    registration_window.REOPEN_REGISTRATION,
     ReasonSerializer,
 )
 give_tables = stage(
     "Give a flight tables, in the order that they break",
     venue_tables.give_tables,
-    Duty.FLOOR,
+    venue_tables.GIVE_TABLES,
     TableNumbersSerializer,
 )
 
 
 class Bags(View):
-    writes = Duty.FLOOR
+    writes = BAG
 
     @describe("List a flight’s bags, largest first", gives=BagSerializer(many=True))
     def get(self, request: Request, flight_id: int) -> Response:
@@ -162,7 +172,7 @@ class Bags(View):
 
 
 class NextDay(View):
-    writes = Duty.FLOOR
+    writes = NEXT_DAY
 
     @describe("Bring the bags together and draw the next day", gives=FlightSerializer)
     def post(self, request: Request, event_id: int) -> Response:
@@ -187,6 +197,8 @@ class ChipCounts(View):
 
 
 class VenueTables(View):
+    writes = NUMBER_TABLES
+
     @describe(
         "List the venue’s tables, and what each serves", gives=VenueTableSerializer(many=True)
     )

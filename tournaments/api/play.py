@@ -13,10 +13,13 @@ from tournaments.models import AuditLine, Elimination
 from tournaments.rules.limits import MAX_OUT_IN_A_HAND, MAX_PLACES
 from tournaments.services import undo
 from tournaments.services.core import history
-from tournaments.services.core.roles import Duty
+from tournaments.services.core.actions import UNDO
 from tournaments.services.entries import purchases
 from tournaments.services.play import corrections, eliminations, stacks
+from tournaments.services.play.corrections import MOVE_ELIMINATION, RESTORE_ENTRY
+from tournaments.services.play.eliminations import ELIMINATE
 from tournaments.services.play.results import PagedResults
+from tournaments.services.play.stacks import COUNT_STACKS
 
 
 class OutSerializer(Serializer):
@@ -91,7 +94,7 @@ class HistorySerializer(Serializer):
 
 
 class Eliminations(View):
-    writes = Duty.FLOOR
+    writes = ELIMINATE
 
     @describe("List eliminations, first out first", gives=EliminationSerializer(many=True))
     def get(self, request: Request, event_id: int) -> Response:
@@ -109,7 +112,7 @@ class Eliminations(View):
 
 def removal(kind: Elimination.Kind) -> Any:
     class Removal(View):
-        writes = Duty.FLOOR
+        writes = ELIMINATE
 
         @describe(
             f"Take out of play: {kind.label.lower()}",
@@ -125,7 +128,7 @@ def removal(kind: Elimination.Kind) -> Any:
 
 
 class Restore(View):
-    writes = Duty.FLOOR
+    writes = RESTORE_ENTRY
 
     @describe("Undo a player's elimination", gives=EntrySerializer)
     def post(self, request: Request, entry_id: int) -> Response:
@@ -135,7 +138,7 @@ class Restore(View):
 
 
 class Reorder(View):
-    writes = Duty.FLOOR
+    writes = MOVE_ELIMINATION
 
     @describe("Move an elimination in the order", takes=ReorderSerializer, gives=EntrySerializer)
     def post(self, request: Request, entry_id: int) -> Response:
@@ -146,7 +149,7 @@ class Reorder(View):
 
 
 class Stacks(View):
-    writes = Duty.FLOOR
+    writes = COUNT_STACKS
 
     @describe("Record chip counts", takes=StacksSerializer, gives=StacksSerializer)
     def post(self, request: Request, event_id: int) -> Response:
@@ -172,7 +175,7 @@ class History(View):
 
 
 class Undo(View):
-    writes = Duty.VIEW  # The service asks for the duty of the action that is undone.
+    writes = UNDO  # The service asks for the duty of the action that is undone.
 
     @describe("Undo a line of the history", gives=HistorySerializer)
     def post(self, request: Request, line_id: int) -> Response:

@@ -17,6 +17,8 @@ from tournaments.rules.errors import invalid
 from tournaments.rules.money import money_string
 from tournaments.services.core.roles import Duty
 from tournaments.services.records import erasure, merging
+from tournaments.services.records.erasure import ERASE_PLAYER
+from tournaments.services.records.merging import MERGE_PLAYERS
 from tournaments.services.records.player_history import history_of
 
 Number = serializers.IntegerField
@@ -98,6 +100,7 @@ class PlayerTotals(View):
 
 class MergePlayers(View):
     reads = Duty.DIRECT
+    writes = MERGE_PLAYERS
 
     @describe(
         "What merging another record into this one would do",
@@ -129,6 +132,8 @@ def _pair(player_id: int, duplicate_id: int) -> tuple[Player, Player]:
 
 
 class ErasePlayer(View):
+    writes = ERASE_PLAYER
+
     @describe("Erase a player's personal details for good", gives=PlayerSerializer)
     def post(self, request: Request, player_id: int) -> Response:
         player = get_object_or_404(Player, pk=player_id)

@@ -13,6 +13,7 @@ from tournaments.models import Method, Player, Ticket
 from tournaments.rules.errors import invalid
 from tournaments.services.core.roles import Duty
 from tournaments.services.tickets import transfers
+from tournaments.services.tickets.transfers import BUY_BACK, PASS_TICKET
 
 
 class TicketSerializer(Serializer):
@@ -51,6 +52,8 @@ class Tickets(View):
 
 
 class PassTicket(View):
+    writes = PASS_TICKET
+
     @describe("Pass a ticket to another player", takes=PassingSerializer, gives=TicketSerializer)
     def post(self, request: Request, ticket_id: int) -> Response:
         ticket, given = get_object_or_404(Ticket, pk=ticket_id), self.read(PassingSerializer)
@@ -61,6 +64,8 @@ class PassTicket(View):
 
 
 class BuyBack(View):
+    writes = BUY_BACK
+
     @describe("Buy a ticket back", takes=BuyingBackSerializer, gives=TicketSerializer)
     def post(self, request: Request, ticket_id: int) -> Response:
         ticket = get_object_or_404(Ticket, pk=ticket_id)

@@ -21,6 +21,7 @@ from tournaments.rules.names import one_line
 from tournaments.rules.pool import Split
 from tournaments.services.core.roles import Duty
 from tournaments.services.events import event_setup
+from tournaments.services.events.event_setup import CHANGE_SETTINGS, CREATE_EVENT, DELETE_EVENT
 from tournaments.services.payouts.payout_copy import copy_notes
 from tournaments.views.core.access import needs
 from tournaments.views.core.actions import event_action, event_page
@@ -51,7 +52,7 @@ def event_list(request: HttpRequest) -> HttpResponse:
     return render(request, "events/list.html", context)
 
 
-@needs(Duty.DIRECT)
+@needs(CREATE_EVENT)
 def new_event(request: HttpRequest) -> HttpResponse:
     blank = blank_event()
     if season := ListForm(request.GET).read()["season"]:
@@ -71,7 +72,7 @@ def new_event(request: HttpRequest) -> HttpResponse:
     return render(request, "events/new.html", context)
 
 
-@event_page(Duty.DIRECT)
+@event_page(CHANGE_SETTINGS)
 def settings(request: HttpRequest, event: Tournament) -> HttpResponse:
     form = EventForm(request.POST or None, event)
     if form.is_valid():
@@ -105,7 +106,7 @@ def split_preview(request: HttpRequest) -> HttpResponse:
     return render(request, "events/_split.html", context)
 
 
-@event_action(Duty.DIRECT)
+@event_action(CREATE_EVENT)
 def copy(request: HttpRequest, event: Tournament) -> HttpResponse:
     made = event_setup.copy_event(request.user, event)
     kept = f"settings, levels{', chips' if made.chip_set else ''} and payouts"
@@ -115,7 +116,7 @@ def copy(request: HttpRequest, event: Tournament) -> HttpResponse:
     return redirect("event-settings", made.pk)
 
 
-@event_action(Duty.DIRECT)
+@event_action(DELETE_EVENT)
 def delete(request: HttpRequest, event: Tournament) -> HttpResponse:
     event_setup.delete_event(request.user, event)
     messages.success(request, f"Deleted {event}.")

@@ -13,6 +13,7 @@ from tournaments.models import Exclusion, Player
 from tournaments.rules.errors import RuleError
 from tournaments.services.core.roles import Duty
 from tournaments.services.players import exclusions
+from tournaments.services.players.exclusions import EXCLUDE, LIFT_EXCLUSION
 from tournaments.services.players.player_records import people_matching
 from tournaments.views.core.access import needs
 from tournaments.views.core.actions import done, refused
@@ -38,7 +39,7 @@ def exclusion_list(request: HttpRequest) -> HttpResponse:
     )
 
 
-@needs(Duty.DIRECT)
+@needs(EXCLUDE)
 def of_player(request: HttpRequest, player_id: int) -> HttpResponse:
     player = get_object_or_404(Player, pk=player_id)
     form = ExclusionForm(request.POST or None)
@@ -66,7 +67,7 @@ def of_player(request: HttpRequest, player_id: int) -> HttpResponse:
     )
 
 
-@needs(Duty.DIRECT)
+@needs(LIFT_EXCLUSION)
 @require_POST
 def lift(request: HttpRequest, exclusion_id: int) -> HttpResponseBase:
     exclusion = get_object_or_404(Exclusion, pk=exclusion_id)

@@ -18,7 +18,10 @@ from tournaments.rules.errors import RuleError
 from tournaments.services.core.roles import Duty
 from tournaments.services.players import exclusions, profiles, search
 from tournaments.services.players.player_records import people_matching
+from tournaments.services.players.profiles import UPDATE_PLAYER
 from tournaments.services.records import erasure, merging
+from tournaments.services.records.erasure import ERASE_PLAYER
+from tournaments.services.records.merging import MERGE_PLAYERS
 from tournaments.services.records.player_history import PagedHistory, history_of
 from tournaments.views.core.access import needs
 
@@ -52,7 +55,7 @@ def player_page(request: HttpRequest, player_id: int) -> HttpResponse:
     return render(request, "players/player.html", context)
 
 
-@needs(Duty.DESK)
+@needs(UPDATE_PLAYER)
 def edit(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
     """With no id, adds a player."""
     player = get_object_or_404(Player, pk=player_id) if player_id is not None else None
@@ -84,7 +87,7 @@ def edit(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
     return render(request, "players/edit.html", context, status=status)
 
 
-@needs(Duty.DIRECT)
+@needs(MERGE_PLAYERS)
 def merge(request: HttpRequest, player_id: int) -> HttpResponse:
     """First the search for the other record, then what a merge would do, then the merge."""
     player = get_object_or_404(Player, pk=player_id)
@@ -110,7 +113,7 @@ def merge(request: HttpRequest, player_id: int) -> HttpResponse:
     return render(request, "players/confirm_merge.html", context)
 
 
-@needs(Duty.DIRECT)
+@needs(ERASE_PLAYER)
 def erase(request: HttpRequest, player_id: int) -> HttpResponse:
     player = get_object_or_404(Player, pk=player_id)
     if player.erased_at or player.merged_into_id:

@@ -17,6 +17,7 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.players.player_records import people_matching
 from tournaments.services.players.search import name_matches
 from tournaments.services.tickets import transfers
+from tournaments.services.tickets.transfers import PASS_TICKET
 from tournaments.views.core.access import needs
 from tournaments.views.core.frame import framed, link
 from tournaments.views.play.console import history_lines
@@ -72,7 +73,7 @@ def _page(request: HttpRequest, ticket: Ticket, refusal: RuleError | None = None
     )
 
 
-@needs(Duty.DIRECT)
+@needs(PASS_TICKET)
 @require_POST
 def change(request: HttpRequest, ticket_id: int) -> HttpResponse:
     ticket = get_object_or_404(Ticket, pk=ticket_id)

@@ -18,11 +18,17 @@ from tournaments.printing import Letterhead
 from tournaments.printing.venue import letterhead
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.cash import cash_counts, donations, payments
+from tournaments.services.cash.cash_counts import COUNT_CASH
+from tournaments.services.cash.donations import DONATE
 from tournaments.services.cash.ledger import ledger_of
+from tournaments.services.cash.payments import COLLECT, CORRECT_METHOD
 from tournaments.services.cash.report import report_of
 from tournaments.services.cash.winnings import all_winnings
+from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import purchases, voids
+from tournaments.services.entries.purchases import SELL
+from tournaments.services.entries.voids import VOID
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.bounty_board import board_of
 from tournaments.services.tickets.holding import ticket_warnings
@@ -30,7 +36,7 @@ from tournaments.views.cash import cash_report
 
 
 class DeskView(View):
-    reads = writes = Duty.DESK
+    reads = Duty.DESK
 
     def purchase(self, purchase_id: int) -> Purchase:
         purchase = get_object_or_404(Purchase, pk=purchase_id)
@@ -52,6 +58,8 @@ def _receipts(rows: QuerySet[Any]) -> QuerySet[Any]:
 
 
 class Purchases(DeskView):
+    writes = SELL
+
     @describe(
         "An event's receipts",
         gives=shapes.ReceiptSerializer(many=True),
@@ -83,6 +91,8 @@ class OnePurchase(DeskView):
 
 
 class Collect(DeskView):
+    writes = COLLECT
+
     @describe(
         "Collect a purchase that was owed",
         takes=shapes.CollectingSerializer,
@@ -95,6 +105,8 @@ class Collect(DeskView):
 
 
 class CorrectMethod(DeskView):
+    writes = CORRECT_METHOD
+
     @describe(
         "Correct how a purchase was paid",
         takes=shapes.CorrectingSerializer,
@@ -107,6 +119,8 @@ class CorrectMethod(DeskView):
 
 
 class VoidPurchase(DeskView):
+    writes = VOID
+
     @describe("Void and refund a purchase", takes=ReasonSerializer, gives=shapes.ReceiptSerializer)
     def post(self, request: Request, purchase_id: int) -> Response:
         purchase = self.purchase(purchase_id)
@@ -121,8 +135,10 @@ class AllWinnings(DeskView):
         return self.answer_list(shapes.WinningsSerializer, found)
 
 
-def _settling(summary: str, service: Callable[..., list[Payment]]) -> type[View]:
+def _settling(summary: str, service: Callable[..., list[Payment]], action: Action) -> type[View]:
     class Settle(DeskView):
+        writes = action
+
         @describe(summary, takes=shapes.PayingSerializer, gives=shapes.SlipSerializer, status=201)
         def post(self, request: Request, entry_id: int) -> Response:
             entry = self.entry(entry_id)
@@ -132,8 +148,8 @@ def _settling(summary: str, service: Callable[..., list[Payment]]) -> type[View]
     return Settle
 
 
-Pay = _settling("Pay a player's prize and bounties", payments.pay)
-TakeBack = _settling("Take back an overpayment", payments.take_back)
+Pay = _settling("Pay a player's prize and bounties", payments.pay, payments.PAY)
+TakeBack = _settling("Take back an overpayment", payments.take_back, payments.TAKE_BACK)
 
 
 class Payments(DeskView):
@@ -144,6 +160,8 @@ class Payments(DeskView):
 
 
 class Donations(DeskView):
+    writes = DONATE
+
     @describe("Donations and raffle sales", gives=shapes.DonationSerializer(many=True))
     def get(self, request: Request, event_id: int) -> Response:
         return self.answer_list(shapes.DonationSerializer, self.event(event_id).donations.all())
@@ -187,6 +205,8 @@ class Report(DeskView):
 
 
 class Counts(DeskView):
+    writes = COUNT_CASH
+
     @describe(
         "Enter the float, the cash counted or the chips counted",
         takes=shapes.CountSerializer,

@@ -20,6 +20,7 @@ from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.money import money_string, to_minor
 from tournaments.rules.parsing import quoted
 from tournaments.services.core import conversation
+from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries.registration_window import refreshed
 
@@ -88,7 +89,7 @@ def _is_confirmed(request: Request) -> bool:
 class View(GenericAPIView[Any]):
     content_negotiation_class = _AnyAccept
     reads = Duty.VIEW
-    writes = Duty.DIRECT
+    writes: Action | Duty | dict[str, Action] = Duty.DIRECT
     currency = "USD"
     fields_read: frozenset[str] | None = None
 

@@ -15,6 +15,8 @@ from tournaments.rules.errors import invalid
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries.registration_window import refreshed
 from tournaments.services.floor import clock, levels
+from tournaments.services.floor.clock_buttons import MOVE_CLOCK
+from tournaments.services.floor.levels import SET_LEVELS
 
 
 class LevelSerializer(Serializer):
@@ -52,7 +54,7 @@ class ScreenMessageSerializer(Serializer):
 
 
 class _ClockView(View):
-    writes = Duty.FLOOR
+    writes = MOVE_CLOCK
 
     def reading(self, event: Tournament) -> Response:
         now = clock.read_clock(refreshed(event))
@@ -109,6 +111,8 @@ class StructureChangeSerializer(Serializer):
 
 
 class LevelsView(View):
+    writes = SET_LEVELS
+
     def structure(self, event: Tournament) -> Response:
         rows, chips = levels.levels_of(event), event.chip_set
         values = {"levels": rows, "chip_set": chips, "warnings": chip_warnings(rows, chips)}

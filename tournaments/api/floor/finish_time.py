@@ -8,6 +8,7 @@ from tournaments.api.core.base import Serializer, View, describe
 from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.services.floor import finish_time
+from tournaments.services.floor.levels import SET_LEVELS
 from tournaments.services.payouts.figures import Figures
 
 
@@ -24,6 +25,8 @@ class ShorteningSerializer(Serializer):
 
 
 class FinishTime(View):
+    writes = SET_LEVELS
+
     @describe("The likely finish, from the knockouts so far", gives=EstimateSerializer)
     def get(self, request: Request, event_id: int) -> Response:
         return self.estimate(self.event(event_id))

@@ -5,8 +5,8 @@ from rest_framework.response import Response
 from tournaments.api.core.base import FLIGHT, Serializer, View, describe
 from tournaments.models import Tournament
 from tournaments.rules.seating import Step
-from tournaments.services.core.roles import Duty
 from tournaments.services.floor import seating
+from tournaments.services.floor.seating import CLOSE_SEAT, HOLD_TABLE, MOVE_SEATS
 from tournaments.services.floor.seating_room import read_floor, seated
 
 
@@ -58,7 +58,7 @@ class HoldSerializer(Serializer):
 
 
 class _FloorView(View):
-    writes = Duty.FLOOR
+    writes = MOVE_SEATS
 
     def floor(self, event: Tournament) -> Response:
         floor = read_floor(event)
@@ -117,6 +117,8 @@ class BreakView(_FloorView):
 
 
 class CloseSeatView(_FloorView):
+    writes = CLOSE_SEAT
+
     @describe(
         "Close or open a seat",
         takes=CloseSeatSerializer,
@@ -130,6 +132,8 @@ class CloseSeatView(_FloorView):
 
 
 class HoldView(_FloorView):
+    writes = HOLD_TABLE
+
     @describe(
         "Keep a table open for late entries",
         takes=HoldSerializer,

@@ -21,6 +21,7 @@ from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.services.payouts import house_structures, prize_table
 from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.prize_table import SET_PAYOUTS
 from tournaments.views.payouts import planner_limits
 from tournaments.views.payouts.sheets import event_sheet
 
@@ -57,6 +58,8 @@ class Pool(View):
 
 
 class Payouts(View):
+    writes = SET_PAYOUTS
+
     @describe("The payout table in force", gives=shapes.PayoutsSerializer)
     def get(self, request: Request, event_id: int) -> Response:
         event = self.event(event_id)

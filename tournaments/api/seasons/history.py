@@ -12,8 +12,10 @@ from tournaments.forms.history import read_upload
 from tournaments.presenters.seasons.history_json import outcome_as_json
 from tournaments.rules.errors import invalid
 from tournaments.services.events.event_rules import stored_value
+from tournaments.services.events.event_setup import CREATE_EVENT
 from tournaments.services.imports import history_import
 from tournaments.services.imports.event_from_file import event_from_tdt
+from tournaments.services.imports.history_import import IMPORT_HISTORY, TAKE_OUT_HISTORY
 
 
 class HistoryFilesSerializer(Serializer):
@@ -43,6 +45,8 @@ class TdtFileSerializer(Serializer):
 
 
 class ImportHistory(View):
+    writes = IMPORT_HISTORY
+
     parser_classes = [MultiPartParser]
     previews = False
 
@@ -82,6 +86,8 @@ class ImportHistory(View):
 
 
 class OneHistoryImport(View):
+    writes = TAKE_OUT_HISTORY
+
     @describe("Take an import of past results out again", status=204)
     def delete(self, request: Request, row_id: int) -> Response:
         history_import.take_out(request.user, row_id)
@@ -89,6 +95,8 @@ class OneHistoryImport(View):
 
 
 class EventFromFile(View):
+    writes = CREATE_EVENT
+
     parser_classes = [MultiPartParser]
 
     @describe(

@@ -14,8 +14,17 @@ from tournaments.presenters.seasons.share_card import night_card, standings_card
 from tournaments.rules.errors import invalid
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
+from tournaments.services.events.event_setup import CREATE_EVENT
 from tournaments.services.seasons import finals, season_setup
+from tournaments.services.seasons.finals import CREATE_FINAL
 from tournaments.services.seasons.outlook import outlooks_of
+from tournaments.services.seasons.season_setup import (
+    ADJUST_POINTS,
+    DELETE_SEASON,
+    PAY_FROM_FUND,
+    RESCORE_NIGHT,
+    SAVE_SEASON,
+)
 from tournaments.services.seasons.standings import standings_of
 from tournaments.views.seasons.public import standings_file
 
@@ -38,6 +47,8 @@ def _player(player_id: int) -> Player:
 
 
 class Seasons(SeasonView):
+    writes = SAVE_SEASON
+
     @describe("List seasons", gives=shapes.SeasonSerializer(many=True), operation_id="seasons_list")
     def get(self, request: Request) -> Response:
         return self.answer_list(shapes.SeasonSerializer, Season.objects.all())
@@ -51,6 +62,8 @@ class Seasons(SeasonView):
 
 
 class OneSeason(SeasonView):
+    writes = {"PATCH": SAVE_SEASON, "DELETE": DELETE_SEASON}
+
     @describe("Read a season", gives=shapes.SeasonSerializer)
     def get(self, request: Request, season_id: int) -> Response:
         return self.answer(shapes.SeasonSerializer, self.season(season_id))
@@ -129,6 +142,8 @@ class SeasonOutlook(SeasonView):
 
 
 class Nights(SeasonView):
+    writes = CREATE_EVENT
+
     @describe("The nights that have been played", gives=shapes.NightSerializer(many=True))
     def get(self, request: Request, season_id: int) -> Response:
         return self.answer_list(shapes.NightSerializer, self.season(season_id).nights.all())
@@ -140,6 +155,8 @@ class Nights(SeasonView):
 
 
 class OneNight(View):
+    writes = RESCORE_NIGHT
+
     @describe(
         "Change how an imported night is scored",
         takes=shapes.NightSerializer,
@@ -161,6 +178,8 @@ class NightText(View):
 
 
 class Adjustments(SeasonView):
+    writes = ADJUST_POINTS
+
     @describe("List adjustments of points", gives=shapes.AdjustmentSerializer(many=True))
     def get(self, request: Request, season_id: int) -> Response:
         return self.answer_list(
@@ -181,6 +200,8 @@ class Adjustments(SeasonView):
 
 
 class OneAdjustment(SeasonView):
+    writes = ADJUST_POINTS
+
     @describe("Remove an adjustment", status=204)
     def delete(self, request: Request, season_id: int, row_id: int) -> Response:
         season_setup.remove_adjustment(request.user, self.season(season_id), row_id)
@@ -189,6 +210,7 @@ class OneAdjustment(SeasonView):
 
 class FundPayments(SeasonView):
     reads = Duty.DESK
+    writes = PAY_FROM_FUND
 
     @describe("List prizes paid from the fund", gives=shapes.FundPaymentSerializer(many=True))
     def get(self, request: Request, season_id: int) -> Response:
@@ -210,6 +232,8 @@ class FundPayments(SeasonView):
 
 
 class UndoFundPayment(SeasonView):
+    writes = PAY_FROM_FUND
+
     @describe("Undo a payment from the fund", gives=shapes.FundPaymentSerializer, status=201)
     def post(self, request: Request, season_id: int, row_id: int) -> Response:
         row = season_setup.undo_fund_payment(request.user, self.season(season_id), row_id)
@@ -217,6 +241,8 @@ class UndoFundPayment(SeasonView):
 
 
 class Final(SeasonView):
+    writes = CREATE_FINAL
+
     @describe(
         "Set up the final", takes=shapes.FinalSerializer, gives=TournamentSerializer, status=201
     )

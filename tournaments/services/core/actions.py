@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 Undoer = Callable[["Change", dict[str, Any]], str | None]
 _Undoer = TypeVar("_Undoer", bound=Undoer)
 
+# Each action by its kind. Importing a service declares its actions.
+DECLARED: dict[str, "Action"] = {}
 UNDOABLE: dict[str, "Action"] = {}
 
 
@@ -30,6 +32,7 @@ class Action:
     undoer: Undoer | None = field(default=None, init=False, repr=False)
 
     def __post_init__(self) -> None:
+        DECLARED.setdefault(self.kind, self)
         if self.undo_duty and UNDOABLE.setdefault(self.kind, self) is not self:
             raise ValueError(f"The action {self.kind!r} is declared twice.")
 

@@ -17,7 +17,7 @@ from tournaments.forms.accounts import AccountForm, ResetPasswordForm, RoleForm
 from tournaments.forms.fields import show_refusal
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.accounts import staff_accounts
-from tournaments.services.core.roles import Duty
+from tournaments.services.accounts.staff_accounts import ADD_ACCOUNT, CHANGE_ACCOUNT
 from tournaments.views.accounts.own_account import posted
 from tournaments.views.core.access import needs
 from tournaments.views.core.frame import link, render_here
@@ -25,7 +25,7 @@ from tournaments.views.core.frame import link, render_here
 PAGE_SIZE = 50
 
 
-@needs(Duty.DIRECT)
+@needs(ADD_ACCOUNT)
 def staff(request: HttpRequest) -> HttpResponse:
     form = AccountForm(posted(request))
     if _saved(form, lambda **given: staff_accounts.add_account(request.user, **given)):
@@ -37,7 +37,7 @@ def staff(request: HttpRequest) -> HttpResponse:
     return render_here(request, "accounts/list.html", {"form": form, "page": page, "rows": rows})
 
 
-@needs(Duty.DIRECT)
+@needs(CHANGE_ACCOUNT)
 @never_cache
 def account(request: HttpRequest, account_id: int) -> HttpResponse:
     person = get_object_or_404(User, pk=account_id)

@@ -7,14 +7,13 @@ from tournaments.forms.fields import show_refusal
 from tournaments.forms.venue import VenueForm
 from tournaments.printing.venue import fallback_fonts, fonts_folder
 from tournaments.rules.errors import RuleError
-from tournaments.services.accounts.venue import change_venue, current_venue
-from tournaments.services.core.roles import Duty
+from tournaments.services.accounts.venue import UPDATE_VENUE, change_venue, current_venue
 from tournaments.services.floor.venue_tables import number_tables
 from tournaments.views.core.access import needs
 from tournaments.views.core.frame import link, render_here
 
 
-@needs(Duty.DIRECT)
+@needs(UPDATE_VENUE)
 def settings(request: HttpRequest) -> HttpResponse:
     venue = current_venue()
     sent = (request.POST, request.FILES) if request.method == "POST" else ()

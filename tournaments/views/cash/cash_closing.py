@@ -14,12 +14,12 @@ from tournaments.rules.errors import RuleError
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.cash.cash_closing import open_items
 from tournaments.services.cash.report import report_of
-from tournaments.services.core.roles import Duty
 from tournaments.services.events import lifecycle
+from tournaments.services.events.lifecycle import CLOSE_BOOKS
 from tournaments.views.core.actions import event_action, event_page
 
 
-@event_page(Duty.DIRECT)
+@event_page(CLOSE_BOOKS)
 def closing_up(request: HttpRequest, event: Tournament) -> HttpResponse:
     return render(request, "cash/closing.html", closing_context(event))
 
@@ -34,7 +34,7 @@ def closing_context(event: Tournament) -> dict[str, Any]:
     }
 
 
-@event_action(Duty.DIRECT)
+@event_action(CLOSE_BOOKS)
 def close_books(request: HttpRequest, event: Tournament) -> str | HttpResponseBase:
     accepted = ConfirmationForm(request.POST).accepted_for(event)
     try:

@@ -11,6 +11,8 @@ from tournaments.forms.cash import DonationForm, PaymentForm
 from tournaments.models import Entry, Payment, Player, Tournament
 from tournaments.models.cash import METHOD_NAMES, TICKET
 from tournaments.services.cash import donations, payments
+from tournaments.services.cash.donations import DONATE
+from tournaments.services.cash.payments import PAY, TAKE_BACK
 from tournaments.services.cash.winnings import all_winnings, may_yet_tie, prize_refusal, winnings_of
 from tournaments.services.core import history
 from tournaments.services.core.roles import Duty
@@ -76,7 +78,7 @@ def _earlier_debts(event: Tournament) -> list[tuple[Player, payments.Debt]]:
     return [(player, debt) for player in players for debt in owing[player.pk]]
 
 
-@event_page(Duty.DESK)
+@event_page(PAY)
 def winnings_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> HttpResponse:
     figures = Figures(event)
     winnings = winnings_of(figures, entry_of(event, entry_id))
@@ -95,7 +97,7 @@ def winnings_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> H
     return render(request, "cash/winnings.html", context)
 
 
-@event_action(Duty.DESK)
+@event_action(PAY)
 def pay(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry = entry_of(event, entry_id)
     slip = payments.pay(request.user, entry, **PaymentForm(event.currency, request.POST).read())
@@ -105,7 +107,7 @@ def pay(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     return " ".join([paid + _still_open(entry, slip), *ticket_warnings(slip[0])])
 
 
-@event_action(Duty.DESK)
+@event_action(TAKE_BACK)
 def take_back(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry, terms = entry_of(event, entry_id), PaymentForm(event.currency, request.POST).read()
     slip = payments.take_back(request.user, entry, **terms)
@@ -145,7 +147,7 @@ def donation_context(event: Tournament) -> dict[str, Any]:
     return {"event": event, "methods": _MONEY_CHOICES}
 
 
-@event_page(Duty.DESK)
+@event_page(DONATE)
 def donation_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
     return render(request, "cash/donation.html", donation_context(event))
 
@@ -157,4 +159,4 @@ def donate_typed(request: HttpRequest, event: Tournament) -> str:
     return f"{what}. {figures.money(figures.raised)} raised so far."
 
 
-donate = event_action(Duty.DESK)(donate_typed)
+donate = event_action(DONATE)(donate_typed)

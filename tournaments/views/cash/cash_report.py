@@ -25,7 +25,7 @@ from tournaments.views.core.links import qr_link
 from tournaments.views.core.pdf import pdf_response, request_letterhead
 
 
-@event_page(Duty.DESK)
+@event_page(COUNT_CASH)
 def report(request: HttpRequest, event: Tournament) -> HttpResponse:
     posted = request.POST if request.method == "POST" else None
     form, status = CountForm(event.currency, posted), 400 if posted else 200

@@ -14,9 +14,12 @@ from tournaments.models import Method, Purchase, Tournament
 from tournaments.models.cash import METHOD_NAMES
 from tournaments.rules.names import counted
 from tournaments.services.cash import payments
+from tournaments.services.cash.payments import COLLECT, CORRECT_METHOD
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import purchases, voids
 from tournaments.services.entries.offers import offer_refusal, sizes_of
+from tournaments.services.entries.purchases import SELL
+from tournaments.services.entries.voids import VOID
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.players.search import name_matches
 from tournaments.views.cash.cash_desk import PAGE
@@ -58,21 +61,21 @@ def purchase_dialog(request: HttpRequest, event: Tournament, purchase_id: int) -
     return render(request, "cash/purchase.html", context)
 
 
-@event_action(Duty.DESK)
+@event_action(COLLECT)
 def collect(request: HttpRequest, event: Tournament, purchase_id: int) -> str:
     purchase = purchase_of(event, purchase_id)
     payments.collect(request.user, purchase, **MethodForm(request.POST).read())
     return f"Collected {Figures(event).money(purchase.rest)} from {purchase.entry.player}."
 
 
-@event_action(Duty.DESK)
+@event_action(CORRECT_METHOD)
 def correct_method(request: HttpRequest, event: Tournament, purchase_id: int) -> str:
     purchase, given = purchase_of(event, purchase_id), CorrectionForm(request.POST).read()
     payment = payments.correct_method(request.user, purchase, given["method"], shown=given["was"])
     return f"Receipt {purchase.number} now says “{payment.get_method_display().lower()}”."
 
 
-@event_action(Duty.DESK)
+@event_action(VOID)
 def void(request: HttpRequest, event: Tournament, purchase_id: int) -> str:
     purchase = purchase_of(event, purchase_id)
     with transaction.atomic():
@@ -89,7 +92,7 @@ def void(request: HttpRequest, event: Tournament, purchase_id: int) -> str:
     return f"Receipt {purchase.number} is void. {refund}"
 
 
-@event_page(Duty.DESK)
+@event_page(SELL)
 def sell_to_many(request: HttpRequest, event: Tournament) -> HttpResponse:
     offers, asked = sizes_of(event), ListForm(request.GET).read()
     wanted = (asked["kind"], Purchase.Kind.ADDON)
@@ -120,7 +123,7 @@ def sell_to_many(request: HttpRequest, event: Tournament) -> HttpResponse:
     return render(request, "cash/sell.html", context)
 
 
-@event_action(Duty.DESK)
+@event_action(SELL)
 def sell_to_chosen(request: HttpRequest, event: Tournament) -> str:
     return sell_as_shown(request, event, SellingForm(request.POST))
 

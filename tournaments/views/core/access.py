@@ -11,8 +11,8 @@ from django.utils.functional import SimpleLazyObject
 
 from tournaments.rules.errors import RuleError
 from tournaments.services.accounts.venue import current_venue
-from tournaments.services.core.actions import Action, duty_of
-from tournaments.services.core.roles import Duty, duties_of, require
+from tournaments.services.core.actions import DECLARED, Action, duty_of
+from tournaments.services.core.roles import Actor, Duty, duties_of, require
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 
@@ -34,14 +34,25 @@ def needs(duty: Action | Duty) -> Callable[[View], View]:
                 raise PermissionDenied(error.detail) from error
             return view(request, *args, **kwargs)
 
+        guarded.needs = duty  # type: ignore[attr-defined]
         return cast(View, guarded)
 
     return decorate
 
 
+def _permissions(actor: Actor) -> dict[str, bool]:
+    duties = duties_of(actor)
+    actions = {kind: True for kind, action in DECLARED.items() if action.duty in duties}
+    return actions | {duty.value: True for duty in duties}
+
+
 def duties_context(request: HttpRequest) -> dict[str, Any]:
-    """`may.desk` and the like hide what a role cannot use; the services do the refusing."""
+    """Templates hide what a role cannot use; the services do the refusing.
+
+    A button goes by its action's kind, as in `may.register`. What is only read goes by a duty, as
+    in `may.desk`.
+    """
     return {
-        "may": SimpleLazyObject(lambda: {duty.value: True for duty in duties_of(request.user)}),
+        "may": SimpleLazyObject(lambda: _permissions(request.user)),
         "venue": SimpleLazyObject(current_venue),
     }

@@ -18,6 +18,7 @@ from tournaments.services import undo
 from tournaments.services.cash import payments
 from tournaments.services.cash.winnings import bounties_to_take_back
 from tournaments.services.core import history
+from tournaments.services.core.actions import UNDO
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import (
     alternates,
@@ -25,9 +26,15 @@ from tournaments.services.entries import (
     registration_window,
     voids,
 )
+from tournaments.services.entries.alternates import SEAT_ALTERNATES
 from tournaments.services.entries.desk_warnings import desk_warnings
+from tournaments.services.entries.purchases import SELL
+from tournaments.services.entries.registration import REGISTER
+from tournaments.services.entries.registration_window import CLOSE_REGISTRATION, REOPEN_REGISTRATION
 from tournaments.services.entries.regulars import regulars_for
+from tournaments.services.entries.voids import VOID
 from tournaments.services.events import lifecycle
+from tournaments.services.events.lifecycle import DRAW_SEATS, PUBLISH, REOPEN_BOOKS, START_EVENT
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import rebuys
 from tournaments.services.players import search
@@ -36,13 +43,13 @@ from tournaments.services.tickets.holding import tickets_held
 from tournaments.views.core.actions import entry_of, event_action, event_page
 
 
-@event_action(Duty.DIRECT)
+@event_action(PUBLISH)
 def publish(request: HttpRequest, event: Tournament) -> str:
     lifecycle.publish(request.user, event)
     return "Published. The sheet and the players’ page are ready."
 
 
-@event_action(Duty.FLOOR)
+@event_action(START_EVENT)
 def start(request: HttpRequest, event: Tournament) -> str:
     # The start is not held up for one player: it says so, and Undo takes it back.
     warnings = lifecycle.start(request.user, event, accepted=lifecycle.start_warnings(event))
@@ -50,7 +57,7 @@ def start(request: HttpRequest, event: Tournament) -> str:
     return " ".join([f"{did} clock is running.", *warnings])
 
 
-@event_action(Duty.FLOOR)
+@event_action(DRAW_SEATS)
 def draw_seats(request: HttpRequest, event: Tournament) -> str:
     lifecycle.draw_seats(request.user, event)
     if event.published_at:
@@ -58,7 +65,7 @@ def draw_seats(request: HttpRequest, event: Tournament) -> str:
     return "Seats are drawn. Print the seating list, or publish to show them on phones."
 
 
-@event_action(Duty.DESK)
+@event_action(CLOSE_REGISTRATION)
 def close_registration(request: HttpRequest, event: Tournament) -> str:
     registration_window.close_registration(request.user, event)
     if event.registration_open:
@@ -66,13 +73,13 @@ def close_registration(request: HttpRequest, event: Tournament) -> str:
     return "Registration is closed and the payouts are fixed."
 
 
-@event_action(Duty.DIRECT)
+@event_action(REOPEN_REGISTRATION)
 def reopen_registration(request: HttpRequest, event: Tournament) -> str:
     registration_window.reopen_registration(request.user, event, **ReasonForm(request.POST).read())
     return "Registration is open again, until you close it."
 
 
-@event_action(Duty.DIRECT)
+@event_action(REOPEN_BOOKS)
 def reopen_books(request: HttpRequest, event: Tournament) -> str:
     lifecycle.reopen_books(request.user, event, **ReasonForm(request.POST).read())
     return "The books are open again."
@@ -139,7 +146,7 @@ def _the_one_meant(event: Tournament, name: str) -> Player | None:
     raise RuleError("choose_player", f"That could be {who}. Choose them, or add another person.")
 
 
-register = event_action(Duty.DESK)(register_typed)
+register = event_action(REGISTER)(register_typed)
 
 
 @event_page(Duty.DIRECT)
@@ -147,7 +154,7 @@ def own_stack_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
     return render(request, "entries/own_stack.html", {"event": event, "methods": Method.choices})
 
 
-@event_page(Duty.DESK)
+@event_page(REGISTER)
 def regulars(request: HttpRequest, event: Tournament) -> HttpResponse:
     context = {"event": event, "regulars": regulars_for(event), "methods": Method.choices}
     return render(request, "entries/regulars.html", context)
@@ -170,10 +177,10 @@ def register_ticked(request: HttpRequest, event: Tournament) -> str:
     )
 
 
-register_regulars = event_action(Duty.DESK)(register_ticked)
+register_regulars = event_action(REGISTER)(register_ticked)
 
 
-@event_action(Duty.DESK)
+@event_action(SELL)
 def sell(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry = entry_of(event, entry_id)
     was_out = entry.status == Entry.Status.OUT
@@ -184,14 +191,14 @@ def sell(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     return f"{sold.get_kind_display()} for {entry.player}: {price}, {chips} chips.{back}"
 
 
-@event_action(Duty.DESK)
+@event_action(VOID)
 def void(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry = entry_of(event, entry_id)
     refunds = voids.void_entry(request.user, entry, **ReasonForm(request.POST).read())
     return f"The entry of {entry.player} is void. {voids.refund_sentence(event, refunds)}"
 
 
-@event_action(Duty.DIRECT)
+@event_action(SEAT_ALTERNATES)
 def seat_alternates(request: HttpRequest, event: Tournament) -> str:
     waiting = event.flight.participants.waiting()
     if chosen := AlternateForm(request.POST).read()["entry"]:
@@ -202,14 +209,14 @@ def seat_alternates(request: HttpRequest, event: Tournament) -> str:
     return f"Seated {counted(len(seated), 'alternate')}."
 
 
-@event_action(Duty.DESK)
+@event_action(VOID)
 def refund_alternates(request: HttpRequest, event: Tournament) -> str:
     waiting = event.flight.participants.waiting().values_list("pk", flat=True)
     refunds = voids.void_entries(request.user, event, waiting, "Alternate was not seated")
     return f"The alternates’ entries are void. {voids.refund_sentence(event, refunds)}"
 
 
-@event_action(Duty.VIEW)  # The service asks for the duty of the action that is undone.
+@event_action(UNDO)  # The service asks for the duty of the action that is undone.
 def undo_line(request: HttpRequest, event: Tournament, line_id: int) -> str:
     line = get_object_or_404(event.history, pk=line_id)
     (told,) = history.render([AuditLine(summary=undo.undo(request.user, line))])

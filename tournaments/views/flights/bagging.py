@@ -19,6 +19,7 @@ from tournaments.rules.names import counted
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.services.flights import bagging
+from tournaments.services.flights.bagging import BAG
 from tournaments.services.floor.seating_room import seated
 from tournaments.services.payouts.figures import Figures
 from tournaments.views.core.actions import event_page
@@ -30,7 +31,7 @@ from tournaments.views.payouts.sheets import event_sheet
 _NEAR = 12  # tables listed on either side of the one that is open
 
 
-@event_page(Duty.FLOOR)
+@event_page(BAG)
 def bags(request: HttpRequest, event: Tournament) -> HttpResponse:
     asked = int(ListForm(request.GET).read()["table"] or 0)
     if request.method != "POST":

@@ -17,7 +17,10 @@ from tournaments.rules.table_lists import write_tables
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries.who_may_play import barred_players
 from tournaments.services.flights import flight_setup, next_day
+from tournaments.services.flights.flight_setup import ADD_FLIGHT, CHANGE_FLIGHT, REMOVE_FLIGHT
+from tournaments.services.flights.next_day import NEXT_DAY
 from tournaments.services.floor import venue_tables
+from tournaments.services.floor.venue_tables import GIVE_TABLES
 from tournaments.services.payouts.figures import Figures
 from tournaments.views.core.access import needs
 from tournaments.views.core.actions import event_action, event_page
@@ -29,7 +32,7 @@ def flights(request: HttpRequest, event: Tournament) -> HttpResponse:
     return _list(request, event, FlightForm(None, **_suggestion(event)))
 
 
-@event_page(Duty.DIRECT)
+@event_page(ADD_FLIGHT)
 def add(request: HttpRequest, event: Tournament) -> HttpResponse:
     form = FlightForm(request.POST or None, **_suggestion(event))
     if form.is_valid():
@@ -69,7 +72,7 @@ def _list(request: HttpRequest, event: Tournament, form: FlightForm) -> HttpResp
     )
 
 
-@event_page(Duty.DIRECT)
+@event_page(CHANGE_FLIGHT)
 def settings(request: HttpRequest, event: Tournament) -> HttpResponse:
     form = FlightForm(request.POST or None, event.flight)
     if form.is_valid():
@@ -84,7 +87,7 @@ def settings(request: HttpRequest, event: Tournament) -> HttpResponse:
     return framed(request, "festival/flight.html", title, status, event=event, form=form)
 
 
-@event_action(Duty.DIRECT)
+@event_action(REMOVE_FLIGHT)
 def remove(request: HttpRequest, event: Tournament) -> HttpResponse:
     name = str(event.flight)
     flight_setup.remove_flight(request.user, event.flight)
@@ -92,7 +95,7 @@ def remove(request: HttpRequest, event: Tournament) -> HttpResponse:
     return redirect(link(request, "flights", event.pk))
 
 
-@event_action(Duty.FLOOR)
+@event_action(NEXT_DAY)
 def draw_next_day(request: HttpRequest, event: Tournament) -> HttpResponse:
     day = next_day.draw_next_day(request.user, event, **NextDayForm(request.POST).read())
     shown = "Players find their seats on their phones." if event.published_at else "Print the draw."
@@ -104,7 +107,7 @@ def draw_next_day(request: HttpRequest, event: Tournament) -> HttpResponse:
     return redirect(link(request, "console", day.address))
 
 
-@event_action(Duty.FLOOR)
+@event_action(GIVE_TABLES)
 def give_tables(request: HttpRequest, event: Tournament) -> str:
     warnings = venue_tables.give_tables(request.user, event, TablesForm(request.POST).numbers())
     numbers = event.flight.table_numbers

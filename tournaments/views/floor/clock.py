@@ -7,6 +7,7 @@ from tournaments.rules.parsing import parse_minutes
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.services.floor import clock, clock_buttons
+from tournaments.services.floor.clock_buttons import MOVE_CLOCK, SET_MESSAGE
 from tournaments.views.core.actions import event_action, event_page
 from tournaments.views.core.links import qr_link
 
@@ -21,7 +22,7 @@ def controls(request: HttpRequest, event: Tournament) -> HttpResponse:
     return render(request, "floor/clock_dialog.html", context)
 
 
-@event_action(Duty.FLOOR)
+@event_action(MOVE_CLOCK)
 def press(request: HttpRequest, event: Tournament) -> str:
     given = ClockPressForm(request.POST).read()
     user, button, row = request.user, given["do"], given["row"]
@@ -62,7 +63,7 @@ def _outcome(button: str, event: Tournament) -> str:
     return f"{name}: {reading.face} left."
 
 
-@event_action(Duty.FLOOR)
+@event_action(SET_MESSAGE)
 def message(request: HttpRequest, event: Tournament) -> str:
     given = MessageForm(request.POST).read()
     text = "" if given["clear"] else given["message"]

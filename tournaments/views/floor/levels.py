@@ -30,6 +30,7 @@ from tournaments.services.core.roles import Duty
 from tournaments.services.floor import finish_time
 from tournaments.services.floor import levels as service
 from tournaments.services.floor.clock import read_clock
+from tournaments.services.floor.levels import DELETE_STRUCTURE, SAVE_STRUCTURE, SET_LEVELS
 from tournaments.services.payouts.figures import Figures
 from tournaments.views.core.actions import event_action, event_page
 
@@ -65,7 +66,7 @@ def levels(request: HttpRequest, event: Tournament) -> HttpResponse:
     return render(request, "floor/levels.html", context)
 
 
-@event_page(Duty.DIRECT)
+@event_page(SET_LEVELS)
 def edit(request: HttpRequest, event: Tournament) -> HttpResponse:
     context: dict[str, Any] = {"event": event, "blank": TypedRow(), "seen": event.setup_revision}
     # The editor asks again with each chip set that is typed, since only the server reads lists.
@@ -113,7 +114,7 @@ def _draft(request: HttpRequest, event: Tournament) -> tuple[list[BlindLevel], s
     return service.levels_of(event), ""
 
 
-@event_page(Duty.DIRECT)
+@event_page(SET_LEVELS)
 def generator(request: HttpRequest, event: Tournament) -> HttpResponse:
     form = PlanForm(request.GET or _first_guess(event))
     context: dict[str, Any] = {"event": event, "form": form}
@@ -150,7 +151,7 @@ def _first_guess(event: Tournament) -> dict[str, Any]:
     }
 
 
-@event_action(Duty.DIRECT)
+@event_action(SET_LEVELS)
 def shorten(request: HttpRequest, event: Tournament) -> str:
     finish_time.shorten_levels(request.user, event, **ShortenForm(request.POST).read())
     estimate = finish_time.estimate_finish(Figures(event))
@@ -160,14 +161,14 @@ def shorten(request: HttpRequest, event: Tournament) -> str:
     return f"Later levels are shorter. The likely finish is now about {likely}."
 
 
-@event_action(Duty.DIRECT)
+@event_action(SAVE_STRUCTURE)
 def save_structure(request: HttpRequest, event: Tournament) -> str:
     given = SaveStructureForm(request.POST).read()
     saved = service.save_structure(request.user, levels=service.levels_of(event), **given)
     return f"Saved as “{saved.name}”."
 
 
-@event_action(Duty.DIRECT)
+@event_action(DELETE_STRUCTURE)
 def delete_structure(request: HttpRequest, event: Tournament, structure_id: int) -> str:
     saved = get_object_or_404(SavedStructure, pk=structure_id)
     service.delete_structure(request.user, saved)

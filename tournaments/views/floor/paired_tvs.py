@@ -26,6 +26,7 @@ from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries.registration_window import refreshed
 from tournaments.services.floor import screens
+from tournaments.services.floor.screens import CHANGE_SCREEN
 from tournaments.views.core.access import needs
 from tournaments.views.core.actions import event_at
 from tournaments.views.core.frame import framed, link
@@ -152,7 +153,7 @@ def screen_list(request: HttpRequest) -> HttpResponse:
     )
 
 
-@needs(Duty.VIEW)
+@needs(CHANGE_SCREEN)
 @require_POST
 def change(request: HttpRequest, screen_id: int) -> HttpResponse:
     screen, given = Screen.objects.filter(pk=screen_id).first(), PointingForm(request.POST).read()

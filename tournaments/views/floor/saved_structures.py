@@ -10,8 +10,8 @@ from tournaments.models import SavedStructure, Tournament
 from tournaments.presenters.screen_state import level_rows
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.accounts.venue import current_venue
-from tournaments.services.core.roles import Duty
 from tournaments.services.floor import levels
+from tournaments.services.floor.levels import SAVE_STRUCTURE
 from tournaments.views.core.access import needs
 from tournaments.views.core.actions import event_at
 from tournaments.views.core.frame import framed, link
@@ -19,7 +19,7 @@ from tournaments.views.core.frame import framed, link
 _LATEST_EVENTS = 60
 
 
-@needs(Duty.DIRECT)
+@needs(SAVE_STRUCTURE)
 def listing(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         try:

@@ -18,6 +18,7 @@ from tournaments.rules.table_lists import write_tables
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.services.floor import seating
+from tournaments.services.floor.seating import CLOSE_SEAT, HOLD_TABLE, MOVE_SEATS
 from tournaments.services.floor.seating_room import Floor, read_floor, seated, seats_at_a_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.views.core.actions import entry_of, event_action, event_page
@@ -90,7 +91,7 @@ def tables(request: HttpRequest, event: Tournament) -> HttpResponse:
     return render(request, "floor/tables.html", context)
 
 
-@event_page(Duty.FLOOR)
+@event_page(MOVE_SEATS)
 def table_dialog(request: HttpRequest, event: Tournament, table: int) -> HttpResponse:
     if not 1 <= table <= MAX_TABLE:
         raise Http404
@@ -99,7 +100,7 @@ def table_dialog(request: HttpRequest, event: Tournament, table: int) -> HttpRes
     return render(request, "floor/table_dialog.html", context)
 
 
-@event_page(Duty.FLOOR)
+@event_page(MOVE_SEATS)
 def balance_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
     floor = read_floor(event)
     proposal = seating.proposal_for(event, floor)
@@ -109,7 +110,7 @@ def balance_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
     return render(request, "floor/balance_dialog.html", {"event": event, "pair": pair})
 
 
-@event_action(Duty.FLOOR)
+@event_action(MOVE_SEATS)
 def move(request: HttpRequest, event: Tournament) -> str:
     given = MoveForm(request.POST).read()
     entry = entry_of(event, given["entry"])
@@ -117,7 +118,7 @@ def move(request: HttpRequest, event: Tournament) -> str:
     return f"{entry.player} goes to {entry.seat_label}."
 
 
-@event_action(Duty.FLOOR)
+@event_action(MOVE_SEATS)
 def balance(request: HttpRequest, event: Tournament) -> str:
     given = MoveForm(request.POST).read()
     entry = entry_of(event, given["entry"])
@@ -125,7 +126,7 @@ def balance(request: HttpRequest, event: Tournament) -> str:
     return f"{entry.player} goes to {entry.seat_label}."
 
 
-@event_action(Duty.FLOOR)
+@event_action(MOVE_SEATS)
 def pin(request: HttpRequest, event: Tournament) -> str:
     given = PinForm(request.POST).read()
     entry = entry_of(event, given["entry"])
@@ -133,7 +134,7 @@ def pin(request: HttpRequest, event: Tournament) -> str:
     return f"{entry.player} is {'pinned to ' + entry.seat_label if entry.pinned else 'unpinned'}."
 
 
-@event_action(Duty.FLOOR)
+@event_action(CLOSE_SEAT)
 def close_seat(request: HttpRequest, event: Tournament) -> str:
     given = SeatForm(request.POST).read()
     table, seat, closed = given["table"], given["seat"], given["closed"]
@@ -141,7 +142,7 @@ def close_seat(request: HttpRequest, event: Tournament) -> str:
     return f"Table {table}, seat {seat} is {'closed' if closed else 'open'}."
 
 
-@event_action(Duty.FLOOR)
+@event_action(HOLD_TABLE)
 def hold(request: HttpRequest, event: Tournament) -> str:
     given = TableForm(request.POST).read()
     table, held = given["table"], given["held"]
@@ -149,14 +150,14 @@ def hold(request: HttpRequest, event: Tournament) -> str:
     return f"Table {table} is {'kept open for late entries' if held else 'released'}."
 
 
-@event_action(Duty.FLOOR)
+@event_action(MOVE_SEATS)
 def break_table(request: HttpRequest, event: Tournament) -> str | HttpResponse:
     table = TableForm(request.POST).read()["table"]
     moved = seating.break_table(request.user, event, table)
     return _read_out(request, event, f"Table {table} is broken", moved)
 
 
-@event_action(Duty.FLOOR)
+@event_action(MOVE_SEATS)
 def redraw(request: HttpRequest, event: Tournament) -> str | HttpResponse:
     seating.redraw(request.user, event, only_if_due=RedrawForm(request.POST).read()["proposed"])
     drawn = list(seated(event).select_related("player").order_by("table", "seat")[:31])

@@ -18,9 +18,10 @@ from tournaments.rules.payouts.wording import Grid, percent_grid, plan_summary, 
 from tournaments.rules.planner import Scenario, compare
 from tournaments.rules.pool import Split
 from tournaments.services.accounts.venue import current_venue
-from tournaments.services.core.roles import Duty
 from tournaments.services.payouts import house_structures
+from tournaments.services.payouts.house_structures import EDIT_HOUSE_STRUCTURE
 from tournaments.services.payouts.payout_plan import plan_from_json, plan_of
+from tournaments.services.payouts.prize_table import SET_PAYOUTS
 from tournaments.views.core.access import needs
 from tournaments.views.core.actions import event_at
 from tournaments.views.core.frame import link, render_here
@@ -29,14 +30,14 @@ _LATEST_EVENTS = 60
 _BUY_IN, _FIELDS = 100, (10, 25, 50, 100)
 
 
-@needs(Duty.DIRECT)
+@needs(EDIT_HOUSE_STRUCTURE)
 def listing(request: HttpRequest) -> HttpResponse:
     page = Paginator(HouseStructure.objects.all(), 50).get_page(request.GET.get("page"))
     rows = [(structure, _describe(plan_from_json(structure.plan))) for structure in page]
     return render_here(request, "payouts/house_structures.html", {"page": page, "rows": rows})
 
 
-@needs(Duty.DIRECT)
+@needs(EDIT_HOUSE_STRUCTURE)
 def edit(
     request: HttpRequest, structure_id: int | None = None, event_id: int | str | None = None
 ) -> HttpResponse:
@@ -79,7 +80,7 @@ def edit(
     return render_here(request, "payouts/house_structure.html", context, status=status)
 
 
-@needs(Duty.DIRECT)
+@needs(EDIT_HOUSE_STRUCTURE)
 @require_POST
 def delete(request: HttpRequest, structure_id: int) -> HttpResponse:
     house_structures.delete(request.user, get_object_or_404(HouseStructure, pk=structure_id))
@@ -87,7 +88,7 @@ def delete(request: HttpRequest, structure_id: int) -> HttpResponse:
     return redirect(link(request, "house-structures"))
 
 
-@needs(Duty.DIRECT)
+@needs(SET_PAYOUTS)
 @require_POST
 def use(request: HttpRequest, structure_id: int) -> HttpResponse:
     try:

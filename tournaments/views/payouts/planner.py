@@ -28,6 +28,7 @@ from tournaments.services.entries.registration_window import refreshed
 from tournaments.services.events import plan_apply
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.plan_from_event import planner_texts
+from tournaments.services.payouts.prize_table import SET_PAYOUTS
 from tournaments.views.core.access import needs
 from tournaments.views.core.pdf import pdf_response, request_letterhead
 from tournaments.views.payouts import planner_limits
@@ -70,7 +71,7 @@ def export(request: HttpRequest, what: str, file_format: str) -> HttpResponse:
     return pdf_response(request, printed, f"payout {what}")
 
 
-@needs(Duty.DIRECT)
+@needs(SET_PAYOUTS)
 @require_POST
 def apply(request: HttpRequest) -> HttpResponse:
     sent = request.POST

@@ -14,12 +14,14 @@ from tournaments.models.cash import METHOD_NAMES
 from tournaments.models.purchases import REST, TICKET
 from tournaments.rules.errors import RuleError
 from tournaments.rules.places import extras_won
-from tournaments.services.core.roles import Duty
+from tournaments.services.core.actions import Action
 from tournaments.services.entries.purchases import with_method
 from tournaments.services.events import cancelling
+from tournaments.services.events.cancelling import CANCEL_EVENT
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.prize_table import refuse_after_deal
 from tournaments.services.play import early_finish
+from tournaments.services.play.agreements import FINISH_BY_COUNT
 from tournaments.views.core.actions import View, event_action, event_page
 
 _SHOWN = 30
@@ -60,12 +62,12 @@ def cancel_context(event: Tournament) -> dict[str, Any]:
     }
 
 
-@event_page(Duty.DIRECT)
+@event_page(FINISH_BY_COUNT)
 def finish_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
     return render(request, "play/finish.html", finish_context(event))
 
 
-@event_page(Duty.DIRECT)
+@event_page(CANCEL_EVENT)
 def cancel_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
     return render(request, "play/cancel.html", cancel_context(event))
 
@@ -81,6 +83,7 @@ def cancel_as_shown(request: HttpRequest, event: Tournament) -> str:
 
 
 def _from_dialog(
+    action: Action,
     act: Callable[[HttpRequest, Tournament], str],
     template: str,
     context_of: Callable[[Tournament], dict[str, Any]],
@@ -96,8 +99,8 @@ def _from_dialog(
             again = render(request, template, context_of(event) | {"changed": error.detail})
             return reswap(retarget(again, "#dialog"), "innerHTML")
 
-    return event_action(Duty.DIRECT)(press)
+    return event_action(action)(press)
 
 
-finish = _from_dialog(finish_as_shown, "play/finish.html", finish_context)
-cancel = _from_dialog(cancel_as_shown, "play/cancel.html", cancel_context)
+finish = _from_dialog(FINISH_BY_COUNT, finish_as_shown, "play/finish.html", finish_context)
+cancel = _from_dialog(CANCEL_EVENT, cancel_as_shown, "play/cancel.html", cancel_context)

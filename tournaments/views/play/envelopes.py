@@ -15,6 +15,7 @@ from tournaments.rules.parsing import typed_amount
 from tournaments.services.core.roles import Duty
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import envelopes
+from tournaments.services.play.envelopes import DRAW_ENVELOPE, TYPE_ENVELOPES
 from tournaments.views.core.actions import entry_of, event_action, event_page
 from tournaments.views.core.frame import framed, link
 from tournaments.views.play.console import history_lines
@@ -61,7 +62,7 @@ def _page(
     )
 
 
-@event_action(Duty.VIEW)  # The desk and the floor both draw.
+@event_action(DRAW_ENVELOPE)  # The desk and the floor both draw.
 def draw(request: HttpRequest, event: Tournament, entry_id: int) -> str | HttpResponse:
     envelope = envelopes.draw_envelope(
         request.user, entry_of(event, entry_id), **DrawForm(request.POST).read()
@@ -76,7 +77,7 @@ def draw(request: HttpRequest, event: Tournament, entry_id: int) -> str | HttpRe
     return trigger_client_event(render(request, "festival/drawn.html", context), "changed")
 
 
-@event_action(Duty.DIRECT)
+@event_action(TYPE_ENVELOPES)
 def type_amounts(request: HttpRequest, event: Tournament) -> HttpResponse:
     form = EnvelopesForm(request.POST)
     try:

@@ -14,6 +14,8 @@ from tournaments.services.entries import purchases
 from tournaments.services.entries.offers import Offer, offer_refusal, sizes_of
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import corrections, eliminations, rebuys
+from tournaments.services.play.corrections import MOVE_ELIMINATION, RESTORE_ENTRY
+from tournaments.services.play.eliminations import ELIMINATE
 from tournaments.services.play.hand_order import last_eliminations
 from tournaments.services.play.results import places_in_flight, placings_of
 from tournaments.services.players import search
@@ -44,7 +46,7 @@ def entry_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> Http
     return render(request, "entries/entry.html", context)
 
 
-@event_page(Duty.FLOOR)
+@event_page(ELIMINATE)
 def hand_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
     """Drawn again, with what was typed, each time that a player is added or looked for."""
     form = HandDraftForm(request.GET)
@@ -104,10 +106,10 @@ def eliminate_typed(request: HttpRequest, event: Tournament) -> str:
     return " ".join(sentences)
 
 
-eliminate = event_action(Duty.FLOOR)(eliminate_typed)
+eliminate = event_action(ELIMINATE)(eliminate_typed)
 
 
-@event_action(Duty.FLOOR)
+@event_action(ELIMINATE)
 def remove(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry = entry_of(event, entry_id)
     removed = eliminations.remove(request.user, entry, **RemovalForm(request.POST).read())
@@ -115,14 +117,14 @@ def remove(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     return f"{entry.player} is out. Take {chips} chips out of play."
 
 
-@event_action(Duty.FLOOR)
+@event_action(RESTORE_ENTRY)
 def restore(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry = entry_of(event, entry_id)
     corrections.restore(request.user, entry)
     return f"{entry.player} is back in play: {entry.seat_label}."
 
 
-@event_action(Duty.FLOOR)
+@event_action(MOVE_ELIMINATION)
 def reorder(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     return reorder_typed(request, event, entry_id)
 

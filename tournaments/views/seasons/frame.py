@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 
 from tournaments.models import Season
 from tournaments.rules.errors import RuleError
+from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Duty
 from tournaments.views.core.access import needs
 from tournaments.views.core.actions import View, done, refused
@@ -30,7 +31,7 @@ def framed(
     return render(request, f"seasons/{frame}.html", context, status=status)
 
 
-def season_page(duty: Duty) -> Callable[[View], View]:
+def season_page(duty: Action | Duty) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @needs(duty)
         @wraps(view)
@@ -42,19 +43,22 @@ def season_page(duty: Duty) -> Callable[[View], View]:
     return decorate
 
 
-def season_action(view: Callable[..., str | HttpResponseBase]) -> View:
-    """A director's POST, whose view returns the sentence that confirms it."""
+def season_action(action: Action) -> Callable[[Callable[..., str | HttpResponseBase]], View]:
+    """A POST whose view returns the sentence that confirms it."""
 
-    @season_page(Duty.DIRECT)
-    @require_POST
-    @wraps(view)
-    def action(request: HttpRequest, season: Season, **kwargs: Any) -> HttpResponseBase:
-        home = link(request, "season", season.pk)
-        try:
-            outcome = view(request, season, **kwargs)
-        except RuleError as error:
-            request.session[TYPED] = {name: request.POST.get(name, "")[:300] for name in _KEPT}
-            return refused(request, error, home)
-        return done(request, outcome, home) if isinstance(outcome, str) else outcome
+    def decorate(view: Callable[..., str | HttpResponseBase]) -> View:
+        @season_page(action)
+        @require_POST
+        @wraps(view)
+        def press(request: HttpRequest, season: Season, **kwargs: Any) -> HttpResponseBase:
+            home = link(request, "season", season.pk)
+            try:
+                outcome = view(request, season, **kwargs)
+            except RuleError as error:
+                request.session[TYPED] = {name: request.POST.get(name, "")[:300] for name in _KEPT}
+                return refused(request, error, home)
+            return done(request, outcome, home) if isinstance(outcome, str) else outcome
 
-    return action
+        return press
+
+    return decorate

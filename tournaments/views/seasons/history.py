@@ -22,9 +22,10 @@ from tournaments.models import Player
 from tournaments.presenters.seasons.standings_table import standings_table
 from tournaments.rules.errors import RuleError
 from tournaments.services.accounts.venue import current_venue
-from tournaments.services.core.roles import Duty
+from tournaments.services.events.event_setup import CREATE_EVENT
 from tournaments.services.imports import history_import, uploads
 from tournaments.services.imports.event_from_file import event_from_tdt
+from tournaments.services.imports.history_import import IMPORT_HISTORY, TAKE_OUT_HISTORY
 from tournaments.views.core.access import needs
 from tournaments.views.core.actions import done, refused
 from tournaments.views.core.frame import link
@@ -34,7 +35,7 @@ from tournaments.views.seasons.frame import framed
 _EVERYONE_OFFERED_UP_TO = 20_000  # options on the page, over all its people
 
 
-@needs(Duty.DIRECT)
+@needs(IMPORT_HISTORY)
 def upload(request: HttpRequest) -> HttpResponse:
     initial = {"season": ListForm(request.GET).read()["season"], "progress": uuid4()}
     posted = (request.POST, request.FILES) if request.method == "POST" else ()
@@ -55,7 +56,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     )
 
 
-@needs(Duty.DIRECT)
+@needs(IMPORT_HISTORY)
 def preview(request: HttpRequest, token: UUID) -> HttpResponse:
     """Import does what the page shows. If a choice has changed that, it is shown first."""
     kept = uploads.find(request.user, token)
@@ -118,7 +119,7 @@ def _open_nights(
     return nights
 
 
-@needs(Duty.DIRECT)
+@needs(TAKE_OUT_HISTORY)
 @require_POST
 def take_out(request: HttpRequest, row_id: int) -> HttpResponse:
     try:
@@ -129,7 +130,7 @@ def take_out(request: HttpRequest, row_id: int) -> HttpResponse:
         return refused(request, error, link(request, "seasons"))
 
 
-@needs(Duty.DIRECT)
+@needs(CREATE_EVENT)
 def event_from_file(request: HttpRequest) -> HttpResponse:
     initial = {"currency": current_venue().currency}
     form = TdtUploadForm(request.POST or None, request.FILES or None, initial=initial)

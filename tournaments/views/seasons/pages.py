@@ -27,9 +27,12 @@ from tournaments.rules.money import format_money
 from tournaments.rules.seasons import points
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty, require
+from tournaments.services.events.event_setup import CREATE_EVENT
 from tournaments.services.payouts.payout_copy import copy_notes
 from tournaments.services.payouts.season_fund import fund_of
 from tournaments.services.seasons import finals, season_setup
+from tournaments.services.seasons.finals import CREATE_FINAL
+from tournaments.services.seasons.season_setup import SAVE_SEASON
 from tournaments.views.core.access import needs
 from tournaments.views.core.frame import link
 from tournaments.views.core.links import room_link
@@ -69,7 +72,7 @@ def season_home(request: HttpRequest, season: Season) -> HttpResponse:
     )
 
 
-@needs(Duty.DIRECT)
+@needs(SAVE_SEASON)
 def season_settings(request: HttpRequest, season_id: int | None = None) -> HttpResponse:
     season = _season_or_blank(season_id)
     form = SeasonForm(request.POST or None, season)
@@ -103,7 +106,7 @@ def _season_or_blank(season_id: int | None) -> Season:
     return Season(currency=current_venue().currency, formula=points.PRESETS["Players outlasted"])
 
 
-@needs(Duty.DIRECT)
+@needs(SAVE_SEASON)
 def preview_points(request: HttpRequest) -> HttpResponse:
     """What the settings form would score, as it is typed."""
     form = SeasonForm(request.GET, Season())
@@ -121,14 +124,14 @@ def preview_points(request: HttpRequest) -> HttpResponse:
     return render(request, "seasons/_points_preview.html", context)
 
 
-@season_action
+@season_action(season_setup.DELETE_SEASON)
 def delete(request: HttpRequest, season: Season) -> HttpResponse:
     season_setup.delete_season(request.user, season)
     messages.success(request, f"Deleted {season}.")
     return redirect(link(request, "seasons"))
 
 
-@season_action
+@season_action(CREATE_EVENT)
 def add_night(request: HttpRequest, season: Season) -> HttpResponse:
     last = season_setup.last_night(season)
     if last is None:
@@ -142,7 +145,7 @@ def add_night(request: HttpRequest, season: Season) -> HttpResponse:
     return redirect(link(request, "event-settings", made.pk))
 
 
-@season_action
+@season_action(season_setup.ADJUST_POINTS)
 def adjust(request: HttpRequest, season: Season) -> str:
     given = AdjustmentForm(request.POST).read()
     player = get_object_or_404(Player, pk=given["player"])
@@ -153,13 +156,13 @@ def adjust(request: HttpRequest, season: Season) -> str:
     return f"{player} {'gains' if row.points > 0 else 'loses'} {amount} in the standings."
 
 
-@season_action
+@season_action(season_setup.ADJUST_POINTS)
 def remove_adjustment(request: HttpRequest, season: Season, row_id: int) -> str:
     season_setup.remove_adjustment(request.user, season, row_id)
     return "The adjustment is removed."
 
 
-@season_action
+@season_action(season_setup.PAY_FROM_FUND)
 def pay(request: HttpRequest, season: Season) -> str:
     form = FundPaymentForm(request.POST)
     set_currency(form, season.currency)
@@ -171,7 +174,7 @@ def pay(request: HttpRequest, season: Season) -> str:
     return f"Paid {_money(season, paid.amount)} to {player} from the fund."
 
 
-@season_action
+@season_action(season_setup.PAY_FROM_FUND)
 def undo_payment(request: HttpRequest, season: Season, row_id: int) -> str:
     back = season_setup.undo_fund_payment(request.user, season, row_id)
     return f"Take back {_money(season, back.amount)} from {back.player} for the fund."
@@ -181,7 +184,7 @@ def _money(season: Season, amount: int) -> str:
     return format_money(amount, season.currency, current_venue().locale)
 
 
-@season_page(Duty.DIRECT)
+@season_page(CREATE_FINAL)
 def final(request: HttpRequest, season: Season) -> HttpResponse:
     """Shows the stacks for the terms, and sets the final up once they have been seen."""
     last, fund = season_setup.last_night(season), fund_of(season)
