@@ -8,7 +8,7 @@ from tournaments.models.imports import PlayerImport, Upload
 from tournaments.models.nights import HistoryImport, ImportedIdentity, Night, NightResult
 from tournaments.models.operations import CacheEntry, IdempotencyKey, SecretKey, SignInLink
 from tournaments.models.payouts import ExtraPrize, HouseStructure, PayoutLine, PayoutVersion
-from tournaments.models.players import Exclusion, Player
+from tournaments.models.players import Exclusion, NameChange, Player
 from tournaments.models.purchases import Method, Purchase, Void
 from tournaments.models.results import AgreedPrize, Agreement, Elimination, Envelope, Hand, Knockout
 from tournaments.models.screens import Screen
@@ -43,6 +43,7 @@ __all__ = [
     "Knockout",
     "Level",
     "Method",
+    "NameChange",
     "Night",
     "NightResult",
     "Payment",

@@ -8,10 +8,25 @@ from tournaments.rules.limits import MAX_NAME, MAX_REASON
 from tournaments.rules.names import fold, shown_name
 
 
+class NameChange(models.Model):
+    """A row for each edit of a player. Pages that are kept in memory are rebuilt when it is added.
+
+    Rows are counted, rather than one counter raised, so that no edit waits for another's lock.
+    """
+
+    def __str__(self) -> str:
+        return f"Name change {self.pk}"
+
+
 class PlayerQuerySet(models.QuerySet["Player"]):
     def known(self) -> "PlayerQuerySet":
         """Without erased people, and without records that were merged into another."""
         return self.filter(erased_at=None, merged_into=None)
+
+    def update(self, **values: Any) -> int:
+        if updated := super().update(**values):
+            NameChange.objects.using(self.db).create()
+        return updated
 
 
 class Player(models.Model):
@@ -44,7 +59,10 @@ class Player(models.Model):
 
     def save(self, *args: Any, **options: Any) -> None:
         self.refold()
+        is_new = self._state.adding
         super().save(*args, **options)
+        if not is_new:
+            NameChange.objects.using(self._state.db).create()
 
     def refold(self) -> None:
         gone = self.erased_at or self.merged_into_id

@@ -1,6 +1,9 @@
+from functools import cached_property
+
 from django.db import models
 
 from tournaments.models.fields import PercentField
+from tournaments.models.players import NameChange
 from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.money import DEFAULT_LOCALE
 
@@ -37,3 +40,8 @@ class Venue(models.Model):
 
     def __str__(self) -> str:
         return self.name or "Venue"
+
+    @cached_property
+    def names_revision(self) -> int:
+        """Rises when any player is edited, merged or erased. It is read once a request."""
+        return NameChange.objects.count()
