@@ -122,9 +122,6 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
         return super().to_representation(event)
 
     def validate(self, settings: dict[str, Any]) -> dict[str, Any]:
-        # A mistyped "guarantee" must not quietly become an event without one.
-        if unknown := sorted(set(self.initial_data) - {*self.fields, "warnings"}):
-            raise serializers.ValidationError({unknown[0]: "An event has no such setting."})
         for name in ("season", "ticket_for"):
             if f"{name}_id" in settings:
                 settings[name] = settings.pop(f"{name}_id")
@@ -215,7 +212,7 @@ class Copy(View):
 
 class StageSerializer(TournamentSerializer):
     warnings = serializers.ListField(
-        child=serializers.CharField(), read_only=True, help_text="What a screen would ask about."
+        child=serializers.CharField(), read_only=True, help_text="Advice, and what was confirmed."
     )
 
     class Meta(TournamentSerializer.Meta):

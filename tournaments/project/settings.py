@@ -195,6 +195,10 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [
+        "drf_spectacular.hooks.postprocess_schema_enums",
+        "tournaments.api.core.schema.add_confirm",
+    ],
     "ENUM_NAME_OVERRIDES": {
         "EventStatusEnum": "tournaments.models.Tournament.Status",
         "PaymentMethodEnum": "tournaments.models.Method",

@@ -8,24 +8,24 @@ from typing import Any
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
 from rest_framework import serializers
+from rest_framework.fields import empty
 from rest_framework.generics import GenericAPIView
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from tournaments.api.core.bodies import is_confirmed, refuse_unknown_fields
 from tournaments.forms.buttons import to_id
 from tournaments.models import Entry, Flight, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.money import money_string, to_minor
-from tournaments.rules.parsing import quoted
 from tournaments.services.core import conversation
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries.registration_window import refreshed
 
 Serializer = serializers.Serializer[Any]
-_FORM_KEYS = {"csrfmiddlewaretoken", "idempotency_key", "confirm"}
 
 
 @extend_schema_field({"type": "string", "format": "decimal", "example": "1162.20"})
@@ -56,6 +56,9 @@ class RefusalSerializer(Serializer):
     code = serializers.CharField()
     detail = serializers.CharField()
     field = serializers.CharField(required=False)
+    questions = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="With `needs_confirmation`."
+    )
 
 
 class ReasonSerializer(Serializer):
@@ -65,9 +68,14 @@ class ReasonSerializer(Serializer):
 def describe(
     summary: str, *, takes: Any = None, gives: Any = None, status: int = 200, **more: Any
 ) -> Callable[[Any], Any]:
-    """A route's entry in the OpenAPI schema."""
+    """A route's entry in the OpenAPI schema. A body may hold only what it takes or gives."""
     responses = {status: gives, 400: RefusalSerializer, 409: RefusalSerializer}
-    return extend_schema(summary=summary, request=takes, responses=responses, **more)
+
+    def decorate(handler: Any) -> Any:
+        handler.takes, handler.gives = takes, gives
+        return extend_schema(summary=summary, request=takes, responses=responses, **more)(handler)
+
+    return decorate
 
 
 class _AnyAccept(DefaultContentNegotiation):
@@ -77,21 +85,11 @@ class _AnyAccept(DefaultContentNegotiation):
         return renderers[0], renderers[0].media_type
 
 
-def _is_confirmed(request: Request) -> bool:
-    if not isinstance(request.data, dict) or "confirm" not in request.data:
-        return False
-    try:
-        return serializers.BooleanField().run_validation(request.data["confirm"])
-    except serializers.ValidationError as error:
-        raise invalid("confirm", "confirm: Give true or false.") from error
-
-
 class View(GenericAPIView[Any]):
     content_negotiation_class = _AnyAccept
     reads = Duty.VIEW
     writes: Action | Duty | dict[str, Action] = Duty.DIRECT
     currency = "USD"
-    fields_read: frozenset[str] | None = None
 
     def dispatch(self, request: Any, *args: Any, **kwargs: Any) -> Any:
         with conversation.listening(), ExitStack() as self.while_answering:
@@ -99,7 +97,12 @@ class View(GenericAPIView[Any]):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        if request.method not in SAFE_METHODS and _is_confirmed(request):
+        handler = getattr(self, str(request.method).lower(), None)
+        if request.method in SAFE_METHODS or handler is None:
+            return
+        gives = [getattr(one, "gives", None) for one in (handler, getattr(self, "get", None))]
+        refuse_unknown_fields(request.data, handler.takes, gives)
+        if is_confirmed(request.data):
             self.while_answering.enter_context(conversation.confirmed())
 
     def event(self, event_id: int) -> Tournament:
@@ -133,8 +136,11 @@ class View(GenericAPIView[Any]):
 
     def read(self, serializer: type[Serializer], **options: Any) -> dict[str, Any]:
         reader = serializer(data=self.request.data, context=self._context(), **options)
+        for field in reader.fields.values():
+            if isinstance(field, serializers.BooleanField):
+                # The framework would read a boolean that a form leaves out as false.
+                field.default_empty_html = empty
         reader.is_valid(raise_exception=True)
-        self.fields_read = frozenset({*reader.fields, *(self.fields_read or ())})
         return dict(reader.validated_data)
 
     def warn(self, answer: Response, warnings: Iterable[str]) -> Response:
@@ -145,17 +151,13 @@ class View(GenericAPIView[Any]):
         return self.warn(answer, warnings) if warnings else answer
 
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
-        """A mistyped field is named, since it was passed over."""
+        """Adds what the services said."""
         succeeded = response.status_code < 300 and isinstance(getattr(response, "data", None), dict)
         if succeeded:
             said = conversation.take_said()
             if said.messages:
                 response.data["messages"] = said.messages
             self.warn_if_any(response, said.warnings)
-        if succeeded and self.fields_read is not None:
-            unknown = sorted(set(request.data) - self.fields_read - _FORM_KEYS)[:20]
-            if unknown:
-                self.warn(response, (f"The field {quoted(name)} is not known." for name in unknown))
         return super().finalize_response(request, response, *args, **kwargs)
 
     def answer(self, serializer: type[Serializer], value: Any, status: int = 200) -> Response:
