@@ -157,6 +157,13 @@ def test_a_backup_writes_over_nothing_but_an_earlier_backup(tmp_path):
     assert entries_in(dated) == 1
 
 
+@pytest.mark.parametrize("ending", ["/", "/."])
+def test_a_backup_to_a_folder_that_is_missing_is_refused(tmp_path, ending):
+    with pytest.raises(CommandError, match=r"There is no folder .*missing, so no backup was made"):
+        command("backup", f"{tmp_path}/missing{ending}")
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_backup_that_runs_out_of_space_leaves_the_earlier_one_whole(tmp_path, monkeypatch):
     (tmp_path / "copy").touch()
 
@@ -190,9 +197,12 @@ def test_play_is_backed_up_at_intervals_a_finish_at_once_and_the_rest_at_the_sto
         return sorted((each.occasion.slug, entries_in(each.path)) for each in backup_store.kept())
 
     event, entries = in_play(3)
+    before = backup_store.take(backup_store.PLAY)
     with automatic_backups.scheduler.running():
+        wait_until(lambda: automatic_backups.scheduler._saved_version is not None)
         knock_out(event, entries[0])
-        wait_until(backup_store.kept)
+        wait_until(lambda: len(backup_store.kept()) == 2)
+        before.unlink()
         other = make_event()
         enter(other, 2)
         knock_out(event, entries[1])
@@ -205,12 +215,13 @@ def test_play_is_backed_up_at_intervals_a_finish_at_once_and_the_rest_at_the_sto
 @embedded_only
 def test_a_change_inside_the_interval_is_backed_up_when_it_ends(monkeypatch):
     monkeypatch.setattr(automatic_backups, "INTERVAL_SECONDS", 0.3)
+    monkeypatch.setattr(automatic_backups, "LOOK_SECONDS", 0.02)
     event = make_event()
     with automatic_backups.scheduler.running():
-        enter(event, 1)
         wait_until(backup_store.kept)
-        enter(event, 1)
-        wait_until(lambda: len(backup_store.kept()) == 2)
+        for count in (1, 2):
+            enter(event, 1)
+            wait_until(lambda count=count: entries_in(backup_store.kept()[0].path) == count)
 
 
 @embedded_only

@@ -1,12 +1,53 @@
 """Whole installations: upgrading, going back, recovering, and moving to PostgreSQL."""
 
 import gzip
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from django.db import connection
 
 from tests.installation import PASSWORD, Installation, Visitor
+
+# Six attempts at an upgrade, of which two make no step and four make one.
+INTERRUPTED = """
+from contextlib import suppress
+from django.core.management import call_command
+from django.db.migrations.executor import MigrationExecutor
+apply = MigrationExecutor.apply_migration
+for steps in (0, 0, 1, 1, 1, 1):
+    def interrupted(*args, left=[steps], **options):
+        if not left[0]:
+            raise KeyboardInterrupt
+        left[0] -= 1
+        return apply(*args, **options)
+    MigrationExecutor.apply_migration = interrupted
+    with suppress(KeyboardInterrupt):
+        call_command("migrate", verbosity=0)
+"""
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="It starts from a SQLite file.")
+def test_interrupted_upgrades_keep_the_one_copy_from_before_the_first_step(installation):
+    (installation.home / "backups").mkdir(parents=True)
+    earlier = installation.home / "backups" / "finaltable-000001-20200101-000000-upgrade.sqlite3"
+    earlier.touch()
+    released = Path(__file__).parents[1] / "releases" / "1.0.0.sqlite3.gz"
+    (installation.home / "finaltable.sqlite3").write_bytes(gzip.decompress(released.read_bytes()))
+    steps = "SELECT count(*) FROM django_migrations"
+    [before] = installation.sql(steps)
+
+    installation.run("shell", "-v0", "-c", INTERRUPTED)
+    assert installation.sql(steps) == [(before[0] + 4,)]
+    printed = installation.run("migrate")
+
+    [copy] = set(installation.home.glob("backups/*-upgrade.sqlite3")) - {earlier}
+    assert earlier.exists()
+    assert f"The data from before it is in {copy}" in printed
+    with closing(sqlite3.connect(copy)) as backup:
+        assert backup.execute(steps).fetchone() == before
+    assert not list(installation.home.glob("*.json"))
 
 
 def test_data_is_backed_up_before_a_migration_and_refused_if_newer(installation):

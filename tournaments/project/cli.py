@@ -4,19 +4,21 @@ import io
 import os
 import sys
 from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from importlib import import_module, metadata
 from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
-from django.db import DatabaseError
+from django.db import DatabaseError, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
 
 from tournaments.project import home
 from tournaments.rules.errors import RuleError
-from tournaments.services.backups import schema
+from tournaments.services.backups import schema, wal
 from tournaments.services.backups.storage import explain
 
 HELP = """\
@@ -47,10 +49,15 @@ Accounts and upkeep
   migrate           Bring the database up to this release (serve does it too)
 
 "finaltable COMMAND --help" gives the options; "finaltable help --commands" lists every command.
-FINALTABLE_HOME sets the data folder, and DATABASE_URL selects PostgreSQL.
+Every command takes --home FOLDER for the data folder, which FINALTABLE_HOME also sets.
+DATABASE_URL selects PostgreSQL.
 """
+HOME_HELP = (
+    "\nAdd --home FOLDER to use that data folder, in place of FINALTABLE_HOME or the usual one."
+)
 # These can run with no data folder, so they never make one.
 CALCULATORS = {"icm", "payouts", "import_file", "help", "check"}
+BACK_UP_THEMSELVES = {"serve", "migrate", "restore"}
 # These are how one gets out of having data from a newer release.
 FOR_ANY_DATA = {
     "backup",
@@ -68,7 +75,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # A Windows code page lacks many of the letters in players' names.
             stream.reconfigure(errors="replace", line_buffering=True)
-    arguments = sys.argv[1:]
+    arguments = _take_home(sys.argv[1:])
     if arguments in ([], ["help"], ["--help"], ["-h"]):
         sys.stdout.write(HELP)
     elif arguments in (["version"], ["--version"]):
@@ -87,23 +94,54 @@ def main() -> None:
             sys.exit("Stopped.")
 
 
+def _take_home(arguments: list[str]) -> list[str]:
+    """The settings choose the data folder before any command reads its own options."""
+    parser = ArgumentParser(add_help=False, allow_abbrev=False, prog="finaltable")
+    parser.add_argument("--home", action="append", default=[], metavar="FOLDER")
+    given, others = parser.parse_known_args(arguments)
+    # An empty name, as from a shell variable that is not set, would mean the usual folder.
+    if len(set(given.home)) > 1 or not all(folder.strip() for folder in given.home):
+        parser.error("--home needs the name of one folder")
+    if given.home:
+        os.environ["FINALTABLE_HOME"] = given.home[0]
+    return others
+
+
 def _run(arguments: list[str]) -> None:
     command = arguments[0]
     if command == "serve" and "--demo" in arguments:
         # The settings choose the data folder before any command reads its options.
         os.environ["FINALTABLE_DEMO"] = "1"
-    if command == "serve":
-        early = ArgumentParser(add_help=False, allow_abbrev=False, prog="finaltable serve")
-        early.add_argument("--home")
-        if folder := early.parse_known_args(arguments)[0].home:
-            os.environ["FINALTABLE_HOME"] = folder
     # Imported here because Django would hide a refusal behind "unknown command".
     import_module(os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tournaments.project.settings"))
-    if command not in CALCULATORS and "--help" not in arguments:
+    wants_help = not {"--help", "-h"}.isdisjoint(arguments)
+    if command in CALCULATORS or wants_help:
+        home.close_to_others(settings.FINALTABLE_HOME)
+    else:
         home.prepare(settings.FINALTABLE_HOME)
     if command not in FOR_ANY_DATA:
         connection_created.connect(_refuse_newer_data)
-    execute_from_command_line(["finaltable", *arguments])
+    try:
+        with nullcontext() if command in BACK_UP_THEMSELVES else _backed_up_afterwards():
+            execute_from_command_line(["finaltable", *arguments])
+    finally:
+        if wants_help and command != "serve":
+            print(HOME_HELP)
+
+
+@contextmanager
+def _backed_up_afterwards() -> Iterator[None]:
+    """If the command wrote to the embedded database, even if it then failed."""
+    wal.Connection.has_written = False
+    try:
+        yield
+    finally:
+        connections.close_all()
+        if wal.Connection.has_written:
+            from tournaments.services.backups.automatic_backups import back_up_now
+
+            if failure := back_up_now():
+                print(f"The automatic backup failed. {failure}", file=sys.stderr)
 
 
 def _refuse_newer_data(connection: BaseDatabaseWrapper, **_: Any) -> None:

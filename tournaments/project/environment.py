@@ -10,6 +10,8 @@ from urllib.parse import urlsplit
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
+from tournaments.services.backups import wal
+
 SQLITE = "django.db.backends.sqlite3"
 POSTGRESQL = "django.db.backends.postgresql"
 
@@ -23,9 +25,8 @@ def embedded_database(home: Path) -> dict[str, Any]:
             # Taking the write lock up front makes racing writers queue instead of failing.
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
-            # fullfsync is what reaches the disk on macOS; secure_delete wipes erased details.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
-            "PRAGMA fullfsync=ON; PRAGMA secure_delete=ON",
+            "init_command": wal.PRAGMAS,
+            "factory": wal.Connection,
         },
     }
 

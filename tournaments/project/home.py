@@ -2,10 +2,23 @@
 
 import os
 import secrets
+import stat
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
+
+# What Final Table keeps in the data folder.
+_OURS = (
+    "finaltable.sqlite3*",
+    "finaltable-*.json",
+    "secret-key",
+    "backups",
+    "demo",
+    "server.lock",
+    "backup.lock",
+)
 
 
 def data_folder(*, demo: bool) -> Path:
@@ -24,6 +37,40 @@ def prepare(home: Path) -> None:
         probe.unlink()
     except OSError as error:
         raise _unusable(home, error) from error
+    close_to_others(home)
+
+
+def close_to_others(home: Path) -> None:
+    """A folder that holds other things too, such as Documents, keeps its own permissions."""
+    with suppress(OSError):
+        everything = list(home.iterdir())
+        ours = [path for path in everything if any(map(path.match, _OURS))]
+        for path in ours:
+            make_private(path)
+        if ours == everything:
+            make_private(home)
+
+
+def make_private(path: Path) -> None:
+    """Some disks keep no permissions, and only a file's owner may change them."""
+    with suppress(OSError):
+        mode = stat.S_IMODE(path.stat().st_mode)
+        if mode & 0o077:
+            path.chmod(mode & ~0o077)
+
+
+def write_whole(path: Path, text: str) -> None:
+    """After a power cut, the file holds either the old text or the new."""
+    draft = path.with_name(f"{path.name}.{secrets.token_hex(4)}")
+    try:
+        draft.touch(mode=0o600)
+        with draft.open("w", encoding="utf-8") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def secret_key(home: Path) -> str:
@@ -43,5 +90,5 @@ def _unusable(home: Path, error: OSError) -> ImproperlyConfigured:
     cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
     return ImproperlyConfigured(
         f"The data folder {home} cannot be written to ({cause}). "
-        "Mend that, or set FINALTABLE_HOME to another folder."
+        "Mend that, or choose another with --home or FINALTABLE_HOME."
     )

@@ -3,12 +3,13 @@ from pathlib import Path
 from django.contrib import messages
 from django.db import connection
 from django.http import FileResponse, Http404, HttpRequest, HttpResponseBase
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from tournaments.forms.backups import SecondFolderForm
 from tournaments.rules.errors import RuleError
-from tournaments.services.backups import backup_store
+from tournaments.services.backups import backup_store, second_folder
 from tournaments.services.backups.automatic_backups import INTERVAL_SECONDS, scheduler
 from tournaments.services.core.roles import Duty
 from tournaments.views.core.access import needs
@@ -17,7 +18,23 @@ from tournaments.views.core.access import needs
 @needs(Duty.DIRECT)
 @never_cache
 def page(request: HttpRequest) -> HttpResponseBase:
-    if request.method == "POST":
+    second = second_folder.current()
+    form = SecondFolderForm(initial={"folder": second.named if second else ""})
+    if "stop" in request.POST:
+        second_folder.stop(request.user)
+        messages.success(request, "No more backups go to a second folder. Those there are kept.")
+        return redirect("backups")
+    if "folder" in request.POST:
+        form = SecondFolderForm(request.POST)
+        if form.is_valid():
+            try:
+                second_folder.set_folder(request.user, form.cleaned_data["folder"])
+            except RuleError as error:
+                form.add_error("folder", error.detail)
+            else:
+                messages.success(request, "A backup was written there. Each new one will follow.")
+                return redirect("backups")
+    elif request.method == "POST":
         try:
             # In this same request, since the next may reach a server with another folder.
             return _download(backup_store.take_for_download(request.user))
@@ -29,6 +46,8 @@ def page(request: HttpRequest) -> HttpResponseBase:
         "embedded": connection.vendor == "sqlite",
         "minutes": INTERVAL_SECONDS // 60,
         "failure": scheduler.failure,
+        "second": second,
+        "form": form,
     }
     return render(request, "backups/list.html", context)
 

@@ -1,6 +1,5 @@
 import signal
 import sys
-from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
@@ -16,7 +15,7 @@ class Command(BaseCommand):
     suppressed_base_arguments = DJANGO_OPTIONS
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path, help="The file, or a folder for a dated file.")
+        parser.add_argument("file", help="The file, or a folder for a dated file.")
 
     def run_from_argv(self, argv: list[str]) -> None:
         # Told to stop, it leaves by the usual way, which removes its unfinished file.

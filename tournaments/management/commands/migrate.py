@@ -5,7 +5,7 @@ from django.core.management.commands import migrate
 from django.db import connection
 
 from tournaments.rules.errors import RuleError
-from tournaments.services.backups import backup_store, schema
+from tournaments.services.backups import schema, upgrades
 
 
 class Command(migrate.Command):
@@ -15,13 +15,10 @@ class Command(migrate.Command):
         with schema.migrating_alone(connection):
             try:
                 schema.refuse_newer(connection, "The data")
-                if self.will_change(options) and schema.has_data(connection):
-                    self.stdout.write(
-                        f"Backed up the data to {backup_store.take(backup_store.UPGRADE)}"
-                    )
+                with upgrades.backed_up(self.will_change(options), self.stdout.write):
+                    super().handle(*args, **options)
             except RuleError as error:
                 raise CommandError(error.detail) from error
-            super().handle(*args, **options)
 
     def will_change(self, options: dict[str, Any]) -> bool:
         if options["plan"] or options["check_unapplied"]:

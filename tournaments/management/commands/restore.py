@@ -8,6 +8,7 @@ from tournaments.models import Player, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
 from tournaments.services.backups.restoring import restore
+from tournaments.services.backups.storage import where_data_is
 from tournaments.services.seasons.nights import store_missing_nights
 
 
@@ -28,5 +29,6 @@ class Command(BaseCommand):
         events = counted(Tournament.objects.count(), "event")
         players = counted(Player.objects.count(), "player")
         self.stdout.write(f"Restored {events} and {players}. Everyone must sign in again.")
+        self.stdout.write(where_data_is())
         if replaced:
             self.stdout.write(f"What it replaced is kept in {replaced}")

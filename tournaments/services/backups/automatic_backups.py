@@ -1,34 +1,44 @@
-"""Backs the embedded database up while `serve` runs, on a thread of its own."""
+"""Backs the embedded database up: on a thread of `serve`, and after a command that wrote."""
 
 import logging
+import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from pathlib import Path
 
 from django.db import connection
 
 from tournaments.rules.errors import RuleError
-from tournaments.services.backups import backup_store
+from tournaments.services.backups import backup_store, second_folder, wal
+from tournaments.services.backups.unsaved_writes import WriteWatch, has_unsaved_writes
 from tournaments.services.core.change import after_commit
 
 INTERVAL_SECONDS = 300
+LOOK_SECONDS = 1
+# How soon a second folder is found to be unplugged, or plugged in again.
+SECOND_FOLDER_SECONDS = 30
+# Comparing the data with the last backup takes at most this share of the time.
+_COMPARING_SHARE = 0.01
 logger = logging.getLogger(__name__)
 
 
 class BackupScheduler:
-    """A change is in a backup within the interval, and a finish at once."""
+    """Any write is in a backup within the interval, and a finish at once."""
 
     def __init__(self) -> None:
         self.failure = ""
         self._news = threading.Condition()
-        self._wanted: backup_store.BackupReason | None = None
-        self._stopping = False
+        self._finished = self._stopping = False
+        self._saved_version: int | None = None
+        self._not_before = self._second_folder_due = 0.0
 
     def note_change(self, finished: bool) -> None:
-        with self._news:
-            if finished or not self._wanted:
-                self._wanted = backup_store.FINISH if finished else backup_store.PLAY
+        """Other changes need no notice, since the thread watches the database itself."""
+        if finished:
+            with self._news:
+                self._finished = True
                 self._news.notify()
 
     @contextmanager
@@ -37,8 +47,12 @@ class BackupScheduler:
         if connection.vendor != "sqlite":
             yield
             return
-        self._wanted, self._stopping = None, False
-        thread = threading.Thread(target=self._work, name="backups", daemon=True)
+        self._finished = self._stopping = False
+        self._saved_version, self._not_before, self._second_folder_due = None, 0.0, 0.0
+        database = Path(connection.settings_dict["NAME"])
+        # A server that was killed just after an erasure has left the details in the log.
+        wal.wipe(database)
+        thread = threading.Thread(target=self._work, args=[database], name="backups", daemon=True)
         thread.start()
         try:
             yield
@@ -48,31 +62,54 @@ class BackupScheduler:
                 self._news.notify()
             thread.join()
 
-    def _work(self) -> None:
-        not_before = time.monotonic()
-        while occasion := self._next(not_before):
-            self._take(occasion)
-            not_before = time.monotonic() + INTERVAL_SECONDS
+    def _work(self, database: Path) -> None:
+        with closing(WriteWatch(database)) as watch:
+            # What was written since the last backup, if the server was killed or was not running.
+            self._look(watch, finished=False)
+            if not self.failure:
+                self._not_before = 0.0
+            stopping = False
+            while not stopping:
+                with self._news:
+                    self._news.wait_for(lambda: self._finished or self._stopping, LOOK_SECONDS)
+                    finished, self._finished, stopping = self._finished, False, self._stopping
+                if finished or stopping or time.monotonic() >= self._not_before:
+                    self._look(watch, finished=finished)
+                if stopping or time.monotonic() >= self._second_folder_due:
+                    second_folder.catch_up()
+                    self._second_folder_due = time.monotonic() + SECOND_FOLDER_SECONDS
+                # A write outside a transaction does not pass through wal.Connection.commit.
+                wal.checkpoint_if_due(database)
 
-    def _next(self, not_before: float) -> backup_store.BackupReason | None:
-        with self._news:
-            self._news.wait_for(lambda: self._wanted or self._stopping)
-            self._news.wait_for(
-                lambda: self._wanted == backup_store.FINISH or self._stopping,
-                not_before - time.monotonic(),
-            )
-            occasion, self._wanted = self._wanted, None
-            return occasion
-
-    def _take(self, occasion: backup_store.BackupReason) -> None:
+    def _look(self, watch: WriteWatch, *, finished: bool) -> None:
+        started, pause = time.monotonic(), float(INTERVAL_SECONDS)
         try:
-            backup_store.take(occasion)
+            # Read first, so that a write made during the backup is seen next time.
+            version = watch.version()
+            if version == self._saved_version and not finished:
+                return
+            if finished or has_unsaved_writes(watch.database):
+                backup_store.take(backup_store.FINISH if finished else backup_store.PLAY)
+                self._second_folder_due = 0.0
+            else:
+                pause = min((time.monotonic() - started) / _COMPARING_SHARE, pause)
         except Exception as error:  # The thread must live to try again.
             self.failure = str(error)
-            unexpected = not isinstance(error, RuleError)
+            unexpected = not isinstance(error, RuleError | sqlite3.Error)
             logger.error("The automatic backup failed. %s", error, exc_info=unexpected)
         else:
-            self.failure = ""
+            self.failure, self._saved_version = "", version
+        self._not_before = started + pause
+
+
+def back_up_now() -> str:
+    """For a command that has written. Gives the cause of a failure, which the write outlives."""
+    try:
+        if has_unsaved_writes(Path(connection.settings_dict["NAME"])):
+            backup_store.take(backup_store.PLAY)
+    except RuleError as error:
+        return error.detail
+    return second_folder.catch_up()
 
 
 scheduler = BackupScheduler()

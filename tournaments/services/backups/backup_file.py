@@ -1,6 +1,8 @@
 """A backup is one SQLite file, whichever database it came from, with a checksum in its header."""
 
+import errno
 import os
+import shutil
 import sqlite3
 import zlib
 from contextlib import closing, suppress
@@ -26,7 +28,26 @@ def write(path: Path) -> None:
         else:
             _copy_from_postgresql(draft)
         _seal(draft)
-        draft.replace(path)
+        _put_in_place(draft, path)
+
+
+def copy(backup: Path, path: Path) -> None:
+    """Onto another disk, where it is checked before it gets its name."""
+    with working_file(path.parent) as draft:
+        shutil.copyfile(backup, draft)
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
+        if not same_seal(backup, draft) or seal_is_broken(draft):
+            raise OSError(errno.EIO, "the copy did not match its checksum")
+        _put_in_place(draft, path)
+
+
+def same_seal(one: Path, other: Path) -> bool:
+    return _header(one) == _header(other)
+
+
+def _put_in_place(draft: Path, path: Path) -> None:
+    draft.replace(path)
     # Makes the new name last through a power cut, where the system lets a folder be opened.
     with suppress(OSError):
         folder = os.open(path.parent, os.O_RDONLY)
@@ -42,6 +63,7 @@ def clone(source: Path, target: Path, journal: str = "DELETE") -> None:
         closing(sqlite3.connect(source, timeout=20)) as reader,
         closing(sqlite3.connect(target, timeout=20)) as writer,
     ):
+        writer.execute("PRAGMA wal_autocheckpoint=0")  # wal.py says why.
         reader.backup(writer)
         writer.execute(f"PRAGMA journal_mode={journal}")
 

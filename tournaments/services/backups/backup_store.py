@@ -1,5 +1,6 @@
 """Taking backups, and the ones that are kept in the data folder."""
 
+import os
 import re
 import shutil
 import sqlite3
@@ -30,7 +31,7 @@ class BackupReason:
     kept: int | None
 
 
-PLAY = BackupReason("play", "During play", 24)
+PLAY = BackupReason("play", "After a change", 24)
 FINISH = BackupReason("finish", "An event finished", 20)
 UPGRADE = BackupReason("upgrade", "Before an upgrade", 5)
 DOWNLOAD = BackupReason("download", "Downloaded", 3)
@@ -57,10 +58,10 @@ def folder() -> Path:
     return settings.FINALTABLE_HOME / "backups"
 
 
-def kept() -> list[Backup]:
+def kept(within: Path | None = None) -> list[Backup]:
     """The last taken first, whatever the clock said. Other files are not ours to list or prune."""
     found = []
-    for path in folder().glob("*.sqlite3"):
+    for path in (within or folder()).glob("*.sqlite3"):
         if match := _NAME.fullmatch(path.name):
             with suppress(ValueError, FileNotFoundError):
                 taken_at = datetime.strptime(match[2], _STAMP).replace(tzinfo=UTC)
@@ -69,16 +70,20 @@ def kept() -> list[Backup]:
     return sorted(found, key=lambda backup: (backup.number, backup.taken_at), reverse=True)
 
 
-def new_path(occasion: BackupReason, within: Path) -> Path:
+def last_automatic() -> Backup | None:
+    return next((backup for backup in kept() if backup.occasion in (PLAY, FINISH)), None)
+
+
+def new_path(occasion: BackupReason, within: Path, *, numbered: bool = False) -> Path:
     moment, start = timezone.now(), "finaltable"
-    if within == folder():
-        start += f"-{max((backup.number for backup in kept()), default=0) + 1:06}"
+    if numbered or within == folder():
+        start += f"-{max((backup.number for backup in kept(within)), default=0) + 1:06}"
     while (path := within / f"{start}-{moment:{_STAMP}}-{occasion.slug}.sqlite3").exists():
         moment += timedelta(seconds=1)
     return path
 
 
-def take(occasion: BackupReason) -> Path:
+def take(occasion: BackupReason, *, in_place_of: Path | None = None) -> Path:
     """Into the data folder, pruning the older ones of that occasion."""
     try:
         folder().mkdir(mode=0o700, exist_ok=True)
@@ -89,7 +94,10 @@ def take(occasion: BackupReason) -> Path:
         raise _failure(folder(), error) from error
     path = new_path(occasion, folder())
     _write(path)
-    _prune(occasion, path)
+    if in_place_of and in_place_of != path:
+        with suppress(OSError):
+            in_place_of.unlink()
+    prune(occasion, path)
     return path
 
 
@@ -100,17 +108,26 @@ def take_for_download(actor: Actor) -> Path:
     return path
 
 
-def save_as(path: Path) -> Path:
+def save_as(path: Path | str) -> Path:
     """Given a folder, it makes a dated file there."""
     missing = connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists()
     if missing or not schema.has_data(connection):
         raise RuleError(
             "no_data",
             f"There is nothing to back up in {settings.FINALTABLE_HOME} yet. "
-            "Check FINALTABLE_HOME and DATABASE_URL.",
+            "Check --home, FINALTABLE_HOME and DATABASE_URL.",
         )
+    # Path() drops a closing slash, which is what says that a folder is meant.
+    means_folder = os.path.basename(path) in {"", ".", ".."}
+    path = Path(path)
     if path.is_dir():
         path = new_path(DOWNLOAD, path)
+    elif means_folder:
+        raise RuleError(
+            "no_folder",
+            f"There is no folder {path}, so no backup was made. Make the folder, or plug in its "
+            "disk, and try again.",
+        )
     elif path.exists() and not (
         path.is_file() and (not path.stat().st_size or backup_file.is_sealed(path))
     ):
@@ -148,8 +165,12 @@ def _database_bytes() -> int:
     return Path(connection.settings_dict["NAME"]).stat().st_size
 
 
-def _prune(occasion: BackupReason, newest: Path) -> None:
-    older = [each.path for each in kept() if each.occasion == occasion and each.path != newest]
+def prune(occasion: BackupReason, newest: Path) -> None:
+    older = [
+        each.path
+        for each in kept(newest.parent)
+        if each.occasion == occasion and each.path != newest
+    ]
     # Windows cannot delete a file that is being downloaded; the next backup will.
     for path in older[occasion.kept - 1 :] if occasion.kept else []:
         with suppress(OSError):

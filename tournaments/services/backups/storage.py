@@ -5,7 +5,7 @@ import sqlite3
 from enum import Enum, auto
 
 from django.conf import settings
-from django.db import OperationalError
+from django.db import OperationalError, connection
 
 _POSTGRESQL_DISK_FULL = "53100"
 _POSTGRESQL_NO_TABLE = {"42P01", "42703"}
@@ -81,3 +81,9 @@ def explain(error: Exception) -> str:
     if not settings.FINALTABLE_HOME.is_dir():
         failure = StorageFailure.NOT_MIGRATED
     return f"{SENTENCES[failure]} The data folder is {settings.FINALTABLE_HOME}."
+
+
+def where_data_is() -> str:
+    if connection.vendor == "postgresql":
+        return f"The data is in the PostgreSQL database {connection.settings_dict['NAME']}."
+    return f"The {'demo' if settings.DEMO else 'data'} is kept in {settings.FINALTABLE_HOME}"

@@ -1,0 +1,121 @@
+"""Checkpoints of SQLite's write-ahead log, made so that they cannot damage the database.
+
+Before 3.51.3, a checkpoint can skip committed pages if another connection restarts the log at the
+same moment (https://sqlite.org/wal.html#walresetbug). Only a writer restarts the log. So SQLite's
+own checkpoints are off, and ours run while a second connection holds the write lock.
+
+`wal_checkpoint(TRUNCATE)` would not do: when it cannot get the write lock, it goes on without it.
+The checkpoint that SQLite makes as the last connection closes is safe, as it locks the whole file.
+
+The settings import this module, so it must not import any model.
+"""
+
+import logging
+import sqlite3
+import threading
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+from tournaments.project.home import make_private
+
+# As much as SQLite itself lets the log grow: a thousand pages.
+LOG_BYTES = 4 * 2**20
+# fullfsync is what reaches the disk on macOS, and secure_delete wipes erased details.
+PRAGMAS = (
+    "PRAGMA wal_autocheckpoint=0; PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
+    f"PRAGMA fullfsync=ON; PRAGMA secure_delete=ON; PRAGMA journal_size_limit={LOG_BYTES}"
+)
+_LOG_HEADER_BYTES, _FRAME_HEADER_BYTES = 32, 24
+_WIPE_AT_ONCE_SECONDS, _WIPE_LATER_SECONDS = 2, 3600
+logger = logging.getLogger(__name__)
+
+
+class Connection(sqlite3.Connection):
+    """What Django connects with, so that servers, commands and scripts all keep the log short."""
+
+    # Whether any connection that this process has closed had changed a row.
+    has_written = False
+
+    def __init__(self, database: str | Path, *args: Any, **options: Any) -> None:
+        super().__init__(database, *args, **options)
+        self.path = Path(database)
+        # SQLite gives the log and its index the permissions of the database when it makes them.
+        for ending in ("", "-wal", "-shm"):
+            make_private(Path(f"{database}{ending}"))
+
+    def commit(self) -> None:
+        super().commit()
+        checkpoint_if_due(self.path)
+
+    def close(self) -> None:
+        with suppress(sqlite3.ProgrammingError):  # It was closed already.
+            Connection.has_written |= self.total_changes > 0
+        super().close()
+
+
+def checkpoint_if_due(database: Path) -> None:
+    """Never waits and never fails: the log keeps every commit, and the next one tries again."""
+    with suppress(sqlite3.Error, OSError):
+        # A log that has been restarted is cut back to LOG_BYTES, so a longer file is a full one.
+        if _log_bytes(database) > LOG_BYTES:
+            checkpoint(database)
+
+
+def checkpoint(database: Path) -> None:
+    """Copies the log into the database. Raises at once if somebody is writing."""
+    with closing(_connect(database)) as guard:
+        guard.execute("BEGIN IMMEDIATE")
+        with closing(_connect(database)) as copier:
+            copier.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
+
+def wipe(database: Path) -> None:
+    """Takes the earlier versions of changed rows off the disk, as soon as nobody reads them."""
+    if not _keep_wiping(database, _WIPE_AT_ONCE_SECONDS):
+        # A long read, such as a backup, still needs the log. Nobody has to wait for it.
+        threading.Thread(target=_wipe_later, args=[database], name="wipe", daemon=True).start()
+
+
+def _wipe_later(database: Path) -> None:
+    if not _keep_wiping(database, _WIPE_LATER_SECONDS):
+        logger.error("Erased details stay in %s-wal until the server stops.", database)
+
+
+def _keep_wiping(database: Path, seconds: float) -> bool:
+    deadline, pause = time.monotonic() + seconds, 0.01
+    while time.monotonic() < deadline:
+        with suppress(sqlite3.Error, OSError):
+            if _empty_log(database):
+                return True
+        time.sleep(pause)
+        pause = min(pause * 2, 0.5)
+    return False
+
+
+def _empty_log(database: Path) -> bool:
+    """The first write after a whole checkpoint restarts the log, and this one cuts off the rest."""
+    if not Path(f"{database}-wal").exists():
+        return True
+    with closing(_connect(database)) as writer:
+        writer.execute("PRAGMA journal_size_limit=0")
+        [page_bytes] = writer.execute("PRAGMA page_size").fetchone()
+        checkpoint(database)
+        # Only a backup's header uses this number. Setting it writes one page, which holds no row.
+        writer.execute("PRAGMA user_version=0")
+        return _log_bytes(database) <= _LOG_HEADER_BYTES + _FRAME_HEADER_BYTES + page_bytes
+
+
+def _connect(database: Path) -> sqlite3.Connection:
+    connection = sqlite3.connect(database, timeout=0, isolation_level=None)
+    try:
+        connection.executescript(PRAGMAS)
+    except sqlite3.Error:
+        connection.close()
+        raise
+    return connection
+
+
+def _log_bytes(database: Path) -> int:
+    return Path(f"{database}-wal").stat().st_size
