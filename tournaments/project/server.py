@@ -13,7 +13,7 @@ from django.conf import settings
 from django.core.management import CommandError
 from waitress.server import create_server
 
-from tournaments.project.desk_first import DeskFirst
+from tournaments.project.desk_first import shared_queues
 from tournaments.rules.limits import MAX_FILE_BYTES, MAX_HISTORY_BYTES
 
 MOST_CONNECTIONS = 500  # Windows can watch 512 sockets
@@ -84,7 +84,7 @@ def listen(
 ) -> Any:
     options: dict[str, Any] = {
         "ident": "Final Table",
-        "threads": 8,
+        "threads": 0,  # They belong to the queues that every listener shares.
         "connection_limit": min(MOST_CONNECTIONS, max(raise_open_files() - SPARE_FILES, 20)),
         "channel_timeout": IDLE_SECONDS,
         "cleanup_interval": 1,
@@ -99,7 +99,7 @@ def listen(
         running: Any = create_server(application, channels, sockets=[listener], **options)
     except OSError as error:
         raise _port_refusal(listener.getsockname()[1], error) from error
-    running.task_dispatcher = DeskFirst(running.task_dispatcher)
+    running.task_dispatcher = shared_queues()
     return running
 
 

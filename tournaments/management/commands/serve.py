@@ -15,6 +15,7 @@ from django.urls import reverse
 from tournaments.management import DJANGO_OPTIONS
 from tournaments.models import Tournament
 from tournaments.project import lan, room, server
+from tournaments.project.page_process import PageProcess
 from tournaments.rules.errors import RuleError
 from tournaments.services.accounts import sign_in_links
 from tournaments.services.backups import backup_store, schema
@@ -66,7 +67,7 @@ class Command(BaseCommand):
             if settings.DEMO and not schema.applied(connection):
                 schema.create_as_it_ends_up(connection)
             call_command("migrate", verbosity=0, interactive=False)
-            application = import_module("tournaments.project.wsgi").application
+            application = PageProcess(import_module("tournaments.project.wsgi").application)
             # Made now, so that the first two requests cannot each make one.
             str(settings.SECRET_KEY)
             call_command("clearsessions")
@@ -85,6 +86,8 @@ class Command(BaseCommand):
             connection.ensure_connection()
             for folder in (settings.FINALTABLE_HOME, backup_store.folder()):
                 clear_abandoned(folder)
+            if settings.ROOM_URL:
+                application.start()  # The room's first phone then need not wait for it.
             running = server.listen(application, tcp)
             with scheduler.running():
                 self.say(*lines, "", self.where_data_is(), "Press Ctrl+C to stop.")
