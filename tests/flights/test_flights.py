@@ -208,7 +208,7 @@ def test_a_corrected_bag_takes_over_the_seat_until_the_day_starts():
     undo_last(day)
     assert rows.get(pk=first[0].pk) == ("active", *seat, 60_000)
     lifecycle.start(None, day)
-    with refused("Day 2 has started"):
+    with refused("Day 2 started with their 60,000 from Day 1A"):
         bag_all(second[0].flight.event, second, 65_000)
 
 

@@ -1,5 +1,6 @@
 """A flight's settings, its bags, and its tables."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -95,14 +96,22 @@ class BagsForm(ActionForm):
         return self.cleaned_data
 
     def _check_unchanged(self, name: str) -> None:
-        stored, shown = self.seats[name][2], self.add_initial_prefix(name)
-        seen = "".join(filter(str.isdigit, self.data.get(shown, str(stored))))
-        if stored and stored != self.cleaned_data[name] and seen != str(stored):
+        stored = self.seats[name][2]
+        if stored and stored not in {self.cleaned_data[name], self._shown(name)}:
             self.add_error(
                 name, f"Someone else has just bagged {stored:,}. Save again to replace it."
             )
             self.data = self.data.copy()
-            self.data[shown] = str(stored)
+            self.data[self.add_initial_prefix(name)] = str(stored)
+
+    def _shown(self, name: str) -> int | None:
+        text = self.data.get(self.add_initial_prefix(name), str(self.seats[name][2]))
+        digits = re.sub("[^0-9]", "", text)[:18]
+        return int(digits) if digits else None
+
+    def seen(self) -> dict[int, int | None]:
+        """By entry id, the bag that was in each box when the page was drawn."""
+        return {entry.pk: self._shown(name) for name, (_, entry, _) in self.seats.items()}
 
     def changes(self) -> list[tuple[int, int]]:
         """Only what was typed over, so that an old page does not undo another device's count."""

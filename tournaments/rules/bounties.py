@@ -26,17 +26,43 @@ class Bounties:
         self.heads = {}
 
 
+# Who went out, and who split the pot. Nobody does after a forfeit.
+Pot = tuple[int, Sequence[int]]
+
+
+def in_playing_order(knockouts: Sequence[Pot]) -> list[Pot]:
+    """As given, except that a player goes out only after every pot that they won.
+
+    Knockouts that form a circle have no such order, and are left out.
+
+    >>> in_playing_order([(1, [3]), (2, [1])])
+    [(2, [1]), (1, [3])]
+    """
+    pots_to_win = Counter(winner for _, pot in knockouts for winner in pot)
+    waiting: dict[int, Sequence[int]] = {}
+    ordered: list[Pot] = []
+    for out, pot in knockouts:
+        waiting[out] = pot
+        to_try = [out]
+        while to_try:
+            player = to_try.pop()
+            if player in waiting and not pots_to_win[player]:
+                winners = waiting.pop(player)
+                ordered.append((player, winners))
+                for winner in winners:
+                    pots_to_win[winner] -= 1
+                to_try += winners
+    return ordered
+
+
 def replay(
     bought: Mapping[int, int],
-    knockouts: Iterable[tuple[int, Sequence[int]]],
+    knockouts: Iterable[Pot],
     cash_percent: Decimal = Decimal(100),
 ) -> Bounties:
-    """Each knockout is (who went out, who split the pot); nobody for a forfeit.
-
-    Only those in `bought` have a head or can win one. Put out by anyone else, they keep their own.
-    """
+    """Only those in `bought` have a head or can win one. Put out by another, they keep theirs."""
     bounties = Bounties(heads=dict(bought), bought=bought)
-    for out, pot in knockouts:
+    for out, pot in in_playing_order(list(knockouts)):
         if out not in bought:
             continue
         head = bounties.taken[out] = bounties.heads.pop(out)

@@ -155,7 +155,9 @@ def _void_entries(change: Change, entries: list[Entry], reason: str) -> list[Voi
 @registration.REGISTER.undone_by
 def _undo_registration(change: Change, data: dict[str, Any]) -> str:
     entries = purchases.load_entries(change.tournament, data["entries"], "entries")
-    voids = _void_entries(change, entries, UNDONE)
+    # Those who have been refunded one by one are passed over. With nobody else, it is refused.
+    standing = [entry for entry in entries if entry.status != Entry.Status.VOID]
+    voids = _void_entries(change, standing or entries, UNDONE)
     alternates.fill_seats(change)
     return refund_sentence(change.tournament, voids)
 
@@ -163,6 +165,9 @@ def _undo_registration(change: Change, data: dict[str, Any]) -> str:
 @purchases.SELL.undone_by
 def undo_sale(change: Change, data: dict[str, Any]) -> str:
     sold = Purchase.objects.filter(pk__in=data["purchases"])
+    # Receipts that have been voided one by one are passed over. With no other, it is refused.
+    if sold.not_voided().exists():
+        sold = sold.not_voided()
     _refuse_if_bagged(sold)
     voids = refund_all(change, sold, UNDONE)
     prize_table.pool_changed(change, "Purchase voided")

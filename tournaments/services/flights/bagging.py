@@ -1,6 +1,6 @@
 """Counting stacks into bags at the end of a flight, and correcting them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.db.models import Sum
@@ -20,7 +20,7 @@ from tournaments.services.entries.flight_rules import (
 )
 from tournaments.services.entries.purchases import load_entries, not_in_play
 from tournaments.services.entries.registration_window import catch_up, set_registration
-from tournaments.services.flights import next_day
+from tournaments.services.flights import next_day, played_bags
 from tournaments.services.flights.flight_setup import keep_days
 from tournaments.services.floor.clock import read_clock, stop_clock
 from tournaments.services.payouts.figures import Figures
@@ -29,22 +29,31 @@ from tournaments.services.play.eliminations import refuse_unless_in_play
 BAG = Action("bag", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True)
 
 
-def bag(actor: Actor, tournament: Tournament, stacks: Iterable[tuple[int, int]]) -> list[str]:
+def bag(
+    actor: Actor,
+    tournament: Tournament,
+    stacks: Iterable[tuple[int, int]],
+    *,
+    seen: Mapping[int, int | None] | None = None,
+) -> list[str]:
     """(entry id, chips) pairs in the event's flight. Naming one that has a bag corrects it.
 
     The first bag stops the clock and closes the flight's registration. Returns warnings.
+    `seen` is, by entry id, the bag that the screen showed, or None if it showed no bag.
     """
     stacks = list(stacks)
     with changing(actor, tournament, BAG) as change:
         catch_up(change)
         flight = change.flight
         entries = load_entries(tournament, (pk for pk, _ in stacks), "stacks")
-        refuse_unless_in_play(tournament)
+        if not flight.is_carried_on:
+            refuse_unless_in_play(tournament)
         if not flight.started_at:
             raise RuleError("not_started", f"{flight} has not started. Start it first.")
         had = {one.entry_id: one for one in flight.bags.filter(entry__in=entries)}
         for entry, (_, chips) in zip(entries, stacks, strict=True):
             _check(flight, entry, chips, entry.pk in had)
+        _refuse_if_stale(had, dict(stacks), seen or {})
         rows = [[pk, had[pk].chips if pk in had else None, chips] for pk, chips in stacks]
         rows = [row for row in rows if row[1] != row[2]]
         new = [entry for entry in entries if entry.pk not in had]
@@ -71,6 +80,18 @@ def _check(flight: Flight, entry: Entry, chips: int, has_bag: bool) -> None:
         raise invalid("stacks", f"{entry.player} is not playing in {flight}.")
     if not has_bag and entry.status != Entry.Status.ACTIVE:
         raise not_in_play(entry)
+
+
+def _refuse_if_stale(
+    had: dict[int, Bag], typed: dict[int, int], seen: Mapping[int, int | None]
+) -> None:
+    for pk, one in had.items():
+        if pk in seen and one.chips not in {seen[pk], typed[pk]}:
+            raise RuleError(
+                "stale",
+                f"Someone else has just bagged {one.chips:,} for {one.entry.player}, so nothing "
+                "was saved. Look at it again.",
+            )
 
 
 def _summary(new: list[Entry], others: list[Entry], changes: int) -> str:
@@ -111,13 +132,20 @@ def _correct(change: Change, chips: dict[int, int]) -> None:
         return
     flight = change.flight
     bags = flight.bags.filter(entry__in=chips)
-    if flight.next_day and flight.is_carried_on:
-        next_day.refuse_once_begun(flight.next_day, "so its bags can no longer be corrected")
+    day = flight.next_day if flight.is_carried_on else None
+    if day and next_day.has_begun(day):
+        played = list(bags.select_related("entry__player"))
+        for one in played:
+            played_bags.correct_played_bag(change, day, one, chips[one.entry_id])
+        played_bags.ask_if_best_bag_left_play(change, day, played)
+        return
+    if day:
+        next_day.refuse_after_finish(change.tournament)
     for one in bags:
         Bag.objects.filter(pk=one.pk).update(chips=chips[one.entry_id])
     next_day.stack_from_bags(bags)
-    if flight.next_day and flight.is_carried_on:
-        next_day.choose_again(change.of(flight.next_day), bags)
+    if day:
+        next_day.choose_again(change.of(day), bags)
 
 
 def bags_wanted(figures: Figures, flight: Flight) -> int | None:

@@ -129,12 +129,14 @@ def choose_again(change: Change, corrected: QuerySet[Bag]) -> None:
     _note_brought(change)
 
 
-def refuse_once_begun(day: Flight, so: str) -> None:
-    event = day.tournament
-    sold = event.purchases.not_voided().filter(flight=day).exclude(entry__flight=day)
+def has_begun(day: Flight) -> bool:
+    sold = day.tournament.purchases.not_voided().filter(flight=day).exclude(entry__flight=day)
     played = day.hands.filter(eliminations__isnull=False).exists() or sold.exists()
-    if day.started_at or played:
-        raise RuleError("day_started", f"{day} has started, {so}.")
+    return bool(day.started_at or played)
+
+
+def refuse_after_finish(event: Tournament) -> None:
+    """A deal that was made before the day began rests on the bags as they were counted."""
     deal = event.agreements.in_force().last()
     if deal and deal.ends_play:
         prize_table.refuse_after_deal(event)
@@ -143,7 +145,8 @@ def refuse_once_begun(day: Flight, so: str) -> None:
 @NEXT_DAY.undone_by
 def _undo(change: Change, data: dict[str, Any]) -> None:
     event, day = change.tournament, change.flight
-    refuse_once_begun(day, "so its draw stands")
+    if has_begun(day):
+        raise RuleError("day_started", f"{day} has started, so its draw stands.")
     prize_table.refuse_after_deal(event)
     if day.entries.exclude(status=Entry.Status.VOID).exists():
         raise RuleError("has_sales", f"{day} has taken late entries. Void those first.")

@@ -4,7 +4,7 @@ from operator import itemgetter
 
 from tournaments.models import Purchase, Tournament
 from tournaments.models.entries import COUNTED
-from tournaments.rules.bounties import Bounties, replay
+from tournaments.rules.bounties import Bounties, Pot, replay
 from tournaments.services.payouts.mystery import mystery_bounties
 
 
@@ -19,15 +19,19 @@ def bounties_of(tournament: Tournament) -> Bounties:
     )
     if tournament.mystery:
         return mystery_bounties(tournament, bought)
-    # As recorded, not as placed: a winner was then certainly still in.
-    rows = tournament.eliminations.order_by("id", "knockouts__by").values_list(
-        "entry", "knockouts__by"
-    )
     bounties = replay(
         dict(bought.order_by().values_list("entry", "bounty")),
-        ((out, [by for _, by in pot if by]) for out, pot in groupby(rows, itemgetter(0))),
+        knockouts_of(tournament),
         tournament.bounty_cash_percent if tournament.progressive else Decimal(100),
     )
     if tournament.is_over:
         bounties.collect_own()
     return bounties
+
+
+def knockouts_of(tournament: Tournament) -> list[Pot]:
+    """By entry id, in the order that they were recorded."""
+    rows = tournament.eliminations.order_by("id", "knockouts__by").values_list(
+        "entry", "knockouts__by"
+    )
+    return [(out, [by for _, by in pot if by]) for out, pot in groupby(rows, itemgetter(0))]

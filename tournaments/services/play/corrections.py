@@ -18,6 +18,8 @@ from tournaments.services.entries.flight_rules import (
 from tournaments.services.entries.save_rules import latest_save, saves_since
 from tournaments.services.payouts import prize_table
 from tournaments.services.play.eliminations import ELIMINATE, refuse_unless_in_play
+from tournaments.services.play.hand_order import elimination_of
+from tournaments.services.play.winner_swap import swap_with_winner
 
 RESTORE_ENTRY = Action("restore", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True)
 MOVE_ELIMINATION = Action("move_elimination", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True)
@@ -35,7 +37,7 @@ def restore(actor: Actor, entry: Entry) -> None:
 
 def put_back(change: Change, entry: Entry) -> dict[str, Any]:
     """Returns what `put_out_again` takes."""
-    elimination = _elimination_of(entry)
+    elimination = elimination_of(entry)
     _refuse_before_agreement(elimination)
     undo = {
         "elimination": change.tournament.eliminations.values(*KEPT).get(pk=elimination.pk),
@@ -47,12 +49,20 @@ def put_back(change: Change, entry: Entry) -> dict[str, Any]:
 
 
 def move(actor: Actor, entry: Entry, other: Entry, *, ahead: bool) -> None:
-    """Correct the order: `entry` finishes just ahead of `other`'s hand, or just behind it."""
+    """Correct the order: `entry` finishes just ahead of `other`'s hand, or just behind it.
+
+    Placing the runner-up ahead of the winner swaps the two.
+    """
     tournament = entry.tournament
     with changing(actor, tournament, MOVE_ELIMINATION) as change:
         if other.tournament_id != tournament.pk or other == entry:
             raise invalid("other", "Choose another player who is out of this event.")
-        moved, anchor = _elimination_of(entry), _elimination_of(other)
+        better, worse = (entry, other) if ahead else (other, entry)
+        if tournament.is_over and tournament.entries.active().filter(pk=worse.pk).exists():
+            swap_with_winner(actor, better, worse.pk)
+            entry.refresh_from_db()
+            return
+        moved, anchor = elimination_of(entry), elimination_of(other)
         flight = change.follow(moved.entry)
         if anchor.hand.flight_id != flight.pk:
             raise invalid("other", f"Choose another player who went out in {flight}.")
@@ -69,7 +79,7 @@ def move(actor: Actor, entry: Entry, other: Entry, *, ahead: bool) -> None:
             MOVE_ELIMINATION,
             f"Placed {mention(entry.player_id)} {'ahead of' if ahead else 'behind'} "
             f"{mention(other.player_id)}",
-            undo={"elimination": moved.pk, "from": before, "to": moved.hand_id},
+            undo={"elimination": moved.pk, "entry": entry.pk, "from": before, "to": moved.hand_id},
         )
 
 
@@ -86,13 +96,6 @@ def _save_order(moved: Elimination) -> None:
             "That would change who went out before the mystery draws began. Undo the knockouts "
             "back to there, and record them in the right order.",
         )
-
-
-def _elimination_of(entry: Entry) -> Elimination:
-    found = Elimination.objects.select_related("hand", "entry__player").filter(entry=entry).first()
-    if found is None:
-        raise RuleError("not_out", f"{entry.player} is not out.")
-    return found
 
 
 def _refuse_before_deal(elimination: Elimination) -> None:
@@ -213,7 +216,8 @@ def _undo_hand(change: Change, data: dict[str, Any]) -> None:
 @MOVE_ELIMINATION.undone_by
 def _undo_move(change: Change, data: dict[str, Any]) -> None:
     moved = change.tournament.eliminations.filter(pk=data["elimination"], hand=data["to"]).first()
-    if moved is None:
+    # A swap with the winner gives the row to another entry. Lines of 1.1.0 name no entry.
+    if moved is None or data.get("entry", moved.entry_id) != moved.entry_id:
         raise RuleError("changed_since", "That player's place has changed again since.")
     refuse_if_carried_on(change.flight)
     _refuse_before_deal(moved)

@@ -6,7 +6,15 @@ from operator import itemgetter
 from django.db.models import Exists, OuterRef, QuerySet
 
 from tournaments.models import Elimination, Entry, Flight, Sitting
+from tournaments.rules.errors import RuleError
 from tournaments.rules.places import Finisher, rank_hand
+
+
+def elimination_of(entry: Entry) -> Elimination:
+    found = Elimination.objects.select_related("hand", "entry__player").filter(entry=entry).first()
+    if found is None:
+        raise RuleError("not_out", f"{entry.player} is not out.")
+    return found
 
 
 def last_eliminations(tournament: Sitting) -> QuerySet[Elimination]:

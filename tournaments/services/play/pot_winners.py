@@ -1,0 +1,182 @@
+"""Correcting who won the pot in which a player went out. The finishing order does not move."""
+
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from tournaments.models import Elimination, Entry, Knockout, Payment
+from tournaments.rules.bounties import in_playing_order
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.limits import MAX_OUT_IN_A_HAND
+from tournaments.services.core.actions import Action
+from tournaments.services.core.change import Actor, Change, Duty, changing
+from tournaments.services.core.history import mention
+from tournaments.services.entries.alternates import SEAT_ALTERNATES
+from tournaments.services.entries.purchases import load_entries, not_in_play
+from tournaments.services.entries.registration import REGISTER
+from tournaments.services.payouts import prize_table
+from tournaments.services.payouts.bounties import knockouts_of
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play import won_money
+from tournaments.services.play.eliminations import ELIMINATE, has_head
+from tournaments.services.play.hand_order import elimination_of
+
+CHANGE_POT_WINNERS = Action("pot_winners", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True)
+
+
+def change_pot_winners(
+    actor: Actor, entry: Entry, by: Collection[int], *, seen: Collection[int] | None = None
+) -> Elimination:
+    """`by` is the ids of the entries that split the pot. `seen` is those that the screen showed."""
+    with changing(actor, entry.tournament, CHANGE_POT_WINNERS) as change:
+        elimination = knockout_of(entry)
+        change.follow(elimination.entry)
+        before = winner_ids(elimination)
+        if seen is not None and sorted(seen) != before:
+            raise RuleError(
+                "stale",
+                f"Someone has just changed who knocked {entry.player} out, so nothing was saved. "
+                "Look at it again.",
+            )
+        if sorted(by) == before:
+            change.tell("That is already recorded, so nothing was changed.")
+            return elimination
+        winners = _checked_winners(change, elimination, by)
+        _store(change, elimination, by)
+        undo = {
+            "elimination": elimination.pk,
+            "entry": entry.pk,
+            "before": before,
+            "after": sorted(by),
+            "draws": won_money.ask_about_lost_envelopes(change),
+        }
+        names = " and ".join(mention(winner.player_id) for winner in winners) or "nobody on record"
+        summary = f"Corrected: {mention(entry.player_id)} was knocked out by {names}"
+        change.log(CHANGE_POT_WINNERS, summary, undo=undo)
+        return elimination
+
+
+def knockout_of(entry: Entry) -> Elimination:
+    elimination = elimination_of(entry)
+    if elimination.kind != Elimination.Kind.KNOCKOUT:
+        raise RuleError(
+            "not_knocked_out",
+            f"{entry.player} did not go out in a hand, so nobody won a pot from them.",
+        )
+    return elimination
+
+
+def winner_ids(elimination: Elimination) -> list[int]:
+    return sorted(elimination.knockouts.values_list("by", flat=True))
+
+
+def possible_winners(elimination: Elimination) -> QuerySet[Entry]:
+    """Those who were playing in that flight when the hand was dealt, and were still in after it."""
+    hand = elimination.hand
+    in_flight = Q(playing_in=hand.flight_id) | Q(pk__in=hand.flight.bags.values("entry"))
+    entries = elimination.tournament.entries.counted().filter(in_flight)
+    entries = entries.exclude(elimination__hand__order__lte=hand.order)
+    entries = entries.exclude(previous__elimination__hand__order__gte=hand.order)
+    return entries.exclude(pk__in=_seated_after(elimination))
+
+
+def _seated_after(elimination: Elimination) -> set[int]:
+    """Ids of late entries and alternates. By the history, as the clock may have been set back."""
+    kinds = [ELIMINATE.kind, REGISTER.kind, SEAT_ALTERNATES.kind]
+    lines = elimination.tournament.history.filter(kind__in=kinds, undone_at=None).order_by("-pk")
+    seated: set[int] = set()
+    for undo in filter(None, lines.values_list("undo", flat=True)):
+        seated.update(undo.get("entries", []), undo.get("called", []))
+        if elimination.pk in undo.get("eliminations", []):
+            return seated
+    return set()
+
+
+def _checked_winners(change: Change, elimination: Elimination, by: Collection[int]) -> list[Entry]:
+    event, out = change.tournament, elimination.entry
+    if not by:
+        if has_head(event, out):
+            raise RuleError(
+                "bounty_needs_by", f"Say who knocked {out.player} out: a bounty is due."
+            )
+        return []
+    if len(by) > MAX_OUT_IN_A_HAND:
+        raise invalid("by", f"At most {MAX_OUT_IN_A_HAND} players can split a pot.")
+    winners = load_entries(event, by, "by")
+    possible = set(possible_winners(elimination).filter(pk__in=by).values_list("pk", flat=True))
+    for winner in winners:
+        if winner.pk not in possible:
+            raise invalid("by", _why_not(winner, elimination))
+    return winners
+
+
+def _why_not(winner: Entry, elimination: Elimination) -> str:
+    hand = elimination.hand
+    if winner.player_id == elimination.entry.player_id:
+        return f"{winner.player} cannot have knocked themselves out."
+    if winner.status in {Entry.Status.VOID, Entry.Status.WAITING}:
+        return not_in_play(winner).detail
+    theirs = Elimination.objects.filter(entry=winner, hand__flight=hand.flight_id)
+    if theirs.filter(hand=hand).exists():
+        return f"{winner.player} went out in this hand, so cannot have won it."
+    if theirs.filter(hand__order__lt=hand.order).exists():
+        return (
+            f"{winner.player} went out before {elimination.entry.player}. If that is wrong, "
+            "correct the finishing order first."
+        )
+    where = f" in {hand.flight}" if elimination.tournament.has_flights else ""
+    return f"{winner.player} was not playing{where} when {elimination.entry.player} went out."
+
+
+def set_winners(elimination: Elimination, by: Iterable[int]) -> None:
+    elimination.knockouts.all().delete()
+    Knockout.objects.bulk_create(Knockout(elimination=elimination, by_id=pk) for pk in sorted(by))
+
+
+def _store(change: Change, elimination: Elimination, by: Collection[int]) -> None:
+    event = change.tournament
+    before = Figures(event)
+    won_before, pool_before = before.bounties.won, before.pool.prize_pool
+    set_winners(elimination, by)
+    knockouts = knockouts_of(event)
+    if len(in_playing_order(knockouts)) < len(knockouts):
+        raise invalid(
+            "by",
+            f"{elimination.entry.player} is recorded as winning a pot that put that player out, or "
+            "whoever beat them. Correct that knockout first.",
+        )
+    after = Figures(event)
+    if after.pool.prize_pool != pool_before:
+        # A progressive bounty fed a head that was later forfeited to the pool.
+        change.ask(
+            f"A forfeited bounty changes with this, so the prize pool goes from "
+            f"{after.money(pool_before)} to {after.money(after.pool.prize_pool)}."
+        )
+        prize_table.pool_changed(change, "The winner of a pot was corrected")
+    if event.mystery:
+        # The envelope is still in the wrong hands here. It is returned as the change ends.
+        return
+    won = after.bounties.won
+    moved = event.entries.filter(pk__in=[*(won - won_before), *(won_before - won)])
+    for one in moved.select_related("player"):
+        change.tell(
+            f"{one.player} has now won {after.money(won[one.pk])} in bounties, not "
+            f"{after.money(won_before[one.pk])}."
+        )
+    losers = [one for one in moved if won[one.pk] < won_before[one.pk]]
+    won_money.ask_if_paid(change, losers, [Payment.Kind.BOUNTY])
+
+
+@CHANGE_POT_WINNERS.undone_by
+def _undo(change: Change, data: dict[str, Any]) -> None:
+    event = change.tournament
+    elimination = event.eliminations.filter(pk=data["elimination"], entry=data["entry"]).first()
+    if elimination is None or winner_ids(elimination) != data["after"]:
+        raise RuleError("changed_since", "That knockout has changed again since. Undo that first.")
+    for winner in event.entries.filter(pk__in=data["before"]):
+        if winner.status in {Entry.Status.VOID, Entry.Status.WAITING}:
+            raise not_in_play(winner)
+    _store(change, elimination, data["before"])
+    won_money.ask_about_lost_envelopes(change)
+    won_money.restore_draws(change, data["draws"])
