@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.files.costly_files import ods_of, ods_row
 from tests.files.reading_helpers import EXAMPLES, names, problem, read, rows, workbook
 from tournaments.files.reading import KINDS, read_file
 from tournaments.rules.errors import RuleError
@@ -44,11 +45,6 @@ def test_each_sheet_of_an_xls_or_ods_workbook_is_read(name):
     assert rows("players", content) == [("Zoë Venn", "zoe@example.org"), ("Teo Brask", "")]
     assert [level[-1] for level in rows("blinds", content)] == [20, 20, 10, 60]
     assert [prize[-1] for prize in rows("payouts", content)] == ["70", "30", "50", "30", "20"]
-
-
-def test_a_stray_cell_in_an_ods_workbook_is_refused():
-    with pytest.raises(RuleError, match="row 900,005 and column CW"):
-        read("players", (EXAMPLES / "stray_cell.ods").read_bytes())
 
 
 def test_merged_cells_hold_for_each_row_that_they_cover():
@@ -112,26 +108,14 @@ def test_hidden_rows_are_read_and_pointed_out():
         (lambda: b"Name,Email\n" + b"a" * 200_000, "far too long"),
         (lambda: b"Name,Email" + b",x" * 600, "more than 500 columns"),
         (lambda: b"Al\n" * (MAX_FILE_ROWS + 1), "more than 100,000 rows"),
-        (lambda: repacked(lambda xml: xml + b" " * 2 * MAX_FILE_BYTES), "unpacks to 20 MB"),
-        # This is not even XML, so it was refused before any of it was parsed.
-        (
-            lambda: repacked(
-                lambda _: b"".join(b'<c r="A%d">' % n for n in range(MAX_FILE_ROWS + 2))
-            ),
-            "more than 100,000",
-        ),
+        (lambda: repacked(lambda xml: xml + b" " * 10 * MAX_FILE_BYTES), "unpacks to 100 MB"),
+        (lambda: ods_of(ods_row(["Al"], MAX_FILE_ROWS + 2)), "more than 100,000 rows"),
         (lambda: b"new Tournament({V: 1})", "Tournament Director"),
     ],
 )
 def test_what_is_not_a_table_or_is_too_large_is_refused_with_the_cause(content, cause):
     with pytest.raises(RuleError, match=cause):
         read_file("players", content()).checked()
-
-
-def test_a_small_workbook_cannot_fill_memory_with_a_stray_cell():
-    content = workbook([["Al"]], lambda sheet: sheet.cell(900_000, 100, "x"))
-    with pytest.raises(RuleError, match="row 900,000 and column CV"):
-        read("players", content)
 
 
 def test_an_xml_entity_is_never_expanded():

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from functools import lru_cache
 
 import clevercsv
 
@@ -43,13 +44,15 @@ def split(text: str, separator: str = "") -> Worksheet:
     )
     rows: list[Row] = []
     number = 1
+    # Cells that say the same share their memory.
+    text_of = lru_cache(maxsize=4_096)(lambda cell: unguard(clean(cell)))
     try:
         for cells in reader:
             spanned = source[number - 1 : reader.line_num]
             if len(spanned) > 1 and "".join(spanned).count('"') % 2:
                 cause = 'opens a quotation mark (") that is never closed. Close it or delete it.'
                 raise UnsplitError("invalid", f"Row {number} {cause}", "file")
-            row = make_row(number, [unguard(clean(cell)) for cell in cells], len(cells))
+            row = make_row(number, list(map(text_of, cells)), len(cells))
             if not all(map(_DECORATION.fullmatch, row.filled)):
                 rows.append(row)
             if len(rows) > MAX_FILE_ROWS + 1:  # and a header

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from tournaments.files import delimited
+from tournaments.files.capped import SMALL_BYTES, capped, needs_the_cap
 from tournaments.files.columns import Column, Columns, Options
 from tournaments.files.decoding import decode
 from tournaments.files.headers import find_header
@@ -75,6 +76,7 @@ def refuse_other_formats(content: bytes) -> None:
             raise invalid("file", f"This is {what}. Save it as .xlsx or CSV, or paste the table.")
 
 
+@capped
 def read_file(
     kind: str,
     content: bytes,
@@ -86,6 +88,8 @@ def read_file(
     if kind not in KINDS:
         raise invalid("kind", f"{quoted(kind)} cannot be imported. Use players, blinds or payouts.")
     check_size(len(content))
+    if len(content) > SMALL_BYTES:
+        needs_the_cap()
     if content.startswith((b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")):
         return _read_workbook(kind, content, options, progress)
     if is_tdt(content):

@@ -6,12 +6,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
+from tournaments.files.capped import needs_the_cap
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_FILE_ROWS
 
 T = TypeVar("T")
 
 MAX_COLUMNS = 500
+_LONG_ROW = 1_000  # characters
 HEAD_ROWS = 40  # how far down a header is looked for, and how much is tried to tell the layout
 SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|WERT)!)|###+")
 YEAR = re.compile(r"\b20[1-4]\d\b")
@@ -46,11 +48,13 @@ class Worksheet:
 
 
 def clean(text: str) -> str:
-    if not (text.isascii() and text.isprintable()):
-        text = re.sub(r"(?<=\d)\xad(?=\d)|[‐‑]", "-", text)  # the hyphens of a PDF
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
-        return "\n".join(map(collapse, text.strip().splitlines()))
-    return collapse(text)
+    # Most text has nothing to take out, and these checks are far quicker than the patterns.
+    plain = text.isprintable() and "‐" not in text and "‑" not in text
+    if plain and unicodedata.is_normalized("NFC", text):
+        return collapse(text)
+    text = re.sub(r"(?<=\d)\xad(?=\d)|[‐‑]", "-", text)  # the hyphens of a PDF
+    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    return "\n".join(map(collapse, text.strip().splitlines()))
 
 
 def collapse(text: str) -> str:
@@ -70,6 +74,8 @@ def make_row(number: int, cells: list[str], width: int = 0) -> Row:
         cells.pop()
     if len(cells) > MAX_COLUMNS:
         raise invalid("file", f"Row {number} has more than {MAX_COLUMNS} columns.")
+    if len("".join(cells)) > _LONG_ROW:
+        needs_the_cap()  # a pattern's time can grow with the square of a text's length
     return Row(number, tuple(cells), width)
 
 

@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 from zoneinfo import ZoneInfo
 
 from tournaments.files import delimited
+from tournaments.files.capped import SMALL_BYTES, capped, needs_the_cap
 from tournaments.files.decoding import decode
 from tournaments.files.history.past_nights import PastNight, PastNights
 from tournaments.files.history.results_sheet import SheetReader
@@ -28,12 +29,13 @@ from tournaments.rules.seasons.points import read_formula
 File = tuple[str, bytes]
 Progress = Callable[[str, int, int], None]
 
-MAX_UNPACKED_BYTES = 5 * MAX_HISTORY_BYTES
+MAX_UNPACKED_BYTES = MAX_HISTORY_BYTES
 MAX_NIGHTS = 2_000
 _AUTOSAVE = re.compile(r"(?i)(.*\.tdt)\.\d{8}-\d{6}")
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 
 
+@capped
 def read_history(
     files: Sequence[File],
     currency: str,
@@ -42,6 +44,9 @@ def read_history(
     progress: Progress = lambda *_: None,
 ) -> PastNights:
     """One file that cannot be read refuses them all, by name."""
+    zipped = any(content.startswith(_ZIP) for _, content in files)
+    if zipped or sum(len(content) for _, content in files) > SMALL_BYTES:
+        needs_the_cap(len(files))
     history = PastNights(currency)
     sources = _without_autosaves([one for file in files for one in _unpacked(*file)], history)
     if len(sources) > MAX_HISTORY_FILES:

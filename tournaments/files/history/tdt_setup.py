@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
-from tournaments.files.history.tdt import Node
+from tournaments.files.capped import SMALL_BYTES, capped, needs_the_cap
+from tournaments.files.history.tdt import Node, open_tdt
 from tournaments.rules.blinds import BlindLevel
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_LISTED
@@ -19,6 +20,13 @@ class Setup:
     levels: list[BlindLevel]
     plan: dict[str, Any] = field(default_factory=dict)  # fields of a PayoutPlan
     notes: list[str] = field(default_factory=list)  # what could not be carried over as it was
+
+
+@capped
+def read_setup(content: bytes, currency: str) -> Setup:
+    if len(content) > SMALL_BYTES:
+        needs_the_cap()
+    return setup_of(open_tdt(content, currency))
 
 
 def setup_of(event: Node) -> Setup:

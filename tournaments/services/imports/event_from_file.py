@@ -5,8 +5,7 @@ from dataclasses import replace
 from django.db import transaction
 
 from tournaments.files.history.reading import naming
-from tournaments.files.history.tdt import open_tdt
-from tournaments.files.history.tdt_setup import setup_of
+from tournaments.files.history.tdt_setup import read_setup
 from tournaments.models import Tournament, Venue
 from tournaments.rules.errors import RuleError
 from tournaments.rules.money import check_currency
@@ -25,7 +24,7 @@ def event_from_tdt(
     CREATE_EVENT.check(actor)
     currency = check_currency(currency or Venue.objects.current().currency)
     with naming(one_line(name)[-200:]):
-        setup = setup_of(open_tdt(content, currency))
+        setup = read_setup(content, currency)
         with transaction.atomic():
             event = create_event(actor, currency=currency, **setup.settings)
             try:
