@@ -9,6 +9,8 @@ _TRAITS = {
     "answers in a dialog": 'hx-target="#dialog"',
     "with a file": "multipart/form-data",
 }
+# These have no button of their own. test_questions.py and test_lost_answers.py try them.
+_SEND_A_PRESS_AGAIN = {"questions.js", "form-keys.js"}
 _TAG = r"(?:\{%.*?%\}|[^>])*>"
 
 
@@ -43,6 +45,8 @@ def kinds_in_the_source() -> dict[str, str]:
             elif kind := kind_of('method="post"' if ' form="' in tag else form, tag):
                 found[f"admin {kind}" if "admin" in template.parts[-4:] else kind] = template.name
     for script in ROOT.glob("*/static/**/*.js"):
+        if script.name in _SEND_A_PRESS_AGAIN:
+            continue
         if re.search(r"method: ?.POST|htmx\.ajax\(.POST", script.read_text("utf-8"), re.IGNORECASE):
             found[script.name] = script.name
     return found

@@ -22,6 +22,7 @@ class HandForm(ActionForm):
 
     out = EntriesField(required=False)
     hand = forms.IntegerField(required=False)
+    find = TextField()
 
     def __init__(self, data: QueryDict) -> None:
         super().__init__(data)
@@ -51,7 +52,6 @@ class HandDraftForm(HandForm):
 
     add = EntriesField(required=False)
     drop = EntriesField(required=False)
-    find = TextField()
 
     def stack_field(self) -> forms.Field:
         return TextField()

@@ -22,6 +22,8 @@ from tournaments.models import IdempotencyKey
 from tournaments.services.core import idempotency
 
 MAX_KEY = 255
+# A browser that lost an answer sends the press again with this header, to learn what became of it.
+LOOK_UP_ONLY = "Look-Up-Only"
 _FORMS = {"application/x-www-form-urlencoded", "multipart/form-data"}
 
 
@@ -40,6 +42,8 @@ def count_once(get_response: Handler) -> Handler:
         try:
             with transaction.atomic():
                 answer, first = idempotency.claim(key, fingerprint)
+                if first and LOOK_UP_ONLY in request.headers:
+                    return _give_up(request, answer)
                 if first:
                     return _act(request, get_response, answer, user_id)
         except Exception:
@@ -48,7 +52,7 @@ def count_once(get_response: Handler) -> Handler:
         if answer.fingerprint != fingerprint:
             detail = "This Idempotency-Key was used for a different request. Send a new key."
             return problem(request, 409, "idempotency_key_reused", detail)
-        if not is_api(request) and idempotency.was_undone(answer, user_id):
+        if not is_api(request) and answer.status < 400 and idempotency.was_undone(answer, user_id):
             detail = (
                 "That was done once and then undone, so nothing was saved now. "
                 "Reload the page to do it again."
@@ -82,6 +86,15 @@ def _act(
     answer.status, answer.headers, answer.body = status, dict(response.headers), response.content
     if "Location" in response:
         answer.notices = _waiting_notices(request)
+    idempotency.keep(answer)
+    return response
+
+
+def _give_up(request: HttpRequest, answer: IdempotencyKey) -> HttpResponse:
+    """The refusal is kept under the key, so a press that is still on its way cannot count later."""
+    detail = "That press was not saved, so nothing has changed. Press again if you still want it."
+    response = problem(request, 409, "not_saved", detail)
+    answer.status, answer.headers, answer.body = 409, dict(response.headers), response.content
     idempotency.keep(answer)
     return response
 

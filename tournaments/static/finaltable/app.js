@@ -1,25 +1,17 @@
-// What every page shares: toasts, the dialog, refusals, and following changes made elsewhere.
+// What every page shares: the dialog, refusals, and following changes made elsewhere.
 "use strict";
 
 (() => {
   const PULSE_MS = 3000;
+  const NO_ANSWER = "No answer from the server. Try again: it will not count twice.";
   const dialog = document.getElementById("dialog");
   const offline = document.getElementById("offline");
 
-  function toast(text, kind = "") {
-    const note = Object.assign(document.createElement("p"), {
-      className: `toast ${kind}`,
-      textContent: text,
-    });
-    document.getElementById("toasts").replaceChildren(note);
-    setTimeout(() => note.remove(), kind ? 9000 : 4000);
-  }
-
   // Beside the form where it has a place for it, so that the sentence stays while it is mended.
   function refuse(source, text) {
-    const place = source.closest("form")?.querySelector("[data-refusal]")
-      || (dialog.open && dialog.querySelector("[data-refusal]"));
-    if (!place) return toast(text, "error");
+    const form = source.closest("dialog:not([open])") ? null : source.closest("form");
+    const place = form?.querySelector("[data-refusal]") || (dialog.open && dialog.querySelector("[data-refusal]"));
+    if (!place) return toast(text, { isError: true });
     place.textContent = text;
     place.hidden = false;
     place.scrollIntoView({ block: "nearest" });
@@ -44,14 +36,36 @@
     const plain = detail.xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
     const fallback = `The server could not do that (error ${detail.xhr.status}). Reload the page.`;
     refuse(detail.elt, plain ? detail.xhr.responseText : fallback);
+    // The screen may have been out of date.
+    if (detail.xhr.status === 409 && detail.requestConfig.verb === "post") htmx.trigger(document.body, "changed");
   });
 
   for (const name of ["htmx:sendError", "htmx:timeout"]) {
     document.addEventListener(name, ({ detail }) => {
       if (detail.requestConfig.verb !== "post") return;
-      refuse(detail.elt, "No answer from the server. Try again: it will not count twice.");
+      refuse(detail.elt, NO_ANSWER);
     });
   }
+
+  // form-keys.js has asked the server what became of a press whose answer was lost.
+  let editedAt = -Infinity;
+  document.addEventListener("input", ({ isTrusted }) => isTrusted && (editedAt = performance.now()));
+  document.addEventListener("answerFound", ({ detail: { elt, target, at, failed, answer, text } }) => {
+    for (const place of document.querySelectorAll("[data-refusal]")) place.hidden ||= place.textContent === NO_ANSWER;
+    if (!answer.ok) return void (failed || refuse(elt.isConnected ? elt : document.body, text));
+    const { done } = JSON.parse(answer.headers.get("HX-Trigger") ?? "{}");
+    if (!done && target === dialog) htmx.swap(dialog, text, { swapStyle: "innerHTML" }, { eventInfo: { target } });
+    // The form is emptied only if it still holds what was sent.
+    const source = done && elt.isConnected && editedAt < at ? elt : document.body;
+    htmx.trigger(source, "done", { value: `That was saved after all. ${done?.value ?? ""}`, stays: true });
+  });
+
+  // The answer to a retry must not read as if a second one had been stored.
+  let isReplayed = false;
+  document.addEventListener("htmx:beforeSend", ({ detail: { xhr } }) => {
+    xhr.addEventListener("readystatechange", () => (isReplayed = !!xhr.getResponseHeader("Idempotent-Replayed")));
+    xhr.addEventListener("loadend", () => (isReplayed = false));
+  });
 
   // The server sends "done" when an action has been stored.
   document.addEventListener("done", ({ target, detail }) => {
@@ -63,14 +77,18 @@
       }
     }
     if (dialog.contains(target)) dialog.close();
-    if (detail.value) toast(detail.value);
+    const once = isReplayed ? " That was saved the first time, and counts once." : "";
+    if (detail.value) toast(detail.value + once, { stays: !!detail.stays });
     htmx.trigger(document.body, "changed");
   });
 
   document.addEventListener("htmx:afterSwap", ({ detail }) => {
     if (detail.target !== dialog) return;
     if (!dialog.open) dialog.showModal();
-    dialog.querySelector("[autofocus]")?.focus();
+    // The browser would give the focus to Close, which a space then presses.
+    const title = dialog.querySelector("#dialog-title");
+    title?.setAttribute("tabindex", "-1");
+    (dialog.querySelector("[autofocus]") ?? title)?.focus();
   });
 
   document.addEventListener("click", ({ target }) => {

@@ -32,56 +32,139 @@
     search.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
+  // How this sale is paid. The form goes back to cash for the next one.
+  const terms = () => ({ method: desk.elements.method?.value, noBounty: !!desk.elements.no_bounty?.checked });
+  const usualTerms = terms();
+  let termsWereChosen = false;
+  function setTerms({ method, noBounty }) {
+    if (desk.elements.method) desk.elements.method.value = method;
+    if (desk.elements.no_bounty) desk.elements.no_bounty.checked = noBounty;
+  }
+  desk.addEventListener("input", ({ target }) => (termsWereChosen ||= ["method", "no_bounty"].includes(target.name)));
+  desk.addEventListener("reset", () => (termsWereChosen = false));
+
   // The box is free for the next name at once, and sales go out in the order that they were typed.
   let queue = Promise.resolve();
   function register(fields) {
-    const [name, address] = [typed(), roster().dataset.register];
-    const body = new URLSearchParams({
+    const sale = { name: typed(), address: roster().dataset.register, terms: terms() };
+    sale.body = new URLSearchParams({
       csrfmiddlewaretoken: desk.elements.csrfmiddlewaretoken.value,
-      idempotency_key: newFormKey(),
-      method: desk.elements.method.value,
-      ...(desk.elements.no_bounty?.checked && { no_bounty: "on" }),
+      method: sale.terms.method,
+      ...(sale.terms.noBounty && { no_bounty: "on" }),
+      ...shownFields(fields.player),
       ...fields,
     });
+    keptSale()?.notice.remove();
     desk.reset();
     fill("");
-    queue = queue.then(() => send(address, body, name));
+    enqueue(sale);
   }
 
-  async function send(address, body, name, tries = TRIES) {
-    let answer;
+  // The price that the screen was drawn with, and how often this player had entered.
+  function shownFields(player) {
+    const inputs = desk.querySelectorAll(`[name^=price], [name="entered-${player}"]`);
+    return Object.fromEntries([...inputs].map(({ name, value }) => [name, value]));
+  }
+
+  function enqueue(sale) {
+    sale.body.set("idempotency_key", newFormKey());
+    queue = queue.then(() => send(sale));
+  }
+
+  async function send(sale, tries = TRIES) {
+    let answer, text;
     try {
       const signal = AbortSignal.timeout(30000);
-      answer = await fetch(address, { method: "POST", body, signal, headers: { "HX-Request": "true" } });
+      answer = await fetch(sale.address, { method: "POST", body: sale.body, signal, headers: { "HX-Request": "true" } });
+      text = await answer.text();
     } catch {
-      if (tries > 1) return send(address, body, name, tries - 1); // The key makes it count once.
-      return keep(name, "may not be registered. The server did not answer.");
+      if (tries > 1) return send(sale, tries - 1); // The key makes it count once.
+      return keep(sale, "may not be registered. The server did not answer.");
     }
-    if (!answer.ok) return keep(name, `was not registered. ${await answer.text().catch(() => "")}`);
+    // The names behind this one do not wait for its question to be answered.
+    if (answer.headers.has("Needs-Confirmation")) return void confirmSale(sale, JSON.parse(text).questions);
+    if (!answer.ok) return keep(sale, `was not registered. ${text}`);
     htmx.trigger(document.body, "done", JSON.parse(answer.headers.get("HX-Trigger")).done);
   }
 
+  async function confirmSale(sale, questions) {
+    if (!(await askFirst(questions))) return keep(sale, `was not registered. ${questions.join(" ")}`);
+    for (const question of questions) sale.body.append("confirmed", question);
+    enqueue(sale);
+  }
+
   // A name that did not go through stays in view until it is dealt with.
-  function keep(name, why) {
-    const button = Object.assign(document.createElement("button"), {
+  const kept = [];
+  function keep(sale, why) {
+    const notice = Object.assign(document.createElement("button"), {
       type: "button",
       className: "notice error",
-      textContent: `${name} ${why}`,
+      textContent: `${sale.name} ${why}`,
       onclick() {
-        button.remove();
-        fill(name);
+        notice.remove();
+        setTerms(sale.terms);
+        termsWereChosen = true;
+        fill(sale.name);
         search.focus();
       },
     });
-    document.getElementById("not-registered").append(button);
+    kept.push({ ...sale, notice });
+    document.getElementById("not-registered").append(notice);
   }
+
+  // The refused sale that is being typed again, as it was typed or as its refusal spelled the name.
+  function keptSale() {
+    const highlighted = matchesAreShown() && rows()[chosen()]?.querySelector("strong")?.textContent;
+    const names = [typed(), highlighted].filter(Boolean).map((name) => name.toLowerCase());
+    return kept.find(({ name, notice }) => {
+      const text = notice.textContent.toLowerCase();
+      return notice.isConnected && names.some((one) => one === name.toLowerCase() || text.includes(` be ${one}.`));
+    });
+  }
+
+  function offerKeptTerms() {
+    if (!termsWereChosen) setTerms(keptSale()?.terms ?? usualTerms);
+  }
+
+  // Enter on a player who is already in opens their dialog. If the next name is typed instead, the
+  // dialog gives way to it, whether or not it has appeared yet.
+  let opening = null;
+  function open(button) {
+    opening = { button, sale: { name: typed(), terms: terms() } };
+    button.click();
+  }
+
+  function giveWay() {
+    const { button, sale } = opening;
+    opening = null;
+    htmx.trigger(button, "htmx:abort");
+    if (dialog.open) dialog.close();
+    if (!roster().dataset.register || !button.dataset.why) return;
+    keep(sale, `was not registered. ${button.dataset.why}`);
+    setTerms(usualTerms);
+    termsWereChosen = false;
+  }
+
+  document.addEventListener("keydown", (event) => {
+    if (!opening) return;
+    if (isTyping(event) && (event.target === search || !takesText(event.target))) {
+      giveWay();
+      takeTyping();
+    } else if (["Escape", "Tab"].includes(event.key)) {
+      if (!dialog.open) htmx.trigger(opening.button, "htmx:abort");
+      opening = null;
+    }
+  });
+  document.addEventListener("pointerdown", () => (opening = null));
 
   function enter(asNew) {
     const selling = roster().dataset.register;
     const row = matchesAreShown() && !asNew ? rows()[chosen()] : null;
     const button = row?.querySelector("[data-likely]");
+    // A name that stays in the box is replaced by the next one, and never joined to it.
+    search.select();
     if (button?.name === "player") register({ player: button.value, ticket: button.dataset.ticket ?? "" });
-    else if (button && !row.matches(".new-player")) button.click();
+    else if (button && !row.matches(".new-player")) open(button);
     else if (!selling || SEAT.test(typed())) opensWhenShown = !matchesAreShown();
     else if (asNew || (row && !("first" in row.dataset))) register({ name: typed(), note: desk.elements.note?.value ?? "" });
     else register({ name: typed(), unseen: "yes" });
@@ -90,6 +173,9 @@
   search.addEventListener("input", () => {
     moved = null;
     opensWhenShown = false;
+    // A phone's keyboard does not say which key was pressed.
+    if (opening && !dialog.open) giveWay();
+    offerKeptTerms();
   });
 
   desk.addEventListener("keydown", (event) => {
@@ -98,6 +184,7 @@
       event.preventDefault();
       moved = chosen() + (event.key === "ArrowDown" ? 1 : -1);
       mark();
+      offerKeptTerms();
     } else if (event.key === "Enter" && (event.target === search || event.target.name === "note")) {
       enter(event.shiftKey || event.target !== search);
     }
@@ -106,15 +193,21 @@
 
   document.addEventListener("htmx:afterSettle", () => {
     mark();
+    offerKeptTerms();
     if (!opensWhenShown || !matchesAreShown()) return;
     opensWhenShown = false;
-    rows()[0]?.querySelector("button.line-main")?.click();
+    const button = rows()[0]?.querySelector("button.line-main");
+    if (button) open(button);
   });
 
   // After a button's action the box is cleared, unless the next name is already being typed.
   let searched = "";
+  let paidAs = "";
   document.addEventListener("htmx:beforeRequest", ({ detail }) => {
-    if (detail.requestConfig.verb === "post") searched = search.value;
+    if (detail.requestConfig.triggeringEvent?.type === "confirmed") return;
+    if (detail.requestConfig.verb === "post") [searched, paidAs] = [search.value, JSON.stringify(terms())];
+    // The name that led to this press has been used.
+    if (detail.elt.matches("#roster li button") && document.activeElement !== search) isSpent = true;
   });
   document.addEventListener("done", ({ target }) => {
     const deals = target.closest("#final-table");
@@ -122,6 +215,13 @@
     if (!desk.contains(target) && !dialog.contains(target)) return;
     // The form is about to be reset to its default.
     search.defaultValue = search.value = search.value === searched ? "" : search.value;
+    const next = terms();
+    if (JSON.stringify(next) !== paidAs) {
+      setTimeout(() => {
+        setTerms(next);
+        termsWereChosen = true;
+      });
+    }
     if (hasKeyboard) setTimeout(takeTyping);
   }, true);
 
@@ -131,14 +231,22 @@
     search.blur();
     search.focus({ preventScroll: true });
   }
+
+  // The name that a dialog was opened for is selected, so that the next name replaces it.
+  let isSpent = false;
+  document.addEventListener("htmx:afterSwap", ({ detail }) => (isSpent ||= detail.target === dialog));
+  search.addEventListener("input", () => (isSpent = false));
+  search.addEventListener("pointerdown", () => (isSpent = false));
+  search.addEventListener("focus", () => isSpent && search.select());
   dialog.addEventListener("close", () => {
+    if (!dialog.open) opening = null;
     const focused = document.activeElement;
     const isLost = focused === document.body || dialog.contains(focused);
     if (focused === search || (hasKeyboard && isLost)) takeTyping();
   });
 
   document.addEventListener("keydown", (event) => {
-    if (event.key !== "/" || dialog.open || event.target.matches("input, textarea, select")) return;
+    if (event.key !== "/" || dialog.open || takesText(event.target)) return;
     event.preventDefault();
     search.select();
   });

@@ -6,18 +6,31 @@
 // - a refresh waits while a finger is down.
 "use strict";
 
+// A few words at the top of the screen on why a press did nothing.
+const pressNote = (() => {
+  const note = Object.assign(document.createElement("p"), { className: "press-note" });
+  note.setAttribute("role", "alert");
+  let timer;
+  return (text, lasts = 4000) => {
+    note.textContent = text;
+    (document.querySelector("dialog[open]") ?? document.body).append(note);
+    clearTimeout(timer);
+    timer = setTimeout(() => note.remove(), lasts);
+  };
+})();
+
 (() => {
   const DOUBLE_TAP_MS = 600;
   const STEADY_MS = 400; // Less than it takes to see a button and reach it.
   const LONGEST_PRESS_MS = 3000;
   const NUDGE_PX = 12;
   const BUTTONS = "button, input[type=submit]";
-  const CHANGES_THE_SCREEN = "a[href], [data-close], button[hx-target='#dialog'], [hx-target='#dialog'] button";
+  const CHANGES_THE_SCREEN = "a[href], [data-close], [data-question] button, .toast button, button[hx-target='#dialog'], [hx-target='#dialog'] button";
   const MOVED = "The screen changed as you pressed, so nothing was done. Look, and press again.";
   const REPEATED = "A double press counts once.";
 
   function posts(button) {
-    if (button.hasAttribute("hx-post")) return true;
+    if (button.matches("[hx-post], [data-posts]")) return true;
     if (button.type !== "submit" || button.hasAttribute("hx-get")) return false;
     return !!button.form?.matches("[method=post], [hx-post]");
   }
@@ -29,8 +42,9 @@
 
   // Equal for a button and the copy of it that a refresh draws.
   function meaning(button) {
+    if (button.hasAttribute("data-posts")) return button.closest("[data-question]").textContent;
     const form = button.hasAttribute("hx-post") ? null : button.form;
-    const fields = form?.querySelectorAll("[type=hidden]:not([name=csrfmiddlewaretoken], [name=idempotency_key])");
+    const fields = form?.querySelectorAll("[type=hidden]:not([name=csrfmiddlewaretoken], [name=idempotency_key], [name^=receipts-], [name^=entered-], [name^='saw:'])");
     return JSON.stringify([
       (form ?? button).getAttribute("hx-post") ?? form.getAttribute("action"),
       button.getAttribute("aria-label") ?? button.textContent,
@@ -41,15 +55,7 @@
   // An open dialog lies above everything outside it.
   const topLayer = () => document.querySelector("dialog[open]") ?? document.body;
 
-  const note = Object.assign(document.createElement("p"), { className: "press-note" });
-  note.setAttribute("role", "alert");
-  let noteTimer;
-  function say(text) {
-    note.textContent = text;
-    topLayer().append(note);
-    clearTimeout(noteTimer);
-    noteTimer = setTimeout(() => note.remove(), text === MOVED ? 4000 : 1500);
-  }
+  const say = (text) => pressNote(text, text === MOVED ? 4000 : 1500);
 
   function refuse(event, text) {
     event.preventDefault();
@@ -227,7 +233,7 @@
 
   document.addEventListener("htmx:beforeSend", ({ detail }) => {
     const { verb, triggeringEvent: cause } = detail.requestConfig;
-    if (verb !== "post" || !["click", "submit"].includes(cause?.type)) return;
+    if (verb !== "post" || !["click", "submit", "confirmed"].includes(cause?.type)) return;
     const what = lastPressed;
     awaitingAnswer.add(what);
     detail.xhr.addEventListener("loadend", () => {

@@ -1,68 +1,104 @@
 // Shows what the server asks before it acts. "Go ahead" sends the same press again, with the
 // sentences that were on the screen, so that the server can still ask about anything new.
+//
+// The question is not a <dialog>, which would take the keyboard: a box marked data-types-ahead
+// keeps the focus, so that a queue of names goes on while a question waits for its answer.
 "use strict";
 
-(() => {
+// Resolves to whether the person went ahead. Questions are shown one at a time, in order.
+const askFirst = (() => {
   const make = (tag, properties, ...children) => {
     const element = Object.assign(document.createElement(tag), properties);
     element.append(...children);
     return element;
   };
 
-  let resending = null;
+  function draw(questions) {
+    const title = make("h2", { id: "question-title", tabIndex: -1 }, "Check this first");
+    const yes = make("button", { type: "button" }, "Go ahead");
+    const no = make("button", { type: "button" }, "Go back");
+    const sentences = make("ul", { id: "question-text" }, ...questions.map((text) => make("li", {}, text)));
+    const answers = make("p", { className: "answers" }, yes, no);
+    const box = make("div", { className: "asked" }, title, sentences, make("p", {}, "Nothing has been saved yet."), answers);
+    box.dataset.question = yes.dataset.posts = "";
+    box.setAttribute("role", "alertdialog");
+    box.setAttribute("aria-labelledby", title.id);
+    box.setAttribute("aria-describedby", sentences.id);
+    return { cover: make("div", { className: "question-cover" }, box), title, yes, no };
+  }
 
-  function sendAgain({ elt, target, requestConfig }, questions) {
+  function show(questions, resolve) {
+    const { cover, title, yes, no } = draw(questions);
+    const focused = document.activeElement;
+
+    // An open dialog lies above everything outside it.
+    function place() {
+      const top = document.querySelector("dialog[open]") ?? document.body;
+      if (cover.parentNode === top) return;
+      top.append(cover);
+      // The focus is on no button, so that a space or an Enter typed ahead answers nothing.
+      if (!document.activeElement.matches("[data-types-ahead]")) title.focus();
+    }
+    const dialogs = new MutationObserver(place);
+
+    function answer(goesAhead) {
+      dialogs.disconnect();
+      removeEventListener("keydown", onKey, true);
+      const hadFocus = cover.contains(document.activeElement);
+      cover.remove();
+      if (hadFocus && focused.matches("input, textarea, select")) focused.focus({ preventScroll: true });
+      resolve(goesAhead);
+    }
+
+    function onKey(event) {
+      if (event.key === "Escape") answer(false);
+      else if (event.key === "Tab") (document.activeElement === no ? yes : no).focus();
+      else return;
+      event.preventDefault();
+    }
+
+    yes.addEventListener("click", () => answer(true));
+    no.addEventListener("click", () => answer(false));
+    addEventListener("keydown", onKey, true);
+    dialogs.observe(document.body, { subtree: true, childList: true, attributeFilter: ["open"] });
+    place();
+  }
+
+  let earlier = Promise.resolve();
+  return (questions) => (earlier = earlier.then(() => new Promise((resolve) => show(questions, resolve))));
+})();
+
+(() => {
+  const isQuestion = (xhr) => xhr.getResponseHeader("Needs-Confirmation");
+
+  function sendAgain({ elt, requestConfig }, questions, { form, answersInDialog }) {
     const fields = [...requestConfig.formData, ...questions.map((text) => ["confirmed", text])];
-    resending = fields;
-    // A refresh may have replaced the button while the question was being read.
-    const source = elt.isConnected ? elt : document.getElementById(elt.id) ?? document.body;
-    const where = source === elt ? {} : { target: document.getElementById(target?.id) ?? source, swap: target?.id === "dialog" ? "innerHTML" : "none" };
-    htmx.ajax("post", requestConfig.path, { source, ...where });
-    resending = null;
+    const event = new CustomEvent("confirmed", { detail: fields });
+    if (elt.isConnected) return htmx.ajax("post", requestConfig.path, { source: elt, event });
+    // A refresh replaced the button while the question was being read.
+    const source = form?.isConnected ? form : document.body;
+    const where = answersInDialog ? { target: "#dialog", swap: "innerHTML" } : { swap: "none" };
+    return htmx.ajax("post", requestConfig.path, { source, event, ...where });
   }
 
   // This runs before form-keys.js, which then gives the press its key.
   document.addEventListener("htmx:configRequest", ({ detail }) => {
-    if (!resending) return;
-    for (const name of [...detail.formData.keys()]) detail.formData.delete(name);
-    for (const [name, value] of resending) detail.formData.append(name, value);
+    if (detail.triggeringEvent?.type === "confirmed") replaceFields(detail.formData, detail.triggeringEvent.detail);
   }, true);
 
-  function ask(request, questions) {
-    const title = make("h2", { id: "question-title", tabIndex: -1, autofocus: true }, "Check this first");
-    const yes = make("button", { type: "button" }, "Go ahead");
-    const no = make("button", { type: "button" }, "Go back");
-    const dialog = make(
-      "dialog",
-      { className: "question" },
-      title,
-      make("ul", {}, ...questions.map((text) => make("li", {}, text))),
-      make("p", {}, "Nothing has been saved yet."),
-      make("p", { className: "answers" }, yes, no),
-    );
-    dialog.dataset.question = yes.dataset.posts = "";
-    dialog.setAttribute("aria-labelledby", title.id);
-    dialog.addEventListener("close", () => dialog.remove());
-    no.addEventListener("click", () => dialog.close());
-    yes.addEventListener("click", () => {
-      dialog.close();
-      sendAgain(request, questions);
-    }, { once: true });
-    document.body.append(dialog);
-    dialog.showModal();
-    // The focus is on no button, so that a space or an Enter typed ahead answers nothing.
-    title.focus();
-  }
-
   document.addEventListener("htmx:beforeSend", ({ detail }) => {
-    detail.xhr.addEventListener("load", () => {
-      if (detail.xhr.getResponseHeader("Needs-Confirmation")) ask(detail, JSON.parse(detail.xhr.responseText).questions);
+    const origin = { form: detail.elt.closest("form"), answersInDialog: detail.target.id === "dialog" };
+    detail.xhr.addEventListener("load", async () => {
+      if (!isQuestion(detail.xhr)) return;
+      const { questions } = JSON.parse(detail.xhr.responseText);
+      // app.js reports a request that fails.
+      if (await askFirst(questions)) sendAgain(detail, questions, origin).catch(() => {});
     });
   });
 
   // A question is not a refusal.
   document.addEventListener("htmx:responseError", (event) => {
-    if (event.detail.xhr.getResponseHeader("Needs-Confirmation")) event.stopImmediatePropagation();
+    if (isQuestion(event.detail.xhr)) event.stopImmediatePropagation();
   }, true);
 
   // The page before a question page still holds what was typed into its form.

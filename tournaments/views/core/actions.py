@@ -1,5 +1,6 @@
 """The frame for an event's pages, and for the buttons on them."""
 
+import re
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -16,12 +17,18 @@ from tournaments.middleware.questions import came_from
 from tournaments.models import Entry, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.services.core.actions import Action
-from tournaments.services.core.conversation import take_said
+from tournaments.services.core.conversation import Said, take_said
 from tournaments.services.core.roles import FORBIDDEN, Duty
 from tournaments.services.entries.registration_window import refreshed
 from tournaments.views.core.access import needs
 
 View = Callable[..., HttpResponseBase]
+
+# The words in which a message tells its reader to hand something over or back.
+_TO_ACT_ON = re.compile(
+    r"\b((give|take|hand|pay)( \w+)? back|hand over|owes|overpaid|wins|is due|out of play)\b",
+    re.IGNORECASE,
+)
 
 
 def event_at(address: int | str) -> Tournament:
@@ -73,25 +80,30 @@ def event_action(duty: Action | Duty) -> Callable[[Callable[..., str | HttpRespo
     return decorate
 
 
-def with_what_was_said(sentence: str) -> str:
+def with_what_was_said(sentence: str, said: Said | None = None) -> str:
     """The view's own sentence, followed by those of the services that it called."""
-    said = take_said()
+    said = said or take_said()
     more = [one for one in [*said.messages, *said.warnings] if one not in sentence]
     return " ".join([sentence, *more]).strip()
 
 
 def done(request: HttpRequest, sentence: str, fallback: str) -> HttpResponse:
-    sentence = with_what_was_said(sentence)
+    """A message with a warning, or with something to hand over, stays until it is dismissed."""
+    said = take_said()
+    sentence = with_what_was_said(sentence, said)
     if "HX-Request" in request.headers:
-        return trigger_client_event(HttpResponse(status=204), "done", {"value": sentence})
+        message: dict[str, Any] = {"value": sentence}
+        if said.warnings or _TO_ACT_ON.search(sentence):
+            message["stays"] = True
+        return trigger_client_event(HttpResponse(status=204), "done", message)
     messages.success(request, sentence)
     return _back(request, fallback)
 
 
 def refused(request: HttpRequest, error: RuleError, fallback: str) -> HttpResponse:
     if "HX-Request" in request.headers:
-        plain = "text/plain; charset=utf-8"
-        return HttpResponse(error.detail, status=status_of(error), content_type=plain)
+        headers = {"Content-Type": "text/plain; charset=utf-8", "Refusal-Code": error.code}
+        return HttpResponse(error.detail, status=status_of(error), headers=headers)
     if error.code == FORBIDDEN:
         raise PermissionDenied(error.detail)
     messages.error(request, error.detail)

@@ -7,8 +7,9 @@ from django.shortcuts import render
 from tournaments.forms.play import HandDraftForm, HandForm, RemovalForm, ReorderForm
 from tournaments.models import Entry, Method, Tournament
 from tournaments.presenters import roster
-from tournaments.rules.errors import RuleError
+from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.names import ordinal
+from tournaments.rules.parsing import quoted
 from tournaments.services.core.roles import Duty, duties_of
 from tournaments.services.entries import purchases
 from tournaments.services.entries.offers import Offer, offer_refusal, sizes_of
@@ -66,13 +67,14 @@ def hand_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
     still_in = event.flight.participants.still_in().select_related("player")
     others = still_in.exclude(pk__in=ids).order_by("player__folded")
     everyone = not others[_LIST_EVERYONE_UP_TO:].exists()
+    found = []
     if not everyone:
         near = Q(table__in=[entry.table for entry in out])
         near |= Q(pk__in=event.flight.bags.filter(table__in=[e.table for e in out]).values("entry"))
         near |= Q(pk__in=[pk for e in out for pk in given[f"by-{e.pk}"]])
         if text := given["find"].strip():
-            found = others.filter(search.name_matches(text, "player__folded"))
-            near |= Q(pk__in=list(found.values_list("pk", flat=True)[:8]))
+            found = list(others.filter(search.name_matches(text, "player__folded"))[:8])
+            near |= Q(pk__in=[entry.pk for entry in found])
         others = others.filter(near)
     context = {
         "event": event,
@@ -82,6 +84,7 @@ def hand_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
         "others": others,
         "everyone": everyone,
         "find": given["find"],
+        "found": [entry.player for entry in found],
         "ask_stacks": not event.hands_share_alike if clock.hand_for_hand else len(rows) > 1,
     }
     return render(request, "play/hand.html", context)
@@ -89,6 +92,7 @@ def hand_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
 
 def eliminate_typed(request: HttpRequest, event: Tournament) -> str:
     form = HandForm(request.POST)
+    _refuse_unused_search(event, form)
     out = eliminations.eliminate(request.user, event, form.out_now(), seen_hand=form.read()["hand"])
     entries = [row.entry for row in out]
     figures = Figures(event)
@@ -134,6 +138,21 @@ def reorder_typed(request: HttpRequest, event: Tournament, entry_id: int) -> str
     entry, other = entry_of(event, entry_id), entry_of(event, given["other"])
     corrections.move(request.user, entry, other, ahead=given["side"] == "ahead")
     return "The order is corrected."
+
+
+def _refuse_unused_search(event: Tournament, form: HandForm) -> None:
+    """A name in "Someone from another table" must be a part of the hand that is recorded."""
+    text = form.read()["find"].strip()
+    if not text:
+        return
+    involved = [pk for out in form.out_now() for pk in (out.entry, *out.by)]
+    named = event.entries.filter(search.name_matches(text, "player__folded"))
+    if not named.filter(pk__in=involved).exists():
+        raise invalid(
+            "find",
+            f"You looked for {quoted(text)}, but have not chosen them. "
+            "Choose them in the lists, or empty that box.",
+        )
 
 
 def _offers_to(event: Tournament, entry: Entry) -> list[tuple[Offer, RuleError | None]]:

@@ -1,0 +1,17 @@
+// The messages at the foot of the screen. Most fade. One that asks something of its reader, such
+// as money to hand back, stays until it is dismissed, and later messages do not replace it.
+"use strict";
+
+function toast(text, { isError = false, stays = false } = {}) {
+  const SHORTEST_MS = isError ? 9000 : 4000;
+  const MS_A_LETTER = 70;
+  const holder = document.getElementById("toasts");
+  const note = Object.assign(document.createElement("p"), { className: "toast", textContent: text });
+  note.classList.toggle("error", isError);
+  note.classList.toggle("stays", stays);
+  holder.querySelectorAll(".toast:not(.stays)").forEach((earlier) => earlier.remove());
+  // The list grows upwards, so that no button in it moves under a finger.
+  holder.prepend(note);
+  if (!stays) return void setTimeout(() => note.remove(), Math.max(SHORTEST_MS, text.length * MS_A_LETTER));
+  note.append(Object.assign(document.createElement("button"), { type: "button", textContent: "OK", onclick: () => note.remove() }));
+}
