@@ -2,6 +2,7 @@ import os
 import shutil
 
 import pytest
+from django.core.cache import caches
 from django.test import Client
 from hypothesis import HealthCheck, settings
 from rest_framework.authtoken.models import Token
@@ -9,6 +10,7 @@ from rest_framework.test import APIClient
 
 from tests.factories import make_user
 from tests.installation import Installation, empty_database
+from tournaments.middleware import kept_answers
 from tournaments.services.backups import backup_store
 
 settings.register_profile(
@@ -22,6 +24,13 @@ settings.load_profile("seeded")
 
 DESKTOP = {"width": 1280, "height": 900}
 PHONE = {"width": 360, "height": 740}
+
+
+@pytest.fixture(autouse=True)
+def nothing_in_memory():
+    """The database is rolled back between tests, and these are not."""
+    caches["rate_limits"].clear()
+    kept_answers.forget_all()
 
 
 @pytest.fixture

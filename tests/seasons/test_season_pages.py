@@ -23,6 +23,7 @@ from tests.seasons.leagues import (
     table,
 )
 from tournaments.models import HistoryImport, Night, Season, Tournament
+from tournaments.services.events import lifecycle
 from tournaments.services.players import profiles
 
 pytestmark = pytest.mark.django_db
@@ -100,7 +101,7 @@ def test_an_import_does_what_its_preview_showed_and_only_once(web, side):
 
 def test_everything_public_keeps_to_nicknames_and_text_stays_text(league):
     profiles.update_player(None, player("Orla Venn"), nickname="=<b>Owl", nickname_only=True)
-    start_night(league, ["Orla Venn", "Teo Brask"])
+    lifecycle.publish(None, start_night(league, ["Orla Venn", "Teo Brask"])[0])
     get, path = Client().get, league.public_path
     page, night = get(path).text, get(f"{path}nights/{league.nights.first().pk}/").text
     pdf = " ".join(

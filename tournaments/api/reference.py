@@ -1,7 +1,24 @@
 from typing import Any
 
 from django.http import HttpResponse
-from drf_spectacular.views import SpectacularSwaggerSplitView
+from drf_spectacular.utils import extend_schema
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+from tournaments.middleware.kept_answers import kept_answer
+
+
+class Schema(SpectacularAPIView):
+    """The OpenAPI schema. It changes only with the code, so each format is built once."""
+
+    @extend_schema(exclude=True)
+    def get(self, request: Any, *args: Any, **kwargs: Any) -> Any:
+        renderer, generate = request.accepted_renderer, super().get
+
+        def build() -> HttpResponse:
+            request.accepted_media_type = renderer.media_type  # without one caller's options
+            return self.finalize_response(request, generate(request)).render()
+
+        return kept_answer(("schema", renderer.media_type), None, build)
 
 
 class Reference(SpectacularSwaggerSplitView):

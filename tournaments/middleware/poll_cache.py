@@ -20,17 +20,18 @@ from tournaments.rules.words import (
     best_language,
     language,
 )
+from tournaments.services.accounts.venue import current_venue
 
 T = TypeVar("T")
 
-# Renaming a player or the venue changes no event's revision, so nothing is kept for long.
+# A TV's calls and its season's leaders change with no new revision of the event.
 MAX_AGE = 5.0
 MAX_SLOTS = 128
-# For this long after a poll has read the event, others are answered without reading it.
+# For this long after a poll has read the event, others are answered without reading it, unless
+# this process has served a write since.
 FRESH_SECONDS = 0.3
-# While one poll goes on to the database, the rest take the last answer instead of a thread each.
-WAITING_SECONDS = 2
 
+_written_at = 0.0
 _POLL = re.compile(r"/t/([\w-]+)/(tv/)?state/")
 
 
@@ -38,6 +39,7 @@ _POLL = re.compile(r"/t/([\w-]+)/(tv/)?state/")
 class Kept(Generic[T]):
     value: T
     revision: int
+    names_revision: int
     made_at: float
 
 
@@ -46,15 +48,14 @@ class _Slot(Generic[T]):
     kept: Kept[T] | None = None
     lock: threading.Lock = field(default_factory=threading.Lock)
     # Set only by a public poll, so that an unpublished event is never served from here.
-    public_until: float | None = None
-    being_checked: bool = False
+    checked_at: float | None = None
 
 
 class PollCache(Generic[T]):
     """One value for each event or flight, made again when the event's revision changes.
 
-    `grace` gives the seconds for which a costly value may lag behind the event. A value that
-    is `worded` is kept for each language.
+    `grace` gives the seconds for which a costly value may lag behind the event. It never lags
+    behind a player's name. A value that is `worded` is kept for each language.
     """
 
     def __init__(
@@ -75,10 +76,15 @@ class PollCache(Generic[T]):
         if key not in self.slots and len(self.slots) >= MAX_SLOTS:
             self.slots.clear()
         slot = self.slots.setdefault(key, _Slot())
+        names = current_venue().names_revision
         # Those who queue for the lock find that the first of them has done the work.
         with slot.lock:
-            if slot.kept is None or self._is_stale(slot.kept, event):
-                slot.kept = Kept(self.make(event), event.revision, time.monotonic())
+            if (
+                slot.kept is None
+                or slot.kept.names_revision != names
+                or self._is_stale(slot.kept, event)
+            ):
+                slot.kept = Kept(self.make(event), event.revision, names, time.monotonic())
             return slot.kept
 
     def _is_stale(self, kept: Kept[T], event: Tournament) -> bool:
@@ -142,26 +148,27 @@ def answer_polls(
     """Middleware that answers public polls from `snapshots`, ahead of sessions and routing."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
+        global _written_at
         poll = _POLL.fullmatch(request.path_info)
-        if request.method != "GET" or not poll:
-            return get_response(request)
+        if request.method == "GET" and poll:
+            return answer(request, tv_snapshots if poll[2] else snapshots, poll[1])
+        response = get_response(request)
+        if request.method != "GET":
+            # It may have erased a player or unpublished the event, so the next poll must look.
+            _written_at = time.monotonic()
+        return response
+
+    def answer(request: HttpRequest, cache: PollCache[Snapshot], public_key: str) -> HttpResponse:
         request.get_host()  # refuses a host that is not allowed, as the usual route does
-        cache = tv_snapshots if poll[2] else snapshots
-        key = (poll[1], polled_language(request))
+        key, now = (public_key, polled_language(request)), time.monotonic()
         slot = cache.slots.get(key)
-        if slot and slot.kept and (until := slot.public_until):
-            if time.monotonic() < until + slot.being_checked * WAITING_SECONDS:
-                # With no Content-Length, waitress hangs up after answering. That is wanted: it
-                # looks at every open connection on each turn, and a phone's would sit idle.
-                return PollAnswer(request, slot.kept.value)
-            slot.being_checked = True
+        if slot and slot.kept and (slot.checked_at or 0) > max(_written_at, now - FRESH_SECONDS):
+            # With no Content-Length, waitress hangs up after answering. That is wanted: it
+            # looks at every open connection on each turn, and a phone's would sit idle.
+            return PollAnswer(request, slot.kept.value)
         response = get_response(request)
         if slot := cache.slots.get(key):
-            slot.public_until = None
-            if isinstance(response, PollAnswer) and slot.kept:
-                in_grace = slot.kept.made_at + cache.grace(slot.kept.value)
-                slot.public_until = max(time.monotonic() + FRESH_SECONDS, in_grace)
-            slot.being_checked = False
+            slot.checked_at = now if isinstance(response, PollAnswer) else None
         return response
 
     return middleware

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from django.core.cache import caches
 from django.http import HttpRequest
 from rest_framework.exceptions import Throttled
 from rest_framework.request import Request
@@ -11,7 +12,7 @@ from rest_framework.throttling import SimpleRateThrottle
 
 @dataclass(frozen=True)
 class RateLimit:
-    """So many requests a minute, from each address or from everyone together."""
+    """So many requests a minute, from each address or from everyone, in each process."""
 
     name: str
     a_minute: int
@@ -29,6 +30,7 @@ class RateLimit:
 class _Throttle(SimpleRateThrottle):
     def __init__(self, counted_under: str, a_minute: int) -> None:
         self.counted_under, self.rate = counted_under, f"{a_minute}/min"
+        self.cache = caches["rate_limits"]
         super().__init__()
 
     def get_cache_key(self, request: Request, view: Any) -> str:

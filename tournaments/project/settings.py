@@ -25,13 +25,18 @@ DATABASES: dict[str, Any] = {
     else environment.embedded_database(FINALTABLE_HOME)
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-# In the database, so that rate limits hold across server processes.
 CACHES = {
+    # In the database, so that a TV's code can be typed at any server process.
     "default": {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",
         "LOCATION": "tournaments_cacheentry",
         "OPTIONS": {"MAX_ENTRIES": 5_000},
-    }
+    },
+    # In memory, so that a visitor's request takes no lock from the desks.
+    "rate_limits": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 5_000},
+    },
 }
 
 _given_key = "" if DEMO else os.environ.get("FINALTABLE_SECRET_KEY")
@@ -89,6 +94,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "tournaments.middleware.reads.mark_reads",
     "tournaments.middleware.venue.VenueMiddleware",
     "tournaments.middleware.idempotency.count_once",
     "tournaments.middleware.questions.QuestionMiddleware",

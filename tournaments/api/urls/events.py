@@ -1,8 +1,7 @@
 from django.urls import include, path
-from drf_spectacular.views import SpectacularAPIView
 
 from tournaments.api import entries, events, play
-from tournaments.api.reference import Reference
+from tournaments.api.reference import Reference, Schema
 from tournaments.models import Elimination, Purchase
 
 tournament = [
@@ -37,7 +36,7 @@ entry = [
     path("reorder/", play.Reorder.as_view()),
 ]
 urlpatterns = [
-    path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
+    path("schema/", Schema.as_view(), name="api-schema"),
     path("docs/", Reference.as_view(url_name="api-schema"), name="api-reference"),
     path("players/", entries.Players.as_view()),
     path("players/<int:player_id>/", entries.OnePlayer.as_view()),

@@ -7,6 +7,8 @@ from tournaments.rules.seasons.standings import running_scores
 from tournaments.services.seasons.standings import Standings
 
 LEADERS = 5
+# A longer season is drawn from evenly spaced nights, as each point is a season to add up.
+MOST_POINTS = 60
 WIDTH, HEIGHT = 1000, 400
 
 
@@ -28,7 +30,8 @@ def race_chart(standings: Standings, locale: str, *, public: bool = True) -> Rac
     held, leaders = len(standings.nights), standings.lines[:LEADERS]
     if held < 2:
         return None
-    runs = [running_scores(line, standings.season.counting, held) for line in leaders]
+    after = [*range(1, held, -(-held // MOST_POINTS)), held]
+    runs = [running_scores(line, standings.season.counting, after) for line in leaders]
     low, high = min(0, *map(min, runs)), max(1_000, *map(max, runs))
     steps = (digit * 10**power for power in range(2, 18) for digit in (1, 2, 5))
     step = next(size for size in steps if size * 5 >= high - low)
@@ -40,7 +43,10 @@ def race_chart(standings: Standings, locale: str, *, public: bool = True) -> Rac
     runners = []
     for line, run in zip(leaders, runs, strict=True):
         player = standings.players[line.player]
-        points = (f"{n / (held - 1) * WIDTH:.0f},{down(s) * HEIGHT:.0f}" for n, s in enumerate(run))
+        points = (
+            f"{(nights - 1) / (held - 1) * WIDTH:.0f},{down(score) * HEIGHT:.0f}"
+            for nights, score in zip(after, run, strict=True)
+        )
         name = player.public_name if public else str(player)
         runners.append(Runner(name, shown_points(line.score, locale), " ".join(points)))
     return Race(

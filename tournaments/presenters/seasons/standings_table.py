@@ -1,5 +1,7 @@
 """The standings as the pages, the PDF and the exports all show them."""
 
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
@@ -8,7 +10,7 @@ from typing import NamedTuple
 from django.utils.timezone import localtime
 
 from tournaments.files.writing import Table, Value
-from tournaments.models import Season
+from tournaments.models import Night, Season
 from tournaments.presenters.times import short_date
 from tournaments.rules.money import format_number
 from tournaments.rules.names import ordinal
@@ -43,6 +45,7 @@ class StandingsRow:
 
 @dataclass(frozen=True)
 class StandingsTable:
+    nights: list[Night]  # one for each of a row's cells
     ranked: list[StandingsRow]
     apart: list[StandingsRow]  # under the least number of nights
     has_total: bool  # False where it would repeat the score
@@ -59,34 +62,45 @@ def shown_knockouts(knockouts: float, locale: str) -> str:
     return format_number(knockouts, locale, "#,##0.##")
 
 
-def standings_table(standings: Standings, locale: str, *, public: bool = True) -> StandingsTable:
-    ranks = [line.rank for line in standings.lines]
+def standings_table(
+    standings: Standings,
+    locale: str,
+    *,
+    public: bool = True,
+    lines: Iterable[Line] | None = None,
+    nights: Sequence[int] = (),
+) -> StandingsTable:
+    """A row for each of `lines`, or for everyone, with a cell for the nights at these indexes."""
+    sharing = Counter(line.rank for line in standings.lines)
+
+    def cell(line: Line, night: int) -> NightCell:
+        if not (score := line.scores.get(night)):
+            return NightCell()
+        points = shown_points(score.points, locale)
+        return NightCell(points, night in line.dropped, score.place == 1)
 
     def row(line: Line) -> StandingsRow:
         player = standings.players[line.player]
-        cells = [NightCell()] * len(standings.nights)
-        for night, score in line.scores.items():
-            points = shown_points(score.points, locale)
-            cells[night] = NightCell(points, night in line.dropped, score.place == 1)
         return StandingsRow(
             player=player.pk,
             name=player.public_name if public else str(player),
-            rank=f"{'=' * (ranks.count(line.rank) > 1)}{line.rank}" if line.rank else "",
+            rank=f"{'=' * (sharing[line.rank] > 1)}{line.rank}" if line.rank else "",
             score=shown_points(line.score, locale),
             total=shown_points(line.total, locale),
             played=line.played,
             knockouts=shown_knockouts(line.knockouts, locale),
             adjustment=shown_points(line.adjustment, locale) if line.adjustment else "",
-            cells=cells,
+            cells=[cell(line, night) for night in nights],
         )
 
-    rows = [row(line) for line in standings.lines]
+    rows = [row(line) for line in (standings.lines if lines is None else lines)]
     return StandingsTable(
+        nights=[standings.nights[night] for night in nights],
         ranked=[one for one in rows if one.rank],
         apart=[one for one in rows if not one.rank],
-        has_total=any(one.score != one.total for one in rows),
+        has_total=any(line.score != line.total for line in standings.lines),
         has_knockouts=any(line.knockouts for line in standings.lines),
-        has_adjustments=any(one.adjustment for one in rows),
+        has_adjustments=any(line.adjustment for line in standings.lines),
     )
 
 

@@ -102,15 +102,15 @@ class Ladder:
         return 1 + ahead - (self.own.get(line.player, line.merit) > line.merit)
 
 
-def running_scores(line: Line, counting: Counting, nights: int) -> list[int]:
-    """The score after each night. Adjustments count with the last."""
+def running_scores(line: Line, counting: Counting, after: Sequence[int]) -> list[int]:
+    """The score after each of these numbers of nights. Adjustments count with the last."""
     return [
         line_of(
             line.player,
             {night: score for night, score in line.scores.items() if night < held},
-            line.adjustment if held == nights else 0,
+            line.adjustment if held == after[-1] else 0,
             counting,
             held,
         ).score
-        for held in range(1, nights + 1)
+        for held in after
     ]

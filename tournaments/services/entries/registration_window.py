@@ -2,11 +2,14 @@
 
 from typing import Any
 
+from django.db import OperationalError
+
 from tournaments.models import Entry, Flight, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import clean_reason
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
+from tournaments.services.core.no_wait import only_reading, without_waiting
 from tournaments.services.entries import alternates
 from tournaments.services.floor.clock import has_passed
 from tournaments.services.payouts import prize_table
@@ -75,10 +78,24 @@ def set_registration(change: Change, state: str) -> list[Entry]:
 
 def refreshed(tournament: Tournament) -> Tournament:
     """Nothing runs in the background, so whoever next looks at an event applies its clocks."""
-    if not tournament.is_over and any(map(_due, tournament.flight_list)):
-        with changing(None, tournament, Duty.DIRECT, even_if_closed=True) as change:
-            catch_up(change)
+    if tournament.is_over or not any(map(_due, tournament.flight_list)):
+        return tournament
+    if not only_reading.get():
+        _apply_clocks(tournament)
+        return tournament
+    try:
+        with without_waiting():
+            _apply_clocks(tournament)
+    except OperationalError:
+        # Somebody is writing, or the disk is full. The event is shown as it is stored, and the
+        # next look tries again. An action always waits, so no late entry slips in meanwhile.
+        tournament.refresh_from_db()
     return tournament
+
+
+def _apply_clocks(tournament: Tournament) -> None:
+    with changing(None, tournament, Duty.DIRECT, even_if_closed=True) as change:
+        catch_up(change)
 
 
 def catch_up(change: Change) -> None:

@@ -21,6 +21,8 @@ from tournaments.services.core.roles import Actor, Duty
 CHANGE_SCREEN = Action("screen", Duty.VIEW)
 CODE_SECONDS = 15 * 60
 MOST_SCREENS = 99
+# At most one code in 200 is in use, so five tries do not all meet one by chance.
+_CODE_TRIES = 5
 
 
 def _device(secret: str) -> str:
@@ -38,11 +40,14 @@ def waiting_code(secret: str, number: int | None) -> str | None:
 
 def new_code(secret: str, number: int | None) -> str:
     """`number` is the TV that this browser asks to be, if it opened that one's address."""
-    while True:
+    device = _device(secret)
+    for _ in range(_CODE_TRIES):
         code = f"{secrets.randbelow(10**6):06}"
-        if cache.add(f"tv-{code}", (_device(secret), number), CODE_SECONDS):
-            cache.set(f"tv-code-{_device(secret)}", code, CODE_SECONDS)
+        # Django's cache answers False both for a code that is taken and for a write that failed.
+        if cache.add(f"tv-{code}", (device, number), CODE_SECONDS):
+            cache.set(f"tv-code-{device}", code, CODE_SECONDS)
             return code
+    raise RuleError("no_code", "No code was stored. The database is busy, or the disk is full.")
 
 
 def pair(actor: Actor, code: str, name: str = "") -> Screen:

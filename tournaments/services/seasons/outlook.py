@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from tournaments.models import Player, Tournament
+from django.db.models import QuerySet
+
+from tournaments.models import Player, Season, Tournament
 from tournaments.rules.seasons.formula import FormulaError
 from tournaments.rules.seasons.points import Finish
 from tournaments.rules.seasons.standings import Ladder, Line, Score, line_of
@@ -26,10 +28,14 @@ class Outlook:
     fault: str = ""
 
 
-def outlooks_of(standings: Standings) -> list[Outlook]:
-    running = standings.season.events.filter(status="running", points_multiplier__gt=0)
+def nights_in_play(season: Season, *, public: bool) -> QuerySet[Tournament]:
+    running = season.events.filter(status="running", points_multiplier__gt=0)
+    return running.exclude(published_at=None) if public else running
+
+
+def outlooks_of(standings: Standings, *, public: bool = False) -> list[Outlook]:
     outlooks = []
-    for event in running:
+    for event in nights_in_play(standings.season, public=public):
         try:
             outlooks.append(Outlook(event, _prospects(standings, event)))
         except FormulaError as error:

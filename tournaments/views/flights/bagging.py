@@ -10,6 +10,7 @@ from django.shortcuts import redirect
 from tournaments.forms.buttons import ListForm
 from tournaments.forms.fields import show_refusal
 from tournaments.forms.flights import BagsForm
+from tournaments.middleware.kept_answers import for_visitors
 from tournaments.models import Flight, Tournament
 from tournaments.presenters.flights import flight_row
 from tournaments.printing import bag_sheets
@@ -26,7 +27,7 @@ from tournaments.views.core.actions import event_page
 from tournaments.views.core.frame import framed, link
 from tournaments.views.core.pdf import pdf_response, request_letterhead
 from tournaments.views.floor.screens import published
-from tournaments.views.payouts.sheets import event_sheet
+from tournaments.views.payouts.sheets import event_sheet, public_sheet
 
 _NEAR = 12  # tables listed on either side of the one that is open
 
@@ -111,10 +112,15 @@ def counts(request: HttpRequest, event: Tournament) -> HttpResponse:
 
 
 def public_counts(request: HttpRequest, public_key: str) -> HttpResponse:
-    return event_sheet(request, published(public_key), bag_sheets.chip_count_sheet, "chip counts")
+    return public_sheet(request, public_key, bag_sheets.chip_count_sheet, "chip counts")
 
 
 def public_draw(request: HttpRequest, public_key: str) -> HttpResponse:
-    event = published(public_key)
-    printed = seating_list(event, current_venue(), request_letterhead(request), "name")
-    return pdf_response(request, printed, f"{event.title} seats")
+    event, head = published(public_key), request_letterhead(request)
+
+    def build() -> HttpResponse:
+        printed = seating_list(event, current_venue(), head, "name")
+        return pdf_response(request, printed, f"{event.title} seats")
+
+    key = "seats", event.screen_key, head.paper
+    return for_visitors(request, key, (event.revision, head), build)

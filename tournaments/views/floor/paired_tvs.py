@@ -4,6 +4,7 @@ import secrets
 
 from django.conf import settings
 from django.contrib import messages
+from django.db import OperationalError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -23,6 +24,7 @@ from tournaments.rules.errors import RuleError
 from tournaments.rules.money import format_money
 from tournaments.rules.words import language, tr
 from tournaments.services.accounts.venue import current_venue
+from tournaments.services.core.no_wait import without_waiting
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries.registration_window import refreshed
 from tournaments.services.floor import screens
@@ -78,14 +80,21 @@ def any_case(request: HttpRequest, number: int | None = None) -> HttpResponse:
 
 
 def _pairing(request: HttpRequest, secret: str, number: int | None) -> HttpResponse:
-    if not (code := screens.waiting_code(secret, number)):
-        try:
-            for limit in _NEW_CODES:
-                limit.count(request, "")
-        except Throttled:
-            return render(request, "floor/pairing.html", status=429)
-        code = screens.new_code(secret, number)
+    """With no code to show, the page says so and asks again by itself."""
+    try:
+        with without_waiting():
+            code = screens.waiting_code(secret, number) or _new_code(request, secret, number)
+    except Throttled:
+        return render(request, "floor/pairing.html", status=429)
+    except (RuleError, OperationalError):
+        return render(request, "floor/pairing.html", {"not_stored": True}, status=503)
     return render(request, "floor/pairing.html", {"code": f"{code[:3]} {code[3:]}"})
+
+
+def _new_code(request: HttpRequest, secret: str, number: int | None) -> str:
+    for limit in _NEW_CODES:
+        limit.count(request, "")
+    return screens.new_code(secret, number)
 
 
 @require_safe

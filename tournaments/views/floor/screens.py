@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from tournaments.middleware.kept_answers import kept_answer
 from tournaments.middleware.poll_cache import (
     PollAnswer,
     Snapshot,
@@ -103,6 +104,10 @@ def event_qr(request: HttpRequest, public_key: str) -> HttpResponse:
 def qr_picture(request: HttpRequest, path: str) -> HttpResponse:
     if not (link := qr_link(request, path)):
         raise Http404("The server is not open to the room.")
-    picture: Any = BytesIO()
-    segno.make_qr(link, error="l").save(picture, "svg", omitsize=True, border=3, light="#fff")
-    return HttpResponse(picture.getvalue(), "image/svg+xml")
+
+    def build() -> HttpResponse:
+        picture: Any = BytesIO()
+        segno.make_qr(link, error="l").save(picture, "svg", omitsize=True, border=3, light="#fff")
+        return HttpResponse(picture.getvalue(), "image/svg+xml")
+
+    return kept_answer(("qr", link), None, build)

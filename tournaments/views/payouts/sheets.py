@@ -2,6 +2,7 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 
+from tournaments.middleware.kept_answers import for_visitors
 from tournaments.models import Tournament, Venue
 from tournaments.printing import Letterhead, Printed
 from tournaments.printing.payout_sheets import payout_sheet, results_sheet
@@ -39,5 +40,13 @@ def results(request: HttpRequest, event: Tournament) -> HttpResponse:
     return event_sheet(request, event, results_sheet, "results")
 
 
+def public_sheet(request: HttpRequest, public_key: str, make: Sheet, name: str) -> HttpResponse:
+    event, head = published(public_key), request_letterhead(request)
+    key = name, event.screen_key, head.paper, qr_link(request, event.screen_path)
+    return for_visitors(
+        request, key, (event.revision, head), lambda: event_sheet(request, event, make, name, head)
+    )
+
+
 def public_structure(request: HttpRequest, public_key: str) -> HttpResponse:
-    return event_sheet(request, published(public_key), structure_sheet, "structure")
+    return public_sheet(request, public_key, structure_sheet, "structure")

@@ -21,6 +21,7 @@ from tournaments.forms.seasons import (
 from tournaments.models import HistoryImport, Night, Player, Season
 from tournaments.presenters.seasons.night_table import PREVIEW_FIELDS, points_preview
 from tournaments.presenters.seasons.share_card import night_card
+from tournaments.presenters.seasons.standings_page import standings_page
 from tournaments.presenters.seasons.standings_table import shown_points
 from tournaments.rules.errors import RuleError
 from tournaments.rules.money import format_money
@@ -33,6 +34,7 @@ from tournaments.services.payouts.season_fund import fund_of
 from tournaments.services.seasons import finals, season_setup
 from tournaments.services.seasons.finals import CREATE_FINAL
 from tournaments.services.seasons.season_setup import SAVE_SEASON
+from tournaments.services.seasons.standings import standings_of
 from tournaments.views.core.access import needs
 from tournaments.views.core.frame import link
 from tournaments.views.core.links import room_link
@@ -53,12 +55,15 @@ def season_list(request: HttpRequest) -> HttpResponse:
 @season_page(Duty.VIEW)
 def season_home(request: HttpRequest, season: Season) -> HttpResponse:
     payments = list(season.fund_payments.select_related("player"))
+    standings = standings_of(season)
+    shown = standings_page(standings, request.GET.dict(), public=False)
     undone = {payment.reverses_id for payment in payments}
     return framed(
         request,
         "season",
         season.name,
-        **standings_context(season, public=False),
+        **standings_context(standings, shown, public=False),
+        everyone=[standings.players[line.player] for line in standings.lines],
         public_url=room_link(request, season.public_path),
         last=season_setup.last_night(season),
         final=finals.final_of(season),

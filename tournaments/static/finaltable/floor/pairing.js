@@ -2,11 +2,14 @@
 // were away for a moment.
 setInterval(function () {
   fetch(location.href, { cache: "no-store", credentials: "same-origin" })
-    .then(function (answer) { return answer.ok ? answer.text() : Promise.reject(); })
-    .then(function (html) {
-      var code = new DOMParser().parseFromString(html, "text/html").getElementById("code");
-      if (code) document.getElementById("code").textContent = code.textContent;
-      else location.reload();
+    .then(function (answer) {
+      return answer.text().then(function (html) {
+        var page = new DOMParser().parseFromString(html, "text/html");
+        if (!page.getElementById("code")) return answer.ok && location.reload();
+        ["code", "advice"].forEach(function (id) {
+          document.getElementById(id).textContent = page.getElementById(id).textContent;
+        });
+      });
     })
     .catch(function () {});
 }, 2000);
