@@ -144,13 +144,13 @@ class Accept(DealView):
 
     @describe(
         "Record that every player agreed",
-        description="This also confirms the `chip_difference` that the proposal reported.",
+        description="A proposal with a `chip_difference` needs `confirm`.",
         gives=shapes.DealSerializer,
         tags=DEALS,
     )
     def post(self, request: Request, deal_id: int) -> Response:
         deal = self.deal(deal_id)
-        deals.accept_deal(request.user, deal, stacks_confirmed=True)
+        deals.accept_deal(request.user, deal)
         return self.answer(shapes.DealSerializer, deal)
 
 

@@ -88,9 +88,9 @@ def propose_deal(
 
 
 def accept_deal(actor: Actor, deal: Deal, *, stacks_confirmed: bool = False) -> None:
-    """Records that all agreed. Stacks that miss the chips in play need `stacks_confirmed`."""
+    """Records that all agreed. It asks about stacks that miss the chips in play."""
     tournament = deal.tournament
-    with changing(actor, tournament, Duty.DIRECT):
+    with changing(actor, tournament, agreements.AGREE_PRIZES) as change:
         deal.refresh_from_db()
         deal.tournament = tournament
         if deal.status in _CANNOT_ACCEPT:
@@ -104,7 +104,7 @@ def accept_deal(actor: Actor, deal: Deal, *, stacks_confirmed: bool = False) -> 
             counted = deal.chips_in_play + deal.chip_difference
             miscount = count_sentence(counted, deal.chips_in_play, position.figures.locale)
             if not stacks_confirmed:
-                raise RuleError("stacks_differ", f"{miscount} Confirm them, or count again.")
+                change.ask(miscount)
             summary += f". {miscount}"
         shares = {share["entry"]: share["amount"] for share in deal.shares}
         deal.agreement = agreements.record_agreement(

@@ -155,7 +155,7 @@ def propose(request: HttpRequest, event: Tournament) -> str:
 
 
 def accept(request: HttpRequest, deal: Deal) -> str:
-    deals.accept_deal(request.user, deal, stacks_confirmed="stacks_confirmed" in request.POST)
+    deals.accept_deal(request.user, deal)
     after = "The event is finished." if deal.ends_play else "Play goes on."
     return f"Deal {deal.number} is accepted. {after}"
 

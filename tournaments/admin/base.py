@@ -11,6 +11,8 @@ from tournaments.presenters.times import dated_name
 from tournaments.rules.errors import RuleError
 from tournaments.rules.money import format_money
 from tournaments.services.accounts.venue import current_venue
+from tournaments.services.core.actions import Action, duty_of
+from tournaments.services.core.conversation import about, one_step
 from tournaments.services.core.roles import Duty, duties_of
 
 if TYPE_CHECKING:
@@ -51,18 +53,32 @@ class ReadOnlyAdmin(ModelAdmin):
         return Duty.DIRECT in duties_of(request.user)
 
 
+def list_action(action: Action, description: str) -> Callable[[Any], Any]:
+    """Puts a method in the list's menu, for those who may do the action."""
+
+    def decorate(method: Any) -> Any:
+        method.needs = action
+        return admin.action(description=description, permissions=[duty_of(action).value])(method)
+
+    return decorate
+
+
 def for_each(
     request: HttpRequest, rows: Iterable[Any], service: Callable[[Any], object], done: str
 ) -> None:
     """Each row stands or falls alone, and the user is told which."""
-    succeeded = []
-    for row in list(rows):
-        try:
-            service(row)
-        except RuleError as error:
-            messages.error(request, f"{row}: {error.detail}")
-        else:
-            succeeded.append(str(row))
+    succeeded, rows = [], list(rows)
+    several = len(rows) > 1
+    # One step, so that the questions about all the rows are asked on one page.
+    with one_step():
+        for row in rows:
+            try:
+                with one_step(), about(str(row) if several else ""):
+                    service(row)
+            except RuleError as error:
+                messages.error(request, f"{row}: {error.detail}")
+            else:
+                succeeded.append(str(row))
     if succeeded:
         names = ", ".join(succeeded) if len(succeeded) <= 10 else f"{len(succeeded):,} rows"
         messages.success(request, f"{done}: {names}.")

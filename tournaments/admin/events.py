@@ -9,8 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, reverse
 from django.utils.html import format_html
 
-from tournaments.admin import confirming, running
-from tournaments.admin.base import ReadOnlyAdmin, amount, for_each
+from tournaments.admin import running
+from tournaments.admin.base import ReadOnlyAdmin, amount, for_each, list_action
 from tournaments.admin.inlines import ExtraPrizeInline, LevelInline, PayoutLineInline, UncheckedForm
 from tournaments.forms import settings
 from tournaments.forms.buttons import ListForm
@@ -158,26 +158,27 @@ class TournamentAdmin(ReadOnlyAdmin):
             event.get_absolute_url(),
         )
 
-    @admin.action(description="Publish", permissions=["direct"])
+    @list_action(lifecycle.PUBLISH, "Publish")
     def publish(self, request: HttpRequest, chosen: QuerySet[Tournament]) -> None:
         for_each(request, chosen, partial(lifecycle.publish, request.user), "Published")
 
-    @admin.action(description="Start", permissions=["floor"])
-    def start(self, request: HttpRequest, chosen: QuerySet[Tournament]) -> HttpResponse | None:
-        return confirming.START.run(request, chosen)
+    @list_action(lifecycle.START_EVENT, "Start")
+    def start(self, request: HttpRequest, chosen: QuerySet[Tournament]) -> None:
+        def start(event: Tournament) -> None:
+            lifecycle.start(request.user, event, accepted=lifecycle.start_warnings(event))
 
-    @admin.action(description="Close registration", permissions=["desk"])
+        for_each(request, chosen, start, "Started")
+
+    @list_action(registration_window.CLOSE_REGISTRATION, "Close registration")
     def close_registration(self, request: HttpRequest, chosen: QuerySet[Tournament]) -> None:
         close = partial(registration_window.close_registration, request.user)
         for_each(request, chosen, close, "Registration closed")
 
-    @admin.action(description="Close the books", permissions=["direct"])
-    def close_books(
-        self, request: HttpRequest, chosen: QuerySet[Tournament]
-    ) -> HttpResponse | None:
-        return confirming.CLOSE_BOOKS.run(request, chosen)
+    @list_action(lifecycle.CLOSE_BOOKS, "Close the books")
+    def close_books(self, request: HttpRequest, chosen: QuerySet[Tournament]) -> None:
+        for_each(request, chosen, partial(lifecycle.close_books, request.user), "Books closed")
 
-    @admin.action(description="Copy as a new event", permissions=["direct"])
+    @list_action(event_setup.CREATE_EVENT, "Copy as a new event")
     def copy(self, request: HttpRequest, chosen: QuerySet[Tournament]) -> None:
         for_each(request, chosen, partial(event_setup.copy_event, request.user), "Copied")
 

@@ -11,7 +11,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import format_html
 
-from tournaments.admin.base import ReadOnlyAdmin
+from tournaments.admin.base import ReadOnlyAdmin, list_action
 from tournaments.forms.fields import show_refusal
 from tournaments.models import Player
 from tournaments.rules.errors import RuleError
@@ -19,13 +19,22 @@ from tournaments.services.core.roles import Duty
 from tournaments.services.players import profiles, search
 from tournaments.services.players.exclusions import lookalike_warnings
 from tournaments.services.players.player_records import people_matching
+from tournaments.services.records.erasure import ERASE_PLAYER
+from tournaments.services.records.merging import MERGE_PLAYERS
+from tournaments.views.core.actions import refused
 
 
 class PlayerAdminForm(forms.ModelForm):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        # The page posts what each box first held, so that only what was typed over is saved.
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
     def clean(self) -> Any:
         if not self.errors:
             draft = copy(self.instance)
-            vars(draft).update(self.cleaned_data)
+            vars(draft).update({name: self.cleaned_data.get(name) for name in self.changed_data})
             try:
                 profiles.tidy_and_check(draft)
             except RuleError as error:
@@ -79,12 +88,19 @@ class PlayerAdmin(ReadOnlyAdmin):
 
     def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
         if change:
-            profiles.update_player(request.user, obj, **form.cleaned_data)
+            changes = {name: form.cleaned_data[name] for name in form.changed_data}
+            profiles.update_player(request.user, obj, **changes)
         else:
             obj.pk = profiles.create_player(request.user, **form.cleaned_data).pk
             obj.refresh_from_db()
             for warning in lookalike_warnings(obj.name):
                 messages.warning(request, warning)
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **options: Any) -> HttpResponse:
+        try:
+            return super().changeform_view(request, *args, **options)
+        except RuleError as error:
+            return refused(request, error, request.path)
 
     def log_addition(self, request: HttpRequest, obj: Any, message: Any) -> Any:
         """The services write the history. The admin's own log would keep a copy of the name."""
@@ -97,7 +113,7 @@ class PlayerAdmin(ReadOnlyAdmin):
             *(reverse(route, args=[player.pk]) for route in ("player", "admin:player-exclusions")),
         )
 
-    @admin.action(description="Merge two records…", permissions=["direct"])
+    @list_action(MERGE_PLAYERS, "Merge two records…")
     def merge(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse | None:
         ids = list(chosen.order_by("pk").values_list("pk", flat=True)[:3])
         if len(ids) != 2:
@@ -105,7 +121,7 @@ class PlayerAdmin(ReadOnlyAdmin):
             return None
         return redirect(reverse("merge-players", args=[ids[0]], query={"duplicate": ids[1]}))
 
-    @admin.action(description="Erase personal details…", permissions=["direct"])
+    @list_action(ERASE_PLAYER, "Erase personal details…")
     def erase(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse | None:
         ids = list(chosen.values_list("pk", flat=True)[:2])
         if len(ids) != 1:

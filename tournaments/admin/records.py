@@ -9,16 +9,17 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from tournaments.admin.base import BY_EVENT, ReadOnlyAdmin, amount, event_of, for_each
+from tournaments.admin.base import BY_EVENT, ReadOnlyAdmin, amount, event_of, for_each, list_action
 from tournaments.forms.buttons import ReasonForm
 from tournaments.models import AuditLine, Entry, Purchase, Void
 from tournaments.models.purchases import METHOD_NAMES
 from tournaments.services import undo
 from tournaments.services.cash import payments
 from tournaments.services.core import history
+from tournaments.services.core.actions import UNDO
 from tournaments.services.core.roles import Duty
-from tournaments.services.entries import purchases, registration, voids
-from tournaments.services.play import corrections, rebuys
+from tournaments.services.entries import voids
+from tournaments.services.play import corrections
 from tournaments.services.players import search
 
 
@@ -51,30 +52,13 @@ class EntryAdmin(OfPlayerAdmin):
     list_filter = ["status", BY_EVENT]
     list_select_related = ["player", "tournament"]
     search_fields = ["player__folded"]
-    actions = ["reenter", "sell_addon", "sell_rebuy", "restore", "void"]
+    actions = ["restore", "void"]
 
-    @admin.action(description="Re-enter, for cash", permissions=["desk"])
-    def reenter(self, request: HttpRequest, chosen: QuerySet[Entry]) -> None:
-        def again(entry: Entry) -> None:
-            registration.register(request.user, entry.playing_in.event, entry.player)
-
-        for_each(request, chosen, again, "Re-entered")
-
-    @admin.action(description="Sell an add-on, for cash", permissions=["desk"])
-    def sell_addon(self, request: HttpRequest, chosen: QuerySet[Entry]) -> None:
-        sell = partial(purchases.sell, request.user, kind=Purchase.Kind.ADDON)
-        for_each(request, chosen, sell, "Add-on sold")
-
-    @admin.action(description="Sell a rebuy, for cash", permissions=["desk"])
-    def sell_rebuy(self, request: HttpRequest, chosen: QuerySet[Entry]) -> None:
-        sell = partial(rebuys.sell, request.user, kind=Purchase.Kind.REBUY)
-        for_each(request, chosen, sell, "Rebuy sold")
-
-    @admin.action(description="Undo the elimination", permissions=["floor"])
+    @list_action(corrections.RESTORE_ENTRY, "Undo the elimination")
     def restore(self, request: HttpRequest, chosen: QuerySet[Entry]) -> None:
         for_each(request, chosen, partial(corrections.restore, request.user), "Back in play")
 
-    @admin.action(description="Void and refund", permissions=["desk"])
+    @list_action(voids.VOID, "Void and refund")
     def void(self, request: HttpRequest, chosen: QuerySet[Entry]) -> HttpResponse | None:
         return _void_with_reason(request, chosen, voids.void_entry)
 
@@ -130,7 +114,7 @@ class PurchaseAdmin(OfPlayerAdmin):
     def voided(self, purchase: Purchase) -> str:
         return purchase.void.reason if hasattr(purchase, "void") else ""
 
-    @admin.action(description="Void and refund", permissions=["desk"])
+    @list_action(voids.VOID, "Void and refund")
     def void(self, request: HttpRequest, chosen: QuerySet[Purchase]) -> HttpResponse | None:
         return _void_with_reason(request, chosen, voids.void_purchase)
 
@@ -170,6 +154,6 @@ class AuditLineAdmin(ReadOnlyAdmin):
     def what(self, line: AuditLine) -> str:
         return history.render([line])[0].text
 
-    @admin.action(description="Undo, latest first", permissions=["view"])
+    @list_action(UNDO, "Undo, latest first")
     def undo(self, request: HttpRequest, chosen: QuerySet[AuditLine]) -> None:
         for_each(request, chosen.order_by("-id"), partial(undo.undo, request.user), "Undone")

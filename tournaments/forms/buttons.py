@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 
-from tournaments.models import Method, Tournament
+from tournaments.models import Method
 from tournaments.rules.errors import invalid
 from tournaments.rules.seating import MAX_TABLE
 
@@ -92,17 +92,6 @@ class MethodForm(ActionForm):
 
 class ReasonForm(ActionForm):
     reason = TextField()
-
-
-class ConfirmationForm(ActionForm):
-    """The warnings that were on the screen when its user went ahead, each after its event's id."""
-
-    accepted = TextsField(required=False)
-    from_run_page = forms.BooleanField(required=False)
-
-    def accepted_for(self, event: Tournament) -> list[str]:
-        pairs = (text.partition(":") for text in self.read()["accepted"])
-        return [warning for event_id, _, warning in pairs if event_id == str(event.pk)]
 
 
 class ListForm(forms.Form):

@@ -10,7 +10,6 @@ from tournaments.forms.buttons import (
     ReasonForm,
     RevisionForm,
     TextField,
-    YesField,
 )
 from tournaments.forms.fields import ChipsField
 from tournaments.rules.limits import MAX_OUT_IN_A_HAND
@@ -68,10 +67,6 @@ class RemovalForm(ReasonForm):
 class ReorderForm(ActionForm):
     other = IdField()
     side = TextField()
-
-
-class FinishForm(RevisionForm):
-    stacks_confirmed = YesField()
 
 
 class CancelForm(RevisionForm, ReasonForm):

@@ -26,7 +26,6 @@ from tournaments.services.events.event_rules import (
     SETTINGS,
     SIZES,
 )
-from tournaments.services.events.event_setup import guarantee_lowered
 
 FORMATS = {
     "rebuys": ("Rebuys", "rebuy_price rebuy_chips max_rebuys rebuy_level rebuy_sizes"),
@@ -280,14 +279,6 @@ class SettingsForm(ChangesForm):
     def clean(self) -> dict[str, Any]:
         split_fee(self)
         self.keep_changes(self.to_save())
-        if "guarantee" in self.changes and not self.cleaned_data.get("reason"):
-            typed = {
-                n: v
-                for n in ("guarantee", "currency")
-                if (v := self.cleaned_data.get(n)) not in (None, "")
-            }
-            if guarantee_lowered(self.event, typed):
-                self.add_error("reason", "Players have seen the guarantee. Say why it is lowered.")
         return self.cleaned_data
 
     def to_save(self) -> set[str]:

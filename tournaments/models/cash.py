@@ -3,7 +3,7 @@ from django.db import models
 from django.utils import timezone
 
 from tournaments.models.entries import Entry
-from tournaments.models.fields import ChipsField, MoneyField, MoneyRow
+from tournaments.models.fields import ChipsField, MoneyField, MoneyQuerySet, MoneyRow
 from tournaments.models.purchases import METHOD_NAMES, TICKET, Method, Purchase
 from tournaments.models.row_order import RevisionField
 from tournaments.models.tournament import Tournament
@@ -12,7 +12,7 @@ from tournaments.renamed import warn
 __all__ = ["METHOD_NAMES", "TICKET", "CashCount", "Donation", "Payment", "PaymentQuerySet"]
 
 
-class PaymentQuerySet(models.QuerySet["Payment"]):
+class PaymentQuerySet(MoneyQuerySet["Payment"]):
     def in_force(self) -> "PaymentQuerySet":
         """Without payments that were undone, and without the rows that undid them."""
         # Not reverses=None: SQLite takes that unique index for selective, and reads every row.

@@ -1,4 +1,6 @@
-from typing import Any
+from collections.abc import Iterable
+from contextvars import ContextVar
+from typing import Any, TypeVar
 
 from django.db import models
 
@@ -18,8 +20,28 @@ class PercentField(models.DecimalField):
         super().__init__(*args, **{"max_digits": 7, "decimal_places": 4, **options})
 
 
+# While a service runs, each money row that it writes is added to this list, so that the cashier
+# can be told what to hand over with no further query.
+rows_written: ContextVar[list["MoneyRow"] | None] = ContextVar("rows_written", default=None)
+_Row = TypeVar("_Row", bound="MoneyRow")
+
+
+def _note(rows: Iterable["MoneyRow"]) -> None:
+    if (written := rows_written.get()) is not None:
+        written.extend(rows)
+
+
+class MoneyQuerySet(models.QuerySet[_Row]):
+    def bulk_create(self, *args: Any, **options: Any) -> list[_Row]:
+        rows = super().bulk_create(*args, **options)
+        _note(rows)
+        return rows
+
+
 class MoneyRow(models.Model):
     """Written once. A mistake is put right by another row beside it."""
+
+    objects = MoneyQuerySet.as_manager()
 
     class Meta:
         abstract = True
@@ -28,6 +50,7 @@ class MoneyRow(models.Model):
         if not self._state.adding:
             raise TypeError(f"A {self._meta.verbose_name} is never edited.")
         super().save(*args, **options)
+        _note([self])
 
     def delete(self, *args: Any, **options: Any) -> Any:
         raise TypeError(f"A {self._meta.verbose_name} is never deleted.")

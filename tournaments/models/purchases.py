@@ -4,7 +4,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from tournaments.models.entries import Entry
-from tournaments.models.fields import ChipsField, MoneyField, MoneyRow
+from tournaments.models.fields import ChipsField, MoneyField, MoneyQuerySet, MoneyRow
 from tournaments.models.flights import Flight, FlightField
 from tournaments.models.row_order import RevisionField
 from tournaments.models.tournament import Tournament
@@ -29,7 +29,7 @@ METHOD_CHOICES = list(METHOD_NAMES.items())
 REST = F("price") - F("by_ticket")
 
 
-class PurchaseQuerySet(models.QuerySet["Purchase"]):
+class PurchaseQuerySet(MoneyQuerySet["Purchase"]):
     def not_voided(self) -> "PurchaseQuerySet":
         return self.filter(void=None)
 

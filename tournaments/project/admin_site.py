@@ -85,6 +85,12 @@ class AdminSite(admin.AdminSite):
                 apps.append(app | {"models": models})
         return apps
 
+    def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        """Django's own form would let someone guess the present password with no lock-out."""
+        from tournaments.views.accounts.own_account import own_password
+
+        return own_password(request)
+
     def has_permission(self, request: HttpRequest) -> bool:
         return bool(duties_of(request.user))
 

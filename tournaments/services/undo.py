@@ -10,6 +10,8 @@ from django.utils import timezone
 from tournaments import services
 from tournaments.models import AuditLine
 from tournaments.rules.errors import RuleError
+from tournaments.services.cash.money_sentences import money_sentences
+from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import UNDO, UNDOABLE, Action
 from tournaments.services.core.change import Actor, changing
 from tournaments.services.core.roles import duties_of
@@ -55,4 +57,7 @@ def undo(actor: Actor, line: AuditLine) -> str:
             # A line from before there were flights belongs to the first.
             change.flight_id = line.flight_id or change.tournament.flight_list[0].pk
         also = action.undoer(change, line.undo)
-        return change.log(UNDO, f"Undid: {line.summary}" + (f". {also}" if also else "")).summary
+        if also:
+            change.warn(history.render([AuditLine(summary=also)])[0].text)
+        said = " ".join([also or "", *money_sentences(conversation.money_rows())]).strip()
+        return change.log(UNDO, f"Undid: {line.summary}" + (f". {said}" if said else "")).summary

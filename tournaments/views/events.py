@@ -22,7 +22,6 @@ from tournaments.rules.pool import Split
 from tournaments.services.core.roles import Duty
 from tournaments.services.events import event_setup
 from tournaments.services.events.event_setup import CHANGE_SETTINGS, CREATE_EVENT, DELETE_EVENT
-from tournaments.services.payouts.payout_copy import copy_notes
 from tournaments.views.core.access import needs
 from tournaments.views.core.actions import event_action, event_page
 
@@ -111,8 +110,6 @@ def copy(request: HttpRequest, event: Tournament) -> HttpResponse:
     made = event_setup.copy_event(request.user, event)
     kept = f"settings, levels{', chips' if made.chip_set else ''} and payouts"
     messages.success(request, f"Copied as “{made}”, with its {kept}. Check the name and the date.")
-    for note in copy_notes(event, made):
-        messages.warning(request, note)
     return redirect("event-settings", made.pk)
 
 

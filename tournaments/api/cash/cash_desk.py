@@ -31,7 +31,6 @@ from tournaments.services.entries.purchases import SELL
 from tournaments.services.entries.voids import VOID
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.bounty_board import board_of
-from tournaments.services.tickets.holding import ticket_warnings
 from tournaments.views.cash import cash_report
 
 
@@ -49,8 +48,7 @@ class DeskView(View):
 
     def answer_slip(self, rows: list[Payment]) -> Response:
         slip = {"slip": rows[0].number, "amount": sum(row.amount for row in rows), "payments": rows}
-        answer = self.answer(shapes.SlipSerializer, slip, 201)
-        return self.warn_if_any(answer, ticket_warnings(rows[0]))
+        return self.answer(shapes.SlipSerializer, slip, 201)
 
 
 def _receipts(rows: QuerySet[Any]) -> QuerySet[Any]:

@@ -41,9 +41,8 @@ def record_donation(
 
 
 @DONATE.undone_by
-def _undo(change: Change, data: dict[str, Any]) -> str:
+def _undo(change: Change, data: dict[str, Any]) -> None:
     donations = change.tournament.donations
     row = donations.get(pk=data["donation"])
     same = {name: getattr(row, name) for name in ("kind", "amount", "method")}
     donations.create(reverses=row, cashier=account_of(change.actor), **same)
-    return f"Refund {Figures(change.tournament).money(row.amount)} if it was taken."

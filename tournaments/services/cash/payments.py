@@ -26,10 +26,11 @@ from tournaments.services.entries.registration_window import catch_up
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.tickets import holding
 
-PAY = Action("pay", Duty.DESK, undo_duty=Duty.DESK, if_cancelled=True, cash_only=True)
-TAKE_BACK = Action("take_back", Duty.DESK, undo_duty=Duty.DESK, if_cancelled=True, cash_only=True)
-COLLECT = Action("collect", Duty.DESK, undo_duty=Duty.DESK, cash_only=True)
-CORRECT_METHOD = Action("correct_method", Duty.DESK, undo_duty=Duty.DESK, cash_only=True)
+_AT_THE_DESK: dict[str, Any] = {"undo_duty": Duty.DESK, "cash_only": True, "keeps_winnings": True}
+PAY = Action("pay", Duty.DESK, if_cancelled=True, **_AT_THE_DESK)
+TAKE_BACK = Action("take_back", Duty.DESK, if_cancelled=True, **_AT_THE_DESK)
+COLLECT = Action("collect", Duty.DESK, **_AT_THE_DESK)
+CORRECT_METHOD = Action("correct_method", Duty.DESK, **_AT_THE_DESK)
 KINDS = [action.kind for action in (PAY, TAKE_BACK, COLLECT, CORRECT_METHOD)]
 
 Kind = Payment.Kind
@@ -72,6 +73,7 @@ def pay(
         _refuse_if_stale(figures, shown, winnings.due, f"is due to {entry.player}")
         slip = _write_slip(change, figures, winnings, method, amount, incoming=False)
         _log(change, PAY, f"Paid {mention(entry.player_id)} {_in_words(figures, slip)}", slip)
+        _say_what_follows_a_seat(change, entry, slip[0])
         return slip
 
 
@@ -98,6 +100,7 @@ def take_back(
         slip = _write_slip(change, figures, winnings, method, amount, incoming=True)
         summary = f"Took back from {mention(entry.player_id)} {_in_words(figures, slip)}"
         _log(change, TAKE_BACK, summary, slip)
+        _say_what_follows_a_seat(change, entry, slip[0])
         return slip
 
 
@@ -199,6 +202,20 @@ def _write_slip(
                 _write(change, number, entry=winnings.entry, place=winnings.place, **details)
             )
     return slip
+
+
+def _say_what_follows_a_seat(change: Change, entry: Entry, payment: Payment) -> None:
+    """A seat moves whole, which can leave money to go the other way."""
+    if payment.method != TICKET:
+        return
+    change.tell(*(f"It is ticket {one.pk}, for {one.event}." for one in payment.tickets.all()))
+    change.warn(*holding.ticket_warnings(payment))
+    figures = Figures(change.tournament)
+    winnings = winnings_of(figures, entry)
+    if winnings.overpaid:
+        change.warn(f"Now take back {figures.money(winnings.overpaid)}.")
+    elif winnings.due:
+        change.warn(f"Now pay {figures.money(winnings.due)}.")
 
 
 def _whole_seat(figures: Figures, winnings: Winnings, amount: int | None, *, incoming: bool) -> int:

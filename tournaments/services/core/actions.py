@@ -29,6 +29,7 @@ class Action:
     cash_only: bool = False  # it cannot alter a result, so a finished event's rows are left alone
     if_closed: bool = False  # whether it may still be done, or undone, once the books are closed
     of_flight: bool = False  # it happens in one flight, which its line of history keeps
+    keeps_winnings: bool = False  # it leaves nobody overpaid, so that check is skipped for speed
     undoer: Undoer | None = field(default=None, init=False, repr=False)
 
     def __post_init__(self) -> None:

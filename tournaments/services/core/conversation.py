@@ -4,13 +4,15 @@ A service calls `ask`, `tell` and `warn`, and never needs to know who is listeni
 admin, the API and the commands all show what was said, so none of them can leave a sentence out.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
 from django.db import transaction
 
+from tournaments.models import Tournament
+from tournaments.models.fields import MoneyRow, rows_written
 from tournaments.rules.errors import NeedsConfirmation
 from tournaments.rules.words import speaking
 
@@ -28,9 +30,27 @@ class Said:
         self.warnings = list(dict.fromkeys(self.warnings + other.warnings))
 
 
+@dataclass
+class Step(Said):
+    """What has been said and written so far in one transaction."""
+
+    money_rows: list[MoneyRow] = field(default_factory=list)
+    # By id, the events in which a player may now have been paid too much.
+    winnings_may_fall: dict[int, Tournament] = field(default_factory=dict)
+
+    def add(self, other: Said) -> None:
+        super().add(other)
+        if isinstance(other, Step):
+            self.money_rows += other.money_rows
+            self.winnings_may_fall |= other.winnings_may_fall
+
+
+# Called at the end of each outermost step, while its transaction is still open.
+closing_words: list[Callable[[Step], None]] = []
 # The sentences that the person has agreed to. None stands for every sentence.
 _confirmed: ContextVar[Collection[str] | None] = ContextVar("confirmed", default=())
-_open_step: ContextVar[Said | None] = ContextVar("open_step", default=None)
+_subject: ContextVar[str] = ContextVar("subject", default="")
+_open_step: ContextVar[Step | None] = ContextVar("open_step", default=None)
 _listener: ContextVar[Said | None] = ContextVar("listener", default=None)
 
 
@@ -49,6 +69,16 @@ def confirmed(only: Collection[str] | None = None) -> Iterator[None]:
 
 
 @contextmanager
+def about(subject: str) -> Iterator[None]:
+    """Where one press acts on several rows, each question starts with the name of its row."""
+    token = _subject.set(f"{subject}: " if subject else "")
+    try:
+        yield
+    finally:
+        _subject.reset(token)
+
+
+@contextmanager
 def listening() -> Iterator[Said]:
     """Collects what the services that are called inside this block say."""
     said = Said()
@@ -60,35 +90,50 @@ def listening() -> Iterator[Said]:
 
 
 @contextmanager
-def one_step() -> Iterator[None]:
+def one_step() -> Iterator[Step]:
     """One transaction, whose questions are asked together at its end.
 
     If it rolls back, nothing that was said inside it is passed on.
     """
-    said, is_outermost = Said(), _open_step.get() is None
-    token = _open_step.set(said)
-    try:
-        # What is stored is in English, also when a player's page has closed registration.
-        with transaction.atomic(), speaking(None):
-            yield
-            if is_outermost:
-                _refuse_if_unconfirmed(said.questions)
-    finally:
-        _open_step.reset(token)
-    _pass_on(said)
+    is_outermost = _open_step.get() is None
+    # What is stored is in English, also when a player's page has closed registration.
+    with _new_step() as step, transaction.atomic(), speaking(None):
+        yield step
+        if is_outermost:
+            _refuse_if_unconfirmed(step.questions)
+            for say in closing_words:
+                say(step)
+    _pass_on(step)
 
 
 @contextmanager
 def rehearsal() -> Iterator[Said]:
     """Runs services and takes back what they wrote, to preview what they would ask and say."""
-    said = Said()
-    token = _open_step.set(said)
+    with _new_step() as step, transaction.atomic():
+        yield step
+        transaction.set_rollback(True)
+
+
+@contextmanager
+def _new_step() -> Iterator[Step]:
+    step = Step()
+    step_token, rows_token = _open_step.set(step), rows_written.set(step.money_rows)
     try:
-        with transaction.atomic():
-            yield said
-            transaction.set_rollback(True)
+        yield step
     finally:
-        _open_step.reset(token)
+        _open_step.reset(step_token)
+        rows_written.reset(rows_token)
+
+
+def winnings_may_fall(event: Tournament) -> None:
+    """At the end of the open step, whoever has been paid too much in this event is named."""
+    if step := _open_step.get():
+        step.winnings_may_fall[event.pk] = event
+
+
+def money_rows() -> list[MoneyRow]:
+    """Those that the open step has written so far."""
+    return list(rows_written.get() or ())
 
 
 def ask(*sentences: str) -> None:
@@ -100,7 +145,8 @@ def ask(*sentences: str) -> None:
     agreed = _confirmed.get()
     if agreed is None:
         return
-    questions = [sentence for sentence in sentences if sentence and sentence not in agreed]
+    asked = [_subject.get() + sentence for sentence in sentences if sentence]
+    questions = [question for question in asked if question not in agreed]
     if step := _open_step.get():
         step.add(Said(questions=questions))
     else:

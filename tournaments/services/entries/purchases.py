@@ -23,7 +23,7 @@ from tournaments.services.payouts import prize_table
 from tournaments.services.players.exclusions import refuse_if_excluded
 from tournaments.services.tickets import holding
 
-SELL = Action("sell", Duty.DESK, undo_duty=Duty.DESK)
+SELL = Action("sell", Duty.DESK, undo_duty=Duty.DESK, keeps_winnings=True)
 
 
 Kind = Purchase.Kind

@@ -6,9 +6,9 @@ from typing import Any
 
 from django.db.models import F, QuerySet
 
-from tournaments.models import Bag, Elimination, Entry, Knockout, Method, Purchase, Tournament, Void
+from tournaments.models import Bag, Elimination, Entry, Knockout, Purchase, Tournament, Void
 from tournaments.rules.errors import RuleError
-from tournaments.rules.names import clean_reason, counted
+from tournaments.rules.names import clean_reason
 from tournaments.rules.pool import check_split
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
@@ -20,14 +20,12 @@ from tournaments.services.entries.offers import offers_of
 from tournaments.services.entries.purchases import Sale
 from tournaments.services.entries.save_rules import refuse_if_field_shrank
 from tournaments.services.payouts import prize_table
-from tournaments.services.payouts.figures import Figures
 from tournaments.services.players.exclusions import refuse_if_excluded
 from tournaments.services.tickets import holding
 
 VOID = Action("void", Duty.DESK, undo_duty=Duty.DESK)
 
 UNDONE = "Undone"
-_PLURALS = {Purchase.Kind.ENTRY.value: "entries", Purchase.Kind.REENTRY.value: "re-entries"}
 
 
 def void_entry(actor: Actor, entry: Entry, reason: str) -> list[Void]:
@@ -70,25 +68,6 @@ def void_purchase(actor: Actor, purchase: Purchase, reason: str) -> list[Void]:
 
 def refund(change: Change, purchase: Purchase, reason: str) -> Void:
     return refund_all(change, Purchase.objects.filter(pk=purchase.pk), reason)[0]
-
-
-def refund_sentence(tournament: Tournament, voids: Sequence[Void]) -> str:
-    """What the cashier has to hand back, and what for."""
-    money, sentences = Figures(tournament).money, []
-    unpaid = {Method.COMP, Method.OWED}
-    if paid := [
-        void.purchase for void in voids if void.method not in unpaid and void.purchase.rest
-    ]:
-        kinds = Counter(purchase.kind for purchase in paid)
-        names = {kind: Purchase.Kind(kind).label.lower() for kind in kinds}
-        what = " and ".join(counted(kinds[k], names[k], _PLURALS.get(k, "")) for k in kinds)
-        sentences.append(f"Refund {money(sum(purchase.rest for purchase in paid))} for {what}.")
-    if owed := sum(void.purchase.rest for void in voids if void.method == Method.OWED):
-        sentences.append(f"{money(owed)} is no longer owed.")
-    if tickets := [str(void.purchase.ticket_id) for void in voids if void.purchase.ticket_id]:
-        which = f"{len(tickets):,} tickets are" if tickets[1:] else f"Ticket {tickets[0]} is"
-        sentences.append(f"{which} unspent again.")
-    return " ".join(sentences) or "There is nothing to refund."
 
 
 def refund_all(change: Change, sold: QuerySet[Purchase], reason: str) -> list[Void]:
@@ -153,29 +132,27 @@ def _void_entries(change: Change, entries: list[Entry], reason: str) -> list[Voi
 
 
 @registration.REGISTER.undone_by
-def _undo_registration(change: Change, data: dict[str, Any]) -> str:
+def _undo_registration(change: Change, data: dict[str, Any]) -> None:
     entries = purchases.load_entries(change.tournament, data["entries"], "entries")
     # Those who have been refunded one by one are passed over. With nobody else, it is refused.
     standing = [entry for entry in entries if entry.status != Entry.Status.VOID]
-    voids = _void_entries(change, standing or entries, UNDONE)
+    _void_entries(change, standing or entries, UNDONE)
     alternates.fill_seats(change)
-    return refund_sentence(change.tournament, voids)
 
 
 @purchases.SELL.undone_by
-def undo_sale(change: Change, data: dict[str, Any]) -> str:
+def undo_sale(change: Change, data: dict[str, Any]) -> None:
     sold = Purchase.objects.filter(pk__in=data["purchases"])
     # Receipts that have been voided one by one are passed over. With no other, it is refused.
     if sold.not_voided().exists():
         sold = sold.not_voided()
     _refuse_if_bagged(sold)
-    voids = refund_all(change, sold, UNDONE)
+    refund_all(change, sold, UNDONE)
     prize_table.pool_changed(change, "Purchase voided")
-    return refund_sentence(change.tournament, voids)
 
 
 @VOID.undone_by
-def _undo_void(change: Change, data: dict[str, Any]) -> str:
+def _undo_void(change: Change, data: dict[str, Any]) -> None:
     """Sells the same things again at their old prices, on new receipts."""
     event = change.tournament
     voids = list(event.voids.select_related("purchase__entry__player").filter(pk__in=data["voids"]))
@@ -186,18 +163,17 @@ def _undo_void(change: Change, data: dict[str, Any]) -> str:
     returning = [purchase.entry for purchase in old if purchase.is_entry]
     _bring_back(change, returning)
     _check_may_hold(event, [p for p in old if not p.is_entry], {entry.pk for entry in returning})
-    sentence = sell_again(change, voids)
+    sell_again(change, voids)
     # Release 1.0.0 took nothing off a forfeit, so its lines have nothing to put back.
     if "removed" in data and (removal := _removals([old[0].entry_id]).first()):
         elimination, chips = data["removed"] or (None, 0)
         removal.chips_removed += chips if elimination == removal.pk else old[0].chips
         removal.save(update_fields=["chips_removed"])
     prize_table.pool_changed(change, "Void undone")
-    return sentence
 
 
-def sell_again(change: Change, voids: Sequence[Void]) -> str:
-    """New receipts for what was refunded. Returns what the cashier has to take back."""
+def sell_again(change: Change, voids: Sequence[Void]) -> None:
+    """New receipts for what was refunded."""
     event, old = change.tournament, [void.purchase for void in voids]
     sales = [
         Sale(p.entry, p.kind, p.split, p.chips, v.method, p.ticket, p.flight_id)
@@ -205,8 +181,6 @@ def sell_again(change: Change, voids: Sequence[Void]) -> str:
     ]
     again = purchases.write_purchases(change, sales)
     _follow_receipts(event, {was.pk: now.pk for was, now in zip(old, again, strict=True)})
-    paid = sum(sold.rest for sold in again if sold.method not in {Method.COMP, Method.OWED})
-    return f"Take back the refund of {Figures(event).money(paid)}." if paid else ""
 
 
 def _follow_receipts(event: Tournament, resold: dict[int, int]) -> None:

@@ -7,7 +7,7 @@ from tournaments.models import Elimination, Entry, Knockout, Player, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_REASON
 from tournaments.rules.names import clean_reason, counted
-from tournaments.services.cash.winnings import all_winnings
+from tournaments.services.cash.money_sentences import money_sentences, overpayments
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.history import mention
@@ -16,7 +16,6 @@ from tournaments.services.entries.who_may_play import barred_players, in_two_fli
 from tournaments.services.floor.seating_room import write_seats
 from tournaments.services.floor.venue_tables import refuse_unless_free
 from tournaments.services.payouts import prize_table
-from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.corrections import KEPT
 
 CANCEL_EVENT = Action("cancel", Duty.DIRECT, undo_duty=Duty.DIRECT, if_cancelled=True)
@@ -45,10 +44,9 @@ def cancel_event(
         summary = f"Cancelled the event, and voided {counted(len(entries), 'entry', 'entries')}"
         undo["voids"] = [refund.pk for refund in refunds]
         change.log(CANCEL_EVENT, summary, reason=reason, undo=undo)
-        figures, sentences = Figures(tournament), [voids.refund_sentence(tournament, refunds)]
-        if paid := sum(one.overpaid for one in all_winnings(figures)):
-            sentences.append(f"Take back {figures.money(paid)} of winnings at the cash desk.")
-        return sentences
+        if unspent := tournament.tickets.unspent().count():
+            change.warn(f"Buy back the {counted(unspent, 'unspent ticket')} for this event.")
+        return [*money_sentences(refunds), *overpayments(tournament)]
 
 
 def _as_it_stands(event: Tournament, entries: list[Entry]) -> dict[str, Any]:
@@ -70,7 +68,7 @@ def _undo(change: Change, data: dict[str, Any]) -> str:
     for player in (player for (player, _), count in first.items() if count > 1):
         raise RuleError("changed_since", f"Two entries are now both {player}, after a merge.")
     refunds = event.voids.select_related("purchase__entry").filter(pk__in=data["voids"])
-    sentence = voids.sell_again(change, list(refunds))
+    voids.sell_again(change, list(refunds))
     for pk, status, chips, *_ in rows:
         entries[pk].status, entries[pk].chips = status, chips
     Entry.objects.bulk_update(entries.values(), ["status", "chips"], batch_size=250)
@@ -85,7 +83,7 @@ def _undo(change: Change, data: dict[str, Any]) -> str:
         state = data.get("flights", {}).get(str(flight.pk), data["registration"])
         change.of(flight).set_flight(registration=state)
     prize_table.plan_changed(change, "Cancelling undone")
-    said = [sentence]
+    said: list[str] = []
     for flight in event.flight_list:
         said += barred_players(flight, _by_id) + in_two_flights(flight, _by_id)
     return " ".join(said)

@@ -15,9 +15,9 @@ from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.event_names import next_name
 from tournaments.rules.limits import MAX_NAME, MAX_REASON
 from tournaments.rules.money import check_currency, major_unit, to_major, to_minor
-from tournaments.rules.names import clean_reason
+from tournaments.rules.names import clean_reason, counted
 from tournaments.rules.pool import Split, check_split
-from tournaments.services.core import history
+from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing, lock
 from tournaments.services.core.currencies import store_digits
@@ -35,8 +35,9 @@ from tournaments.services.flights.flight_setup import copy_flights
 from tournaments.services.floor.levels import levels_of, store_levels
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.payouts.payout_copy import plan_to_copy
+from tournaments.services.payouts.payout_copy import copy_notes, plan_to_copy
 from tournaments.services.payouts.payout_plan import PLAN_FIELDS, store_plan
+from tournaments.services.payouts.saves import asking_before_a_save_is_dropped
 from tournaments.services.payouts.season_fund import refuse_if_overdrawn
 
 CREATE_EVENT = Action("create", Duty.DIRECT)
@@ -97,6 +98,7 @@ def copy_event(actor: Actor, source: Tournament, **changes: Any) -> Tournament:
     event.save(update_fields=["chip_set", "finish_by"])
     store_plan(event, plan_to_copy(source))
     copy_flights(source, event)
+    conversation.warn(*copy_notes(source, event))
     ExtraPrize.objects.bulk_create(
         ExtraPrize(tournament=event, place=extra.place, description=extra.description)
         for extra in source.extra_prizes.all()
@@ -112,15 +114,16 @@ def update_event(
     reason: str = "",
     seen: int | None = None,
 ) -> list[str]:
-    """A new price holds for later sales only. Returns what a screen would have asked about."""
+    """A new price holds for later sales only. Returns what was asked and confirmed."""
     reason = clean_reason(reason, required=False)
     with changing(actor, tournament, CHANGE_SETTINGS) as change:
         change.setup_changed(seen)
         settings = with_implied(tournament, settings)
-        warnings, why = [], reason
-        if lowered := guarantee_lowered(tournament, settings):
-            warnings = [] if reason else [f"{lowered} after publishing, with no reason given."]
-            why = f"{lowered}: {reason}"[:MAX_REASON] if reason else lowered
+        why = reason
+        if lowered := _guarantee_lowered(tournament, settings):
+            if not reason:
+                raise invalid("reason", "Players have seen the guarantee. Say why it is lowered.")
+            why = f"{lowered}: {reason}"[:MAX_REASON]
         before = _apply(change, _in_new_currency(tournament, settings), reason, why)
         if before:
             labels = ", ".join(str(SETTINGS[name].verbose_name) for name in before)
@@ -133,14 +136,14 @@ def update_event(
             after = {name: getattr(tournament, name) for name in before}
             undo = json.loads(json.dumps({"before": before, "after": after}, default=_as_json))
             change.log(CHANGE_SETTINGS, f"Changed: {labels}", reason=reason, undo=undo)
-        return warnings
+        return _stranded_tickets(tournament, before)
 
 
 def _as_json(value: Any) -> Any:
     return value.pk if isinstance(value, Season | Tournament) else str(value)
 
 
-def guarantee_lowered(event: Tournament, settings: Mapping[str, Any]) -> str:
+def _guarantee_lowered(event: Tournament, settings: Mapping[str, Any]) -> str:
     """Says so, if these settings lower a guarantee that players have been shown."""
     new = settings.get("guarantee", event.guarantee)
     same_currency = settings.get("currency", event.currency) == event.currency
@@ -195,6 +198,26 @@ def _apply(
     change: Change, settings: Mapping[str, Any], reason: str, why: str = ""
 ) -> dict[str, Any]:
     """Returns the old value of each setting that changed. `why` is for the payout version."""
+    with asking_before_a_save_is_dropped(change):
+        before = _store(change, settings, reason, why)
+    change.ask(*_stranded_tickets(change.tournament, before))
+    return before
+
+
+def _stranded_tickets(event: Tournament, before: Mapping[str, Any]) -> list[str]:
+    """A ticket gives no change, so it cannot be spent on an entry that costs less than it."""
+    if before.get("buy_in", 0) <= event.buy_in:
+        return []
+    stranded = event.tickets.unspent().filter(value__gt=event.buy_in).count()
+    if not stranded:
+        return []
+    return [
+        f"At a buy-in of {Figures(event).money(event.buy_in)}, the desk cannot take "
+        f"{counted(stranded, 'unspent ticket')} worth more than that. Buy back each one."
+    ]
+
+
+def _store(change: Change, settings: Mapping[str, Any], reason: str, why: str) -> dict[str, Any]:
     event, was = change.tournament, copy(change.tournament)
     old = {name: getattr(event, name) for name in SETTINGS}
     for name, value in settings.items():
@@ -270,6 +293,8 @@ def _undo(change: Change, data: dict[str, Any]) -> None:
             )
     change.setup_changed()
     before = {name: stored_value(name, value) for name, value in data["before"].items()}
-    reason, lowered = "Change of settings undone", guarantee_lowered(change.tournament, before)
+    reason, lowered = "Change of settings undone", _guarantee_lowered(change.tournament, before)
+    if lowered:
+        change.ask(f"{lowered}, after players have seen it.")
     why = f"{lowered}: {reason.lower()}" if lowered else ""
     _apply(change, _in_new_currency(change.tournament, before), reason, why)

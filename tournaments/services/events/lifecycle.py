@@ -28,7 +28,6 @@ REOPEN_BOOKS = Action("reopen_books", Duty.DIRECT, cash_only=True)
 
 
 Status = Tournament.Status
-UNCONFIRMED = "unconfirmed"
 
 
 def publish(actor: Actor, tournament: Tournament) -> None:
@@ -62,7 +61,7 @@ def start(
 ) -> list[str]:
     """Starts the clock, draws the seats if that is still to do, and gives its warnings.
 
-    A screen passes `accepted`: any other warning then refuses, and so does an empty event.
+    A screen passes `accepted`: any other warning is then asked about, and an empty event refused.
     A program may start an empty event that it can still fill by late registration.
     """
     with changing(actor, tournament, START_EVENT) as change:
@@ -79,14 +78,16 @@ def start(
         empty = not flight.participants.counted().exists()
         if empty and (accepted is not None or not _may_still_enter(flight)):
             raise RuleError("no_entries", "Nobody is registered. Register the players first.")
-        _refuse_unless_accepted(warnings, accepted)
+        if accepted is not None:
+            change.ask(*(one for one in warnings if one not in accepted))
+        change.warn(*warnings)
         did = "Started" if flight.seats_drawn else "Drew the seats and started"
         change.log(START_EVENT, f"{did} the clock", undo={})
         return warnings
 
 
 def start_warnings(tournament: Tournament) -> list[str]:
-    """Late registration can fill a thin field, so this asks and does not refuse."""
+    """Late registration can fill a thin field, so these are only warnings."""
     flight = tournament.flight
     registered = flight.participants.counted()[:2].count()
     if registered < 2:
@@ -118,7 +119,7 @@ def _may_still_enter(flight: Flight) -> bool:
 def close_books(
     actor: Actor, tournament: Tournament, *, accepted: Collection[str] | None = None
 ) -> list[str]:
-    """Gives a warning for each thing left open. With `accepted`, any other warning refuses."""
+    """Asks about each thing that is left open and is not among `accepted`, and returns them all."""
     with changing(actor, tournament, CLOSE_BOOKS) as change:
         if tournament.status != Status.FINISHED:
             raise RuleError("not_finished", "The books can be closed once the event has finished.")
@@ -128,16 +129,12 @@ def close_books(
         prize_table.refuse_if_unassigned(figures)
         items = open_items(report_of(tournament), figures.locale)
         warnings = [item.warning for item in items]
-        _refuse_unless_accepted(warnings, accepted)
+        change.ask(*(one for one in warnings if one not in (accepted or ())))
+        change.warn(*warnings)
         change.set(status=Status.CLOSED)
         left_open = f", with {'; '.join(item.brief for item in items)}" if items else ""
         change.log(CLOSE_BOOKS, f"Closed the books{left_open}")
         return warnings
-
-
-def _refuse_unless_accepted(warnings: list[str], accepted: Collection[str] | None) -> None:
-    if accepted is not None and (unseen := [one for one in warnings if one not in accepted]):
-        raise RuleError(UNCONFIRMED, f"Nothing was done. Check this first: {' '.join(unseen)}")
 
 
 def reopen_books(actor: Actor, tournament: Tournament, reason: str) -> None:

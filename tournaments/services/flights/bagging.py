@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from django.db.models import Sum
-
 from tournaments.models import Bag, Entry, Flight, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.flights import bags_due
@@ -27,6 +25,7 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.eliminations import refuse_unless_in_play
 
 BAG = Action("bag", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True)
+chips_bagged = next_day.chips_bagged
 
 
 def bag(
@@ -166,19 +165,8 @@ def is_time_to_bag(figures: Figures, flight: Flight) -> bool:
     return not flight.registration_open and figures.field_of(flight).left <= wanted
 
 
-def chips_bagged(flight: Flight) -> int:
-    return int(flight.bags.aggregate(sum=Sum("chips", default=0))["sum"])
-
-
 def bag_warnings(figures: Figures, flight: Flight) -> list[str]:
-    """Colour-ups drift, so a total that is off is not refused."""
-    bagged, chips, field = chips_bagged(flight), figures.chips_of(flight), figures.field_of(flight)
-    warnings = []
-    if bagged > chips or (flight.ended_at and bagged < chips):
-        warnings.append(
-            f"The bags hold {figures.count(bagged)} chips: {figures.count(abs(bagged - chips))} "
-            f"{'more' if bagged > chips else 'fewer'} than the {figures.count(chips)} in {flight}."
-        )
+    warnings, field = next_day.bag_miscount(figures, flight), figures.field_of(flight)
     if (wanted := bags_wanted(figures, flight)) and field.left > wanted:
         warnings.append(f"{field.left:,} players are left, and {flight} ends at {wanted:,}.")
     return warnings

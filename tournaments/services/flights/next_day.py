@@ -20,6 +20,7 @@ from tournaments.services.floor.seating_room import (
     write_seats,
 )
 from tournaments.services.payouts import prize_table
+from tournaments.services.payouts.figures import Figures
 
 NEXT_DAY = Action("next_day", Duty.FLOOR, undo_duty=Duty.DIRECT, of_flight=True)
 
@@ -64,6 +65,10 @@ def draw_next_day(actor: Actor, tournament: Tournament, *, day: int | None = Non
         if day not in {None, flight.day}:
             raise RuleError("stale", f"Day {day} has already been drawn.")
         change.flight_id = flight.pk
+        figures = Figures(tournament)
+        for before in tournament.flight_list:
+            if before.day == flight.day - 1:
+                change.ask(*bag_miscount(figures, before))
         best, others = _best_and_others(_bags_before(flight))
         Entry.objects.filter(pk__in=others).update(status=Entry.Status.SURRENDERED)
         Entry.objects.filter(pk__in=best).update(status=Entry.Status.ACTIVE, playing_in=flight)
@@ -75,6 +80,21 @@ def draw_next_day(actor: Actor, tournament: Tournament, *, day: int | None = Non
         summary += f", and {counted(len(others), 'bag')} left play" if others else ""
         change.log(NEXT_DAY, summary, undo={})
         return flight
+
+
+def chips_bagged(flight: Flight) -> int:
+    return int(flight.bags.aggregate(sum=Sum("chips", default=0))["sum"])
+
+
+def bag_miscount(figures: Figures, flight: Flight) -> list[str]:
+    """Colour-ups drift, so a total that is off is asked about and not refused."""
+    bagged, chips = chips_bagged(flight), figures.chips_of(flight)
+    if bagged == chips or (bagged < chips and not flight.ended_at):
+        return []
+    return [
+        f"The bags hold {figures.count(bagged)} chips: {figures.count(abs(bagged - chips))} "
+        f"{'more' if bagged > chips else 'fewer'} than the {figures.count(chips)} in {flight}."
+    ]
 
 
 def _bags_before(day: Flight) -> QuerySet[Bag]:

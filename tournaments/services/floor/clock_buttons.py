@@ -16,8 +16,8 @@ from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.floor.clock import ClockState, state_of
 
-MOVE_CLOCK = Action("clock", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True)
-SET_MESSAGE = Action("message", Duty.FLOOR, of_flight=True)
+MOVE_CLOCK = Action("clock", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True, keeps_winnings=True)
+SET_MESSAGE = Action("message", Duty.FLOOR, of_flight=True, keeps_winnings=True)
 
 
 @dataclass

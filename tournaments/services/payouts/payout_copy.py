@@ -2,30 +2,11 @@
 
 from dataclasses import replace
 
-from tournaments.models import AuditLine, Tournament
+from tournaments.models import Tournament
 from tournaments.rules.payouts import PayoutPlan
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_plan import plan_from_json, plan_of
-from tournaments.services.payouts.prize_table import SET_PAYOUTS
-
-# A save is stored as typed amounts. Only the start of its reason tells the two apart.
-SAVE_REASON = "Save: "
-
-
-def saves_in_force(event: Tournament) -> list[AuditLine]:
-    """The history lines of the saves that made the present prizes, latest first.
-
-    Typing over the amounts, as a void or a change of rake requires, leaves a save standing.
-    """
-    saves: list[AuditLine] = []
-    amounts = list(plan_of(event).amounts)
-    for line in event.history.filter(kind=SET_PAYOUTS.kind, undone_at=None).order_by("-pk"):
-        if not (amounts and line.undo and line.undo["after"]["amounts"] == amounts):
-            break
-        if line.reason.startswith(SAVE_REASON):
-            saves.append(line)
-        amounts = line.undo["before"]["amounts"]
-    return saves
+from tournaments.services.payouts.saves import saves_in_force
 
 
 def plan_to_copy(source: Tournament) -> PayoutPlan:

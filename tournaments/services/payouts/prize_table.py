@@ -23,8 +23,8 @@ from tournaments.services.payouts.payout_plan import (
     store_plan,
 )
 from tournaments.services.payouts.payout_projection import is_as_published, projection_of
+from tournaments.services.payouts.saves import SET_PAYOUTS, asking_before_a_save_is_dropped
 
-SET_PAYOUTS = Action("payouts", Duty.DIRECT, undo_duty=Duty.DIRECT)
 SET_EXTRA_PRIZES = Action("extra_prizes", Duty.DIRECT, undo_duty=Duty.DIRECT)
 
 
@@ -49,7 +49,8 @@ def set_plan(
     with changing(actor, tournament, SET_PAYOUTS) as change:
         change.setup_changed(seen)
         before = plan_to_json(plan_of(tournament))
-        _apply_plan(change, plan, reason or "Payouts changed")
+        with asking_before_a_save_is_dropped(change):
+            _apply_plan(change, plan, reason or "Payouts changed")
         if plan.mode == Mode.AMOUNTS:
             _check_amounts_match(Figures(tournament), plan.amounts)
         summary = f"Set the payouts: {Mode(plan.mode).label.lower()}"

@@ -27,11 +27,19 @@ def places_by_count(figures: Figures) -> list[tuple[Entry, Placing]]:
     return [(playing[one.number], one) for one in award(groups, 1, remaining_prizes(figures))]
 
 
+def miscount(figures: Figures, places: list[tuple[Entry, Placing]]) -> list[str]:
+    chips = sum(entry.chips or 0 for entry, _ in places)
+    if chips == figures.chips_in_play:
+        return []
+    in_play = figures.count(figures.chips_in_play)
+    return [f"The stacks add up to {figures.count(chips)}, but {in_play} are in play."]
+
+
 def finish_by_count(
-    actor: Actor, tournament: Tournament, *, seen: int | None = None, stacks_confirmed: bool = True
+    actor: Actor, tournament: Tournament, *, seen: int | None = None, stacks_confirmed: bool = False
 ) -> list[str]:
-    """Returns a warning if the stacks miss the chips in play. `seen` is the play revision."""
-    with changing(actor, tournament, FINISH_BY_COUNT):
+    """Asks if the stacks miss the chips in play, and returns that. `seen` is the play revision."""
+    with changing(actor, tournament, FINISH_BY_COUNT) as change:
         if seen not in {None, tournament.play_revision}:
             raise RuleError(
                 "stale", "The players, stacks or prizes have just changed. Look at them again."
@@ -41,14 +49,9 @@ def finish_by_count(
             registration_window.close_every_flight(actor, tournament)
         figures = Figures(tournament)
         places = places_by_count(figures)
-        chips, warnings = sum(entry.chips or 0 for entry, _ in places), []
-        if chips != figures.chips_in_play:
-            warnings = [
-                f"The stacks add up to {figures.count(chips)}, but "
-                f"{figures.count(figures.chips_in_play)} are in play."
-            ]
-            if not stacks_confirmed:
-                raise RuleError("stacks_differ", f"{warnings[0]} Confirm them, or count again.")
+        warnings = miscount(figures, places)
+        if not stacks_confirmed:
+            change.ask(*warnings)
         summary = f"Finished by chip count, with {counted(len(places), 'player')} left"
         shares = {entry.pk: placing.prize for entry, placing in places}
         record_agreement(actor, tournament, shares, summary=summary, action=FINISH_BY_COUNT)

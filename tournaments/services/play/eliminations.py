@@ -18,6 +18,7 @@ from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_CHIPS, MAX_OUT_IN_A_HAND
 from tournaments.rules.names import clean_reason, ordinal
 from tournaments.rules.places import Finisher, missing_stacks
+from tournaments.services.core import conversation
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.history import mention
@@ -27,7 +28,9 @@ from tournaments.services.entries.registration_window import catch_up
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 
-ELIMINATE = Action("eliminate", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True)
+ELIMINATE = Action(
+    "eliminate", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True, keeps_winnings=True
+)
 
 Kind = Elimination.Kind
 
@@ -64,6 +67,9 @@ def eliminate(
             Knockout.objects.bulk_create(Knockout(elimination=elimination, by=w) for w in winners)
             recorded.append(elimination)
         _check_stacks(figures, hand, left + 1, entries)
+        if hand.hand_for_hand:
+            # They may tie with someone from another table who has been paid already.
+            conversation.winnings_may_fall(tournament)
         change.play_changed()
         summary = f"{', '.join(mention(entry.player_id) for entry in entries)} out"
         if len(out) == 1 and not hand.hand_for_hand:

@@ -77,7 +77,7 @@ def rebuy_refusal(event: Tournament, entry: Entry, offer: Offer) -> RuleError | 
 
 @REBUY_BACK_IN.undone_by
 def _undo(change: Change, data: dict[str, Any]) -> str:
-    refund = voids.undo_sale(change, data)
+    voids.undo_sale(change, data)
     corrections.put_out_again(change, data)
     Entry.objects.filter(pk=data["elimination"]["entry_id"]).update(chips=data["chips"])
-    return f"They are out again. {refund}"
+    return "They are out again."

@@ -10,7 +10,7 @@ from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.entries.purchases import load_entries, not_in_play
 from tournaments.services.play.eliminations import refuse_unless_in_play
 
-COUNT_STACKS = Action("stacks", Duty.FLOOR, undo_duty=Duty.FLOOR)
+COUNT_STACKS = Action("stacks", Duty.FLOOR, undo_duty=Duty.FLOOR, keeps_winnings=True)
 
 
 def record_stacks(actor: Actor, tournament: Tournament, stacks: Iterable[tuple[int, int]]) -> None:

@@ -20,7 +20,6 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.bounty_board import board_of
 from tournaments.services.play.results import extras_of
 from tournaments.services.players.search import name_matches
-from tournaments.services.tickets.holding import ticket_warnings
 from tournaments.views.core.actions import entry_of, event_action, event_page
 
 PAGE = 50
@@ -102,33 +101,19 @@ def pay(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry = entry_of(event, entry_id)
     slip = payments.pay(request.user, entry, **PaymentForm(event.currency, request.POST).read())
     verb = "Gave" if slip[0].method == TICKET else "Paid"
-    paid = f"{verb} {entry.player} {_what(event, slip)}. Slip {slip[0].number} is ready to sign."
-    paid += "".join(f" It is ticket {one.pk}, for {one.event}." for one in slip[0].tickets.all())
-    return " ".join([paid + _still_open(entry, slip), *ticket_warnings(slip[0])])
+    return f"{verb} {entry.player} {_what(event, slip)}. Slip {slip[0].number} is ready to sign."
 
 
 @event_action(TAKE_BACK)
 def take_back(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry, terms = entry_of(event, entry_id), PaymentForm(event.currency, request.POST).read()
     slip = payments.take_back(request.user, entry, **terms)
-    taken = f"Took {_what(event, slip)} back from {entry.player}, on slip {slip[0].number}."
-    return taken + _still_open(entry, slip)
+    return f"Took {_what(event, slip)} back from {entry.player}, on slip {slip[0].number}."
 
 
 def _what(event: Tournament, slip: list[Payment]) -> str:
     total = Figures(event).money(sum(payment.amount for payment in slip))
     return f"the seat ({total})" if slip[0].method == TICKET else total
-
-
-def _still_open(entry: Entry, slip: list[Payment]) -> str:
-    """A seat moves whole, which can leave money to go the other way."""
-    if slip[0].method != TICKET:
-        return ""
-    figures = Figures(entry.tournament)
-    winnings = winnings_of(figures, entry)
-    if winnings.overpaid:
-        return f" Now take back {figures.money(winnings.overpaid)}."
-    return f" Now pay {figures.money(winnings.due)}." if winnings.due else ""
 
 
 @event_page(Duty.VIEW)

@@ -1,9 +1,7 @@
 """The list of receipts, what can be done with one, and selling to many at once."""
 
-from itertools import groupby
 
 from django.core.paginator import Paginator
-from django.db import transaction
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -78,18 +76,8 @@ def correct_method(request: HttpRequest, event: Tournament, purchase_id: int) ->
 @event_action(VOID)
 def void(request: HttpRequest, event: Tournament, purchase_id: int) -> str:
     purchase = purchase_of(event, purchase_id)
-    with transaction.atomic():
-        before = list(purchase.entry.purchases.not_voided().values_list("pk", flat=True))
-        voids.void_purchase(request.user, purchase, **ReasonForm(request.POST).read())
-        refunds = event.voids.filter(purchase__in=before, method__in=payments.MONEY_METHODS)
-        back = [(row.method, row.purchase.rest) for row in refunds.order_by("method")]
-    sums = [
-        f"{Figures(event).money(sum(price for _, price in rows))} ({method})"
-        for method, rows in groupby(back, lambda row: row[0])
-    ]
-    refund = f"Give back {' and '.join(sums)}." if sums else "There is nothing to give back."
-    refund += f" Ticket {purchase.ticket_id} is unspent again." if purchase.ticket_id else ""
-    return f"Receipt {purchase.number} is void. {refund}"
+    voids.void_purchase(request.user, purchase, **ReasonForm(request.POST).read())
+    return f"Receipt {purchase.number} is void."
 
 
 @event_page(SELL)
@@ -135,7 +123,7 @@ def sell_as_shown(request: HttpRequest, event: Tournament, form: SellingForm) ->
         request.user, event, given["entry"], given["kind"], given["method"], price=given["price"]
     )
     what = counted(len(sold), sold[0].get_kind_display().lower())
-    return f"Sold {what} for {Figures(event).money(given['price'] * len(sold))}."
+    return f"Sold {what}."
 
 
 def purchase_of(event: Tournament, purchase_id: int) -> Purchase:

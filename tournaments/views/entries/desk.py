@@ -52,9 +52,9 @@ def publish(request: HttpRequest, event: Tournament) -> str:
 @event_action(START_EVENT)
 def start(request: HttpRequest, event: Tournament) -> str:
     # The start is not held up for one player: it says so, and Undo takes it back.
-    warnings = lifecycle.start(request.user, event, accepted=lifecycle.start_warnings(event))
+    lifecycle.start(request.user, event, accepted=lifecycle.start_warnings(event))
     did = "The" if event.flight.seats_drawn else "Seats are drawn and the"
-    return " ".join([f"{did} clock is running.", *warnings])
+    return f"{did} clock is running."
 
 
 @event_action(DRAW_SEATS)
@@ -194,8 +194,8 @@ def sell(request: HttpRequest, event: Tournament, entry_id: int) -> str:
 @event_action(VOID)
 def void(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry = entry_of(event, entry_id)
-    refunds = voids.void_entry(request.user, entry, **ReasonForm(request.POST).read())
-    return f"The entry of {entry.player} is void. {voids.refund_sentence(event, refunds)}"
+    voids.void_entry(request.user, entry, **ReasonForm(request.POST).read())
+    return f"The entry of {entry.player} is void."
 
 
 @event_action(SEAT_ALTERNATES)
@@ -212,8 +212,8 @@ def seat_alternates(request: HttpRequest, event: Tournament) -> str:
 @event_action(VOID)
 def refund_alternates(request: HttpRequest, event: Tournament) -> str:
     waiting = event.flight.participants.waiting().values_list("pk", flat=True)
-    refunds = voids.void_entries(request.user, event, waiting, "Alternate was not seated")
-    return f"The alternates’ entries are void. {voids.refund_sentence(event, refunds)}"
+    voids.void_entries(request.user, event, waiting, "Alternate was not seated")
+    return "The alternates’ entries are void."
 
 
 @event_action(UNDO)  # The service asks for the duty of the action that is undone.

@@ -85,9 +85,13 @@ def apply(request: HttpRequest) -> HttpResponse:
         if texts.get("seats_per_table", "").strip():
             settings["seats_per_table"] = scenario.plan.table_size
         found = plan_apply.replacement(request.user, refreshed(event), scenario, settings)
-        if sent.get("seen") != str(found.seen) and (found.needs_confirming or "seen" in sent):
+        reason, is_seen = sent.get("reason", "").strip(), sent.get("seen") == str(found.seen)
+        must_be_seen = found.needs_confirming or "seen" in sent
+        if (must_be_seen and not is_seen) or (found.reason_wanted and not reason):
             return _confirmation(request, event, found)
-        plan_apply.apply_plan(request.user, event, scenario, settings, seen=found.seen)
+        plan_apply.apply_plan(
+            request.user, event, scenario, settings, seen=found.seen, reason=reason
+        )
     except RuleError as error:
         return _page(request, sent, error)
     messages.success(request, "The plan is applied. Its prizes follow this event's own entries.")
@@ -114,7 +118,8 @@ def _confirmation(
     sent = request.POST
     fields = _texts(sent) | {"event": str(event.pk), "prices": sent.get("prices", "")}
     context = {"chosen": event, "replacement": found, "fields": fields, "query": _query(fields)}
-    return render(request, "payouts/planner_confirm.html", context | {"stale": "seen" in sent})
+    context["stale"] = sent.get("seen", str(found.seen)) != str(found.seen)
+    return render(request, "payouts/planner_confirm.html", context)
 
 
 def _prices(scenario: Scenario, texts: dict[str, str]) -> dict[str, Any]:

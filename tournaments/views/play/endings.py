@@ -8,7 +8,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django_htmx.http import reswap, retarget
 
-from tournaments.forms.play import CancelForm, FinishForm
+from tournaments.forms.buttons import RevisionForm
+from tournaments.forms.play import CancelForm
 from tournaments.models import Tournament
 from tournaments.models.cash import METHOD_NAMES
 from tournaments.models.purchases import REST, TICKET
@@ -39,8 +40,7 @@ def finish_context(event: Tournament) -> dict[str, Any]:
         "event": event,
         "places": [(*one, extras_won(one[1], extras)) for one in places[:_SHOWN]],
         "unshown": len(places[_SHOWN:]),
-        "counted": sum(entry.chips or 0 for entry, _ in places),
-        "in_play": figures.chips_in_play,
+        "miscount": early_finish.miscount(figures, places),
         "after_deal": event.agreements.in_force().exists(),
     }
 
@@ -73,13 +73,13 @@ def cancel_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
 
 
 def finish_as_shown(request: HttpRequest, event: Tournament) -> str:
-    early_finish.finish_by_count(request.user, event, **FinishForm(request.POST).read())
+    early_finish.finish_by_count(request.user, event, **RevisionForm(request.POST).read())
     return "The event is finished, and its places go by the chip count."
 
 
 def cancel_as_shown(request: HttpRequest, event: Tournament) -> str:
-    to_do = cancelling.cancel_event(request.user, event, **CancelForm(request.POST).read())
-    return " ".join(["The event is cancelled.", *to_do])
+    cancelling.cancel_event(request.user, event, **CancelForm(request.POST).read())
+    return "The event is cancelled."
 
 
 def _from_dialog(
