@@ -3,20 +3,21 @@
 import html
 import json
 from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
 from typing import Any
 from urllib.parse import unquote_plus
 
 from django.contrib.admin.models import LogEntry
-from django.db.models import Q, QuerySet
+from django.db import connection, transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from tournaments.models import (
     AuditLine,
-    Clock,
     Entry,
     Exclusion,
     IdempotencyKey,
-    PayoutVersion,
     Player,
     PointsAdjustment,
     Ticket,
@@ -26,45 +27,54 @@ from tournaments.models import (
 )
 from tournaments.rules.errors import RuleError
 from tournaments.rules.redaction import ERASED, redact
+from tournaments.services.backups import wal
 from tournaments.services.core import history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Actor, Duty
 from tournaments.services.entries.voids import UNDONE
 from tournaments.services.players import exclusions
 from tournaments.services.players.player_records import changing_players, records_of
+from tournaments.services.records.erased_text import details_of, erase_mentions
 
 ERASE_PLAYER = Action("erase_player", Duty.DIRECT)
 
 
 _PERSONAL = ("name", "nickname", "email", "phone", "note")
-_SHORTEST_PART = 3
 
 
 def erase_player(actor: Actor, player: Player) -> None:
     """Also erases the records that were merged into this one. It cannot be undone."""
     ERASE_PLAYER.check(actor)
     with changing_players(player) as events:
-        records = list(records_of(player))
         if refusal := erasure_refusal(player):
             raise refusal
-        _erase_reasons_about(records)
-        _erase_mentions(records, events)
-        _erase_stored_answers(records)
-        Exclusion.objects.filter(player__in=records).delete()
-        # A list that waits between preview and import may name them.
-        Upload.objects.filter(kind__in=["players", "history"]).delete()
-        for record in records:
-            Player.objects.filter(pk=record.pk).update(
-                namesake=1,
-                **dict.fromkeys(_PERSONAL, "") | {"name": f"Erased player {record.pk}"},
-                nickname_only=False,
-                other_names="",
-                folded="",
-                erased_at=timezone.now(),
-            )
+        erase_details(player, events)
         summary = f"Erased the personal details of {history.mention(player.pk)}"
         history.record(actor, None, ERASE_PLAYER, summary)
+        if connection.vendor == "sqlite":
+            transaction.on_commit(partial(wal.wipe, Path(connection.settings_dict["NAME"])))
     player.refresh_from_db()
+
+
+def erase_details(player: Player, events: Sequence[Tournament]) -> None:
+    """Call it inside `changing_players`. A restore does, even for someone who is still playing."""
+    records = list(records_of(player))
+    _erase_reasons_about(records)
+    erase_mentions(records, events)
+    _erase_admin_history(records)
+    _erase_stored_answers(records)
+    Exclusion.objects.filter(player__in=records).delete()
+    # A list that waits between preview and import may name them.
+    Upload.objects.filter(kind__in=["players", "history"]).delete()
+    for record in records:
+        Player.objects.filter(pk=record.pk).update(
+            namesake=1,
+            **dict.fromkeys(_PERSONAL, "") | {"name": f"Erased player {record.pk}"},
+            nickname_only=False,
+            other_names="",
+            folded="",
+            erased_at=timezone.now(),
+        )
 
 
 def erasure_warnings(player: Player) -> list[str]:
@@ -101,42 +111,15 @@ def _erase_reasons_about(records: Sequence[Player]) -> None:
     )
 
 
-def _erase_mentions(records: Sequence[Player], events: Sequence[Tournament]) -> None:
-    """A single word may be anyone's, or no name at all, so it goes only from their own events."""
-    details = _details(records)
-    anywhere = [text for text in details if not text.isalpha() or not text.isascii()]
-    parts = [part for r in records for part in r.name.split() if len(part) >= _SHORTEST_PART]
-    for model, field in (
-        (AuditLine, "reason"),
-        (Void, "reason"),
-        (PayoutVersion, "reason"),
-    ):
-        _redact_column(model.objects.filter(tournament__in=events), field, details + parts)
-        _redact_column(model.objects.exclude(tournament__in=events), field, anywhere)
-    clocks = Clock.objects.filter(flight__tournament__in=events)
-    _redact_column(clocks, "message", details + parts)
-    _redact_column(Clock.objects.exclude(pk__in=clocks), "message", anywhere)
-    for field in ("reason", "lifted_because"):
-        _redact_column(Exclusion.objects.all(), field, anywhere)
-    _redact_column(Player.objects.all(), "note", anywhere)
-    _redact_column(PointsAdjustment.objects.all(), "reason", anywhere)
-    _redact_column(LogEntry.objects.all(), "object_repr", details)
-
-
-def _details(records: Sequence[Player]) -> list[str]:
-    return [text for r in records for text in (r.name, r.nickname, r.email, r.phone) if text]
-
-
-def _redact_column(rows: QuerySet[Any], field: str, phrases: list[str]) -> None:
-    longest = rows.model._meta.get_field(field).max_length
-    for pk, text in rows.exclude(**{field: ""}).order_by().values_list("pk", field):
-        if (redacted := redact(text, phrases)) != text:
-            rows.model.objects.filter(pk=pk).update(**{field: redacted[:longest]})
+def _erase_admin_history(records: Sequence[Player]) -> None:
+    for pk, text in LogEntry.objects.values_list("pk", "object_repr"):
+        if (redacted := redact(text, details_of(records))) != text:
+            LogEntry.objects.filter(pk=pk).update(object_repr=redacted[:200])
 
 
 def _erase_stored_answers(records: Sequence[Player]) -> None:
     """The keys stay: without its key, a late retry would be charged a second time."""
-    ids, phrases = [record.pk for record in records], _details(records)
+    ids, phrases = [record.pk for record in records], details_of(records)
     for key in IdempotencyKey.objects.iterator():
         stored = [key.headers, key.notices, bytes(key.body).decode(errors="replace")]
         if (redacted := _without(stored, ids, phrases)) != stored:

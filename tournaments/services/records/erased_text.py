@@ -1,0 +1,158 @@
+"""Taking a person's details out of everything that staff have typed, and out of what undo keeps.
+
+The columns are found from the models, so a new one is searched without being listed here.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from django.apps import apps
+from django.db import IntegrityError, transaction
+from django.db.models import CharField, F, Field, JSONField, Model, TextField, Value
+
+from tournaments.models import IdempotencyKey, Player, Tournament
+from tournaments.rules.limits import MAX_NAME, MAX_NOTES
+from tournaments.rules.redaction import redact
+
+_SHORTEST_PART = 3
+_LONG_TEXTS = {"notes": MAX_NOTES, "house_notes": MAX_NOTES, "summary": None}
+# Typed in a hurry and about people, so a first name in lower case is probably theirs.
+_REMARKS = {"reason", "message"}
+# A nickname such as "Turbo" must not take a word out of an event's name.
+_TITLES = {"name", "charity_name", "summary"}
+# The colours of chips, such as Green, are chosen from a list.
+_NOT_TYPED = {"chips", "chip_set"}
+_PLAYER_MENTION = re.compile(r"(\{player:\d+\})")
+
+
+class Redactor:
+    """A single word may be anyone's, or no name at all, so it goes only from their own events."""
+
+    def __init__(self, records: Sequence[Player]) -> None:
+        self.details = details_of(records)
+        self.anywhere = [text for text in self.details if not (text.isalpha() and text.isascii())]
+        nicknames = {record.nickname for record in records} - {record.name for record in records}
+        self.in_titles = [text for text in self.anywhere if text not in nicknames]
+        parts = [part for record in records for part in record.name.split()]
+        self.words = self.details + [part for part in parts if len(part) >= _SHORTEST_PART]
+
+    def text(self, text: str, column: str, in_own_event: bool) -> str:
+        if column in _TITLES:
+            pieces = _PLAYER_MENTION.split(text)
+            pieces[::2] = [redact(piece, self.in_titles) for piece in pieces[::2]]
+            return "".join(pieces)
+        if not in_own_event:
+            return redact(text, self.anywhere)
+        if column in _REMARKS:
+            return redact(text, self.words)
+        # House rules keep their "will" and "king" when Will King is erased.
+        return re.sub(r"\w+", self._if_capitalised, redact(text, self.anywhere))
+
+    def json(self, value: Any, key: str, in_own_event: bool) -> Any:
+        """Undo keeps a setting under its column's name. Both change alike, so it still undoes."""
+        if key in _untyped_names():
+            return value
+        if isinstance(value, dict):
+            return {name: self.json(inner, name, in_own_event) for name, inner in value.items()}
+        if isinstance(value, list):
+            return [self.json(inner, key, in_own_event) for inner in value]
+        if not isinstance(value, str):
+            return value
+        if key not in _typed_lengths() and not any(map(str.isalpha, value)):
+            return value  # An amount, which could look like a short phone number.
+        longest = _typed_lengths().get(key, max(len(value), MAX_NAME))
+        redacted = self.text(value, key, in_own_event)
+        return value if redacted == value else redacted[:longest]
+
+    def _if_capitalised(self, word: re.Match[str]) -> str:
+        return redact(word[0], self.words) if word[0][0].isupper() else word[0]
+
+
+def details_of(records: Sequence[Player]) -> list[str]:
+    return [text for r in records for text in (r.name, r.nickname, r.email, r.phone) if text]
+
+
+def erase_mentions(records: Sequence[Player], events: Sequence[Tournament]) -> None:
+    redactor, own, changed = Redactor(records), {event.pk for event in events}, set()
+    for column in searched_columns():
+        model, name = column.model, column.name
+        rows = model._base_manager.order_by().values_list("pk", name, _event_of(model))
+        if isinstance(column, JSONField):
+            clean, longest, rows = redactor.json, None, rows.exclude(**{f"{name}__isnull": True})
+        else:
+            # Many lines of the history are alike.
+            clean, longest, rows = (
+                cache(redactor.text),
+                _longest(column),
+                rows.exclude(**{name: ""}),
+            )
+        for pk, value, event_id in rows:
+            if (redacted := clean(value, name, event_id in own)) != value:
+                _store(model, pk, name, redacted[:longest] if longest else redacted)
+                changed.add(event_id)
+    # Screens that show the old text must load again.
+    Tournament.objects.filter(pk__in=changed - own - {None}).update(revision=F("revision") + 1)
+
+
+@cache
+def searched_columns() -> list["Field[Any, Any]"]:
+    """Other players keep their own names. Stored answers have their own treatment."""
+    return [
+        column
+        for column in _all_columns()
+        if (_is_typed(column) or isinstance(column, JSONField))
+        and (column.model is not Player or column.name == "note")
+        and column.model is not IdempotencyKey
+    ]
+
+
+def _all_columns() -> list["Field[Any, Any]"]:
+    ours = [m for m in apps.get_models() if m._meta.app_label in {"tournaments", "icm"}]
+    return [column for model in ours if not model._meta.proxy for column in model._meta.fields]
+
+
+def _is_typed(column: "Field[Any, Any]") -> bool:
+    """Keys, digests and codes are all shorter than a name may be, but for the cache's."""
+    if isinstance(column, TextField):
+        return column.name in _LONG_TEXTS
+    is_long = isinstance(column, CharField) and (column.max_length or 0) >= MAX_NAME
+    return is_long and not column.primary_key
+
+
+def _longest(column: "Field[Any, Any]") -> int | None:
+    return column.max_length or _LONG_TEXTS[column.name]
+
+
+@cache
+def _typed_lengths() -> dict[str, int | None]:
+    """By name. Of two columns with one name, the shorter counts."""
+    typed = sorted(filter(_is_typed, _all_columns()), key=lambda column: -(_longest(column) or 0))
+    return {column.name: _longest(column) for column in typed}
+
+
+@cache
+def _untyped_names() -> set[str]:
+    """Codes, currencies and formulas, which must stay as they are to mean anything."""
+    texts = {column.name for column in _all_columns() if isinstance(column, CharField | TextField)}
+    return (texts - set(_typed_lengths())) | _NOT_TYPED
+
+
+def _event_of(model: type[Model]) -> Any:
+    if model is Tournament:
+        return F("id")
+    names = {column.name for column in model._meta.fields}
+    if "tournament" in names:
+        return F("tournament")
+    return F("flight__tournament") if "flight" in names else Value(0)
+
+
+def _store(model: type[Model], pk: Any, name: str, value: Any) -> None:
+    row = model._base_manager.filter(pk=pk)
+    try:
+        with transaction.atomic():
+            row.update(**{name: value})
+    except IntegrityError:
+        # Two saved structures, each named after an erased person, still need different names.
+        row.update(**{name: f"{value[: MAX_NAME - 20]} {pk}"})
