@@ -54,7 +54,7 @@ FESTIVALS = {
         for side in ("", "admin:")
         for who, names in [
             (STAFF, "flights envelopes room"),
-            (FLOOR, "next-day bags"),
+            (FLOOR, "next-day bags pot-winners swap-winner"),
             (DESK, "tickets ticket exclusions takings"),
             (DIRECTOR, "add-flight flight-settings remove-flight type-envelopes change-ticket"),
             (DIRECTOR, "lift-exclusion player-exclusions"),
@@ -70,6 +70,8 @@ FESTIVALS = {
         for path, who in {
             "tournaments/<event_id>/flights/": (STAFF, DIRECTOR),
             "tournaments/<event_id>/next-day/": FLOOR,
+            "entries/<entry_id>/knocked-out-by/": FLOOR,
+            "entries/<entry_id>/swap-with-winner/": FLOOR,
             "tournaments/<event_id>/envelopes/": (STAFF, DIRECTOR),
             "tournaments/<event_id>/envelopes/due/": STAFF,
             "flights/<flight_id>/": (STAFF, DIRECTOR),

@@ -10,9 +10,10 @@ from rest_framework.response import Response
 
 from tournaments.api.core.base import Id, ReasonSerializer, Serializer, View, describe
 from tournaments.api.events import StartTime
-from tournaments.api.play import StacksSerializer
+from tournaments.api.play import StackSerializer
 from tournaments.presenters.flights import flight_row
 from tournaments.printing import bag_sheets
+from tournaments.rules.limits import MAX_PLACES
 from tournaments.rules.table_lists import MOST_TABLES
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.actions import Action
@@ -76,6 +77,18 @@ class BagSerializer(Serializer):
     chips = Number()
     table = Number()
     seat = Number()
+
+
+class BagCountSerializer(StackSerializer):
+    seen = Number(
+        help_text="The bag that you last read, or null for none. If it has changed since, "
+        "nothing is stored.",
+        **_OPTIONAL,
+    )
+
+
+class BagCountsSerializer(Serializer):
+    stacks = serializers.ListField(child=BagCountSerializer(), max_length=MAX_PLACES)
 
 
 class TableNumbersSerializer(Serializer):
@@ -163,11 +176,12 @@ class Bags(View):
         bags = self.flight(flight_id).flight.bags.select_related("entry__player")
         return self.answer_list(BagSerializer, bags)
 
-    @describe("Bag stacks, or correct bags", takes=StacksSerializer, gives=FlightSerializer)
+    @describe("Bag stacks, or correct bags", takes=BagCountsSerializer, gives=FlightSerializer)
     def post(self, request: Request, flight_id: int) -> Response:
-        event, given = self.flight(flight_id), self.read(StacksSerializer)
+        event, given = self.flight(flight_id), self.read(BagCountsSerializer)
         stacks = [(stack["entry"], stack["chips"]) for stack in given["stacks"]]
-        warnings = bagging.bag(request.user, event, stacks)
+        seen = {stack["entry"]: stack["seen"] for stack in given["stacks"] if "seen" in stack}
+        warnings = bagging.bag(request.user, event, stacks, seen=seen)
         return self.warn(self.answer(FlightSerializer, event.flight), warnings)
 
 

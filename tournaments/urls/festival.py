@@ -4,7 +4,7 @@ from tournaments.views import exclusions, tickets
 from tournaments.views.cash import takings
 from tournaments.views.core.actions import View
 from tournaments.views.flights import bagging, pages
-from tournaments.views.play import envelopes
+from tournaments.views.play import corrections, envelopes
 
 EVENT = "events/<flight:event_id>/"
 
@@ -18,6 +18,8 @@ staff_routes: list[tuple[str, View, str]] = [
     (f"{EVENT}flights/bags/", bagging.bags, "bags"),
     (f"{EVENT}envelopes/", envelopes.page, "envelopes"),
     (f"{EVENT}envelopes/amounts/", envelopes.type_amounts, "type-envelopes"),
+    (f"{EVENT}entries/<int:entry_id>/knocked-out-by/", corrections.pot, "pot-winners"),
+    (f"{EVENT}swap-winner/", corrections.swap, "swap-winner"),
     ("room/", pages.room, "room"),
     ("tickets/", tickets.ticket_list, "tickets"),
     ("tickets/<int:ticket_id>/", tickets.ticket_page, "ticket"),
