@@ -30,7 +30,7 @@ def test_the_rest_of_a_sale_is_refunded_once(web, api, way):
         else:
             api.post(f"/api/v1/history/{line}/undo/")
         assert [void.purchase.price for void in event.voids.all()] == [2000] * 3
-    assert "$40 for 2 add-ons" in event.history.first().summary
+    assert "$40 in cash for 2 add-ons" in event.history.first().summary
 
 
 def test_a_sale_that_is_wholly_void_has_nothing_to_undo():

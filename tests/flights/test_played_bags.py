@@ -74,7 +74,8 @@ def test_the_pages_and_the_api_correct_a_bag_and_refuse_a_stale_count(web, api):
         assert "Save table" in web.get(url).text
         web.post(url, {box: typed, f"initial-{box}": shown})
         assert "Someone else has just" in web.post(url, {box: 9, f"initial-{box}": shown}).text
-        assert chips(day, entry)[1] == (shown := typed)
+        assert chips(day, entry)[1] == typed
+        shown = typed
     url = f"/api/v1/flights/{entry.flight_id}/bag/"
     for seen, status in [(41_000, 409), (42_000, 200)]:
         body = {"stacks": [{"entry": entry.pk, "chips": 43_000, "seen": seen}]}

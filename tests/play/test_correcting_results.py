@@ -175,8 +175,8 @@ def test_an_undo_is_refused_once_the_pot_or_its_old_winner_has_changed():
 
 
 def test_season_points_follow_both_corrections():
-    season = make_season(formula="n - r + 1 + 10 * knockouts")
-    event, (_, bo, cy) = play_night(season, NAMES[:3], record_knockouts=True)
+    season = make_season(formula="n - r + 1 + 10 * numberofHits")
+    _, (_, bo, cy) = play_night(season, NAMES[:3], record_knockouts=True)
     change_pot_winners(None, cy, [bo.pk])
     assert [row[1:3] for row in table(season)[:2]] == [("Ada Quill", 13), ("Bo Tarn", 12)]
     swap_with_winner(None, bo)

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from tournaments.api import entries, events, play
+from tournaments.api import corrections, entries, events, play
 from tournaments.api.reference import Reference, Schema
 from tournaments.models import Elimination, Purchase
 
@@ -34,6 +34,8 @@ entry = [
     path("disqualify/", play.removal(Elimination.Kind.DISQUALIFIED)),
     path("restore/", play.Restore.as_view()),
     path("reorder/", play.Reorder.as_view()),
+    path("knocked-out-by/", corrections.KnockedOutBy.as_view()),
+    path("swap-with-winner/", corrections.SwapWithWinner.as_view()),
 ]
 urlpatterns = [
     path("schema/", Schema.as_view(), name="api-schema"),

@@ -53,7 +53,7 @@ def bags(request: HttpRequest, event: Tournament) -> HttpResponse:
 def _store(request: HttpRequest, event: Tournament, form: BagsForm, table: int) -> HttpResponse:
     if not (stacks := form.changes()):
         raise RuleError("unchanged", "No count was typed, so nothing was saved.")
-    warnings = bagging.bag(request.user, event, stacks)
+    warnings = bagging.bag(request.user, event, stacks, seen=form.seen())
     flight, total = event.flight, Figures(event).count(sum(chips for _, chips in stacks))
     ended = f" Everyone left in {flight} has a bag." if flight.ended_at else ""
     messages.success(request, f"Saved {counted(len(stacks), 'bag')}: {total} chips.{ended}")
