@@ -15,26 +15,42 @@ class TournamentsConfig(AppConfig):
     default = True
 
     def ready(self) -> None:
-        from tournaments.services.core.change import before_commit
+        from tournaments.services.cash.ticket_holds import tickets_follow_results
+        from tournaments.services.core.change import before_commit, invariants
         from tournaments.services.core.currencies import load_digits
+        from tournaments.services.entries.excluded_entrants import excluded_players_gain_nothing
+        from tournaments.services.floor.table_claims import a_table_serves_one_flight
         from tournaments.services.play.envelopes import follow_play
+        from tournaments.services.seasons import season_invariants
         from tournaments.services.seasons.nights import follow_change
 
         register_converter(FlightConverter, "flight")
         connection_created.connect(load_digits)
         before_commit.extend([follow_play, follow_change])
-        post_migrate.connect(_store_missing_nights, sender=self)
+        # They are left in the opposite order, so the last is checked first.
+        invariants.extend(
+            [
+                tickets_follow_results,
+                a_table_serves_one_flight,
+                season_invariants.the_fund_pays_once,
+                season_invariants.a_season_has_one_final,
+                excluded_players_gain_nothing,
+            ]
+        )
+        post_migrate.connect(_derive_missing_rows, sender=self)
 
 
-def _store_missing_nights(using: str, **_: Any) -> None:
+def _derive_missing_rows(using: str, **_: Any) -> None:
     """Not a migration, since results are derived by today's code, which needs today's tables."""
     from tournaments.services.backups.schema import is_behind
+    from tournaments.services.cash.ticket_holds import hold_older_tickets
     from tournaments.services.core.currencies import load_digits
     from tournaments.services.seasons.nights import store_missing_nights
 
     if using == DEFAULT_DB_ALIAS and not is_behind(connections[using]):
         load_digits(connections[using])
         store_missing_nights()
+        hold_older_tickets()
 
 
 class AdminConfig(admin_apps.AdminConfig):

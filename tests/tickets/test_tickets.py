@@ -148,7 +148,7 @@ def test_a_seat_that_is_taken_back_withdraws_its_ticket_and_the_undo_returns_it(
     payments.take_back(None, winner, "ticket")
     assert status(ticket) == "withdrawn"
     undo_last(satellite)
-    assert status(ticket) == "unspent"
+    assert status(ticket) == "held"
 
 
 def test_a_director_passes_it_on_or_buys_it_back_even_after_the_books_close(ticket, cashier):
@@ -309,7 +309,7 @@ def test_one_of_a_cancelled_satellites_two_tickets_is_paid_for_and_one_returned(
     if spends_first:
         join(target, winner.player, "ticket")
         with refused("which was cancelled"):
-            transfers.buy_back(None, Ticket.objects.unspent().get(), "Asked")
+            transfers.buy_back(None, Ticket.objects.outstanding().get(), "Asked")
     assert payments.take_back(None, winner, "ticket")[0].amount == 200_00
     if not spends_first:
         join(target, winner.player, "ticket")
@@ -317,4 +317,4 @@ def test_one_of_a_cancelled_satellites_two_tickets_is_paid_for_and_one_returned(
     after = winnings_of(Figures(satellite), winner)
     assert (after.due, after.overpaid) == (0, 0)
     undo_kind(satellite, "take_back")
-    assert sorted(Ticket.objects.values_list("status", flat=True)) == ["spent", "unspent"]
+    assert sorted(Ticket.objects.values_list("status", flat=True)) == ["held", "spent"]

@@ -100,6 +100,10 @@ class Exclusion(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     lifted_at = models.DateTimeField(null=True)
     lifted_because = models.CharField(max_length=MAX_REASON, blank=True)
+    # For an erased player: salted digests of their names, email addresses and phone numbers, one
+    # a line. They recognise those details if they are typed again, and cannot be read back.
+    salt = models.CharField(max_length=32, blank=True, default="")
+    digests = models.TextField(blank=True, default="")
 
     objects = ExclusionQuerySet.as_manager()
 

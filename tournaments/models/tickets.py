@@ -15,12 +15,17 @@ class TicketQuerySet(models.QuerySet["Ticket"]):
     def unspent(self) -> "TicketQuerySet":
         return self.filter(status=Ticket.Status.UNSPENT)
 
+    def outstanding(self) -> "TicketQuerySet":
+        """Those that are in a player's hands, whether or not they can be used now."""
+        return self.filter(status__in=OUTSTANDING)
+
 
 class Ticket(models.Model):
     """Its id is its number. While it is unspent, the house owes its value."""
 
     class Status(models.TextChoices):
         UNSPENT = "unspent", "Unspent"
+        HELD = "held", "On hold"
         SPENT = "spent", "Spent"
         BOUGHT_BACK = "bought_back", "Bought back"
         WITHDRAWN = "withdrawn", "Withdrawn"
@@ -31,6 +36,9 @@ class Ticket(models.Model):
     status = models.CharField(max_length=12, choices=Status, default=Status.UNSPENT)
     issued_by = models.ForeignKey(Payment, models.PROTECT, related_name="tickets")
     withdrawn_by = models.ForeignKey(Payment, models.PROTECT, null=True, related_name="withdrawn")
+    # False while a correction has taken its seat from the winner, also if it is already spent.
+    # Empty in a ticket from release 1.1.0, until `migrate` has worked that out.
+    is_won = models.BooleanField(null=True, default=True)
 
     objects = TicketQuerySet.as_manager()
 
@@ -43,6 +51,9 @@ class Ticket(models.Model):
     @property
     def currency(self) -> str:
         return self.event.currency
+
+
+OUTSTANDING = [Ticket.Status.UNSPENT, Ticket.Status.HELD]
 
 
 class BuyBack(MoneyRow):

@@ -91,6 +91,10 @@ class Tournament(models.Model):
     season_fund = MoneyField("to the season’s fund from each buy-in", default=0)
     from_fund = MoneyField("prize money from the season’s fund", default=0)
     is_season_final = models.BooleanField(default=False, editable=False)
+    # How a season's final was set up, and for whom: see `services/seasons/finals.py`.
+    final_terms = models.JSONField(default=dict, editable=False)
+    # Set for a night that release 1.1.0 scored with a smaller final table, so it keeps its points.
+    final_table_as_scored = models.PositiveIntegerField(null=True, editable=False)
 
     max_reentries = _optional_count("re-entries a player", 0)
     late_registration_level = _optional_count("last level of registration", 6)
@@ -151,6 +155,8 @@ class Tournament(models.Model):
         related_name="satellites",
         verbose_name="seats are tickets for",
     )
+    # Lets every other event skip the check that its tickets are still won.
+    has_issued_tickets = models.BooleanField(default=False, editable=False)
     rounding_unit = MoneyField("round prizes to", default=1)
     weights = models.JSONField(default=list, blank=True)
     grid = models.JSONField(default=list, blank=True)

@@ -20,6 +20,7 @@ from tournaments.rules.names import clean_text
 from tournaments.services.core import history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import ROLES, Actor, Duty, require
+from tournaments.services.core.row_locks import locked
 
 ADD_ACCOUNT = Action("account_added", Duty.DIRECT)
 CHANGE_ACCOUNT = Action("account_changed", Duty.DIRECT)
@@ -47,7 +48,7 @@ def changing_staff(actor: Actor) -> Iterator[None]:
     """One change at a time, so that two directors cannot each remove the other."""
     require(actor, Duty.DIRECT)
     with transaction.atomic():
-        Group.objects.select_for_update().get_or_create(name=DIRECTOR)
+        locked(Group.objects.all()).get_or_create(name=DIRECTOR)
         yield
 
 

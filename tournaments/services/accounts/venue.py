@@ -21,6 +21,7 @@ from tournaments.rules.pool import check_percent
 from tournaments.services.core import history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Actor, Duty
+from tournaments.services.core.row_locks import locked
 
 UPDATE_VENUE = Action("venue", Duty.DIRECT)
 
@@ -108,7 +109,7 @@ def update_venue(
 @transaction.atomic
 def change_venue(actor: Actor, **changes: Any) -> None:
     """Like `update_venue`, but a setting that is not given stays as it is."""
-    venue = Venue.objects.select_for_update().filter(pk=1).first()
+    venue = locked(Venue.objects.all()).filter(pk=1).first()
     venue = venue or Venue(min_left_percent=Decimal(0))
     update_venue(actor, **{name: getattr(venue, name) for name in SETTINGS} | changes)
 

@@ -276,11 +276,16 @@ def cashiers_in(lines: Iterable[LedgerLine]) -> dict[str, str]:
 def _prizes_to_come(figures: Figures, winnings: list[Winnings]) -> int:
     played_for = 0 if figures.tournament.is_over else sum(remaining_prizes(figures))
     if figures.tournament.places_wait:
-        paid = sum(one.paid_as(Kind.PRIZE) for one in winnings)
+        paid = sum(map(_paid_in_advance, winnings))
         return sum(figures.table.prizes[: figures.field.players]) - paid
     if prize_refusal(figures) is None:
         return played_for
-    return played_for + sum(one.prize - one.paid_as(Kind.PRIZE) for one in winnings)
+    return played_for + sum(one.prize - _paid_in_advance(one) for one in winnings)
+
+
+def _paid_in_advance(winnings: Winnings) -> int:
+    """Of a prize that is not fixed now. What was paid beyond it is shown as overpaid."""
+    return min(winnings.paid_as(Kind.PRIZE), winnings.prize_so_far)
 
 
 def _prizes_unassigned(figures: Figures) -> int:

@@ -172,7 +172,7 @@ def takings_of(actor: Actor, first: date, last: date) -> Period:
         if first <= (on := gaming_day(line.at, venue)) <= last:
             books_in(currency).rows.append((on, name, line))
             books_in(currency).sums[key] -= line.amount
-    unspent = Ticket.objects.unspent().order_by().values_list("event__currency")
+    unspent = Ticket.objects.outstanding().order_by().values_list("event__currency")
     for currency, value in unspent.annotate(Sum("value")):
         books_in(currency).sums["tickets_unspent"] = int(value)
     return Period(first, last, venue.day_turns_at, [books[code] for code in sorted(books)])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.db.models import Sum
 
-from tournaments.models import Entry, Payment, Tournament
+from tournaments.models import Entry, Payment, Ticket
 from tournaments.models.cash import TICKET
 from tournaments.models.entries import COUNTED
 from tournaments.rules.errors import RuleError
@@ -19,7 +19,7 @@ from tournaments.services.play.results import (
     result_of_player,
     winners_of,
 )
-from tournaments.services.tickets.holding import tickets_to_return
+from tournaments.services.tickets.holding import seat_value_of, tickets_to_return
 
 Kind = Payment.Kind
 
@@ -32,8 +32,9 @@ class Balance(NamedTuple):
 
     @classmethod
     def of(cls, prize: int, bounties: int, paid: Counter[str], *, prizes_fixed: bool) -> "Balance":
-        """A prize that may yet change is neither due nor overpaid."""
-        return cls(prize - paid[Kind.PRIZE] if prizes_fixed else 0, bounties - paid[Kind.BOUNTY])
+        """A prize that may yet change is not due, but anything paid beyond it is overpaid."""
+        unpaid = prize - paid[Kind.PRIZE]
+        return cls(unpaid if prizes_fixed else min(unpaid, 0), bounties - paid[Kind.BOUNTY])
 
     @property
     def due(self) -> int:
@@ -52,7 +53,9 @@ class Winnings:
     bounties: int
     payments: tuple[Payment, ...]  # of winnings, over all the player's entries
     prizes_fixed: bool
-    seat_value: int = 0  # in a satellite
+    seat_value: int = 0  # in a satellite, or another event that gives tickets
+    one_seat_each: bool = False  # outside a satellite, the rest of a prize is paid in money
+    prize_on_closing: int = 0  # what else they win if registration, which is open, closes now
 
     def balance(self, kind: str) -> int:
         """Above zero the house owes."""
@@ -61,7 +64,11 @@ class Winnings:
     @cached_property
     def _balance(self) -> Balance:
         paid = Counter({kind: self.paid_as(kind) for kind in Kind.values})
-        return Balance.of(self.prize, self.bounties, paid, prizes_fixed=self.prizes_fixed)
+        return Balance.of(self.prize_so_far, self.bounties, paid, prizes_fixed=self.prizes_fixed)
+
+    @property
+    def prize_so_far(self) -> int:
+        return self.prize + self.prize_on_closing
 
     def paid_as(self, kind: str) -> int:
         return sum(payment.paid_out for payment in self.payments if payment.kind == kind)
@@ -88,21 +95,32 @@ class Winnings:
         """A seat is given whole, even to someone who was paid money for a lower place."""
         if not self.seat_value or self.balance(Kind.PRIZE) <= 0:
             return 0
-        won = self.prize - self.prize % self.seat_value - self.seat_held
+        seats = (self.prize - self.seat_held) // self.seat_value
+        if self.one_seat_each:
+            seats = 0 if self.seat_held else min(seats, 1)
         # One of two seats may have been taken in money.
-        unpaid = -(-self.balance(Kind.PRIZE) // self.seat_value) * self.seat_value
-        return max(min(won, unpaid), 0)
+        unpaid = -(-self.balance(Kind.PRIZE) // self.seat_value)
+        return max(min(seats, unpaid), 0) * self.seat_value
+
+    @property
+    def _seat_not_won(self) -> int:
+        """The part of the overpayment that was handed over as a seat."""
+        return max(min(-self.balance(Kind.PRIZE), self.seat_held - self.prize_so_far), 0)
 
     @cached_property
+    def tickets_not_won(self) -> list[Ticket]:
+        """One of two tickets may still be theirs, or have been paid for."""
+        if not self._seat_not_won:
+            return []
+        return tickets_to_return(self.payments, self.entry.player_id, self._seat_not_won)
+
+    @property
     def seat_to_return(self) -> int:
         """A seat comes back whole, even from someone who has still won a smaller prize."""
-        too_much = min(-self.balance(Kind.PRIZE), self.seat_held - self.prize)
-        if not self.seat_value or too_much <= 0:
+        worth = sum(ticket.value for ticket in self.tickets_not_won)
+        if not self._seat_not_won or not (self.seat_value or worth):
             return 0
-        # One of two tickets may still be theirs, or have been paid for.
-        tickets = tickets_to_return(self.payments, self.entry.player_id, too_much)
-        worth = sum(ticket.value for ticket in tickets)
-        return worth if worth >= too_much else self.seat_held
+        return worth if worth >= self._seat_not_won else self.seat_held
 
     @property
     def slips(self) -> list[int]:
@@ -133,11 +151,12 @@ def all_winnings(figures: Figures) -> list[Winnings]:
     paid: dict[int, list[Payment]] = defaultdict(list)
     for payment in event.payments.in_force().winnings().select_related("entry"):
         paid[payment.entry.player_id].append(payment)
-    found, seat = [], _seat_value(event)
+    found, seat = [], seat_value_of(event)
     for result in winners_of(event, also=paid):
         payments = tuple(paid.pop(result.entry.player_id, ()))
         won = (result.place, result.prize, result.bounties)
-        found.append(Winnings(result.entry, *won, payments, fixed, seat))
+        terms = (fixed, seat, not event.is_satellite, _prize_on_closing(figures, result.entry))
+        found.append(Winnings(result.entry, *won, payments, *terms))
     # Whoever is left was paid, and has had their entry voided since.
     return found + [
         Winnings(rows[-1].entry, None, 0, 0, tuple(rows), fixed, seat) for rows in paid.values()
@@ -154,6 +173,8 @@ def balances_of(figures: Figures, *, with_bounties: bool) -> list[Balance]:
     for player_id, kind, incoming, amount in rows.annotate(Sum("amount")):
         if with_bounties or kind == Kind.PRIZE:
             paid[player_id][kind] += -amount if incoming else amount
+    if not fixed and any(one[Kind.PRIZE] for one in paid.values()):
+        prizes = {one.entry.player_id: one.prize_so_far for one in all_winnings(figures)}
     bounties: Counter[int] = Counter()
     if with_bounties and event.bounty:
         for entry_id, player_id in event.entries.counted().values_list("pk", "player"):
@@ -182,12 +203,19 @@ def winnings_of(figures: Figures, entry: Entry) -> Winnings:
         bounties=sum(figures.bounties.won[one.pk] for one in counted),
         payments=tuple(Payment.objects.in_force().winnings().filter(entry__in=entries)),
         prizes_fixed=prize_refusal(figures) is None,
-        seat_value=_seat_value(event),
+        seat_value=seat_value_of(event),
+        one_seat_each=not event.is_satellite,
+        prize_on_closing=_prize_on_closing(figures, last),
     )
 
 
-def _seat_value(event: Tournament) -> int:
-    return (event.seat_value or 0) if event.is_satellite else 0
+def _prize_on_closing(figures: Figures, entry: Entry) -> int:
+    """Reopening a finished event's registration does not by itself make its winners overpaid."""
+    event = figures.tournament
+    if entry.status != Entry.Status.ACTIVE or not event.registration_open or event.field_is_apart:
+        return 0
+    survivors = max(figures.table.seats, 1)
+    return figures.next_prize if figures.field.left <= survivors else 0
 
 
 def bounties_to_take_back(figures: Figures) -> list[str]:

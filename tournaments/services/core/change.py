@@ -1,7 +1,7 @@
 """The frame around every write to an event: role, transaction, lock, audit line and status."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from copy import copy
 from dataclasses import dataclass
 from functools import partial
@@ -11,12 +11,13 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from tournaments.models import AuditLine, Entry, Flight, Season, Tournament
+from tournaments.models import AuditLine, Entry, Flight, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.conversation import confirmed
 from tournaments.services.core.roles import Actor, Duty, require
+from tournaments.services.core.row_locks import lock_seasons, locked
 
 __all__ = ["Actor", "Change", "Duty", "changing", "confirmed"]
 
@@ -24,6 +25,9 @@ __all__ = ["Actor", "Change", "Duty", "changing", "confirmed"]
 after_commit: list[Callable[[bool], None]] = []
 # Called last inside a change that is not cash only, with the event as it is and as it was.
 before_commit: list[Callable[[Tournament, Tournament], None]] = []
+# What must stay true, whatever the action. Each is a `with` block round every change and undo: it
+# notes how things stood, and on the way out refuses or mends what the change made worse.
+invariants: list[Callable[["Change"], AbstractContextManager[None]]] = []
 
 
 @dataclass
@@ -31,6 +35,7 @@ class Change:
     actor: Actor
     tournament: Tournament
     flight_id: int | None = None
+    cash_only: bool = False
 
     @property
     def flight(self) -> Flight:
@@ -44,7 +49,7 @@ class Change:
         return self.flight
 
     def of(self, flight: Flight) -> "Change":
-        return Change(self.actor, self.tournament, flight.pk)
+        return Change(self.actor, self.tournament, flight.pk, self.cash_only)
 
     def set_flight(self, **values: Any) -> None:
         """As `set`, for the flight."""
@@ -149,12 +154,15 @@ def changing(
                     "cancelled", "This event was cancelled. Undo that in its history to go on."
                 )
             if tournament.season_id:
-                # Its nights share a fund and standings. Locked before any player: no deadlock.
-                Season.objects.select_for_update().get(pk=tournament.season_id)
-            change, was = Change(actor, tournament, tournament.flight.pk), copy(tournament)
-            yield change
-            _settle_flights(change, of_one=isinstance(duty, Action) and duty.of_flight)
-            _settle_status(change)
+                lock_seasons()  # A season's nights share a fund and standings.
+            change = Change(actor, tournament, tournament.flight.pk, cash_only)
+            was = copy(tournament)
+            with ExitStack() as checks:
+                for invariant in invariants:
+                    checks.enter_context(invariant(change))
+                yield change
+                _settle_flights(change, of_one=isinstance(duty, Action) and duty.of_flight)
+                _settle_status(change)
             for step in () if cash_only else before_commit:
                 step(tournament, was)
             Tournament.objects.filter(pk=tournament.pk).update(revision=F("revision") + 1)
@@ -169,7 +177,7 @@ def changing(
 
 def lock(tournament: Tournament) -> None:
     """Two desks change one event in turn. On SQLite the transaction itself is the lock."""
-    tournament.refresh_from_db(from_queryset=Tournament.objects.select_for_update())
+    tournament.refresh_from_db(from_queryset=locked(Tournament.objects.all()))
 
 
 def _settle_flights(change: Change, *, of_one: bool) -> None:
@@ -210,8 +218,10 @@ def _play_is_over(tournament: Tournament) -> bool:
     survivors = survivors_of(tournament)
     if survivors > 1 and tournament.hands.half_recorded().exists():
         survivors = 1
-    left = tournament.entries.active().order_by().values("pk")[: survivors + 1]
-    return 0 < len(left) <= survivors
+    left = tournament.entries.active().order_by().values_list("table", flat=True)
+    tables = list(left[: survivors + 1])
+    # An excluded player is left without a seat, and must not win by being the last one in.
+    return 0 < len(tables) <= survivors and None not in tables
 
 
 def survivors_of(tournament: Tournament) -> int:

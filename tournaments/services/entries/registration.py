@@ -23,6 +23,7 @@ from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.history import mention
 from tournaments.services.core.roles import require
+from tournaments.services.core.row_locks import locked
 from tournaments.services.entries.alternates import admit_many
 from tournaments.services.entries.entry_terms import entry_sales
 from tournaments.services.entries.flight_rules import flight_refusal, flight_to_enter
@@ -135,8 +136,7 @@ def enter_many(
     if not entrants:
         return []
     # Locked, so that a merge or an erasure cannot slip in before the entries are written.
-    locked = Player.objects.known().select_for_update().filter(pk__in=ids).order_by("pk")
-    known = set(locked.values_list("pk", flat=True))
+    known = set(locked(Player.objects.known().filter(pk__in=ids)).values_list("pk", flat=True))
     flight = flight_to_enter(tournament)
     change.flight_id = flight.pk
     refuse_if_excluded(ids, flight)

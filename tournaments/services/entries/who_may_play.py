@@ -4,23 +4,19 @@ from collections.abc import Callable
 
 from tournaments.models import Elimination, Entry, Flight, Player
 from tournaments.services.entries.flight_rules import playing_elsewhere
-from tournaments.services.players.exclusions import exclusions_of, refusal_for
 
 _MOST = 5
 
 
 def barred_players(flight: Flight, name: Callable[[Player], str] = str) -> list[str]:
+    """By what they did in another flight. For excluded players, see `excluded_entrants`."""
     event = flight.tournament
     here = flight.participants.active().values_list("player", flat=True)
-    barred = [
-        f"{refusal_for(one, name(one.player)).detail} Void their entry, or forfeit it."
-        for one in exclusions_of(here, flight).values()
-    ]
     if not event.has_flights:
-        return barred[:_MOST]
+        return []
     elsewhere = event.entries.filter(player__in=here).exclude(playing_in=flight)
     put_out = elsewhere.filter(elimination__kind=Elimination.Kind.DISQUALIFIED)
-    barred += [
+    barred = [
         f"{name(player)} was disqualified in another flight. "
         "Disqualify them here too, if that holds."
         for player in Player.objects.filter(entries__in=put_out)

@@ -14,6 +14,7 @@ from tournaments.rules.blinds import BlindLevel, level_numbers
 from tournaments.rules.clock import Position, clock_face
 from tournaments.rules.flights import levels_up_to, resuming_at
 from tournaments.services.core.change import Change
+from tournaments.services.core.row_locks import lock_rows
 from tournaments.services.floor.levels import flight_levels, stopped_at
 
 # At most this much of a level is played again when the computer's clock is set back.
@@ -87,7 +88,7 @@ def _keep_time(tournament: Tournament, clock: Clock, clock_now: ClockState) -> N
     # The screens must go on showing the clock when the disk is full or the database is busy.
     with suppress(DatabaseError), transaction.atomic():
         # The event's lock comes first, as in every change, or the two could deadlock.
-        event.select_for_update().exists()
+        lock_rows(event)
         if as_read.update(running_since=since, seen_at=clock_now.at) and went_back:
             event.update(revision=F("revision") + 1)
             tournament.revision += 1

@@ -17,6 +17,7 @@ from tournaments.services.floor.seating_draw import (
     pins_of,
     seat_entry,
     seats_of,
+    to_be_seated,
 )
 from tournaments.services.floor.seating_room import (
     final_table_size,
@@ -43,6 +44,17 @@ def move(actor: Actor, entry: Entry, table: int, seat: int, *, swap: bool = Fals
     """Before the draw, this pins the seat so that the draw leaves it."""
     with changing(actor, entry.tournament, MOVE_SEATS) as change:
         _move(change, entry, Seat(table, seat), swap)
+
+
+def draw_seat(actor: Actor, entry: Entry) -> None:
+    """For a player who was left out of the draw, and whose exclusion has ended since."""
+    with changing(actor, entry.tournament, MOVE_SEATS) as change:
+        flight = _reload_playing(change, entry)
+        _require_play(flight)
+        if entry.table:
+            raise RuleError("already_seated", f"{entry.player} is already at {entry.seat_label}.")
+        seat_entry(change.tournament, entry)
+        change.log(MOVE_SEATS, f"Seated {mention(entry.player_id)} at {entry.seat_label}")
 
 
 def balance(actor: Actor, entry: Entry, table: int, seat: int) -> None:
@@ -80,7 +92,8 @@ def _move(change: Change, entry: Entry, target: Seat, swap: bool) -> None:
         after[other.pk] = [entry.table, entry.seat, other.pinned]
         summary += f", swapping with {mention(other.player_id)}"
     elif not entry.table:
-        summary = f"Pinned {mention(entry.player_id)} to {_label(target)}"
+        did = "Seated {} at {}" if flight.has_seats else "Pinned {} to {}"
+        summary = did.format(mention(entry.player_id), _label(target))
     _reseat(change, after, summary)
     entry.refresh_from_db(fields=["table", "seat", "pinned"])
 
@@ -139,7 +152,8 @@ def redraw(actor: Actor, tournament: Tournament, *, only_if_due: bool = False) -
         due = proposal_for(flight, floor)
         if only_if_due and not (due and due.step in {Step.REDRAW, Step.FINAL_TABLE}):
             raise RuleError("not_due", "No redraw is due. It may have been made already.")
-        before = _places(flight)
+        drawing = set(to_be_seated(flight).values_list("pk", flat=True))
+        before = {pk: place for pk, place in _places(flight).items() if pk in drawing}
         by_pins = [table for table, _ in Counter(s.table for s in pins.values()).most_common()]
         prefer = by_pins + sorted(floor.players_at, key=floor.room.turn)
         if len(before) <= final_table_size(tournament) and plays_to_a_winner(flight):
@@ -154,7 +168,7 @@ def redraw(actor: Actor, tournament: Tournament, *, only_if_due: bool = False) -
             summary = f"Redrew every seat with {len(before):,} left"
         draw_all(flight, room, tables, {pk: s for pk, s in pins.items() if s.table in tables})
         clock = Clock.objects.get(flight=flight)
-        undo = _undo(before, _places(flight)) | {"redrawn_with": clock.redrawn_with}
+        undo = _undo(before, _places(flight, before)) | {"redrawn_with": clock.redrawn_with}
         if not flight.registration_open:
             Clock.objects.filter(pk=clock.pk).update(redrawn_with=len(before))
         change.log(MOVE_SEATS, summary, undo=undo)

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from tournaments.models import Clock, Entry, Sitting, Tournament, flight_of
+from django.db.models import QuerySet
+
+from tournaments.models import Clock, Entry, Flight, Sitting, Tournament, flight_of
 from tournaments.rules.seating import Room, Seat, draw, shortest_tables
 from tournaments.services.floor import seating_room
 from tournaments.services.floor.seating_room import (
@@ -11,15 +13,28 @@ from tournaments.services.floor.seating_room import (
     seats_at_a_table,
     write_seats,
 )
+from tournaments.services.players.exclusions import exclusions_of, may_be_excluded_in
 
 
 def draw_seats(tournament: Sitting) -> None:
     """The opening draw. Pinned players keep their seats."""
+    flight = flight_of(tournament)
+    write_seats(dict.fromkeys(_excluded(flight).values_list("pk", flat=True)))
     floor = read_floor(tournament, to_seat=True)
     pins = pins_of(tournament)
-    players = flight_of(tournament).participants.active().count()
+    players = to_be_seated(flight).count()
     tables = floor.room.tables_for(players, keep=floor.held | {s.table for s in pins.values()})
     draw_all(tournament, floor.room, tables, pins)
+
+
+def to_be_seated(flight: Flight) -> QuerySet[Entry]:
+    """Everyone in play, except that an excluded player who has no seat is not given one."""
+    return flight.participants.active().exclude(pk__in=_excluded(flight).filter(table=None))
+
+
+def _excluded(flight: Flight) -> QuerySet[Entry]:
+    barred = exclusions_of(may_be_excluded_in(flight.tournament), flight)
+    return flight.participants.active().filter(player__in=barred)
 
 
 def clear_seats(tournament: Sitting) -> None:
@@ -79,7 +94,7 @@ def pins_of(tournament: Sitting) -> dict[int, Seat]:
 
 def draw_all(tournament: Sitting, room: Room, tables: list[int], pins: dict[int, Seat]) -> None:
     """Everyone draws but those in `pins`."""
-    everyone = flight_of(tournament).participants.active().values_list("pk", flat=True)
+    everyone = to_be_seated(flight_of(tournament)).values_list("pk", flat=True)
     drawing = [pk for pk in everyone if pk not in pins]
     seats = draw(room, tables, set(pins.values()), len(drawing), seating_room.rng)
     write_seats({pk: (*seat, False) for pk, seat in zip(drawing, seats, strict=True)})

@@ -11,6 +11,7 @@ from tournaments.rules.table_lists import check_tables, write_tables
 from tournaments.services.core import history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
+from tournaments.services.core.row_locks import lock_tables_and_tickets
 
 NUMBER_TABLES = Action("venue_tables", Duty.DIRECT)
 GIVE_TABLES = Action("give_tables", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True)
@@ -19,8 +20,9 @@ _NOT_OVER = [Tournament.Status.OPEN, Tournament.Status.RUNNING]
 
 def venue_tables(*, lock: bool = False) -> list[int]:
     """With `lock`, two events that each need a table take turns."""
-    rows = VenueTable.objects.select_for_update() if lock else VenueTable.objects.all()
-    return list(rows.values_list("number", flat=True))
+    if lock:
+        lock_tables_and_tickets()
+    return list(VenueTable.objects.values_list("number", flat=True))
 
 
 def _current() -> QuerySet[Flight]:
@@ -97,10 +99,23 @@ def number_tables(actor: Actor, numbers: Sequence[int]) -> None:
     for table, flight in tables_in_use().items():
         if numbers and table in before and table not in numbers:
             raise invalid("tables", f"Table {table} is in use by {full_name(flight)}.")
+    _refuse_if_shared(set(numbers) - set(before))
     VenueTable.objects.exclude(number__in=numbers).delete()
     VenueTable.objects.bulk_create(VenueTable(number=n) for n in set(numbers) - set(before))
     listed = write_tables(sorted(numbers)) or "none"
     history.record(actor, None, NUMBER_TABLES, f"Set the venue’s tables: {listed}")
+
+
+def _refuse_if_shared(numbers: set[int]) -> None:
+    """Until now each event has numbered its own tables, so two may be using the same number."""
+    for flight in set(tables_in_use().values()):
+        others = tables_in_use(flight)
+        if both := flight.participants.filter(table__in=numbers & others.keys()).first():
+            raise invalid(
+                "tables",
+                f"{full_name(flight)} and {full_name(others[both.table or 0])} both have a table "
+                f"{both.table}. Move one of them to another number, or wait until one is over.",
+            )
 
 
 def give_tables(actor: Actor, tournament: Tournament, numbers: Sequence[int]) -> list[str]:

@@ -28,6 +28,7 @@ from tournaments.services.core import history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.currencies import store_digits
 from tournaments.services.core.roles import Actor, Duty
+from tournaments.services.core.row_locks import lock_events_and_seasons, lock_rows, lock_seasons
 from tournaments.services.imports.history_people import (
     Identified,
     digest,
@@ -37,6 +38,7 @@ from tournaments.services.imports.history_people import (
     remember,
 )
 from tournaments.services.players.profiles import UPDATE_PLAYER
+from tournaments.services.seasons.same_night import same_night_among
 from tournaments.services.seasons.season_setup import create_season
 from tournaments.services.seasons.standings import Standings, keep_standings
 
@@ -44,6 +46,7 @@ IMPORT_HISTORY = Action("import_history", Duty.DIRECT)
 TAKE_OUT_HISTORY = Action("take_out_history", Duty.DIRECT)
 
 ALREADY_IMPORTED = "Already imported"
+PLAYED_HERE = "Played here"
 _NIGHT_FIGURES = ("name", "players", "pool", "paid_places", "final_table")
 
 
@@ -145,9 +148,10 @@ def import_history(
     """`seen` is the fingerprint of a preview: it does exactly that, or nothing."""
     IMPORT_HISTORY.check(actor)
     # One import at a time, or two could both find a night to be new.
-    Venue.objects.select_for_update().filter(pk=1).first()
+    lock_rows(Venue.objects.all())
+    lock_seasons()
     if decisions.season:
-        decisions.season.refresh_from_db(from_queryset=Season.objects.select_for_update())
+        decisions.season.refresh_from_db()
     outcome = HistoryOutcome([], [], list(past.warnings))
     named: dict[str, Season] = {}
     for night in reversed(past.nights):  # so that a new season takes its latest formula
@@ -204,6 +208,13 @@ def _stored_as(one: ImportedNight) -> QuerySet[Night]:
     return stored if one.night.has_id else stored.filter(source_places=one.places)
 
 
+def _copy_of(one: ImportedNight) -> Night | None:
+    """The same night under another key, whose points or results the import would double."""
+    nights = one.season.nights.all() if one.season else Night.objects.exclude(tournament=None)
+    finishers = [(row.place, (row.person.name, row.person.full_name)) for row in one.night.results]
+    return same_night_among(nights, one.night.name, one.starts_at, list(finishers))
+
+
 def _leave_out_if_need_be(one: ImportedNight, warnings: list[str]) -> None:
     night, stored = one.night, _stored_as(one)
     same = (one.season.nights.filter(source_key=one.key) if one.season else stored).first()
@@ -215,6 +226,10 @@ def _leave_out_if_need_be(one: ImportedNight, warnings: list[str]) -> None:
     elif night.still_in:
         one.left_out = "Not finished"
         warnings.append(unfinished_warning(night))
+    elif copy := _copy_of(one):
+        one.left_out = PLAYED_HERE if copy.tournament_id else ALREADY_IMPORTED
+        how = "was played here" if copy.tournament_id else "came from another file"
+        warnings.append(f"{night.file}: {night.name} is left out. It is {copy}, which {how}.")
     elif other := stored.exclude(season=None).select_related("season").first():
         warnings.append(f"{night.file}: {night.name} is also in {other.season}.")
     elif not one.season and Night.objects.filter(source_key=one.key).exists():
@@ -275,7 +290,8 @@ def _store(
 def take_out(actor: Actor, batch_id: int) -> str:
     """The players that it added go too, unless they are in use. Returns what was done."""
     TAKE_OUT_HISTORY.check(actor)
-    if not (batch := HistoryImport.objects.select_for_update().filter(pk=batch_id).first()):
+    lock_events_and_seasons()  # No desk can then register a player who is about to be removed.
+    if not (batch := HistoryImport.objects.filter(pk=batch_id).first()):
         raise RuleError("already_undone", "That import has already been taken out.")
     seasons = list(batch.nights.values_list("season", flat=True))
     added = [identity.player for identity in batch.people.select_related("player")]

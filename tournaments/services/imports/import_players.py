@@ -21,15 +21,16 @@ from tournaments.files.read_players import PlayerRow
 from tournaments.models import Entry, Method, Player, PlayerImport, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.names import counted, fold
-from tournaments.services.core import history
+from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
+from tournaments.services.core.row_locks import lock_rows, locked
 from tournaments.services.entries import registration
 from tournaments.services.entries.flight_rules import flight_to_enter
 from tournaments.services.entries.registration import REGISTER
 from tournaments.services.entries.registration_window import catch_up
 from tournaments.services.imports.import_outcome import FILLED_IN, missing_details, outcome_of
-from tournaments.services.players import exclusions, profiles
+from tournaments.services.players import excluded_details, exclusions, profiles
 
 IMPORT_PLAYERS = Action("import_players", Duty.DESK)
 
@@ -119,9 +120,9 @@ def import_players(
     IMPORT_PLAYERS.check(actor)
     if method not in Method.values:
         raise invalid("method", f"The way of paying must be one of: {', '.join(Method.values)}.")
-    with transaction.atomic():
+    with conversation.one_step():
         # On PostgreSQL, this row makes two desks with one list take turns.
-        record, _ = PlayerImport.objects.select_for_update().get_or_create(digest=_digest(rows))
+        record, _ = locked(PlayerImport.objects.all()).get_or_create(digest=_digest(rows))
         with changing(actor, tournament, IMPORT_PLAYERS) if tournament else nullcontext() as change:
             progress("Matching players", 0, len(rows))
             if change:
@@ -129,6 +130,9 @@ def import_players(
             plan = plan_players(actor, rows, tournament)
             decided = _decide(plan, choices or {}, tournament, fingerprint)
             cautions = tuple(plan.cautions() if change else ())
+            # All at once, so that they are locked in order of id and not in the order of the list.
+            lock_rows(Player.objects.filter(pk__in=[m.player.id for m in plan.matches if m.player]))
+            excluded_details.ask_about(_new_details(plan.matches))
             updated = _fill_in(plan.matches, progress)
             created = _create(plan.matches, progress)
             if created or updated:
@@ -232,6 +236,15 @@ def _checked(player: Player, match: Match) -> Player:
     return player
 
 
+def _new_details(matches: list[Match]) -> Iterator[Player]:
+    """Unsaved records that hold only what the list would add."""
+    for match in matches:
+        if match.player is None and not match.skipped:
+            yield Player(name=match.row.name, email=match.row.email, phone=match.row.phone)
+        elif match.player and (added := missing_details(match)):
+            yield Player(pk=match.player.id, name=match.player.name, **added)
+
+
 def _create(matches: list[Match], progress: Progress) -> int:
     new = [match for match in matches if not match.player and not match.skipped]
     namesakes = profiles.highest_namesakes(Player.objects.known())
@@ -255,7 +268,7 @@ def _fill_in(matches: list[Match], progress: Progress) -> int:
     updated = set()
     for batch in _batches(lacking, "Filling in details", progress):
         ids = [int(match.choice) for match in batch]
-        stored = Player.objects.known().select_for_update().in_bulk(ids)
+        stored = Player.objects.known().in_bulk(ids)
         for match in batch:
             if player := stored.get(int(match.choice)):
                 for name, value in missing_details(match).items():

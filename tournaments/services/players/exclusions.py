@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from tournaments.models import Entry, Exclusion, Flight, Player, Tournament
@@ -19,7 +19,8 @@ from tournaments.services.core import history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.history import mention
 from tournaments.services.core.roles import Actor, Duty
-from tournaments.services.players.player_records import refuse_if_gone
+from tournaments.services.core.row_locks import lock_events_and_seasons
+from tournaments.services.players.player_records import changing_players, refresh_screens_of
 
 EXCLUDE = Action("exclude", Duty.DIRECT)
 LIFT_EXCLUSION = Action("lift_exclusion", Duty.DIRECT)
@@ -52,10 +53,22 @@ def exclusions_of(player_ids: Iterable[int], flight: Flight | None = None) -> di
     return {one.player_id: one for one in theirs.select_related("player").order_by("kind")}
 
 
-def refusal_for(exclusion: Exclusion, name: str = "") -> RuleError:
+def may_be_excluded_in(event: Tournament) -> list[int]:
+    """The ids of its players whose exclusion has not ended, whatever the venue's time zone."""
+    yesterday = timezone.now().date() - timedelta(days=1)
+    entered = Exists(Entry.objects.filter(tournament=event, player=OuterRef("player")))
+    theirs = Exclusion.objects.between(yesterday, date.max).filter(entered)
+    return list(theirs.order_by().values_list("player", flat=True))
+
+
+def term_of(exclusion: Exclusion) -> str:
+    """Such as "is self-excluded until 04 Mar 2027"."""
     how = "is self-excluded" if exclusion.kind == Exclusion.Kind.SELF else "is banned by the house"
-    until = f" until {exclusion.until:%d %b %Y}" if exclusion.until else ""
-    return RuleError("excluded", f"{name or exclusion.player} {how}{until}, so cannot play.")
+    return f"{how} until {exclusion.until:%d %b %Y}" if exclusion.until else how
+
+
+def refusal_for(exclusion: Exclusion) -> RuleError:
+    return RuleError("excluded", f"{exclusion.player} {term_of(exclusion)}, so cannot play.")
 
 
 def refuse_if_excluded(player_ids: Iterable[int], flight: Flight | None = None) -> None:
@@ -70,7 +83,7 @@ def lookalike_warnings(*names: str) -> list[str]:
     for folded in typed:
         for word in folded.split():
             by_word[word].add(folded)
-    for player in Player.objects.filter(exclusions__in=in_force()).distinct():
+    for player in Player.objects.filter(erased_at=None, exclusions__in=in_force()).distinct():
         known = [fold(name) for name in player.names]
         sharing = {one for word in " ".join(known).split() for one in by_word[word]}
         found += [
@@ -98,7 +111,6 @@ def is_only_noted(player: Player) -> bool:
     return bool(re.search(NOTED, player.note, re.IGNORECASE))
 
 
-@transaction.atomic
 def exclude(
     actor: Actor,
     player: Player,
@@ -114,12 +126,10 @@ def exclude(
     starts = starts or min(today(), until or date.max)
     if until and until < starts:
         raise invalid("until", "The last day is before the first.")
-    # A registration takes this lock too, so neither slips past the other.
-    player.refresh_from_db(from_queryset=Player.objects.select_for_update())
-    refuse_if_gone(player)
     reason = clean_reason(reason, required=False)
-    exclusion = player.exclusions.create(kind=kind, starts=starts, until=until, reason=reason)
-    history.record(actor, None, EXCLUDE, f"{exclusion} for {mention(player.pk)}")
+    with changing_players(player):
+        exclusion = player.exclusions.create(kind=kind, starts=starts, until=until, reason=reason)
+        history.record(actor, None, EXCLUDE, f"{exclusion} for {mention(player.pk)}")
     return exclusion
 
 
@@ -135,7 +145,7 @@ def exclusion_warnings(exclusion: Exclusion) -> list[str]:
     )
     return [
         *(f"{player} is still entered in {event}." for event in events.distinct()),
-        *(f"{player} holds {str(ticket).lower()}." for ticket in player.tickets.unspent()),
+        *(f"{player} holds {str(ticket).lower()}." for ticket in player.tickets.outstanding()),
     ]
 
 
@@ -149,12 +159,14 @@ def lift(actor: Actor, exclusion: Exclusion, reason: str, *, mistake: bool = Fal
     """A self-exclusion goes only as a `mistake`, just after it was recorded."""
     LIFT_EXCLUSION.check(actor)
     reason = clean_reason(reason)
-    exclusion.refresh_from_db(from_queryset=Exclusion.objects.select_for_update())
+    lock_events_and_seasons()
+    exclusion.refresh_from_db()
     if exclusion.lifted_at:
         raise RuleError("already_lifted", "That exclusion has already been lifted.")
     if exclusion.kind == Exclusion.Kind.SELF and not (mistake and may_lift(exclusion)):
         raise RuleError("self_exclusion", "A self-exclusion cannot be lifted. It runs to its end.")
     exclusion.lifted_at, exclusion.lifted_because = timezone.now(), reason
     exclusion.save()
+    refresh_screens_of(exclusion.player)
     summary = f"Lifted the {str(exclusion).lower()} of {mention(exclusion.player_id)}"
     history.record(actor, None, LIFT_EXCLUSION, summary, reason=reason)

@@ -3,13 +3,18 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
 from tournaments.models import Entry, Player, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.names import one_line
+from tournaments.services.core import conversation
+from tournaments.services.core.row_locks import (
+    lock_events_and_seasons,
+    lock_tables_and_tickets,
+    locked,
+)
 from tournaments.services.players.search import contact_matches, name_matches
 
 
@@ -38,19 +43,19 @@ def refuse_if_gone(player: Player) -> None:
 @contextmanager
 def changing_players(*players: Player) -> Iterator[Sequence[Tournament]]:
     """Reloads the players under the lock, and gives their events."""
-    with transaction.atomic():
-        # Events first and then players, as a registration locks them: no deadlock.
-        events = list(_events_of(players).select_for_update())
+    with conversation.one_step():
+        lock_events_and_seasons()
         for player in sorted(players, key=lambda player: player.pk):
-            player.refresh_from_db(from_queryset=Player.objects.select_for_update())
+            player.refresh_from_db(from_queryset=locked(Player.objects.all()))
             refuse_if_gone(player)
-        if list(_events_of(players)) != events:
-            raise RuleError("changed_since", "That player has just entered an event. Try again.")
-        yield events
-        # Screens that show the old name must load again.
-        Tournament.objects.filter(pk__in=[event.pk for event in events]).update(
-            revision=F("revision") + 1
-        )
+        lock_tables_and_tickets()
+        yield list(_events_of(players))
+        refresh_screens_of(*players)
+
+
+def refresh_screens_of(*players: Player) -> None:
+    """Screens that show an old name, or an exclusion's notice, must load again."""
+    _events_of(players).update(revision=F("revision") + 1)
 
 
 def _events_of(players: Sequence[Player]) -> QuerySet[Tournament]:

@@ -5,16 +5,17 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
-from django.db import transaction
 from django.db.models import QuerySet
 
 from tournaments.models import Player
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_NAME, MAX_REASON
 from tournaments.rules.names import clean_text, fold
-from tournaments.services.core import history
+from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Actor, Duty
+from tournaments.services.core.row_locks import locked
+from tournaments.services.players import excluded_details
 
 CREATE_PLAYER = Action("create_player", Duty.DESK)
 UPDATE_PLAYER = Action("update_player", Duty.DESK)
@@ -29,7 +30,8 @@ def create_player(actor: Actor, **details: Any) -> Player:
     CREATE_PLAYER.check(actor)
     player = Player(**details)
     tidy_and_check(player)
-    with transaction.atomic():
+    with conversation.one_step():
+        excluded_details.ask_about([player])
         number_among_namesakes(player)
         player.save()
         history.record(actor, None, CREATE_PLAYER, f"Added {history.mention(player.pk)}")
@@ -38,14 +40,15 @@ def create_player(actor: Actor, **details: Any) -> Player:
 
 def update_player(actor: Actor, player: Player, **details: Any) -> None:
     UPDATE_PLAYER.check(actor)
-    with transaction.atomic():
-        player.refresh_from_db(from_queryset=Player.objects.select_for_update())
+    with conversation.one_step():
+        player.refresh_from_db(from_queryset=locked(Player.objects.all()))
         if player.erased_at or player.merged_into_id:
             raise RuleError("player_gone", "This record was merged or erased and cannot change.")
-        was_called = fold(player.name)
+        was_called, had = fold(player.name), excluded_details.details_of(player)
         for name in DETAILS:
             setattr(player, name, details.get(name, getattr(player, name)))
         tidy_and_check(player)
+        excluded_details.ask_about([player], unchanged=had)
         if fold(player.name) != was_called:
             number_among_namesakes(player)
         player.save()

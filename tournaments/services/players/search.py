@@ -40,7 +40,7 @@ def contact_matches(text: str) -> Q | None:
     if _EMAIL.fullmatch(text):
         wanted = Q(email__icontains=text)
     elif _PHONE.fullmatch(text):
-        wanted = ~Q(phone="") & Q(phone__regex="[^0-9]*".join(_phone_ending(text)))
+        wanted = ~Q(phone="") & Q(phone__regex="[^0-9]*".join(phone_ending(text)))
     else:
         return None
     merged = Player.objects.filter(wanted, folded="").values("merged_into")
@@ -139,8 +139,8 @@ class Typed:
         return _split_namesake(self.text)[0]
 
     def _is_exactly(self, player: Player) -> bool:
-        if _PHONE.fullmatch(self.text) and len(ending := _phone_ending(self.text)) >= _WHOLE_PHONE:
-            return ending == _phone_ending(player.phone)
+        if _PHONE.fullmatch(self.text) and len(ending := phone_ending(self.text)) >= _WHOLE_PHONE:
+            return ending == phone_ending(player.phone)
         names = (*player.names, str(player), player.email)
         return fold(self.text) in {fold(name) for name in names if name}
 
@@ -178,6 +178,6 @@ def _split_namesake(text: str) -> tuple[str, int | None]:
     return text[: found.start()], int(found[1]) if found[1] else None
 
 
-def _phone_ending(text: str) -> str:
+def phone_ending(text: str) -> str:
     digits = re.sub("[^0-9]", "", text)
     return (digits.lstrip("0") if len(digits) >= _WHOLE_PHONE else digits)[-_PHONE_ENDING:]

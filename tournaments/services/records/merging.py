@@ -8,13 +8,14 @@ from math import inf
 from tournaments.models import Entry, NightResult, Player, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.names import fold
-from tournaments.services.core import history
+from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Duty, changing
 from tournaments.services.core.history import mention
 from tournaments.services.entries.registration import REGISTER
 from tournaments.services.payouts import prize_table
 from tournaments.services.play.eliminations import ELIMINATE
+from tournaments.services.players import exclusions
 from tournaments.services.players.player_records import changing_players, refuse_if_gone
 from tournaments.services.seasons.standings import keep_standings
 
@@ -81,6 +82,8 @@ def merge_players(actor: Actor, kept: Player, duplicate: Player) -> Merge:
         moved.update(player=kept)
         keep_standings(duplicate.standings.values_list("season", flat=True))
         history.record(actor, None, MERGE_PLAYERS, summary)
+        if exclusion := exclusions.in_force().filter(player=kept).first():
+            conversation.warn(*exclusions.exclusion_warnings(exclusion))
     duplicate.refresh_from_db()
     return plan
 

@@ -7,9 +7,9 @@ from decimal import Decimal
 from tournaments.models import Method, Player, Season, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_CHIPS, MAX_NAME
-from tournaments.rules.seasons.points import as_decimal
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Actor, Duty
+from tournaments.services.core.row_locks import lock_rows
 from tournaments.services.entries.registration import register
 from tournaments.services.events import event_setup
 from tournaments.services.floor import levels
@@ -17,22 +17,12 @@ from tournaments.services.payouts.payout_copy import plan_to_copy
 from tournaments.services.payouts.payout_plan import store_plan
 from tournaments.services.payouts.season_fund import fund_of
 from tournaments.services.players.exclusions import exclusions_of
+from tournaments.services.seasons.finalists import FinalTerms
 from tournaments.services.seasons.season_setup import changing_season, last_night
 from tournaments.services.seasons.standings import standings_of
 
 CREATE_FINAL = Action("season_final", Duty.DIRECT)
 MOST_FINALISTS = 500
-
-
-@dataclass(frozen=True)
-class FinalTerms:
-    top: int
-    base_stack: int
-    chips_a_point: Decimal = Decimal(0)
-    bonuses: Sequence[int] = ()  # chips, by rank
-    round_to: int = 1
-    buy_in: int = 0
-    from_fund: int | None = None  # None for all that it holds
 
 
 @dataclass(frozen=True)
@@ -60,10 +50,8 @@ def finalists_of(season: Season, terms: FinalTerms) -> list[Finalist]:
     for line in (one for one in standings.ranked if one.player not in excluded):
         player = standings.players[line.player]
         if line.rank and line.rank <= terms.top and not player.erased_at:
-            bonus = terms.bonuses[line.rank - 1] if line.rank <= len(terms.bonuses) else 0
-            chips = terms.base_stack + terms.chips_a_point * as_decimal(max(line.score, 0)) + bonus
-            units = max(int(chips / terms.round_to + Decimal("0.5")), 1)
-            finalists.append(Finalist(player, line.rank, line.score, units * terms.round_to))
+            chips = terms.stack_for(line.rank, line.score)
+            finalists.append(Finalist(player, line.rank, line.score, chips))
     if len(finalists) < 2:
         raise RuleError("too_few", "A final needs at least two ranked players in the standings.")
     return finalists
@@ -97,6 +85,7 @@ def create_final(actor: Actor, season: Season, terms: FinalTerms, *, seen: str =
             points_multiplier=0,
             from_fund=fund_of(season).balance if terms.from_fund is None else terms.from_fund,
             is_season_final=True,
+            final_terms=terms.as_stored(len(finalists)),
         )
         if last := last_night(season):
             levels.store_levels(final, levels.levels_of(last))
@@ -106,6 +95,7 @@ def create_final(actor: Actor, season: Season, terms: FinalTerms, *, seen: str =
             if not fixed and last.currency == final.currency:
                 store_plan(final, plan)
         method = Method.OWED if terms.buy_in else Method.CASH
+        lock_rows(Player.objects.filter(pk__in=[one.player.pk for one in finalists]))
         for one in finalists:
             register(actor, final, one.player, method, chips=one.chips)
         return final

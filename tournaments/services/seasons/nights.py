@@ -8,13 +8,15 @@ from django.db import transaction
 from django.db.models import Count, Sum
 
 from tournaments.models import Knockout, Night, NightResult, Purchase, Tournament
-from tournaments.rules.errors import RuleError
-from tournaments.services.cash.winnings import all_winnings
+from tournaments.services.core import conversation
 from tournaments.services.core.change import lock
+from tournaments.services.floor.seating_room import final_table_size
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.season_fund import refuse_if_overdrawn
 from tournaments.services.play.flight_places import places_of
 from tournaments.services.play.results import PagedResults, by_player
+from tournaments.services.seasons.finalists import final_notices
+from tournaments.services.seasons.same_night import counted_copy_of
 from tournaments.services.seasons.standings import keep_standings
 
 Kind = Purchase.Kind
@@ -33,22 +35,23 @@ def follow_change(event: Tournament, was: Tournament) -> None:
     seasons = sorted({event.season_id, was.season_id} - {None})  # type: ignore[type-var]
     for season_id in seasons:
         refuse_if_overdrawn(season_id)
-    _refuse_to_refill_with_money_paid_out(event, was)
     if event.is_over or was.is_over:
         store_night(event)
+        if not was.is_over or event.season_id != was.season_id or not was.points_multiplier:
+            _retire_imported_copy(event)
         keep_standings(seasons)
+        for season_id in seasons:
+            conversation.warn(*final_notices(season_id))
 
 
-def _refuse_to_refill_with_money_paid_out(event: Tournament, was: Tournament) -> None:
-    """Or the fund would hold, and could pay again, what a winner has already taken home."""
-    drawn = 0 if event.cancelled else event.from_fund
-    if was.cancelled or drawn >= was.from_fund:
-        return
-    if any(one.overpaid for one in all_winnings(Figures(event))):
-        raise RuleError(
-            "fund_paid_out",
-            "Money from the season’s fund has been paid to the winners, so it cannot go back. "
-            "Undo those payments first.",
+def _retire_imported_copy(event: Tournament) -> None:
+    """A night counts once, also if its file came in before it joined the standings here."""
+    scoring = Night.objects.filter(tournament=event, season__isnull=False, multiplier__gt=0)
+    if (night := scoring.first()) and (copy := counted_copy_of(night)):
+        copy.multiplier = 0
+        copy.save(update_fields=["multiplier"])
+        conversation.warn(
+            f"The imported night {copy} is this one, so it no longer scores in {night.season}."
         )
 
 
@@ -87,7 +90,7 @@ def derive_night(event: Tournament) -> tuple[Night, list[NightResult]]:
         players=places_of(figures),
         pool=figures.pool.prize_pool,
         paid_places=sum(prize > 0 for prize in figures.table.prizes),
-        final_table=event.final_table_size or event.seats_per_table,
+        final_table=_final_table_for_points(event),
     )
     bought, knockouts = _bought(event), knockouts_by_player(event)
     return night, [
@@ -103,6 +106,13 @@ def derive_night(event: Tournament) -> tuple[Night, list[NightResult]]:
         )
         for line in by_player(PagedResults(event).lines)
     ]
+
+
+def _final_table_for_points(event: Tournament) -> int:
+    """As many as the floor seats at it, except that a night keeps the points that it once got."""
+    if event.final_table_as_scored == event.seats_per_table and not event.final_table_size:
+        return event.seats_per_table
+    return final_table_size(event)
 
 
 def knockouts_by_player(event: Tournament) -> dict[int, float]:

@@ -22,13 +22,16 @@ from tournaments.rules.limits import MAX_AMOUNT
 from tournaments.rules.money import check_currency, format_money
 from tournaments.rules.names import clean_reason, clean_text, counted
 from tournaments.rules.seasons import points as scoring
-from tournaments.services.core import history
+from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.currencies import store_digits
 from tournaments.services.core.roles import Actor, Duty, account_of
+from tournaments.services.core.row_locks import lock_rows, lock_seasons
 from tournaments.services.events.event_setup import copy_event
-from tournaments.services.payouts.season_fund import refuse_if_overdrawn
+from tournaments.services.payouts.season_fund import ask_if_still_owed, refuse_if_overdrawn
 from tournaments.services.players.player_records import refuse_if_gone
+from tournaments.services.seasons.finalists import final_notices
+from tournaments.services.seasons.same_night import counted_copy_of
 from tournaments.services.seasons.standings import keep_standings
 
 SAVE_SEASON = Action("season_saved", Duty.DIRECT)
@@ -45,12 +48,14 @@ MAX_NIGHTS = 1_000
 def changing_season(actor: Actor, season: Season, action: Action) -> Iterator[None]:
     """Reloads the season under its lock, and keeps the fund and the standings right after."""
     action.check(actor)
-    with transaction.atomic():
+    with conversation.one_step():
         if season.pk:
-            season.refresh_from_db(from_queryset=Season.objects.select_for_update())
+            lock_seasons()
+            season.refresh_from_db()
         yield
         refuse_if_overdrawn(season.pk)
         keep_standings([season.pk])
+        conversation.warn(*final_notices(season.pk))
 
 
 def create_season(actor: Actor, **settings: Any) -> Season:
@@ -60,11 +65,15 @@ def create_season(actor: Actor, **settings: Any) -> Season:
     return season
 
 
+@transaction.atomic
 def update_season(actor: Actor, season: Season, settings: dict[str, Any]) -> None:
     """Giving a formula drops the table, and the other way round. Every night is scored again.
 
     With `rescore_imported`, imported nights give up their files' own formulas.
     """
+    if season.pk:
+        # Their settings may change below, and events are locked before seasons.
+        lock_rows(season.events.filter(status="open"))
     with changing_season(actor, season, SAVE_SEASON):
         currency, did = season.currency, "Changed" if season.pk else "Created"
         if settings.get("formula") and settings.get("points"):
@@ -84,7 +93,7 @@ def update_season(actor: Actor, season: Season, settings: dict[str, Any]) -> Non
         if settings.get("rescore_imported"):
             season.nights.filter(tournament=None).update(formula="")
         history.record(actor, None, SAVE_SEASON, f"{did} the season {season}")
-    _ask_for_knockouts(season)
+        _ask_for_knockouts(season)
 
 
 def warnings_of(season: Season) -> list[str]:
@@ -113,7 +122,6 @@ def _tidy_and_check(season: Season) -> None:
 
 
 def _ask_for_knockouts(season: Season) -> None:
-    """Outside the season's lock, since a change to an event takes that second."""
     if scoring.counts_knockouts(season.formula):
         waiting = season.events.filter(status="open", points_formula="", record_knockouts=False)
         waiting.update(record_knockouts=True, revision=F("revision") + 1)
@@ -188,7 +196,9 @@ def pay_from_fund(
         if seen not in {None, season.fund_payments.count()}:
             raise RuleError("stale", "The fund’s payments have just changed. Look at them again.")
         refuse_if_gone(player)
-        return _write_payment(actor, FundPayment(season=season, player=player, amount=amount))
+        paid = _write_payment(actor, FundPayment(season=season, player=player, amount=amount))
+        ask_if_still_owed(season)
+        return paid
 
 
 def undo_fund_payment(actor: Actor, season: Season, payment_id: int) -> FundPayment:
@@ -219,6 +229,8 @@ def rescore_night(actor: Actor, night: Night, multiplier: Decimal, formula: str)
         scoring.check_multiplier(multiplier, "multiplier")
         if formula := formula.replace("\r\n", "\n").strip():
             scoring.check_formula(formula)
+        if multiplier and not night.multiplier and (copy := counted_copy_of(night)):
+            conversation.ask(f"{night} looks like {copy}, so those results would score twice.")
         Night.objects.filter(pk=night.pk).update(multiplier=multiplier, formula=formula)
         history.record(actor, None, RESCORE_NIGHT, f"Changed how {night} is scored")
     night.refresh_from_db()

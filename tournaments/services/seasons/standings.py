@@ -10,6 +10,7 @@ from tournaments.rules.money import major_unit
 from tournaments.rules.seasons.formula import FormulaError
 from tournaments.rules.seasons.points import Finish, NightFacts, Scoring
 from tournaments.rules.seasons.standings import Line, Score, rank_players
+from tournaments.services.core.row_locks import lock_seasons
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,10 @@ def standings_of(season: Season) -> Standings:
 def keep_standings(season_ids: Iterable[int | None]) -> dict[int, Standings]:
     """Call it after anything that may move these seasons' standings. Gives them, by season."""
     standings = {}
-    for season in Season.objects.select_for_update().filter(pk__in=set(season_ids) - {None}):
+    wanted = set(season_ids) - {None}
+    if wanted:
+        lock_seasons()
+    for season in Season.objects.filter(pk__in=wanted):
         standings[season.pk] = standings_of(season)
         season.kept_standings.all().delete()
         kept = ("rank", "score", "played", "wins", "knockouts")

@@ -1,10 +1,14 @@
-"""Issuing and spending tickets. Writes here need an open change, and lock the ticket's row."""
+"""Issuing and spending tickets. Writes here need an open change, and take the tickets' lock."""
 
 from collections.abc import Iterable
 
 from tournaments.models import Payment, Player, Ticket, Tournament
 from tournaments.models.purchases import TICKET
-from tournaments.rules.errors import RuleError
+from tournaments.models.tickets import OUTSTANDING
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.services.core import conversation
+from tournaments.services.core.row_locks import lock_tables_and_tickets
+from tournaments.services.payouts.figures import Figures
 
 Status = Ticket.Status
 
@@ -18,8 +22,9 @@ def tickets_held(event: Tournament, player_ids: Iterable[int]) -> dict[int, Tick
 def ticket_to_spend(event: Tournament, player: Player, number: int | None = None) -> Ticket:
     """The one of that number, which `spend` checks, or else their oldest."""
     tickets = Ticket.objects.filter(event=event)
-    tickets = tickets.filter(pk=number) if number else tickets.unspent().filter(player=player)
-    if ticket := tickets.last():
+    tickets = tickets.filter(pk=number) if number else tickets.outstanding().filter(player=player)
+    # One that is on hold is chosen only if they have no other, so that the refusal says why.
+    if ticket := tickets.unspent().last() or tickets.last():
         return ticket
     raise RuleError("no_ticket", f"{player} holds no unspent ticket for {event}.")
 
@@ -29,13 +34,34 @@ def as_now(player_id: int) -> int:
     return Player.objects.get(pk=player_id).merged_into_id or player_id
 
 
-def lock_unspent(ticket: Ticket, holder: int | None = None) -> None:
-    """Another event's desk holds another lock, so the ticket needs its own."""
-    ticket.refresh_from_db(from_queryset=Ticket.objects.select_for_update())
-    if ticket.status != Status.UNSPENT:
+def seat_value_of(event: Tournament) -> int:
+    """What one seat or ticket stands for, or 0 if the event gives none."""
+    if event.ticket_for:
+        return event.seat_value or event.ticket_for.buy_in
+    return event.seat_value if event.is_satellite else 0
+
+
+def lock_outstanding(ticket: Ticket, holder: int | None = None) -> None:
+    """Another event's desk holds another event's lock, so tickets need their own."""
+    lock_tables_and_tickets()
+    ticket.refresh_from_db()
+    if ticket.status not in OUTSTANDING:
         raise RuleError("ticket_gone", f"{ticket} has been {ticket.get_status_display().lower()}.")
     if holder not in {None, ticket.player_id}:
         raise RuleError("ticket_gone", f"{ticket} is now held by {ticket.player}.")
+
+
+def lock_unspent(ticket: Ticket, holder: int | None = None) -> None:
+    """Before a ticket is spent, passed on or bought back."""
+    lock_outstanding(ticket, holder)
+    if ticket.status == Status.HELD:
+        satellite = ticket.issued_by.tournament
+        why = "which was cancelled" if satellite.cancelled else "where its seat is not won now"
+        raise RuleError(
+            "ticket_held",
+            f"{ticket} is on hold. It is from {satellite}, {why}. Take it back at that cash desk, "
+            "or take its price there.",
+        )
 
 
 def mark(ticket: Ticket, status: str) -> None:
@@ -43,29 +69,19 @@ def mark(ticket: Ticket, status: str) -> None:
     ticket.save()
 
 
-def refuse_if_called_off(ticket: Ticket) -> None:
-    """Unless its winner has since paid for it, and so owes no more than their other tickets."""
-    satellite, winner = ticket.issued_by.tournament, ticket.issued_by.entry.player_id
-    if not satellite.cancelled:
-        return
-    prizes = satellite.payments.filter(entry__player=winner, kind=Payment.Kind.PRIZE)
-    others = Ticket.objects.unspent().filter(issued_by__in=prizes).exclude(pk=ticket.pk)
-    if sum(payment.paid_out for payment in prizes) > sum(one.value for one in others):
-        raise RuleError(
-            "ticket_gone",
-            f"{ticket} is from {satellite}, which was cancelled. Take it back at that cash desk.",
-        )
-
-
 def spend(ticket: Ticket, holder: int) -> None:
-    refuse_if_called_off(ticket)
     lock_unspent(ticket, holder)
     mark(ticket, Status.SPENT)
 
 
 def give_back(ticket_ids: list[int]) -> None:
     if ticket_ids:
-        Ticket.objects.filter(pk__in=ticket_ids).update(status=Status.UNSPENT)
+        lock_tables_and_tickets()
+        tickets = Ticket.objects.filter(pk__in=ticket_ids)
+        tickets.update(status=Status.UNSPENT)
+        for ticket in tickets.filter(is_won=False):
+            mark(ticket, Status.HELD)
+            conversation.warn(f"{ticket} is on hold, as its seat is no longer won.")
 
 
 def follow_payment(payment: Payment) -> None:
@@ -73,6 +89,7 @@ def follow_payment(payment: Payment) -> None:
     event, player = payment.tournament, payment.entry.player_id
     if payment.method != TICKET or payment.kind != Payment.Kind.PRIZE:
         return
+    lock_tables_and_tickets()
     if payment.reverses and payment.incoming:
         _withdraw(payment.reverses.tickets.exclude(status=Status.WITHDRAWN), payment)
     elif payment.reverses:
@@ -80,17 +97,31 @@ def follow_payment(payment: Payment) -> None:
     elif payment.incoming:
         theirs = event.payments.filter(entry__player=player)
         _withdraw(tickets_to_return(theirs, player, payment.amount), payment)
-    elif event.is_satellite and event.ticket_for:
-        if event.ticket_for.is_over:
-            raise RuleError(
-                "target_over",
-                f"{event.ticket_for} is over, so its ticket would buy nothing. Pay in money, or "
-                "choose another event for the tickets in Settings.",
-            )
-        for _ in range(payment.amount // event.seat_value):
-            payment.tickets.create(
-                player_id=as_now(player), value=event.seat_value, event=event.ticket_for
-            )
+    elif event.ticket_for:
+        _issue(payment, event.ticket_for)
+
+
+def _issue(payment: Payment, target: Tournament) -> None:
+    """What is recorded as paid by ticket is exactly what the tickets are worth."""
+    event = payment.tournament
+    if target.is_over:
+        raise RuleError(
+            "target_over",
+            f"{target} is over, so its ticket would buy nothing. Pay in money, or "
+            "choose another event for the tickets in Settings.",
+        )
+    value = seat_value_of(event)
+    if not value or payment.amount % value:
+        money = Figures(event).money
+        raise invalid(
+            "method",
+            f"A ticket for {target} is worth {money(value)}, so tickets cannot pay "
+            f"{money(payment.amount)}. Settle this in money.",
+        )
+    for _ in range(payment.amount // value):
+        payment.tickets.create(player_id=as_now(payment.entry.player_id), value=value, event=target)
+    event.has_issued_tickets = True
+    event.save(update_fields=["has_issued_tickets"])
 
 
 def ticket_warnings(payment: Payment) -> list[str]:
@@ -106,8 +137,13 @@ def ticket_warnings(payment: Payment) -> list[str]:
 def tickets_to_return(prizes: Iterable[Payment], winner: int, amount: int) -> list[Ticket]:
     """Enough of those that these payments issued to cover `amount`, any still in hand first."""
     issued = Ticket.objects.filter(issued_by__in=prizes).exclude(status=Status.WITHDRAWN)
-    in_hand, chosen = (Status.UNSPENT, as_now(winner)), []
-    for ticket in sorted(issued, key=lambda one: ((one.status, one.player_id) != in_hand, one.pk)):
+    holder, chosen = as_now(winner), []
+
+    def ease_of_return(ticket: Ticket) -> tuple[bool, bool, bool, int]:
+        is_used = ticket.status not in OUTSTANDING
+        return is_used, ticket.player_id != holder, ticket.status != Status.HELD, ticket.pk
+
+    for ticket in sorted(issued, key=ease_of_return):
         if amount > 0:
             chosen.append(ticket)
             amount -= ticket.value
@@ -117,7 +153,7 @@ def tickets_to_return(prizes: Iterable[Payment], winner: int, amount: int) -> li
 def _withdraw(tickets: Iterable[Ticket], payment: Payment) -> None:
     for ticket in tickets:
         try:
-            lock_unspent(ticket, as_now(payment.entry.player_id))
+            lock_outstanding(ticket, as_now(payment.entry.player_id))
         except RuleError as error:
             why = f"{error.detail} Undo that first, or settle the difference in money."
             raise RuleError(error.code, why) from error

@@ -9,10 +9,11 @@ from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.history import mention
 from tournaments.services.core.roles import account_of
+from tournaments.services.core.row_locks import lock_tables_and_tickets, locked
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.players.exclusions import refuse_if_excluded
 from tournaments.services.players.player_records import refuse_if_gone
-from tournaments.services.tickets.holding import as_now, lock_unspent, mark, refuse_if_called_off
+from tournaments.services.tickets.holding import as_now, lock_outstanding, lock_unspent, mark
 
 # A ticket outlives its satellite's books, and moves no money in them.
 _ANY_TIME: dict[str, Any] = {"if_closed": True, "if_cancelled": True, "cash_only": True}
@@ -28,7 +29,7 @@ def pass_ticket(
     """`holder` is the id of the player whom the screen showed with it."""
     reason = clean_reason(reason)
     with changing(actor, ticket.issued_by.tournament, PASS_TICKET) as change:
-        to.refresh_from_db(from_queryset=Player.objects.select_for_update())
+        to.refresh_from_db(from_queryset=locked(Player.objects.all()))
         refuse_if_gone(to)
         refuse_if_excluded([to.pk])
         lock_unspent(ticket, holder)
@@ -54,7 +55,6 @@ def buy_back(
     if method not in BUY_BACK_METHODS:
         raise invalid("method", f"The way of paying must be one of: {', '.join(BUY_BACK_METHODS)}.")
     with changing(actor, ticket.issued_by.tournament, BUY_BACK) as change:
-        refuse_if_called_off(ticket)
         lock_unspent(ticket, holder)
         mark(ticket, Ticket.Status.BOUGHT_BACK)
         row = ticket.buy_backs.create(method=method, cashier=account_of(actor))
@@ -66,13 +66,14 @@ def buy_back(
 @PASS_TICKET.undone_by
 def _undo_pass(change: Change, data: dict[str, Any]) -> None:
     ticket = Ticket.objects.get(pk=data["ticket"])
-    lock_unspent(ticket, as_now(data["to"]))
+    lock_outstanding(ticket, as_now(data["to"]))
     ticket.player_id = as_now(data["from"])
     ticket.save()
 
 
 @BUY_BACK.undone_by
 def _undo_buy_back(change: Change, data: dict[str, Any]) -> str:
+    lock_tables_and_tickets()
     row = BuyBack.objects.get(pk=data["buy_back"])
     row.ticket.buy_backs.create(method=row.method, reverses=row, cashier=account_of(change.actor))
     mark(row.ticket, Ticket.Status.UNSPENT)

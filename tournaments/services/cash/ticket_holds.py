@@ -1,0 +1,64 @@
+"""A ticket is good only while its seat is won. Otherwise it is held until that is settled."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+
+from tournaments.models import Ticket, Tournament
+from tournaments.services.cash.winnings import all_winnings
+from tournaments.services.core import conversation
+from tournaments.services.core.change import Change, lock
+from tournaments.services.core.row_locks import lock_tables_and_tickets
+from tournaments.services.payouts.figures import Figures
+
+Status = Ticket.Status
+
+
+@contextmanager
+def tickets_follow_results(change: Change) -> Iterator[None]:
+    yield
+    if change.tournament.has_issued_tickets:
+        hold_or_release(change.tournament)
+
+
+def hold_or_release(satellite: Tournament) -> None:
+    """A spent ticket is marked too, so that it is held if a void gives it back."""
+    lock_tables_and_tickets()
+    lost = {
+        ticket.pk
+        for winnings in all_winnings(Figures(satellite))
+        for ticket in winnings.tickets_not_won
+    }
+    issued = Ticket.objects.filter(issued_by__tournament=satellite).exclude(status=Status.WITHDRAWN)
+    for ticket in issued.order_by("pk"):
+        is_won, status = ticket.pk not in lost, ticket.status
+        if status in {Status.UNSPENT, Status.HELD}:
+            status = Status.UNSPENT if is_won else Status.HELD
+        if (is_won, status) != (ticket.is_won, ticket.status):
+            _say(ticket, status, is_won)
+            ticket.is_won, ticket.status = is_won, status
+            ticket.save(update_fields=["is_won", "status"])
+
+
+def hold_older_tickets() -> None:
+    """For tickets from a release that did not keep track of whether they were still won."""
+    unknown = Ticket.objects.filter(is_won=None).exclude(status=Status.WITHDRAWN)
+    for satellite in Tournament.objects.filter(pk__in=unknown.values("issued_by__tournament")):
+        with transaction.atomic():
+            lock(satellite)
+            hold_or_release(satellite)
+
+
+def _say(ticket: Ticket, status: str, is_won: bool) -> None:
+    if status == Status.HELD:
+        conversation.warn(
+            f"{ticket}, which {ticket.player} has, is on hold while its seat is not won."
+        )
+    elif ticket.status == Status.HELD:
+        conversation.tell(f"{ticket}, which {ticket.player} has, can be used again.")
+    elif not is_won:
+        conversation.warn(
+            f"{ticket} is no longer won, but has already been "
+            f"{ticket.get_status_display().lower()}. Settle that at the cash desk."
+        )

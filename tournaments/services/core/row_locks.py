@@ -1,0 +1,53 @@
+"""The locks that make two desks take turns on PostgreSQL. Each lasts until the transaction ends.
+
+Two transactions deadlock if they take the same locks in different orders, so take them in this one:
+
+1. events, by id
+2. the seasons
+3. players, by id
+4. the venue's tables and tickets
+
+SQLite has one writer at a time, so there these functions run no query.
+"""
+
+from typing import Any, TypeVar
+
+from django.db import connection
+from django.db.models import QuerySet
+
+from tournaments.models import Season, Tournament
+
+_Rows = TypeVar("_Rows", bound=QuerySet[Any])
+_TABLES_AND_TICKETS = 0x5461626C6573
+
+
+def locked(rows: _Rows) -> _Rows:
+    """These rows, which are locked in order of id when they are read.
+
+    A plain FOR UPDATE would also block another transaction that only stores a reference to one of
+    the rows, such as a satellite that issues a ticket for a locked event.
+    """
+    return rows.select_for_update(no_key=True, of=["self"]).order_by("pk")
+
+
+def lock_rows(rows: QuerySet[Any]) -> None:
+    if connection.features.has_select_for_update:
+        list(locked(rows).values_list("pk"))
+
+
+def lock_seasons() -> None:
+    """All of them, because a change can move a night from one season into any other."""
+    lock_rows(Season.objects.all())
+
+
+def lock_events_and_seasons() -> None:
+    """For a change to a person, which can reach into any event or season."""
+    lock_rows(Tournament.objects.all())
+    lock_seasons()
+
+
+def lock_tables_and_tickets() -> None:
+    """One lock for the two things that pass between events, as a change can need either first."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_TABLES_AND_TICKETS])

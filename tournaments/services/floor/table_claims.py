@@ -1,0 +1,54 @@
+"""A table serves one flight at a time, also when an event that had given its tables up resumes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from tournaments.models import Flight, Tournament
+from tournaments.services.core.change import Change
+from tournaments.services.floor.seating_room import read_floor, seated
+from tournaments.services.floor.venue_tables import full_name, tables_in_use, venue_tables
+
+
+@contextmanager
+def a_table_serves_one_flight(change: Change) -> Iterator[None]:
+    """A draw or a move checks the table that it takes. This covers those that come back unasked.
+
+    A finished event's winner keeps their seat, and a table stays marked as kept for late entries
+    after registration closes. Neither holds the table until play or registration resumes.
+    """
+    event = change.tournament
+    before = _claims(event)
+    yield
+    resumed = {flight_id for flight_id, _ in _claims(event) - before}
+    if resumed and venue_tables(lock=True):
+        for flight_id in sorted(resumed):
+            _give_way(change, event.flight_by(flight_id))
+
+
+def _claims(event: Tournament) -> set[tuple[int, str]]:
+    flights = [] if event.is_over else [one for one in event.flight_list if not one.ended_at]
+    seats = {(flight.pk, "seats") for flight in flights}
+    return seats | {(flight.pk, "kept") for flight in flights if flight.registration_open}
+
+
+def _give_way(change: Change, flight: Flight) -> None:
+    """Players keep their seat numbers at a free table. With none free, the change is refused."""
+    used = tables_in_use(flight)
+    if flight.registration_open:
+        for kept in flight.tables.filter(held=True, number__in=used):
+            kept.held = False
+            kept.save(update_fields=["held"])
+            change.warn(
+                f"Table {kept.number} is in use by {full_name(used[kept.number])}, so it is no "
+                "longer kept for late entries."
+            )
+    floor = read_floor(flight, to_seat=True)
+    unfit = {*floor.players_at, *(seat.table for seat in floor.closed)}
+    for table in sorted(floor.players_at.keys() & used.keys()):
+        free = floor.room.new_table(unfit)
+        unfit.add(free)
+        seated(flight).filter(table=table).update(table=free)
+        change.warn(
+            f"Table {table} is in use by {full_name(used[table])}, so its players in "
+            f"{full_name(flight)} are now at table {free}."
+        )

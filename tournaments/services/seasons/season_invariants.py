@@ -1,0 +1,84 @@
+"""What must stay true of a season when one of its events changes: see `invariants` in `change`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from tournaments.models import Payment, Tournament
+from tournaments.rules.errors import RuleError
+from tournaments.services.cash.winnings import all_winnings
+from tournaments.services.core.change import Change
+from tournaments.services.events.event_setup import CHANGE_SETTINGS
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.season_fund import ask_if_still_owed
+
+
+@contextmanager
+def a_season_has_one_final(change: Change) -> Iterator[None]:
+    """Two finals that an earlier release allowed can still be played, or cancelled."""
+    event = change.tournament
+    before = _final_of_season(event)
+    yield
+    season_id = _final_of_season(event)
+    if season_id in {None, before}:
+        return
+    finals = Tournament.objects.filter(season=season_id, is_season_final=True, cancelled=False)
+    if other := finals.exclude(pk=event.pk).first():
+        raise RuleError(
+            "has_final", f"{event.season} already has a final: {other}. Cancel that one first."
+        )
+
+
+def _final_of_season(event: Tournament) -> int | None:
+    return event.season_id if event.is_season_final and not event.cancelled else None
+
+
+@contextmanager
+def the_fund_pays_once(change: Change) -> Iterator[None]:
+    """Money that winners have taken home must not be counted in the season's fund again."""
+    event = change.tournament
+    season_id, drawn, revision = event.season_id, _drawn(event), event.revision
+    yield
+    if _drawn(event) > drawn or (_drawn(event) and event.season_id != season_id):
+        ask_if_still_owed(event.season)
+    if _drawn(event) < drawn and _has_paid_too_much(event):
+        raise RuleError(
+            "fund_paid_out",
+            "Money from the season’s fund has been paid to the winners, so it cannot go back. "
+            "Undo those payments first.",
+        )
+    if change.cash_only and _is_paid_again(event, revision) and _has_paid_too_much(event):
+        raise RuleError(
+            "fund_paid_out",
+            "That money has since gone back into the season’s fund. Draw it for this event first.",
+        )
+
+
+def _drawn(event: Tournament) -> int:
+    return 0 if event.cancelled else event.from_fund
+
+
+def _has_paid_too_much(event: Tournament) -> bool:
+    """Typed amounts do not follow the pool down, so the total is compared as well."""
+    figures = Figures(event)
+    winnings = all_winnings(figures)
+    paid = sum(one.paid_as(Payment.Kind.PRIZE) for one in winnings)
+    is_overpaid = any(one.balance(Payment.Kind.PRIZE) < 0 for one in winnings)
+    return is_overpaid or paid > figures.pool.prize_pool
+
+
+def _is_paid_again(event: Tournament, revision: int) -> bool:
+    """Whether this change undid the taking back of a prize, after which the draw was lowered."""
+    undoing = event.payments.filter(
+        revision__gte=revision, kind=Payment.Kind.PRIZE, reverses__incoming=True
+    )
+    if not undoing.exists():
+        return False
+    if event.cancelled:
+        return bool(event.from_fund)
+    lines = event.history.filter(kind=CHANGE_SETTINGS.kind, undo__isnull=False)
+    draws = [
+        settings.get("from_fund", 0)
+        for undo in lines.values_list("undo", flat=True)
+        for settings in (undo or {}).values()
+    ]
+    return max(draws, default=0) > event.from_fund

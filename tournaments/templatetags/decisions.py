@@ -1,0 +1,47 @@
+"""Notices that stay on an event's page until somebody has decided what to do."""
+
+from typing import Any
+
+from django import template
+
+from tournaments.models import Entry, Tournament
+from tournaments.services.entries.excluded_entrants import excluded_entries
+from tournaments.services.players.exclusions import refusal_for
+from tournaments.services.seasons.finalists import final_notices
+
+register = template.Library()
+_MOST = 10
+
+
+@register.simple_tag
+def excluded_entrants(event: Tournament) -> list[dict[str, Any]]:
+    """Each entry with why its player may not play, and which ways out are open now."""
+    found = []
+    for entry, exclusion in excluded_entries(event)[:_MOST]:
+        flight = event.flight_by(entry.playing_in_id)
+        is_under_way = bool(flight.started_at or flight.drawn_at)
+        found.append(
+            {
+                "entry": entry,
+                "flight": flight,
+                "why": refusal_for(exclusion).detail,
+                "can_forfeit": entry.status == Entry.Status.ACTIVE and is_under_way,
+                "can_void": entry.status != Entry.Status.BAGGED and entry.flight_id == flight.pk,
+            }
+        )
+    return found
+
+
+@register.simple_tag
+def waiting_for_a_seat(event: Tournament, excluded: list[dict[str, Any]]) -> list[Entry]:
+    """Players who were left out of a draw, and whose exclusion has ended since."""
+    if event.is_over or not event.flight.has_seats:
+        return []
+    unseated = event.flight.participants.active().filter(table=None).order_by()
+    others = unseated.exclude(pk__in=[one["entry"].pk for one in excluded])
+    return list(others.select_related("player")[:_MOST])
+
+
+@register.simple_tag
+def notices_for_final(season_id: int | None) -> list[str]:
+    return final_notices(season_id)
