@@ -102,7 +102,7 @@ def test_a_poll_is_told_only_the_time_until_something_changes(
     event, _ = published(3, close=False)
     link = f"{event.public_path}state/"
     tag = client.get(link).json()["tag"]
-    with django_assert_max_num_queries(5):
+    with django_assert_max_num_queries(6):
         assert list(client.get(link, {"tag": tag}).json()) == ["now"]
     enter(event, 1)
     assert client.get(link, {"tag": tag}).json()["state"]["figures"]["players_left"] == "4"

@@ -106,6 +106,8 @@ _HELP = {
     "charity_goal": "Shown on the screens, with the total raised.",
     **dict.fromkeys(SIZES.values(), "One a line: the price, then the chips."),
     "record_knockouts": "Always asked if there are bounties, or points for knockouts.",
+    "season": "If this night counts, its results appear on the season’s public page once it has "
+    "finished, published or not. Nothing else of an unpublished event is public.",
     "points_multiplier": "2 for double points; 0 for a night that does not count.",
     "points_formula": "Empty for the season’s.",
     "from_fund": "It joins the prize pool, and costs the house nothing.",

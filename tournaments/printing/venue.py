@@ -22,7 +22,7 @@ def fallback_fonts() -> list[Path]:
 
 
 def letterhead(venue: Venue, paper: str = "") -> Letterhead:
-    paper = paper.lower() or venue.paper
+    paper = (paper or venue.paper).lower()
     if paper not in PAPERS:
         raise invalid("paper", "The paper must be a4 or letter.")
     return Letterhead(

@@ -80,22 +80,19 @@ def refreshed(tournament: Tournament) -> Tournament:
     """Nothing runs in the background, so whoever next looks at an event applies its clocks."""
     if tournament.is_over or not any(map(_due, tournament.flight_list)):
         return tournament
-    if not only_reading.get():
-        _apply_clocks(tournament)
-        return tournament
     try:
-        with without_waiting():
-            _apply_clocks(tournament)
+        with (
+            without_waiting(),
+            changing(None, tournament, Duty.DIRECT, even_if_closed=True) as change,
+        ):
+            catch_up(change)
     except OperationalError:
+        if not only_reading.get():
+            raise
         # Somebody is writing, or the disk is full. The event is shown as it is stored, and the
         # next look tries again. An action always waits, so no late entry slips in meanwhile.
         tournament.refresh_from_db()
     return tournament
-
-
-def _apply_clocks(tournament: Tournament) -> None:
-    with changing(None, tournament, Duty.DIRECT, even_if_closed=True) as change:
-        catch_up(change)
 
 
 def catch_up(change: Change) -> None:

@@ -14,6 +14,7 @@ from tournaments.rules.blinds import BlindLevel, level_numbers
 from tournaments.rules.clock import Position, clock_face
 from tournaments.rules.flights import levels_up_to, resuming_at
 from tournaments.services.core.change import Change
+from tournaments.services.core.no_wait import without_waiting
 from tournaments.services.core.row_locks import lock_rows
 from tournaments.services.floor.levels import flight_levels, stopped_at
 
@@ -86,7 +87,7 @@ def _keep_time(tournament: Tournament, clock: Clock, clock_now: ClockState) -> N
         pk=clock.pk, running_since=clock.running_since, seen_at=clock.seen_at
     )
     # The screens must go on showing the clock when the disk is full or the database is busy.
-    with suppress(DatabaseError), transaction.atomic():
+    with suppress(DatabaseError), without_waiting(), transaction.atomic():
         # The event's lock comes first, as in every change, or the two could deadlock.
         lock_rows(event)
         if as_read.update(running_since=since, seen_at=clock_now.at) and went_back:
