@@ -19,8 +19,8 @@ from tournaments.rules.names import counted
 from tournaments.rules.payouts import tiers
 from tournaments.services.cash.donations import DONATE
 from tournaments.services.core.roles import Duty
-from tournaments.services.entries.offers import sizes_of
-from tournaments.services.entries.purchases import SELL
+from tournaments.services.entries.offers import offers_of, sizes_of
+from tournaments.services.entries.purchases import SELL, receipt_counts, times_bought
 from tournaments.services.entries.registration import REGISTER
 from tournaments.services.entries.regulars import regulars_for
 from tournaments.services.events.cancelling import CANCEL_EVENT
@@ -100,6 +100,12 @@ def sell(request: HttpRequest, event: Tournament) -> HttpResponse:
     if _stored(request, lambda: sell_as_shown(request, event, SellingForm(request.POST))):
         return back_to(event)
     context = _playing(request, event) | {"offers": sizes_of(event)}
+    receipts, bought = receipt_counts(context["page"]), times_bought(context["page"])
+    for row in context["rows"]:
+        pk = row["entry"].pk
+        had = [(bought[pk, offer.kind], offer.name) for offer in offers_of(event).values()]
+        row["receipts"] = receipts[pk]
+        row["bought"] = ", ".join(counted(times, name) for times, name in had if times)
     return _page(request, event, "sell", "Sell an add-on or a rebuy", context)
 
 

@@ -77,10 +77,18 @@ class RegistrationSerializer(PaidBySerializer):
     rest = serializers.ChoiceField(Method.choices, default=Method.CASH, help_text="After a ticket.")
     chips = serializers.IntegerField(required=False, help_text="Another stack; a director only.")
     bounty = serializers.BooleanField(default=True, help_text="False leaves an optional one out.")
+    price = Money(required=False, help_text="Refused if the entry now costs something else.")
+    entered = serializers.IntegerField(
+        required=False, help_text="Refused unless they have had this many entries, voids apart."
+    )
 
 
 class SizeChoiceSerializer(PaidBySerializer):
     price = Money(required=False, help_text="Chooses among the sizes on sale.")
+    chips = serializers.IntegerField(required=False, help_text="Refused if it gives other chips.")
+    receipts = serializers.IntegerField(
+        required=False, help_text="Refused unless the entry has this many, void or not."
+    )
 
 
 class RegularSerializer(Serializer):
@@ -92,6 +100,7 @@ class RegularSerializer(Serializer):
 class RegularsSerializer(PaidBySerializer):
     players = serializers.ListField(child=Id(), max_length=MOST_REGULARS)
     bounty = serializers.BooleanField(default=True)
+    price = Money(required=False, help_text="Refused if one entry now costs something else.")
 
 
 class RegisteredSerializer(Serializer):

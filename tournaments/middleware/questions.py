@@ -1,13 +1,14 @@
-"""Puts a service's questions to the person at any screen, and shows what the service said."""
+"""Between the services and the person at any screen: what was seen, asked and said."""
 
 from django.contrib import admin, messages
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import render
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from tournaments.middleware.errors import is_api
 from tournaments.middleware.guards import Handler
 from tournaments.services.core import conversation
+from tournaments.services.core.shown import as_shown
 
 # Each sentence that the person has agreed to is posted under this name.
 CONFIRMED = "confirmed"
@@ -25,13 +26,33 @@ class QuestionMiddleware:
             return self.get_response(request)
         # A browser sends each line break of a hidden field as two characters.
         agreed = [text.replace("\r\n", "\n") for text in request.POST.getlist(CONFIRMED)]
-        with conversation.listening() as said, conversation.confirmed(only=agreed):
+        with (
+            conversation.listening() as said,
+            conversation.confirmed(only=agreed),
+            as_shown(request.user, _tokens(request.POST)),
+        ):
             response = self.get_response(request)
         if said.questions:
             return _ask(request, said.questions)
         if "Location" in response or "HX-Redirect" in response:
             _add_notices(request, said)
         return response
+
+
+def _tokens(posted: QueryDict) -> list[str]:
+    """What the screen showed, of the rows that this press acts on. See `templatetags/shown.py`."""
+    tokens = posted.getlist("saw")
+    for name in posted:
+        if not name.startswith("saw:"):
+            continue
+        field, has_value, value = name.removeprefix("saw:").partition("=")
+        if has_value:
+            is_acted_on = value in posted.getlist(field)
+        else:
+            is_acted_on = posted.get(field, "") not in {"", posted.get(f"initial-{field}")}
+        if is_acted_on:
+            tokens = [*tokens, *posted.getlist(name)]
+    return tokens
 
 
 def _add_notices(request: HttpRequest, said: conversation.Said) -> None:

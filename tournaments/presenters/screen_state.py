@@ -16,6 +16,7 @@ from tournaments.rules.names import ordinal
 from tournaments.rules.payouts.tiering import tiers
 from tournaments.rules.words import later, tr, tr_count
 from tournaments.services.accounts.venue import current_venue
+from tournaments.services.core.facts import clock_token
 from tournaments.services.entries.offers import offers_of
 from tournaments.services.flights.bagging import bags_wanted
 from tournaments.services.floor.clock import read_clock
@@ -38,6 +39,7 @@ def clock_state(event: Tournament) -> dict[str, Any]:
     flight, now = event.flight, read_clock(event)
     levels = now.levels[: last_row(now.levels) + 1]
     clock = Clock.objects.get(flight=flight)
+    token = clock_token(clock)
     if not flight.in_play:
         clock.stand_at(now.position, None)
     return {
@@ -56,6 +58,7 @@ def clock_state(event: Tournament) -> dict[str, Any]:
             "running_since": clock.running_since and epoch_ms(clock.running_since),
             "hand_for_hand": clock.hand_for_hand and not event.is_over,
             "hand": clock.hand_number,
+            "token": token,
             "levels": level_rows(levels, venue.locale),
         },
     }

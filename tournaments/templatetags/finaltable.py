@@ -117,14 +117,17 @@ def action(
     label: str,
     primary: bool = False,
     confirm: str = "",
+    saw: str = "",
 ) -> dict[str, object]:
-    """A button that posts to one of the event's routes."""
+    """A button that posts to one of the event's routes. `saw` names a fact about its flight."""
     link = reverse(route, args=[context["event"].address])
     return {
         "link": link,
         "label": label,
         "primary": primary,
         "confirm": confirm,
+        "fact": saw,
+        "flight": context["event"].flight,
         "keys": form_keys(context),
     }
 

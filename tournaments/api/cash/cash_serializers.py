@@ -40,7 +40,21 @@ class SellingSerializer(Serializer):
     entries = serializers.ListField(child=Id(), max_length=MAX_ENTRIES)
     kind = _one_of(Purchase.Kind.values[2:], default=Purchase.Kind.ADDON.value)
     price = Money(required=False, help_text="Chooses among the sizes on sale.")
+    chips = Number(required=False, help_text="Refused if that size gives other chips.")
+    receipts = serializers.ListField(
+        child=Number(),
+        required=False,
+        max_length=MAX_ENTRIES,
+        help_text="For each of `entries`, how many it has, void or not. Refused if one differs.",
+    )
     method = _one_of(Method.values, default=Method.CASH.value)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if "receipts" in attrs:
+            if len(attrs["receipts"]) != len(attrs["entries"]):
+                raise serializers.ValidationError({"receipts": "Give one number for each entry."})
+            attrs["receipts"] = dict(zip(attrs["entries"], attrs["receipts"], strict=True))
+        return attrs
 
 
 class DonationSerializer(Serializer):

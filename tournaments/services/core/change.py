@@ -18,6 +18,7 @@ from tournaments.services.core.actions import Action
 from tournaments.services.core.conversation import confirmed
 from tournaments.services.core.roles import Actor, Duty, require
 from tournaments.services.core.row_locks import lock_seasons, locked
+from tournaments.services.core.shown import refuse_unless_as_shown
 
 __all__ = ["Actor", "Change", "Duty", "changing", "confirmed"]
 
@@ -155,6 +156,7 @@ def changing(
                 )
             if tournament.season_id:
                 lock_seasons()  # A season's nights share a fund and standings.
+            refuse_unless_as_shown(actor)
             change = Change(actor, tournament, tournament.flight.pk, cash_only)
             was = copy(tournament)
             with ExitStack() as checks:

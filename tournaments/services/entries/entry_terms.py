@@ -25,6 +25,18 @@ def first_stack(event: Tournament, flight: Flight | None = None) -> int:
     return event.starting_stack
 
 
+def refuse_other_price(event: Tournament, shown: int | None, bounty: bool) -> None:
+    """`shown` is the price on the screen of whoever is registering, if it said."""
+    price = event.buy_in if bounty else event.price_without_bounty
+    if shown is not None and shown != price:
+        money = Figures(event).money
+        raise RuleError(
+            "stale",
+            f"An entry now costs {money(price)}, not {money(shown)}, so nothing was sold. "
+            "Check it and press again.",
+        )
+
+
 def entry_sales(
     event: Tournament,
     entries: Sequence[Entry],

@@ -25,8 +25,13 @@ class Offer:
 
     @property
     def key(self) -> str:
-        """What its button posts."""
+        """Names this size in an address."""
         return f"{self.kind}:{self.split.price}"
+
+    @property
+    def as_shown(self) -> str:
+        """What its button posts."""
+        return f"{self.key}:{self.chips}"
 
 
 def offers_of(event: Tournament) -> dict[str, Offer]:
@@ -62,16 +67,26 @@ def sizes_of(event: Tournament) -> list[Offer]:
     return found
 
 
-def offer_at(event: Tournament, kind: str, price: int | None = None) -> Offer:
-    """A size is named by its price, so a page that showed an old price sells nothing."""
+def offer_at(
+    event: Tournament, kind: str, price: int | None = None, chips: int | None = None
+) -> Offer:
+    """A size is named by its price. A page that showed an old price or old chips sells nothing."""
     if kind not in Kind.values:
         raise invalid("kind", "Choose a rebuy, an add-on or a dealer add-on.")
     sizes = [offer for offer in sizes_of(event) if offer.kind == kind]
     if not sizes:
         raise RuleError("not_offered", f"This event has no {Kind(kind).label.lower()}s.")
     for offer in sizes:
-        if price in {None, offer.split.price}:
-            return offer
+        if price not in {None, offer.split.price}:
+            continue
+        if chips not in {None, offer.chips}:
+            count = Figures(event).count
+            raise RuleError(
+                "stale",
+                f"The {offer.name} now gives {count(offer.chips)} chips, not {count(chips or 0)}, "
+                "so nothing was sold. Check it and sell again.",
+            )
+        return offer
     money = Figures(event).money
     raise RuleError(
         "stale",

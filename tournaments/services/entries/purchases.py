@@ -56,12 +56,19 @@ def sell_to_many(
     method: str = Method.CASH,
     *,
     price: int | None = None,
+    chips: int | None = None,
+    receipts: Mapping[int, int] | None = None,
 ) -> list[Purchase]:
-    """To all of them, or to none. `price` chooses among the sizes on sale."""
+    """To all of them, or to none. `price` chooses among the sizes on sale.
+
+    The rest is what the seller's screen showed: the `chips` of that size, and by entry id how many
+    `receipts` each buyer had, so that two desks do not both sell what was asked for once.
+    """
     with changing(actor, tournament, SELL) as change:
         catch_up(change)
-        offer = offer_at(tournament, kind, price)
+        offer = offer_at(tournament, kind, price, chips)
         entries = load_entries(tournament, entry_ids, "entries")
+        refuse_if_sold_since(entries, receipts or {})
         for flight_id in {entry.playing_in_id for entry in entries}:
             if refusal := offer_refusal(tournament.flight_by(flight_id), offer):
                 raise refusal
@@ -78,6 +85,25 @@ def sell_to_many(
         summary = f"{offer.name.capitalize()} for {buyers}"
         change.log(SELL, summary, undo={"purchases": [purchase.pk for purchase in sold]})
         return sold
+
+
+def receipt_counts(entries: Iterable[Entry]) -> Counter[int]:
+    """By entry id. Void receipts count too, so that the number never comes round again."""
+    theirs = Purchase.objects.filter(entry__in=[entry.pk for entry in entries])
+    return Counter(theirs.order_by().values_list("entry", flat=True))
+
+
+def refuse_if_sold_since(entries: Sequence[Entry], receipts: Mapping[int, int]) -> None:
+    shown = [entry for entry in entries if entry.pk in receipts]
+    now = receipt_counts(shown)
+    names = [str(entry.player) for entry in shown if now[entry.pk] != receipts[entry.pk]]
+    if names:
+        who = ", ".join(names) if len(names) <= 5 else counted(len(names), "player")
+        raise RuleError(
+            "stale",
+            f"Another desk has just sold {who} something, so nothing was sold now. "
+            "Look at what they have bought before you sell again.",
+        )
 
 
 def buyer_refusal(entry: Entry, offer: Offer, bought: int) -> RuleError | None:

@@ -24,8 +24,9 @@ from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.history import mention
 from tournaments.services.core.roles import require
 from tournaments.services.core.row_locks import locked
+from tournaments.services.core.shown import stale
 from tournaments.services.entries.alternates import admit_many
-from tournaments.services.entries.entry_terms import entry_sales
+from tournaments.services.entries.entry_terms import entry_sales, refuse_other_price
 from tournaments.services.entries.flight_rules import flight_refusal, flight_to_enter
 from tournaments.services.entries.purchases import next_number, write_purchases
 from tournaments.services.entries.registration_window import catch_up
@@ -49,15 +50,22 @@ def register(
     bounty: bool = True,
     ticket: int | None = None,
     rest: str = Method.CASH,
+    price: int | None = None,
+    entered: int | None = None,
 ) -> Entry:
     """For a player who is out, this is the re-entry. Only a director may set its `chips`.
 
     The method "ticket" spends the one numbered `ticket`, or their oldest, and `rest` pays the rest.
+    `price` is what the screen said that it costs, and `entered` how many entries it showed them to
+    have had. Nothing is sold if either has changed.
     """
     if chips is not None:
         require(actor, Duty.DIRECT)
     with changing(actor, tournament, REGISTER) as change:
         catch_up(change)
+        refuse_other_price(tournament, price, bounty)
+        if entered is not None:
+            _refuse_if_entered_since(tournament, player, entered)
         spent = ticket_to_spend(tournament, player, ticket) if method == TICKET else None
         if rest not in Method.values:
             raise invalid("rest", f"The rest is paid in one of: {', '.join(Method.values)}.")
@@ -75,6 +83,13 @@ def register(
         return entry
 
 
+def _refuse_if_entered_since(tournament: Tournament, player: Player, entered: int) -> None:
+    theirs = list(entries_of(tournament, player))
+    if len(theirs) != entered:
+        refusal = entry_refusal(flight_to_enter(tournament), player, theirs)
+        raise refusal or stale(f"The entries of {player} have just changed")
+
+
 def register_new(
     actor: Actor,
     tournament: Tournament,
@@ -82,12 +97,13 @@ def register_new(
     *,
     chips: int | None = None,
     bounty: bool = True,
+    price: int | None = None,
     **details: Any,
 ) -> Entry:
     """Create the player and register them, or do neither."""
     with changing(actor, tournament, REGISTER):
         player = profiles.create_player(actor, **details)
-        return register(actor, tournament, player, method, chips=chips, bounty=bounty)
+        return register(actor, tournament, player, method, chips=chips, bounty=bounty, price=price)
 
 
 def register_many(
@@ -97,10 +113,12 @@ def register_many(
     method: str = Method.CASH,
     *,
     bounty: bool = True,
+    price: int | None = None,
 ) -> list[Entry]:
-    """First entries for all of them, or for none."""
+    """First entries for all of them, or for none. `price` is what the screen showed for one."""
     with changing(actor, tournament, REGISTER) as change:
         catch_up(change)
+        refuse_other_price(tournament, price, bounty)
         known = Player.objects.in_bulk(player_ids)
         if not known or len(known) < len(set(player_ids)):
             raise invalid("players", "Choose at least one player, and only from the list.")

@@ -25,26 +25,25 @@ def sell(
     method: str = Method.CASH,
     *,
     price: int | None = None,
+    chips: int | None = None,
     receipts: int | None = None,
 ) -> Purchase:
     """As `purchases.sell`, but a rebuy also puts a player who was knocked out back in play.
 
-    They were never out, so nobody wins their bounty. `receipts` is how many the entry had when
-    the screen was drawn, so that two desks do not both sell what was asked for once.
+    They were never out, so nobody wins their bounty. `chips` and `receipts` are what the screen
+    showed, as in `purchases.sell_to_many`.
     """
     event = entry.tournament
     with changing(actor, event, REBUY_BACK_IN) as change:
         entry.refresh_from_db(fields=["status", "chips", "playing_in"])
-        if receipts is not None and receipts != entry.purchases.count():
-            raise RuleError(
-                "stale",
-                f"Another desk has just sold {entry.player} something, so nothing was sold now. "
-                "Open them again to see it.",
-            )
+        if receipts is not None:
+            purchases.refuse_if_sold_since([entry], {entry.pk: receipts})
         if kind != Purchase.Kind.REBUY or entry.status != Entry.Status.OUT:
-            return purchases.sell(actor, entry, kind, method, price=price)
+            return purchases.sell_to_many(
+                actor, event, [entry.pk], kind, method, price=price, chips=chips
+            )[0]
         catch_up(change)
-        offer = offer_at(event, kind, price)
+        offer = offer_at(event, kind, price, chips)
         if refusal := rebuy_refusal(event, entry, offer):
             raise refusal
         refuse_if_excluded([entry.player_id])

@@ -20,6 +20,7 @@ from tournaments.services.core.actions import Action
 from tournaments.services.core.history import mention
 from tournaments.services.core.roles import Actor, Duty
 from tournaments.services.core.row_locks import lock_events_and_seasons
+from tournaments.services.core.shown import refuse_unless_as_shown
 from tournaments.services.players.player_records import changing_players, refresh_screens_of
 
 EXCLUDE = Action("exclude", Duty.DIRECT)
@@ -128,6 +129,7 @@ def exclude(
         raise invalid("until", "The last day is before the first.")
     reason = clean_reason(reason, required=False)
     with changing_players(player):
+        refuse_unless_as_shown(actor)
         exclusion = player.exclusions.create(kind=kind, starts=starts, until=until, reason=reason)
         history.record(actor, None, EXCLUDE, f"{exclusion} for {mention(player.pk)}")
     return exclusion

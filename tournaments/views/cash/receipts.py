@@ -1,6 +1,5 @@
 """The list of receipts, what can be done with one, and selling to many at once."""
 
-
 from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
@@ -83,7 +82,8 @@ def void(request: HttpRequest, event: Tournament, purchase_id: int) -> str:
 @event_page(SELL)
 def sell_to_many(request: HttpRequest, event: Tournament) -> HttpResponse:
     offers, asked = sizes_of(event), ListForm(request.GET).read()
-    wanted = (asked["kind"], Purchase.Kind.ADDON)
+    # After a change of price the page stays on the same kind.
+    wanted = (asked["kind"], asked["kind"].partition(":")[0], Purchase.Kind.ADDON)
     chosen = (one for name in wanted for one in offers if name in (one.key, one.kind))
     offer = next(chosen, offers[0] if offers else None)
     context: dict[str, object] = {"event": event, "offers": offers, "offer": offer}
@@ -93,10 +93,12 @@ def sell_to_many(request: HttpRequest, event: Tournament) -> HttpResponse:
         playing = event.entries.active().select_related("player")
         playing = playing.order_by("table", "seat", "player__folded", "number")
         page = Paginator(playing, _BUYERS_A_PAGE).get_page(asked["page"])
+        receipts = purchases.receipt_counts(page)
         buyers = [
             {
                 "entry": entry,
                 "bought": bought.get(entry.pk, 0),
+                "receipts": receipts[entry.pk],
                 "full": bool(purchases.buyer_refusal(entry, offer, bought.get(entry.pk, 0))),
             }
             for entry in page
@@ -117,10 +119,11 @@ def sell_to_chosen(request: HttpRequest, event: Tournament) -> str:
 
 
 def sell_as_shown(request: HttpRequest, event: Tournament, form: SellingForm) -> str:
-    """Sells to all who were ticked, unless the price has changed since the page was drawn."""
+    """Sells to all who were ticked, unless what the page showed has changed since."""
     given = form.read()
+    shown = {name: given[name] for name in ("price", "chips", "receipts")}
     sold = purchases.sell_to_many(
-        request.user, event, given["entry"], given["kind"], given["method"], price=given["price"]
+        request.user, event, given["entry"], given["kind"], given["method"], **shown
     )
     what = counted(len(sold), sold[0].get_kind_display().lower())
     return f"Sold {what}."

@@ -88,12 +88,15 @@ def reopen_books(request: HttpRequest, event: Tournament) -> str:
 def register_typed(request: HttpRequest, event: Tournament) -> str:
     given = RegistrationForm(request.POST).read()
     terms = {"method": given["method"], "chips": given["chips"], "bounty": not given["no_bounty"]}
+    terms["price"] = given["price"]
     is_new = False
     if given["player"]:
         if given["ticket"]:
             terms |= {"method": TICKET, "ticket": given["ticket"], "rest": given["method"]}
         player = get_object_or_404(Player, pk=given["player"])
-        entry = registration.register(request.user, event, player, **terms)
+        entry = registration.register(
+            request.user, event, player, entered=given["entered"], **terms
+        )
     elif given["unseen"] and (known := _the_one_meant(event, given["name"])):
         if is_only_noted(known):
             raise RuleError(
@@ -163,7 +166,12 @@ def regulars(request: HttpRequest, event: Tournament) -> HttpResponse:
 def register_ticked(request: HttpRequest, event: Tournament) -> str:
     given = RegularsForm(request.POST).read()
     entries = registration.register_many(
-        request.user, event, given["player"], given["method"], bounty=not given["no_bounty"]
+        request.user,
+        event,
+        given["player"],
+        given["method"],
+        bounty=not given["no_bounty"],
+        price=given["price"],
     )
     total = sum(event.purchases.filter(entry__in=entries).values_list("price", flat=True))
     waiting = sum(entry.status == Entry.Status.WAITING for entry in entries)
@@ -184,7 +192,7 @@ register_regulars = event_action(REGISTER)(register_ticked)
 def sell(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry = entry_of(event, entry_id)
     was_out = entry.status == Entry.Status.OUT
-    sold = rebuys.sell(request.user, entry, **OneSaleForm(request.POST).read())
+    sold = rebuys.sell(request.user, entry, **OneSaleForm(entry.pk, request.POST).read())
     back = f" Back in at {entry.seat_label}." if was_out else ""
     back += "".join(f" {one}" for one in bounties_to_take_back(Figures(event))) if was_out else ""
     price, chips = Figures(event).money(sold.price), Figures(event).count(sold.chips)

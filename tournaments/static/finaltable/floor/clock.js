@@ -52,6 +52,7 @@ export function describe(state, now) {
   return {
     ...state.figures,
     row,
+    token: state.clock.token,
     left,
     running,
     playing,

@@ -1,0 +1,136 @@
+"""The facts that a button can rely on. A template posts one with `{% saw "name" row %}`."""
+
+from collections.abc import Callable, Collection, Iterable
+from typing import Any
+
+from django.db.models import Count, Max, Model
+
+from tournaments.models import (
+    AuditLine,
+    Clock,
+    Donation,
+    Elimination,
+    Entry,
+    Exclusion,
+    ExtraPrize,
+    Flight,
+    Player,
+    Purchase,
+    Tournament,
+)
+from tournaments.services.core.shown import Fact
+
+Rows = Iterable[tuple[Any, ...]]
+_CLOCK_FIELDS = ("position", "remaining_ms", "running_since")
+
+
+def _columns(
+    model: type[Model], owner: str, *fields: str, **only: Any
+) -> Callable[[Collection[int]], Rows]:
+    """Reads these fields of every row whose `owner` is one of the ids."""
+
+    def read(ids: Collection[int]) -> Rows:
+        rows = model._default_manager.filter(**{f"{owner}__in": ids}, **only)
+        return rows.order_by().values_list(owner, *fields)
+
+    return read
+
+
+def _of_player(sentence: str) -> Callable[[int], str]:
+    """A sentence about the player of an entry."""
+    return lambda pk: sentence.format(Player.objects.filter(entries=pk).first() or "that player")
+
+
+def _seat_moves(flight_ids: Collection[int]) -> Rows:
+    lines = AuditLine.objects.filter(flight__in=flight_ids, kind="seats").order_by()
+    return lines.values_list("flight").annotate(Max("pk"), Count("undone_at"))
+
+
+def _donations(event_ids: Collection[int]) -> Rows:
+    rows = Donation.objects.filter(tournament__in=event_ids).order_by()
+    return rows.values_list("tournament").annotate(Max("pk"))
+
+
+def _last_donation(event_id: int) -> str:
+    lines = AuditLine.objects.filter(tournament=event_id, kind="donation", undone_at=None)
+    if latest := lines.order_by("pk").last():
+        return f"The donations have just changed, and the latest is “{latest.summary}”"
+    return "The donations have just changed"
+
+
+# About an entry
+
+Fact(
+    "purchases",
+    _columns(Purchase, "entry", "pk", "void", "payments"),
+    _of_player("What {} has bought or paid has just changed"),
+)
+Fact(
+    "rebuys",
+    _columns(Purchase, "entry", "pk", kind=Purchase.Kind.REBUY),
+    _of_player("A rebuy has just been sold to {}"),
+)
+Fact(
+    "elimination",
+    _columns(Elimination, "entry", "pk"),
+    _of_player("Someone has just put {} back in play"),
+)
+Fact("stack", _columns(Entry, "pk", "chips"), _of_player("The stack of {} has just changed"))
+Fact("seat", _columns(Entry, "pk", "table", "seat"), _of_player("The seat of {} has just changed"))
+
+# About a flight
+
+Fact(
+    "alternates",
+    _columns(Entry, "playing_in", "pk", "purchases__payments", status=Entry.Status.WAITING),
+    lambda _: "The list of alternates has just changed",
+)
+Fact("seat_moves", _seat_moves, lambda _: "Someone has just moved players or drawn new seats")
+Fact(
+    "tables",
+    _columns(Flight, "pk", "table_numbers"),
+    lambda _: "Someone has just changed which tables are used",
+)
+Fact(
+    "message",
+    _columns(Clock, "flight", "message"),
+    lambda _: "Someone has just changed the message",
+)
+CLOCK = Fact(
+    "clock",
+    _columns(Clock, "flight", *_CLOCK_FIELDS),
+    lambda _: "The clock has just been changed",
+)
+
+
+def clock_token(clock: Clock) -> str:
+    """For a clock that has been read already, so that the token is of what is shown."""
+    return CLOCK.token_of(clock.flight_id, [[getattr(clock, name) for name in _CLOCK_FIELDS]])
+
+
+# About an event
+
+Fact("donations", _donations, _last_donation)
+Fact(
+    "flights",
+    _columns(Flight, "tournament", "pk"),
+    lambda _: "Someone has just added or removed a flight",
+)
+Fact(
+    "envelopes",
+    _columns(Tournament, "pk", "typed_envelopes"),
+    lambda _: "Someone has just changed the envelopes’ amounts",
+)
+Fact(
+    "extra_prizes",
+    _columns(ExtraPrize, "tournament", "place", "description"),
+    lambda _: "The non-cash prizes have just changed",
+)
+
+# About a player
+
+Fact(
+    "exclusions",
+    _columns(Exclusion, "player", "pk", "lifted_at"),
+    lambda _: "An exclusion of this player has just been recorded or lifted",
+)
