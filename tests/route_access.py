@@ -160,6 +160,7 @@ ACCESS = {
     "balance": FLOOR,
     "move-seat": FLOOR,
     "pin-seat": FLOOR,
+    "draw-seat": FLOOR,
     "close-seat": FLOOR,
     "hold-table": FLOOR,
     "break-table": FLOOR,
@@ -183,6 +184,7 @@ ACCESS = {
     "api/v1/tournaments/<event_id>/redraw/": FLOOR,
     "api/v1/entries/<entry_id>/seat/": FLOOR,
     "api/v1/entries/<entry_id>/pin/": FLOOR,
+    "api/v1/entries/<entry_id>/draw-seat/": FLOOR,
     "api/v1/blind-structures/generate/": STAFF,
     # Payouts
     "planner": ANYONE,

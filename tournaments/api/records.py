@@ -67,6 +67,12 @@ class DuplicateSerializer(Serializer):
     duplicate = Id()
 
 
+class ErasingSerializer(Serializer):
+    keep_block = serializers.BooleanField(
+        default=True, help_text="An exclusion still recognises them until its term ends."
+    )
+
+
 class MergeSerializer(Serializer):
     moved = serializers.ListField(child=Number(), help_text="Events that move as they are.")
     joined = serializers.ListField(
@@ -134,9 +140,12 @@ def _pair(player_id: int, duplicate_id: int) -> tuple[Player, Player]:
 class ErasePlayer(View):
     writes = ERASE_PLAYER
 
-    @describe("Erase a player's personal details for good", gives=PlayerSerializer)
+    @describe(
+        "Erase a player's personal details for good",
+        takes=ErasingSerializer,
+        gives=PlayerSerializer,
+    )
     def post(self, request: Request, player_id: int) -> Response:
         player = get_object_or_404(Player, pk=player_id)
-        warnings = erasure.erasure_warnings(player)
-        erasure.erase_player(request.user, player)
-        return self.warn_if_any(self.answer(PlayerSerializer, player), warnings)
+        erasure.erase_player(request.user, player, **self.read(ErasingSerializer))
+        return self.answer(PlayerSerializer, player)

@@ -33,6 +33,7 @@ event_routes = [
     path("tables/balance/", tables.balance_dialog, name="balance-choices"),
     path("tables/balance/accept/", tables.balance, name="balance"),
     path("tables/move/", tables.move, name="move-seat"),
+    path("entries/<int:entry_id>/draw-seat/", tables.draw_seat, name="draw-seat"),
     path("tables/pin/", tables.pin, name="pin-seat"),
     path("tables/close-seat/", tables.close_seat, name="close-seat"),
     path("tables/hold/", tables.hold, name="hold-table"),

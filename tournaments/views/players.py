@@ -49,7 +49,7 @@ def player_page(request: HttpRequest, player_id: int) -> HttpResponse:
         "page": Paginator(history, PAGE).get_page(request.GET.get("page")),
         "standings": player.standings.select_related("season"),
         "exclusions": exclusions.in_force().filter(player=player),
-        "tickets": Ticket.objects.unspent().filter(player=player).select_related("event"),
+        "tickets": Ticket.objects.outstanding().filter(player=player).select_related("event"),
         "merged": player.merged.filter(erased_at=None),
     }
     return render(request, "players/player.html", context)
@@ -121,7 +121,8 @@ def erase(request: HttpRequest, player_id: int) -> HttpResponse:
     refusal, status = erasure.erasure_refusal(player), 200
     if request.method == "POST":
         try:
-            erasure.erase_player(request.user, player)
+            keep_block = request.POST.get("block") != "end"
+            erasure.erase_player(request.user, player, keep_block=keep_block)
         except RuleError as error:
             refusal, status = error, status_of(error)
         else:
@@ -133,6 +134,7 @@ def erase(request: HttpRequest, player_id: int) -> HttpResponse:
         "refusal": refusal,
         "unsettled": unsettled,
         "warnings": erasure.erasure_warnings(player),
+        "exclusions": exclusions.in_force().filter(player=player),
     }
     return render(request, "players/erase.html", context, status=status)
 

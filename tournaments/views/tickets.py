@@ -30,7 +30,9 @@ _CANDIDATES = 8
 def ticket_list(request: HttpRequest) -> HttpResponse:
     asked = ListForm(request.GET).read()
     tickets = (
-        Ticket.objects.all() if asked["show"] == "all" or asked["q"] else Ticket.objects.unspent()
+        Ticket.objects.all()
+        if asked["show"] == "all" or asked["q"]
+        else Ticket.objects.outstanding()
     )
     number = asked["q"].removeprefix("#")
     wanted = (
@@ -39,7 +41,12 @@ def ticket_list(request: HttpRequest) -> HttpResponse:
         else name_matches(asked["q"], "player__folded")
     )
     rows = tickets.filter(wanted).select_related("player", "event")
-    owed = Ticket.objects.unspent().order_by().values_list("event__currency").annotate(Sum("value"))
+    owed = (
+        Ticket.objects.outstanding()
+        .order_by()
+        .values_list("event__currency")
+        .annotate(Sum("value"))
+    )
     page = Paginator(rows, PAGE).get_page(asked["page"])
     return framed(request, "festival/tickets.html", "Tickets", page=page, owed=owed, asked=asked)
 

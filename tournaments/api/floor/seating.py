@@ -100,6 +100,14 @@ class MoveView(_FloorView):
         return self.answer(SeatedSerializer, entry)
 
 
+class DrawSeatView(_FloorView):
+    @describe("Draw a seat for a player who has none", gives=SeatedSerializer)
+    def post(self, request: Request, entry_id: int) -> Response:
+        entry = self.entry(entry_id)
+        seating.draw_seat(request.user, entry)
+        return self.answer(SeatedSerializer, entry)
+
+
 class PinView(_FloorView):
     @describe("Pin or unpin a player’s seat", takes=PinSerializer, gives=SeatedSerializer)
     def post(self, request: Request, entry_id: int) -> Response:

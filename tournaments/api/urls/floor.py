@@ -45,6 +45,7 @@ event_routes: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("tournaments/<int:event_id>/", include(event_routes)),
     path("entries/<int:entry_id>/seat/", seating.MoveView.as_view()),
+    path("entries/<int:entry_id>/draw-seat/", seating.DrawSeatView.as_view()),
     path("entries/<int:entry_id>/pin/", seating.PinView.as_view()),
     path("blind-structures/generate/", clock.GeneratorView.as_view()),
 ]

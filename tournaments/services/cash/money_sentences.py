@@ -15,6 +15,7 @@ from tournaments.models import (
     Payment,
     Player,
     Purchase,
+    Ticket,
     Tournament,
     Void,
 )
@@ -128,10 +129,14 @@ def _refunds(voids: list[Void], money: Money) -> Iterator[str]:
         yield f"Refund {_by_method(sums, money)} for {what}."
     if sums[Method.OWED]:
         yield f"{money(sums[Method.OWED])} is no longer owed."
-    if len(tickets) == 1:
-        yield f"Ticket {tickets[0]} is unspent again."
-    elif tickets:
-        yield f"{len(tickets):,} tickets are unspent again."
+    held = Ticket.objects.filter(pk__in=tickets, status=Ticket.Status.HELD)
+    unspent = sorted(set(tickets) - {ticket.pk for ticket in held})
+    if len(unspent) == 1:
+        yield f"Ticket {unspent[0]} is unspent again."
+    elif unspent:
+        yield f"{len(unspent):,} tickets are unspent again."
+    for ticket in held:
+        yield f"{ticket} is given back on hold, as its seat is no longer won."
     if voids and not (kinds or sums[Method.OWED] or tickets):
         yield "There is nothing to refund."
 

@@ -185,7 +185,7 @@ def _write_slip(
     kinds = [Kind.PRIZE] if method == TICKET else [Kind.PRIZE, Kind.BOUNTY]
     sign = -1 if incoming else 1
     open_amounts = {kind: max(sign * winnings.balance(kind), 0) for kind in kinds}
-    if method == TICKET and winnings.seat_value:
+    if method == TICKET and (winnings.seat_value or (incoming and winnings.seat_to_return)):
         open_amounts = {Kind.PRIZE: _whole_seat(figures, winnings, amount, incoming=incoming)}
     most = sum(open_amounts.values())
     if not most:

@@ -21,6 +21,7 @@ from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing, lock
 from tournaments.services.core.currencies import store_digits
+from tournaments.services.core.row_locks import lock_seasons
 from tournaments.services.entries import alternates
 from tournaments.services.events.event_rules import (
     MONEY_LISTS,
@@ -38,7 +39,7 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_copy import copy_notes, plan_to_copy
 from tournaments.services.payouts.payout_plan import PLAN_FIELDS, store_plan
 from tournaments.services.payouts.saves import asking_before_a_save_is_dropped
-from tournaments.services.payouts.season_fund import refuse_if_overdrawn
+from tournaments.services.payouts.season_fund import ask_if_still_owed, refuse_if_overdrawn
 
 CREATE_EVENT = Action("create", Duty.DIRECT)
 CHANGE_SETTINGS = Action("settings", Duty.DIRECT, undo_duty=Duty.DIRECT)
@@ -63,10 +64,14 @@ def create_event(actor: Actor, *, preset: str = "standard", **settings: Any) -> 
     defaults = {"rounding_unit": major_unit(currency), "notes": venue.house_notes}
     event = Tournament(currency=currency, **defaults | with_implied(Tournament(), settings))
     tidy_and_check(event)
-    with transaction.atomic():
+    with conversation.one_step():
+        if event.season_id:
+            lock_seasons()
         store_digits(event.currency)
         event.save()
         refuse_if_overdrawn(event.season_id)
+        if event.from_fund:
+            ask_if_still_owed(event.season)
         Clock.objects.create(tournament=event)
         store_levels(event, first_levels(event, preset))
         history.record(actor, event, CREATE_EVENT, "Created the event")
@@ -226,6 +231,8 @@ def _store(change: Change, settings: Mapping[str, Any], reason: str, why: str) -
     before = {name: value for name, value in old.items() if getattr(event, name) != value}
     if not before:
         return {}
+    if "season" in before:
+        lock_seasons()  # Now, as seating an alternate below takes a lock that comes after it.
     _check_against_play(event, before, reason)
     if "currency" in before:
         store_digits(event.currency)

@@ -12,7 +12,7 @@ from tournaments.rules.seating import Room
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.entries.registration_window import catch_up
-from tournaments.services.floor.seating_draw import draw_all
+from tournaments.services.floor.seating_draw import draw_all, to_be_seated
 from tournaments.services.floor.seating_room import (
     final_table_size,
     plays_to_a_winner,
@@ -116,7 +116,7 @@ def _note_brought(change: Change) -> None:
 
 
 def _seat(day: Flight) -> None:
-    floor, players = read_floor(day, to_seat=True), day.players_brought
+    floor, players = read_floor(day, to_seat=True), to_be_seated(day).count()
     room = floor.room
     if plays_to_a_winner(day) and players <= final_table_size(day.tournament):
         room = Room(max(room.seats_per_table, players), floor.closed, room.tables)

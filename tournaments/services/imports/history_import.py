@@ -17,6 +17,7 @@ from tournaments.models import (
     ImportedIdentity,
     Night,
     NightResult,
+    Player,
     Season,
     Venue,
 )
@@ -24,7 +25,7 @@ from tournaments.rules.errors import RuleError
 from tournaments.rules.money import check_currency
 from tournaments.rules.names import counted
 from tournaments.rules.seasons.points import PRESETS, check_formula
-from tournaments.services.core import history
+from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.currencies import store_digits
 from tournaments.services.core.roles import Actor, Duty
@@ -37,6 +38,7 @@ from tournaments.services.imports.history_people import (
     key_of,
     remember,
 )
+from tournaments.services.players import excluded_details
 from tournaments.services.players.profiles import UPDATE_PLAYER
 from tournaments.services.seasons.same_night import same_night_among
 from tournaments.services.seasons.season_setup import create_season
@@ -121,9 +123,9 @@ def read_files(
 
 def preview_history(actor: Actor, past: PastNights, decisions: Decisions) -> HistoryOutcome:
     """Tried and taken back, so that it shows exactly what the import would do."""
-    with transaction.atomic():
+    with conversation.rehearsal() as said:
         outcome = import_history(actor, past, decisions)
-        transaction.set_rollback(True)
+    outcome.warnings += said.questions
     return outcome
 
 
@@ -137,7 +139,7 @@ def preview_as_far_as_it_goes(
         return preview_history(actor, past, replace(decisions, people={}, places={})), error.detail
 
 
-@transaction.atomic
+@conversation.one_step()
 def import_history(
     actor: Actor,
     past: PastNights,
@@ -254,6 +256,8 @@ def _store(
     outcome.new_players = sum(one.choice == NEW for one in outcome.people)
     chosen = {key: one.player for key, one in people.items()}
     store_digits(currency)
+    newcomers = [one.person for one in outcome.people if one.choice == NEW]
+    excluded_details.ask_about(Player(name=one.name, email=one.email) for one in newcomers)
     remember(outcome.people, batch)
     players = {key: one.player for key, one in people.items()}
     for key, person in people.items():

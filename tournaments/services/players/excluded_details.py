@@ -2,12 +2,13 @@
 
 import hmac
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from tournaments.models import Exclusion, Player
 from tournaments.rules.names import fold
 from tournaments.services.core import conversation
-from tournaments.services.players.exclusions import in_force, term_of, today
+from tournaments.services.players.exclusions import in_force, term_of
+from tournaments.services.players.player_records import records_of
 from tournaments.services.players.search import phone_ending
 
 NAME, EMAIL, PHONE = "name", "email address", "phone number"
@@ -30,13 +31,13 @@ def details_of(player: Player) -> set[Detail]:
 
 def ask_about(players: Iterable[Player], *, unchanged: Iterable[Detail] = ()) -> None:
     """For records that are new or have new details. Families share these, so it only asks."""
-    conversation.ask(*questions_about(players, unchanged=unchanged))
+    if Exclusion.objects.exists():
+        _forget_ended_blocks()
+        conversation.ask(*_questions_about(players, set(unchanged)))
 
 
-def questions_about(players: Iterable[Player], *, unchanged: Iterable[Detail] = ()) -> list[str]:
+def _questions_about(players: Iterable[Player], passed_over: set[Detail]) -> list[str]:
     exclusions = list(in_force().select_related("player").prefetch_related("player__merged"))
-    if not exclusions:
-        return []
     by_detail = {
         detail: exclusion
         for exclusion in exclusions
@@ -46,7 +47,7 @@ def questions_about(players: Iterable[Player], *, unchanged: Iterable[Detail] = 
         if detail[0] != NAME
     }
     kept = [(one, set(one.digests.split())) for one in exclusions if one.digests]
-    passed_over, questions = set(unchanged), []
+    questions = []
     for player in players:
         for detail in sorted(details_of(player) - passed_over):
             erased = (one for one, digests in kept if _digest(one.salt, detail) in digests)
@@ -57,20 +58,19 @@ def questions_about(players: Iterable[Player], *, unchanged: Iterable[Detail] = 
     return questions[:_MOST_QUESTIONS]
 
 
-def keep_blocks(records: Sequence[Player]) -> None:
-    """Before these records are erased: each exclusion in force keeps digests of their details."""
-    details = {detail for record in records for detail in details_of(record)}
-    for exclusion in in_force().filter(player__in=records):
-        exclusion.salt = secrets.token_hex(16)
-        exclusion.digests = "\n".join(sorted(_digest(exclusion.salt, one) for one in details))
-        exclusion.reason = exclusion.lifted_because = ""
-        exclusion.save()
+def blocks_to_keep(player: Player) -> list[Exclusion]:
+    """Unsaved copies of their exclusions, with digests in place of anything personal."""
+    details = {detail for record in records_of(player) for detail in details_of(record)}
+    blocks = list(in_force().filter(player=player))
+    for block in blocks:
+        block.reason, block.salt = "", secrets.token_hex(16)
+        block.digests = "\n".join(sorted(_digest(block.salt, detail) for detail in details))
+    return blocks
 
 
-def forget_ended_blocks() -> None:
+def _forget_ended_blocks() -> None:
     """An erased person's digests are kept for the exclusion's term, and no longer."""
-    kept = Exclusion.objects.exclude(digests="")
-    (kept.filter(until__lt=today()) | kept.exclude(lifted_at=None)).delete()
+    Exclusion.objects.exclude(digests="").exclude(pk__in=in_force()).delete()
 
 
 def _digest(salt: str, detail: Detail) -> str:

@@ -28,11 +28,11 @@ from tournaments.models import (
 from tournaments.rules.errors import RuleError
 from tournaments.rules.redaction import ERASED, redact
 from tournaments.services.backups import wal
-from tournaments.services.core import history
+from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Actor, Duty
 from tournaments.services.entries.voids import UNDONE
-from tournaments.services.players import exclusions
+from tournaments.services.players import excluded_details, exclusions
 from tournaments.services.players.player_records import changing_players, records_of
 from tournaments.services.records.erased_text import details_of, erase_mentions
 
@@ -42,13 +42,20 @@ ERASE_PLAYER = Action("erase_player", Duty.DIRECT)
 _PERSONAL = ("name", "nickname", "email", "phone", "note")
 
 
-def erase_player(actor: Actor, player: Player) -> None:
-    """Also erases the records that were merged into this one. It cannot be undone."""
+def erase_player(actor: Actor, player: Player, *, keep_block: bool = True) -> None:
+    """Also erases the records that were merged into this one. It cannot be undone.
+
+    With `keep_block`, an exclusion still recognises the person until its term ends.
+    """
     ERASE_PLAYER.check(actor)
     with changing_players(player) as events:
         if refusal := erasure_refusal(player):
             raise refusal
+        blocks = excluded_details.blocks_to_keep(player)
+        conversation.ask(*(_question(player, block, keep_block) for block in blocks))
+        conversation.warn(*erasure_warnings(player))
         erase_details(player, events)
+        Exclusion.objects.bulk_create(blocks if keep_block else [])
         summary = f"Erased the personal details of {history.mention(player.pk)}"
         history.record(actor, None, ERASE_PLAYER, summary)
         if connection.vendor == "sqlite":
@@ -77,13 +84,19 @@ def erase_details(player: Player, events: Sequence[Tournament]) -> None:
         )
 
 
+def _question(player: Player, exclusion: Exclusion, keep_block: bool) -> str:
+    excluded = f"{player} {exclusions.term_of(exclusion)}."
+    if keep_block:
+        return (
+            f"{excluded} The block is kept for its term: the desk is asked about anyone new who "
+            "has their name, email address or phone number. Erasing cannot be undone."
+        )
+    return f"{excluded} Erasing ends that: nothing will stop this person registering again."
+
+
 def erasure_warnings(player: Player) -> list[str]:
-    warnings = [
-        f"Erasing ends the {str(one).lower()}: nothing will stop this person registering again."
-        for one in exclusions.in_force().filter(player=player)[:1]
-    ]
-    held = Ticket.objects.unspent().filter(player=player)
-    return warnings + [f"{ticket} is unspent. Nothing will say who holds it." for ticket in held]
+    theirs = Ticket.objects.outstanding().filter(player=player)
+    return [f"{ticket} is unspent. Nothing will say who holds it." for ticket in theirs]
 
 
 def erasure_refusal(player: Player) -> RuleError | None:

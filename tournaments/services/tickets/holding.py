@@ -6,7 +6,6 @@ from tournaments.models import Payment, Player, Ticket, Tournament
 from tournaments.models.purchases import TICKET
 from tournaments.models.tickets import OUTSTANDING
 from tournaments.rules.errors import RuleError, invalid
-from tournaments.services.core import conversation
 from tournaments.services.core.row_locks import lock_tables_and_tickets
 from tournaments.services.payouts.figures import Figures
 
@@ -79,9 +78,7 @@ def give_back(ticket_ids: list[int]) -> None:
         lock_tables_and_tickets()
         tickets = Ticket.objects.filter(pk__in=ticket_ids)
         tickets.update(status=Status.UNSPENT)
-        for ticket in tickets.filter(is_won=False):
-            mark(ticket, Status.HELD)
-            conversation.warn(f"{ticket} is on hold, as its seat is no longer won.")
+        tickets.filter(is_won=False).update(status=Status.HELD)
 
 
 def follow_payment(payment: Payment) -> None:

@@ -127,6 +127,13 @@ def balance(request: HttpRequest, event: Tournament) -> str:
 
 
 @event_action(MOVE_SEATS)
+def draw_seat(request: HttpRequest, event: Tournament, entry_id: int) -> str:
+    entry = entry_of(event, entry_id)
+    seating.draw_seat(request.user, entry)
+    return f"{entry.player} goes to {entry.seat_label}."
+
+
+@event_action(MOVE_SEATS)
 def pin(request: HttpRequest, event: Tournament) -> str:
     given = PinForm(request.POST).read()
     entry = entry_of(event, given["entry"])

@@ -30,7 +30,7 @@ from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty, require
 from tournaments.services.events.event_setup import CREATE_EVENT
 from tournaments.services.payouts.payout_copy import copy_notes
-from tournaments.services.payouts.season_fund import fund_of
+from tournaments.services.payouts.season_fund import fund_of, still_owed
 from tournaments.services.seasons import finals, season_setup
 from tournaments.services.seasons.finals import CREATE_FINAL
 from tournaments.services.seasons.season_setup import SAVE_SEASON
@@ -71,6 +71,7 @@ def season_home(request: HttpRequest, season: Season) -> HttpResponse:
         nights=season.nights.reverse(),
         adjustments=season.adjustments.select_related("player"),
         fund=fund_of(season),
+        fund_owed=still_owed(season),
         payments=[one for one in payments if not one.reverses_id and one.pk not in undone],
         payments_seen=len(payments),
         typed=request.session.pop(TYPED, {}),
@@ -216,6 +217,7 @@ def final(request: HttpRequest, season: Season) -> HttpResponse:
         season=season,
         form=form,
         fund=fund,
+        fund_owed=still_owed(season),
         finalists=finalists,
         seen=finals.fingerprint(finalists),
         refusal=refusal,
