@@ -15,8 +15,10 @@ class TournamentsConfig(AppConfig):
     default = True
 
     def ready(self) -> None:
+        from tournaments.services.cash.money_sentences import say_the_money
         from tournaments.services.cash.ticket_holds import tickets_follow_results
         from tournaments.services.core.change import before_commit, invariants
+        from tournaments.services.core.conversation import closing_words
         from tournaments.services.core.currencies import load_digits
         from tournaments.services.entries.excluded_entrants import excluded_players_gain_nothing
         from tournaments.services.floor.table_claims import a_table_serves_one_flight
@@ -37,6 +39,7 @@ class TournamentsConfig(AppConfig):
                 excluded_players_gain_nothing,
             ]
         )
+        closing_words.append(say_the_money)
         post_migrate.connect(_derive_missing_rows, sender=self)
 
 

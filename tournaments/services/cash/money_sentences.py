@@ -181,6 +181,3 @@ def _older_debts(rows: Sequence[MoneyRow]) -> Iterator[str]:
     for player in Player.objects.filter(pk__in=list(debts)[:_MOST_NAMED]):
         for debt in debts[player.pk][:3]:
             yield f"{player} owes {Figures(debt.event).money(debt.amount)} from {debt.event}."
-
-
-conversation.closing_words.append(say_the_money)

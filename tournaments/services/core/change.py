@@ -165,6 +165,8 @@ def changing(
                 yield change
                 _settle_flights(change, of_one=isinstance(duty, Action) and duty.of_flight)
                 _settle_status(change)
+            if not (isinstance(duty, Action) and duty.keeps_winnings):
+                conversation.winnings_may_fall(tournament)
             for step in () if cash_only else before_commit:
                 step(tournament, was)
             Tournament.objects.filter(pk=tournament.pk).update(revision=F("revision") + 1)

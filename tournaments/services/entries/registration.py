@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import Any
 
 from tournaments.models import (
@@ -25,19 +26,20 @@ from tournaments.services.core.history import mention
 from tournaments.services.core.roles import require
 from tournaments.services.core.row_locks import locked
 from tournaments.services.core.shown import stale
+from tournaments.services.entries import desk_warnings
 from tournaments.services.entries.alternates import admit_many
 from tournaments.services.entries.entry_terms import entry_sales, refuse_other_price
 from tournaments.services.entries.flight_rules import flight_refusal, flight_to_enter
-from tournaments.services.entries.purchases import next_number, write_purchases
+from tournaments.services.entries.purchases import Sale, next_number, write_purchases
 from tournaments.services.entries.registration_window import catch_up
 from tournaments.services.floor.clock import has_passed
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.players import profiles
 from tournaments.services.players.exclusions import refuse_if_excluded
-from tournaments.services.tickets.holding import ticket_to_spend
+from tournaments.services.tickets.holding import ticket_to_spend, tickets_held
 
-REGISTER = Action("register", Duty.DESK, undo_duty=Duty.DESK, of_flight=True)
+REGISTER = Action("register", Duty.DESK, undo_duty=Duty.DESK, of_flight=True, keeps_winnings=True)
 
 
 def register(
@@ -129,7 +131,7 @@ def register_many(
                 f"{known[player_id]} has already entered, so nobody was registered. Untick them.",
             )
         entrants = [known[pk] for pk in dict.fromkeys(player_ids)]
-        entries = enter_many(change, entrants, method, bounty=bounty)
+        entries = enter_many(change, entrants, method, bounty=bounty, is_list=True)
         who = counted(len(entries), "player") if entries[1:] else mention(entrants[0].pk)
         change.log(REGISTER, f"Registered {who}", undo={"entries": [entry.pk for entry in entries]})
         return entries
@@ -148,13 +150,17 @@ def enter_many(
     chips: int | None = None,
     bounty: bool = True,
     ticket: Ticket | None = None,
+    is_list: bool = False,
 ) -> list[Entry]:
-    """As `enter`, in the order given and in a few queries however many they are."""
+    """As `enter`, in the order given and in a few queries however many they are.
+
+    A list has one way of paying for everybody, so whoever on it holds a ticket pays with that.
+    """
     tournament, ids = change.tournament, [player.pk for player in entrants]
     if not entrants:
         return []
     # Locked, so that a merge or an erasure cannot slip in before the entries are written.
-    known = set(locked(Player.objects.known().filter(pk__in=ids)).values_list("pk", flat=True))
+    known = {player.pk: player for player in locked(Player.objects.known().filter(pk__in=ids))}
     flight = flight_to_enter(tournament)
     change.flight_id = flight.pk
     refuse_if_excluded(ids, flight)
@@ -180,8 +186,20 @@ def enter_many(
         theirs.append(entry)
         entries.append(entry)
     Entry.objects.bulk_create(entries)
-    write_purchases(change, list(entry_sales(tournament, entries, method, chips, bounty, ticket)))
+    desk_warnings.ask_about_notes(change, list(known.values()))
+    if ticket:
+        spent = {ids[0]: ticket}
+    else:
+        held = {} if method == Method.COMP else tickets_held(tournament, ids)
+        price = tournament.buy_in if bounty else tournament.price_without_bounty
+        spent = {pk: one for pk, one in held.items() if is_list and one.value <= price}
+        desk_warnings.ask_about_tickets(change, known, held, spent)
+    sales: list[Sale] = []
+    for paid_by, alike in groupby(entries, lambda entry: spent.get(entry.player_id)):
+        sales += entry_sales(tournament, list(alike), method, chips, bounty, paid_by)
+    sold = write_purchases(change, sales)
     admit_many(change, entries)
+    desk_warnings.say_how_they_stand(change, entries, sold)
     prize_table.pool_changed(change, "Late entry")
     return entries
 

@@ -32,7 +32,7 @@ from tournaments.services.entries.registration_window import catch_up
 from tournaments.services.imports.import_outcome import FILLED_IN, missing_details, outcome_of
 from tournaments.services.players import excluded_details, exclusions, profiles
 
-IMPORT_PLAYERS = Action("import_players", Duty.DESK)
+IMPORT_PLAYERS = Action("import_players", Duty.DESK, keeps_winnings=True)
 
 Progress = Callable[[str, int, int], None]  # what is being done, how much is, and of how much
 
@@ -283,7 +283,7 @@ def _register(change: Change, plan: PlayerPlan, method: str, progress: Progress)
     joining = [Player(one.id, one.name) for one in listed.values() if one.id not in plan.entered]
     if joining:
         progress("Registering", 0, len(joining))
-        entries = registration.enter_many(change, joining, method)
+        entries = registration.enter_many(change, joining, method, is_list=True)
         summary = f"Registered {counted(len(entries), 'player')} from a list"
         change.log(REGISTER, summary, undo={"entries": [entry.pk for entry in entries]})
     return len(joining)

@@ -72,9 +72,8 @@ def _undo_pass(change: Change, data: dict[str, Any]) -> None:
 
 
 @BUY_BACK.undone_by
-def _undo_buy_back(change: Change, data: dict[str, Any]) -> str:
+def _undo_buy_back(change: Change, data: dict[str, Any]) -> None:
     lock_tables_and_tickets()
     row = BuyBack.objects.get(pk=data["buy_back"])
     row.ticket.buy_backs.create(method=row.method, reverses=row, cashier=account_of(change.actor))
     mark(row.ticket, Ticket.Status.UNSPENT)
-    return f"Take back {Figures(change.tournament).money(row.ticket.value)} if it was paid."

@@ -1,6 +1,5 @@
 """Closing the books, after asking about whatever is still open."""
 
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 

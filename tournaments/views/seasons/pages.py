@@ -29,7 +29,6 @@ from tournaments.rules.seasons import points
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty, require
 from tournaments.services.events.event_setup import CREATE_EVENT
-from tournaments.services.payouts.payout_copy import copy_notes
 from tournaments.services.payouts.season_fund import fund_of, still_owed
 from tournaments.services.seasons import finals, season_setup
 from tournaments.services.seasons.finals import CREATE_FINAL
@@ -146,8 +145,6 @@ def add_night(request: HttpRequest, season: Season) -> HttpResponse:
         request.user, season, after=RevisionForm(request.POST).read()["seen"]
     )
     messages.success(request, f"Added “{made}”, as a copy of {last}. Check the name and the date.")
-    for note in copy_notes(last, made):
-        messages.warning(request, note)
     return redirect(link(request, "event-settings", made.pk))
 
 
