@@ -116,7 +116,7 @@ MOVED = {
     "tournaments.services.report": "tournaments.services.cash.report",
     "tournaments.services.report_tables": "tournaments.presenters.report_tables",
     "tournaments.services.report_tables:Line": "tournaments.presenters.report_tables:ReportLine",
-    "tournaments.services.restoring": "tournaments.services.backups.restoring",
+    "tournaments.services.restoring": "tournaments.services.restore.restoring",
     "tournaments.services.results": "tournaments.services.play.results",
     "tournaments.services.roles": "tournaments.services.core.roles",
     "tournaments.services.roster": "tournaments.presenters.roster",

@@ -250,7 +250,7 @@ def test_only_the_director_downloads_a_backup(web, client, cashier, tmp_path):
 @embedded_only
 def test_a_full_disk_gets_a_sentence_and_the_same_request_works_once_there_is_room(api):
     def add(number):
-        player = {"name": f"Sample {number}", "notes": "x" * 4_000}
+        player = {"name": f"Sample {number}", "note": "x" * 300}
         return api.post("/api/v1/players/", player, headers={"Idempotency-Key": f"k{number}"})
 
     api.raise_request_exception = False

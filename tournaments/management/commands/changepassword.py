@@ -6,6 +6,7 @@ from django.core.management import CommandParser
 from rest_framework.authtoken.models import Token
 
 from tournaments.services.accounts import staff_accounts
+from tournaments.services.core import history
 
 
 class Command(changepassword.Command):
@@ -20,6 +21,10 @@ class Command(changepassword.Command):
     def handle(self, *args: Any, **options: Any) -> str:
         done = super().handle(*args, **options)
         username = options["username"] or getpass.getuser()
+        # A restore goes by this line to keep the newer password.
+        history.record(
+            None, None, staff_accounts.SET_PASSWORD, f"Set a new password for {username}"
+        )
         token = Token.objects.filter(user__username=username).first()
         if token is None:
             return str(done)

@@ -7,8 +7,8 @@ from tournaments.management import DJANGO_OPTIONS
 from tournaments.models import Player, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
-from tournaments.services.backups.restoring import restore
 from tournaments.services.backups.storage import where_data_is
+from tournaments.services.restore.restoring import restore
 from tournaments.services.seasons.nights import store_missing_nights
 
 
@@ -21,14 +21,17 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path, help="A backup made on either kind of database.")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        carried_over: list[str] = []
         try:
-            replaced = restore(options["file"])
+            replaced = restore(options["file"], carried_over.append)
         except RuleError as error:
             raise CommandError(error.detail) from error
         store_missing_nights()
         events = counted(Tournament.objects.count(), "event")
-        players = counted(Player.objects.count(), "player")
+        players = counted(Player.objects.known().count(), "player")
         self.stdout.write(f"Restored {events} and {players}. Everyone must sign in again.")
         self.stdout.write(where_data_is())
         if replaced:
             self.stdout.write(f"What it replaced is kept in {replaced}")
+        if carried_over:
+            self.stdout.write("\n".join(["", *carried_over]))

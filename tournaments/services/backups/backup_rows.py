@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from django.core.management.color import no_style
-from django.db import connections
+from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
@@ -29,9 +29,22 @@ def connected(database: BaseDatabaseWrapper) -> Iterator[BaseDatabaseWrapper]:
         del connections[database.alias]
 
 
+@contextmanager
+def in_place_of_default(path: Path) -> Iterator[None]:
+    """Lets the services, which know only one database, change a working copy, on this thread."""
+    real = connections[DEFAULT_DB_ALIAS]
+    connections[DEFAULT_DB_ALIAS] = copy = file_database(path).copy(DEFAULT_DB_ALIAS)
+    try:
+        yield
+    finally:
+        copy.close()
+        connections[DEFAULT_DB_ALIAS] = real
+
+
 def file_database(path: Path) -> BaseDatabaseWrapper:
     """For a working copy, which is thrown away if anything goes wrong."""
-    options = {"init_command": "PRAGMA synchronous=OFF; PRAGMA journal_mode=MEMORY"}
+    pragmas = "PRAGMA synchronous=OFF; PRAGMA journal_mode=MEMORY; PRAGMA secure_delete=ON"
+    options = {"init_command": pragmas}
     config = {"ENGINE": "django.db.backends.sqlite3", "NAME": path, "OPTIONS": options}
     return ConnectionHandler({"default": config})["default"].copy("backup_file")
 

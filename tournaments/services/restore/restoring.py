@@ -1,6 +1,7 @@
 """Putting a backup back. Every check is made on a working copy, before anything is replaced."""
 
 import sqlite3
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,16 +16,24 @@ from tournaments.services.backups.backup_drafts import working_file
 from tournaments.services.backups.storage import StorageFailure, failure_of
 from tournaments.services.core import currencies, history, locks
 from tournaments.services.core.actions import Action
+from tournaments.services.restore import endings
+from tournaments.services.restore.carry_accounts import carry_accounts
+from tournaments.services.restore.carry_players import carry_players
+from tournaments.services.restore.endings import Endings
 
 RESTORE_BACKUP = Action("restore", None)
 
 
 # A used link must not work again, and a page left open must not act on rows that have changed.
 _NOT_RESTORED = ("django_session", "tournaments_signinlink", "tournaments_cacheentry")
+_NOT_THE_FILES_FAULT = {StorageFailure.FULL, StorageFailure.CANNOT_WRITE, StorageFailure.BUSY}
 
 
-def restore(path: Path) -> Path | None:
-    """Gives the file that holds what was replaced, if there was anything."""
+def restore(path: Path, say: Callable[[str], None] = lambda _: None) -> Path | None:
+    """Gives the file that holds what was replaced, if there was anything.
+
+    `say` gets a sentence for each thing that was carried over, or that someone has to check.
+    """
     if not path.is_file():
         raise RuleError("no_file", f"There is no file at {path}.")
     if not backup_file.is_sqlite(path):
@@ -36,9 +45,12 @@ def restore(path: Path) -> Path | None:
         with suppress(DatabaseError):
             connection.ensure_connection()
         _prepare(path, draft)
-        replaced = _into_sqlite(draft) if connection.vendor == "sqlite" else _into_postgresql(draft)
+        put_in_place = _into_sqlite if connection.vendor == "sqlite" else _into_postgresql
+        replaced, sentences = put_in_place(draft)
     currencies.load_digits(connection)
     history.record(None, None, RESTORE_BACKUP, "Restored a backup")
+    for sentence in sentences:
+        say(sentence)
     return replaced
 
 
@@ -59,24 +71,60 @@ def _prepare(path: Path, draft: Path) -> None:
                 for table in _NOT_RESTORED:
                     cursor.execute(f"DELETE FROM {table}")
     except (sqlite3.Error, DatabaseError) as error:
-        if failure_of(error) in {
-            StorageFailure.FULL,
-            StorageFailure.CANNOT_WRITE,
-            StorageFailure.BUSY,
-        }:
+        if failure_of(error) in _NOT_THE_FILES_FAULT:
             raise DatabaseError(error) from error
         raise _damaged(path) from error
 
 
-def _into_sqlite(draft: Path) -> Path | None:
+def _carry_over(draft: Path, present: Endings | None) -> list[str]:
+    """On the working copy, so that the data is never in place without it, even after a kill."""
+    said = []
+    if present is None:
+        present, said = _from_newest_backup()
+    if present:
+        with backup_rows.in_place_of_default(draft), transaction.atomic():
+            said += carry_accounts(present) + carry_players(present)
+    return said
+
+
+def _read(database: BaseDatabaseWrapper) -> Endings | None:
+    """None if it is damaged, or has never had an account or a player."""
+    try:
+        found = endings.read(database) if schema.has_data(database) else None
+    except DatabaseError as error:
+        if failure_of(error) in _NOT_THE_FILES_FAULT:
+            raise
+        return None
+    return found if found and (found.accounts or found.players) else None
+
+
+def _from_newest_backup() -> tuple[Endings | None, list[str]]:
+    nothing = "There was no data here that could be read"
+    for backup in backup_store.kept():
+        if not backup_file.is_sealed(backup.path) or backup_file.seal_is_broken(backup.path):
+            continue
+        with backup_rows.connected(backup_rows.file_database(backup.path)) as database:
+            if found := _read(database):
+                return found, [
+                    f"{nothing}, so what had been ended was taken from {backup.path.name}.",
+                    endings.WHAT_TO_CHECK.format(when=f"{backup.taken_at:%d %b %Y, %H:%M} UTC"),
+                ]
+    check = endings.WHAT_TO_CHECK.format(when="the backup was made")
+    return None, [f"{nothing}, so nothing was carried over.", check]
+
+
+def _into_sqlite(draft: Path) -> tuple[Path | None, list[str]]:
     live = Path(connection.settings_dict["NAME"])
+    said = _carry_over(draft, _read(connection))
     connection.close()
     replaced = _keep_sqlite(live) if live.exists() and live.stat().st_size else None
     try:
+        if not live.exists():
+            live.touch(mode=0o600)
         backup_file.clone(draft, live, journal="WAL")
     except sqlite3.Error as error:
         raise DatabaseError(error) from error
-    return replaced
+    return replaced, said
 
 
 def _keep_sqlite(live: Path) -> Path:
@@ -93,7 +141,7 @@ def _keep_sqlite(live: Path) -> Path:
     return aside
 
 
-def _into_postgresql(draft: Path) -> Path | None:
+def _into_postgresql(draft: Path) -> tuple[Path | None, list[str]]:
     had_data = schema.has_data(connection)
     call_command("migrate", verbosity=0, interactive=False)
     tables = [model._meta.db_table for model in backup_rows.models_in(connection)]
@@ -103,10 +151,11 @@ def _into_postgresql(draft: Path) -> Path | None:
             cursor.execute(
                 f"LOCK {', '.join(map(connection.ops.quote_name, tables))} IN EXCLUSIVE MODE"
             )
+        said = _carry_over(draft, _read(connection))
         replaced = backup_store.take(backup_store.REPLACED) if had_data else None
         with backup_rows.connected(backup_rows.file_database(draft)) as copy:
             backup_rows.replace_rows(copy, connection)
-    return replaced
+    return replaced, said
 
 
 def _ask(database: BaseDatabaseWrapper, pragma: str) -> list[tuple[object, ...]]:

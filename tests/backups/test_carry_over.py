@@ -1,0 +1,225 @@
+"""What was ended after a backup stays ended when that backup is restored."""
+
+import gzip
+import io
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from django.contrib.auth.models import User
+from django.core.management import call_command
+from django.db import connection
+from rest_framework.authtoken.models import Token
+
+from tests.factories import everything_stored, in_play, knock_out, make_event
+from tournaments.models import Exclusion, Player
+from tournaments.rules.errors import RuleError
+from tournaments.services.accounts import staff_accounts as staff
+from tournaments.services.backups import backup_store
+from tournaments.services.entries.registration import register
+from tournaments.services.players import exclusions
+from tournaments.services.players.profiles import create_player
+from tournaments.services.records.erasure import erase_player
+from tournaments.services.records.merging import merge_players
+from tournaments.services.restore import restoring
+
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_backups_yet")]
+embedded_only = pytest.mark.skipif(connection.vendor != "sqlite", reason="For a SQLite file.")
+OLD, NEW = "an-old-password", "a-newer-password"
+
+
+@pytest.fixture
+def back_up(tmp_path):
+    return lambda name: backup_store.save_as(tmp_path / name)
+
+
+def restore(path):
+    printed = io.StringIO()
+    call_command("restore", str(path), stdout=printed)
+    return printed.getvalue()
+
+
+def on_another_laptop(path):
+    """Puts the file in place as if this computer had never seen anything later."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(restoring, "_carry_over", lambda *_: [])
+        restore(path)
+
+
+def released(release, path):
+    kept = Path(__file__).parents[1] / "releases" / f"{release}.sqlite3.gz"
+    path.write_bytes(gzip.decompress(kept.read_bytes()))
+    return path
+
+
+def excluded():
+    return sorted(exclusions.in_force().values_list("player__name", flat=True))
+
+
+def account(name):
+    return User.objects.get(username=name)
+
+
+def test_exclusions_erasures_and_ended_accounts_are_carried_over_and_listed(back_up, client):
+    dana, cas, flo = (
+        staff.add_account(None, name, OLD, role)
+        for name, role in [("dana", "Director"), ("cas", "Cashier"), ("flo", "Director")]
+    )
+    tokens = [staff.make_token(None, one) for one in (dana, cas, flo)]
+    event, (zoe, ada, bo) = in_play(["Zoe Marrowby", "Ada Quill", "Bo Sample"])
+    mistake = exclusions.exclude(None, bo.player, "self")
+    backup = back_up("friday")
+
+    exclusions.lift(None, mistake, "The wrong Bo", mistake=True)
+    knock_out(event, zoe, bo)
+    erase_player(None, zoe.player)
+    exclusions.exclude(None, ada.player, "self")
+    exclusions.exclude(None, create_player(None, name="Cy Later"), "house", reason="Fought")
+    staff.set_active(None, cas, False)
+    staff.set_password(None, dana, NEW, revoke=True)
+    staff.edit_account(None, flo, "Floor", "")
+    tokens.append(staff.make_token(None, flo))
+
+    printed = restore(backup)
+
+    assert event.entries.active().count() == 3
+    assert excluded() == ["Ada Quill", "Cy Later"]
+    with pytest.raises(RuleError, match="is self-excluded"):
+        register(None, make_event(), ada.player)
+    assert "marrowby" not in str(everything_stored()).lower()
+    assert not account("cas").is_active
+    assert account("dana").check_password(NEW)
+    assert staff.role_of(account("flo")) == "Floor"
+    answers = [
+        client.get("/api/v1/tournaments/", headers={"Authorization": f"Token {token}"})
+        for token in tokens
+    ]
+    assert [answer.status_code for answer in answers] == [401, 401, 401, 200]
+    for sentence in (
+        "The account cas stays deactivated and has no API token any more.",
+        "The account dana keeps its newer password",
+        "Erased again: the details of 1 player.",
+        f"Erased player {zoe.player_id} is in an event that is not over.",
+        "The self-exclusion of Ada Quill stays in force.",
+        "Ada Quill is still entered in Friday Freezeout",
+        "The self-exclusion of Bo Sample stays lifted.",
+    ):
+        assert sentence in printed
+    if connection.vendor == "sqlite":
+        assert b"Marrowby" not in Path(connection.settings_dict["NAME"]).read_bytes()
+
+
+def test_an_id_that_now_belongs_to_someone_else_harms_nobody(back_up):
+    staff.add_account(None, "dana", OLD, "Director")
+    empty = back_up("empty")
+    first = [create_player(None, name=name).pk for name in ("Ada Quill", "Bo Sample", "Di Twice")]
+    Player.objects.filter(name="Di Twice").update(email="di@example.test")
+    cas = staff.add_account(None, "cas", OLD, "Cashier")
+    backup = back_up("with Ada")
+    on_another_laptop(empty)
+    zoe, cy, di = (
+        Player.objects.create(pk=pk, name=name)
+        for pk, name in zip(first, ("Zoe Marrowby", "Bo Sample", "Di Twice"), strict=True)
+    )
+    Player.objects.filter(pk=di.pk).update(email="DI@example.test")
+    erase_player(None, zoe)
+    exclusions.exclude(None, cy, "self")
+    exclusions.exclude(None, di, "self")
+    User.objects.create(pk=cas.pk, username="gone", is_active=False)
+
+    printed = restore(backup)
+
+    known = [(str(one), one.exclusions.exists()) for one in Player.objects.known()]
+    assert known == [
+        ("Ada Quill", False),
+        ("Bo Sample", False),
+        ("Bo Sample (2)", True),
+        ("Di Twice", True),
+    ]
+    assert "Bo Sample may be the excluded one" in printed
+    assert (account("cas").is_active, account("gone").is_active) == (True, False)
+
+
+def test_trying_an_early_backup_and_then_a_later_one_revives_nothing(back_up):
+    dana = staff.add_account(None, "dana", OLD, "Director")
+    early = back_up("early")
+    zoe, ada, twin = (create_player(None, name=n) for n in ("Zoe Marrowby", "Ada Quill", "A Quill"))
+    cas = staff.add_account(None, "cas", OLD, "Cashier")
+    staff.set_password(None, dana, "a-password-between")
+    later = back_up("later")
+    erase_player(None, zoe)
+    merge_players(None, ada, twin)
+    exclusions.exclude(None, ada, "self")
+    staff.set_active(None, cas, False)
+    staff.set_password(None, dana, NEW)
+
+    restore(later)
+    assert excluded() == ["A Quill", "Ada Quill"]
+    restore(early)
+    restore(later)
+
+    assert (excluded(), Exclusion.objects.count()) == (["A Quill", "Ada Quill"], 2)
+    assert "marrowby" not in str(everything_stored()).lower()
+    assert not account("cas").is_active
+    assert account("dana").check_password(NEW)
+
+
+def test_a_newer_backup_is_not_set_back_by_the_stale_data_that_it_replaces(back_up):
+    dana = staff.add_account(None, "dana", OLD, "Director")
+    cas = staff.add_account(None, "cas", OLD, "Cashier")
+    staff.make_token(None, dana)
+    ban = exclusions.exclude(None, create_player(None, name="Ada Quill"), "house")
+    stale = back_up("stale")
+    staff.set_password(None, dana, NEW, revoke=True)
+    staff.set_active(None, cas, False)
+    exclusions.lift(None, ban, "Made up")
+    newer = back_up("newer")
+    on_another_laptop(stale)
+    create_player(None, name="Bo Sample")
+
+    restore(newer)
+
+    assert account("dana").check_password(NEW)
+    assert (account("cas").is_active, Token.objects.exists(), excluded()) == (False, False, [])
+
+
+def test_the_accounts_of_another_installation_gain_no_way_in(tmp_path):
+    staff.add_account(None, "sample-director", NEW, "Director")
+    staff.add_account(None, "stranger", NEW, "Director")
+    assert "from another installation" in restore(released("1.1.0", tmp_path / "old"))
+    assert not any(user.check_password(NEW) for user in User.objects.all())
+
+
+@pytest.mark.parametrize("release", ["1.0.0", "1.1.0"])
+def test_a_backup_of_an_earlier_release_gets_what_was_ended_since(release, tmp_path):
+    backup = released(release, tmp_path / "old")
+    assert "nothing was carried over" in restore(backup)
+    already = excluded()
+    first, second = Player.objects.known().order_by("pk")[:2]
+    exclusions.exclude(None, first, "self")
+    Player.objects.filter(pk=second.pk).update(erased_at=second.created_at, name="Erased")
+    # As Django's own command does it, with no line in the history.
+    User.objects.update(password="!changed")
+
+    restore(backup)
+
+    assert excluded() == sorted([first.name, *already])
+    assert Player.objects.get(pk=second.pk).name == f"Erased player {second.pk}"
+    assert set(User.objects.values_list("password", flat=True)) == {"!changed"}
+
+
+@embedded_only
+def test_data_of_the_first_release_is_read_as_it_is_and_damaged_data_is_not(installation, tmp_path):
+    installation.home.mkdir()
+    live = released("1.0.0", installation.home / "finaltable.sqlite3")
+    with closing(sqlite3.connect(live)) as database, database:
+        database.execute("UPDATE auth_user SET is_active = 0 WHERE username = 'sample-cashier'")
+    backup, ended = released("1.0.0", tmp_path / "old"), "sample-cashier stays deactivated"
+    assert ended in installation.run("restore", backup)
+
+    live.write_bytes(b"ruined" * 1_000)
+    printed = installation.run("restore", backup)
+    assert "was taken from finaltable-000001-" in printed
+    assert "Check what has happened since" in printed
+    assert ended in printed

@@ -1,0 +1,1 @@
+"""Putting a backup back, while what has been ended since stays ended."""

@@ -1,0 +1,147 @@
+"""A restore leaves erased people erased, and excluded people excluded."""
+
+from collections import defaultdict
+from datetime import date
+
+from django.db.models import Model
+
+from tournaments.models import Exclusion, Player
+from tournaments.rules.names import counted, fold
+from tournaments.services.core import history
+from tournaments.services.players import exclusions
+from tournaments.services.players.player_records import changing_players
+from tournaments.services.players.profiles import number_among_namesakes
+from tournaments.services.records import erasure
+from tournaments.services.restore.endings import Endings, Row
+
+
+def carry_players(present: Endings) -> list[str]:
+    """Writes into the backup's working copy, and says what it changed."""
+    people = _People(present.players)
+    # Erasing takes a person's exclusions away, so a block that was kept is put back afterwards.
+    return _carry_erasures(people) + _carry_exclusions(present.exclusions, people)
+
+
+class _People:
+    """Finds the present players in the backup.
+
+    An id is not enough, as an earlier restore may have freed it for someone else. A record is
+    known by the moment at which it was made, and by its id where several share that moment.
+    """
+
+    def __init__(self, present: dict[int, Row]) -> None:
+        self.present = present
+        saved = dict(Player.objects.values_list("pk", "created_at"))
+        self.ids = {pk: pk for pk, row in present.items() if saved.get(pk) == row["created_at"]}
+        here, there = defaultdict(list), defaultdict(list)
+        for pk in present.keys() - self.ids.keys():
+            here[present[pk]["created_at"]].append(pk)
+        for pk in saved.keys() - self.ids.keys():
+            there[saved[pk]].append(pk)
+        for moment, found in here.items():
+            if len(found) == len(there[moment]) == 1:
+                self.ids[found[0]] = there[moment][0]
+
+    def find(self, pk: int) -> Player | None:
+        """The record that stands for them in the backup, after any merge."""
+        if pk not in self.ids:
+            return None
+        player = Player.objects.get(pk=self.ids[pk])
+        return player.merged_into or player
+
+    def find_all(self, pk: int) -> list[Player]:
+        """Records that have been merged since are separate in the backup, but are one person."""
+        merged = [other for other, row in self.present.items() if row["merged_into_id"] == pk]
+        return list(dict.fromkeys(filter(None, map(self.find, [pk, *merged]))))
+
+    def find_by_details(self, pk: int) -> list[Player]:
+        """Someone who was typed in on both sides. A name alone may be another person's."""
+        row = self.present[pk]
+        contacts = {(name, row[name].lower()) for name in ("email", "phone") if row[name]}
+        return [
+            player
+            for player in self.namesakes(pk)
+            if contacts & {("email", player.email.lower()), ("phone", player.phone.lower())}
+        ]
+
+    def namesakes(self, pk: int) -> list[Player]:
+        name = fold(self.present[pk]["name"])
+        alike = Player.objects.known().filter(folded__startswith=name)
+        return [player for player in alike if fold(player.name) == name]
+
+    def add(self, pk: int) -> Player:
+        player = Player(**_columns(Player, self.present[pk], "id", "merged_into_id"))
+        if not Player.objects.filter(pk=pk).exists():
+            player.pk = pk
+        if not player.erased_at:
+            number_among_namesakes(player)
+        player.save()
+        if player.erased_at:
+            player.name = f"Erased player {player.pk}"
+            player.save()
+        self.ids[pk] = player.pk
+        return player
+
+
+def _carry_erasures(people: _People) -> list[str]:
+    erased = []
+    for pk in [pk for pk, row in people.present.items() if row["erased_at"]]:
+        # One that the backup lacks is kept too, or restoring a later backup would bring them back.
+        player = people.find(pk) or people.add(pk)
+        if not player.erased_at:
+            still_playing = erasure.erasure_refusal(player)
+            with changing_players(player) as events:
+                erasure.erase_details(player, events)
+            summary = f"Erased the personal details of {history.mention(player.pk)} again"
+            history.record(None, None, erasure.ERASE_PLAYER, summary)
+            player.refresh_from_db()
+            erased.append((player, still_playing))
+    if not erased:
+        return []
+    said = [f"Erased again: the details of {counted(len(erased), 'player')}."]
+    return said + [f"{one} is in an event that is not over." for one, playing in erased if playing]
+
+
+def _carry_exclusions(rows: list[Row], people: _People) -> list[str]:
+    said = []
+    for row in rows:
+        pk = row["player_id"]
+        players = people.find_all(pk) or people.find_by_details(pk)
+        if not players and _is_in_force(row):
+            if namesakes := people.namesakes(pk):
+                said.append(f"The backup's {namesakes[0]} may be the excluded one: if so, merge.")
+            players = [people.add(pk)]
+        for player in players:
+            # Someone who is erased only in the backup must not get a typed reason back.
+            if not player.erased_at or people.present[pk]["erased_at"]:
+                said += _carry_exclusion(row, player)
+    return said
+
+
+def _carry_exclusion(row: Row, player: Player) -> list[str]:
+    saved = player.exclusions.filter(created_at=row["created_at"], kind=row["kind"]).first()
+    who = history.mention(player.pk)
+    if saved is None:
+        added = player.exclusions.create(**_columns(Exclusion, row, "id", "player_id"))
+        history.record(None, None, exclusions.EXCLUDE, f"{added} for {who}, kept by a restore")
+        if not _is_in_force(row):
+            return []
+        kept = f"The {str(added).lower()} of {player} stays in force."
+        return [kept, *exclusions.exclusion_warnings(added)]
+    if row["lifted_at"] and not saved.lifted_at:
+        saved.lifted_at, saved.lifted_because = row["lifted_at"], row["lifted_because"]
+        saved.save()
+        summary = f"Lifted the {str(saved).lower()} of {who} again"
+        history.record(None, None, exclusions.LIFT_EXCLUSION, summary)
+        return [f"The {str(saved).lower()} of {player} stays lifted."]
+    return []
+
+
+def _is_in_force(row: Row) -> bool:
+    return not row["lifted_at"] and (row["until"] or date.max) >= exclusions.today()
+
+
+def _columns(model: type[Model], row: Row, *left_out: str) -> Row:
+    """A row of an earlier release lacks the later columns, which then get their defaults."""
+    names = {column.attname for column in model._meta.fields} - set(left_out)
+    return {name: value for name, value in row.items() if name in names}
