@@ -14,6 +14,7 @@ from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.actions import Action, duty_of
 from tournaments.services.core.conversation import about, one_step
 from tournaments.services.core.roles import Duty, duties_of
+from tournaments.services.core.row_locks import lock_events_and_seasons
 
 if TYPE_CHECKING:
     ModelAdmin = admin.ModelAdmin[Any]
@@ -71,6 +72,9 @@ def for_each(
     several = len(rows) > 1
     # One step, so that the questions about all the rows are asked on one page.
     with one_step():
+        if several:
+            # The rows may be of any events, whose locks must all be taken before any other.
+            lock_events_and_seasons()
         for row in rows:
             try:
                 with one_step(), about(str(row) if several else ""):

@@ -30,7 +30,13 @@ def close_registration(actor: Actor, tournament: Tournament) -> None:
     Alternates stay on the list until they are seated or refunded.
     """
     with changing(actor, tournament, CLOSE_REGISTRATION) as change:
-        _close(change, [change.flight] if tournament.chosen_flight else tournament.flight_list)
+        if tournament.chosen_flight or not tournament.has_flights:
+            _close(change, [change.flight])
+            return
+        for flight in tournament.flight_list:
+            if flight.registration_open and not flight.started_at:
+                change.ask(f"{flight} has not started, and this closes its registration too.")
+        _close(change, tournament.flight_list)
 
 
 def close_every_flight(actor: Actor, tournament: Tournament) -> None:
@@ -43,22 +49,41 @@ def _close(change: Change, flights: list[Flight]) -> None:
     if not closing:
         raise RuleError("registration_closed", "Registration is already closed.")
     for flight in closing:
-        undo = {"registration": flight.registration}
+        undo = {"registration": flight.registration, "together": [one.pk for one in closing]}
         set_registration(change.of(flight), Registration.CLOSED)
         change.of(flight).log(CLOSE_REGISTRATION, "Closed registration", undo=undo)
 
 
 def reopen_registration(actor: Actor, tournament: Tournament, reason: str) -> None:
-    """The clock does not close it a second time: the director does."""
+    """Of the chosen flight. With none chosen, of the flights that one press closed together.
+
+    The clock does not close it a second time: the director does.
+    """
     reason = clean_reason(reason)
     with changing(actor, tournament, REOPEN_REGISTRATION) as change:
-        before = change.flight.registration
-        if change.flight.registration_open:
+        flights = [change.flight] if tournament.chosen_flight else _closed_together(change.flight)
+        closed = [flight for flight in flights if not flight.registration_open]
+        if not closed:
             raise RuleError("registration_open", "Registration is already open.")
-        line = change.log(REOPEN_REGISTRATION, "Reopened registration", reason=reason)
-        called = set_registration(change, Registration.REOPENED)
-        line.undo = {"registration": before, "called": [entry.pk for entry in called]}
-        line.save(update_fields=["undo"])
+        for flight in closed:
+            _reopen(change.of(flight), reason)
+
+
+def _closed_together(flight: Flight) -> list[Flight]:
+    """This flight, and those of the others closed with it that can still take entries."""
+    event = flight.tournament
+    lines = event.history.filter(kind=CLOSE_REGISTRATION.kind, flight=flight, undone_at=None)
+    together = (lines.values_list("undo", flat=True).first() or {}).get("together", [])
+    others = [one for one in event.flight_list if one.pk in together and one != flight]
+    return [flight, *(one for one in others if not (one.bagging or one.is_carried_on))]
+
+
+def _reopen(change: Change, reason: str) -> None:
+    before = change.flight.registration
+    line = change.log(REOPEN_REGISTRATION, "Reopened registration", reason=reason)
+    called = set_registration(change, Registration.REOPENED)
+    line.undo = {"registration": before, "called": [entry.pk for entry in called]}
+    line.save(update_fields=["undo"])
 
 
 def set_registration(change: Change, state: str) -> list[Entry]:
