@@ -1,19 +1,22 @@
 """Every movement of an event's money, in order."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
+from typing import Any
 
 from django.contrib.auth.models import User
+from django.db.models import F
 
-from tournaments.models import Donation, Payment, Purchase, Tournament
+from tournaments.models import Donation, Payment, Purchase, Tournament, Void
 from tournaments.models.cash import METHOD_NAMES
 from tournaments.models.purchases import TICKET
 from tournaments.models.row_order import Moment, moment
 from tournaments.rules.names import shown_name
 from tournaments.rules.pool import Split
+from tournaments.services.core.together import for_each, once
 
 ITEM_NAMES = dict(Purchase.Kind.choices) | dict(Donation.Kind.choices)
 _WHAT = {
@@ -65,7 +68,7 @@ class LedgerLine:
 
 def ledger_of(tournament: Tournament) -> list[LedgerLine]:
     """In the order of writing, whatever the computer's clock said."""
-    cashiers = cashier_names()
+    cashiers = once(cashier_names)
     sales = dict(_sales(tournament, cashiers))
     slips, refunds = _payments(tournament, sales, cashiers), _refunds(tournament, sales, cashiers)
     gifts = _donations(tournament, cashiers)
@@ -97,11 +100,7 @@ def cashier_names() -> dict[int | None, str]:
 def _sales(
     tournament: Tournament, cashiers: dict[int | None, str]
 ) -> Iterator[tuple[int, LedgerLine]]:
-    rows = tournament.purchases.values_list(
-        *("pk", "created_at", "revision", "kind", "number", "entry", "method", "cashier"),
-        *("entry__player__name", "entry__player__namesake", "flight", "by_ticket"),
-        *("price", "fee", "bounty", "charity", "staff", "fund"),
-    )
+    rows = _sale_rows(tournament)
     for pk, at, revision, item, number, entry, method, cashier, name, namesake, *rest in rows:
         flight, by_ticket, *parts = rest
         by_ticket = 0 if method == TICKET else by_ticket
@@ -114,7 +113,7 @@ def _sales(
 
 
 def _donations(tournament: Tournament, cashiers: dict[int | None, str]) -> Iterator[LedgerLine]:
-    for row in tournament.donations.all():
+    for (row,) in _donation_rows(tournament):
         amount = -row.amount if row.reverses_id else row.amount
         yield LedgerLine(
             at=row.created_at,
@@ -135,7 +134,7 @@ def _donations(tournament: Tournament, cashiers: dict[int | None, str]) -> Itera
 def _refunds(
     tournament: Tournament, sales: dict[int, LedgerLine], cashiers: dict[int | None, str]
 ) -> Iterator[LedgerLine]:
-    for void in tournament.voids.all():
+    for (void,) in _void_rows(tournament):
         sale = sales[void.purchase_id]
         yield replace(
             sale,
@@ -155,7 +154,7 @@ def _payments(
 ) -> Iterator[LedgerLine]:
     written: dict[int, list[LedgerLine]] = {}
     takers = {pk: sale.cashier for pk, sale in sales.items()}
-    for payment in tournament.payments.select_related("entry__player"):
+    for (payment,) in _payment_rows(tournament):
         cashier = cashiers[payment.cashier_id]
         on_this_slip = partial(
             replace, at=payment.created_at, revision=payment.revision, slip=payment.number
@@ -182,7 +181,7 @@ def _payments(
         yield from lines
 
 
-def _winnings_line(payment: Payment, cashier: str) -> LedgerLine:
+def _winnings_line(payment: Any, cashier: str) -> LedgerLine:
     return LedgerLine(
         at=payment.created_at,
         kind=payment.kind,
@@ -190,10 +189,38 @@ def _winnings_line(payment: Payment, cashier: str) -> LedgerLine:
         receipt=None,
         slip=payment.number,
         entry=payment.entry_id,
-        player=str(payment.entry.player),
+        player=shown_name(payment.player_name, payment.namesake),
         method=payment.method,
         amount=-payment.paid_out,
         cashier=cashier,
         note="Overpayment taken back" if payment.incoming else "",
         revision=payment.revision,
     )
+
+
+@for_each
+def _sale_rows(events: list[Tournament]) -> Iterable[Any]:
+    sales = Purchase.objects.filter(tournament__in=events).order_by("tournament", "number")
+    return sales.values_list(
+        *("tournament", "pk", "created_at", "revision", "kind", "number", "entry", "method"),
+        *("cashier", "entry__player__name", "entry__player__namesake", "flight", "by_ticket"),
+        *("price", "fee", "bounty", "charity", "staff", "fund"),
+    )
+
+
+@for_each
+def _donation_rows(events: list[Tournament]) -> Iterable[Any]:
+    return [(row.tournament_id, row) for row in Donation.objects.filter(tournament__in=events)]
+
+
+@for_each
+def _void_rows(events: list[Tournament]) -> Iterable[Any]:
+    return [(row.tournament_id, row) for row in Void.objects.filter(tournament__in=events)]
+
+
+@for_each
+def _payment_rows(events: list[Tournament]) -> Iterable[Any]:
+    payments = Payment.objects.filter(tournament__in=events).annotate(
+        player_name=F("entry__player__name"), namesake=F("entry__player__namesake")
+    )
+    return [(row.tournament_id, row) for row in payments]

@@ -1,27 +1,31 @@
 """An event's figures, worked out from its stored rows."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Count, Max, QuerySet, Sum
 
 from tournaments.models import (
     Bag,
+    Donation,
     Elimination,
     Entry,
     Flight,
     PayoutVersion,
     Purchase,
     Tournament,
-    Venue,
+    Void,
 )
 from tournaments.models.entries import COUNTED
 from tournaments.rules.bounties import Bounties
 from tournaments.rules.money import format_count, format_money
 from tournaments.rules.payouts import PayoutPlan, PayoutTable, payout_table
 from tournaments.rules.pool import Pool, Split, work_out_pool
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.core.together import for_each, once, total
 from tournaments.services.payouts.bounties import bounties_of
 from tournaments.services.payouts.payout_plan import plan_of
 
@@ -56,6 +60,14 @@ class Sold:
         return Sold(-self.count, self.split * -1, -self.chips)
 
 
+class _Tally(NamedTuple):
+    status: str
+    playing_in: int
+    flight: int
+    total: int
+    again: int  # of those, the re-entries
+
+
 class Figures:
     """Each figure is read when first asked for and then kept: make a new one after a change."""
 
@@ -63,11 +75,11 @@ class Figures:
         self.tournament = tournament
 
     @cached_property
-    def _tallies(self) -> list[Any]:
-        rows = self.tournament.entries.order_by()
-        by = ("status", "playing_in", "flight")
-        groups = rows.values(*by).annotate(total=Count("*"), again=Count("previous"))
-        return list(groups.values_list(*by, "total", "again", named=True))
+    def _tallies(self) -> list[_Tally]:
+        return [_Tally(*row) for row in _entries_tallied(self.tournament)]
+
+    def entries_with(self, status: str) -> int:
+        return sum(row.total for row in self._tallies if row.status == status)
 
     @cached_property
     def field(self) -> Field:
@@ -75,8 +87,7 @@ class Figures:
         having: Counter[str] = Counter()
         for row in self._tallies:
             having[row.status] += row.total
-        event, bagged = self.tournament, having[Entry.Status.BAGGED]
-        players = event.entries.counted().order_by().values("player").distinct().count()
+        bagged, players = having[Entry.Status.BAGGED], total(_players_counted(self.tournament))
         return Field(
             entries=sum(having[status] for status in COUNTED),
             players=players,
@@ -121,15 +132,22 @@ class Figures:
     @cached_property
     def _sales(self) -> dict[tuple[int, str], Sold]:
         """By flight and kind, without voids and alternates."""
-        event = self.tournament
         # Taking the few exceptions off the whole is far quicker than joining every purchase.
-        sales = _by_flight_and_kind(event.purchases.all())
-        voided = Purchase.objects.filter(pk__in=event.voids.values("purchase"))
-        held = Purchase.objects.not_voided().filter(entry__in=event.entries.waiting().values("pk"))
-        for excluded in (voided, held):
-            for key, sold in _by_flight_and_kind(excluded).items():
+        sales = _by_flight_and_kind(_all_sales(self.tournament))
+        for excluded in (_by_flight_and_kind(_voided_sales(self.tournament)), self._held):
+            for key, sold in excluded.items():
                 sales[key] += -sold
         return sales
+
+    @cached_property
+    def _held(self) -> dict[tuple[int, str], Sold]:
+        if not self.entries_with(Entry.Status.WAITING):
+            return {}
+        return _by_flight_and_kind(_sales_to_alternates(self.tournament))
+
+    @property
+    def held_for_alternates(self) -> int:
+        return sum(sold.split.price for sold in self._held.values())
 
     @cached_property
     def sales(self) -> dict[str, Sold]:
@@ -152,9 +170,7 @@ class Figures:
 
     @cached_property
     def _removed(self) -> list[tuple[int, int]]:
-        kinds = [Elimination.Kind.FORFEIT, Elimination.Kind.DISQUALIFIED]
-        removed = self.tournament.eliminations.filter(kind__in=kinds)
-        return list(removed.values_list("hand__flight", "chips_removed"))
+        return _chips_removed(self.tournament)
 
     @property
     def chips_forfeited(self) -> int:
@@ -197,8 +213,7 @@ class Figures:
     @cached_property
     def donated(self) -> int:
         """Donations and raffle sales, less those that were undone."""
-        kept = self.tournament.donations.filter(reverses=None, reversal=None)
-        return int(kept.aggregate(total=Sum("amount", default=0))["total"])
+        return total(_donated(self.tournament))
 
     @property
     def raised(self) -> int:
@@ -206,11 +221,11 @@ class Figures:
 
     @cached_property
     def version(self) -> PayoutVersion | None:
-        return self.tournament.payout_versions.last()
+        return next((version for (version,) in _last_version(self.tournament)), None)
 
     @cached_property
     def locale(self) -> str:
-        return Venue.objects.current().locale
+        return once(current_venue).locale
 
     @cached_property
     def planned_table(self) -> PayoutTable:
@@ -254,10 +269,66 @@ class Figures:
         return format_money(minor, self.tournament.currency, self.locale)
 
 
-def _by_flight_and_kind(purchases: QuerySet[Purchase]) -> dict[tuple[int, str], Sold]:
+@for_each
+def _entries_tallied(events: list[Tournament]) -> Iterable[Any]:
+    entries = Entry.objects.filter(tournament__in=events).order_by()
+    groups = entries.values_list("tournament", "status", "playing_in", "flight")
+    return groups.annotate(total=Count("*"), again=Count("previous"))
+
+
+@for_each
+def _players_counted(events: list[Tournament]) -> Iterable[Any]:
+    entries = Entry.objects.counted().filter(tournament__in=events).order_by()
+    return entries.values_list("tournament").annotate(Count("player", distinct=True))
+
+
+@for_each
+def _all_sales(events: list[Tournament]) -> Iterable[Any]:
+    return _summed(Purchase.objects.filter(tournament__in=events))
+
+
+@for_each
+def _voided_sales(events: list[Tournament]) -> Iterable[Any]:
+    voids = Void.objects.filter(tournament__in=events)
+    return _summed(Purchase.objects.filter(pk__in=voids.values("purchase")))
+
+
+@for_each
+def _sales_to_alternates(events: list[Tournament]) -> Iterable[Any]:
+    waiting = Entry.objects.waiting().filter(tournament__in=events)
+    return _summed(Purchase.objects.not_voided().filter(entry__in=waiting.values("pk")))
+
+
+def _summed(purchases: QuerySet[Purchase]) -> Iterable[Any]:
     sums = [Sum(name) for name in ("chips", "price", "fee", "bounty", "charity", "staff", "fund")]
-    rows = purchases.order_by().values_list("flight", "kind").annotate(*sums, sold=Count("*"))
+    groups = purchases.order_by().values_list("tournament", "flight", "kind")
+    return groups.annotate(*sums, sold=Count("*"))
+
+
+def _by_flight_and_kind(rows: list[Any]) -> dict[tuple[int, str], Sold]:
     return {
         (flight, kind): Sold(count, Split(*parts), chips)
         for flight, kind, chips, *parts, count in rows
     }
+
+
+@for_each
+def _chips_removed(events: list[Tournament]) -> Iterable[Any]:
+    kinds = [Elimination.Kind.FORFEIT, Elimination.Kind.DISQUALIFIED]
+    removed = Elimination.objects.filter(tournament__in=events, kind__in=kinds)
+    return removed.values_list("tournament", "hand__flight", "chips_removed")
+
+
+@for_each
+def _donated(events: list[Tournament]) -> Iterable[Any]:
+    kept = Donation.objects.filter(tournament__in=events, reverses=None, reversal=None)
+    return kept.order_by().values_list("tournament").annotate(Sum("amount"))
+
+
+@for_each
+def _last_version(events: list[Tournament]) -> Iterable[Any]:
+    versions = PayoutVersion.objects.filter(tournament__in=events).order_by()
+    # Versions are numbered in the order of their ids.
+    last = versions.values("tournament").annotate(last=Max("pk")).values("last")
+    found = PayoutVersion.objects.filter(pk__in=last).order_by()
+    return [(version.tournament_id, version) for version in found]

@@ -1,12 +1,14 @@
 """Who is due a mystery bounty's envelope, and what the drawn ones have won."""
 
 from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import Any
 
-from django.db.models import QuerySet, Sum
-
-from tournaments.models import AgreedPrize, Entry, Knockout, Purchase, Tournament
+from tournaments.models import Entry, Envelope, Knockout, Tournament
 from tournaments.rules.bounties import Bounties
 from tournaments.rules.money import share_evenly
+from tournaments.services.core.together import for_each
+from tournaments.services.payouts.agreed_shares import chips_at_the_deal
 
 
 def claims_of(event: Tournament) -> dict[int, list[int]]:
@@ -17,13 +19,10 @@ def claims_of(event: Tournament) -> dict[int, list[int]]:
     if not event.envelopes_sealed or event.cancelled:
         return {}
     claims: dict[int, list[int]] = defaultdict(list)
-    knockouts = Knockout.objects.filter(
-        elimination__tournament=event, elimination__entry__has_envelope=True
-    )
-    for head, by in knockouts.order_by("elimination", "by").values_list("elimination__entry", "by"):
+    for head, by in _heads_won(event):
         claims[head].append(by)
     if event.is_over:
-        heads = dict(event.entries.filter(has_envelope=True).values_list("pk", "status"))
+        heads = dict(_heads(event))
         survivors = [pk for pk, status in heads.items() if status == Entry.Status.ACTIVE]
         winners = _chip_leaders(event, survivors)
         for head in (pk for pk in heads if pk not in claims):
@@ -32,15 +31,14 @@ def claims_of(event: Tournament) -> dict[int, list[int]]:
 
 
 def _chip_leaders(event: Tournament, survivors: list[int]) -> list[int]:
-    shares = AgreedPrize.objects.filter(agreement__in=event.agreements.in_force())
-    chips = dict(shares.order_by("agreement").values_list("entry", "chips"))
+    chips = chips_at_the_deal(event)
     most = max((chips.get(pk, 0) for pk in survivors), default=0)
     return sorted(pk for pk in survivors if chips.get(pk, 0) == most)
 
 
 def won_and_left(event: Tournament) -> tuple[list[tuple[int, list[int], int]], list[int]]:
     """Sealed envelopes: (head, its winners, amount) in the order won, and the amounts left."""
-    envelopes = list(event.envelopes.all())
+    envelopes = [envelope for (envelope,) in _envelopes(event)]
     drawn = sorted((one for one in envelopes if one.drawn), key=lambda one: one.line or 0)
     won = [(one.head_id or 0, one.drawn_by, one.amount) for one in drawn]
     undrawn = [one.amount for one in envelopes if not one.drawn]
@@ -51,12 +49,33 @@ def won_and_left(event: Tournament) -> tuple[list[tuple[int, list[int], int]], l
     return won, undrawn
 
 
-def mystery_bounties(event: Tournament, bought: QuerySet[Purchase]) -> Bounties:
+def mystery_bounties(event: Tournament, bought: Callable[[], int]) -> Bounties:
     if not event.envelopes_sealed or event.cancelled:
-        return Bounties(in_envelopes=bought.aggregate(sum=Sum("bounty", default=0))["sum"])
+        return Bounties(in_envelopes=bought())
     won, undrawn = won_and_left(event)
     bounties = Bounties(in_envelopes=sum(undrawn))
     for head, by, amount in won:
         bounties.taken[head] = amount
         bounties.won.update(dict(zip(by, share_evenly(amount, len(by)), strict=True)))
     return bounties
+
+
+@for_each
+def _heads_won(events: list[Tournament]) -> Iterable[Any]:
+    knockouts = Knockout.objects.filter(
+        elimination__tournament__in=events, elimination__entry__has_envelope=True
+    )
+    return knockouts.order_by("elimination", "by").values_list(
+        "elimination__tournament", "elimination__entry", "by"
+    )
+
+
+@for_each
+def _heads(events: list[Tournament]) -> Iterable[Any]:
+    heads = Entry.objects.filter(tournament__in=events, has_envelope=True)
+    return heads.values_list("tournament", "pk", "status")
+
+
+@for_each
+def _envelopes(events: list[Tournament]) -> Iterable[Any]:
+    return [(one.tournament_id, one) for one in Envelope.objects.filter(tournament__in=events)]

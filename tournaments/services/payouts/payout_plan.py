@@ -1,5 +1,6 @@
 """An event's payout plan, between its stored form and the one that the rules take."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, replace
 from decimal import Decimal
 from itertools import groupby
@@ -7,6 +8,7 @@ from typing import Any
 
 from tournaments.models import PayoutLine, Tournament
 from tournaments.rules.payouts import GridRow, PayoutPlan
+from tournaments.services.core.together import for_each
 
 Mode = Tournament.PayoutMode
 # Named alike on the plan and on the event.
@@ -91,5 +93,12 @@ def _grid(rows: list[dict[str, Any]]) -> tuple[GridRow, ...]:
 def _typed(tournament: Tournament, column: str) -> tuple[Any, ...]:
     if tournament.pk is None:
         return ()
-    lines = tournament.payout_lines.values_list("place_from", "place_to", column)
-    return tuple(value for first, last, value in lines for _ in range(first, last + 1))
+    values = []
+    for (line,) in _payout_lines(tournament):
+        values += [getattr(line, column)] * (line.place_to - line.place_from + 1)
+    return tuple(values)
+
+
+@for_each
+def _payout_lines(events: list[Tournament]) -> Iterable[Any]:
+    return [(one.tournament_id, one) for one in PayoutLine.objects.filter(tournament__in=events)]

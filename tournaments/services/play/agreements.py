@@ -14,6 +14,7 @@ from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.entries import registration_window
 from tournaments.services.floor import clock
 from tournaments.services.payouts import prize_table
+from tournaments.services.payouts.agreed_shares import agreed_shares
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.eliminations import refuse_unless_together
 
@@ -30,18 +31,16 @@ def remaining_prizes(figures: Figures) -> list[int]:
 
 def agreed_prizes(tournament: Tournament) -> dict[int, int]:
     """By entry id, what the deals in force have given. Without what is left to play for."""
-    shares = AgreedPrize.objects.filter(agreement__in=tournament.agreements.in_force())
     agreed: Counter[int] = Counter()
-    for entry, amount in shares.order_by("pk").values_list("entry", "amount"):
+    for entry, amount, *_ in agreed_shares(tournament):
         agreed[entry] += amount
     return dict(agreed)
 
 
 def deal_prizes(tournament: Tournament) -> dict[int, int]:
     """`agreed_prizes`, if there is a deal to show. A finish by chip count alone is no deal."""
-    agreed = agreed_prizes(tournament)
-    is_deal = agreed and tournament.agreements.in_force().filter(by_count=False).exists()
-    return agreed if is_deal else {}
+    is_deal = any(not by_count for *_, by_count in agreed_shares(tournament))
+    return agreed_prizes(tournament) if is_deal else {}
 
 
 def left_to_play_for(figures: Figures) -> int | None:

@@ -1,13 +1,23 @@
 """The order in which players went out."""
 
+from collections.abc import Iterable
 from itertools import groupby
 from operator import itemgetter
+from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from tournaments.models import Elimination, Entry, Flight, Sitting
+from tournaments.models import Elimination, Entry, Flight, Sitting, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.places import Finisher, rank_hand
+from tournaments.services.core.together import for_each
+
+# By the order of the hand, best first: the groups that tie in it.
+RankedHands = dict[int, list[list[Finisher]]]
+_RANKED_BY = (
+    *("hand__order", "hand__ranked_by_table", "hand__all_tie"),
+    *("entry__number", "stack", "table"),
+)
 
 
 def elimination_of(entry: Entry) -> Elimination:
@@ -22,24 +32,48 @@ def last_eliminations(tournament: Sitting) -> QuerySet[Elimination]:
 
     For an event with a later day, Day 1 is left out: `flight_places` orders that.
     """
+    flights = _flights_that_place(tournament)
+    if isinstance(tournament, Tournament) and flights == tournament.flight_list:
+        return _not_entered_again().filter(hand__tournament=tournament)
+    return _not_entered_again().filter(hand__flight__in=flights)
+
+
+def _flights_that_place(sitting: Sitting) -> list[Flight]:
+    if isinstance(sitting, Flight):
+        return [sitting]
+    if sitting.places_wait:
+        return []
+    return [one for one in sitting.flight_list if one.day > 1 or sitting.current_day == 1]
+
+
+def _not_entered_again() -> QuerySet[Elimination]:
     again = Entry.objects.counted().filter(previous=OuterRef("entry"))
-    rows = Elimination.objects.filter(~Exists(again)).order_by("-hand__order", "-hand_id")
-    if isinstance(tournament, Flight):
-        return rows.filter(hand__flight=tournament)
-    if tournament.places_wait:
-        return rows.none()
-    if tournament.current_day > 1:
-        return rows.filter(hand__flight__in=[one for one in tournament.flight_list if one.day > 1])
-    return rows.filter(hand__tournament=tournament)
+    return Elimination.objects.filter(~Exists(again)).order_by("-hand__order", "-hand_id")
 
 
-def ranked_hands(eliminations: QuerySet[Elimination]) -> dict[int, list[list[Finisher]]]:
-    """By the order of the hand, best first: the groups that tie in it."""
-    rows = eliminations.values_list(
-        "hand__order", "hand__ranked_by_table", "hand__all_tie", "entry__number", "stack", "table"
-    )
+def ranked_hands(eliminations: QuerySet[Elimination]) -> RankedHands:
+    return _ranked(eliminations.values_list(*_RANKED_BY))
+
+
+def every_ranked_hand(event: Tournament, flight: Flight | None = None) -> RankedHands:
+    """All of `last_eliminations`, of the event or of one of its flights."""
+    flights = {one.pk for one in _flights_that_place(flight or event)}
+    rows = _every_last_elimination(event) if flights else []
+    return _ranked(row[1:] for row in rows if row[0] in flights)
+
+
+@for_each
+def _every_last_elimination(events: list[Tournament]) -> Iterable[Any]:
+    rows = _not_entered_again().filter(hand__tournament__in=events)
+    return rows.values_list("hand__tournament", "hand__flight", *_RANKED_BY)
+
+
+def _ranked(rows: Iterable[Any]) -> RankedHands:
     hands = {}
     for (order, by_table, all_tie), out in groupby(rows, itemgetter(0, 1, 2)):
         finishers = [Finisher(*row[3:]) for row in out]
-        hands[order] = [finishers] if all_tie else rank_hand(finishers, by_table=by_table)
+        if all_tie or len(finishers) == 1:
+            hands[order] = [finishers]
+        else:
+            hands[order] = rank_hand(finishers, by_table=by_table)
     return hands

@@ -9,13 +9,15 @@ from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
 
-from tournaments.models import AgreedPrize, Elimination, Entry, Flight, Tournament
+from tournaments.models import Elimination, Entry, Flight, Tournament
 from tournaments.models.entries import STILL_IN
 from tournaments.rules.places import Finisher, Placing, award, extras_won, rank_hand
+from tournaments.services.core.together import for_each
+from tournaments.services.payouts.agreed_shares import chips_at_the_deal
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.agreements import agreed_prizes, deal_prizes, left_to_play_for
 from tournaments.services.play.flight_places import day_one_placings
-from tournaments.services.play.hand_order import last_eliminations, ranked_hands
+from tournaments.services.play.hand_order import every_ranked_hand, last_eliminations, ranked_hands
 
 
 @dataclass(frozen=True)
@@ -45,12 +47,22 @@ class _ResultRow(NamedTuple):
     bounties: int
 
 
+class _Entrant(NamedTuple):
+    id: int
+    number: int
+    player_id: int
+    status: str
+    chips: int | None
+
+
 class PagedResults(Sequence[Result]):
     """For a paginator: only the entries on the page that is asked for are loaded."""
 
     def __init__(self, tournament: Tournament, *, decided_only: bool = False) -> None:
         self.tournament = tournament
-        self.lines = [n for n in _lines(tournament) if n.placing or n.in_deal or not decided_only]
+        self.lines = [
+            n for n in _lines(Figures(tournament)) if n.placing or n.in_deal or not decided_only
+        ]
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -63,13 +75,18 @@ class PagedResults(Sequence[Result]):
 
 def results_of(tournament: Tournament, best: int | None = None) -> list[Result]:
     """One for each player and surrendered bag, best first. Those still in lead, by stack."""
-    return _load(tournament, _lines(tournament)[:best])
+    return _load(tournament, _lines(Figures(tournament))[:best])
 
 
 def winners_of(tournament: Tournament, also: Collection[int] = ()) -> list[Result]:
     """The results of those who have won money, and of the players whose ids are in `also`."""
-    lines = by_player(_lines(tournament))
-    return _load(tournament, [n for n in lines if n.prize or n.bounties or n.player_id in also])
+    return _load(tournament, winning_lines(Figures(tournament), also))
+
+
+def winning_lines(figures: Figures, also: Collection[int]) -> list[_ResultRow]:
+    """As `winners_of`, with no entry loaded."""
+    lines = by_player(_lines(figures))
+    return [n for n in lines if n.prize or n.bounties or n.player_id in also]
 
 
 def by_player(lines: Iterable[_ResultRow]) -> list[_ResultRow]:
@@ -189,21 +206,28 @@ def _placings_of_survivors(figures: Figures) -> dict[int, Placing]:
     event = figures.tournament
     if not event.is_over:
         return {}
-    shares = AgreedPrize.objects.filter(agreement__in=event.agreements.in_force())
-    chips = dict(shares.order_by("agreement").values_list("entry", "chips"))
-    playing = event.entries.active().values_list("pk", "number")
+    chips, playing = chips_at_the_deal(event), _playing(event)
     groups = rank_hand(Finisher(number, chips.get(pk)) for pk, number in playing)
     return {placing.number: placing for placing in award(groups, 1, figures.table.prizes)}
 
 
-def _lines(tournament: Tournament) -> list[_ResultRow]:
-    figures = Figures(tournament)
-    counted = tournament.entries.counted().values_list(
-        "id", "number", "player_id", "status", "chips", named=True
-    )
-    by_number = {entry.number: entry for entry in counted}
+@for_each
+def _playing(events: list[Tournament]) -> Iterable[Any]:
+    playing = Entry.objects.active().filter(tournament__in=events)
+    return playing.values_list("tournament", "pk", "number")
+
+
+@for_each
+def _counted(events: list[Tournament]) -> Iterable[Any]:
+    counted = Entry.objects.counted().filter(tournament__in=events).order_by("tournament", "number")
+    return counted.values_list("tournament", "id", "number", "player", "status", "chips")
+
+
+def _lines(figures: Figures) -> list[_ResultRow]:
+    tournament = figures.tournament
+    by_number = {entry.number: entry for entry in map(_Entrant._make, _counted(tournament))}
     playing = [entry for entry in by_number.values() if entry.status in STILL_IN]
-    hands = ranked_hands(last_eliminations(tournament)).values()
+    hands = every_ranked_hand(tournament).values()
     groups = [group for hand in hands for group in hand]
     survivors = _placings_of_survivors(figures)
     placings = [*survivors.values(), *award(groups, len(playing) + 1, figures.table.prizes)]
@@ -211,7 +235,7 @@ def _lines(tournament: Tournament) -> list[_ResultRow]:
     prizes = _Prizes(figures)
     dealt = deal_prizes(tournament) if prizes.agreed else {}
     bounties: Counter[int] = Counter()
-    for entry in by_number.values():
+    for entry in by_number.values() if tournament.bounty else ():
         bounties[entry.player_id] += figures.bounties.won[entry.id]
 
     def line(entry: Any, placing: Placing | None) -> _ResultRow:
