@@ -14,6 +14,7 @@ from tournaments.presenters.seasons.share_card import night_card, standings_card
 from tournaments.rules.errors import invalid
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
+from tournaments.services.core.together import reading_together
 from tournaments.services.events.event_setup import CREATE_EVENT
 from tournaments.services.seasons import finals, season_setup
 from tournaments.services.seasons.finals import CREATE_FINAL
@@ -51,7 +52,9 @@ class Seasons(SeasonView):
 
     @describe("List seasons", gives=shapes.SeasonSerializer(many=True), operation_id="seasons_list")
     def get(self, request: Request) -> Response:
-        return self.answer_list(shapes.SeasonSerializer, Season.objects.all())
+        seasons = list(Season.objects.all())
+        with reading_together(seasons):
+            return self.answer_list(shapes.SeasonSerializer, seasons)
 
     @describe(
         "Create a season", takes=shapes.SeasonSerializer, gives=shapes.SeasonSerializer, status=201

@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any, TypeVar
 
 from django.db import transaction
 from django.db.models import Sum
@@ -26,6 +27,7 @@ from tournaments.services.play.agreements import remaining_prizes
 from tournaments.services.play.flight_places import places_of
 
 Kind = Payment.Kind
+T = TypeVar("T")
 
 
 @dataclass
@@ -170,18 +172,54 @@ class Report:
 
 
 def report_of(tournament: Tournament) -> Report:
-    """Of one moment: a sale between reading one side and the other would look like a fault."""
+    return of_one_moment(tournament, _read)
+
+
+def of_one_moment(tournament: Tournament, read: Callable[[Tournament], T]) -> T:
+    """A sale between reading one side and the other would look like a fault."""
     tournament.refresh_from_db()
     revision = tournament.revision
-    try:
-        report = _read(tournament)
-    except LookupError:
-        report = None  # A row that was read refers to one written after its table was read.
-    if report and Tournament.objects.filter(pk=tournament.pk, revision=revision).exists():
-        return report
+    found = unless_torn(tournament, read)
+    if found and Tournament.objects.filter(pk=tournament.pk, revision=revision).exists():
+        return found
     with transaction.atomic():
         change.lock(tournament)
-        return _read(tournament)
+        return read(tournament)
+
+
+def unless_torn(tournament: Tournament, read: Callable[[Tournament], T]) -> T | None:
+    try:
+        return read(tournament)
+    except LookupError:
+        return None  # A row that was read refers to one written after its table was read.
+
+
+def summed_figures(
+    figures: Figures, lines: list[LedgerLine], winnings: list[Winnings]
+) -> dict[str, Any]:
+    """The figures of a report that the takings of a period add up, by their names in `Report`."""
+    pool, unpaid = figures.pool, [line for line in lines if line.method not in MONEY_METHODS]
+    not_money = defaultdict(lambda: Takings(""), tally(unpaid, lambda n: n.method, METHOD_NAMES))
+    return {
+        "owed_by_players": not_money[Method.OWED].money_in,
+        "comps": not_money[Method.COMP].money_in,
+        # From here on, nothing comes from the ledger.
+        "overlay": pool.overlay,
+        "added": pool.added,
+        "owed_to_players": sum(one.due for one in winnings),
+        "overpaid": sum(one.overpaid for one in winnings),
+        "prizes_to_come": _prizes_to_come(figures, winnings),
+        "prizes_unassigned": _prizes_unassigned(figures),
+        "bounties_on_heads": sum(figures.bounties.heads.values()) + figures.bounties.in_envelopes,
+        "held_for_alternates": figures.held_for_alternates,
+        "fees": pool.fees,
+        "staff": pool.staff + pool.flat_staff,
+        "expenses": pool.expenses,
+        "charity": pool.charity,
+        "donated": figures.donated,
+        "to_fund": pool.to_fund,
+        "from_fund": pool.from_fund,
+    }
 
 
 def _read(event: Tournament) -> Report:
@@ -191,37 +229,20 @@ def _read(event: Tournament) -> Report:
     by_method = tally(lines, lambda line: line.method, METHOD_NAMES)
     came_in = Counter({method: takings.money_in for method, takings in by_method.items()})
     paid = tally(lines, lambda line: line.kind, dict(Kind.choices))
-    held = event.purchases.not_voided().filter(entry__in=event.entries.waiting().values("pk"))
     moved = [line for line in lines if line.method == Method.CASH and line.kind != "correction"]
     counts = counts_of(event)
     flights = {str(flight.pk): str(flight) for flight in event.flight_list if event.has_flights}
     surrendered = event.entries.filter(status=Entry.Status.SURRENDERED)
     chips_surrendered = int(surrendered.aggregate(sum=Sum("chips", default=0))["sum"])
     return Report(
+        **summed_figures(figures, lines, winnings),
         tournament=event,
         by_kind=tally(sales, lambda line: line.item, ITEM_NAMES),
         by_method=by_method,
         by_cashier=tally(lines, lambda line: line.cashier, cashiers_in(lines)),
         money_in=sum(came_in[method] for method in MONEY_METHODS),
-        owed_by_players=came_in[Method.OWED],
-        comps=came_in[Method.COMP],
-        overlay=pool.overlay,
-        added=pool.added,
         prizes_paid=paid[Kind.PRIZE].paid_out if Kind.PRIZE in paid else 0,
         bounties_paid=paid[Kind.BOUNTY].paid_out if Kind.BOUNTY in paid else 0,
-        owed_to_players=sum(one.due for one in winnings),
-        overpaid=sum(one.overpaid for one in winnings),
-        prizes_to_come=_prizes_to_come(figures, winnings),
-        prizes_unassigned=_prizes_unassigned(figures),
-        bounties_on_heads=sum(figures.bounties.heads.values()) + figures.bounties.in_envelopes,
-        fees=pool.fees,
-        staff=pool.staff + pool.flat_staff,
-        charity=pool.charity,
-        donated=figures.donated,
-        expenses=pool.expenses,
-        to_fund=pool.to_fund,
-        from_fund=pool.from_fund,
-        held_for_alternates=held.aggregate(total=Sum("price", default=0))["total"],
         prize_pool=pool.prize_pool,
         bounties=pool.bounties,
         unsettled=[one for one in winnings if one.due or one.overpaid],

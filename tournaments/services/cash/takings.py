@@ -5,9 +5,10 @@ side adds up their ledgers, and the other comes from their pools, results and ti
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
+from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from django.db.models import Q, QuerySet, Sum
@@ -24,23 +25,34 @@ from tournaments.models import (
     Venue,
     Void,
 )
-from tournaments.models.purchases import METHOD_NAMES, TICKET
+from tournaments.models.purchases import METHOD_NAMES
 from tournaments.rules.errors import invalid
 from tournaments.rules.names import shown_name
 from tournaments.services.accounts.venue import current_venue
-from tournaments.services.cash.ledger import LedgerLine, cashier_names
+from tournaments.services.cash.ledger import LedgerLine, cashier_names, ledger_of
 from tournaments.services.cash.payments import MONEY_METHODS
-from tournaments.services.cash.report import Report, Takings, cashiers_in, report_of, tally
+from tournaments.services.cash.report import (
+    Takings,
+    cashiers_in,
+    of_one_moment,
+    summed_figures,
+    tally,
+    unless_torn,
+)
+from tournaments.services.cash.winnings import all_winnings
 from tournaments.services.core.roles import Actor, Duty, require
+from tournaments.services.core.together import for_each, reading_together, total
+from tournaments.services.payouts.figures import Figures
 
 LONGEST_PERIOD = 366  # days
 BOUGHT_BACK, FROM_FUND = "Tickets bought back", "Prizes from a season’s fund"
-# The figures of a night's report that a period simply adds up.
-_SUMMED = [
-    *("owed_by_players", "comps", "overlay", "added", "owed_to_players", "overpaid"),
-    *("prizes_to_come", "prizes_unassigned", "bounties_on_heads", "held_for_alternates"),
-    *("fees", "staff", "expenses", "charity", "donated", "to_fund", "from_fund"),
-]
+
+
+class _Night(NamedTuple):
+    """What a period needs of one event."""
+
+    lines: list[LedgerLine]
+    sums: dict[str, int]
 
 
 @dataclass
@@ -63,7 +75,9 @@ class Books:
         for row in self.rows:
             name = str(row[column])
             if row[2].method in MONEY_METHODS:
-                totals.setdefault(name, Takings(name)).add(row[2])
+                if name not in totals:
+                    totals[name] = Takings(name)
+                totals[name].add(row[2])
         return totals
 
     @property
@@ -158,16 +172,13 @@ def takings_of(actor: Actor, first: date, last: date) -> Period:
     def books_in(currency: str) -> Books:
         return books.setdefault(currency, Books(currency))
 
-    for event in _events(around):
-        report = report_of(event)
-        days = [gaming_day(line.at, venue) for line in report.lines]
+    for event, night in _nights(around).items():
+        days = [gaming_day(line.at, venue) for line in night.lines]
         if any(first <= one <= last for one in days):
-            _add_event(
-                books_in(event.currency),
-                report,
-                [d if first <= d <= last else None for d in days],
-                days[0],
-            )
+            due = event.starts_at or event.started_at
+            name = f"{event.name}, {gaming_day(due, venue) if due else days[0]}"
+            in_period = [one if first <= one <= last else None for one in days]
+            _add_event(books_in(event.currency), name, night, in_period)
     for currency, name, key, line in _outside_events(around):
         if first <= (on := gaming_day(line.at, venue)) <= last:
             books_in(currency).rows.append((on, name, line))
@@ -188,32 +199,62 @@ def _events(written: Q) -> QuerySet[Tournament]:
     ).order_by("pk")
 
 
-def _add_event(books: Books, report: Report, days: list[date | None], opened: date) -> None:
-    event, sums = report.tournament, books.sums
-    due = event.starts_at or event.started_at
-    name = f"{event.name}, {gaming_day(due, current_venue()) if due else opened}"
+def _nights(written: Q) -> dict[Tournament, _Night]:
+    """Reads the events together, and then again, alone, any that changed meanwhile."""
+    events = list(_events(written).select_related("ticket_for").prefetch_related("flights"))
+    with reading_together(events):
+        found = [unless_torn(event, _night_of) for event in events]
+    revisions = dict(
+        Tournament.objects.filter(pk__in=[event.pk for event in events]).values_list(
+            "pk", "revision"
+        )
+    )
+    nights = {}
+    for event, night in zip(events, found, strict=True):
+        if night is None or revisions[event.pk] != event.revision:
+            night = of_one_moment(event, _night_of)
+        nights[event] = night
+    return nights
+
+
+def _night_of(event: Tournament) -> _Night:
+    figures, lines = Figures(event), ledger_of(event)
+    winnings = all_winnings(figures, amounts_only=True)
+    issued = total(_tickets_issued(event))
+    tickets = {
+        "tickets_issued": issued,
+        "tickets_spent": total(_tickets_spent(event)),
+        # A seat in an event that is run elsewhere is no ticket of ours.
+        "other_seats": sum(one.seat_held for one in winnings) - issued,
+    }
+    return _Night(lines, summed_figures(figures, lines, winnings) | tickets)
+
+
+@for_each
+def _tickets_issued(events: list[Tournament]) -> Iterable[Any]:
+    tickets = Ticket.objects.exclude(status=Ticket.Status.WITHDRAWN).order_by()
+    issued = tickets.filter(issued_by__tournament__in=events)
+    return issued.values_list("issued_by__tournament").annotate(Sum("value"))
+
+
+@for_each
+def _tickets_spent(events: list[Tournament]) -> Iterable[Any]:
+    spent = Ticket.objects.filter(event__in=events, status=Ticket.Status.SPENT).order_by()
+    return spent.values_list("event").annotate(Sum("value"))
+
+
+def _add_event(books: Books, name: str, night: _Night, days: list[date | None]) -> None:
+    sums = books.sums
     books.names[name] += 1
     name = shown_name(name, books.names[name])
-    for on, line in zip(days, report.lines, strict=True):
+    for on, line in zip(days, night.lines, strict=True):
         if on:
             books.rows.append((on, name, line))
         if line.method in MONEY_METHODS and line.item:
             sums["money_in" if on else "in_other_days"] += line.amount
         elif line.method in MONEY_METHODS:
             sums["paid_out" if on else "out_other_days"] -= line.amount
-    sums.update({figure: getattr(report, figure) for figure in _SUMMED})
-    tickets = Ticket.objects.exclude(status=Ticket.Status.WITHDRAWN)
-    issued = tickets.filter(issued_by__tournament=event)
-    spent = tickets.filter(event=event, status=Ticket.Status.SPENT)
-    sums["tickets_issued"] += (in_tickets := _value(issued))
-    sums["tickets_spent"] += _value(spent)
-    # A seat in an event that is run elsewhere is no ticket of ours.
-    seats = event.payments.in_force().winnings().filter(method=TICKET)
-    sums["other_seats"] += sum(seat.paid_out for seat in seats) - in_tickets
-
-
-def _value(tickets: QuerySet[Ticket]) -> int:
-    return int(tickets.aggregate(sum=Sum("value", default=0))["sum"])
+    sums.update(night.sums)
 
 
 def _outside_events(written: Q) -> Iterator[tuple[str, str, str, LedgerLine]]:

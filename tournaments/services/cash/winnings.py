@@ -1,17 +1,19 @@
 """What each player has won, against what they have been paid."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Sum
 
-from tournaments.models import Entry, Payment, Ticket
+from tournaments.models import Entry, Payment, Ticket, Tournament
 from tournaments.models.cash import TICKET
 from tournaments.models.entries import COUNTED
 from tournaments.rules.errors import RuleError
 from tournaments.rules.words import tr
+from tournaments.services.core.together import for_each
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.prize_table import refuse_if_unassigned
 from tournaments.services.play.results import (
@@ -145,14 +147,21 @@ def prize_refusal(figures: Figures) -> RuleError | None:
     return None
 
 
-def all_winnings(figures: Figures) -> list[Winnings]:
+@for_each
+def _winnings_paid(events: list[Tournament]) -> Iterable[Any]:
+    paid = Payment.objects.in_force().winnings().filter(tournament__in=events)
+    return [(payment.tournament_id, payment) for payment in paid.select_related("entry")]
+
+
+def all_winnings(figures: Figures, *, amounts_only: bool = False) -> list[Winnings]:
     """Everyone who has won or been paid anything, in the order of the results."""
     event, fixed = figures.tournament, prize_refusal(figures) is None
     paid: dict[int, list[Payment]] = defaultdict(list)
-    for payment in event.payments.in_force().winnings().select_related("entry"):
+    for (payment,) in _winnings_paid(event):
+        payment.tournament = event
         paid[payment.entry.player_id].append(payment)
     found, seat = [], seat_value_of(event)
-    for result in winners_of(event, also=paid):
+    for result in winners_of(figures, also=paid, amounts_only=amounts_only):
         payments = tuple(paid.pop(result.entry.player_id, ()))
         won = (result.place, result.prize, result.bounties)
         terms = (fixed, seat, not event.is_satellite, _prize_on_closing(figures, result.entry))

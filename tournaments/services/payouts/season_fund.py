@@ -1,5 +1,6 @@
 """A season's fund: what its nights set aside, less what finals and prizes have drawn."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,6 +22,7 @@ from tournaments.rules.errors import RuleError
 from tournaments.rules.money import format_money
 from tournaments.services.core import conversation
 from tournaments.services.core.row_locks import lock_seasons
+from tournaments.services.core.together import for_each, total
 
 
 @dataclass(frozen=True)
@@ -35,18 +37,19 @@ class Fund:
 
 
 def fund_of(season: Season) -> Fund:
-    return Fund(_total(_paying_in(season.pk), "fund"), *_drawn(season.pk))
+    return Fund(total(_collected(season)), total(_to_events(season)), total(_to_players(season)))
 
 
 def still_owed(season: Season) -> int:
     """The part of what the fund has collected that players have not paid yet."""
     ever_owed = Payment.objects.filter(tournament__season=season, method=Method.OWED)
-    sold = _paying_in(season.pk).filter(
+    sold = _paying_in([season]).filter(
         Q(method=Method.OWED) | Q(pk__in=ever_owed.values("purchase"))
     )
     settled = Payment.objects.in_force().filter(purchase=OuterRef("pk")).order_by("-id")
     now = sold.annotate(paid_by=Coalesce(Subquery(settled.values("method")[:1]), "method"))
-    return _total(now.filter(paid_by=Method.OWED), Least("fund", REST))
+    owed = now.filter(paid_by=Method.OWED).aggregate(sum=Sum(Least("fund", REST), default=0))
+    return int(owed["sum"])
 
 
 def refuse_if_overdrawn(season_id: int | None) -> None:
@@ -54,9 +57,10 @@ def refuse_if_overdrawn(season_id: int | None) -> None:
     if season_id is None:
         return
     lock_seasons()
-    drawn = sum(_drawn(season_id))
-    if drawn and (short := drawn - _total(_paying_in(season_id), "fund")) > 0:
-        season = Season.objects.get(pk=season_id)
+    season = Season(pk=season_id)
+    drawn = total(_to_events(season)) + total(_to_players(season))
+    if drawn and (short := drawn - total(_collected(season))) > 0:
+        season.refresh_from_db()
         raise RuleError(
             "fund_short",
             f"The fund of {season} would be {_money(season, short)} short, so nothing was changed. "
@@ -76,19 +80,26 @@ def ask_if_still_owed(season: Season | None) -> None:
         )
 
 
-def _paying_in(season_id: int) -> QuerySet[Purchase]:
-    sold = Purchase.objects.not_voided().filter(tournament__season=season_id, fund__gt=0)
+def _paying_in(seasons: list[Season]) -> QuerySet[Purchase]:
+    sold = Purchase.objects.not_voided().filter(tournament__season__in=seasons, fund__gt=0)
     return sold.exclude(entry__status=Entry.Status.WAITING)
 
 
-def _drawn(season_id: int) -> tuple[int, int]:
-    events = Tournament.objects.filter(season=season_id, cancelled=False)
-    prizes = FundPayment.objects.filter(season=season_id, reverses=None, reversal=None)
-    return _total(events, "from_fund"), _total(prizes, "amount")
+@for_each
+def _collected(seasons: list[Season]) -> Iterable[Any]:
+    return _paying_in(seasons).order_by().values_list("tournament__season").annotate(Sum("fund"))
 
 
-def _total(rows: QuerySet[Any], amount: Any) -> int:
-    return int(rows.aggregate(total=Sum(amount, default=0))["total"])
+@for_each
+def _to_events(seasons: list[Season]) -> Iterable[Any]:
+    events = Tournament.objects.filter(season__in=seasons, cancelled=False)
+    return events.order_by().values_list("season").annotate(Sum("from_fund"))
+
+
+@for_each
+def _to_players(seasons: list[Season]) -> Iterable[Any]:
+    prizes = FundPayment.objects.filter(season__in=seasons, reverses=None, reversal=None)
+    return prizes.order_by().values_list("season").annotate(Sum("amount"))
 
 
 def _money(season: Season, amount: int) -> str:

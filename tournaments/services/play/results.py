@@ -45,6 +45,7 @@ class _ResultRow(NamedTuple):
     prize: int
     in_deal: bool
     bounties: int
+    status: str
 
 
 class _Entrant(NamedTuple):
@@ -78,15 +79,21 @@ def results_of(tournament: Tournament, best: int | None = None) -> list[Result]:
     return _load(tournament, _lines(Figures(tournament))[:best])
 
 
-def winners_of(tournament: Tournament, also: Collection[int] = ()) -> list[Result]:
-    """The results of those who have won money, and of the players whose ids are in `also`."""
-    return _load(tournament, winning_lines(Figures(tournament), also))
+def winners_of(
+    figures: Figures, also: Collection[int] = (), *, amounts_only: bool = False
+) -> list[Result]:
+    """The results of those who have won money, and of the players whose ids are in `also`.
 
-
-def winning_lines(figures: Figures, also: Collection[int]) -> list[_ResultRow]:
-    """As `winners_of`, with no entry loaded."""
+    With `amounts_only` they have no non-cash prizes, and each entry has only its ids and status.
+    """
     lines = by_player(_lines(figures))
-    return [n for n in lines if n.prize or n.bounties or n.player_id in also]
+    won = [n for n in lines if n.prize or n.bounties or n.player_id in also]
+    if not amounts_only:
+        return _load(figures.tournament, won)
+    known = ["id", "player_id", "status"]
+    return [
+        _result(n, Entry.from_db(None, known, (n.entry_id, n.player_id, n.status))) for n in won
+    ]
 
 
 def by_player(lines: Iterable[_ResultRow]) -> list[_ResultRow]:
@@ -240,7 +247,9 @@ def _lines(figures: Figures) -> list[_ResultRow]:
 
     def line(entry: Any, placing: Placing | None) -> _ResultRow:
         prize, won = prizes.of(entry.id, placing), bounties.pop(entry.player_id, 0)
-        return _ResultRow(entry.id, entry.player_id, placing, prize, entry.id in dealt, won)
+        return _ResultRow(
+            entry.id, entry.player_id, placing, prize, entry.id in dealt, won, entry.status
+        )
 
     playing.sort(key=lambda entry: -(entry.chips or 0))
     if tournament.places_wait:
@@ -256,16 +265,18 @@ def _lines(figures: Figures) -> list[_ResultRow]:
 def _load(tournament: Tournament, lines: list[_ResultRow]) -> list[Result]:
     entries = tournament.entries.select_related("player").in_bulk(line.entry_id for line in lines)
     extras = tournament.extra_prizes.values_list("place", "description")
-    return [
-        Result(
-            entry=entries[entry_id],
-            place=placing.place if placing else None,
-            tied=bool(placing and placing.tied),
-            scheduled=placing.prize if placing else 0,
-            prize=prize,
-            in_deal=in_deal,
-            bounties=bounties,
-            extras=extras_won(placing, extras),
-        )
-        for entry_id, _, placing, prize, in_deal, bounties in lines
-    ]
+    return [_result(line, entries[line.entry_id], extras) for line in lines]
+
+
+def _result(line: _ResultRow, entry: Entry, extras: Iterable[tuple[int, str]] = ()) -> Result:
+    placing = line.placing
+    return Result(
+        entry=entry,
+        place=placing.place if placing else None,
+        tied=bool(placing and placing.tied),
+        scheduled=placing.prize if placing else 0,
+        prize=line.prize,
+        in_deal=line.in_deal,
+        bounties=line.bounties,
+        extras=extras_won(placing, extras),
+    )
