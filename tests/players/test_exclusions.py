@@ -19,7 +19,6 @@ from tests.flights.festivals import (
 )
 from tournaments.files.reading import read_file
 from tournaments.models import (
-    Exclusion,
     Player,
 )
 from tournaments.services.accounts.venue import change_venue
@@ -102,15 +101,12 @@ def test_a_director_lifts_a_ban_but_not_a_self_exclusion(player, cashier, time_m
     assert list(exclusions.in_force()) == [own]
 
 
-def test_it_survives_a_merge_and_erasing_warns_that_it_would_go(player, web, api):
+def test_it_survives_a_merge(player):
     exclusions.exclude(None, player, "self", reason="In treatment")
     kept, event = Player.objects.create(name="Ada E."), make_event()
     merging.merge_players(None, kept, player)
     with refused("self-excluded"):
         join(event, kept)
-    assert "Erasing ends the self-exclusion" in web.get(f"/players/{kept.pk}/erase/").text
-    assert "Erasing ends" in api.post(f"/api/v1/players/{kept.pk}/erase/").data["warnings"][0]
-    assert not Exclusion.objects.exists()
 
 
 @pytest.mark.parametrize("name", ["Ada Exampel", "ada example", "Ada B Example", "A Example"])

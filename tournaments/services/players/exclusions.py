@@ -168,6 +168,7 @@ def lift(actor: Actor, exclusion: Exclusion, reason: str, *, mistake: bool = Fal
     if exclusion.kind == Exclusion.Kind.SELF and not (mistake and may_lift(exclusion)):
         raise RuleError("self_exclusion", "A self-exclusion cannot be lifted. It runs to its end.")
     exclusion.lifted_at, exclusion.lifted_because = timezone.now(), reason
+    exclusion.salt = exclusion.digests = ""  # An erased person need no longer be recognised.
     exclusion.save()
     refresh_screens_of(exclusion.player)
     summary = f"Lifted the {str(exclusion).lower()} of {mention(exclusion.player_id)}"
