@@ -155,7 +155,7 @@ def test_the_planner_supplies_no_reason_of_its_own(web):
     event = make_event(guarantee=10_000)
     enter(event, 3)
     lifecycle.publish(None, event)
-    plan = {"event": event.pk, "prices": "on", "entries": 3, "buy_in": 100, "rake_percent": 11}
+    plan = {"event": event.pk, "prices": "on", "entrants": 3, "buy_in": 100, "rake_percent": 11}
     address = reverse("planner-apply")
     question = web.post(address, plan)
     assert "Say why it is lowered" in question.text
