@@ -26,7 +26,7 @@ View = Callable[..., HttpResponseBase]
 
 # The words in which a message tells its reader to hand something over or back.
 _TO_ACT_ON = re.compile(
-    r"\b((give|take|hand|pay)( \w+)? back|hand over|owes|overpaid|wins|is due|out of play)\b",
+    r"\b((give|take|hand|pay)( \w+)? back|hand over|refund(?!\.)|owes|wins|is due|out of play)\b",
     re.IGNORECASE,
 )
 
