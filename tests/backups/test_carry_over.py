@@ -17,6 +17,7 @@ from tournaments.models import Exclusion, Player
 from tournaments.rules.errors import RuleError
 from tournaments.services.accounts import staff_accounts as staff
 from tournaments.services.backups import backup_store
+from tournaments.services.core.conversation import confirmed
 from tournaments.services.entries.registration import register
 from tournaments.services.players import exclusions
 from tournaments.services.players.profiles import create_player
@@ -108,6 +109,25 @@ def test_exclusions_erasures_and_ended_accounts_are_carried_over_and_listed(back
         assert sentence in printed
     if connection.vendor == "sqlite":
         assert b"Marrowby" not in Path(connection.settings_dict["NAME"]).read_bytes()
+
+
+@pytest.mark.parametrize("in_the_backup", [True, False])
+def test_a_block_that_was_kept_for_an_erased_player_still_knows_them(back_up, in_the_backup):
+    backup = back_up("friday")
+    zoe = create_player(None, name="Zoe Marrowby", email="zm@example.test")
+    exclusions.exclude(None, zoe, "self", reason="Asked by letter")
+    if in_the_backup:
+        back_up("friday")
+    with confirmed():
+        erase_player(None, zoe)
+
+    restore(backup)
+
+    assert excluded() == [f"Erased player {zoe.pk}"]
+    stored = str(everything_stored()).lower()
+    assert [trace for trace in ("marrowby", "zm@", "by letter") if trace in stored] == []
+    with pytest.raises(RuleError, match="same email address as someone whose record was erased"):
+        create_player(None, name="Zoe Other", email="zm@example.test")
 
 
 def test_an_id_that_now_belongs_to_someone_else_harms_nobody(back_up):

@@ -80,3 +80,16 @@ def test_a_wipe_that_meets_a_long_read_is_finished_when_that_ends(monkeypatch):
         wal.wipe(database)
         assert b"ada@example.test" in log().read_bytes()
     wait_until(lambda: b"ada@example.test" not in log().read_bytes())
+
+
+def test_a_wipe_also_takes_what_sqlite_left_in_the_spare_parts_of_its_pages(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "db", isolation_level=None)) as database:
+        database.executescript(
+            f"{wal.PRAGMAS}; PRAGMA secure_delete=OFF; CREATE TABLE player (email);"
+            "INSERT INTO player VALUES ('ada@example.test'), ('bo@example.test');"
+            "DELETE FROM player WHERE rowid = 1"
+        )
+        wal.checkpoint(tmp_path / "db")
+        assert b"ada@example" in (tmp_path / "db").read_bytes()
+        wal.wipe(tmp_path / "db")
+        assert not any(b"ada@example" in path.read_bytes() for path in tmp_path.iterdir())

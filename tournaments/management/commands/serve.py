@@ -21,6 +21,7 @@ from tournaments.services.accounts import sign_in_links
 from tournaments.services.backups import backup_store, schema
 from tournaments.services.backups.automatic_backups import scheduler
 from tournaments.services.backups.backup_drafts import clear_abandoned
+from tournaments.services.backups.storage import where_data_is
 from tournaments.services.core.locks import mark_as_server
 
 
@@ -90,7 +91,7 @@ class Command(BaseCommand):
                 application.start()  # The room's first phone then need not wait for it.
             running = server.listen(application, tcp)
             with scheduler.running():
-                self.say(*lines, "", self.where_data_is(), "Press Ctrl+C to stop.")
+                self.say(*lines, "", where_data_is(), "Press Ctrl+C to stop.")
                 if options["open"]:
                     # In a thread, as some browsers do not return until they are closed.
                     page = way_in[-1].strip() if way_in else f"{here}/"
@@ -150,11 +151,6 @@ class Command(BaseCommand):
         if settings.BEHIND_HTTPS:
             return ["", f"It waits for the HTTPS proxy at {local}"]
         return ["", "Only this computer can reach it. Use More > Open to the room, or add --lan."]
-
-    def where_data_is(self) -> str:
-        if connection.vendor == "postgresql":
-            return f"The data is in the PostgreSQL database {connection.settings_dict['NAME']}."
-        return f"The {'demo' if settings.DEMO else 'data'} is kept in {settings.FINALTABLE_HOME}"
 
     def say(self, *lines: str) -> None:
         self.stdout.write("\n".join(lines))

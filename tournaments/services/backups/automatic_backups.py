@@ -51,7 +51,7 @@ class BackupScheduler:
         self._saved_version, self._not_before, self._second_folder_due = None, 0.0, 0.0
         database = Path(connection.settings_dict["NAME"])
         # A server that was killed just after an erasure has left the details in the log.
-        wal.wipe(database)
+        wal.wipe(database, rebuild=False)
         thread = threading.Thread(target=self._work, args=[database], name="backups", daemon=True)
         thread.start()
         try:

@@ -4,6 +4,7 @@ import errno
 import os
 import shutil
 import sqlite3
+import threading
 import zlib
 from contextlib import closing, suppress
 from pathlib import Path
@@ -18,6 +19,8 @@ _SQLITE = b"SQLite format 3\0"
 # The two header fields that SQLite leaves to the application: "user version" and "application id".
 _CHECKSUM, _MARK = slice(60, 64), slice(68, 72)
 _OURS = b"FnTb"
+# A copy from PostgreSQL needs a connection of its own, and a process keeps only one spare.
+_spare_connection = threading.Lock()
 
 
 def write(path: Path) -> None:
@@ -84,6 +87,7 @@ def seal_is_broken(path: Path) -> bool:
 
 def _copy_from_postgresql(draft: Path) -> None:
     with (
+        _spare_connection,
         backup_rows.connected(connection.copy("backup_source")) as source,
         backup_rows.connected(backup_rows.file_database(draft)) as target,
         transaction.atomic(source.alias),

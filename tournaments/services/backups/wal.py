@@ -14,6 +14,7 @@ import logging
 import sqlite3
 import threading
 import time
+from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,7 @@ PRAGMAS = (
 )
 _LOG_HEADER_BYTES, _FRAME_HEADER_BYTES = 32, 24
 _WIPE_AT_ONCE_SECONDS, _WIPE_LATER_SECONDS = 2, 3600
+_Step = Callable[[Path], bool]
 logger = logging.getLogger(__name__)
 
 
@@ -71,27 +73,44 @@ def checkpoint(database: Path) -> None:
             copier.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
 
-def wipe(database: Path) -> None:
+def wipe(database: Path, *, rebuild: bool = True) -> None:
     """Takes the earlier versions of changed rows off the disk, as soon as nobody reads them."""
-    if not _keep_wiping(database, _WIPE_AT_ONCE_SECONDS):
+    steps = [_rebuild, _empty_log] if rebuild else [_empty_log]
+    if not _keep_wiping(database, steps, _WIPE_AT_ONCE_SECONDS):
         # A long read, such as a backup, still needs the log. Nobody has to wait for it.
-        threading.Thread(target=_wipe_later, args=[database], name="wipe", daemon=True).start()
+        later = threading.Thread(target=_wipe_later, args=[database, steps], daemon=True)
+        later.start()
 
 
-def _wipe_later(database: Path) -> None:
-    if not _keep_wiping(database, _WIPE_LATER_SECONDS):
-        logger.error("Erased details stay in %s-wal until the server stops.", database)
+def _wipe_later(database: Path, steps: list[_Step]) -> None:
+    if not _keep_wiping(database, steps, _WIPE_LATER_SECONDS):
+        logger.error("Erased details may stay in %s-wal until the server stops.", database)
 
 
-def _keep_wiping(database: Path, seconds: float) -> bool:
+def _keep_wiping(database: Path, steps: list[_Step], seconds: float) -> bool:
+    """Takes each step off the list when it has worked."""
     deadline, pause = time.monotonic() + seconds, 0.01
-    while time.monotonic() < deadline:
+    while steps and time.monotonic() < deadline:
         with suppress(sqlite3.Error, OSError):
-            if _empty_log(database):
-                return True
+            if steps[0](database):
+                del steps[0]
+                continue
         time.sleep(pause)
         pause = min(pause * 2, 0.5)
-    return False
+    return not steps
+
+
+def _rebuild(database: Path) -> bool:
+    """secure_delete misses the copy that a row can leave behind when it moves to another page."""
+    try:
+        with closing(_connect(database)) as writer:
+            writer.execute("VACUUM")
+    except sqlite3.Error as error:
+        if error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY:
+            return False
+        # Most likely the disk has no room for a second copy. The log can still be emptied.
+        logger.error("The database could not be rebuilt after an erasure: %s", error)
+    return True
 
 
 def _empty_log(database: Path) -> bool:

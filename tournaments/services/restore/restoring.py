@@ -82,8 +82,11 @@ def _carry_over(draft: Path, present: Endings | None) -> list[str]:
     if present is None:
         present, said = _from_newest_backup()
     if present:
-        with backup_rows.in_place_of_default(draft), transaction.atomic():
-            said += carry_accounts(present) + carry_players(present)
+        with backup_rows.in_place_of_default(draft):
+            with transaction.atomic():
+                said += carry_accounts(present) + carry_players(present)
+            with connection.cursor() as cursor:
+                cursor.execute("VACUUM")  # No spare part of a page keeps an erased name.
     return said
 
 
