@@ -97,7 +97,7 @@ def test_a_tv_asks_again_for_a_code_that_could_not_be_stored(
         code_on(client)
         time_machine.move_to(timezone.now() + timedelta(minutes=16))
     with somebody_writing():
-        assert client.get("/tv/").status_code == 503
+        assert client.get("/tv/").status_code == 202
     assert len(code_on(client)) == 7
 
 
@@ -113,7 +113,7 @@ def test_with_the_disk_full_a_tv_is_told_so_after_a_few_tries(db, client):
 
     with connection.execute_wrapper(full_disk):
         page = client.get("/tv/")
-    assert (page.status_code, "disk is not full" in page.text, len(tries)) == (503, True, 5)
+    assert (page.status_code, "disk is not full" in page.text, len(tries)) == (202, True, 5)
 
 
 @pytest.mark.parametrize("path", ["/planner/?buy_in=10&players=9", "/icm/?stacks=1+2&prizes=3"])

@@ -87,7 +87,8 @@ def _pairing(request: HttpRequest, secret: str, number: int | None) -> HttpRespo
     except Throttled:
         return render(request, "floor/pairing.html", status=429)
     except (RuleError, OperationalError):
-        return render(request, "floor/pairing.html", {"not_stored": True}, status=503)
+        # Meeting a sale is no fault, and a status from 500 up would be logged as one.
+        return render(request, "floor/pairing.html", {"not_stored": True}, status=202)
     return render(request, "floor/pairing.html", {"code": f"{code[:3]} {code[3:]}"})
 
 
