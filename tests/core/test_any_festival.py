@@ -226,7 +226,7 @@ class Festival:
         today = gaming_day(timezone.now(), Venue())
         (books,) = takings_of(None, today - timedelta(1), today).books
         assert books.difference == 0
-        assert books.tickets_net == sum(ticket.value for ticket in Ticket.objects.unspent())
+        assert books.tickets_net == sum(ticket.value for ticket in Ticket.objects.outstanding())
         held = self.main.purchases.not_voided().filter(entry__status="waiting").exists()
         assert held or books.fund_net == fund_of(self.season).balance
         spent = (

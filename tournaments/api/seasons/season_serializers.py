@@ -12,7 +12,8 @@ from tournaments.presenters.seasons.history_json import knockouts_string
 from tournaments.rules.limits import MAX_PLACES
 from tournaments.rules.money import money_string
 from tournaments.rules.seasons.points import as_decimal
-from tournaments.services.payouts.season_fund import fund_of
+from tournaments.services.payouts.season_fund import fund_of, still_owed
+from tournaments.services.seasons.finalists import final_notices
 from tournaments.services.seasons.finals import MOST_FINALISTS
 
 Number, Text = serializers.IntegerField, serializers.CharField
@@ -60,12 +61,22 @@ class SeasonSerializer(Serializer):
     )
     public_url = serializers.SerializerMethodField()
     fund = serializers.SerializerMethodField(help_text="What it holds now.")
+    fund_owed = serializers.SerializerMethodField(help_text="What players still owe of that.")
+    final_notices = serializers.SerializerMethodField(
+        help_text="Where the final no longer matches the standings."
+    )
 
     def get_public_url(self, season: Season) -> str:
         return self.context["request"].build_absolute_uri(season.public_path)
 
     def get_fund(self, season: Season) -> str:
         return money_string(fund_of(season).balance, season.currency)
+
+    def get_fund_owed(self, season: Season) -> str:
+        return money_string(still_owed(season), season.currency)
+
+    def get_final_notices(self, season: Season) -> list[str]:
+        return final_notices(season.pk)
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
         empty = {"formula": "", "points": []}

@@ -1,6 +1,7 @@
 """Recognising an excluded person in a new record, also after their own record has been erased."""
 
 import hmac
+import re
 import secrets
 from collections.abc import Iterable
 
@@ -22,7 +23,7 @@ Detail = tuple[str, str]
 def details_of(player: Player) -> set[Detail]:
     """A nickname is left out: too many people share one."""
     names = [player.name, *player.other_names.splitlines()]
-    details = {(NAME, " ".join(sorted(fold(name).split()))) for name in names}
+    details = {(NAME, " ".join(sorted(re.findall(r"\w+", fold(name))))) for name in names}
     details.add((EMAIL, player.email.strip().casefold()))
     if len(digits := phone_ending(player.phone)) >= _SHORTEST_PHONE:
         details.add((PHONE, digits))
