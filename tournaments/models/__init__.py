@@ -4,7 +4,7 @@ from tournaments.models.currency import Currency
 from tournaments.models.entries import Bag, Entry
 from tournaments.models.flights import Flight, Sitting, flight_of
 from tournaments.models.floor import Clock, Level, SavedStructure, Table, VenueTable
-from tournaments.models.imports import PlayerImport, Upload
+from tournaments.models.imports import PlayerImport, RememberedAnswer, Upload
 from tournaments.models.nights import HistoryImport, ImportedIdentity, Night, NightResult
 from tournaments.models.operations import CacheEntry, IdempotencyKey, SecretKey, SignInLink
 from tournaments.models.payouts import ExtraPrize, HouseStructure, PayoutLine, PayoutVersion
@@ -53,6 +53,7 @@ __all__ = [
     "PlayerImport",
     "PointsAdjustment",
     "Purchase",
+    "RememberedAnswer",
     "SavedStructure",
     "Screen",
     "Season",

@@ -33,3 +33,16 @@ class PlayerImport(models.Model):
 
     def __str__(self) -> str:
         return self.digest
+
+
+class RememberedAnswer(models.Model):
+    """An answer about a file, kept for the next file that has the same header.
+
+    The key is a digest of the header and the question, because either may hold a person's name.
+    """
+
+    key = models.CharField(max_length=32, primary_key=True)
+    answer = models.CharField(max_length=40, blank=True)
+
+    def __str__(self) -> str:
+        return self.key
