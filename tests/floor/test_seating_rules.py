@@ -3,6 +3,7 @@ from random import Random
 
 import pytest
 
+from tournaments.rules.errors import RuleError
 from tournaments.rules.seating import Proposal, Room, Seat, Step, draw, propose, usual_final_table
 
 NINE = Room(9)
@@ -77,3 +78,8 @@ def test_a_set_redraw_replaces_that_break():
 
 def test_tables_held_for_late_entries_are_not_broken():
     assert propose(NINE, tables(3, 3, 3), {}, held={1, 2, 3}) is None
+
+
+def test_the_search_for_a_table_that_no_room_has_comes_to_an_end():
+    with pytest.raises(RuleError, match="not enough free tables"):
+        NINE.table_for(10)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain
 from random import Random
 from typing import NamedTuple
 
@@ -93,7 +93,7 @@ class Room:
         return {table: turn for turn, table in enumerate(self.tables or ())}
 
     def _in_order(self) -> Iterator[int]:
-        yield from count(1) if self.tables is None else self.tables
+        yield from range(1, MAX_TABLE + 1) if self.tables is None else self.tables
         raise RuleError(
             "no_free_table",
             "There are not enough free tables for that. Give this event more on its Tables page, "
