@@ -48,13 +48,13 @@ ACTIONS = {
     "play_on": 6,
     "correct": 3,
     "reopen": 1,
-    "exclude": 2,
-    "lift": 1,
+    "exclude": 3,
+    "lift": 0.5,
     "redraw": 1,
     "set_up_final": 1,
     "call_off": 1,
     "change_money": 2,
-    "import_night": 1,
+    "import_night": 2,
 }
 
 
@@ -62,6 +62,8 @@ class Weekend(Festival):
     def __init__(self, rng):
         super().__init__({}, rng)
         event_setup.update_event(None, self.satellite, {"season": self.season})
+        for entry in self.satellite.entries.active()[1:]:
+            payments.pay(None, entry, "ticket")
         names = [player.name for player in self.players[:4]]
         play_night(self.season, names, season_fund=10, seats_per_table=6)
         self.set_up_final()
@@ -71,6 +73,8 @@ class Weekend(Festival):
         winner, *others = final.entries.all()
         knock_out(final, *others)
         payments.pay(None, winner)
+        tomorrow = self.main.flight_list[1].participants
+        exclusions.exclude(None, self.one(tomorrow).player, "house")
 
     def side_event(self):
         return self.one(Tournament.objects.exclude(pk=self.main.pk))
