@@ -56,6 +56,8 @@ def assert_right(plan, event):
         assert prizes[-1] == plan.last_prize or "A last prize" in said
     if "multiples of" not in said:
         odd_places = 2 if prizes[0] == plan.first_prize else 1
+        if plan.mode == "weights":
+            odd_places = max(odd_places, plan.weights.count(plan.weights[0]))
         assert all(prize % plan.unit == 0 for prize in prizes[odd_places:])
     elif not (plan.first_prize or plan.last_prize):
         assert -(-max(minimum, 1) // plan.unit) * plan.unit * places > pool

@@ -26,6 +26,10 @@ class Ladder:
     def total(self) -> float:
         return sum(size * amount for size, amount in zip(self.sizes, self.amounts, strict=True))
 
+    def by_place(self) -> list[float]:
+        tiers = zip(self.sizes, self.amounts, strict=True)
+        return [amount for size, amount in tiers for _ in range(size)]
+
     def on_top_of(self, base: int, pool: int) -> "Ladder":
         """Give every place the base, and share the rest of the pool in proportion."""
         scale = (pool - base * self.places) / self.total

@@ -49,11 +49,11 @@ def units_from(unit: int) -> Iterator[int]:
         yield from (finer for finer in (5 * 10**power, 10**power) if finer < unit)
 
 
-def round_ladder(ladder: Ladder, terms: Terms, *, hold_first: bool) -> list[int]:
+def round_ladder(ladder: Ladder, terms: Terms) -> list[int]:
     """Round from the bottom, carrying each tier's error to those above it.
 
-    With `hold_first`, first is settled beforehand and the others absorb all the rounding, which
-    keeps the named curves in order however coarse the unit. Without it, equal shares stay equal.
+    First is settled beforehand and the others absorb all the rounding. That is what a pinned first
+    prize needs, and it keeps the named curves in order however coarse the unit.
     """
     unit, pool = terms.unit, terms.pool
     steps = [
@@ -75,30 +75,18 @@ def round_ladder(ladder: Ladder, terms: Terms, *, hold_first: bool) -> list[int]
     whole = money // unit
     budget = _round((money - ladder.amounts[0]) / unit)
     budget = max(floor * free, min(budget, whole * free // (free + 1)))
-    if hold_first:
-        counts = _fill(steps, budget, floor, whole - budget)
-    else:
-        counts = _fill(steps, budget, floor, None, whole - budget)
+    counts = _fill(steps, budget, floor, whole - budget)
     return [money - sum(counts) * unit, *(count * unit for count in counts), *tail]
 
 
-def _fill(
-    steps: list[tuple[int, float]], budget: int, floor: int, ceiling: int | None, first: int = 0
-) -> list[int]:
-    """Units for each place below first.
-
-    Under a ceiling the budget is spent exactly. With none, it may be missed: the difference is
-    borne by the `first` units that first prize holds.
-    """
+def _fill(steps: list[tuple[int, float]], budget: int, floor: int, ceiling: int) -> list[int]:
+    """Units for each place below first. The budget is spent exactly."""
     counts: list[int] = []
     places = sum(size for size, _ in steps)
     wanted = sum(size * ideal for size, ideal in steps)
     for size, ideal in reversed(steps):
-        if ceiling is None:
-            low, high = floor, (budget + first) // (places + 1)
-        else:
-            low = max(floor, -((ceiling * (places - size) - budget) // size))
-            high = budget // places
+        low = max(floor, -((ceiling * (places - size) - budget) // size))
+        high = budget // places
         if low > high:
             # So near an even split that no one prize suits the whole tier.
             return share_evenly(budget, places) + counts[::-1]

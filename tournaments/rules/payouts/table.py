@@ -1,5 +1,7 @@
 """Applies a plan to a pool. It runs at every registration, so it warns and never refuses."""
 
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
@@ -10,6 +12,7 @@ from tournaments.rules.payouts.curves import named_curve, pinned_curve
 from tournaments.rules.payouts.ladder import Ladder
 from tournaments.rules.payouts.plan import PayoutPlan, bands, places_for_share
 from tournaments.rules.payouts.rounding import Terms, round_ladder, units_from
+from tournaments.rules.payouts.shares import round_shares
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,9 @@ class _Draft:
     currency: str
     locale: str
     warnings: list[str] = field(default_factory=list)
+    exact: list[float] = field(default_factory=list)  # each place's amount before rounding
+    unit_used: int = 0
+    starts_at_second: bool = False
 
     def money(self, amount: int) -> str:
         return format_money(amount, self.currency, self.locale)
@@ -123,12 +129,29 @@ class _Draft:
             return [self.pool]
         if places == 2 and terms.first:
             return [terms.first, self.pool - terms.first]
-        terms = self.on_a_unit(terms)
         if self.plan.mode == "curve":
-            return round_ladder(self.curve(terms), terms, hold_first=True)
+            terms = self.on_a_unit(terms)
+            return self.rounded_under_first(self.curve(terms), terms)
         ladder = Ladder.of_shares(shares[:places])
-        bend = self.weighted if self.plan.mode == "weights" else self.by_percent
-        return round_ladder(bend(ladder, terms), terms, hold_first=False)
+        if self.plan.mode != "weights":
+            return self.by_percent(ladder, terms)
+        terms = self.on_a_unit(terms)
+        if terms.first:
+            ladder = self.weighted(ladder, terms, terms.floor)
+            ladder = ladder.with_first(terms.first, terms.floor, keep_last=bool(terms.last))
+            return self.rounded_under_first(ladder, terms)
+        ladder = self.weighted(ladder, terms, terms.minimum)
+        self.exact = ladder.by_place()
+        return round_shares(self.exact, terms) or self.lifted_to_a_unit(ladder, terms)
+
+    def rounded_under_first(self, ladder: Ladder, terms: Terms) -> list[int]:
+        self.exact = ladder.by_place()
+        return round_ladder(ladder, terms)
+
+    def lifted_to_a_unit(self, ladder: Ladder, terms: Terms) -> list[int]:
+        """So many shares are under one unit that every better place must help to pay them."""
+        prizes = round_shares(ladder.lifted_to(terms.floor, self.pool).by_place(), terms)
+        return prizes or share_evenly(self.pool, terms.places)
 
     def warn_of_ignored_pins(self) -> None:
         pins = {"first": self.plan.first_prize, "last": self.plan.last_prize}
@@ -140,7 +163,7 @@ class _Draft:
                 )
 
     def with_least_first(self, prizes: list[int]) -> list[int]:
-        """First is raised, and the other places share the rest in their old proportions."""
+        """First is raised, and the other places share the rest in their unrounded proportions."""
         least, total = self.plan.min_first_prize or 0, sum(prizes)
         if self.plan.mode == "satellite":
             self.warnings.append(
@@ -155,20 +178,36 @@ class _Draft:
                     f"of {self.money(least)}. Guarantee that much to make sure of it."
                 )
             return [total]
-        others = PayoutPlan(
-            mode="percentages",
-            percentages=tuple(map(Decimal, filter(None, prizes[1:]))),
-            min_cash_multiple=self.plan.min_cash_multiple,
-            unit=self.plan.unit,
-        )
-        rest = replace(self, plan=others, pool=total - least, warnings=[]).shared_out()
+        rest = self.below_first(total - least, self.exact[1:] or prizes[1:])
         floor = self.plan.last_prize if self.plan.mode in ("curve", "weights") else None
         if rest[-1] < min(floor or self.min_cash, prizes[-1]):
             self.warnings.append(
                 f"With first prize raised to {self.money(least)}, the last falls to "
                 f"{self.money(rest[-1])}. Pay fewer places, or lower one of the two."
             )
-        return [least, *rest]
+        # Where the top shares are close, the odd money can lift second above first.
+        return sorted([total - sum(rest), *rest], reverse=True)
+
+    def below_first(self, pool: int, shares: Sequence[float]) -> list[int]:
+        """Second takes the odd money, as far as that leaves it within a unit of its share."""
+        unit = self.plan.unit
+        plan = PayoutPlan(
+            mode="percentages",
+            percentages=tuple(map(Decimal, filter(None, shares))),
+            min_cash_multiple=self.plan.min_cash_multiple,
+            unit=unit,
+        )
+        others = replace(self, plan=plan, pool=pool, warnings=[], exact=[], starts_at_second=True)
+        prizes = others.shared_out()
+        if not others.exact:
+            return prizes
+        if others.unit_used < (self.unit_used or unit):
+            self.warn_of_finer_unit(others.unit_used)
+        tied = others.exact.count(others.exact[0])
+        most = max(math.ceil(others.exact[0] / unit) * unit, *prizes[tied : tied + 1], 0)
+        if prizes[0] > others.exact[0] + unit:
+            prizes[:tied] = [min(prize, most) for prize in prizes[:tied]]
+        return prizes
 
     def shares(self) -> list[Decimal]:
         if self.plan.mode == "curve":
@@ -241,15 +280,21 @@ class _Draft:
         )
         return False
 
-    def on_a_unit(self, terms: Terms) -> Terms:
-        choices = (replace(terms, unit=unit) for unit in units_from(self.plan.unit))
-        terms = next(choice for choice in choices if choice.can_be_met())
+    def on_a_unit(self, terms: Terms, fits: Callable[[Terms], bool] = Terms.can_be_met) -> Terms:
+        """The plan's unit, or else the coarsest that fits."""
+        choices = [replace(terms, unit=unit) for unit in units_from(self.plan.unit)]
+        terms = next((one for one in choices if one.can_be_met() and fits(one)), choices[-1])
+        self.unit_used = terms.unit
         if terms.unit != self.plan.unit:
-            self.warnings.append(
-                f"These prizes cannot all be multiples of {self.money(self.plan.unit)}, so they "
-                f"are rounded to {self.money(terms.unit)}. Choose that as the rounding unit."
-            )
+            self.warn_of_finer_unit(terms.unit)
         return terms
+
+    def warn_of_finer_unit(self, unit: int) -> None:
+        start = f"These prizes cannot all be multiples of {self.money(self.plan.unit)}"
+        self.warnings = [warning for warning in self.warnings if not warning.startswith(start)]
+        self.warnings.append(
+            f"{start}, so they are rounded to {self.money(unit)}. Choose that as the rounding unit."
+        )
 
     def curve(self, terms: Terms) -> Ladder:
         size = self.plan.table_size
@@ -259,20 +304,20 @@ class _Draft:
             return pinned_curve(self.pool, first, terms.last, terms.places, size)
         return ladder.with_first(terms.first, terms.floor) if terms.first else ladder
 
-    def weighted(self, ladder: Ladder, terms: Terms) -> Ladder:
+    def weighted(self, ladder: Ladder, terms: Terms, least: int) -> Ladder:
         if terms.last:
-            ladder = ladder.with_last(terms.last, self.pool)
-        else:
-            base = terms.minimum if terms.minimum > 1 else 0
-            ladder = ladder.on_top_of(base, self.pool).lifted_to(terms.floor, self.pool)
-        if terms.first:
-            return ladder.with_first(terms.first, terms.floor, keep_last=bool(terms.last))
-        return ladder
+            return ladder.with_last(terms.last, self.pool)
+        base = terms.minimum if terms.minimum > 1 else 0
+        return ladder.on_top_of(base, self.pool).lifted_to(least, self.pool)
 
-    def by_percent(self, ladder: Ladder, terms: Terms) -> Ladder:
+    def by_percent(self, ladder: Ladder, terms: Terms) -> list[int]:
         if terms.minimum > 1 and ladder.on_top_of(0, self.pool).amounts[-1] < terms.minimum - 1e-6:
             self.warnings.append(
                 f"The lowest percentages pay under the minimum cash of {self.money(terms.minimum)},"
                 " so those prizes are lifted to it. Set no minimum cash to pay them as typed."
             )
-        return ladder.lifted_to(terms.floor, self.pool)
+        self.exact = ladder.lifted_to(terms.minimum, self.pool).by_place()
+        # Under a raised first prize the top share is second's, which must be near its amount too.
+        least_top = self.exact[0] - self.plan.unit if self.starts_at_second else 0
+        terms = self.on_a_unit(terms, lambda one: bool(round_shares(self.exact, one, least_top)))
+        return round_shares(self.exact, terms, least_top) or self.lifted_to_a_unit(ladder, terms)
