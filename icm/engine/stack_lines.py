@@ -7,12 +7,12 @@ from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.names import clean_text
 from tournaments.rules.number_lists import LONGEST_ITEM, check_size, split_numbers, too_many
-from tournaments.rules.parsing import groups_with_spaces, quoted
+from tournaments.rules.parsing import SCALE_WORDS, groups_with_spaces, quoted
 from tournaments.rules.words import tr
 
 _NAMED = re.compile(r"\s*[^\W\d]|.*[^\W\d]{2}\s*[:=]")
 _LETTER = r"[^\W\d_]"
-_SCALE = r"(?:k|m|mm|mio|million|thousand|chips?)\b"
+_SCALE = rf"(?:{SCALE_WORDS}|chips?)\b\.?"
 # After one of these, a number is part of the name.
 _LABELLED = re.compile(r"\b(?:player|seat|table|no\.?|nr\.?) \d{1,3}\b(?![.,' ]0\d\d)", re.I)
 # A stack ends where punctuation and a name follow it. After a large one, a space is enough.
@@ -21,6 +21,7 @@ _NEXT_PLAYER = re.compile(
 )
 _LAST_NUMBERS = re.compile(rf"(?<![^ ,;])-?\d[\d.,'’ ]*(?:{_SCALE} ?)*$", re.I)
 _RANK = re.compile(rf"^\s*\d{{1,3}}[.)]\s+(?!{_SCALE})(?={_LETTER}\D{{0,{MAX_NAME}}}\d)", re.I)
+_RANK_OF_A_STACK = re.compile(r"^\s*\d{1,3}[.)]\s+(?=\d)")
 _STACK_FIRST = re.compile(
     rf"(\d[\d.,'’]*(?: 000)*(?: ?{_SCALE})*)\s+(?!{_SCALE})({_LETTER}[^\d:=]*)", re.I
 )
@@ -35,7 +36,8 @@ def split_players(text: str, locale: str, most: int) -> list[tuple[str, str]]:
     lines = map(_name_first, filter(str.strip, text.splitlines()))
     for named, group in groupby(lines, lambda line: bool(_NAMED.match(line[:MAX_NAME]))):
         if not named:
-            stacks = split_numbers("\n".join(group), locale, "stacks", most=most)
+            bare = "\n".join(_RANK_OF_A_STACK.sub("", line) for line in group)
+            stacks = split_numbers(bare, locale, "stacks", most=most)
             players += [("", stack) for stack in stacks]
             continue
         for item in (item for line in group for item in _items(line)):
@@ -57,7 +59,9 @@ def _name_first(line: str) -> str:
     line = _RANK.sub("", line)
     turned = len(line) <= MAX_NAME + LONGEST_ITEM and _STACK_FIRST.fullmatch(line.strip())
     # `1. Avery` has a rank and no stack.
-    return f"{turned[2]}: {turned[1]}" if turned and turned[1][-1] != "." else line
+    if not turned or re.search(r"\d\.$", turned[1]):
+        return line
+    return f"{turned[2]}: {turned[1]}"
 
 
 def _items(line: str) -> list[str]:

@@ -12,7 +12,7 @@ from tournaments.rules import parsing
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_CHIPS, MAX_PLACES
 from tournaments.rules.money import check_currency, percent_of
-from tournaments.rules.number_lists import split_numbers
+from tournaments.rules.payouts.typed import split_by_place
 from tournaments.rules.words import tr
 
 Typed = Mapping[str, str]
@@ -23,9 +23,7 @@ def read_analysis(typed: Typed, locale: str, most_players: int) -> Analysis:
     currency = check_currency(typed.get("currency") or "USD")
     most = _most_prizes(most_players)
     players = split_players(typed.get("stacks", ""), locale, most_players)
-    shares = split_numbers(
-        typed.get("percentages", ""), locale, "percentages", most=most, kind="percentages"
-    )
+    shares = split_by_place(typed.get("percentages", ""), locale, "percentages", most=most)
     prizes = _amounts(typed, "prizes", tr("Prize"), currency, locale, most)
     stacks = _each(
         [text for _, text in players], "stacks", tr("Stack"), lambda t: _stack(t, locale)
@@ -120,5 +118,5 @@ def _amount(typed: Typed, field: str, currency: str, locale: str) -> int | None:
 def _amounts(
     typed: Typed, field: str, noun: str, currency: str, locale: str, most: int
 ) -> list[int]:
-    words = split_numbers(typed.get(field, ""), locale, field, most=most)
+    words = split_by_place(typed.get(field, ""), locale, field, most=most)
     return _each(words, field, noun, lambda text: parsing.parse_amount(text, currency, locale))

@@ -8,8 +8,8 @@ from django import forms
 from tournaments.forms.buttons import ActionForm, IdField, MethodForm, ReasonForm, TextField
 from tournaments.models import Exclusion
 from tournaments.rules.limits import MAX_PLACES, MAX_REASON
-from tournaments.rules.number_lists import split_numbers
 from tournaments.rules.parsing import parse_amount
+from tournaments.rules.payouts.typed import split_by_place
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.players.exclusions import today
 
@@ -37,7 +37,7 @@ class EnvelopesForm(ActionForm):
 
     def in_currency(self, currency: str) -> list[int]:
         locale = current_venue().locale
-        words = split_numbers(self.read()["amounts"], locale, "amounts", most=MAX_PLACES)
+        words = split_by_place(self.read()["amounts"], locale, "amounts", most=MAX_PLACES)
         return [parse_amount(word, currency, locale, "amounts") for word in words]
 
 

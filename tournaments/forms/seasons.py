@@ -12,7 +12,7 @@ from tournaments.models import Season
 from tournaments.rules import parsing
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_NAME, MAX_PLACES
-from tournaments.rules.number_lists import split_numbers
+from tournaments.rules.payouts.typed import split_by_place
 from tournaments.rules.seasons import points
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.seasons.finals import MOST_FINALISTS, FinalTerms
@@ -31,7 +31,7 @@ class ListField(forms.CharField):
     def clean(self, value: Any) -> list[Any]:
         text, locale = super().clean(value), current_venue().locale
         try:
-            words = split_numbers(text, locale, "points", most=self.most)
+            words = split_by_place(text, locale, "points", most=self.most)
             return [self.parse(word, locale) for word in words]
         except RuleError as error:
             raise forms.ValidationError(error.detail) from error

@@ -45,6 +45,7 @@ class Payment(MoneyRow):
     was = models.CharField("way of paying before", max_length=8, choices=Method, blank=True)
     # As it stood then, so that a slip prints again as it was signed.
     place = models.PositiveIntegerField(null=True)
+    for_bags = MoneyField("of which won by surrendered bags", default=0)
     purchase = models.ForeignKey(Purchase, models.PROTECT, null=True, related_name="payments")
     reverses = models.OneToOneField("self", models.PROTECT, null=True, related_name="reversal")
     cashier = models.ForeignKey(

@@ -1,5 +1,7 @@
 """The end-of-night report, and the sheet on which winners sign."""
 
+from collections.abc import Callable
+
 from django.utils import timezone
 from reportlab.platypus import CondPageBreak
 
@@ -13,7 +15,7 @@ from tournaments.rules.names import ordinal
 from tournaments.rules.words import tr
 from tournaments.services.cash.ledger import cashier_name
 from tournaments.services.cash.report import Report
-from tournaments.services.cash.winnings import all_winnings, prize_refusal
+from tournaments.services.cash.winnings import Winnings, all_winnings, prize_refusal
 from tournaments.services.payouts.figures import Figures
 
 ROOM_TO_SIGN = 30
@@ -73,7 +75,7 @@ def signing_sheet(event: Tournament, head: Letterhead, venue: Venue) -> Printed:
         slips = ", ".join(map(str, one.slips))
         remark = tr("Slip {number}", number=slips)
         remark = tr("Overpaid {amount}", amount=money(one.overpaid)) if one.overpaid else remark
-        cells = [ordinal(one.place) if one.place else "", str(one.entry.player)]
+        cells = [ordinal(one.place) if one.place else "", _name_with_notes(one, money)]
         cells += map(money, (prize, *bounties, one.paid, one.due))
         rows.append(Row([*cells, remark if slips and not one.due else ""], height=ROOM_TO_SIGN))
     if not rows:
@@ -88,6 +90,15 @@ def signing_sheet(event: Tournament, head: Letterhead, venue: Venue) -> Printed:
     ]
     sheet.table(columns, rows)
     return sheet.render()
+
+
+def _name_with_notes(one: Winnings, money: Callable[[int], str]) -> str:
+    notes = []
+    if one.bag_prize and one.prizes_fixed:
+        notes.append(tr("with {amount} for a surrendered bag", amount=money(one.bag_prize)))
+    if one.envelopes_to_draw:
+        notes.append(tr("envelopes still to draw: {count}", count=one.envelopes_to_draw))
+    return f"{one.entry.player} ({'; '.join(notes)})" if notes else str(one.entry.player)
 
 
 def draw_section(blocks: Blocks, section: Section, currency: str, locale: str) -> None:

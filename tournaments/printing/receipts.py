@@ -96,7 +96,12 @@ def slip(rows: Sequence[Payment], head: Letterhead, venue: Venue) -> Printed:
         )
     roll.space()
     total = money(sum(row.amount for row in rows))
-    lines: list[Sequence[str] | Row] = [[_what(row), money(row.amount)] for row in rows]
+    lines: list[Sequence[str] | Row] = []
+    for row in rows:
+        if row.amount > row.for_bags or not row.for_bags:
+            lines.append([_what(row), money(row.amount - row.for_bags)])
+        if row.for_bags:
+            lines.append([tr("Bag surrendered"), money(row.for_bags)])
     if first.kind == Payment.Kind.CORRECTION:
         lines.append([tr("Was"), tr(METHODS[first.was])])
     elif not first.reverses:

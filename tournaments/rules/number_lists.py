@@ -10,7 +10,13 @@ from typing import Literal
 
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.money import format_count
-from tournaments.rules.parsing import decimal_mark, groups_with_spaces, is_currency, quoted
+from tournaments.rules.parsing import (
+    SCALE_WORDS,
+    decimal_mark,
+    groups_with_spaces,
+    is_currency,
+    quoted,
+)
 from tournaments.rules.words import tr
 
 # Amounts are money, stacks or weights. The others are never large, which settles more of them.
@@ -22,11 +28,11 @@ LONGEST_ITEM = 40
 _BETWEEN = re.compile(r"[\n\r\t;/|]|,(?![\d-])|(?<=[^\d\s]),|(?<=\s),(?=\d{3})")
 # Spreadsheets group digits with spaces that do not break. Those stay inside their number.
 _SPACE = re.compile(r"[^\S\u00a0\u202f\u2009]|(?<!\d)\s|\s(?!\d{3}(?!\d))")
-_SUFFIX = re.compile(r"%|k|m|mm|mio\.?|million|thousand", re.IGNORECASE)
+_SUFFIX = re.compile(rf"%|(?:{SCALE_WORDS})\.?", re.IGNORECASE)
 _LEAD = re.compile(r"\D*([1-9]\d{0,2})")
 _GROUP = re.compile(r"\d{3}(?:[.,]\d+)?\D*")
 _GROUPED = re.compile(r"\D*(?:[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d?(?:_\d\d)+_\d{3})(?:[.,]\d+)?\D*")
-_LARGE = re.compile(r"\d{4}|\d\D\d{3}|\d ?[km]\b", re.IGNORECASE)
+_LARGE = re.compile(rf"\d{{4}}|\d\D\d{{3}}|\d ?(?:{SCALE_WORDS})\b", re.IGNORECASE)
 _THOUSANDS = {"chip_values": r"[12],500", "field_sizes": r"\d,\d{3}"}
 
 

@@ -26,10 +26,15 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("٪％", "%")
     | {"，": ","}
 )
+_THOUSAND = "k|thousand|tsd|tausend|mille"
+_MILLION = "m|mm|mio|mln|million|millions|millionen|millón|millones|milhão|milhões"
+# A list keeps these words with the number before them. `mil` is a thousand in Spanish and a million
+# in English, so it is among those that are then refused.
+SCALE_WORDS = f"{_THOUSAND}|{_MILLION}|mil|mrd|bn|billion"
 _NUMBER = re.compile(
     r"(?P<before>[^\d.,]*?(?:(?<=[a-z])\.)?) ?(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)"
     r"(?:e(?P<exponent>[+-]?\d{1,2})|[.,]-{0,2})?"
-    r"(?: ?(?P<scale>k|mio|mm|m|million|thousand)(?![^\W\d])\.?)? ?(?P<after>\D*)"
+    rf"(?: ?(?:(?P<thousand>{_THOUSAND})|(?P<million>{_MILLION}))(?![^\W\d])\.?)? ?(?P<after>\D*)"
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}(_\d{3})+|[1-9]\d?(_\d\d)+_\d{3}")  # the second is Indian
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
@@ -156,7 +161,7 @@ def take_apart(text: str, field: str = "number") -> Written:
         before = match["before"]
         words = [word for word in (before.strip("+- "), match["after"].strip()) if word]
         if all(map(_is_currency, words)) and before.count("-") + before.count("+") < 2:
-            scale = 0 if not match["scale"] else 6 if match["scale"][0] == "m" else 3
+            scale = 3 * bool(match["thousand"]) + 6 * bool(match["million"])
             power = scale + int(match["exponent"] or 0)
             currency = words[-1].upper() if words else ""
             return Written(match["digits"], power, bracketed or "-" in before, currency)

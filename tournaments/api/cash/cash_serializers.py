@@ -133,8 +133,10 @@ class ReceiptsSerializer(Serializer):
 class WinningsSerializer(OfEntrySerializer):
     place = Number(allow_null=True)
     prize = Money()
+    bag_prize = Money(help_text="The part of `prize` that surrendered bags won.")
     prizes_fixed = serializers.BooleanField()
     bounties = Money()
+    envelopes_to_draw = Number(help_text="Won and not yet drawn, so not in `bounties` or `due`.")
     paid = Money()
     due = Money()
     overpaid = Money()

@@ -198,6 +198,8 @@ def _write_slip(
         if part := min(open_amount, left):
             left -= part
             details = {"kind": kind, "amount": part, "method": method, "incoming": incoming}
+            if kind == Kind.PRIZE and not incoming:
+                details["for_bags"] = winnings.for_bags(part)
             slip.append(
                 _write(change, number, entry=winnings.entry, place=winnings.place, **details)
             )

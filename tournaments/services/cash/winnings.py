@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from django.db.models import Sum
@@ -15,7 +16,9 @@ from tournaments.rules.errors import RuleError
 from tournaments.rules.words import tr
 from tournaments.services.core.together import for_each
 from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.mystery import claims_of
 from tournaments.services.payouts.prize_table import refuse_if_unassigned
+from tournaments.services.play.flight_places import day_one_placings
 from tournaments.services.play.results import (
     prizes_by_player,
     result_of_player,
@@ -58,6 +61,17 @@ class Winnings:
     seat_value: int = 0  # in a satellite, or another event that gives tickets
     one_seat_each: bool = False  # outside a satellite, the rest of a prize is paid in money
     prize_on_closing: int = 0  # what else they win if registration, which is open, closes now
+    bag_prize: int = 0  # the part of `prize` that their surrendered bags won
+    envelopes_to_draw: int = 0  # while there are any, `bounties` is not all that they have won
+
+    @property
+    def place_prize(self) -> int:
+        return self.prize - self.bag_prize
+
+    def for_bags(self, amount: int) -> int:
+        """How much of this further payment of prize is for bags. The place is paid first."""
+        unpaid_for_place = max(self.place_prize - self.paid_as(Kind.PRIZE), 0)
+        return min(max(amount - unpaid_for_place, 0), self.bag_prize)
 
     def balance(self, kind: str) -> int:
         """Above zero the house owes."""
@@ -161,11 +175,15 @@ def all_winnings(figures: Figures, *, amounts_only: bool = False) -> list[Winnin
         payment.tournament = event
         paid[payment.entry.player_id].append(payment)
     found, seat = [], seat_value_of(event)
+    bags = {} if amounts_only else _bag_prizes(figures)
+    envelopes = {} if amounts_only else _envelopes_to_draw(figures)
     for result in winners_of(figures, also=paid, amounts_only=amounts_only):
-        payments = tuple(paid.pop(result.entry.player_id, ()))
+        player = result.entry.player_id
+        payments = tuple(paid.pop(player, ()))
         won = (result.place, result.prize, result.bounties)
         terms = (fixed, seat, not event.is_satellite, _prize_on_closing(figures, result.entry))
-        found.append(Winnings(result.entry, *won, payments, *terms))
+        notes = (bags.get(player, 0), envelopes.get(player, 0))
+        found.append(Winnings(result.entry, *won, payments, *terms, *notes))
     # Whoever is left was paid, and has had their entry voided since.
     return found + [
         Winnings(rows[-1].entry, None, 0, 0, tuple(rows), fixed, seat) for rows in paid.values()
@@ -215,7 +233,33 @@ def winnings_of(figures: Figures, entry: Entry) -> Winnings:
         seat_value=seat_value_of(event),
         one_seat_each=not event.is_satellite,
         prize_on_closing=_prize_on_closing(figures, last),
+        bag_prize=_bag_prizes(figures).get(entry.player_id, 0) if counted[1:] else 0,
+        envelopes_to_draw=_envelopes_to_draw(figures).get(entry.player_id, 0),
     )
+
+
+def _bag_prizes(figures: Figures) -> dict[int, int]:
+    """By player id. The surrendered bags are placed ahead of everyone else from Day 1."""
+    event = figures.tournament
+    if event.current_day == 1:
+        return {}
+    surrendered = event.entries.filter(status=Entry.Status.SURRENDERED)
+    owners = dict(surrendered.values_list("number", "player"))
+    prizes: Counter[int] = Counter()
+    for placing in takewhile(lambda one: one.number in owners, day_one_placings(figures)):
+        prizes[owners[placing.number]] += placing.prize
+    return prizes
+
+
+def _envelopes_to_draw(figures: Figures) -> dict[int, int]:
+    """By player id, the mystery envelopes that they have won or shared, and not yet drawn."""
+    event = figures.tournament
+    claims = claims_of(event).items()
+    due = Counter(pk for head, by in claims if head not in figures.bounties.taken for pk in by)
+    counts: Counter[int] = Counter()
+    for entry_id, player_id in event.entries.filter(pk__in=due).values_list("pk", "player"):
+        counts[player_id] += due[entry_id]
+    return counts
 
 
 def _prize_on_closing(figures: Figures, entry: Entry) -> int:

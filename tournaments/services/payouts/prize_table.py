@@ -11,11 +11,12 @@ from tournaments.models import ExtraPrize, Payment, PayoutVersion, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_PLACES
 from tournaments.rules.names import clean_reason, clean_text
-from tournaments.rules.payouts import PayoutPlan, PayoutTable, check_plan, tiers
+from tournaments.rules.payouts import PayoutPlan, PayoutTable, check_plan
 from tournaments.rules.planner import Scenario
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing, lock
 from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.fixed_tables import table_to_store, tier_rows
 from tournaments.services.payouts.payout_plan import (
     plan_from_json,
     plan_of,
@@ -159,7 +160,7 @@ def bounty_forfeited(change: Change, reason: str) -> None:
 def save_version(change: Change, reason: str, *, always: bool = False) -> None:
     """Keep the table as a new version, if it differs from the last."""
     figures = Figures(change.tournament)
-    table, last = figures.planned_table, figures.version
+    table, last = table_to_store(figures), figures.version
     if change.tournament.registration_open:
         same = is_as_published(figures)
     else:
@@ -203,7 +204,7 @@ def _store_version(figures: Figures, table: PayoutTable, reason: str) -> None:
         is_projection=tournament.registration_open,
         entries=figures.field.entries,
         pool=figures.pool.prize_pool,
-        tiers=[[tier.place_from, tier.place_to, tier.amount] for tier in tiers(table.prizes)],
+        tiers=tier_rows(table.prizes),
         seats=table.seats,
         warnings=list(dict.fromkeys(warnings)),
         projection=projection_of(figures) if tournament.registration_open else None,
