@@ -28,11 +28,6 @@ def not_started():
     return event
 
 
-def with_a_noted_player():
-    profiles.create_player(None, name="Ann Noted", note="Self-excluded until last June")
-    return make_event()
-
-
 def playing(players=4, **settings):
     return in_play(players, close=False, rebuy_price=50, **settings)[0]
 
@@ -121,8 +116,6 @@ CASES = [
          typing("Or paste the rows", "Ann New\nBo New", "Preview"), repeats=False),
     Case("^Register$", "admin page form", not_started,
          "/admin/tournaments/tournament/{}/register/?q=known", meanwhile=undone, phone=False),
-    Case("Register$", "admin page form" + ASKS, with_a_noted_player,
-         "/admin/tournaments/tournament/{}/register/?q=noted", meanwhile=undone, phone=False),
 ]  # fmt: skip
 
 

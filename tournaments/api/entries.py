@@ -20,16 +20,13 @@ from tournaments.api.core.base import (
 from tournaments.models import Entry, Method, Player, Purchase
 from tournaments.models.purchases import METHOD_CHOICES
 from tournaments.rules.errors import invalid
-from tournaments.services.cash.winnings import bounties_to_take_back
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import alternates, registration, voids
 from tournaments.services.entries.alternates import SEAT_ALTERNATES
-from tournaments.services.entries.desk_warnings import desk_warnings
 from tournaments.services.entries.purchases import SELL
 from tournaments.services.entries.registration import REGISTER
 from tournaments.services.entries.regulars import MOST_REGULARS, regulars_for
 from tournaments.services.entries.voids import VOID
-from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import rebuys
 from tournaments.services.players import profiles, search
 from tournaments.services.players.exclusions import lookalike_warnings
@@ -189,7 +186,7 @@ class Entries(View):
         if flight_id := given.pop("flight", None):
             event.chosen_flight = event.flight_by(flight_id).pk
         entry = registration.register(request.user, event, **given)
-        return self.warn_if_any(self.answer(EntrySerializer, entry, 201), desk_warnings([entry]))
+        return self.answer(EntrySerializer, entry, 201)
 
 
 class Regulars(View):
@@ -210,8 +207,7 @@ class Regulars(View):
     def post(self, request: Request, event_id: int) -> Response:
         event, given = self.event(event_id), self.read(RegularsSerializer)
         entries = registration.register_many(request.user, event, given.pop("players"), **given)
-        answer = self.answer(RegisteredSerializer, {"entries": entries}, 201)
-        return self.warn_if_any(answer, desk_warnings(entries))
+        return self.answer(RegisteredSerializer, {"entries": entries}, 201)
 
 
 class OneEntry(View):
@@ -252,10 +248,7 @@ def sale_of(kind: Purchase.Kind) -> Any:
         )
         def post(self, request: Request, entry_id: int) -> Response:
             entry = self.entry(entry_id)
-            was_out = entry.status == Entry.Status.OUT
             sold = rebuys.sell(request.user, entry, kind, **self.read(SizeChoiceSerializer))
-            answer = self.answer(SaleSerializer, sold, 201)
-            overpaid = bounties_to_take_back(Figures(entry.tournament)) if was_out else []
-            return self.warn_if_any(answer, overpaid)
+            return self.answer(SaleSerializer, sold, 201)
 
     return Sale.as_view()

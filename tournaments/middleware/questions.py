@@ -84,7 +84,8 @@ def _question_page(request: HttpRequest, questions: list[str]) -> HttpResponse:
         if name not in _FORM_KEYS and name != "came_from"
     ]
     context = {"title": "Check this first", "questions": questions, "fields": fields, "back": back}
-    context["frame"] = "base.html"
+    # The view's own page may have read the queue already, and it would then be shown again.
+    context |= {"frame": "base.html", "messages": []}
     if "/admin/" in back or request.path_info.startswith("/admin/"):
         context |= admin.site.each_context(request) | {"frame": "core/page_admin.html"}
     return render(request, "core/question.html", context, status=409)

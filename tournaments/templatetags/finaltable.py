@@ -14,14 +14,13 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from tournaments.models import Flight, Player
+from tournaments.models import Flight
 from tournaments.presenters import times
 from tournaments.rules import words
 from tournaments.rules.money import format_count, format_money
 from tournaments.rules.parsing import typed_amount
 from tournaments.rules.table_lists import write_tables
 from tournaments.services.accounts.venue import current_venue
-from tournaments.services.players.exclusions import is_only_noted
 from tournaments.views.core import frame
 from tournaments.views.manual import help_link
 
@@ -53,13 +52,6 @@ def exact_money(minor: int | None, currency: str) -> str:
 def typed_money(minor: int, currency: str) -> str:
     """For a box, from which it is read back."""
     return typed_amount(minor, currency, current_venue().locale)
-
-
-@register.filter
-def note_question(player: Player) -> str:
-    """What the desk is asked before it registers them, if anything."""
-    question = f"The note on {player} speaks of an exclusion. Register them all the same?"
-    return question if is_only_noted(player) else ""
 
 
 @register.filter

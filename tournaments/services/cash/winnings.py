@@ -269,14 +269,3 @@ def _prize_on_closing(figures: Figures, entry: Entry) -> int:
         return 0
     survivors = max(figures.table.seats, 1)
     return figures.next_prize if figures.field.left <= survivors else 0
-
-
-def bounties_to_take_back(figures: Figures) -> list[str]:
-    """A sentence for each player who was paid for a knockout that no longer stands."""
-    if not figures.tournament.payments.in_force().filter(kind=Payment.Kind.BOUNTY).exists():
-        return []
-    return [
-        f"Take back {figures.money(one.overpaid)} from {one.entry.player}."
-        for one in all_winnings(figures)
-        if one.overpaid
-    ]

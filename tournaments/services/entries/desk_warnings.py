@@ -55,7 +55,3 @@ def _alternates(flight: Flight, entries: Sequence[Entry]) -> Iterator[str]:
         yield f"{waiting[0].player} is alternate number {turn:,}."
     elif waiting:
         yield f"{counted(len(waiting), 'is an alternate', 'are alternates')}."
-
-
-def desk_warnings(entries: Sequence[Entry], *, are_new: bool = False) -> list[str]:
-    return []

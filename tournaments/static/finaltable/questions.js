@@ -37,7 +37,7 @@ const askFirst = (() => {
       if (cover.parentNode === top) return;
       top.append(cover);
       // The focus is on no button, so that a space or an Enter typed ahead answers nothing.
-      if (!document.activeElement.matches("[data-types-ahead]")) title.focus();
+      if (!document.activeElement.matches("[data-types-ahead]")) title.focus({ preventScroll: true });
     }
     const dialogs = new MutationObserver(place);
 

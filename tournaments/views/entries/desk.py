@@ -15,9 +15,7 @@ from tournaments.models.purchases import TICKET
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
 from tournaments.services import undo
-from tournaments.services.cash import payments
-from tournaments.services.cash.winnings import bounties_to_take_back
-from tournaments.services.core import history
+from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import UNDO
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import (
@@ -27,7 +25,6 @@ from tournaments.services.entries import (
     voids,
 )
 from tournaments.services.entries.alternates import SEAT_ALTERNATES
-from tournaments.services.entries.desk_warnings import desk_warnings
 from tournaments.services.entries.purchases import SELL
 from tournaments.services.entries.registration import REGISTER
 from tournaments.services.entries.registration_window import CLOSE_REGISTRATION, REOPEN_REGISTRATION
@@ -38,7 +35,7 @@ from tournaments.services.events.lifecycle import DRAW_SEATS, PUBLISH, REOPEN_BO
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import rebuys
 from tournaments.services.players import search
-from tournaments.services.players.exclusions import is_only_noted
+from tournaments.services.players.exclusions import lookalike_warnings
 from tournaments.services.tickets.holding import tickets_held
 from tournaments.views.core.actions import entry_of, event_action, event_page
 
@@ -89,7 +86,6 @@ def register_typed(request: HttpRequest, event: Tournament) -> str:
     given = RegistrationForm(request.POST).read()
     terms = {"method": given["method"], "chips": given["chips"], "bounty": not given["no_bounty"]}
     terms["price"] = given["price"]
-    is_new = False
     if given["player"]:
         if given["ticket"]:
             terms |= {"method": TICKET, "ticket": given["ticket"], "rest": given["method"]}
@@ -98,41 +94,21 @@ def register_typed(request: HttpRequest, event: Tournament) -> str:
             request.user, event, player, entered=given["entered"], **terms
         )
     elif given["unseen"] and (known := _the_one_meant(event, given["name"])):
-        if is_only_noted(known):
-            raise RuleError(
-                "choose_player", f"The note on {known} speaks of an exclusion. Read it."
-            )
         if tickets_held(event, [known.pk]):
             raise RuleError("choose_player", f"{known} holds a ticket. Choose them in the list.")
         entry = registration.register(request.user, event, known, **terms)
     else:
         name, note = search.Typed(given["name"], []).new_name, given["note"]
         entry = registration.register_new(request.user, event, name=name, note=note, **terms)
-        is_new = True
-    # A name typed in a queue is registered before its row, with the debt, is ever shown.
-    debts = payments.debts_elsewhere(event, [entry.player_id]).get(entry.player_id, [])
-    owes = "".join(f" Owes {Figures(d.event).money(d.amount)} from {d.event}." for d in debts[:3])
-    owes = _unusual_terms(event, entry) + owes
-    owes += "".join(f" {warning}" for warning in desk_warnings([entry], are_new=is_new))
+        conversation.warn(*lookalike_warnings(entry.player.name))
+    bounty = ""
+    if event.bounty_optional:
+        bounty = " With the bounty." if terms["bounty"] else " No bounty."
     if entry.status == Entry.Status.WAITING:
-        turn = event.flight.participants.waiting().count()
-        return f"{entry.player} is alternate number {turn:,}.{owes}"
+        return bounty  # The service gives their place among the alternates.
     verb = "re-entered" if entry.previous_id else "registered"
     verb += f" in {event.flight}" if event.has_flights else ""
-    return f"{entry.player} is {verb}{f': {entry.seat_label}' if entry.table else ''}.{owes}"
-
-
-def _unusual_terms(event: Tournament, entry: Entry) -> str:
-    """The chips to hand over and the price, where they are not the same for everyone."""
-    sold, said = entry.purchases.earliest("pk"), ""
-    if sold.ticket_id:
-        rest = f", and {Figures(event).money(sold.rest)} ({sold.method})" if sold.rest else ""
-        said += f" Paid by ticket {sold.ticket_id}{rest}."
-    if sold.chips != event.starting_stack:
-        said += f" Give {Figures(event).count(sold.chips)} chips."
-    if event.bounty_optional:
-        said += f" {Figures(event).money(sold.price)}, {'with' if sold.bounty else 'no'} bounty."
-    return said
+    return f"{entry.player} is {verb}{f': {entry.seat_label}' if entry.table else ''}.{bounty}"
 
 
 def _the_one_meant(event: Tournament, name: str) -> Player | None:
@@ -173,16 +149,7 @@ def register_ticked(request: HttpRequest, event: Tournament) -> str:
         bounty=not given["no_bounty"],
         price=given["price"],
     )
-    total = sum(event.purchases.filter(entry__in=entries).values_list("price", flat=True))
-    waiting = sum(entry.status == Entry.Status.WAITING for entry in entries)
-    said = f"Registered {counted(len(entries), 'player')}: {Figures(event).money(total)}."
-    owing = Player.objects.filter(pk__in=payments.debts_elsewhere(event, given["player"]))
-    return (
-        said
-        + (f" {counted(waiting, 'is an alternate', 'are alternates')}." if waiting else "")
-        + "".join(f" {player} owes from another event." for player in owing[:3])
-        + "".join(f" {warning}" for warning in desk_warnings(entries)[:5])
-    )
+    return f"Registered {counted(len(entries), 'player')}."
 
 
 register_regulars = event_action(REGISTER)(register_ticked)
@@ -194,9 +161,8 @@ def sell(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     was_out = entry.status == Entry.Status.OUT
     sold = rebuys.sell(request.user, entry, **OneSaleForm(entry.pk, request.POST).read())
     back = f" Back in at {entry.seat_label}." if was_out else ""
-    back += "".join(f" {one}" for one in bounties_to_take_back(Figures(event))) if was_out else ""
-    price, chips = Figures(event).money(sold.price), Figures(event).count(sold.chips)
-    return f"{sold.get_kind_display()} for {entry.player}: {price}, {chips} chips.{back}"
+    chips = Figures(event).count(sold.chips)
+    return f"{sold.get_kind_display()} for {entry.player}: {chips} chips.{back}"
 
 
 @event_action(VOID)
