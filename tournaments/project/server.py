@@ -22,6 +22,9 @@ WANTED_FILES = 4096
 SPARE_FILES = 100
 # An idle connection then makes room for another phone.
 IDLE_SECONDS = 10
+# After each query, a sale waits this long for a busy thread to hand Python back. The default is
+# five milliseconds, which over a sale's queries comes to many times its own length.
+SWITCH_SECONDS = 0.0005
 
 
 def raise_open_files() -> int:
@@ -82,6 +85,7 @@ def take_port(host: str, port: int) -> socket.socket:
 def listen(
     application: Any, listener: socket.socket, channels: dict[int, Any] | None = None
 ) -> Any:
+    sys.setswitchinterval(SWITCH_SECONDS)
     options: dict[str, Any] = {
         "ident": "Final Table",
         "threads": 0,  # They belong to the queues that every listener shares.
