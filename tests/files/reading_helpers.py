@@ -3,13 +3,14 @@ from pathlib import Path
 
 from openpyxl import Workbook
 
-from tournaments.files.columns import Options
+from tournaments.files.layout import Options
 from tournaments.files.reading import read_file, row_as_json
 
 EXAMPLES = Path(__file__).parent / "examples"
 
 
-def read(kind, content, **options):
+def read(kind, content, answers=None, **options):
+    options["answers"] = tuple((answers or {}).items())
     return read_file(
         kind, content.encode() if isinstance(content, str) else content, Options(**options)
     )
@@ -29,6 +30,13 @@ def problem(kind, content, **options):
     reading = read(kind, content, **options)
     assert reading.rows == []
     return reading.problems[0]
+
+
+def asked(kind, content, **options):
+    """The keys of the questions that stop the import."""
+    reading = read(kind, content, **options)
+    assert (reading.rows, reading.faults) == ([], [])
+    return [question.key for question in reading.open_questions]
 
 
 def workbook(table, change=None):

@@ -6,17 +6,14 @@ from datetime import time
 
 import pytest
 
-from tests.files.reading_helpers import names, problem, read, rows, workbook
+from tests.files.reading_helpers import asked, names, problem, read, rows, workbook
 
 TRIO = ["Orla Venn", "Teo Brask", "Mina Holt"]
 STANDINGS = "Player,Games,Points\nOrla Venn,2,14\nTeo Brask,1,6\nMina Holt,1,2\n"
 NAME_LISTS = [
     "Orla Venn – 97\nTeo Brask – 85\nMina Holt – 12",
-    "Orla Venn: 12 pts\nTeo Brask: 9 pts\nMina Holt",
-    "1. Orla Venn $500\n2. Teo Brask $300\n3. Mina Holt",
     "1st - Orla Venn - $1,500\n2nd - Teo Brask - $1,000\n3rd - Mina Holt - $500",
     "Seat 1: Orla Venn (1,500)\nSeat 2: Teo Brask (12,000)\nSeat 3: Mina Holt (900)",
-    "Orla Venn (paid)\nTeo Brask - owes 20\nMina Holt\nCy Marrow - cancelled",
     "Orla Venn - Eastfield\nTeo Brask - Northby\nMina Holt - Eastfield",
     "Orla Venn 1,250,000\nTeo Brask 980,000\nMina Holt 45,500",
     "Orla Venn, 97\nTeo Brask, 85\nMina Holt, 12",
@@ -24,7 +21,6 @@ NAME_LISTS = [
     "Orla Venn-97\nTeo Brask:85\nMina Holt [12]",
     "🥇 Orla Venn 97\n🥈 Teo Brask 85\n🥉 Mina Holt 12",
     "T1. Orla Venn 97\nT1. Teo Brask 97\n3. - Mina Holt 12",
-    "1) Orla Venn ✅\n2) Teo Brask\n3) Mina Holt\n4)\n5)",
     "Orla Venn, Yes\nTeo Brask, Yes\nMina Holt, Yes\nCy Marrow, No",
     "Friday players\n# Player Points\n1. Orla Venn 83\n2. Teo Brask 76\n3. Mina Holt 69",
     "Friday players\nPlayer Points\nOrla Venn 83\nTeo Brask 76\nMina Holt 69",
@@ -70,14 +66,41 @@ def test_what_stands_before_the_names_is_not_part_of_them(text):
     assert names(text) == TRIO
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Orla Venn: 12 pts\nTeo Brask: 9 pts\nMina Holt",
+        "1. Orla Venn $500\n2. Teo Brask $300\n3. Mina Holt",
+        "Orla Venn (paid)\nTeo Brask - owes 20\nMina Holt\nCy Marrow - cancelled",
+        "1) Orla Venn ✅\n2) Teo Brask\n3) Mina Holt\n4)\n5)",
+    ],
+)
+def test_what_only_some_lines_have_beside_the_name_is_asked_about(text):
+    assert asked("players", text)[0] == "beside names"
+    answers = {
+        "beside names": "off",
+        "status empty": "in",
+        "status owes 20": "in",
+        "status cancelled": "out",
+    }
+    assert names(text, answers=answers) == TRIO
+    kept = read(
+        "players",
+        text,
+        answers={"beside names": "keep", **{f"row {n}": "player" for n in range(5)}},
+    )
+    assert kept.rows[0].name != "Orla Venn"
+
+
 def test_a_column_of_ticks_is_not_the_surnames():
-    assert names("Orla\tYes\nTeo\tNo\nMina\tYes") == ["Orla", "Teo", "Mina"]
+    text = "Orla\tYes\nTeo\tNo\nMina\tYes"
+    assert asked("players", text) == ["status no"]
+    assert names(text, answers={"status no": "in"}) == ["Orla", "Teo", "Mina"]
 
 
 @pytest.mark.parametrize("name", ["Cy Marrow x2", "3 more to come", "Cy Marrow paid"])
-def test_a_name_that_still_holds_a_figure_or_a_label_is_pointed_out(name):
-    warnings = read("players", "\n".join([*TRIO, name])).warnings
-    assert warnings[0].startswith(f"Row 4: “{name}” may hold more than a name")
+def test_a_name_that_still_holds_a_figure_or_a_label_is_asked_about(name):
+    assert asked("players", "\n".join([*TRIO, name]))[0] in ("row 4", "beside names")
 
 
 @pytest.mark.parametrize(
@@ -89,9 +112,8 @@ def test_what_tells_names_apart_is_kept(listed):
 
 
 def test_a_line_is_kept_whole_when_the_separator_is_none():
-    reading = read("players", "Orla Venn – 97\nTeo Brask – 85", separator="none")
-    assert reading.rows[0].name == "Orla Venn – 97"
-    assert "may hold more than a name, like 1 more" in reading.warnings[0]
+    text, answers = "Orla Venn – 97\nTeo Brask – 85", {"row 1": "player", "row 2": "out"}
+    assert names(text, separator="none", answers=answers) == ["Orla Venn – 97"]
 
 
 def test_repeated_names_are_one_player_unless_the_director_keeps_them():
@@ -104,7 +126,8 @@ def test_repeated_names_are_one_player_unless_the_director_keeps_them():
 
 def test_the_last_row_can_be_chosen_either_way():
     text = STANDINGS + "\nCy Marrow,Away,Away"
-    assert (names(text), read("players", text).last_row) == (TRIO, 4)
+    assert asked("players", text) == ["row 6"]
+    assert names(text, answers={"row 6": "end"}) == TRIO
     assert names(text, last_row=6) == [*TRIO, "Cy Marrow"]
     assert names(text, last_row=3) == TRIO[:2]
 
@@ -131,6 +154,7 @@ STRUCTURES = [
     "7:00 pm 50/100\n7:20 pm Break\n7:30 pm 500/1,000 ante 1,000",
     "Time,SB,BB,Ante\n7pm,50,100,\n7:20pm,Break,,\n7:30pm,500,1000,1000",
     "Zeit;SB;BB;Ante\n19.00 Uhr;50;100;\n19.20 Uhr;Pause;;\n19.30 Uhr;500;1000;1000",
+    "Level,1,,2\nSmall,50,Break,500\nBig,100,,1000\nAnte,,,1000\nMinutes,20,10,20",
     "Heure;SB;BB;Ante\n19h00;50;100;\n19h20;Pause;;\n19h30;500;1000;1000",
     "Start,End,SB,BB,Ante\n19:00,19:20,50,100,\n19:20,19:30,Break,,\n19:30,19:50,500,1000,1000",
     "SB,BB,Ante,Mins,Notes\n50,100,,20,\n50,100,,10,Break\n500,1000,1000,20,",
@@ -158,7 +182,7 @@ def test_times_of_day_in_a_workbook_give_the_lengths():
         ("Blinds Time\n25/50 7:00 PM\nBREAK 7:15 PM\n50/100 7:30 PM", [15, 15, 15]),
         ("Blinds,Czas\n1/2,20\n2/4,15\n3/6,12", [20, 15, 12]),
         ("Blinds,Lowest chip\n25/50,25\n50/100,25\n100/200,100\n200/400,100", [0, 0, 0, 0]),
-        ("Blinds,Elapsed\n1/2,0:15\n2/4,0:30\n3/6,0:45", [0, 0, 0]),
+        ("Blinds,Elapsed\n1/2,0:15\n2/4,0:30\n3/6,0:45", [15, 15, 15]),
         ("Blinds,Minutes\n1/2,240\n2/4,240", [240, 240]),
     ],
 )
@@ -166,9 +190,9 @@ def test_lengths_come_only_from_cells_that_can_be_lengths(text, lengths):
     assert [level[-1] for level in rows("blinds", text)] == lengths
 
 
-def test_a_second_length_above_the_table_is_reported():
+def test_a_second_length_above_the_table_holds_from_its_level():
     text = "Levels 1-2: 20 minutes\nLevels 3+: 15 minutes\nSB,BB\n1,2\n2,4\n3,6"
-    assert "Row 2: “Levels 3+: 15 minutes” was left out" in read("blinds", text).warnings[1]
+    assert [level[-1] for level in rows("blinds", text)] == [20, 20, 15]
 
 
 def test_a_column_of_whole_hours_can_be_chosen_as_start_times():
@@ -177,8 +201,10 @@ def test_a_column_of_whole_hours_can_be_chosen_as_start_times():
 
 
 def test_a_flag_beside_blinds_of_its_own_is_a_break_after_the_level():
-    levels = rows("blinds", "Blinds,Minutes,Break\n25/50,20,yes\n50/100,20,")
-    assert [level[0] for level in levels] == [False, True, False]
+    levels = rows(
+        "blinds", "Blinds,Minutes,Break\n25/50,20,yes\n50/100,20,", answers={"break 2": "5"}
+    )
+    assert [(level[0], level[-1]) for level in levels] == [(False, 20), (True, 5), (False, 20)]
 
 
 GRID = [
@@ -282,7 +308,6 @@ def test_choosing_the_columns_that_the_preview_shows_changes_nothing(kind, conte
         ("blinds", "Blinds,Time\n1/2,19:00\n2/4,20:00\n3/6,21:00", "like times of day"),
         ("blinds", "Blinds,Minutes\n1/2,420\n2/4,440\n3/6,460", "420 minutes is very long"),
         ("blinds", "25/50, 50/100, 75/150", "Both column A and column B"),
-        ("blinds", "Level,1,2,3\nSmall,25,50,100\nBig,50,100,200", "Row 1: the levels run across"),
         ("payouts", "Place,Top 2,Top 3\n1,65,50\n2,35,30\n3,,20", "Row 1: the grid goes by places paid"),
         ("payouts", "Place,2-9,10+\n1,70,50\n2,30,30", "for 10 or more entries add up to 80"),
         ("blinds", "SB,BB,SB,BB\n25,50,50,100\n100,200,200,400", "the columns of one structure"),

@@ -80,9 +80,7 @@ def test_a_clubs_grid_is_read_whole():
 @pytest.mark.parametrize(
     ("text", "warning"),
     [
-        ("Place,Prize\n1,700\n2,200\nTotal,1000", "the prizes add up to 900.00, not “1000”"),
         ("Place,%\n1,60\n2,30", "add up to 90, not 100"),
-        ("Place,Prize\n1,60\n2,40", "They were read as amounts"),
         ("Place,Prize\n1,€600", "in €, but this is in USD"),
     ],
 )
@@ -104,6 +102,8 @@ def test_figures_that_look_wrong_are_pointed_out(text, warning):
         ("Place,Prize\n1,$1,200", "past the last header"),
         ("1,50\n2,30\n3,20", "could be amounts or percentages"),
         ("Entries,Place,%\n2-8,1,100\n8-9,1,100", "8 entries are in two ranges"),
+        ("Place,Prize\n1,700\n2,200\nTotal,1000", "the prizes add up to 900.00, not “1000”"),
+        ("Place,Prize\n1,60\n2,40", "could be amounts or percentages"),
         ("Place,Winner\n1,Al", "no column of prizes"),
     ],
 )

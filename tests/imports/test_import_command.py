@@ -38,6 +38,7 @@ def test_files_are_imported_into_an_event(db, capsys):
     call_command("import_file", "blinds", BLINDS, "--tournament", event.pk)
     assert capsys.readouterr().out.splitlines() == [
         "Added 5 players. Registered 5 players.",
+        "Take $500 in cash.",
         "Imported 3 levels and 1 break.",
     ]
     assert (event.entries.count(), len(levels_of(event))) == (5, 4)

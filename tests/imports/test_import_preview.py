@@ -35,7 +35,9 @@ class Preview(HTMLParser):
             self.select.append(None)
         elif tag == "option" and (self.select[-1] is None or "selected" in given):
             self.select[-1] = given["value"]
-        elif tag == "input" and (given.get("type") != "checkbox" or "checked" in given):
+        elif tag == "input" and (
+            given.get("type") not in ("checkbox", "radio") or "checked" in given
+        ):
             usual = "on" if given.get("type") == "checkbox" else ""
             self.values.setdefault(given["name"], []).append(given.get("value", usual))
 
@@ -123,6 +125,8 @@ def test_a_correction_that_cannot_be_read_stops_the_import(upload, event):
 
 def test_repeated_names_can_be_kept_and_then_not(upload):
     page = upload(workbook([["Name", "Won"], ["Ada Abacus", 5], ["Ada Abacus", 7]]))
+    assert "Is that one person?" in page.text
+    page = page.send(**{"answer:name ada abacus": "same"})
     assert "This sells 1 entry" in page.text
     page = page.send(keep_repeats=["", "on"])
     assert "This sells 2 entries" in page.text

@@ -88,12 +88,12 @@ def test_a_real_season_gets_its_published_standings(file):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("Date,Player,Place\n2026-01-13,Ann,first-ish\n", "Row 2, column C: .* is not a place"),
-        ("Date,Player,Place\n2026-02-30,Ann,1\n", "Row 2, column A: .* not a whole date"),
+        ("Date,Player,Place\n2026-01-13,Ann,first-ish\n", "Row 2, column C.* is not a place"),
+        ("Date,Player,Place\n2026-02-30,Ann,1\n", "Row 2, column A.* not a whole date"),
         ("Date,Player,Place\n2026-01-13,Ann,1\n2026-01-13,ann,2\n", "already has a place"),
         ("Player,2026-01-13,2026-01-20\nAnn,25,18\nBo,18,25\n", "places and not points"),
-        ("Player,13 Jan,20 Jan\nAnn,1,2\nBo,2,1\n", "Row 1, column .: .* not a whole date"),
-        ("Player,Week 1,Week 2\nAnn,1,2\n", "then each night’s date"),
+        ("Player,13 Jan,20 Jan\nAnn,1,2\nBo,2,1\n", "Row 1, column B.* not a whole date"),
+        ("Player,Week 1,Week 2\nAnn,1,2\n", "When was this night played"),
         ("%PDF-1.4", "This is a PDF"),
     ],
 )
@@ -113,7 +113,7 @@ def test_a_sheet_with_ties_figures_and_dates_that_could_go_either_way():
     assert table(season) == [(1, "Ann Oak", 4, 4), (2, "Bo Elm", 1, 1), (2, "Cy Ash", 1, 1)]
     assert Night.objects.get().played_at.date() == date(2026, 3, 4)
     assert "read month first" in outcome.warnings[0]
-    assert outcome.warnings[1] == "league.csv: These columns are not read: “Points”."
+    assert outcome.warnings[1] == "league.csv: Not read: column G (Points)."
     assert history_of(player("Ann Oak")).totals[0].won == 1_200_00
 
 
@@ -285,7 +285,7 @@ def test_a_date_or_an_event_that_is_written_once_holds_for_the_rows_below():
     )
     nights = [(night.played_at.day, night.name[:5], night.players) for night in Night.objects.all()]
     assert nights == [(13, "Main", 2), (13, "Turbo", 2), (20, "Night", 1), (27, "Night", 1)]
-    assert outcome.warnings == ["league.csv: Rows with no place are left out: 8."]
+    assert outcome.warnings == ["league.csv: Row 8: “C” was left out, as it has no place."]
 
 
 def test_a_night_in_two_seasons_was_played_once_and_an_edited_player_is_kept():

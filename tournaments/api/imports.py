@@ -12,33 +12,24 @@ from tournaments.files.delimited import SEPARATORS
 from tournaments.files.read_blinds import USUAL_MINUTES
 from tournaments.files.reading import KINDS, FileReading, read_file, row_as_json
 from tournaments.files.writing import CONTENT_TYPES
-from tournaments.forms.imports import content_of, parse_rows
+from tournaments.forms.imports import content_of, corrections_from
 from tournaments.models import Method, Tournament
 from tournaments.presenters.exports import EXPORTS
+from tournaments.presenters.import_report import check_for_api
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_LEVEL_MINUTES
 from tournaments.services.core.roles import Duty, require
 from tournaments.services.imports import file_import
 from tournaments.views.imports.exports import event_file, players_file
 
-_CORRECTIONS = (
-    "encoding",
-    "separator",
-    "sheet",
-    "header_row",
-    "last_row",
-    "keep_repeats",
-    "decimal_mark",
-)
 _KIND = OpenApiParameter("kind", str, "path", enum=list(KINDS))
 _FORMAT = OpenApiParameter("file_format", str, "path", enum=list(CONTENT_TYPES))
 _FILE = {(200, kind.partition(";")[0]): OpenApiTypes.BINARY for kind in CONTENT_TYPES.values()}
 
 
-class FileToReadSerializer(Serializer):
-    file = serializers.FileField(required=False, allow_empty_file=True)
-    text = serializers.CharField(required=False, trim_whitespace=False, help_text="Or the rows.")
-    tournament = Id(required=False, help_text="A player list is also registered into it.")
+class CorrectionsSerializer(Serializer):
+    """How a table is to be read. Whatever is left out is worked out."""
+
     encoding = serializers.CharField(required=False)
     separator = serializers.ChoiceField(list(SEPARATORS), required=False)
     sheet = serializers.CharField(required=False, trim_whitespace=False)
@@ -54,6 +45,26 @@ class FileToReadSerializer(Serializer):
     columns = serializers.CharField(
         required=False, help_text='A field for each column, such as "name,,email".'
     )
+    block = serializers.CharField(
+        required=False, allow_blank=True, help_text='The part to read, such as "B3:F20".'
+    )
+    swap = serializers.BooleanField(
+        required=False, allow_null=True, default=None, help_text="Swap rows and columns."
+    )
+    answers = serializers.JSONField(
+        required=False, help_text='By the key of a question, such as {"date": "2026-01-13"}.'
+    )
+
+    def validate_answers(self, answers: Any) -> dict[str, str]:
+        if not isinstance(answers, dict):
+            raise serializers.ValidationError('Give them like {"date": "2026-01-13"}.')
+        return {key: str(answer) for key, answer in answers.items()}
+
+
+class FileToReadSerializer(CorrectionsSerializer):
+    file = serializers.FileField(required=False, allow_empty_file=True)
+    text = serializers.CharField(required=False, trim_whitespace=False, help_text="Or the rows.")
+    tournament = Id(required=False, help_text="A player list is also registered into it.")
     choices = serializers.JSONField(
         required=False, help_text='By row number: "new", "skip" or the id of a candidate.'
     )
@@ -85,6 +96,15 @@ class FileColumnSerializer(Serializer):
     samples = serializers.ListField(child=serializers.CharField())
 
 
+class FileQuestionSerializer(Serializer):
+    key = serializers.CharField(help_text="Names it in `answers`.")
+    text = serializers.CharField()
+    choices = serializers.DictField(child=serializers.CharField(), help_text="With their labels.")
+    typed = serializers.CharField(help_text="date, year or minutes, where there are no choices.")
+    answer = serializers.CharField(help_text="Empty while it stops the import.")
+    remembered = serializers.BooleanField(help_text="From an earlier file with this header.")
+
+
 class PlayerMatchSerializer(Serializer):
     row = serializers.IntegerField(source="row.row")
     verdict = serializers.CharField(help_text="new, match, likely_duplicate or repeat")
@@ -108,6 +128,12 @@ class ImportPreviewSerializer(Serializer):
     rows = serializers.ListField(child=serializers.DictField())
     warnings = serializers.ListField(child=serializers.CharField())
     problems = serializers.ListField(child=serializers.CharField(), help_text="If any, no rows.")
+    questions = FileQuestionSerializer(many=True)
+    left_out = serializers.ListField(child=serializers.CharField())
+    accented = serializers.ListField(
+        child=serializers.CharField(), help_text="Cells to check, if the text is not Unicode."
+    )
+    swapped = serializers.BooleanField()
     refusal = serializers.CharField(help_text="Why the event could not take this now.")
     matches = PlayerMatchSerializer(many=True)
     outcome = ImportOutcomeSerializer(allow_null=True, help_text="Of a player list.")
@@ -138,12 +164,7 @@ class _Reads(View):
         if (pk := given.get("tournament")) and not Tournament.objects.filter(pk=pk).exists():
             raise invalid("tournament", f"There is no event with the id {pk}.")
         event = self.event(pk) if pk else None
-        corrections = {name: given[name] for name in _CORRECTIONS if name in given}
-        if "columns" in given:
-            corrections["columns"] = [name.strip() for name in given["columns"].split(",")]
-        if "skip_rows" in given:
-            corrections["skip_rows"] = parse_rows(given["skip_rows"])
-        options = file_import.options_for(event, **corrections)
+        options = file_import.options_for(event, **corrections_from(given))
         self.currency = options.currency
         return read_file(kind, content_of(given), options), event
 
@@ -164,6 +185,7 @@ class PreviewView(_Reads):
         found = {
             "rows": [row_as_json(row, self.currency) for row in reading.rows],
             "matches": preview.players.matches if preview.players else [],
+            "problems": reading.problems,
             "refusal": preview.refusal,
             "outcome": preview.outcome,
             "warnings": [*reading.warnings, *preview.cautions],
@@ -183,7 +205,7 @@ class ImportView(_Reads):
         reading, event = self.reading(kind, given)
         names = ("method", "minutes", "choices", "fingerprint")
         decisions = {name: given[name] for name in names if name in given}
-        imported = file_import.run_import(request.user, reading, event, **decisions)
+        imported = file_import.run_import(request.user, check_for_api(reading), event, **decisions)
         warnings = [*reading.warnings, *imported.cautions]
         return self.answer(ImportedSerializer, vars(imported) | {"warnings": warnings})
 

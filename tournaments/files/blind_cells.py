@@ -11,23 +11,23 @@ from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.parsing import parse_chips, parse_minutes, quoted
 
 BREAK = re.compile(
-    r"(?<![a-z])(break|brk|pause|pausa|pauze|dinner|lunch|descanso|intervalo?|intermission|перерыв)",
-    re.IGNORECASE,
+    r"(?i)pau[sz][ea]|(?<![a-z])(break|brk|dinner|lunch|descanso|interval|intermission|перерыв)"
 )
-# These stop play only if the row gives them a length.
-NO_LENGTH_BREAK = re.compile(r"(colou?r|chip)[- ]?(up|race)|race[- ]off", re.IGNORECASE)
 _LENGTH = re.compile(
-    r"(?<![\d.,])(?:\d{1,2}(?:[.,]\d+)?[ -]?h(?:ours?|rs?)?(?: ?\d\d(?: ?m[a-z]*)?)?"
+    r"(?<![\d.,])(?:\d{1,2}(?:[.,]\d+)?[ -]?(?:h(?:ours?|rs?)?|std|stunden?)"
+    r"(?: ?\d\d(?: ?m[a-z]*)?)?"
     r"|\d{1,3}[ -]?(?:m|mins?|minutes?|minuten))(?![a-z])"
     r"|(?:(?<=break )|(?<=break - ))\d\d(?=$| \|)|(?<=break \()\d\d?(?=\))",
     re.IGNORECASE,
 )
+PAIR = re.compile(r"\d\w? ?[/–-] ?\W?\d")
 _BETWEEN_BLINDS = re.compile(r"[/\\(+–—-]|\b(?:bb )?ante\b:?", re.IGNORECASE)
 CLOCK = re.compile(
     r"(?<![\d:])([01]?\d|2[0-4])"  # 19:20, 19.20, 19h20 or 7pm
     r"(?:(?::|(?<=\d\d)[.h])([0-5]\d)(?::00)?(?![\d:k])|(?= ?[ap]\.?m\b)) ?([ap]\.?m)?",
     re.IGNORECASE,
 )
+_ELAPSED = re.compile(r"(?i)(\d{1,3})(?:\.0)?(?: ?(?:[-–]|to) ?(\d{1,3}))? ?(?:\(?min\w*\.?\)?)?")
 LONGEST_USUAL_LEVEL = 180
 
 
@@ -39,25 +39,40 @@ def length_in(text: str) -> int:
     return 0
 
 
-def time_of_day(text: str) -> int:
-    """In minutes on a clock of twelve hours, since sheets often leave out am and pm."""
-    if not (match := CLOCK.search(text)):
-        raise invalid("starts", f"{quoted(text)} is not a time of day such as 19:20.")
-    return (int(match[1]) * 60 + int(match[2] or 0)) % 720
+def moments(text: str) -> list[int]:
+    """The one or two times in a cell such as `19:20`, `7pm - 7:20pm` or `25-50`, in minutes.
+
+    A time of day is on a clock of twelve hours, since sheets often leave out am and pm.
+    """
+    if clocks := CLOCK.findall(text[:80]):
+        return [(int(hours) * 60 + int(minutes or 0)) % 720 for hours, minutes, _ in clocks]
+    elapsed = _ELAPSED.fullmatch(text)
+    return [int(minutes) for minutes in elapsed.groups() if minutes] if elapsed else []
 
 
-def _are_starts(cells: list[str]) -> bool:
-    """Times that move on by a level's length. 19:00 and 20:00 alone could be minutes."""
-    clocks = [match for cell in cells if (match := CLOCK.search(cell))]
-    if len(clocks) < max(len(cells), 2):
-        return False
-    steps = [(time_of_day(b) - time_of_day(a)) % 720 for a, b in pairwise(cells)]
-    told = any(clock[3] or (int(clock[1]) and int(clock[2])) for clock in clocks)
-    running_total = int(clocks[0][1]) == 0 and int(clocks[0][2]) > 0
-    rising = all(0 < step <= LONGEST_USUAL_LEVEL for step in steps)
-    return (
-        rising and not running_total and (told or time_of_day(cells[0]) == int(clocks[0][1]) == 0)
-    )
+def _could_time(cells: list[str]) -> set[str]:
+    """Which of "minutes", "starts" and "ends" the cells of a column could be."""
+    times = [moments(cell) for cell in cells]
+    could_be = set()
+    if all(times) and len(times) > 1:
+        steps = [(b[0] - a[0]) % 720 for a, b in pairwise(times)]
+        spans = len(times[0]) > 1
+        if spans and all(0 <= (b[0] - a[-1]) % 720 <= 90 for a, b in pairwise(times)):
+            return {"starts"}
+        regular = 5 <= min(steps) <= max(steps) <= min(LONGEST_USUAL_LEVEL, 5 * min(steps))
+        clocks = CLOCK.findall(" ".join(cells))
+        running = 0 < times[0][0] <= 2 * max(steps) and (not clocks or int(clocks[0][0]) == 0)
+        if regular and running and not spans:
+            could_be = {"ends"}
+        elif regular and not spans and (clocks or not times[0][0]):
+            could_be = {"starts"}
+            if not times[0][0] or any(half or int(hour) * int(m or 0) for hour, m, half in clocks):
+                return could_be  # 19:00 and 20:00 alone could be minutes
+    with suppress(RuleError):
+        lengths = [parse_minutes(cell) for cell in cells]
+        if min(lengths) >= 3 and max(lengths) <= min(3 * min(lengths), LONGEST_USUAL_LEVEL):
+            could_be.add("minutes")
+    return could_be
 
 
 def parse_blinds(text: str, locale: str) -> tuple[int, int, int]:
@@ -93,60 +108,71 @@ def guess_columns(columns: Columns) -> None:
     both = columns.column("blinds")
     if (
         both is not None
+        and both not in columns.settled
         and not columns.header.cell(both + 1)  # "Blinds" merged across the small and the big
         and len(columns.header.filled) > 1
         and _are_blinds(_numbers(rows, both), _numbers(rows, both + 1))
     ):
         columns.take(both, "small_blind")
         columns.take(both + 1, "big_blind")
-    if not columns.fields or (len(columns.header.filled) == 1 and columns.width > 1):
+    lone = len(columns.header.filled) == 1 and columns.width > 1
+    if not columns.chosen and (not columns.fields or lone):
         columns.header_is_title()
         _guess_without_header(columns, rows)
         columns.report_guess()
-    else:
-        _guess_lengths(columns, rows)
-
-
-def _guess_lengths(columns: Columns, rows: list[Row]) -> None:
-    """Lengths and start times are known by their cells, whatever their header says."""
     for column in range(columns.width):
-        cells = [row.cell(column) for row in rows if row.cell(column)]
-        header, field = columns.header.cell(column), columns.fields.get(column)
-        if field == "starts" and not any(map(CLOCK.search, cells)):
+        if column not in columns.settled and (
+            cells := [r.cell(column) for r in rows if r.cell(column)]
+        ):
+            _guess_timing(columns, column, cells, rows)
+
+
+def _guess_timing(columns: Columns, column: int, cells: list[str], rows: list[Row]) -> None:
+    """Lengths and times are known by their cells. Where those leave it open, it is asked."""
+    header, field = columns.header.cell(column), columns.fields.get(column, "")
+    if field not in ("", "minutes", "starts", "ends") or (
+        not field and len(cells) * 2 <= len(rows)
+    ):
+        return
+    could_be = _could_time(cells)
+    cause = "these could be lengths, but also look like times of day or a running total."
+    if field == "minutes":
+        named = field_of("blinds", header) == ("minutes", 0)
+        if could_be == {"starts"} and not (named and len(cells) < 3):
+            columns.take(column, "starts")
+        elif could_be - {"minutes"} and len(cells) > 2 and not (named and "minutes" in could_be):
+            columns.ask_column(rows[0], column, cause, "minutes", "starts", "ends")
+        elif any(moments(cell)[:1] > [LONGEST_USUAL_LEVEL] for cell in cells[:-1]) and (
+            "minutes" not in could_be and len(set(cells)) > 1
+        ):
+            columns.ask_column(
+                rows[0],
+                column,
+                f"a level of {max(moments(cells[0]) or [0])} minutes is very long.",
+                "minutes",
+                "starts",
+            )
+    elif field:
+        if not any(map(moments, cells)):
             columns.take(column, "")
-        elif field in (None, "minutes") and _are_starts(cells):
-            ends = re.search(r"(?i)\b(end|until|elapsed|total|finish)", header)
-            if field or not (ends or columns.has("starts")):
-                sure = field_of("blinds", header) == ("minutes", 0) and time_of_day(cells[0]) <= 120
-                columns.take(column, "minutes" if sure else "starts")
-    for column in range(columns.width):
-        cells = [row.cell(column) for row in rows if row.cell(column)]
-        free = not columns.has("minutes") and column not in columns.fields
-        if free and len(cells) * 2 > len(rows) and _are_lengths(cells):
+    elif not columns.has("minutes", "starts", "ends") and could_be:
+        units = all(len(cell) < 14 and length_in(cell) for cell in cells)
+        on_breaks = any(has_figure(r.cell(column)) for r in columns.body if BREAK.search(r.cell(0)))
+        if could_be == {"starts"}:
+            columns.take(column, "starts")
+        elif "ends" in could_be and re.search(r"(?i)elapsed|total|running|cumul", header):
+            columns.take(column, "ends")
+        elif could_be == {"minutes"} and (units or on_breaks or not header):
             columns.take(column, "minutes")
-            columns.warnings.add(f"The lengths were read from {columns.name(column)}.")
-
-
-def _are_lengths(cells: list[str]) -> bool:
-    """With no unit to say so, lengths stay close together and do not rise with every level."""
-    if all(len(cell) < 14 and 0 < length_in(cell) <= LONGEST_USUAL_LEVEL for cell in cells):
-        return True
-    try:
-        lengths = [parse_minutes(cell) for cell in cells]
-    except RuleError:
-        return False
-    steady = any(a >= b for a, b in pairwise(lengths))
-    return steady and min(lengths) >= 5 and max(lengths) <= min(3 * min(lengths), 120)
+        elif could_be != {"ends"} or units or ":" in cells[0]:
+            columns.ask_column(rows[0], column, cause, "minutes", "starts", "ends", "ante")
 
 
 def _is_level(row: Row) -> bool:
     words = " ".join(row.filled)
-    if BREAK.search(words) or NO_LENGTH_BREAK.search(words) or is_total(row.filled[0]):
-        return False
-    named_pause = sum(map(has_figure, row.filled)) == 1 < len(row.filled) and not re.search(
-        r"\d\w? ?[/–-]", words
-    )
-    return not is_remark(row) and not named_pause and has_figure(words)
+    named_pause = sum(map(has_figure, row.filled)) == 1 < len(row.filled) and not PAIR.search(words)
+    others = BREAK.search(words) or is_total(row.filled[0]) or is_remark(row) or named_pause
+    return has_figure(words) and not others
 
 
 def _numbers(rows: list[Row], column: int) -> list[int]:
@@ -164,63 +190,49 @@ def _are_blinds(small: list[int], big: list[int]) -> bool:
 
 
 def _guess_without_header(columns: Columns, rows: list[Row]) -> None:
-    if {"small_blind", "big_blind"} <= {(field_of("blinds", r.cell(0)) or "-")[0] for r in rows}:
-        columns.problem(rows[0], None, "the levels run across. Put each on a row of its own.")
-        return
     numeric: dict[int, list[int]] = {}
     for column in range(columns.width):
         cells = [row.cell(column) for row in rows]
-        if _are_starts(cells):
+        numbers = _numbers(rows, column)
+        if not numbers and _could_time(cells) == {"starts"}:
             columns.take(column, "starts")
         elif any(cells) and all(not cell or cell.startswith("ante ") for cell in cells):
             columns.take(column, "ante")
-        elif all(re.search(r"\d\w? ?[/–-] ?\W?\d", cell) for cell in cells):
+        elif all(map(PAIR.search, cells)):
             columns.take_once(column, "blinds")
         elif all(re.fullmatch(r"(?i)(level|round|lvl|l) ?\d+|\d+[.)]", cell) for cell in cells):
             columns.take(column, "level")
-        elif all(0 < length_in(cell) <= LONGEST_USUAL_LEVEL or ":" in cell for cell in cells):
+        elif all(
+            0 < length_in(cell) <= LONGEST_USUAL_LEVEL or ":" in cell
+            for cell in cells[:-1] or cells
+        ):
             columns.take(column, "minutes")
-        elif any(numbers := _numbers(rows, column)):
-            if numbers == list(range(1, len(rows) + 1)) and not (numeric or columns.has("blinds")):
-                columns.take(column, "level")
-            else:
-                numeric[column] = numbers
+        elif numbers == list(range(1, len(rows) + 1)) and not (numeric or columns.has("blinds")):
+            columns.take(column, "level")
+        elif any(numbers):
+            numeric[column] = numbers
         elif not numbers and sum(cell[:1].isdigit() for cell in cells) * 2 > len(cells):
             odd = next(row for row in rows[::-1] if not _numbers([row], column))
             cause = "does not fit the rest of its column. Add a header, or choose the columns."
             columns.problem(odd, column, f"{quoted(odd.cell(column))} {cause}")
+    pairs = [c for c in numeric if _are_blinds(numeric[c], numeric.get(c + 1, []))]
     if not columns.has("blinds"):
-        pairs = [c for c in numeric if _are_blinds(numeric[c], numeric.get(c + 1, []))]
         if not pairs:
             return
         for column, field in enumerate(("small_blind", "big_blind"), pairs[0]):
             columns.take(column, field)
             del numeric[column]
     for column, numbers in numeric.items():
-        could_be = _could_be(numbers)
-        if len(set(numbers)) > 1 and all(
-            re.search(
-                rf"(?<!\d){number}(?!\d)",
-                columns.text(row, "big_blind") or columns.text(row, "blinds"),
-            )
-            for number, row in zip(numbers, rows, strict=True)
-        ):
-            could_be = {"ante"}
-        if len(could_be) > 1 and len(numeric) > 1:
-            others = [_could_be(other) for place, other in numeric.items() if place != column]
-            could_be -= {next(iter(other)) for other in others if len(other) == 1}
-        could_be -= set(columns.fields.values())
-        if len(could_be) == 1:
-            columns.take(column, could_be.pop())
+        blinds = (columns.text(row, "big_blind") or columns.text(row, "blinds") for row in rows)
+        as_big = all(re.search(rf"\b{n}$", text) for n, text in zip(numbers, blinds, strict=True))
+        steady = len(set(numbers)) * 3 <= len(numbers) + 1 or numbers != sorted(numbers)
+        if 0 in numbers or max(numbers) > LONGEST_USUAL_LEVEL or (as_big and not steady):
+            field = "ante"
         else:
-            cause = "this could be the ante or the minutes. Add a header, or choose the column."
-            columns.problem(rows[0], column, cause)
-
-
-def _could_be(numbers: list[int]) -> set[str]:
-    if min(numbers) == 0 or max(numbers) > LONGEST_USUAL_LEVEL:
-        return {"ante"}
-    steady = len(set(numbers)) == 1 or any(a > b for a, b in pairwise(numbers))
-    if steady or len(set(numbers)) * 3 <= len(numbers):
-        return {"minutes"}
-    return {"ante", "minutes"}
+            field = "minutes" if steady else ""
+        if field and not columns.has(field) and _could_time(list(map(str, numbers))) != {"starts"}:
+            columns.take(column, field)
+        else:
+            cause = "this could be the ante or the minutes."
+            columns.ask_column(rows[0], column, cause, "ante", "minutes", "starts")
+            columns.settled.add(column)

@@ -1,12 +1,14 @@
-"""A sheet with its columns understood, and what is found wrong with it on the way."""
+"""A sheet with its columns understood: what each cell is used for, and what is wrong or open."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import filterfalse, pairwise
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from tournaments.files.headers import FIELDS, field_of, find_header, plain
+from tournaments.files.layout import Options, signature, within
+from tournaments.files.questions import OUT, Question, Questions
 from tournaments.files.worksheet import (
     HEAD_ROWS,
     SPREADSHEET_ERROR,
@@ -14,23 +16,22 @@ from tournaments.files.worksheet import (
     Worksheet,
     collapse,
     column_letter,
-    make_row,
     too_long,
 )
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_FILE_ROWS
-from tournaments.rules.money import DEFAULT_LOCALE
 from tournaments.rules.parsing import quoted
 
 T = TypeVar("T")
 
 MOST_MESSAGES = 50
 NOTHING = re.compile(r"[-–—./]*|n/?a|none|null|no|nil", re.IGNORECASE)
-YES = ("yes", "y", "true", "x", "1", "ja", "wahr", "oui", "si")
-NO = ("n", "false", "0", "nein", "falsch", "non")
+YES = ("yes", "y", "true", "x", "1", "ja", "wahr", "oui", "si", "sim", "✓", "✔", "✅")
+NO = ("n", "false", "0", "nein", "falsch", "non", "nee", "nej", "nao", "nie", "✗", "❌")
+UNSAID = "?"  # in place of a field, for a column that the director has not named
 _TOTAL = re.compile(
     r"(?:(?:grand|sub) ?)?(?:totals?|totale|totaal|sum|summe|gesamt|итого)"
-    r"(?: (?:players|entries|prizes?|prize|pool|money|payouts?|paid|out|time|minutes))*"
+    r"(?: (?:players|entries|prizes?|prize|pool|money|payouts?|paid|out|time|minutes|length))*"
     r"(?: \d[\d ]*\w*)?"
     r"|\d+ (?:players|entries|attendees)(?: total)?|prize ?pool(?: \d[\d ]*)?"
     r"|\d[\d ]*k? (?:guaranteed|gtd|prize ?pool)"
@@ -39,28 +40,12 @@ _UNIT = re.compile(r"[-–%$€£]?|[(\[].*[)\]]|chips|min(s|utes)?|usd|eur|text
 _MANY_COLUMNS = {"status", "refunded", "grid"}
 
 
-@dataclass(frozen=True)
-class Options:
-    """What the director can correct in the preview. Anything left empty is worked out."""
-
-    encoding: str = ""
-    separator: str = ""
-    sheet: str = ""
-    header_row: int | None = None  # 0 for no header
-    columns: Sequence[str] | None = None  # a field for each column, or "" to leave it out
-    decimal_mark: str = ""
-    locale: str = DEFAULT_LOCALE
-    currency: str = ""
-    last_row: int | None = None  # of the table, where something else lies below it
-    skip_rows: Sequence[range] = ()
-    keep_repeats: bool = False  # rows that repeat a name are different people
-
-
 class Column(NamedTuple):
     letter: str
     header: str
     field: str
     samples: list[str]
+    said: bool  # by the director, and not worked out
 
 
 @dataclass
@@ -81,10 +66,19 @@ class Messages:
 
 
 class Columns:
-    def __init__(self, kind: str, sheet: Worksheet, options: Options) -> None:
-        self.kind, self.sheet, self.options = kind, sheet, options
+    """A cell is used if its row is in `used` and its column in `fields`. The rest is left out."""
+
+    def __init__(
+        self,
+        kind: str,
+        sheet: Worksheet,
+        options: Options,
+        questions: Questions,
+        header: int | None,
+    ) -> None:
+        self.kind, self.sheet, self.options, self.questions = kind, sheet, options, questions
         self.warnings, self.problems = Messages(), Messages()
-        index = self._header_index()
+        index = self._header_index(header)
         self.header = Row(0, ()) if index is None else sheet.rows[index]
         self.above = sheet.rows[: index or 0]
         self.body = sheet.rows[0 if index is None else index + 1 :]
@@ -99,16 +93,17 @@ class Columns:
             self.body = self.body[1:]
         self.width = max((len(row.cells) for row in (self.header, *self.body)), default=0)
         self._as_written = self.body
+        self.used: dict[int, str] = {}  # by row number: what the whole row is, or "" for its fields
+        self.dropped: set[tuple[int, int]] = set()  # the row and column of a cell that is left out
         self.fields: dict[int, str] = {}
         self._first: dict[str, int] = {}
-        self.chosen = options.columns is not None
-        if options.columns is not None:
-            self._take_chosen(options.columns)
-        else:
-            self._take_header()
+        questions.header = signature(kind, self.header)
+        said = self._said()
+        self.chosen, self.settled = bool(said), set(said)
+        unsaid = self._named_by_header() if not said or len(said) < self.width else {}
+        self._take_all(sorted((c, name) for c, name in (unsaid | said).items() if name))
 
-    def _header_index(self) -> int | None:
-        number = self.options.header_row
+    def _header_index(self, number: int | None) -> int | None:
         if not number:
             return find_header(self.kind, self.sheet.rows)[0] if number is None else None
         for index, row in enumerate(self.sheet.rows):
@@ -116,14 +111,30 @@ class Columns:
                 return index
         raise invalid("header_row", f"Row {number} is empty, so it cannot be the header.")
 
-    def _take_chosen(self, names: Sequence[str]) -> None:
-        for name in names:
-            if name and name not in FIELDS[self.kind]:
+    def _said(self) -> dict[int, str]:
+        """The fields that the director gave the columns, now or for a file with this header."""
+        about = [f"field {self._known_as(column)}" for column in range(self.width)]
+        if (names := self.options.columns) is None:
+            recalled = enumerate(map(self.questions.recall, about))
+            said = {c: name for c, name in recalled if name == "" or name in FIELDS[self.kind]}
+            if said:
+                self.warnings.add("The columns are read as you chose for this header before.")
+            return {column: name or "" for column, name in said.items()}
+        said = {}
+        for column, name in enumerate([*names, *[""] * self.width][: self.width]):
+            if name not in ("", UNSAID, *FIELDS[self.kind]):
                 known = ", ".join(FIELDS[self.kind])
                 raise invalid("columns", f"{quoted(name)} is not a field. Use one of {known}.")
-        self._take_all([(column, name) for column, name in enumerate(names) if name])
+            if name != UNSAID:
+                said[column] = name
+                self.questions.learn(about[column], name)
+        return {column: name or "" for column, name in said.items()}
 
-    def _take_header(self) -> None:
+    def _known_as(self, column: int) -> str:
+        header = self.header.cell(column)
+        return header if header and self.header.cells.count(header) == 1 else f"#{column}"
+
+    def _named_by_header(self) -> dict[int, str]:
         group = self.above[-1] if self.above and len(self.above[-1].filled) > 1 else Row(0, ())
         found = [
             (match[1], column, match[0])
@@ -139,7 +150,7 @@ class Columns:
             if not any(name == same and self._is_beside(column, main) for _, main, same in found)
         ]
         surest = {name: looseness for looseness, _, name in sorted(found, reverse=True)}
-        self._take_all([(c, name) for looseness, c, name in found if surest[name] == looseness])
+        return {c: name for looseness, c, name in found if surest[name] == looseness}
 
     def _length_of(self, column: int) -> int:
         return sum(bool(row.cell(column)) for row in (self.header, *self.body[:HEAD_ROWS]))
@@ -154,8 +165,12 @@ class Columns:
         half = found[: len(found) // max(len(starts), 1)]
         halves = [(c + start - starts[0], name) for start in starts for c, name in half]
         self.in_halves = self.kind != "players" and len(found) > len(half) > 1 and halves == found
+        if self.kind == "history":  # each block of results has a name and a heading of its own
+            self.in_halves &= any(name in ("player", "first_name") for _, name in half)
+            self.body = self.above[-2:] * self.in_halves + self.body
         for column, name in found:
-            (self.take if self.in_halves else self.take_once)(column, name)
+            many = self.in_halves or self.kind == "history"
+            (self.take if many else self.take_once)(column, name)
         if self.in_halves:
             self.body = [
                 Row(row.number, ("",) * starts[0] + row.cells[start:end], shift=start - starts[0])
@@ -169,13 +184,12 @@ class Columns:
         if first is None or name in _MANY_COLUMNS:
             self.take(column, name)
         elif any(row.cell(column) not in ("", row.cell(first)) for row in self.body):
-            optional = name in ("email", "phone", "note") and not self.chosen
             both = f"{self.name(first)} and {self.name(column)}"
-            label = FIELDS[self.kind][name][0]
-            (self.warnings if optional else self.problems).add(
-                f"Both {both} are “{label}”. "
-                + ("The first was read." if optional else "Choose one, or put them in one column.")
-            )
+            cause = f"Both {both} are “{FIELDS[self.kind][name][0]}”."
+            if name in ("email", "phone", "note") and not self.chosen:
+                self.warnings.add(f"{cause} The first was read.")
+            else:
+                self.problems.add(f"{cause} Choose one, or put them in one column.")
 
     def take(self, column: int, name: str) -> None:
         """With no name, the column is not read."""
@@ -190,19 +204,8 @@ class Columns:
         left = max((gap for gap in gaps if gap < min(self.fields)), default=0)
         right = min((gap for gap in gaps if gap > max(self.fields)), default=self.width)
         if (left, right) != (0, self.width):
-            cut = (
-                make_row(row.number, [*[""] * left, *row.cells[left:right]]) for row in self.body
-            )
-            self.body = [
-                row
-                for row in cut
-                if row.cells and row.cells[left:] != self.header.cells[left:right]
-            ]
-
-    def end_before(self, index: int, what: str) -> None:
-        cause = f"this looks like the start of {what}, so the rows from here were left out."
-        self.warn(self.body[index], None, f"{cause} To read them, choose the last row.")
-        self.body = self.body[:index]
+            cut = within(self.body, range(self.sheet.rows[-1].number + 1), range(left, right))
+            self.body = [row for row in cut if row.cells[left:] != self.header.cells[left:right]]
 
     def header_is_title(self) -> None:
         """A lone "Blinds" or "Payouts" over several columns names the table, not a column."""
@@ -237,9 +240,54 @@ class Columns:
     def leave_out(self, row: Row, why: str) -> None:
         self.warn(row, None, f"{quoted(' '.join(row.filled))} was left out, as {why}.")
 
+    def drop(self, row: Row, name: str, cause: str) -> None:
+        self.dropped.add((row.number, self._first.get(name, 0) + row.shift))
+        self.warn(row, name, f"{quoted(self.text(row, name))} {cause}, so it was left out.")
+
+    def ask(
+        self,
+        row: Row,
+        column: str | int | None,
+        key: str,
+        text: str,
+        choices: dict[str, str] | str,
+        usual: str = "",
+    ) -> str:
+        """The answer, or "" while there is none. `choices` may name what is to be typed.
+
+        An answer about a row, or one that is typed, is not remembered for the next file.
+        """
+        at = self.column(column) if isinstance(column, str) else column
+        text = f"{self.where(row, at)}: {text}" if row.number else text
+        question = Question(key[:80], text, {}, answer=usual, row=row.number, column=at)
+        if isinstance(choices, str):
+            return self.questions.ask(question._replace(typed=choices))
+        about = "" if key.startswith("row ") else key
+        if key.startswith("column ") and at is not None:
+            about = f"column {self._known_as(at)}"
+        return self.questions.ask(question._replace(choices=choices), about)
+
+    def ask_column(self, row: Row, column: int, cause: str, *names: str) -> None:
+        """Reads the column as whichever of `names` the director says that it is."""
+        if column not in self.settled:
+            choices = {name: FIELDS[self.kind][name][0] for name in names} | {OUT: "Leave it out"}
+            key = f"column {column_letter(column)}"
+            answer = self.ask(row, column, key, f"{cause} What is this column?", choices)
+            self.take(column, "" if answer == OUT else answer)
+
+    def check_sum(self, row: Row, column: str | int | None, cause: str) -> None:
+        """The file disagrees with itself, so a row may be missing or misread."""
+        choices = {"rows": "The rows are right: import them"}
+        self.ask(row, column, f"row {row.number}", f"{cause} Are the rows right?", choices)
+
     def missing(self, what: str) -> None:
         where = f"Row {self.header.number}, the header, has" if self.header.cells else "There is"
-        self.problems.add(f"{where} no column of {what}. Add a header, or choose the column.")
+        if not self.stopped:
+            self.problems.add(f"{where} no column of {what}. Add a header, or choose the column.")
+
+    @property
+    def stopped(self) -> bool:
+        return bool(self.problems.count or self.questions.open)
 
     def read(self, row: Row, column: str | int, parse: Callable[[str], T]) -> T | None:
         """The cell's value, or None once its problem is recorded."""
@@ -269,15 +317,18 @@ class Columns:
             else:
                 yield row
 
-    def describe(self) -> list[Column]:
+    def describe(self, width: int) -> list[Column]:
+        asked = self.questions.asked.values()
+        unsaid = {q.column for q in asked if q.key.startswith("column ") and not q.answer}
         return [
             Column(
                 column_letter(column),
                 self.header.cell(column)[:80],
-                self.fields.get(column, ""),
+                UNSAID if column in unsaid else self.fields.get(column, ""),
                 [row.cell(column)[:80] for row in self._as_written[:20] if row.cell(column)][:3],
+                column in self.settled,
             )
-            for column in range(self.width)
+            for column in range(width)
         ]
 
     def report_guess(self) -> None:
@@ -286,14 +337,18 @@ class Columns:
             self.warnings.add(f"With no header, the columns were read as: {', '.join(labels)}.")
 
     def unread(self) -> list[int]:
-        rows = filterfalse(is_remark, self._as_written)
-        used = {column for row in rows for column, cell in enumerate(row.cells) if cell}
-        return sorted(used - set(self.fields))
+        others = [column for column in range(self.width) if column not in self.fields]
+        return [
+            column
+            for column in others
+            if any(row.cell(column) and not is_remark(row) for row in self._as_written)
+        ]
 
     def report_unread(self) -> None:
         lone = len(self.header.filled) == 1
         for row in self.above:
-            if lone or len(row.filled) >= len(self.header.filled) > 0:
+            wide = len(row.filled) >= len(self.header.filled) > 0
+            if (lone or wide) and row.number not in self.used:
                 self.leave_out(row, "it is above the header")
         unread = [self.name(column) for column in self.unread()]
         if unread and self.fields and not self.chosen:

@@ -31,7 +31,10 @@ def split(text: str, separator: str = "") -> Worksheet:
     if declared := _SEP_LINE.match(text):
         text, separator = text[declared.end() :], separator or _NAMES.get(declared[1], "")
     sample = "\n".join(line for line in text.lstrip()[:8000].splitlines()[:60] if line.strip())
-    dialect = clevercsv.Sniffer().sniff(sample, SEPARATORS.get(separator, ",;\t|"))
+    # Names and amounts often hold a comma, so one on every line says less than a semicolon does.
+    everywhere = [c for c in ";\t" if all(c in line for line in sample.split("\n")[:59])]
+    likely = SEPARATORS.get(separator, "".join(everywhere) or ",;\t|")
+    dialect = clevercsv.Sniffer().sniff(sample, likely)
     separator = separator or _NAMES.get(str(dialect and dialect.delimiter), "none")
     lines = separator in ("space", "none")
     quotes_are_text = dialect and not dialect.quotechar and '"' in sample  # as in "Ace" Smith

@@ -25,7 +25,9 @@ FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
         "name": (
             "Name",
             rf"{_WHO}(?:(?:full|real) ?)?names?|playername|(?:first (?:name )?and last|last first)"
-            r"(?: name)?|name last first|nom complet|nombre completo|фио|姓名|氏名|名前|이름",
+            r"(?: name)?|name last first|(?:nach)?name vorname|vorname (?:nach)?name"
+            r"|surname first name|nom (?:et )?prenom|prenom (?:et )?nom"
+            r"|nom complet|nombre completo|фио|姓名|氏名|名前|이름",
             r"name of (?:the )?(?:player|attendee|participant)|"
             r"players?|attendees?|participants?|entrants?|members?|guests?|spieler(?:name)?"
             r"|teilnehmer|joueurs?|jugador(?:es)?|jogador|giocatore|speler|игрок|nom|nombre|nome"
@@ -42,16 +44,20 @@ FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
         "email": ("Email", rf"{_WHO}(?:{_EMAIL})", rf"{_BUYER}(?:{_EMAIL})|e ?mail 1(?: value)?"),
         "phone": (
             "Phone",
-            rf"{_WHO}(?:(?:mobile|cell) ?(?:phone)?|(?:tele)?phone|tel|telefono?|handy)"
-            r"(?: number| no)?",
+            rf"{_WHO}(?:(?:mobile|cell) ?(?:phone)?|(?:tele)?phone|tel|telefono?|handy|mobil)"
+            r"(?: number| no|nummer)?",
             r"(?:home|work) phone|phone 1(?: value)?",
         ),
         "note": ("Note", r"notes?|comments?|remarks?|bemerkung(?:en)?|notiz"),
         "nickname_only": ("Nickname only in public", r"nickname only(?: in public)?"),
-        "number": ("Player number", r"(?:player|member(?:ship)?) (?:id|number|no)"),
+        "number": (
+            "Player number",
+            r"(?:player|member(?:ship)?|card)(?: id| number| no| nr)|mitglieds? ?n(?:umme)?r",
+        ),
         "status": (
             "Ticket status",
-            r"(?:(?:attendee|order|ticket|payment|registration|booking|rsvp) )?status|rsvp",
+            r"(?:(?:attendee|order|ticket|payment|registration|booking|rsvp) )?status|rsvp"
+            r"|attending|coming|confirmed|going",
         ),
         "refunded": ("Refunded (yes or no)", r"(?:is )?(?:refunded|cancell?ed)"),
         "quantity": ("Tickets bought", r"(?:ticket )?(?:quantity|qty)|tickets|anzahl"),
@@ -82,7 +88,7 @@ FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
         "minutes": (
             "Minutes",
             r"(?:(?:level|round|blind) )?(?:duration|length|minutes?|mins?|\w*dauer|duree|duracion"
-            r"|durata|minuten|minutos)(?: in)?(?: minutes| mins?| hours| seconds)?"
+            r"|durata|minuten|minutos|czas)(?: in)?(?: minutes| mins?| hours| seconds)?"
             r"(?: (?:per|a|of) (?:level|round))?",
             r"(?:(?:level|round|blind) )?(?:time|zeit|temps|tiempo)(?: in)?(?: minutes| mins?)?"
             r"(?: per (?:level|round))?",
@@ -92,6 +98,7 @@ FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
             r"(?:(?:level|round) )?(?:start(?:s|ing)?|begins?)(?: time| at)?"
             r"|time of day|uhrzeit|beginn",
         ),
+        "ends": ("End time", r"(?:level )?(?:ends?|finish(?:es)?|until)(?: time| at)?"),
         "break": (
             "Break (yes, or its length)",
             r"(?:is )?breaks?(?: after| length| min\w*)?|pause",
@@ -122,6 +129,7 @@ FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
             r"share(?: of(?: the)?(?: prize)? pool)?|anteil|split",
         ),
         "grid": ("Column of a grid",),
+        "split": ("All the percentages for a field size",),
         "entries": (
             "Entries (for a grid)",
             rf"{_ENTRIES} {_FROM}|{_FROM} {_ENTRIES}",
@@ -130,14 +138,52 @@ FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
         "entries_to": ("Last entries of a range", rf"{_ENTRIES} {_TO}|{_TO} {_ENTRIES}"),
     },
 }
+FIELDS["history"] = {
+    "date": ("Date", r"(?:\w+ )?date(?: played)?|played on|datum|fecha|data", r"day|when"),
+    "event": (
+        "Event",
+        r"(?:event|tournament|tourney|game|night|week|wk|round)(?: name| no| number)?|nights"
+        r"|turnier|spieltag",
+    ),
+    "player": ("Player", *FIELDS["players"]["name"][1:3], "who"),
+    "first_name": FIELDS["players"]["first_name"][:2],
+    "last_name": FIELDS["players"]["last_name"][:2],
+    "place": (
+        "Place",
+        r"(?:finish(?:ing)? |final )?(?:place|position|pos|placing|placement)|finish(?:ed)?|placed"
+        r"|platz(?:ierung)?|puesto|posicion|plaats|classement",
+        r"rank(?:ing)?|rang|result",
+    ),
+    "night": ("Results of the night in the header",),
+    "finisher": ("Who took the place in the header",),
+    "person": ("Results of the player in the header",),
+    "points": ("Points", r"(?:\w+ )?(?:points|pts|score|punkte|puntos)(?: total)?|totals?|gesamt"),
+    "prize": (
+        "Prize",
+        FIELDS["payouts"]["amount"][1] + r"|(?:amount|money|cash|prize) won|cash(?:ed)? ?out",
+        r"won|cash|money|\$",
+    ),
+    "knockouts": ("Knockouts", r"knock ?outs?|kos?|k o s?|hits|eliminations|bounties|bounty"),
+    "bounties": ("Bounties won, in money", r"bount(?:y|ies) (?:won|money|winnings)"),
+    "buyin_cost": ("Buy-in, in money", r"buy ?ins?|entry fee"),
+    "buyins": ("Number of buy-ins",),
+    "rebuys": ("Number of rebuys", r"re ?buys?"),
+    "rebuy_cost": ("Rebuys, in money", r"re ?buys? (?:cost|amount|paid)"),
+    "addons": ("Number of add-ons", r"add ?ons?"),
+    "addon_cost": ("Add-ons, in money", r"add ?ons? (?:cost|amount|paid)"),
+    "players": ("Size of the field", rf"(?:total )?{_ENTRIES}|attendance|teilnehmer"),
+    "pool": ("Prize pool", r"(?:total )?(?:prize ?)?(?:pool|pot|fund)"),
+}
 # A row is a header only if it names one of these.
 _TELLING = {
     "players": {"name", "first_name", "last_name", "nickname", "email"},
     "blinds": {"small_blind", "big_blind", "blinds", "ante", "minutes"},
     "payouts": {"place", "amount", "percent", "entries"},
+    "history": {"player", "first_name", "place", "date"},
 }
 
 
+@lru_cache(maxsize=2048)
 def plain(text: str) -> str:
     """A keyword without its case, accents and punctuation."""
     letters = unicodedata.normalize("NFKD", text[:200]).casefold()
@@ -149,14 +195,21 @@ def plain(text: str) -> str:
 def field_of(kind: str, header: str) -> tuple[str, int] | None:
     """The field that a header names, and how loosely."""
     header = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header)
+    header = re.sub(r"(?i)(?<=[a-z]) ?#$", " no", header)
     sign = "$" if header in ("$", "€", "£") else header
     without_unit = re.sub(r"[(\[].*|\b(USD|EUR|GBP|CAD|AUD|CHF)\b", "", header)
-    for words in (plain(header) or sign, plain(without_unit)):
+    # A header in two languages, such as "Last name | Nom", is known by the first.
+    first = re.split(r" [|/] ", header)[0] if kind in ("players", "history") else ""
+    for words in (plain(header) or sign, plain(without_unit), plain(first)):
         for field, (_, *patterns) in FIELDS[kind].items():
             for looseness, pattern in enumerate(patterns):
                 if re.fullmatch(pattern, words):
                     return field, looseness
     return None
+
+
+def field_named(kind: str, header: str) -> str:
+    return (field_of(kind, header[:200]) or ("",))[0]
 
 
 def find_header(kind: str, rows: Sequence[Row]) -> tuple[int | None, int]:

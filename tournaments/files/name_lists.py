@@ -1,30 +1,35 @@
-"""Telling the names in a list from what is typed beside them and what lies below them."""
+"""Pasted lines of names. A figure or a label is taken off only where every line has one."""
 
 import re
 from dataclasses import replace
 
-from tournaments.files.columns import NOTHING, Columns, is_total
-from tournaments.files.headers import field_of, find_header, plain
-from tournaments.files.worksheet import HEAD_ROWS, Row, Worksheet, has_figure, make_row, mostly
+from tournaments.files.columns import is_total
+from tournaments.files.headers import field_named, find_header, plain
+from tournaments.files.history.sheet_dates import looks_like_date
+from tournaments.files.questions import Question, Questions
+from tournaments.files.worksheet import HEAD_ROWS, Worksheet, has_figure, make_row, mostly
+from tournaments.rules.parsing import quoted
 
 EMAIL = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,6}")
-_BULLET = re.compile(
-    r"(?:(?:seat |table |[#T$€£])?\d{1,6}(?:[,.:]\d+)*(?:st|nd|rd|th)?(?: place)?"
+# Words that stand among names and are plainly not one.
+_LABEL = re.compile(
+    r"(?i)(table|week|night|game|round|flight|group|day) \d+|[^:]{1,30}:|winnings|average|points"
+    r"|(buy.?in|re.?buy|add.?on|payout|prize)s?( money| fund)?|(number of )?(players|entries)|pot"
+    r"|\(?empty\)?|(exported|generated|printed|page \d+|source:|note:) .*"
+)
+TITLE = re.compile(
+    r"(?i)#\D.*|.*:|.*\b(players?|names?|list|roster|tournament|\w+ poker|league|report|sign.?ups?"
+    r"|registrations?|entrants|attendees|results|teilnehmer\w*)\b.*"
+)
+_BEFORE = re.compile(
+    r"(?i)(?:(?:seat |table |[#T$€£])?\d{1,6}(?:[,.:]\d+)*(?:st|nd|rd|th)?(?: place)?"
     r"(?:[.):]+ ?(?:[-–] )?(?!\d)|,? (?:[-–] )?))+"
-    r"|[^\w\s] |[\w-]+: (?=[^\W\d]+ (?-i:[A-Z]))",  # a sign, or a label such as "Winner:"
-    re.IGNORECASE,
+    r"|[^\w\s] |[\w-]+: (?=[^\W\d]+(?: |$))"  # a sign, or a label such as "Winner:"
 )
-_LABELS = (
-    r"(?:(?:not |un)?paid|owes|cash|re-?buys?|add-?on|late|maybe|confirmed|cancell?ed|refunded"
-    r"|yes$|no$)"
+_AFTER = re.compile(
+    r" [-–—=] |: |\.{3,} ?|[^\w).]+(?=\d)(?!\S*@)| (?=[✓✔✅❌]|x\d)"
+    r"|(?:,? | ?\()(?=(?i:(?:not |un)?paid|owes|maybe|confirmed|cancell?ed|refunded|yes|no)\)?$)"
 )
-# Where a name ends: beyond doubt, and then only if most of the list agrees.
-_SURE_END = re.compile(
-    rf"(?i)(?: [-–—=]|[:,]) (?=\W{{0,2}}\d|{_LABELS}\b)| ?\((?=\W?\d|{_LABELS}\b)"
-    r"| (?=[$€£+]\d|\d+[.,]\d|[✓✔✅])"
-)
-_LIKELY_END = re.compile(r" [-–—=] |: |\.{3,} ?|[^\w).]+(?=\d)(?!\S*@)")
-_RESERVES = re.compile(r"(wait(ing)? ?list|reserves?|alternates|warteliste)( list)?")
 
 
 def commas_part_cells(sheet: Worksheet, text: str) -> bool:
@@ -41,88 +46,64 @@ def commas_part_cells(sheet: Worksheet, text: str) -> bool:
     return mostly(re.compile(r",(?! )|,.*,").search, [line for line in lines if line.strip()])
 
 
-def split_names(sheet: Worksheet) -> Worksheet:
-    """A list of one column, with whatever stands beside each name moved to a second."""
-    lines = [row.cells[0][:400] for row in sheet.rows[:HEAD_ROWS]]
-    # A title such as "Friday players" may stand above the header. "Name: Orla Venn" is neither.
-    heads = [at for at, line in enumerate(lines[:4]) if _name_header(line)]
-    named = [at for at in heads if re.search(r"(?i)\bnames?\b|^#|^player\b", lines[at])]
-    top = (named[-1:] or heads)[0] if heads and not all(map(_name_header, lines)) else -1
-    below = lines[top + 1 :]
-    below = below[1:] if len(below) > 1 and not has_figure(below[0]) else below
-    bulleted = mostly(_BULLET.match, below)
-    names = [_cut(line, bulleted, True) for line in below]
-    # "Guest 1" and "Guest 2" are told apart by their figures.
-    distinct = len({name for name, _ in names}) * 2 > len(names)
-    agreed = distinct and mostly(lambda cells: cells[1], names)
-    rows = []
-    for at, row in enumerate(sheet.rows):
-        line = row.cells[0]
-        if at <= top and (agreed or bulleted or mostly(EMAIL.search, below)):
-            rows.append(make_row(row.number, ["Name" if at == top else line]))
-        elif "\n" in line or len(line) > 400 or is_total(line):
-            rows.append(row)
-        else:
-            rows.append(make_row(row.number, _cut(line, bulleted, agreed)))
-    return replace(sheet, rows=[row for row in rows if row.cells], names_first=True)
+def split_names(sheet: Worksheet, questions: Questions) -> Worksheet:
+    """Each line as three cells: the name, what follows it and what stands before it."""
+    lines = {row.number: row.cells[0] for row in sheet.rows}
+    top = [row for row in sheet.rows[:4] if _is_title(row.cells[0])]
+    if len(top) == min(len(lines), 4):
+        top = []  # "Name: Orla Venn" on every line
+    start = top[-1].number if top else 0
+    if sheet.rows[1:] and sheet.rows[1].number > sheet.rows[0].number + 1 == 2:
+        start = max(start, 1)  # the first line is set apart, so it need not be like the others
+    listed = {n: _cut(line) for n, line in lines.items() if n > start and _may_hold_name(line)}
+    if not mostly(lambda cells: cells[2], list(listed.values())):
+        listed = {n: _cut(lines[n], "") if cells[2] else cells for n, cells in listed.items()}
+    else:  # a line without a number is asked about as a row
+        first = next(n for n, cells in listed.items() if cells[2])
+        listed = {n: cells for n, cells in listed.items() if n >= first or cells[1]}
+    ended = [n for n, cells in listed.items() if cells[1]]
+    # "Sam 1" and "Sam 2" are told apart by their figures, and a column's cell is the whole name.
+    bare = all(re.fullmatch(r".*\w \d{1,2}", lines[n]) for n in ended)
+    in_column = bool(sheet.name or (top and field_named("players", top[-1].cells[0])))
+    alike = len({listed[n][0] for n in ended}) < len(ended) and not any(listed[n][2] for n in ended)
+    taken_off = len(ended) == len(listed) and not (bare and (in_column or alike))
+    if len(ended) < len(listed) and not bare:
+        cause = f"only some lines have more than a name, as {quoted(lines[ended[0]])} does."
+        choices = {"off": "Take it off the names", "keep": "It is part of the names"}
+        asked = Question("beside names", f"Row {ended[0]}: {cause} What is it?", choices)
+        taken_off = questions.ask(asked._replace(row=ended[0], column=1)) != "keep"
+    for number in () if taken_off else ended:
+        before = listed[number][2]
+        listed[number] = [lines[number].removeprefix(before).strip(), "", before]
+    if not any(cells[1] or cells[2] for cells in listed.values()):
+        return replace(sheet, names_first=True)
+    rows = [make_row(number, listed.get(number, [line])) for number, line in lines.items()]
+    return replace(sheet, rows=rows, names_first=True)
 
 
-def _name_header(line: str) -> bool:
-    """Such as "Pos Player Score"."""
-    words = {"name", "names", "player", "players", "spieler", "joueur", "jugador", "nombre", "nom"}
-    return not has_figure(line) and bool(words & set(plain(line).split()))
+def is_label(text: str) -> bool:
+    """Such as "Table 2", "Total" or "Buy-in: $20"."""
+    word, colon, _ = text.partition(": ")
+    field = colon and (field_named("history", word) or field_named("blinds", word))
+    return bool(_LABEL.fullmatch(text) or is_total(text) or field not in ("", "player"))
 
 
-def _cut(line: str, bulleted: bool, agreed: bool) -> list[str]:
-    if bulleted and (bullet := _BULLET.match(line)):
-        line = line[bullet.end() :]
-    ends = [end for rule in (_SURE_END, _LIKELY_END)[: 1 + agreed] if (end := rule.search(line))]
-    if not (end := min(ends, key=lambda end: end.start(), default=None)):
-        return [line, ""]
-    name, rest = line[: end.start()], line[end.end() :]
+def _is_title(line: str) -> bool:
+    return bool(TITLE.fullmatch(line[:200])) and (line[0] == "#" or not _BEFORE.match(line[:200]))
+
+
+def _may_hold_name(line: str) -> bool:
+    if len(line) > 400 or "\n" in line or is_label(line):
+        return False
+    return not (has_figure(line) and (plain(line).isdecimal() or looks_like_date(line)))
+
+
+def _cut(line: str, before: str | None = None) -> list[str]:
+    if before is None:
+        before = found[0] if (found := _BEFORE.match(line)) else ""
+    name, rest = line[len(before) :], ""
+    if end := _AFTER.search(name, 1):
+        name, rest = name[: end.start()], name[end.end() :]
     if email := EMAIL.search(rest):
         name, rest = f"{name} {email[0]}", rest.replace(email[0], "")
-    return [name, rest.strip(" ,-–<>()")]
-
-
-def end_at_next_table(columns: Columns, name: int) -> None:
-    """Stop where a waiting list begins, or rows that do not fit the columns above them."""
-    body, figures = columns.body, list[int]()
-    for index, row in enumerate(body[1:], 1):
-        if index <= HEAD_ROWS:
-            figures = [c for c in range(columns.width) if _all_figures(body[:index], c)]
-        apart = row.number > body[index - 1].number + 1 or is_total(body[index - 1].filled[0])
-        reserves = len(row.filled) == 1 and _RESERVES.fullmatch(plain(row.filled[0]))
-        ahead = body[index : index + 3] if apart else [row]
-        ahead = [r for at, r in enumerate(ahead) if r.number == row.number + at]
-        summary = len(ahead) > 1 and is_total(row.filled[0])
-        if reserves or summary or any(_is_foreign(columns, r, name, figures, apart) for r in ahead):
-            columns.end_before(index, "a waiting list" if reserves else "another table")
-            return
-
-
-def _all_figures(rows: list[Row], column: int) -> bool:
-    cells = [cell for row in rows if not NOTHING.fullmatch(cell := row.cell(column))]
-    return len(cells) * 2 > len(rows) and not any(map(_has_word, cells))
-
-
-def _has_word(text: str) -> bool:
-    return bool(re.search(r"[^\W\d]{3}", text)) and not NOTHING.fullmatch(text)
-
-
-def _is_foreign(columns: Columns, row: Row, name: int, figures: list[int], apart: bool) -> bool:
-    if row.cells == columns.header.cells or len(row.filled) < 2:
-        return False
-    misfits = [_has_word(row.cell(column)) for column in figures if row.cell(column)]
-    if not apart:
-        return (
-            len(misfits) > 1
-            and all(misfits)
-            and (not row.cell(name) or bool(field_of("players", row.cell(name))))
-        )
-    if " " in row.cell(name) and row.cell(name).istitle() and row.filled[-1].islower():
-        return False  # a player who is "absent" or "new"
-    if any(field_of(kind, row.filled[0]) for kind in ("blinds", "payouts")):
-        return not any(map(has_figure, row.filled))
-    no_name = has_figure(row.cell(name)) and not _has_word(row.cell(name))
-    return no_name or (bool(misfits) and all(misfits))
+    return [name, rest.strip(" ,-–<>()[]"), before.strip()]

@@ -8,7 +8,7 @@ from itertools import pairwise
 from babel.numbers import get_currency_symbol
 
 from tournaments.files.columns import Columns, is_remark, is_total
-from tournaments.files.worksheet import HEAD_ROWS
+from tournaments.files.worksheet import HEAD_ROWS, Row
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_ENTRIES
 from tournaments.rules.money import decimals, to_major, to_minor
@@ -97,41 +97,59 @@ def parse_entries(text: str) -> tuple[int, int]:
 class Amounts:
     """A column of money, in which one cell can show how to read `1.500` in another."""
 
-    def __init__(self, columns: Columns, texts: list[str]) -> None:
+    def __init__(
+        self, columns: Columns, texts: list[str], *, falling: bool = True, warn: bool = True
+    ) -> None:
         options = columns.options
-        self.currency = options.currency or "USD"
+        self.columns, self.currency = columns, options.currency or "USD"
         texts = [bare for text in texts if reads_as(take_apart, bare := _EACH.sub("", text))]
         written = [take_apart(text) for text in texts]
         self.signs = list(dict.fromkeys(number.currency for number in written if number.currency))
         shown = {number.shown_mark for number in written} - {""}
         unclear = {number.digits[-4] for number in written if number.ambiguous}
         local = decimal_mark(options.locale)
-        self.mark: str | None
-        if options.decimal_mark or len(shown) == 1:
-            self.mark = options.decimal_mark or shown.pop()
+        self.mark = options.decimal_mark
+        if self.mark or len(shown) == 1:
+            self.mark = self.mark or shown.pop()
         elif shown or len(unclear) > 1:
-            self.mark = None
+            self.mark = ""
         elif local not in unclear or decimals(self.currency) == 3:
             self.mark = local
-        else:
-            # The venue would read decimals here, but this money is not written with three.
-            continental = local == "." and (
-                columns.sheet.separator == "semicolon" or "€" in self.signs
-            )
-            thousands = continental or not self._possible(texts, local)
-            self.mark = ("," if local == "." else ".") if thousands else None
+        elif not self._possible(texts, local, falling) or (
+            local == "." and (columns.sheet.separator == "semicolon" or "€" in self.signs)
+        ):  # The venue would read decimals here, but this money is not written with three.
+            self.mark = "," if local == "." else "."
         ours = (self.currency, get_currency_symbol(self.currency, "en_US"))
         foreign = [sign for sign in self.signs if not any(sign in own for own in ours)]
-        if options.currency and foreign and foreign[0] in ("€", "£", "$", "USD", "EUR", "GBP"):
+        if (
+            warn
+            and options.currency
+            and foreign
+            and foreign[0] in ("€", "£", "$", "USD", "EUR", "GBP")
+        ):
             columns.warnings.add(
                 f"The file's amounts are in {foreign[0]}, but this is in {self.currency}. "
                 "They were not converted."
             )
 
-    def _possible(self, texts: list[str], mark: str) -> bool:
+    def _possible(self, texts: list[str], mark: str, falling: bool) -> bool:
         if not all(reads_as(lambda text: self._amount(text, mark), text) for text in texts):
             return False
-        return all(a >= b for a, b in pairwise(self._amount(text, mark) for text in texts))
+        amounts = [self._amount(text, mark) for text in texts]
+        return not falling or amounts == sorted(amounts, reverse=True)
+
+    def read(self, row: Row, column: int) -> Decimal | None:
+        text = _EACH.sub("", row.cell(column))
+        if not self.mark and reads_as(take_apart, text) and (written := take_apart(text)).ambiguous:
+            readings = {mark: typed_number(read_number(text, mark)) for mark in ",."}
+            either = " or ".join(readings[m] for m in sorted(",.", key=written.digits[-4].__eq__))
+            asked = f"{quoted(text)} could be {either}. Which is it?"
+            choices = {"comma": readings[","], "point": readings["."]}
+            answer = self.columns.ask(row, column, "decimal mark", asked, choices)
+            self.mark = {"comma": ",", "point": "."}.get(answer, "")
+            if not self.mark:
+                return None
+        return self.columns.read(row, column, self.parse)
 
     def _amount(self, text: str, mark: str) -> Decimal:
         amount = read_number(text, mark)
@@ -145,12 +163,7 @@ class Amounts:
         written = take_apart(text)
         if self.signs and written.currency not in ("", self.signs[0]):
             raise invalid("amount", f"{quoted(text)} is not in {self.signs[0]}, as first place is.")
-        if self.mark is None and written.ambiguous:
-            marks = ("", written.digits[-4])
-            either = " or ".join(typed_number(read_number(text, mark)) for mark in marks)
-            cause = f"{quoted(text)} could be {either}. Choose the decimal mark, or retype it."
-            raise invalid("amount", cause)
-        return self._amount(text, self.mark or "")
+        return self._amount(text, self.mark)
 
 
 def guess_columns(columns: Columns) -> None:
@@ -175,10 +188,8 @@ def guess_columns(columns: Columns) -> None:
                 columns.leave_out(row, "it is above first place")
             columns.body = columns.body[len(above) :]
             rows = [row for row in rows if row.number >= top.number]
-    if columns.chosen:
-        return
     used = [column for column in range(columns.width) if any(row.cell(column) for row in rows)]
-    for column in used:
+    for column in sorted(set(used) - columns.settled):
         cells = [row.cell(column) for row in rows if row.cell(column)]
         places = len(used) > 1 and all(reads_as(parse_place_cell, cell) for cell in cells)
         if places and not columns.has("place") and min(map(parse_place_cell, cells))[0] == 1:
@@ -193,8 +204,11 @@ def guess_columns(columns: Columns) -> None:
         else:
             continue
         if columns.has(field):
-            both = f"{columns.name(columns.column(field) or 0)} and {columns.name(column)}"
-            columns.problem(rows[0], None, f"both {both} could be the prizes. Choose the column.")
-            return
-        columns.take(column, field)
-    columns.report_guess()
+            first = columns.column(field) or 0
+            cause = f"both {columns.name(first)} and {columns.name(column)} could be the prizes."
+            for either in (first, column):
+                columns.ask_column(rows[0], either, cause, "amount", "percent")
+        else:
+            columns.take(column, field)
+    if not columns.chosen:
+        columns.report_guess()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tournaments.files.headers import field_of
 from tournaments.files.payout_cells import parse_entries, parse_place_cell, reads_as
-from tournaments.files.worksheet import HEAD_ROWS, YEAR, Row, Worksheet, has_figure
+from tournaments.files.worksheet import HEAD_ROWS, YEAR, Row, Worksheet, has_figure, mostly
 
 _SIZE = re.compile(
     r"(?i)(?:(?:up to|under|over|(?:more|less|fewer) than) |[<>≤≥]=? ?)?\d[\d,.]*(?:st|nd|rd|th)?"
@@ -43,6 +43,29 @@ def find_grid(rows: Sequence[Row]) -> Grid | None:
             return Grid(index, side, "entries")
         if _is_first(label) and sum(_largest(cell) > 0 for cell in row.cells) * 2 >= len(across):
             return Grid(index, side, "place")
+    return None
+
+
+def shares_in(text: str) -> list[str]:
+    """The percentages in a cell such as "65%, 35%" or "50/30/20", if they add up to 100."""
+    shares = re.findall(r"(\d+(?:[.,]\d+)?) ?%", text) if text.count("%") > 1 else []
+    bare = re.sub(r"(?i)top \d+|\d+(st|nd|rd|th)|\d+ (places?|paid)", "", text[:200])
+    shares = shares or re.findall(r"\d+(?:\.\d+|,\d\b(?!,))?", bare)
+    if re.search(r"(?i)winner takes", text):
+        return ["100"]
+    whole = abs(sum(float(share.replace(",", ".")) for share in shares) - 100) <= 1
+    return shares if whole or text.count("%") > 1 else []
+
+
+def find_splits(rows: Sequence[Row]) -> tuple[int, int] | None:
+    """The column of field sizes and the column that holds all the percentages for each."""
+    for row in rows[:HEAD_ROWS]:
+        sizes = [at for at, cell in enumerate(row.cells) if _largest(cell) > 1]
+        splits = [at for at, cell in enumerate(row.cells) if len(shares_in(cell)) > 1]
+        if sizes and splits and sizes[0] < splits[-1] and not _is_first(row.filled[0]):
+            cells = [one.cell(splits[-1]) for one in rows if _largest(one.cell(sizes[0]))]
+            if mostly(shares_in, cells):
+                return sizes[0], splits[-1]
     return None
 
 

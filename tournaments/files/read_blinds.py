@@ -1,3 +1,5 @@
+"""A blind structure. No length is assumed, unless the file has none at all."""
+
 import re
 from dataclasses import replace
 from itertools import pairwise
@@ -6,15 +8,15 @@ from tournaments.files.blind_cells import (
     BREAK,
     CLOCK,
     LONGEST_USUAL_LEVEL,
-    NO_LENGTH_BREAK,
     guess_columns,
     length_in,
+    moments,
     parse_ante,
     parse_blinds,
-    time_of_day,
 )
 from tournaments.files.columns import NO, NOTHING, YES, Columns, is_remark, is_total
-from tournaments.files.headers import field_of, plain
+from tournaments.files.headers import plain
+from tournaments.files.questions import OUT
 from tournaments.files.worksheet import Row, collapse, has_figure
 from tournaments.rules.blinds import BlindLevel, check_levels
 from tournaments.rules.errors import RuleError, invalid
@@ -24,43 +26,38 @@ from tournaments.rules.parsing import Clock, clock_shown, parse_chips, parse_min
 USUAL_MINUTES = 20
 USUAL_BREAK_MINUTES = 10
 _BLIND_FIELDS = ("small_blind", "big_blind", "blinds")
-_LEVEL_LABEL = re.compile(r"(level|round|lvl) \d+")
+_FINISH = re.compile(r"(finish|end|ende|fin|close|stop)\b.*")
+
+Found = list[tuple[Row, BlindLevel]]
 
 
 def read_blinds(columns: Columns) -> list[BlindLevel]:
-    """A length that the file does not give is 0 here; `with_lengths` fills it in."""
+    """In a file with no lengths at all they are 0 here, and `with_lengths` fills them in."""
     if len(columns.body) > 2 * MAX_LEVELS:
         count = len(columns.body)
         columns.problems.add(f"A structure can have {MAX_LEVELS} rows; this has {count:,}.")
         return []
-    if not columns.chosen:
-        guess_columns(columns)
+    guess_columns(columns)
     columns.drop_side_panels()
-    if columns.sheet.separator == "space" and columns.header.cells:
-        _restore_empty_antes(columns)
+    if columns.sheet.separator == "space" and (ante := columns.column("ante")) is not None:
+        # Copied text skips an ante that is not there, which shifts what follows it.
+        columns.body = [
+            row._replace(cells=(*row.cells[:ante], "", *row.cells[ante:]))
+            if columns.header.cells and ante < len(row.cells) == max(columns.fields)
+            else row
+            for row in columns.body
+        ]
     if not columns.has("blinds") and not (columns.has("small_blind") and columns.has("big_blind")):
-        if not columns.problems.count:
-            half = "big " if columns.has("small_blind") else "small " * columns.has("big_blind")
-            columns.missing(f"{half}blinds")
+        half = "big " if columns.has("small_blind") else "small " * columns.has("big_blind")
+        columns.missing(f"{half}blinds")
         return []
     levels = _Structure(columns).read()
-    if levels and not columns.problems.count:
+    if levels and not columns.stopped:
         try:
             check_levels(with_lengths(levels))
         except RuleError as error:
             columns.problems.add(error.detail)
     return levels
-
-
-def _restore_empty_antes(columns: Columns) -> None:
-    """Copied text skips an ante that is not there, which shifts what follows it."""
-    if (ante := columns.column("ante")) is not None:
-        columns.body = [
-            row._replace(cells=(*row.cells[:ante], "", *row.cells[ante:]))
-            if ante < len(row.cells) == max(columns.fields)
-            else row
-            for row in columns.body
-        ]
 
 
 def with_lengths(levels: list[BlindLevel], minutes: int = USUAL_MINUTES) -> list[BlindLevel]:
@@ -72,11 +69,14 @@ def with_lengths(levels: list[BlindLevel], minutes: int = USUAL_MINUTES) -> list
     ]
 
 
-def _stated_length(row: Row) -> int:
-    """From words such as "Day 2: 40-minute levels"."""
-    said = re.split(r"[,;|] ", " ".join(row.filled))
-    said = [part for part in said if re.search("(?i)level|blind|round", part)]
-    return next((n for part in said if not BREAK.search(part) and (n := length_in(part))), 0)
+def _stated_lengths(row: Row) -> list[tuple[int, int]]:
+    """From words such as "Levels 7+: 40 minutes": the first level, if given, and the minutes."""
+    stated = []
+    for part in re.split(r"[,;|] ", " ".join(row.filled)):
+        if re.search("(?i)level|blind|round", part) and length_in(part) and not BREAK.search(part):
+            first = re.search(r"(?i)(?:level|round)s? (\d+) ?(?:[-–+:]|to|on|and)(?!min)", part)
+            stated.append((int(first[1]) if first else 0, length_in(part)))
+    return stated
 
 
 class _Structure:
@@ -85,138 +85,206 @@ class _Structure:
         self.locale = columns.options.locale
         clocks = {clock_shown(columns.text(row, "minutes")) for row in columns.body} - {""}
         self.clock: Clock = clocks.pop() if len(clocks) == 1 else ""
-        remarks = [*columns.above, *filter(is_remark, columns.body)]
-        self.timetable = columns.has("starts") and not columns.has("minutes")
-        self.minutes_above = next(filter(None, map(_stated_length, remarks)), 0)
+        self.rows = list(columns.rows())
+        self.closing: list[Row] = []  # the rows below the last level or break
 
     def read(self) -> list[BlindLevel]:
         columns = self.columns
-        rows = list(columns.rows())
-        self.flagged = self._flagged_breaks(rows)
-        found = [(row, level) for row in rows for level in self._levels(row)]
-        if self.timetable:
-            found = self._timed(found)
-        played = [(row, level) for row, level in found if not level.is_break]
-        for (above, before), (row, level) in pairwise(played):
-            fall = f"the big blind falls from {before.big_blind:,} to {level.big_blind:,}."
-            if level.big_blind < before.big_blind and row.shift != above.shift:
-                columns.problem(row, None, f"{fall} Choose the columns of one structure.")
-            elif level.big_blind < before.big_blind:
-                columns.warn(row, None, f"{fall} If another structure begins, choose the last row.")
-        if played and not columns.has("minutes", "starts"):
-            columns.warnings.add(
-                "The lengths of the levels were taken from the words above or below them."
-                if self.minutes_above
-                else f"The file gives no lengths, so levels will be {USUAL_MINUTES} minutes long."
-            )
-        for row in columns.above if not columns.has("minutes", "starts") else ():
-            if _stated_length(row) not in (0, played[0][1].minutes if played else 0):
-                columns.leave_out(row, "levels of different lengths need a column of minutes")
-        self._check_lengths(played)
+        played = [at for at, row in enumerate(self.rows) if self._has_blinds(row)] or [0]
+        found: Found = []
+        for at, row in enumerate(self.rows):
+            levels = self._levels(row, among_levels=played[0] < at < played[-1])
+            found += [(row, level) for level in levels]
+            self.closing = [] if levels else [*self.closing, row]
+        if columns.problems.count:
+            return []
+        found = self._one_structure(found)
+        columns.used |= {row.number: "" for row, _ in found if row.number not in columns.used}
+        if columns.has("starts", "ends"):
+            found = self._by_timetable(found)
+        if not any(level.minutes for _, level in found if not level.is_break):
+            found = self._by_words(found)
+        if any(level.minutes for _, level in found if not level.is_break):
+            found = self._with_every_length(found)
+            self._check_total(found)
+        elif found:
+            usual = f"levels will be {USUAL_MINUTES} minutes long"
+            columns.warnings.add(f"The file gives no lengths, so {usual}.")
+            if any(level.is_break and not level.minutes for _, level in found):
+                columns.warnings.add(
+                    f"A break with no length will be {USUAL_BREAK_MINUTES} minutes."
+                )
         return [level for _, level in found]
 
-    def _flagged_breaks(self, rows: list[Row]) -> set[Row]:
-        """A “yes” marks the row as a break, unless its blinds are a step of their own."""
-        columns = self.columns
-        header = plain(re.sub("(?<=s)B", " B", columns.text(columns.header, "break")))
-        blinds = [[columns.text(row, field) for field in _BLIND_FIELDS] for row in rows]
-        return {
-            row
-            for row, own in zip(rows, blinds, strict=True)
-            if (plain(columns.text(row, "break")) in YES or columns.text(row, "note") == "Break")
-            and "after" not in header
-            and (header.startswith("is ") or blinds.count(own) > 1)
-        }
-
-    def _timed(self, found: list[tuple[Row, BlindLevel]]) -> list[tuple[Row, BlindLevel]]:
-        """Each row lasts until the next start, less any break between that has no start."""
-        columns, timed = self.columns, list(found)
-        starts = []
+    def _one_structure(self, found: Found) -> Found:
+        before = BlindLevel(0, 0)
         for index, (row, level) in enumerate(found):
-            column = 0 if level.is_break and len(row.cells) == 1 else columns.column("starts") or 0
-            own = CLOCK.search(row.cell(column)) and row != found[index - 1][0]
-            if own or not level.is_break:
-                starts.append((index, columns.read(row, column, time_of_day) or 0))
-        length = 0
-        for (index, start), (following, end) in pairwise([*starts, (0, 0)]):
-            row, level = found[index]
-            between = with_lengths([pause for _, pause in found[index + 1 : following]])
-            minutes = (end - start) % 720 - sum(pause.minutes for pause in between)
-            if not following:
-                minutes = level.minutes if level.is_break else length
-            elif not 0 < minutes <= LONGEST_USUAL_LEVEL and not columns.problems.count:
-                columns.problem(found[following][0], "starts", "it does not follow the time above.")
-            length = length if level.is_break else minutes
-            timed[index] = row, replace(level, minutes=minutes)
-        columns.warnings.add(
-            "The lengths were worked out from the start times. The last repeats the one before."
-        )
+            if not level.is_break and level.big_blind < before.big_blind:
+                fall = f"the big blind falls from {before.big_blind:,} to {level.big_blind:,}."
+                if row.shift:
+                    self.columns.problem(row, None, f"{fall} Choose the columns of one structure.")
+                    return []
+                choices = {"end": "No: the structure ends above it", "level": "Yes"}
+                asked = f"{fall} Is this level part of one structure with those above?"
+                if self.columns.ask(row, None, f"row {row.number}", asked, choices) != "level":
+                    return found[:index]
+            before = before if level.is_break else level
+        return found
+
+    def _by_timetable(self, found: Found) -> Found:
+        """A row lasts until its own end or the next start, less any break between with no time."""
+        columns, timed = self.columns, list(found)
+        rows = [row for row, _ in found]
+        rows += [row for row in self.closing[:1] if not is_total(row.filled[0])]
+        starts, ends = (self._times(rows, field) for field in ("starts", "ends"))
+        marked = [at for at in range(len(rows)) if starts[at] or ends[at]]
+        for before, at, after in zip([None, *marked], marked, [*marked[1:], None], strict=False):
+            if at == len(found):
+                columns.used[rows[at].number] = "ends"
+                break
+            row, level = found[at]
+            if starts[at] and (len(starts[at]) > 1 or ends[at]):
+                minutes, between = (starts[at] + ends[at])[1] - starts[at][0], []
+            elif starts[at] and after is not None and starts[after]:
+                minutes, between = starts[after][0] - starts[at][0], found[at + 1 : after]
+            elif ends[at] and before is not None and ends[before]:
+                minutes, between = ends[at][0] - ends[before][0], found[before + 1 : at]
+            elif ends[at] and not at and ends[at][0] <= LONGEST_USUAL_LEVEL:
+                minutes, between = ends[at][0], []
+            else:
+                continue
+            minutes = minutes % 720 - sum(self._or_asked(*untimed) for untimed in between)
+            if not columns.stopped:
+                timed[at] = (
+                    row,
+                    replace(level, minutes=self._agreed(row, level, minutes, rows[after or at])),
+                )
         return timed
 
-    def _check_lengths(self, played: list[tuple[Row, BlindLevel]]) -> None:
-        """Times of day and running totals, read as lengths, are very long or only ever rise."""
-        columns, lengths = self.columns, [level.minutes for _, level in played]
-        # The last level is often made to last until the end.
-        long = [(row, level) for row, level in played[:-1] if level.minutes > LONGEST_USUAL_LEVEL]
-        rising = len(lengths) > 2 and all(a < b for a, b in pairwise(lengths))
-        counting = rising and (len(lengths) > 3 or lengths[2] in (3 * lengths[0], lengths[0] + 2))
-        named = field_of("blinds", columns.text(columns.header, "minutes")) == ("minutes", 0)
-        advice = "Choose “Start time” for times of day, or “Minutes” for the column of lengths."
-        for row, level in long:
-            cause = f"a level of {level.minutes:,} minutes is very long."
-            if not columns.chosen and (rising or ":" in columns.text(row, "minutes")):
-                columns.problem(row, "minutes", f"{cause} {advice}")
-            else:
-                columns.warn(row, "minutes", cause)
-        if counting and not (long or named or columns.chosen or self.timetable):
-            cause = "these rise with every level, like times of day or a running total."
-            columns.problem(played[0][0], "minutes", f"{cause} {advice}")
+    def _times(self, rows: list[Row], field: str) -> list[list[int]]:
+        columns, times = self.columns, list[list[int]]()
+        for above, row in pairwise([None, *rows]):
+            text = columns.text(row, field)
+            if len(row.cells) == 1 and field == "starts":
+                text = clock[0] if (clock := CLOCK.search(row.cells[0])) else ""
+            times.append(moments(text) if row != above else [])
+            if text and not moments(text) and self._has_blinds(row):
+                columns.problem(row, field, f"{quoted(text)} is not a time such as 19:20.")
+        return times
 
-    def _levels(self, row: Row) -> list[BlindLevel]:
+    def _agreed(self, row: Row, level: BlindLevel, minutes: int, following: Row) -> int:
+        """The length by the times, checked against the one that the row gives."""
+        if level.minutes and level.minutes != minutes:
+            asked = f"it lasts {level.minutes} minutes, but {minutes} by the times. Which hold?"
+            choices = {"minutes": "The lengths", "times": "The times"}
+            if self.columns.ask(row, "minutes", "lengths", asked, choices) != "times":
+                return level.minutes
+        if not 0 < minutes <= LONGEST_USUAL_LEVEL and not level.minutes == minutes > 0:
+            self.columns.problem(following, "starts", "it does not follow the time above.")
+        return minutes
+
+    def _by_words(self, found: Found) -> Found:
+        """Lengths that are given in a title, in a remark between the levels, or below them."""
+        columns, levels = self.columns, [row.number for row, one in found if not one.is_break]
+        stated: dict[int, int] = {}  # from which level on, and the minutes
+        for row in (*columns.above, *(r for r in self.rows if not self._has_blinds(r))):
+            for first, minutes in _stated_lengths(row):
+                above = sum(number < row.number for number in levels)
+                first = first or (above + 1 if above < len(levels) else 1)
+                columns.used[row.number] = "minutes"
+                if stated.setdefault(first, minutes) != minutes:
+                    asked = f"this says {minutes} minutes, and another row {stated[first]}."
+                    asked += " How long is a level?"
+                    stated[first] = int(columns.ask(row, None, "minutes", asked, "minutes") or 1)
+        timed, number, minutes = [], 0, 0
+        for row, level in found:
+            number += not level.is_break
+            minutes = stated.get(number, minutes)
+            timed.append((row, level if level.is_break else replace(level, minutes=minutes)))
+        return timed
+
+    def _with_every_length(self, found: Found) -> Found:
+        """A last level with no end repeats the length before it. Any other is asked for."""
+        last = max(at for at, (_, level) in enumerate(found) if not level.is_break)
+        timed, before, asked_at = list[tuple[Row, BlindLevel]](), 0, None
+        for at, (row, level) in enumerate(found):
+            if level.is_break:
+                minutes = self._or_asked(row, level)
+            elif level.minutes or at == last:
+                minutes, asked_at = level.minutes or before, None
+            else:
+                asked_at = asked_at or row  # one answer for each run of levels without a length
+                minutes = self._or_asked(asked_at, level)
+            before = before if level.is_break else minutes
+            timed.append((row, replace(level, minutes=minutes)))
+        return timed
+
+    def _or_asked(self, row: Row, level: BlindLevel) -> int:
+        if level.minutes or self.columns.problems.count:
+            return level.minutes
+        what = "break" if level.is_break else "level"
+        asked = f"the {what} has no length. How many minutes does it last?"
+        if not level.is_break:
+            asked += " The answer also holds for the levels just below that have none."
+        return int(self.columns.ask(row, "minutes", f"{what} {row.number}", asked, "minutes") or 0)
+
+    def _check_total(self, found: Found) -> None:
         columns = self.columns
+        playing = sum(level.minutes for _, level in found if not level.is_break)
+        whole = sum(level.minutes for _, level in found)
+        for row in self.closing:
+            text = columns.text(row, "minutes")
+            if is_total(row.filled[0]) and moments(text) and not columns.stopped:
+                columns.used[row.number] = "check"
+                if not {*moments(text), length_in(text)} & {playing, whole, whole % 720}:
+                    columns.check_sum(row, "minutes", f"the lengths add up to {whole}, not {text}.")
+
+    def _levels(self, row: Row, among_levels: bool) -> list[BlindLevel]:
+        columns, words = self.columns, " ".join(row.filled)
         if is_total(row.filled[0]):
             return []
-        if row in self.flagged and self._has_blinds(row):
-            columns.warn(row, "break", "the row is marked as a break, so its blinds were left out.")
-        if row in self.flagged or self._is_break(row):
+        if self._has_blinds(row):
+            if self._is_marked_as_break(row):
+                return [self._break(row)]
+            level = self._level(row)
+            return [level, *self._break_after(row)] if level else []
+        flag = plain(columns.text(row, "break"))
+        flagged = flag in YES or (not is_remark(row) and re.match("[1-9]", flag))
+        if flagged or (BREAK.search(words) and not re.search(r"(?i)\b(every|after|each)\b", words)):
             return [self._break(row)]
-        unfinished = _LEVEL_LABEL.fullmatch(plain(row.filled[0]))
-        words = [cell for cell in row.filled if not has_figure(cell)]
-        timed = has_figure(columns.text(row, "starts" if self.timetable else "minutes"))
-        if timed and len(row.filled) == 2 and words and is_remark(Row(0, tuple(words))):
-            columns.warn(
-                row, None, f"{quoted(words[0])} has a length but no blinds, so it is a break."
-            )
-            return [replace(self._break(row), note=words[0][:MAX_NAME])]
-        if is_remark(row) and not unfinished and not self._has_blinds(row):
-            if _stated_length(row) and not columns.has("minutes"):
-                self.minutes_above = _stated_length(row)
-            else:
+        said = [cell for cell in row.filled if re.search(r"[^\W\d]{3}", cell)]
+        if not said or re.fullmatch(r"(level|round|lvl) \d+", plain(said[0])):
+            return [level] if (level := self._level(row)) else []  # which names the missing blinds
+        timed = any(has_figure(columns.text(row, field)) for field in ("minutes", "starts", "ends"))
+        timed = timed and len(row.filled) > 1
+        if timed and among_levels and not columns.has("starts", "ends"):
+            return [self._break(row, said[0])]  # time passes, and there are no blinds
+        closes = not among_levels and (not timed or _FINISH.fullmatch(plain(said[0])))
+        if _stated_lengths(row) and not columns.has("minutes"):
+            return []
+        if closes and not re.search(r"(?i)(break|pause).* after (level|round)", words):
+            if not timed:
                 columns.leave_out(row, "it is neither a level nor a break")
             return []
-        level = self._level(row)
-        return [level, *self._break_after(row)] if level else []
+        asked = f"{quoted(words)} has no blinds. Does play stop for it here?"
+        choices = {"break": "Yes: it is a break", OUT: "No: leave the row out"}
+        answer = columns.ask(row, None, f"break {plain(said[0])}", asked, choices)
+        return [self._break(row, said[0])] if answer == "break" else []
 
     def _has_blinds(self, row: Row) -> bool:
         texts = (self.columns.text(row, field) for field in _BLIND_FIELDS)
         return any(re.match(r"\W*T?0*[1-9]", text) and not BREAK.search(text) for text in texts)
 
-    def _is_break(self, row: Row) -> bool:
+    def _is_marked_as_break(self, row: Row) -> bool:
+        """Some sheets repeat the blinds on a break's row, and some put its length under them."""
         columns = self.columns
-        if not self._has_blinds(row):
-            flag = plain(columns.text(row, "break"))
-            words = " ".join(row.filled)
-            if is_remark(row) and "every" in plain(words).split():
-                return False  # "A break every hour" does not say where
-            timed = bool(columns.text(row, "minutes") or length_in(words))
-            return (
-                flag in YES
-                or (not is_remark(row) and bool(re.match("[1-9]", flag)))
-                or bool(BREAK.search(words) or (timed and NO_LENGTH_BREAK.search(words)))
-            )
-        # Some sheets repeat the blinds on a break's row, and some put its length under them.
-        fields = ("kind", "level", *_BLIND_FIELDS)
-        return any(BREAK.search(columns.text(row, field)) for field in fields)
+        if any(BREAK.search(columns.text(row, name)) for name in ("kind", "level", *_BLIND_FIELDS)):
+            return True
+        header = plain(re.sub("(?<=s)B", " B", columns.text(columns.header, "break")))
+        marked = plain(columns.text(row, "break")) in YES or columns.text(row, "note") == "Break"
+        blinds = [[columns.text(one, name) for name in _BLIND_FIELDS] for one in (row, *self.rows)]
+        repeated = marked and blinds.count(blinds[0]) > 2
+        return marked and "after" not in header and (header.startswith("is ") or repeated)
 
     def _length(self, text: str) -> int:
         header = plain(self.columns.text(self.columns.header, "minutes"))
@@ -230,42 +298,33 @@ class _Structure:
             raise invalid("minutes", f"{quoted(text)} is not 1 to {MAX_LEVEL_MINUTES:,} minutes.")
         return minutes
 
-    def _break(self, row: Row) -> BlindLevel:
+    def _break(self, row: Row, name: str = "") -> BlindLevel:
         columns = self.columns
-        written = columns.text(row, "minutes")
-        if written and not (
-            len(row.filled) == 1 or BREAK.search(written) or NOTHING.fullmatch(written)
-        ):
+        columns.used[row.number] = "break"
+        written, others = columns.text(row, "minutes"), ("level", "colour_up", "starts", "ends")
+        cells = [
+            cell
+            for at, cell in enumerate(row.cells)
+            if columns.fields.get(at) not in others or BREAK.search(cell) or is_remark(row)
+        ]
+        if has_figure(written) and len(row.filled) > 1 and not BREAK.search(written):
             minutes = columns.read(row, "minutes", self._length) or 0
-        elif not (minutes := length_in(" | ".join(row.filled))):
-            numbers = [
-                column
-                for column, cell in enumerate(row.cells)
-                if re.fullmatch(r"[1-9]\d?", cell)
-                and columns.fields.get(column) not in ("level", "colour_up")
-            ]
-            clock = CLOCK.search(" ".join(row.filled))
-            if clock and columns.has("minutes") and not columns.has("starts"):
+        elif not (minutes := length_in(" | ".join(cells))):
+            numbers = [cell for cell in cells if re.fullmatch(r"[2-9]|[1-9]\d", cell)]
+            if not columns.has("starts") and (clock := CLOCK.search(" ".join(cells))):
                 minutes = columns.read(row, 0, lambda _: self._length(clock[0].strip())) or 0
-            elif len(numbers) == 1 and row.cells[numbers[0]] != "1":
-                minutes = int(row.cells[numbers[0]])
-            elif not (self.timetable and clock):
-                usual = f"it will be {USUAL_BREAK_MINUTES} minutes"
-                columns.warn(row, None, f"the break has no length, so {usual}.")
-        said = [cell for cell in row.filled if BREAK.search(cell) or NO_LENGTH_BREAK.search(cell)]
+            elif len(numbers) == 1:
+                minutes = int(numbers[0])
+        said = [cell for cell in row.filled if BREAK.search(cell)]
         named = [cell for cell in said if not re.fullmatch(r"break( \d+)?", plain(cell))]
-        note = self._note(row) or collapse(" ".join(named))[:MAX_NAME]
-        return BlindLevel(minutes=minutes, is_break=True, note=note, colour_up=self._colour_up(row))
-
-    def _colour_up(self, row: Row) -> int:
-        text = self.columns.text(row, "colour_up")
+        note = self._note(row) or collapse(name or " ".join(named))[:MAX_NAME]
+        chip = columns.text(row, "colour_up")
         try:
-            return 0 if NOTHING.fullmatch(text) else parse_chips(text.rstrip("s"), self.locale)
+            colour_up = 0 if NOTHING.fullmatch(chip) else parse_chips(chip.rstrip("s"), self.locale)
         except RuleError:
-            self.columns.warn(
-                row, "colour_up", f"{quoted(text)} is not a chip, so it was left out."
-            )
-            return 0
+            colour_up = 0
+            columns.drop(row, "colour_up", "is not a chip")
+        return BlindLevel(minutes=minutes, is_break=True, note=note, colour_up=colour_up)
 
     def _note(self, row: Row) -> str:
         note = self.columns.text(row, "note")
@@ -287,15 +346,12 @@ class _Structure:
             columns.warn(row, None, f"blinds of {small:,} and {big:,} are unusually far apart.")
         if columns.text(row, "ante"):
             ante = columns.read(row, "ante", lambda text: parse_ante(text, big, self.locale)) or 0
-        if columns.text(row, "minutes") or (columns.has("minutes") and not self.minutes_above):
-            self.minutes_above = columns.read(row, "minutes", self._length) or USUAL_MINUTES
-        elif columns.has("minutes"):
-            columns.warn(
-                row, "minutes", f"it is empty, so {self.minutes_above} was taken from above."
-            )
+        minutes = 0
+        if has_figure(columns.text(row, "minutes")) or columns.text(row, "minutes")[:1] == "#":
+            minutes = columns.read(row, "minutes", self._length) or 0
         if not NOTHING.fullmatch(chip := columns.text(row, "colour_up")) and chip != "0":
-            columns.warn(row, "colour_up", f"{quoted(chip)} was left out, as this is not a break.")
-        return BlindLevel(small, big, ante, self.minutes_above, note=self._note(row))
+            columns.drop(row, "colour_up", "is not beside a break")
+        return BlindLevel(small, big, ante, minutes, note=self._note(row))
 
     def _blinds(self, row: Row) -> tuple[int, int, int] | None:
         columns = self.columns
@@ -313,12 +369,15 @@ class _Structure:
         columns = self.columns
         text = columns.text(row, "break")
         if NOTHING.fullmatch(text) or plain(text) in NO:
-            if not columns.has("kind") and any(map(BREAK.search, row.filled)):
+            text = "" if columns.has("kind") else next(filter(BREAK.search, row.filled), "")
+            if "before" in plain(text):
                 columns.warn(row, None, "it mentions a break but has blinds, so it is a level.")
-            return []
-        if plain(text) in YES or (BREAK.search(text) and not length_in(text)):
-            usual = f"a break of {USUAL_BREAK_MINUTES} minutes"
-            columns.warn(row, "break", f"{quoted(text)} was read as {usual} after this level.")
-            return [BlindLevel(minutes=0, is_break=True)]
-        minutes = length_in(text) or columns.read(row, "break", self._length)
-        return [BlindLevel(minutes=minutes or 0, is_break=True)]
+                return []
+            asked = f"{quoted(text)} stands beside a level. Does a break follow that level?"
+            choices = {"break": "Yes", OUT: "No"}
+            key = f"break {plain(text)}"
+            if not text or columns.ask(row, None, key, asked, choices) != "break":
+                return []
+        if plain(text) in YES or BREAK.search(text) or length_in(text):
+            return [BlindLevel(minutes=length_in(text), is_break=True)]
+        return [BlindLevel(minutes=columns.read(row, "break", self._length) or 0, is_break=True)]

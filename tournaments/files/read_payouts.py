@@ -15,12 +15,12 @@ from tournaments.files.payout_cells import (
     parse_place_cell,
     reads_as,
 )
-from tournaments.files.payout_grids import find_grid
+from tournaments.files.payout_grids import find_grid, find_splits, shares_in
 from tournaments.files.worksheet import Row, has_figure
-from tournaments.rules.errors import invalid
+from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_ENTRIES, MAX_PLACES
 from tournaments.rules.money import to_minor
-from tournaments.rules.parsing import parse_percent, quoted, typed_number
+from tournaments.rules.parsing import parse_percent, quoted, read_number, typed_number
 
 Span = tuple[int, int]
 
@@ -41,30 +41,31 @@ class _Prize(NamedTuple):
     places: Span
     row: Row
     column: int
-
-    @property
-    def text(self) -> str:
-        return self.row.cell(self.column)
+    text: str
 
 
 def read_payouts(columns: Columns) -> list[PayoutRow]:
     if len(columns.body) > 2 * MAX_PLACES:
         columns.problems.add(f"At most {MAX_PLACES:,} places can be paid.")
         return []
-    sideways = _sideways(columns)
-    if (
-        not columns.chosen
-        and (grid := find_grid([columns.header, *columns.body]))
-        and not grid.index_of_header
-    ):
+    grid = find_grid([columns.header, *columns.body])
+    if columns.chosen:
+        guess_columns(columns)
+    elif splits := find_splits(columns.body):
+        for column in range(columns.width):
+            kept = "entries_to" * (columns.fields.get(column) == "entries_to")
+            columns.take(
+                column, dict(zip(splits, ("entries", "split"), strict=True)).get(column, kept)
+            )
+    elif grid and not grid.index_of_header:
         for column in range(columns.width):
             columns.take(column, grid.field if column == grid.column else "")
-        if re.match(r"(?i)(to|max|bis)\b|.* (to|max)$", columns.header.cell(grid.column + 1)):
+        if re.fullmatch(r"(?i)(to|max|bis)\b\D*|.* (to|max)", columns.header.cell(grid.column + 1)):
             columns.take(grid.column + 1, f"{grid.field}_to")
-    elif not sideways:
+    else:
         guess_columns(columns)
-    if sideways:
-        prizes, field = sideways, "amount"
+    if columns.has("split") and columns.has("entries"):
+        prizes, field = list(_splits(columns)), "percent"
     elif across := _spans_across(columns, columns.header):
         prizes, field = list(_matrix(columns, across)), "percent"
     elif columns.has("amount", "percent"):
@@ -72,9 +73,9 @@ def read_payouts(columns: Columns) -> list[PayoutRow]:
         field = _prize_field(columns)
         prizes = list(_listed(columns, field))
     else:
-        if not columns.problems.count:
-            columns.missing("prizes or percentages")
+        columns.missing("prizes or percentages")
         return []
+    columns.used |= {prize.row.number: "" for prize in prizes}
     prizes.sort(key=lambda prize: (prize.entries or (0, 0), prize.places))
     in_percent = field == "percent" or any("%" in prize.text for prize in prizes)
     if any(prize.entries for prize in prizes) and not in_percent:
@@ -93,7 +94,7 @@ def read_payouts(columns: Columns) -> list[PayoutRow]:
         columns.problem(columns.header, None, cause)
     if in_percent:
         return [row for table in tables for row in _percentages(columns, table, field)]
-    return _amounts(columns, prizes)
+    return _amounts(columns, prizes) if prizes else []
 
 
 def _prize_field(columns: Columns) -> str:
@@ -102,25 +103,61 @@ def _prize_field(columns: Columns) -> str:
     fractions = texts and all(re.fullmatch(r"0([.,]\d+)?|1", text) for text in texts)
     if fractions and columns.sheet.name and not columns.chosen and not columns.has("percent"):
         columns.take(columns.column("amount") or 0, "percent")
-    if not any(re.search(r"[1-9]|^#", columns.text(row, "amount")) for row in columns.body):
+    amount, percent = columns.column("amount"), columns.column("percent")
+    rows = [row for row in columns.body if re.search(r"[1-9]|^#", row.cell(amount))]
+    if amount is None or not rows:
+        return "amount" if percent is None else "percent"
+    amounts = Amounts(columns, texts, warn=False)
+    rows = [row for row in rows if not any(map(is_total, row.filled))]
+    if percent is None:
+        if not amounts.signs and _add_up_to_100(columns, rows):
+            cause = "these add up to 100, so they could be amounts or percentages."
+            columns.ask_column(rows[0], amount, cause, "amount", "percent")
         return "percent" if columns.has("percent") else "amount"
-    if columns.has("percent"):
-        columns.warnings.add("The file has amounts and percentages. The amounts were read.")
-    return "amount"
+    both = [row for row in rows if reads_as(parse_percent, row.cell(percent))]
+    field = "amount"
+    if both and not all(reads_as(amounts.parse, row.cell(amount)) for row in both):
+        field = "percent"  # The amounts were worked out from them, and cannot be paid as they are.
+    elif both and not _in_proportion(
+        [(amounts.parse(r.cell(amount)), parse_percent(r.cell(percent))) for r in both]
+    ):
+        asked = "the amounts and the percentages do not agree. Which are paid?"
+        choices = {"amount": "The amounts", "percent": "The percentages"}
+        field = columns.ask(both[0], amount, "prizes", asked, choices) or field
+    read = {"amount": "amounts", "percent": "percentages"}[field]
+    columns.warnings.add(f"The file has amounts and percentages. The {read} were read.")
+    columns.take(percent if field == "amount" else amount, "")
+    return field
 
 
-def _sideways(columns: Columns) -> list[_Prize]:
-    """A row of "1st, 2nd, 3rd" over a row of prizes."""
-    if columns.header.cells or columns.chosen or len(columns.body) != 2:
-        return []
-    places, prizes = columns.body
-    ordinals = all(
-        cell[-1:].isalpha() and reads_as(parse_place_cell, cell) for cell in places.cells
+def _add_up_to_100(columns: Columns, rows: list[Row]) -> bool:
+    try:
+        spans = [parse_place_cell(columns.text(row, "place") or "1") for row in rows]
+        shares = [read_number(columns.text(row, "amount"), ".") for row in rows]
+    except RuleError:
+        return False
+    return (
+        sum(n * (last - first + 1) for n, (first, last) in zip(shares, spans, strict=True)) == 100
     )
-    if not ordinals or len(places.cells) != len(prizes.cells):
-        return []
-    columns.fields.update(dict.fromkeys(range(columns.width), "amount"))
-    return [_Prize(None, parse_place_cell(cell), prizes, i) for i, cell in enumerate(places.cells)]
+
+
+def _in_proportion(pairs: list[tuple[Decimal, Decimal]]) -> bool:
+    """Give or take the rounding of a prize, which may be a few hundredths of the pool."""
+    amounts, percents = (sum(figures) for figures in zip(*pairs, strict=True))
+    return all(abs(a * percents - p * amounts) <= 3 * amounts for a, p in pairs)
+
+
+def _splits(columns: Columns) -> Iterator[_Prize]:
+    """A row for each size of field, with all its percentages in one cell."""
+    column = columns.column("split") or 0
+    for row in _body(columns):
+        if not has_figure(columns.text(row, "entries")):
+            columns.leave_out(row, "it is not a size of field")
+        elif not (shares := shares_in(row.cell(column))):
+            columns.problem(row, column, f"{quoted(row.cell(column))} does not add up to 100%.")
+        elif entries := _span(columns, row, "entries"):
+            for place, share in enumerate(shares, 1):
+                yield _Prize(entries, (place, place), row, column, f"{share}%")
 
 
 def _spans_across(columns: Columns, header: Row) -> dict[int, Span]:
@@ -165,7 +202,7 @@ def _matrix(columns: Columns, across: dict[int, Span]) -> Iterator[_Prize]:
             for column, head in across.items():
                 if not NOTHING.fullmatch(row.cell(column)):
                     entries, places = (head, down) if places_down else (down, head)
-                    yield _Prize(entries, places, row, column)
+                    yield _Prize(entries, places, row, column, row.cell(column))
 
 
 def _listed(columns: Columns, field: str) -> Iterator[_Prize]:
@@ -174,7 +211,7 @@ def _listed(columns: Columns, field: str) -> Iterator[_Prize]:
     if not columns.has("place"):
         columns.warnings.add("The file has no places, so its rows were read as 1st, 2nd and so on.")
     elif len(rows) > 1 and not columns.text(rows[-1], "place"):
-        columns.leave_out(rows.pop(), "it has no place and looks like a total")
+        rows.pop()  # a total, which the prizes are checked against
     # Beside a range of places, a column of "Players" may only count them.
     firsts = sum(bool(re.match(r"1(?!\d)", columns.text(row, "place"))) for row in rows)
     grid = columns.has("entries") and (firsts > 1 or columns.has("entries_to"))
@@ -184,7 +221,7 @@ def _listed(columns: Columns, field: str) -> Iterator[_Prize]:
             entries = _span(columns, row, "entries")
         places = _span(columns, row, "place") if columns.has("place") else (place, place)
         if places and (entries or not grid):
-            yield _Prize(entries, places, row, column)
+            yield _Prize(entries, places, row, column, row.cell(column))
 
 
 def _span(columns: Columns, row: Row, field: str) -> Span | None:
@@ -208,7 +245,12 @@ def _percentages(columns: Columns, table: list[_Prize], field: str) -> list[Payo
             raise invalid(field, f"{quoted(text)} is an amount, but other rows are percentages.")
         return parse_percent(text)
 
-    values = [columns.read(prize.row, prize.column, parse) for prize in table]
+    values = [
+        Decimal(0)
+        if _is_dash(p.text)
+        else columns.read(p.row, p.column, lambda _, p=p: parse(p.text))  # type: ignore[misc]
+        for p in table
+    ]
     bare = [value or 0 for prize, value in zip(table, values, strict=True) if "%" not in prize.text]
     if bare and 0 < max(bare) <= 1 and (len(bare) == len(table) or columns.sheet.name):
         values = [
@@ -232,21 +274,35 @@ def _percentages(columns: Columns, table: list[_Prize], field: str) -> list[Payo
 
 def _amounts(columns: Columns, table: list[_Prize]) -> list[PayoutRow]:
     amounts = Amounts(columns, [prize.text for prize in table])
-    values = [columns.read(prize.row, prize.column, amounts.parse) for prize in table]
+    values = [Decimal(0) if _is_dash(p.text) else amounts.read(p.row, p.column) for p in table]
     paid = _paid(columns, table, values)
     total = _total(paid)
-    if total == 100 and not amounts.signs and not columns.chosen:
-        cause = "these add up to 100, so they could be amounts or percentages."
-        if columns.header.cells:
-            columns.warn(table[0].row, "amount", f"{cause} They were read as amounts.")
-        else:
-            columns.problem(table[0].row, "amount", f"{cause} Add % signs, or choose the column.")
-    for row in columns.body if paid else ():
-        text = columns.text(row, "amount")
-        stated = any(map(is_total, row.filled)) and reads_as(amounts.parse, text)
-        if stated and amounts.parse(text) != total:
-            columns.warn(row, "amount", f"the prizes add up to {total:,f}, not {quoted(text)}.")
+    for row in (*columns.above, *columns.body) if paid else ():
+        is_sum = any(map(is_total, row.filled)) or (
+            row == columns.body[-1]
+            and row.number not in columns.used
+            and columns.text(row, "amount")
+            and not columns.text(row, "place")
+        )
+        text = next(
+            (
+                cell
+                for cell in (columns.text(row, "amount"), row.filled[-1])
+                if reads_as(amounts.parse, cell)
+            ),
+            "",
+        )
+        if is_sum and text and row.number not in columns.used:
+            columns.used[row.number] = "check"
+            if amounts.parse(text) != total:
+                columns.check_sum(
+                    row, "amount", f"the prizes add up to {total:,f}, not {quoted(text)}."
+                )
     return [PayoutRow(*prize.places, to_minor(value, amounts.currency)) for prize, value in paid]
+
+
+def _is_dash(text: str) -> bool:
+    return bool(text and NOTHING.fullmatch(text.strip("$€£ ")))
 
 
 def _total(paid: list[tuple[_Prize, Decimal]]) -> Decimal:
@@ -257,12 +313,13 @@ def _paid(
     columns: Columns, table: list[_Prize], values: list[Decimal | None]
 ) -> list[tuple[_Prize, Decimal]]:
     """The places that win something, once they are known to run from first without a gap."""
-    if columns.problems.count:
+    if columns.stopped:
         return []
     paid = [(prize, value or Decimal(0)) for prize, value in zip(table, values, strict=True)]
     while paid and not paid[-1][1]:
         if not (unpaid := paid.pop()[0]).entries:
             columns.leave_out(unpaid.row, "it pays nothing")
+            columns.used.pop(unpaid.row.number, None)
     expected, above = 1, None
     for prize, value in paid:
         first, last = prize.places

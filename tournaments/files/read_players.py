@@ -6,8 +6,11 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
 from tournaments.files.columns import NOTHING, YES, Columns, is_total
-from tournaments.files.headers import plain
-from tournaments.files.name_lists import EMAIL, end_at_next_table
+from tournaments.files.headers import field_named, plain
+from tournaments.files.history.sheet_dates import looks_like_date
+from tournaments.files.name_lists import EMAIL, TITLE, is_label
+from tournaments.files.questions import OUT
+from tournaments.files.who_is_coming import PLAYER_OR_NOT, end_at_next_table, is_coming, statuses
 from tournaments.files.worksheet import HEAD_ROWS, SPREADSHEET_ERROR, YEAR, Row, collapse, mostly
 from tournaments.rules.limits import MAX_NAME, MAX_REASON
 from tournaments.rules.names import fold
@@ -16,28 +19,12 @@ from tournaments.rules.parsing import quoted
 _NAME_FIELDS = ("name", "first_name", "last_name", "nickname")
 _LONGEST = {"nickname": MAX_NAME, "phone": 40, "note": MAX_REASON}
 _PHONE = re.compile(r"\+?(?:[ ()./-]*\d){7,15}")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}")
-_LABEL = re.compile(
-    r"(?i)(table|week|night|game|round|flight|group|day) \d+|[^:]{1,30}:|winnings|average|points"
-    r"|(buy.?in|re.?buy|add.?on|payout|prize)s?( money| fund)?"
-    r"|(number of )?(players|entries)|pot|rake|start|durchschnitt|\(?empty\)?"
-)
-_TITLE = re.compile(
-    r"#.*|.*:|.*\b(players|list|roster|tournament|poker|league|report|sign.?ups?|registrations?"
-    r"|entrants|attendees|teilnehmer\w*)\b.*",
-    re.IGNORECASE,
-)
 _TICK = re.compile(r"(?i)yes|no|(un)?paid")
 _WORDS = re.compile(r"[^\W\d]{2} [^\W\d]{2}")
-_NOT_IN_NAMES = re.compile(r"[\d;:|$€£%]| [-–—] |\w \w+, \w+ \w| (un)?paid$")
-_DATED = re.compile(r"\d{4}|\d[./-]\d|(mon|tues|wednes|thurs|fri|satur|sun)day", re.IGNORECASE)
-_FOOTNOTE = re.compile(r"(?i)(exported|generated|printed|page \d+|source:|note:) .*|[#*] .*\s.*")
-_NOT_COMING = re.compile(
-    r"(?:fully |order |ticket )?(?:refund(?:ed)?|cancell?ed|void(?:ed)?|deleted|declined|rejected"
-    r"|withdrawn|transferred|failed|expired|chargeback)(?: .*)?|not (?:attending|going|coming)|no"
-    r"|storniert|erstattet|abgesagt|annulee?|remboursee?|cancelado|reembolsado"
+_NOT_A_NAME = re.compile(
+    r"[;:|$€£%?!&+]|^[#*]|[Pp]oker| [-–—] |\w \w+, \w+ \w|(?:\S+ ){5}|(?: [a-z]+){3}"
 )
-_UNSURE = re.compile(r".*(wait|pending|unpaid|not paid|maybe|partial|invited|no show).*")
+_SURNAME_FIRST = re.compile(r"last (name )?first|name (vor|first )name|^nom (et )?prenom")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,70 +42,95 @@ class PlayerRow:
 def read_players(columns: Columns) -> list[PlayerRow]:
     if not columns.header.cells:
         _drop_title(columns)
-    if not columns.chosen:
+    if len(columns.settled) < columns.width:
         _guess_columns(columns)
     if not columns.has(*_NAME_FIELDS):
-        if not columns.problems.count:
-            columns.missing("names")
+        columns.missing("names")
         return []
     name = next(column for field in _NAME_FIELDS if (column := columns.column(field)) is not None)
     columns.drop_side_panels()
-    if not columns.options.last_row and not columns.has("number"):
+    if not (columns.options.last_row or columns.options.block or columns.has("nickname_only")):
         end_at_next_table(columns, name)
     given = [f for f in _NAME_FIELDS[:3] if any(columns.text(row, f) for row in columns.body)]
     if given in (["first_name"], ["last_name"]):
         columns.warnings.add(f"The file has only {given[0].replace('_', ' ')}s.")
-    players = [player for row in columns.rows() if (player := _player(columns, row))]
-    _check_names(columns, players, name)
-    return _without_repeats(columns, players)
-
-
-def _check_names(columns: Columns, players: list[PlayerRow], name: int) -> None:
     worded = [row for row in columns.body[:HEAD_ROWS] if _WORDS.search(" ".join(row.cells))]
     if len(worded) > 3 and not columns.chosen and mostly(lambda r: not _name(columns, r), worded):
         cause = "most rows have no name here. Choose the header row and the column of names."
         columns.problem(worded[0], name, cause)
-    odd = [player for player in players if not player.number and _NOT_IN_NAMES.search(player.name)]
-    if odd:
-        more = f", like {len(odd) - 1:,} more" if len(odd) > 1 else ""
-        columns.warnings.add(
-            f"Row {odd[0].row}: {quoted(odd[0].name)} may hold more than a name{more}. "
-            "If so, choose the separator or the columns, or mend the row."
-        )
+    marks = statuses(columns, name)
+    numbered = columns.sheet.names_first and mostly(lambda row: row.cell(2), columns.body)
+    found = [
+        (row, player)
+        for row in columns.rows()
+        if (player := _player(columns, row, marks, odd=numbered and not row.cell(2)))
+    ]
+    players = _without_repeats(columns, found)
+    columns.used.update({player.row: "" for player in players})
+    _check_count(columns, len(players), len(found))
+    return players
 
 
-def _without_repeats(columns: Columns, players: list[PlayerRow]) -> list[PlayerRow]:
-    """A log or a season's results names a player many times. A plain list may hold namesakes."""
-    if not columns.unread():
-        return players
-    first: dict[tuple[str, ...], PlayerRow] = {}
-    for p in players:
-        kept = first.setdefault(
-            (fold(p.name), p.email.casefold(), p.nickname, p.phone, p.note, p.number), p
-        )
-        columns.repeats += kept is not p
-        if kept is not p and not columns.options.keep_repeats:
-            advice = " If they are different people, choose to keep repeated names."
-            columns.warnings.add(
-                f"Row {p.row}: {quoted(p.name)} repeats row {kept.row}, and is read as one player."
-                + advice * (columns.repeats == 1)
-            )
-    return players if columns.options.keep_repeats else list(first.values())
+def _check_count(columns: Columns, players: int, rows: int) -> None:
+    """A line such as "12 players" says how many names there should be."""
+    for row in (*columns.above, *columns.body[:3], *columns.body[-3:]):
+        said = plain(" ".join(row.filled))
+        stated = re.fullmatch(r"(\d+) players|(?:total|number of) players (\d+)", said)
+        if stated and not columns.stopped:
+            columns.used[row.number] = "check"
+            if not players <= int(stated[1] or stated[2]) <= max(rows, players):
+                columns.check_sum(row, None, f"it says {quoted(said)}, but {players:,} were read.")
+
+
+def _without_repeats(columns: Columns, found: list[tuple[Row, PlayerRow]]) -> list[PlayerRow]:
+    """A log names a player many times. A list may hold namesakes, or one person twice."""
+    unread = columns.unread()
+    if not (unread or columns.has("number")) or columns.has("nickname_only"):  # our own export
+        return [player for _, player in found]
+    names = [fold(player.name) for _, player in found]
+    sample = [row for row, _ in found[:HEAD_ROWS]]
+    timed = any(mostly(_is_time, [row.cell(column) for row in sample]) for column in unread)
+    is_log = timed and len(set(names)) * 4 <= len(names) * 3
+    first: dict[tuple[str, str], PlayerRow] = {}
+    players = []
+    for (row, player), name in zip(found, names, strict=True):
+        kept = first.setdefault((name, player.email.casefold()), player)
+        columns.repeats += kept is not player
+        answer = "different"
+        if kept is not player and not columns.options.keep_repeats:
+            repeats = f"{quoted(player.name)} repeats row {kept.row}"
+            if kept.number != player.number:
+                repeats += ", with another number"
+            answer = "same"
+            if kept.number != player.number or not (is_log or kept.email or kept.number):
+                choices = {"same": "One person", "different": "Different people"}
+                asked = f"{repeats}. Is that one person?"
+                answer = columns.ask(row, None, f"name {name}", asked, choices)
+            if answer == "same":
+                columns.warn(row, None, f"{repeats}, and is read as one player.")
+        if answer != "same":
+            players.append(player)
+    return players
+
+
+def _is_time(text: str) -> bool:
+    return bool(re.search(r"\d:\d\d", text)) or looks_like_date(text)
 
 
 def _drop_title(columns: Columns) -> None:
     while len(columns.body) > 1 and columns.options.header_row is None:
         first, below = columns.body[0], columns.body[1:HEAD_ROWS]
-        text = " ".join(first.filled)
-        dated = columns.sheet.names_first and YEAR.search(first.cell(1))
-        alone = (len(first.filled) == 1 or dated) and not EMAIL.search(text[:300])
-        unlike = _DATED.search(text) or all(len(row.filled) > 1 for row in below)
-        set_apart = below[0].number > first.number + 1 and unlike
-        title = alone and (set_apart or _TITLE.fullmatch(text[:200]))
+        text = " ".join(first.filled)[:200]
+        alone = len(first.filled) == 1 and not EMAIL.search(text)
+        unlike = YEAR.search(text) or _is_time(text) or all(len(row.filled) > 1 for row in below)
+        lines = columns.sheet.names_first and mostly(lambda row: row.cell(2), below)
+        set_apart = (below[0].number > first.number + 1 and unlike) or lines
+        title = alone and (set_apart or TITLE.fullmatch(text))
         if first.number > 10 or not (title or _heads_figures(first, below)):
             return
         columns.leave_out(first, "it looks like a title")
-        columns.body = columns.body[1:]
+        columns.above, columns.body = [*columns.above, first], columns.body[1:]
+        columns.used[first.number] = OUT
 
 
 def _heads_figures(row: Row, below: list[Row]) -> bool:
@@ -132,21 +144,21 @@ def _guess_columns(columns: Columns) -> None:
     wordy: dict[int, list[str]] = {}
     for column in range(columns.width):
         cells = [row.cell(column) for row in sample if row.cell(column)]
-        if column in columns.fields or not cells:
+        if column in columns.fields or column in columns.settled or not cells:
             continue
         if mostly(EMAIL.fullmatch, cells):
             if not columns.has("email") and not columns.header.cell(column):
                 columns.take(column, "email")
         elif columns.header.cell(column):
             continue
-        elif mostly(_PHONE.fullmatch, cells) and not mostly(_DATE.match, cells):
+        elif mostly(_PHONE.fullmatch, cells) and not mostly(looks_like_date, cells):
             if not columns.has("phone"):
                 columns.take(column, "phone")
         elif mostly(lambda cell: re.search(r"[^\W\d]", cell) and not _TICK.fullmatch(cell), cells):
             wordy[column] = cells
     if columns.sheet.names_first:
         wordy = {0: wordy[0]} if 0 in wordy else {}
-    if not wordy or (columns.header.cells and columns.has(*_NAME_FIELDS)):
+    if not wordy or columns.has(*_NAME_FIELDS):
         _guess_surnames(columns, wordy)
         return
     first, *others = wordy
@@ -158,8 +170,11 @@ def _guess_columns(columns: Columns) -> None:
             sample[0], None, "this could be one player or several. Put one on each line."
         )
     elif len(full_names) > 1 and not any(re.search(r"\d", cell) for cell in wordy[full_names[1]]):
-        both = f"{columns.name(full_names[0])} and {columns.name(full_names[1])}"
-        columns.problem(sample[0], None, f"both {both} could be the names. Choose the column.")
+        both = f"both {columns.name(full_names[0])} and {columns.name(full_names[1])}"
+        for column in full_names:
+            columns.ask_column(sample[0], column, f"{both} could be the names.", "name", "note")
+        if list(columns.fields.values()).count("name") > 1:
+            columns.problem(sample[0], None, f"{both} are names. Put them in one column.")
     elif first + 1 in others and first not in full_names:
         columns.take(first, "first_name")
         columns.take(first + 1, "last_name")
@@ -178,40 +193,35 @@ def _guess_surnames(columns: Columns, unlabelled: dict[int, list[str]]) -> None:
         columns.take(name + 1, "last_name")
 
 
-def _player(columns: Columns, row: Row) -> PlayerRow | None:
+def _player(
+    columns: Columns, row: Row, marks: dict[int, dict[str, Row]], odd: bool
+) -> PlayerRow | None:
     name, email = _name(columns, row), columns.text(row, "email")
     # A row with a player number is somebody, whatever they are called.
     number = columns.text(row, "number")
-    if not number and is_total(row.filled[0]) and not EMAIL.search(email[:300]):
-        columns.leave_out(row, "it is a total")
-        return None
-    if len(row.filled) == 1 and _FOOTNOTE.fullmatch(row.filled[0][:200]):
-        columns.leave_out(row, "it looks like a footnote")
-        return None
-    if not number and not email and _LABEL.fullmatch(name):
-        columns.leave_out(row, "it is a label and not a name")
+    if not number and "@" not in email and (is_total(row.filled[0]) or is_label(name)):
+        columns.leave_out(row, "it is a label or a total, and not a name")
         return None
     if not email and "@" in name and (beside := EMAIL.search(name[:400])):
         rest = collapse(name.replace(f"<{beside[0]}>", "").replace(beside[0], ""))
         if not columns.has("email"):
             name, email = rest.removesuffix("()").strip(' ,;:-"'), beside[0]
-    if not _coming(columns, row, name):
-        return None
-    if not name and not email:
+    for column, values in marks.items():
+        if row.cell(column) in values and not is_coming(columns, row, name, column):
+            return None
+    if not (name or email) or re.fullmatch(r"\d+[.)]", name):
         columns.leave_out(row, "it has no name")
         return None
     name_field = next(field for field in _NAME_FIELDS if columns.has(field))
     if fault := _name_fault(name, numbered=bool(number)):
         columns.problem(row, name_field, fault)
         return None
-    if "\n" in row.cell(columns.column(name_field)):
-        columns.warn(
-            row, name_field, f"{quoted(name)} is on several lines, and is read as one name."
-        )
+    if not (number or email) and (odd or _is_odd(row.cell(columns.column(name_field)))):
+        asked = f"{quoted(name)} does not look like one name. Is it a player?"
+        if columns.ask(row, name_field, f"row {row.number}", asked, PLAYER_OR_NOT) == OUT:
+            return None
     if re.search("\ufffd|[ÃÐ][\x80-¿]", name):
         columns.warn(row, name_field, f"{quoted(name)} looks garbled. Check the file's encoding.")
-    if re.fullmatch(r"[2-9]|[1-9]\d+", tickets := columns.text(row, "quantity").removesuffix(".0")):
-        columns.warn(row, "quantity", f"{name} has {tickets} tickets, and is read as one player.")
     nickname, phone, note = (_detail(columns, row, field) for field in _LONGEST)
     email = _email(columns, row, email)
     nickname = "" if nickname == name and not columns.has("name") else nickname
@@ -219,9 +229,16 @@ def _player(columns: Columns, row: Row) -> PlayerRow | None:
     return PlayerRow(row.number, name, email, nickname, phone, note, private, number)
 
 
+def _is_odd(name: str) -> bool:
+    if "@" in name:
+        name = EMAIL.sub("", name[:400])
+    heading = field_named("players", name) not in ("", "name") or TITLE.fullmatch(name)
+    return bool("\n" in name or heading or _NOT_A_NAME.search(name) or YEAR.search(name))
+
+
 def _name(columns: Columns, row: Row) -> str:
     name = columns.text(row, "name")
-    if "," in name and "last first" in plain(columns.header.cell(columns.column("name"))):
+    if "," in name and _SURNAME_FIRST.search(plain(columns.header.cell(columns.column("name")))):
         last, _, first = name.partition(",")
         return collapse(f"{first} {last}")
     if not columns.has("first_name", "last_name"):
@@ -246,27 +263,11 @@ def _name_fault(name: str, *, numbered: bool) -> str:
         return (
             f"{quoted(name)} is a figure, not a name. Choose the column of names, or the last row."
         )
+    if not numbered and looks_like_date(name):
+        return f"{quoted(name)} is a date, not a name. Choose the names, or swap rows and columns."
     if len(name) > MAX_NAME:
         return f"{quoted(name)} is longer than {MAX_NAME} characters."
     return ""
-
-
-def _coming(columns: Columns, row: Row, name: str) -> bool:
-    beside = {1: "status"} if columns.sheet.names_first else {}
-    for column, field in (beside | columns.fields).items():
-        if field not in ("status", "refunded") or not (text := row.cell(column)):
-            continue
-        status = plain(text)
-        if field == "refunded" and status in YES:
-            text, status = columns.header.cell(column) or "refunded", "refunded"
-        if _NOT_COMING.fullmatch(status) and not (field == "refunded" and status == "no"):
-            columns.warn(
-                row, column, f"{quoted(name)} was left out, as the ticket is {quoted(text)}."
-            )
-            return False
-        if _UNSURE.fullmatch(status):
-            columns.warn(row, column, f"{quoted(name)} is {quoted(text)}, and was kept.")
-    return True
 
 
 def _email(columns: Columns, row: Row, text: str) -> str:
@@ -276,7 +277,7 @@ def _email(columns: Columns, row: Row, text: str) -> str:
             validate_email(email)
             return email
     if not NOTHING.fullmatch(text):
-        columns.warn(row, "email", f"{quoted(text)} is not an email address, so it was left out.")
+        columns.drop(row, "email", "is not an email address")
     return ""
 
 
@@ -284,7 +285,7 @@ def _detail(columns: Columns, row: Row, field: str) -> str:
     if not (text := columns.text(row, field)):
         return ""
     if SPREADSHEET_ERROR.fullmatch(text):
-        columns.warn(row, field, f"{quoted(text)} is a spreadsheet error, so it was left out.")
+        columns.drop(row, field, "is a spreadsheet error")
         return ""
     if len(text) > _LONGEST[field]:
         columns.problem(row, field, f"{quoted(text)} is longer than {_LONGEST[field]} characters.")

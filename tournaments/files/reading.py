@@ -1,24 +1,32 @@
-"""The one reader of player lists, blind structures and payout tables."""
+"""The one reader of player lists, blind structures, payout tables and sheets of past results."""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any
 
 from tournaments.files import delimited
 from tournaments.files.capped import SMALL_BYTES, capped, needs_the_cap
-from tournaments.files.columns import Column, Columns, Options
+from tournaments.files.columns import Column, Columns
 from tournaments.files.decoding import decode
-from tournaments.files.headers import find_header
+from tournaments.files.headers import field_named, find_header
+from tournaments.files.history.results_layout import find_results_header
+from tournaments.files.history.results_sheet import read_results
+from tournaments.files.history.sheet_dates import looks_like_date
 from tournaments.files.history.tdt import is_tdt
+from tournaments.files.layout import Options, recall_for, signature, swapped, within
+from tournaments.files.ledger import GridRow, grid_of, left_out_of
 from tournaments.files.name_lists import commas_part_cells, split_names
-from tournaments.files.payout_grids import find_grid, square_grid
+from tournaments.files.payout_cells import parse_place_cell, reads_as
+from tournaments.files.payout_grids import find_grid, find_splits, square_grid
+from tournaments.files.questions import Question, Questions
 from tournaments.files.read_blinds import read_blinds
 from tournaments.files.read_payouts import PayoutRow, read_payouts
 from tournaments.files.read_players import PlayerRow, read_players
 from tournaments.files.typed_lines import only_prizes, split_words
 from tournaments.files.workbook import Workbook
-from tournaments.files.worksheet import HEAD_ROWS, Worksheet, mostly
+from tournaments.files.worksheet import HEAD_ROWS, MAX_COLUMNS, Row, Worksheet, mostly
 from tournaments.rules.blinds import BlindLevel
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_FILE_BYTES, MAX_PLACES
@@ -30,6 +38,7 @@ _READERS: dict[str, Callable[[Columns], list[Any]]] = {
     "players": read_players,
     "blinds": read_blinds,
     "payouts": read_payouts,
+    "history": read_results,
 }
 _OTHER_FORMATS = {
     rb"%PDF-": "a PDF",
@@ -47,22 +56,49 @@ class FileReading:
     """With `problems` there are no rows, but the rest still lets a preview offer corrections."""
 
     kind: str
-    rows: list[Any] = field(default_factory=list)  # PlayerRow, BlindLevel or PayoutRow
+    rows: list[Any] = field(default_factory=list)  # PlayerRow, BlindLevel, PayoutRow or PastNight
     warnings: list[str] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)  # answered or not
+    left_out: list[str] = field(default_factory=list)
+    grid: list[GridRow] = field(default_factory=list)
     columns: list[Column] = field(default_factory=list)
     header_row: int = 0
     encoding: str = ""
+    accented: list[str] = field(default_factory=list)  # cells to judge a guessed encoding by
     separator: str = ""
     sheet: str = ""
     sheets: list[str] = field(default_factory=list)
+    swapped: bool = False
     last_row: int = 0
     repeats: int = 0  # rows that repeat a player's name, whether or not they were kept
+    learned: dict[str, str] = field(default_factory=dict)  # the answers to remember
+
+    @property
+    def open_questions(self) -> list[Question]:
+        return [question for question in self.questions if not question.answer]
+
+    @property
+    def problems(self) -> list[str]:
+        return [*(question.text for question in self.open_questions), *self.faults]
 
     def checked(self) -> "FileReading":
         if self.problems:
             raise invalid("file", "\n".join(self.problems))
         return self
+
+    def join(self, other: "FileReading", name: str) -> None:
+        """Adds another sheet or file of past results. The grid stays this one's."""
+        self.rows += other.rows
+        self.learned |= other.learned
+        for said in ("warnings", "faults", "left_out"):
+            getattr(self, said).extend(f"{name}: {line}" for line in getattr(other, said))
+        known = {question.key for question in self.questions}
+        self.questions += [
+            question._replace(text=f"{name}: {question.text}")
+            for question in other.questions
+            if question.key not in known
+        ]
 
 
 def check_size(size: int) -> None:
@@ -85,7 +121,7 @@ def read_file(
 ) -> FileReading:
     """Raises if this is no table at all. Faults in its cells come back as `problems`."""
     options = options or Options()
-    if kind not in KINDS:
+    if kind not in _READERS:
         raise invalid("kind", f"{quoted(kind)} cannot be imported. Use players, blinds or payouts.")
     check_size(len(content))
     if len(content) > SMALL_BYTES:
@@ -96,16 +132,21 @@ def read_file(
         raise invalid(
             "file",
             "This is a Tournament Director (.tdt) file, which holds a whole event and not just "
-            f"{KINDS[kind]}. Set up a new event from it, or import it as history under Seasons.",
+            "a table. Set up a new event from it, or import it as history under Seasons.",
         )
     refuse_other_formats(content)
     text, encoding, warning = decode(content, options.encoding, options.locale)
     if len(re.findall("[\x01-\x08\x0e-\x19]", text[:2000])) > 2 + len(text[:2000]) // 50:
         raise invalid("file", "This is not a table or a list. Save it as .xlsx or CSV.")
+    text = text.removeprefix("\ufeff").replace("\0", "")
     try:
-        reading = _read_text(kind, text.removeprefix("\ufeff").replace("\0", ""), options)
+        reading = _read_text(kind, text, options)
     except delimited.UnsplitError as error:
-        reading = FileReading(kind, problems=[error.detail])
+        reading = FileReading(kind, faults=[error.detail])
+    if not encoding.startswith("utf"):
+        cells = re.finditer(r"[^,;\t\r\n\"|]+", text)
+        accented = islice((cell[0].strip()[:40] for cell in cells if not cell[0].isascii()), 200)
+        reading.accented = list(dict.fromkeys(accented))[:8]
     warnings = [warning, *reading.warnings] if warning else reading.warnings
     return replace(reading, encoding=encoding, warnings=warnings)
 
@@ -137,27 +178,59 @@ def _read_workbook(
 
     def fit(name: str) -> tuple[int, bool, bool]:
         rows = heads[name]
-        fields = 2 if kind == "payouts" and find_grid(rows) else find_header(kind, rows)[1]
+        if kind == "history":  # A table of standings has names and points, but no nights.
+            return (
+                min(find_results_header(rows)[1], 3),
+                not re.search("(?i)point|stand", name),
+                True,
+            )
+        grid = kind == "payouts" and (find_grid(rows) or find_splits(rows))
+        fields = 2 if grid else find_header(kind, rows)[1]
         return min(fields, 2), kind[:-1] in name.lower(), len(rows) > 2
 
-    name = options.sheet or max(heads, key=fit)
-    sheet = book.sheet(name, progress=progress)
-    if len(heads) > 1 and not options.sheet:
-        others = ", ".join(quoted(other) for other in heads if other != name)
-        sheet.warnings.append(f"The sheet {quoted(name)} was read, and not {others}.")
-    return replace(_read_cells(kind, sheet, options), separator="", sheets=list(heads))
+    names = [options.sheet or max(heads, key=fit)]
+    if kind == "history" and not options.sheet:
+        names += _sheets_like(names[0], heads)
+    readings = []
+    for name in names:
+        source = f"{options.source} {name}".strip() if names[1:] else options.source
+        sheet = book.sheet(name, progress=progress)
+        readings.append(_read_cells(kind, sheet, replace(options, source=source)))
+    reading = replace(readings[0], separator="", sheets=list(heads))
+    for other in readings[1:]:
+        reading.join(other, other.sheet)
+    if not options.sheet and (others := [name for name in heads if name not in names]):
+        read, unread = (", ".join(map(quoted, some)) for some in (names, others))
+        was = f"sheets {read} were" if names[1:] else f"sheet {read} was"
+        reading.warnings.insert(0, f"The {was} read, and not {unread}.")
+    return reading
+
+
+def _sheets_like(first: str, heads: dict[str, list[Row]]) -> list[str]:
+    """A league may keep a sheet for each night or season. The same nights again are not read."""
+    headers = {}
+    for name, rows in heads.items():
+        number = find_results_header(rows)[0]
+        headers[name] = next((row for row in rows if row.number == number), Row(0, ()))
+    ours = headers.pop(first)
+    return [
+        name
+        for name, header in headers.items()
+        if signature("history", header) == signature("history", ours)
+        and not (header.cells == ours.cells and any(map(looks_like_date, ours.cells)))
+        and not re.search("(?i)point|stand", name)
+    ]
 
 
 def _read_text(kind: str, text: str, options: Options) -> FileReading:
     sheet = delimited.split(text, options.separator)
     if options.separator:
-        return _read_sheet(
-            kind, split_words(kind, sheet) if sheet.separator == "space" else sheet, options
-        )
+        sheet = split_words(kind, sheet) if sheet.separator == "space" else sheet
+        return _read_sheet(kind, sheet, options, options.questions())
     if sheet.separator != "comma" or find_header(kind, sheet.rows)[1] > 1:
         return _read_cells(kind, sheet, options)
     # With no header to say so, a comma may be part of a value: "Venn, Orla" or "1st: $3,200".
-    if kind == "players":
+    if kind in ("players", "history"):
         sheet = sheet if commas_part_cells(sheet, text) else delimited.split(text, "none")
         return _read_cells(kind, sheet, options)
     table = _read_cells(kind, sheet, options)
@@ -172,39 +245,90 @@ def _read_text(kind: str, text: str, options: Options) -> FileReading:
 
 def _read_cells(kind: str, sheet: Worksheet, options: Options) -> FileReading:
     """A sheet of one column may hold several values on each line."""
-    if all(len(row.cells) == 1 for row in sheet.rows):
-        if kind == "players":
-            sheet = split_names(sheet)
+    questions = options.questions()
+    if all(len(row.cells) == 1 for row in sheet.rows) and not options.swap:
+        if kind in ("players", "history"):
+            sheet = split_names(sheet, questions)
         elif len(sheet.rows) <= 2 * MAX_PLACES and not (kind == "payouts" and only_prizes(sheet)):
             sheet = split_words(kind, sheet)
-    return _read_sheet(kind, sheet, options)
+    return _read_sheet(kind, sheet, options, questions)
 
 
-def _read_sheet(kind: str, sheet: Worksheet, options: Options) -> FileReading:
+def _read_sheet(kind: str, sheet: Worksheet, options: Options, questions: Questions) -> FileReading:
     if not sheet.rows:
         raise invalid("file", "The file is empty.")
-    if kind == "payouts" and options.header_row is None:
-        sheet = sheet if find_grid(sheet.rows) else square_grid(sheet)
-        if grid := find_grid(sheet.rows):
-            options = replace(options, header_row=sheet.rows[grid.index_of_header].number)
-    columns = Columns(kind, sheet, options)
-    if not columns.chosen and not columns.fields:
+    swap = _runs_across(kind, sheet, questions) if options.swap is None else options.swap
+    sheet = swapped(sheet) if swap else sheet
+    if kind == "payouts" and options.header_row is None and not options.block:
+        sheet = sheet if find_grid(sheet.rows) or find_splits(sheet.rows) else square_grid(sheet)
+    whole = sheet.rows
+    if options.block and not (sheet := replace(sheet, rows=within(whole, *options.block))).rows:
+        raise invalid("block", "There is nothing in that block.")
+    header_row = options.header_row
+    if header_row is None:
+        header_row = _header_row(kind, sheet, questions)
+    columns = Columns(kind, sheet, options, questions, header_row)
+    if options.header_row:
+        questions.learn("header", "yes")
+    if options.swap is not None:
+        questions.learn("swapped", "yes" if swap else "no")
+    if not columns.chosen and not columns.fields and kind != "history":
         for other, what in KINDS.items():
             if find_header(other, sheet.rows)[1] > 1 and other != kind:
                 columns.problems.add(f"This looks like {what}, not {KINDS[kind]}.")
     rows = [] if columns.problems.count else _READERS[kind](columns)
-    if not rows and not columns.problems.count:
-        columns.problems.add(f"The file has no {kind} to import.")
+    if not rows and not columns.stopped:
+        columns.problems.add(f"The file has no {kind.replace('history', 'results')} to import.")
     columns.report_unread()
     return FileReading(
         kind,
-        [] if columns.problems.count else rows,
+        [] if columns.stopped else rows,
         sheet.warnings + columns.warnings.sentences(),
         columns.problems.sentences(),
-        columns.describe(),
+        list(questions.asked.values()),
+        left_out_of(columns, whole),
+        grid_of(columns, whole),
+        columns.describe(max(len(row.cells) for row in whole)),
         columns.header.number,
         separator=sheet.separator,
         sheet=sheet.name,
+        swapped=swap,
         last_row=max((row.number for row in columns.body), default=0),
         repeats=columns.repeats,
+        learned=questions.learned,
     )
+
+
+def _header_row(kind: str, sheet: Worksheet, questions: Questions) -> int | None:
+    """None leaves it to the words of each row."""
+    rows = sheet.rows
+    if sheet.names_first:  # In pasted lines, a header is a line of its own.
+        alone = [row for row in rows[:4] if len(row.cells) == 1]
+        return None if kind == "players" and find_header(kind, alone)[1] else 0
+    if known := recall_for(kind, rows, questions, "header"):
+        return known[0].number
+    if kind == "history":
+        return find_results_header(rows)[0]
+    if kind == "payouts" and not find_splits(rows) and (grid := find_grid(rows)):
+        return rows[grid.index_of_header].number
+    return None
+
+
+def _runs_across(kind: str, sheet: Worksheet, questions: Questions) -> bool:
+    """Whether the headers stand down the side, with a column for each level, place or player."""
+    if len(sheet.rows) > MAX_COLUMNS:
+        return False
+    turned = swapped(sheet).rows
+    if known := recall_for(kind, turned, questions, "swapped"):
+        return known[1] == "yes"
+    if kind == "history" or recall_for(kind, sheet.rows, questions, "swapped"):
+        return False
+    if kind == "payouts" and len(sheet.rows) <= 3 and len(turned) > 1 and not find_grid(sheet.rows):
+        places = sheet.rows[-2:][0].filled[1:]
+        if (
+            all(cell[-1].isalpha() and reads_as(parse_place_cell, cell) for cell in places)
+            and places
+        ):
+            return True
+    down = {field_named(kind, cell) for cell in turned[0].filled} - {""}
+    return len(down) > max(find_header(kind, sheet.rows)[1], 1) and len(turned) > 2

@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import partial
 from statistics import mode
 
-from tournaments.files.blind_cells import BREAK, CLOCK, length_in
+from tournaments.files.blind_cells import BREAK, CLOCK, PAIR, length_in
 from tournaments.files.columns import is_total
 from tournaments.files.headers import field_of, find_header
 from tournaments.files.payout_cells import parse_place_cell, parse_prize_cell, reads_as
-from tournaments.files.payout_grids import find_grid, square_grid
+from tournaments.files.payout_grids import find_grid, find_splits, square_grid
 from tournaments.files.worksheet import HEAD_ROWS, YEAR, Row, Worksheet, has_figure, make_row
 
 _SPACE_INSIDE = re.compile(
@@ -24,11 +24,18 @@ _LABELLED_ANTE = re.compile(
     r"(?i)\b(?:bb |big blind )?ante (\d\S*)(?!\S| min)|(?<!\S)(\(?\d[\d,.k]*) (?:bb )?ante\S*"
 )
 _DASHED_BLINDS = re.compile(r"(?<![\d,.:])(\d[\d,.]*) [-–] (\d[\d,.]*)(?![\d,.:])")
+_SPAN = re.compile(r"(?i)(\d{1,3} ?[-–] ?\d{1,3})(?: ?\(?min\w*\)?)? (?!min)")
+_SPLIT_LINE = re.compile(r"(?i)([^%:]*?\d[^%:]*?)(?::| [-–=] | (?=pays? |top )|(?<=s) )(.*\d.*)")
 _PRIZE_LINE = re.compile(r"(?i)[$€£]?\d|first|winner")
 _NEXT_PRIZE = re.compile(r"(?<=[\d%€])[,;]? (?=\d+(?:st|nd|rd|th)\b)")
 
 
 def split_words(kind: str, sheet: Worksheet) -> Worksheet:
+    if kind == "payouts":  # lines such as "7-12 players: 65% / 35%"
+        found = [(row, _SPLIT_LINE.fullmatch(row.cells[0][:200])) for row in sheet.rows]
+        rows = [make_row(row.number, [*line.groups()]) if line else row for row, line in found]
+        if find_splits(rows):
+            return replace(sheet, rows=rows)
     rows = [make_row(row.number, _words(" ".join(row.cells))) for row in sheet.rows]
     sheet = replace(sheet, rows=[row for row in rows if row.cells], separator="space")
     if kind == "payouts" and find_grid((grid := square_grid(sheet)).rows):
@@ -83,8 +90,12 @@ def _words_joined(row: Row, under_header: bool) -> Row:
 def _level_cells(row: Row) -> list[list[str]]:
     """The length, a labelled ante, a time and the other figures, each in its own column."""
     line = " ".join(row.cells)
+    # In "25-50 100/200", the first pair is the minutes that have passed.
+    if (span := _SPAN.match(line)) and ("/" in line or BREAK.search(line)):
+        cells = _level_cells(make_row(row.number, _words(line[span.end() :])))[0]
+        return [[*[*cells, ""][:2], span[1], *cells[3:]]]
     line = _DASHED_BLINDS.sub(_dashed_blinds, line)
-    pair = re.search(r"\d\w? ?[/–-] ?\W?\d", line)
+    pair = PAIR.search(line)
     figures = sum(map(has_figure, row.cells))
     prose = sum(word.isalpha() and not field_of("blinds", word) for word in row.cells)
     clock = next(filter(CLOCK.match, row.cells), "")

@@ -36,8 +36,8 @@ def read_upload(upload: UploadedFile) -> File:
 class HistoryUploadForm(forms.Form):
     file = ManyFilesField(
         label="Files",
-        help_text="One .tdt file, many, or a zip of their folder. Or a spreadsheet, with a row for "
-        "each result or a column for each night.",
+        help_text="One .tdt file, many, or a zip of their folder. Or your league’s spreadsheet, "
+        "as you keep it.",
     )
     season = forms.ChoiceField(label="Into")
     currency = forms.CharField(

@@ -11,17 +11,18 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
+from tournaments.files.columns import UNSAID
 from tournaments.files.read_blinds import USUAL_MINUTES
 from tournaments.files.reading import FileReading
 from tournaments.forms.fields import TypedField
-from tournaments.forms.imports import CorrectionsForm
+from tournaments.forms.imports import ANSWER, CorrectionsForm
 from tournaments.models import Method
 from tournaments.rules.parsing import parse_minutes
 
 _ROW = re.compile(r"row-([0-9]{1,7})")
 _CORRECTIONS = [name for name in CorrectionsForm.base_fields if name not in ("mapped", "column")]
-_CUTS = {"sheet", "separator", "header_row"}  # after which chosen columns mean nothing
-_OF_ONE_SHEET = ("header_row", "last_row", "skip_rows", "page")
+_CUTS = {"sheet", "separator", "header_row", "block", "swap"}  # chosen columns then mean nothing
+_OF_ONE_SHEET = ("header_row", "last_row", "skip_rows", "block", "page")
 
 
 class MinutesField(TypedField):
@@ -79,12 +80,15 @@ def next_query(shown: QueryDict, sent: QueryDict, reading: FileReading) -> tuple
     """
     query = shown.copy()
     changed = {name for name in _CORRECTIONS if name in sent and sent[name] != shown.get(name, "")}
+    answers = {ANSWER + question.key: question.answer for question in reading.questions}
+    changed |= {name for name in answers if name in sent and sent[name] != answers[name]}
     for name, value in sent.items():
         if name in changed or name in DecisionsForm.base_fields or (_ROW.fullmatch(name) and value):
             query[name] = str(value)
-    if "sheet" in changed and sent["sheet"] != reading.sheet:
+    if "swap" in changed or ("sheet" in changed and sent["sheet"] != reading.sheet):
         for name in list(query):
-            if _ROW.fullmatch(name) or (name in _OF_ONE_SHEET and name not in changed):
+            of_one_sheet = name in _OF_ONE_SHEET or name.startswith(ANSWER)
+            if _ROW.fullmatch(name) or (of_one_sheet and name not in changed):
                 del query[name]
     columns = sent.getlist("column")
     remapped = bool(columns) and (
@@ -92,6 +96,10 @@ def next_query(shown: QueryDict, sent: QueryDict, reading: FileReading) -> tuple
     )
     if remapped:
         query["mapped"] = "1"
+        # A column that the reader left out, and the director left alone, may still be asked about.
+        for at, column in enumerate(reading.columns[: len(columns)]):
+            if not (columns[at] or column.field or column.said):
+                columns[at] = UNSAID
         query.setlist("column", columns)
     elif changed & _CUTS:
         query.pop("mapped", None)

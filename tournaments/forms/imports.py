@@ -1,4 +1,5 @@
 import re
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -6,13 +7,17 @@ from django import forms
 from tournaments.files.decoding import ENCODINGS
 from tournaments.files.delimited import SEPARATORS
 from tournaments.files.reading import FileReading, check_size
+from tournaments.files.worksheet import column_letter
 from tournaments.models import Method, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_FILE_BYTES, MAX_FILE_ROWS
 
 _KINDS = {"players": "Players", "blinds": "Blinds", "payouts": "Payouts"}
 _ROWS = re.compile(r"(\d{1,7})(?:-(\d{1,7}))?")
+_BLOCK = re.compile(r"([A-Z]{1,2})(\d{1,7}) ?[:-] ?([A-Z]{1,2})(\d{1,7})")
 _MOST_RANGES = 100
+_AS_GIVEN = ("encoding", "separator", "sheet", "header_row", "last_row", "keep_repeats")
+ANSWER = "answer:"  # starts the name of the field that answers a question
 
 
 def content_of(given: dict[str, Any]) -> bytes:
@@ -41,6 +46,35 @@ def parse_rows(text: str) -> tuple[range, ...]:
     if len(ranges) < len(found) or not all(rows and rows.start for rows in ranges):
         raise invalid("skip_rows", "Give the rows to leave out by number, like 5, 9-12.")
     return ranges
+
+
+def parse_block(text: str) -> tuple[range, range] | None:
+    """The row numbers and the columns between two corners, whichever comes first.
+
+    >>> parse_block("c9:B3")
+    (range(3, 10), range(1, 3))
+    """
+    if not text.strip():
+        return None
+    if not (corners := _BLOCK.fullmatch(text.strip().upper())):
+        raise invalid("block", "Give the block by two of its corners, like B3:F20.")
+    letters = [column_letter(column) for column in range(26 * 27)]
+    top, bottom = sorted((int(corners[2]), int(corners[4])))
+    left, right = sorted((letters.index(corners[1]), letters.index(corners[3])))
+    return range(top, bottom + 1), range(left, right + 1)
+
+
+def corrections_from(given: dict[str, Any]) -> dict[str, Any]:
+    """The reader's options, from the command's arguments or the API's fields."""
+    names = (*_AS_GIVEN, "decimal_mark", "swap")
+    corrections = {name: given[name] for name in names if given.get(name) is not None}
+    if given.get("columns") is not None:
+        corrections["columns"] = tuple(name.strip() for name in given["columns"].split(","))
+    return corrections | {
+        "skip_rows": parse_rows(given.get("skip_rows") or ""),
+        "block": parse_block(given.get("block") or ""),
+        "answers": tuple(dict(given.get("answers") or ()).items()),
+    }
 
 
 class ManyValues(forms.Field):
@@ -96,6 +130,19 @@ class CorrectionsForm(forms.Form):
     sheet = forms.CharField(required=False, strip=False, widget=forms.Select)
     encoding = forms.CharField(required=False, widget=forms.Select)
     separator = forms.CharField(required=False, widget=forms.Select)
+    block = forms.CharField(
+        label="Block to read",
+        required=False,
+        help_text="Such as B3:F20.",
+        widget=forms.TextInput({"autocomplete": "off", "placeholder": "All"}),
+    )
+    swap = forms.TypedChoiceField(
+        label="Rows and columns",
+        required=False,
+        choices=[("", "Work it out"), ("no", "As in the file"), ("yes", "Swapped")],
+        coerce=lambda answer: answer == "yes",
+        empty_value=None,
+    )
     header_row = forms.IntegerField(required=False, min_value=0, help_text="0 if there is none.")
     last_row = forms.IntegerField(required=False, min_value=1)
     skip_rows = forms.CharField(
@@ -116,15 +163,26 @@ class CorrectionsForm(forms.Form):
     mapped = forms.BooleanField(required=False, widget=forms.HiddenInput)
     column = ManyValues(required=False)  # counts only when `mapped`
 
-    def clean_skip_rows(self) -> tuple[range, ...]:
+    def clean_skip_rows(self) -> object:
+        return self._parsed("skip_rows", parse_rows)
+
+    def clean_block(self) -> object:
+        return self._parsed("block", parse_block)
+
+    def _parsed(self, name: str, parse: Callable[[str], object]) -> object:
         try:
-            return parse_rows(self.cleaned_data["skip_rows"])
+            return parse(self.cleaned_data[name])
         except RuleError as error:
             raise forms.ValidationError(error.detail) from error
 
     def corrections(self) -> dict[str, Any]:
         self.is_valid()
         given = {name: value for name, value in self.cleaned_data.items() if value is not None}
+        given["answers"] = tuple(
+            (name.removeprefix(ANSWER), answer.strip())
+            for name, answer in self.data.items()
+            if name.startswith(ANSWER)
+        )
         columns = tuple(given.pop("column", ()))
         return given | {"columns": columns} if given.pop("mapped") else given
 
@@ -140,7 +198,7 @@ class CorrectionsForm(forms.Form):
             "sheet": len(reading.sheets) > 1,
             "encoding": is_text,
             "separator": is_text,
-            "decimal_mark": reading.kind == "payouts",
+            "decimal_mark": reading.kind in ("payouts", "history"),
             "keep_repeats": reading.repeats > 0,
         }
         for name, (found, choices) in offered.items():

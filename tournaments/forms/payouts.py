@@ -8,7 +8,7 @@ from typing import Any
 
 from django import forms
 
-from tournaments.files.columns import Options
+from tournaments.files.layout import Options
 from tournaments.files.reading import check_size, read_file
 from tournaments.forms.buttons import ActionForm, TextField
 from tournaments.forms.changes import ChangesForm

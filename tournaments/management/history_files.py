@@ -9,10 +9,12 @@ from django.core.management.base import CommandError
 from django.db import connection
 
 from tournaments.files.history.past_nights import PastNights
-from tournaments.files.history.reading import File, Progress, read_history
+from tournaments.files.history.reading import File, Progress, open_files, with_spreadsheets
+from tournaments.files.layout import Options
+from tournaments.files.reading import FileReading
 from tournaments.presenters.seasons.history_json import night_as_json, outcome_as_json
 from tournaments.rules.limits import MAX_HISTORY_BYTES
-from tournaments.rules.money import DEFAULT_LOCALE, check_currency
+from tournaments.rules.money import check_currency
 from tournaments.rules.names import fold
 from tournaments.services.backups import schema
 from tournaments.services.events.event_rules import stored_value
@@ -48,12 +50,27 @@ def set_up_event(given: dict[str, Any]) -> dict[str, Any]:
     return {"id": event.pk, "summary": f"Set up {event} as event {event.pk}.", "warnings": notes}
 
 
-def import_history(given: dict[str, Any], progress: Progress) -> dict[str, Any]:
+def is_offline(given: dict[str, Any]) -> bool:
+    """A preview on a computer that has no data yet."""
+    return given["preview"] and given["season"] is None and not _has_database()
+
+
+def read(
+    given: dict[str, Any], options: Options, progress: Progress
+) -> tuple[PastNights, FileReading]:
     files = [file for name in (given["file"], *given["more"]) for file in _files(name)]
-    if given["preview"] and given["season"] is None and not _has_database():
-        return _read_only(files, given, progress)
+    if is_offline(given):
+        opened = open_files(files, check_currency(given["currency"] or "USD"), progress)
+    else:
+        season = stored_value("season", given["season"])
+        opened = history_import.open_history(files, season, given["currency"] or "", progress)
+    return with_spreadsheets(opened, options)
+
+
+def import_history(given: dict[str, Any], past: PastNights, progress: Progress) -> dict[str, Any]:
+    if is_offline(given):
+        return _nights_only(past)
     season = stored_value("season", given["season"])
-    past = history_import.read_files(files, season, given["currency"] or "", progress)
     decisions = history_import.Decisions(
         season,
         given["seasons_from_files"] and not season,
@@ -77,12 +94,18 @@ def import_history(given: dict[str, Any], progress: Progress) -> dict[str, Any]:
     return answer
 
 
-def as_lines(answer: dict[str, Any]) -> list[str]:
-    lines = [
-        f"{event['starts_at'][:10]}  {event['name']}: {event['players']} players, "
-        + (event.get("left_out", "").lower() or f"won by {event['results'][0]['name']}")
-        for event in answer.get("events", ())
-    ]
+def as_lines(answer: dict[str, Any], with_results: bool) -> list[str]:
+    lines = []
+    for event in answer.get("events", ()):
+        end = event.get("left_out", "").lower() or f"won by {event['results'][0]['name']}"
+        lines.append(
+            f"{event['starts_at'][:10]}  {event['name']}: {event['players']} players, {end}"
+        )
+        for result in event["results"] if with_results else ():
+            figures = [
+                f"{name} {result[name]}" for name in ("prize", "knockouts") if float(result[name])
+            ]
+            lines.append("  ".join([f"{result['place'] or '-':>6}", result["name"], *figures]))
     lines += [
         f"{row['season']}  {row['rank'] or '-':>3}  {row['name']}  {row['score']}"
         for row in answer.get("standings", ())
@@ -105,10 +128,8 @@ def _has_database() -> bool:
     return not schema.is_behind(connection)
 
 
-def _read_only(files: list[File], given: dict[str, Any], progress: Progress) -> dict[str, Any]:
-    """A preview on a computer that has no data yet."""
-    currency, locale = check_currency(given["currency"] or "USD"), given["locale"] or DEFAULT_LOCALE
-    past = read_history(files, currency, locale, progress=progress)
+def _nights_only(past: PastNights) -> dict[str, Any]:
+    currency = past.currency
     open_nights = [night for night in past.nights if night.still_in]
     return {
         "events": [

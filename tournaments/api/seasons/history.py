@@ -8,17 +8,21 @@ from rest_framework.response import Response
 
 from tournaments.api.core.base import Id, Serializer, View, describe
 from tournaments.api.events import StageSerializer, TournamentSerializer
+from tournaments.api.imports import CorrectionsSerializer
+from tournaments.files.history.reading import with_spreadsheets
 from tournaments.forms.history import read_upload
+from tournaments.forms.imports import corrections_from
+from tournaments.presenters.import_report import check_for_api, question_as_json
 from tournaments.presenters.seasons.history_json import outcome_as_json
 from tournaments.rules.errors import invalid
 from tournaments.services.events.event_rules import stored_value
 from tournaments.services.events.event_setup import CREATE_EVENT
-from tournaments.services.imports import history_import
+from tournaments.services.imports import file_import, history_import
 from tournaments.services.imports.event_from_file import event_from_tdt
 from tournaments.services.imports.history_import import IMPORT_HISTORY, TAKE_OUT_HISTORY
 
 
-class HistoryFilesSerializer(Serializer):
+class HistoryFilesSerializer(CorrectionsSerializer):
     file = serializers.ListField(
         child=serializers.FileField(allow_empty_file=True),
         allow_empty=False,
@@ -55,7 +59,8 @@ class ImportHistory(View):
         takes=HistoryFilesSerializer,
         gives=OpenApiTypes.OBJECT,
         description="Gives `summary`, `fingerprint`, `events`, `people`, `standings` and "
-        "`warnings`; an import also gives its `id`.",
+        "`warnings`. A preview also gives `questions` and `left_out`, and an import its `id`. "
+        "While a spreadsheet’s question is open, both answer 400 and say how to answer it.",
     )
     def post(self, request: Request) -> Response:
         given = self.read(HistoryFilesSerializer)
@@ -67,7 +72,10 @@ class ImportHistory(View):
             raise invalid("places", "Give an object with a list of places for each event’s key.")
         season = stored_value("season", given.get("season"))
         files = [read_upload(upload) for upload in given["file"]]
-        past = history_import.read_files(files, season, given["currency"])
+        opened = history_import.open_history(files, season, given["currency"])
+        options = file_import.options_for(None, **corrections_from(given))
+        past, reading = with_spreadsheets(opened, options)
+        check_for_api(reading)
         decisions = history_import.Decisions(
             season,
             given["seasons_from_files"] and not season,
@@ -77,7 +85,9 @@ class ImportHistory(View):
         )
         if self.previews:
             outcome = history_import.preview_history(request.user, past, decisions)
-            return Response(outcome_as_json(outcome, past.currency))
+            questions = [question_as_json(question) for question in reading.questions]
+            read = {"questions": questions, "left_out": reading.left_out}
+            return Response(outcome_as_json(outcome, past.currency) | read)
         outcome = history_import.import_history(
             request.user, past, decisions, seen=given["fingerprint"]
         )

@@ -1,6 +1,7 @@
 """What every kind of history file becomes. Money is in minor units, points in thousandths."""
 
 import json
+from base64 import b64decode, b64encode
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
@@ -99,10 +100,13 @@ class PastNights:
     currency: str
     nights: list[PastNight] = field(default_factory=list)  # in the order of play
     warnings: list[str] = field(default_factory=list)
+    # Not read yet, as the director may correct how they are read: the name and content of each.
+    spreadsheets: list[tuple[str, bytes]] = field(default_factory=list)
+    learned: dict[str, str] = field(default_factory=dict)  # the answers to remember
 
     def as_bytes(self) -> bytes:
-        """To keep between a preview and its import, so that the files are read once."""
-        return json.dumps(asdict(self)).encode()
+        """To keep between a preview and its import, so that .tdt files are read once."""
+        return json.dumps(asdict(self), default=lambda raw: b64encode(raw).decode()).encode()
 
     @classmethod
     def from_bytes(cls, kept: bytes) -> "PastNights":
@@ -112,4 +116,6 @@ class PastNights:
             return PastNight(**stored)
 
         stored = json.loads(kept)
-        return cls(stored["currency"], list(map(night, stored["nights"])), stored["warnings"])
+        nights = list(map(night, stored["nights"]))
+        sheets = [(name, b64decode(raw)) for name, raw in stored.get("spreadsheets", ())]
+        return cls(stored["currency"], nights, stored["warnings"], sheets)

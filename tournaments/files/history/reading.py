@@ -6,24 +6,21 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import date, datetime
 from pathlib import PurePosixPath
 from zoneinfo import ZoneInfo
 
-from tournaments.files import delimited
 from tournaments.files.capped import SMALL_BYTES, capped, needs_the_cap
-from tournaments.files.decoding import decode
 from tournaments.files.history.past_nights import PastNight, PastNights
-from tournaments.files.history.results_sheet import SheetReader
 from tournaments.files.history.tdt import MAX_TDT_BYTES, is_tdt, open_tdt
 from tournaments.files.history.tdt_results import night_of
-from tournaments.files.reading import check_size, refuse_other_formats
-from tournaments.files.workbook import Workbook
+from tournaments.files.layout import Options
+from tournaments.files.reading import FileReading, read_file
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_FILE_ROWS, MAX_HISTORY_BYTES, MAX_HISTORY_FILES
 from tournaments.rules.money import DEFAULT_LOCALE, format_money
 from tournaments.rules.names import counted, one_line
-from tournaments.rules.parsing import quoted
 from tournaments.rules.seasons.points import read_formula
 
 File = tuple[str, bytes]
@@ -35,7 +32,6 @@ _AUTOSAVE = re.compile(r"(?i)(.*\.tdt)\.\d{8}-\d{6}")
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 
 
-@capped
 def read_history(
     files: Sequence[File],
     currency: str,
@@ -44,6 +40,17 @@ def read_history(
     progress: Progress = lambda *_: None,
 ) -> PastNights:
     """One file that cannot be read refuses them all, by name."""
+    options = Options(locale=locale, time_zone=time_zone)
+    history, sheets = with_spreadsheets(open_files(files, currency, progress), options)
+    sheets.checked()
+    return history
+
+
+@capped
+def open_files(
+    files: Sequence[File], currency: str, progress: Progress = lambda *_: None
+) -> PastNights:
+    """Reads the .tdt files, and sets the spreadsheets aside for `with_spreadsheets`."""
     zipped = any(content.startswith(_ZIP) for _, content in files)
     if zipped or sum(len(content) for _, content in files) > SMALL_BYTES:
         needs_the_cap(len(files))
@@ -51,24 +58,56 @@ def read_history(
     sources = _without_autosaves([one for file in files for one in _unpacked(*file)], history)
     if len(sources) > MAX_HISTORY_FILES:
         raise invalid("file", f"At most {MAX_HISTORY_FILES:,} files can be imported at once.")
-    nights: dict[str, PastNight] = {}
     for done, (name, read) in enumerate(sources):
         progress("Reading files", done, len(sources))
-        reader = SheetReader(name, currency, locale, time_zone)
         with naming(name):
-            found = _nights_in(read(), reader)
-        history.warnings += [f"{name}: {warning}" for warning in reader.warnings]
-        for night in found:
-            _keep_the_fuller(nights, night, history)
-        if len(nights) > MAX_NIGHTS or sum(len(n.results) for n in nights.values()) > MAX_FILE_ROWS:
-            most = f"{MAX_NIGHTS:,} nights and {MAX_FILE_ROWS:,} results"
-            raise invalid("file", f"{name}: at most {most} can be imported at once.")
-    if not nights:
+            if not (is_tdt(content := read()) or ".tdt" in name.lower()):
+                history.spreadsheets.append((name, content))
+            elif night := night_of(open_tdt(content, currency), name):
+                history.nights.append(night)
+            else:
+                history.warnings.append(f"{name}: It was never played, so it is left out.")
+            _check_limits(history.nights)
+    return history
+
+
+@capped
+def with_spreadsheets(opened: PastNights, options: Options) -> tuple[PastNights, FileReading]:
+    """All the nights, and how the spreadsheets were read. With problems, there are no nights."""
+    files, sheets = opened.spreadsheets, FileReading("history")
+    if sum(len(content) for _, content in files) > SMALL_BYTES:
+        needs_the_cap(len(files))
+    shown = None
+    for name, content in files:
+        with naming(name):
+            own = replace(options, currency=opened.currency, source=name if files[1:] else "")
+            reading = read_file("history", content, own)
+            for night in reading.rows:
+                night.file = name
+            sheets.join(reading, name)
+            _check_limits(opened.nights + sheets.rows)
+        if not shown or (reading.problems and not shown.problems):
+            shown = reading
+    said = ("warnings", "faults", "questions", "left_out")
+    history = PastNights(opened.currency, [], opened.warnings + sheets.warnings, [], sheets.learned)
+    nights: dict[str, PastNight] = {}
+    for night in () if sheets.problems else opened.nights + sheets.rows:
+        _keep_the_fuller(nights, night, history)
+    if not (nights or sheets.problems):
         raise invalid("file", " ".join([*history.warnings[:3], "There are no results to import."]))
     history.nights = sorted(nights.values(), key=lambda n: datetime.fromisoformat(n.starts_at))
-    history.warnings += _same_day(history.nights, ZoneInfo(time_zone))
-    history.warnings += [w for night in history.nights for w in _doubts(night, currency, locale)]
-    return history
+    history.warnings += _same_day(history.nights, ZoneInfo(options.time_zone))
+    for night in history.nights:
+        history.warnings += _doubts(night, history.currency, options.locale)
+    return history, replace(
+        shown or sheets, rows=[], **{name: getattr(sheets, name) for name in said}
+    )
+
+
+def _check_limits(nights: list[PastNight]) -> None:
+    if len(nights) > MAX_NIGHTS or sum(len(night.results) for night in nights) > MAX_FILE_ROWS:
+        most = f"{MAX_NIGHTS:,} nights and {MAX_FILE_ROWS:,} results"
+        raise invalid("file", f"at most {most} can be imported at once.")
 
 
 @contextmanager
@@ -119,35 +158,6 @@ def _without_autosaves(
     if saved and (left_out := len(sources) - len(saved)):
         history.warnings.append(f"Left out: {counted(left_out, 'autosave')}.")
     return saved or sources
-
-
-def _nights_in(content: bytes, reader: SheetReader) -> list[PastNight]:
-    if is_tdt(content) or ".tdt" in reader.file.lower():
-        night = night_of(open_tdt(content, reader.currency), reader.file)
-        reader.warnings += [] if night else ["It was never played, so it is left out."]
-        return [night] if night else []
-    check_size(len(content))
-    if content.startswith((*_ZIP, b"\xd0\xcf\x11\xe0")):
-        book = Workbook(content)
-        sheets = [book.sheet(name) for name in book.names]
-    else:
-        refuse_other_formats(content)
-        text, _, warning = decode(content, locale=reader.locale)
-        reader.warnings += [warning.partition(" If ")[0]] if warning else []
-        sheets = [delimited.split(text.removeprefix("\ufeff").replace("\0", ""))]
-    for sheet in sheets:
-        if (nights := reader.nights(sheet)) is not None:
-            reader.warnings += sheet.warnings
-            reader.warnings += [f"Only the sheet {quoted(sheet.name)} was read."] * (
-                len(sheets) > 1
-            )
-            reader.warnings += [] if nights else ["It has its headers, and no places under them."]
-            return nights
-    raise invalid(
-        "file",
-        "No results were found. Head the columns Date, Player and Place, or Player and then each "
-        "night’s date.",
-    )
 
 
 def _keep_the_fuller(nights: dict[str, PastNight], night: PastNight, history: PastNights) -> None:

@@ -3,65 +3,75 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
+from functools import cache
 
 from babel import dates
 
 from tournaments.rules.names import fold
 
-_FIGURES = re.compile(r"(?<!\d)(\d{1,4})[-./] ?(\d{1,2})[-./] ?(\d{1,4})(?!\d)")
-_WORDS = re.compile(
-    r"(?<!\d)(?:(\d{1,2})(?:st|nd|rd|th|\.)? (?:de )?([^\W\d]{3,})\.?,? (?:de )?"
-    r"|\b([^\W\d]{3,})\.? (\d{1,2})(?:st|nd|rd|th)?,? )(\d{4}|\d\d)(?![\d:])"
+SERIAL = re.compile(r"[345]\d{4}(?:[.,]\d+)?")  # a date whose cell has lost its format
+_SERIAL_ZERO = date(1899, 12, 30)
+_FIGURES = re.compile(
+    r"(?<![\d.,/-])(\d{1,4})([-./]) ?(\d{1,2})(?:\2 ?(\d{4}|\d\d?)(?!\d)|(?<=\d)\.?$)"
 )
-_NO_YEAR = re.compile(
-    r"\d{1,2}[./]\d{1,2}\.?|(\d{1,2}\w{0,2} )?"
-    r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*(?(1)| \d{1,2}\w{0,2})"
-)
+_LANGUAGES = ("es", "fr", "de", "nl", "it", "pt", "en")
+
+
+@cache
+def _month_names() -> tuple[dict[str, int], re.Pattern[str]]:
+    months = {
+        fold(name).rstrip("."): number
+        for language in _LANGUAGES
+        for width in ("abbreviated", "wide")
+        for number, name in dates.get_month_names(width, locale=language).items()
+    } | {"sept": 9}
+    month, day = f"({'|'.join(months)})", r"(\d{1,2})(?:st|nd|rd|th|er|\.)?"
+    year = r"(?:,?[ -](?:de )?'?(\d{4}|\d\d)(?![\d:]))?"
+    words = rf"(?<!\d){day}[ -]?(?:de |of )?{month}\b\.?{year}|\b{month}\.?[ -]{day}\b{year}"
+    return months, re.compile(words)
+
+
+def read_date(text: str, day_first: bool = True, year: int = 0) -> date | None:
+    """`year` is for a date that is written without one."""
+    if SERIAL.fullmatch(text):
+        return _SERIAL_ZERO + timedelta(int(text[:5]))
+    written = ""
+    if match := _FIGURES.search(text[:80]):
+        day, month, written = int(match[1]), int(match[3]), match[4]
+        if len(match[1]) > 2:
+            day, written = int(written or 0), match[1]
+        elif not day_first:
+            day, month = month, day
+    elif match := _month_names()[1].search(fold(text[:80])):
+        day, month = int(match[1] or match[5]), _month_names()[0].get(match[2] or match[4], 0)
+        written = match[3] or match[6]
+    else:
+        return None
+    year = int(written or year)
+    with suppress(ValueError):
+        found = date(year + 2000 * (0 < year < 100), month, day)
+        return found if 1970 <= found.year < 2200 else None
+    return None
 
 
 def looks_like_date(text: str) -> bool:
-    """Also one with no year, so that it is refused for that and not passed over."""
-    text = text[:80]
-    return bool(
-        _FIGURES.search(text) or _WORDS.search(fold(text)) or _NO_YEAR.fullmatch(fold(text))
-    )
+    """Also one with no year. A figure such as 3.5 or 2-3 is not one."""
+    if not re.search(r"\d", text) or re.fullmatch(r"\d+([.,-]\d+)?", text):
+        return False
+    return any(read_date(text, day_first, 2000) for day_first in (True, False))
 
 
-class DateReader:
-    """All the dates of a sheet have one order, so a 13th settles the rest."""
+def day_comes_first(texts: Sequence[str], locale: str) -> tuple[bool, bool]:
+    """The order of day and month, and whether the dates themselves show it.
 
-    def __init__(self, texts: Sequence[str], locale: str) -> None:
-        found = [match for text in set(texts) if (match := _FIGURES.search(text[:80]))]
-        pairs = [(int(match[1]), int(match[2])) for match in found if len(match[1]) < 3]
-        pattern = dates.get_date_format("short", locale).pattern
-        self.day_first, self.warning = pattern.find("d") < pattern.find("M"), ""
-        if any(first > 12 for first, _ in pairs) or any(second > 12 for _, second in pairs):
-            self.day_first = any(first > 12 for first, _ in pairs)
-        elif any(first != second for first, second in pairs):
-            order = "day" if self.day_first else "month"
-            self.warning = (
-                f"Its dates could be read two ways, and were read {order} first, as the venue "
-                "writes them. If that is wrong, write them like 2026-01-13."
-            )
-        self.months = {
-            fold(name).rstrip("."): number
-            for language in (locale, "en")
-            for width in ("abbreviated", "wide")
-            for number, name in dates.get_month_names(width, locale=language).items()
-        } | {"sept": 9}
-
-    def read(self, text: str) -> date | None:
-        if match := _FIGURES.search(text[:80]):
-            first, second, third = map(int, match.groups())
-            day, month = (first, second) if self.day_first else (second, first)
-            year, month, day = (first, second, third) if len(match[1]) > 2 else (third, month, day)
-        elif match := _WORDS.search(fold(text[:80])):
-            year, month = int(match[5]), self.months.get(match[2] or match[3], 0)
-            day = int(match[1] or match[4])
-        else:
-            return None
-        year += 2000 * (year < 100)
-        with suppress(ValueError):
-            return date(year, month, day) if 1970 <= year < 2200 else None
-        return None
+    All the dates of a sheet have one order, so a 13th settles it, as does a regular weekday.
+    """
+    by_day, by_month = ([read_date(t, first, 2000) for t in texts] for first in (True, False))
+    if by_day == by_month or by_day.count(None) != by_month.count(None):
+        return by_day.count(None) <= by_month.count(None), True
+    weekly = [len({day.weekday() for day in days if day}) == 1 for days in (by_day, by_month)]
+    if weekly[0] != weekly[1] or all(re.search(r"\d\.\d", text) for text in texts):
+        return weekly[0] or not weekly[1], True
+    pattern = dates.get_date_format("short", locale).pattern
+    return pattern.find("d") < pattern.find("M"), False

@@ -1,38 +1,29 @@
 import json
 import time
 from argparse import ArgumentParser, ArgumentTypeError
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
 from babel import localedata
 from django.core.management.base import BaseCommand, CommandError
-from django.db import DatabaseError, transaction
+from django.db import DatabaseError
 
-from tournaments.files.columns import Options
-from tournaments.files.delimited import SEPARATORS
+from tournaments.files.layout import Options
 from tournaments.files.matching import SKIP, Match, Verdict, apply_choices
 from tournaments.files.read_blinds import USUAL_MINUTES
 from tournaments.files.reading import KINDS, FileReading, read_file, row_as_json
-from tournaments.forms.imports import parse_rows
-from tournaments.management import history_files
+from tournaments.forms.imports import corrections_from
+from tournaments.management import file_options, history_files
 from tournaments.models import Method, Tournament
-from tournaments.rules.errors import RuleError
+from tournaments.presenters.import_report import check_for_command
+from tournaments.rules.errors import NeedsConfirmation, RuleError
 from tournaments.rules.limits import MAX_FILE_BYTES
 from tournaments.rules.money import check_currency, money_string
 from tournaments.rules.names import fold
+from tournaments.services.core import conversation
 from tournaments.services.entries.registration_window import refreshed
 from tournaments.services.imports import file_import
-
-_CORRECTIONS = (
-    "encoding",
-    "separator",
-    "sheet",
-    "header_row",
-    "last_row",
-    "keep_repeats",
-    "decimal_mark",
-    "columns",
-)
 
 
 class Command(BaseCommand):
@@ -51,15 +42,7 @@ class Command(BaseCommand):
         add("--flight", metavar="NAME", help="of that event, in place of the one in play")
         add("--preview", action="store_true", help="show what is read and write nothing")
         add("--json", action="store_true")
-        add("--encoding", help="such as utf-8 or cp1250")
-        add("--separator", choices=list(SEPARATORS))
-        add("--sheet", metavar="NAME")
-        add("--header-row", type=int, metavar="ROW", help="0 if there is none")
-        add("--last-row", type=_row, metavar="ROW", help="where the table ends")
-        add("--skip-rows", default="", metavar="ROWS", help="to leave out, such as 5,9-12")
-        add("--keep-repeats", action="store_true", help="rows with one name are different people")
-        add("--columns", type=_names, metavar="FIELDS", help="a field a column: name,,email")
-        add("--decimal-mark", choices=[".", ","], metavar="MARK", help="settles 1.500")
+        add("--confirm", action="store_true", help="go ahead where a screen would ask first")
         add("--locale", help="in place of the venue's")
         add("--currency", help="for history, or for a preview with no event")
         add("--minutes", type=int, default=USUAL_MINUTES, help="for levels with no length")
@@ -74,12 +57,17 @@ class Command(BaseCommand):
             help="who a row of players is: 4=17 (a player's id), 5=new or 9=skip",
         )
         add("--fingerprint", default="", help="from a preview: do exactly that, or nothing")
+        file_options.add_arguments(parser)
         history_files.add_arguments(parser)
 
     def handle(self, *args: Any, **given: Any) -> None:
         self.quiet_until = time.monotonic() + 2
         try:
-            self._run(given)
+            agreed = conversation.confirmed() if given["confirm"] else nullcontext()
+            with agreed, conversation.listening():
+                self._run(given)
+        except NeedsConfirmation as error:
+            raise CommandError(f"{error.detail} To go ahead, add --confirm.") from None
         except RuleError as error:
             raise CommandError(error.detail) from None
         except DatabaseError as error:
@@ -98,10 +86,11 @@ class Command(BaseCommand):
         if given["kind"] != "players" and (choices or given["fingerprint"]):
             raise CommandError("--choose and --fingerprint are for a list of players.")
         content, event = history_files.read_named(given["file"], MAX_FILE_BYTES), _event(given)
-        options = _options(given, event)
+        options = _options(given, event, offline=given["preview"] and event is None)
         reading = read_file(
             given["kind"], content, options, lambda rows: self._progress("Reading", rows, 0)
-        ).checked()
+        )
+        account = self._account_or_refuse(reading, given)
         taken = _without_skipped(reading.rows, choices)
         rows = [row_as_json(row, options.currency or "USD") for row in taken]
         answer: dict[str, Any] = {"rows": rows, "warnings": reading.warnings}
@@ -120,28 +109,40 @@ class Command(BaseCommand):
             answer["warnings"] = [*reading.warnings, *answer.pop("cautions")]
         elif event:
             answer |= _outlook(reading, event, choices)
-        if given["json"]:
-            self.stdout.write(json.dumps(answer))
-            return
-        self._say(_as_table(rows) if given["preview"] else answer["summary"])
-        for warning in answer["warnings"]:
-            self._say(f"Warning: {warning}")
-        if outcome := answer.get("outcome"):
-            self._say(f"{outcome['summary']}\nFingerprint: {outcome['fingerprint']}")
+        lines = [_as_table(rows) if given["preview"] else answer["summary"]]
+        self._report(answer | account, lines, given)
 
     def _run_on_whole_files(self, given: dict[str, Any]) -> None:
         if given["kind"] == "event":
             answer = history_files.set_up_event(given)
         else:
-            answer = history_files.import_history(given, self._progress)
+            options = _options(given, None, offline=history_files.is_offline(given))
+            past, reading = history_files.read(given, options, self._progress)
+            account = self._account_or_refuse(reading, given)
+            answer = history_files.import_history(given, past, self._progress) | account
+        in_full = given["preview"] and given["kind"] == "history" and bool(reading.grid)
+        self._report(answer, history_files.as_lines(answer, with_results=in_full), given)
+
+    def _account_or_refuse(self, reading: FileReading, given: dict[str, Any]) -> dict[str, Any]:
+        """A preview that is stopped by a question still shows how far the file was read."""
+        account = file_options.account_of(reading, given["grid"])
+        if reading.problems and given["preview"]:
+            self._report({"rows": [], "warnings": reading.warnings} | account, [], given)
+        check_for_command(reading)
+        return account
+
+    def _report(self, answer: dict[str, Any], lines: list[str], given: dict[str, Any]) -> None:
+        said = conversation.take_said()
+        answer["warnings"] = list(dict.fromkeys([*answer["warnings"], *said.warnings]))
+        if said.messages:
+            answer["messages"] = said.messages
         if given["json"]:
             self.stdout.write(json.dumps(answer))
             return
-        for line in [
-            *history_files.as_lines(answer),
-            *(f"Warning: {w}" for w in answer["warnings"]),
-        ]:
+        for line in [*lines, *said.messages, *file_options.account_lines(answer)]:
             self._say(line)
+        if outcome := answer.get("outcome"):
+            self._say(f"{outcome['summary']}\nFingerprint: {outcome['fingerprint']}")
 
     def _say(self, text: str) -> None:
         # A Windows console or an ASCII locale cannot show every name.
@@ -154,21 +155,11 @@ class Command(BaseCommand):
             self.stderr.write(f"{step}: {done:,}" + (f" of {total:,}" if total else " rows"), str)
 
 
-def _names(text: str) -> list[str]:
-    return [name.strip() for name in text.split(",")]
-
-
-def _row(text: str) -> int:
-    if not text.isdecimal() or not int(text):
-        raise ArgumentTypeError(f"“{text}” is not a row's number")
-    return int(text)
-
-
 def _choice(text: str) -> tuple[int, str]:
     row, _, who = text.partition("=")
     if not who:
         raise ArgumentTypeError("give each like 4=17, 5=new or 9=skip")
-    return _row(row), who
+    return file_options.row_number(row), who
 
 
 def _without_skipped(rows: list[Any], choices: dict[int, str]) -> list[Any]:
@@ -197,10 +188,8 @@ def _event(given: dict[str, Any]) -> Tournament | None:
     return event if given["preview"] else refreshed(event)
 
 
-def _options(given: dict[str, Any], event: Tournament | None) -> Options:
-    corrections = {name: given[name] for name in _CORRECTIONS if given[name] is not None}
-    corrections["skip_rows"] = parse_rows(given["skip_rows"])
-    offline = given["preview"] and event is None
+def _options(given: dict[str, Any], event: Tournament | None, offline: bool) -> Options:
+    corrections = corrections_from(given)
     options = Options(**corrections) if offline else file_import.options_for(event, **corrections)
     if given["currency"] and event is None:
         options = replace(options, currency=check_currency(given["currency"]))
@@ -213,9 +202,8 @@ def _options(given: dict[str, Any], event: Tournament | None) -> Options:
 
 def _outlook(reading: FileReading, event: Tournament, choices: dict[int, str]) -> dict[str, Any]:
     # The clock may have closed registration, which a preview must see and must not store.
-    with transaction.atomic():
+    with conversation.rehearsal():
         preview = file_import.preview(None, reading, refreshed(event), choices).checked()
-        transaction.set_rollback(True)
     doubts = [
         f"Row {match.row.row}: {match.row.name} is a likely duplicate. {match.why}. "
         + "Choose with "

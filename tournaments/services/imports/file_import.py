@@ -5,9 +5,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
-from django.db import transaction
-
-from tournaments.files.columns import Options
+from tournaments.files.layout import Options
 from tournaments.files.matching import apply_choices, misfits
 from tournaments.files.read_blinds import USUAL_MINUTES, with_lengths
 from tournaments.files.read_payouts import PayoutRow
@@ -17,9 +15,11 @@ from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_ENTRIES
 from tournaments.rules.names import counted
 from tournaments.rules.payouts import GridRow, PayoutPlan
+from tournaments.services.core import conversation
 from tournaments.services.core.roles import Actor, Duty, require
 from tournaments.services.entries.flight_rules import flight_to_enter
 from tournaments.services.floor import levels
+from tournaments.services.imports import remembered
 from tournaments.services.imports.import_outcome import Outcome, outcome_of
 from tournaments.services.imports.import_players import (
     Imported,
@@ -43,7 +43,7 @@ class Preview:
     changes_nothing: bool = False
     outcome: Outcome | None = None  # of a player list
     misfits: dict[int, str] = field(default_factory=dict)  # by row, why its choice was passed over
-    cautions: tuple[str, ...] = ()  # of people who may be excluded
+    cautions: tuple[str, ...] = ()  # of people who may be excluded, or what the import will ask
 
     def checked(self) -> "Preview":
         """Refuses a choice that does not fit, as an import would."""
@@ -63,7 +63,13 @@ def check_destination(kind: str, tournament: Tournament | None) -> None:
 
 def options_for(tournament: Tournament | None, **corrections: Any) -> Options:
     venue = Venue.objects.current()
-    return Options(**corrections, locale=venue.locale, currency=(tournament or venue).currency)
+    return Options(
+        **corrections,
+        locale=venue.locale,
+        currency=(tournament or venue).currency,
+        time_zone=venue.time_zone,
+        remembered=remembered.answers(),
+    )
 
 
 def preview(
@@ -80,16 +86,16 @@ def preview(
             plan_players(actor, reading.rows, tournament), tournament, choices or {}
         )
     # Tried and taken back, so that the preview refuses exactly what the import would.
-    with transaction.atomic():
+    with conversation.rehearsal() as said:
         try:
             trial = Tournament.objects.get(pk=tournament.pk) if tournament else None
             outcome = Preview(changes_nothing=not run_import(actor, reading, trial).changed)
         except RuleError as error:
             outcome = Preview(refusal=error.detail)
-        transaction.set_rollback(True)
-    return outcome
+    return replace(outcome, cautions=tuple(said.questions))
 
 
+@conversation.one_step()
 def run_import(
     actor: Actor,
     reading: FileReading,
@@ -109,6 +115,7 @@ def run_import(
     """
     require(actor, duty_to_import(reading.kind))
     rows = reading.checked().rows
+    remembered.keep(reading.learned)
     if reading.kind == "players":
         return import_players(
             actor,

@@ -9,7 +9,7 @@ from django.db.models import ProtectedError, QuerySet
 from django.utils import timezone
 
 from tournaments.files.history.past_nights import PastNight, PastNights
-from tournaments.files.history.reading import File, Progress, read_history
+from tournaments.files.history.reading import File, Progress, open_files, read_history
 from tournaments.files.matching import NEW
 from tournaments.models import (
     AuditLine,
@@ -30,6 +30,7 @@ from tournaments.services.core.actions import Action
 from tournaments.services.core.currencies import store_digits
 from tournaments.services.core.roles import Actor, Duty
 from tournaments.services.core.row_locks import lock_events_and_seasons, lock_rows, lock_seasons
+from tournaments.services.imports import remembered
 from tournaments.services.imports.history_people import (
     Identified,
     digest,
@@ -115,10 +116,20 @@ def read_files(
     currency: str = "",
     progress: Progress | None = None,
 ) -> PastNights:
-    """The files store no currency: it is the one given, or the season's, or the venue's."""
-    venue = Venue.objects.current()
-    currency = check_currency(currency or (season or venue).currency)
+    venue, currency = Venue.objects.current(), _currency(season, currency)
     return read_history(files, currency, venue.locale, venue.time_zone, progress or _quiet)
+
+
+def open_history(
+    files: Sequence[File], season: Season | None, currency: str, progress: Progress | None = None
+) -> PastNights:
+    """With its spreadsheets still to be read, as the director may have to say how."""
+    return open_files(files, _currency(season, currency), progress or _quiet)
+
+
+def _currency(season: Season | None, given: str) -> str:
+    """The files store no currency: it is the one given, or the season's, or the venue's."""
+    return check_currency(given or (season or Venue.objects.current()).currency)
 
 
 def preview_history(actor: Actor, past: PastNights, decisions: Decisions) -> HistoryOutcome:
@@ -154,6 +165,7 @@ def import_history(
     lock_seasons()
     if decisions.season:
         decisions.season.refresh_from_db()
+    remembered.keep(past.learned)
     outcome = HistoryOutcome([], [], list(past.warnings))
     named: dict[str, Season] = {}
     for night in reversed(past.nights):  # so that a new season takes its latest formula

@@ -6,8 +6,8 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from tournaments.files.columns import Options
 from tournaments.files.history.past_nights import PastNights
+from tournaments.files.layout import Options
 from tournaments.files.reading import FileReading, read_file
 from tournaments.models import Tournament, Upload
 from tournaments.rules.names import one_line

@@ -36,9 +36,7 @@
   addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
   form.addEventListener("change", ({ target }) => {
-    if (target.closest("[data-corrections]")) {
-      form.querySelector("[data-again]").click();
-    } else if (target.matches("select")) {
+    if (target.matches("select") && !target.closest("[data-corrections]")) {
       refusal.hidden = true;
       follow();
     }
@@ -49,6 +47,11 @@
     if (!event.submitter?.matches("[data-confirm-import]")) return hold(true);
     event.preventDefault();
     if (busy || behind) return;
+    // An answer that was changed and not yet applied is previewed first.
+    const answers = [...form.querySelectorAll(".question input")];
+    if (answers.some((box) => box.checked !== box.defaultChecked || box.value !== box.defaultValue)) {
+      return setTimeout(() => form.querySelector("[data-again]").click());
+    }
     const body = new URLSearchParams(new FormData(form));
     const timer = setInterval(showProgress, POLL_MS);
     refusal.hidden = true;
@@ -75,6 +78,7 @@
     const mine = (asked += 1);
     const body = new URLSearchParams(new FormData(form));
     body.set("again", "1");
+    for (const box of form.querySelectorAll(".question input")) body.delete(box.name);
     body.delete("idempotency_key"); // nothing is written, so no desk need wait
     hold(true);
     try {

@@ -9,7 +9,6 @@ from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from tournaments.files.headers import FIELDS
 from tournaments.files.reading import KINDS, FileReading
 from tournaments.forms.fields import show_refusal
 from tournaments.forms.import_preview import DecisionsForm, PressForm, next_query
@@ -24,6 +23,7 @@ from tournaments.views.core.actions import event_page, refused
 from tournaments.views.imports.exports import exports_offered
 from tournaments.views.imports.import_rows import rows_shown
 from tournaments.views.imports.progress import reporting
+from tournaments.views.imports.sheet_preview import sheet_shown
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ def preview_page(frame: Frame, token: UUID) -> HttpResponse:
         reading = uploads.read(upload, file_import.options_for(frame.event, **form.corrections()))
     except RuleError as error:
         usual = uploads.read(upload, file_import.options_for(frame.event))
-        reading = replace(usual, rows=[], warnings=[], problems=[error.detail])
+        reading = replace(usual, rows=[], warnings=[], questions=[], faults=[error.detail])
     if request.method == "POST":
         return _pressed(frame, upload, reading, form)
     return _show(frame, upload, reading, form)
@@ -128,7 +128,6 @@ def preview_page(frame: Frame, token: UUID) -> HttpResponse:
 def _show(
     frame: Frame, upload: Upload, reading: FileReading, form: CorrectionsForm
 ) -> HttpResponse:
-    form.offer(reading)
     decisions = DecisionsForm(frame.request.GET)
     try:
         preview = file_import.preview(frame.request.user, reading, frame.event, decisions.choices)
@@ -139,15 +138,13 @@ def _show(
         "preview",
         f"Import {KINDS[upload.kind]}",
         upload=upload,
-        reading=reading,
         preview=preview,
         ready=not (reading.problems or preview.refusal or form.errors),
         pasted=bytes(upload.content).decode(errors="replace")
         if mendable and not upload.name
         else "",
-        form=form,
         decisions=decisions,
-        fields={name: label for name, (label, *_) in FIELDS[upload.kind].items()},
+        **sheet_shown(reading, form),
         **rows_shown(reading, preview, decisions),
     )
 

@@ -4,11 +4,13 @@ from dataclasses import replace
 from uuid import UUID, uuid4
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from tournaments.files.history.past_nights import PastNights
+from tournaments.files.history.reading import with_spreadsheets
+from tournaments.files.reading import FileReading
 from tournaments.forms.buttons import ListForm
 from tournaments.forms.fields import show_refusal
 from tournaments.forms.history import (
@@ -18,18 +20,21 @@ from tournaments.forms.history import (
     read_upload,
     season_chosen,
 )
+from tournaments.forms.import_preview import next_query
+from tournaments.forms.imports import CorrectionsForm
 from tournaments.models import Player
 from tournaments.presenters.seasons.standings_table import standings_table
 from tournaments.rules.errors import RuleError
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.events.event_setup import CREATE_EVENT
-from tournaments.services.imports import history_import, uploads
+from tournaments.services.imports import file_import, history_import, uploads
 from tournaments.services.imports.event_from_file import event_from_tdt
 from tournaments.services.imports.history_import import IMPORT_HISTORY, TAKE_OUT_HISTORY
 from tournaments.views.core.access import needs
 from tournaments.views.core.actions import done, refused
 from tournaments.views.core.frame import link
 from tournaments.views.imports.progress import reporting
+from tournaments.views.imports.sheet_preview import sheet_shown
 from tournaments.views.seasons.frame import framed
 
 _EVERYONE_OFFERED_UP_TO = 20_000  # options on the page, over all its people
@@ -45,7 +50,8 @@ def upload(request: HttpRequest) -> HttpResponse:
         try:
             with reporting(given["progress"] or uuid4()) as report:
                 season = season_chosen(given["season"])
-                past = history_import.read_files(given["file"], season, given["currency"], report)
+                past = history_import.open_history(given["file"], season, given["currency"], report)
+                with_spreadsheets(past, file_import.options_for(None))  # refuses what is no table
             kept = uploads.keep_history(request.user, past, given["season"])
             return redirect(link(request, "history-preview", kept.token))
         except RuleError as error:
@@ -66,9 +72,18 @@ def preview(request: HttpRequest, token: UUID) -> HttpResponse:
     if "cancel" in request.POST:
         uploads.discard(kept)
         return redirect(link(request, "seasons"))
-    past = PastNights.from_bytes(bytes(kept.content))
+    opened = PastNights.from_bytes(bytes(kept.content))
+    past, reading, form = _read(opened, request.GET)
+    query, corrected = next_query(request.GET, request.POST, reading)
+    if corrected:
+        past, reading, form = _read(opened, query)
+    sheet = sheet_shown(reading, form) | {"query": query.urlencode(), "token": token}
+    if reading.problems:
+        chosen = [(name, value) for name, values in request.POST.lists() for value in values]
+        kept_choices = [one for one in chosen if one[0].startswith(("who-", "place-", "season_"))]
+        return framed(request, "preview", "Import past results", kept_choices=kept_choices, **sheet)
     decisions, refusal = decisions_from(request.POST, kept.name, past), ""
-    if "import" in request.POST:
+    if "import" in request.POST and not (corrected or form.errors):
         try:
             with reporting(token) as report:
                 seen = request.POST.get("seen", "?")
@@ -92,7 +107,7 @@ def preview(request: HttpRequest, token: UUID) -> HttpResponse:
         "preview",
         "Import past results",
         400 if fault or refusal else 200,
-        token=token,
+        has_sheets=bool(opened.spreadsheets),
         currency=past.currency,
         outcome=outcome,
         refusal=fault or refusal,
@@ -103,7 +118,20 @@ def preview(request: HttpRequest, token: UUID) -> HttpResponse:
         open_nights=_open_nights(past, outcome, decisions),
         has_formulas=any(night.formula for night in past.nights) and bool(outcome.standings),
         tables=[(one, standings_table(one, locale, public=False)) for one in outcome.standings],
+        **sheet,
     )
+
+
+def _read(opened: PastNights, query: QueryDict) -> tuple[PastNights, FileReading, CorrectionsForm]:
+    form = CorrectionsForm(query)
+    try:
+        past, reading = with_spreadsheets(
+            opened, file_import.options_for(None, **form.corrections())
+        )
+    except RuleError as error:
+        past, usual = with_spreadsheets(opened, file_import.options_for(None))
+        reading = replace(usual, questions=[], faults=[error.detail])
+    return past, reading, form
 
 
 def _open_nights(
