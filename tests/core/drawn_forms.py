@@ -26,9 +26,17 @@ class Drawn(HTMLParser):
         attrs = dict(attrs)
         if tag == "form":
             self.form = Form(attrs)
-        elif tag == "button" or attrs.get("type") == "submit":
-            self.label = [attrs.get("value", "")] if tag == "input" else []
+        elif tag == "button":
+            self.label = []
             self.buttons.append((self.form, attrs, self.label))
+        elif attrs.get("type") == "submit":
+            self.buttons.append((self.form, attrs, [attrs.get("value", "")]))
+        elif tag == "select":
+            self.select, self.first_option = attrs.get("name"), "multiple" not in attrs
+        elif tag == "option" and (self.first_option or "selected" in attrs):
+            self.form.fields = [one for one in self.form.fields if one[0] != self.select]
+            self.form.fields.append((self.select, attrs.get("value") or ""))
+            self.first_option = False
         elif tag == "input" and "name" in attrs:
             is_tick = attrs.get("type") in {"checkbox", "radio"}
             if not is_tick or "checked" in attrs:

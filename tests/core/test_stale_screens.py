@@ -8,17 +8,27 @@ import pytest
 from django.urls import reverse
 
 from tests.core.drawn_forms import Drawn
-from tests.factories import enter, everything_stored, in_play, knock_out, make_event, refused
-from tournaments.services.cash import donations, payments
+from tests.factories import (
+    enter,
+    everything_stored,
+    in_play,
+    knock_out,
+    make_event,
+    make_user,
+    refused,
+)
+from tournaments.rules.payouts import PayoutPlan
+from tournaments.services.accounts import staff_accounts
+from tournaments.services.cash import cash_counts, donations, payments
 from tournaments.services.core import facts  # noqa: F401
 from tournaments.services.core.shown import FACTS, as_shown
 from tournaments.services.entries import purchases, registration, registration_window, voids
-from tournaments.services.events import event_setup
+from tournaments.services.events import event_setup, lifecycle
 from tournaments.services.flights import flight_setup
 from tournaments.services.floor import clock_buttons, seating, venue_tables
-from tournaments.services.payouts import prize_table
+from tournaments.services.payouts import house_structures, prize_table
 from tournaments.services.play import corrections, envelopes, rebuys, stacks
-from tournaments.services.players import exclusions
+from tournaments.services.players import exclusions, profiles
 
 ON_SALE = {"rebuy_price": 40, "rebuy_chips": 5_000, "addon_price": 20, "addon_chips": 3_000}
 
@@ -54,6 +64,31 @@ def at_venue_tables():
 
 def not_started():
     return SimpleNamespace(event=make_event(), ann=None)
+
+
+def two_are_out():
+    night = ann_is_out()
+    night.bob = night.event.entries.get(player__name="Bob")
+    knock_out(night.event, night.bob)
+    return night
+
+
+def move_ann_ahead(night):
+    corrections.move(None, night.ann, night.bob, ahead=True)
+
+
+def with_a_house_structure():
+    return SimpleNamespace(
+        event=make_event(), house=house_structures.save(None, "Own", PayoutPlan())
+    )
+
+
+def pay_by_house_structure(night):
+    house_structures.apply(None, night.event, night.house.pk)
+
+
+def house_page(night):
+    return reverse("house-structure", args=[night.house.pk])
 
 
 def sale(kind):
@@ -130,6 +165,7 @@ class Case:
     refusal: str
     night: Callable = playing
     typed: Callable | dict | None = None
+    works_again: bool = True  # False if a fresh screen no longer has the button
 
 
 ANN = page("entry", "", lambda night: night.ann.pk)
@@ -219,6 +255,37 @@ CASES = [
     Case("exclude", lambda night: reverse("player-exclusions", args=[night.ann.player_id]),
          "^Exclude", lambda night: exclusions.exclude(None, night.ann.player, "house"),
          "just been recorded", typed={"kind": "house"}),
+    Case("count", page("cash-report"), "^Save the count",
+         lambda night: cash_counts.record_count(None, night.event, cash=400_00),
+         "saved or undone a count", typed={"cash": "390"}),
+    *(
+        Case(f"{name} order", where, "^Move$", move_ann_ahead, "corrected the finishing order",
+             two_are_out, lambda n: {"entry": n.ann.pk, "other": n.bob.pk, "side": "behind"})
+        for name, where in (("dialog", ANN), ("admin", page("admin:order")))
+    ),
+    *(
+        Case(f"{route} publish", page(route), "^Publish",
+             lambda night: lifecycle.publish(None, night.event),
+             "just published", not_started, works_again=False)
+        for route in ("console", "admin:run")
+    ),
+    Case("use a house structure", page("payouts"), "^Use it", pay_by_house_structure,
+         "the event’s payouts", with_a_house_structure, lambda n: {"house_structure": n.house.pk}),
+    Case("use it there", house_page, "^Use it there", pay_by_house_structure, "the event’s payouts",
+         with_a_house_structure, lambda night: {"event": night.event.pk}),
+    Case("house structure", house_page, "^Save the structure",
+         lambda night: house_structures.save(None, "Steep", PayoutPlan(), night.house),
+         "changed this house structure", with_a_house_structure,
+         {"name": "Flat"}),
+    *(
+        Case(route, lambda night, route=route: reverse(route, args=[night.ann.player_id]), "^Save$",
+             lambda night: profiles.update_player(None, night.ann.player, note="Barred"),
+             "note to “Barred”", typed={"note": "Tall"})
+        for route in ("edit-player", "admin:tournaments_player_change")
+    ),
+    Case("role", lambda night: reverse("staff-account", args=[night.person.pk]), "^Save$",
+         lambda night: staff_accounts.edit_account(None, night.person, "Floor", ""), "name or role",
+         lambda: SimpleNamespace(person=make_user("Cashier")), {"role": "Cashier"}),
 ]  # fmt: skip
 
 
@@ -232,8 +299,9 @@ def test_a_stale_screen_is_refused_and_a_fresh_one_is_not(web, case):
     before = everything_stored()
     assert case.refusal in screen.press(case.button, typed)
     assert everything_stored() == before
-    Drawn(web, address).press(case.button, typed)
-    assert everything_stored() != before
+    if case.works_again:
+        Drawn(web, address).press(case.button, typed)
+        assert everything_stored() != before
 
 
 def test_a_change_to_another_row_of_a_list_does_not_refuse_the_press(web):
@@ -280,6 +348,17 @@ def test_a_token_that_cannot_be_read_is_refused(db, token):
     night = playing()
     with refused("did not say what it showed"), as_shown(None, [token]):
         clock_buttons.pause(None, night.event)
+
+
+def test_a_token_tells_the_floor_nothing_about_a_players_details(client, floor):
+    night = playing()
+    profiles.update_player(None, night.ann.player, note="Private")
+    client.force_login(floor)
+    data = {"do": "pause", "saw": f"note:{night.ann.player_id}:abc"}
+    address = reverse("clock-press", args=[night.event.pk])
+    answer = client.post(address, data, headers={"HX-Request": "true"})
+    assert answer.status_code == 403
+    assert "Private" not in answer.text
 
 
 def test_tokens_are_checked_once_so_a_press_may_change_its_own_facts(db):

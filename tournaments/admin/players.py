@@ -15,7 +15,8 @@ from tournaments.admin.base import ReadOnlyAdmin, list_action
 from tournaments.forms.fields import show_refusal
 from tournaments.models import Player
 from tournaments.rules.errors import RuleError
-from tournaments.services.core.roles import Duty
+from tournaments.services.core.roles import Actor, Duty
+from tournaments.services.core.shown import refuse_unless_as_shown
 from tournaments.services.players import profiles, search
 from tournaments.services.players.exclusions import lookalike_warnings
 from tournaments.services.players.player_records import people_matching
@@ -25,6 +26,8 @@ from tournaments.views.core.actions import refused
 
 
 class PlayerAdminForm(forms.ModelForm):
+    actor: Actor = None
+
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         # The page posts what each box first held, so that only what was typed over is saved.
@@ -36,6 +39,8 @@ class PlayerAdminForm(forms.ModelForm):
             draft = copy(self.instance)
             vars(draft).update({name: self.cleaned_data.get(name) for name in self.changed_data})
             try:
+                # Checked here, so that a refusal leaves what was typed in the form.
+                refuse_unless_as_shown(self.actor)
                 profiles.tidy_and_check(draft)
             except RuleError as error:
                 show_refusal(self, error)
@@ -81,7 +86,9 @@ class PlayerAdmin(ReadOnlyAdmin):
         self, request: HttpRequest, obj: Any = None, change: bool = False, **options: Any
     ) -> Any:
         options["form"] = PlayerAdminForm if obj else NewPlayerAdminForm
-        return super().get_form(request, obj, change, **options)
+        form: Any = super().get_form(request, obj, change, **options)
+        form.actor = request.user
+        return form
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
         return queryset & people_matching(search_term), False

@@ -49,7 +49,7 @@ def _tokens(posted: QueryDict) -> list[str]:
         if has_value:
             is_acted_on = value in posted.getlist(field)
         else:
-            is_acted_on = posted.get(field, "") not in {"", posted.get(f"initial-{field}")}
+            is_acted_on = posted.get(field, "") != posted.get(f"initial-{field}", "")
         if is_acted_on:
             tokens = [*tokens, *posted.getlist(name)]
     return tokens

@@ -8,7 +8,7 @@ from django.db.models import Model
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from tournaments.services.core import facts  # noqa: F401  Importing it declares the facts.
+from tournaments.services.core.facts import PLAYER_DETAILS
 from tournaments.services.core.shown import FACTS
 
 register = template.Library()
@@ -23,7 +23,7 @@ def saw(fact: str, row: Model) -> SafeString:
 
 @register.simple_tag
 def saw_each(fact: str, rows: Iterable[Any], only_if: str = "") -> SafeString:
-    """As `saw`, for a list of entries, or of rows that hold one.
+    """As `saw`, for a list. A row that holds an entry stands for that entry.
 
     `only_if` leaves out those that the press does not act on. With "out={}" an entry counts if its
     id is posted as `out`. With "stack-{}" it counts if the box of that name was typed over.
@@ -33,3 +33,10 @@ def saw_each(fact: str, rows: Iterable[Any], only_if: str = "") -> SafeString:
     name = f"saw:{only_if}" if only_if else "saw"
     fields = ((name.format(pk), token) for pk, token in tokens.items())
     return format_html_join("", '<input type="hidden" name="{}" value="{}">', fields)
+
+
+@register.simple_tag
+def saw_details(player: Model) -> SafeString:
+    """A box that is typed over is refused if someone else has changed that detail too."""
+    fields = ((name, FACTS[name].tokens([player.pk])[player.pk]) for name in PLAYER_DETAILS)
+    return format_html_join("", '<input type="hidden" name="saw:{}" value="{}">', fields)

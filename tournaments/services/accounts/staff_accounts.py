@@ -21,6 +21,7 @@ from tournaments.services.core import history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import ROLES, Actor, Duty, require
 from tournaments.services.core.row_locks import locked
+from tournaments.services.core.shown import refuse_unless_as_shown
 
 ADD_ACCOUNT = Action("account_added", Duty.DIRECT)
 CHANGE_ACCOUNT = Action("account_changed", Duty.DIRECT)
@@ -68,6 +69,7 @@ def add_account(
 
 def edit_account(actor: Actor, account: User, role: str, full_name: str) -> None:
     with changing_staff(actor):
+        refuse_unless_as_shown(actor)
         account.refresh_from_db()
         before = role_of(account)
         account.first_name, account.last_name = clean_text(full_name, "full_name"), ""

@@ -1,8 +1,10 @@
 """The facts that a button can rely on. A template posts one with `{% saw "name" row %}`."""
 
 from collections.abc import Callable, Collection, Iterable
+from functools import partial
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.db.models import Count, Max, Model
 
 from tournaments.models import (
@@ -14,10 +16,12 @@ from tournaments.models import (
     Exclusion,
     ExtraPrize,
     Flight,
+    HouseStructure,
     Player,
     Purchase,
     Tournament,
 )
+from tournaments.services.core.roles import Duty
 from tournaments.services.core.shown import Fact
 
 Rows = Iterable[tuple[Any, ...]]
@@ -41,9 +45,21 @@ def _of_player(sentence: str) -> Callable[[int], str]:
     return lambda pk: sentence.format(Player.objects.filter(entries=pk).first() or "that player")
 
 
-def _seat_moves(flight_ids: Collection[int]) -> Rows:
-    lines = AuditLine.objects.filter(flight__in=flight_ids, kind="seats").order_by()
-    return lines.values_list("flight").annotate(Max("pk"), Count("undone_at"))
+def _history(owner: str, *kinds: str) -> Callable[[Collection[int]], Rows]:
+    """Changes whenever an action of one of these kinds is done or undone."""
+
+    def read(ids: Collection[int]) -> Rows:
+        lines = AuditLine.objects.filter(**{f"{owner}__in": ids}, kind__in=kinds).order_by()
+        return lines.values_list(owner).annotate(Max("pk"), Count("undone_at"))
+
+    return read
+
+
+def _detail_changed(field: str, player_id: int) -> str:
+    now = Player.objects.filter(pk=player_id).values_list(field, flat=True).first()
+    if now:
+        return f"Someone has just changed this player’s {field} to “{now}”"
+    return f"Someone has just cleared this player’s {field}"
 
 
 def _donations(event_ids: Collection[int]) -> Rows:
@@ -85,11 +101,20 @@ Fact(
     _columns(Entry, "playing_in", "pk", "purchases__payments", status=Entry.Status.WAITING),
     lambda _: "The list of alternates has just changed",
 )
-Fact("seat_moves", _seat_moves, lambda _: "Someone has just moved players or drawn new seats")
+Fact(
+    "seat_moves",
+    _history("flight", "seats"),
+    lambda _: "Someone has just moved players or drawn new seats",
+)
 Fact(
     "tables",
     _columns(Flight, "pk", "table_numbers"),
     lambda _: "Someone has just changed which tables are used",
+)
+Fact(
+    "published",
+    _columns(Flight, "pk", "tournament__published_at"),
+    lambda _: "Someone has just published this event",
 )
 Fact(
     "message",
@@ -110,7 +135,22 @@ def clock_token(clock: Clock) -> str:
 
 # About an event
 
-Fact("donations", _donations, _last_donation)
+Fact("donations", _donations, _last_donation, Duty.DESK)
+Fact(
+    "cash_counts",
+    _history("tournament", "cash_count"),
+    lambda _: "Someone has just saved or undone a count",
+)
+Fact(
+    "finishing_order",
+    _history("tournament", "move_elimination", "swap_winner"),
+    lambda _: "Someone has just corrected the finishing order",
+)
+Fact(
+    "payouts",
+    _history("tournament", "payouts"),
+    lambda _: "Someone has just changed the event’s payouts",
+)
 Fact(
     "flights",
     _columns(Flight, "tournament", "pk"),
@@ -133,4 +173,22 @@ Fact(
     "exclusions",
     _columns(Exclusion, "player", "pk", "lifted_at"),
     lambda _: "An exclusion of this player has just been recorded or lifted",
+    Duty.DESK,
+)
+PLAYER_DETAILS = ("name", "nickname", "email", "phone", "note")
+for _field in PLAYER_DETAILS:
+    Fact(_field, _columns(Player, "pk", _field), partial(_detail_changed, _field), Duty.DESK)
+
+# About the venue's own records
+
+Fact(
+    "house_structure",
+    _columns(HouseStructure, "pk", "name", "plan"),
+    lambda _: "Someone has just changed this house structure",
+)
+Fact(
+    "account",
+    _columns(User, "pk", "first_name", "last_name", "groups"),
+    lambda _: "Someone has just changed this account’s name or role",
+    Duty.DIRECT,
 )

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tournaments.rules.errors import RuleError
-from tournaments.services.core.roles import Actor
+from tournaments.services.core.roles import Actor, Duty, require
 
 STALE = "stale"
 FACTS: dict[str, "Fact"] = {}
@@ -24,13 +24,14 @@ _TOKEN = re.compile(r"([a-z_]+):([0-9]{1,18}):[0-9a-f]+")
 
 @dataclass(frozen=True)
 class Fact:
-    """Something that a screen shows about one row: an entry, a flight, an event or a player."""
+    """Something that a screen shows about one row, such as an entry, a flight or an event."""
 
     name: str
     # Takes the ids of such rows. Each tuple that it gives starts with the id that it is about.
     read: Callable[[Collection[int]], Iterable[tuple[Any, ...]]]
     # Takes one id, and says what has changed.
     change: Callable[[int], str]
+    duty: Duty = Duty.VIEW  # who may learn of it, since a refusal tells something
 
     def __post_init__(self) -> None:
         FACTS[self.name] = self
@@ -80,6 +81,7 @@ def refuse_unless_as_shown(actor: Actor) -> None:
             raise RuleError(STALE, "The form did not say what it showed. Reload the page.")
         wanted[parts[1]][token] = int(parts[2])
     for name, ids in wanted.items():
+        require(actor, FACTS[name].duty)
         now = FACTS[name].tokens(set(ids.values()))
         for token, pk in ids.items():
             if token != now[pk]:

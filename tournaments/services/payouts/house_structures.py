@@ -11,6 +11,8 @@ from tournaments.rules.payouts import PayoutPlan, check_plan
 from tournaments.services.core import history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Actor, Duty
+from tournaments.services.core.row_locks import lock_rows
+from tournaments.services.core.shown import refuse_unless_as_shown
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.payout_plan import plan_from_json, plan_to_json
 
@@ -35,6 +37,8 @@ def save(
     check_plan(plan)
     structure = structure or HouseStructure()
     with transaction.atomic():
+        lock_rows(HouseStructure.objects.filter(pk=structure.pk))
+        refuse_unless_as_shown(actor)
         if HouseStructure.objects.filter(name=name).exclude(pk=structure.pk).exists():
             raise invalid("name", f"A house structure is already called “{name}”.")
         structure.name, structure.plan = name, plan_to_json(plan)

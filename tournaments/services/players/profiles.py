@@ -15,6 +15,7 @@ from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Actor, Duty
 from tournaments.services.core.row_locks import locked
+from tournaments.services.core.shown import refuse_unless_as_shown
 from tournaments.services.players import excluded_details
 
 CREATE_PLAYER = Action("create_player", Duty.DESK)
@@ -44,6 +45,7 @@ def update_player(actor: Actor, player: Player, **details: Any) -> None:
         player.refresh_from_db(from_queryset=locked(Player.objects.all()))
         if player.erased_at or player.merged_into_id:
             raise RuleError("player_gone", "This record was merged or erased and cannot change.")
+        refuse_unless_as_shown(actor)
         was_called, had = fold(player.name), excluded_details.details_of(player)
         for name in DETAILS:
             setattr(player, name, details.get(name, getattr(player, name)))
