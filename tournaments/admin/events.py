@@ -77,7 +77,12 @@ class TournamentAdmin(ReadOnlyAdmin):
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         if obj and self.has_change_permission(request):
-            return [*self.fieldsets, (None, {"fields": ["reason", "seen", "shown"]})]
+            left_off = settings.left_off_the_page(obj, request.POST)
+            fieldsets = [
+                (title, options | {"fields": [n for n in options["fields"] if n not in left_off]})
+                for title, options in self.fieldsets
+            ]
+            return [*fieldsets, (None, {"fields": ["reason", "seen", "shown", "pays_by"]})]
         return self.fieldsets
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:

@@ -23,6 +23,7 @@ from tournaments.services.entries import registration_window
 from tournaments.services.events import cancelling, event_setup, lifecycle
 from tournaments.services.events.event_rules import EXTRAS, SETTINGS, stored_value
 from tournaments.services.events.event_setup import CHANGE_SETTINGS, CREATE_EVENT, DELETE_EVENT
+from tournaments.services.events.ignored_settings import ignored_by
 from tournaments.services.play import early_finish
 
 
@@ -125,8 +126,6 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
         for name in ("season", "ticket_for"):
             if f"{name}_id" in settings:
                 settings[name] = settings.pop(f"{name}_id")
-        if "paid_percent" in settings:
-            settings.setdefault("paid_places", None)
         return settings
 
 
@@ -189,6 +188,8 @@ class OneTournament(SettingsView):
             event.currency, serializer=TournamentChangeSerializer, partial=True
         )
         reason = settings.pop("reason", "")
+        if "paid_percent" in settings and "paid_percent" not in ignored_by(event.payout_mode):
+            settings.setdefault("paid_places", None)
         warnings = event_setup.update_event(request.user, event, settings, reason=reason)
         answer = self.answer(TournamentSerializer, event)
         return self.warn_if_any(answer, warnings)

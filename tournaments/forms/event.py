@@ -91,7 +91,7 @@ class EventForm(SettingsForm):
                 continue
             if title == FLIGHTS and not (self.event.pk and self.event.has_flights):
                 continue
-            bound = [self[name] for name in names.split()]
+            bound = [self[name] for name in names.split() if name not in self.left_off]
             in_season = title == SEASON and bool(self["season"].value())
             yield Section(title, bound, shown=in_season or any(field.errors for field in bound))
 

@@ -1,5 +1,6 @@
 """An event's settings, for the console and the admin alike."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
@@ -26,6 +27,7 @@ from tournaments.services.events.event_rules import (
     SETTINGS,
     SIZES,
 )
+from tournaments.services.events.ignored_settings import not_shown
 
 FORMATS = {
     "rebuys": ("Rebuys", "rebuy_price rebuy_chips max_rebuys rebuy_level rebuy_sizes"),
@@ -254,10 +256,19 @@ def settings_from(cleaned: dict[str, Any], event: Tournament) -> dict[str, Any]:
     return settings
 
 
+def left_off_the_page(event: Tournament, data: Mapping[str, Any]) -> set[str]:
+    """The payout settings that had no box, by how the event paid when the page was drawn."""
+    mode = data.get("pays_by")
+    if mode not in Tournament.PayoutMode.values:
+        mode = event.payout_mode
+    return {name for name in not_shown(event, str(mode)) if name not in data}
+
+
 class SettingsForm(ChangesForm):
     """What the console's and the admin's forms share. Each calls `show_event` when it is made."""
 
     seen = forms.IntegerField(widget=forms.HiddenInput, required=False)
+    pays_by = forms.CharField(widget=forms.HiddenInput, required=False)
     reason = forms.CharField(
         max_length=MAX_REASON,
         required=False,
@@ -267,6 +278,8 @@ class SettingsForm(ChangesForm):
     def show_event(self, event: Tournament, *also_tracked: str) -> None:
         self.event = event
         self.initial["seen"] = event.setup_revision
+        self.initial["pays_by"] = event.payout_mode
+        self.left_off = left_off_the_page(event, self.data)
         if isinstance(target := self.fields.get("ticket_for"), TargetField):
             to_play = models.Q(status__in=[Tournament.Status.OPEN, Tournament.Status.RUNNING])
             events = Tournament.objects.filter(to_play | models.Q(pk=event.ticket_for_id or 0))
@@ -287,7 +300,7 @@ class SettingsForm(ChangesForm):
         """The boxes that were edited, and those without which they would be misread."""
         if not self.event.pk:
             return set(FORM_SETTINGS)
-        names = self.edited() & set(FORM_SETTINGS)
+        names = self.edited() & set(FORM_SETTINGS) - self.left_off
         names |= {price for price, (_, chips, *_) in EXTRAS.items() if chips in names}
         if getattr(self.fields.get("buy_in"), "fee", None) is not None:
             names.add("fixed_fee")

@@ -1,10 +1,18 @@
 """Fitting levels to a night, and keeping the night to its finish."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 from tournaments.rules import blinds_ladder
-from tournaments.rules.blinds import PRESETS, BlindLevel, level_numbers, levels_up_to, rising_levels
+from tournaments.rules.blinds import (
+    PRESETS,
+    BlindLevel,
+    Pace,
+    level_numbers,
+    levels_up_to,
+    rising_levels,
+)
 from tournaments.rules.blinds_generator import (
     EARLY_FINISH,
     LATE_FINISH,
@@ -13,6 +21,7 @@ from tournaments.rules.blinds_generator import (
     forecast_depths,
     generate,
 )
+from tournaments.rules.limits import MAX_CHIPS
 
 USUAL_FIELD = 20
 _ANTES_FROM = 50  # players: a home game or a charity night has no dealer to collect them
@@ -22,9 +31,17 @@ _SHORTEST_LEVEL = 5
 
 
 def fitted_levels(
-    stack: int, players: int, minutes: int | None, chips: Sequence[int], preset: str = "standard"
+    stack: int,
+    players: int,
+    minutes: int | None,
+    chips: Sequence[int],
+    preset: str = "standard",
+    extra_chips: int = 0,
 ) -> list[BlindLevel]:
-    """With no length to meet, the preset's pace, as far as this field can need."""
+    """With no length to meet, the preset's pace, as far as this field can need.
+
+    `extra_chips` is what each player is expected to add to their stack by rebuys and add-ons.
+    """
     ante = players >= _ANTES_FROM
     if minutes is None:
         pace = replace(PRESETS[preset], big_blind_ante=ante)
@@ -35,11 +52,24 @@ def fitted_levels(
             stack,
             round(minutes * (1 - _SPARE)),
             tuple(chips),
+            addons=players if extra_chips else 0,
+            addon_chips=min(extra_chips, MAX_CHIPS),
             big_blind_ante=ante,
             depth=100 if minutes <= _SHORT_NIGHT else Plan.depth,
         )
         rows = iter(generate(plan).levels)
-    return levels_up_to(players * stack / LATE_FINISH, rows)
+    return levels_up_to(players * (stack + extra_chips) / LATE_FINISH, rows)
+
+
+def carried_on(levels: Sequence[BlindLevel], big_blind: float) -> list[BlindLevel]:
+    """These levels, then more of the last one's length and the usual growth, up to `big_blind`."""
+    rows = list(levels)
+    last = next(level for level in reversed(rows) if not level.is_break)
+    reached = max(level.big_blind for level in rows)
+    while reached < big_blind:
+        reached = math.ceil(reached * Pace().growth)
+        rows.append(replace(last, big_blind=reached))
+    return rows
 
 
 def pace_of(levels: Sequence[BlindLevel], row: int, entries: int, left: int, chips: int) -> float:

@@ -13,7 +13,10 @@ from tournaments.services.payouts.figures import Figures
 
 
 class EstimateSerializer(Serializer):
-    likely_at = serializers.DateTimeField(allow_null=True, help_text="An estimate, no more.")
+    likely_at = serializers.DateTimeField(help_text="An estimate, no more.")
+    outlasts_levels = serializers.BooleanField(
+        help_text="The levels run out first, and `likely_at` supposes that more are added."
+    )
     deadline = serializers.DateTimeField(allow_null=True, help_text="From `finish_by`.")
     is_late = serializers.BooleanField()
     shorten_by = serializers.IntegerField(help_text="The minutes proposed off each later level.")

@@ -32,6 +32,7 @@ from tournaments.services.events.event_rules import (
     with_implied,
 )
 from tournaments.services.events.first_levels import FITTED_TO, first_levels, refit_levels
+from tournaments.services.events.ignored_settings import ignored_at_creation, refuse_if_ignored
 from tournaments.services.flights.flight_setup import copy_flights
 from tournaments.services.floor.levels import levels_of, store_levels
 from tournaments.services.payouts import prize_table
@@ -75,6 +76,7 @@ def create_event(actor: Actor, *, preset: str = "standard", **settings: Any) -> 
         Clock.objects.create(tournament=event)
         store_levels(event, first_levels(event, preset))
         history.record(actor, event, CREATE_EVENT, "Created the event")
+    conversation.warn(*ignored_at_creation(event))
     return event
 
 
@@ -130,6 +132,8 @@ def update_event(
                 raise invalid("reason", "Players have seen the guarantee. Say why it is lowered.")
             why = f"{lowered}: {reason}"[:MAX_REASON]
         before = _apply(change, _in_new_currency(tournament, settings), reason, why)
+        # Not in `_apply`, since an undo may put back a setting that is ignored by now.
+        refuse_if_ignored(tournament, before.keys() & settings.keys())
         if before:
             labels = ", ".join(str(SETTINGS[name].verbose_name) for name in before)
             if "currency" in before:

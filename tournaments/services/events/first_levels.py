@@ -9,7 +9,12 @@ from tournaments.rules.errors import invalid
 from tournaments.services.floor.finish_time import deadline_of
 from tournaments.services.floor.levels import levels_of, store_levels
 
-FITTED_TO = {"starting_stack", "expected_players", "finish_by", "starts_at"}
+FITTED_TO = {
+    *("starting_stack", "expected_players", "finish_by", "starts_at", "early_bonus_chips"),
+    *("rebuy_chips", "max_rebuys", "addon_chips", "max_addons", "dealer_addon_chips"),
+    "max_reentries",
+}
+_PLAYERS_PER_REENTRY = 4
 _SHORTEST_NIGHT = 30
 
 
@@ -17,16 +22,30 @@ def first_levels(event: Tournament, preset: str = "standard") -> list[BlindLevel
     """The preset, or else levels fitted to the players expected and the finish."""
     if event.finish_by is not None and event.starts_at is None:
         raise invalid("starts_at", "Give the start too, so that the levels can fit the time.")
-    return _fitted(event, preset)
+    return _fitted(event, extra_chips_of(event), preset)
+
+
+def extra_chips_of(event: Tournament) -> int:
+    """What an average player is taken to add to the starting stack: one of each thing on sale."""
+    chips = event.dealer_addon_chips + event.early_bonus_chips
+    if event.max_rebuys != 0:
+        chips += event.rebuy_chips
+    if event.max_addons != 0:
+        chips += event.addon_chips
+    if event.max_reentries != 0:
+        chips += event.starting_stack // _PLAYERS_PER_REENTRY
+    return chips
 
 
 def refit_levels(was: Tournament, event: Tournament) -> None:
     """Levels that the director has not touched follow the settings."""
-    if levels_of(event) == _fitted(was):
-        store_levels(event, _fitted(event))
+    now = levels_of(event)
+    # Release 1.1.0 fitted levels to the starting stacks alone.
+    if now == _fitted(was, extra_chips_of(was)) or now == _fitted(was, 0):
+        store_levels(event, _fitted(event, extra_chips_of(event)))
 
 
-def _fitted(event: Tournament, preset: str = "standard") -> list[BlindLevel]:
+def _fitted(event: Tournament, extra_chips: int, preset: str = "standard") -> list[BlindLevel]:
     usual = default_structure(event.starting_stack, preset, event.chip_set)
     minutes, deadline = None, deadline_of(event)
     if deadline and event.starts_at:
@@ -34,4 +53,6 @@ def _fitted(event: Tournament, preset: str = "standard") -> list[BlindLevel]:
     if minutes is None and event.expected_players is None:
         return usual
     players = event.expected_players or event.capacity or USUAL_FIELD
-    return fitted_levels(event.starting_stack, players, minutes, event.chip_set, preset)
+    return fitted_levels(
+        event.starting_stack, players, minutes, event.chip_set, preset, extra_chips
+    )

@@ -1,15 +1,20 @@
 """When play is likely to end, and shortening later levels so that it ends in time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from tournaments.models import Tournament
 from tournaments.rules.blinds import BlindLevel
-from tournaments.rules.blinds_generator import Finish, Moment, forecast_finish, start_minutes
-from tournaments.rules.blinds_timing import pace_of, shortened
+from tournaments.rules.blinds_generator import (
+    LIKELY_FINISH,
+    Finish,
+    Moment,
+    forecast_finish,
+    start_minutes,
+)
+from tournaments.rules.blinds_timing import carried_on, pace_of, shortened
 from tournaments.rules.errors import RuleError
-from tournaments.rules.limits import MAX_LEVEL_MINUTES
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.change import Actor, changing
 from tournaments.services.floor import levels
@@ -26,20 +31,24 @@ class Estimate:
     finish: Finish
     began: datetime  # counted back from now, so that pauses and skipped levels move the finish
     deadline: datetime | None
+    likely: Moment  # if the levels run out first, as though more were added at the usual pace
+    ends_this_level: bool
     shorten_by: int = 0  # the minutes to take off each later level, if it is running late
     finish_if_shortened: datetime | None = None
 
     @property
-    def likely_at(self) -> datetime | None:
-        """To five minutes, since it is only an estimate. None if the levels run out first."""
-        if self.finish.likely is None:
-            return None
-        seconds = self.began.timestamp() + 60 * self.finish.likely.minutes
+    def outlasts_levels(self) -> bool:
+        return self.finish.likely is None
+
+    @property
+    def likely_at(self) -> datetime:
+        """To five minutes, since it is only an estimate."""
+        seconds = self.began.timestamp() + 60 * self.likely.minutes
         return datetime.fromtimestamp(round(seconds / 300) * 300, UTC)
 
     @property
     def is_late(self) -> bool:
-        return bool(self.deadline and self.likely_at and self.likely_at > self.deadline)
+        return bool(self.deadline and self.likely_at > self.deadline)
 
 
 def deadline_of(event: Tournament) -> datetime | None:
@@ -70,17 +79,28 @@ def estimate_finish(figures: Figures) -> Estimate | None:
     pace = pace_of(clock.levels, row, field.entries, field.left, figures.chips_in_play)
     began, deadline = clock.at - timedelta(minutes=played), deadline_of(event)
 
+    chips = round(figures.chips_in_play / pace)
+
     def by(structure: list[BlindLevel]) -> Estimate:
-        finish = forecast_finish(structure, round(figures.chips_in_play / pace))
-        return Estimate(_from_now(finish, clock, round(played)), began, deadline)
+        finish = _from_now(forecast_finish(structure, chips), clock, round(played))
+        longer = carried_on(structure, chips / LIKELY_FINISH)
+        likely = _from_now(forecast_finish(longer, chips), clock, round(played)).likely
+        assert likely
+        return Estimate(
+            finish, began, deadline, likely, ends_this_level=likely.level <= clock.level
+        )
 
     now = best = by(clock.levels)
     planned = levels.levels_before(event, _SHORTENED) if now.is_late else []
-    for minutes in range(1, MAX_LEVEL_MINUTES // 3 + 1):
-        trial = by(shortened(clock.levels, row, minutes, planned))
-        if not best.is_late or trial.finish.likely == best.finish.likely:
+    # One minute can gain nothing where two would, so each number is tried until one is enough.
+    longest = max(level.minutes for level in planned or clock.levels)
+    for minutes in range(1, longest // 3 + 1):
+        if not best.is_late:
             break
-        best, now = trial, Estimate(now.finish, began, deadline, minutes, trial.likely_at)
+        trial = by(shortened(clock.levels, row, minutes, planned))
+        if trial.likely.minutes < best.likely.minutes:
+            best = trial
+            now = replace(now, shorten_by=minutes, finish_if_shortened=trial.likely_at)
     return now
 
 

@@ -27,6 +27,7 @@ from tournaments.rules.blinds_timing import USUAL_FIELD
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
+from tournaments.services.events.first_levels import extra_chips_of
 from tournaments.services.floor import finish_time
 from tournaments.services.floor import levels as service
 from tournaments.services.floor.clock import read_clock
@@ -138,12 +139,17 @@ def generator(request: HttpRequest, event: Tournament) -> HttpResponse:
 
 def _first_guess(event: Tournament) -> dict[str, Any]:
     players = event.entries.counted().filter(previous=None).count()
+    players = event.expected_players or (players if players > 1 else USUAL_FIELD)
+    addon_chips = event.addon_chips + event.dealer_addon_chips
+    more_stacks = players * (extra_chips_of(event) - addon_chips) // event.starting_stack
     return {
-        "players": str(event.expected_players or (players if players > 1 else USUAL_FIELD)),
+        "players": str(players),
+        "reentries": str(more_stacks if more_stacks > 0 else ""),
+        "addons": str(players if addon_chips else ""),
         "stack": str(event.starting_stack),
         "minutes": "5",
         "chips": _typed_chips(event),
-        "addon_chips": str(event.addon_chips or ""),
+        "addon_chips": str(addon_chips or ""),
         "depth": str(Plan.depth),
         "break_every": str(Plan.break_every),
         "break_minutes": str(Plan.break_minutes),
@@ -155,7 +161,7 @@ def _first_guess(event: Tournament) -> dict[str, Any]:
 def shorten(request: HttpRequest, event: Tournament) -> str:
     finish_time.shorten_levels(request.user, event, **ShortenForm(request.POST).read())
     estimate = finish_time.estimate_finish(Figures(event))
-    if not (estimate and estimate.likely_at):
+    if estimate is None:
         return "Later levels are shorter."
     likely = time_of_day(estimate.likely_at, current_venue())
     return f"Later levels are shorter. The likely finish is now about {likely}."
