@@ -17,7 +17,6 @@ from tests.factories import knock_out
 from tests.seasons.leagues import import_sheet, play_night
 from tournaments.models import AuditLine, Entry, Exclusion, Night, Purchase, Ticket, Tournament
 from tournaments.services.cash import payments
-from tournaments.services.cash.report import report_of
 from tournaments.services.cash.winnings import all_winnings
 from tournaments.services.core.change import confirmed
 from tournaments.services.entries import registration_window
@@ -167,11 +166,17 @@ class Weekend(Festival):
         self.seen |= {"unseated"} if unseated.exists() else set()
 
     def the_fund_pays_once(self):
-        """A final here has no buy-in, so all that it has paid came from the fund."""
-        fund = fund_of(self.season)
-        paid = [report_of(event).prizes_paid for event in self.season.events.filter(buy_in=0)]
-        assert 0 <= fund.balance <= fund.collected - fund.to_players - sum(paid)
-        self.seen |= {"final paid"} if any(paid) else set()
+        """A final here has no buy-in, so all that it pays comes from the fund.
+
+        After a correction two players can each have been paid, of whom one owes it back.
+        """
+        assert fund_of(self.season).balance >= 0
+        for final in self.season.events.filter(buy_in=0):
+            paid = Counter()
+            for payment in final.payments.winnings():
+                paid[payment.entry.player_id] += payment.paid_out
+            assert max(paid.values(), default=0) <= (0 if final.cancelled else final.from_fund)
+            self.seen |= {"final paid"} if +paid else set()
 
     def tickets_are_won(self):
         event, paid, in_tickets = self.satellite, Counter(), Counter()

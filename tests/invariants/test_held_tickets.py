@@ -7,7 +7,6 @@ from tests.flights.festivals import down_to, join, satellite_for
 from tests.seasons.leagues import player
 from tournaments.models import Ticket
 from tournaments.services.cash import payments
-from tournaments.services.cash.ticket_holds import hold_older_tickets
 from tournaments.services.cash.winnings import winnings_of
 from tournaments.services.core.change import confirmed
 from tournaments.services.core.conversation import listening
@@ -141,16 +140,6 @@ def test_a_lost_ticket_comes_back_whole_after_the_event_has_stopped_giving_seats
     assert payments.take_back(None, satellite.second, "ticket")[0].amount == 220_00
 
 
-def test_a_ticket_that_release_1_1_0_left_usable_is_held_by_the_upgrade(satellite):
-    satellite.correct()
-    Ticket.objects.update(status="unspent", is_won=None)
-    hold_older_tickets()
-    assert list(Ticket.objects.values_list("status", "is_won")) == [
-        ("held", False),
-        ("unspent", True),
-    ]
-
-
 def test_typed_amounts_that_are_paid_by_ticket_issue_one():
     target = make_event(name="Main Event", buy_in=220)
     event, entries = in_play(8, ticket_for=target)
@@ -182,3 +171,12 @@ def test_a_ticket_for_a_free_event_pays_nothing():
     down_to(event, entries, 1)
     with refused("tickets cannot pay"):
         payments.pay(None, entries[0], "ticket")
+
+
+def test_money_is_not_taken_back_as_a_ticket():
+    event, (winner, second) = in_play(2)
+    knock_out(event, second)
+    payments.pay(None, winner)
+    corrections.restore(None, second)
+    with refused("holds no seat to take back"):
+        payments.take_back(None, winner, "ticket")

@@ -1,12 +1,13 @@
 """Data stored by 1.1.0 opens whole. Its file is made and kept as `test_released_data.py` says."""
 
 import gzip
+from datetime import date
 from pathlib import Path
 
 import pytest
 from django.core.management import call_command
 
-from tests.factories import knock_out, undo_kind
+from tests.factories import knock_out, refused, undo_kind
 from tournaments.models import Exclusion, Screen, Season, Ticket, Tournament, Venue, VenueTable
 from tournaments.services.cash.report import report_of
 from tournaments.services.payouts.figures import Figures
@@ -29,6 +30,8 @@ def test_its_money_and_its_room_are_as_they_were(events):
     # 24 entries of 110 gave two tickets of 1,100, of which one is spent.
     tickets = Ticket.objects.order_by("pk").values_list("value", "status")
     assert list(tickets) == [(1_100_00, "spent"), (1_100_00, "unspent")]
+    assert events["Satellite"].has_issued_tickets
+    assert not Ticket.objects.filter(is_won=None).exists()
     main = report_of(events["Main Event"])
     assert (main.prize_pool, main.cash_expected) == (1_000_00, 0)
     assert [line.score for line in standings_of(Season.objects.get()).lines] == [
@@ -51,5 +54,9 @@ def test_its_day_two_plays_on_and_its_history_can_be_undone(events):
     prizes = [row.prize // 100 for row in results_of(festival)[:5]]
     assert prizes == [1_000, 625, 375, 300, 200]
     assert Figures(mystery).bounties.in_envelopes == 240_00
+    # The last player out has excluded themselves since, so is put back only once that has ended.
+    with refused("is self-excluded"):
+        undo_kind(mystery, "eliminate")
+    Exclusion.objects.update(starts=date(2020, 1, 1), until=date(2020, 1, 2))
     undo_kind(mystery, "eliminate")
     assert Figures(mystery).bounties.in_envelopes == 300_00

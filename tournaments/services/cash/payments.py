@@ -187,6 +187,10 @@ def _write_slip(
     open_amounts = {kind: max(sign * winnings.balance(kind), 0) for kind in kinds}
     if method == TICKET and (winnings.seat_value or (incoming and winnings.seat_to_return)):
         open_amounts = {Kind.PRIZE: _whole_seat(figures, winnings, amount, incoming=incoming)}
+    elif method == TICKET and incoming and open_amounts[Kind.PRIZE]:
+        if winnings.seat_held <= 0:
+            raise invalid("method", f"{winnings.entry.player} holds no seat to take back.")
+        open_amounts = {Kind.PRIZE: min(open_amounts[Kind.PRIZE], winnings.seat_held)}
     most = sum(open_amounts.values())
     if not most:
         raise invalid("method", "A seat or ticket stands for a prize, not for bounties.")
