@@ -4,12 +4,12 @@ from datetime import UTC, datetime, time, timedelta
 
 import pytest
 
-from tests.factories import in_play, make_event, undo_last
+from tests.factories import enter, make_event, undo_last
 from tournaments.rules.blinds import BlindLevel
 from tournaments.rules.blinds_generator import forecast_finish
 from tournaments.rules.blinds_timing import fitted_levels
 from tournaments.services.entries import purchases
-from tournaments.services.events import event_setup
+from tournaments.services.events import event_setup, lifecycle
 from tournaments.services.floor import levels
 from tournaments.services.floor.finish_time import estimate_finish, shorten_levels
 from tournaments.services.payouts.figures import Figures
@@ -24,9 +24,11 @@ def at_seven(time_machine):
 
 
 def night(big_blinds, finish_by, **settings):
-    event, entries = in_play(4, close=False, starts_at=SEVEN, finish_by=finish_by, **settings)
+    event = make_event(starts_at=SEVEN, finish_by=finish_by, **settings)
     rows = [BlindLevel(minutes=20, small_blind=big // 2, big_blind=big) for big in big_blinds]
     levels.set_levels(None, event, rows)
+    entries = enter(event, 4)
+    lifecycle.start(None, event)
     return event, entries
 
 
