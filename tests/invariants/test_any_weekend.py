@@ -55,6 +55,8 @@ ACTIONS = {
     "change_money": 2,
     "import_night": 2,
 }
+# Plays on to the start of the second flight, which has an excluded player in it.
+OPENING = ["move_on"] * 5 + ["reopen", "change_money", "correct"]
 
 
 class Weekend(Festival):
@@ -217,7 +219,7 @@ def test_any_run_of_a_weekend_keeps_what_must_stay_true(monkeypatch):
         with transaction.atomic(), confirmed():
             run = Weekend(rng)
             run.seen = seen
-            for action in rng.choices(list(ACTIONS), list(ACTIONS.values()), k=60):
+            for action in OPENING + rng.choices(list(ACTIONS), list(ACTIONS.values()), k=50):
                 before = run.what_the_excluded_have()
                 if run.attempt(action):
                     print(seed, action, AuditLine.objects.first().summary)  # Shown on a failure.

@@ -42,7 +42,7 @@ def test_a_lost_ticket_that_was_left_usable_is_held():
 
 
 def test_a_scored_night_keeps_its_final_table_through_a_correction():
-    season = make_season(formula="if(r <= finalTable, 1, 0)")
+    season = make_season(formula="finalTable")
     event, entries = play_night(season, "ABCDEFG", seats_per_table=6)
     Night.objects.update(final_table=6)
     upgrade()

@@ -147,7 +147,7 @@ def test_an_imported_copy_stops_scoring_when_the_night_itself_joins(season, join
 
 
 def test_the_points_count_the_final_table_that_the_floor_seats():
-    season = make_season(formula="if(r <= finalTable, 1, 0)")
+    season = make_season(formula="finalTable")
     event, entries = start_night(season, "ABCDEFGH", seats_per_table=6)
     knock_out(event, entries[-1])
     assert seating.proposal_for(event).step == "final_table"

@@ -8,6 +8,7 @@ from tournaments.models import Player, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
 from tournaments.services.backups.storage import where_data_is
+from tournaments.services.cash.ticket_holds import hold_older_tickets
 from tournaments.services.payouts.fixed_tables import note_older_tables
 from tournaments.services.restore.restoring import restore
 from tournaments.services.seasons.nights import store_missing_nights
@@ -29,6 +30,7 @@ class Command(BaseCommand):
             raise CommandError(error.detail) from error
         note_older_tables()
         store_missing_nights()
+        hold_older_tickets()
         events = counted(Tournament.objects.count(), "event")
         players = counted(Player.objects.known().count(), "player")
         self.stdout.write(f"Restored {events} and {players}. Everyone must sign in again.")
