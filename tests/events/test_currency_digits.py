@@ -15,7 +15,7 @@ from tournaments.models import Currency, Tournament
 from tournaments.rules import money
 from tournaments.services.events import event_setup
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_backups_yet")]
 RELEASED = Path(__file__).parents[1] / "releases" / "1.0.0.sqlite3.gz"
 
 

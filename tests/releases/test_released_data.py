@@ -22,7 +22,7 @@ from tournaments.models import (
 )
 from tournaments.services.cash.report import report_of
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_backups_yet")]
 CLOSED, IN_PLAY = "tournaments/1", "tournaments/2"
 
 

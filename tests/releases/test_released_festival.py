@@ -14,7 +14,7 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.results import results_of
 from tournaments.services.seasons.standings import standings_of
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_backups_yet")]
 
 
 @pytest.fixture

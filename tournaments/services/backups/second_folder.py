@@ -3,6 +3,7 @@
 import json
 import secrets
 import shutil
+import sqlite3
 import threading
 from contextlib import suppress
 from dataclasses import asdict, dataclass
@@ -91,7 +92,7 @@ def catch_up() -> str:
             return ""
         try:
             _copy_newest(second)
-        except OSError as error:
+        except (OSError, sqlite3.Error) as error:
             second.failure = _sentence(second, error)
         except RuleError as error:
             second.failure = error.detail
@@ -148,12 +149,13 @@ def _make_room(folder: Path, size: int) -> None:
         older.pop().path.unlink()
 
 
-def _sentence(second: SecondFolder, error: OSError) -> str:
+def _sentence(second: SecondFolder, error: Exception) -> str:
     if failure_of(error) is StorageFailure.FULL:
         return f"{second.named} is too full for a backup. Free some space there."
     if isinstance(error, FileNotFoundError):
         return f"{second.named} is not plugged in, or its backups’ folder is gone."
-    return f"A backup could not be written in {second.named} ({error.strerror or error})."
+    cause = getattr(error, "strerror", None) or error
+    return f"A backup could not be written in {second.named} ({cause})."
 
 
 def _store(second: SecondFolder) -> None:

@@ -75,7 +75,7 @@ def checkpoint(database: Path) -> None:
 
 def wipe(database: Path, *, rebuild: bool = True) -> None:
     """Takes the earlier versions of changed rows off the disk, as soon as nobody reads them."""
-    steps = [_rebuild, _empty_log] if rebuild else [_empty_log]
+    steps: list[_Step] = [_rebuild, _empty_log] if rebuild else [_empty_log]
     if not _keep_wiping(database, steps, _WIPE_AT_ONCE_SECONDS):
         # A long read, such as a backup, still needs the log. Nobody has to wait for it.
         later = threading.Thread(target=_wipe_later, args=[database, steps], daemon=True)
