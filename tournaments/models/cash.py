@@ -54,7 +54,7 @@ class Payment(MoneyRow):
     created_at = models.DateTimeField(default=timezone.now)
     revision = RevisionField(null=True, editable=False)
 
-    objects = PaymentQuerySet.as_manager()
+    objects = PaymentQuerySet.as_manager()  # type: ignore[misc]
 
     class Meta:
         ordering = ["number", "id"]

@@ -23,16 +23,16 @@ class PercentField(models.DecimalField):
 # While a service runs, each money row that it writes is added to this list, so that the cashier
 # can be told what to hand over with no further query.
 rows_written: ContextVar[list["MoneyRow"] | None] = ContextVar("rows_written", default=None)
-_Row = TypeVar("_Row", bound="MoneyRow")
+_Row = TypeVar("_Row", bound=models.Model)
 
 
-def _note(rows: Iterable["MoneyRow"]) -> None:
+def _note(rows: Iterable[Any]) -> None:
     if (written := rows_written.get()) is not None:
         written.extend(rows)
 
 
 class MoneyQuerySet(models.QuerySet[_Row]):
-    def bulk_create(self, *args: Any, **options: Any) -> list[_Row]:
+    def bulk_create(self, *args: Any, **options: Any) -> list[Any]:
         rows = super().bulk_create(*args, **options)
         _note(rows)
         return rows

@@ -74,7 +74,7 @@ class Purchase(MoneyRow):
     created_at = models.DateTimeField(default=timezone.now)
     revision = RevisionField(null=True, editable=False)
 
-    objects = PurchaseQuerySet.as_manager()
+    objects = PurchaseQuerySet.as_manager()  # type: ignore[misc]
 
     class Meta:
         ordering = ["number"]
