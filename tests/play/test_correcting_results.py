@@ -1,5 +1,7 @@
 """Changing who won a pot, and swapping the winner and the runner-up."""
 
+import random
+from contextlib import suppress
 from decimal import Decimal
 
 import pytest
@@ -11,7 +13,9 @@ from tests.factories import enter, in_play, knock_out, outcome, refused, undo_ki
 from tests.flights.festivals import day_two, satellite_for, worked_example
 from tests.seasons.leagues import make_season, play_night, table
 from tournaments.models import Knockout
+from tournaments.rules.errors import RuleError
 from tournaments.services.cash import payments
+from tournaments.services.cash.report import report_of
 from tournaments.services.core.change import confirmed
 from tournaments.services.entries import registration, voids
 from tournaments.services.payouts import prize_table
@@ -20,6 +24,7 @@ from tournaments.services.play import corrections, eliminations, envelopes, stac
 from tournaments.services.play.eliminations import Out
 from tournaments.services.play.pot_winners import change_pot_winners
 from tournaments.services.play.winner_swap import swap_with_winner
+from tournaments.services.undo import undo
 
 pytestmark = pytest.mark.django_db
 NAMES = ["Ada Quill", "Bo Tarn", "Cy Vetch", "Di Wren"]
@@ -271,6 +276,7 @@ def test_a_seat_winner_changes_places_with_the_player_who_missed_a_seat():
     with confirmed():
         swap_with_winner(None, bubble, wrong.pk)
     assert outcome(event, kept, bubble, wrong) == [(1, 22000), (1, 22000), (3, 0)]
+    assert target.tickets.get().status == "held"
     assert winnings_now(wrong).seat_to_return == winnings_now(bubble).seat_to_give == 22000
 
 
@@ -285,3 +291,30 @@ def test_the_swap_is_offered_in_the_console_and_the_admin_and_a_second_press_is_
         page = web.post(url, {"runner_up": bo.pk, "winner": ada.pk}, follow=True)
     assert "may just have been corrected" in page.text
     assert outcome(event, bo) == [(1, 20000)]
+
+
+@pytest.mark.parametrize("kind", [{"progressive": True}, {"mystery": True, "mystery_from": 5}])
+def test_any_run_of_corrections_balances_and_is_undone_to_the_cent(kind):
+    chance = random.Random(3)
+    event, entries = in_play(6, buy_in=125, bounty=25, paid_places=3, **kind)
+    for left in range(5, 0, -1):
+        knock_out(event, entries[left], by=[chance.choice(entries[:left])])
+    for _, by in list(envelopes.draws_due(event).items())[:3]:
+        envelopes.draw_envelope(None, event.entries.get(pk=by[0]))
+    payments.pay(None, entries[0])
+    before, last_line = (outcome(event, *entries), won(event, *entries)), event.history.first().pk
+    with confirmed():
+        for _ in range(20):
+            one, *others = chance.sample(entries, 3)
+            with suppress(RuleError):
+                swap_with_winner(None, one)
+            with suppress(RuleError):
+                change_pot_winners(None, one, [e.pk for e in others[: chance.randint(1, 2)]])
+            event.refresh_from_db()
+            assert report_of(event).difference == 0
+        lines = list(event.history.filter(pk__gt=last_line, undo__isnull=False))
+        assert {line.kind for line in lines} == {"pot_winners", "swap_winner"}
+        for line in lines:
+            undo(None, line)
+    event.refresh_from_db()
+    assert (outcome(event, *entries), won(event, *entries)) == before

@@ -12,7 +12,7 @@ from tournaments.printing.document import Document, Letterhead, Printed, for_pla
 from tournaments.printing.venue import date_and_time
 from tournaments.rules.money import format_money
 from tournaments.rules.names import ordinal
-from tournaments.rules.words import tr
+from tournaments.rules.words import labelled, tr
 from tournaments.services.cash.ledger import cashier_name
 from tournaments.services.cash.report import Report
 from tournaments.services.cash.winnings import Winnings, all_winnings, prize_refusal
@@ -67,7 +67,7 @@ def signing_sheet(event: Tournament, head: Letterhead, venue: Venue) -> Printed:
         return format_money(amount, event.currency, venue.locale, exact=True) if amount else ""
 
     names = [tr("Prize"), *([tr("Bounties")] if event.bounty else []), tr("Paid"), tr("To pay")]
-    rows = []
+    rows, notes = [], []
     for one in all_winnings(figures):
         prize, bounties = one.prize if one.prizes_fixed else 0, [one.bounties] * bool(event.bounty)
         if not (prize or one.bounties or one.payments):
@@ -75,7 +75,11 @@ def signing_sheet(event: Tournament, head: Letterhead, venue: Venue) -> Printed:
         slips = ", ".join(map(str, one.slips))
         remark = tr("Slip {number}", number=slips)
         remark = tr("Overpaid {amount}", amount=money(one.overpaid)) if one.overpaid else remark
-        cells = [ordinal(one.place) if one.place else "", _name_with_notes(one, money)]
+        name = str(one.entry.player)
+        if note := _note_on(one, money):
+            notes.append(f"* {labelled(name, note)}")
+            name += " *"
+        cells = [ordinal(one.place) if one.place else "", name]
         cells += map(money, (prize, *bounties, one.paid, one.due))
         rows.append(Row([*cells, remark if slips and not one.due else ""], height=ROOM_TO_SIGN))
     if not rows:
@@ -89,16 +93,18 @@ def signing_sheet(event: Tournament, head: Letterhead, venue: Venue) -> Printed:
         Column(tr("Signature"), 3, "center"),
     ]
     sheet.table(columns, rows)
+    for note in notes:
+        sheet.note(note)
     return sheet.render()
 
 
-def _name_with_notes(one: Winnings, money: Callable[[int], str]) -> str:
+def _note_on(one: Winnings, money: Callable[[int], str]) -> str:
     notes = []
     if one.bag_prize and one.prizes_fixed:
         notes.append(tr("with {amount} for a surrendered bag", amount=money(one.bag_prize)))
     if one.envelopes_to_draw:
         notes.append(tr("envelopes still to draw: {count}", count=one.envelopes_to_draw))
-    return f"{one.entry.player} ({'; '.join(notes)})" if notes else str(one.entry.player)
+    return "; ".join(notes)
 
 
 def draw_section(blocks: Blocks, section: Section, currency: str, locale: str) -> None:
