@@ -53,7 +53,8 @@ class _Order:
         self.only_present = _lacking(backup, present.account_lines)
         self.only_backup = _lacking(present, backup.account_lines)
         self.backup_went_on = (
-            present.last_action_at != backup.last_action_at
+            present.last_action_at is not None
+            and present.last_action_at != backup.last_action_at
             and AuditLine.objects.filter(at=present.last_action_at).exists()
         )
 

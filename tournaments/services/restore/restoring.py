@@ -78,7 +78,7 @@ def _prepare(path: Path, draft: Path) -> None:
 
 def _carry_over(draft: Path, present: Endings | None) -> list[str]:
     """On the working copy, so that the data is never in place without it, even after a kill."""
-    said = []
+    said: list[str] = []
     if present is None:
         present, said = _from_newest_backup()
     if present:
