@@ -15,7 +15,7 @@ from tournaments.rules.names import counted
 from tournaments.rules.words import later, tr
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.agreements import agreed_prizes, remaining_prizes
-from tournaments.services.play.eliminations import refuse_unless_together
+from tournaments.services.play.stage import refuse_unless_together
 
 
 class Position:

@@ -12,7 +12,7 @@ from tournaments.services.floor import clock
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_plan import plan_of
-from tournaments.services.play.eliminations import refuse_unless_together
+from tournaments.services.play.stage import refuse_unless_together
 
 
 def refuse_unless_saveable(figures: Figures) -> None:

@@ -126,7 +126,7 @@ def test_a_refused_hand_keeps_its_input_and_then_splits_a_bounty(open_page, floo
     page.fill(f"#stack-{short.pk}", "1.5k")
     page.fill(f"#stack-{deep.pk}", "3k")
     press(page, "Record 2 out")
-    expect(page.locator("#toasts")).to_contain_text("Bob is out in 3rd and wins $60")
+    expect(page.locator("#toasts")).to_contain_text("Bob is out in 3rd. Bob wins $60")
     won = Figures(event).bounties.won
     assert (won[one.pk], won[two.pk]) == (37_50, 12_50)
 

@@ -38,7 +38,7 @@ from tournaments.services.players import search
 from tournaments.services.players.exclusions import lookalike_warnings
 from tournaments.views.cash.cash_desk import donate_typed, donation_context
 from tournaments.views.cash.receipts import sell_as_shown
-from tournaments.views.core.actions import event_page
+from tournaments.views.core.actions import event_page, with_what_was_said
 from tournaments.views.entries import desk
 from tournaments.views.play import endings, knockouts
 from tournaments.views.play.console import history_lines, pool_lines
@@ -223,7 +223,7 @@ def _stored(request: HttpRequest, store: Callable[[], str]) -> bool:
     if request.method != "POST":
         return False
     try:
-        messages.success(request, store())
+        messages.success(request, with_what_was_said(store()))
     except RuleError as error:
         messages.error(request, error.detail)
         return False

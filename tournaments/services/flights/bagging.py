@@ -22,7 +22,7 @@ from tournaments.services.flights import next_day, played_bags
 from tournaments.services.flights.flight_setup import keep_days
 from tournaments.services.floor.clock import read_clock, stop_clock
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.play.eliminations import refuse_unless_in_play
+from tournaments.services.play.stage import refuse_unless_in_play
 
 BAG = Action("bag", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True)
 chips_bagged = next_day.chips_bagged

@@ -16,7 +16,7 @@ from tournaments.services.floor import clock
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.agreed_shares import agreed_shares
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.play.eliminations import refuse_unless_together
+from tournaments.services.play.stage import refuse_unless_together
 
 AGREE_PRIZES = Action("deal", Duty.DIRECT, undo_duty=Duty.DIRECT)
 FINISH_BY_COUNT = Action("finish_by_count", Duty.DIRECT, undo_duty=Duty.DIRECT)

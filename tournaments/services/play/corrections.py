@@ -17,8 +17,9 @@ from tournaments.services.entries.flight_rules import (
 )
 from tournaments.services.entries.save_rules import latest_save, saves_since
 from tournaments.services.payouts import prize_table
-from tournaments.services.play.eliminations import ELIMINATE, refuse_unless_in_play
+from tournaments.services.play.eliminations import ELIMINATE
 from tournaments.services.play.hand_order import elimination_of
+from tournaments.services.play.stage import refuse_unless_in_play
 from tournaments.services.play.winner_swap import swap_with_winner
 
 RESTORE_ENTRY = Action("restore", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True)

@@ -8,7 +8,7 @@ from tournaments.services.core.change import Actor, changing
 from tournaments.services.entries import registration_window
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.agreements import FINISH_BY_COUNT, record_agreement, remaining_prizes
-from tournaments.services.play.eliminations import refuse_unless_together
+from tournaments.services.play.stage import refuse_unless_together
 
 
 def places_by_count(figures: Figures) -> list[tuple[Entry, Placing]]:

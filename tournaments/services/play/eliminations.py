@@ -27,6 +27,8 @@ from tournaments.services.entries.purchases import load_entries, not_in_play
 from tournaments.services.entries.registration_window import catch_up
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
+from tournaments.services.play.results import placings_of
+from tournaments.services.play.stage import refuse_unless_in_play
 
 ELIMINATE = Action(
     "eliminate", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True, keeps_winnings=True
@@ -77,7 +79,13 @@ def eliminate(
         if len(out) == 1 and winners:
             summary += f", by {' and '.join(mention(w.player_id) for w in winners)}"
         _log(change, summary, recorded)
-        return recorded
+        in_the_money = not tournament.registration_open and left < len(figures.table.prizes)
+    # Both depend on the event's status and envelopes, which are settled as the change ends.
+    if in_the_money or tournament.is_over:
+        _say_what_is_won(tournament, entries)
+    if tournament.envelopes_sealed and any(entry.has_envelope for entry in entries):
+        conversation.tell("An envelope is due.")
+    return recorded
 
 
 def remove(
@@ -111,25 +119,18 @@ def remove(
         what = Kind(kind).label.lower()
         summary = f"{mention(entry.player_id)} {what}; {figures.count(chips)} chips left play"
         _log(change, summary, [elimination], reason)
+        change.tell(f"Take {figures.count(chips)} chips out of play.")
         return elimination
 
 
-def refuse_unless_in_play(tournament: Tournament) -> None:
-    if tournament.status == Tournament.Status.OPEN:
-        raise RuleError("not_started", "The event has not started. Start it first.")
-    if tournament.is_over:
-        raise RuleError(
-            "finished", "The event has finished. Undo its last elimination or its deal to resume."
-        )
-
-
-def refuse_unless_together(tournament: Tournament) -> None:
-    """A deal, a save or a finish by chip count is made over the whole field."""
-    refuse_unless_in_play(tournament)
-    if tournament.field_is_apart:
-        raise RuleError(
-            "field_apart", "The players are not all in one room yet. Draw the next day first."
-        )
+def _say_what_is_won(tournament: Tournament, entries: list[Entry]) -> None:
+    figures = Figures(tournament)
+    placings = placings_of(figures, entries)
+    for entry in entries:
+        placing = placings.get(entry.pk)
+        # The prize of a player who took a deal is the agreed one, which the deal has named.
+        if placing and placing.prize and not entry.agreed_prizes.exists():
+            conversation.tell(f"{entry.player} wins {figures.money(placing.prize)}.")
 
 
 def _check_hand(change: Change, figures: Figures, out: Sequence[Out]) -> list[Entry]:

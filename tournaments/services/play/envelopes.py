@@ -87,6 +87,9 @@ def draw_envelope(
         undo = {"envelope": envelope.pk, "head": head, "amount": envelope.amount}
         envelope.line = change.log(DRAW_ENVELOPE, summary, undo=undo).pk
         envelope.save()
+        winners = event.entries.filter(pk__in=by).select_related("player")
+        names = " and ".join(str(winner.player) for winner in winners)
+        change.tell(f"{names} drew {figures.money(envelope.amount)}.")
         return envelope
 
 

@@ -8,7 +8,7 @@ from tournaments.rules.names import counted
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.entries.purchases import load_entries, not_in_play
-from tournaments.services.play.eliminations import refuse_unless_in_play
+from tournaments.services.play.stage import refuse_unless_in_play
 
 COUNT_STACKS = Action("stacks", Duty.FLOOR, undo_duty=Duty.FLOOR, keeps_winnings=True)
 

@@ -7,6 +7,7 @@ from decimal import Decimal
 from tournaments.models import Method, Player, Season, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_CHIPS, MAX_NAME
+from tournaments.services.core import history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Actor, Duty
 from tournaments.services.core.row_locks import lock_rows
@@ -98,4 +99,5 @@ def create_final(actor: Actor, season: Season, terms: FinalTerms, *, seen: str =
         lock_rows(Player.objects.filter(pk__in=[one.player.pk for one in finalists]))
         for one in finalists:
             register(actor, final, one.player, method, chips=one.chips)
+        history.record(actor, None, CREATE_FINAL, f"Set up the final of {season}")
         return final

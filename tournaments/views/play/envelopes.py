@@ -67,11 +67,11 @@ def draw(request: HttpRequest, event: Tournament, entry_id: int) -> str | HttpRe
     envelope = envelopes.draw_envelope(
         request.user, entry_of(event, entry_id), **DrawForm(request.POST).read()
     )
+    if "HX-Request" not in request.headers:
+        return ""  # The service has said who drew what.
     figures = Figures(event)
     winners = event.entries.filter(pk__in=envelope.drawn_by).select_related("player")
     names = " and ".join(str(entry.player) for entry in winners)
-    if "HX-Request" not in request.headers:
-        return f"{names} drew {figures.money(envelope.amount)}."
     others = [figures.money(amount) for amount, _ in envelopes_left(figures)]
     context = {"title": names, "amount": figures.money(envelope.amount), "others": "|".join(others)}
     return trigger_client_event(render(request, "festival/drawn.html", context), "changed")

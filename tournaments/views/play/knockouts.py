@@ -95,18 +95,13 @@ def eliminate_typed(request: HttpRequest, event: Tournament) -> str:
     _refuse_unused_search(event, form)
     out = eliminations.eliminate(request.user, event, form.out_now(), seen_hand=form.read()["hand"])
     entries = [row.entry for row in out]
-    figures = Figures(event)
-    placings = placings_of(figures, entries)
+    placings = placings_of(Figures(event), entries)
     sentences = []
     for entry in entries:
         sentence = f"{entry.player} is out"
         if placing := placings.get(entry.pk):
             sentence += f" in {ordinal(placing.place)}"
-            if placing.prize and not event.registration_open and not entry.agreed_prizes.exists():
-                sentence += f" and wins {figures.money(placing.prize)}"
         sentences.append(f"{sentence}.")
-    if event.envelopes_sealed and any(entry.has_envelope for entry in entries):
-        sentences.append("An envelope is due.")
     return " ".join(sentences)
 
 
@@ -116,9 +111,8 @@ eliminate = event_action(ELIMINATE)(eliminate_typed)
 @event_action(ELIMINATE)
 def remove(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry = entry_of(event, entry_id)
-    removed = eliminations.remove(request.user, entry, **RemovalForm(request.POST).read())
-    chips = Figures(event).count(removed.chips_removed)
-    return f"{entry.player} is out. Take {chips} chips out of play."
+    eliminations.remove(request.user, entry, **RemovalForm(request.POST).read())
+    return f"{entry.player} is out."
 
 
 @event_action(RESTORE_ENTRY)

@@ -1,0 +1,22 @@
+"""The stage that an event must have reached for a knockout, a count or a deal."""
+
+from tournaments.models import Tournament
+from tournaments.rules.errors import RuleError
+
+
+def refuse_unless_in_play(tournament: Tournament) -> None:
+    if tournament.status == Tournament.Status.OPEN:
+        raise RuleError("not_started", "The event has not started. Start it first.")
+    if tournament.is_over:
+        raise RuleError(
+            "finished", "The event has finished. Undo its last elimination or its deal to resume."
+        )
+
+
+def refuse_unless_together(tournament: Tournament) -> None:
+    """A deal, a save or a finish by chip count is made over the whole field."""
+    refuse_unless_in_play(tournament)
+    if tournament.field_is_apart:
+        raise RuleError(
+            "field_apart", "The players are not all in one room yet. Draw the next day first."
+        )
