@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from tournaments.rules.money import share_evenly
 from tournaments.rules.payouts.ladder import Ladder
+from tournaments.rules.payouts.shares import round_shares
 
 
 @dataclass(frozen=True)
@@ -49,13 +50,16 @@ def units_from(unit: int) -> Iterator[int]:
         yield from (finer for finer in (5 * 10**power, 10**power) if finer < unit)
 
 
-def round_ladder(ladder: Ladder, terms: Terms) -> list[int]:
+def round_ladder(ladder: Ladder, terms: Terms, *, hold_first: bool) -> list[int]:
     """Round from the bottom, carrying each tier's error to those above it.
 
-    First is settled beforehand and the others absorb all the rounding. That is what a pinned first
-    prize needs, and it keeps the named curves in order however coarse the unit.
+    With `hold_first`, or a pinned first, first is settled beforehand and the others absorb all the
+    rounding. That keeps the named curves in order however coarse the unit. Otherwise the ladder is
+    rounded as typed shares are.
     """
     unit, pool = terms.unit, terms.pool
+    if not (hold_first or terms.first):
+        return _as_shares(ladder, terms)
     steps = [
         (size, amount / unit)
         for size, amount in zip(ladder.sizes[1:], ladder.amounts[1:], strict=True)
@@ -77,6 +81,14 @@ def round_ladder(ladder: Ladder, terms: Terms) -> list[int]:
     budget = max(floor * free, min(budget, whole * free // (free + 1)))
     counts = _fill(steps, budget, floor, whole - budget)
     return [money - sum(counts) * unit, *(count * unit for count in counts), *tail]
+
+
+def _as_shares(ladder: Ladder, terms: Terms) -> list[int]:
+    # If too many shares are under one unit, every better place must help to pay them.
+    for choice in (ladder, ladder.lifted_to(terms.floor, terms.pool)):
+        if prizes := round_shares(choice.by_place(), terms.pool, terms.unit, terms.floor):
+            return prizes
+    return share_evenly(terms.pool, terms.places)
 
 
 def _fill(steps: list[tuple[int, float]], budget: int, floor: int, ceiling: int) -> list[int]:

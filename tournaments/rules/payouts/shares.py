@@ -8,29 +8,30 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from tournaments.rules.money import share_evenly
-from tournaments.rules.payouts.rounding import Terms
 
 # An exact amount is a float, so a whole number of units can come out a hair to either side.
 _HAIR = 1e-6
 
 
-def round_shares(exact: Sequence[float], terms: Terms, least_top: float = 0) -> list[int] | None:
-    """`exact` has each place's amount, and adds up to the pool.
+def round_shares(
+    exact: Sequence[float], pool: int, unit: int, floor: int, least_top: float = 0
+) -> list[int] | None:
+    """`exact` has each place's amount, and adds up to the pool. No prize is under `floor`.
 
     Returns None if the top prize would be under `least_top`, or under the next prize, even with
     every other share rounded down.
 
-    >>> round_shares([175, 175, 100, 50], Terms(500, 4, unit=10))
+    >>> round_shares([175, 175, 100, 50], pool=500, unit=10, floor=10)
     [175, 175, 100, 50]
     """
-    unit, tied = terms.unit, exact.count(exact[0])
+    tied = exact.count(exact[0])
     wanted = [amount / unit for amount in exact[tied:]]
-    units = [max(math.floor(one + _HAIR), terms.floor // unit) for one in wanted]
+    units = [max(math.floor(one + _HAIR), floor // unit) for one in wanted]
     if not units:
-        return share_evenly(terms.pool, tied)
+        return share_evenly(pool, tied)
 
     def top_stays_ahead(spent: int, next_prize: int) -> bool:
-        return (terms.pool - spent * unit) // tied >= max(next_prize * unit, least_top)
+        return (pool - spent * unit) // tied >= max(next_prize * unit, least_top)
 
     spent = sum(units)
     if not top_stays_ahead(spent, units[0]):
@@ -50,7 +51,7 @@ def round_shares(exact: Sequence[float], terms: Terms, least_top: float = 0) -> 
         raised = _nearest_of([0, *choices], carry)
         units[start : start + raised] = [low + 1] * raised
         spent, carry, end = spent + raised, carry - raised, start
-    return share_evenly(terms.pool - spent * unit, tied) + [count * unit for count in units]
+    return share_evenly(pool - spent * unit, tied) + [count * unit for count in units]
 
 
 def _ways_to_round_up(wanted: Sequence[float], low: int) -> list[int]:

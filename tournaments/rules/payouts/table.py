@@ -129,29 +129,15 @@ class _Draft:
             return [self.pool]
         if places == 2 and terms.first:
             return [terms.first, self.pool - terms.first]
-        if self.plan.mode == "curve":
-            terms = self.on_a_unit(terms)
-            return self.rounded_under_first(self.curve(terms), terms)
-        ladder = Ladder.of_shares(shares[:places])
-        if self.plan.mode != "weights":
-            return self.by_percent(ladder, terms)
-        terms = self.on_a_unit(terms)
-        if terms.first:
-            ladder = self.weighted(ladder, terms, terms.floor)
-            ladder = ladder.with_first(terms.first, terms.floor, keep_last=bool(terms.last))
-            return self.rounded_under_first(ladder, terms)
-        ladder = self.weighted(ladder, terms, terms.minimum)
+        if self.plan.mode in ("percentages", "grid"):
+            return self.by_percent(Ladder.of_shares(shares[:places]), terms)
+        terms, is_curve = self.on_a_unit(terms), self.plan.mode == "curve"
+        if is_curve:
+            ladder = self.curve(terms)
+        else:
+            ladder = self.weighted(Ladder.of_shares(shares[:places]), terms)
         self.exact = ladder.by_place()
-        return round_shares(self.exact, terms) or self.lifted_to_a_unit(ladder, terms)
-
-    def rounded_under_first(self, ladder: Ladder, terms: Terms) -> list[int]:
-        self.exact = ladder.by_place()
-        return round_ladder(ladder, terms)
-
-    def lifted_to_a_unit(self, ladder: Ladder, terms: Terms) -> list[int]:
-        """So many shares are under one unit that every better place must help to pay them."""
-        prizes = round_shares(ladder.lifted_to(terms.floor, self.pool).by_place(), terms)
-        return prizes or share_evenly(self.pool, terms.places)
+        return round_ladder(ladder, terms, hold_first=is_curve)
 
     def warn_of_ignored_pins(self) -> None:
         pins = {"first": self.plan.first_prize, "last": self.plan.last_prize}
@@ -304,11 +290,16 @@ class _Draft:
             return pinned_curve(self.pool, first, terms.last, terms.places, size)
         return ladder.with_first(terms.first, terms.floor) if terms.first else ladder
 
-    def weighted(self, ladder: Ladder, terms: Terms, least: int) -> Ladder:
+    def weighted(self, ladder: Ladder, terms: Terms) -> Ladder:
         if terms.last:
-            return ladder.with_last(terms.last, self.pool)
-        base = terms.minimum if terms.minimum > 1 else 0
-        return ladder.on_top_of(base, self.pool).lifted_to(least, self.pool)
+            ladder = ladder.with_last(terms.last, self.pool)
+        else:
+            base = terms.minimum if terms.minimum > 1 else 0
+            least = terms.floor if terms.first else terms.minimum
+            ladder = ladder.on_top_of(base, self.pool).lifted_to(least, self.pool)
+        if terms.first:
+            return ladder.with_first(terms.first, terms.floor, keep_last=bool(terms.last))
+        return ladder
 
     def by_percent(self, ladder: Ladder, terms: Terms) -> list[int]:
         if terms.minimum > 1 and ladder.on_top_of(0, self.pool).amounts[-1] < terms.minimum - 1e-6:
@@ -316,8 +307,13 @@ class _Draft:
                 f"The lowest percentages pay under the minimum cash of {self.money(terms.minimum)},"
                 " so those prizes are lifted to it. Set no minimum cash to pay them as typed."
             )
-        self.exact = ladder.lifted_to(terms.minimum, self.pool).by_place()
+        ladder = ladder.lifted_to(terms.minimum, self.pool)
+        self.exact = ladder.by_place()
         # Under a raised first prize the top share is second's, which must be near its amount too.
         least_top = self.exact[0] - self.plan.unit if self.starts_at_second else 0
-        terms = self.on_a_unit(terms, lambda one: bool(round_shares(self.exact, one, least_top)))
-        return round_shares(self.exact, terms, least_top) or self.lifted_to_a_unit(ladder, terms)
+
+        def rounded(choice: Terms) -> list[int] | None:
+            return round_shares(self.exact, self.pool, choice.unit, choice.floor, least_top)
+
+        terms = self.on_a_unit(terms, lambda choice: rounded(choice) is not None)
+        return rounded(terms) or round_ladder(ladder, terms, hold_first=False)

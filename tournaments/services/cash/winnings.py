@@ -180,10 +180,21 @@ def all_winnings(figures: Figures, *, amounts_only: bool = False) -> list[Winnin
     for result in winners_of(figures, also=paid, amounts_only=amounts_only):
         player = result.entry.player_id
         payments = tuple(paid.pop(player, ()))
-        won = (result.place, result.prize, result.bounties)
-        terms = (fixed, seat, not event.is_satellite, _prize_on_closing(figures, result.entry))
-        notes = (bags.get(player, 0), envelopes.get(player, 0))
-        found.append(Winnings(result.entry, *won, payments, *terms, *notes))
+        found.append(
+            Winnings(
+                entry=result.entry,
+                place=result.place,
+                prize=result.prize,
+                bounties=result.bounties,
+                payments=payments,
+                prizes_fixed=fixed,
+                seat_value=seat,
+                one_seat_each=not event.is_satellite,
+                prize_on_closing=_prize_on_closing(figures, result.entry),
+                bag_prize=bags.get(player, 0),
+                envelopes_to_draw=envelopes.get(player, 0),
+            )
+        )
     # Whoever is left was paid, and has had their entry voided since.
     return found + [
         Winnings(rows[-1].entry, None, 0, 0, tuple(rows), fixed, seat) for rows in paid.values()
