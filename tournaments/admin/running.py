@@ -99,7 +99,8 @@ def register(request: HttpRequest, event: Tournament) -> HttpResponse:
 def sell(request: HttpRequest, event: Tournament) -> HttpResponse:
     if _stored(request, lambda: sell_as_shown(request, event, SellingForm(request.POST))):
         return back_to(event)
-    context = _playing(request, event) | {"offers": sizes_of(event)}
+    context = _playing(request, event)
+    context["offers"] = sizes_of(event)
     receipts, bought = receipt_counts(context["page"]), times_bought(context["page"])
     for row in context["rows"]:
         pk = row["entry"].pk
