@@ -1,8 +1,12 @@
+import gc
 import os
 import shutil
 
 import pytest
+from django.contrib.auth.models import Group, Permission
+from django.contrib.contenttypes.models import ContentType
 from django.core.cache import caches
+from django.db import connection
 from django.test import Client
 from hypothesis import HealthCheck, settings
 from rest_framework.authtoken.models import Token
@@ -12,6 +16,7 @@ from tests.factories import make_user
 from tests.installation import Installation, empty_database
 from tournaments.middleware import kept_answers
 from tournaments.services.backups import backup_store
+from tournaments.services.core.currencies import load_digits
 
 settings.register_profile(
     "seeded",
@@ -24,6 +29,31 @@ settings.load_profile("seeded")
 
 DESKTOP = {"width": 1280, "height": 900}
 PHONE = {"width": 360, "height": 740}
+
+
+# Python's usual thresholds have it search the whole heap for cycles many times a test.
+gc.set_threshold(50_000, 20, 100)
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    """After a test that commits, puts back a new database's rows and does not work them out again."""
+    with django_db_blocker.unblock():
+        rows = {model: list(model.objects.all()) for model in (ContentType, Permission, Group)}
+
+    def put_back(*_):
+        for model, its_rows in rows.items():
+            model.objects.bulk_create(its_rows)
+        ContentType.objects.clear_cache()
+        load_digits(connection)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("django.core.management.commands.flush.emit_post_migrate_signal", put_back)
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -116,9 +146,15 @@ def open_page(browser, live_server, transactional_db):
 
 
 @pytest.fixture
-def installation(tmp_path):
+def server_url():
+    """The PostgreSQL server that the tests are run on; "" for SQLite."""
+    return os.environ.get("DATABASE_URL", "")
+
+
+@pytest.fixture
+def installation(tmp_path, server_url):
     """Never started yet, on the kind of database that the tests are run on."""
-    with empty_database(os.environ.get("DATABASE_URL")) as url:
+    with empty_database(server_url) as url:
         yield Installation(tmp_path / "first", url)
 
 

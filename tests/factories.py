@@ -16,6 +16,7 @@ from tournaments.services.events import event_setup, lifecycle
 from tournaments.services.events.event_rules import MONEY_SETTINGS
 from tournaments.services.play import eliminations
 from tournaments.services.play.results import results_of
+from tournaments.services.players import profiles
 
 PASSWORD = "a-long-test-password"
 
@@ -36,23 +37,34 @@ def make_event(**settings):
 
 
 def enter(event, players, method="cash", actor=None):
-    """`players` is a count or a list of names."""
-    if isinstance(players, int):
-        first = event.entries.count() + 1
-        players = [f"Sample Player {number}" for number in range(first, first + players)]
-    return [registration.register_new(actor, event, method, name=name) for name in players]
+    """`players` is a count or a list of names. More than five come as one list."""
+    names = _names(event, players)
+    if len(names) > 5:
+        return enter_as_list(event, names, method, actor)
+    return [registration.register_new(actor, event, method, name=name) for name in names]
+
+
+def enter_as_list(event, players, method="cash", actor=None):
+    """Much quicker than one by one, but the history has one line for them all."""
+    people = [profiles.create_player(actor, name=name) for name in _names(event, players)]
+    return registration.register_many(actor, event, [one.pk for one in people], method)
+
+
+def _names(event, players):
+    if not isinstance(players, int):
+        return list(players)
+    first = event.entries.count() + 1
+    return [f"Sample Player {number}" for number in range(first, first + players)]
 
 
 def in_play(players, *, close=True, **settings):
     """A started event and its entries."""
     event = make_event(**settings)
-    entries = enter(event, players)
+    entries = enter_as_list(event, players)
     lifecycle.start(None, event)
     if close:
         registration_window.close_registration(None, event)
-    for entry in entries:
-        entry.refresh_from_db()
-    return event, entries
+    return event, list(event.entries.order_by("number"))
 
 
 def knock_out(event, *entries, by=()):

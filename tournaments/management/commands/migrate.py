@@ -15,10 +15,18 @@ class Command(migrate.Command):
         with schema.migrating_alone(connection):
             try:
                 schema.refuse_newer(connection, "The data")
+                if self.is_first_start(options):
+                    schema.create_as_it_ends_up(connection)
                 with upgrades.backed_up(self.will_change(options), self.stdout.write):
                     super().handle(*args, **options)
             except RuleError as error:
                 raise CommandError(error.detail) from error
+
+    def is_first_start(self, options: dict[str, Any]) -> bool:
+        """Whether the database has no tables yet, and all of them are wanted."""
+        if any(options[name] for name in ("app_label", "plan", "check_unapplied", "fake", "prune")):
+            return False
+        return set(connection.introspection.table_names()) <= {"django_migrations"}
 
     def will_change(self, options: dict[str, Any]) -> bool:
         if options["plan"] or options["check_unapplied"]:

@@ -18,7 +18,7 @@ from tournaments.project import lan, room, server
 from tournaments.project.page_process import PageProcess
 from tournaments.rules.errors import RuleError
 from tournaments.services.accounts import sign_in_links
-from tournaments.services.backups import backup_store, schema
+from tournaments.services.backups import backup_store
 from tournaments.services.backups.automatic_backups import scheduler
 from tournaments.services.backups.backup_drafts import clear_abandoned
 from tournaments.services.backups.storage import where_data_is
@@ -65,8 +65,6 @@ class Command(BaseCommand):
             addresses = self.open_to_room(port) if options["lan"] else []
             connection.ensure_connection()
             mark_as_server(connection)
-            if settings.DEMO and not schema.applied(connection):
-                schema.create_as_it_ends_up(connection)
             call_command("migrate", verbosity=0, interactive=False)
             application = PageProcess(import_module("tournaments.project.wsgi").application)
             # Made now, so that the first two requests cannot each make one.

@@ -29,15 +29,24 @@ def is_behind(database: BaseDatabaseWrapper) -> bool:
 
 
 def create_as_it_ends_up(database: BaseDatabaseWrapper) -> None:
-    """Gives an empty database today's tables, which is much quicker than each migration in turn."""
+    """Gives an empty database what the migrations would, much quicker than each of them in turn.
+
+    It is one transaction, so a first start that is interrupted leaves the database empty.
+    """
+    # Imported here, as the command line loads this module before Django is set up.
+    from tournaments.services.core.roles import ROLES
+
     recorder = MigrationRecorder(database)
     recorder.ensure_schema()
     with database.schema_editor() as editor:
         for model in apps.get_models():
             if model._meta.can_migrate(database):
                 editor.create_model(model)
-        for app, name in MigrationLoader(None).disk_migrations:
+        for app, name in sorted(MigrationLoader(None).disk_migrations):
             recorder.record_applied(app, name)
+        groups = apps.get_model("auth", "Group").objects.using(database.alias)
+        for role in ROLES:
+            groups.create(name=role)
 
 
 def refuse_newer(database: BaseDatabaseWrapper, subject: str) -> None:
