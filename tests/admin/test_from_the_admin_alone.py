@@ -192,14 +192,15 @@ def test_no_list_of_ticks_is_left_for_the_browser_to_restore_by_position():
 
 
 def test_it_asks_about_a_note_of_exclusion_as_the_console_does(web):
-    Player.objects.create(name="Zed Sample", note="Self-excluded until June")
+    zed = Player.objects.create(name="Zed Sample", note="Self-excluded until June")
     event = make_event()
-    question = 'confirm="The note on Zed Sample speaks of an exclusion. Register them all the same?'
     for page in (
         f"/admin/tournaments/tournament/{event.pk}/register/",
-        f"/events/{event.pk}/find/",
+        f"/events/{event.pk}/register/",
     ):
-        assert question in web.get(page, {"q": "zed"}).text
+        answer = web.post(page, {"player": zed.pk})
+        assert "The note on Zed Sample speaks of an exclusion" in answer.text
+        assert (answer.status_code, event.entries.count()) == (409, 0)
 
 
 def test_a_prize_is_paid_in_parts(open_page, director):

@@ -4,7 +4,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from tests.core.hurried import Hurried
-from tests.factories import enter, make_event
+from tests.factories import enter, in_play, knock_out, make_event
 from tournaments.services.players import profiles
 
 expect.set_options(timeout=20_000)
@@ -71,6 +71,22 @@ def test_names_typed_ahead_are_registered_while_the_question_waits(open_page, di
     expect(page.locator("#entry-count")).to_have_text("4")
     names = [entry.player.name for entry in event.entries.all()]
     assert names == ["Bo Quill", "Cy Vane", "Ann Noted", "Dee Mock"]
+
+
+def test_a_question_lies_over_a_dialog_and_esc_closes_only_the_question(open_page, director):
+    event, (ann, *_) = in_play(["Ann", "Bob", "Cy"], close=False, max_reentries=1)
+    knock_out(event, ann)
+    profiles.update_player(None, ann.player, note="Barred until last June")
+    user = Hurried(open_page, event.get_absolute_url() + "?q=Ann", director, phone=True)
+    user.press("^Ann")
+    user.press("^Re-enter")
+    user.page.keyboard.press("Escape")
+    expect(user.page.get_by_role("alertdialog")).to_be_hidden()
+    expect(user.page.locator("#dialog")).to_be_visible()
+    user.press("^Re-enter")
+    user.press("Go ahead", times=2)
+    expect(user.page.locator("#dialog")).to_be_hidden()
+    assert event.entries.count() == 4
 
 
 def test_the_admin_asks_on_a_page_of_its_own(open_page, director):

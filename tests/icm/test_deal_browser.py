@@ -59,9 +59,8 @@ def test_the_chops_follow_the_terms_and_a_miscount_must_be_confirmed(open_page, 
     expect(page.locator("[data-terms]").get_by_label("Left to play for")).to_have_value("100")
     page.get_by_role("link", name="Show the table").click()
     press(page, "All agree: accept")
-    expect(page.get_by_role("alert")).to_contain_text("Confirm them")
-    page.get_by_label("Use them anyway").check()
-    press(page, "All agree: accept")
+    expect(page.locator("[data-question]")).to_contain_text("in play")
+    press(page, "Go ahead")
     press(page, "Undo the deal")
     expect(page.locator(".badge")).to_have_text("Undone")
 

@@ -66,7 +66,7 @@ def test_from_a_new_event_to_an_icm_deal(open_page, director, phone):
 
     press(page, "Close books")
     expect(page.get_by_text("$1,000 is still to be paid to 3 players.")).to_be_visible()
-    press(page, "Close the books anyway")
+    press(page, "Go ahead")
     expect(page.locator("#event-state")).to_have_text("Books closed")
 
     results = [(r.entry.player.name, r.prize) for r in results_of(Tournament.objects.get())]

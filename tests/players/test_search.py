@@ -148,7 +148,7 @@ def test_a_debt_from_an_earlier_event_is_shown_at_the_desk_alone(web, client, fl
     assert "Owes $100 from Last Friday" in find(web, event, "ann").text
     client.force_login(floor)
     assert "Owes" not in find(client, event, "ann").text
-    assert "Owes $100 from Last Friday" in press_enter(web, event, "Ann Sample")["HX-Trigger"]
+    assert "owes $100 from Last Friday" in press_enter(web, event, "Ann Sample")["HX-Trigger"]
     entry = event.entries.get(player=owing.player)
     assert "Owes $100" in web.get(reverse("entry", args=[event.pk, entry.pk])).text
 
