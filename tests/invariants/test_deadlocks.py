@@ -19,6 +19,7 @@ from tests.seasons.leagues import make_season
 from tournaments.files.read_players import PlayerRow
 from tournaments.models import Player, Season, Tournament
 from tournaments.rules.errors import RuleError
+from tournaments.services.accounts import venue
 from tournaments.services.cash import payments
 from tournaments.services.core.change import confirmed
 from tournaments.services.entries import registration
@@ -27,7 +28,7 @@ from tournaments.services.floor import venue_tables
 from tournaments.services.imports import import_players
 from tournaments.services.play import corrections
 from tournaments.services.players import exclusions
-from tournaments.services.records import merging
+from tournaments.services.records import erasure, merging
 from tournaments.services.seasons import season_setup
 
 pytestmark = [
@@ -115,6 +116,17 @@ def importing_a_list_and_registering_its_players():
     )
 
 
+def changing_the_venue_and_erasing():
+    """Erasing takes the name out of the venue's notes, and the venue refreshes every event."""
+    guest = new_player()
+    make_event()
+    venue.change_venue(None, house_notes=f"Ask {guest.name}")
+    return (
+        lambda: venue.change_venue(None, name="The Lantern"),
+        lambda: erasure.erase_player(None, guest),
+    )
+
+
 def in_one_request(action, wrapper):
     """A request with a key is one transaction, so its locks last until its end."""
     try:
@@ -185,6 +197,7 @@ def race_at_every_lock(pair):
         moving_two_nights_into_each_others_season,
         adjusting_points_and_excluding,
         importing_a_list_and_registering_its_players,
+        changing_the_venue_and_erasing,
     ],
 )
 def test_neither_is_aborted(pair):

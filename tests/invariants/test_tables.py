@@ -75,6 +75,7 @@ def test_a_table_that_an_earlier_release_let_two_events_share_stops_neither():
     Entry.objects.update(table=1)
     knock_out(one, first[0])
     knock_out(other, second[0])
+    registration_window.reopen_registration(None, one, "A late player")
     for seat, entry in enumerate(second[1:], 1):
         seating.move(None, entry, 2, seat)
     assert (tables_of(one), tables_of(other)) == ({1}, {2})

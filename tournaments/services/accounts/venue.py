@@ -21,7 +21,7 @@ from tournaments.rules.pool import check_percent
 from tournaments.services.core import history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Actor, Duty
-from tournaments.services.core.row_locks import locked
+from tournaments.services.core.row_locks import lock_events_and_seasons, locked
 
 UPDATE_VENUE = Action("venue", Duty.DIRECT)
 
@@ -98,6 +98,7 @@ def update_venue(
     look = {"colour": colour, "chips": chips, "has_public_page": has_public_page}
     values |= {name: value for name, value in look.items() if value is not None}
     with transaction.atomic():
+        lock_events_and_seasons()
         Venue.objects.update_or_create(
             pk=1, defaults=values if logo is None else values | {"logo": logo}
         )
@@ -109,6 +110,7 @@ def update_venue(
 @transaction.atomic
 def change_venue(actor: Actor, **changes: Any) -> None:
     """Like `update_venue`, but a setting that is not given stays as it is."""
+    lock_events_and_seasons()
     venue = locked(Venue.objects.all()).filter(pk=1).first()
     venue = venue or Venue(min_left_percent=Decimal(0))
     update_venue(actor, **{name: getattr(venue, name) for name in SETTINGS} | changes)

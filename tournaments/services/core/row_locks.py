@@ -3,7 +3,7 @@
 Two transactions deadlock if they take the same locks in different orders, so take them in this one:
 
 1. events, by id
-2. the seasons
+2. the seasons, then the venue’s own row
 3. players, by id
 4. the venue's tables and tickets
 
@@ -41,7 +41,7 @@ def lock_seasons() -> None:
 
 
 def lock_events_and_seasons() -> None:
-    """For a change to a person, which can reach into any event or season."""
+    """For a change to a person or the venue, which can reach into any event or season."""
     lock_rows(Tournament.objects.all())
     lock_seasons()
 

@@ -8,6 +8,9 @@ from tournaments.services.core.change import Change
 from tournaments.services.floor.seating_room import read_floor, seated
 from tournaments.services.floor.venue_tables import full_name, tables_in_use, venue_tables
 
+# The two ways in which a flight holds a table.
+KEPT, SEATS = "kept", "seats"
+
 
 @contextmanager
 def a_table_serves_one_flight(change: Change) -> Iterator[None]:
@@ -19,29 +22,33 @@ def a_table_serves_one_flight(change: Change) -> Iterator[None]:
     event = change.tournament
     before = _claims(event)
     yield
-    resumed = {flight_id for flight_id, _ in _claims(event) - before}
+    resumed = _claims(event) - before
     if resumed and venue_tables(lock=True):
-        for flight_id in sorted(resumed):
-            _give_way(change, event.flight_by(flight_id))
+        for flight_id, claim in sorted(resumed):
+            give_way = _release_kept_tables if claim == KEPT else _move_to_free_tables
+            give_way(change, event.flight_by(flight_id))
 
 
 def _claims(event: Tournament) -> set[tuple[int, str]]:
     flights = [] if event.is_over else [one for one in event.flight_list if not one.ended_at]
-    seats = {(flight.pk, "seats") for flight in flights}
-    return seats | {(flight.pk, "kept") for flight in flights if flight.registration_open}
+    seats = {(flight.pk, SEATS) for flight in flights}
+    return seats | {(flight.pk, KEPT) for flight in flights if flight.registration_open}
 
 
-def _give_way(change: Change, flight: Flight) -> None:
-    """Players keep their seat numbers at a free table. With none free, the change is refused."""
+def _release_kept_tables(change: Change, flight: Flight) -> None:
     used = tables_in_use(flight)
-    if flight.registration_open:
-        for kept in flight.tables.filter(held=True, number__in=used):
-            kept.held = False
-            kept.save(update_fields=["held"])
-            change.warn(
-                f"Table {kept.number} is in use by {full_name(used[kept.number])}, so it is no "
-                "longer kept for late entries."
-            )
+    for kept in flight.tables.filter(held=True, number__in=used):
+        kept.held = False
+        kept.save(update_fields=["held"])
+        change.warn(
+            f"Table {kept.number} is in use by {full_name(used[kept.number])}, so it is no "
+            "longer kept for late entries."
+        )
+
+
+def _move_to_free_tables(change: Change, flight: Flight) -> None:
+    """Players keep their seat numbers. With no table free, the change is refused."""
+    used = tables_in_use(flight)
     floor = read_floor(flight, to_seat=True)
     unfit = {*floor.players_at, *(seat.table for seat in floor.closed)}
     for table in sorted(floor.players_at.keys() & used.keys()):

@@ -161,8 +161,8 @@ def import_history(
     """`seen` is the fingerprint of a preview: it does exactly that, or nothing."""
     IMPORT_HISTORY.check(actor)
     # One import at a time, or two could both find a night to be new.
-    lock_rows(Venue.objects.all())
     lock_seasons()
+    lock_rows(Venue.objects.all())
     if decisions.season:
         decisions.season.refresh_from_db()
     remembered.keep(past.learned)
