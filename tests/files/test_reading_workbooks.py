@@ -130,11 +130,12 @@ def test_a_file_that_is_wrong_throughout_gets_a_short_report():
 
 
 CELLS = "Name|Place|Prize|%|Blinds|SB|BB|Minutes|Break|Total|Entries|1|2|0|2-3|50%|25/50|1.500|Al|-"
+CELLS += "|Date|2026-01-13|1st|Status|no|Start|19:20|Rebuy"
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)
 @given(
-    st.sampled_from(list(KINDS)),
+    st.sampled_from([*KINDS, "history"]),
     st.sampled_from(",;\t "),
     st.lists(st.lists(st.sampled_from([*CELLS.split("|"), "", '"']), max_size=4), max_size=5),
 )

@@ -66,3 +66,19 @@ def test_a_long_import_in_the_admin_shows_its_progress(open_page, director, monk
         seen.set()
     expect(page.get_by_text("Added 2 players.")).to_be_visible(timeout=15_000)
     assert Player.objects.count() == 2
+
+
+def test_a_director_marks_the_block_and_answers_a_question_on_a_phone(open_page, director):
+    page = open_page("/players/import/", director, phone=True)
+    rows = "Name,Town,,Name,Status\nAl Roe,Northby,,Orla Venn,paid\nBo Lee,Northby,,Teo Brask,hm"
+    page.get_by_label("Or paste the rows").fill(rows)
+    page.get_by_role("button", name="Preview").click()
+    page.get_by_role("button", name="Mark the block").click()
+    page.locator("[data-row='1'] td").nth(3).click()
+    page.locator("[data-row='3'] td").nth(4).click()
+    page.get_by_label("Leave them out").check()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.get_by_role("button", name="Use these answers").click()
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_text("Added 1 player.")).to_be_visible()
+    assert Player.objects.get().name == "Orla Venn"

@@ -8,8 +8,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from tournaments.api.core.base import Id, Money, Serializer, View, describe
+from tournaments.files.blind_lengths import USUAL_MINUTES
 from tournaments.files.delimited import SEPARATORS
-from tournaments.files.read_blinds import USUAL_MINUTES
 from tournaments.files.reading import KINDS, FileReading, read_file, row_as_json
 from tournaments.files.writing import CONTENT_TYPES
 from tournaments.forms.imports import content_of, corrections_from

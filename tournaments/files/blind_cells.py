@@ -24,7 +24,7 @@ PAIR = re.compile(r"\d\w? ?[/–-] ?\W?\d")
 _BETWEEN_BLINDS = re.compile(r"[/\\(+–—-]|\b(?:bb )?ante\b:?", re.IGNORECASE)
 CLOCK = re.compile(
     r"(?<![\d:])([01]?\d|2[0-4])"  # 19:20, 19.20, 19h20 or 7pm
-    r"(?:(?::|(?<=\d\d)[.h])([0-5]\d)(?::00)?(?![\d:k])|(?= ?[ap]\.?m\b)) ?([ap]\.?m)?",
+    r"(?:(?:[:.]|(?<=\d\d)h)([0-5]\d)(?::00)?(?![\d:k])|(?= ?[ap]\.?m\b)) ?([ap]\.?m)?",
     re.IGNORECASE,
 )
 _ELAPSED = re.compile(r"(?i)(\d{1,3})(?:\.0)?(?: ?(?:[-–]|to) ?(\d{1,3}))? ?(?:\(?min\w*\.?\)?)?")
@@ -155,6 +155,8 @@ def _guess_timing(columns: Columns, column: int, cells: list[str], rows: list[Ro
     elif field:
         if not any(map(moments, cells)):
             columns.take(column, "")
+    elif columns.has("starts") and not columns.has("minutes", "ends") and could_be == {"starts"}:
+        columns.take(column, "ends")
     elif not columns.has("minutes", "starts", "ends") and could_be:
         units = all(len(cell) < 14 and length_in(cell) for cell in cells)
         on_breaks = any(has_figure(r.cell(column)) for r in columns.body if BREAK.search(r.cell(0)))

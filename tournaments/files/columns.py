@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from tournaments.files.headers import FIELDS, field_of, find_header, plain
@@ -36,6 +35,7 @@ _TOTAL = re.compile(
     r"|\d+ (?:players|entries|attendees)(?: total)?|prize ?pool(?: \d[\d ]*)?"
     r"|\d[\d ]*k? (?:guaranteed|gtd|prize ?pool)"
 )
+_MAY_BE_TOTAL = re.compile(r"tot|sum|gesamt|итого|pool|\d.*(play|entr|atte|guar|gtd)")  # quicker
 _UNIT = re.compile(r"[-–%$€£]?|[(\[].*[)\]]|chips|min(s|utes)?|usd|eur|text", re.IGNORECASE)
 _MANY_COLUMNS = {"status", "refunded", "grid"}
 
@@ -101,7 +101,9 @@ class Columns:
         said = self._said()
         self.chosen, self.settled = bool(said), set(said)
         unsaid = self._named_by_header() if not said or len(said) < self.width else {}
-        self._take_all(sorted((c, name) for c, name in (unsaid | said).items() if name))
+        for column, name in sorted((unsaid | said).items()):
+            # Past results can have several columns of any field.
+            (self.take_once if name and kind != "history" else self.take)(column, name)
 
     def _header_index(self, number: int | None) -> int | None:
         if not number:
@@ -143,12 +145,15 @@ class Columns:
                 match := field_of(self.kind, (self.header.cell(column) or group.cell(column))[:200])
             )
         ]
-        # Of two columns with one meaning, a much shorter one across a gap is in a side panel.
+        # Of two columns with one meaning, a shorter one across a gap is in a side panel, if it
+        # only repeats some of the other's names.
         found = [
             (looseness, column, name)
             for looseness, column, name in found
             if not any(name == same and self._is_beside(column, main) for _, main, same in found)
         ]
+        if any(not self.header.cell(column) for _, column, _ in found):
+            self.used[group.number] = "header"
         surest = {name: looseness for looseness, _, name in sorted(found, reverse=True)}
         return {c: name for looseness, c, name in found if surest[name] == looseness}
 
@@ -157,27 +162,10 @@ class Columns:
 
     def _is_beside(self, column: int, main: int) -> bool:
         gap = not all(map(self._length_of, range(*sorted((column, main)))))
-        return self.kind == "players" and gap and self._length_of(column) < self._length_of(main)
-
-    def _take_all(self, found: list[tuple[int, str]]) -> None:
-        """A structure or prize list printed as halves side by side is read one half at a time."""
-        starts = [column for column, name in found if name == found[0][1]]
-        half = found[: len(found) // max(len(starts), 1)]
-        halves = [(c + start - starts[0], name) for start in starts for c, name in half]
-        self.in_halves = self.kind != "players" and len(found) > len(half) > 1 and halves == found
-        if self.kind == "history":  # each block of results has a name and a heading of its own
-            self.in_halves &= any(name in ("player", "first_name") for _, name in half)
-            self.body = self.above[-2:] * self.in_halves + self.body
-        for column, name in found:
-            many = self.in_halves or self.kind == "history"
-            (self.take if many else self.take_once)(column, name)
-        if self.in_halves:
-            self.body = [
-                Row(row.number, ("",) * starts[0] + row.cells[start:end], shift=start - starts[0])
-                for start, end in pairwise([*starts, self.width])
-                for row in self.body
-                if any(row.cells[start:end]) and row.cells != self.header.cells
-            ]
+        if self.kind != "players" or not gap or self._length_of(column) >= self._length_of(main):
+            return False
+        listed = {row.cell(main) for row in self.body}
+        return all(row.cell(column) in listed or not row.cell(column) for row in self.body[:3])
 
     def take_once(self, column: int, name: str) -> None:
         first = self.column(name)
@@ -198,7 +186,7 @@ class Columns:
 
     def drop_side_panels(self) -> None:
         """Forget whatever an empty column sets apart from the columns that are read."""
-        if not self.fields or self.in_halves:
+        if not self.fields:
             return
         gaps = [column for column in range(self.width) if not self._length_of(column)]
         left = max((gap for gap in gaps if gap < min(self.fields)), default=0)
@@ -216,10 +204,11 @@ class Columns:
         return self._first.get(name)
 
     def has(self, *names: str) -> bool:
-        return any(name in self._first for name in names)
+        return not self._first.keys().isdisjoint(names)
 
-    def text(self, row: Row, name: str) -> str:
-        return collapse(row.cell(self._first.get(name)))
+    def text(self, row: Row, column: str | int) -> str:
+        text = row.cell(self._first.get(column) if isinstance(column, str) else column)
+        return collapse(text) if "\n" in text else text
 
     def name(self, column: int) -> str:
         header = self.header.cell(column)
@@ -227,9 +216,7 @@ class Columns:
 
     def where(self, row: Row, column: str | int | None = None) -> str:
         column = self.column(column) if isinstance(column, str) else column
-        return f"Row {row.number}" + (
-            "" if column is None else f", {self.name(column + row.shift)}"
-        )
+        return f"Row {row.number}" + ("" if column is None else f", {self.name(column)}")
 
     def problem(self, row: Row, column: str | int | None, cause: str) -> None:
         self.problems.add(f"{self.where(row, column)}: {cause}")
@@ -241,7 +228,7 @@ class Columns:
         self.warn(row, None, f"{quoted(' '.join(row.filled))} was left out, as {why}.")
 
     def drop(self, row: Row, name: str, cause: str) -> None:
-        self.dropped.add((row.number, self._first.get(name, 0) + row.shift))
+        self.dropped.add((row.number, self._first.get(name, 0)))
         self.warn(row, name, f"{quoted(self.text(row, name))} {cause}, so it was left out.")
 
     def ask(
@@ -274,6 +261,7 @@ class Columns:
             key = f"column {column_letter(column)}"
             answer = self.ask(row, column, key, f"{cause} What is this column?", choices)
             self.take(column, "" if answer == OUT else answer)
+            self.settled |= {column} if answer else set()
 
     def check_sum(self, row: Row, column: str | int | None, cause: str) -> None:
         """The file disagrees with itself, so a row may be missing or misread."""
@@ -291,7 +279,7 @@ class Columns:
 
     def read(self, row: Row, column: str | int, parse: Callable[[str], T]) -> T | None:
         """The cell's value, or None once its problem is recorded."""
-        text = collapse(row.cell(self.column(column) if isinstance(column, str) else column))
+        text = self.text(row, column)
         try:
             if SPREADSHEET_ERROR.fullmatch(text):
                 raise invalid("file", f"{quoted(text)} is a spreadsheet error, not a value.")
@@ -357,7 +345,9 @@ class Columns:
 
 
 def is_total(text: str) -> bool:
-    return len(text) < 40 and bool(_TOTAL.fullmatch(plain(text)))
+    return len(text) < 40 and bool(
+        _MAY_BE_TOTAL.search(text.lower()) and _TOTAL.fullmatch(plain(text))
+    )
 
 
 def is_remark(row: Row) -> bool:

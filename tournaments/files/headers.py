@@ -3,9 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from tournaments.files.worksheet import HEAD_ROWS, Row
+
+_ACCENTS, _WORD = re.compile("[\u0300-\u036f]"), re.compile(r"[^\W_]+")
 
 # Each field has a label, then patterns for its header from the surest to the loosest.
 _WHO = r"(?:(?:players?|attendee|guest|participant|member|entrant|contact|your)(?: s)? )?"
@@ -52,7 +54,7 @@ FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
         "nickname_only": ("Nickname only in public", r"nickname only(?: in public)?"),
         "number": (
             "Player number",
-            r"(?:player|member(?:ship)?|card)(?: id| number| no| nr)|mitglieds? ?n(?:umme)?r",
+            r"(?:player|memb\w*|card) (?:id|number|no)|mitgl\w* ?n(?:umme)?r",
         ),
         "status": (
             "Ticket status",
@@ -157,7 +159,10 @@ FIELDS["history"] = {
     "night": ("Results of the night in the header",),
     "finisher": ("Who took the place in the header",),
     "person": ("Results of the player in the header",),
-    "points": ("Points", r"(?:\w+ )?(?:points|pts|score|punkte|puntos)(?: total)?|totals?|gesamt"),
+    "points": (
+        "Points, or order out: the highest is first",
+        r"(?:\w+ )?(?:points|pts|score|punkte|puntos)(?: total)?|totals?|gesamt",
+    ),
     "prize": (
         "Prize",
         FIELDS["payouts"]["amount"][1] + r"|(?:amount|money|cash|prize) won|cash(?:ed)? ?out",
@@ -186,9 +191,22 @@ _TELLING = {
 @lru_cache(maxsize=2048)
 def plain(text: str) -> str:
     """A keyword without its case, accents and punctuation."""
-    letters = unicodedata.normalize("NFKD", text[:200]).casefold()
-    letters = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))
-    return " ".join(re.sub(r"[\W_]", " ", letters.replace("%", " pct ")).split())
+    letters = text[:200].casefold()
+    if not letters.isascii():
+        letters = _ACCENTS.sub("", unicodedata.normalize("NFKD", letters).casefold())
+        letters = unicodedata.normalize("NFC", letters)
+    return " ".join(_WORD.findall(letters.replace("%", " pct ")))
+
+
+@cache
+def _vocabulary(kind: str) -> re.Pattern[str]:
+    """All the patterns as one, in which a group's name gives the field and how loose it is."""
+    groups = (
+        f"(?P<{field}_{looseness}>{pattern})"
+        for field, (_, *patterns) in FIELDS[kind].items()
+        for looseness, pattern in enumerate(patterns)
+    )
+    return re.compile("|".join(groups))
 
 
 @lru_cache(maxsize=2048)
@@ -200,11 +218,10 @@ def field_of(kind: str, header: str) -> tuple[str, int] | None:
     without_unit = re.sub(r"[(\[].*|\b(USD|EUR|GBP|CAD|AUD|CHF)\b", "", header)
     # A header in two languages, such as "Last name | Nom", is known by the first.
     first = re.split(r" [|/] ", header)[0] if kind in ("players", "history") else ""
-    for words in (plain(header) or sign, plain(without_unit), plain(first)):
-        for field, (_, *patterns) in FIELDS[kind].items():
-            for looseness, pattern in enumerate(patterns):
-                if re.fullmatch(pattern, words):
-                    return field, looseness
+    for text in dict.fromkeys((header, without_unit, first or header)):
+        if match := _vocabulary(kind).fullmatch(plain(text) or sign):
+            field, _, looseness = str(match.lastgroup).rpartition("_")
+            return field, int(looseness)
     return None
 
 

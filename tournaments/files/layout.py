@@ -1,14 +1,25 @@
 """What the director can say about how a sheet is laid out, and what that does to the sheet."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
-from tournaments.files.headers import plain
+from tournaments.files.headers import field_named, plain
 from tournaments.files.questions import Questions
-from tournaments.files.worksheet import HEAD_ROWS, MAX_COLUMNS, Row, Worksheet, has_figure, make_row
+from tournaments.files.worksheet import (
+    HEAD_ROWS,
+    MAX_COLUMNS,
+    Row,
+    Worksheet,
+    column_letter,
+    has_figure,
+    make_row,
+)
 from tournaments.rules.errors import invalid
 from tournaments.rules.money import DEFAULT_LOCALE
+
+_TABLE = re.compile(r"(?i)table \d+")
 
 
 @dataclass(frozen=True)
@@ -26,7 +37,7 @@ class Options:
     last_row: int | None = None  # of the table, where something else lies below it
     skip_rows: Sequence[range] = ()
     keep_repeats: bool = False  # rows that repeat a name are different people
-    swap: bool | None = None  # rows for columns, before anything else is counted
+    swap: bool | None = None  # rows for columns; False also leaves blocks side by side
     block: tuple[range, range] | None = None  # the row numbers and the columns to read
     answers: tuple[tuple[str, str], ...] = ()  # a question's key, and its answer
     remembered: tuple[tuple[str, str], ...] = ()
@@ -38,12 +49,43 @@ class Options:
         return Questions(given, dict(self.remembered), self.source)
 
 
-def swapped(sheet: Worksheet) -> Worksheet:
+def swapped(sheet: Worksheet, keep_remarks: bool = False) -> Worksheet:
+    """With `keep_remarks`, a line of words above or below the table stays a line, below it."""
     if len(sheet.rows) > MAX_COLUMNS:
         raise invalid("swap", f"A sheet of over {MAX_COLUMNS} rows cannot be swapped.")
-    lines = zip_longest(*(row.cells for row in sheet.rows), fillvalue="")
+    remarks = [row for row in sheet.rows if keep_remarks and len(row.filled) == 1]
+    table = [row.cells for row in sheet.rows if row not in remarks]
+    lines = [*zip_longest(*table, fillvalue=""), *(row.filled for row in remarks)]
     rows = [make_row(number, list(cells)) for number, cells in enumerate(lines, 1)]
     return replace(sheet, rows=[row for row in rows if row.cells])
+
+
+def stacked(kind: str, sheet: Worksheet) -> Worksheet:
+    """Blocks that stand side by side under the same headers, put one below the other."""
+    starts = next(filter(None, (_block_starts(kind, row) for row in sheet.rows[:HEAD_ROWS])), [])
+    if not starts:
+        return sheet
+    rows: list[Row] = []
+    for start, end in pairwise([*starts, MAX_COLUMNS]):
+        below = rows[-1].number - sheet.rows[0].number + 1 if rows else 0
+        for row in sheet.rows:
+            margin = [""] * starts[0] if start > starts[0] else row.cells[:start]
+            if (cut := make_row(below + row.number, [*margin, *row.cells[start:end]])).cells:
+                rows.append(cut)
+    moved = f"The columns from {column_letter(starts[1])} on repeat the headers, so they were read"
+    return replace(sheet, rows=rows, warnings=[*sheet.warnings, f"{moved} below the others."])
+
+
+def _block_starts(kind: str, row: Row) -> list[int]:
+    tables = kind == "players" and all(_TABLE.fullmatch(cell) for cell in row.filled)
+    heads = ["table" if tables and cell else plain(cell) or cell for cell in row.cells]
+    first = next(filter(None, heads))
+    starts = [column for column, head in enumerate(heads) if head == first]
+    blocks = {"|".join(heads[a:b]).strip("|") for a, b in pairwise([*starts, len(heads)])}
+    # "Name, Name" with no gap may be a first name and a surname.
+    is_wide = len(starts) > 1 and starts[1] > starts[0] + 1
+    named = is_wide and any(field_named(kind, cell) for cell in row.filled)
+    return starts if len(blocks) == 1 < len(starts) and (named or tables) else []
 
 
 def within(rows: list[Row], numbers: range, columns: range) -> list[Row]:

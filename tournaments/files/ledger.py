@@ -27,7 +27,7 @@ def _meaning(columns: Columns, row: Row, column: int, body: set[int]) -> str:
     block = columns.options.block
     if (row.number, column) in columns.dropped or (block and column not in block[1]):
         return OUT
-    if row.number == columns.header.number:
+    if row.number == columns.header.number or row.cells == columns.header.cells:
         return "header"
     # Until the file can be read, each row of the table is shown as its columns would read it.
     whole = columns.used.get(row.number, "" if row.number in body else OUT)
@@ -63,15 +63,21 @@ def left_out_of(columns: Columns, rows: list[Row]) -> list[str]:
     found, body, used = Messages(), _pending(columns), []
     for row in rows:
         whole = columns.used.get(row.number, "" if row.number in body else OUT)
-        if whole == OUT and row.number != columns.header.number:
+        if (
+            whole == OUT
+            and row.number != columns.header.number
+            and row.cells != columns.header.cells
+        ):
             found.add(f"Row {row.number}: {quoted(' '.join(row.filled))}")
         elif not whole:
             used.append(row)
-    for column in range(max((len(row.cells) for row in used), default=0)):
-        if column not in columns.fields and (
-            text := next(filter(None, (row.cell(column) for row in used)), "")
-        ):
-            found.add(f"C{columns.name(column)[1:]}, such as {quoted(text)}")
+    for column in range(max(len(row.cells) for row in rows)):
+        if column in columns.fields:
+            continue
+        text = next(filter(None, (row.cell(column) for row in used)), "")
+        if text or columns.header.cell(column):
+            found.add(f"C{columns.name(column)[1:]}" + f", such as {quoted(text)}" * bool(text))
     for number, column in sorted(columns.dropped):
-        found.add(f"Cell {column_letter(column)}{number}")
+        if number in columns.used:
+            found.add(f"Cell {column_letter(column)}{number}")
     return found.sentences()

@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 
 from tournaments.files.columns import is_total
-from tournaments.files.headers import field_named, find_header, plain
+from tournaments.files.headers import field_named, find_header
 from tournaments.files.history.sheet_dates import looks_like_date
 from tournaments.files.questions import Question, Questions
-from tournaments.files.worksheet import HEAD_ROWS, Worksheet, has_figure, make_row, mostly
+from tournaments.files.worksheet import HEAD_ROWS, Worksheet, make_row, mostly
 from tournaments.rules.parsing import quoted
 
 EMAIL = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,6}")
@@ -17,9 +17,9 @@ _LABEL = re.compile(
     r"|(buy.?in|re.?buy|add.?on|payout|prize)s?( money| fund)?|(number of )?(players|entries)|pot"
     r"|\(?empty\)?|(exported|generated|printed|page \d+|source:|note:) .*"
 )
-TITLE = re.compile(
-    r"(?i)#\D.*|.*:|.*\b(players?|names?|list|roster|tournament|\w+ poker|league|report|sign.?ups?"
-    r"|registrations?|entrants|attendees|results|teilnehmer\w*)\b.*"
+_TITLE_WORD = re.compile(
+    r"\b(players?|names?|list|roster|tournament|league|report|sign.?ups?|registrations?|entrants"
+    r"|attendees|results|teilnehmer\w*)\b| poker\b|^#\D|:$"
 )
 _BEFORE = re.compile(
     r"(?i)(?:(?:seat |table |[#T$€£])?\d{1,6}(?:[,.:]\d+)*(?:st|nd|rd|th)?(?: place)?"
@@ -27,8 +27,15 @@ _BEFORE = re.compile(
     r"|[^\w\s] |[\w-]+: (?=[^\W\d]+(?: |$))"  # a sign, or a label such as "Winner:"
 )
 _AFTER = re.compile(
-    r" [-–—=] |: |\.{3,} ?|[^\w).]+(?=\d)(?!\S*@)| (?=[✓✔✅❌]|x\d)"
+    r" [-–—=] |: |\.{3,} ?|[^\w).$€£]+(?=[$€£]?\d)(?!\S*@)| (?=[✓✔✅❌]|x\d)"
     r"|(?:,? | ?\()(?=(?i:(?:not |un)?paid|owes|maybe|confirmed|cancell?ed|refunded|yes|no)\)?$)"
+)
+_LETTER = re.compile(r"[^\W\d]")
+_NUMBERED = re.compile(r".*\w \d{1,2}")
+_NOT_IN_NAMES = re.compile(r"[;:|$€£%?!&+\n*]| [-–—] |20[1-4]\d|[Pp]oker")
+_REMARK = re.compile(
+    r"(?:\S+ ){5}.*|[^a-z].* [a-z]+|.*\w \w+, \w+ \w.*"
+    r"|(?i:house|kitty|cancell?ed|playing|confirmed|maybes?|out|no|yes|tb[acd])"
 )
 
 
@@ -49,7 +56,7 @@ def commas_part_cells(sheet: Worksheet, text: str) -> bool:
 def split_names(sheet: Worksheet, questions: Questions) -> Worksheet:
     """Each line as three cells: the name, what follows it and what stands before it."""
     lines = {row.number: row.cells[0] for row in sheet.rows}
-    top = [row for row in sheet.rows[:4] if _is_title(row.cells[0])]
+    top = [row for row in sheet.rows[:4] if _heads_lines(row.cells[0])]
     if len(top) == min(len(lines), 4):
         top = []  # "Name: Orla Venn" on every line
     start = top[-1].number if top else 0
@@ -59,20 +66,23 @@ def split_names(sheet: Worksheet, questions: Questions) -> Worksheet:
     if not mostly(lambda cells: cells[2], list(listed.values())):
         listed = {n: _cut(lines[n], "") if cells[2] else cells for n, cells in listed.items()}
     else:  # a line without a number is asked about as a row
-        first = next(n for n, cells in listed.items() if cells[2])
-        listed = {n: cells for n, cells in listed.items() if n >= first or cells[1]}
+        listed = {n: cells for n, cells in listed.items() if cells[2]}
     ended = [n for n, cells in listed.items() if cells[1]]
     # "Sam 1" and "Sam 2" are told apart by their figures, and a column's cell is the whole name.
-    bare = all(re.fullmatch(r".*\w \d{1,2}", lines[n]) for n in ended)
+    numbered = {n for n in ended if listed[n][1].isdecimal() and _NUMBERED.fullmatch(lines[n])}
+    bare = len(numbered) == len(ended)
     in_column = bool(sheet.name or (top and field_named("players", top[-1].cells[0])))
     alike = len({listed[n][0] for n in ended}) < len(ended) and not any(listed[n][2] for n in ended)
     taken_off = len(ended) == len(listed) and not (bare and (in_column or alike))
     if len(ended) < len(listed) and not bare:
-        cause = f"only some lines have more than a name, as {quoted(lines[ended[0]])} does."
+        first = min(set(ended) - numbered)
+        cause = f"only some lines have more than a name, as {quoted(lines[first])} does."
         choices = {"off": "Take it off the names", "keep": "It is part of the names"}
-        asked = Question("beside names", f"Row {ended[0]}: {cause} What is it?", choices)
-        taken_off = questions.ask(asked._replace(row=ended[0], column=1)) != "keep"
-    for number in () if taken_off else ended:
+        asked = Question("beside names", f"Row {first}: {cause} What is it?", choices)
+        taken_off = questions.ask(asked._replace(row=first, column=1)) != "keep"
+    for number in ended:
+        if taken_off and (len(ended) == len(listed) or number not in numbered):
+            continue
         before = listed[number][2]
         listed[number] = [lines[number].removeprefix(before).strip(), "", before]
     if not any(cells[1] or cells[2] for cells in listed.values()):
@@ -88,14 +98,24 @@ def is_label(text: str) -> bool:
     return bool(_LABEL.fullmatch(text) or is_total(text) or field not in ("", "player"))
 
 
-def _is_title(line: str) -> bool:
-    return bool(TITLE.fullmatch(line[:200])) and (line[0] == "#" or not _BEFORE.match(line[:200]))
+def is_title(text: str) -> bool:
+    return bool(_TITLE_WORD.search(text[:200].lower()))
+
+
+def is_odd_name(name: str) -> bool:
+    """Whether it may be a heading, a remark or several people. If so, the director is asked."""
+    name = EMAIL.sub("", name[:400]) if "@" in name else name[:400]
+    return bool(_NOT_IN_NAMES.search(name) or _REMARK.fullmatch(name) or is_title(name))
+
+
+def _heads_lines(line: str) -> bool:
+    return is_title(line) and (line[0] == "#" or not _BEFORE.match(line[:200]))
 
 
 def _may_hold_name(line: str) -> bool:
     if len(line) > 400 or "\n" in line or is_label(line):
         return False
-    return not (has_figure(line) and (plain(line).isdecimal() or looks_like_date(line)))
+    return bool(_LETTER.search(line)) and not looks_like_date(line)
 
 
 def _cut(line: str, before: str | None = None) -> list[str]:

@@ -2,17 +2,22 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
 
 from tournaments.files.blind_cells import (
     BREAK,
     CLOCK,
-    LONGEST_USUAL_LEVEL,
     guess_columns,
     length_in,
-    moments,
     parse_ante,
     parse_blinds,
+)
+from tournaments.files.blind_lengths import (
+    USUAL_BREAK_MINUTES,
+    USUAL_MINUTES,
+    Found,
+    breaks_stated,
+    lengths_stated,
+    with_every_length,
 )
 from tournaments.files.columns import NO, NOTHING, YES, Columns, is_remark, is_total
 from tournaments.files.headers import plain
@@ -23,12 +28,8 @@ from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_LEVEL_MINUTES, MAX_LEVELS, MAX_NAME
 from tournaments.rules.parsing import Clock, clock_shown, parse_chips, parse_minutes, quoted
 
-USUAL_MINUTES = 20
-USUAL_BREAK_MINUTES = 10
 _BLIND_FIELDS = ("small_blind", "big_blind", "blinds")
 _FINISH = re.compile(r"(finish|end|ende|fin|close|stop)\b.*")
-
-Found = list[tuple[Row, BlindLevel]]
 
 
 def read_blinds(columns: Columns) -> list[BlindLevel]:
@@ -69,16 +70,6 @@ def with_lengths(levels: list[BlindLevel], minutes: int = USUAL_MINUTES) -> list
     ]
 
 
-def _stated_lengths(row: Row) -> list[tuple[int, int]]:
-    """From words such as "Levels 7+: 40 minutes": the first level, if given, and the minutes."""
-    stated = []
-    for part in re.split(r"[,;|] ", " ".join(row.filled)):
-        if re.search("(?i)level|blind|round", part) and length_in(part) and not BREAK.search(part):
-            first = re.search(r"(?i)(?:level|round)s? (\d+) ?(?:[-–+:]|to|on|and)(?!min)", part)
-            stated.append((int(first[1]) if first else 0, length_in(part)))
-    return stated
-
-
 class _Structure:
     def __init__(self, columns: Columns) -> None:
         self.columns = columns
@@ -100,144 +91,33 @@ class _Structure:
             return []
         found = self._one_structure(found)
         columns.used |= {row.number: "" for row, _ in found if row.number not in columns.used}
-        if columns.has("starts", "ends"):
-            found = self._by_timetable(found)
-        if not any(level.minutes for _, level in found if not level.is_break):
-            found = self._by_words(found)
-        if any(level.minutes for _, level in found if not level.is_break):
-            found = self._with_every_length(found)
-            self._check_total(found)
-        elif found:
-            usual = f"levels will be {USUAL_MINUTES} minutes long"
-            columns.warnings.add(f"The file gives no lengths, so {usual}.")
-            if any(level.is_break and not level.minutes for _, level in found):
-                columns.warnings.add(
-                    f"A break with no length will be {USUAL_BREAK_MINUTES} minutes."
-                )
-        return [level for _, level in found]
+        self._check_numbers(found)
+        remarks = [*columns.above, *(row for row in self.rows if not self._has_blinds(row))]
+        return with_every_length(columns, found, remarks, self.closing)
+
+    def _check_numbers(self, found: Found) -> None:
+        """A gap in the levels' own numbers means that a row is missing. Breaks may have numbers."""
+        before, allowed = 0, 1
+        for row, level in found:
+            digits = re.sub(r"\D", "", self.columns.text(row, "level").removesuffix(".0"))[:4]
+            if level.is_break or not digits:
+                allowed += 1
+                continue
+            if before and int(digits) > before + allowed:
+                self.columns.check_sum(row, "level", f"level {digits} follows level {before}.")
+            before, allowed = int(digits), 1
 
     def _one_structure(self, found: Found) -> Found:
         before = BlindLevel(0, 0)
         for index, (row, level) in enumerate(found):
             if not level.is_break and level.big_blind < before.big_blind:
                 fall = f"the big blind falls from {before.big_blind:,} to {level.big_blind:,}."
-                if row.shift:
-                    self.columns.problem(row, None, f"{fall} Choose the columns of one structure.")
-                    return []
                 choices = {"end": "No: the structure ends above it", "level": "Yes"}
-                asked = f"{fall} Is this level part of one structure with those above?"
+                asked = f"{fall} Are these the levels of one structure?"
                 if self.columns.ask(row, None, f"row {row.number}", asked, choices) != "level":
                     return found[:index]
             before = before if level.is_break else level
         return found
-
-    def _by_timetable(self, found: Found) -> Found:
-        """A row lasts until its own end or the next start, less any break between with no time."""
-        columns, timed = self.columns, list(found)
-        rows = [row for row, _ in found]
-        rows += [row for row in self.closing[:1] if not is_total(row.filled[0])]
-        starts, ends = (self._times(rows, field) for field in ("starts", "ends"))
-        marked = [at for at in range(len(rows)) if starts[at] or ends[at]]
-        for before, at, after in zip([None, *marked], marked, [*marked[1:], None], strict=False):
-            if at == len(found):
-                columns.used[rows[at].number] = "ends"
-                break
-            row, level = found[at]
-            if starts[at] and (len(starts[at]) > 1 or ends[at]):
-                minutes, between = (starts[at] + ends[at])[1] - starts[at][0], []
-            elif starts[at] and after is not None and starts[after]:
-                minutes, between = starts[after][0] - starts[at][0], found[at + 1 : after]
-            elif ends[at] and before is not None and ends[before]:
-                minutes, between = ends[at][0] - ends[before][0], found[before + 1 : at]
-            elif ends[at] and not at and ends[at][0] <= LONGEST_USUAL_LEVEL:
-                minutes, between = ends[at][0], []
-            else:
-                continue
-            minutes = minutes % 720 - sum(self._or_asked(*untimed) for untimed in between)
-            if not columns.stopped:
-                timed[at] = (
-                    row,
-                    replace(level, minutes=self._agreed(row, level, minutes, rows[after or at])),
-                )
-        return timed
-
-    def _times(self, rows: list[Row], field: str) -> list[list[int]]:
-        columns, times = self.columns, list[list[int]]()
-        for above, row in pairwise([None, *rows]):
-            text = columns.text(row, field)
-            if len(row.cells) == 1 and field == "starts":
-                text = clock[0] if (clock := CLOCK.search(row.cells[0])) else ""
-            times.append(moments(text) if row != above else [])
-            if text and not moments(text) and self._has_blinds(row):
-                columns.problem(row, field, f"{quoted(text)} is not a time such as 19:20.")
-        return times
-
-    def _agreed(self, row: Row, level: BlindLevel, minutes: int, following: Row) -> int:
-        """The length by the times, checked against the one that the row gives."""
-        if level.minutes and level.minutes != minutes:
-            asked = f"it lasts {level.minutes} minutes, but {minutes} by the times. Which hold?"
-            choices = {"minutes": "The lengths", "times": "The times"}
-            if self.columns.ask(row, "minutes", "lengths", asked, choices) != "times":
-                return level.minutes
-        if not 0 < minutes <= LONGEST_USUAL_LEVEL and not level.minutes == minutes > 0:
-            self.columns.problem(following, "starts", "it does not follow the time above.")
-        return minutes
-
-    def _by_words(self, found: Found) -> Found:
-        """Lengths that are given in a title, in a remark between the levels, or below them."""
-        columns, levels = self.columns, [row.number for row, one in found if not one.is_break]
-        stated: dict[int, int] = {}  # from which level on, and the minutes
-        for row in (*columns.above, *(r for r in self.rows if not self._has_blinds(r))):
-            for first, minutes in _stated_lengths(row):
-                above = sum(number < row.number for number in levels)
-                first = first or (above + 1 if above < len(levels) else 1)
-                columns.used[row.number] = "minutes"
-                if stated.setdefault(first, minutes) != minutes:
-                    asked = f"this says {minutes} minutes, and another row {stated[first]}."
-                    asked += " How long is a level?"
-                    stated[first] = int(columns.ask(row, None, "minutes", asked, "minutes") or 1)
-        timed, number, minutes = [], 0, 0
-        for row, level in found:
-            number += not level.is_break
-            minutes = stated.get(number, minutes)
-            timed.append((row, level if level.is_break else replace(level, minutes=minutes)))
-        return timed
-
-    def _with_every_length(self, found: Found) -> Found:
-        """A last level with no end repeats the length before it. Any other is asked for."""
-        last = max(at for at, (_, level) in enumerate(found) if not level.is_break)
-        timed, before, asked_at = list[tuple[Row, BlindLevel]](), 0, None
-        for at, (row, level) in enumerate(found):
-            if level.is_break:
-                minutes = self._or_asked(row, level)
-            elif level.minutes or at == last:
-                minutes, asked_at = level.minutes or before, None
-            else:
-                asked_at = asked_at or row  # one answer for each run of levels without a length
-                minutes = self._or_asked(asked_at, level)
-            before = before if level.is_break else minutes
-            timed.append((row, replace(level, minutes=minutes)))
-        return timed
-
-    def _or_asked(self, row: Row, level: BlindLevel) -> int:
-        if level.minutes or self.columns.problems.count:
-            return level.minutes
-        what = "break" if level.is_break else "level"
-        asked = f"the {what} has no length. How many minutes does it last?"
-        if not level.is_break:
-            asked += " The answer also holds for the levels just below that have none."
-        return int(self.columns.ask(row, "minutes", f"{what} {row.number}", asked, "minutes") or 0)
-
-    def _check_total(self, found: Found) -> None:
-        columns = self.columns
-        playing = sum(level.minutes for _, level in found if not level.is_break)
-        whole = sum(level.minutes for _, level in found)
-        for row in self.closing:
-            text = columns.text(row, "minutes")
-            if is_total(row.filled[0]) and moments(text) and not columns.stopped:
-                columns.used[row.number] = "check"
-                if not {*moments(text), length_in(text)} & {playing, whole, whole % 720}:
-                    columns.check_sum(row, "minutes", f"the lengths add up to {whole}, not {text}.")
 
     def _levels(self, row: Row, among_levels: bool) -> list[BlindLevel]:
         columns, words = self.columns, " ".join(row.filled)
@@ -260,9 +140,9 @@ class _Structure:
         if timed and among_levels and not columns.has("starts", "ends"):
             return [self._break(row, said[0])]  # time passes, and there are no blinds
         closes = not among_levels and (not timed or _FINISH.fullmatch(plain(said[0])))
-        if _stated_lengths(row) and not columns.has("minutes"):
+        if breaks_stated(words, MAX_LEVELS) or (lengths_stated(row) and not columns.has("minutes")):
             return []
-        if closes and not re.search(r"(?i)(break|pause).* after (level|round)", words):
+        if closes:
             if not timed:
                 columns.leave_out(row, "it is neither a level nor a break")
             return []
@@ -293,6 +173,8 @@ class _Structure:
             written = f"{text}h"
         elif re.fullmatch(r"\d{1,6}", text) and re.search(r"\b(s|secs?|seconds)\b", header):
             written = "{}:{:02}:{:02}".format(int(text) // 3600, *divmod(int(text) % 3600, 60))
+        elif re.fullmatch(r"0[.,]\d{6,}", text):  # a time whose cell has lost its format
+            written = str(round(float(text.replace(",", ".")) * 24 * 60))
         minutes = parse_minutes(written, self.locale, clock=self.clock)
         if not 1 <= minutes <= MAX_LEVEL_MINUTES:
             raise invalid("minutes", f"{quoted(text)} is not 1 to {MAX_LEVEL_MINUTES:,} minutes.")
@@ -370,6 +252,8 @@ class _Structure:
         text = columns.text(row, "break")
         if NOTHING.fullmatch(text) or plain(text) in NO:
             text = "" if columns.has("kind") else next(filter(BREAK.search, row.filled), "")
+            if length_in(text) and re.search(r"(?i)\b(after|then|follow)", text):
+                return [BlindLevel(minutes=length_in(text), is_break=True)]
             if "before" in plain(text):
                 columns.warn(row, None, "it mentions a break but has blinds, so it is a level.")
                 return []

@@ -8,14 +8,17 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from tournaments.files.columns import NOTHING, Columns, is_remark, is_total
+from tournaments.files.headers import plain
 from tournaments.files.payout_cells import (
     Amounts,
     guess_columns,
     parse_entries,
     parse_place_cell,
+    parse_prize_cell,
     reads_as,
 )
 from tournaments.files.payout_grids import find_grid, find_splits, shares_in
+from tournaments.files.questions import OUT
 from tournaments.files.worksheet import Row, has_figure
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_ENTRIES, MAX_PLACES
@@ -53,10 +56,9 @@ def read_payouts(columns: Columns) -> list[PayoutRow]:
         guess_columns(columns)
     elif splits := find_splits(columns.body):
         for column in range(columns.width):
-            kept = "entries_to" * (columns.fields.get(column) == "entries_to")
-            columns.take(
-                column, dict(zip(splits, ("entries", "split"), strict=True)).get(column, kept)
-            )
+            columns.take(column, "entries_to" * (columns.fields.get(column) == "entries_to"))
+        columns.take(splits[0], "entries")
+        columns.take(splits[1], "split")
     elif grid and not grid.index_of_header:
         for column in range(columns.width):
             columns.take(column, grid.field if column == grid.column else "")
@@ -64,6 +66,19 @@ def read_payouts(columns: Columns) -> list[PayoutRow]:
             columns.take(grid.column + 1, f"{grid.field}_to")
     else:
         guess_columns(columns)
+    if not (
+        grid
+        or columns.has("amount", "percent", "split", "grid")
+        or any(map(has_figure, columns.header.cells))
+    ):
+        for column in columns.unread():
+            if row := next(
+                (r for r in columns.body if reads_as(parse_prize_cell, r.cell(column).rstrip("%"))),
+                None,
+            ):
+                columns.ask_column(
+                    row, column, "this could be the prizes.", "amount", "percent", "place"
+                )
     if columns.has("split") and columns.has("entries"):
         prizes, field = list(_splits(columns)), "percent"
     elif across := _spans_across(columns, columns.header):
@@ -178,7 +193,8 @@ def _spans_across(columns: Columns, header: Row) -> dict[int, Span]:
 
 def _body(columns: Columns) -> Iterator[Row]:
     for row in columns.rows():
-        if is_total(row.filled[0]) or is_total(columns.text(row, "place")):
+        is_size = reads_as(parse_entries, columns.text(row, "entries"))  # such as "10 players"
+        if not is_size and (is_total(row.filled[0]) or is_total(columns.text(row, "place"))):
             continue
         if is_remark(row) and not re.search(r"^\W*\d", row.filled[0]):
             columns.leave_out(row, "it is not a place and a prize")
@@ -215,12 +231,19 @@ def _listed(columns: Columns, field: str) -> Iterator[_Prize]:
     # Beside a range of places, a column of "Players" may only count them.
     firsts = sum(bool(re.match(r"1(?!\d)", columns.text(row, "place"))) for row in rows)
     grid = columns.has("entries") and (firsts > 1 or columns.has("entries_to"))
-    entries = None
-    for place, row in enumerate(rows, 1):
+    entries, last = None, 0
+    for row in rows:
         if grid and (columns.text(row, "entries") or not entries):
             entries = _span(columns, row, "entries")
-        places = _span(columns, row, "place") if columns.has("place") else (place, place)
-        if places and (entries or not grid):
+        label, places = columns.text(row, "place"), (last + 1, last + 1)
+        if re.search(r"[^\W\d]{4}", label) and not reads_as(parse_place_cell, label):
+            asked = f"{quoted(label)} is not a place. What is this row?"
+            choices = {"next": "The prize for the next place", OUT: "No prize: leave it out"}
+            if columns.ask(row, "place", f"place {plain(label)}", asked, choices) != "next":
+                continue
+        elif columns.has("place"):
+            places = _span(columns, row, "place") or (0, 0)
+        if (last := places[1]) and (entries or not grid):
             yield _Prize(entries, places, row, column, row.cell(column))
 
 
@@ -278,26 +301,17 @@ def _amounts(columns: Columns, table: list[_Prize]) -> list[PayoutRow]:
     paid = _paid(columns, table, values)
     total = _total(paid)
     for row in (*columns.above, *columns.body) if paid else ():
-        is_sum = any(map(is_total, row.filled)) or (
-            row == columns.body[-1]
+        text = columns.text(row, "amount") or row.filled[-1]
+        unplaced = row == columns.body[-1] and row.filled[0] == text
+        if (
+            (unplaced or any(map(is_total, row.filled)))
             and row.number not in columns.used
-            and columns.text(row, "amount")
-            and not columns.text(row, "place")
-        )
-        text = next(
-            (
-                cell
-                for cell in (columns.text(row, "amount"), row.filled[-1])
-                if reads_as(amounts.parse, cell)
-            ),
-            "",
-        )
-        if is_sum and text and row.number not in columns.used:
+            and reads_as(amounts.parse, text)
+        ):
             columns.used[row.number] = "check"
             if amounts.parse(text) != total:
-                columns.check_sum(
-                    row, "amount", f"the prizes add up to {total:,f}, not {quoted(text)}."
-                )
+                cause = f"the prizes add up to {total:,f}, not {quoted(text)}."
+                columns.check_sum(row, "amount", cause)
     return [PayoutRow(*prize.places, to_minor(value, amounts.currency)) for prize, value in paid]
 
 

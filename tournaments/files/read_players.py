@@ -6,24 +6,31 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
 from tournaments.files.columns import NOTHING, YES, Columns, is_total
-from tournaments.files.headers import field_named, plain
+from tournaments.files.headers import plain
 from tournaments.files.history.sheet_dates import looks_like_date
-from tournaments.files.name_lists import EMAIL, TITLE, is_label
+from tournaments.files.name_lists import EMAIL, is_label, is_odd_name, is_title
 from tournaments.files.questions import OUT
-from tournaments.files.who_is_coming import PLAYER_OR_NOT, end_at_next_table, is_coming, statuses
-from tournaments.files.worksheet import HEAD_ROWS, SPREADSHEET_ERROR, YEAR, Row, collapse, mostly
+from tournaments.files.who_is_coming import end_at_next_table, is_coming, statuses
+from tournaments.files.worksheet import (
+    HEAD_ROWS,
+    SPREADSHEET_ERROR,
+    YEAR,
+    Row,
+    collapse,
+    has_figure,
+    mostly,
+)
 from tournaments.rules.limits import MAX_NAME, MAX_REASON
-from tournaments.rules.names import fold
 from tournaments.rules.parsing import quoted
 
 _NAME_FIELDS = ("name", "first_name", "last_name", "nickname")
 _LONGEST = {"nickname": MAX_NAME, "phone": 40, "note": MAX_REASON}
 _PHONE = re.compile(r"\+?(?:[ ()./-]*\d){7,15}")
+_EMPTY_LINE = re.compile(r"\d+[.)]")  # of a numbered list
+_FIGURE = re.compile(r"[\W\d]*\d\W*")
+_GARBLED = re.compile("\ufffd|[ÃÐ][\x80-¿]")
 _TICK = re.compile(r"(?i)yes|no|(un)?paid")
 _WORDS = re.compile(r"[^\W\d]{2} [^\W\d]{2}")
-_NOT_A_NAME = re.compile(
-    r"[;:|$€£%?!&+]|^[#*]|[Pp]oker| [-–—] |\w \w+, \w+ \w|(?:\S+ ){5}|(?: [a-z]+){3}"
-)
 _SURNAME_FIRST = re.compile(r"last (name )?first|name (vor|first )name|^nom (et )?prenom")
 
 
@@ -60,11 +67,12 @@ def read_players(columns: Columns) -> list[PlayerRow]:
         columns.problem(worded[0], name, cause)
     marks = statuses(columns, name)
     numbered = columns.sheet.names_first and mostly(lambda row: row.cell(2), columns.body)
-    found = [
-        (row, player)
-        for row in columns.rows()
-        if (player := _player(columns, row, marks, odd=numbered and not row.cell(2)))
-    ]
+    found = []
+    for row in columns.rows():
+        if player := _player(columns, row, marks, odd=numbered and not row.cell(2)):
+            found.append((row, player))
+        elif (asked := columns.questions.asked.get(f"row {row.number}")) and asked.answer == "end":
+            break
     players = _without_repeats(columns, found)
     columns.used.update({player.row: "" for player in players})
     _check_count(columns, len(players), len(found))
@@ -75,8 +83,10 @@ def _check_count(columns: Columns, players: int, rows: int) -> None:
     """A line such as "12 players" says how many names there should be."""
     for row in (*columns.above, *columns.body[:3], *columns.body[-3:]):
         said = plain(" ".join(row.filled))
-        stated = re.fullmatch(r"(\d+) players|(?:total|number of) players (\d+)", said)
-        if stated and not columns.stopped:
+        stated = re.fullmatch(
+            r"(?:\w+ (?=\d))?(\d+) [^\W\d]+|(?:total|number of) players (\d+)", said
+        )
+        if stated and (is_total(said) or stated[2]) and not columns.stopped:
             columns.used[row.number] = "check"
             if not players <= int(stated[1] or stated[2]) <= max(rows, players):
                 columns.check_sum(row, None, f"it says {quoted(said)}, but {players:,} were read.")
@@ -87,7 +97,7 @@ def _without_repeats(columns: Columns, found: list[tuple[Row, PlayerRow]]) -> li
     unread = columns.unread()
     if not (unread or columns.has("number")) or columns.has("nickname_only"):  # our own export
         return [player for _, player in found]
-    names = [fold(player.name) for _, player in found]
+    names = [plain(player.name) or player.name for _, player in found]
     sample = [row for row, _ in found[:HEAD_ROWS]]
     timed = any(mostly(_is_time, [row.cell(column) for row in sample]) for column in unread)
     is_log = timed and len(set(names)) * 4 <= len(names) * 3
@@ -123,9 +133,13 @@ def _drop_title(columns: Columns) -> None:
         text = " ".join(first.filled)[:200]
         alone = len(first.filled) == 1 and not EMAIL.search(text)
         unlike = YEAR.search(text) or _is_time(text) or all(len(row.filled) > 1 for row in below)
-        lines = columns.sheet.names_first and mostly(lambda row: row.cell(2), below)
+        lines = (
+            columns.sheet.names_first
+            and mostly(lambda row: row.cell(2), below)
+            and below[0].cell(2)[:1] != "2"
+        )
         set_apart = (below[0].number > first.number + 1 and unlike) or lines
-        title = alone and (set_apart or TITLE.fullmatch(text))
+        title = alone and (set_apart or is_title(text))
         if first.number > 10 or not (title or _heads_figures(first, below)):
             return
         columns.leave_out(first, "it looks like a title")
@@ -169,7 +183,7 @@ def _guess_columns(columns: Columns) -> None:
         columns.problem(
             sample[0], None, "this could be one player or several. Put one on each line."
         )
-    elif len(full_names) > 1 and not any(re.search(r"\d", cell) for cell in wordy[full_names[1]]):
+    elif len(full_names) > 1 and not mostly(has_figure, wordy[full_names[1]]):
         both = f"both {columns.name(full_names[0])} and {columns.name(full_names[1])}"
         for column in full_names:
             columns.ask_column(sample[0], column, f"{both} could be the names.", "name", "note")
@@ -209,31 +223,30 @@ def _player(
     for column, values in marks.items():
         if row.cell(column) in values and not is_coming(columns, row, name, column):
             return None
-    if not (name or email) or re.fullmatch(r"\d+[.)]", name):
+    if not (name or email) or _EMPTY_LINE.fullmatch(name):
         columns.leave_out(row, "it has no name")
         return None
     name_field = next(field for field in _NAME_FIELDS if columns.has(field))
     if fault := _name_fault(name, numbered=bool(number)):
         columns.problem(row, name_field, fault)
         return None
-    if not (number or email) and (odd or _is_odd(row.cell(columns.column(name_field)))):
+    if not (number or email) and (odd or is_odd_name(row.cell(columns.column(name_field)))):
         asked = f"{quoted(name)} does not look like one name. Is it a player?"
-        if columns.ask(row, name_field, f"row {row.number}", asked, PLAYER_OR_NOT) == OUT:
+        choices = {
+            "player": "A player",
+            OUT: "No: leave it out",
+            "end": "No: the list ends above it",
+        }
+        answer = columns.ask(row, name_field, f"row {row.number}", asked, choices)
+        if answer in (OUT, "end"):
             return None
-    if re.search("\ufffd|[ÃÐ][\x80-¿]", name):
+    if _GARBLED.search(name):
         columns.warn(row, name_field, f"{quoted(name)} looks garbled. Check the file's encoding.")
     nickname, phone, note = (_detail(columns, row, field) for field in _LONGEST)
     email = _email(columns, row, email)
     nickname = "" if nickname == name and not columns.has("name") else nickname
     private = bool(nickname) and plain(columns.text(row, "nickname_only")) in YES
     return PlayerRow(row.number, name, email, nickname, phone, note, private, number)
-
-
-def _is_odd(name: str) -> bool:
-    if "@" in name:
-        name = EMAIL.sub("", name[:400])
-    heading = field_named("players", name) not in ("", "name") or TITLE.fullmatch(name)
-    return bool("\n" in name or heading or _NOT_A_NAME.search(name) or YEAR.search(name))
 
 
 def _name(columns: Columns, row: Row) -> str:
@@ -257,9 +270,13 @@ def _name(columns: Columns, row: Row) -> str:
 def _name_fault(name: str, *, numbered: bool) -> str:
     if not name:
         return "there is an email address but no name."
-    if not numbered and (error := next(filter(SPREADSHEET_ERROR.fullmatch, name.split()), None)):
+    if (
+        "#" in name
+        and not numbered
+        and (error := next(filter(SPREADSHEET_ERROR.fullmatch, name.split()), None))
+    ):
         return f"{quoted(error)} is a spreadsheet error, not a name."
-    if not numbered and re.fullmatch(r"[\W\d]*\d\W*", name[:MAX_NAME]):
+    if not numbered and _FIGURE.fullmatch(name[:MAX_NAME]):
         return (
             f"{quoted(name)} is a figure, not a name. Choose the column of names, or the last row."
         )

@@ -15,7 +15,7 @@ from tournaments.files.history.results_layout import find_results_header
 from tournaments.files.history.results_sheet import read_results
 from tournaments.files.history.sheet_dates import looks_like_date
 from tournaments.files.history.tdt import is_tdt
-from tournaments.files.layout import Options, recall_for, signature, swapped, within
+from tournaments.files.layout import Options, recall_for, signature, stacked, swapped, within
 from tournaments.files.ledger import GridRow, grid_of, left_out_of
 from tournaments.files.name_lists import commas_part_cells, split_names
 from tournaments.files.payout_cells import parse_place_cell, reads_as
@@ -26,7 +26,7 @@ from tournaments.files.read_payouts import PayoutRow, read_payouts
 from tournaments.files.read_players import PlayerRow, read_players
 from tournaments.files.typed_lines import only_prizes, split_words
 from tournaments.files.workbook import Workbook
-from tournaments.files.worksheet import HEAD_ROWS, MAX_COLUMNS, Row, Worksheet, mostly
+from tournaments.files.worksheet import HEAD_ROWS, MAX_COLUMNS, Row, Worksheet, has_figure, mostly
 from tournaments.rules.blinds import BlindLevel
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_FILE_BYTES, MAX_PLACES
@@ -144,7 +144,8 @@ def read_file(
     except delimited.UnsplitError as error:
         reading = FileReading(kind, faults=[error.detail])
     if not encoding.startswith("utf"):
-        cells = re.finditer(r"[^,;\t\r\n\"|]+", text)
+        between = delimited.SEPARATORS.get(reading.separator, "").strip(" ")
+        cells = re.finditer(f'[^{between}"\r\n]+', text)
         accented = islice((cell[0].strip()[:40] for cell in cells if not cell[0].isascii()), 200)
         reading.accented = list(dict.fromkeys(accented))[:8]
     warnings = [warning, *reading.warnings] if warning else reading.warnings
@@ -197,8 +198,10 @@ def _read_workbook(
         sheet = book.sheet(name, progress=progress)
         readings.append(_read_cells(kind, sheet, replace(options, source=source)))
     reading = replace(readings[0], separator="", sheets=list(heads))
-    for other in readings[1:]:
-        reading.join(other, other.sheet)
+    if readings[1:]:
+        reading = replace(reading, rows=[], warnings=[], faults=[], questions=[], left_out=[])
+        for one in readings:
+            reading.join(one, one.sheet)
     if not options.sheet and (others := [name for name in heads if name not in names]):
         read, unread = (", ".join(map(quoted, some)) for some in (names, others))
         was = f"sheets {read} were" if names[1:] else f"sheet {read} was"
@@ -237,7 +240,10 @@ def _read_text(kind: str, text: str, options: Options) -> FileReading:
     parted = mostly(
         lambda row: row.width > 1 and not _TWO_VALUES.search(row.cells[0][:200]), sheet.rows
     )
-    if (parted and not table.problems) or '"' in text:
+    headed = len({row.width for row in sheet.rows}) == 1 < sheet.rows[0].width and not any(
+        map(has_figure, sheet.rows[0].cells)
+    )
+    if (parted and not table.problems) or headed or '"' in text:
         return table
     lines = _read_cells(kind, delimited.split(text, "none"), options)
     return table if lines.problems and (parted or not table.problems) else lines
@@ -258,7 +264,10 @@ def _read_sheet(kind: str, sheet: Worksheet, options: Options, questions: Questi
     if not sheet.rows:
         raise invalid("file", "The file is empty.")
     swap = _runs_across(kind, sheet, questions) if options.swap is None else options.swap
-    sheet = swapped(sheet) if swap else sheet
+    if swap:
+        sheet = swapped(sheet, keep_remarks=kind == "blinds")
+    elif options.swap is None:
+        sheet = stacked(kind, sheet)
     if kind == "payouts" and options.header_row is None and not options.block:
         sheet = sheet if find_grid(sheet.rows) or find_splits(sheet.rows) else square_grid(sheet)
     whole = sheet.rows

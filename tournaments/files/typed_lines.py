@@ -25,7 +25,7 @@ _LABELLED_ANTE = re.compile(
 )
 _DASHED_BLINDS = re.compile(r"(?<![\d,.:])(\d[\d,.]*) [-–] (\d[\d,.]*)(?![\d,.:])")
 _SPAN = re.compile(r"(?i)(\d{1,3} ?[-–] ?\d{1,3})(?: ?\(?min\w*\)?)? (?!min)")
-_SPLIT_LINE = re.compile(r"(?i)([^%:]*?\d[^%:]*?)(?::| [-–=] | (?=pays? |top )|(?<=s) )(.*\d.*)")
+_SPLIT_LINE = re.compile(r"(?i)([^%:]*?\d[^%:]*?)(?::| [-–=] | (?=pays? |top )|(?<=s) )(.+)")
 _PRIZE_LINE = re.compile(r"(?i)[$€£]?\d|first|winner")
 _NEXT_PRIZE = re.compile(r"(?<=[\d%€])[,;]? (?=\d+(?:st|nd|rd|th)\b)")
 
@@ -99,7 +99,7 @@ def _level_cells(row: Row) -> list[list[str]]:
     figures = sum(map(has_figure, row.cells))
     prose = sum(word.isalpha() and not field_of("blinds", word) for word in row.cells)
     clock = next(filter(CLOCK.match, row.cells), "")
-    if not pair and BREAK.search(line):
+    if not pair and (BREAK.search(line) or (clock and figures == 1)):
         return [[line.replace(clock, "").strip(), "", clock]]
     if not figures or (not pair and prose >= figures and line[0].isalpha()):
         return [[line]]

@@ -1,18 +1,18 @@
 """Which rows of a player list are to be charged. Whatever is not plain is asked."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from tournaments.files.columns import NO, NOTHING, YES, Columns, is_total
 from tournaments.files.headers import FIELDS, field_named, plain
+from tournaments.files.name_lists import is_label
 from tournaments.files.questions import OUT
 from tournaments.files.worksheet import HEAD_ROWS, Row, has_figure, mostly
 from tournaments.rules.parsing import quoted
 
-PLAYER_OR_NOT = {"player": "A player", OUT: "Not a player: leave it out"}
 _COMING = re.compile(
     r"(?:fully )?paid(?: in full)?|confirmed|attending|going|coming|in|complete[d]?|registered|ok"
-    r"|checked in|active|valid|approved|accepted|booked"
+    r"|checked in|active|valid|approved|accepted|booked|yes .*"
 )
 _NOT_COMING = re.compile(
     r"(?:fully |order |ticket )?(?:refund(?:ed)?|cancell?ed|void(?:ed)?|deleted|declined|withdrawn)"
@@ -25,6 +25,8 @@ _DOUBT = re.compile(
     r"|storn|abge[sm]|annul"
 )
 _OTHER_TICKS = re.compile(r"member|news|market|consent|opt|terms|re ?buy|add ?on|deal|veg|food")
+_OF_COMING = re.compile(r"attend|coming|playing|join|make it|ticket|paid|regist|rsvp|confirm")
+_MAY_BEGIN = re.compile(r"wait|warte|reserve|alternate|name|player")  # with no gap above
 _RESERVES = re.compile(r"(wait(ing)? ?list|reserves?|alternates|warteliste)( list)?")
 
 
@@ -38,10 +40,7 @@ def statuses(columns: Columns, name: int) -> dict[int, dict[str, Row]]:
         if left_out or field not in ("", "note", "status", "refunded", "quantity"):
             continue
         values = {row.cell(column): row for row in named}
-        words = {_word(value) for value in values} if len(values) < 9 else {"many"}
-        ticks = words <= {*YES, *NO, "no", "", "paid"} and len(words) > 1
-        header = plain(columns.header.cell(column))
-        if not field and ticks and not words <= {"0", "1", ""} and not _OTHER_TICKS.search(header):
+        if not field and _may_be_status(columns.header.cell(column), values):
             field = "status"
         elif field in ("", "note"):
             doubted = _DOUBT.search("\n".join(values))
@@ -54,6 +53,20 @@ def statuses(columns: Columns, name: int) -> dict[int, dict[str, Row]]:
         if values:
             found[column] = values
     return found
+
+
+def _may_be_status(header: str, values: Collection[str]) -> bool:
+    """A few values that sort the players in two: ticks, or a word and its opposite."""
+    if not 1 < len(values) < 9 or _OTHER_TICKS.search(plain(header)):
+        return False
+    words = {_word(value) for value in values}
+    if all(word.isdecimal() or not word for word in words):
+        return words <= {"0", "1", ""} and bool(_OF_COMING.search(plain(header)))
+    opposites = any(a != b and a[-7:] == b[-7:] and len(a) > 6 for a in words for b in words)
+    said = any(word in YES or _COMING.fullmatch(word) for word in words - {"1"})
+    return (
+        said or (opposites and " " not in "".join(words)) or bool(_OF_COMING.search(plain(header)))
+    )
 
 
 def is_coming(columns: Columns, row: Row, name: str, column: int) -> bool:
@@ -98,14 +111,15 @@ def end_at_next_table(columns: Columns, name: int) -> None:
     for index, row in enumerate(body[1:], 1):
         above, text = body[index - 1], row.filled[0]
         apart = row.number > above.number + 1 or is_total(above.filled[0])
+        if not (apart or _MAY_BEGIN.search(f"{text} {row.cell(name)}".lower())):
+            continue
         ahead = body[index : index + 3] if apart else [row]
         ahead = [under for at, under in enumerate(ahead) if under.number == row.number + at]
         what = ""
         if len(row.filled) == 1 and _RESERVES.fullmatch(plain(text)):
             what = "a waiting list"
         elif (len(ahead) > 1 and is_total(text)) or (
-            (apart or field_named("players", row.cell(name)))
-            and any(_is_header(columns, under) for under in ahead)
+            any(_is_header(columns, under) for under in ahead)
         ):
             what = "another table"
         elif apart and all(
@@ -131,7 +145,8 @@ def _is_header(columns: Columns, row: Row) -> bool:
 def _is_unlike(row: Row, above: Sequence[Row], name: int) -> bool:
     """It has words under figures, or it is a heading or a remark in a table or a numbered list."""
     if len(row.filled) == 1:
-        return all(len(one.filled) > 1 for one in above) and len(above) > 2
+        in_table = len(above) > 2 and all(len(one.filled) > 1 for one in above)
+        return in_table and bool(row.cell(name)) and not is_label(row.cell(name))
     return any(
         re.match(r"[^\W\d]{3}", cell) and mostly(lambda r: r.cell(column)[:1].isdigit(), above)  # noqa: B023
         for column, cell in enumerate(row.cells)

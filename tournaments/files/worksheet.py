@@ -28,7 +28,6 @@ class Row(NamedTuple):
     number: int  # as the spreadsheet or the editor shows it
     cells: tuple[str, ...]  # without the empty ones at the end
     width: int = 0  # of a line of text, with them
-    shift: int = 0  # how far to the right it stands, in a table printed as two halves
 
     def cell(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""

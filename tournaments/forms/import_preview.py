@@ -11,8 +11,8 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
+from tournaments.files.blind_lengths import USUAL_MINUTES
 from tournaments.files.columns import UNSAID
-from tournaments.files.read_blinds import USUAL_MINUTES
 from tournaments.files.reading import FileReading
 from tournaments.forms.fields import TypedField
 from tournaments.forms.imports import ANSWER, CorrectionsForm

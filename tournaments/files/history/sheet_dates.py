@@ -10,7 +10,8 @@ from babel import dates
 
 from tournaments.rules.names import fold
 
-SERIAL = re.compile(r"[345]\d{4}(?:[.,]\d+)?")  # a date whose cell has lost its format
+_SERIAL = re.compile(r"[345]\d{4}(?:[.,]\d+)?")  # a date whose cell has lost its format
+_DIGIT, _FIGURE = re.compile(r"\d"), re.compile(r"\d+([.,-]\d+)?")
 _SERIAL_ZERO = date(1899, 12, 30)
 _FIGURES = re.compile(
     r"(?<![\d.,/-])(\d{1,4})([-./]) ?(\d{1,2})(?:\2 ?(\d{4}|\d\d?)(?!\d)|(?<=\d)\.?$)"
@@ -21,20 +22,22 @@ _LANGUAGES = ("es", "fr", "de", "nl", "it", "pt", "en")
 @cache
 def _month_names() -> tuple[dict[str, int], re.Pattern[str]]:
     months = {
-        fold(name).rstrip("."): number
+        spelling.lower().rstrip("."): number
         for language in _LANGUAGES
         for width in ("abbreviated", "wide")
         for number, name in dates.get_month_names(width, locale=language).items()
+        for spelling in (name, fold(name))
     } | {"sept": 9}
     month, day = f"({'|'.join(months)})", r"(\d{1,2})(?:st|nd|rd|th|er|\.)?"
     year = r"(?:,?[ -](?:de )?'?(\d{4}|\d\d)(?![\d:]))?"
-    words = rf"(?<!\d){day}[ -]?(?:de |of )?{month}\b\.?{year}|\b{month}\.?[ -]{day}\b{year}"
-    return months, re.compile(words)
+    day_first = rf"(?<!\d){day}[ -]?(?:de |of )?{month}\b\.?{year}"
+    month_first = rf"\b(?=\w+\.?[ -]\d){month}\.?[ -]{day}\b{year}"
+    return months, re.compile(f"{day_first}|{month_first}")
 
 
 def read_date(text: str, day_first: bool = True, year: int = 0) -> date | None:
     """`year` is for a date that is written without one."""
-    if SERIAL.fullmatch(text):
+    if _SERIAL.fullmatch(text):
         return _SERIAL_ZERO + timedelta(int(text[:5]))
     written = ""
     if match := _FIGURES.search(text[:80]):
@@ -43,7 +46,7 @@ def read_date(text: str, day_first: bool = True, year: int = 0) -> date | None:
             day, written = int(written or 0), match[1]
         elif not day_first:
             day, month = month, day
-    elif match := _month_names()[1].search(fold(text[:80])):
+    elif match := _month_names()[1].search(text[:80].lower()):
         day, month = int(match[1] or match[5]), _month_names()[0].get(match[2] or match[4], 0)
         written = match[3] or match[6]
     else:
@@ -57,9 +60,16 @@ def read_date(text: str, day_first: bool = True, year: int = 0) -> date | None:
 
 def looks_like_date(text: str) -> bool:
     """Also one with no year. A figure such as 3.5 or 2-3 is not one."""
-    if not re.search(r"\d", text) or re.fullmatch(r"\d+([.,-]\d+)?", text):
+    if not _DIGIT.search(text) or _FIGURE.fullmatch(text):
         return False
-    return any(read_date(text, day_first, 2000) for day_first in (True, False))
+    return bool(
+        read_date(text, True, 2000) or (_FIGURES.search(text[:80]) and read_date(text, False, 2000))
+    )
+
+
+def is_date(text: str) -> bool:
+    """For a cell that is expected to hold one, where a bare number may be a date too."""
+    return looks_like_date(text) or bool(_SERIAL.fullmatch(text))
 
 
 def day_comes_first(texts: Sequence[str], locale: str) -> tuple[bool, bool]:
@@ -70,8 +80,13 @@ def day_comes_first(texts: Sequence[str], locale: str) -> tuple[bool, bool]:
     by_day, by_month = ([read_date(t, first, 2000) for t in texts] for first in (True, False))
     if by_day == by_month or by_day.count(None) != by_month.count(None):
         return by_day.count(None) <= by_month.count(None), True
-    weekly = [len({day.weekday() for day in days if day}) == 1 for days in (by_day, by_month)]
-    if weekly[0] != weekly[1] or all(re.search(r"\d\.\d", text) for text in texts):
-        return weekly[0] or not weekly[1], True
+    if all(re.search(r"\d\.\d", text) for text in texts):
+        return True, True
+    orders = [[day for day in days if day] for days in (by_day, by_month)]
+    weekly = [len({day.weekday() for day in days}) == 1 for days in orders]
+    spans = [max(days) - min(days) for days in orders]
+    # Dates that are months apart can share a weekday by chance.
+    if weekly[0] != weekly[1] and spans[weekly[1]] == min(spans):
+        return weekly[0], True
     pattern = dates.get_date_format("short", locale).pattern
     return pattern.find("d") < pattern.find("M"), False

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
+from tournaments.files.blind_lengths import USUAL_MINUTES
 from tournaments.files.layout import Options
 from tournaments.files.matching import apply_choices, misfits
-from tournaments.files.read_blinds import USUAL_MINUTES, with_lengths
+from tournaments.files.read_blinds import with_lengths
 from tournaments.files.read_payouts import PayoutRow
 from tournaments.files.reading import KINDS, FileReading
 from tournaments.models import Method, Tournament, Venue

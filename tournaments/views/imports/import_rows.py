@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.paginator import Paginator
 
+from tournaments.files.blind_lengths import USUAL_BREAK_MINUTES
 from tournaments.files.matching import NEW, SKIP, Match, Verdict
-from tournaments.files.read_blinds import USUAL_BREAK_MINUTES
 from tournaments.files.reading import FileReading
 from tournaments.forms.import_preview import DecisionsForm
 from tournaments.rules.blinds import level_numbers

@@ -1,0 +1,142 @@
+"""Finding each result in a league's spreadsheet, still as the text that its cells hold."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from tournaments.files.columns import Columns, is_total
+from tournaments.files.history.results_layout import ABSENT, WIDE, holds, place_in
+from tournaments.files.history.sheet_dates import is_date, looks_like_date
+from tournaments.files.name_lists import is_label
+from tournaments.files.worksheet import Row, collapse
+
+MONEY = ("prize", "buyin_cost", "rebuy_cost", "addon_cost", "bounties", "pool")
+FIGURES = (*MONEY, "knockouts", "rebuys", "addons", "buyins", "players")
+_OF_THE_NIGHT = ("buyin_cost", "players", "pool")
+
+
+@dataclass(slots=True)
+class Result:
+    when: str  # the night's date as it is written, or whatever else names the night
+    event: str
+    name: str  # empty in a row of totals
+    place: str
+    row: Row
+    column: int  # of the place, or of the name where the header has the place
+    figures: dict[str, int]  # the column of each
+    rank: int = 0
+
+
+Nights = dict[tuple[str, str], list[Result]]
+
+
+def find_results(columns: Columns) -> Nights:
+    nights: Nights = defaultdict(list)
+    for result in _across(columns) if columns.has(*WIDE) else _listed(columns):
+        nights[result.when, result.event].append(result)
+    return nights
+
+
+def _name(columns: Columns, row: Row) -> str:
+    if columns.has("player") and not columns.has("last_name"):
+        return columns.text(row, "player")
+    parts = ("first_name", "player", "last_name")
+    return collapse(" ".join(columns.text(row, part) for part in parts))
+
+
+def _listed(columns: Columns) -> Iterator[Result]:
+    """A row for each result. A date or an event is often written once, on a row of its own."""
+    place = columns.column("place" if columns.has("place") else "points") or 0
+    figures = {name: at for name in FIGURES if (at := columns.column(name)) is not None}
+    dated, titled = columns.column("date"), columns.column("event")
+    when, event, played = _date_above(columns), "", False
+    rows = list(columns.rows())
+    for row, following in pairwise([*rows, Row(0, ())]):
+        name, text, written = _name(columns, row), row.cell(place), row.cell(dated)
+        if not (name and place_in(text)):
+            if any(map(is_total, row.filled)):
+                yield Result(when or event, event, "", "", row, place, figures)
+                continue
+            heading = next(filter(looks_like_date, row.filled), "") if dated is None else ""
+            starts = len(row.filled) == 1 and place_in(following.cell(place)) == 1
+            if heading or (starts and dated is None and (played or not when)):
+                when, event, played = heading or row.filled[0], "", False
+                columns.used[row.number] = "date"
+                continue
+        if written and written != when and (name or is_date(written)):
+            when, event = written, ""
+            columns.used[row.number] = ""
+        event = row.cell(titled) or event
+        if name and not ABSENT.fullmatch(text):
+            played = True
+            yield Result(when or event, event, name, text, row, place, figures)
+        elif name and not text:
+            columns.leave_out(row, "it has no place")
+        elif place_in(text) and not ABSENT.fullmatch(row.cell(figures.get("prize"))):
+            columns.problem(row, "player", "there is a prize but no name.")
+
+
+def _date_above(columns: Columns) -> str:
+    """The date of a sheet that holds one night, from above its header or from its name."""
+    if columns.has("date"):
+        return ""
+    for row in reversed(columns.above):
+        if when := next(filter(looks_like_date, row.filled), ""):
+            columns.used[row.number] = "date"
+            return when
+    return columns.sheet.name if looks_like_date(columns.sheet.name) else ""
+
+
+def _across(columns: Columns) -> Iterator[Result]:
+    """Several results to a row, each under a header that gives its night, place or player."""
+    wide = [column for column, field in sorted(columns.fields.items()) if field in WIDE]
+    games = Counter[str]()
+
+    def night_of(when: str, event: str = "") -> tuple[str, str]:
+        games[when] += 1
+        return when, event or f"Game {games[when]}" * (games[when] > 1)
+
+    rows, above = [], _date_above(columns) if len(columns.body) == 1 else ""
+    for row in columns.rows():
+        event = columns.text(row, "event")
+        when = columns.text(row, "date") or above or event or f"row {row.number}"
+        if not is_label(when) or re.search(r"\d", when):
+            rows.append((row, _name(columns, row), night_of(when, event)))
+    games.clear()
+    for index, column in enumerate(wide):
+        head, field = columns.text(columns.header, column), columns.fields[column]
+        figures = _figures_beside(columns, wide, index)
+        own_night = night_of(head or f"column {column + 1}") if field == "night" else None
+        has_names = holds(columns.body, column) == "name"
+        for order, (row, name, night) in enumerate(rows, 1):
+            if not (place := columns.text(row, column)):
+                continue
+            if field == "person":
+                name = head
+            elif field == "finisher":
+                name, place = place, head if place_in(head) else str(index + 1)
+            elif has_names and not name:
+                name, place = place, columns.text(row, "place") or str(order)
+            if not (ABSENT.fullmatch(place) or ABSENT.fullmatch(name)):
+                yield Result(*(own_night or night), name, place, row, column, figures)
+
+
+def _figures_beside(columns: Columns, wide: list[int], index: int) -> dict[str, int]:
+    """The figures that follow a column of results belong to it, unless they are the season's."""
+    column, end = [*wide, columns.width][index : index + 2]
+    repeats, figures = Counter(columns.fields.values()), {}
+    by_place = columns.fields[column] == "finisher"
+    for at, field in columns.fields.items():
+        if field not in FIGURES:
+            continue
+        if by_place and (place := place_in(columns.header.cell(at))):
+            belongs = place == place_in(columns.header.cell(column))
+        elif repeats[field] > 1 or wide[0] < at < wide[-1] or (len(wide) == 1 and at > column):
+            belongs = column < at < end
+        else:
+            belongs = field in _OF_THE_NIGHT and columns.fields[column] != "night"
+        if belongs:
+            figures[field] = at
+    return figures
