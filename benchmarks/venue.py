@@ -1,0 +1,299 @@
+"""A usual venue, or one of several times its size, with an event at each stage.
+
+At scale 1 it knows 500 players, and has a season of 52 nights with 100 members. Its events have
+100 entries, or 20 for those that only hold some rare state. Everything grows with the scale.
+"""
+
+from decimal import Decimal
+from io import BytesIO
+from itertools import product
+from random import Random
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from PIL import Image
+from rest_framework.authtoken.models import Token
+
+from benchmarks.festival import SYLLABLES
+from benchmarks.venue_history import copy_the_only_event
+from icm.services import deals
+from tournaments import models
+from tournaments.rules.payouts import PayoutPlan
+from tournaments.services.accounts import sign_in_links
+from tournaments.services.accounts.venue import change_venue
+from tournaments.services.backups import backup_store
+from tournaments.services.cash import donations, payments
+from tournaments.services.cash.winnings import all_winnings
+from tournaments.services.core.change import confirmed
+from tournaments.services.entries import purchases, registration, registration_window, voids
+from tournaments.services.events import event_setup, lifecycle
+from tournaments.services.flights import bagging, flight_setup
+from tournaments.services.floor import clock_buttons, levels, screens, venue_tables
+from tournaments.services.imports import history_import
+from tournaments.services.payouts import prize_table
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.payout_plan import plan_to_json
+from tournaments.services.play import corrections, eliminations, stacks
+from tournaments.services.players import exclusions
+from tournaments.services.seasons import season_setup
+from tournaments.services.seasons.standings import keep_standings
+
+# The parts of an address, and the values that a request needs, for one event at one stage.
+Scene = dict[str, Any]
+PASSWORD = "a-long-sample-password"
+FORMULA = "round(10 * sqrt(n) / sqrt(r)) - 9"
+EXTRAS = {"rebuy_price": 50_00, "addon_price": 20_00, "dealer_addon_price": 5_00}
+EXTRAS |= {"rebuy_chips": 5_000, "addon_chips": 5_000, "dealer_addon_chips": 1_000}
+
+
+def build_venue(scale: int) -> dict[str, Scene]:
+    with transaction.atomic(), confirmed():
+        scenes = _Builder(scale).scenes()
+    backup = {"backup": backup_store.take(backup_store.PLAY).name}
+    return {name: scene | backup for name, scene in scenes.items()}
+
+
+class _Builder:
+    def __init__(self, scale: int) -> None:
+        self.scale, self.large, self.small = scale, 100 * scale, 20 * scale
+        self.director = User.objects.create_superuser("director", password=PASSWORD)
+        words = ["".join(parts).title() for parts in product(SYLLABLES, repeat=2)]
+        names = zip(*(Random(seed).sample(words, 500 * scale) for seed in (1, 2)), strict=True)
+        self.players = [models.Player(name=" ".join(name)) for name in names]
+        for player in self.players:
+            player.refold()
+        models.Player.objects.bulk_create(self.players)
+        self.season = season_setup.create_season(None, name="League", formula=FORMULA, best=40)
+
+    def scenes(self) -> dict[str, Scene]:
+        closed = self.year_of_nights()
+        venue_tables.number_tables(None, range(1, 70 * self.scale))
+        stages = {
+            "running": self.running(),
+            "finished": self.finished(),
+            "closed": self.scene(closed),
+            **self.before_the_start(),
+            **self.deals(),
+            **self.flights(),
+            **self.rare_states(),
+        }
+        house = self.house()
+        scenes = {name: house | scene for name, scene in stages.items()}
+        unused = season_setup.create_season(None, name="Unused", formula=FORMULA)
+        scenes["empty"]["season_id"] = unused.pk
+        scenes["closed"]["season_id"] = house["past_season"]
+        return scenes
+
+    def event(self, entries: int, **settings: Any) -> models.Tournament:
+        usual = {"name": "Sample night", "buy_in": 110_00, "fixed_fee": 10_00}
+        event = event_setup.create_event(None, starting_stack=10_000, **usual | settings)
+        if entries:
+            lifecycle.publish(None, event)
+        self.enter(event, self.players[:entries])
+        return event
+
+    def enter(self, event: models.Tournament, players: list[models.Player]) -> None:
+        if players:
+            registration.register_many(self.director, event, [one.pk for one in players])
+
+    def play(self, event: models.Tournament, left: int, *, close: bool = True) -> Any:
+        """The first entries last longest. Players go out nine to a hand, to be quick."""
+        lifecycle.start(None, event)
+        if close:
+            registration_window.close_registration(None, event)
+        ids = list(event.flight.participants.active().values_list("pk", flat=True))
+        by = ids[:1] if event.bounty or event.record_knockouts else []
+        out = [eliminations.Out(pk, rank, by) for rank, pk in enumerate(ids[left:][::-1], 1)]
+        for first in range(0, len(out), 9):
+            eliminations.eliminate(self.director, event, out[first : first + 9])
+        return event
+
+    def scene(self, event: models.Tournament, **own: Any) -> Scene:
+        event.refresh_from_db()
+        entries = list(event.entries.filter(playing_in=event.flight))
+        scene = {
+            "event_id": event.pk,
+            "public_key": event.public_key,
+            "flight_id": event.flight.pk,
+            "entries": [entry.pk for entry in entries],
+            "tables": sorted({entry.table for entry in entries if entry.table}),
+            "playing": [entry.pk for entry in entries if entry.status == "active"],
+            "chips": Figures(event).chips_of(event.flight),
+        }
+        if entries:
+            scene["entry_id"], scene["table"] = entries[0].pk, entries[0].table or 1
+            scene["purchase_id"] = entries[0].purchases.first().pk
+            scene["line_id"] = event.history.exclude(undo=None).first().pk
+        return scene | own
+
+    def year_of_nights(self) -> models.Tournament:
+        night = self.play(self.event(100, season=self.season, season_fund=5_00), 1)
+        for one in all_winnings(Figures(night)):
+            payments.pay(self.director, one.entry)
+        lifecycle.close_books(None, night)
+        copy_the_only_event(52 * self.scale - 1, members=self.large, days=360)
+        keep_standings([self.season.pk])
+        return night
+
+    def running(self) -> Scene:
+        settings = {"season": self.season, "bounty": 10_00, "max_reentries": 1, **EXTRAS}
+        event = self.event(self.large, charity_name="Sample charity", **settings)
+        owing = [
+            registration.register(None, event, player, "owed")
+            for player in self.players[self.large :][: 2 * self.scale]
+        ]
+        self.play(event, self.large * 4 // 5, close=False)
+        for entry in list(event.entries.active())[1:][: 2 * self.scale]:
+            voids.void_purchase(None, purchases.sell(None, entry, "addon"), "Mistake")
+            donations.record_donation(None, event, 5_00)
+        prize_table.set_extra_prizes(None, event, [(1, "Cup")])
+        purchases.sell(None, event.entries.active().last(), "rebuy")
+        own = {"purchase_id": owing[0].purchases.get().pk, "prize_id": event.extra_prizes.get().pk}
+        return self.scene(event, **own)
+
+    def finished(self) -> Scene:
+        event = self.play(self.event(self.large, season=self.season, record_knockouts=True), 1)
+        for one in all_winnings(Figures(event))[1:]:
+            payments.pay(self.director, one.entry)
+        return self.scene(event)
+
+    def before_the_start(self) -> dict[str, Scene]:
+        full = self.event(self.small, capacity=self.small - self.scale)
+        return {
+            "unstarted": self.scene(self.event(self.large)),
+            "empty": self.scene(self.event(0, season=self.season)),
+            "alternates": self.scene(full, entry_id=full.entries.waiting().first().pk),
+        }
+
+    def deals(self) -> dict[str, Scene]:
+        scenes = {}
+        for stage in ("deal proposed", "deal accepted", "deal played on"):
+            event = self.play(self.event(self.small, paid_places=3), 3)
+            left = list(event.entries.active().values_list("pk", flat=True))
+            chips = Figures(event).chips_in_play
+            counts = zip(left, (chips // 2, chips // 4, chips // 4), strict=True)
+            stacks.record_stacks(None, event, counts)
+            terms = {"left_to_play_for": 100_00} if stage == "deal played on" else {}
+            deal = deals.propose_deal(None, event, **terms)
+            if stage != "deal proposed":
+                deals.accept_deal(None, deal)
+            if stage == "deal played on":
+                for pk in left[:0:-1]:
+                    eliminations.eliminate(None, event, [eliminations.Out(pk)])
+                deals.undo_deal(None, deal)
+            scenes[stage] = self.scene(event, deal_id=deal.pk)
+        return scenes
+
+    def flights(self) -> dict[str, Scene]:
+        scenes = {}
+        for stage in ("flights unplayed", "bagging", "bagged"):
+            event = self.event(0)
+            for name in ("Day 1A", "Day 1B"):
+                terms = {"name": name, "advance_percent": Decimal(20)}
+                flight = flight_setup.add_flight(None, event, **terms).event
+                if stage == "flights unplayed":
+                    continue
+                self.enter(flight, self.players[: self.small])
+                self.play(flight, self.small // 5)
+                left = list(flight.flight.participants.active())
+                if stage == "bagged" or name == "Day 1A":
+                    bagging.bag(None, flight, [(entry.pk, 50_000) for entry in left])
+            scenes[stage] = self.scene(flight, flight_address=flight.address)
+        return scenes
+
+    def rare_states(self) -> dict[str, Scene]:
+        mystery = self.event(self.small, bounty=50_00, mystery=True, mystery_from=self.small)
+        bubble = self.play(self.event(self.small, paid_places=3), 4)
+        clock_buttons.set_hand_for_hand(None, bubble, True)
+        chips = Figures(bubble).chips_in_play // 4
+        stacks.record_stacks(None, bubble, [(one.pk, chips) for one in bubble.entries.active()])
+        overpaid = self.play(self.event(self.small, paid_places=3, record_knockouts=True), 1)
+        _, second, third, *_ = overpaid.entries.all()
+        payments.pay(None, second)
+        corrections.move(None, third, second, ahead=True)
+        freed = self.play(
+            self.event(self.small, capacity=self.small - 1), self.small - 2, close=False
+        )
+        seatless = self.play(self.event(self.small), self.small)
+        seatless.entries.filter(number=1).update(table=None, seat=None)
+        uneven = self.play(self.event(27 * self.scale), 27 * self.scale)
+        for entry in uneven.entries.filter(table=uneven.entries.first().table)[:3]:
+            eliminations.eliminate(None, uneven, [eliminations.Out(entry.pk)])
+        return {
+            "uneven": self.scene(uneven),
+            "seatless": self.scene(seatless),
+            "mystery": self.scene(self.play(mystery, self.small // 2)),
+            "mystery unstarted": self.scene(self.event(self.small, bounty=50_00, mystery=True)),
+            "bubble": self.scene(bubble),
+            "overpaid": self.scene(overpaid, entry_id=second.pk),
+            "seat free": self.scene(freed, entry_id=freed.entries.last().pk),
+        }
+
+    def veteran(self) -> int:
+        """A regular of the season who is in no event now, and so can be erased."""
+        regular, veteran = self.players[self.large // 2], self.players[4 * self.large]
+        closed = models.Tournament.objects.filter(status="closed")
+        models.Entry.objects.filter(player=regular, tournament__in=closed).update(player=veteran)
+        nights = models.NightResult.objects.filter(night__tournament__in=closed)
+        nights.filter(player=regular).update(player=veteran)
+        keep_standings([self.season.pk])
+        return veteran.pk
+
+    def house(self) -> Scene:
+        """What belongs to no one event."""
+        change_venue(None, name="Sample Club", has_public_page=True, logo=_logo())
+        target = self.event(0, buy_in=500_00)
+        satellite = self.event(self.small, ticket_for=target, seat_value=500_00)
+        self.play(satellite, self.small // 5)
+        for one in all_winnings(Figures(satellite)):
+            payments.pay(None, one.entry, "ticket")
+        shape, plan = levels.levels_of(target), plan_to_json(PayoutPlan())
+        for number in range(1, 3 * self.scale + 1):
+            staff = User.objects.create_user(f"staff{number}")
+            exclusion = exclusions.exclude(None, self.players[-number], "house")
+            saved = levels.save_structure(None, f"Structure {number}", shape)
+            models.HouseStructure.objects.create(pk=saved.pk, name=f"House {number}", plan=plan)
+            screen = models.Screen.objects.create(number=number, tournament=target)
+            season_setup.create_season(None, name=f"Season {number}", formula=FORMULA)
+            member = self.players[number]
+            models.PointsAdjustment.objects.create(
+                season=self.season, player=member, points=1_000, reason="Bonus"
+            )
+            models.FundPayment.objects.create(season=self.season, player=member, amount=10_00)
+        old = season_setup.create_season(None, name="Past", formula=FORMULA)
+        files = [("past.csv", past_results(self.players[: self.small], "2020-01-07"))]
+        past = history_import.read_files(files, old)
+        batch = history_import.import_history(None, past, history_import.Decisions(old)).batch
+        return {
+            "season_id": self.season.pk,
+            "season_key": self.season.public_key,
+            "past_season": old.pk,
+            "imported_night": batch.nights.get().pk,
+            "night_id": self.season.nights.last().pk,
+            "api_token": Token.objects.create(user=self.director).key,
+            "tv_code": screens.new_code("a sample device", None),
+            "veteran": self.veteran(),
+            "excluded": exclusion.player_id,
+            "row_id": batch.pk,  # also the id of an adjustment, and of a payment from the fund
+            "player_id": self.players[0].pk,
+            "players": self.players[: self.large],
+            "newcomers": self.players[3 * self.large :][: self.small],
+            "ticket_id": models.Ticket.objects.earliest("pk").pk,
+            "exclusion_id": exclusion.pk,
+            "structure_id": saved.pk,
+            "screen_id": screen.pk,
+            "account_id": staff.pk,
+            "welcome": sign_in_links.issue(self.director),
+        }
+
+
+def past_results(players: list[models.Player], day: str) -> bytes:
+    rows = [f"{day},{player.name},{place}" for place, player in enumerate(players, 1)]
+    return "\n".join(["Date,Player,Place", *rows]).encode()
+
+
+def _logo() -> bytes:
+    picture = BytesIO()
+    Image.new("RGB", (200, 100), "green").save(picture, "PNG")
+    return picture.getvalue()
