@@ -169,6 +169,7 @@ TYPING: dict[str, Values] = {
     "method/": {"method": "card"},
     "cash/report/": {"cash": "100"},
     "save/make/": {"amount": "100"},
+    "balance/accept/": {"entry": ..., "seat": ...},
     "donate/": {"amount": "5"},
     "donations/record/": {"amount": "5"},
     "extras/": {"place": "2", "description": "Medal"},

@@ -62,7 +62,7 @@ def propose_deal(
         refuse_too_little_left(position, left_to_play_for)
         deal = Deal.objects.create(
             tournament=tournament,
-            number=next_number(tournament.deals.all()),
+            number=next_number(Deal, tournament),
             method=method,
             left_to_play_for=left_to_play_for,
             play_on=play_on,

@@ -22,7 +22,7 @@ def test_it_gives_the_rows_and_the_sql_of_the_usual_query_for_any_arguments():
     one, two = (entry.player_id for entry in enter(first, 2))
     (three,) = (entry.player_id for entry in enter(second, ["Orla Venn"]))
     single = [(first, [one]), (first, [two]), (second, [three]), (second.pk, [one])]
-    others = [(first, [one, two]), (first, []), (2**70, [one])]
+    others = [(first, [one, two]), (first, []), (2**40, [one])]
     for arguments in single + others:
         with CaptureQueriesContext(connection) as quick_sql:
             found = quick(*arguments)

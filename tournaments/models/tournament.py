@@ -2,11 +2,14 @@ import secrets
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from django.apps import apps
 from django.db import models
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
 from tournaments.models.fields import ChipsField, MoneyField, PercentField
+from tournaments.models.prepared import prepared
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.pool import Split
@@ -216,12 +219,24 @@ class Tournament(models.Model):
         super().refresh_from_db(*args, **options)
         self.forget_flights()
 
+    def become(self, fresh: "Tournament") -> None:
+        """As `refresh_from_db`, from a row that has just been read."""
+        for field in self._meta.concrete_fields:
+            setattr(self, field.attname, getattr(fresh, field.attname))
+        self._state.fields_cache.clear()
+        self._prefetched_objects_cache: dict[str, Any] = {}
+        self.forget_flights()
+
     def forget_flights(self) -> None:
         vars(self).pop("flight_list", None)
 
     @cached_property
     def flight_list(self) -> "list[Flight]":
-        return list(self.flights.all())
+        prefetched = getattr(self, "_prefetched_objects_cache", None)
+        flights = list(self.flights.all()) if prefetched else _flights_of(self)
+        for flight in flights:
+            flight.tournament = self
+        return flights
 
     @property
     def flight(self) -> "Flight":
@@ -334,3 +349,8 @@ class Tournament(models.Model):
     @property
     def dealer_addon_split(self) -> Split:
         return Split(self.dealer_addon_price, staff=self.dealer_addon_price)
+
+
+@prepared
+def _flights_of(event_id: int) -> QuerySet["Flight"]:
+    return apps.get_model("tournaments", "Flight").objects.filter(tournament=event_id)

@@ -1,9 +1,11 @@
 from functools import cached_property
 
 from django.db import models
+from django.db.models import QuerySet
 
 from tournaments.models.fields import PercentField
 from tournaments.models.players import NameChange
+from tournaments.models.prepared import prepared
 from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.money import DEFAULT_LOCALE
 
@@ -11,7 +13,7 @@ from tournaments.rules.money import DEFAULT_LOCALE
 class VenueManager(models.Manager["Venue"]):
     def current(self) -> "Venue":
         """The one venue, or its defaults if it was never saved. The logo loads when first used."""
-        return self.defer("logo").filter(pk=1).first() or Venue(pk=1)
+        return next(iter(_saved_venue()), None) or Venue(pk=1)
 
 
 class Venue(models.Model):
@@ -45,3 +47,8 @@ class Venue(models.Model):
     def names_revision(self) -> int:
         """Rises when any player is edited, merged or erased. It is read once a request."""
         return NameChange.objects.count()
+
+
+@prepared
+def _saved_venue() -> QuerySet[Venue]:
+    return Venue.objects.defer("logo").filter(pk=1)

@@ -114,6 +114,8 @@ def _sales(sold: list[Purchase], money: Money) -> Iterator[str]:
 
 
 def _refunds(voids: list[Void], money: Money) -> Iterator[str]:
+    if not voids:
+        return
     sums: Counter[str] = Counter()
     kinds: Counter[str] = Counter()
     for void in voids:
@@ -178,6 +180,8 @@ def _older_debts(rows: Sequence[MoneyRow]) -> Iterator[str]:
     if not entries:
         return
     debts = debts_elsewhere(entries[0].tournament, [row.entry.player_id for row in entries])
+    if not debts:
+        return
     for player in Player.objects.filter(pk__in=list(debts)[:_MOST_NAMED]):
         for debt in debts[player.pk][:3]:
             yield f"{player} owes {Figures(debt.event).money(debt.amount)} from {debt.event}."

@@ -9,6 +9,7 @@ from django.db.models import QuerySet, Sum
 
 from tournaments.models import Entry, Method, Payment, Purchase, Tournament
 from tournaments.models.cash import METHOD_NAMES, TICKET
+from tournaments.models.prepared import prepared
 from tournaments.models.purchases import REST
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.cash.winnings import Winnings, prize_refusal, winnings_of
@@ -157,15 +158,22 @@ def debts(tournament: Tournament) -> QuerySet[Any]:
     return with_method(ever).filter(paid_by=Method.OWED, price__gt=0)
 
 
+@prepared
+def _owed_elsewhere(event_id: int, player_ids: list[int]) -> QuerySet[Purchase, Any]:
+    theirs = Purchase.objects.not_voided().filter(entry__player__in=player_ids, price__gt=0)
+    owed = with_method(theirs.exclude(tournament=event_id)).filter(paid_by=Method.OWED)
+    by_event = owed.order_by("tournament").values_list("entry__player", "tournament")
+    return by_event.annotate(owed=Sum(REST))
+
+
 def debts_elsewhere(tournament: Tournament, player_ids: Iterable[int]) -> dict[int, list[Debt]]:
     """By player id, what each still owes in other events, oldest first. At most two queries.
 
     A player who owes nothing is left out.
     """
-    theirs = Purchase.objects.not_voided().filter(entry__player__in=player_ids, price__gt=0)
-    owed = with_method(theirs.exclude(tournament=tournament)).filter(paid_by=Method.OWED)
-    by_event = owed.order_by("tournament").values_list("entry__player", "tournament")
-    sums = list(by_event.annotate(owed=Sum(REST)))
+    sums = _owed_elsewhere(tournament, list(player_ids))
+    if not sums:
+        return {}
     events = Tournament.objects.in_bulk({event_id for _, event_id, _ in sums})
     found = defaultdict(list)
     for player_id, event_id, amount in sums:
@@ -197,7 +205,7 @@ def _write_slip(
     left = most if amount is None else amount
     if not 0 < left <= most:
         raise invalid("amount", f"The amount must be above zero and at most {figures.money(most)}.")
-    number, slip = next_number(change.tournament.payments.all()), []
+    number, slip = next_number(Payment, change.tournament), []
     for kind, open_amount in open_amounts.items():
         if part := min(open_amount, left):
             left -= part
@@ -239,7 +247,7 @@ def _whole_seat(figures: Figures, winnings: Winnings, amount: int | None, *, inc
 def _settle(change: Change, purchase: Purchase, kind: str, was: str, method: str) -> Payment:
     return _write(
         change,
-        next_number(change.tournament.payments.all()),
+        next_number(Payment, change.tournament),
         entry_id=purchase.entry_id,
         purchase=purchase,
         kind=kind,
@@ -291,7 +299,7 @@ def _refuse_if_stale(figures: Figures, shown: int | None, now: int, what: str) -
 @CORRECT_METHOD.undone_by
 def _reverse(change: Change, data: dict[str, Any]) -> None:
     rows = change.tournament.payments
-    number = next_number(rows.all())
+    number = next_number(Payment, change.tournament)
     for payment in rows.filter(number=data["slip"]):
         if payment.purchase:
             refuse_if_void(payment.purchase)

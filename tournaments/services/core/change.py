@@ -8,10 +8,11 @@ from functools import partial
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from tournaments.models import AuditLine, Entry, Flight, Tournament
+from tournaments.models import Agreement, AuditLine, Entry, Flight, Tournament
+from tournaments.models.prepared import prepared
 from tournaments.rules.errors import RuleError
 from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import Action
@@ -181,7 +182,14 @@ def changing(
 
 def lock(tournament: Tournament) -> None:
     """Two desks change one event in turn. On SQLite the transaction itself is the lock."""
-    tournament.refresh_from_db(from_queryset=locked(Tournament.objects.all()))
+    if not (found := _locked_event(tournament)):
+        raise Tournament.DoesNotExist("The event has been deleted.")
+    tournament.become(found[0])
+
+
+@prepared
+def _locked_event(event_id: int) -> QuerySet[Tournament]:
+    return locked(Tournament.objects.filter(pk=event_id))
 
 
 def _settle_flights(change: Change, *, of_one: bool) -> None:
@@ -215,17 +223,31 @@ def _settle_status(change: Change) -> None:
 def _play_is_over(tournament: Tournament) -> bool:
     if tournament.registration_open or tournament.field_is_apart:
         return False
-    deal = tournament.agreements.in_force().last()
+    deal = deal_in_force(tournament)
     if deal and deal.ends_play:
         return True
     # In mid-hand another table may yet lose a player, who would share a satellite's last seat.
     survivors = survivors_of(tournament)
     if survivors > 1 and tournament.hands.half_recorded().exists():
         survivors = 1
-    left = tournament.entries.active().order_by().values_list("table", flat=True)
-    tables = list(left[: survivors + 1])
+    tables = _tables_of_those_left(tournament, slice(survivors + 1))
     # An excluded player is left without a seat, and must not win by being the last one in.
     return 0 < len(tables) <= survivors and None not in tables
+
+
+@prepared
+def _tables_of_those_left(event_id: int, first: slice) -> QuerySet[Entry, Any]:
+    left = Entry.objects.active().filter(tournament=event_id).order_by()
+    return left.values_list("table", flat=True)[first]
+
+
+def deal_in_force(tournament: Tournament) -> Agreement | None:
+    return next(iter(_deals_latest_first(tournament)), None)
+
+
+@prepared
+def _deals_latest_first(event_id: int) -> QuerySet[Agreement]:
+    return Agreement.objects.in_force().filter(tournament=event_id).reverse()
 
 
 def survivors_of(tournament: Tournament) -> int:

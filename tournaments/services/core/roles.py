@@ -1,9 +1,12 @@
 """Who may do what. Services check this, so it holds alike in the console, admin and API."""
 
 from enum import StrEnum
+from typing import Any
 
-from django.contrib.auth.models import AnonymousUser, User
+from django.contrib.auth.models import AnonymousUser, Group, User
+from django.db.models import QuerySet
 
+from tournaments.models.prepared import prepared
 from tournaments.rules.errors import RuleError
 
 # None is the program itself: the clock, or a command run on the server.
@@ -40,7 +43,7 @@ def duties_of(actor: Actor) -> frozenset[Duty]:
         return frozenset(Duty)
     # A user object lives for one request, so a changed role holds from the next.
     if "_duties" not in actor.__dict__:
-        names = actor.groups.values_list("name", flat=True)
+        names = _role_names(actor.pk)
         actor.__dict__["_duties"] = frozenset(d for name in names for d in ROLES.get(name, ()))
     return actor.__dict__["_duties"]
 
@@ -53,3 +56,8 @@ def require(actor: Actor, duty: Duty) -> None:
 def account_of(actor: Actor) -> User | None:
     """The actor as a value for a foreign key."""
     return actor if isinstance(actor, User) else None
+
+
+@prepared
+def _role_names(user_id: int) -> QuerySet[Group, Any]:
+    return Group.objects.filter(user=user_id).values_list("name", flat=True)

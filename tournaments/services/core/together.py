@@ -15,7 +15,6 @@ from typing import Any, TypeVar
 
 from django.db.models import Model
 
-Owner = TypeVar("Owner", bound=Model)
 T = TypeVar("T")
 
 
@@ -41,12 +40,12 @@ def reading_together(owners: Iterable[Model]) -> Iterator[None]:
 
 
 def for_each(
-    query: Callable[[list[Owner]], Iterable[Sequence[Any]]],
-) -> Callable[[Owner], list[Any]]:
+    query: Callable[[list[Any]], Iterable[Sequence[Any]]],
+) -> Callable[[Model], list[Any]]:
     """Each row of `query` starts with its owner's id, which is left out of the answer."""
 
     @wraps(query)
-    def rows_of(owner: Owner) -> list[Any]:
+    def rows_of(owner: Model) -> list[Any]:
         batch = _batch.get()
         if batch is None or id(owner) not in batch.identities:
             return [row[1:] for row in query([owner])]

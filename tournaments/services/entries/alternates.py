@@ -9,6 +9,7 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from tournaments.models import Entry, Flight, Sitting, Tournament, flight_of
+from tournaments.models.prepared import prepared
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
@@ -61,7 +62,7 @@ def admit_many(change: Change, entries: Sequence[Entry]) -> None:
 def fill_seats(change: Change) -> list[Entry]:
     """Give free seats to alternates, in order, while registration is open."""
     tournament, flight = change.tournament, change.flight
-    if not flight.registration_open:
+    if not flight.registration_open or not _first_waiting(tournament):
         return []
     waiting = _queue(flight)
     called = list(waiting if tournament.capacity is None else waiting[: free_seats(flight)])
@@ -69,6 +70,11 @@ def fill_seats(change: Change) -> list[Entry]:
         _call(change, called)
         change.log(CALL_ALTERNATE, f"Seated from the alternates: {seated(called)}")
     return called
+
+
+@prepared
+def _first_waiting(event_id: int) -> QuerySet[Entry, Any]:
+    return Entry.objects.waiting().filter(tournament=event_id).order_by().values_list("pk")[:1]
 
 
 def _queue(flight: Flight) -> QuerySet[Entry]:

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import F, Model, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce, Greatest
 
 from tournaments.models import Entry, Method, Payment, Purchase, Ticket, Tournament, Void
+from tournaments.models.prepared import prepared
 from tournaments.models.purchases import TICKET
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.names import counted
@@ -137,7 +138,7 @@ def load_entries(tournament: Tournament, entry_ids: Iterable[int], field: str) -
     ids = list(entry_ids)
     if not ids:
         raise invalid(field, "Choose at least one player.")
-    found = Entry.objects.select_related("player").in_bulk(pk for pk in ids if 0 < pk < 2**63)
+    found = {one.pk: one for one in _entries_with_players([pk for pk in ids if 0 < pk < 2**63])}
     seen = set()
     for pk in ids:
         if pk not in found or found[pk].tournament_id != tournament.pk:
@@ -154,7 +155,9 @@ def write_purchase(
     return write_purchases(change, [Sale(entry, kind, split, chips, method)])[0]
 
 
-def write_purchases(change: Change, sales: Sequence[Sale]) -> list[Purchase]:
+def write_purchases(
+    change: Change, sales: Sequence[Sale], *, to_new_entries: bool = False
+) -> list[Purchase]:
     """Each on a receipt of its own. A stack that has been counted grows by the chips sold."""
     if any(s.method not in Method.values and not (s.ticket and s.method == TICKET) for s in sales):
         raise invalid("method", f"The way of paying must be one of: {', '.join(Method.values)}.")
@@ -164,7 +167,8 @@ def write_purchases(change: Change, sales: Sequence[Sale]) -> list[Purchase]:
         chips[sale.entry.pk] += sale.chips
         if sale.ticket:
             holding.spend(sale.ticket, sale.entry.player_id)
-    add_to_counted_stacks(chips)
+    if not to_new_entries:
+        add_to_counted_stacks(chips)
     return Purchase.objects.bulk_create(
         Purchase(
             tournament=event,
@@ -179,7 +183,7 @@ def write_purchases(change: Change, sales: Sequence[Sale]) -> list[Purchase]:
             cashier=cashier,
             **vars(sale.split),
         )
-        for number, sale in enumerate(sales, next_number(event.purchases.all()))
+        for number, sale in enumerate(sales, next_number(Purchase, event))
     )
 
 
@@ -220,6 +224,17 @@ def already_void(purchase: Purchase) -> RuleError:
     return RuleError("already_void", f"Receipt {purchase.number} is already void.")
 
 
-def next_number(rows: QuerySet[Any]) -> int:
+def next_number(model: type[Model], event: Tournament) -> int:
     """Safe under the event's lock, and leaves no gaps."""
-    return (rows.order_by("-number").values_list("number", flat=True).first() or 0) + 1
+    return next(iter(_last_number(model, event)), 0) + 1
+
+
+@prepared
+def _last_number(model: Any, event_id: int) -> QuerySet[Any, Any]:
+    rows = model.objects.filter(tournament=event_id)
+    return rows.order_by("-number").values_list("number", flat=True)[:1]
+
+
+@prepared
+def _entries_with_players(entry_ids: list[int]) -> QuerySet[Entry]:
+    return Entry.objects.select_related("player").filter(pk__in=entry_ids).order_by()

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
+from django.db.models import QuerySet
+
 from tournaments.models import (
     Elimination,
     Entry,
@@ -16,6 +18,7 @@ from tournaments.models import (
     Tournament,
     flight_of,
 )
+from tournaments.models.prepared import prepared
 from tournaments.models.purchases import TICKET
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_ENTRIES
@@ -160,11 +163,11 @@ def enter_many(
     if not entrants:
         return []
     # Locked, so that a merge or an erasure cannot slip in before the entries are written.
-    known = {player.pk: player for player in locked(Player.objects.known().filter(pk__in=ids))}
+    known = {player.pk: player for player in _locked_players(ids)}
     flight = flight_to_enter(tournament)
     change.flight_id = flight.pk
     refuse_if_excluded(ids, flight)
-    earlier, first = entries_by_player(tournament, ids), next_number(tournament.entries.all())
+    earlier, first = entries_by_player(tournament, ids), next_number(Entry, tournament)
     entries = []
     for number, player in enumerate(entrants, first):
         if player.pk not in known:
@@ -197,7 +200,7 @@ def enter_many(
     sales: list[Sale] = []
     for paid_by, alike in groupby(entries, lambda entry: spent.get(entry.player_id)):
         sales += entry_sales(tournament, list(alike), method, chips, bounty, paid_by)
-    sold = write_purchases(change, sales)
+    sold = write_purchases(change, sales, to_new_entries=True)
     admit_many(change, entries)
     desk_warnings.say_how_they_stand(change, entries, sold)
     prize_table.pool_changed(change, "Late entry")
@@ -210,10 +213,10 @@ def entries_of(tournament: Tournament, player: Player) -> Iterable[Entry]:
 
 def entries_by_player(tournament: Tournament, player_ids: list[int]) -> dict[int, list[Entry]]:
     """Each player's entries that are not void, first to last."""
-    entries = tournament.entries.filter(player__in=player_ids).exclude(status=Entry.Status.VOID)
     found = defaultdict(list)
     # Sorted here: asked to sort, SQLite would walk the whole event in order of number.
-    for entry in sorted(entries.select_related("elimination").order_by(), key=lambda e: e.number):
+    for entry in sorted(_entries(tournament, list(player_ids)), key=lambda e: e.number):
+        entry.tournament = tournament
         found[entry.player_id].append(entry)
     return found
 
@@ -251,3 +254,14 @@ def _refusal_within(flight: Flight, player: Player, earlier: list[Entry]) -> Rul
     if has_passed(flight, level, tournament.close_after_break):
         return RuleError("reentry_closed", f"Re-entries ended with level {level}.")
     return None
+
+
+@prepared
+def _entries(event_id: int, player_ids: list[int]) -> QuerySet[Entry]:
+    entries = Entry.objects.filter(tournament=event_id, player__in=player_ids)
+    return entries.exclude(status=Entry.Status.VOID).select_related("elimination").order_by()
+
+
+@prepared
+def _locked_players(player_ids: list[int]) -> QuerySet[Player]:
+    return locked(Player.objects.known().filter(pk__in=player_ids))

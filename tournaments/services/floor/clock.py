@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.db import DatabaseError, transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from tournaments.models import Clock, Flight, Sitting, Tournament, flight_of
+from tournaments.models.prepared import prepared
 from tournaments.rules import clock as rules
 from tournaments.rules.blinds import BlindLevel, level_numbers
 from tournaments.rules.clock import Position, clock_face
@@ -66,7 +67,7 @@ class ClockState:
 
 def read_clock(tournament: Sitting) -> ClockState:
     flight = flight_of(tournament)
-    clock = Clock.objects.get(flight=flight)
+    (clock,) = clocks_of(flight)
     clock_now = state_of(flight, clock)
     if clock_now.running:
         _keep_time(flight.tournament, clock, clock_now)
@@ -93,6 +94,12 @@ def _keep_time(tournament: Tournament, clock: Clock, clock_now: ClockState) -> N
         if as_read.update(running_since=since, seen_at=clock_now.at) and went_back:
             event.update(revision=F("revision") + 1)
             tournament.revision += 1
+
+
+@prepared
+def clocks_of(flight_id: int) -> QuerySet[Clock]:
+    """A flight has exactly one."""
+    return Clock.objects.filter(flight=flight_id)
 
 
 def state_of(flight: Flight, clock: Clock) -> ClockState:

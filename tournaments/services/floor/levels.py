@@ -7,9 +7,11 @@ from itertools import takewhile
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from tournaments.models import Clock, Flight, Level, SavedStructure, Tournament
+from tournaments.models.prepared import prepared
 from tournaments.rules.blinds import BlindLevel, check_chip_set, check_levels, level_numbers
 from tournaments.rules.clock import carry_over
 from tournaments.rules.errors import RuleError
@@ -29,8 +31,12 @@ _COLUMNS = [field.name for field in fields(BlindLevel)]
 
 
 def levels_of(tournament: Tournament) -> list[BlindLevel]:
-    rows = Level.objects.filter(tournament=tournament).values_list(*_COLUMNS)
-    return [BlindLevel(*row) for row in rows]
+    return [BlindLevel(*row) for row in _level_rows(tournament)]
+
+
+@prepared
+def _level_rows(event_id: int) -> QuerySet[Level, Any]:
+    return Level.objects.filter(tournament=event_id).values_list(*_COLUMNS)
 
 
 def store_levels(tournament: Tournament, levels: Sequence[BlindLevel]) -> None:

@@ -60,7 +60,7 @@ def seat_entry(tournament: Tournament, entry: Entry, prefer: tuple[int, int] | N
     if wanted is None:
         rng = seating_room.rng
         table = rng.choice(short) if short else floor.room.new_table(floor.players_at)
-        taken = seats_of(seated(flight).filter(table=table).values_list("table", "seat"))
+        taken = seats_of(seating_room.seats_taken(tournament, flight, table))
         wanted = rng.choice(floor.room.open_seats(table, taken))
         entry.pinned = False
     entry.table, entry.seat = wanted

@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random, SystemRandom
+from typing import Any
 
 from django.db import connection
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 
-from tournaments.models import Clock, Entry, Flight, Sitting, Tournament, flight_of
+from tournaments.models import Clock, Entry, Flight, Sitting, Table, Tournament, flight_of
+from tournaments.models.prepared import prepared
 from tournaments.rules import seating as rules
 from tournaments.rules.seating import Proposal, Room, Seat
 from tournaments.services.floor.venue_tables import usable_tables
@@ -24,22 +26,43 @@ class Floor:
 
 
 def seated(tournament: Sitting) -> QuerySet[Entry]:
-    return flight_of(tournament).participants.filter(table__isnull=False).order_by()
+    flight = flight_of(tournament)
+    return flight.tournament.entries.filter(_is_seated_in(flight.pk)).order_by()
+
+
+def _is_seated_in(flight_id: int) -> Q:
+    return Q(playing_in=flight_id, table__isnull=False)
+
+
+@prepared
+def seats_taken(event_id: int, flight_id: int, table: int) -> QuerySet[Entry, Any]:
+    at_it = Entry.objects.filter(_is_seated_in(flight_id), tournament=event_id, table=table)
+    return at_it.order_by().values_list("table", "seat")
+
+
+@prepared
+def _players_at_each_table(event_id: int, flight_id: int) -> QuerySet[Entry, Any]:
+    return _count_by_table(Entry.objects.filter(_is_seated_in(flight_id), tournament=event_id))
+
+
+@prepared
+def _tables_of(flight_id: int) -> QuerySet[Table]:
+    return Table.objects.filter(flight=flight_id)
 
 
 def read_floor(tournament: Sitting, *, to_seat: bool = False) -> Floor:
     """`to_seat` is for an open change that may need another of the venue's tables."""
     flight = flight_of(tournament)
-    tables = list(flight.tables.all())
+    tables = _tables_of(flight)
     closed = frozenset(Seat(table.number, seat) for table in tables for seat in table.closed_seats)
     held = frozenset(t.number for t in tables if t.held and flight.registration_open)
-    players_at = dict.fromkeys(held, 0) | _count_by_table(seated(flight))
+    players_at = dict.fromkeys(held, 0) | dict(_players_at_each_table(flight.tournament_id, flight))
     room = Room(flight.tournament.seats_per_table, closed, usable_tables(flight, lock=to_seat))
     return Floor(room, closed, held, players_at)
 
 
-def _count_by_table(entries: QuerySet[Entry]) -> dict[int, int]:
-    return dict(entries.values_list("table").annotate(players=Count("*")))
+def _count_by_table(entries: QuerySet[Entry]) -> QuerySet[Entry, Any]:
+    return entries.order_by().values_list("table").annotate(players=Count("*"))
 
 
 def final_table_size(tournament: Tournament) -> int:
@@ -86,7 +109,7 @@ def proposal_for(tournament: Sitting, floor: Floor | None = None) -> Proposal | 
     proposal = propose({})
     pinned = seated(flight).filter(pinned=True)
     if proposal and proposal.from_table and pinned.filter(table=proposal.from_table).exists():
-        return propose(_count_by_table(pinned))
+        return propose(dict(_count_by_table(pinned)))
     return proposal
 
 

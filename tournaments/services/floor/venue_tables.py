@@ -1,11 +1,13 @@
 """The venue's tables, shared between the events and flights that run at once."""
 
 from collections.abc import Collection, Iterable, Sequence
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from tournaments.models import Entry, Flight, Table, Tournament, VenueTable
+from tournaments.models.prepared import prepared
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.table_lists import check_tables, write_tables
 from tournaments.services.core import history
@@ -22,7 +24,12 @@ def venue_tables(*, lock: bool = False) -> list[int]:
     """With `lock`, two events that each need a table take turns."""
     if lock:
         lock_tables_and_tickets()
-    return list(VenueTable.objects.values_list("number", flat=True))
+    return _table_numbers()
+
+
+@prepared
+def _table_numbers() -> QuerySet[VenueTable, Any]:
+    return VenueTable.objects.values_list("number", flat=True)
 
 
 def _current() -> QuerySet[Flight]:
@@ -80,12 +87,17 @@ def full_name(flight: Flight) -> str:
 
 def seated_elsewhere(flight: Flight, player_ids: Iterable[int]) -> dict[int, str]:
     """By player id, where each of these already has a seat."""
-    theirs = Entry.objects.filter(player__in=player_ids, tournament__status__in=_NOT_OVER)
-    entries = theirs.exclude(table=None).exclude(playing_in=flight).order_by()
     return {
         entry.player_id: f"{full_name(entry.playing_in)} ({entry.seat_label})"
-        for entry in entries.select_related("playing_in__tournament")
+        for entry in _seated_elsewhere(flight, list(player_ids))
     }
+
+
+@prepared
+def _seated_elsewhere(flight_id: int, player_ids: list[int]) -> QuerySet[Entry]:
+    theirs = Entry.objects.filter(player__in=player_ids, tournament__status__in=_NOT_OVER)
+    entries = theirs.exclude(table=None).exclude(playing_in=flight_id).order_by()
+    return entries.select_related("playing_in__tournament")
 
 
 @transaction.atomic

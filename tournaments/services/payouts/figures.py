@@ -20,6 +20,7 @@ from tournaments.models import (
     Void,
 )
 from tournaments.models.entries import COUNTED
+from tournaments.models.prepared import prepared
 from tournaments.rules.bounties import Bounties
 from tournaments.rules.money import format_count, format_money
 from tournaments.rules.payouts import PayoutPlan, PayoutTable, payout_table
@@ -270,25 +271,29 @@ class Figures:
 
 
 @for_each
-def _entries_tallied(events: list[Tournament]) -> Iterable[Any]:
+@prepared
+def _entries_tallied(events: list[int]) -> QuerySet[Any, Any]:
     entries = Entry.objects.filter(tournament__in=events).order_by()
     groups = entries.values_list("tournament", "status", "playing_in", "flight")
     return groups.annotate(total=Count("*"), again=Count("previous"))
 
 
 @for_each
-def _players_counted(events: list[Tournament]) -> Iterable[Any]:
+@prepared
+def _players_counted(events: list[int]) -> QuerySet[Any, Any]:
     entries = Entry.objects.counted().filter(tournament__in=events).order_by()
     return entries.values_list("tournament").annotate(Count("player", distinct=True))
 
 
 @for_each
-def _all_sales(events: list[Tournament]) -> Iterable[Any]:
+@prepared
+def _all_sales(events: list[int]) -> QuerySet[Any, Any]:
     return _summed(Purchase.objects.filter(tournament__in=events))
 
 
 @for_each
-def _voided_sales(events: list[Tournament]) -> Iterable[Any]:
+@prepared
+def _voided_sales(events: list[int]) -> QuerySet[Any, Any]:
     voids = Void.objects.filter(tournament__in=events)
     return _summed(Purchase.objects.filter(pk__in=voids.values("purchase")))
 
@@ -299,7 +304,7 @@ def _sales_to_alternates(events: list[Tournament]) -> Iterable[Any]:
     return _summed(Purchase.objects.not_voided().filter(entry__in=waiting.values("pk")))
 
 
-def _summed(purchases: QuerySet[Purchase]) -> Iterable[Any]:
+def _summed(purchases: QuerySet[Purchase]) -> QuerySet[Any, Any]:
     sums = [Sum(name) for name in ("chips", "price", "fee", "bounty", "charity", "staff", "fund")]
     groups = purchases.order_by().values_list("tournament", "flight", "kind")
     return groups.annotate(*sums, sold=Count("*"))
@@ -313,7 +318,8 @@ def _by_flight_and_kind(rows: list[Any]) -> dict[tuple[int, str], Sold]:
 
 
 @for_each
-def _chips_removed(events: list[Tournament]) -> Iterable[Any]:
+@prepared
+def _chips_removed(events: list[int]) -> QuerySet[Any, Any]:
     kinds = [Elimination.Kind.FORFEIT, Elimination.Kind.DISQUALIFIED]
     removed = Elimination.objects.filter(tournament__in=events, kind__in=kinds)
     return removed.values_list("tournament", "hand__flight", "chips_removed")

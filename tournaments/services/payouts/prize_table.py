@@ -14,7 +14,7 @@ from tournaments.rules.names import clean_reason, clean_text
 from tournaments.rules.payouts import PayoutPlan, PayoutTable, check_plan
 from tournaments.rules.planner import Scenario
 from tournaments.services.core.actions import Action
-from tournaments.services.core.change import Actor, Change, Duty, changing, lock
+from tournaments.services.core.change import Actor, Change, Duty, changing, deal_in_force, lock
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.fixed_tables import table_to_store, tier_rows
 from tournaments.services.payouts.payout_plan import (
@@ -172,7 +172,7 @@ def save_version(change: Change, reason: str, *, always: bool = False) -> None:
 
 
 def refuse_after_deal(tournament: Tournament) -> None:
-    if deal := tournament.agreements.in_force().last():
+    if deal := deal_in_force(tournament):
         raise RuleError(
             "deal_accepted",
             "The event was finished by chip count. Undo that first."

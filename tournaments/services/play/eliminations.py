@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from django.db.models import QuerySet
+
 from tournaments.models import (
     Clock,
     Elimination,
@@ -14,6 +16,7 @@ from tournaments.models import (
     Tournament,
 )
 from tournaments.models.entries import STILL_IN
+from tournaments.models.prepared import prepared
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_CHIPS, MAX_OUT_IN_A_HAND
 from tournaments.rules.names import clean_reason, ordinal
@@ -25,6 +28,7 @@ from tournaments.services.core.history import mention
 from tournaments.services.entries import alternates
 from tournaments.services.entries.purchases import load_entries, not_in_play
 from tournaments.services.entries.registration_window import catch_up
+from tournaments.services.floor.clock import clocks_of
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.results import placings_of
@@ -53,7 +57,7 @@ def eliminate(
         figures = Figures(tournament)
         entries = _check_hand(change, figures, out)
         flight = change.flight
-        clock = Clock.objects.get(flight=flight)
+        (clock,) = clocks_of(flight)
         if seen_hand and not (clock.hand_for_hand and clock.hand_number == seen_hand):
             raise RuleError(
                 "stale",
@@ -194,10 +198,13 @@ def _current_hand(flight: Flight, clock: Clock) -> Hand:
 
 
 def _new_hand(flight: Flight, **details: Any) -> Hand:
-    last = flight.tournament.hands.last()
-    return flight.hands.create(
-        tournament=flight.tournament, order=last.order + 1 if last else 1, **details
-    )
+    order = next(iter(_last_hand(flight.tournament_id)), 0) + 1
+    return Hand.objects.create(tournament=flight.tournament, flight=flight, order=order, **details)
+
+
+@prepared
+def _last_hand(event_id: int) -> QuerySet[Hand, Any]:
+    return Hand.objects.filter(tournament=event_id).reverse().values_list("order", flat=True)[:1]
 
 
 def _put_out(hand: Hand, entry: Entry, **details: Any) -> Elimination:
@@ -214,7 +221,7 @@ def _put_out(hand: Hand, entry: Entry, **details: Any) -> Elimination:
 
 
 def _check_stacks(figures: Figures, hand: Hand, best_place: int, now_out: list[Entry]) -> None:
-    if hand.all_tie:
+    if hand.all_tie or (len(now_out) == 1 and not hand.hand_for_hand):
         return
     rows = hand.eliminations.select_related("entry__player")
     out = {Finisher(row.entry.number, row.stack, row.table): row.entry.player for row in rows}

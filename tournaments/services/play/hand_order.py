@@ -5,12 +5,13 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from tournaments.models import Elimination, Entry, Flight, Sitting, Tournament
+from tournaments.models.prepared import prepared
 from tournaments.rules.errors import RuleError
 from tournaments.rules.places import Finisher, rank_hand
-from tournaments.services.core.together import for_each
+from tournaments.services.core.together import for_each, total
 
 # By the order of the hand, best first: the groups that tie in it.
 RankedHands = dict[int, list[list[Finisher]]]
@@ -32,10 +33,45 @@ def last_eliminations(tournament: Sitting) -> QuerySet[Elimination]:
 
     For an event with a later day, Day 1 is left out: `flight_places` orders that.
     """
-    flights = _flights_that_place(tournament)
-    if isinstance(tournament, Tournament) and flights == tournament.flight_list:
-        return _not_entered_again().filter(hand__tournament=tournament)
-    return _not_entered_again().filter(hand__flight__in=flights)
+    return _last_eliminations(*_scope(tournament))
+
+
+def _scope(sitting: Sitting) -> tuple[int | None, list[int] | None]:
+    """The id of a whole event, or else those of some flights."""
+    flights = _flights_that_place(sitting)
+    if isinstance(sitting, Tournament) and flights == sitting.flight_list:
+        return sitting.pk, None
+    return None, [flight.pk for flight in flights]
+
+
+def _last_eliminations(event_id: int | None, flight_ids: list[int] | None) -> QuerySet[Elimination]:
+    if flight_ids is None:
+        return _not_entered_again().filter(hand__tournament=event_id)
+    return _not_entered_again().filter(hand__flight__in=flight_ids)
+
+
+def hands_with(sitting: Sitting, entry_ids: list[int]) -> RankedHands:
+    """Those of `last_eliminations` in which one of these entries went out."""
+    return _ranked(_hands_with(*_scope(sitting), entry_ids))
+
+
+@prepared
+def _hands_with(event_id: Any, flight_ids: Any, entry_ids: list[int]) -> QuerySet[Any, Any]:
+    theirs = Elimination.objects.filter(entry__in=entry_ids).values("hand")
+    return _last_eliminations(event_id, flight_ids).filter(hand__in=theirs).values_list(*_RANKED_BY)
+
+
+def placed_between(sitting: Sitting, after: int, before: int | None) -> int:
+    """How many of `last_eliminations` are in the hands between these two, by their order."""
+    return total(_placed_between(*_scope(sitting), after, before))
+
+
+@prepared
+def _placed_between(event_id: Any, flight_ids: Any, after: int, before: Any) -> QuerySet[Any, Any]:
+    placed = _last_eliminations(event_id, flight_ids).filter(hand__order__gt=after).order_by()
+    if before is not None:
+        placed = placed.filter(hand__order__lt=before)
+    return placed.values("hand__tournament").annotate(count=Count("*")).values_list("count")
 
 
 def _flights_that_place(sitting: Sitting) -> list[Flight]:

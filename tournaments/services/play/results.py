@@ -7,9 +7,9 @@ from itertools import chain, takewhile
 from math import inf
 from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
-from tournaments.models import Elimination, Entry, Flight, Tournament
+from tournaments.models import Entry, Flight, Sitting, Tournament
 from tournaments.models.entries import STILL_IN
 from tournaments.rules.places import Finisher, Placing, award, extras_won, rank_hand
 from tournaments.services.core.together import for_each
@@ -17,7 +17,13 @@ from tournaments.services.payouts.agreed_shares import chips_at_the_deal
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.agreements import agreed_prizes, deal_prizes, left_to_play_for
 from tournaments.services.play.flight_places import day_one_placings
-from tournaments.services.play.hand_order import every_ranked_hand, last_eliminations, ranked_hands
+from tournaments.services.play.hand_order import (
+    every_ranked_hand,
+    hands_with,
+    last_eliminations,
+    placed_between,
+    ranked_hands,
+)
 
 
 @dataclass(frozen=True)
@@ -110,7 +116,7 @@ def placings_of(figures: Figures, entries: Iterable[Entry]) -> dict[int, Placing
     """By entry id, for a few entries, without working through the whole field."""
     event, gone = figures.tournament, {Entry.Status.OUT, Entry.Status.SURRENDERED}
     out = [entry for entry in entries if entry.status in gone]
-    placings = _placings_by_hand(figures, out, last_eliminations(event), figures.field.left)
+    placings = _placings_by_hand(figures, out, event, figures.field.left)
     early = {e.number: e.pk for e in out if event.flight_by(e.playing_in_id).day == 1}
     if early:
         placings |= {early[p.number]: p for p in day_one_placings(figures) if p.number in early}
@@ -120,27 +126,21 @@ def placings_of(figures: Figures, entries: Iterable[Entry]) -> dict[int, Placing
 def places_in_flight(figures: Figures, flight: Flight, entries: Iterable[Entry]) -> dict[int, int]:
     """By entry id, as if the flight were an event of its own."""
     out = [entry for entry in entries if entry.status == Entry.Status.OUT]
-    found = _placings_by_hand(
-        figures, out, last_eliminations(flight), figures.field_of(flight).left
-    )
+    found = _placings_by_hand(figures, out, flight, figures.field_of(flight).left)
     return {pk: placing.place for pk, placing in found.items()}
 
 
 def _placings_by_hand(
-    figures: Figures, entries: list[Entry], placed: QuerySet[Elimination], left: int
+    figures: Figures, entries: list[Entry], sitting: Sitting, left: int
 ) -> dict[int, Placing]:
     wanted = {entry.number: entry.pk for entry in entries}
     if not wanted:
         return {}
-    theirs = Elimination.objects.filter(entry__in=wanted.values()).values("hand")
     placings: list[Placing] = []
     best, above = left + 1, None
-    for order, groups in ranked_hands(placed.filter(hand__in=theirs)).items():
-        between = placed.filter(hand__order__gt=order)
-        if above is None:
-            best += between.count()
-        elif above > order + 1:
-            best += between.filter(hand__order__lt=above).count()
+    for order, groups in hands_with(sitting, list(wanted.values())).items():
+        if above is None or above > order + 1:
+            best += placed_between(sitting, order, above)
         placings += award(groups, best, figures.table.prizes)
         best, above = best + sum(map(len, groups)), order
     return {wanted[one.number]: one for one in placings if one.number in wanted}

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date, timedelta
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
@@ -11,6 +12,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from tournaments.models import Entry, Exclusion, Flight, Player, Tournament
+from tournaments.models.prepared import prepared
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.names import clean_reason, fold
 from tournaments.rules.resemblance import abbreviates, nearly_spells
@@ -50,16 +52,25 @@ def exclusions_of(player_ids: Iterable[int], flight: Flight | None = None) -> di
     last = today()
     if flight and flight.start:
         last = max(last, timezone.localdate(flight.start, ZoneInfo(current_venue().time_zone)))
-    theirs = Exclusion.objects.between(today(), last).filter(player__in=player_ids)
-    return {one.player_id: one for one in theirs.select_related("player").order_by("kind")}
+    return {one.player_id: one for one in _between(today(), last, list(player_ids))}
+
+
+@prepared
+def _between(first: date, last: date, player_ids: list[int]) -> QuerySet[Exclusion]:
+    theirs = Exclusion.objects.between(first, last).filter(player__in=player_ids)
+    return theirs.select_related("player").order_by("kind")
 
 
 def may_be_excluded_in(event: Tournament) -> list[int]:
     """The ids of its players whose exclusion has not ended, whatever the venue's time zone."""
-    yesterday = timezone.now().date() - timedelta(days=1)
-    entered = Exists(Entry.objects.filter(tournament=event, player=OuterRef("player")))
-    theirs = Exclusion.objects.between(yesterday, date.max).filter(entered)
-    return list(theirs.order_by().values_list("player", flat=True))
+    return _excluded_entrants(event, timezone.now().date() - timedelta(days=1))
+
+
+@prepared
+def _excluded_entrants(event_id: int, since: date) -> QuerySet[Exclusion, Any]:
+    entered = Exists(Entry.objects.filter(tournament=event_id, player=OuterRef("player")))
+    theirs = Exclusion.objects.between(since, date.max).filter(entered)
+    return theirs.order_by().values_list("player", flat=True)
 
 
 def term_of(exclusion: Exclusion) -> str:

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable
 
+from django.db.models import QuerySet
+
 from tournaments.models import Payment, Player, Ticket, Tournament
+from tournaments.models.prepared import prepared
 from tournaments.models.purchases import TICKET
 from tournaments.models.tickets import OUTSTANDING
 from tournaments.rules.errors import RuleError, invalid
@@ -14,8 +17,12 @@ Status = Ticket.Status
 
 def tickets_held(event: Tournament, player_ids: Iterable[int]) -> dict[int, Ticket]:
     """By player id, the oldest unspent ticket of each for this event."""
-    theirs = Ticket.objects.unspent().filter(event=event, player__in=player_ids)
-    return {ticket.player_id: ticket for ticket in theirs.order_by("-pk")}
+    return {ticket.player_id: ticket for ticket in _unspent(event, list(player_ids))}
+
+
+@prepared
+def _unspent(event_id: int, player_ids: list[int]) -> QuerySet[Ticket]:
+    return Ticket.objects.unspent().filter(event=event_id, player__in=player_ids).order_by("-pk")
 
 
 def ticket_to_spend(event: Tournament, player: Player, number: int | None = None) -> Ticket:

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
@@ -15,6 +16,7 @@ from django_htmx.http import trigger_client_event
 from tournaments.middleware.errors import NoSuchEvent, status_of
 from tournaments.middleware.questions import came_from
 from tournaments.models import Entry, Tournament
+from tournaments.models.prepared import prepared
 from tournaments.rules.errors import RuleError
 from tournaments.services.core.actions import Action
 from tournaments.services.core.conversation import Said, take_said
@@ -34,10 +36,9 @@ _TO_ACT_ON = re.compile(
 def event_at(address: int | str) -> Tournament:
     """With its clocks applied. If it has flights one is chosen, so that every link names it."""
     event_id, _, flight_id = str(address).partition("-")
-    try:
-        event = refreshed(Tournament.objects.get(pk=event_id))
-    except Tournament.DoesNotExist as error:
-        raise NoSuchEvent from error
+    if not (found := _event(int(event_id))):
+        raise NoSuchEvent
+    event = refreshed(found[0])
     if flight_id and int(flight_id) not in {flight.pk for flight in event.flight_list}:
         raise Http404("That flight has been removed. Open the event again.")
     if event.has_flights:
@@ -116,3 +117,8 @@ def entry_of(event: Tournament, entry_id: int) -> Entry:
 
 def _back(request: HttpRequest, fallback: str) -> HttpResponse:
     return HttpResponseRedirect(came_from(request, fallback))
+
+
+@prepared
+def _event(event_id: int) -> QuerySet[Tournament]:
+    return Tournament.objects.filter(pk=event_id)

@@ -1,6 +1,7 @@
 """The console's buttons that move an event on, and those of the registration desk."""
 
-from django.http import HttpRequest, HttpResponse
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from tournaments.forms.buttons import ReasonForm
@@ -11,6 +12,7 @@ from tournaments.forms.entries import (
     RegularsForm,
 )
 from tournaments.models import AuditLine, Entry, Method, Player, Tournament
+from tournaments.models.prepared import prepared
 from tournaments.models.purchases import TICKET
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
@@ -89,7 +91,9 @@ def register_typed(request: HttpRequest, event: Tournament) -> str:
     if given["player"]:
         if given["ticket"]:
             terms |= {"method": TICKET, "ticket": given["ticket"], "rest": given["method"]}
-        player = get_object_or_404(Player, pk=given["player"])
+        if not (found := _player(given["player"])):
+            raise Http404("No Player matches the given query.")
+        player = found[0]
         entry = registration.register(
             request.user, event, player, entered=given["entered"], **terms
         )
@@ -195,3 +199,8 @@ def undo_line(request: HttpRequest, event: Tournament, line_id: int) -> str:
     line = get_object_or_404(event.history, pk=line_id)
     (told,) = history.render([AuditLine(summary=undo.undo(request.user, line))])
     return f"{told.text.removesuffix('.')}."
+
+
+@prepared
+def _player(player_id: int) -> QuerySet[Player]:
+    return Player.objects.filter(pk=player_id)
