@@ -41,7 +41,7 @@ def pytest_collection_finish():
 
 @pytest.fixture(scope="session")
 def django_db_setup(django_db_setup, django_db_blocker):
-    """After a test that commits, puts back a new database's rows and does not work them out again."""
+    """After a test that commits, a new database's rows are put back, not worked out again."""
     with django_db_blocker.unblock():
         rows = {model: list(model.objects.all()) for model in (ContentType, Permission, Group)}
 

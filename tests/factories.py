@@ -60,7 +60,7 @@ def _names(event, players):
 def in_play(players, *, close=True, **settings):
     """A started event and its entries."""
     event = make_event(**settings)
-    entries = enter_as_list(event, players)
+    enter_as_list(event, players)
     lifecycle.start(None, event)
     if close:
         registration_window.close_registration(None, event)

@@ -39,6 +39,11 @@ def _terms(values: dict[str, Any]) -> Terms:
 class Calculator(View):
     permission_classes = []
 
+    def check_throttles(self, request: Request) -> None:
+        # The framework calls this before anything reads the body.
+        if request.method == "POST":
+            self.most_players = limits.admit(request, MAX_PLAYERS)
+
     @describe(
         "Equity and chops for any stacks and prizes",
         description="Needs no account. Without one it takes 200 players and is rate-limited.",
@@ -47,7 +52,7 @@ class Calculator(View):
         tags=DEALS,
     )
     def post(self, request: Request) -> Response:
-        most = limits.admit(request, MAX_PLAYERS)
+        most = self.most_players
         self.currency = check_currency(self.read(shapes.CurrencySerializer)["currency"])
         # Before each one is read, which is the slow part of a huge request.
         for field in ("stacks", "names", "prizes", "percentages", "amounts"):

@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from tests.factories import enter, everything_stored, in_play, knock_out, make_event
 from tournaments.models import AuditLine, Purchase, Tournament
+from tournaments.services.core.change import confirmed
 from tournaments.services.events import event_setup, lifecycle
 from tournaments.services.floor.levels import levels_of
 from tournaments.services.payouts.figures import Figures
@@ -151,7 +152,8 @@ def test_a_stale_form_and_closed_books_are_refused(web):
     event_setup.update_event(None, event, {"name": "Changed elsewhere"})
     assert "after you opened the page" in web.post(url, stale).text
     knock_out(event, loser)
-    lifecycle.close_books(None, event)
+    with confirmed():
+        lifecycle.close_books(None, event)
     assert "books of this event are closed" in web.post(url, filled(web, url)).text
 
 
@@ -159,8 +161,12 @@ def test_actions_call_the_services(web):
     event = make_event(addon_price=10)
     first, second = enter(event, 2)
     act(web, "tournament", "start", event)
-    act(web, "entry", "sell_addon", first)
-    assert "has had the 1 add-on" in act(web, "entry", "sell_addon", first, second).text
+    page = f"{EVENTS}{event.pk}/sell/"
+    sale = {"kind": web.get(page).context["offers"][0].as_shown, "method": "cash"}
+    web.post(page, sale | {"entry": [first.pk]})
+    both = web.post(page, sale | {"entry": [first.pk, second.pk]}, follow=True)
+    assert "has had the 1 add-on" in both.text
+    web.post(page, sale | {"entry": [second.pk]})
     assert "Reason" in act(web, "entry", "void", second).text
     act(web, "entry", "void", second, reason="Wrong person")
     assert Figures(event).pool.gross == 110_00

@@ -67,7 +67,9 @@ def test_from_registration_to_an_icm_deal(call, api, client):
     assert [row["player"] for row in results] == people[:3] + people[:2:-1]
     assert [row["prize"] for row in results[:4]] == ["412.38", "338.33", "249.29", "0.00"]
     assert sum(Decimal(row["prize"]) for row in results) == Decimal(pool["prize_pool"])
-    call("post", f"{url}/close-books/")
+    asked = call("post", f"{url}/close-books/", expect=[409])
+    assert asked["questions"] == ["$1,000 is still to be paid to 3 players."]
+    call("post", f"{url}/close-books/", {"confirm": True})
     assert call("post", f"entries/{entries[3]}/restore/", expect=[409])["code"] == "books_closed"
 
 

@@ -7,6 +7,7 @@ from tournaments.services import undo
 from tournaments.services.cash import payments
 from tournaments.services.cash.desk_alerts import alerts_of
 from tournaments.services.cash.report import report_of
+from tournaments.services.core.change import confirmed
 from tournaments.services.entries import purchases, voids
 from tournaments.services.events import lifecycle
 from tournaments.services.payouts import prize_table
@@ -186,5 +187,6 @@ def test_the_floor_cannot_pay_or_undo_a_payment_and_closed_books_refuse_everyone
     assert refusal(payments.pay, floor, ada).code == "forbidden"
     payments.pay(None, ada)
     assert not undo.may_undo(floor, event.history.first())
-    lifecycle.close_books(None, event)
+    with confirmed():
+        lifecycle.close_books(None, event)
     assert refusal(payments.pay, None, bo).code == "books_closed"

@@ -75,7 +75,7 @@ def test_regulars_are_ticked_off_once_and_undone_together(web, api, route):
         ticked = {"player": [ann.player_id, bo.player_id], "method": "card"}
         web.post(reverse(route, args=[event.pk]), ticked)
     assert [sold.method for sold in event.purchases.all()] == ["cash", "card", "card"]
-    assert undo_kind(event, "register").endswith("Refund $200 for 2 entries.")
+    assert undo_kind(event, "register").endswith("Refund $200 by card for 2 entries.")
 
 
 def test_a_tick_never_sells_a_reentry():

@@ -10,6 +10,7 @@ from tests.factories import in_play, knock_out, refused, undo_last
 from tournaments.models import Venue
 from tournaments.presenters.event_details import payout_status, rules_of
 from tournaments.services.cash import payments
+from tournaments.services.core.change import confirmed
 from tournaments.services.entries import (
     purchases,
     registration_window,
@@ -51,7 +52,8 @@ def test_a_lowered_guarantee_stays_explained_until_it_changes():
     assert "from $1,000 to $500: Snow." in payout_status(Figures(event), Venue())
     event_setup.update_event(None, event, {"guarantee": 5_000_00})
     assert "lowered" not in payout_status(Figures(event), Venue())
-    undo_last(event)
+    with confirmed():
+        undo_last(event)
     assert "from $5,000 to $500" in payout_status(Figures(event), Venue())
 
 

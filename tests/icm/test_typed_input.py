@@ -119,7 +119,8 @@ def test_a_strangers_long_list_is_refused_before_any_of_it_is_read(stranger, mon
     assert "too long; the most here is" in page.text
 
 
-def test_a_strangers_huge_body_is_refused_unread(stranger):
-    answer = stranger.post("/api/v1/icm/", "[" * 200_001, content_type="application/json")
+@pytest.mark.parametrize("route", ["icm", "planner"])
+def test_a_strangers_huge_body_is_refused_unread(stranger, route):
+    answer = stranger.post(f"/api/v1/{route}/", "[" * 200_001, content_type="application/json")
     assert answer.status_code == 400
     assert "too long" in answer.text

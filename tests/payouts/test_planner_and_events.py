@@ -57,10 +57,11 @@ def test_a_final_table_and_its_save_are_replaced_only_once_confirmed(web):
     asked = web.post("/planner/apply/", PLAN | {"event": event.pk})
     assert everything_stored() == before
     assert "replaces the final table" in asked.text
-    assert "The save that the players agreed is dropped" in asked.text
+    assert "drops the save that the players agreed: 4th place goes from $100 to $0" in asked.text
     shown = asked.context["replacement"]
     assert [row[2] for row in shown.grid.rows] == ["$600", "$400", "", ""]
-    web.post("/planner/apply/", asked.context["fields"] | {"seen": shown.seen})
+    agreed = {"seen": shown.seen, "confirmed": shown.questions}
+    web.post("/planner/apply/", asked.context["fields"] | agreed)
     assert prizes(event) == (600_00, 400_00)
 
 

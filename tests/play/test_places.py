@@ -13,6 +13,7 @@ from tests.factories import (
     undo_last,
 )
 from tournaments.rules.places import Finisher, award
+from tournaments.services.core.change import confirmed
 from tournaments.services.entries import registration, registration_window, voids
 from tournaments.services.events import lifecycle
 from tournaments.services.floor import clock_buttons
@@ -159,7 +160,8 @@ def test_closed_books_refuse_changes_until_reopened_with_a_reason():
     with refused("once the event has finished"):
         lifecycle.close_books(None, event)
     knock_out(event, loser)
-    lifecycle.close_books(None, event)
+    with confirmed():
+        lifecycle.close_books(None, event)
     with refused("books of this event are closed"):
         corrections.restore(None, loser)
     with refused("books of this event are closed"):

@@ -10,6 +10,7 @@ from tournaments.rules.errors import RuleError
 from tournaments.rules.redaction import redact
 from tournaments.services.cash import payments
 from tournaments.services.cash.report import report_of
+from tournaments.services.core.change import confirmed
 from tournaments.services.entries import purchases, registration, registration_window, voids
 from tournaments.services.events import lifecycle
 from tournaments.services.floor import clock_buttons
@@ -53,7 +54,8 @@ def test_a_merge_brings_events_and_details_together_by_currency():
     _, (ada, *_) = finished()
     yen, (again, *_) = finished(currency="JPY", buy_in=1000)
     kept, duplicate = ada.player, again.player
-    lifecycle.close_books(None, yen)
+    with confirmed():
+        lifecycle.close_books(None, yen)
     profiles.update_player(None, kept, email="ada@example.com")
     profiles.update_player(None, duplicate, name="A. Quill", email="aq@example.com", phone="555")
     before = outcome(yen)
@@ -157,7 +159,8 @@ def test_erasing_leaves_no_trace_of_the_person_and_every_figure_as_it_was(api, w
     payments.pay(None, entry)
     other, _ = in_play(2)
     registration_window.reopen_registration(None, other, "Zoe Marrowby rang from 555 0142")
-    lifecycle.close_books(None, event)
+    with confirmed():
+        lifecycle.close_books(None, event)
     Upload.objects.create(user=director, kind="players", name="marrowby.csv", content=b"")
     before, keys = (outcome(event), report_of(event).total_in), IdempotencyKey.objects.count()
     traces = ["marrowby", "hollowtree", "kestrel", "zm@ex", "555-01", "555 01", "left-h", "n ill"]

@@ -9,6 +9,7 @@ from tests.factories import knock_out, refused, undo_kind, undo_last
 from tests.seasons.leagues import make_season, play_night, player, start_night, table
 from tournaments.models import Night, NightResult
 from tournaments.services.cash import payments
+from tournaments.services.core.change import confirmed
 from tournaments.services.entries import purchases, registration, registration_window
 from tournaments.services.events import cancelling, event_setup, lifecycle
 from tournaments.services.play import corrections, eliminations
@@ -191,7 +192,8 @@ def test_paying_leaves_the_rows_alone_and_missing_rows_are_made():
     event, (a, _) = play_night(None, "AB")
     rows = list(NightResult.objects.values())
     payments.pay(None, a)
-    lifecycle.close_books(None, event)
+    with confirmed():
+        lifecycle.close_books(None, event)
     assert list(NightResult.objects.values()) == rows
     before = history_of(a.player)
     Night.objects.all().delete()

@@ -33,6 +33,7 @@ from tournaments.services.cash import payments
 from tournaments.services.cash.report import report_of
 from tournaments.services.cash.takings import gaming_day, takings_of
 from tournaments.services.cash.winnings import all_winnings, winnings_of
+from tournaments.services.core.change import confirmed
 from tournaments.services.entries import (
     voids,
 )
@@ -154,7 +155,8 @@ def test_a_seat_that_is_taken_back_withdraws_its_ticket_and_the_undo_returns_it(
 def test_a_director_passes_it_on_or_buys_it_back_even_after_the_books_close(ticket, cashier):
     satellite, winner = ticket.issued_by.tournament, ticket.player
     friend = Player.objects.create(name="Bo Sample")
-    lifecycle.close_books(None, satellite)
+    with confirmed():
+        lifecycle.close_books(None, satellite)
     with refused("Only a director"):
         transfers.pass_ticket(cashier, ticket, friend, "Gift")
     with refused("Give a reason"):

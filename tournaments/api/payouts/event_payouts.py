@@ -29,13 +29,18 @@ from tournaments.views.payouts.sheets import event_sheet
 class Planner(View):
     permission_classes = ()
 
+    def check_throttles(self, request: Request) -> None:
+        # The framework calls this before anything reads the body.
+        if request.method == "POST":
+            self.allowance = planner_limits.admit(request)
+
     @describe(
         "Plan payouts; nothing is stored",
         takes=shapes.ScenarioSerializer,
         gives=shapes.ForecastSerializer,
     )
     def post(self, request: Request) -> Response:
-        allowance = planner_limits.admit(request)
+        allowance = self.allowance
         texts = {
             name: "; ".join(map(str, value)) if isinstance(value, list) else str(value)
             for name, value in self.read(shapes.ScenarioSerializer).items()
