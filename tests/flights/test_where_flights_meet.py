@@ -21,7 +21,9 @@ from tests.flights.festivals import (
 from tournaments.models import Elimination, Player
 from tournaments.services.cash import payments
 from tournaments.services.core import history
+from tournaments.services.core.change import confirmed
 from tournaments.services.entries import alternates, registration_window
+from tournaments.services.entries.excluded_entrants import unseated_warnings
 from tournaments.services.entries.who_may_play import barred_players
 from tournaments.services.events import cancelling, event_setup, lifecycle
 from tournaments.services.flights import next_day
@@ -76,7 +78,9 @@ def test_the_start_and_the_draw_name_those_who_could_not_enter_now():
     eliminations.remove(None, again, Elimination.Kind.DISQUALIFIED, reason="Cheating")
     bag_all(two, others, 10_000, 10_000)
     exclusions.exclude(None, first[1].player, "self")
-    excluded, disqualified = barred_players(next_day.draw_next_day(None, event))
+    with confirmed():
+        day = next_day.draw_next_day(None, event)
+    excluded, disqualified = unseated_warnings(day) + barred_players(day)
     assert ("is self-excluded" in excluded, "Twice Over was disq" in disqualified) == (True, True)
 
 
@@ -182,10 +186,11 @@ def test_undoing_a_cancellation_names_a_player_whom_a_merge_put_in_two_flights()
 
 
 def test_the_warnings_of_an_undone_cancellation_leave_no_name_in_the_history():
-    event, entries = in_play(3)
+    event = make_event()
+    one, two = (play(flight, 3)[0].player for flight in add_flights(event))
     cancelling.cancel_event(None, event, "Power cut")
-    exclusions.exclude(None, entries[0].player, "house")
+    merging.merge_players(None, one, two)
     undo_kind(event, "cancel")
     (told,) = history.render([event.history.order_by("pk").last()])
-    assert "Sample Player 1 is banned" in told.text
+    assert "Sample Player 1 is playing in both" in told.text
     assert "Sample Player" not in told.line.summary

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def mark_older_rows(apps, schema_editor):
+def mark_older_rows(apps: Any, schema_editor: Any) -> None:
     """Whether a ticket is still won needs today's code, so `migrate` works that out afterwards."""
     alias = schema_editor.connection.alias
     events = apps.get_model("tournaments", "Tournament").objects.using(alias)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from tournaments.models import AgreedPrize, Entry, Exclusion, Knockout, Purchase, Tournament
+from tournaments.models import AgreedPrize, Entry, Exclusion, Flight, Knockout, Purchase, Tournament
 from tournaments.models.entries import STILL_IN
 from tournaments.rules.errors import RuleError
 from tournaments.services.core.change import Change
@@ -53,9 +53,7 @@ def excluded_players_gain_nothing(change: Change) -> Iterator[None]:
             continue
         if _is_dealt_in(entry, before, after):
             write_seats({entry.pk: None})
-            change.warn(
-                f"{refusal_for(exclusion).detail} They have no seat. Void or forfeit their entry."
-            )
+            change.warn(_left_unseated(exclusion))
         elif entry.table is None:
             _keep_from_winning(change, entry, exclusion, before, after)
         elif (entry.player_id, entry.playing_in_id) not in before.seated:
@@ -67,6 +65,19 @@ def excluded_entries(event: Tournament) -> list[tuple[Entry, Exclusion]]:
     player_ids = [] if event.is_over else may_be_excluded_in(event)
     found = _with_exclusions(event, player_ids) if player_ids else []
     return [pair for pair in found if pair[0].status in {*STILL_IN, Status.WAITING}]
+
+
+def unseated_warnings(flight: Flight) -> list[str]:
+    """What a start or a draw has said of those whom it left out."""
+    return [
+        _left_unseated(exclusion)
+        for entry, exclusion in excluded_entries(flight.tournament)
+        if (entry.playing_in_id, entry.status, entry.table) == (flight.pk, Status.ACTIVE, None)
+    ]
+
+
+def _left_unseated(exclusion: Exclusion) -> str:
+    return f"{refusal_for(exclusion).detail} They have no seat. Void or forfeit their entry."
 
 
 def _with_exclusions(event: Tournament, player_ids: list[int]) -> list[tuple[Entry, Exclusion]]:

@@ -12,6 +12,7 @@ from tournaments.services.cash.cash_closing import open_items
 from tournaments.services.cash.report import report_of
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
+from tournaments.services.entries.excluded_entrants import unseated_warnings
 from tournaments.services.entries.flight_rules import refuse_if_carried_on
 from tournaments.services.entries.who_may_play import barred_players
 from tournaments.services.floor import clock, seating
@@ -83,7 +84,7 @@ def start(
         change.warn(*warnings)
         did = "Started" if flight.seats_drawn else "Drew the seats and started"
         change.log(START_EVENT, f"{did} the clock", undo={})
-        return warnings
+    return warnings + unseated_warnings(flight)
 
 
 def start_warnings(tournament: Tournament) -> list[str]:

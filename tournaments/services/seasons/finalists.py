@@ -77,7 +77,8 @@ def _changed_stacks(final: Tournament, qualified: list[Standing]) -> list[str]:
     stored = {name: value for name, value in final.final_terms.items() if name != "finalists"}
     if final.started_at or not stored:
         return []
-    terms = FinalTerms(**stored | {"chips_a_point": Decimal(stored["chips_a_point"])})
+    stored["chips_a_point"] = Decimal(stored["chips_a_point"])
+    terms = FinalTerms(**stored)
     sold = final.purchases.not_voided().filter(kind=Purchase.Kind.ENTRY)
     stacks, count = dict(sold.values_list("entry__player", "chips")), Figures(final).count
     notices = []
