@@ -21,7 +21,7 @@ T = TypeVar("T")
 @dataclass
 class _Batch:
     owners: list[Any]
-    identities: set[int]
+    members: set[Model]
     answers: dict[object, Any] = field(default_factory=dict)
 
 
@@ -32,7 +32,7 @@ _batch: ContextVar[_Batch | None] = ContextVar("batch", default=None)
 def reading_together(owners: Iterable[Model]) -> Iterator[None]:
     """Write nothing inside this block: what it has read is not read again."""
     listed = list(owners)
-    token = _batch.set(_Batch(listed, set(map(id, listed))))
+    token = _batch.set(_Batch(listed, set(listed)))
     try:
         yield
     finally:
@@ -47,7 +47,7 @@ def for_each(
     @wraps(query)
     def rows_of(owner: Model) -> list[Any]:
         batch = _batch.get()
-        if batch is None or id(owner) not in batch.identities:
+        if batch is None or owner not in batch.members:
             return [row[1:] for row in query([owner])]
         if query not in batch.answers:
             by_owner = defaultdict(list)

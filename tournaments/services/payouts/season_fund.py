@@ -42,14 +42,19 @@ def fund_of(season: Season) -> Fund:
 
 def still_owed(season: Season) -> int:
     """The part of what the fund has collected that players have not paid yet."""
-    ever_owed = Payment.objects.filter(tournament__season=season, method=Method.OWED)
-    sold = _paying_in([season]).filter(
+    return total(_owed(season))
+
+
+@for_each
+def _owed(seasons: list[Season]) -> Iterable[Any]:
+    ever_owed = Payment.objects.filter(tournament__season__in=seasons, method=Method.OWED)
+    sold = _paying_in(seasons).filter(
         Q(method=Method.OWED) | Q(pk__in=ever_owed.values("purchase"))
     )
     settled = Payment.objects.in_force().filter(purchase=OuterRef("pk")).order_by("-id")
     now = sold.annotate(paid_by=Coalesce(Subquery(settled.values("method")[:1]), "method"))
-    owed = now.filter(paid_by=Method.OWED).aggregate(sum=Sum(Least("fund", REST), default=0))
-    return int(owed["sum"])
+    owed = now.filter(paid_by=Method.OWED).order_by()
+    return owed.values_list("tournament__season").annotate(owed=Sum(Least("fund", REST)))
 
 
 def refuse_if_overdrawn(season_id: int | None) -> None:

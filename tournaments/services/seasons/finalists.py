@@ -1,13 +1,14 @@
 """Whether a final that is set up still has the players, and the stacks, that the standings give."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from tournaments.models import Entry, Purchase, Standing, Tournament
+from tournaments.models import Entry, Purchase, Season, Standing, Tournament
 from tournaments.rules.names import ordinal
 from tournaments.rules.seasons.points import as_decimal
+from tournaments.services.core.together import for_each
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.players.exclusions import exclusions_of
 
@@ -35,15 +36,21 @@ class FinalTerms:
 
 def final_notices(season_id: int | None) -> list[str]:
     """What a director has to put right before the season's final is played."""
-    events = Tournament.objects.filter(season=season_id, cancelled=False)
-    finals = list(events.filter(is_season_final=True)) if season_id else []
+    finals = [final for (final,) in _finals(Season(pk=season_id))] if season_id else []
     to_play = [final for final in finals if not final.is_over]
     if to_play and finals[1:]:
         return [f"The season has {len(finals)} finals. Cancel all but one."]
     # While a night is being played or corrected, its points are missing from the standings.
-    if not to_play or events.filter(status="running", points_multiplier__gt=0).exists():
+    nights = Tournament.objects.filter(season=season_id, cancelled=False, points_multiplier__gt=0)
+    if not to_play or nights.filter(status="running").exists():
         return []
     return _differences(to_play[0])
+
+
+@for_each
+def _finals(seasons: list[Season]) -> Iterable[Any]:
+    finals = Tournament.objects.filter(season__in=seasons, cancelled=False, is_season_final=True)
+    return [(final.season_id, final) for final in finals]
 
 
 def _differences(final: Tournament) -> list[str]:
