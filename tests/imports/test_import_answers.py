@@ -53,6 +53,12 @@ def test_a_swap_a_header_and_its_columns_are_remembered(api):
     assert {str(one) for one in Player.objects.all()} == {"Orla Venn", "Teo Brask", "Mina Holt"}
 
 
+def test_a_marked_block_is_remembered_for_a_longer_list(api):
+    post(api, "players", text="Name,Town,,Name,Email\nAl Roe,Northby,,Orla Venn,", block="D1:E2")
+    post(api, "players", text="Name,Town,,Name,Email\nAl Roe,Northby,,Teo Brask,\n,,,Mina Holt,")
+    assert {str(one) for one in Player.objects.all()} == {"Orla Venn", "Teo Brask", "Mina Holt"}
+
+
 def test_the_command_names_the_option_and_never_remembers_a_date(tmp_path):
     file = tmp_path / "night.csv"
     file.write_bytes(NIGHT)

@@ -225,6 +225,7 @@ class Columns:
         self.warnings.add(f"{self.where(row, column)}: {cause}")
 
     def leave_out(self, row: Row, why: str) -> None:
+        self.used[row.number] = OUT
         self.warn(row, None, f"{quoted(' '.join(row.filled))} was left out, as {why}.")
 
     def drop(self, row: Row, name: str, cause: str) -> None:

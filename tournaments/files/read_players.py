@@ -56,7 +56,7 @@ def read_players(columns: Columns) -> list[PlayerRow]:
         return []
     name = next(column for field in _NAME_FIELDS if (column := columns.column(field)) is not None)
     columns.drop_side_panels()
-    if not (columns.options.last_row or columns.options.block or columns.has("nickname_only")):
+    if not (columns.options.last_row or columns.has("nickname_only")):
         end_at_next_table(columns, name)
     given = [f for f in _NAME_FIELDS[:3] if any(columns.text(row, f) for row in columns.body)]
     if given in (["first_name"], ["last_name"]):
@@ -144,7 +144,6 @@ def _drop_title(columns: Columns) -> None:
             return
         columns.leave_out(first, "it looks like a title")
         columns.above, columns.body = [*columns.above, first], columns.body[1:]
-        columns.used[first.number] = OUT
 
 
 def _heads_figures(row: Row, below: list[Row]) -> bool:

@@ -15,7 +15,16 @@ from tournaments.files.history.results_layout import find_results_header
 from tournaments.files.history.results_sheet import read_results
 from tournaments.files.history.sheet_dates import looks_like_date
 from tournaments.files.history.tdt import is_tdt
-from tournaments.files.layout import Options, recall_for, signature, stacked, swapped, within
+from tournaments.files.layout import (
+    Options,
+    learn_layout,
+    recall_for,
+    recalled_block,
+    signature,
+    stacked,
+    swapped,
+    within,
+)
 from tournaments.files.ledger import GridRow, grid_of, left_out_of
 from tournaments.files.name_lists import commas_part_cells, split_names
 from tournaments.files.payout_cells import parse_place_cell, reads_as
@@ -271,16 +280,20 @@ def _read_sheet(kind: str, sheet: Worksheet, options: Options, questions: Questi
     if kind == "payouts" and options.header_row is None and not options.block:
         sheet = sheet if find_grid(sheet.rows) or find_splits(sheet.rows) else square_grid(sheet)
     whole = sheet.rows
-    if options.block and not (sheet := replace(sheet, rows=within(whole, *options.block))).rows:
+    if options.block:
+        options = replace(options, last_row=options.last_row or options.block[0][-1])
+    block = options.block or recalled_block(kind, whole, questions)
+    if block and not (sheet := replace(sheet, rows=within(whole, *block))).rows:
         raise invalid("block", "There is nothing in that block.")
     header_row = options.header_row
     if header_row is None:
         header_row = _header_row(kind, sheet, questions)
-    columns = Columns(kind, sheet, options, questions, header_row)
-    if options.header_row:
-        questions.learn("header", "yes")
-    if options.swap is not None:
-        questions.learn("swapped", "yes" if swap else "no")
+    columns = Columns(kind, sheet, replace(options, block=block), questions, header_row)
+    if block and not options.block:
+        columns.warnings.add("Only the columns that you marked for this header before are read.")
+    learn_layout(
+        kind, options, [row for row in whole if row.number == columns.header.number], questions
+    )
     if not columns.chosen and not columns.fields and kind != "history":
         for other, what in KINDS.items():
             if find_header(other, sheet.rows)[1] > 1 and other != kind:

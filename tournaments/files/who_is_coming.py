@@ -93,7 +93,7 @@ def is_coming(columns: Columns, row: Row, name: str, column: int) -> bool:
     )
     if field == "note" or not (declined or _NOT_COMING.fullmatch(word)):
         said = f"marked {quoted(text)}" if text else "not marked"
-        asked = f"{quoted(name)} is {said}. Are those who are {said} playing?"
+        asked = f"{quoted(name)} is {said}. Are they, and others like them, playing?"
         key = f"{plain(header) or 'status'} {text.casefold() or 'empty'}"
         if columns.ask(row, column, key, asked, choices) != OUT:
             return True
