@@ -25,8 +25,8 @@ from benchmarks import route_inputs as inputs
 from benchmarks.costs import Cost, QueryCounter
 from benchmarks.html_forms import Page, Press
 from benchmarks.venue import Scene
-from tournaments.middleware import kept_answers
 from tournaments.services.core.change import confirmed
+from tournaments.web.core.middleware import kept_answers
 
 Key = tuple[str, str]  # a method and a route
 Send = Callable[[], Any]

@@ -37,7 +37,7 @@ def first_answer(path: str) -> tuple[float, int]:
     """The CPU seconds and the bytes of an answer that has to be built."""
     from django.test import Client
 
-    from tournaments.middleware.kept_answers import forget_all
+    from tournaments.web.core.middleware.kept_answers import forget_all
 
     forget_all()
     began = time.process_time()

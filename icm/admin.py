@@ -12,14 +12,14 @@ from icm.models import Deal
 from icm.services.summary import DealSummary
 from icm.views import parts
 from icm.views.desk import deal_of
-from tournaments.admin.base import BY_EVENT, event_of
-from tournaments.forms.buttons import to_id
 from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import duties_of
-from tournaments.templatetags.finaltable import money
-from tournaments.views.core.actions import event_at
+from tournaments.web.core.actions import event_at
+from tournaments.web.core.admin import BY_EVENT, event_of
+from tournaments.web.core.forms.buttons import to_id
+from tournaments.web.core.tags import money
 
 _TERMS = ("method", "left_to_play_for", "rounding_unit", "play_on")
 

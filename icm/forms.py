@@ -5,12 +5,12 @@ from django import forms
 from icm.engine.analysis import LABELS
 from icm.engine.chops import FORMULAS
 from icm.services.position import Position
-from tournaments.forms.fields import AmountField, ChipsField, set_currency
 from tournaments.models import Entry
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.names import ordinal
 from tournaments.rules.parsing import example
 from tournaments.rules.words import later, tr
+from tournaments.web.core.forms.fields import AmountField, ChipsField, set_currency
 
 
 class DeskForm(forms.Form):

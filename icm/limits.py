@@ -3,9 +3,9 @@
 from django.http import HttpRequest
 from rest_framework.request import Request
 
-from tournaments.middleware.rate_limits import RateLimit
 from tournaments.rules.errors import invalid
 from tournaments.services.core.roles import duties_of
+from tournaments.web.core.middleware.rate_limits import RateLimit
 
 STRANGER_PLAYERS = 200
 LIGHT_PLAYERS = 30

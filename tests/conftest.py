@@ -14,9 +14,9 @@ from rest_framework.test import APIClient
 
 from tests.factories import make_user
 from tests.installation import Installation, empty_database
-from tournaments.middleware import kept_answers
 from tournaments.services.backups import backup_store
 from tournaments.services.core.currencies import load_digits
+from tournaments.web.core.middleware import kept_answers
 
 settings.register_profile(
     "seeded",

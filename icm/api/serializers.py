@@ -4,9 +4,9 @@ from icm.engine.checks import MAX_PLAYERS
 from icm.engine.chops import FORMULAS, METHODS
 from icm.models import Deal
 from icm.services.summary import DealSummary
-from tournaments.api.core.base import Id, Money, Serializer
 from tournaments.rules.limits import MAX_CHIPS, MAX_NAME, MAX_PLACES
 from tournaments.services.accounts.venue import current_venue
+from tournaments.web.core.api.base import Id, Money, Serializer
 
 _METHODS = f"One of: {', '.join(METHODS)}."
 

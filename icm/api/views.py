@@ -20,13 +20,13 @@ from icm.services.deals import PROPOSE_DEAL
 from icm.services.summary import deals_of
 from icm.views.desk import agreement_response
 from icm.views.parts import position_of
-from tournaments.api.core.base import View, describe
 from tournaments.rules.errors import invalid
 from tournaments.rules.money import check_currency
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.prize_table import SET_PAYOUTS
 from tournaments.services.play.agreements import AGREE_PRIZES
+from tournaments.web.core.api.base import View, describe
 
 DEALS = ["deals"]
 

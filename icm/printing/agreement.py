@@ -5,12 +5,12 @@ from dataclasses import replace
 from icm.engine.analysis import Analysis
 from icm.models import Deal
 from icm.services.summary import DealSummary
-from tournaments.presenters.times import short_date
 from tournaments.printing import Column, Document, Letterhead, Printed, Row
 from tournaments.printing.document import for_players
 from tournaments.rules.names import ordinal
 from tournaments.rules.payouts import tiers
 from tournaments.rules.words import ENGLISH, labelled, language, later, tr
+from tournaments.web.core.times import short_date
 
 ROOM_TO_SIGN = 26
 _STATUS = {  # in a word, and in full

@@ -25,9 +25,9 @@ from tournaments.rules.words import (
     tr,
 )
 from tournaments.services.accounts.venue import current_venue
-from tournaments.views.core.language import for_phones
-from tournaments.views.core.links import room_link
-from tournaments.views.core.pdf import pdf_response, request_letterhead
+from tournaments.web.core.language import for_phones
+from tournaments.web.core.links import room_link
+from tournaments.web.core.pdf import pdf_response, request_letterhead
 
 # More would not fit in an address. The API and the command take the largest fields.
 STAFF_PLAYERS = 2_000

@@ -12,11 +12,11 @@ from icm.services import deals
 from icm.services.deals import PROPOSE_DEAL
 from icm.services.position import Position
 from icm.views import parts
-from tournaments.forms.fields import show_refusal
 from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.parsing import typed_amount
-from tournaments.views.core.actions import event_page
+from tournaments.web.core.actions import event_page
+from tournaments.web.core.forms.fields import show_refusal
 
 
 @event_page(PROPOSE_DEAL)

@@ -15,9 +15,9 @@ from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.services.play.agreements import AGREE_PRIZES
 from tournaments.services.play.stacks import COUNT_STACKS
-from tournaments.views.core.actions import event_action, event_page
-from tournaments.views.core.language import for_the_room
-from tournaments.views.core.pdf import pdf_response, request_letterhead
+from tournaments.web.core.actions import event_action, event_page
+from tournaments.web.core.language import for_the_room
+from tournaments.web.core.pdf import pdf_response, request_letterhead
 
 STACKS_A_PAGE = 90
 DEALS_A_PAGE = 20

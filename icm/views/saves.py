@@ -15,7 +15,7 @@ from tournaments.rules.errors import RuleError
 from tournaments.rules.names import ordinal
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.prize_table import SET_PAYOUTS
-from tournaments.views.core.actions import event_action, event_page
+from tournaments.web.core.actions import event_action, event_page
 
 
 @event_page(SET_PAYOUTS)

@@ -11,12 +11,12 @@ from tests.factories import (
     refused,
     undo_kind,
 )
-from tournaments.presenters.screen_state import full_state
 from tournaments.services.cash import donations
 from tournaments.services.cash.report import report_of
 from tournaments.services.events import event_setup
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
+from tournaments.web.room.presenters.screen_state import full_state
 
 pytestmark = pytest.mark.django_db
 

@@ -20,12 +20,12 @@ from tests.seasons.leagues import make_season
 from tournaments.models import (
     Ticket,
 )
-from tournaments.presenters import exports
 from tournaments.services.accounts.venue import change_venue
 from tournaments.services.cash import payments
 from tournaments.services.cash.takings import takings_of
 from tournaments.services.players import profiles
 from tournaments.services.seasons import season_setup
+from tournaments.web.imports.presenters import exports
 
 pytestmark = pytest.mark.django_db
 

@@ -12,7 +12,6 @@ from tests.factories import (
     undo_kind,
 )
 from tournaments.models import Venue
-from tournaments.presenters.event_details import rules_of
 from tournaments.services.cash.report import report_of
 from tournaments.services.entries import (
     purchases,
@@ -25,6 +24,7 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import rebuys, stacks
 from tournaments.services.play.results import results_of
 from tournaments.services.players import profiles
+from tournaments.web.payouts.presenters.event_details import rules_of
 
 pytestmark = pytest.mark.django_db
 

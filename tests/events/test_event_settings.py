@@ -7,7 +7,6 @@ from html.parser import HTMLParser
 import pytest
 
 from tests.factories import make_event, undo_last
-from tournaments.forms.settings import FORMATS
 from tournaments.models import Tournament, Venue
 from tournaments.rules.blinds import default_structure
 from tournaments.services.accounts.venue import change_venue
@@ -16,6 +15,7 @@ from tournaments.services.events import event_setup, lifecycle
 from tournaments.services.events.event_rules import SETTINGS
 from tournaments.services.floor import levels
 from tournaments.services.payouts import prize_table
+from tournaments.web.events.forms.settings import FORMATS
 
 ADMIN = "/admin/tournaments/tournament/"
 BASICS = {"name": "Sample Cup", "buy_in": "110", "starting_stack": "30000"}

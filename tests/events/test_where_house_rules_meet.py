@@ -8,7 +8,6 @@ from django.utils import timezone
 
 from tests.factories import in_play, knock_out, refused, undo_last
 from tournaments.models import Venue
-from tournaments.presenters.event_details import payout_status, rules_of
 from tournaments.services.cash import payments
 from tournaments.services.core.change import confirmed
 from tournaments.services.entries import (
@@ -21,6 +20,7 @@ from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import eliminations
 from tournaments.services.play.results import extras_of, results_of
+from tournaments.web.payouts.presenters.event_details import payout_status, rules_of
 
 pytestmark = pytest.mark.django_db
 

@@ -30,8 +30,6 @@ from tournaments.models import (
     Player,
     Venue,
 )
-from tournaments.presenters.event_details import rules_of
-from tournaments.presenters.screen_state import full_state
 from tournaments.services import undo
 from tournaments.services.cash import payments
 from tournaments.services.cash.report import report_of
@@ -47,6 +45,8 @@ from tournaments.services.play import (
     eliminations,
 )
 from tournaments.services.play.results import results_of
+from tournaments.web.payouts.presenters.event_details import rules_of
+from tournaments.web.room.presenters.screen_state import full_state
 
 pytestmark = pytest.mark.django_db
 

@@ -5,11 +5,11 @@ from django.urls import reverse
 from pypdf import PdfReader
 
 from tests.factories import enter, in_play, knock_out, make_event
-from tournaments.forms.levels import PlanForm
 from tournaments.models import SavedStructure
 from tournaments.rules.blinds import BlindLevel, default_structure
 from tournaments.services.floor.clock import read_clock
 from tournaments.services.floor.levels import levels_of
+from tournaments.web.floor.forms.levels import PlanForm
 
 pytestmark = pytest.mark.django_db
 HTMX = {"HX-Request": "true"}

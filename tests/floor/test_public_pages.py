@@ -1,14 +1,14 @@
 import pytest
 
 from tests.factories import enter, in_play, knock_out, make_event
-from tournaments.middleware import poll_cache
-from tournaments.presenters.screen_state import clock_state
 from tournaments.services.entries import registration_window
 from tournaments.services.events import lifecycle
 from tournaments.services.floor import clock_buttons
 from tournaments.services.play import agreements
 from tournaments.services.play.stacks import record_stacks
 from tournaments.services.undo import undo
+from tournaments.web.core.middleware import poll_cache
+from tournaments.web.room.presenters.screen_state import clock_state
 
 pytestmark = pytest.mark.django_db
 PATHS = ["", "state/", "tv/", "seats/", "chips/", "results/"]

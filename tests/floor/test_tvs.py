@@ -10,13 +10,13 @@ from django.utils import timezone
 
 from tests.factories import enter, in_play, knock_out, make_event, refused, undo_last
 from tests.flights.festivals import add_flights, pdf_text, play
-from tournaments.middleware import poll_cache
 from tournaments.models import Player, Screen
 from tournaments.rules.colours import backdrop, luminance, read_chips
 from tournaments.rules.errors import RuleError
 from tournaments.services.accounts.venue import change_venue
 from tournaments.services.events import event_setup, lifecycle
 from tournaments.services.floor import clock_buttons, screens, seating
+from tournaments.web.core.middleware import poll_cache
 
 pytestmark = pytest.mark.django_db
 

@@ -16,7 +16,6 @@ from tests.languages.messages import marked, read
 from tests.seasons.leagues import make_season
 from tournaments.models import Purchase, Venue
 from tournaments.models.purchases import METHOD_NAMES
-from tournaments.presenters.labels import METHODS, SALES
 from tournaments.printing.blocks import Blocks, Column, Row
 from tournaments.printing.fonts import Fonts
 from tournaments.rules import words
@@ -27,6 +26,7 @@ from tournaments.services.accounts.venue import change_venue
 from tournaments.services.cash import payments
 from tournaments.services.events import lifecycle
 from tournaments.services.play import stacks
+from tournaments.web.core.labels import METHODS, SALES
 
 OTHERS = words.languages()[1:]
 # None of these is a word of German.

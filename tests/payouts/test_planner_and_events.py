@@ -7,7 +7,6 @@ import pytest
 
 from icm.services.saves import make_save
 from tests.factories import enter, everything_stored, in_play, make_event, refused, undo_last
-from tournaments.forms.planner import for_shape
 from tournaments.models import Venue
 from tournaments.rules.payouts import GridRow, PayoutPlan
 from tournaments.rules.planner import forecast
@@ -17,7 +16,8 @@ from tournaments.services.entries import purchases
 from tournaments.services.events import event_setup, lifecycle
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
-from tournaments.views.payouts.planner import link_for
+from tournaments.web.payouts.forms.planner import for_shape
+from tournaments.web.payouts.views.planner import link_for
 
 pytestmark = pytest.mark.django_db
 PLAN = {"entrants": "10", "buy_in": "100", "paid": "2", "curve": "flat"}

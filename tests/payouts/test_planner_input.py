@@ -5,14 +5,14 @@ from functools import partial
 import pytest
 from rest_framework.test import APIClient
 
-from tournaments.middleware.rate_limits import RateLimit
 from tournaments.models import Venue
 from tournaments.rules.errors import RuleError
 from tournaments.rules.parsing import parse_number
 from tournaments.rules.payouts.typed import read_ladder
 from tournaments.rules.planner_input import read_scenario
 from tournaments.rules.pool import Split
-from tournaments.views.payouts import planner_limits
+from tournaments.web.core.middleware.rate_limits import RateLimit
+from tournaments.web.payouts.views import planner_limits
 
 PLAN = {"entrants": "10", "buy_in": "100", "paid": "2"}
 

@@ -17,7 +17,6 @@ from tests.factories import (
     undo_kind,
     undo_last,
 )
-from tournaments.presenters.screen_state import full_state
 from tournaments.services.cash import payments
 from tournaments.services.cash.report import report_of
 from tournaments.services.entries import purchases
@@ -27,6 +26,7 @@ from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import corrections, early_finish, eliminations, stacks
 from tournaments.services.play.results import results_of
+from tournaments.web.room.presenters.screen_state import full_state
 
 pytestmark = pytest.mark.django_db
 

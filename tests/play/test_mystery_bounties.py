@@ -24,7 +24,6 @@ from tests.flights.festivals import (
 from tournaments.models import (
     NightResult,
 )
-from tournaments.presenters.screen_state import full_state
 from tournaments.rules.envelopes import usual_envelopes
 from tournaments.services.cash.report import report_of
 from tournaments.services.core import history
@@ -42,6 +41,7 @@ from tournaments.services.play import (
 )
 from tournaments.services.play.results import results_of
 from tournaments.services.players import profiles
+from tournaments.web.room.presenters.screen_state import full_state
 
 pytestmark = pytest.mark.django_db
 

@@ -6,13 +6,13 @@ from django.urls import reverse
 from tests.factories import enter, in_play, knock_out, make_event
 from tests.printing.test_event_sheets import sheet
 from tournaments.models import Tournament, Venue
-from tournaments.presenters.event_details import payout_status, rules_of
 from tournaments.rules.blinds import BlindLevel
 from tournaments.services.entries import registration_window
 from tournaments.services.events import event_setup, lifecycle
 from tournaments.services.floor import levels
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import agreements
+from tournaments.web.payouts.presenters.event_details import payout_status, rules_of
 
 
 def page(web, route, *args):

@@ -9,7 +9,7 @@ import pytest
 from tests.factories import make_event
 from tests.installation import PASSWORD, Installation, Visitor, wait_until
 from tournaments.project import lan
-from tournaments.views.core.links import public_url, room_can_reach
+from tournaments.web.core.links import public_url, room_can_reach
 
 EVENT = {"name": "Two Desks", "buy_in": "100", "starting_stack": 10_000, "paid_places": 1}
 

@@ -14,7 +14,7 @@ from tests.factories import in_play
 from tests.installation import MANAGE, Installation, wait_until
 from tournaments.project import lan, room, server
 from tournaments.project.shortcuts import make_shortcut
-from tournaments.views import manual
+from tournaments.web.core import manual
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="Needs 127.0.0.2, and sh.")
 ROOM = "127.0.0.2"

@@ -8,10 +8,10 @@ import pytest
 
 from tests.flights.festivals import pdf_text
 from tests.seasons.leagues import import_sheet, make_season, player
-from tournaments.presenters.seasons import race_chart, standings_page
-from tournaments.printing import standings_sheet
 from tournaments.services.players import profiles
 from tournaments.services.seasons.standings import standings_of
+from tournaments.web.seasons import sheets as standings_sheet
+from tournaments.web.seasons.presenters import race_chart, standings_page
 
 pytestmark = pytest.mark.django_db
 NAMES = ["Avery Ash", "Blake Birch", "Casey Cedar", "Zoë Zither", "Emery Elm"]

@@ -15,14 +15,14 @@ from tests.flights.festivals import pdf_text
 from tests.route_access import ACCESS, ANYONE
 from tests.seasons.leagues import make_season, play_night, player, start_night
 from tests.test_every_route import NOT_WALKED, address, routes, values  # noqa: F401
-from tournaments.middleware import kept_answers, poll_cache
-from tournaments.middleware.kept_answers import Keeper
 from tournaments.services.accounts.venue import change_venue
 from tournaments.services.events import lifecycle
 from tournaments.services.players import profiles
 from tournaments.services.records import erasure, merging
 from tournaments.services.seasons import season_setup
 from tournaments.services.undo import undo
+from tournaments.web.core.middleware import kept_answers, poll_cache
+from tournaments.web.core.middleware.kept_answers import Keeper
 
 pytestmark = pytest.mark.django_db
 SECRET = "Secreta Uno"

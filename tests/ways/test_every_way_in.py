@@ -18,12 +18,12 @@ from rest_framework.authtoken.models import Token
 from tests.factories import make_event
 from tests.ways import scenarios_of_events, scenarios_of_money, scenarios_of_the_venue, world
 from tests.ways.ways_in import Command, Device
-from tournaments.middleware import kept_answers
 from tournaments.models import AuditLine
 from tournaments.services.core import conversation
 from tournaments.services.core.actions import DECLARED, Action
 from tournaments.services.floor import seating_room
 from tournaments.services.undo import undoable_actions
+from tournaments.web.core.middleware import kept_answers
 
 SCENARIOS = [
     *scenarios_of_events.SCENARIOS,

@@ -19,7 +19,7 @@ from django.test import Client
 from django.urls import resolve
 
 from tests.ways.forms_on_page import Page
-from tournaments.middleware.questions import ASKS_FIRST, CONFIRMED
+from tournaments.web.core.middleware.questions import ASKS_FIRST, CONFIRMED
 
 ANY_TOKEN = "00000000-0000-4000-8000-000000000000"
 

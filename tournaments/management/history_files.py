@@ -12,7 +12,6 @@ from tournaments.files.history.past_nights import PastNights
 from tournaments.files.history.reading import File, Progress, open_files, with_spreadsheets
 from tournaments.files.layout import Options
 from tournaments.files.reading import FileReading
-from tournaments.presenters.seasons.history_json import night_as_json, outcome_as_json
 from tournaments.rules.limits import MAX_HISTORY_BYTES
 from tournaments.rules.money import check_currency
 from tournaments.rules.names import fold
@@ -20,6 +19,7 @@ from tournaments.services.backups import schema
 from tournaments.services.events.event_rules import stored_value
 from tournaments.services.imports import history_import
 from tournaments.services.imports.event_from_file import event_from_tdt
+from tournaments.web.imports.presenters.history_json import night_as_json, outcome_as_json
 
 KINDS = ("history", "event")
 

@@ -46,13 +46,13 @@ class AdminSite(admin.AdminSite):
     index_template = "admin/home.html"
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
-        from tournaments.admin.today import todays_events
+        from tournaments.web.events.admin.today import todays_events
 
         return super().index(request, {"today": todays_events(request)} | (extra_context or {}))
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
-        from tournaments.admin import imports  # which needs this site to exist first
-        from tournaments.urls import accounts, festival, floor, payouts, seasons
+        from tournaments.web.imports import admin as imports
+        from tournaments.web.urls import accounts, festival, floor, payouts, seasons
 
         areas = (seasons, festival, floor, payouts, accounts)
         staff_routes = [route for area in areas for route in area.staff_routes]
@@ -87,7 +87,7 @@ class AdminSite(admin.AdminSite):
 
     def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
         """Django's own form would let someone guess the present password with no lock-out."""
-        from tournaments.views.accounts.own_account import own_password
+        from tournaments.web.accounts.views.own_account import own_password
 
         return own_password(request)
 

@@ -61,7 +61,7 @@ SECURE_HSTS_SECONDS = 365 * 24 * 3600 if BEHIND_HTTPS else 0
 SECURE_SSL_HOST = ROOM_URL.removeprefix("https://") if BEHIND_HTTPS else None
 # Over plain HTTP a browser ignores this header and logs an error.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if BEHIND_HTTPS else None
-CSRF_FAILURE_VIEW = "tournaments.middleware.errors.csrf_failure"
+CSRF_FAILURE_VIEW = "tournaments.web.core.middleware.errors.csrf_failure"
 
 INSTALLED_APPS = [
     "tournaments",
@@ -82,23 +82,23 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "tournaments.middleware.guards.content_security_policy",
-    "tournaments.middleware.guards.readable_text",
-    "tournaments.middleware.poll_cache.answer_polls",
+    "tournaments.web.core.middleware.guards.content_security_policy",
+    "tournaments.web.core.middleware.guards.readable_text",
+    "tournaments.web.core.middleware.poll_cache.answer_polls",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "tournaments.middleware.guards.size_limit",
-    "tournaments.middleware.guards.fresh_parts",
+    "tournaments.web.core.middleware.guards.size_limit",
+    "tournaments.web.core.middleware.guards.fresh_parts",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "tournaments.middleware.reads.mark_reads",
-    "tournaments.middleware.venue.VenueMiddleware",
-    "tournaments.middleware.idempotency.count_once",
-    "tournaments.middleware.questions.QuestionMiddleware",
-    "tournaments.middleware.guards.RefusalMiddleware",
+    "tournaments.web.core.middleware.reads.mark_reads",
+    "tournaments.web.core.middleware.venue.VenueMiddleware",
+    "tournaments.web.core.middleware.idempotency.count_once",
+    "tournaments.web.core.middleware.questions.QuestionMiddleware",
+    "tournaments.web.core.middleware.guards.RefusalMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 
@@ -111,12 +111,22 @@ TEMPLATES = [
         "DIRS": [ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["django.templatetags.static", "tournaments.templatetags.finaltable"],
+            "builtins": ["django.templatetags.static", "tournaments.web.core.tags"],
+            "libraries": {
+                "backups": "tournaments.web.accounts.tags",
+                "cash": "tournaments.web.cash.tags",
+                "corrections": "tournaments.web.play.tags.corrections",
+                "decisions": "tournaments.web.play.tags.decisions",
+                "floor": "tournaments.web.floor.tags",
+                "payouts": "tournaments.web.payouts.tags",
+                "seasons": "tournaments.web.seasons.tags",
+                "shown": "tournaments.web.core.shown_tags",
+            },
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "tournaments.views.core.access.duties_context",
+                "tournaments.web.core.access.duties_context",
             ],
         },
     }
@@ -132,7 +142,7 @@ AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
-AXES_LOCKOUT_CALLABLE = "tournaments.middleware.errors.locked_out"
+AXES_LOCKOUT_CALLABLE = "tournaments.web.core.middleware.errors.locked_out"
 AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = False
 AXES_VERBOSE = False
@@ -177,17 +187,17 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
-    "DEFAULT_PERMISSION_CLASSES": ["tournaments.api.core.access.HasDuty"],
+    "DEFAULT_PERMISSION_CLASSES": ["tournaments.web.core.api.access.HasDuty"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": [
-        "tournaments.api.core.parsers.JSONParser",
+        "tournaments.web.core.api.parsers.JSONParser",
         "rest_framework.parsers.FormParser",
         "rest_framework.parsers.MultiPartParser",
     ],
-    "DEFAULT_METADATA_CLASS": "tournaments.api.core.metadata.Metadata",
-    "DEFAULT_PAGINATION_CLASS": "tournaments.api.core.paging.Pages",
+    "DEFAULT_METADATA_CLASS": "tournaments.web.core.api.metadata.Metadata",
+    "DEFAULT_PAGINATION_CLASS": "tournaments.web.core.api.paging.Pages",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "tournaments.api.core.errors.handle",
+    "EXCEPTION_HANDLER": "tournaments.web.core.api.errors.handle",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
 SPECTACULAR_SETTINGS = {
@@ -203,7 +213,7 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "POSTPROCESSING_HOOKS": [
         "drf_spectacular.hooks.postprocess_schema_enums",
-        "tournaments.api.core.schema.add_confirm",
+        "tournaments.web.core.api.schema.add_confirm",
     ],
     "ENUM_NAME_OVERRIDES": {
         "EventStatusEnum": "tournaments.models.Tournament.Status",

@@ -8,10 +8,10 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
 
 from icm.services.deals import accept_deal, propose_deal
-from tournaments.forms.accounts import computer_time_zone
 from tournaments.models import Player, Tournament, Venue
 from tournaments.rules.colours import read_chips
 from tournaments.services import demo
+from tournaments.web.accounts.forms.accounts import computer_time_zone
 
 
 class Command(BaseCommand):

@@ -13,10 +13,8 @@ from tournaments.files.layout import Options
 from tournaments.files.matching import SKIP, Match, Verdict, apply_choices
 from tournaments.files.read_blinds import USUAL_MINUTES
 from tournaments.files.reading import KINDS, FileReading, read_file, row_as_json
-from tournaments.forms.imports import corrections_from
 from tournaments.management import file_options, history_files
 from tournaments.models import Method, Tournament
-from tournaments.presenters.import_report import check_for_command
 from tournaments.rules.errors import NeedsConfirmation, RuleError
 from tournaments.rules.limits import MAX_FILE_BYTES
 from tournaments.rules.money import check_currency, money_string
@@ -24,6 +22,8 @@ from tournaments.rules.names import fold
 from tournaments.services.core import conversation
 from tournaments.services.entries.registration_window import refreshed
 from tournaments.services.imports import file_import
+from tournaments.web.imports.forms.imports import corrections_from
+from tournaments.web.imports.presenters.import_report import check_for_command
 
 
 class Command(BaseCommand):

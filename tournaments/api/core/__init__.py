@@ -1,1 +1,0 @@
-"""What every API route shares: access, errors and paging."""

@@ -1,1 +1,0 @@
-"""API routes for the pool, payouts and the planner."""

@@ -1,1 +1,0 @@
-"""Seasons, standings and past results."""

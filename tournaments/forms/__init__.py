@@ -1,1 +1,0 @@
-"""Forms that turn typed text into the values that services take."""

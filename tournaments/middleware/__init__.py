@@ -1,1 +1,0 @@
-"""What happens around every request, before and after its view."""

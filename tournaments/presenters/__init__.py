@@ -1,1 +1,0 @@
-"""Figures and sentences laid out for pages, paper and files. No writes."""

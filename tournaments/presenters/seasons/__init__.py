@@ -1,1 +1,0 @@
-"""Standings and nights as tables, charts and text to share."""

@@ -1,6 +1,0 @@
-from django import template
-
-from tournaments.presenters.agreed_payouts import agreed_payouts
-
-register = template.Library()
-register.simple_tag(agreed_payouts)

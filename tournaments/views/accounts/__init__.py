@@ -1,1 +1,0 @@
-"""Pages for signing in, staff accounts and the venue."""

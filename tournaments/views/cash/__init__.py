@@ -1,1 +1,0 @@
-"""Pages for the cash desk, receipts and the report."""

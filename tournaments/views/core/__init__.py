@@ -1,1 +1,0 @@
-"""What every page shares: access, buttons, links and PDF responses."""

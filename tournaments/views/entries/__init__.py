@@ -1,1 +1,0 @@
-"""The registration desk's buttons."""

@@ -1,1 +1,0 @@
-"""Pages for an event's flights, and for bagging."""

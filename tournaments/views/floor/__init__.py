@@ -1,1 +1,0 @@
-"""Pages for the clock, levels and tables, the TV and players' phones."""

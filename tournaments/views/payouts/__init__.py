@@ -1,1 +1,0 @@
-"""Pages for payouts, the planner and the printed sheets."""

@@ -1,1 +1,0 @@
-"""Seasons and their history. The console and the admin frame the same pages."""

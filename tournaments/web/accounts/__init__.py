@@ -1,0 +1,1 @@
+"""Signing in, staff, the venue and its backups."""

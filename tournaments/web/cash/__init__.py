@@ -1,0 +1,1 @@
+"""The cash desk, the report and the takings."""

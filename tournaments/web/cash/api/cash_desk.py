@@ -1,0 +1,261 @@
+"""The cash desk: purchases, winnings, bounties and the report."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from tournaments.models import Payment, Purchase
+from tournaments.printing import Letterhead
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.cash import cash_counts, donations, payments
+from tournaments.services.cash.cash_counts import COUNT_CASH
+from tournaments.services.cash.donations import DONATE
+from tournaments.services.cash.ledger import ledger_of
+from tournaments.services.cash.payments import COLLECT, CORRECT_METHOD
+from tournaments.services.cash.report import report_of
+from tournaments.services.cash.winnings import all_winnings
+from tournaments.services.core.actions import Action
+from tournaments.services.core.roles import Duty
+from tournaments.services.entries import purchases, voids
+from tournaments.services.entries.purchases import SELL
+from tournaments.services.entries.voids import VOID
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play.bounty_board import board_of
+from tournaments.web.cash.api import cash_serializers as shapes
+from tournaments.web.cash.views import cash_report
+from tournaments.web.core.api.base import ReasonSerializer, View, describe
+from tournaments.web.core.letterhead import letterhead
+
+
+class DeskView(View):
+    reads = Duty.DESK
+
+    def purchase(self, purchase_id: int) -> Purchase:
+        purchase = get_object_or_404(Purchase, pk=purchase_id)
+        purchase.tournament = self.event(purchase.tournament_id)
+        return purchase
+
+    def answer_receipt(self, purchase: Purchase) -> Response:
+        rows = _receipts(payments.with_method(Purchase.objects.all()))
+        return self.answer(shapes.ReceiptSerializer, rows.get(pk=purchase.pk))
+
+    def answer_slip(self, rows: list[Payment]) -> Response:
+        slip = {"slip": rows[0].number, "amount": sum(row.amount for row in rows), "payments": rows}
+        return self.answer(shapes.SlipSerializer, slip, 201)
+
+
+def _receipts(rows: QuerySet[Any]) -> QuerySet[Any]:
+    return rows.select_related("entry__player", "cashier", "void__cashier")
+
+
+class Purchases(DeskView):
+    writes = SELL
+
+    @describe(
+        "An event's receipts",
+        gives=shapes.ReceiptSerializer(many=True),
+        parameters=[OpenApiParameter("owed", bool, description="Only those still owed.")],
+    )
+    def get(self, request: Request, event_id: int) -> Response:
+        event, owed = self.event(event_id), request.query_params.get("owed") in {"true", "1"}
+        rows = payments.debts(event) if owed else payments.with_method(event.purchases.all())
+        return self.answer_list(shapes.ReceiptSerializer, _receipts(rows))
+
+    @describe(
+        "Sell to many players at once: to all of them, or to none",
+        takes=shapes.SellingSerializer,
+        gives=shapes.ReceiptsSerializer,
+        status=201,
+    )
+    def post(self, request: Request, event_id: int) -> Response:
+        event, given = self.event(event_id), self.read(shapes.SellingSerializer)
+        sold = purchases.sell_to_many(request.user, event, given.pop("entries"), **given)
+        rows = event.purchases.filter(number__range=(sold[0].number, sold[-1].number))
+        found = {"purchases": _receipts(payments.with_method(rows))}
+        return self.answer(shapes.ReceiptsSerializer, found, 201)
+
+
+class OnePurchase(DeskView):
+    @describe("A receipt", gives=shapes.ReceiptSerializer)
+    def get(self, request: Request, purchase_id: int) -> Response:
+        return self.answer_receipt(self.purchase(purchase_id))
+
+
+class Collect(DeskView):
+    writes = COLLECT
+
+    @describe(
+        "Collect a purchase that was owed",
+        takes=shapes.CollectingSerializer,
+        gives=shapes.SlipSerializer,
+        status=201,
+    )
+    def post(self, request: Request, purchase_id: int) -> Response:
+        purchase, given = self.purchase(purchase_id), self.read(shapes.CollectingSerializer)
+        return self.answer_slip([payments.collect(request.user, purchase, **given)])
+
+
+class CorrectMethod(DeskView):
+    writes = CORRECT_METHOD
+
+    @describe(
+        "Correct how a purchase was paid",
+        takes=shapes.CorrectingSerializer,
+        gives=shapes.ReceiptSerializer,
+    )
+    def post(self, request: Request, purchase_id: int) -> Response:
+        purchase = self.purchase(purchase_id)
+        payments.correct_method(request.user, purchase, **self.read(shapes.CorrectingSerializer))
+        return self.answer_receipt(purchase)
+
+
+class VoidPurchase(DeskView):
+    writes = VOID
+
+    @describe("Void and refund a purchase", takes=ReasonSerializer, gives=shapes.ReceiptSerializer)
+    def post(self, request: Request, purchase_id: int) -> Response:
+        purchase = self.purchase(purchase_id)
+        voids.void_purchase(request.user, purchase, **self.read(ReasonSerializer))
+        return self.answer_receipt(purchase)
+
+
+class AllWinnings(DeskView):
+    @describe("Who has won, is owed or was overpaid", gives=shapes.WinningsSerializer(many=True))
+    def get(self, request: Request, event_id: int) -> Response:
+        found = all_winnings(Figures(self.event(event_id)))
+        return self.answer_list(shapes.WinningsSerializer, found)
+
+
+def _settling(summary: str, service: Callable[..., list[Payment]], action: Action) -> type[View]:
+    class Settle(DeskView):
+        writes = action
+
+        @describe(summary, takes=shapes.PayingSerializer, gives=shapes.SlipSerializer, status=201)
+        def post(self, request: Request, entry_id: int) -> Response:
+            entry = self.entry(entry_id)
+            terms = self.read(shapes.PayingSerializer)
+            return self.answer_slip(service(request.user, entry, **terms))
+
+    return Settle
+
+
+Pay = _settling("Pay a player's prize and bounties", payments.pay, payments.PAY)
+TakeBack = _settling("Take back an overpayment", payments.take_back, payments.TAKE_BACK)
+
+
+class Payments(DeskView):
+    @describe("The lines of an event's slips", gives=shapes.PaymentSerializer(many=True))
+    def get(self, request: Request, event_id: int) -> Response:
+        rows = self.event(event_id).payments.select_related("entry__player", "cashier", "reverses")
+        return self.answer_list(shapes.PaymentSerializer, rows)
+
+
+class Donations(DeskView):
+    writes = DONATE
+
+    @describe("Donations and raffle sales", gives=shapes.DonationSerializer(many=True))
+    def get(self, request: Request, event_id: int) -> Response:
+        return self.answer_list(shapes.DonationSerializer, self.event(event_id).donations.all())
+
+    @describe(
+        "Record a donation or a raffle sale",
+        takes=shapes.DonationSerializer,
+        gives=shapes.DonationSerializer,
+        status=201,
+    )
+    def post(self, request: Request, event_id: int) -> Response:
+        event = self.event(event_id)
+        row = donations.record_donation(request.user, event, **self.read(shapes.DonationSerializer))
+        return self.answer(shapes.DonationSerializer, row, 201)
+
+
+class Ledger(DeskView):
+    @describe("Every money line, in order", gives=shapes.LedgerLineSerializer(many=True))
+    def get(self, request: Request, event_id: int) -> Response:
+        return self.answer_list(shapes.LedgerLineSerializer, ledger_of(self.event(event_id)))
+
+
+class Heads(View):
+    @describe("Each head's value, and bounties won", gives=shapes.HunterSerializer(many=True))
+    def get(self, request: Request, event_id: int) -> Response:
+        board = board_of(Figures(self.event(event_id)))
+        return self.answer_list(shapes.HunterSerializer, board.hunters)
+
+
+class Claims(View):
+    @describe("Who took whose bounty, the latest first", gives=shapes.ClaimSerializer(many=True))
+    def get(self, request: Request, event_id: int) -> Response:
+        board = board_of(Figures(self.event(event_id)))
+        return self.answer_list(shapes.ClaimSerializer, board.claims)
+
+
+class Report(DeskView):
+    @describe("The end-of-night report", gives=shapes.ReportSerializer)
+    def get(self, request: Request, event_id: int) -> Response:
+        return self.answer(shapes.ReportSerializer, report_of(self.event(event_id)))
+
+
+class Counts(DeskView):
+    writes = COUNT_CASH
+
+    @describe(
+        "Enter the float, the cash counted or the chips counted",
+        takes=shapes.CountSerializer,
+        gives=shapes.ReportSerializer,
+        status=201,
+    )
+    def post(self, request: Request, event_id: int) -> Response:
+        event = self.event(event_id)
+        cash_counts.record_count(request.user, event, **self.read(shapes.CountSerializer))
+        return self.answer(shapes.ReportSerializer, report_of(event), 201)
+
+
+def _gives_file(summary: str, media_type: str = "application/pdf", **more: Any) -> Any:
+    responses = {(200, media_type): OpenApiTypes.BINARY}
+    return extend_schema(summary=summary, responses=responses, **more)
+
+
+_PAPER = [OpenApiParameter("paper", str, enum=["a4", "letter"])]
+
+
+class FileView(DeskView):
+    @property
+    def letterhead(self) -> Letterhead:
+        return letterhead(current_venue(), self.request.query_params.get("paper", ""))
+
+
+class ReportPDF(FileView):
+    @_gives_file("The end-of-night report, to print", parameters=_PAPER)
+    def get(self, request: Request, event_id: int) -> HttpResponse:
+        return cash_report.report_sheet(request, self.event(event_id), self.letterhead)
+
+
+class ReportCSV(FileView):
+    @_gives_file("The end-of-night report, one figure a row", "text/csv")
+    def get(self, request: Request, event_id: int) -> HttpResponse:
+        return cash_report.report_table(self.event(event_id))
+
+
+class SigningSheet(FileView):
+    @_gives_file("The sheet on which winners sign", parameters=_PAPER)
+    def get(self, request: Request, event_id: int) -> HttpResponse:
+        return cash_report.winnings_sheet(request, self.event(event_id), self.letterhead)
+
+
+class ReceiptPDF(FileView):
+    @_gives_file("A receipt, for an 80 mm printer")
+    def get(self, request: Request, purchase_id: int) -> HttpResponse:
+        return cash_report.receipt_roll(request, self.purchase(purchase_id), self.letterhead)
+
+
+class SlipPDF(FileView):
+    @_gives_file("A slip to sign, for an 80 mm printer")
+    def get(self, request: Request, event_id: int, number: int) -> HttpResponse:
+        return cash_report.slip_roll(request, self.event(event_id), number, self.letterhead)

@@ -1,0 +1,99 @@
+"""The cash desk's forms, and a player's details."""
+
+from typing import Any
+
+from django import forms
+
+from tournaments.rules.limits import MAX_NAME, MAX_REASON
+from tournaments.web.core.forms.buttons import (
+    ActionForm,
+    EntriesField,
+    MethodForm,
+    ShownField,
+    TextField,
+)
+from tournaments.web.core.forms.fields import AmountField, ChipsField, set_currency
+from tournaments.web.entries.forms import SaleForm
+
+
+class PaymentForm(MethodForm):
+    """Without an amount, all that is open. An amount that was emptied is a fault."""
+
+    shown = ShownField()
+    amount = AmountField(error_messages={"required": "Type the amount."})
+
+    def __init__(self, currency: str, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["amount"].required = "amount" in self.data
+        set_currency(self, currency)
+
+
+class CorrectionForm(ActionForm):
+    method = forms.CharField(required=False)
+    was = forms.CharField(required=False)
+
+
+class SellingForm(SaleForm):
+    """The price that was on the screen comes in `kind`, or else in `shown`."""
+
+    entry = EntriesField(required=False)
+    shown = ShownField(required=False)
+
+    def clean(self) -> dict[str, Any]:
+        given = super().clean()
+        given["price"] = given["price"] if given.get("shown") is None else given["shown"]
+        if given["price"] is None:
+            self.add_error("shown", ShownField.default_error_messages["required"])
+        return given
+
+
+class DonationForm(MethodForm):
+    amount = AmountField(error_messages={"required": "Type the amount."})
+    kind = TextField()
+    note = TextField()
+
+    def __init__(self, currency: str, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        set_currency(self, currency)
+
+
+class CountForm(forms.Form):
+    """It starts empty, so that only a figure which was typed now is saved and dated now."""
+
+    opening_float = AmountField(
+        label="Float", required=False, help_text="Cash that the house put in."
+    )
+    cash = AmountField(label="Cash counted", required=False, help_text="With the float.")
+    chips = ChipsField(label="Chips counted", required=False, help_text="All that are in play.")
+
+    def __init__(self, currency: str, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        set_currency(self, currency)
+
+    def clean(self) -> dict[str, Any]:
+        typed = {name: value for name, value in self.cleaned_data.items() if value is not None}
+        if not typed and not self.errors:
+            raise forms.ValidationError("Type the cash or the chips you counted, or the float.")
+        return typed
+
+
+class PlayerForm(forms.Form):
+    name = forms.CharField(max_length=MAX_NAME)
+    nickname = forms.CharField(max_length=MAX_NAME, required=False)
+    email = forms.CharField(max_length=254, required=False, widget=forms.EmailInput)
+    phone = forms.CharField(max_length=40, required=False, widget=forms.TelInput)
+    note = forms.CharField(
+        max_length=MAX_REASON,
+        required=False,
+        help_text="Shown in the search, to tell namesakes apart.",
+    )
+    nickname_only = forms.BooleanField(label="Show only the nickname in public", required=False)
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    def changes(self) -> dict[str, Any]:
+        """Only what was typed over, so that an old page does not undo another desk's edit."""
+        return {name: self.cleaned_data[name] for name in self.changed_data}

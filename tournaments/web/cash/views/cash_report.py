@@ -1,0 +1,126 @@
+"""The end-of-night report on screen, and everything that the cash desk prints."""
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from tournaments.files.download import download
+from tournaments.files.writing import Table, Value
+from tournaments.models import Purchase, Tournament
+from tournaments.printing import Letterhead
+from tournaments.rules.errors import RuleError
+from tournaments.rules.money import to_major
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.cash import cash_counts
+from tournaments.services.cash.cash_counts import COUNT_CASH
+from tournaments.services.cash.report import report_of
+from tournaments.services.core.roles import Duty
+from tournaments.web.cash.forms import CountForm
+from tournaments.web.cash.presenters.report_tables import Amount, sections_of, verdict
+from tournaments.web.cash.sheets import cash_sheets, receipts
+from tournaments.web.cash.views.receipts import purchase_of
+from tournaments.web.core.actions import event_page
+from tournaments.web.core.forms.fields import show_refusal
+from tournaments.web.core.links import qr_link
+from tournaments.web.core.middleware.errors import status_of
+from tournaments.web.core.pdf import pdf_response, request_letterhead
+
+
+@event_page(COUNT_CASH)
+def report(request: HttpRequest, event: Tournament) -> HttpResponse:
+    posted = request.POST if request.method == "POST" else None
+    form, status = CountForm(event.currency, posted), 400 if posted else 200
+    if form.is_valid():
+        try:
+            cash_counts.record_count(request.user, event, **form.cleaned_data)
+        except RuleError as error:
+            show_refusal(form, error)
+            status = status_of(error)
+        else:
+            messages.success(request, f"Saved: {_figures_saved(form)}.")
+            return redirect("cash-report", event.address)
+    figures = report_of(event)
+    context = {
+        "event": event,
+        "form": form,
+        "report": figures,
+        "last_count": event.history.filter(kind=COUNT_CASH.kind, undone_at=None).first(),
+        "sections": sections_of(figures),
+        "verdict": verdict(figures, current_venue().locale),
+    }
+    return render(request, "cash/report.html", context, status=status)
+
+
+def _figures_saved(form: CountForm) -> str:
+    return ", ".join(str(form[name].label).lower() for name in form.cleaned_data)
+
+
+@event_page(Duty.DESK)
+def report_pdf(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return report_sheet(request, event, request_letterhead(request))
+
+
+@event_page(Duty.DESK)
+def report_csv(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return report_table(event)
+
+
+@event_page(Duty.DESK)
+def signing_sheet(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return winnings_sheet(request, event, request_letterhead(request))
+
+
+@event_page(Duty.DESK)
+def receipt(request: HttpRequest, event: Tournament, purchase_id: int) -> HttpResponse:
+    return receipt_roll(request, purchase_of(event, purchase_id), request_letterhead(request))
+
+
+@event_page(Duty.DESK)
+def slip(request: HttpRequest, event: Tournament, number: int) -> HttpResponse:
+    return slip_roll(request, event, number, request_letterhead(request))
+
+
+def report_sheet(request: HttpRequest, event: Tournament, head: Letterhead) -> HttpResponse:
+    printed = cash_sheets.report_sheet(report_of(event), head, current_venue())
+    return pdf_response(request, printed, f"{event.name} report")
+
+
+def winnings_sheet(request: HttpRequest, event: Tournament, head: Letterhead) -> HttpResponse:
+    printed = cash_sheets.signing_sheet(event, head, current_venue())
+    return pdf_response(request, printed, f"{event.name} winnings")
+
+
+def report_table(event: Tournament) -> HttpResponse:
+    """One figure a row, so that a spreadsheet can filter and add them."""
+    figures = report_of(event)
+    cells = [
+        (section.title, line.label, column, value)
+        for section in sections_of(figures).values()
+        for line in section.lines
+        for column, value in section.cells(line)
+    ]
+    cells.append(("Balance", "Total in less total out", "Amount", Amount(figures.difference)))
+    rows: list[list[Value]] = [
+        [*words, to_major(value, event.currency), event.currency]
+        if isinstance(value, Amount)
+        else [*words, value, ""]
+        for *words, value in cells
+    ]
+    table = Table("Report", ["Section", "Line", "Figure", "Value", "Currency"], rows)
+    return download(table, "csv", f"{event.name} report", current_venue().locale)
+
+
+def receipt_roll(request: HttpRequest, purchase: Purchase, head: Letterhead) -> HttpResponse:
+    event = purchase.tournament
+    link = qr_link(request, event.screen_path) if event.published_at else ""
+    printed = receipts.receipt(purchase, head, current_venue(), link)
+    return pdf_response(request, printed, f"receipt {purchase.number}")
+
+
+def slip_roll(
+    request: HttpRequest, event: Tournament, number: int, head: Letterhead
+) -> HttpResponse:
+    rows = list(event.payments.filter(number=number))
+    if not rows:
+        raise Http404(f"This event has no slip {number}.")
+    return pdf_response(request, receipts.slip(rows, head, current_venue()), f"slip {number}")

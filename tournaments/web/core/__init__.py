@@ -1,0 +1,1 @@
+"""What every way in shares: frames, base forms, API plumbing and middleware."""

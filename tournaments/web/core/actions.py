@@ -1,0 +1,124 @@
+"""The frame for an event's pages, and for the buttons on them."""
+
+import re
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_POST
+from django_htmx.http import trigger_client_event
+
+from tournaments.models import Entry, Tournament
+from tournaments.models.prepared import prepared
+from tournaments.rules.errors import RuleError
+from tournaments.services.core.actions import Action
+from tournaments.services.core.conversation import Said, take_said
+from tournaments.services.core.roles import FORBIDDEN, Duty
+from tournaments.services.entries.registration_window import refreshed
+from tournaments.web.core.access import needs
+from tournaments.web.core.middleware.errors import NoSuchEvent, status_of
+from tournaments.web.core.middleware.questions import came_from
+
+View = Callable[..., HttpResponseBase]
+
+# The words in which a message tells its reader to hand something over or back.
+_TO_ACT_ON = re.compile(
+    r"\b((give|take|hand|pay)( \w+)? back|hand over|refund(?!\.)|owes|wins|is due|out of play)\b",
+    re.IGNORECASE,
+)
+
+
+def event_at(address: int | str) -> Tournament:
+    """With its clocks applied. If it has flights one is chosen, so that every link names it."""
+    event_id, _, flight_id = str(address).partition("-")
+    if not (found := _event(int(event_id))):
+        raise NoSuchEvent
+    event = refreshed(found[0])
+    if flight_id and int(flight_id) not in {flight.pk for flight in event.flight_list}:
+        raise Http404("That flight has been removed. Open the event again.")
+    if event.has_flights:
+        event.chosen_flight = int(flight_id or event.flight.pk)
+    return event
+
+
+def event_page(duty: Action | Duty) -> Callable[[View], View]:
+    """Turns the route's `event_id` into the event, with its clock applied."""
+
+    def decorate(view: View) -> View:
+        @needs(duty)
+        @wraps(view)
+        def page(request: HttpRequest, event_id: int | str, **kwargs: Any) -> HttpResponseBase:
+            return view(request, event_at(event_id), **kwargs)
+
+        return page
+
+    return decorate
+
+
+def event_action(duty: Action | Duty) -> Callable[[Callable[..., str | HttpResponseBase]], View]:
+    """A POST whose view returns the sentence that confirms it, or raises RuleError."""
+
+    def decorate(view: Callable[..., str | HttpResponseBase]) -> View:
+        @event_page(duty)
+        @require_POST
+        @wraps(view)
+        def action(request: HttpRequest, event: Tournament, **kwargs: Any) -> HttpResponseBase:
+            try:
+                outcome = view(request, event, **kwargs)
+            except RuleError as error:
+                return refused(request, error, event.get_absolute_url())
+            if isinstance(outcome, str):
+                return done(request, outcome, event.get_absolute_url())
+            return outcome
+
+        return action
+
+    return decorate
+
+
+def with_what_was_said(sentence: str, said: Said | None = None) -> str:
+    """The view's own sentence, followed by those of the services that it called."""
+    said = said or take_said()
+    more = [one for one in [*said.messages, *said.warnings] if one not in sentence]
+    return " ".join([sentence, *more]).strip()
+
+
+def done(request: HttpRequest, sentence: str, fallback: str) -> HttpResponse:
+    """A message with a warning, or with something to hand over, stays until it is dismissed."""
+    said = take_said()
+    sentence = with_what_was_said(sentence, said)
+    if "HX-Request" in request.headers:
+        message: dict[str, Any] = {"value": sentence}
+        if said.warnings or _TO_ACT_ON.search(sentence):
+            message["stays"] = True
+        return trigger_client_event(HttpResponse(status=204), "done", message)
+    messages.success(request, sentence)
+    return _back(request, fallback)
+
+
+def refused(request: HttpRequest, error: RuleError, fallback: str) -> HttpResponse:
+    if "HX-Request" in request.headers:
+        headers = {"Content-Type": "text/plain; charset=utf-8", "Refusal-Code": error.code}
+        return HttpResponse(error.detail, status=status_of(error), headers=headers)
+    if error.code == FORBIDDEN:
+        raise PermissionDenied(error.detail)
+    messages.error(request, error.detail)
+    return _back(request, fallback)
+
+
+def entry_of(event: Tournament, entry_id: int) -> Entry:
+    return get_object_or_404(event.entries.select_related("player"), pk=entry_id)
+
+
+def _back(request: HttpRequest, fallback: str) -> HttpResponse:
+    return HttpResponseRedirect(came_from(request, fallback))
+
+
+@prepared
+def _event(event_id: int) -> QuerySet[Tournament]:
+    return Tournament.objects.filter(pk=event_id)

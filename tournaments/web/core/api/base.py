@@ -1,0 +1,173 @@
+"""What the API's views and serializers share."""
+
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.fields import empty
+from rest_framework.generics import GenericAPIView
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from tournaments.models import Entry, Flight, Tournament
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.money import money_string, to_minor
+from tournaments.services.core import conversation
+from tournaments.services.core.actions import Action
+from tournaments.services.core.roles import Duty
+from tournaments.services.entries.registration_window import refreshed
+from tournaments.web.core.api.bodies import is_confirmed, refuse_unknown_fields
+from tournaments.web.core.forms.buttons import to_id
+
+Serializer = serializers.Serializer[Any]
+
+
+@extend_schema_field({"type": "string", "format": "decimal", "example": "1162.20"})
+class Money(serializers.Field[int, Any, str, Any]):
+    """Minor units inside, a decimal string outside, in the context's `currency`."""
+
+    def to_representation(self, value: int) -> str:
+        return money_string(value, self.context["currency"])
+
+    def to_internal_value(self, data: Any) -> int:
+        try:
+            return to_minor(Decimal(str(data)), self.context["currency"])
+        except InvalidOperation as error:
+            raise serializers.ValidationError('Give a decimal amount, like "1162.20".') from error
+        except RuleError as error:
+            raise serializers.ValidationError(error.detail) from error
+
+
+FLIGHT = OpenApiParameter("flight", int, description="By default, the one that is in play.")
+
+
+class Id(serializers.IntegerField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=1, max_value=2**63 - 1, **options)
+
+
+class RefusalSerializer(Serializer):
+    code = serializers.CharField()
+    detail = serializers.CharField()
+    field = serializers.CharField(required=False)
+    questions = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="With `needs_confirmation`."
+    )
+
+
+class ReasonSerializer(Serializer):
+    reason = serializers.CharField()
+
+
+def describe(
+    summary: str, *, takes: Any = None, gives: Any = None, status: int = 200, **more: Any
+) -> Callable[[Any], Any]:
+    """A route's entry in the OpenAPI schema. A body may hold only what it takes or gives."""
+    responses = {status: gives, 400: RefusalSerializer, 409: RefusalSerializer}
+
+    def decorate(handler: Any) -> Any:
+        handler.takes, handler.gives = takes, gives
+        return extend_schema(summary=summary, request=takes, responses=responses, **more)(handler)
+
+    return decorate
+
+
+class _AnyAccept(DefaultContentNegotiation):
+    """A route names its own format, and a client that asks for a PDF gets refusals as JSON."""
+
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
+class View(GenericAPIView[Any]):
+    content_negotiation_class = _AnyAccept
+    reads = Duty.VIEW
+    writes: Action | Duty | dict[str, Action] = Duty.DIRECT
+    currency = "USD"
+
+    def dispatch(self, request: Any, *args: Any, **kwargs: Any) -> Any:
+        with conversation.listening(), ExitStack() as self.while_answering:
+            return super().dispatch(request, *args, **kwargs)
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        handler = getattr(self, str(request.method).lower(), None)
+        if request.method in SAFE_METHODS or handler is None:
+            return
+        gives = [getattr(one, "gives", None) for one in (handler, getattr(self, "get", None))]
+        refuse_unknown_fields(request.data, handler.takes, gives)
+        if is_confirmed(request.data):
+            self.while_answering.enter_context(conversation.confirmed())
+
+    def event(self, event_id: int) -> Tournament:
+        """Also sets the currency that this request's amounts are in."""
+        event = refreshed(get_object_or_404(Tournament, pk=event_id))
+        self.currency = event.currency
+        if "flight" in self.request.query_params:
+            event.chosen_flight = event.flight_by(
+                to_id(self.request.query_params["flight"], "flight")
+            ).pk
+        return event
+
+    def sitting(self, event_id: int) -> Tournament:
+        """As `event`, to work a clock or tables: of two flights in play, neither is guessed."""
+        event = self.event(event_id)
+        playing = [str(flight) for flight in event.flight_list if flight.in_play]
+        if playing[1:] and not event.chosen_flight:
+            raise invalid("flight", f"Add ?flight= with the id of {' or '.join(playing)}.")
+        return event
+
+    def flight(self, flight_id: int) -> Tournament:
+        """Its event, with the flight chosen."""
+        event = self.event(get_object_or_404(Flight, pk=flight_id).tournament_id)
+        event.chosen_flight = flight_id
+        return event
+
+    def entry(self, entry_id: int) -> Entry:
+        entry = get_object_or_404(Entry.objects.select_related("player"), pk=entry_id)
+        entry.tournament = self.event(entry.tournament_id)
+        return entry
+
+    def read(self, serializer: type[Serializer], **options: Any) -> dict[str, Any]:
+        reader = serializer(data=self.request.data, context=self._context(), **options)
+        for field in reader.fields.values():
+            if isinstance(field, serializers.BooleanField):
+                # The framework would read a boolean that a form leaves out as false.
+                field.default_empty_html = empty
+        reader.is_valid(raise_exception=True)
+        return dict(reader.validated_data)
+
+    def warn(self, answer: Response, warnings: Iterable[str]) -> Response:
+        answer.data["warnings"] = list(dict.fromkeys([*answer.data.get("warnings", ()), *warnings]))
+        return answer
+
+    def warn_if_any(self, answer: Response, warnings: list[str]) -> Response:
+        return self.warn(answer, warnings) if warnings else answer
+
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        """Adds what the services said."""
+        succeeded = response.status_code < 300 and isinstance(getattr(response, "data", None), dict)
+        if succeeded:
+            said = conversation.take_said()
+            if said.messages:
+                response.data["messages"] = said.messages
+            self.warn_if_any(response, said.warnings)
+        return super().finalize_response(request, response, *args, **kwargs)
+
+    def answer(self, serializer: type[Serializer], value: Any, status: int = 200) -> Response:
+        return Response(serializer(value, context=self._context()).data, status)
+
+    def answer_list(self, serializer: type[Serializer], rows: Iterable[Any]) -> Response:
+        page = self.paginate_queryset(rows)  # type: ignore[arg-type]
+        return self.get_paginated_response(
+            serializer(page, many=True, context=self._context()).data
+        )
+
+    def _context(self) -> dict[str, Any]:
+        return {"request": self.request, "currency": self.currency}

@@ -1,0 +1,174 @@
+"""Keeps what a room full of phones asks for, so that it is worked out once and not for each."""
+
+import json
+import re
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from hashlib import blake2s
+from typing import Any, Generic, TypeVar
+
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from tournaments.models import Tournament
+from tournaments.rules.words import (
+    ENGLISH,
+    best_language,
+    language,
+)
+from tournaments.services.accounts.venue import current_venue
+from tournaments.web.room.presenters.screen_state import clock_state, epoch_ms, full_state
+from tournaments.web.room.presenters.tv_state import tv_state
+
+T = TypeVar("T")
+
+# A TV's calls and its season's leaders change with no new revision of the event.
+MAX_AGE = 5.0
+MAX_SLOTS = 128
+# For this long after a poll has read the event, others are answered without reading it, unless
+# this process has served a write since.
+FRESH_SECONDS = 0.3
+
+_written_at = 0.0
+_POLL = re.compile(r"/t/([\w-]+)/(tv/)?state/")
+
+
+@dataclass(frozen=True)
+class Kept(Generic[T]):
+    value: T
+    revision: int
+    names_revision: int
+    made_at: float
+
+
+@dataclass
+class _Slot(Generic[T]):
+    kept: Kept[T] | None = None
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    # Set only by a public poll, so that an unpublished event is never served from here.
+    checked_at: float | None = None
+
+
+class PollCache(Generic[T]):
+    """One value for each event or flight, made again when the event's revision changes.
+
+    `grace` gives the seconds for which a costly value may lag behind the event. It never lags
+    behind a player's name. A value that is `worded` is kept for each language.
+    """
+
+    def __init__(
+        self,
+        make: Callable[[Tournament], T],
+        grace: Callable[[T], float] = lambda value: 0,
+        *,
+        worded: bool = False,
+    ) -> None:
+        self.make, self.grace, self.worded = make, grace, worded
+        self.slots: dict[tuple[str, str | None], _Slot[T]] = {}
+
+    def get(self, event: Tournament) -> T:
+        return self.kept(event).value
+
+    def kept(self, event: Tournament) -> Kept[T]:
+        key = (event.screen_key, language() if self.worded else None)
+        if key not in self.slots and len(self.slots) >= MAX_SLOTS:
+            self.slots.clear()
+        slot = self.slots.setdefault(key, _Slot())
+        names = current_venue().names_revision
+        # Those who queue for the lock find that the first of them has done the work.
+        with slot.lock:
+            if (
+                slot.kept is None
+                or slot.kept.names_revision != names
+                or self._is_stale(slot.kept, event)
+            ):
+                slot.kept = Kept(self.make(event), event.revision, names, time.monotonic())
+            return slot.kept
+
+    def _is_stale(self, kept: Kept[T], event: Tournament) -> bool:
+        lasts = MAX_AGE if kept.revision == event.revision else 0
+        return time.monotonic() - kept.made_at >= max(lasts, self.grace(kept.value))
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The screens' state at one moment, ready to send."""
+
+    state: dict[str, Any]
+    text: str
+    tag: str  # a display sends this back, and is told no more than the time if it still holds
+
+    @classmethod
+    def of(cls, state: dict[str, Any]) -> "Snapshot":
+        text = json.dumps(state, separators=(",", ":"))
+        return cls(state, text, blake2s(text.encode(), digest_size=8).hexdigest())
+
+    def as_json(self, known_tag: str | None = None, *, rotates: bool | None = None) -> str:
+        news = "" if known_tag == self.tag else f',"tag":"{self.tag}","state":{self.text}'
+        news += "" if rotates is None else f',"rotates":{json.dumps(rotates)}'
+        return f'{{"now":{epoch_ms(timezone.now())}{news}}}'
+
+
+class PollAnswer(HttpResponse):
+    def __init__(
+        self, request: HttpRequest, snapshot: Snapshot, *, rotates: bool | None = None
+    ) -> None:
+        body = snapshot.as_json(request.GET.get("tag"), rotates=rotates)
+        super().__init__(body, "application/json", headers={"Cache-Control": "no-store"})
+
+
+def _phones_grace(snapshot: Snapshot) -> float:
+    """A big field changes all the time, and each language is worked out apart."""
+    return min(snapshot.state["field"] // 250, 3)
+
+
+def _for_tv(event: Tournament) -> Snapshot:
+    """While entries pour in, it shares the phones' figures. Its clock and calls are always new."""
+    if event.registration_open:
+        state = snapshots.get(event).state | clock_snapshots.get(event).state
+    else:
+        state = full_state(event)
+    return Snapshot.of(state | tv_state(event, state["field"]))
+
+
+snapshots = PollCache(lambda event: Snapshot.of(full_state(event)), _phones_grace, worded=True)
+tv_snapshots = PollCache(_for_tv, worded=True)
+clock_snapshots = PollCache(lambda event: Snapshot.of(clock_state(event)), worded=True)
+
+
+def polled_language(request: HttpRequest) -> str:
+    return best_language([request.GET.get("lang", "")]) or ENGLISH
+
+
+def answer_polls(
+    get_response: Callable[[HttpRequest], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
+    """Middleware that answers public polls from `snapshots`, ahead of sessions and routing."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        global _written_at
+        poll = _POLL.fullmatch(request.path_info)
+        if request.method == "GET" and poll:
+            return answer(request, tv_snapshots if poll[2] else snapshots, poll[1])
+        response = get_response(request)
+        if request.method != "GET":
+            # It may have erased a player or unpublished the event, so the next poll must look.
+            _written_at = time.monotonic()
+        return response
+
+    def answer(request: HttpRequest, cache: PollCache[Snapshot], public_key: str) -> HttpResponse:
+        request.get_host()  # refuses a host that is not allowed, as the usual route does
+        key, now = (public_key, polled_language(request)), time.monotonic()
+        slot = cache.slots.get(key)
+        if slot and slot.kept and (slot.checked_at or 0) > max(_written_at, now - FRESH_SECONDS):
+            # With no Content-Length, waitress hangs up after answering. That is wanted: it
+            # looks at every open connection on each turn, and a phone's would sit idle.
+            return PollAnswer(request, slot.kept.value)
+        response = get_response(request)
+        if slot := cache.slots.get(key):
+            slot.checked_at = now if isinstance(response, PollAnswer) else None
+        return response
+
+    return middleware

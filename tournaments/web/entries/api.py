@@ -1,0 +1,254 @@
+"""Players, their entries and what they buy."""
+
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from tournaments.models import Entry, Method, Player, Purchase
+from tournaments.models.purchases import METHOD_CHOICES
+from tournaments.rules.errors import invalid
+from tournaments.services.core.roles import Duty
+from tournaments.services.entries import alternates, registration, voids
+from tournaments.services.entries.alternates import SEAT_ALTERNATES
+from tournaments.services.entries.purchases import SELL
+from tournaments.services.entries.registration import REGISTER
+from tournaments.services.entries.regulars import MOST_REGULARS, regulars_for
+from tournaments.services.entries.voids import VOID
+from tournaments.services.play import rebuys
+from tournaments.services.players import profiles, search
+from tournaments.services.players.exclusions import lookalike_warnings
+from tournaments.services.players.profiles import CREATE_PLAYER, UPDATE_PLAYER
+from tournaments.web.core.api.base import (
+    FLIGHT,
+    Id,
+    Money,
+    ReasonSerializer,
+    Serializer,
+    View,
+    describe,
+)
+
+SEARCH = OpenApiParameter("search", str, description="Part of a name, in any case or accent.")
+
+
+class PlayerSerializer(serializers.ModelSerializer[Player]):
+    class Meta:
+        model = Player
+        fields = ["id", *profiles.DETAILS]
+
+
+class EntrySerializer(serializers.ModelSerializer[Entry]):
+    name = serializers.CharField(source="player.name")
+
+    class Meta:
+        model = Entry
+        fields = [
+            "id",
+            "tournament",
+            "flight",
+            "playing_in",
+            "number",
+            "player",
+            "name",
+            "previous",
+            "status",
+            "table",
+            "seat",
+            "chips",
+        ]
+
+
+class PaidBySerializer(Serializer):
+    method = serializers.ChoiceField(Method.choices, default=Method.CASH)
+
+
+class RegistrationSerializer(PaidBySerializer):
+    player = Id()
+    flight = Id(required=False, help_text="Needed if more than one takes entries.")
+    method = serializers.ChoiceField(METHOD_CHOICES, default=Method.CASH)
+    ticket = Id(required=False, help_text="With the method `ticket`. By default, their oldest.")
+    rest = serializers.ChoiceField(Method.choices, default=Method.CASH, help_text="After a ticket.")
+    chips = serializers.IntegerField(required=False, help_text="Another stack; a director only.")
+    bounty = serializers.BooleanField(default=True, help_text="False leaves an optional one out.")
+    price = Money(required=False, help_text="Refused if the entry now costs something else.")
+    entered = serializers.IntegerField(
+        required=False, help_text="Refused unless they have had this many entries, voids apart."
+    )
+
+
+class SizeChoiceSerializer(PaidBySerializer):
+    price = Money(required=False, help_text="Chooses among the sizes on sale.")
+    chips = serializers.IntegerField(required=False, help_text="Refused if it gives other chips.")
+    receipts = serializers.IntegerField(
+        required=False, help_text="Refused unless the entry has this many, void or not."
+    )
+
+
+class RegularSerializer(Serializer):
+    id = Id()
+    name = serializers.CharField()
+    played = serializers.IntegerField(help_text="Of the last few events.")
+
+
+class RegularsSerializer(PaidBySerializer):
+    players = serializers.ListField(child=Id(), max_length=MOST_REGULARS)
+    bounty = serializers.BooleanField(default=True)
+    price = Money(required=False, help_text="Refused if one entry now costs something else.")
+
+
+class RegisteredSerializer(Serializer):
+    entries = EntrySerializer(many=True)
+
+
+class SaleSerializer(serializers.ModelSerializer[Purchase]):
+    price = Money()
+
+    class Meta:
+        model = Purchase
+        fields = ["id", "number", "entry", "kind", "price", "chips", "method"]
+
+
+class Players(View):
+    reads = Duty.DESK
+    writes = CREATE_PLAYER
+
+    @describe(
+        "List players",
+        gives=PlayerSerializer(many=True),
+        parameters=[SEARCH],
+        operation_id="players_list",
+    )
+    def get(self, request: Request) -> Response:
+        found = search.players_matching(request.query_params.get("search", ""))
+        return self.answer_list(PlayerSerializer, found)
+
+    @describe("Add a player", takes=PlayerSerializer, gives=PlayerSerializer, status=201)
+    def post(self, request: Request) -> Response:
+        player = profiles.create_player(request.user, **self.read(PlayerSerializer))
+        answer = self.answer(PlayerSerializer, player, 201)
+        return self.warn_if_any(answer, lookalike_warnings(player.name))
+
+
+class OnePlayer(View):
+    reads = Duty.DESK
+    writes = UPDATE_PLAYER
+
+    @describe("Read a player", gives=PlayerSerializer)
+    def get(self, request: Request, player_id: int) -> Response:
+        return self.answer(PlayerSerializer, get_object_or_404(Player, pk=player_id))
+
+    @describe("Change a player's details", takes=PlayerSerializer, gives=PlayerSerializer)
+    def patch(self, request: Request, player_id: int) -> Response:
+        player = get_object_or_404(Player, pk=player_id)
+        profiles.update_player(request.user, player, **self.read(PlayerSerializer, partial=True))
+        return self.answer(PlayerSerializer, player)
+
+
+class Entries(View):
+    writes = REGISTER
+
+    @describe(
+        "List entries",
+        gives=EntrySerializer(many=True),
+        parameters=[
+            SEARCH,
+            OpenApiParameter("flight", int),
+            OpenApiParameter("status", str, enum=Entry.Status.values),
+        ],
+    )
+    def get(self, request: Request, event_id: int) -> Response:
+        named = search.name_matches(request.query_params.get("search", ""), "player__folded")
+        event = self.event(event_id)
+        entries = event.flight.participants if event.chosen_flight else event.entries
+        entries = entries.filter(named).select_related("player")
+        if status := request.query_params.get("status"):
+            if status not in Entry.Status.values:
+                raise invalid("status", f"A status is one of: {', '.join(Entry.Status.values)}.")
+            entries = entries.filter(status=status)
+        return self.answer_list(EntrySerializer, entries)
+
+    @describe(
+        "Register or re-enter a player",
+        takes=RegistrationSerializer,
+        gives=EntrySerializer,
+        status=201,
+    )
+    def post(self, request: Request, event_id: int) -> Response:
+        event, given = self.event(event_id), self.read(RegistrationSerializer)
+        player = Player.objects.filter(pk=given["player"]).first()
+        if player is None:
+            raise invalid("player", f"There is no player with the id {given['player']}.")
+        given["player"] = player
+        if flight_id := given.pop("flight", None):
+            event.chosen_flight = event.flight_by(flight_id).pk
+        entry = registration.register(request.user, event, **given)
+        return self.answer(EntrySerializer, entry, 201)
+
+
+class Regulars(View):
+    reads = Duty.DESK
+    writes = REGISTER
+
+    @describe("Players of recent events who have not entered", gives=RegularSerializer(many=True))
+    def get(self, request: Request, event_id: int) -> Response:
+        return self.answer_list(RegularSerializer, regulars_for(self.event(event_id)))
+
+    @describe(
+        "Register many: all of them, or none",
+        takes=RegularsSerializer,
+        gives=RegisteredSerializer,
+        parameters=[FLIGHT],
+        status=201,
+    )
+    def post(self, request: Request, event_id: int) -> Response:
+        event, given = self.event(event_id), self.read(RegularsSerializer)
+        entries = registration.register_many(request.user, event, given.pop("players"), **given)
+        return self.answer(RegisteredSerializer, {"entries": entries}, 201)
+
+
+class OneEntry(View):
+    @describe("Read an entry", gives=EntrySerializer)
+    def get(self, request: Request, entry_id: int) -> Response:
+        return self.answer(EntrySerializer, self.entry(entry_id))
+
+
+class VoidEntry(View):
+    writes = VOID
+
+    @describe("Void and refund an entry", takes=ReasonSerializer, gives=EntrySerializer)
+    def post(self, request: Request, entry_id: int) -> Response:
+        entry = self.entry(entry_id)
+        voids.void_entry(request.user, entry, **self.read(ReasonSerializer))
+        return self.answer(EntrySerializer, entry)
+
+
+class SeatAlternate(View):
+    writes = SEAT_ALTERNATES
+
+    @describe("Seat an alternate, even beyond the capacity", gives=EntrySerializer)
+    def post(self, request: Request, entry_id: int) -> Response:
+        entry = self.entry(entry_id)
+        alternates.seat_alternates(request.user, entry.tournament, [entry])
+        return self.answer(EntrySerializer, self.entry(entry_id))
+
+
+def sale_of(kind: Purchase.Kind) -> Any:
+    class Sale(View):
+        writes = SELL
+
+        @describe(
+            f"Sell: {kind.label.lower()}",
+            takes=SizeChoiceSerializer,
+            gives=SaleSerializer,
+            status=201,
+        )
+        def post(self, request: Request, entry_id: int) -> Response:
+            entry = self.entry(entry_id)
+            sold = rebuys.sell(request.user, entry, kind, **self.read(SizeChoiceSerializer))
+            return self.answer(SaleSerializer, sold, 201)
+
+    return Sale.as_view()

@@ -1,0 +1,135 @@
+"""Players as the desk sees them: where each stands, and what they can do next."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import OuterRef, Subquery
+
+from tournaments.models import Entry, Player, Ticket, Tournament
+from tournaments.models.entries import STILL_IN
+from tournaments.rules.errors import RuleError
+from tournaments.rules.names import fold
+from tournaments.rules.places import Placing
+from tournaments.services.cash.payments import Debt, debts_elsewhere
+from tournaments.services.entries.offers import Offer
+from tournaments.services.entries.registration import entry_refusal
+from tournaments.services.floor.venue_tables import seated_elsewhere
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play.agreements import deal_prizes
+from tournaments.services.play.hand_order import last_eliminations
+from tournaments.services.play.rebuys import rebuys_for
+from tournaments.services.play.results import place_and_prize, places_in_flight, placings_of
+from tournaments.services.players import exclusions
+from tournaments.services.tickets.holding import tickets_held
+from tournaments.web.flights.presenters import chip_counts
+
+_ALPHABETICAL_UP_TO = 60
+
+
+@dataclass(frozen=True)
+class RosterRow:
+    player: Player
+    entry: Entry | None  # their latest that is not void: in this flight, if they have one there
+    entries: int
+    placing: Placing | None
+    refusal: RuleError | None  # why they cannot enter now
+    last_event: str
+    has_namesake: bool
+    debts: Sequence[Debt] = ()  # from other events
+    agreed: int | None = None  # what the deals in force give them
+    rebuy: Offer | None = None  # that would bring them back in, if they have just gone out
+    is_here: bool = True  # their entry is in the flight that is on the screen
+    flight_place: int | None = None  # until the flights are together
+    other_bags: Sequence[Entry] = ()
+    ticket: Ticket | None = None
+    seated_in: str = ""  # another event or flight
+
+    @property
+    def is_only_noted(self) -> bool:
+        return not self.refusal and exclusions.is_only_noted(self.player)
+
+
+def rows_for(
+    figures: Figures, players: Sequence[Player], *, with_debts: bool = False
+) -> list[RosterRow]:
+    event = figures.tournament
+    debts = debts_elsewhere(event, [player.pk for player in players]) if with_debts else {}
+    agreed = {} if event.registration_open else deal_prizes(event)
+    entries = defaultdict(list)
+    theirs = Entry.objects.filter(player__in=players, tournament=event).order_by()
+    for entry in theirs.exclude(status=Entry.Status.VOID).select_related("elimination"):
+        entries[entry.player_id].append(entry)
+    for chain in entries.values():
+        chain.sort(key=lambda entry: entry.number)
+    flight = event.flight
+    shown = {
+        player: max(chain[::-1], key=lambda e: (e.playing_in_id == flight.pk, e.status in STILL_IN))
+        for player, chain in entries.items()
+    }
+    in_flight = places_in_flight(figures, flight, shown.values()) if event.places_wait else {}
+    placings = {} if event.places_wait else placings_of(figures, shown.values())
+    elsewhere = Entry.objects.counted().filter(player=OuterRef("pk")).exclude(tournament=event)
+    latest = Subquery(elsewhere.order_by("-id").values("tournament__name")[:1])
+    known = Player.objects.filter(pk__in=[player.pk for player in players]).order_by()
+    last_events = dict(known.values_list("pk", latest))
+    namesakes = Counter(fold(player.name) for player in players)
+
+    if agreed and event.is_over:  # The winner also has what was left to play for.
+        for entry in event.entries.active().filter(pk__in=agreed, player__in=players):
+            agreed[entry.pk] = place_and_prize(figures, entry)[1]
+    just_out = _just_out(event, [e for e in shown.values() if e.playing_in_id == flight.pk])
+
+    ids = [player.pk for player in players]
+    excluded = exclusions.exclusions_of(ids, flight) if with_debts else {}
+    tickets = tickets_held(event, ids) if with_debts else {}
+    seats = seated_elsewhere(flight, ids) if with_debts else {}
+
+    def roster_row(player: Player) -> RosterRow:
+        chain, entry, exclusion = entries[player.pk], shown.get(player.pk), excluded.get(player.pk)
+        return RosterRow(
+            player=player,
+            entry=entry,
+            entries=len(chain),
+            placing=placings.get(entry.pk) if entry else None,
+            refusal=exclusions.refusal_for(exclusion)
+            if exclusion
+            else entry_refusal(flight, player, chain),
+            last_event=last_events[player.pk] or "",
+            has_namesake=player.namesake > 1 or namesakes[fold(player.name)] > 1,
+            debts=debts.get(player.pk, ()),
+            rebuy=None if exclusion else just_out.get(player.pk),
+            agreed=agreed.get(entry.pk) if entry else None,
+            is_here=bool(entry and entry.playing_in_id == flight.pk),
+            flight_place=in_flight.get(entry.pk) if entry else None,
+            other_bags=[e for e in chain if e.status == Entry.Status.BAGGED and e != entry],
+            ticket=tickets.get(player.pk),
+            seated_in=seats.get(player.pk, ""),
+        )
+
+    return [roster_row(player) for player in players]
+
+
+def _just_out(event: Tournament, entries: list[Entry]) -> dict[int, Offer]:
+    """By player id, the rebuy for whichever of these went out last."""
+    out = [entry for entry in entries if entry.status == Entry.Status.OUT]
+    if not (out and event.rebuy_chips):
+        return {}
+    last = max(out, key=lambda entry: entry.elimination.pk)
+    offers = rebuys_for(event, last)
+    return {last.player_id: offers[0]} if offers else {}
+
+
+def players_with(figures: Figures, status: str, rows: slice) -> list[Player]:
+    """A page of those who are playing, out or waiting, in the order that the desk wants."""
+    event = figures.tournament
+    if status == Entry.Status.OUT:
+        out = last_eliminations(event.flight).select_related("entry__player")
+        return [elimination.entry.player for elimination in out[rows]]
+    if status == Entry.Status.BAGGED:
+        return [count.bag.entry.player for count in chip_counts(event) if count.rank][rows]
+    entries = event.flight.participants.filter(status=status).select_related("player")
+    if status == Entry.Status.ACTIVE:
+        by_name = event.flight.started_at and figures.flight_field.left <= _ALPHABETICAL_UP_TO
+        entries = entries.order_by("player__folded" if by_name else "-number")
+    return [entry.player for entry in entries[rows]]

@@ -1,0 +1,1 @@
+"""Setting an event up, and moving it from stage to stage."""

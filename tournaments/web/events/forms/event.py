@@ -1,0 +1,113 @@
+"""The console's form for a new event and for its settings."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+
+from tournaments.models import Season, Tournament
+from tournaments.rules.blinds import PRESETS
+from tournaments.services.events.event_rules import EXTRAS, SETTINGS
+from tournaments.web.events.forms.settings import (
+    FLIGHTS,
+    FOLDS,
+    FORM_SETTINGS,
+    FORMATS,
+    SEASON,
+    SettingsForm,
+    form_field,
+)
+
+_FORMAT_SETTINGS = {key: names.split() for key, (_, names) in FORMATS.items()}
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    fields: list[forms.BoundField]
+    key: str = ""
+    shown: bool = False
+
+
+class EventForm(SettingsForm):
+    """Each format is one tick, and its fields show only when it is ticked."""
+
+    formats = forms.MultipleChoiceField(
+        choices=[(key, title) for key, (title, _) in FORMATS.items()], required=False
+    )
+    preset = forms.ChoiceField(
+        label="Blind levels",
+        choices=[
+            (name, f"{name.title()}, {pace.minutes} minutes") for name, pace in PRESETS.items()
+        ],
+        initial="standard",
+        help_text="With a finish time, the length of the levels follows from that.",
+        required=False,
+    )
+
+    def __init__(self, data: Any, event: Tournament) -> None:
+        initial = {name: getattr(event, name) for name in FORM_SETTINGS}
+        initial["formats"] = [key for key in FORMATS if _uses(event, key)]
+        super().__init__(data, initial=initial)
+        self.fields.update({name: form_field(SETTINGS[name]) for name in FORM_SETTINGS})
+        self.show_event(event, "formats")
+
+    def to_save(self) -> set[str]:
+        """Ticking or unticking a format saves all of its settings."""
+        ticked, before = (
+            set(self.typed("formats").split()),
+            set(self.first_shown("formats").split()),
+        )
+        switched = {n for key in FORMATS if key in ticked ^ before for n in _FORMAT_SETTINGS[key]}
+        names = super().to_save() - set(self._unused()) | switched
+        if self.is_bound and "season" not in self.data:
+            names -= set(FOLDS[SEASON].split())  # The page had no such fold.
+        if self.is_bound and "max_flights" not in self.data:
+            names -= set(FOLDS[FLIGHTS].split())
+        return names | {"currency"} if switched else names
+
+    def clean(self) -> dict[str, Any]:
+        for name in self._unused():
+            self.errors.pop(name, None)
+            self.cleaned_data[name] = None if name in EXTRAS else SETTINGS[name].get_default()
+        super().clean()
+        for key in self.cleaned_data.get("formats", []):
+            amounts = _marks_of(key)
+            if not any(self.cleaned_data.get(name, name in self.errors) for name in amounts):
+                self.add_error(amounts[0], f"Give an amount, or untick “{FORMATS[key][0]}”.")
+        return self.cleaned_data
+
+    @property
+    def format_sections(self) -> Iterator[Section]:
+        for key, (title, names) in FORMATS.items():
+            shown = key in (self["formats"].value() or [])
+            yield Section(title, [self[name] for name in names.split()], key, shown)
+
+    @property
+    def folds(self) -> Iterator[Section]:
+        for title, names in FOLDS.items():
+            if title == SEASON and not Season.objects.exists():
+                continue
+            if title == FLIGHTS and not (self.event.pk and self.event.has_flights):
+                continue
+            bound = [self[name] for name in names.split() if name not in self.left_off]
+            in_season = title == SEASON and bool(self["season"].value())
+            yield Section(title, bound, shown=in_season or any(field.errors for field in bound))
+
+    def _unused(self) -> list[str]:
+        ticked = self["formats"].data or []
+        unticked = [key for key in FORMATS if key not in ticked] if self.is_bound else []
+        return [name for key in unticked for name in _FORMAT_SETTINGS[key]]
+
+
+def _uses(event: Tournament, key: str) -> bool:
+    if key == "satellite":
+        return event.is_satellite
+    return any(getattr(event, n) for n in _marks_of(key))
+
+
+def _marks_of(key: str) -> list[str]:
+    """The settings of which any one shows that a format is in use."""
+    amounts = [name for name in _FORMAT_SETTINGS[key] if SETTINGS[name].default == 0]
+    return amounts + {"charity": ["charity_name"], "satellite": ["ticket_for"]}.get(key, [])

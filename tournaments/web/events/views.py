@@ -1,0 +1,120 @@
+"""The list of events, and setting one up."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.db.models.functions import Coalesce
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from tournaments.models import Entry, Season, Tournament
+from tournaments.rules.errors import RuleError
+from tournaments.rules.limits import MAX_NAME
+from tournaments.rules.money import major_unit
+from tournaments.rules.names import one_line
+from tournaments.rules.pool import Split
+from tournaments.services.core.roles import Duty
+from tournaments.services.events import event_setup
+from tournaments.services.events.event_setup import CHANGE_SETTINGS, CREATE_EVENT, DELETE_EVENT
+from tournaments.web.core.access import needs
+from tournaments.web.core.actions import event_action, event_page
+from tournaments.web.core.forms.buttons import ListForm, to_id
+from tournaments.web.core.forms.fields import show_refusal
+from tournaments.web.core.middleware.poll_cache import snapshots
+from tournaments.web.events import presenters as whats_on
+from tournaments.web.events.forms.event import EventForm
+from tournaments.web.events.forms.settings import blank_event
+
+_MOST_COMING = 20
+
+
+@needs(Duty.VIEW)
+def event_list(request: HttpRequest) -> HttpResponse:
+    text = one_line(request.GET.get("q", ""))[:120]
+    events = Tournament.objects.all()
+    running = [] if text else whats_on.running(events)
+    coming = [] if text else whats_on.coming(events, _MOST_COMING)
+    # Whatever is not listed above is listed below, so that no event is out of reach.
+    above = {event.pk for event in running} | {one.event.pk for one in coming}
+    found = events.filter(name__icontains=text).exclude(pk__in=above)
+    latest = Coalesce("started_at", "starts_at", "created_at").desc()
+    page = Paginator(found.order_by(latest, "-id"), 25).get_page(request.GET.get("page"))
+    counted = Entry.objects.counted().filter(tournament__in=above | {one.pk for one in page})
+    entries = dict(counted.order_by().values_list("tournament").annotate(entries=Count("*")))
+    context = {
+        "running": [(event, snapshots.get(event)) for event in running],
+        "coming": [(one, entries.get(one.event.pk, 0)) for one in coming],
+        "rows": [(event, entries.get(event.pk, 0)) for event in page],
+        "page": page,
+        "text": text,
+    }
+    return render(request, "events/list.html", context)
+
+
+@needs(CREATE_EVENT)
+def new_event(request: HttpRequest) -> HttpResponse:
+    blank = blank_event()
+    if season := ListForm(request.GET).read()["season"]:
+        blank.season = get_object_or_404(Season, pk=to_id(season, "season"))
+        blank.name, blank.currency = f"{blank.season}, week 1"[:MAX_NAME], blank.season.currency
+        blank.rounding_unit = major_unit(blank.currency)
+    form = EventForm(request.POST or None, blank)
+    if form.is_valid():
+        try:
+            preset = form.cleaned_data["preset"] or "standard"
+            return redirect(
+                event_setup.create_event(request.user, preset=preset, **form.settings())
+            )
+        except RuleError as error:
+            show_refusal(form, error)
+    context = {"form": form, "recent": Tournament.objects.all()[:3]}
+    return render(request, "events/new.html", context)
+
+
+@event_page(CHANGE_SETTINGS)
+def settings(request: HttpRequest, event: Tournament) -> HttpResponse:
+    form = EventForm(request.POST or None, event)
+    if form.is_valid():
+        try:
+            reason, seen = form.cleaned_data["reason"], form.revision()
+            event_setup.update_event(request.user, event, form.settings(), reason=reason, seen=seen)
+        except RuleError as error:
+            show_refusal(form, error)
+        else:
+            messages.success(request, "Settings saved.")
+            return redirect(event)
+    context = {"form": form, "event": event, "has_sales": event_setup.has_taken_money(event)}
+    return render(request, "events/settings.html", context)
+
+
+@needs(Duty.DIRECT)
+def split_preview(request: HttpRequest) -> HttpResponse:
+    """Where a buy-in goes, as it is typed."""
+    form = EventForm(request.GET, blank_event())
+    form.is_valid()
+    try:
+        typed = form.settings()
+    except RuleError:
+        return HttpResponse()
+    parts = ("buy_in", "fixed_fee", "bounty", "entry_charity", "entry_staff", "season_fund")
+    context = {
+        "split": Split(*(typed.get(name, 0) for name in parts)),
+        "currency": typed["currency"],
+        "percentages": typed.get("rake_percent") or typed.get("staff_percent"),
+    }
+    return render(request, "events/_split.html", context)
+
+
+@event_action(CREATE_EVENT)
+def copy(request: HttpRequest, event: Tournament) -> HttpResponse:
+    made = event_setup.copy_event(request.user, event)
+    kept = f"settings, levels{', chips' if made.chip_set else ''} and payouts"
+    messages.success(request, f"Copied as “{made}”, with its {kept}. Check the name and the date.")
+    return redirect("event-settings", made.pk)
+
+
+@event_action(DELETE_EVENT)
+def delete(request: HttpRequest, event: Tournament) -> HttpResponse:
+    event_setup.delete_event(request.user, event)
+    messages.success(request, f"Deleted {event}.")
+    return redirect("events")

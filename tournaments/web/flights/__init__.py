@@ -1,0 +1,1 @@
+"""Flights, bags and the next day."""

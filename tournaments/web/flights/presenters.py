@@ -1,0 +1,127 @@
+"""Flights, bags and envelopes as rows and sentences."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from tournaments.models import Bag, Flight, Tournament, Venue
+from tournaments.rules.payouts.wording import format_percent
+from tournaments.rules.words import grouped, tr, tr_count
+from tournaments.services.flights.bagging import bags_wanted, is_time_to_bag
+from tournaments.services.payouts.figures import Field, Figures
+from tournaments.services.payouts.mystery import won_and_left
+from tournaments.services.play.envelopes import envelopes_of
+from tournaments.web.core.times import date_and_time
+
+
+@dataclass(frozen=True)
+class FlightRow:
+    flight: Flight
+    field: Field
+    ending: str
+    bags_wanted: int | None
+    time_to_bag: bool
+    chips: int
+    sales: int
+
+
+def flight_row(figures: Figures, flight: Flight) -> FlightRow:
+    return FlightRow(
+        flight=flight,
+        field=figures.field_of(flight),
+        ending=ending_of(flight, figures.locale),
+        bags_wanted=bags_wanted(figures, flight),
+        time_to_bag=is_time_to_bag(figures, flight),
+        chips=figures.chips_of(flight),
+        sales=figures.sold_in(flight).split.price,
+    )
+
+
+def ending_of(flight: Flight, locale: str) -> str:
+    if flight.advance_percent is not None:
+        share = format_percent(flight.advance_percent, locale)
+        return tr("plays down to {share} of its entries", share=share)
+    if flight.last_level:
+        return tr("plays to the end of level {level}", level=flight.last_level)
+    return tr("bags up for another day") if flight.bagging else tr("plays to a winner")
+
+
+def flight_rules(event: Tournament, venue: Venue) -> list[tuple[str, str]]:
+    """(label, sentence) for the sheet and the players' page."""
+    if not event.has_flights:
+        return []
+    rules = []
+    for flight in event.flight_list:
+        when = f"{date_and_time(flight.start, venue)} · " if flight.start else ""
+        said = f"{when}{ending_of(flight, venue.locale)}."
+        if flight.entry_level:
+            said += " " + tr("Late entry to the end of level {level}.", level=flight.entry_level)
+        rules.append((str(flight), said[0].upper() + said[1:]))
+    if sum(flight.day == 1 for flight in event.flight_list) == 1:
+        return rules
+    places = tr(
+        "Day 2 starts at the earliest point at which a flight stopped. Those without a "
+        "bag are placed by their place in their flight over its entries."
+    )
+    return [*rules, (tr("Bags"), _bag_rules(event)), (tr("Places"), places)]
+
+
+def _bag_rules(event: Tournament) -> str:
+    flights = tr("any flights")
+    if event.max_flights:
+        flights = tr_count("{count} flight", "{count} flights", event.max_flights)
+    if event.bag_bars_entry:
+        again = tr("Enter {flights}, until you have a bag.", flights=flights)
+    else:
+        again = tr("Enter {flights}, even with a bag.", flights=flights)
+    if event.surrendered_take_no_place:
+        others = tr("Other bags leave play, and take no place.")
+    else:
+        others = tr("Other bags leave play, and tie behind those who play on.")
+    return f"{again} {tr('Your best stack goes forward.')} {others}"
+
+
+@dataclass(frozen=True)
+class ChipCount:
+    rank: int | None  # None for a bag that a larger one of theirs replaces
+    bag: Bag
+
+
+def counted_day(event: Tournament) -> list[Flight]:
+    """Whose bags the chip counts show: the flight's, or for a later day those that lead to it."""
+    flight = event.flight
+    if flight.bagging or flight.day == 1:
+        return [flight]
+    return [one for one in event.flight_list if one.day == flight.day - 1]
+
+
+def chip_counts(event: Tournament) -> list[ChipCount]:
+    """Largest first."""
+    bags = Bag.objects.filter(flight__in=counted_day(event)).select_related(
+        "entry__player", "flight"
+    )
+    ranks: dict[int, int] = {}
+    counts = []
+    for bag in () if event.cancelled else bags:
+        is_best = bag.entry.player_id not in ranks
+        rank = ranks.setdefault(bag.entry.player_id, len(ranks) + 1)
+        counts.append(ChipCount(rank if is_best else None, bag))
+    return counts
+
+
+def envelopes_left(figures: Figures) -> list[tuple[int, int]]:
+    """(amount, how many), largest first."""
+    event = figures.tournament
+    if event.envelopes_sealed and not event.cancelled:
+        return list(Counter(won_and_left(event)[1]).items())
+    return list(Counter(one.amount for one in envelopes_of(figures)).items())
+
+
+def draws_begin(event: Tournament) -> str:
+    if event.mystery_on_day_two and event.has_flights:
+        return tr("Draws begin with Day 2, and never before registration closes.")
+    if not event.mystery_from:
+        return tr("Draws begin in the money, and never before registration closes.")
+    return tr(
+        "Draws begin with {left} players left, and never before registration closes.",
+        left=grouped(event.mystery_from),
+    )

@@ -1,0 +1,126 @@
+"""Bagging, a table at a time, and what is printed from the bags."""
+
+import re
+
+from django.contrib import messages
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from tournaments.models import Flight, Tournament
+from tournaments.rules.errors import RuleError
+from tournaments.rules.names import counted
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.core.roles import Duty
+from tournaments.services.flights import bagging
+from tournaments.services.flights.bagging import BAG
+from tournaments.services.floor.seating_room import seated
+from tournaments.services.payouts.figures import Figures
+from tournaments.web.core.actions import event_page
+from tournaments.web.core.forms.buttons import ListForm
+from tournaments.web.core.forms.fields import show_refusal
+from tournaments.web.core.frame import framed, link
+from tournaments.web.core.middleware.kept_answers import for_visitors
+from tournaments.web.core.pdf import pdf_response, request_letterhead
+from tournaments.web.flights import sheets as bag_sheets
+from tournaments.web.flights.forms.flights import BagsForm
+from tournaments.web.flights.presenters import flight_row
+from tournaments.web.floor.sheets import seating_list
+from tournaments.web.payouts.views.sheets import event_sheet, public_sheet
+from tournaments.web.room.views.screens import published
+
+_NEAR = 12  # tables listed on either side of the one that is open
+
+
+@event_page(BAG)
+def bags(request: HttpRequest, event: Tournament) -> HttpResponse:
+    asked = int(ListForm(request.GET).read()["table"] or 0)
+    if request.method != "POST":
+        return _page(request, event, asked)
+    # Those who were on the page, since the table may hold others by now.
+    ids = [int(name[4:]) for name in request.POST if re.fullmatch("bag-[0-9]{1,18}", name)][:100]
+    had = list(event.flight.bags.filter(entry__in=ids).select_related("entry__player"))
+    others = event.entries.filter(pk__in=set(ids) - {bag.entry_id for bag in had})
+    form = BagsForm(others.select_related("player"), had, request.POST)
+    if form.is_valid():
+        try:
+            return _store(request, event, form, asked)
+        except RuleError as error:
+            show_refusal(form, error)
+    return _page(request, event, asked, form)
+
+
+def _store(request: HttpRequest, event: Tournament, form: BagsForm, table: int) -> HttpResponse:
+    if not (stacks := form.changes()):
+        raise RuleError("unchanged", "No count was typed, so nothing was saved.")
+    warnings = bagging.bag(request.user, event, stacks, seen=form.seen())
+    flight, total = event.flight, Figures(event).count(sum(chips for _, chips in stacks))
+    ended = f" Everyone left in {flight} has a bag." if flight.ended_at else ""
+    messages.success(request, f"Saved {counted(len(stacks), 'bag')}: {total} chips.{ended}")
+    for warning in warnings:
+        messages.warning(request, warning)
+    waiting = seated(flight).order_by("table").values_list("table", flat=True)
+    onward = waiting.filter(table__gte=table).first() or waiting.first() or table
+    return redirect(f"{link(request, 'bags', flight.address)}?table={onward}")
+
+
+def _page(
+    request: HttpRequest, event: Tournament, table: int, form: BagsForm | None = None
+) -> HttpResponse:
+    flight, figures = event.flight, Figures(event)
+    to_count = dict(seated(flight).values_list("table").annotate(Count("pk")))
+    numbers = sorted({*to_count, *flight.bags.order_by().values_list("table", flat=True)})
+    if table not in numbers:
+        table = min(to_count or numbers or [0])
+    at = numbers.index(table) if numbers else 0
+    bagged = bagging.chips_bagged(flight)
+    row = flight_row(figures, flight)
+    return framed(
+        request,
+        "festival/bags.html",
+        f"Bag {flight}",
+        400 if form else 200,
+        event=event,
+        row=row,
+        bagged=bagged,
+        difference=bagged - row.chips,
+        table=table,
+        tables=[
+            (number, number in to_count) for number in numbers[max(at - _NEAR, 0) : at + _NEAR]
+        ],
+        has_more=len(numbers) > _NEAR,
+        tables_to_count=len(to_count),
+        form=form or _form(flight, table),
+    )
+
+
+def _form(flight: Flight, table: int) -> BagsForm:
+    sitting = seated(flight).filter(table=table).select_related("player")
+    return BagsForm(sitting, flight.bags.filter(table=table).select_related("entry__player"))
+
+
+@event_page(Duty.VIEW)
+def tags(request: HttpRequest, event: Tournament) -> HttpResponse:
+    table = int(ListForm(request.GET).read()["table"] or 0) or None
+    printed = bag_sheets.bag_tags(event, current_venue(), request_letterhead(request), table)
+    return pdf_response(request, printed, f"{event.title} bag tags")
+
+
+@event_page(Duty.VIEW)
+def counts(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return event_sheet(request, event, bag_sheets.chip_count_sheet, "chip counts")
+
+
+def public_counts(request: HttpRequest, public_key: str) -> HttpResponse:
+    return public_sheet(request, public_key, bag_sheets.chip_count_sheet, "chip counts")
+
+
+def public_draw(request: HttpRequest, public_key: str) -> HttpResponse:
+    event, head = published(public_key), request_letterhead(request)
+
+    def build() -> HttpResponse:
+        printed = seating_list(event, current_venue(), head, "name")
+        return pdf_response(request, printed, f"{event.title} seats")
+
+    key = "seats", event.screen_key, head.paper
+    return for_visitors(request, key, (event.revision, head), build)

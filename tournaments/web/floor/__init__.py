@@ -1,0 +1,1 @@
+"""The clock, levels and seats."""

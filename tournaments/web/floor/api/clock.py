@@ -1,0 +1,186 @@
+"""The clock and the levels."""
+
+from dataclasses import asdict
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from tournaments.models import Tournament
+from tournaments.rules.blinds import PRESETS, BlindLevel, chip_warnings, default_structure
+from tournaments.rules.blinds_generator import Plan, forecast_finish, generate
+from tournaments.rules.errors import invalid
+from tournaments.services.core.roles import Duty
+from tournaments.services.entries.registration_window import refreshed
+from tournaments.services.floor import clock, levels
+from tournaments.services.floor.clock_buttons import MOVE_CLOCK
+from tournaments.services.floor.levels import SET_LEVELS
+from tournaments.web.core.api.base import FLIGHT, Serializer, View, describe
+
+
+class LevelSerializer(Serializer):
+    is_break = serializers.BooleanField(default=False)
+    small_blind = serializers.IntegerField(default=0)
+    big_blind = serializers.IntegerField(default=0)
+    ante = serializers.IntegerField(default=0)
+    minutes = serializers.IntegerField()
+    note = serializers.CharField(default="", allow_blank=True)
+    colour_up = serializers.IntegerField(default=0, help_text="The largest chip that leaves play.")
+
+
+class ClockSerializer(Serializer):
+    running = serializers.BooleanField()
+    level = serializers.IntegerField(help_text="From 1. On a break, the level just played.")
+    seconds_left = serializers.IntegerField()
+    players_left = serializers.IntegerField()
+    on_break = serializers.BooleanField()
+    blinds = LevelSerializer(help_text="On a break, the level that follows.")
+    hand_for_hand = serializers.BooleanField()
+    message = serializers.CharField()
+    server_time = serializers.DateTimeField()
+
+
+class SecondsSerializer(Serializer):
+    seconds = serializers.IntegerField(help_text="Negative to take time off.")
+
+
+class HandForHandSerializer(Serializer):
+    on = serializers.BooleanField()
+
+
+class ScreenMessageSerializer(Serializer):
+    message = serializers.CharField(allow_blank=True)
+
+
+class _ClockView(View):
+    writes = MOVE_CLOCK
+
+    def reading(self, event: Tournament) -> Response:
+        now = clock.read_clock(refreshed(event))
+        values = {
+            "running": now.running,
+            "level": now.level,
+            "seconds_left": now.seconds_left,
+            "players_left": event.flight.participants.active().count(),
+            "on_break": now.current.is_break,
+            "blinds": now.blinds,
+            "hand_for_hand": now.hand_for_hand,
+            "message": now.message,
+            "server_time": now.at,
+        }
+        return self.answer(ClockSerializer, values)
+
+
+class ClockView(_ClockView):
+    @describe("Read the clock", gives=ClockSerializer, parameters=[FLIGHT])
+    def get(self, request: Request, event_id: int) -> Response:
+        return self.reading(self.event(event_id))
+
+
+def button(summary: str, service: Any, takes: type[Serializer] | None = None) -> Any:
+    """A route that hands its body to one clock service and answers with the clock."""
+
+    class Button(_ClockView):
+        @describe(summary, takes=takes, gives=ClockSerializer, parameters=[FLIGHT])
+        def post(self, request: Request, event_id: int) -> Response:
+            event = self.sitting(event_id)
+            service(request.user, event, **(self.read(takes) if takes else {}))
+            return self.reading(event)
+
+    return Button.as_view()
+
+
+class StructureSerializer(Serializer):
+    levels = LevelSerializer(many=True)
+
+
+class EventStructureSerializer(StructureSerializer):
+    chip_set = serializers.ListField(child=serializers.IntegerField())
+    warnings = serializers.ListField(child=serializers.CharField())
+
+
+class StructureChangeSerializer(Serializer):
+    levels = LevelSerializer(many=True, required=False)
+    preset = serializers.ChoiceField(list(PRESETS), required=False)
+    chip_set = serializers.ListField(
+        child=serializers.IntegerField(),
+        required=False,
+        help_text="The chips' values. Left out, they stay; empty is the usual casino set.",
+    )
+
+
+class LevelsView(View):
+    writes = SET_LEVELS
+
+    def structure(self, event: Tournament) -> Response:
+        rows, chips = levels.levels_of(event), event.chip_set
+        values = {"levels": rows, "chip_set": chips, "warnings": chip_warnings(rows, chips)}
+        return self.answer(EventStructureSerializer, values)
+
+    @describe("Read the blind structure", gives=EventStructureSerializer)
+    def get(self, request: Request, event_id: int) -> Response:
+        return self.structure(self.event(event_id))
+
+    @describe(
+        "Replace the blind structure, the chip set or both",
+        takes=StructureChangeSerializer,
+        gives=EventStructureSerializer,
+    )
+    def put(self, request: Request, event_id: int) -> Response:
+        event, body = self.event(event_id), self.read(StructureChangeSerializer)
+        if not body or ("levels" in body and "preset" in body):
+            raise invalid("levels", "Give either levels or a preset.")
+        structure = [BlindLevel(**row) for row in body["levels"]] if "levels" in body else None
+        if "preset" in body:
+            chips = body.get("chip_set", event.chip_set)
+            structure = default_structure(event.starting_stack, body["preset"], chips)
+        levels.set_levels(request.user, event, structure, chip_set=body.get("chip_set"))
+        return self.structure(event)
+
+
+class BlindPlanSerializer(Serializer):
+    players = serializers.IntegerField()
+    stack = serializers.IntegerField()
+    minutes = serializers.IntegerField(help_text="The wanted length, with breaks.")
+    chips = serializers.ListField(child=serializers.IntegerField(), required=False)
+    reentries = serializers.IntegerField(required=False)
+    addons = serializers.IntegerField(required=False)
+    addon_chips = serializers.IntegerField(required=False)
+    big_blind_ante = serializers.BooleanField(default=True)
+    level_minutes = serializers.IntegerField(required=False, allow_null=True)
+    depth = serializers.IntegerField(required=False)
+    break_every = serializers.IntegerField(required=False)
+    break_minutes = serializers.IntegerField(required=False)
+
+
+class MomentSerializer(Serializer):
+    level = serializers.IntegerField()
+    minutes = serializers.IntegerField()
+
+
+class FinishSerializer(Serializer):
+    early = MomentSerializer(allow_null=True)
+    likely = MomentSerializer(allow_null=True)
+    late = MomentSerializer(allow_null=True)
+
+
+class GeneratedStructureSerializer(StructureSerializer):
+    finish = FinishSerializer()
+    warnings = serializers.ListField(child=serializers.CharField())
+
+
+class GeneratorView(View):
+    writes = Duty.VIEW
+    stores_nothing = True
+
+    @describe(
+        "Generate a blind structure, storing nothing",
+        takes=BlindPlanSerializer,
+        gives=GeneratedStructureSerializer,
+    )
+    def post(self, request: Request) -> Response:
+        plan = Plan(**self.read(BlindPlanSerializer))
+        made = generate(plan)
+        finish = forecast_finish(made.levels, plan.total_chips)
+        return self.answer(GeneratedStructureSerializer, asdict(made) | {"finish": finish})

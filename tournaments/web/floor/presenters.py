@@ -1,0 +1,87 @@
+"""The likely finish of a structure, and its chart of the average stack."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from math import ceil
+
+from tournaments.rules.blinds import BlindLevel
+from tournaments.rules.blinds_generator import (
+    Depth,
+    Finish,
+    Moment,
+    forecast_depths,
+    forecast_finish,
+    hours_and_minutes,
+)
+from tournaments.services.accounts.venue import current_venue
+from tournaments.web.core.times import time_of_day
+
+LEFT, RIGHT, TOP, BOTTOM = 36, 388, 12, 176  # the plot, inside a picture of 400 by 200
+
+
+@dataclass(frozen=True)
+class Forecast:
+    entries: int
+    moments: list[tuple[str, str, str]]  # label, length, detail
+    too_short: bool
+    dots: list[tuple[int, int, Depth]]
+    band: tuple[int, int] | None  # x and width of the range
+    likely_x: int | None
+    x_ticks: list[tuple[int, str]]
+    y_ticks: list[tuple[int, int]]
+
+    @property
+    def line(self) -> str:
+        return " ".join(f"{x},{y}" for x, y, _ in self.dots)
+
+
+def forecast(
+    levels: list[BlindLevel],
+    entries: int,
+    total_chips: int,
+    starts_at: datetime | None,
+    finish: Finish | None = None,
+) -> Forecast:
+    """`finish` is the one that the knockouts so far point to, in an event that is in play."""
+    finish = finish or forecast_finish(levels, total_chips)
+    depths = forecast_depths(levels, entries, total_chips)
+    end = finish.late.minutes if finish.late else sum(level.minutes for level in levels)
+    x_step, y_step = 60 * _step(end / 60, 7), _step(max(d.big_blinds for d in depths), 4)
+    width = x_step * ceil(end / x_step)
+    height = y_step * max(ceil(max(depth.big_blinds for depth in depths) / y_step), 1)
+
+    def x(minutes: float) -> int:
+        return round(LEFT + (RIGHT - LEFT) * minutes / width)
+
+    def y(big_blinds: float) -> int:
+        return round(BOTTOM - (BOTTOM - TOP) * big_blinds / height)
+
+    def words(label: str, moment: Moment | None) -> tuple[str, str, str]:
+        if moment is None:
+            return label, "–", "After the last level"
+        detail = f"Level {moment.level}"
+        if starts_at:
+            when = starts_at + timedelta(minutes=moment.minutes)
+            detail += f", {time_of_day(when, current_venue())}"
+        return label, hours_and_minutes(moment.minutes), detail
+
+    early = finish.early
+    return Forecast(
+        entries=entries,
+        moments=[
+            words("Early", finish.early),
+            words("Likely", finish.likely),
+            words("Late", finish.late),
+        ],
+        too_short=finish.late is None,
+        dots=[(x(depth.minutes), y(depth.big_blinds), depth) for depth in depths],
+        band=(x(early.minutes), x(end) - x(early.minutes)) if early else None,
+        likely_x=x(finish.likely.minutes) if finish.likely else None,
+        x_ticks=[(x(minutes), f"{minutes // 60} h") for minutes in range(0, width + 1, x_step)],
+        y_ticks=[(y(blinds), blinds) for blinds in range(0, height + 1, y_step)],
+    )
+
+
+def _step(span: float, most_ticks: int) -> int:
+    steps = (digit * 10**power for power in range(20) for digit in (1, 2, 5))
+    return next(step for step in steps if span / step <= most_ticks)

@@ -1,0 +1,88 @@
+"""What the floor's parts of the console need, whichever page includes them."""
+
+from dataclasses import dataclass
+
+from django import template
+
+from tournaments.models import Entry, Flight, Player, Tournament
+from tournaments.rules.seating import Proposal, Seat
+from tournaments.services.core.change import survivors_of
+from tournaments.services.entries.alternates import just_called
+from tournaments.services.flights.bagging import is_time_to_bag
+from tournaments.services.flights.next_day import day_to_draw, draw_refusal
+from tournaments.services.floor.finish_time import estimate_finish
+from tournaments.services.floor.seating_draw import seats_of
+from tournaments.services.floor.seating_room import proposal_for, read_floor, seated
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play.envelopes import draws_due
+from tournaments.web.flights.presenters import flight_row
+from tournaments.web.room.views.screens import clock_snapshots
+
+register = template.Library()
+
+_CALLS_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class HandInPlay:
+    number: int
+    out: list[Player]
+    is_last: bool  # a satellite has its winners once this hand is over
+
+
+@register.simple_tag
+def clock_for_page(event: Tournament) -> str:
+    return clock_snapshots.get(event).as_json()
+
+
+@register.simple_tag
+def hand_in_play(event: Tournament) -> HandInPlay | None:
+    """None unless play is hand-for-hand."""
+    clock = clock_snapshots.get(event).state["clock"]
+    if not clock["hand_for_hand"]:
+        return None
+    rows = event.eliminations.filter(hand__in=event.flight.hands.being_played()).order_by("pk")
+    out = [row.entry.player for row in rows.select_related("entry__player")]
+    decided = bool(out) and not (event.registration_open or event.field_is_apart)
+    return HandInPlay(
+        clock["hand"], out, decided and event.entries.active().count() <= survivors_of(event)
+    )
+
+
+@register.simple_tag
+def called_alternates(event: Tournament) -> list[Entry]:
+    return just_called(event, _CALLS_SHOWN)
+
+
+@register.simple_tag(takes_context=True)
+def floor_proposal(context: template.Context, event: Tournament) -> Proposal | None:
+    if event.has_flights and is_time_to_bag(context.get("figures") or Figures(event), event.flight):
+        return None
+    return proposal_for(event)
+
+
+@register.simple_tag
+def some_open_seats(event: Tournament) -> list[tuple[int, list[Seat]]]:
+    """At the three shortest tables that have any."""
+    floor = read_floor(event)
+    with_room = [table for table, n in floor.players_at.items() if n < floor.room.size(table)]
+    tables = sorted(with_room, key=lambda table: (floor.players_at[table], table))[:3]
+    taken = seats_of(seated(event).filter(table__in=tables).values_list("table", "seat"))
+    return [(table, floor.room.open_seats(table, taken)) for table in tables]
+
+
+register.simple_tag(estimate_finish)
+register.simple_tag(flight_row)
+
+
+@register.simple_tag
+def day_ready_to_draw(event: Tournament) -> Flight | None:
+    played = [flight for flight in event.flight_list if flight.day == event.current_day]
+    if any(flight.in_play for flight in played) or draw_refusal(event):
+        return None
+    return day_to_draw(event)
+
+
+@register.simple_tag
+def envelopes_to_draw(event: Tournament) -> int:
+    return len(draws_due(event))

@@ -1,0 +1,187 @@
+"""The level editor, saved structures and the generator."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from tournaments.models import SavedStructure, Tournament
+from tournaments.rules.blinds import (
+    PRESETS,
+    BlindLevel,
+    chip_warnings,
+    default_structure,
+    likely_chip_set,
+)
+from tournaments.rules.blinds_generator import Plan, generate, hours_and_minutes, start_minutes
+from tournaments.rules.blinds_timing import USUAL_FIELD
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.core.roles import Duty
+from tournaments.services.events.first_levels import extra_chips_of
+from tournaments.services.floor import finish_time
+from tournaments.services.floor import levels as service
+from tournaments.services.floor.clock import read_clock
+from tournaments.services.floor.levels import DELETE_STRUCTURE, SAVE_STRUCTURE, SET_LEVELS
+from tournaments.services.payouts.figures import Figures
+from tournaments.web.core.actions import event_action, event_page
+from tournaments.web.core.forms.buttons import to_id
+from tournaments.web.core.forms.fields import show_refusal
+from tournaments.web.core.middleware.errors import status_of
+from tournaments.web.core.times import time_of_day
+from tournaments.web.floor.forms.floor import SaveStructureForm, SeenForm, ShortenForm
+from tournaments.web.floor.forms.levels import (
+    ChipSetForm,
+    PlanForm,
+    TypedRow,
+    read_rows,
+    typed_rows,
+)
+from tournaments.web.floor.presenters import forecast
+from tournaments.web.room.presenters.screen_state import level_rows
+
+
+def _schedule(levels: list[BlindLevel]) -> list[dict[str, Any]]:
+    rows = zip(level_rows(levels, current_venue().locale), start_minutes(levels), strict=True)
+    return [row | {"starts": f"{start // 60}:{start % 60:02}"} for row, start in rows]
+
+
+@event_page(Duty.VIEW)
+def levels(request: HttpRequest, event: Tournament) -> HttpResponse:
+    clock, figures, structure = read_clock(event), Figures(event), service.levels_of(event)
+    context = {
+        "event": event,
+        "figures": figures,
+        "levels": _schedule(structure),
+        "current": clock.position.row if event.flight.in_play else None,
+        "length": hours_and_minutes(sum(level.minutes for level in structure)),
+        "chip_warnings": chip_warnings(structure, event.chip_set),
+        "presets": PRESETS,
+        "saved": SavedStructure.objects.defer("levels"),
+    }
+    if figures.field.entries > 1 and figures.chips_in_play > 0 and not event.flight.next_day:
+        estimate = finish_time.estimate_finish(figures)
+        start = estimate.began if estimate else event.started_at or event.starts_at
+        context["forecast"] = forecast(
+            clock.levels,
+            figures.field.entries,
+            figures.chips_in_play,
+            start,
+            estimate.finish if estimate else None,
+        )
+    return render(request, "floor/levels.html", context)
+
+
+@event_page(SET_LEVELS)
+def edit(request: HttpRequest, event: Tournament) -> HttpResponse:
+    context: dict[str, Any] = {"event": event, "blank": TypedRow(), "seen": event.setup_revision}
+    # The editor asks again with each chip set that is typed, since only the server reads lists.
+    sent = request.POST if request.method == "POST" else request.GET
+    chips = ChipSetForm(sent if "chip_set" in sent else {"chip_set": _typed_chips(event)})
+    chip_set = chips.cleaned_data["chip_set"] if chips.is_valid() else ()
+    context["chips"] = chips
+    if request.method != "POST":
+        try:
+            draft, context["source"] = _draft(request, event)
+        except RuleError as error:
+            messages.error(request, error.detail)
+            return redirect("levels", event.address)
+        context["fill_from"] = chip_set or likely_chip_set(draft)
+        context["rows"] = [TypedRow.of(level) for level in draft]
+        return render(request, "floor/level_editor.html", context)
+
+    rows, seen = typed_rows(request.POST), request.POST.get("seen", "")
+    try:
+        edited = read_rows(rows, current_venue().locale)
+        if chips.errors:
+            raise invalid("chip_set", f"Nothing was saved. {chips.errors['chip_set'][0]}")
+        checked = SeenForm(request.POST).revision()
+        service.set_levels(request.user, event, edited, seen=checked, chip_set=chip_set)
+    except RuleError as error:
+        context |= {"rows": rows, "seen": seen, "refusal": error}
+        context["fill_from"] = chip_set or likely_chip_set(service.levels_of(event))
+        return render(request, "floor/level_editor.html", context, status=status_of(error))
+    messages.success(request, "The levels are saved.")
+    return redirect("levels", event.address)
+
+
+def _typed_chips(event: Tournament) -> str:
+    return " ".join(map(str, event.chip_set))
+
+
+def _draft(request: HttpRequest, event: Tournament) -> tuple[list[BlindLevel], str]:
+    """The levels that the editor opens with, and where they came from if not from the event."""
+    if preset := request.GET.get("preset"):
+        fitted = default_structure(event.starting_stack, preset, event.chip_set)
+        return fitted, f"the {preset} preset"
+    if "saved" in request.GET:
+        saved = get_object_or_404(SavedStructure, pk=to_id(request.GET["saved"], "structure"))
+        return service.saved_levels(saved), f"“{saved.name}”"
+    return service.levels_of(event), ""
+
+
+@event_page(SET_LEVELS)
+def generator(request: HttpRequest, event: Tournament) -> HttpResponse:
+    form = PlanForm(request.GET or _first_guess(event))
+    context: dict[str, Any] = {"event": event, "form": form}
+    if form.is_valid():
+        plan = form.plan()
+        try:
+            made = generate(plan)
+        except RuleError as error:
+            show_refusal(form, error)
+        else:
+            entries = plan.players + plan.reentries
+            context |= {
+                "chip_set": plan.chips,
+                "warnings": made.warnings,
+                "levels": _schedule(made.levels),
+                "rows": [TypedRow.of(level) for level in made.levels],
+                "forecast": forecast(made.levels, entries, plan.total_chips, event.starts_at),
+            }
+    return render(request, "floor/generator.html", context)
+
+
+def _first_guess(event: Tournament) -> dict[str, Any]:
+    players = event.entries.counted().filter(previous=None).count()
+    players = event.expected_players or (players if players > 1 else USUAL_FIELD)
+    addon_chips = event.addon_chips + event.dealer_addon_chips
+    more_stacks = players * (extra_chips_of(event) - addon_chips) // event.starting_stack
+    return {
+        "players": str(players),
+        "reentries": str(more_stacks if more_stacks > 0 else ""),
+        "addons": str(players if addon_chips else ""),
+        "stack": str(event.starting_stack),
+        "minutes": "5",
+        "chips": _typed_chips(event),
+        "addon_chips": str(addon_chips or ""),
+        "depth": str(Plan.depth),
+        "break_every": str(Plan.break_every),
+        "break_minutes": str(Plan.break_minutes),
+        "big_blind_ante": "on",
+    }
+
+
+@event_action(SET_LEVELS)
+def shorten(request: HttpRequest, event: Tournament) -> str:
+    finish_time.shorten_levels(request.user, event, **ShortenForm(request.POST).read())
+    estimate = finish_time.estimate_finish(Figures(event))
+    if estimate is None:
+        return "Later levels are shorter."
+    likely = time_of_day(estimate.likely_at, current_venue())
+    return f"Later levels are shorter. The likely finish is now about {likely}."
+
+
+@event_action(SAVE_STRUCTURE)
+def save_structure(request: HttpRequest, event: Tournament) -> str:
+    given = SaveStructureForm(request.POST).read()
+    saved = service.save_structure(request.user, levels=service.levels_of(event), **given)
+    return f"Saved as “{saved.name}”."
+
+
+@event_action(DELETE_STRUCTURE)
+def delete_structure(request: HttpRequest, event: Tournament, structure_id: int) -> str:
+    saved = get_object_or_404(SavedStructure, pk=structure_id)
+    service.delete_structure(request.user, saved)
+    return f"Deleted “{saved.name}”."

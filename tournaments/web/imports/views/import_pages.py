@@ -1,0 +1,199 @@
+"""Upload, preview and import. The console and the admin frame the same pages."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+from uuid import UUID
+
+from django.contrib import admin, messages
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from tournaments.files.reading import KINDS, FileReading
+from tournaments.models import Tournament, Upload
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.services.core.roles import FORBIDDEN, Duty, duties_of
+from tournaments.services.entries.registration_window import refreshed
+from tournaments.services.imports import file_import, uploads
+from tournaments.web.core.access import needs
+from tournaments.web.core.actions import event_page, refused
+from tournaments.web.core.forms.fields import show_refusal
+from tournaments.web.imports.forms.import_preview import DecisionsForm, PressForm, next_query
+from tournaments.web.imports.forms.imports import AskedForm, CorrectionsForm, UploadForm, content_of
+from tournaments.web.imports.views.exports import exports_offered
+from tournaments.web.imports.views.import_rows import rows_shown
+from tournaments.web.imports.views.progress import reporting
+from tournaments.web.imports.views.sheet_preview import sheet_shown
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Where the pages are being shown."""
+
+    request: HttpRequest
+    event: Tournament | None = None
+    in_admin: bool = False
+
+    def start(self) -> str:
+        if self.in_admin:
+            return reverse("admin:import_file") + (
+                f"?tournament={self.event.pk}" if self.event else ""
+            )
+        return (
+            reverse("event-files", args=[self.event.address])
+            if self.event
+            else reverse("import-players")
+        )
+
+    def preview(self, token: UUID) -> str:
+        if self.in_admin:
+            return reverse("admin:import_preview", args=[token])
+        return f"{self.start()}{token}/"
+
+    def render(self, page: str, title: str, status: int = 200, **context: Any) -> HttpResponse:
+        base = "events/base.html" if self.event else "base.html"
+        context |= {"event": self.event, "title": title, "page": f"imports/_{page}.html"}
+        context |= {"start": self.start(), "base": base}
+        if self.in_admin:
+            context = admin.site.each_context(self.request) | context
+        template = "imports/admin.html" if self.in_admin else "imports/console.html"
+        return render(self.request, template, context, status=status)
+
+
+@event_page(Duty.DESK)
+def event_files(request: HttpRequest, event: Tournament, token: UUID | None = None) -> HttpResponse:
+    frame = Frame(request, event)
+    return preview_page(frame, token) if token else upload_page(frame)
+
+
+@needs(Duty.DESK)
+def import_players(request: HttpRequest, token: UUID | None = None) -> HttpResponse:
+    return preview_page(Frame(request), token) if token else upload_page(Frame(request))
+
+
+def upload_page(frame: Frame) -> HttpResponse:
+    request = frame.request
+    kinds = [kind for kind in KINDS if file_import.duty_to_import(kind) in duties_of(request.user)]
+    kinds = kinds if frame.event or frame.in_admin else ["players"]
+    link = AskedForm(request.GET)
+    asked = link.asked("kind")
+    form = UploadForm(
+        *((request.POST, request.FILES) if request.method == "POST" else ()),
+        kinds=kinds,
+        choose_event=frame.in_admin,
+        initial={"kind": asked if asked in kinds else "players", "tournament": frame.event},
+    )
+    if form.is_valid():
+        event = form.cleaned_data.get("tournament", frame.event)
+        given = form.cleaned_data
+        name = "" if given["file"] is None else given["file"].name
+        try:
+            upload = uploads.keep(request.user, given["kind"], name, content_of(given), event)
+            method = link.asked("method")  # kept from a preview whose pasted rows were mended
+            return redirect(frame.preview(upload.token) + (f"?method={method}" if method else ""))
+        except RuleError as error:
+            pasted = error.field == "file" and given["text"] and not request.FILES
+            show_refusal(form, invalid("text", error.detail) if pasted else error)
+    title = "Import and export" if frame.event or frame.in_admin else "Import players"
+    exports = exports_offered(request, frame.event)
+    return frame.render("upload", title, 400 if form.errors else 200, form=form, exports=exports)
+
+
+def preview_page(frame: Frame, token: UUID) -> HttpResponse:
+    request = frame.request
+    upload = uploads.find(request.user, token)
+    if upload is None or upload.kind not in KINDS:
+        gone = "That file has been imported, or waited for over an hour. Choose it again."
+        if "HX-Request" in request.headers:
+            return refused(request, RuleError("expired", gone), frame.start())
+        messages.warning(request, gone)
+        return redirect(frame.start())
+    if frame.in_admin and upload.tournament_id:
+        frame = replace(
+            frame, event=refreshed(get_object_or_404(Tournament, pk=upload.tournament_id))
+        )
+    if upload.tournament_id != (frame.event.pk if frame.event else None):
+        raise Http404
+    form = CorrectionsForm(request.GET)
+    try:
+        reading = uploads.read(upload, file_import.options_for(frame.event, **form.corrections()))
+    except RuleError as error:
+        usual = uploads.read(upload, file_import.options_for(frame.event))
+        reading = replace(usual, rows=[], warnings=[], questions=[], faults=[error.detail])
+    if request.method == "POST":
+        return _pressed(frame, upload, reading, form)
+    return _show(frame, upload, reading, form)
+
+
+def _show(
+    frame: Frame, upload: Upload, reading: FileReading, form: CorrectionsForm
+) -> HttpResponse:
+    decisions = DecisionsForm(frame.request.GET)
+    try:
+        preview = file_import.preview(frame.request.user, reading, frame.event, decisions.choices)
+    except RuleError as error:  # the role was taken away since the upload
+        preview = file_import.Preview(refusal=error.detail)
+    mendable = reading.problems or (preview.refusal and not preview.players)
+    return frame.render(
+        "preview",
+        f"Import {KINDS[upload.kind]}",
+        upload=upload,
+        preview=preview,
+        ready=not (reading.problems or preview.refusal or form.errors),
+        pasted=bytes(upload.content).decode(errors="replace")
+        if mendable and not upload.name
+        else "",
+        decisions=decisions,
+        **sheet_shown(reading, form),
+        **rows_shown(reading, preview, decisions),
+    )
+
+
+def _pressed(
+    frame: Frame, upload: Upload, reading: FileReading, form: CorrectionsForm
+) -> HttpResponse:
+    """Cancel, preview again with what the page now holds, or import."""
+    request = frame.request
+    press = PressForm(request.POST)
+    if press.cancels:
+        uploads.discard(upload)
+        return redirect(frame.start())
+    query, corrected = next_query(request.GET, request.POST, reading)
+    again = f"{frame.preview(upload.token)}?{query.urlencode()}".rstrip("?")
+    if corrected or press.previews_again:
+        return redirect(again)
+    try:
+        messages.success(request, _import(frame, upload, reading, query, press, form))
+    except RuleError as error:
+        if "HX-Request" in request.headers or error.code == FORBIDDEN:
+            return refused(request, error, again)
+        messages.error(request, error.detail)
+        return redirect(again)
+    uploads.discard(upload)
+    return redirect(frame.start())
+
+
+def _import(
+    frame: Frame,
+    upload: Upload,
+    reading: FileReading,
+    query: QueryDict,
+    press: PressForm,
+    corrections: CorrectionsForm,
+) -> str:
+    decisions = DecisionsForm(query)
+    for form in (corrections, decisions, press):
+        for name, errors in form.errors.items():
+            raise invalid(name, f"{form[name].label}: {errors[0]}")
+    with reporting(upload.token) as report:
+        return file_import.run_import(
+            frame.request.user,
+            reading,
+            frame.event,
+            method=decisions.cleaned_data["method"],
+            minutes=decisions.cleaned_data["minutes"],
+            choices=decisions.choices,
+            seen=press.cleaned_data["seen"],
+            fingerprint=press.cleaned_data["fingerprint"],
+            progress=report,
+        ).summary

@@ -1,0 +1,1 @@
+"""Payout tables, the planner and the sheets that show them."""

@@ -1,0 +1,1 @@
+"""The console, eliminations and corrections."""

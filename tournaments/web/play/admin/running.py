@@ -1,0 +1,253 @@
+"""The admin's pages for running one event."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib import admin, messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import URLPattern, path
+
+from tournaments.models import Method, Tournament
+from tournaments.rules.errors import RuleError
+from tournaments.rules.names import counted
+from tournaments.rules.payouts import tiers
+from tournaments.services.cash.donations import DONATE
+from tournaments.services.core.roles import Duty
+from tournaments.services.entries.offers import offers_of, sizes_of
+from tournaments.services.entries.purchases import SELL, receipt_counts, times_bought
+from tournaments.services.entries.registration import REGISTER
+from tournaments.services.entries.regulars import regulars_for
+from tournaments.services.events.cancelling import CANCEL_EVENT
+from tournaments.services.floor.clock import read_clock
+from tournaments.services.floor.venue_tables import venue_tables
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play import stacks
+from tournaments.services.play.agreements import FINISH_BY_COUNT
+from tournaments.services.play.corrections import MOVE_ELIMINATION
+from tournaments.services.play.eliminations import ELIMINATE
+from tournaments.services.play.hand_order import last_eliminations
+from tournaments.services.play.results import places_in_flight, results_of
+from tournaments.services.play.stacks import COUNT_STACKS
+from tournaments.services.players import search
+from tournaments.services.players.exclusions import lookalike_warnings
+from tournaments.web.cash.forms import SellingForm
+from tournaments.web.cash.views.cash_desk import donate_typed, donation_context
+from tournaments.web.cash.views.receipts import sell_as_shown
+from tournaments.web.core.actions import event_page, with_what_was_said
+from tournaments.web.core.forms.buttons import ListForm, to_id
+from tournaments.web.entries import presenters as roster
+from tournaments.web.entries import views as desk
+from tournaments.web.play.forms.admin_running import KeptForm, StacksForm, TickedForm
+from tournaments.web.play.views import endings, knockouts
+from tournaments.web.play.views.console import history_lines, pool_lines
+
+_PAGE = 50
+
+
+def urls(site: admin.AdminSite) -> list[URLPattern]:
+    pages = {
+        "run": run,
+        "register": register,
+        "sell": sell,
+        "eliminate": eliminate,
+        "stacks": count,
+        "order": order,
+        "regulars": regulars,
+        "donate": donate,
+        "finish": finish,
+        "cancel": cancel,
+    }
+    return [
+        path(f"<flight:event_id>/{name}/", site.admin_view(view), name=name)
+        for name, view in pages.items()
+    ]
+
+
+def back_to(event: Tournament) -> HttpResponse:
+    return redirect("admin:run", event.address)
+
+
+@event_page(Duty.VIEW)
+def run(request: HttpRequest, event: Tournament) -> HttpResponse:
+    """Its buttons post to the console's own routes, which come back here."""
+    figures = Figures(event)
+    context = {
+        "figures": figures,
+        "clock": read_clock(event),
+        "shares_tables": bool(venue_tables()),
+        "pool_lines": pool_lines(figures),
+        "tiers": tiers(figures.table.prizes),
+        "results": [row for row in results_of(event, _PAGE) if row.place] if event.is_over else [],
+        "actions": history_lines(request, event.history.select_related("actor")[:8]),
+    }
+    return _page(request, event, "run", "Run", context)
+
+
+@event_page(REGISTER)
+def register(request: HttpRequest, event: Tournament) -> HttpResponse:
+    if _stored(request, lambda: desk.register_typed(request, event)):
+        return redirect("admin:register", event.address)
+    found = search.look_up(event, ListForm(request.GET).read()["q"], contacts=True)
+    rows = roster.rows_for(Figures(event), found.matches, with_debts=True)
+    context = {"found": found, "rows": rows, "lookalikes": lookalike_warnings(found.new_name)}
+    return _page(request, event, "register", "Register or re-enter", context)
+
+
+@event_page(SELL)
+def sell(request: HttpRequest, event: Tournament) -> HttpResponse:
+    if _stored(request, lambda: sell_as_shown(request, event, SellingForm(request.POST))):
+        return back_to(event)
+    context = _playing(request, event)
+    context["offers"] = sizes_of(event)
+    receipts, bought = receipt_counts(context["page"]), times_bought(context["page"])
+    for row in context["rows"]:
+        pk = row["entry"].pk
+        had = [(bought[pk, offer.kind], offer.name) for offer in offers_of(event).values()]
+        row["receipts"] = receipts[pk]
+        row["bought"] = ", ".join(counted(times, name) for times, name in had if times)
+    return _page(request, event, "sell", "Sell an add-on or a rebuy", context)
+
+
+@event_page(ELIMINATE)
+def eliminate(request: HttpRequest, event: Tournament) -> HttpResponse:
+    if _stored(request, lambda: knockouts.eliminate_typed(request, event)):
+        return back_to(event) if event.is_over else redirect("admin:eliminate", event.address)
+    context = _playing(request, event)
+    if event.asks_knockouts:
+        playing = (
+            event.flight.participants.active().select_related("player").order_by("player__folded")
+        )
+        if playing[_PAGE:].exists():
+            playing = playing.filter(table__in={entry.table for entry in context["page"]})
+        for row in context["rows"]:
+            others = [other for other in playing if other != row["entry"]]
+            mates = [other for other in others if other.table == row["entry"].table]
+            row["rivals"] = others if len(others) < _PAGE else mates
+    return _page(request, event, "eliminate", "Eliminate", context)
+
+
+@event_page(MOVE_ELIMINATION)
+def order(request: HttpRequest, event: Tournament) -> HttpResponse:
+    def move() -> str:
+        return knockouts.reorder_typed(request, event, to_id(request.POST.get("entry"), "entry"))
+
+    if _stored(request, move):
+        return redirect("admin:order", event.address)
+    latest = last_eliminations(event.flight).select_related("entry__player")[: 4 * _PAGE]
+    entries = [elimination.entry for elimination in latest]
+    places = places_in_flight(Figures(event), event.flight, entries)
+    out = sorted(((entry, places[entry.pk]) for entry in entries), key=lambda row: row[1])
+    return _page(request, event, "order", "Correct the finishing order", {"out": out})
+
+
+@event_page(COUNT_STACKS)
+def count(request: HttpRequest, event: Tournament) -> HttpResponse:
+    context = _playing(request, event)
+    context["figures"] = Figures(event)
+    form = StacksForm(context["page"])
+    if request.method == "POST":
+        # Those who were on the page, since it may hold others by now.
+        shown = event.entries.filter(pk__in=TickedForm(request.POST).ids())
+        form = StacksForm(shown.select_related("player").order_by("player__folded"), request.POST)
+
+    def store() -> str:
+        if not (changes := form.changes()):
+            raise RuleError("unchanged", "No stack was changed, so nothing was saved.")
+        stacks.record_stacks(request.user, event, changes)
+        return f"Recorded {counted(len(changes), 'stack')}."
+
+    if _stored(request, store):
+        return back_to(event)
+    return _page(request, event, "stacks", "Record stacks", context | {"form": form})
+
+
+@event_page(REGISTER)
+def regulars(request: HttpRequest, event: Tournament) -> HttpResponse:
+    if _stored(request, lambda: desk.register_ticked(request, event)):
+        return back_to(event)
+    return _page(request, event, "regulars", "Regulars", {"regulars": regulars_for(event)})
+
+
+@event_page(DONATE)
+def donate(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return _ask(
+        request,
+        event,
+        "Donation or raffle sale",
+        "cash/_donation.html",
+        donation_context,
+        donate_typed,
+    )
+
+
+@event_page(FINISH_BY_COUNT)
+def finish(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return _ask(
+        request,
+        event,
+        "Finish now by chip count",
+        "play/_finish.html",
+        endings.finish_context,
+        endings.finish_as_shown,
+    )
+
+
+@event_page(CANCEL_EVENT)
+def cancel(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return _ask(
+        request,
+        event,
+        "Cancel the event",
+        "play/_cancel.html",
+        endings.cancel_context,
+        endings.cancel_as_shown,
+    )
+
+
+def _ask(
+    request: HttpRequest,
+    event: Tournament,
+    title: str,
+    template: str,
+    context_of: Callable[[Tournament], dict[str, Any]],
+    act: Callable[[HttpRequest, Tournament], str],
+) -> HttpResponse:
+    """One of the console's dialogs, as a page."""
+    if _stored(request, lambda: act(request, event)):
+        return back_to(event)
+    return _page(request, event, "question", title, context_of(event) | {"question": template})
+
+
+def _stored(request: HttpRequest, store: Callable[[], str]) -> bool:
+    if request.method != "POST":
+        return False
+    try:
+        messages.success(request, with_what_was_said(store()))
+    except RuleError as error:
+        messages.error(request, error.detail)
+        return False
+    return True
+
+
+def _playing(request: HttpRequest, event: Tournament) -> dict[str, Any]:
+    """A page of those still in, each with what was typed for them before a refusal."""
+    asked = ListForm(request.GET).read()
+    named = search.name_matches(asked["q"], "player__folded")
+    playing = event.flight.participants.active().filter(named).select_related("player")
+    page = Paginator(playing.order_by("player__folded", "id"), _PAGE).get_page(asked["page"])
+    return {"page": page, "rows": KeptForm(page, request.POST).rows()}
+
+
+def _page(
+    request: HttpRequest, event: Tournament, name: str, title: str, context: dict[str, Any]
+) -> HttpResponse:
+    shared = {
+        "event": event,
+        "title": f"{title}: {event.title}",
+        "step": title,
+        "methods": Method.choices,
+    }
+    template = f"admin/tournaments/tournament/{name}.html"
+    return render(request, template, admin.site.each_context(request) | shared | context)

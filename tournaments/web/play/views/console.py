@@ -1,0 +1,169 @@
+"""The one page that runs an event."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from tournaments.models import AuditLine, Entry, Method, Night, Purchase, Tournament
+from tournaments.rules.limits import MAX_NAME
+from tournaments.rules.money import major_unit
+from tournaments.rules.names import one_line
+from tournaments.rules.payouts import tiers
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.core import history
+from tournaments.services.core.roles import Duty, duties_of
+from tournaments.services.entries.regulars import regulars_for
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play.agreements import left_to_play_for
+from tournaments.services.play.results import PagedResults, results_of
+from tournaments.services.players import search
+from tournaments.services.players.exclusions import lookalike_warnings
+from tournaments.services.undo import may_undo
+from tournaments.web.cash.presenters.report_tables import expense_lines
+from tournaments.web.core.actions import event_page
+from tournaments.web.entries import presenters as roster
+from tournaments.web.seasons.presenters.share_card import night_card
+
+_ROSTER_PAGE = 15
+_PAYOUT_LINES = 10
+_LAST_ACTIONS = 6
+_FINAL_TABLE = 10  # From here the deal panel takes the top of the right-hand column.
+
+
+@event_page(Duty.VIEW)
+def console(request: HttpRequest, event: Tournament) -> HttpResponse:
+    """Asked for again after each change, when only the parts marked live are replaced."""
+    figures = Figures(event)
+    lines = tiers(figures.table.prizes)
+    context: dict[str, Any] = {
+        "left_to_play_for": left_to_play_for(figures),
+        "tiers": lines
+        if len(lines) <= _PAYOUT_LINES + 2
+        else [*lines[:_PAYOUT_LINES], None, lines[-1]],
+        "at_final_table": event.status == Tournament.Status.RUNNING
+        and not event.field_is_apart
+        and figures.field.left <= _FINAL_TABLE,
+        "has_cents": any(line.amount % major_unit(event.currency) for line in lines),
+        "pool_lines": pool_lines(figures),
+        "to_the_money": figures.field.left - len(figures.table.prizes),
+        "actions": history_lines(request, event.history.select_related("actor")[:_LAST_ACTIONS]),
+        "methods": Method.choices,
+    }
+    if event.is_over:
+        best = [
+            row
+            for row in results_of(event, _PAYOUT_LINES)
+            if row.prize or row.extras or row.place == 1
+        ]
+        context |= {"results": best, "has_deal": any(row.in_deal for row in best)}
+    return render(request, "play/console.html", context | _roster(request, figures))
+
+
+@event_page(Duty.VIEW)
+def find(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return render(request, "entries/_roster.html", _roster(request, Figures(event)))
+
+
+@event_page(Duty.VIEW)
+def pulse(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return HttpResponse(str(event.revision), content_type="text/plain")
+
+
+@event_page(Duty.VIEW)
+def results(request: HttpRequest, event: Tournament) -> HttpResponse:
+    rows = PagedResults(event)
+    context = {
+        "event": event,
+        "page": Paginator(rows, 100).get_page(request.GET.get("page")),
+        "has_deal": any(line.in_deal for line in rows.lines),
+        "prizes": sum(line.prize for line in rows.lines),
+        "bounties": sum(line.bounties for line in rows.lines),
+    }
+    if night := Night.objects.filter(tournament=event).first():
+        context["card"] = night_card(night, current_venue().locale)
+        context["picture"] = reverse("night-picture", args=[night.pk])
+    return render(request, "play/results.html", context)
+
+
+@event_page(Duty.VIEW)
+def event_history(request: HttpRequest, event: Tournament) -> HttpResponse:
+    page = Paginator(event.history.select_related("actor"), 50).get_page(request.GET.get("page"))
+    context = {"event": event, "page": page, "actions": history_lines(request, page)}
+    return render(request, "events/history.html", context)
+
+
+@event_page(Duty.DIRECT)
+def reopen_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return render(request, "play/reopen.html", {"event": event})
+
+
+def pool_lines(figures: Figures) -> list[tuple[str, int]]:
+    """From the gross down to the prize pool, without the parts that this event does not have."""
+    pool = figures.pool
+    sales = [
+        (f"{Purchase.Kind(kind).label} × {sold.count:,}", sold.split.price)
+        for kind, sold in figures.sales.items()
+        if sold.count
+    ]
+    taken = [
+        ("Bounties", -pool.bounties - pool.forfeited_bounties),
+        ("Charity", -pool.charity),
+        ("To the season’s fund", -pool.to_fund),
+        ("Staff", -pool.staff - pool.flat_staff),
+        *((name, -amount) for name, amount in expense_lines(figures.tournament, pool.expenses)),
+    ]
+    added = [
+        ("Overlay", pool.overlay),
+        ("Added by the house", pool.added),
+        ("From the season’s fund", pool.from_fund),
+        ("Forfeited bounties", pool.forfeited_bounties),
+    ]
+    return [
+        *(sales if len(sales) > 1 else []),
+        ("Gross", pool.gross),
+        ("Fees", -pool.fees),
+        *(line for line in taken if line[1]),
+        ("Net", pool.net),
+        *(line for line in added if line[1]),
+        ("Prize pool", pool.prize_pool),
+    ]
+
+
+def history_lines(
+    request: HttpRequest, lines: Iterable[AuditLine]
+) -> list[tuple[history.HistoryLine, bool]]:
+    """Each line, and whether this user may undo it."""
+    return [(one, may_undo(request.user, one.line)) for one in history.render(lines)]
+
+
+def _roster(request: HttpRequest, figures: Figures) -> dict[str, Any]:
+    event = figures.tournament
+    typed = one_line(request.GET.get("q", ""))[: MAX_NAME + 1]
+    context: dict[str, Any] = {"event": event, "figures": figures, "typed": typed}
+    at_desk = bool(typed) and Duty.DESK in duties_of(request.user)
+    if typed:
+        context["found"] = found = search.look_up(event, typed, contacts=at_desk)
+        players = found.matches
+        if at_desk and found.may_be_new:
+            context["lookalikes"] = lookalike_warnings(found.new_name)
+    else:
+        field = figures.flight_field
+        counts = {
+            Entry.Status.ACTIVE: field.playing,
+            Entry.Status.BAGGED: field.bagged,
+            Entry.Status.OUT: field.players - field.left,
+            Entry.Status.WAITING: field.waiting,
+        }
+        asked = request.GET.get("show")
+        usual = Entry.Status.BAGGED if field.bagged and not field.playing else Entry.Status.ACTIVE
+        show = next((s for s in counts if s == asked and counts[s]), usual)
+        page = Paginator(range(counts[show]), _ROSTER_PAGE).get_page(request.GET.get("page"))
+        first = (page.number - 1) * _ROSTER_PAGE
+        players = roster.players_with(figures, show, slice(first, first + _ROSTER_PAGE))
+        context |= {"show": show, "page": page, "counts": counts}
+        context["has_regulars"] = not field.entries and bool(regulars_for(event))
+    return context | {"roster_rows": roster.rows_for(figures, players, with_debts=at_desk)}

@@ -1,0 +1,91 @@
+"""Mystery bounties: the envelopes, and drawing one."""
+
+from collections import Counter
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django_htmx.http import trigger_client_event
+
+from tournaments.models import Tournament
+from tournaments.rules.errors import RuleError
+from tournaments.rules.parsing import typed_amount
+from tournaments.services.core.roles import Duty
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play import envelopes
+from tournaments.services.play.envelopes import DRAW_ENVELOPE, TYPE_ENVELOPES
+from tournaments.web.core.actions import entry_of, event_action, event_page
+from tournaments.web.core.frame import framed, link
+from tournaments.web.flights.forms.festival import DrawForm, EnvelopesForm
+from tournaments.web.flights.presenters import draws_begin, envelopes_left
+from tournaments.web.play.views.console import history_lines
+
+_SHOWN = 30
+_KINDS = [
+    action.kind
+    for action in (envelopes.DRAW_ENVELOPE, envelopes.RETURN_ENVELOPE, envelopes.SEAL_ENVELOPES)
+]
+
+
+@event_page(Duty.VIEW)
+def page(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return _page(request, event)
+
+
+def _page(
+    request: HttpRequest, event: Tournament, typed: str = "", refusal: RuleError | None = None
+) -> HttpResponse:
+    figures = Figures(event)
+    every, due = envelopes.envelopes_of(figures), list(envelopes.draws_due(event).items())
+    # The last envelope needs no draw, but can still be opened for the room.
+    undrawn = [one for one in every if not one.drawn]
+    named = {pk for head, by in due[:_SHOWN] for pk in (head, *by)}
+    entries = event.entries.select_related("player").in_bulk(named)
+    amounts = (typed_amount(one.amount, event.currency, figures.locale) for one in every)
+    lines = event.history.filter(kind__in=_KINDS).select_related("actor")[:_SHOWN]
+    return framed(
+        request,
+        "festival/envelopes.html",
+        "Mystery bounties",
+        400 if refusal else 200,
+        event=event,
+        figures=figures,
+        begin=draws_begin(event),
+        left=list(Counter(one.amount for one in undrawn).items()),
+        undrawn=undrawn,
+        due=[(entries[head], [entries[pk] for pk in by]) for head, by in due[:_SHOWN]],
+        due_count=len(due),
+        may_type=every and not any(one.line for one in every),
+        typed=typed if refusal else "\n".join(amounts),
+        refusal=refusal,
+        actions=history_lines(request, lines),
+    )
+
+
+@event_action(DRAW_ENVELOPE)  # The desk and the floor both draw.
+def draw(request: HttpRequest, event: Tournament, entry_id: int) -> str | HttpResponse:
+    envelope = envelopes.draw_envelope(
+        request.user, entry_of(event, entry_id), **DrawForm(request.POST).read()
+    )
+    if "HX-Request" not in request.headers:
+        return ""  # The service has said who drew what.
+    figures = Figures(event)
+    winners = event.entries.filter(pk__in=envelope.drawn_by).select_related("player")
+    names = " and ".join(str(entry.player) for entry in winners)
+    others = [figures.money(amount) for amount, _ in envelopes_left(figures)]
+    context = {"title": names, "amount": figures.money(envelope.amount), "others": "|".join(others)}
+    return trigger_client_event(render(request, "festival/drawn.html", context), "changed")
+
+
+@event_action(TYPE_ENVELOPES)
+def type_amounts(request: HttpRequest, event: Tournament) -> HttpResponse:
+    form = EnvelopesForm(request.POST)
+    try:
+        amounts = [] if "usual" in request.POST else form.in_currency(event.currency)
+        envelopes.type_envelopes(request.user, event, amounts)
+    except RuleError as error:
+        return _page(request, event, request.POST.get("amounts", ""), error)
+    messages.success(
+        request, "The envelopes are saved." if amounts else "The envelopes hold the usual amounts."
+    )
+    return redirect(link(request, "envelopes", event.address))

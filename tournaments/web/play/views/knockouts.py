@@ -1,0 +1,178 @@
+"""The dialogs for one player and for one hand, and recording who is out."""
+
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from tournaments.models import Entry, Method, Tournament
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.names import ordinal
+from tournaments.rules.parsing import quoted
+from tournaments.services.core.roles import Duty, duties_of
+from tournaments.services.entries import purchases
+from tournaments.services.entries.offers import Offer, offer_refusal, sizes_of
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play import corrections, eliminations, rebuys
+from tournaments.services.play.corrections import MOVE_ELIMINATION, RESTORE_ENTRY
+from tournaments.services.play.eliminations import ELIMINATE
+from tournaments.services.play.hand_order import last_eliminations
+from tournaments.services.play.results import places_in_flight, placings_of
+from tournaments.services.players import search
+from tournaments.web.core.actions import entry_of, event_action, event_page
+from tournaments.web.entries import presenters as roster
+from tournaments.web.play.forms.play import HandDraftForm, HandForm, RemovalForm, ReorderForm
+
+_LIST_EVERYONE_UP_TO = 12
+_NEIGHBOURS = 20
+
+
+@event_page(Duty.VIEW)
+def entry_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> HttpResponse:
+    entry, figures = entry_of(event, entry_id), Figures(event)
+    if event.has_flights:
+        event.chosen_flight = entry.playing_in_id
+    at_desk = Duty.DESK in duties_of(request.user)
+    (roster_row,) = roster.rows_for(figures, [entry.player], with_debts=at_desk)
+    context = {
+        "event": event,
+        "entry": entry,
+        "roster_row": roster_row,
+        "head": figures.bounties.heads.get(entry.pk),
+        "offers": _offers_to(event, entry) if roster_row.entry == entry else [],
+        "methods": Method.choices,
+        "neighbours": _neighbours(figures, entry)
+        if entry.status == Entry.Status.OUT and roster_row.entry == entry
+        else [],
+    }
+    return render(request, "entries/entry.html", context)
+
+
+@event_page(ELIMINATE)
+def hand_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
+    """Drawn again, with what was typed, each time that a player is added or looked for."""
+    form = HandDraftForm(request.GET)
+    given, ids = form.read(), form.listed()
+    clock = event.flight.clock
+    playing = event.flight.participants.active().select_related("player")
+    out = sorted(playing.filter(pk__in=ids), key=lambda entry: ids.index(entry.pk))
+    rows = [
+        {
+            "entry": e,
+            "asks_by": eliminations.has_head(event, e) or event.record_knockouts,
+            "stack": given[f"stack-{e.pk}"],
+            "by": given[f"by-{e.pk}"],
+        }
+        for e in out
+    ]
+    still_in = event.flight.participants.still_in().select_related("player")
+    others = still_in.exclude(pk__in=ids).order_by("player__folded")
+    everyone = not others[_LIST_EVERYONE_UP_TO:].exists()
+    found = []
+    if not everyone:
+        near = Q(table__in=[entry.table for entry in out])
+        near |= Q(pk__in=event.flight.bags.filter(table__in=[e.table for e in out]).values("entry"))
+        near |= Q(pk__in=[pk for e in out for pk in given[f"by-{e.pk}"]])
+        if text := given["find"].strip():
+            found = list(others.filter(search.name_matches(text, "player__folded"))[:8])
+            near |= Q(pk__in=[entry.pk for entry in found])
+        others = others.filter(near)
+    context = {
+        "event": event,
+        "rows": rows,
+        # Kept through each redraw: it is the hand in which the dialog was opened.
+        "hand": given["hand"] or (clock.hand_for_hand and clock.hand_number),
+        "others": others,
+        "everyone": everyone,
+        "find": given["find"],
+        "found": [entry.player for entry in found],
+        "ask_stacks": not event.hands_share_alike if clock.hand_for_hand else len(rows) > 1,
+    }
+    return render(request, "play/hand.html", context)
+
+
+def eliminate_typed(request: HttpRequest, event: Tournament) -> str:
+    form = HandForm(request.POST)
+    _refuse_unused_search(event, form)
+    out = eliminations.eliminate(request.user, event, form.out_now(), seen_hand=form.read()["hand"])
+    entries = [row.entry for row in out]
+    placings = placings_of(Figures(event), entries)
+    sentences = []
+    for entry in entries:
+        sentence = f"{entry.player} is out"
+        if placing := placings.get(entry.pk):
+            sentence += f" in {ordinal(placing.place)}"
+        sentences.append(f"{sentence}.")
+    return " ".join(sentences)
+
+
+eliminate = event_action(ELIMINATE)(eliminate_typed)
+
+
+@event_action(ELIMINATE)
+def remove(request: HttpRequest, event: Tournament, entry_id: int) -> str:
+    entry = entry_of(event, entry_id)
+    eliminations.remove(request.user, entry, **RemovalForm(request.POST).read())
+    return f"{entry.player} is out."
+
+
+@event_action(RESTORE_ENTRY)
+def restore(request: HttpRequest, event: Tournament, entry_id: int) -> str:
+    entry = entry_of(event, entry_id)
+    corrections.restore(request.user, entry)
+    return f"{entry.player} is back in play: {entry.seat_label}."
+
+
+@event_action(MOVE_ELIMINATION)
+def reorder(request: HttpRequest, event: Tournament, entry_id: int) -> str:
+    return reorder_typed(request, event, entry_id)
+
+
+def reorder_typed(request: HttpRequest, event: Tournament, entry_id: int) -> str:
+    given = ReorderForm(request.POST).read()
+    entry, other = entry_of(event, entry_id), entry_of(event, given["other"])
+    corrections.move(request.user, entry, other, ahead=given["side"] == "ahead")
+    return "The order is corrected."
+
+
+def _refuse_unused_search(event: Tournament, form: HandForm) -> None:
+    """A name in "Someone from another table" must be a part of the hand that is recorded."""
+    text = form.read()["find"].strip()
+    if not text:
+        return
+    involved = [pk for out in form.out_now() for pk in (out.entry, *out.by)]
+    named = event.entries.filter(search.name_matches(text, "player__folded"))
+    if not named.filter(pk__in=involved).exists():
+        raise invalid(
+            "find",
+            f"You looked for {quoted(text)}, but have not chosen them. "
+            "Choose them in the lists, or empty that box.",
+        )
+
+
+def _offers_to(event: Tournament, entry: Entry) -> list[tuple[Offer, RuleError | None]]:
+    """Each size on sale, with why they cannot have it. Once out, only a rebuy that they can."""
+    if entry.status == Entry.Status.OUT:
+        return [(offer, None) for offer in rebuys.rebuys_for(event, entry)]
+    if entry.status != Entry.Status.ACTIVE or event.is_over:
+        return []
+    bought = purchases.times_bought([entry])
+    return [
+        (
+            offer,
+            offer_refusal(event, offer)
+            or purchases.limit_refusal(entry, offer, bought[entry.pk, offer.kind]),
+        )
+        for offer in sizes_of(event)
+    ]
+
+
+def _neighbours(figures: Figures, entry: Entry) -> list[tuple[Entry, int]]:
+    """Those who went out just before and after, with their places."""
+    flight = figures.tournament.flight
+    placed = last_eliminations(flight).select_related("entry__player")
+    first = max(
+        placed.filter(hand__order__gt=entry.elimination.hand.order).count() - _NEIGHBOURS, 0
+    )
+    near = [row.entry for row in placed[first : first + 2 * _NEIGHBOURS] if row.entry != entry]
+    places = places_in_flight(figures, flight, near)
+    return [(other, places[other.pk]) for other in near]

@@ -1,0 +1,1 @@
+"""People: their records and exclusions."""

@@ -1,0 +1,1 @@
+"""The TVs and the players' pages, which read from the other subjects."""

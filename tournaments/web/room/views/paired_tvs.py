@@ -1,0 +1,183 @@
+"""A TV at its own short address, and the desk's page for pairing and pointing them."""
+
+import secrets
+
+from django.conf import settings
+from django.contrib import messages
+from django.db import OperationalError
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+from rest_framework.exceptions import Throttled
+
+from tournaments.models import Screen, Tournament
+from tournaments.rules.errors import RuleError
+from tournaments.rules.money import format_money
+from tournaments.rules.words import language, tr
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.core.no_wait import without_waiting
+from tournaments.services.core.roles import Duty
+from tournaments.services.entries.registration_window import refreshed
+from tournaments.services.floor import screens
+from tournaments.services.floor.screens import CHANGE_SCREEN
+from tournaments.web.core.access import needs
+from tournaments.web.core.actions import event_at
+from tournaments.web.core.forms.fields import show_refusal
+from tournaments.web.core.frame import framed, link
+from tournaments.web.core.language import for_the_room
+from tournaments.web.core.links import room_can_reach, room_link
+from tournaments.web.core.middleware.poll_cache import PollAnswer, Snapshot, snapshots, tv_snapshots
+from tournaments.web.core.middleware.rate_limits import RateLimit
+from tournaments.web.core.times import short_date, time_of_day
+from tournaments.web.events import presenters as whats_on
+from tournaments.web.room.forms import PairingForm, PointingForm, showing_choices
+from tournaments.web.room.presenters.screen_state import screen_words
+from tournaments.web.room.presenters.tv_state import venue_look
+from tournaments.web.room.views.screens import tv_page
+
+_COOKIE = f"{settings.SESSION_COOKIE_NAME}_tv"
+_COOKIE_SECONDS = 400 * 24 * 3600  # as long as browsers allow; each visit renews it
+_NEW_CODES = [RateLimit("tv-address", 30, each_address=True), RateLimit("tv-everyone", 90)]
+_RELOAD = 205
+
+
+@never_cache
+@require_safe
+@for_the_room
+def tv(request: HttpRequest, number: int | None = None) -> HttpResponse:
+    if number is not None and not 1 <= number <= screens.MOST_SCREENS:
+        raise Http404
+    secret = request.COOKIES.get(_COOKIE, "")
+    screen = screens.paired_screen(secret)
+    response: HttpResponse
+    if screen and number is None:
+        response = redirect(screen.path)
+    elif screen and screen.number == number:
+        response = tv_page(request, _shown(screen), f"{screen.path}state/", rotates=screen.rotates)
+    elif number and not Screen.objects.filter(number=number).exists():
+        # A removed TV must not wait here, to take the number from whichever gets it next.
+        response = redirect("new-tv")
+    else:
+        secret = secret if len(secret) == 32 and secret.isalnum() else secrets.token_hex(16)
+        response = _pairing(request, secret, number)
+    response.set_cookie(
+        _COOKIE,
+        secret,
+        max_age=_COOKIE_SECONDS,
+        path="/tv/",
+        secure=settings.BEHIND_HTTPS,
+        httponly=True,
+        samesite="Lax",
+    )
+    return response
+
+
+@require_safe
+def any_case(request: HttpRequest, number: int | None = None) -> HttpResponse:
+    """A remote's keyboard often starts in capitals."""
+    return redirect(request.path.lower())
+
+
+def _pairing(request: HttpRequest, secret: str, number: int | None) -> HttpResponse:
+    """With no code to show, the page says so and asks again by itself."""
+    try:
+        with without_waiting():
+            code = screens.waiting_code(secret, number) or _new_code(request, secret, number)
+    except Throttled:
+        return render(request, "floor/pairing.html", status=429)
+    except (RuleError, OperationalError):
+        # Meeting a sale is no fault, and a status from 500 up would be logged as one.
+        return render(request, "floor/pairing.html", {"not_stored": True}, status=202)
+    return render(request, "floor/pairing.html", {"code": f"{code[:3]} {code[3:]}"})
+
+
+def _new_code(request: HttpRequest, secret: str, number: int | None) -> str:
+    for limit in _NEW_CODES:
+        limit.count(request, "")
+    return screens.new_code(secret, number)
+
+
+@require_safe
+@for_the_room
+def state(request: HttpRequest, number: int) -> HttpResponse:
+    screen = screens.paired_screen(request.COOKIES.get(_COOKIE, ""))
+    if not screen or screen.number != number or request.GET.get("lang", language()) != language():
+        return HttpResponse(status=_RELOAD)
+    return PollAnswer(request, _shown(screen), rotates=screen.rotates)
+
+
+def _shown(screen: Screen) -> Snapshot:
+    if not screen.tournament:
+        return _lobby()
+    screen.tournament.chosen_flight = screen.flight_id
+    return tv_snapshots.get(refreshed(screen.tournament))
+
+
+def _lobby() -> Snapshot:
+    venue, events = current_venue(), Tournament.objects.all()
+    coming = [
+        [
+            one.title,
+            f"{short_date(one.start)}, {time_of_day(one.start, venue)}" if one.start else "",
+            ""
+            if one.buy_in is None
+            else format_money(one.buy_in, one.event.currency, venue.locale),
+        ]
+        for one in whats_on.coming(events.exclude(published_at=None), 4)
+    ]
+    return Snapshot.of(
+        {
+            "lobby": [snapshots.get(event).state for event in whats_on.running(events)],
+            "coming": coming,
+            "figures": {"name": venue.name or tr("Tournaments")},
+            "look": venue_look(venue, "/live/" if venue.has_public_page else ""),
+            "words": screen_words(),
+            "poll_ms": 2_000,
+        }
+    )
+
+
+@needs(Duty.VIEW)
+def screen_list(request: HttpRequest) -> HttpResponse:
+    form = PairingForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            screen = screens.pair(request.user, **form.cleaned_data)
+        except RuleError as error:
+            show_refusal(form, error)
+        else:
+            messages.success(request, f"{screen} is paired. Choose what it shows.")
+            return redirect(link(request, "screens"))
+    paired = list(Screen.objects.all())
+    return framed(
+        request,
+        "floor/screens.html",
+        "TVs",
+        400 if form.errors else 200,
+        form=form,
+        screens=paired,
+        choices=showing_choices(paired),
+        address=room_link(request, "/tv").removeprefix("http://"),
+        room_can_reach=room_can_reach(request),
+    )
+
+
+@needs(CHANGE_SCREEN)
+@require_POST
+def change(request: HttpRequest, screen_id: int) -> HttpResponse:
+    screen, given = Screen.objects.filter(pk=screen_id).first(), PointingForm(request.POST).read()
+    if screen is None:
+        messages.warning(request, "That TV has already been removed.")
+    elif given["remove"]:
+        messages.success(request, f"{screen} is removed, and shows nothing more.")
+        screens.remove(request.user, screen)
+    elif "was" in request.POST and given["was"] != screen.showing != given["showing"]:
+        messages.error(request, f"{screen} was changed after you opened the page. Choose again.")
+    else:
+        event = event_at(given["showing"]) if given["showing"] else None
+        if event and "-" not in given["showing"]:
+            event.chosen_flight = None
+        screens.point(request.user, screen, event, rotates=given["rotates"])
+        messages.success(request, f"{screen} shows {event.title if event else 'the lobby'}.")
+    return redirect(link(request, "screens"))

@@ -1,0 +1,192 @@
+"""The players' pages. A player who shows only a nickname is never found by their name."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from tournaments.models import Entry, Player, Tournament
+from tournaments.rules.limits import MAX_NAME
+from tournaments.rules.names import fold
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.floor.levels import levels_of
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.mystery import won_and_left
+from tournaments.services.play.results import results_of
+from tournaments.web.core.language import for_phones
+from tournaments.web.core.middleware.poll_cache import PollCache, snapshots
+from tournaments.web.flights.presenters import chip_counts, draws_begin, envelopes_left
+from tournaments.web.payouts.presenters.event_details import (
+    buy_in_split,
+    has_prize_money,
+    payout_status,
+    payouts_by_field,
+    rules_of,
+)
+from tournaments.web.payouts.presenters.payout_lines import table_lines
+from tournaments.web.room.presenters.screen_state import level_rows, sheet_revision
+from tournaments.web.room.views.screens import published
+
+PAGE = 50
+REFRESHES_A_SECOND = 20  # if every player had a list open
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    name: str
+    folded: str
+    rank: int | None = None  # the place, the position by chips, or the turn among alternates
+    table: int | None = None
+    seat: int | None = None
+    chips: int | None = None
+    tied: bool = False
+    prize: int = 0
+    in_deal: bool = False
+    bounties: int = 0
+    extras: tuple[str, ...] = ()
+    surrendered: bool = False
+
+
+def _listed(player: Player, **details: Any) -> Listed:
+    nickname = "" if player.nickname_only else player.nickname
+    return Listed(player.public_name, fold(f"{player.public_name} {nickname}"), **details)
+
+
+def _in_play(event: Tournament) -> list[Listed]:
+    live = event.flight.participants.filter(status__in=[Entry.Status.ACTIVE, Entry.Status.WAITING])
+    names = ("player__name", "player__nickname", "player__nickname_only", "player__namesake")
+    entries = live.select_related("player").only(
+        "tournament", "status", "table", "seat", "chips", *names
+    )
+    rows, turn = [], 0
+    for entry in entries:
+        waiting = entry.status == Entry.Status.WAITING
+        turn += waiting
+        rank = turn if waiting else None
+        rows.append(
+            _listed(entry.player, table=entry.table, seat=entry.seat, rank=rank, chips=entry.chips)
+        )
+    return sorted(rows, key=lambda row: row.folded)
+
+
+def _counts(event: Tournament) -> list[Listed]:
+    if event.flight.bagging or event.flight.awaits_draw:
+        return [
+            _listed(
+                one.bag.entry.player, rank=one.rank, chips=one.bag.chips, surrendered=not one.rank
+            )
+            for one in chip_counts(event)
+        ]
+    counted = event.flight.participants.active().exclude(chips=None).select_related("player")
+    return [
+        _listed(entry.player, rank=rank, chips=entry.chips, table=entry.table, seat=entry.seat)
+        for rank, entry in enumerate(counted.order_by("-chips", "number"), 1)
+    ]
+
+
+def _placed(event: Tournament) -> list[Listed]:
+    return [
+        _listed(
+            result.entry.player,
+            rank=result.place,
+            tied=result.tied,
+            prize=result.prize,
+            in_deal=result.in_deal,
+            bounties=result.bounties,
+            extras=result.extras,
+            surrendered=result.entry.status == Entry.Status.SURRENDERED,
+        )
+        for result in results_of(event)
+        if result.place
+    ]
+
+
+def _draws(event: Tournament) -> list[Listed]:
+    """Mystery envelopes that have been won, latest first."""
+    won = won_and_left(event)[0]
+    entries = event.entries.select_related("player").in_bulk(pk for _, by, _ in won for pk in by)
+    rows = []
+    for _, by, amount in reversed(won):
+        names = " & ".join(entries[pk].player.public_name for pk in by)
+        rows.append(Listed(names, fold(names), bounties=amount))
+    return rows
+
+
+def _sheet(event: Tournament) -> str:
+    figures, venue = Figures(event), current_venue()
+    context = {
+        "event": event,
+        "levels": level_rows(levels_of(event), figures.locale),
+        "lines": table_lines(
+            figures.table.prizes, figures.pool.prize_pool, event.currency, figures.locale
+        ),
+        "grid": None if event.started_at else payouts_by_field(figures, venue),
+        "status": payout_status(figures, venue),
+        "has_prize_money": has_prize_money(event),
+        "split": buy_in_split(event, venue),
+        "rules": rules_of(event, venue),
+    }
+    return render_to_string("floor/public/sheet.html", context)
+
+
+def _grace(rows: list[Listed]) -> float:
+    """A long list is not made afresh for each new entry: the desk needs the server more."""
+    return len(rows) // 250
+
+
+_sheets = PollCache(_sheet, worded=True)
+_LISTS = {
+    "seats": PollCache(_in_play, _grace),
+    "chips": PollCache(_counts, _grace),
+    "results": PollCache(_placed, _grace),
+    "bounties": PollCache(_draws),
+}
+_envelopes = PollCache(lambda event: envelopes_left(Figures(event)))
+
+
+def _page(
+    request: HttpRequest, event: Tournament, tab: str, part: str, revision: str
+) -> HttpResponse:
+    if "X-Part" in request.headers:
+        return HttpResponse(part, headers={"X-Revision": revision})
+    first = snapshots.get(event)
+    context = {
+        "event": event,
+        "tab": tab,
+        "part": part,
+        "revision": revision,
+        "first": first.as_json(),
+        "shown": first.state["figures"],
+        "refresh_ms": max(2_000, first.state["field"] * 1000 // REFRESHES_A_SECOND),
+    }
+    return render(request, "floor/public/page.html", context)
+
+
+@never_cache
+@require_safe
+@for_phones
+def home(request: HttpRequest, public_key: str) -> HttpResponse:
+    event = published(public_key)
+    return _page(request, event, "event", _sheets.get(event), sheet_revision(event))
+
+
+@never_cache
+@require_safe
+@for_phones
+def listing(request: HttpRequest, public_key: str, tab: str) -> HttpResponse:
+    event = published(public_key)
+    kept = _LISTS[tab].kept(event)
+    rows, words = kept.value, fold(request.GET.get("q", "")[:MAX_NAME]).split()
+    for word in words:
+        rows = [row for row in rows if word in row.folded]
+    page = Paginator(rows, PAGE).get_page(request.GET.get("page"))
+    context = {"event": event, "page": page, "searched": bool(words)}
+    if tab == "bounties":
+        context |= {"left": _envelopes.get(event), "begin": draws_begin(event)}
+    part = render_to_string(f"floor/public/{tab}.html", context, request)
+    return _page(request, event, tab, part, str(kept.revision))

@@ -1,0 +1,113 @@
+"""The TV page, and the answers to displays that poll."""
+
+from io import BytesIO
+from typing import Any
+
+import segno
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from tournaments.models import Flight, Tournament
+from tournaments.rules.words import (
+    language,
+)
+from tournaments.services.core.roles import Duty
+from tournaments.services.entries.registration_window import refreshed
+from tournaments.web.core.actions import event_page
+from tournaments.web.core.language import for_polls, for_the_room
+from tournaments.web.core.links import is_local, qr_link
+from tournaments.web.core.middleware.kept_answers import kept_answer
+from tournaments.web.core.middleware.poll_cache import (
+    PollAnswer,
+    Snapshot,
+    clock_snapshots,
+    snapshots,
+    tv_snapshots,
+)
+
+
+def published(public_key: str) -> Tournament:
+    """An event's own key follows its current flight. A flight's key stays with that flight."""
+    events = Tournament.objects.exclude(published_at=None)
+    event = events.filter(public_key=public_key).first()
+    if event is None:
+        event = get_object_or_404(Flight, public_key=public_key, tournament__in=events).event
+    return refreshed(event)
+
+
+@require_safe
+@for_polls
+def public_state(request: HttpRequest, public_key: str) -> HttpResponse:
+    return PollAnswer(request, snapshots.get(published(public_key)))
+
+
+@require_safe
+@for_polls
+def public_tv_state(request: HttpRequest, public_key: str) -> HttpResponse:
+    return PollAnswer(request, tv_snapshots.get(published(public_key)))
+
+
+@event_page(Duty.VIEW)
+@for_polls
+def tv_state(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return PollAnswer(request, tv_snapshots.get(event))
+
+
+@event_page(Duty.VIEW)
+def strip_state(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return PollAnswer(request, clock_snapshots.get(event))
+
+
+@event_page(Duty.VIEW)
+def card_state(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return PollAnswer(request, snapshots.get(event))
+
+
+@never_cache
+@event_page(Duty.VIEW)
+@for_the_room
+def tv(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return tv_page(request, tv_snapshots.get(event), reverse("tv-state", args=[event.address]))
+
+
+@never_cache
+@require_safe
+@for_the_room
+def public_tv(request: HttpRequest, public_key: str) -> HttpResponse:
+    """For a television that nobody should have to sign in on."""
+    first = tv_snapshots.get(published(public_key))
+    return tv_page(request, first, reverse("public-tv-state", args=[public_key]))
+
+
+def tv_page(
+    request: HttpRequest, first: Snapshot, state_url: str, *, rotates: bool | None = None
+) -> HttpResponse:
+    context = {
+        "name": first.state["figures"]["name"],
+        "first": first.as_json(rotates=rotates),
+        "state_url": f"{state_url}?lang={language()}",
+        "is_remote": not is_local(request),
+        "is_paired": rotates is not None,
+    }
+    return render(request, "floor/tv.html", context)
+
+
+@never_cache
+@require_safe
+def event_qr(request: HttpRequest, public_key: str) -> HttpResponse:
+    return qr_picture(request, published(public_key).screen_path)
+
+
+def qr_picture(request: HttpRequest, path: str) -> HttpResponse:
+    if not (link := qr_link(request, path)):
+        raise Http404("The server is not open to the room.")
+
+    def build() -> HttpResponse:
+        picture: Any = BytesIO()
+        segno.make_qr(link, error="l").save(picture, "svg", omitsize=True, border=3, light="#fff")
+        return HttpResponse(picture.getvalue(), "image/svg+xml")
+
+    return kept_answer(("qr", link), None, build)

@@ -1,0 +1,1 @@
+"""Leagues: standings, the fund and the final."""

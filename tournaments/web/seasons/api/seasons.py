@@ -1,0 +1,257 @@
+"""A season: its rules, standings, nights, adjustments, fund and final."""
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from drf_spectacular.types import OpenApiTypes
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from tournaments.models import Night, Player, Season
+from tournaments.rules.errors import invalid
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.core.roles import Duty
+from tournaments.services.core.together import reading_together
+from tournaments.services.events.event_setup import CREATE_EVENT
+from tournaments.services.seasons import finals, season_setup
+from tournaments.services.seasons.finals import CREATE_FINAL
+from tournaments.services.seasons.outlook import outlooks_of
+from tournaments.services.seasons.season_setup import (
+    ADJUST_POINTS,
+    DELETE_SEASON,
+    PAY_FROM_FUND,
+    RESCORE_NIGHT,
+    SAVE_SEASON,
+)
+from tournaments.services.seasons.standings import standings_of
+from tournaments.web.core.api.base import View, describe
+from tournaments.web.events.api import TournamentSerializer
+from tournaments.web.seasons.api import season_serializers as shapes
+from tournaments.web.seasons.presenters.share_card import night_card, standings_card
+from tournaments.web.seasons.views.public import standings_file
+
+
+class SeasonView(View):
+    def season(self, season_id: int) -> Season:
+        season = get_object_or_404(Season, pk=season_id)
+        self.currency = season.currency
+        return season
+
+    def saved(self, season: Season, status: int = 200) -> Response:
+        answer = self.answer(shapes.SeasonSerializer, season, status)
+        return self.warn(answer, season_setup.warnings_of(season))
+
+
+def _player(player_id: int) -> Player:
+    if player := Player.objects.filter(pk=player_id).first():
+        return player
+    raise invalid("player", f"There is no player with the id {player_id}.")
+
+
+class Seasons(SeasonView):
+    writes = SAVE_SEASON
+
+    @describe("List seasons", gives=shapes.SeasonSerializer(many=True), operation_id="seasons_list")
+    def get(self, request: Request) -> Response:
+        seasons = list(Season.objects.all())
+        with reading_together(seasons):
+            return self.answer_list(shapes.SeasonSerializer, seasons)
+
+    @describe(
+        "Create a season", takes=shapes.SeasonSerializer, gives=shapes.SeasonSerializer, status=201
+    )
+    def post(self, request: Request) -> Response:
+        settings = self.read(shapes.SeasonSerializer)
+        return self.saved(season_setup.create_season(request.user, **settings), 201)
+
+
+class OneSeason(SeasonView):
+    writes = {"PATCH": SAVE_SEASON, "DELETE": DELETE_SEASON}
+
+    @describe("Read a season", gives=shapes.SeasonSerializer)
+    def get(self, request: Request, season_id: int) -> Response:
+        return self.answer(shapes.SeasonSerializer, self.season(season_id))
+
+    @describe("Change a season", takes=shapes.SeasonSerializer, gives=shapes.SeasonSerializer)
+    def patch(self, request: Request, season_id: int) -> Response:
+        season = self.season(season_id)
+        season_setup.update_season(
+            request.user, season, self.read(shapes.SeasonSerializer, partial=True)
+        )
+        return self.saved(season)
+
+    @describe("Delete a season that has no nights", status=204)
+    def delete(self, request: Request, season_id: int) -> Response:
+        season_setup.delete_season(request.user, self.season(season_id))
+        return Response(status=204)
+
+
+class SeasonStandings(SeasonView):
+    @describe(
+        "The standings, best first",
+        gives=shapes.StandingSerializer(many=True),
+        description="`warnings` names each night that could not be scored.",
+    )
+    def get(self, request: Request, season_id: int) -> Response:
+        standings = standings_of(self.season(season_id))
+        rows = [
+            vars(line)
+            | {"name": str(standings.players[line.player]), "played": line.played}
+            | {"knockouts": line.knockouts}
+            | {
+                "nights": [
+                    score._asdict()
+                    | {"night": standings.nights[at].pk, "dropped": at in line.dropped}
+                    for at, score in line.scores.items()
+                ]
+            }
+            for line in standings.lines
+        ]
+        return self.warn(self.answer_list(shapes.StandingSerializer, rows), standings.faults)
+
+
+class StandingsFile(SeasonView):
+    @describe(
+        "The standings as pdf, xlsx, csv or png",
+        gives=OpenApiTypes.BINARY,
+        operation_id="seasons_standings_file",
+    )
+    def get(self, request: Request, season_id: int, file_format: str) -> HttpResponse:
+        return standings_file(request._request, self.season(season_id), file_format)
+
+
+class StandingsText(SeasonView):
+    @describe("The standings as text for a chat", gives=shapes.ChatTextSerializer)
+    def get(self, request: Request, season_id: int) -> Response:
+        card = standings_card(standings_of(self.season(season_id)), current_venue().locale)
+        return self.answer(shapes.ChatTextSerializer, card)
+
+
+class SeasonOutlook(SeasonView):
+    @describe(
+        "Where each player in a running night would stand, if out next and if they won",
+        gives=shapes.ProspectSerializer(many=True),
+    )
+    def get(self, request: Request, season_id: int) -> Response:
+        outlooks = outlooks_of(standings_of(self.season(season_id)))
+        rows = [
+            {"tournament": outlook.event.pk, "player": one.player.pk, "name": str(one.player)}
+            | {"rank": one.rank, "rank_if_out": one.if_out.rank, "rank_if_won": one.if_won.rank}
+            | {"score_if_out": one.if_out.score, "score_if_won": one.if_won.score}
+            for outlook in outlooks
+            for one in outlook.prospects
+        ]
+        faults = [outlook.fault for outlook in outlooks if outlook.fault]
+        return self.warn(self.answer_list(shapes.ProspectSerializer, rows), faults)
+
+
+class Nights(SeasonView):
+    writes = CREATE_EVENT
+
+    @describe("The nights that have been played", gives=shapes.NightSerializer(many=True))
+    def get(self, request: Request, season_id: int) -> Response:
+        return self.answer_list(shapes.NightSerializer, self.season(season_id).nights.all())
+
+    @describe("Add a night, as a copy of the last", gives=TournamentSerializer, status=201)
+    def post(self, request: Request, season_id: int) -> Response:
+        night = season_setup.add_night(request.user, self.season(season_id))
+        return self.answer(TournamentSerializer, night, 201)
+
+
+class OneNight(View):
+    writes = RESCORE_NIGHT
+
+    @describe(
+        "Change how an imported night is scored",
+        takes=shapes.NightSerializer,
+        gives=shapes.NightSerializer,
+    )
+    def patch(self, request: Request, night_id: int) -> Response:
+        night = get_object_or_404(Night, pk=night_id)
+        scored = {"multiplier": night.multiplier, "formula": night.formula}
+        scored |= self.read(shapes.NightSerializer, partial=True)
+        season_setup.rescore_night(request.user, night, **scored)
+        return self.answer(shapes.NightSerializer, night)
+
+
+class NightText(View):
+    @describe("A night’s results as text for a chat", gives=shapes.ChatTextSerializer)
+    def get(self, request: Request, night_id: int) -> Response:
+        card = night_card(get_object_or_404(Night, pk=night_id), current_venue().locale)
+        return self.answer(shapes.ChatTextSerializer, card)
+
+
+class Adjustments(SeasonView):
+    writes = ADJUST_POINTS
+
+    @describe("List adjustments of points", gives=shapes.AdjustmentSerializer(many=True))
+    def get(self, request: Request, season_id: int) -> Response:
+        return self.answer_list(
+            shapes.AdjustmentSerializer, self.season(season_id).adjustments.all()
+        )
+
+    @describe(
+        "Add or take off points",
+        takes=shapes.AdjustmentSerializer,
+        gives=shapes.AdjustmentSerializer,
+        status=201,
+    )
+    def post(self, request: Request, season_id: int) -> Response:
+        season, given = self.season(season_id), self.read(shapes.AdjustmentSerializer)
+        player = _player(given.pop("player_id"))
+        row = season_setup.adjust_points(request.user, season, player, **given)
+        return self.answer(shapes.AdjustmentSerializer, row, 201)
+
+
+class OneAdjustment(SeasonView):
+    writes = ADJUST_POINTS
+
+    @describe("Remove an adjustment", status=204)
+    def delete(self, request: Request, season_id: int, row_id: int) -> Response:
+        season_setup.remove_adjustment(request.user, self.season(season_id), row_id)
+        return Response(status=204)
+
+
+class FundPayments(SeasonView):
+    reads = Duty.DESK
+    writes = PAY_FROM_FUND
+
+    @describe("List prizes paid from the fund", gives=shapes.FundPaymentSerializer(many=True))
+    def get(self, request: Request, season_id: int) -> Response:
+        rows = self.season(season_id).fund_payments.all()
+        return self.answer_list(shapes.FundPaymentSerializer, rows)
+
+    @describe(
+        "Pay a prize from the fund",
+        takes=shapes.FundPaymentSerializer,
+        gives=shapes.FundPaymentSerializer,
+        status=201,
+    )
+    def post(self, request: Request, season_id: int) -> Response:
+        season, given = self.season(season_id), self.read(shapes.FundPaymentSerializer)
+        row = season_setup.pay_from_fund(
+            request.user, season, _player(given["player_id"]), given["amount"]
+        )
+        return self.answer(shapes.FundPaymentSerializer, row, 201)
+
+
+class UndoFundPayment(SeasonView):
+    writes = PAY_FROM_FUND
+
+    @describe("Undo a payment from the fund", gives=shapes.FundPaymentSerializer, status=201)
+    def post(self, request: Request, season_id: int, row_id: int) -> Response:
+        row = season_setup.undo_fund_payment(request.user, self.season(season_id), row_id)
+        return self.answer(shapes.FundPaymentSerializer, row, 201)
+
+
+class Final(SeasonView):
+    writes = CREATE_FINAL
+
+    @describe(
+        "Set up the final", takes=shapes.FinalSerializer, gives=TournamentSerializer, status=201
+    )
+    def post(self, request: Request, season_id: int) -> Response:
+        season = self.season(season_id)
+        terms = finals.FinalTerms(**self.read(shapes.FinalSerializer))
+        return self.answer(
+            TournamentSerializer, finals.create_final(request.user, season, terms), 201
+        )

@@ -1,0 +1,1 @@
+"""A satellite's tickets."""
