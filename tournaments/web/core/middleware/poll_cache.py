@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeVar
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
-from tournaments.models import Tournament
+from tournaments.models import NameChange, Tournament
 from tournaments.rules.words import (
     ENGLISH,
     best_language,
@@ -40,7 +40,17 @@ class Kept(Generic[T]):
     value: T
     revision: int
     names_revision: int
+    event_id: int
     made_at: float
+
+
+@dataclass
+class _Public:
+    """What a poll found out, so that the next ones need not go on to the view."""
+
+    until: float  # when the value must be compared with the event again
+    checked_at: float  # when the look at whether it is public began
+    trusted_until: float
 
 
 @dataclass
@@ -48,7 +58,7 @@ class _Slot(Generic[T]):
     kept: Kept[T] | None = None
     lock: threading.Lock = field(default_factory=threading.Lock)
     # Set only by a public poll, so that an unpublished event is never served from here.
-    checked_at: float | None = None
+    public: _Public | None = None
 
 
 class PollCache(Generic[T]):
@@ -84,7 +94,9 @@ class PollCache(Generic[T]):
                 or slot.kept.names_revision != names
                 or self._is_stale(slot.kept, event)
             ):
-                slot.kept = Kept(self.make(event), event.revision, names, time.monotonic())
+                slot.kept = Kept(
+                    self.make(event), event.revision, names, event.pk, time.monotonic()
+                )
             return slot.kept
 
     def _is_stale(self, kept: Kept[T], event: Tournament) -> bool:
@@ -142,6 +154,20 @@ def polled_language(request: HttpRequest) -> str:
     return best_language([request.GET.get("lang", "")]) or ENGLISH
 
 
+def _still_holds(public: _Public | None, kept: Kept[Snapshot]) -> bool:
+    """A big field's figures may lag, but never an erasure or the end of its publication."""
+    began = time.monotonic()
+    if public is None or began >= public.until:
+        return False
+    if public.checked_at > _written_at and began < public.trusted_until:
+        return True
+    is_published = Tournament.objects.filter(pk=kept.event_id).exclude(published_at=None).exists()
+    if not is_published or NameChange.objects.count() != kept.names_revision:
+        return False
+    public.checked_at, public.trusted_until = began, time.monotonic() + FRESH_SECONDS
+    return True
+
+
 def answer_polls(
     get_response: Callable[[HttpRequest], HttpResponse],
 ) -> Callable[[HttpRequest], HttpResponse]:
@@ -160,15 +186,19 @@ def answer_polls(
 
     def answer(request: HttpRequest, cache: PollCache[Snapshot], public_key: str) -> HttpResponse:
         request.get_host()  # refuses a host that is not allowed, as the usual route does
-        key, now = (public_key, polled_language(request)), time.monotonic()
+        key, began = (public_key, polled_language(request)), time.monotonic()
         slot = cache.slots.get(key)
-        if slot and slot.kept and (slot.checked_at or 0) > max(_written_at, now - FRESH_SECONDS):
+        if slot and (kept := slot.kept) and _still_holds(slot.public, kept):
             # With no Content-Length, waitress hangs up after answering. That is wanted: it
             # looks at every open connection on each turn, and a phone's would sit idle.
-            return PollAnswer(request, slot.kept.value)
+            return PollAnswer(request, kept.value)
         response = get_response(request)
         if slot := cache.slots.get(key):
-            slot.checked_at = now if isinstance(response, PollAnswer) else None
+            slot.public = None
+            if isinstance(response, PollAnswer) and slot.kept:
+                fresh = time.monotonic() + FRESH_SECONDS
+                in_grace = slot.kept.made_at + cache.grace(slot.kept.value)
+                slot.public = _Public(max(fresh, in_grace), began, fresh)
         return response
 
     return middleware
