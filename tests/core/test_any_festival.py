@@ -35,6 +35,7 @@ from tournaments.services.cash import payments
 from tournaments.services.cash.report import report_of
 from tournaments.services.cash.takings import gaming_day, takings_of
 from tournaments.services.cash.winnings import all_winnings, winnings_of
+from tournaments.services.core.change import confirmed
 from tournaments.services.entries import (
     purchases,
     registration_window,
@@ -283,7 +284,7 @@ def test_any_run_of_a_festival_keeps_the_books_and_the_chips_whole(name, monkeyp
             return
         rng = Random(f"{name} {seed}")
         monkeypatch.setattr(seating_room, "rng", rng)
-        with transaction.atomic():
+        with transaction.atomic(), confirmed():
             run = Festival(dict(FORMATS[name]), rng)
             for action in rng.choices(list(ACTIONS), list(ACTIONS.values()), k=70):
                 if run.attempt(action):
