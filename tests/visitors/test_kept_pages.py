@@ -171,6 +171,15 @@ def test_a_poll_from_memory_does_not_outlive_unpublishing(client, web, monkeypat
     assert client.get(f"{event.public_path}state/").status_code == 404
 
 
+def test_a_poll_from_memory_does_not_outlive_a_name(client, api, monkeypatch):
+    monkeypatch.setattr(poll_cache, "FRESH_SECONDS", 600)
+    event, _ = play_night(None, [SECRET, "B"])
+    lifecycle.publish(None, event)
+    assert SECRET in client.get(f"{event.public_path}state/").text
+    api.patch(f"/api/v1/players/{player(SECRET).pk}/", {"nickname": "Ghost", "nickname_only": True})
+    assert SECRET not in client.get(f"{event.public_path}state/").text
+
+
 def test_an_unpublished_night_in_play_is_not_on_the_seasons_page(client, web):
     season = make_season()
     play_night(season, "AB")
