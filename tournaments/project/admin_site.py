@@ -52,10 +52,8 @@ class AdminSite(admin.AdminSite):
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
         from tournaments.web.imports import admin as imports
-        from tournaments.web.urls import accounts, festival, floor, payouts, seasons
+        from tournaments.web.urls import routes_of
 
-        areas = (seasons, festival, floor, payouts, accounts)
-        staff_routes = [route for area in areas for route in area.staff_routes]
         return [
             path("import/", self.admin_view(imports.import_file), name="import_file"),
             path(
@@ -63,7 +61,10 @@ class AdminSite(admin.AdminSite):
                 self.admin_view(imports.import_preview),
                 name="import_preview",
             ),
-            *(path(route, self.admin_view(view), name=name) for route, view, name in staff_routes),
+            *(
+                path(str(route.pattern), self.admin_view(route.callback), name=route.name)
+                for route in routes_of("staff_routes")
+            ),
             *super().get_urls(),
         ]
 

@@ -1,10 +1,12 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from tournaments.web.urls import routes_of
+
 urlpatterns = [
-    path("", include("tournaments.web.urls")),
+    path("", include(routes_of("console_routes") + routes_of("staff_routes"))),
     path("", include("icm.urls")),
-    path("api/v1/", include("tournaments.web.api_urls")),
+    path("api/v1/", include(routes_of("api_routes"))),
     path("admin/", admin.site.urls),
 ]
 

@@ -48,7 +48,7 @@ def ticket_list(request: HttpRequest) -> HttpResponse:
         .annotate(Sum("value"))
     )
     page = Paginator(rows, PAGE).get_page(asked["page"])
-    return framed(request, "festival/tickets.html", "Tickets", page=page, owed=owed, asked=asked)
+    return framed(request, "tickets/tickets.html", "Tickets", page=page, owed=owed, asked=asked)
 
 
 @needs(Duty.DESK)
@@ -64,7 +64,7 @@ def _page(request: HttpRequest, ticket: Ticket, refusal: RuleError | None = None
     lines = satellite.history.filter(about, kind__in=transfers.KINDS).select_related("actor")
     return framed(
         request,
-        "festival/ticket.html",
+        "tickets/ticket.html",
         str(ticket),
         status_of(refusal) if refusal else 200,
         ticket=ticket,

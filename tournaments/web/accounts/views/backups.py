@@ -49,7 +49,7 @@ def page(request: HttpRequest) -> HttpResponseBase:
         "second": second,
         "form": form,
     }
-    return render(request, "backups/list.html", context)
+    return render(request, "accounts/backups.html", context)
 
 
 @needs(Duty.DIRECT)

@@ -41,7 +41,7 @@ def takings(request: HttpRequest, file_format: str = "") -> HttpResponse:
     ]
     status = 200 if period else 400
     return framed(
-        request, "festival/takings.html", "Takings", status, form=form, period=period, parts=parts
+        request, "cash/takings.html", "Takings", status, form=form, period=period, parts=parts
     )
 
 

@@ -77,7 +77,7 @@ def _page(
     row = flight_row(figures, flight)
     return framed(
         request,
-        "festival/bags.html",
+        "flights/bags.html",
         f"Bag {flight}",
         400 if form else 200,
         event=event,

@@ -59,7 +59,7 @@ def _list(request: HttpRequest, event: Tournament, form: FlightForm) -> HttpResp
     figures = Figures(event)
     return framed(
         request,
-        "festival/flights.html",
+        "flights/flights.html",
         "Flights",
         400 if form.errors else 200,
         event=event,
@@ -84,7 +84,7 @@ def settings(request: HttpRequest, event: Tournament) -> HttpResponse:
             messages.success(request, f"Saved {flight}.")
             return redirect(link(request, "flights", event.address))
     status, title = 400 if form.errors else 200, f"Settings of {event.flight}"
-    return framed(request, "festival/flight.html", title, status, event=event, form=form)
+    return framed(request, "flights/flight.html", title, status, event=event, form=form)
 
 
 @event_action(REMOVE_FLIGHT)
@@ -127,4 +127,4 @@ def room(request: HttpRequest) -> HttpResponse:
         (number, used.get(number), number in used and venue_tables.full_name(used[number]))
         for number in venue_tables.venue_tables()
     ]
-    return framed(request, "festival/room.html", "The room", rows=rows)
+    return framed(request, "flights/room.html", "The room", rows=rows)

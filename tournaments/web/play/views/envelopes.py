@@ -45,7 +45,7 @@ def _page(
     lines = event.history.filter(kind__in=_KINDS).select_related("actor")[:_SHOWN]
     return framed(
         request,
-        "festival/envelopes.html",
+        "play/envelopes.html",
         "Mystery bounties",
         400 if refusal else 200,
         event=event,
@@ -74,7 +74,7 @@ def draw(request: HttpRequest, event: Tournament, entry_id: int) -> str | HttpRe
     names = " and ".join(str(entry.player) for entry in winners)
     others = [figures.money(amount) for amount, _ in envelopes_left(figures)]
     context = {"title": names, "amount": figures.money(envelope.amount), "others": "|".join(others)}
-    return trigger_client_event(render(request, "festival/drawn.html", context), "changed")
+    return trigger_client_event(render(request, "play/drawn.html", context), "changed")
 
 
 @event_action(TYPE_ENVELOPES)

@@ -30,7 +30,7 @@ def exclusion_list(request: HttpRequest) -> HttpResponse:
     noted = Player.objects.known().filter(note__iregex=exclusions.NOTED, exclusions=None)
     return framed(
         request,
-        "festival/exclusions.html",
+        "players/exclusions.html",
         "Exclusions",
         page=Paginator(rows, PAGE).get_page(asked["page"]),
         typed=asked["q"],
@@ -58,7 +58,7 @@ def of_player(request: HttpRequest, player_id: int) -> HttpResponse:
     title, status = f"Exclusions of {player}", 400 if form.errors else 200
     return framed(
         request,
-        "festival/player_exclusions.html",
+        "players/player_exclusions.html",
         title,
         status,
         player=player,

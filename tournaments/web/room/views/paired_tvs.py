@@ -85,11 +85,11 @@ def _pairing(request: HttpRequest, secret: str, number: int | None) -> HttpRespo
         with without_waiting():
             code = screens.waiting_code(secret, number) or _new_code(request, secret, number)
     except Throttled:
-        return render(request, "floor/pairing.html", status=429)
+        return render(request, "room/pairing.html", status=429)
     except (RuleError, OperationalError):
         # Meeting a sale is no fault, and a status from 500 up would be logged as one.
-        return render(request, "floor/pairing.html", {"not_stored": True}, status=202)
-    return render(request, "floor/pairing.html", {"code": f"{code[:3]} {code[3:]}"})
+        return render(request, "room/pairing.html", {"not_stored": True}, status=202)
+    return render(request, "room/pairing.html", {"code": f"{code[:3]} {code[3:]}"})
 
 
 def _new_code(request: HttpRequest, secret: str, number: int | None) -> str:
@@ -152,7 +152,7 @@ def screen_list(request: HttpRequest) -> HttpResponse:
     paired = list(Screen.objects.all())
     return framed(
         request,
-        "floor/screens.html",
+        "room/screens.html",
         "TVs",
         400 if form.errors else 200,
         form=form,

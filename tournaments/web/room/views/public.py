@@ -131,7 +131,7 @@ def _sheet(event: Tournament) -> str:
         "split": buy_in_split(event, venue),
         "rules": rules_of(event, venue),
     }
-    return render_to_string("floor/public/sheet.html", context)
+    return render_to_string("room/sheet.html", context)
 
 
 def _grace(rows: list[Listed]) -> float:
@@ -164,7 +164,7 @@ def _page(
         "shown": first.state["figures"],
         "refresh_ms": max(2_000, first.state["field"] * 1000 // REFRESHES_A_SECOND),
     }
-    return render(request, "floor/public/page.html", context)
+    return render(request, "room/page.html", context)
 
 
 @never_cache
@@ -188,5 +188,5 @@ def listing(request: HttpRequest, public_key: str, tab: str) -> HttpResponse:
     context = {"event": event, "page": page, "searched": bool(words)}
     if tab == "bounties":
         context |= {"left": _envelopes.get(event), "begin": draws_begin(event)}
-    part = render_to_string(f"floor/public/{tab}.html", context, request)
+    part = render_to_string(f"room/{tab}.html", context, request)
     return _page(request, event, tab, part, str(kept.revision))

@@ -92,7 +92,7 @@ def tv_page(
         "is_remote": not is_local(request),
         "is_paired": rotates is not None,
     }
-    return render(request, "floor/tv.html", context)
+    return render(request, "room/tv.html", context)
 
 
 @never_cache

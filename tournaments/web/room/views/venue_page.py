@@ -44,7 +44,7 @@ def page(request: HttpRequest) -> HttpResponse:
         "seasons": [(one, season_leaders(one, venue.locale, _LEADERS)) for one in seasons],
         "has_logo": bool(venue.logo),
     }
-    return render(request, "floor/public/venue.html", context)
+    return render(request, "room/venue.html", context)
 
 
 @never_cache

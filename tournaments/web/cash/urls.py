@@ -1,0 +1,75 @@
+from django.urls import include, path
+
+from tournaments.web.cash.api import cash_desk as cash_desk_api
+from tournaments.web.cash.api import takings as takings_api
+from tournaments.web.cash.views import cash_closing, cash_desk, cash_report, receipts, takings
+
+_cash = [
+    path("", cash_desk.desk, name="cash-desk"),
+    path("entries/<int:entry_id>/", cash_desk.winnings_dialog, name="winnings"),
+    path("entries/<int:entry_id>/pay/", cash_desk.pay, name="pay"),
+    path("entries/<int:entry_id>/take-back/", cash_desk.take_back, name="take-back"),
+    path("slips/<int:number>.pdf", cash_report.slip, name="slip"),
+    path("signing-sheet.pdf", cash_report.signing_sheet, name="signing-sheet"),
+    path("donations/", cash_desk.donation_dialog, name="donation"),
+    path("donations/record/", cash_desk.donate, name="donate"),
+    path("receipts/", receipts.receipts, name="receipts"),
+    path("purchases/<int:purchase_id>/", receipts.purchase_dialog, name="purchase"),
+    path("purchases/<int:purchase_id>/receipt.pdf", cash_report.receipt, name="receipt"),
+    path("purchases/<int:purchase_id>/collect/", receipts.collect, name="collect"),
+    path("purchases/<int:purchase_id>/method/", receipts.correct_method, name="correct-method"),
+    path("purchases/<int:purchase_id>/void/", receipts.void, name="void-purchase"),
+    path("sell/", receipts.sell_to_many, name="sell-to-many"),
+    path("sell/chosen/", receipts.sell_to_chosen, name="sell-to-chosen"),
+    path("report/", cash_report.report, name="cash-report"),
+    path("report.pdf", cash_report.report_pdf, name="cash-report-pdf"),
+    path("report.csv", cash_report.report_csv, name="cash-report-csv"),
+]
+_event = [
+    path("close-books/", cash_closing.close_books, name="close-books"),
+    path("closing-up/", cash_closing.closing_up, name="closing-up"),
+    path("bounties/", cash_desk.bounties, name="bounties"),
+]
+console_routes = [
+    path("takings.<slug:file_format>", takings.takings, name="takings-file"),
+    path("events/<flight:event_id>/cash/", include(_cash)),
+    path("events/<flight:event_id>/", include(_event)),
+]
+
+staff_routes = [
+    path("takings/", takings.takings, name="takings"),
+]
+
+_api_event = [
+    path("purchases/", cash_desk_api.Purchases.as_view()),
+    path("winnings/", cash_desk_api.AllWinnings.as_view()),
+    path("payments/", cash_desk_api.Payments.as_view()),
+    path("slips/<int:number>.pdf", cash_desk_api.SlipPDF.as_view()),
+    path("signing-sheet.pdf", cash_desk_api.SigningSheet.as_view()),
+    path("bounties/", cash_desk_api.Heads.as_view()),
+    path("knockouts/", cash_desk_api.Claims.as_view()),
+    path("donations/", cash_desk_api.Donations.as_view()),
+    path("ledger/", cash_desk_api.Ledger.as_view()),
+    path("counts/", cash_desk_api.Counts.as_view()),
+    path("report/", cash_desk_api.Report.as_view()),
+    path("report.pdf", cash_desk_api.ReportPDF.as_view()),
+    path("report.csv", cash_desk_api.ReportCSV.as_view()),
+]
+_api_entry = [
+    path("pay/", cash_desk_api.Pay.as_view()),
+    path("take-back/", cash_desk_api.TakeBack.as_view()),
+]
+_api_purchase = [
+    path("", cash_desk_api.OnePurchase.as_view()),
+    path("receipt.pdf", cash_desk_api.ReceiptPDF.as_view()),
+    path("collect/", cash_desk_api.Collect.as_view()),
+    path("method/", cash_desk_api.CorrectMethod.as_view()),
+    path("void/", cash_desk_api.VoidPurchase.as_view()),
+]
+api_routes = [
+    path("takings/", takings_api.PeriodTakings.as_view()),
+    path("takings.<slug:file_format>", takings_api.TakingsFile.as_view()),
+    path("tournaments/<int:event_id>/", include(_api_event)),
+    path("entries/<int:entry_id>/", include(_api_entry)),
+    path("purchases/<int:purchase_id>/", include(_api_purchase)),
+]

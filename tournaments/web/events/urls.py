@@ -1,0 +1,33 @@
+from django.urls import include, path
+
+from tournaments.web.events import api, views
+
+_event = [
+    path("settings/", views.settings, name="event-settings"),
+    path("copy/", views.copy, name="copy-event"),
+    path("delete/", views.delete, name="delete-event"),
+]
+console_routes = [
+    path("", views.event_list, name="events"),
+    path("events/new/", views.new_event, name="new-event"),
+    path("events/new/split/", views.split_preview, name="split-preview"),
+    path("events/<flight:event_id>/", include(_event)),
+]
+
+_api_event = [
+    path("", api.OneTournament.as_view()),
+    path("copy/", api.Copy.as_view()),
+    path("publish/", api.publish),
+    path("draw-seats/", api.draw_seats),
+    path("finish-by-count/", api.finish_by_count),
+    path("cancel/", api.cancel),
+    path("start/", api.start),
+    path("close-registration/", api.close_registration),
+    path("reopen-registration/", api.reopen_registration),
+    path("close-books/", api.close_books),
+    path("reopen-books/", api.reopen_books),
+]
+api_routes = [
+    path("tournaments/", api.Tournaments.as_view()),
+    path("tournaments/<int:event_id>/", include(_api_event)),
+]

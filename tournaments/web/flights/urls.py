@@ -1,0 +1,49 @@
+from django.urls import include, path
+
+from tournaments.web.flights import api
+from tournaments.web.flights.views import bagging, pages
+
+_event = [
+    path("tables/given/", pages.give_tables, name="give-tables"),
+    path("bag-tags.pdf", bagging.tags, name="bag-tags"),
+    path("chip-counts.pdf", bagging.counts, name="chip-counts"),
+]
+_public = [
+    path("chip-counts.pdf", bagging.public_counts, name="public-counts"),
+    path("seats.pdf", bagging.public_draw, name="public-draw"),
+]
+console_routes = [
+    path("events/<flight:event_id>/", include(_event)),
+    path("t/<slug:public_key>/", include(_public)),
+]
+
+staff_routes = [
+    path("events/<flight:event_id>/flights/", pages.flights, name="flights"),
+    path("events/<flight:event_id>/flights/add/", pages.add, name="add-flight"),
+    path("events/<flight:event_id>/flights/settings/", pages.settings, name="flight-settings"),
+    path("events/<flight:event_id>/flights/remove/", pages.remove, name="remove-flight"),
+    path("events/<flight:event_id>/flights/next-day/", pages.draw_next_day, name="next-day"),
+    path("events/<flight:event_id>/flights/bags/", bagging.bags, name="bags"),
+    path("room/", pages.room, name="room"),
+]
+
+_api_event = [
+    path("flights/", api.Flights.as_view()),
+    path("next-day/", api.NextDay.as_view()),
+]
+_api_flight = [
+    path("", api.OneFlight.as_view()),
+    path("draw-seats/", api.draw_seats),
+    path("start/", api.start),
+    path("close-registration/", api.close_registration),
+    path("reopen-registration/", api.reopen_registration),
+    path("tables/", api.give_tables),
+    path("bag/", api.Bags.as_view()),
+    path("bag-tags.pdf", api.BagTags.as_view()),
+    path("chip-counts.pdf", api.ChipCounts.as_view()),
+]
+api_routes = [
+    path("tables/", api.VenueTables.as_view()),
+    path("tournaments/<int:event_id>/", include(_api_event)),
+    path("flights/<int:flight_id>/", include(_api_flight)),
+]

@@ -1,0 +1,90 @@
+from django.urls import include, path
+
+from tournaments.services.floor import clock_buttons
+from tournaments.web.floor.api import clock as clock_api
+from tournaments.web.floor.api import finish_time, seating
+from tournaments.web.floor.api.clock import button
+from tournaments.web.floor.views import clock, levels, saved_structures, tables
+
+_event = [
+    path("clock/", clock.controls, name="clock-controls"),
+    path("clock/press/", clock.press, name="clock-press"),
+    path("clock/message/", clock.message, name="clock-message"),
+    path("levels/", levels.levels, name="levels"),
+    path("levels/edit/", levels.edit, name="level-editor"),
+    path("levels/generate/", levels.generator, name="level-generator"),
+    path("levels/shorten/", levels.shorten, name="shorten-levels"),
+    path("levels/saved/", levels.save_structure, name="save-structure"),
+    path(
+        "levels/saved/<int:structure_id>/delete/", levels.delete_structure, name="delete-structure"
+    ),
+    path("tables/", tables.tables, name="tables"),
+    path("tables/<int:table>/", tables.table_dialog, name="table"),
+    path("tables/balance/", tables.balance_dialog, name="balance-choices"),
+    path("tables/balance/accept/", tables.balance, name="balance"),
+    path("tables/move/", tables.move, name="move-seat"),
+    path("entries/<int:entry_id>/draw-seat/", tables.draw_seat, name="draw-seat"),
+    path("tables/pin/", tables.pin, name="pin-seat"),
+    path("tables/close-seat/", tables.close_seat, name="close-seat"),
+    path("tables/hold/", tables.hold, name="hold-table"),
+    path("tables/break/", tables.break_table, name="break-table"),
+    path("tables/redraw/", tables.redraw, name="redraw"),
+    path("seating-list.pdf", tables.printed_list, name="seating-list"),
+]
+console_routes = [
+    path("events/<flight:event_id>/", include(_event)),
+]
+
+staff_routes = [
+    path("blind-structures/", saved_structures.listing, name="saved-structures"),
+]
+
+_api_clock = [
+    path("", clock_api.ClockView.as_view()),
+    path("pause/", button("Pause the clock", clock_buttons.pause)),
+    path("resume/", button("Resume the clock", clock_buttons.resume)),
+    path("next/", button("Go to the next level or break", clock_buttons.next_level)),
+    path("previous/", button("Go to the previous level or break", clock_buttons.previous_level)),
+    path(
+        "add-time/",
+        button("Add or remove time", clock_buttons.add_time, clock_api.SecondsSerializer),
+    ),
+    path(
+        "hand-for-hand/",
+        button(
+            "Start or end hand-for-hand",
+            clock_buttons.set_hand_for_hand,
+            clock_api.HandForHandSerializer,
+        ),
+    ),
+    path("next-hand/", button("Finish a hand of hand-for-hand", clock_buttons.next_hand)),
+    path(
+        "message/",
+        button(
+            "Put a message on the screens",
+            clock_buttons.set_message,
+            clock_api.ScreenMessageSerializer,
+        ),
+    ),
+]
+_api_event = [
+    path("finish-time/", finish_time.FinishTime.as_view()),
+    path("levels/", clock_api.LevelsView.as_view()),
+    path("seats/", seating.SeatsView.as_view()),
+    path("tables/", seating.TablesView.as_view()),
+    path("tables/<int:table>/break/", seating.BreakView.as_view()),
+    path("tables/<int:table>/close-seat/", seating.CloseSeatView.as_view()),
+    path("tables/<int:table>/hold/", seating.HoldView.as_view()),
+    path("redraw/", seating.RedrawView.as_view()),
+]
+_api_entry = [
+    path("seat/", seating.MoveView.as_view()),
+    path("draw-seat/", seating.DrawSeatView.as_view()),
+    path("pin/", seating.PinView.as_view()),
+]
+api_routes = [
+    path("blind-structures/generate/", clock_api.GeneratorView.as_view()),
+    path("tournaments/<int:event_id>/clock/", include(_api_clock)),
+    path("tournaments/<int:event_id>/", include(_api_event)),
+    path("entries/<int:entry_id>/", include(_api_entry)),
+]

@@ -1,0 +1,59 @@
+from django.urls import include, path
+
+from tournaments.web.payouts.api import event_payouts as event_payouts_api
+from tournaments.web.payouts.views import event_payouts, house_structures, planner, sheets
+
+_event = [
+    path("payouts/", event_payouts.page, name="payouts"),
+    path("payouts/change/", event_payouts.change, name="payouts-change"),
+    path("payouts/preview/", event_payouts.preview, name="payouts-preview"),
+    path("payouts/versions/<int:number>/", event_payouts.version, name="payouts-version"),
+    path("payouts/house-structure/", event_payouts.use_house_structure, name="use-house-structure"),
+    path("payouts/keep/", house_structures.edit, name="keep-house-structure"),
+    path("payouts/extras/", event_payouts.add_extra_prize, name="add-extra-prize"),
+    path(
+        "payouts/extras/<int:prize_id>/remove/",
+        event_payouts.remove_extra_prize,
+        name="remove-extra-prize",
+    ),
+    path("structure-sheet.pdf", sheets.structure, name="structure-sheet"),
+    path("payout-sheet.pdf", sheets.payouts, name="payout-sheet"),
+    path("results-sheet.pdf", sheets.results, name="results-sheet"),
+]
+console_routes = [
+    path("planner/", planner.planner, name="planner"),
+    path("planner/apply/", planner.apply, name="planner-apply"),
+    path("planner/<slug:what>.<slug:file_format>", planner.export, name="planner-export"),
+    path("t/<slug:public_key>/structure-sheet.pdf", sheets.public_structure, name="public-sheet"),
+    path("events/<flight:event_id>/", include(_event)),
+]
+
+staff_routes = [
+    path("house-structures/", house_structures.listing, name="house-structures"),
+    path("house-structures/new/", house_structures.edit, name="new-house-structure"),
+    path("house-structures/<int:structure_id>/", house_structures.edit, name="house-structure"),
+    path(
+        "house-structures/<int:structure_id>/delete/",
+        house_structures.delete,
+        name="delete-house-structure",
+    ),
+    path(
+        "house-structures/<int:structure_id>/use/",
+        house_structures.use,
+        name="apply-house-structure",
+    ),
+]
+
+_api_event = [
+    path("pool/", event_payouts_api.Pool.as_view()),
+    path("payouts/", event_payouts_api.Payouts.as_view()),
+    path("payouts/versions/", event_payouts_api.PayoutVersions.as_view()),
+    path("structure-sheet.pdf", event_payouts_api.StructureSheet.as_view()),
+    path("payout-sheet.pdf", event_payouts_api.PayoutSheet.as_view()),
+    path("results-sheet.pdf", event_payouts_api.ResultsSheet.as_view()),
+]
+api_routes = [
+    path("planner/", event_payouts_api.Planner.as_view()),
+    path("house-structures/", event_payouts_api.HouseStructures.as_view()),
+    path("tournaments/<int:event_id>/", include(_api_event)),
+]
