@@ -29,6 +29,10 @@ settings.load_profile("seeded")
 
 DESKTOP = {"width": 1280, "height": 900}
 PHONE = {"width": 360, "height": 740}
+# Even unseen, each window would start processes to draw its address bar, and a spare one.
+_NOT_NEEDED = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI"
+_NOT_NEEDED += ",SpareRendererForSitePerProcess,PaintHolding,HttpsUpgrades,AimEnabled"
+CHROMIUM_OPTIONS = ["--disable-gpu", f"--disable-features={_NOT_NEEDED}"]
 
 
 # Python's usual thresholds have it search the whole heap for cycles many times a test.
@@ -104,7 +108,7 @@ def browser():
     # Playwright keeps an event loop on this thread, which Django would take for async code.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
-        chromium = playwright.chromium.launch(executable_path=found, args=["--disable-gpu"])
+        chromium = playwright.chromium.launch(executable_path=found, args=CHROMIUM_OPTIONS)
         yield chromium
         chromium.close()
 

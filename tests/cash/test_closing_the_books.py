@@ -4,6 +4,7 @@ import re
 import pytest
 from django.urls import reverse
 
+from tournaments.services.core.change import confirmed
 from tests.cash.desk_helpers import NAMES, finished
 from tests.factories import in_play, knock_out
 from tournaments.models import Purchase
@@ -43,8 +44,8 @@ def status(event):
     return event.status
 
 
-def accepted_on(page):
-    return [html.unescape(one) for one in re.findall(r'"accepted" value="([^"]*)"', page.text)]
+def asked_on(page):
+    return [html.unescape(one) for one in re.findall(r'"confirmed" value="([^"]*)"', page.text)]
 
 
 def close(web, event, **fields):
@@ -65,9 +66,9 @@ def test_a_debt_and_an_overpayment_do_not_cancel_on_the_console(swapped):
 def test_closing_asks_first_and_the_history_says_what_was_open(web, swapped, press):
     question = press(web, swapped)
     assert status(swapped) == "finished"
-    assert accepted_on(question) == [f"{swapped.pk}:{warning}" for warning in WARNINGS]
-    assert "Cy Vetch: overpaid" in question.text
-    press(web, swapped, accepted=accepted_on(question))
+    assert asked_on(question) == WARNINGS
+    assert "Cy Vetch: overpaid" in web.get(f"/events/{swapped.pk}/closing-up/").text
+    press(web, swapped, confirmed=asked_on(question))
     assert status(swapped) == "closed"
     assert swapped.history.first().summary == (
         "Closed the books, with $80 to pay to 1 player; $80 overpaid to 1 player"
@@ -78,7 +79,7 @@ def test_closing_asks_first_and_the_history_says_what_was_open(web, swapped, pre
 def test_what_came_up_after_the_question_is_not_accepted_with_it(web, swapped, press):
     question = press(web, swapped)
     cash_counts.record_count(None, swapped, cash=5_00)
-    assert "The cash count is $5 over." in press(web, swapped, accepted=accepted_on(question)).text
+    assert "The cash count is $5 over." in press(web, swapped, confirmed=asked_on(question)).text
     assert status(swapped) == "finished"
 
 
@@ -95,10 +96,14 @@ def test_books_that_do_not_balance_say_so(web):
     Purchase.objects.filter(pk=event.purchases.first().pk).update(method="ticket")
     assert "The books do not balance: $100 less" in close(web, event).text
     assert status(event) == "finished"
-    lifecycle.close_books(None, event)
+    with confirmed():
+        lifecycle.close_books(None, event)
     assert "a report that does not balance" in event.history.first().summary
 
 
-def test_the_api_closes_and_warns(api, swapped):
-    answer = api.post(f"/api/v1/tournaments/{swapped.pk}/close-books/").json()
-    assert (answer["status"], answer["warnings"]) == ("closed", WARNINGS)
+def test_the_api_asks_then_closes_and_warns(api, swapped):
+    route = f"/api/v1/tournaments/{swapped.pk}/close-books/"
+    assert (api.post(route).json()["questions"], status(swapped)) == (WARNINGS, "finished")
+    answer = api.post(route, {"confirm": True}).json()
+    assert answer["status"] == "closed"
+    assert answer["warnings"] == [*WARNINGS, "Take back $80 from Cy Vetch."]

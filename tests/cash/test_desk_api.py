@@ -45,6 +45,7 @@ def test_a_night_at_the_desk(api, call):
     assert call(f"entries/{bo.pk}/take-back/", {"amount": "75"}, 201)["amount"] == "75.00"
 
     report = call(f"{at}/counts/", {"cash": "437", "chips": 60000}, 201)
+    assert report.pop("warnings") == ["Take back $100 from Bo Tarn."]
     assert report == call(f"{at}/report/")
     assert (report["cash_expected"], report["cash_difference"]) == ("437.50", "-0.50")
     assert (report["difference"], report["chips_difference"]) == ("0.00", 0)

@@ -81,7 +81,7 @@ def test_a_void_needs_a_reason_and_gives_a_refund_line(web):
     void = url("void-purchase", event, purchase)
     assert web.post(void, {"reason": " "}, headers=HTMX).status_code == 400
     answer = web.post(void, {"reason": "Called away"}, headers=HTMX)
-    assert "Give back $50 (card) and $100 (cash)" in answer["HX-Trigger"]
+    assert "Refund $100 in cash and $50 by card" in answer["HX-Trigger"]
     assert "Refund (cash) -$100.00" in text_of(web.get(url("receipt", event, purchase)))
     listed = web.get(url("receipts", event), {"show": "void"})
     assert [row.number for row in listed.context["page"]] == [5, 1]
@@ -104,7 +104,7 @@ def test_the_add_on_is_sold_to_all_who_were_ticked_or_to_none(web):
         form = {"entry": [entry.pk for entry in entries], "kind": "addon", "shown": shown}
         return web.post(url("sell-to-chosen", event), form, headers=HTMX)
 
-    assert "Sold 2 add-ons for $100" in sell(ada, bo)["HX-Trigger"]
+    assert "Sold 2 add-ons. Take $100 in cash." in sell(ada, bo)["HX-Trigger"]
     assert "Bo Tarn has had the 1 add-on" in sell(cy, bo).text
     assert sell().text == "Choose at least one player."
     event_setup.update_event(None, event, {"addon_price": 6000})
