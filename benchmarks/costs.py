@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-_FULL_BATCH = 500  # values in one statement
+_FULL_BATCH = 100  # values in one statement
 
 
 @dataclass

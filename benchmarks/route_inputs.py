@@ -24,6 +24,9 @@ from tournaments.models import Tournament
 Values = dict[str, Any] | Callable[[Scene], dict[str, Any]]
 TDT = Path(__file__).parent.parent / "tests/seasons/files/made_up_3_7.tdt"
 NOT_FOLLOWED = r"admin/\w+/\w+/$|sign-in|help"  # each filter of a list is the same route again
+# These are for the last few players, and refuse a large field.
+FINAL_TABLE_ONLY = r"deals/(custom|save)/|deal/make/|/saves/"
+MOST_AT_A_FINAL_TABLE = 9
 NO_NEW_BUTTONS = r"^(api|t|s)/|\.|/(state|pulse|tv)/$|<object_id>/(history/|delete/)?$"
 REASON = {"reason": "A sample reason"}
 
@@ -200,6 +203,11 @@ def _look_up(table: dict[str, Values], route: str, scene: Scene) -> dict[str, An
         return values(scene) if callable(values) else values
     except (LookupError, ZeroDivisionError):
         return None
+
+
+def suits(route: str, scene: Scene) -> bool:
+    is_final_table = 1 < len(scene["playing"]) <= MOST_AT_A_FINAL_TABLE
+    return is_final_table or not re.search(FINAL_TABLE_ONLY, route)
 
 
 def address(route: str, scene: Scene) -> str | None:

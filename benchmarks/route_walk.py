@@ -4,6 +4,7 @@ The routes come from the URL configuration. A page's writes come from its own bu
 typing that `route_inputs` adds. Every request is rolled back, so each finds the venue as built.
 """
 
+import gc
 import re
 import time
 import tracemalloc
@@ -15,11 +16,13 @@ from secrets import token_hex
 from typing import Any
 from urllib.parse import parse_qs, urljoin, urlsplit
 
+import time_machine
 from django.contrib.auth.models import User
 from django.core.cache import caches
 from django.db import connection, transaction
 from django.test import Client
 from django.urls import Resolver404, get_resolver, resolve
+from django.utils import timezone
 
 from benchmarks import route_inputs as inputs
 from benchmarks.costs import Cost, QueryCounter
@@ -27,10 +30,12 @@ from benchmarks.html_forms import Page, Press
 from benchmarks.venue import Scene
 from tournaments.services.core.change import confirmed
 from tournaments.web.core.middleware import kept_answers
+from tournaments.web.core.middleware.poll_cache import PollCache
 
 Key = tuple[str, str]  # a method and a route
 Send = Callable[[], Any]
 _REFUSAL = re.compile(r'class="[^"]*\b(errorlist|errornote|error)\b[^>]*>\s*([^<\s][^<]*)')
+_SLOW = 0.8  # seconds
 _MOST_TRIES = 3  # of the buttons on one page that post to one route
 
 
@@ -67,6 +72,7 @@ class Walk:
         self.client.force_login(User.objects.get(username="director"))
         self.cookies = deepcopy(self.client.cookies)
         self.views = dict(every_route())
+        self.poll_caches = [one for one in gc.get_objects() if type(one) is PollCache]
         self.costs: dict[Key, Cost] = {}
         self.needed: set[Key] = set()
         self.faults: dict[Key, list[str]] = defaultdict(list)
@@ -77,6 +83,11 @@ class Walk:
         for route, view in self.views.items():
             methods = view.cls().allowed_methods if hasattr(view, "cls") else ["GET"]
             self.needed |= {(one, route) for one in methods if one not in {"HEAD", "OPTIONS"}}
+        # With time standing still, no clock notes its time or ends a level during one request.
+        with time_machine.travel(timezone.now(), tick=False):
+            self._walk()
+
+    def _walk(self) -> None:
         for name in self.scenes:
             planned = {one.reached_from for one in (self.plan or {}).values() if one.scene == name}
             for method, route in sorted(self.needed):
@@ -90,7 +101,7 @@ class Walk:
         return {key: self.faults[key] for key in missing if re.search(self.only, key[1])}
 
     def _is_wanted(self, key: Key, scene: str) -> bool:
-        if not re.search(self.only, key[1]):
+        if not re.search(self.only, key[1]) or not inputs.suits(key[1], self.scenes[scene]):
             return False
         if self.plan is not None:
             return key in self.plan and self.plan[key].scene == scene and key not in self.costs
@@ -170,14 +181,15 @@ class Walk:
         return send(url, body, "application/json")
 
     def _measure(self, key: Key, scene: str, url: str, send: Send) -> Any:
-        """The first request warms the caches of Python and of the database."""
+        """A quick request is sent twice, since the first may load code and templates."""
         if not self._is_wanted(key, scene):
             return None
         response, cost = self._send(send)
         if fault := self._fault(key, response):
             self.faults[key].append(f"{scene}: {fault}")
             return response
-        cost.seconds = min(cost.seconds, (again := self._send(send)[1]).seconds)
+        again = self._send(send)[1] if cost.seconds < _SLOW else cost
+        cost.seconds = min(cost.seconds, again.seconds)
         cost.queries, cost.scene, cost.path, cost.reached_from = (
             again.queries,
             scene,
@@ -188,7 +200,7 @@ class Walk:
         self._send(send)
         cost.memory = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-        if key[0] == "GET":
+        if key[0] == "GET" and self.plan is None:
             cost.public = self._send(send, signed_in=False)[0].status_code == 200
         if key not in self.costs or cost.seconds > self.costs[key].seconds:
             self.costs[key] = cost
@@ -209,6 +221,9 @@ class Walk:
         self.client.cookies = deepcopy(self.cookies)
         if not signed_in:
             self.client.cookies.clear()
+        # What is measured is the request that finds nothing kept from an earlier one.
+        for cache in self.poll_caches:
+            cache.slots.clear()
         kept_answers.forget_all()
         caches["rate_limits"].clear()
         self.counter = QueryCounter()

@@ -58,7 +58,7 @@ class _Builder:
     def __init__(self, scale: int) -> None:
         self.scale, self.large, self.small = scale, 100 * scale, 20 * scale
         self.director = User.objects.create_superuser("director", password=PASSWORD)
-        words = ["".join(parts).title() for parts in product(SYLLABLES, repeat=2)]
+        words = ["".join([*parts, "x"]).title() for parts in product(SYLLABLES, repeat=2)]
         names = zip(*(Random(seed).sample(words, 500 * scale) for seed in (1, 2)), strict=True)
         self.players = [models.Player(name=" ".join(name)) for name in names]
         for player in self.players:
@@ -261,8 +261,11 @@ class _Builder:
                 season=self.season, player=member, points=1_000, reason="Bonus"
             )
             models.FundPayment.objects.create(season=self.season, player=member, amount=10_00)
+        strangers = [models.Player(name=f"{one.name}ez Venn") for one in self.players[: self.small]]
         old = season_setup.create_season(None, name="Past", formula=FORMULA)
-        files = [("past.csv", past_results(self.players[: self.small], "2020-01-07"))]
+        files = [
+            ("past.csv", past_results([*self.players[: self.small], *strangers], "2020-01-07"))
+        ]
         past = history_import.read_files(files, old)
         batch = history_import.import_history(None, past, history_import.Decisions(old)).batch
         return {

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.db.models import Case, When
+
 from tournaments.models import Flight, Tournament
 from tournaments.services.core.change import Change
 from tournaments.services.floor.seating_room import read_floor, seated
@@ -51,11 +53,14 @@ def _move_to_free_tables(change: Change, flight: Flight) -> None:
     used = tables_in_use(flight)
     floor = read_floor(flight, to_seat=True)
     unfit = {*floor.players_at, *(seat.table for seat in floor.closed)}
+    moves = {}
     for table in sorted(floor.players_at.keys() & used.keys()):
-        free = floor.room.new_table(unfit)
+        free = moves[table] = floor.room.new_table(unfit)
         unfit.add(free)
-        seated(flight).filter(table=table).update(table=free)
         change.warn(
             f"Table {table} is in use by {full_name(used[table])}, so its players in "
             f"{full_name(flight)} are now at table {free}."
         )
+    moved_to = Case(*(When(table=table, then=free) for table, free in moves.items()))
+    if moves:
+        seated(flight).filter(table__in=moves).update(table=moved_to)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, prefetch_related_objects
 
 from tournaments.models import Entry, Flight, Table, Tournament, VenueTable
 from tournaments.models.prepared import prepared
@@ -87,9 +87,10 @@ def full_name(flight: Flight) -> str:
 
 def seated_elsewhere(flight: Flight, player_ids: Iterable[int]) -> dict[int, str]:
     """By player id, where each of these already has a seat."""
+    entries = _seated_elsewhere(flight, list(player_ids))
+    prefetch_related_objects([entry.playing_in.tournament for entry in entries], "flights")
     return {
-        entry.player_id: f"{full_name(entry.playing_in)} ({entry.seat_label})"
-        for entry in _seated_elsewhere(flight, list(player_ids))
+        entry.player_id: f"{full_name(entry.playing_in)} ({entry.seat_label})" for entry in entries
     }
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import ProtectedError, QuerySet
+from django.db.models import PROTECT, Exists, ForeignObjectRel, OuterRef, QuerySet
 from django.utils import timezone
 
 from tournaments.files.history.past_nights import PastNight, PastNights
@@ -310,7 +310,7 @@ def take_out(actor: Actor, batch_id: int) -> str:
     if not (batch := HistoryImport.objects.filter(pk=batch_id).first()):
         raise RuleError("already_undone", "That import has already been taken out.")
     seasons = list(batch.nights.values_list("season", flat=True))
-    added = [identity.player for identity in batch.people.select_related("player")]
+    added = list(batch.people.values_list("player", flat=True))
     batch.delete()
     keep_standings(seasons)
     # So that a wrong match is asked about again.
@@ -318,21 +318,24 @@ def take_out(actor: Actor, batch_id: int) -> str:
     ImportedIdentity.objects.filter(player__erased_at=None).exclude(
         player__in=still_imported.values("player")
     ).exclude(player__merged_into__in=still_imported.values("player")).delete()
-    removed = 0
     edits = " ".join(
         AuditLine.objects.filter(kind=UPDATE_PLAYER.kind).values_list("summary", flat=True)
     )
-    for player in added:
-        edited = history.mention(player.pk) in edits or player.merged.exists()
-        if not (edited or player.erased_at or player.merged_into_id):
-            try:
-                player.delete()
-                removed += 1
-            except ProtectedError:
-                continue
+    unedited = [pk for pk in added if history.mention(pk) not in edits]
+    unused = _not_in_use(Player.objects.known().filter(pk__in=unedited, merged=None))
+    removed = unused.delete()[1].get(Player._meta.label, 0)
     summary = f"Took out {counted(len(seasons), 'night')} and {counted(removed, 'player')}"
     history.record(actor, None, TAKE_OUT_HISTORY, summary)
     return f"{summary}."
+
+
+def _not_in_use(players: QuerySet[Player]) -> QuerySet[Player]:
+    """Those whom no row protects from being deleted."""
+    for link in Player._meta.get_fields(include_hidden=True):
+        if isinstance(link, ForeignObjectRel) and link.on_delete is PROTECT:
+            rows = link.field.model._base_manager.filter(**{link.field.name: OuterRef("pk")})
+            players = players.filter(~Exists(rows))
+    return players
 
 
 def _quiet(step: str, done: int, total: int) -> None:

@@ -165,19 +165,32 @@ def _part_those_who_met(
 
 def remember(people: Iterable[Identified], batch: HistoryImport) -> None:
     """Adds those who are new, and keeps every match for later imports."""
-    for one in sorted(people, key=lambda one: one.joined):
-        one.player = one.namesake.player if one.joined and one.namesake else one.player
-        added = one.player is None
-        one.player = one.player or _new_player(one.person)
-        if added or not ImportedIdentity.objects.filter(key=one.key, player=one.player).exists():
-            ImportedIdentity.objects.update_or_create(
-                key=one.key,
-                defaults={
-                    "player": one.player,
-                    "has_id": one.person.has_id,
-                    "added_by": batch if added else None,
-                },
+    people = list(people)
+    new = {one.key: one for one in people if not (one.player or (one.joined and one.namesake))}
+    namesakes = profiles.highest_namesakes(Player.objects.known())
+    for one in new.values():
+        one.player = _new_player(one.person)
+        name = fold(one.player.name)
+        one.player.namesake = namesakes[name] = namesakes[name] + 1
+    Player.objects.bulk_create(one.player for one in new.values() if one.player)
+    stored = dict(ImportedIdentity.objects.values_list("key", "player"))
+    identities = []
+    for one in people:
+        player = one.player = one.namesake.player if one.joined and one.namesake else one.player
+        assert player
+        if stored.get(one.key) != player.pk:
+            added_by = batch if one.key in new else None
+            identities.append(
+                ImportedIdentity(
+                    key=one.key, player=player, has_id=one.person.has_id, added_by=added_by
+                )
             )
+    ImportedIdentity.objects.bulk_create(
+        identities,
+        update_conflicts=True,
+        unique_fields=["key"],
+        update_fields=["player", "has_id", "added_by"],
+    )
 
 
 def _new_player(person: Person) -> Player:
@@ -186,6 +199,5 @@ def _new_player(person: Person) -> Player:
         profiles.tidy_and_check(player)
     except RuleError:
         player.email = ""  # A mistyped address is no reason to lose their results.
-    profiles.number_among_namesakes(player)
-    player.save()
+    player.refold()
     return player
