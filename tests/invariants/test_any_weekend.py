@@ -26,7 +26,7 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.season_fund import fund_of
 from tournaments.services.play import corrections, eliminations
 from tournaments.services.play.results import results_of
-from tournaments.services.players import exclusions
+from tournaments.services.players import exclusions, profiles
 from tournaments.services.seasons import finals
 
 pytestmark = pytest.mark.django_db
@@ -65,6 +65,8 @@ class Weekend(Festival):
         event_setup.update_event(None, self.satellite, {"season": self.season})
         for entry in self.satellite.entries.active()[1:]:
             payments.pay(None, entry, "ticket")
+        for player, letter in zip(self.players, "ABCDEFGH", strict=True):
+            profiles.update_player(None, player, name=f"{letter}na Example")
         names = [player.name for player in self.players[:4]]
         play_night(self.season, names, season_fund=10, seats_per_table=6)
         self.set_up_final()
