@@ -95,7 +95,7 @@ def test_the_grid_of_a_long_sheet_has_its_ends_and_the_rows_that_were_left_out()
 
 
 @pytest.mark.parametrize(
-    "listed", [["Sam 1", "Kit 2"], ["Sam 1", "Sam 2", "Kit"], ["Orla", "Dave 2", "50 Cent"]]
+    "listed", [["Sam 1", "Kit 2"], ["Sam 1", "Sam 2", "Kit"], ["Al", "Erased player 12", "50 Cent"]]
 )
 def test_in_a_column_of_names_the_cell_is_the_name(listed):
     assert names("\n".join(["Player", *listed])) == listed
@@ -109,6 +109,7 @@ def test_in_a_column_of_names_the_cell_is_the_name(listed):
         ("Name,Notes\nAl,late\nBo,pulled out", {"notes pulled out": "out"}, ["Al"]),
         ("Name,Are you coming?\nAl,Yes please\nBo,Away", {"are you coming away": "out"}, ["Al"]),
         ("Name,Qty\nAl,1\nBo,0", {"tickets 0": "out"}, ["Al"]),
+        ("Name,Phone\nAl,5550101\nAl,5550101", {"name al": "same"}, ["Al"]),
         ("Name,Card\nAl,17\nAl,52", {"name al": "different"}, ["Al", "Al"]),
         ("Al Roe\nBo Lee\n\nCan't make it\nCy Dee", {"row 4": "end"}, ["Al Roe", "Bo Lee"]),
         ("Poker Pete\nBo Lee", {"row 1": "player"}, ["Poker Pete", "Bo Lee"]),
@@ -127,6 +128,8 @@ def test_who_is_charged_is_never_assumed(text, answers, playing):
         ("Blinds,Mins\n1/2,20\nSupper 30 mins\n2/4,20", {"break supper 30 mins": "break"}, [20, 30, 20]),
         ("Blinds,Mins\n1/2,20\nBreak,\n2/4,20", {"break 3": "5"}, [20, 5, 20]),
         ("Blinds,Mins\n1/2,20\n2/4,\n3/6,\n4/8,15\n5/10,", {"level 3": "12"}, [20, 12, 12, 15, 15]),
+        ("SB,BB,Mins\n1,2,20\n0,0,10\n2,4,20", {"row 3": "break"}, [20, 10, 20]),
+        ("Blinds go up every half hour\n1/2\n2/4", {"minutes": "30"}, [30, 30]),
         ("Blinds,Tid\n1/2,20\n2/4,20", {"column B": "minutes"}, [20, 20]),
         ("Blinds,Time\n1/2,0:20\n2/4,0:40\n3/6,1:00", {"column B": "ends"}, [20, 20, 20]),
         ("Blinds,Mins,Start\n1/2,20,19:00\n2/4,20,19:30", {"lengths": "times"}, [30, 20]),
@@ -148,6 +151,7 @@ def test_how_long_a_level_lasts_is_never_assumed(text, answers, lengths):
         ("Blinds,Starts at (mins)\n1/2,0\nBreak,20\n2/4,30\nEnd,60", [20, 10, 30]),
         ("Levels are 15 minutes. 10 minute break after level 1.\n1/2\n2/4", [15, 10, 15]),
         ("Blinds,Mins,Notes\n1/2,20,5 min break after this\n2/4,20,", [20, 5, 20]),
+        ("Levels 1-2 are 20 minutes, then 15 minutes\n5/10\n10/20\n20/40", [20, 20, 15]),
         ("SB,BB,Time\n25,50,0.013888889", [20]),
         ("7.30 25/50\n7.50 50/100\n8.20 finish", [20, 30]),
     ],

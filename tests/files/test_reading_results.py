@@ -50,6 +50,8 @@ def test_a_layout_that_leagues_keep_needs_no_question(content):
         ("Player,2026-01-13,2026-01-20\nOrla,10,7\nTeo,7,10\nMina,5,", {"cells": "points"}),
         ("Player,2026-01-13,2026-01-20\nOrla,1,2\nTeo,2,1\nMina,3,host", {"place host": "out"}),
         ("Player,2026-01-13,2026-01-20\nOrla,1,2\nTeo,2,1\nMina,3,\nFood,9,9", {"name food": "out"}),
+        ("Player,46035,46042,Wins\nOrla,3,1,1\nTeo,2,2,1\nMina,1,,0", {"cells": "points"}),
+        ("Date,1st,2nd,3rd,Won\n46035,Orla,Teo,Mina,$90\n46042,Teo,Orla,,$60", {"prize": "winner"}),
         ("Player,Jan 13,Jan 20\nOrla,1,2\nTeo,2,1\nMina,3,", {"year": "2026"}),
         ("Player,Wk 1,Wk 2\nOrla,1,2\nTeo,2,1\nMina,3,", {"date Wk 1": "2026-01-13", "date Wk 2": "2026-01-20"}),
         ("Date,1st,2nd,3rd\n46035,Orla,Teo,Mina\n46042,Teo / Orla,,", {"name teo orla": "tie"}),
@@ -74,6 +76,7 @@ def test_a_column_of_money_is_read_as_the_director_says():
 def test_prizes_are_checked_against_their_total():
     text = "Date,Place,Player,Prize\n2026-01-13,1,Orla,70\n,2,Teo,20\n,,Total,100"
     assert asked("history", text) == ["row 4"]
+    assert asked("history", "Date,Place,Player,Prize\n46035,1,Orla,\n,2,Teo,20") == ["row 2"]
 
 
 def test_a_regular_weekday_settles_day_and_month_and_otherwise_it_is_asked():
@@ -96,3 +99,13 @@ def test_pasted_results_give_their_prizes_and_the_size_of_the_field():
     text = "Results - Thursday 13 March 2025 (12 runners)\n1st Orla £60\n2nd Teo £36\n\nThanks all!"
     (night,) = read("history", text).checked().rows
     assert (night.players, [result.prize for result in night.results]) == (12, [60_00, 36_00])
+
+
+def test_labels_above_one_night_give_its_date_and_its_field():
+    text = "Date:,13/01/2026\nVenue:,Annex\nPlayers:,14\n\nPos,Player\n1,Orla\n2,Teo"
+    (night,) = read("history", text).checked().rows
+    assert (night.starts_at[:10], night.players) == ("2026-01-13", 14)
+
+
+def test_a_name_may_end_in_a_number():
+    assert nights("Date,Player,Place\n46035,Sample Player 1,1")[0][1] == ["Sample Player 1"]

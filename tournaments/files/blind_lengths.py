@@ -13,7 +13,9 @@ from tournaments.rules.parsing import quoted
 
 USUAL_MINUTES = 20
 USUAL_BREAK_MINUTES = 10
-_SENTENCES = re.compile(r"[;|] |[,.] (?!\d+(?:,| and|$))")
+_SENTENCES = re.compile(r"[;|] | (?=then )|[,.] (?!\d+(?:,| and|$))")
+_SPEAKS_OF_TIME = re.compile(r"(?i)\b(mins?|minut\w*|hours?|hourly|stunden?|heures?)\b")
+_LEVELS = re.compile(r"(?i)(?:level|round)s? (\d+) ?(?:(?:[-–]|to) ?(\d+)|[+:]|on|and)")
 
 Found = list[tuple[Row, BlindLevel]]
 
@@ -52,17 +54,19 @@ def with_every_length(
 
 def lengths_stated(row: Row) -> list[tuple[int, int]]:
     """From words such as "Levels 7+: 40 minutes": the first level, if given, and the minutes."""
-    stated = []
+    stated, following = [], 0
     for part in _SENTENCES.split(" ".join(row.filled)):
-        if re.search("(?i)level|blind|round", part) and length_in(part) and not BREAK.search(part):
-            first = re.search(r"(?i)(?:level|round)s? (\d+) ?(?:[-–+:]|to|on|and)(?!min)", part)
-            stated.append((int(first[1]) if first else 0, length_in(part)))
+        is_of_levels = following or re.search("(?i)level|blind|round", part)
+        if is_of_levels and length_in(part) and not BREAK.search(part):
+            span = _LEVELS.search(part)
+            stated.append((int(span[1]) if span else following, length_in(part)))
+            following = int(span[2]) + 1 if span and span[2] else 0  # for "then 15 minutes"
     return stated
 
 
 def breaks_stated(words: str, levels: int) -> dict[int, int]:
     """From words such as "10 minute break after levels 4 and 8": the minutes after each level."""
-    stated = {}
+    stated: dict[int, int] = {}
     for part in filter(BREAK.search, _SENTENCES.split(words[:500])):
         after = re.search(r"(?i)after (?:level|round)s? (\d+(?:(?:,| and| &) \d+(?! ?min))*)", part)
         numbers = [int(number) for number in re.findall(r"\d+", after[1])] if after else []
@@ -156,6 +160,10 @@ def _by_words(columns: Columns, found: Found, remarks: list[Row]) -> Found:
         if BREAK.search(words) and len(played) == len(found) and not breaks:
             asked = f"{quoted(words)} speaks of a break, but no row is one. What is to be done?"
             columns.ask(row, None, f"row {row.number}", asked, {OUT: "Import it without breaks"})
+    for row in () if has_lengths or lengths else remarks:
+        if _SPEAKS_OF_TIME.search(words := " ".join(row.filled)) and not BREAK.search(words):
+            asked = f"{quoted(words)} may give a length. How many minutes is a level?"
+            lengths[1] = int(columns.ask(row, None, "minutes", asked, "minutes") or 1)
     timed, number, minutes = [], 0, 0
     for (row, level), (_, following) in zip(found, [*found[1:], *found[-1:]], strict=True):
         if not level.is_break:

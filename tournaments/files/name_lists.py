@@ -18,7 +18,7 @@ _LABEL = re.compile(
     r"|\(?empty\)?|(exported|generated|printed|page \d+|source:|note:) .*"
 )
 _TITLE_WORD = re.compile(
-    r"\b(players?|names?|list|roster|tournament|league|report|sign.?ups?|registrations?|entrants"
+    r"\b(players|names|list|roster|tournament|league|report|sign.?ups?|registrations?|entrants"
     r"|attendees|results|teilnehmer\w*)\b| poker\b|^#\D|:$"
 )
 _BEFORE = re.compile(
@@ -35,7 +35,7 @@ _NUMBERED = re.compile(r".*\w \d{1,2}")
 _NOT_IN_NAMES = re.compile(r"[;:|$€£%?!&+\n*]| [-–—] |20[1-4]\d|[Pp]oker")
 _REMARK = re.compile(
     r"(?:\S+ ){5}.*|[^a-z].* [a-z]+|.*\w \w+, \w+ \w.*"
-    r"|(?i:house|kitty|cancell?ed|playing|confirmed|maybes?|out|no|yes|tb[acd])"
+    r"|(?i:house|kitty|dealers?|staff|cancell?ed|playing|confirmed|maybes?|out|no|yes|tb[acd])"
 )
 
 
@@ -99,7 +99,12 @@ def is_label(text: str) -> bool:
 
 
 def is_title(text: str) -> bool:
-    return bool(_TITLE_WORD.search(text[:200].lower()))
+    words = text[:200].lower()
+    if "name" in words or "player" in words:  # A header, such as "Pos Player Score".
+        fields = [field_named("history", w) or field_named("players", w) for w in words.split()]
+        if mostly(bool, fields):
+            return True
+    return bool(_TITLE_WORD.search(words))
 
 
 def is_odd_name(name: str) -> bool:

@@ -103,7 +103,9 @@ class _Structure:
             if level.is_break or not digits:
                 allowed += 1
                 continue
-            if before and int(digits) > before + allowed:
+            if re.fullmatch(r"\D*\d+ ?[-–] ?\d+", self.columns.text(row, "level")):
+                self.columns.check_sum(row, "level", "it names several levels, and is read as one.")
+            elif before and int(digits) > before + allowed:
                 self.columns.check_sum(row, "level", f"level {digits} follows level {before}.")
             before, allowed = int(digits), 1
 
@@ -134,6 +136,8 @@ class _Structure:
             return [self._break(row)]
         said = [cell for cell in row.filled if re.search(r"[^\W\d]{3}", cell)]
         if not said or re.fullmatch(r"(level|round|lvl) \d+", plain(said[0])):
+            if among_levels and not any(columns.text(row, f).strip("0-–/ ") for f in _BLIND_FIELDS):
+                return self._asked_if_break(row, f"row {row.number}", "")
             return [level] if (level := self._level(row)) else []  # which names the missing blinds
         timed = any(has_figure(columns.text(row, field)) for field in ("minutes", "starts", "ends"))
         timed = timed and len(row.filled) > 1
@@ -146,10 +150,13 @@ class _Structure:
             if not timed:
                 columns.leave_out(row, "it is neither a level nor a break")
             return []
-        asked = f"{quoted(words)} has no blinds. Does play stop for it here?"
+        return self._asked_if_break(row, f"break {plain(said[0])}", said[0])
+
+    def _asked_if_break(self, row: Row, key: str, name: str) -> list[BlindLevel]:
+        asked = f"{quoted(' '.join(row.filled))} has no blinds. Does play stop for it here?"
         choices = {"break": "Yes: it is a break", OUT: "No: leave the row out"}
-        answer = columns.ask(row, None, f"break {plain(said[0])}", asked, choices)
-        return [self._break(row, said[0])] if answer == "break" else []
+        is_break = self.columns.ask(row, None, key, asked, choices) == "break"
+        return [self._break(row, name)] if is_break else []
 
     def _has_blinds(self, row: Row) -> bool:
         texts = (self.columns.text(row, field) for field in _BLIND_FIELDS)

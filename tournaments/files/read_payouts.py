@@ -341,7 +341,9 @@ def _paid(
             columns.problem(prize.row, "place", f"place {expected:,} is missing before this row.")
         elif first < expected:
             columns.problem(prize.row, "place", f"place {first:,} is listed twice.")
-        elif above is not None and value > above:
+        elif not value:
+            columns.problem(prize.row, prize.column, "it pays nothing, but a lower place is paid.")
+        elif above and value > above:
             cause = f"{quoted(prize.text)} is more than the place above wins."
             shared = " Give what each place wins, not their total." * (last > first)
             columns.problem(prize.row, prize.column, cause + shared)

@@ -95,7 +95,8 @@ def _check_count(columns: Columns, players: int, rows: int) -> None:
 def _without_repeats(columns: Columns, found: list[tuple[Row, PlayerRow]]) -> list[PlayerRow]:
     """A log names a player many times. A list may hold namesakes, or one person twice."""
     unread = columns.unread()
-    if not (unread or columns.has("number")) or columns.has("nickname_only"):  # our own export
+    has_more = bool(unread) or columns.has("number")
+    if not (has_more or columns.has("phone")) or columns.has("nickname_only"):  # our own export
         return [player for _, player in found]
     names = [plain(player.name) or player.name for _, player in found]
     sample = [row for row, _ in found[:HEAD_ROWS]]
@@ -105,6 +106,8 @@ def _without_repeats(columns: Columns, found: list[tuple[Row, PlayerRow]]) -> li
     players = []
     for (row, player), name in zip(found, names, strict=True):
         kept = first.setdefault((name, player.email.casefold()), player)
+        if not has_more and (kept.email or not kept.phone or kept.phone != player.phone):
+            kept = player  # Matching shows these as likely duplicates, or as repeated rows.
         columns.repeats += kept is not player
         answer = "different"
         if kept is not player and not columns.options.keep_repeats:
@@ -229,7 +232,8 @@ def _player(
     if fault := _name_fault(name, numbered=bool(number)):
         columns.problem(row, name_field, fault)
         return None
-    if not (number or email) and (odd or is_odd_name(row.cell(columns.column(name_field)))):
+    written = row.cell(columns.column(name_field))
+    if "\n" in written or (not (number or email) and (odd or is_odd_name(written))):
         asked = f"{quoted(name)} does not look like one name. Is it a player?"
         choices = {
             "player": "A player",

@@ -57,6 +57,7 @@ _OTHER_FORMATS = {
     rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html|table)": "a web page or XML",
     rb'\s*(\[\s*[{"]|\{\s*")': "JSON",
 }
+_STANDINGS = re.compile("(?i)point|stand")
 _TWO_VALUES = re.compile(r"(?i)(\d|first|winner).*[ :].*\d")
 
 
@@ -189,22 +190,18 @@ def _read_workbook(
     def fit(name: str) -> tuple[int, bool, bool]:
         rows = heads[name]
         if kind == "history":  # A table of standings has names and points, but no nights.
-            return (
-                min(find_results_header(rows)[1], 3),
-                not re.search("(?i)point|stand", name),
-                True,
-            )
+            return min(find_results_header(rows)[1], 3), not _STANDINGS.search(name), True
         grid = kind == "payouts" and (find_grid(rows) or find_splits(rows))
         fields = 2 if grid else find_header(kind, rows)[1]
         return min(fields, 2), kind[:-1] in name.lower(), len(rows) > 2
 
-    names = [options.sheet or max(heads, key=fit)]
+    names: list[str] = [options.sheet or max(heads, key=fit)]
     if kind == "history" and not options.sheet:
         names += _sheets_like(names[0], heads)
     readings = []
-    for name in names:
-        source = f"{options.source} {name}".strip() if names[1:] else options.source
-        sheet = book.sheet(name, progress=progress)
+    for title in names:
+        source = f"{options.source} {title}".strip() if names[1:] else options.source
+        sheet = book.sheet(title, progress=progress)
         readings.append(_read_cells(kind, sheet, replace(options, source=source)))
     reading = replace(readings[0], separator="", sheets=list(heads))
     if readings[1:]:
@@ -212,7 +209,7 @@ def _read_workbook(
         for one in readings:
             reading.join(one, one.sheet)
     if not options.sheet and (others := [name for name in heads if name not in names]):
-        read, unread = (", ".join(map(quoted, some)) for some in (names, others))
+        read, unread = ", ".join(map(quoted, names)), ", ".join(map(quoted, others))
         was = f"sheets {read} were" if names[1:] else f"sheet {read} was"
         reading.warnings.insert(0, f"The {was} read, and not {unread}.")
     return reading
@@ -230,7 +227,7 @@ def _sheets_like(first: str, heads: dict[str, list[Row]]) -> list[str]:
         for name, header in headers.items()
         if signature("history", header) == signature("history", ours)
         and not (header.cells == ours.cells and any(map(looks_like_date, ours.cells)))
-        and not re.search("(?i)point|stand", name)
+        and not _STANDINGS.search(name)
     ]
 
 

@@ -32,8 +32,8 @@ _NEXT_PRIZE = re.compile(r"(?<=[\d%€])[,;]? (?=\d+(?:st|nd|rd|th)\b)")
 
 def split_words(kind: str, sheet: Worksheet) -> Worksheet:
     if kind == "payouts":  # lines such as "7-12 players: 65% / 35%"
-        found = [(row, _SPLIT_LINE.fullmatch(row.cells[0][:200])) for row in sheet.rows]
-        rows = [make_row(row.number, [*line.groups()]) if line else row for row, line in found]
+        lines = [(row, _SPLIT_LINE.fullmatch(row.cells[0][:200])) for row in sheet.rows]
+        rows = [make_row(row.number, [*line.groups()]) if line else row for row, line in lines]
         if find_splits(rows):
             return replace(sheet, rows=rows)
     rows = [make_row(row.number, _words(" ".join(row.cells))) for row in sheet.rows]
@@ -96,6 +96,8 @@ def _level_cells(row: Row) -> list[list[str]]:
         return [[*[*cells, ""][:2], span[1], *cells[3:]]]
     line = _DASHED_BLINDS.sub(_dashed_blinds, line)
     pair = PAIR.search(line)
+    if re.search(r"(?i)\b(levels|rounds) \d", line) and "/" not in line:
+        return [[" ".join(row.cells)]]  # a remark on "Levels 1-6"
     figures = sum(map(has_figure, row.cells))
     prose = sum(word.isalpha() and not field_of("blinds", word) for word in row.cells)
     clock = next(filter(CLOCK.match, row.cells), "")

@@ -10,6 +10,7 @@ from tournaments.files.columns import Columns, is_total
 from tournaments.files.history.results_layout import ABSENT, WIDE, holds, place_in
 from tournaments.files.history.sheet_dates import is_date, looks_like_date
 from tournaments.files.name_lists import is_label
+from tournaments.files.questions import OUT
 from tournaments.files.worksheet import Row, collapse
 
 MONEY = ("prize", "buyin_cost", "rebuy_cost", "addon_cost", "bounties", "pool")
@@ -135,6 +136,10 @@ def _figures_beside(columns: Columns, wide: list[int], index: int) -> dict[str, 
             belongs = place == place_in(columns.header.cell(column))
         elif repeats[field] > 1 or wide[0] < at < wide[-1] or (len(wide) == 1 and at > column):
             belongs = column < at < end
+        elif by_place and field == "prize" and not index:
+            choices = {"winner": "The winner’s", OUT: "Nobody’s: leave it out"}
+            asked = "there is one prize for each night. Whose is it?"
+            belongs = columns.ask(columns.header, at, "prize", asked, choices) == "winner"
         else:
             belongs = field in _OF_THE_NIGHT and columns.fields[column] != "night"
         if belongs:

@@ -12,13 +12,14 @@ from tournaments.files.history.results_cells import Nights, Result
 from tournaments.files.history.results_layout import WIDE, place_in
 from tournaments.files.name_lists import is_odd_name
 from tournaments.files.questions import OUT
-from tournaments.files.worksheet import HEAD_ROWS
+from tournaments.files.worksheet import HEAD_ROWS, Row
 from tournaments.rules.errors import RuleError
 from tournaments.rules.parsing import parse_number, quoted
 
 _OF_SUMS = re.compile(
     r"(?i)((no\.?|#|number) (of )?)?(players|entries|entrants|runners)|field( size)?|pot|average"
 )
+_MERIT = re.compile(r"(?i)tot|sum|gesamt|p(oin|unk)?t[se]|score|(best|top) \d|win|won")
 _BETWEEN_NAMES = re.compile(r"[/&+]| and ")
 
 
@@ -59,7 +60,8 @@ def take_out_sums(columns: Columns, nights: Nights) -> dict[tuple[str, str], lis
         else:
             continue
         asked = f"{quoted(name)} {cause}. What is it?"
-        answer = columns.ask(line[0].row, line[0].column, f"name {plain(name)}", asked, choices)
+        column = "player" if columns.has("player") else line[0].column
+        answer = columns.ask(line[0].row, column, f"name {plain(name)}", asked, choices)
         sharers = [one.strip() for one in _BETWEEN_NAMES.split(name.partition("(")[0])]
         sharers = [one for one in sharers if one] or [name]
         for result in line if answer == "tie" else ():
@@ -136,19 +138,26 @@ def _are_points(columns: Columns, nights: Nights) -> bool:
         return False
     choices = {"points": "Points: the most is first", "places": "Places: 1 is first"}
     asked = f"{cause} What are they?"
-    return columns.ask(results[0].row, results[0].column, "cells", asked, choices) != "places"
+    return columns.ask(results[0].row, results[0].column, "cells", asked, choices) == "points"
 
 
 def _sign_of_points(columns: Columns, nights: Nights, results: list[Result]) -> str:
-    locale, sums = columns.options.locale, defaultdict[tuple[str, ...], Decimal](Decimal)
+    locale, cells = columns.options.locale, defaultdict[Row, list[Decimal]](list)
     sample = {row.number for row in columns.body[:HEAD_ROWS]}
-    for result in (result for result in results if result.row.number in sample):
-        sums[result.row.cells] += number_in(result.place, locale) or 0
+    for result in results:
+        if result.row.number in sample and (figure := number_in(result.place, locale)):
+            cells[result.row].append(figure)
     for column in range(columns.width) if columns.has("night") and len(nights) > 1 else ():
-        cells = ((cells[column], total) for cells, total in sums.items() if column < len(cells))
-        agree = sum(number_in(text, locale) == total for text, total in cells)
-        if columns.fields.get(column) not in (*WIDE, "place") and agree * 4 > len(sums) * 3:
+        if columns.fields.get(column) in (*WIDE, "place"):
+            continue
+        totals = [(number_in(row.cell(column), locale) or 0, own) for row, own in cells.items()]
+        if sum(total == sum(own) for total, own in totals) * 4 > len(totals) * 3:
             return f"the cells add up to {columns.name(column)}, so they are points, not places."
+        # Whoever has the lower places should have more wins, money or points.
+        ordered = [total for total, own in sorted(totals, key=lambda t: sum(t[1]) / len(t[1]))]
+        is_merit = _MERIT.search(columns.header.cell(column))
+        if is_merit and ordered and ordered[0] < ordered[-1] == max(ordered):
+            return f"{columns.name(column)} rises with the cells, so they may be points."
     figures = [
         [
             place_in(one.place)

@@ -103,6 +103,10 @@ def find_results_header(rows: Sequence[Row]) -> tuple[int, int]:
         counted = all(field == "night" and len(row.cell(at)) < 3 for at, field in fields.items())
         if counted and row.cell(0):
             continue  # a player and their places, and not the numbers of the weeks
+        if list(fields.values())[:2] == ["date", "night"] and len(row.filled) == 2:
+            continue  # a label and the date of the sheet's one night
+        if row.filled[0].endswith(":") and any(map(has_figure, row.cells)):
+            continue
         # A row of dates is the header, rather than the "Week 1" above or below it.
         dates = sum(field == "night" and is_date(row.cell(at)) for at, field in fields.items())
         score = len(fields) + dates
@@ -157,18 +161,18 @@ def _guess_by_cells(columns: Columns, rows: Sequence[Row]) -> None:
         elif sort == "name" and lacks_names and only:
             columns.take(column, "player")
         elif sort == "name" and lacks_names:
-            names = ("player", "first_name", "last_name", "finisher", "event")
+            names = ["player", "first_name", "last_name", "finisher", "event"]
             columns.ask_column(rows[0], column, "this could be the players’ names.", *names)
         elif sort == "number" and lacks_places and 1 in map(place_in, cells):
             if (only and header in ("", "#")) or any(cell[-1] in ".)t" for cell in cells):
                 columns.take(column, "place")
             else:
-                names = ("place", "points", "event", "knockouts")
+                names = ["place", "points", "event", "knockouts"]
                 columns.ask_column(rows[0], column, "this could be the places.", *names)
         elif sort == "money" and only and columns.sheet.names_first:  # as in "1st Orla Venn $90"
             columns.take(column, "prize")
         elif sort in ("money", "number") and _may_be_prizes(columns, rows, column, sort):
-            names = ("prize", "buyin_cost", "bounties", "knockouts")
+            names = ["prize", "buyin_cost", "bounties", "knockouts"]
             columns.ask_column(rows[0], column, "this could be the prizes.", *names)
 
 

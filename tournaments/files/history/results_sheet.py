@@ -26,7 +26,8 @@ from tournaments.rules.money import to_minor
 from tournaments.rules.names import fold, one_line
 from tournaments.rules.parsing import quoted
 
-_FIELD_SIZE = re.compile(r"(?i)\b(\d{1,5}) (?:players|runners|entries|entrants)")
+_ENTRANTS = "(?:players|runners|entries|entrants)"
+_FIELD_SIZE = re.compile(rf"(?i)\b(\d\d?\d?\d?) {_ENTRANTS}\b(?!:)|{_ENTRANTS}:? (\d\d?\d?\d?)$")
 _EVENING = time(19)
 
 
@@ -88,12 +89,19 @@ class _NightReader:
             )
         prizes = sum(result.prize for result in results)
         self.paid += prizes
+        if prizes and not results[0].prize and "prize" in first.figures:
+            cause = f"on {day} the winner has no prize, but others do."
+            columns.check_sum(first.row, first.figures["prize"], cause)
         players = max(len(results), results[-1].place)
         stated: dict[str, Decimal | int] = {"players": 0, "pool": 0}
         for name in stated.keys() & first.figures.keys():
             stated[name] = max(self._figure(one.row, first.figures[name], name) for one in found)
-        if said := _FIELD_SIZE.search(first.when):
-            stated["players"] = int(said[1])
+        # The lines above the header speak of the first night, if each night has its own heading.
+        is_first = first.row in columns.body[:1] and not columns.has("date", *WIDE)
+        for row in (first.row._replace(cells=(first.when,)), *columns.above * is_first):
+            if said := _FIELD_SIZE.search(" ".join(row.filled)):
+                stated["players"] = int(said[1] or said[2])
+                columns.used.setdefault(row.number, "players")
         for one in sums:
             if plain(one.name) == "players" or field_named("history", one.name) == "players":
                 stated["players"] = self._figure(one.row, one.column, "players")

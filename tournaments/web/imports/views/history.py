@@ -77,7 +77,8 @@ def preview(request: HttpRequest, token: UUID) -> HttpResponse:
     query, corrected = next_query(request.GET, request.POST, reading)
     if corrected:
         past, reading, form = _read(opened, query)
-    sheet = sheet_shown(reading, form) | {"query": query.urlencode(), "token": token}
+    sheet = sheet_shown(reading, form)
+    sheet.update(query=query.urlencode(), token=token)
     if reading.problems:
         chosen = [(name, value) for name, values in request.POST.lists() for value in values]
         kept_choices = [one for one in chosen if one[0].startswith(("who-", "place-", "season_"))]
