@@ -73,11 +73,11 @@ def test_the_declared_duty_is_checked(db):
         pass
 
 
-def test_a_script_may_still_give_a_duty_and_log_a_kind_with_its_undo(db):
+def test_a_script_may_still_give_a_duty_and_log_an_action_with_its_undo(db):
     event, cashier = make_event(), make_user("Cashier")
     (entry,) = enter(event, 1)
-    with changing(cashier, event, Duty.DESK) as change, pytest.deprecated_call(match="Action"):
-        line = change.log("register", "Entered by a script", undo={"entries": [entry.pk]})
+    with changing(cashier, event, Duty.DESK) as change:
+        line = change.log(REGISTER, "Entered by a script", undo={"entries": [entry.pk]})
     assert may_undo(cashier, line)
     undo(cashier, line)
     entry.refresh_from_db()

@@ -7,7 +7,6 @@ from tournaments.models.fields import ChipsField, MoneyField, MoneyQuerySet, Mon
 from tournaments.models.purchases import METHOD_NAMES, TICKET, Method, Purchase
 from tournaments.models.row_order import RevisionField
 from tournaments.models.tournament import Tournament
-from tournaments.renamed import warn
 
 __all__ = ["METHOD_NAMES", "TICKET", "CashCount", "Donation", "Payment", "PaymentQuerySet"]
 
@@ -17,10 +16,6 @@ class PaymentQuerySet(MoneyQuerySet["Payment"]):
         """Without payments that were undone, and without the rows that undid them."""
         # Not reverses=None: SQLite takes that unique index for selective, and reads every row.
         return self.exclude(reverses__isnull=False).filter(reversal=None)
-
-    def standing(self) -> "PaymentQuerySet":
-        warn("PaymentQuerySet.standing()", "in_force()", skip=__name__)
-        return self.in_force()
 
     def winnings(self) -> "PaymentQuerySet":
         return self.filter(kind__in=[Payment.Kind.PRIZE, Payment.Kind.BOUNTY])

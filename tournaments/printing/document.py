@@ -206,20 +206,18 @@ def _build(
     draw_footer: Callable[[Canvas, int, int], None],
 ) -> Printed:
     class CountingCanvas(Canvas):
-        """Holds the pages back until their number is known."""
-
-        held: tuple[dict[str, Any], ...] = ()
+        """Pages refer to their footers by name, which are drawn once the pages are counted."""
 
         def showPage(self) -> None:
-            self.held += (vars(self).copy(),)
-            self._startPage()  # type: ignore[attr-defined]
+            self.doForm(f"footer{self.getPageNumber()}")
+            super().showPage()
 
         def save(self) -> None:
-            pages = self.held
-            for number, state in enumerate(pages, 1):
-                vars(self).update(state)
-                draw_footer(self, number, len(pages))
-                super().showPage()
+            pages = self.getPageNumber() - 1
+            for number in range(1, pages + 1):
+                self.beginForm(f"footer{number}")
+                draw_footer(self, number, pages)
+                self.endForm()
             super().save()
 
     # A gap left over at the end could start an empty page.

@@ -120,9 +120,9 @@ def _locale(name: str) -> Locale:
 
 @lru_cache
 def _pattern(locale: str, places: int) -> numbers.NumberPattern:
-    pattern = numbers.parse_pattern(_locale(locale).currency_formats["standard"].pattern)
-    pattern.frac_prec = (places, places)
-    return pattern
+    """The locale's way of writing money, with this many decimals in place of its usual two."""
+    usual = _locale(locale).currency_formats["standard"].pattern
+    return numbers.parse_pattern(usual.replace(".00", f".{'0' * places}".removesuffix(".")))
 
 
 def percent_of(amount: int, percent: Decimal) -> int:

@@ -148,9 +148,17 @@ def example(number: str, locale: str) -> str:
 
     >>> example("1,250,000 or 1.25m", "de_DE")
     '1.250.000 or 1,25m'
+    >>> example("1,250,000.50", "en_IN")
+    '12,50,000.50'
     """
-    marks = {",": numbers.get_group_symbol(locale), ".": decimal_mark(locale)}
-    return re.sub(r"(?<=\d)[.,](?=\d)", lambda mark: marks[mark[0]], number)
+
+    def rewritten(found: re.Match[str]) -> str:
+        whole, point, fraction = found[0].partition(".")
+        if "," in whole:
+            whole = format_count(int(whole.replace(",", "")), locale)
+        return whole + point.replace(".", decimal_mark(locale)) + fraction
+
+    return re.sub(r"\d+(?:,\d+)*(?:\.\d+)?", rewritten, number)
 
 
 def take_apart(text: str, field: str = "number") -> Written:

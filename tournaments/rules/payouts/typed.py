@@ -20,10 +20,6 @@ _NAMES_A_PLACE = re.compile(rf"\d{{1,4}}(?:{_MARK}|[-–]\d{{1,4}}{_MARK}?)\s+\D
 _LONGEST_LINE = 100
 
 
-def split_list(text: str, locale: str) -> list[str]:
-    return split_numbers(text, locale, "list", most=MAX_PLACES)
-
-
 def read_ladder(
     text: str, parse: Callable[[str], Value], field: str, locale: str, most: int = MAX_PLACES
 ) -> tuple[Value, ...]:

@@ -8,6 +8,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
+from functools import reduce
+from operator import or_
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -194,9 +196,7 @@ def _events(written: Q) -> QuerySet[Tournament]:
         model.objects.filter(written).values("tournament")
         for model in (Purchase, Void, Payment, Donation)
     ]
-    return Tournament.objects.filter(
-        Q(*(("pk__in", ids) for ids in moved), _connector=Q.OR)
-    ).order_by("pk")
+    return Tournament.objects.filter(reduce(or_, (Q(pk__in=ids) for ids in moved))).order_by("pk")
 
 
 def _nights(written: Q) -> dict[Tournament, _Night]:

@@ -82,14 +82,14 @@ class Change:
 
     def log(
         self,
-        kind: Action | str,
+        kind: Action,
         summary: str,
         *,
         reason: str = "",
         undo: dict[str, Any] | None = None,
     ) -> AuditLine:
         """With `undo`, the line gets an Undo button that hands it to the action's undoer."""
-        flight = self.flight if isinstance(kind, Action) and kind.of_flight else None
+        flight = self.flight if kind.of_flight else None
         if flight and self.tournament.has_flights:
             summary = f"{flight}: {summary}"
         return history.record(

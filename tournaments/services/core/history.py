@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from tournaments.models import AuditLine, Flight, Player, Tournament
-from tournaments.renamed import warn
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Actor, account_of
 
@@ -21,23 +20,20 @@ def mention(player_id: int) -> str:
 def record(
     actor: Actor,
     tournament: Tournament | None,
-    kind: Action | str,
+    kind: Action,
     summary: str,
     *,
     reason: str = "",
     undo: dict[str, Any] | None = None,
     flight: Flight | None = None,
 ) -> AuditLine:
-    """Adds a line to the history. A bare string for `kind` is for scripts written for 1.0.0."""
-    if isinstance(kind, str):
-        warn("tournaments.services: logging a string", "an Action", skip=__package__)
-    elif undo is not None and kind.undo_duty is None:
+    if undo is not None and kind.undo_duty is None:
         raise ValueError(f"The action {kind.kind!r} has no undo_duty, so it takes no undo data.")
     return AuditLine.objects.create(
         tournament=tournament,
         flight=flight,
         actor=account_of(actor),
-        kind=kind if isinstance(kind, str) else kind.kind,
+        kind=kind.kind,
         summary=summary,
         reason=reason,
         undo=undo,

@@ -2,7 +2,8 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -164,7 +165,7 @@ def _nearly_spelt(typed: str) -> list[Player]:
     if not 2 <= len(words) <= _MOST_WORDS:
         return []
     all_but_one = (name_matches(" ".join(words[:n] + words[n + 1 :])) for n in range(len(words)))
-    wanted = Q(folded__startswith=typed[0]) & Q(*all_but_one, _connector=Q.OR)
+    wanted = Q(folded__startswith=typed[0]) & reduce(or_, map(Q, all_but_one), Q())
     rows = Player.objects.filter(wanted).values_list("pk", "name")[: 5 * _MOST_CANDIDATES]
     near = [pk for pk, name in rows if nearly_spells(typed, fold(name))]
     return list(Player.objects.filter(pk__in=near))

@@ -3,7 +3,8 @@
 import html
 import json
 from collections.abc import Sequence
-from functools import partial
+from functools import partial, reduce
+from operator import or_
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote_plus
@@ -116,7 +117,7 @@ def erasure_refusal(player: Player) -> RuleError | None:
 
 def _erase_reasons_about(records: Sequence[Player]) -> None:
     """Whole, since "taken ill" is personal with or without a name in it."""
-    about = Q(*(("summary__contains", history.mention(r.pk)) for r in records), _connector=Q.OR)
+    about = reduce(or_, (Q(summary__contains=history.mention(one.pk)) for one in records))
     AuditLine.objects.exclude(reason="").filter(about).update(reason=ERASED)
     PointsAdjustment.objects.filter(player__in=records).update(reason=ERASED)
     Void.objects.filter(purchase__entry__player__in=records).exclude(reason=UNDONE).update(
