@@ -167,6 +167,7 @@ def test_lengths_that_the_file_makes_plain_need_no_question(text, lengths):
         ("Place,Prize\n1,1.500\n2,1.000", {"decimal mark": "comma"}, ["1500.00", "1000.00"]),
         ("Place,Prize,%\n1,500,70\n2,400,30", {"prizes": "percent"}, ["70", "30"]),
         ("Place,Prize\n1,90\nBubble,20", {"place bubble": "next"}, ["90.00", "20.00"]),
+        ("1,100,200\n2,50,120", {"column B": "out", "column C": "amount"}, ["200.00", "120.00"]),
         ("Place,Fri,Sat\n1,100,200", {"column B": "out", "column C": "amount"}, ["200.00"]),
         ("Place,Prize\n1,700\n2,200\n,1000", {"row 4": "rows"}, ["700.00", "200.00"]),
     ],

@@ -122,16 +122,15 @@ def recalled_block(kind: str, rows: list[Row], questions: Questions) -> tuple[ra
     return range(known[0].number, rows[-1].number + 1), range(*map(int, known[1].split()))
 
 
-def learn_layout(kind: str, options: Options, headers: list[Row], questions: Questions) -> None:
-    """`headers` has the whole row of the header, if there is one."""
-    for header in headers:
-        of_row = replace(questions, header=signature(kind, header))
-        if options.header_row:
-            questions.learn("header", "yes")
-        if options.swap is not None:
-            of_row.learn("swapped", "yes" if options.swap else "no")
-        if options.block:
-            # A block that reaches the right edge also takes in the nights that are added later.
-            columns = options.block[1]
-            stop = columns.stop if columns.stop < len(header.cells) else MAX_COLUMNS
-            of_row.learn("block", f"{columns.start} {stop}")
+def learn_layout(kind: str, options: Options, header: Row, questions: Questions) -> None:
+    """`header` is its whole row, with any cells outside the block."""
+    of_row = replace(questions, header=signature(kind, header))
+    if options.header_row:
+        questions.learn("header", "yes")
+    if options.swap is not None:
+        of_row.learn("swapped", "yes" if options.swap else "no")
+    if options.block:
+        # A block that reaches the right edge also takes in the nights that are added later.
+        columns = options.block[1]
+        stop = columns.stop if columns.stop < len(header.cells) else MAX_COLUMNS
+        of_row.learn("block", f"{columns.start} {stop}")

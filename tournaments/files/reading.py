@@ -225,7 +225,8 @@ def _sheets_like(first: str, heads: dict[str, list[Row]]) -> list[str]:
     return [
         name
         for name, header in headers.items()
-        if signature("history", header) == signature("history", ours)
+        if header.cells
+        and signature("history", header) == signature("history", ours)
         and not (header.cells == ours.cells and any(map(looks_like_date, ours.cells)))
         and not _STANDINGS.search(name)
     ]
@@ -246,13 +247,15 @@ def _read_text(kind: str, text: str, options: Options) -> FileReading:
     parted = mostly(
         lambda row: row.width > 1 and not _TWO_VALUES.search(row.cells[0][:200]), sheet.rows
     )
-    headed = len({row.width for row in sheet.rows}) == 1 < sheet.rows[0].width and not any(
-        map(has_figure, sheet.rows[0].cells)
-    )
-    if (parted and not table.problems) or headed or '"' in text:
+    widths, top = {row.width for row in sheet.rows}, sheet.rows[0]
+    is_even = len(widths) == 1 < top.width
+    headed = is_even and not any(map(has_figure, top.cells))
+    # Rows such as "1,100,200" stay a table while a question about their columns is open.
+    is_sound = not table.faults if is_even and top.width > 2 else not table.problems
+    if (parted and is_sound) or headed or '"' in text:
         return table
     lines = _read_cells(kind, delimited.split(text, "none"), options)
-    return table if lines.problems and (parted or not table.problems) else lines
+    return table if lines.faults and (parted or not table.faults) else lines
 
 
 def _read_cells(kind: str, sheet: Worksheet, options: Options) -> FileReading:
@@ -288,9 +291,8 @@ def _read_sheet(kind: str, sheet: Worksheet, options: Options, questions: Questi
     columns = Columns(kind, sheet, replace(options, block=block), questions, header_row)
     if block and not options.block:
         columns.warnings.add("Only the columns that you marked for this header before are read.")
-    learn_layout(
-        kind, options, [row for row in whole if row.number == columns.header.number], questions
-    )
+    for header in (row for row in whole if row.number == columns.header.number):
+        learn_layout(kind, options, header, questions)
     if not columns.chosen and not columns.fields and kind != "history":
         for other, what in KINDS.items():
             if find_header(other, sheet.rows)[1] > 1 and other != kind:
@@ -344,10 +346,8 @@ def _runs_across(kind: str, sheet: Worksheet, questions: Questions) -> bool:
         return False
     if kind == "payouts" and len(sheet.rows) <= 3 and len(turned) > 1 and not find_grid(sheet.rows):
         places = sheet.rows[-2:][0].filled[1:]
-        if (
-            all(cell[-1].isalpha() and reads_as(parse_place_cell, cell) for cell in places)
-            and places
-        ):
+        ordinals = [cell for cell in places if cell[-1].isalpha()]
+        if ordinals == places != [] and all(reads_as(parse_place_cell, cell) for cell in places):
             return True
     down = {field_named(kind, cell) for cell in turned[0].filled} - {""}
     return len(down) > max(find_header(kind, sheet.rows)[1], 1) and len(turned) > 2
