@@ -57,9 +57,10 @@ def test_only_a_director_sets_a_stack(api, cashier):
     event, player = make_event(), profiles.create_player(None, name="Ann Sample")
     with refused("Only a director"):
         registration.register(cashier, event, player, chips=12_345)
-    sent = {"player": player.pk, "chips": 12_345, "chps": 1}
-    answer = api.post(f"/api/v1/tournaments/{event.pk}/entries/", sent).json()
-    assert answer["warnings"] == ["The field “chps” is not known."]
+    route, sent = f"/api/v1/tournaments/{event.pk}/entries/", {"player": player.pk, "chips": 12_345}
+    misspelt = api.post(route, sent | {"chps": 1})
+    assert (misspelt.status_code, misspelt.json()["field"]) == (400, "chps")
+    api.post(route, sent)
     assert Figures(event).chips_in_play == 12_345
 
 

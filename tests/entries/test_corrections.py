@@ -67,7 +67,7 @@ def test_undoing_a_registration_names_all_that_is_refunded():
     event = make_event(addon_price=20)
     (entry,) = enter(event, 1)
     purchases.sell(None, entry, "addon")
-    assert undo_kind(event, "register").endswith("Refund $120 for 1 entry and 1 add-on.")
+    assert undo_kind(event, "register").endswith("Refund $120 in cash for 1 entry and 1 add-on.")
 
 
 def test_undoing_a_close_that_the_clock_would_keep_says_so():

@@ -34,9 +34,8 @@ def test_starting_with_one_player_says_so(web):
     enter(other, ["Bo Tarn"])
     assert warning in in_console(web, other).text
     assert warning in in_admin(web, event).text
-    assert not started(event)
-    in_admin(web, event, accepted=f"{event.pk}:{warning}")
     assert started(event)
+    assert started(other)
 
 
 def test_a_program_may_start_an_empty_event_only_if_it_can_still_fill_it(api):

@@ -33,6 +33,7 @@ from tournaments.models import (
 from tournaments.services import undo
 from tournaments.services.cash import payments
 from tournaments.services.cash.report import report_of
+from tournaments.services.core.change import confirmed
 from tournaments.services.entries import (
     purchases,
     registration_window,
@@ -177,7 +178,8 @@ def test_bagging_by_table_warns_of_a_difference_and_ends_the_flight():
         "The bags hold 39,900 chips: 100 fewer than the 40,000 in Day 1A."
     ]
     assert one.flight.ended_at
-    day_two(event)
+    with confirmed():
+        day_two(event)
     assert (report_of(event).chips_drift, report_of(event).chips_in_play) == (-100, 39_900)
 
 

@@ -27,6 +27,7 @@ from tournaments.models import (
 from tournaments.services.cash import payments
 from tournaments.services.cash.report import report_of
 from tournaments.services.cash.winnings import all_winnings, balances_of, winnings_of
+from tournaments.services.core.change import confirmed
 from tournaments.services.entries import (
     registration_window,
     voids,
@@ -87,7 +88,8 @@ def test_a_flight_that_is_down_to_a_few_pays_nobody_and_forms_no_final_table():
     one.refresh_from_db()
     assert getattr(seating.proposal_for(one), "step", "") != "final_table"
     knock_out(event, *entries[4:0:-1])
-    registration_window.close_registration(None, event)
+    with confirmed():
+        registration_window.close_registration(None, event)
     assert (event.status, all_winnings(Figures(event))) == ("running", [])
     assert {row.place for row in results_of(event)} == {None}
     assert report_of(event).difference == 0

@@ -111,7 +111,7 @@ def test_a_weekend_runs_through_the_api_and_its_takings_balance(api):
     out(event, second[2:3], by=first[:1])
     assert call(f"entries/{first[0]}/draw/")["by"] == first[:1]
     deal = call(f"{event}deals/", {"method": "even"})
-    call(f"deals/{deal['id']}/accept/", {"stacks_confirmed": True})
+    call(f"deals/{deal['id']}/accept/", {"confirm": True})
     for due in listed(f"{event}envelopes/due/"):
         call(f"entries/{due['head']}/draw/")
     assert [one["drawn"] for one in listed(f"{event}envelopes/")] == [True] * 4

@@ -60,7 +60,8 @@ def test_a_deal_is_proposed_accepted_printed_and_undone(api):
     )
     one = f"/api/v1/deals/{deal['id']}/"
     assert api.post(f"{one}undo/").json()["code"] == "not_accepted"
-    assert api.post(f"{one}accept/").json()["status"] == "accepted"
+    assert api.post(f"{one}accept/").json()["code"] == "needs_confirmation"
+    assert api.post(f"{one}accept/", {"confirm": True}).json()["status"] == "accepted"
     assert api.get(f"{one}agreement.pdf", HTTP_ACCEPT="application/pdf").content[:4] == b"%PDF"
     assert api.post(f"{one}undo/").json()["status"] == "undone"
     assert api.get(route).json()["results"] == [api.get(one).json()]

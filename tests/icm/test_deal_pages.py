@@ -118,8 +118,9 @@ def test_the_admin_records_stacks_and_makes_a_deal_but_cannot_edit_one(web):
     )
     web.post(make, {"do": "propose", "method": "chip_capped"})
     deal = Deal.objects.get()
-    assert "Confirm them" in web.post(make, {"do": "accept", "deal": deal.pk}).text
-    web.post(make, {"do": "accept", "deal": deal.pk, "stacks_confirmed": "on"})
+    (question,) = web.post(make, {"do": "accept", "deal": deal.pk}).context["questions"]
+    assert "The stacks add up to" in question
+    web.post(make, {"do": "accept", "deal": deal.pk, "confirmed": question})
     assert "Accepted" in web.get(reverse("admin:icm_deal_changelist")).text
     assert "(80,000 chips): $500" in web.get(link("admin:icm_deal_change", deal)).text
     for name in ("change", "delete"):

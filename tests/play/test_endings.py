@@ -93,8 +93,9 @@ def test_finishing_by_count_pays_the_scheduled_prizes_and_is_no_deal(web, route)
         early_finish.finish_by_count(None, event)
     stacks.record_stacks(None, event, [(a.pk, 9_000), (b.pk, 9_000), (c.pk, 21_000)])
     press = reverse(route, args=[event.pk])
-    assert "Confirm them, or count again" in web.post(press, follow=True).text
-    web.post(press, {"stacks_confirmed": "on", "seen": event.play_revision})
+    (question,) = web.post(press, follow=True).context["questions"]
+    assert "The stacks add up to 39,000" in question
+    web.post(press, {"confirmed": question, "seen": event.play_revision})
     event.refresh_from_db()
     assert outcome(event, c, a, b, d) == [(1, 200_00), (2, 100_00), (2, 100_00), (4, 0)]
     assert not any(row.in_deal for row in results_of(event))
@@ -119,8 +120,9 @@ def test_cancelling_refunds_those_who_are_out_too_and_is_undone(api):
     before = state()
     answer = api.post(f"/api/v1/tournaments/{event.pk}/cancel/", {"reason": "Power cut"}).json()
     assert answer["warnings"] == [
-        "Refund $400 for 4 entries. $20 is no longer owed.",
-        "Take back $10 of winnings at the cash desk.",
+        "Refund $400 in cash for 4 entries.",
+        "$20 is no longer owed.",
+        "Take back $10 from Sample Player 1.",
     ]
     report = report_of(event)
     assert (report.money_in, report.overlay, report.overpaid, report.difference) == (0, 0, 10_00, 0)
@@ -128,7 +130,7 @@ def test_cancelling_refunds_those_who_are_out_too_and_is_undone(api):
     for act in (lambda: enter(event, 1), lambda: undo_kind(event, "close_registration")):
         with refused("was cancelled"):
             act()
-    assert undo_kind(event, "cancel").endswith("Take back the refund of $400.")
+    assert undo_kind(event, "cancel").endswith("Take $400 in cash. $20 is owed.")
     event.refresh_from_db()
     assert state() == before
     undo_kind(event, "sell")

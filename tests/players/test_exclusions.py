@@ -22,6 +22,7 @@ from tournaments.models import (
     Player,
 )
 from tournaments.services.accounts.venue import change_venue
+from tournaments.services.core.change import confirmed
 from tournaments.services.entries import (
     purchases,
     registration,
@@ -171,9 +172,11 @@ def test_a_list_warns_as_the_desk_does(player, web, api, others):
         "Read the note on Bo Sample: it speaks of an exclusion.",
     ]
     page = web.post(f"/events/{event.pk}/files/", form() | {"kind": "players"}, follow=True).text
-    assert all(warning in page for warning in told)
+    for warning in told:
+        assert warning in page
     for route in ("preview/", ""):
-        answer = api.post(f"/api/v1/imports/players/{route}", form(), format="multipart")
+        sent = form() | {"confirm": True}
+        answer = api.post(f"/api/v1/imports/players/{route}", sent, format="multipart")
         assert answer.data["warnings"][-2:] == told
 
 
@@ -190,5 +193,6 @@ def test_a_preview_names_who_is_excluded_until_they_are_left_out(player):
 def test_a_list_warns_of_the_note_on_record_and_of_its_own(kept, listed):
     Player.objects.create(name="Bo Sample", note=kept)
     reading = read_file("players", f"Name,Note\nBo Sample,{listed}\n".encode())
-    cautions = file_import.run_import(None, reading, make_event()).cautions
+    with confirmed():
+        cautions = file_import.run_import(None, reading, make_event()).cautions
     assert cautions == ("Read the note on Bo Sample: it speaks of an exclusion.",)

@@ -33,6 +33,7 @@ from tournaments.services.cash import payments
 from tournaments.services.cash.report import report_of
 from tournaments.services.cash.takings import gaming_day, takings_of
 from tournaments.services.cash.winnings import all_winnings, winnings_of
+from tournaments.services.core import conversation
 from tournaments.services.core.change import confirmed
 from tournaments.services.entries import (
     voids,
@@ -94,8 +95,9 @@ def test_a_ticket_is_spent_once_and_a_void_gives_it_back(target, ticket):
     entry = join(target, ticket.player, "ticket")
     with refused("holds no unspent ticket"):
         enter(target, 1, "ticket")
-    refunds = voids.void_entry(None, entry, "Wrong day")
-    assert voids.refund_sentence(target, refunds) == f"{ticket} is unspent again."
+    with conversation.listening() as said:
+        voids.void_entry(None, entry, "Wrong day")
+    assert said.warnings + said.messages == [f"{ticket} is unspent again."]
     assert (status(ticket), report_of(target).cash_expected) == ("unspent", 0)
     undo_last(target)
     assert (status(ticket), report_of(target).tickets_in) == ("spent", 1_100_00)
@@ -114,8 +116,10 @@ def test_the_rest_is_taken_owed_collected_and_refunded_in_money(target, ticket):
     report = report_of(target)
     assert (report.money_in, report.tickets_in, report.difference) == (150_00, 1_100_00, 0)
     assert (report.by_kind["entry"].sold, report.by_kind["entry"].taken) == (1, 1_250_00)
-    said = voids.refund_sentence(target, voids.void_entry(None, entry, "Ill"))
-    assert said == f"Refund $150 for 1 entry. {ticket} is unspent again."
+    with conversation.listening() as said:
+        voids.void_entry(None, entry, "Ill")
+    sentences = ["Refund $150 by card for 1 entry.", f"{ticket} is unspent again."]
+    assert said.warnings + said.messages == sentences
     assert (report_of(target).total_in, report_of(target).difference) == (0, 0)
 
 
@@ -125,7 +129,8 @@ def test_a_ticket_is_good_only_for_its_event_its_holder_and_its_price(target, ti
         join(elsewhere, ticket.player, "ticket", ticket=ticket.pk)
     with refused("is now held by"):
         join(target, other, "ticket", ticket=ticket.pk)
-    event_setup.update_event(None, target, {"buy_in": 900_00})
+    with confirmed():
+        event_setup.update_event(None, target, {"buy_in": 900_00})
     with refused("can buy the ticket back"):
         join(target, ticket.player, "ticket")
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.middleware import probe_urls
+from tests.core.middleware import probe_urls
 
 
 @pytest.fixture
