@@ -154,7 +154,9 @@ class Analysis:
 
 
 def signed(size: str, value: float) -> str:
-    return f"+{size}" if value > 0 else f"−{size}" if value < 0 else size
+    if value > 0:
+        return f"+{size}"
+    return f"−{size}" if value < 0 else size
 
 
 def warnings_of(chops: dict[str, Chop]) -> list[str]:

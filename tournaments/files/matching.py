@@ -44,7 +44,9 @@ class Match:
 
     @property
     def choice(self) -> str:
-        return SKIP if self.skipped else str(self.player.id) if self.player else NEW
+        if self.skipped:
+            return SKIP
+        return str(self.player.id) if self.player else NEW
 
     @property
     def candidate_ids(self) -> list[int]:

@@ -63,7 +63,9 @@ def has_passed(
 def closing_row(levels: Sequence[BlindLevel], level: int, through_break: bool) -> int | None:
     """The row at whose start `level` has passed, or None if the structure has no such level."""
     rows = [row for row, number in enumerate(level_numbers(levels)) if number == level]
-    return (rows[-1] if through_break else rows[0]) + 1 if rows else None
+    if not rows:
+        return None
+    return (rows[-1] if through_break else rows[0]) + 1
 
 
 def carry_over(

@@ -103,13 +103,19 @@ class Typed:
         percentages = self.numbers("percentages")
         if percentages and (weights or seat_value is not None):
             raise invalid("percentages", "Give percentages, weights or a seat value: only one.")
-        mode = "weights" if weights else "percentages" if percentages else "curve"
+        mode = "curve"
+        if seat_value is not None:
+            mode = "satellite"
+        elif weights:
+            mode = "weights"
+        elif percentages:
+            mode = "percentages"
         if weights and seat_value is not None:
             raise invalid("weights", "A satellite pays equal seats, so it takes no weights.")
         unit = self.amount("rounding_unit")
         multiple = self.text("min_cash_multiple").lower().removesuffix("x").removesuffix("×")
         plan = PayoutPlan(
-            mode=mode if seat_value is None else "satellite",
+            mode=mode,
             percentages=percentages,
             paid_of_players=bool(self.text("paid_of_players")),
             curve=self.text("curve") or "balanced",

@@ -138,7 +138,9 @@ def _as_json(token: re.Match[str]) -> str:
 
 
 def _json_escape(escape: re.Match[str]) -> str:
-    return escape[0] if escape[1] else f"\\u00{escape[2]}" if escape[2] else escape[3]
+    if escape[1]:
+        return escape[0]
+    return f"\\u00{escape[2]}" if escape[2] else escape[3]
 
 
 def _unwrapped(fields: dict[str, Any]) -> Any:

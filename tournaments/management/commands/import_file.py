@@ -223,7 +223,9 @@ def _outlook(reading: FileReading, event: Tournament, choices: dict[int, str]) -
 
 def _as_table(rows: list[dict[str, Any]]) -> str:
     def shown(value: object) -> str:
-        return ("yes" if value else "") if isinstance(value, bool) else str(value)
+        if isinstance(value, bool):
+            return "yes" if value else ""
+        return str(value)
 
     if not rows:
         return "Every row is left out."

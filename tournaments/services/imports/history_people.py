@@ -35,7 +35,9 @@ class Identified:
 
     @property
     def choice(self) -> str:
-        return SAME if self.joined else str(self.player.pk) if self.player else NEW
+        if self.joined:
+            return SAME
+        return str(self.player.pk) if self.player else NEW
 
 
 def digest(text: str) -> str:

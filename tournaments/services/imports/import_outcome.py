@@ -43,7 +43,9 @@ def outcome_of(matches: Sequence[Match], entered: set[int], event: Tournament | 
     locale = Venue.objects.current().locale
 
     def some(count: int, one: str, many: str) -> str:
-        return f"{format_count(count, locale)} {one if count == 1 else many}" if count else ""
+        if not count:
+            return ""
+        return f"{format_count(count, locale)} {one if count == 1 else many}"
 
     said = []
     if event and registered:
