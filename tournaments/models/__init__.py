@@ -9,6 +9,7 @@ from tournaments.models.nights import HistoryImport, ImportedIdentity, Night, Ni
 from tournaments.models.operations import CacheEntry, IdempotencyKey, SecretKey, SignInLink
 from tournaments.models.payouts import ExtraPrize, HouseStructure, PayoutLine, PayoutVersion
 from tournaments.models.players import Exclusion, NameChange, Player
+from tournaments.models.prices import Price
 from tournaments.models.purchases import Method, Purchase, Void
 from tournaments.models.results import AgreedPrize, Agreement, Elimination, Envelope, Hand, Knockout
 from tournaments.models.screens import Screen
@@ -52,6 +53,7 @@ __all__ = [
     "Player",
     "PlayerImport",
     "PointsAdjustment",
+    "Price",
     "Purchase",
     "RememberedAnswer",
     "SavedStructure",

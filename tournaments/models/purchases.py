@@ -8,7 +8,6 @@ from tournaments.models.fields import ChipsField, MoneyField, MoneyQuerySet, Mon
 from tournaments.models.flights import Flight, FlightField
 from tournaments.models.row_order import RevisionField
 from tournaments.models.tournament import Tournament
-from tournaments.renamed import warn
 from tournaments.rules.limits import MAX_REASON
 from tournaments.rules.pool import Split
 
@@ -32,10 +31,6 @@ REST = F("price") - F("by_ticket")
 class PurchaseQuerySet(MoneyQuerySet["Purchase"]):
     def not_voided(self) -> "PurchaseQuerySet":
         return self.filter(void=None)
-
-    def standing(self) -> "PurchaseQuerySet":
-        warn("PurchaseQuerySet.standing()", "not_voided()", skip=__name__)
-        return self.not_voided()
 
 
 class Purchase(MoneyRow):
@@ -62,6 +57,11 @@ class Purchase(MoneyRow):
     staff = MoneyField(default=0)
     fund = MoneyField("to the season’s fund", default=0)
     chips = ChipsField()
+    # For a rebuy or an add-on with a bounty: the event's revision from which that is on the head.
+    head_from = models.PositiveBigIntegerField(default=0, editable=False)
+    # For a rebuy with a bounty that brought a player back: the ids of the entries that had knocked
+    # them out, at the revision `head_from`. That knockout stands for as long as this purchase does.
+    knocked_out_by = models.JSONField(null=True, editable=False)
     # With a ticket, `method` is how the rest was paid, or "ticket" if there was none.
     method = models.CharField(max_length=8, choices=METHOD_NAMES, default=Method.CASH)
     ticket = models.ForeignKey(

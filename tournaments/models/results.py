@@ -6,8 +6,8 @@ from django.utils import timezone
 from tournaments.models.entries import Entry
 from tournaments.models.fields import ChipsField, MoneyField, MoneyRow
 from tournaments.models.flights import Flight, FlightField
+from tournaments.models.row_order import RevisionField
 from tournaments.models.tournament import Tournament
-from tournaments.renamed import warn
 
 
 class HandQuerySet(models.QuerySet["Hand"]):
@@ -69,6 +69,7 @@ class Elimination(models.Model):
     table = models.PositiveIntegerField(null=True)
     seat = models.PositiveSmallIntegerField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
+    revision = RevisionField(null=True, editable=False)
 
     class Meta:
         indexes = [models.Index(name="elimination_kind", fields=["tournament", "kind"])]
@@ -93,10 +94,6 @@ class Knockout(models.Model):
 class AgreementQuerySet(models.QuerySet["Agreement"]):
     def in_force(self) -> "AgreementQuerySet":
         return self.filter(undone_at=None)
-
-    def standing(self) -> "AgreementQuerySet":
-        warn("AgreementQuerySet.standing()", "in_force()", skip=__name__)
-        return self.in_force()
 
 
 class Agreement(models.Model):

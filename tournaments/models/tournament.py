@@ -1,4 +1,5 @@
 import secrets
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -10,8 +11,10 @@ from django.utils import timezone
 
 from tournaments.models.fields import ChipsField, MoneyField, PercentField
 from tournaments.models.prepared import prepared
+from tournaments.models.prices import HasPriceList
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_NAME
+from tournaments.rules.money import percent_of
 from tournaments.rules.pool import Split
 
 if TYPE_CHECKING:
@@ -26,7 +29,7 @@ def _optional_count(name: str, default: int | None = None) -> models.PositiveInt
     return models.PositiveIntegerField(name, null=True, blank=True, default=default)
 
 
-class Tournament(models.Model):
+class Tournament(HasPriceList, models.Model):
     class Status(models.TextChoices):
         OPEN = "open", "Not started"
         RUNNING = "running", "In play"
@@ -92,6 +95,7 @@ class Tournament(models.Model):
     points_multiplier = PercentField(default=1)
     points_formula = models.TextField("own points formula", blank=True)
     season_fund = MoneyField("to the season’s fund from each buy-in", default=0)
+    season_fund_percent = PercentField("to the season’s fund from every purchase", default=0)
     from_fund = MoneyField("prize money from the season’s fund", default=0)
     is_season_final = models.BooleanField(default=False, editable=False)
     # How a season's final was set up, and for whom: see `services/seasons/finals.py`.
@@ -109,25 +113,14 @@ class Tournament(models.Model):
     bag_bars_entry = models.BooleanField("a player with a bag may not enter again", default=False)
     surrendered_take_no_place = models.BooleanField("surrendered bags take no place", default=False)
 
-    rebuy_price = MoneyField(default=0)
-    rebuy_chips = ChipsField(default=0)
-    rebuy_charity = MoneyField("to charity from each rebuy", default=0)
-    rebuy_staff = MoneyField("to staff from each rebuy", default=0)
-    rebuy_sizes = models.JSONField("other sizes of rebuy", default=list, blank=True)
+    # These hold for every size in the price list.
     max_rebuys = _optional_count("rebuys an entry")
     rebuy_level = _optional_count("last level of rebuys")
-
-    addon_price = MoneyField("add-on price", default=0)
-    addon_chips = ChipsField("add-on chips", default=0)
-    addon_charity = MoneyField("to charity from each add-on", default=0)
-    addon_staff = MoneyField("to staff from each add-on", default=0)
-    # Of {"price", "chips"}, as are the rebuy's.
-    addon_sizes = models.JSONField("other sizes of add-on", default=list, blank=True)
     max_addons = _optional_count("add-ons an entry", 1)
     addon_level = _optional_count("last level of add-ons")
-
-    dealer_addon_price = MoneyField("dealer add-on price", default=0)
-    dealer_addon_chips = ChipsField("dealer add-on chips", default=0)
+    max_extras = _optional_count("rebuys and add-ons together")
+    # Lets an event that sells only entries skip reading its price list.
+    has_prices = models.BooleanField(default=False, editable=False)
 
     seats_per_table = models.PositiveSmallIntegerField("seats a table", default=9)
     final_table_size = _optional_count("players at the final table")
@@ -218,6 +211,7 @@ class Tournament(models.Model):
     def refresh_from_db(self, *args: Any, **options: Any) -> None:
         super().refresh_from_db(*args, **options)
         self.forget_flights()
+        self.forget_prices()
 
     def become(self, fresh: "Tournament") -> None:
         """As `refresh_from_db`, from a row that has just been read."""
@@ -226,6 +220,7 @@ class Tournament(models.Model):
         self._state.fields_cache.clear()
         self._prefetched_objects_cache: dict[str, Any] = {}
         self.forget_flights()
+        self.forget_prices()
 
     def forget_flights(self) -> None:
         vars(self).pop("flight_list", None)
@@ -318,8 +313,9 @@ class Tournament(models.Model):
 
     @property
     def is_for_charity(self) -> bool:
-        parts = (self.entry_charity, self.rebuy_charity, self.addon_charity)
-        return bool(self.charity_name or self.charity_goal or any(parts))
+        if self.charity_name or self.charity_goal or self.entry_charity:
+            return True
+        return any(row.charity for row in self.price_list)
 
     @property
     def total_expenses(self) -> int:
@@ -331,24 +327,20 @@ class Tournament(models.Model):
 
     @property
     def entry_split(self) -> Split:
-        aside = (self.bounty, self.entry_charity, self.entry_staff, self.season_fund)
-        return Split(self.buy_in, self.fixed_fee, *aside)
+        return self.entry_split_with(self.bounty)
+
+    def entry_split_with(self, bounty: int) -> Split:
+        """`bounty` is the event's, or 0 for a player who leaves an optional one out."""
+        aside = (bounty, self.entry_charity, self.entry_staff, self.season_fund)
+        return self.with_fund(Split(self.price_without_bounty + bounty, self.fixed_fee, *aside))
+
+    def with_fund(self, split: Split) -> Split:
+        """Adds the season's percentage of the whole price, rounded down."""
+        return replace(split, fund=split.fund + percent_of(split.price, self.season_fund_percent))
 
     @property
     def price_without_bounty(self) -> int:
         return self.buy_in - self.bounty
-
-    @property
-    def rebuy_split(self) -> Split:
-        return Split(self.rebuy_price, charity=self.rebuy_charity, staff=self.rebuy_staff)
-
-    @property
-    def addon_split(self) -> Split:
-        return Split(self.addon_price, charity=self.addon_charity, staff=self.addon_staff)
-
-    @property
-    def dealer_addon_split(self) -> Split:
-        return Split(self.dealer_addon_price, staff=self.dealer_addon_price)
 
 
 @prepared

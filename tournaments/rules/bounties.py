@@ -1,9 +1,10 @@
 """Bounties are replayed from the knockouts, so undoing any one of them mends the whole chain."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from typing import NamedTuple, TypeVar
 
 from tournaments.rules.money import percent_of, share_evenly
 
@@ -15,9 +16,9 @@ class Bounties:
     heads: dict[int, int] = field(default_factory=dict)
     won: Counter[int] = field(default_factory=Counter)
     forfeited: int = 0
-    taken: dict[int, int] = field(default_factory=dict)  # the head that each went out with
-
-    bought: Mapping[int, int] = field(default_factory=dict)
+    # By `Pot.key`: what the head was worth, and the entries that were paid it.
+    taken: dict[tuple[int, int], int] = field(default_factory=dict)
+    paid_to: dict[tuple[int, int], list[int]] = field(default_factory=dict)
 
     in_envelopes: int = 0  # mystery bounties that are not yet drawn
 
@@ -26,11 +27,34 @@ class Bounties:
         self.heads = {}
 
 
-# Who went out, and who split the pot. Nobody does after a forfeit.
-Pot = tuple[int, Sequence[int]]
+class Bought(NamedTuple):
+    """A bounty that was put on an entry's head. Moments are the event's revisions."""
+
+    entry: int
+    bounty: int
+    moment: int = 0
 
 
-def in_playing_order(knockouts: Sequence[Pot]) -> list[Pot]:
+class Pot(NamedTuple):
+    """Who went out, and who split the pot. `by` is None after a forfeit."""
+
+    out: int
+    by: Sequence[int] | None
+    moment: int = 1
+    rebought: bool = False  # they then bought a new head, and played on
+
+    @property
+    def key(self) -> tuple[int, int]:
+        """Names the head that was lost. An entry's last head is (its id, 0)."""
+        return self.out, self.moment if self.rebought else 0
+
+
+_Head = TypeVar("_Head", bound=Hashable)
+
+
+def in_playing_order(
+    knockouts: Sequence[tuple[_Head, Sequence[_Head]]],
+) -> list[tuple[_Head, Sequence[_Head]]]:
     """As given, except that a player goes out only after every pot that they won.
 
     Knockouts that form a circle have no such order, and are left out.
@@ -39,8 +63,8 @@ def in_playing_order(knockouts: Sequence[Pot]) -> list[Pot]:
     [(2, [1]), (1, [3])]
     """
     pots_to_win = Counter(winner for _, pot in knockouts for winner in pot)
-    waiting: dict[int, Sequence[int]] = {}
-    ordered: list[Pot] = []
+    waiting: dict[_Head, Sequence[_Head]] = {}
+    ordered = []
     for out, pot in knockouts:
         waiting[out] = pot
         to_try = [out]
@@ -56,25 +80,50 @@ def in_playing_order(knockouts: Sequence[Pot]) -> list[Pot]:
 
 
 def replay(
-    bought: Mapping[int, int],
-    knockouts: Iterable[Pot],
-    cash_percent: Decimal = Decimal(100),
+    bought: Iterable[Bought], pots: Sequence[Pot], cash_percent: Decimal = Decimal(100)
 ) -> Bounties:
-    """Only those in `bought` have a head or can win one. Put out by another, they keep theirs."""
-    bounties = Bounties(heads=dict(bought), bought=bought)
-    for out, pot in in_playing_order(list(knockouts)):
-        if out not in bought:
+    """Only a player who has bought a head can win one. Put out by anyone else, they keep theirs."""
+    lost_at = defaultdict(list)
+    for pot in pots:
+        if pot.rebought:
+            lost_at[pot.out].append(pot.moment)
+
+    def head_at(entry: int, moment: int) -> tuple[int, int]:
+        """A player who rebuys carries one head after another. This names the one at a moment."""
+        if entry not in lost_at:
+            return entry, 0
+        return entry, min((lost for lost in lost_at[entry] if lost > moment), default=0)
+
+    heads: dict[tuple[int, int], int] = defaultdict(int)
+    first_bought: dict[int, int] = {}
+    for entry, bounty, moment in bought:
+        heads[head_at(entry, moment)] += bounty
+        first_bought[entry] = min(moment, first_bought.get(entry, moment))
+    winners_of = {
+        pot.key: [
+            head_at(winner, pot.moment)
+            for winner in pot.by or ()
+            if first_bought.get(winner, pot.moment) < pot.moment
+        ]
+        for pot in pots
+    }
+    forfeits = {pot.key for pot in pots if pot.by is None}
+
+    bounties = Bounties()
+    for out, winners in in_playing_order(list(winners_of.items())):
+        if out not in heads:
             continue
-        head = bounties.taken[out] = bounties.heads.pop(out)
-        winners = [winner for winner in pot if winner in bought]
-        if not pot:
+        head = bounties.taken[out] = heads.pop(out)
+        bounties.paid_to[out] = [entry for entry, _ in winners]
+        if out in forfeits:
             bounties.forfeited += head
-            continue
-        if not winners:
-            bounties.won[out] += head
-            continue
-        for winner, share in zip(winners, share_evenly(head, len(winners)), strict=True):
-            cash = percent_of(share, cash_percent)
-            bounties.won[winner] += cash
-            bounties.heads[winner] += share - cash
+        elif not winners:
+            bounties.won[out[0]] += head
+        else:
+            for winner, share in zip(winners, share_evenly(head, len(winners)), strict=True):
+                cash = percent_of(share, cash_percent)
+                bounties.won[winner[0]] += cash
+                heads[winner] += share - cash
+    for (entry, _), head in heads.items():
+        bounties.heads[entry] = bounties.heads.get(entry, 0) + head
     return bounties

@@ -27,11 +27,6 @@ class Split:
         """Before any percentage is taken."""
         return self.price - self.fee - self.set_aside
 
-    def at_price(self, price: int) -> "Split":
-        """Another size of the same thing, with each part in proportion."""
-        parts = (self.fee, self.bounty, self.charity, self.staff, self.fund)
-        return Split(price, *(part * price // (self.price or 1) for part in parts))
-
     def __add__(self, other: "Split") -> "Split":
         return Split(
             self.price + other.price,
@@ -121,10 +116,16 @@ def check_percent(percent: Decimal, field: str, name: str) -> None:
         raise invalid(field, f"The {name} must be between 0% and 100%.")
 
 
-def check_split(split: Split, rake_percent: Decimal, field: str, name: str = "buy-in") -> None:
+def check_split(
+    split: Split,
+    rake_percent: Decimal,
+    field: str,
+    name: str = "buy-in",
+    fee_field: str = "fixed_fee",
+) -> None:
     """Refuse a price that its own parts would overdraw."""
     if split.fee > split.price:
-        raise invalid("fixed_fee", f"The fee is more than the {name}, which includes it.")
+        raise invalid(fee_field, f"The fee is more than the {name}, which includes it.")
     if split.to_prizes < 0:
         parts = "charity, staff and fund" if split.fund else "charity and staff"
         raise invalid(field, f"The fee, bounty, {parts} parts come to more than the {name}.")

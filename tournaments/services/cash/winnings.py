@@ -266,7 +266,8 @@ def _envelopes_to_draw(figures: Figures) -> dict[int, int]:
     """By player id, the mystery envelopes that they have won or shared, and not yet drawn."""
     event = figures.tournament
     claims = claims_of(event).items()
-    due = Counter(pk for head, by in claims if head not in figures.bounties.taken for pk in by)
+    drawn = {entry for entry, _ in figures.bounties.taken} if claims else set()
+    due = Counter(pk for head, by in claims if head not in drawn for pk in by)
     counts: Counter[int] = Counter()
     for entry_id, player_id in event.entries.filter(pk__in=due).values_list("pk", "player"):
         counts[player_id] += due[entry_id]

@@ -1,7 +1,6 @@
 """What an entry costs, and the chips that it gets."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from tournaments.models import Entry, Flight, Purchase, Ticket, Tournament
 from tournaments.models.purchases import TICKET
@@ -49,9 +48,7 @@ def entry_sales(
         raise invalid("chips", f"A stack is from 1 to {MAX_CHIPS:,} chips.")
     if not bounty and event.bounty and not event.bounty_optional:
         raise invalid("bounty", "In this event everyone pays the bounty.")
-    split = event.entry_split
-    if not bounty:
-        split = replace(split, price=event.price_without_bounty, bounty=0)
+    split = event.entry_split_with(event.bounty if bounty else 0)
     if ticket and ticket.value > split.price:
         money = Figures(event).money
         raise RuleError(

@@ -1,14 +1,16 @@
 """What an event sells to a player who is in, and until when."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from tournaments.models import Purchase, Sitting, Tournament, flight_of
+from tournaments.models import Entry, Purchase, Sitting, Tournament, flight_of
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.pool import Split
 from tournaments.services.floor.clock import has_passed
 from tournaments.services.payouts.figures import Figures
 
 Kind = Purchase.Kind
+# A dealer add-on goes wholly to the staff, so neither `max_extras` nor the fund applies to it.
+SHARE_A_LIMIT = (Kind.REBUY, Kind.ADDON)
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class Offer:
     chips: int
     limit: int | None
     last_level: int | None
+    from_purchase: int = 1
 
     @property
     def name(self) -> str:
@@ -26,56 +29,62 @@ class Offer:
     @property
     def key(self) -> str:
         """Names this size in an address."""
-        return f"{self.kind}:{self.split.price}"
+        later = f"-{self.from_purchase}" if self.from_purchase > 1 else ""
+        return f"{self.kind}:{self.split.price}{later}"
 
     @property
     def as_shown(self) -> str:
         """What its button posts."""
-        return f"{self.key}:{self.chips}"
-
-
-def offers_of(event: Tournament) -> dict[str, Offer]:
-    """What the event sells to a player who is in."""
-    offers = [
-        Offer(
-            Kind.REBUY, event.rebuy_split, event.rebuy_chips, event.max_rebuys, event.rebuy_level
-        ),
-        Offer(
-            Kind.ADDON, event.addon_split, event.addon_chips, event.max_addons, event.addon_level
-        ),
-        Offer(
-            Kind.DEALER_ADDON,
-            event.dealer_addon_split,
-            event.dealer_addon_chips,
-            1,
-            event.addon_level,
-        ),
-    ]
-    return {o.kind: o for o in offers if (o.chips or o.split.price) and o.limit != 0}
+        return f"{self.kind}:{self.split.price}:{self.chips}"
 
 
 def sizes_of(event: Tournament) -> list[Offer]:
-    """Each offer, followed by its other sizes. They share its limit and its last level."""
-    others = {Kind.REBUY.value: event.rebuy_sizes, Kind.ADDON.value: event.addon_sizes}
-    found = []
-    for offer in offers_of(event).values():
-        found.append(offer)
-        found += [
-            replace(offer, split=offer.split.at_price(size["price"]), chips=size["chips"])
-            for size in others.get(offer.kind, [])
-        ]
-    return found
+    """Every row of the price list that is on sale. The sizes of a kind share its limits."""
+    limits = {
+        Kind.REBUY.value: (event.max_rebuys, event.rebuy_level),
+        Kind.ADDON.value: (event.max_addons, event.addon_level),
+        Kind.DEALER_ADDON.value: (1, event.addon_level),
+    }
+    offers = []
+    for row in event.price_list:
+        limit, last_level = limits[row.kind]
+        split = row.split
+        if row.kind in SHARE_A_LIMIT:
+            split = event.with_fund(split)
+            if event.max_extras is not None and (limit is None or event.max_extras < limit):
+                limit = event.max_extras
+        if limit is None or row.from_purchase <= limit:
+            offers.append(Offer(row.kind, split, row.chips, limit, last_level, row.from_purchase))
+    return offers
+
+
+def offers_of(event: Tournament) -> dict[str, Offer]:
+    """The usual size of each kind that is on sale."""
+    offers: dict[str, Offer] = {}
+    for offer in sizes_of(event):
+        offers.setdefault(offer.kind, offer)
+    return offers
+
+
+def sizes_for(sizes: list[Offer], kind: str, bought: int) -> list[Offer]:
+    """Those of `sizes` that are for a player who has bought this many of that kind."""
+    reached = [one for one in sizes if one.kind == kind and one.from_purchase <= bought + 1]
+    latest = max((one.from_purchase for one in reached), default=1)
+    return [one for one in reached if one.from_purchase == latest]
+
+
+def sizes_on_sale(event: Tournament, kind: str) -> list[Offer]:
+    if kind not in Kind.values:
+        raise invalid("kind", "Choose a rebuy, an add-on or a dealer add-on.")
+    if sizes := [offer for offer in sizes_of(event) if offer.kind == kind]:
+        return sizes
+    raise RuleError("not_offered", f"This event has no {Kind(kind).label.lower()}s.")
 
 
 def offer_at(
-    event: Tournament, kind: str, price: int | None = None, chips: int | None = None
+    event: Tournament, buyer: Entry, sizes: list[Offer], price: int | None, chips: int | None
 ) -> Offer:
-    """A size is named by its price. A page that showed an old price or old chips sells nothing."""
-    if kind not in Kind.values:
-        raise invalid("kind", "Choose a rebuy, an add-on or a dealer add-on.")
-    sizes = [offer for offer in sizes_of(event) if offer.kind == kind]
-    if not sizes:
-        raise RuleError("not_offered", f"This event has no {Kind(kind).label.lower()}s.")
+    """One of the buyer's `sizes`, by its price. A page that showed other terms sells nothing."""
     for offer in sizes:
         if price not in {None, offer.split.price}:
             continue
@@ -88,10 +97,13 @@ def offer_at(
             )
         return offer
     money = Figures(event).money
+    prices = " or ".join(money(offer.split.price) for offer in sizes)
+    varies = any(row.from_purchase > 1 for row in event.price_list)
+    whose = f" for {buyer.player}" if varies else ""
     raise RuleError(
         "stale",
-        f"The price is now {' or '.join(money(offer.split.price) for offer in sizes)}, not "
-        f"{money(price or 0)}, so nothing was sold. Check it and sell again.",
+        f"The price{whose} is now {prices}, not {money(price or 0)}, so nothing was sold. "
+        "Check it and sell again.",
     )
 
 
@@ -103,6 +115,8 @@ def offer_refusal(tournament: Sitting, offer: Offer) -> RuleError | None:
         return RuleError("finished", "The event has finished.")
     if flight.ended_at:
         return RuleError(code, f"{flight} has bagged.")
+    if offer.split.bounty and flight.tournament.envelopes_sealed:
+        return RuleError(code, f"{name} hold a bounty, so they ended when the mystery draws began.")
     if has_passed(flight, offer.last_level, flight.tournament.close_after_break):
         return RuleError(code, f"{name} ended with level {offer.last_level}.")
     if offer.kind == Kind.REBUY and offer.last_level is None and not flight.registration_open:

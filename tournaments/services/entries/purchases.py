@@ -18,7 +18,14 @@ from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.history import mention
 from tournaments.services.core.roles import account_of
-from tournaments.services.entries.offers import Offer, offer_at, offer_refusal
+from tournaments.services.entries.offers import (
+    SHARE_A_LIMIT,
+    Offer,
+    offer_at,
+    offer_refusal,
+    sizes_for,
+    sizes_on_sale,
+)
 from tournaments.services.entries.registration_window import catch_up
 from tournaments.services.payouts import prize_table
 from tournaments.services.players.exclusions import refuse_if_excluded
@@ -28,6 +35,7 @@ SELL = Action("sell", Duty.DESK, undo_duty=Duty.DESK, keeps_winnings=True)
 
 
 Kind = Purchase.Kind
+Bought = Counter[tuple[int, str]]  # by entry id and kind
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,8 @@ class Sale:
     method: str
     ticket: Ticket | None = None
     flight_id: int | None = None  # None for the one that the entry plays in now
+    head_from: int = 0  # this and the next are as in `Purchase`
+    knocked_out_by: list[int] | None = None
 
 
 def sell(
@@ -60,27 +70,35 @@ def sell_to_many(
     chips: int | None = None,
     receipts: Mapping[int, int] | None = None,
 ) -> list[Purchase]:
-    """To all of them, or to none. `price` chooses among the sizes on sale.
+    """To all of them, or to none. `price` chooses a size, which must be on sale to every buyer.
 
+    Without it, each pays the usual price for the purchase that they have reached.
     The rest is what the seller's screen showed: the `chips` of that size, and by entry id how many
     `receipts` each buyer had, so that two desks do not both sell what was asked for once.
     """
     with changing(actor, tournament, SELL) as change:
         catch_up(change)
-        offer = offer_at(tournament, kind, price, chips)
+        sizes = sizes_on_sale(tournament, kind)
         entries = load_entries(tournament, entry_ids, "entries")
         refuse_if_sold_since(entries, receipts or {})
-        for flight_id in {entry.playing_in_id for entry in entries}:
+        bought = times_bought(entries)
+        offers = {
+            entry: offer_at(
+                tournament, entry, sizes_for(sizes, kind, bought[entry.pk, kind]), price, chips
+            )
+            for entry in entries
+        }
+        for flight_id, offer in {(e.playing_in_id, offer) for e, offer in offers.items()}:
             if refusal := offer_refusal(tournament.flight_by(flight_id), offer):
                 raise refusal
         refuse_if_excluded([entry.player_id for entry in entries])
-        bought = times_bought(entries)
-        for entry in entries:
-            if refusal := buyer_refusal(entry, offer, bought[entry.pk, kind]):
+        sales = []
+        for entry, offer in offers.items():
+            if refusal := buyer_refusal(tournament, entry, offer, bought):
                 raise refusal
-        sold = write_purchases(
-            change, [Sale(entry, kind, offer.split, offer.chips, method) for entry in entries]
-        )
+            head_from = tournament.revision if offer.split.bounty else 0
+            sales.append(Sale(entry, kind, offer.split, offer.chips, method, head_from=head_from))
+        sold = write_purchases(change, sales)
         prize_table.pool_changed(change, f"Late {offer.name}")
         buyers = mention(entries[0].player_id) if len(sold) == 1 else f"{len(sold):,} players"
         summary = f"{offer.name.capitalize()} for {buyers}"
@@ -107,19 +125,27 @@ def refuse_if_sold_since(entries: Sequence[Entry], receipts: Mapping[int, int]) 
         )
 
 
-def buyer_refusal(entry: Entry, offer: Offer, bought: int) -> RuleError | None:
+def buyer_refusal(
+    event: Tournament, entry: Entry, offer: Offer, bought: Bought
+) -> RuleError | None:
     if entry.status != Entry.Status.ACTIVE:
         return not_in_play(entry)
-    return limit_refusal(entry, offer, bought)
+    return limit_refusal(event, entry, offer, bought)
 
 
-def limit_refusal(entry: Entry, offer: Offer, bought: int) -> RuleError | None:
-    if offer.limit is not None and bought >= offer.limit:
+def limit_refusal(
+    event: Tournament, entry: Entry, offer: Offer, bought: Bought
+) -> RuleError | None:
+    shared = event.max_extras if offer.kind in SHARE_A_LIMIT else None
+    if shared is not None and sum(bought[entry.pk, kind] for kind in SHARE_A_LIMIT) >= shared:
+        allowed = counted(shared, "rebuy or add-on", "rebuys or add-ons")
+    elif offer.limit is not None and bought[entry.pk, offer.kind] >= offer.limit:
         allowed = counted(offer.limit, offer.name)
-        return RuleError(
-            f"{offer.kind}_limit", f"{entry.player} has had the {allowed} that this event allows."
-        )
-    return None
+    else:
+        return None
+    return RuleError(
+        f"{offer.kind}_limit", f"{entry.player} has had the {allowed} that this event allows."
+    )
 
 
 def not_in_play(entry: Entry) -> RuleError:
@@ -149,12 +175,6 @@ def load_entries(tournament: Tournament, entry_ids: Iterable[int], field: str) -
     return [found[pk] for pk in ids]
 
 
-def write_purchase(
-    change: Change, entry: Entry, kind: str, split: Split, chips: int, method: str
-) -> Purchase:
-    return write_purchases(change, [Sale(entry, kind, split, chips, method)])[0]
-
-
 def write_purchases(
     change: Change, sales: Sequence[Sale], *, to_new_entries: bool = False
 ) -> list[Purchase]:
@@ -181,6 +201,8 @@ def write_purchases(
             chips=sale.chips,
             method=sale.method,
             cashier=cashier,
+            head_from=sale.head_from,
+            knocked_out_by=sale.knocked_out_by,
             **vars(sale.split),
         )
         for number, sale in enumerate(sales, next_number(Purchase, event))
@@ -197,8 +219,8 @@ def add_to_counted_stacks(chips: Mapping[int, int]) -> None:
         stacks.update(chips=Greatest(F("chips") + amount, 0))
 
 
-def times_bought(entries: Iterable[Entry]) -> Counter[tuple[int, str]]:
-    """By entry id and kind, without voids."""
+def times_bought(entries: Iterable[Entry]) -> Bought:
+    """Voids do not count."""
     theirs = Purchase.objects.not_voided().filter(entry__in=[entry.pk for entry in entries])
     return Counter(theirs.order_by().values_list("entry", "kind"))
 

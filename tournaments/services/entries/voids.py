@@ -20,6 +20,7 @@ from tournaments.services.entries.offers import offers_of
 from tournaments.services.entries.purchases import Sale
 from tournaments.services.entries.save_rules import refuse_if_field_shrank
 from tournaments.services.payouts import prize_table
+from tournaments.services.payouts.bounties import rebought_knockouts
 from tournaments.services.players.exclusions import refuse_if_excluded
 from tournaments.services.tickets import holding
 
@@ -59,6 +60,8 @@ def void_purchase(actor: Actor, purchase: Purchase, reason: str) -> list[Void]:
         removal = _removals([purchase.entry_id]).first()
         void = refund(change, purchase, reason)
         prize_table.pool_changed(change, "Purchase voided")
+        if purchase.knocked_out_by:
+            change.warn(f"The knockout of {purchase.entry.player} before this rebuy is taken back.")
         what = purchase.get_kind_display().lower()
         summary = f"Voided the {what} of {mention(purchase.entry.player_id)}"
         removed = [removal.pk, min(purchase.chips, removal.chips_removed)] if removal else None
@@ -120,6 +123,13 @@ def _void_entries(change: Change, entries: list[Entry], reason: str) -> list[Voi
         raise RuleError(
             "has_knockouts", f"{knockout.by.player} has won a bounty. Undo that knockout first."
         )
+    rebought = {pk for pot in rebought_knockouts(event) for pk in (pot.out, *(pot.by or ()))}
+    for entry in entries:
+        if entry.pk in rebought:
+            raise RuleError(
+                "has_knockouts",
+                f"{entry.player} won or lost a bounty just before a rebuy. Void that rebuy first.",
+            )
     sold = Purchase.objects.not_voided().filter(entry__in=ids)
     _refuse_if_bagged(sold)
     voids = refund_all(change, sold, reason)
@@ -176,7 +186,17 @@ def sell_again(change: Change, voids: Sequence[Void]) -> None:
     """New receipts for what was refunded."""
     event, old = change.tournament, [void.purchase for void in voids]
     sales = [
-        Sale(p.entry, p.kind, p.split, p.chips, v.method, p.ticket, p.flight_id)
+        Sale(
+            p.entry,
+            p.kind,
+            p.split,
+            p.chips,
+            v.method,
+            p.ticket,
+            p.flight_id,
+            p.head_from,
+            p.knocked_out_by,
+        )
         for p, v in zip(old, voids, strict=True)
     ]
     again = purchases.write_purchases(change, sales)
@@ -230,8 +250,6 @@ def _check_may_hold(event: Tournament, extras: list[Purchase], returning: set[in
         entry, offer = purchase.entry, offers.get(purchase.kind)
         if entry.status == Entry.Status.VOID and entry.pk not in returning:
             raise purchases.not_in_play(entry)
-        if offer and offer.limit is not None and bought[entry.pk, offer.kind] >= offer.limit:
-            raise RuleError(
-                f"{offer.kind}_limit", f"{entry.player} has bought another {offer.name} since."
-            )
+        if offer and (refusal := purchases.limit_refusal(event, entry, offer, bought)):
+            raise RuleError(refusal.code, f"{entry.player} has bought another {offer.name} since.")
         bought[entry.pk, purchase.kind] += 1

@@ -11,6 +11,7 @@ from django.db import models
 
 from tournaments.models import Season, Tournament
 from tournaments.models.fields import ChipsField, MoneyField
+from tournaments.models.prices import EXTRA_NAMES, PARTS, PRICE_SETTINGS, price_list_from
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_AMOUNT, MAX_CHIPS, MAX_ENTRIES, MAX_LISTED, MAX_NOTES
 from tournaments.rules.money import check_currency
@@ -24,14 +25,14 @@ SETTINGS: dict[str, models.Field[Any, Any]] = {
     field.name: field
     for field in Tournament._meta.fields
     if field.editable and not field.primary_key
-}
+} | PRICE_SETTINGS
 MONEY_SETTINGS = [name for name, field in SETTINGS.items() if isinstance(field, MoneyField)]
 _LARGEST: dict[type, int] = {MoneyField: MAX_AMOUNT, ChipsField: MAX_CHIPS}
 
 # Each extra's price, then its name, its chips and the parts set aside from the price.
 EXTRAS = {
-    "rebuy_price": ("rebuy", "rebuy_chips", "rebuy_charity", "rebuy_staff"),
-    "addon_price": ("add-on", "addon_chips", "addon_charity", "addon_staff"),
+    "rebuy_price": ("rebuy", "rebuy_chips", *(f"rebuy_{part}" for part in PARTS)),
+    "addon_price": ("add-on", "addon_chips", *(f"addon_{part}" for part in PARTS)),
     "dealer_addon_price": ("dealer add-on", "dealer_addon_chips"),
 }
 
@@ -92,6 +93,15 @@ def stored_value(name: str, value: Any) -> Any:
     raise invalid(name, f"There is no {called} with the id {value}.")
 
 
+def put_setting(event: Tournament, name: str, value: Any) -> None:
+    """In memory only. `tidy_and_check` then makes the price list that the settings stand for."""
+    if name in PRICE_SETTINGS:
+        # A new dictionary, as a copy of the event may hold the old one.
+        event.price_settings = event.price_settings | {name: value}
+    else:
+        setattr(event, SETTINGS[name].name, value)
+
+
 def tidy_and_check(event: Tournament) -> None:
     """Fills in what follows from other settings, and refuses what cannot work."""
     event.name = clean_text(event.name, "name", required=True)
@@ -101,16 +111,18 @@ def tidy_and_check(event: Tournament) -> None:
         raise invalid("notes", f"House notes can be at most {MAX_NOTES:,} characters long.")
     event.currency = check_currency(event.currency)
     for name, field in SETTINGS.items():
-        setattr(event, name, _clean(event, field))
-    if event.rebuy_price and not event.rebuy_chips:
-        event.rebuy_chips = event.starting_stack
-    if event.addon_price and not event.addon_chips:
-        event.addon_chips = event.starting_stack
+        put_setting(event, name, _clean(event, field))
+    for price in SIZES:
+        chips = EXTRAS[price][1]
+        if getattr(event, price) and not getattr(event, chips):
+            put_setting(event, chips, event.starting_stack)
     if event.starting_stack < 1:
         raise invalid("starting_stack", "The starting stack must be at least one chip.")
     event.min_first_prize = event.min_first_prize or None
     _check_arrivals(event)
     _tidy_lists(event)
+    event.price_list = price_list_from(event.price_settings)
+    del event.price_settings  # They are read back from the rows, in their stored form.
     _check_prices(event)
     _check_seating(event)
     _check_season(event)
@@ -165,7 +177,10 @@ def _tidy_lists(event: Tournament) -> None:
             raise invalid(name, f"Give the {extra} its first price before other sizes.")
         if not all(0 < size["chips"] <= MAX_CHIPS for size in sizes):
             raise invalid(name, f"Each size gives from 1 to {MAX_CHIPS:,} chips.")
-        if len({getattr(event, price), *(size["price"] for size in sizes)}) <= len(sizes):
+        if not all(1 <= size.get("from_purchase", 1) <= MAX_ENTRIES for size in sizes):
+            raise invalid(name, f"A size begins with a purchase from 1 to {MAX_ENTRIES:,}.")
+        others = {(size["price"], size.get("from_purchase", 1)) for size in sizes}
+        if len(others - {(getattr(event, price), 1)}) < len(sizes):
             raise invalid(name, f"Two sizes of {extra} have the same price.")
 
 
@@ -173,9 +188,14 @@ def _check_prices(event: Tournament) -> None:
     check_percent(event.rake_percent, "rake_percent", "rake")
     check_percent(event.staff_percent, "staff_percent", "staff share")
     check_percent(event.bounty_cash_percent, "bounty_cash_percent", "share paid at once")
+    check_percent(event.season_fund_percent, "season_fund_percent", "fund’s share")
     check_split(event.entry_split, event.rake_percent, "bounty" if event.bounty else "buy_in")
-    check_split(event.rebuy_split, event.rake_percent, "rebuy_price", "rebuy price")
-    check_split(event.addon_split, event.rake_percent, "addon_price", "add-on price")
+    for row in event.price_list:
+        if row.bounty and not event.bounty:
+            raise invalid(f"{row.kind}_bounty", "Give the buy-in a bounty too, or clear this one.")
+        if row.kind != "dealer_addon":
+            split, name = event.with_fund(row.split), f"{EXTRA_NAMES[row.kind]} price"
+            check_split(split, event.rake_percent, f"{row.kind}_price", name, f"{row.kind}_fee")
     if event.progressive and not event.bounty:
         raise invalid("bounty", "Progressive bounties need a bounty to start from.")
     if event.bounty_optional and not event.bounty:
@@ -187,7 +207,8 @@ def _check_season(event: Tournament) -> None:
     event.points_formula = event.points_formula.replace("\r\n", "\n").strip()
     if event.points_formula:
         check_formula(event.points_formula, "points_formula")
-    uses_fund = next((name for name in ("season_fund", "from_fund") if getattr(event, name)), "")
+    of_the_fund = ("season_fund", "season_fund_percent", "from_fund")
+    uses_fund = next((name for name in of_the_fund if getattr(event, name)), "")
     if event.season is None:
         if uses_fund:
             raise invalid(uses_fund, "A fund belongs to a season. Choose one, or clear this.")

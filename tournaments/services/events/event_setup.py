@@ -10,7 +10,8 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from tournaments.models import Clock, ExtraPrize, Knockout, Season, Tournament, Venue
+from tournaments.models import Clock, ExtraPrize, Knockout, Price, Season, Tournament, Venue
+from tournaments.models.prices import PRICE_SETTINGS
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.event_names import next_name
 from tournaments.rules.limits import MAX_NAME, MAX_REASON
@@ -27,6 +28,7 @@ from tournaments.services.events.event_rules import (
     MONEY_LISTS,
     MONEY_SETTINGS,
     SETTINGS,
+    put_setting,
     stored_value,
     tidy_and_check,
     with_implied,
@@ -36,6 +38,7 @@ from tournaments.services.events.ignored_settings import ignored_at_creation, re
 from tournaments.services.flights.flight_setup import copy_flights
 from tournaments.services.floor.levels import levels_of, store_levels
 from tournaments.services.payouts import prize_table
+from tournaments.services.payouts.bounties import rebought_knockouts
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_copy import copy_notes, plan_to_copy
 from tournaments.services.payouts.payout_plan import PLAN_FIELDS, store_plan
@@ -49,6 +52,7 @@ DELETE_EVENT = Action("delete", Duty.DIRECT)
 
 GUARANTEE_LOWERED = "Guarantee lowered"
 _PERCENTAGES = {"rake_percent", "staff_percent"}
+_HOW_HEADS_ARE_PAID = {"progressive", "bounty_cash_percent"}
 _MOVES_PRIZES = (
     PLAN_FIELDS
     | _PERCENTAGES
@@ -63,13 +67,18 @@ def create_event(actor: Actor, *, preset: str = "standard", **settings: Any) -> 
     usual = stored_value("season", settings.get("season")) or venue
     currency = check_currency(settings.pop("currency", None) or usual.currency)
     defaults = {"rounding_unit": major_unit(currency), "notes": venue.house_notes}
-    event = Tournament(currency=currency, **defaults | with_implied(Tournament(), settings))
+    settings = defaults | with_implied(Tournament(), settings)
+    prices = {name: settings.pop(name) for name in PRICE_SETTINGS if name in settings}
+    event = Tournament(currency=currency, **settings)
+    event.price_settings |= prices
     tidy_and_check(event)
+    event.has_prices = bool(event.price_list)
     with conversation.one_step():
         if event.season_id:
             lock_seasons()
         store_digits(event.currency)
         event.save()
+        _add_prices(event)
         refuse_if_overdrawn(event.season_id)
         if event.from_fund:
             ask_if_still_owed(event.season)
@@ -80,6 +89,12 @@ def create_event(actor: Actor, *, preset: str = "standard", **settings: Any) -> 
     return event
 
 
+def _add_prices(event: Tournament) -> None:
+    for row in event.price_list:
+        row.tournament = event
+    Price.objects.bulk_create(event.price_list)
+
+
 @transaction.atomic
 def copy_event(actor: Actor, source: Tournament, **changes: Any) -> Tournament:
     """The same settings, levels, flights and payouts with no players, on the next such weekday."""
@@ -87,7 +102,8 @@ def copy_event(actor: Actor, source: Tournament, **changes: Any) -> Tournament:
     settings["name"] = next_name(source.name)[:MAX_NAME]
     # These were for that one night. A copy of a final is no night of its season.
     settings |= {"points_multiplier": 1, "points_formula": "", "from_fund": 0}
-    settings |= {"season": None, "season_fund": 0} if source.is_season_final else {}
+    if source.is_season_final:
+        settings |= {"season": None, "season_fund": 0, "season_fund_percent": 0}
     settings |= {"ticket_for": None} if source.ticket_for and source.ticket_for.is_over else {}
     if source.starts_at:
         # In the venue's zone, so that 19:00 stays 19:00 when the clocks change.
@@ -227,10 +243,11 @@ def _stranded_tickets(event: Tournament, before: Mapping[str, Any]) -> list[str]
 
 
 def _store(change: Change, settings: Mapping[str, Any], reason: str, why: str) -> dict[str, Any]:
-    event, was = change.tournament, copy(change.tournament)
+    event = change.tournament
     old = {name: getattr(event, name) for name in SETTINGS}
+    was = copy(event)  # After the line above, so that it holds the old price list.
     for name, value in settings.items():
-        setattr(event, SETTINGS[name].name, value)
+        put_setting(event, name, value)
     tidy_and_check(event)
     before = {name: value for name, value in old.items() if getattr(event, name) != value}
     if not before:
@@ -240,7 +257,11 @@ def _store(change: Change, settings: Mapping[str, Any], reason: str, why: str) -
     _check_against_play(event, before, reason)
     if "currency" in before:
         store_digits(event.currency)
-    change.set(**{name: getattr(event, name) for name in before})
+    columns = {name: getattr(event, name) for name in before if name not in PRICE_SETTINGS}
+    change.set(**columns, has_prices=bool(event.price_list))
+    if before.keys() & PRICE_SETTINGS:
+        event.prices.all().delete()
+        _add_prices(event)
     if before.keys() & FITTED_TO and not event.started_at:
         refit_levels(was, event)
     if before.keys() & _MOVES_PRIZES or ("buy_in" in before and event.min_cash_multiple):
@@ -258,7 +279,8 @@ def _check_against_play(event: Tournament, before: dict[str, Any], reason: str) 
         raise RuleError("has_sales", "The currency cannot change once money is recorded in it.")
     if "currency" in before and _is_played_for(event):
         raise RuleError("has_satellites", "A satellite gives tickets for it in the old currency.")
-    if "mystery" in before and event.bounty and event.eliminations.exists():
+    rebought = before.keys() & {"mystery", *_HOW_HEADS_ARE_PAID} and rebought_knockouts(event)
+    if "mystery" in before and event.bounty and (rebought or event.eliminations.exists()):
         raise RuleError("has_knockouts", "Players have gone out, so how bounties are won is fixed.")
     if "surrendered_take_no_place" in before:
         prize_table.refuse_after_deal(event)
@@ -285,7 +307,7 @@ def _check_against_play(event: Tournament, before: dict[str, Any], reason: str) 
                 "has_sales", "Bounties cannot be added or removed once entries are sold."
             )
     knockouts = Knockout.objects.filter(elimination__tournament=event)
-    if before.keys() & {"progressive", "bounty_cash_percent"} and knockouts.exists():
+    if before.keys() & _HOW_HEADS_ARE_PAID and (rebought or knockouts.exists()):
         raise RuleError("has_knockouts", "Bounties have been won, so how they are paid is fixed.")
     if event.seats_per_table < before.get("seats_per_table", 0) and (
         event.entries.filter(seat__gt=event.seats_per_table).exists()

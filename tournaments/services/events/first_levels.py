@@ -6,13 +6,14 @@ from tournaments.models import Tournament
 from tournaments.rules.blinds import BlindLevel, default_structure
 from tournaments.rules.blinds_timing import USUAL_FIELD, fitted_levels
 from tournaments.rules.errors import invalid
+from tournaments.services.entries.offers import SHARE_A_LIMIT, offers_of
 from tournaments.services.floor.finish_time import deadline_of
 from tournaments.services.floor.levels import levels_of, store_levels
 
 FITTED_TO = {
     *("starting_stack", "expected_players", "finish_by", "starts_at", "early_bonus_chips"),
     *("rebuy_chips", "max_rebuys", "addon_chips", "max_addons", "dealer_addon_chips"),
-    "max_reentries",
+    *("max_reentries", "max_extras"),
 }
 _PLAYERS_PER_REENTRY = 4
 _SHORTEST_NIGHT = 30
@@ -28,10 +29,8 @@ def first_levels(event: Tournament, preset: str = "standard") -> list[BlindLevel
 def extra_chips_of(event: Tournament) -> int:
     """What an average player is taken to add to the starting stack: one of each thing on sale."""
     chips = event.dealer_addon_chips + event.early_bonus_chips
-    if event.max_rebuys != 0:
-        chips += event.rebuy_chips
-    if event.max_addons != 0:
-        chips += event.addon_chips
+    extras = [offer.chips for offer in offers_of(event).values() if offer.kind in SHARE_A_LIMIT]
+    chips += sum(sorted(extras, reverse=True)[: event.max_extras])
     if event.max_reentries != 0:
         chips += event.starting_stack // _PLAYERS_PER_REENTRY
     return chips

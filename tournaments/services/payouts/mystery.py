@@ -55,7 +55,7 @@ def mystery_bounties(event: Tournament, bought: Callable[[], int]) -> Bounties:
     won, undrawn = won_and_left(event)
     bounties = Bounties(in_envelopes=sum(undrawn))
     for head, by, amount in won:
-        bounties.taken[head] = amount
+        bounties.taken[head, 0] = amount
         bounties.won.update(dict(zip(by, share_evenly(amount, len(by)), strict=True)))
     return bounties
 

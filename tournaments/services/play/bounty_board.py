@@ -1,11 +1,12 @@
 """Who knocked out whom, and what each head is worth."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 
-from tournaments.models import Entry, Knockout
+from tournaments.models import Entry
 from tournaments.rules.money import percent_of
+from tournaments.services.payouts.bounties import knockouts_of, rebought_knockouts
 from tournaments.services.payouts.figures import Figures
 
 
@@ -39,13 +40,9 @@ class Board:
 def board_of(figures: Figures) -> Board:
     event, bounties = figures.tournament, figures.bounties
     entries = {entry.pk: entry for entry in event.entries.counted().select_related("player")}
-    winners: dict[int, list[Entry]] = defaultdict(list)
-    knockouts: Counter[int] = Counter()
-    rows = Knockout.objects.filter(elimination__tournament=event).order_by("by")
-    for out, by in rows.values_list("elimination__entry", "by"):
-        if by in entries:
-            winners[out].append(entries[by])
-            knockouts[entries[by].player_id] += 1
+    pots = sorted([*rebought_knockouts(event), *knockouts_of(event)], key=lambda pot: pot.moment)
+    winners = {pot.key: [entries[by] for by in pot.by or () if by in entries] for pot in pots}
+    knockouts = Counter(winner.player_id for pot in winners.values() for winner in pot)
     won: Counter[int] = Counter()
     for entry in entries.values():
         won[entry.player_id] += bounties.won[entry.pk]
@@ -60,12 +57,16 @@ def board_of(figures: Figures) -> Board:
     hunters = [one for one in map(hunter, last_entries.values()) if one.head or one.won]
     hunters.sort(key=lambda one: (-one.head, -one.won, one.entry.player.folded))
 
-    def claim(at: datetime, out: int) -> Claim:
-        paid = [e for e in winners[out] if event.mystery or e.pk in bounties.bought]
-        kept = bool(winners[out]) and not paid
-        return Claim(at, entries[out], paid or winners[out], bounties.taken[out], kept)
+    times = {(out, 0): at for out, at in event.eliminations.values_list("entry", "created_at")}
+    rebuys = event.purchases.filter(knocked_out_by__isnull=False)
+    for out, moment, at in rebuys.values_list("entry", "head_from", "created_at"):
+        times.setdefault((out, moment), at)
 
-    gone = event.eliminations.order_by("-id").values_list("created_at", "entry")
-    claims = [claim(at, out) for at, out in gone if out in bounties.taken and out in entries]
+    def claim(key: tuple[int, int]) -> Claim:
+        paid = [e for e in winners[key] if event.mystery or e.pk in bounties.paid_to[key]]
+        kept = bool(winners[key]) and not paid
+        return Claim(times[key], entries[key[0]], paid or winners[key], bounties.taken[key], kept)
+
+    claims = [claim(pot.key) for pot in reversed(pots) if pot.key in bounties.taken]
     on_heads = sum(bounties.heads.values()) + bounties.in_envelopes
     return Board(hunters, claims, on_heads, sum(won.values()), bounties.forfeited)

@@ -17,6 +17,7 @@ from tournaments.services.entries.flight_rules import (
 )
 from tournaments.services.entries.save_rules import latest_save, saves_since
 from tournaments.services.payouts import prize_table
+from tournaments.services.payouts.bounties import rebought_knockouts
 from tournaments.services.play.eliminations import ELIMINATE
 from tournaments.services.play.hand_order import elimination_of
 from tournaments.services.play.stage import refuse_unless_in_play
@@ -25,7 +26,7 @@ from tournaments.services.play.winner_swap import swap_with_winner
 RESTORE_ENTRY = Action("restore", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True)
 MOVE_ELIMINATION = Action("move_elimination", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True)
 
-KEPT = ["id", "entry_id", "hand_id", "kind", "stack", "chips_removed", "table", "seat"]
+KEPT = ["id", "entry_id", "hand_id", "kind", "stack", "chips_removed", "table", "seat", "revision"]
 
 
 def restore(actor: Actor, entry: Entry) -> None:
@@ -160,10 +161,11 @@ def _state_of(entry: Entry, hand_id: int) -> dict[str, Any]:
     """What must be as it was, for a player who was put back in play to be out again as before."""
     event = entry.tournament
     save = latest_save(event)
+    rebought = sum(entry.pk in (pot.by or ()) for pot in rebought_knockouts(event))
     return {
         "deals": list(event.agreements.in_force().values_list("pk", flat=True)),
         "save": save and save.pk,
-        "knockouts": entry.knockouts.count(),
+        "knockouts": entry.knockouts.count() + rebought,
         "bought": list(entry.purchases.not_voided().values_list("kind", flat=True)),
         "hand": sorted(event.eliminations.filter(hand=hand_id).values_list("pk", flat=True)),
     }

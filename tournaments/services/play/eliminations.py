@@ -69,7 +69,7 @@ def eliminate(
         recorded = []
         for entry, one in zip(entries, out, strict=True):
             winners = _winners(tournament, entry, one, entries)
-            elimination = _put_out(hand, entry, stack=one.stack)
+            elimination = _put_out(hand, entry, stack=one.stack, revision=tournament.revision)
             Knockout.objects.bulk_create(Knockout(elimination=elimination, by=w) for w in winners)
             recorded.append(elimination)
         _check_stacks(figures, hand, left + 1, entries)

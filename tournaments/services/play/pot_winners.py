@@ -139,7 +139,7 @@ def _store(change: Change, elimination: Elimination, by: Collection[int]) -> Non
     before = Figures(event)
     won_before, pool_before = before.bounties.won, before.pool.prize_pool
     set_winners(elimination, by)
-    knockouts = knockouts_of(event)
+    knockouts = [(pot.out, pot.by or ()) for pot in knockouts_of(event)]
     if len(in_playing_order(knockouts)) < len(knockouts):
         raise invalid(
             "by",

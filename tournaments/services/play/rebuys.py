@@ -1,5 +1,6 @@
 """A rebuy for a player who has just been marked out."""
 
+from dataclasses import replace
 from typing import Any
 
 from tournaments.models import Elimination, Entry, Method, Purchase, Tournament
@@ -8,8 +9,15 @@ from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.history import mention
 from tournaments.services.entries import purchases, voids
-from tournaments.services.entries.offers import Offer, offer_at, offer_refusal, sizes_of
-from tournaments.services.entries.purchases import Sale
+from tournaments.services.entries.offers import (
+    Offer,
+    offer_at,
+    offer_refusal,
+    sizes_for,
+    sizes_of,
+    sizes_on_sale,
+)
+from tournaments.services.entries.purchases import Bought, Sale
 from tournaments.services.entries.registration_window import catch_up
 from tournaments.services.payouts import prize_table
 from tournaments.services.play import corrections
@@ -30,8 +38,8 @@ def sell(
 ) -> Purchase:
     """As `purchases.sell`, but a rebuy also puts a player who was knocked out back in play.
 
-    They were never out, so nobody wins their bounty. `chips` and `receipts` are what the screen
-    showed, as in `purchases.sell_to_many`.
+    If the rebuy holds a bounty, the knockout stands and they get a new head. If not, it is taken
+    back. `chips` and `receipts` are what the screen showed, as in `purchases.sell_to_many`.
     """
     event = entry.tournament
     with changing(actor, event, REBUY_BACK_IN) as change:
@@ -43,14 +51,19 @@ def sell(
                 actor, event, [entry.pk], kind, method, price=price, chips=chips
             )[0]
         catch_up(change)
-        offer = offer_at(event, kind, price, chips)
-        if refusal := rebuy_refusal(event, entry, offer):
+        bought = purchases.times_bought([entry])
+        sizes = sizes_for(sizes_on_sale(event, kind), kind, bought[entry.pk, kind])
+        offer = offer_at(event, entry, sizes, price, chips)
+        if refusal := rebuy_refusal(event, entry, offer, bought):
             raise refusal
         refuse_if_excluded([entry.player_id])
         undo = corrections.put_back(change, entry) | {"chips": entry.chips}
         # They lost every chip, whatever the last count said.
         Entry.objects.filter(pk=entry.pk, chips__isnull=False).update(chips=0)
         sale = Sale(entry, kind, offer.split, offer.chips, method)
+        if offer.split.bounty:
+            out_at = undo["elimination"]["revision"] or 1
+            sale = replace(sale, head_from=out_at, knocked_out_by=sorted(undo["by"]) or None)
         (sold,) = purchases.write_purchases(change, [sale])
         prize_table.pool_changed(change, "Late rebuy")
         entry.refresh_from_db(fields=["status", "table", "seat", "chips"])
@@ -61,17 +74,19 @@ def sell(
 
 def rebuys_for(event: Tournament, entry: Entry) -> list[Offer]:
     """The sizes of rebuy that would bring this player, who is out, back in."""
-    sizes = [offer for offer in sizes_of(event) if offer.kind == Purchase.Kind.REBUY]
-    return [] if not sizes or rebuy_refusal(event, entry, sizes[0]) else sizes
+    bought, kind = purchases.times_bought([entry]), Purchase.Kind.REBUY
+    sizes = sizes_for(sizes_of(event), kind, bought[entry.pk, kind])
+    return [] if not sizes or rebuy_refusal(event, entry, sizes[0], bought) else sizes
 
 
-def rebuy_refusal(event: Tournament, entry: Entry, offer: Offer) -> RuleError | None:
+def rebuy_refusal(
+    event: Tournament, entry: Entry, offer: Offer, bought: Bought
+) -> RuleError | None:
     """Why this player, who is out, cannot rebuy now."""
     if entry.elimination.kind != Elimination.Kind.KNOCKOUT:
         return purchases.not_in_play(entry)
-    bought = purchases.times_bought([entry])[entry.pk, offer.kind]
     flight = event.flight_by(entry.playing_in_id)
-    return offer_refusal(flight, offer) or purchases.limit_refusal(entry, offer, bought)
+    return offer_refusal(flight, offer) or purchases.limit_refusal(event, entry, offer, bought)
 
 
 @REBUY_BACK_IN.undone_by

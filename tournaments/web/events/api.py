@@ -11,6 +11,7 @@ from rest_framework.response import Response
 
 from tournaments.models import Tournament, Venue
 from tournaments.models.fields import MoneyField, PercentField
+from tournaments.models.prices import PRICE_SETTINGS, with_prices
 from tournaments.rules.blinds import PRESETS
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_LISTED
@@ -48,6 +49,10 @@ class ExpenseSerializer(Serializer):
 class SizeSerializer(Serializer):
     price = Money()
     chips = serializers.IntegerField()
+    from_purchase = serializers.IntegerField(
+        required=False,
+        help_text="2 for a size that replaces the earlier ones from an entry’s second purchase.",
+    )
 
 
 class Rows(serializers.ListField):
@@ -57,8 +62,9 @@ class Rows(serializers.ListField):
         super().__init__(child=child, required=False, max_length=MAX_LISTED)
 
     def to_internal_value(self, data: Any) -> list[Any]:
-        rows, names = super().to_internal_value(data), list(self.child.fields)  # type: ignore[attr-defined]
-        if any(len(row) < len(names) for row in rows):
+        rows, fields = super().to_internal_value(data), self.child.fields  # type: ignore[attr-defined]
+        names = [name for name, field in fields.items() if field.required]
+        if any(name not in row for row in rows for name in names):
             raise serializers.ValidationError(f"Give the {' and the '.join(names)} of each.")
         return rows
 
@@ -99,6 +105,10 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
             *(name for name in SETTINGS if name not in {"weights", "grid"}),
         ]
         read_only_fields = ["payout_mode"]
+
+    def build_property_field(self, field_name: str, model_class: Any) -> tuple[Any, dict[str, Any]]:
+        """The settings of the price list are read and written as if they were columns."""
+        return self.build_standard_field(field_name, PRICE_SETTINGS[field_name])
 
     def build_standard_field(self, field_name: str, model_field: Any) -> tuple[Any, dict[str, Any]]:
         kind, options = super().build_standard_field(field_name, model_field)
@@ -153,7 +163,8 @@ class Tournaments(SettingsView):
 
     @describe("List events", gives=TournamentSerializer(many=True), operation_id="tournaments_list")
     def get(self, request: Request) -> Response:
-        return self.answer_list(TournamentSerializer, Tournament.objects.all())
+        events = Tournament.objects.prefetch_related(with_prices())
+        return self.answer_list(TournamentSerializer, events)
 
     @describe("Create an event", takes=TournamentSerializer, gives=TournamentSerializer, status=201)
     def post(self, request: Request) -> Response:

@@ -1,7 +1,7 @@
 """The list of receipts, what can be done with one, and selling to many at once."""
 
 from django.core.paginator import Paginator
-from django.db.models import Count, Q
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -12,7 +12,7 @@ from tournaments.services.cash import payments
 from tournaments.services.cash.payments import COLLECT, CORRECT_METHOD
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import purchases, voids
-from tournaments.services.entries.offers import offer_refusal, sizes_of
+from tournaments.services.entries.offers import offer_refusal, sizes_for, sizes_of
 from tournaments.services.entries.purchases import SELL
 from tournaments.services.entries.voids import VOID
 from tournaments.services.payouts.figures import Figures
@@ -88,26 +88,29 @@ def sell_to_many(request: HttpRequest, event: Tournament) -> HttpResponse:
     offer = next(chosen, offers[0] if offers else None)
     context: dict[str, object] = {"event": event, "offers": offers, "offer": offer}
     if offer:
-        not_voided = event.purchases.not_voided().filter(kind=offer.kind).order_by()
-        bought = dict(not_voided.values_list("entry").annotate(total=Count("*")))
         playing = event.entries.active().select_related("player")
         playing = playing.order_by("table", "seat", "player__folded", "number")
         page = Paginator(playing, _BUYERS_A_PAGE).get_page(asked["page"])
-        receipts = purchases.receipt_counts(page)
-        buyers = [
-            {
-                "entry": entry,
-                "bought": bought.get(entry.pk, 0),
-                "receipts": receipts[entry.pk],
-                "full": bool(purchases.buyer_refusal(entry, offer, bought.get(entry.pk, 0))),
-            }
-            for entry in page
-        ]
+        receipts, bought = purchases.receipt_counts(page), purchases.times_bought(page)
+        buyers = []
+        for entry in page:
+            theirs = sizes_for(offers, offer.kind, bought[entry.pk, offer.kind])
+            full = bool(purchases.buyer_refusal(event, entry, offer, bought))
+            buyers.append(
+                {
+                    "entry": entry,
+                    "bought": bought[entry.pk, offer.kind],
+                    "receipts": receipts[entry.pk],
+                    "full": full,
+                    # A page sells at one price, so these players are sold to under their own.
+                    "other_size": None if full or offer in theirs else theirs[0],
+                }
+            )
         context |= {
             "refusal": offer_refusal(event, offer),
             "page": page,
             "buyers": buyers,
-            "sold": sum(bought.values()),
+            "sold": event.purchases.not_voided().filter(kind=offer.kind).count(),
             "methods": Method.choices,
         }
     return render(request, "cash/sell.html", context)

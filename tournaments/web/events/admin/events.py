@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -10,6 +11,7 @@ from django.urls import URLPattern, reverse
 from django.utils.html import format_html
 
 from tournaments.models import Season, Tournament
+from tournaments.models.prices import PRICE_SETTINGS
 from tournaments.rules.errors import RuleError
 from tournaments.services.entries import registration_window
 from tournaments.services.events import event_setup, lifecycle
@@ -27,13 +29,21 @@ from tournaments.web.events.admin.inlines import (
 from tournaments.web.events.forms import settings
 from tournaments.web.play.admin import running
 
+# The admin makes a box for each column by itself. The price list's boxes must be declared.
+PriceBoxes: Any = type(
+    "PriceBoxes",
+    (forms.Form,),
+    {name: settings.form_field(field) for name, field in PRICE_SETTINGS.items()},
+)
 
-class TournamentForm(settings.SettingsForm, UncheckedForm):
+
+class TournamentForm(settings.SettingsForm, PriceBoxes, UncheckedForm):
     refusal: RuleError | None = None
 
     def __init__(self, *args: Any, **options: Any) -> None:
         options["instance"] = options.get("instance") or settings.blank_event()
         super().__init__(*args, **options)
+        self.initial = self.instance.price_settings | self.initial
         self.show_event(self.instance)
 
     def clean(self) -> dict[str, Any]:

@@ -30,13 +30,13 @@ class RowsField(AmountField):
         for line in lines:
             if not (found := self.shape.fullmatch(line[:300])):
                 raise invalid("", f"Write {parsing.quoted(line)} like “{self.example}”.")
-            rows.append(self.row(found[1], found[2], locale))
+            rows.append(self.row(found, locale))
         return rows
 
     def show(self, value: Any, locale: str) -> str:
         return "\n".join(self.line(row, locale) for row in value)
 
-    def row(self, first: str, second: str, locale: str) -> dict[str, Any]:
+    def row(self, found: re.Match[str], locale: str) -> dict[str, Any]:
         raise NotImplementedError
 
     def line(self, row: dict[str, Any], locale: str) -> str:
@@ -48,8 +48,8 @@ class ExpensesField(RowsField):
     # With no colon, only a name without figures: "Table 2 500" could be either.
     shape = re.compile(r"(.*\S(?= ?:)|[^\d:]*[^\d\s:$€£-](?= (?!.*\d \d)))[ :]+([^:]*\d[^:]*)")
 
-    def row(self, first: str, second: str, locale: str) -> dict[str, Any]:
-        return {"name": first, "amount": parsing.parse_amount(second, self.currency, locale)}
+    def row(self, found: re.Match[str], locale: str) -> dict[str, Any]:
+        return {"name": found[1], "amount": parsing.parse_amount(found[2], self.currency, locale)}
 
     def line(self, row: dict[str, Any], locale: str) -> str:
         return f"{row['name']}: {parsing.typed_amount(row['amount'], self.currency, locale)}"
@@ -57,11 +57,17 @@ class ExpensesField(RowsField):
 
 class SizesField(RowsField):
     example = "20 for 25k"
-    shape = re.compile(r"(?i)(.+?)(?: for |[:=] ?)(.+?)(?: chips)?")
+    shape = re.compile(
+        r"(?i)(.+?)(?: for |[:=] ?)(.+?)(?: chips)?"
+        r"(?:,? from (?:the )?([0-9]{1,6})(?:st|nd|rd|th)?)?"
+    )
 
-    def row(self, first: str, second: str, locale: str) -> dict[str, Any]:
-        price = parsing.parse_amount(first, self.currency, locale)
-        return {"price": price, "chips": parsing.parse_chips(second, locale)}
+    def row(self, found: re.Match[str], locale: str) -> dict[str, Any]:
+        price = parsing.parse_amount(found[1], self.currency, locale)
+        later = {"from_purchase": int(found[3])} if found[3] else {}
+        return {"price": price, "chips": parsing.parse_chips(found[2], locale), **later}
 
     def line(self, row: dict[str, Any], locale: str) -> str:
-        return f"{parsing.typed_amount(row['price'], self.currency, locale)} for {row['chips']}"
+        price = parsing.typed_amount(row["price"], self.currency, locale)
+        later = f" from {row['from_purchase']}" if "from_purchase" in row else ""
+        return f"{price} for {row['chips']}{later}"

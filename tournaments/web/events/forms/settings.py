@@ -30,11 +30,11 @@ from tournaments.web.core.forms.changes import ChangesForm
 from tournaments.web.events.forms.money_lists import ExpensesField, SizesField
 
 FORMATS = {
-    "rebuys": ("Rebuys", "rebuy_price rebuy_chips max_rebuys rebuy_level rebuy_sizes"),
+    "rebuys": ("Rebuys", "rebuy_price rebuy_fee rebuy_chips max_rebuys rebuy_level rebuy_sizes"),
     "bounties": (
         "Bounties",
         "bounty bounty_optional progressive bounty_cash_percent "
-        "mystery mystery_from mystery_on_day_two",
+        "mystery mystery_from mystery_on_day_two rebuy_bounty addon_bounty",
     ),
     "satellite": ("Satellite", "seat_value ticket_for"),
     "added": ("Freeroll or added money", "added_money"),
@@ -54,7 +54,7 @@ FOLDS = {
     "Stacks for early and late arrivals": (
         "early_bonus_chips early_bonus_level late_stack full_stack_level"
     ),
-    "Add-ons": "addon_price addon_chips max_addons addon_level addon_sizes",
+    "Add-ons": "addon_price addon_fee addon_chips max_addons max_extras addon_level addon_sizes",
     "Payouts": (
         "paid_percent paid_places curve min_cash_multiple min_first_prize rounding_unit "
         "paid_of_players paid_round_down"
@@ -64,7 +64,7 @@ FOLDS = {
         "record_knockouts"
     ),
     FLIGHTS: "max_flights bag_bars_entry surrendered_take_no_place",
-    SEASON: "season points_multiplier season_fund from_fund points_formula",
+    SEASON: "season points_multiplier season_fund season_fund_percent from_fund points_formula",
     "House notes": "notes",
 }
 BASICS = "name buy_in fixed_fee starting_stack starts_at finish_by expected_players"
@@ -75,6 +75,7 @@ _LABELS = {
     "max_reentries": "Re-entries allowed per player",
     "max_rebuys": "Rebuys allowed per entry",
     "max_addons": "Add-ons allowed per entry",
+    "max_extras": "Rebuys and add-ons together",
     "seats_per_table": "Seats at each table",
     "paid_places": "Number of places paid",
     "max_flights": "Flights allowed per player",
@@ -106,7 +107,16 @@ _HELP = {
     "expenses": "One a line. They come off the pool before any guarantee tops it up.",
     "min_first_prize": "The other places share the rest.",
     "charity_goal": "Shown on the screens, with the total raised.",
-    **dict.fromkeys(SIZES.values(), "One a line: the price, then the chips."),
+    **dict.fromkeys(
+        SIZES.values(),
+        "One a line: the price, then the chips. For a price that takes over from a player’s second "
+        "purchase, write “20 for 25k from 2”.",
+    ),
+    **dict.fromkeys(["rebuy_fee", "addon_fee"], "The house’s part of the price."),
+    "rebuy_bounty": "Part of its price. With none, a rebuy takes the knockout back.",
+    "addon_bounty": "Part of its price. It adds to the player’s head.",
+    "max_extras": "One limit for both, per entry.",
+    "season_fund_percent": "Of the whole price of each entry, rebuy and add-on.",
     "record_knockouts": "Always asked if there are bounties, or points for knockouts.",
     "season": "If this night counts, its results appear on the season’s public page once it has "
     "finished, published or not. Nothing else of an unpublished event is public.",
@@ -121,7 +131,7 @@ _WHEN_EMPTY = {
     "rebuy_level": "With registration",
     "final_table_size": "The usual",
     "mystery_from": "The paid places",
-    "max_flights": "No limit",
+    **dict.fromkeys(["max_flights", "max_extras"], "No limit"),
     **dict.fromkeys(["early_bonus_level", "full_stack_level"], "Until play starts"),
     "redraw_at": "Such as 27, 18",
     **dict.fromkeys(["rebuy_chips", "addon_chips"], "A starting stack"),

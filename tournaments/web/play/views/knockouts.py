@@ -10,7 +10,7 @@ from tournaments.rules.names import ordinal
 from tournaments.rules.parsing import quoted
 from tournaments.services.core.roles import Duty, duties_of
 from tournaments.services.entries import purchases
-from tournaments.services.entries.offers import Offer, offer_refusal, sizes_of
+from tournaments.services.entries.offers import Offer, offer_refusal, offers_of, sizes_for, sizes_of
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import corrections, eliminations, rebuys
 from tournaments.services.play.corrections import MOVE_ELIMINATION, RESTORE_ENTRY
@@ -150,19 +150,19 @@ def _refuse_unused_search(event: Tournament, form: HandForm) -> None:
 
 
 def _offers_to(event: Tournament, entry: Entry) -> list[tuple[Offer, RuleError | None]]:
-    """Each size on sale, with why they cannot have it. Once out, only a rebuy that they can."""
+    """The sizes for their next purchase, each with any reason why they cannot have it.
+
+    A player who is out is offered only a rebuy, and only if they may still buy one.
+    """
     if entry.status == Entry.Status.OUT:
         return [(offer, None) for offer in rebuys.rebuys_for(event, entry)]
     if entry.status != Entry.Status.ACTIVE or event.is_over:
         return []
     bought = purchases.times_bought([entry])
     return [
-        (
-            offer,
-            offer_refusal(event, offer)
-            or purchases.limit_refusal(entry, offer, bought[entry.pk, offer.kind]),
-        )
-        for offer in sizes_of(event)
+        (offer, offer_refusal(event, offer) or purchases.limit_refusal(event, entry, offer, bought))
+        for kind in offers_of(event)
+        for offer in sizes_for(sizes_of(event), kind, bought[entry.pk, kind])
     ]
 
 
