@@ -5,8 +5,9 @@ from importlib import import_module
 for module in (
     "accounts.admin",
     "cash.admin",
+    "entries.admin",
     "events.admin.events",
+    "events.admin.history",
     "players.admin",
-    "play.admin.records",
 ):
     import_module(f"tournaments.web.{module}")

@@ -9,6 +9,7 @@ from urllib.parse import urljoin
 
 import pytest
 from django.core.management import CommandError
+from django.urls import get_resolver
 
 from tests.factories import in_play
 from tests.installation import MANAGE, Installation, wait_until
@@ -125,7 +126,7 @@ def test_the_room_opens_again_after_a_restart_unless_it_was_closed(door):
 
 def test_every_link_in_the_manual_and_every_help_link_leads_somewhere(client, db):
     pages = {}
-    targets = (target.partition("#") for target in manual._PAGES.values())
+    targets = (target.partition("#") for target in manual.HELP_PAGES if target)
     waiting = ["/help/", *(f"/help/docs/{name}.md#{heading}" for name, _, heading in targets)]
     while waiting:
         path, _, heading = waiting.pop().partition("#")
@@ -139,9 +140,27 @@ def test_every_link_in_the_manual_and_every_help_link_leads_somewhere(client, db
     assert len(pages) > 15
 
 
+def test_every_route_of_the_console_has_one_page_of_help():
+    routes = {name for name in get_resolver().reverse_dict if isinstance(name, str)}
+    routes = {name for name in routes if not name.startswith("api-")}
+    in_admin = {f"admin:{name}" for name in get_resolver().namespace_dict["admin"][1].reverse_dict}
+    listed = " ".join(manual.HELP_PAGES.values()).split()
+    assert sorted(name for name in listed if name not in in_admin) == sorted(routes)
+
+
 @pytest.mark.parametrize(
     ("screen", "page"),
-    [("", "during-play.md"), ("levels/", "floor.md#blind-structures"), ("cash/", "closing-up.md")],
+    [
+        ("/events/{}/", "during-play.md"),
+        ("/events/{}/levels/", "floor.md#blind-structures"),
+        ("/events/{}/tables/", "floor.md#seating"),
+        ("/events/{}/cash/", "closing-up.md"),
+        ("/imports/history/", "leagues.md"),
+        ("/staff/", "deployment.md"),
+        ("/admin/takings/", "festivals.md#takings"),
+        ("/admin/tournaments/tournament/{}/register/", "during-play.md#from-the-admin"),
+        ("/admin/tournaments/entry/", "during-play.md#from-the-admin"),
+    ],
 )
 def test_a_screens_help_is_its_own_page(web, screen, page):
-    assert f'href="/help/docs/{page}"' in web.get(in_play(2)[0].get_absolute_url() + screen).text
+    assert f'href="/help/docs/{page}"' in web.get(screen.format(in_play(2)[0].pk)).text

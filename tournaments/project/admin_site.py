@@ -52,6 +52,7 @@ class AdminSite(admin.AdminSite):
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
         from tournaments.web.imports import admin as imports
+        from tournaments.web.play.admin import running
         from tournaments.web.urls import routes_of
 
         return [
@@ -65,6 +66,7 @@ class AdminSite(admin.AdminSite):
                 path(str(route.pattern), self.admin_view(route.callback), name=route.name)
                 for route in routes_of("staff_routes")
             ),
+            *running.urls(self),
             *super().get_urls(),
         ]
 

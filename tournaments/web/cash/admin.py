@@ -13,8 +13,7 @@ from tournaments.services.cash.payments import PAY
 from tournaments.services.core.roles import Duty
 from tournaments.web.cash.views.cash_desk import desk_context
 from tournaments.web.core.actions import event_page
-from tournaments.web.core.admin import amount, event_of
-from tournaments.web.play.admin.records import OfPlayerAdmin
+from tournaments.web.core.admin import OfPlayerAdmin, amount, event_of
 
 
 @admin.register(Payment)

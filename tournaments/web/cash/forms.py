@@ -1,10 +1,9 @@
-"""The cash desk's forms, and a player's details."""
+"""The cash desk's forms."""
 
 from typing import Any
 
 from django import forms
 
-from tournaments.rules.limits import MAX_NAME, MAX_REASON
 from tournaments.web.core.forms.buttons import (
     ActionForm,
     EntriesField,
@@ -12,7 +11,7 @@ from tournaments.web.core.forms.buttons import (
     ShownField,
     TextField,
 )
-from tournaments.web.core.forms.fields import AmountField, ChipsField, set_currency
+from tournaments.web.core.forms.fields import AmountField, ChipsField, DayField, set_currency
 from tournaments.web.entries.forms import SaleForm
 
 
@@ -77,23 +76,6 @@ class CountForm(forms.Form):
         return typed
 
 
-class PlayerForm(forms.Form):
-    name = forms.CharField(max_length=MAX_NAME)
-    nickname = forms.CharField(max_length=MAX_NAME, required=False)
-    email = forms.CharField(max_length=254, required=False, widget=forms.EmailInput)
-    phone = forms.CharField(max_length=40, required=False, widget=forms.TelInput)
-    note = forms.CharField(
-        max_length=MAX_REASON,
-        required=False,
-        help_text="Shown in the search, to tell namesakes apart.",
-    )
-    nickname_only = forms.BooleanField(label="Show only the nickname in public", required=False)
-
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        for field in self.fields.values():
-            field.show_hidden_initial = True
-
-    def changes(self) -> dict[str, Any]:
-        """Only what was typed over, so that an old page does not undo another desk's edit."""
-        return {name: self.cleaned_data[name] for name in self.changed_data}
+class PeriodForm(forms.Form):
+    first = DayField(label="First day")
+    last = DayField(label="Last day")

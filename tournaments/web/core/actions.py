@@ -1,7 +1,7 @@
 """The frame for an event's pages, and for the buttons on them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any
 
@@ -13,13 +13,15 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
-from tournaments.models import Entry, Tournament
+from tournaments.models import AuditLine, Entry, Tournament
 from tournaments.models.prepared import prepared
 from tournaments.rules.errors import RuleError
+from tournaments.services.core import history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.conversation import Said, take_said
 from tournaments.services.core.roles import FORBIDDEN, Duty
 from tournaments.services.entries.registration_window import refreshed
+from tournaments.services.undo import may_undo
 from tournaments.web.core.access import needs
 from tournaments.web.core.middleware.errors import NoSuchEvent, status_of
 from tournaments.web.core.middleware.questions import came_from
@@ -122,3 +124,10 @@ def _back(request: HttpRequest, fallback: str) -> HttpResponse:
 @prepared
 def _event(event_id: int) -> QuerySet[Tournament]:
     return Tournament.objects.filter(pk=event_id)
+
+
+def history_lines(
+    request: HttpRequest, lines: Iterable[AuditLine]
+) -> list[tuple[history.HistoryLine, bool]]:
+    """Each line, and whether this user may undo it."""
+    return [(one, may_undo(request.user, one.line)) for one in history.render(lines)]

@@ -14,6 +14,7 @@ from tournaments.services.core.actions import Action, duty_of
 from tournaments.services.core.conversation import about, one_step
 from tournaments.services.core.roles import Duty, duties_of
 from tournaments.services.core.row_locks import lock_events_and_seasons
+from tournaments.services.players import search
 from tournaments.web.core.times import dated_name
 
 if TYPE_CHECKING:
@@ -103,3 +104,13 @@ BY_EVENT = ("tournament", EventFilter)
 @admin.display(description="Event", ordering="tournament")
 def event_of(row: Any) -> str:
     return dated_name(row.tournament) if row.tournament else ""
+
+
+class OfPlayerAdmin(ReadOnlyAdmin):
+    """Searched by the player's name, in any case or accent."""
+
+    list_filter = [BY_EVENT]
+    ordering = ["-id"]
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
+        return queryset.filter(search.name_matches(search_term, self.search_fields[0])), False

@@ -11,41 +11,77 @@ from django.views.decorators.http import require_safe
 from markdown_it import MarkdownIt
 from mdit_py_plugins.anchors import anchors_plugin
 
-# By the module of a screen's view. The first that fits is taken.
-_PAGES = {
-    "icm.": "final-table",
-    "open_to_room": "floor#open-to-the-room",
-    "paired_tvs": "floor#the-rooms-tvs",
-    "floor.levels": "floor#blind-structures",
-    "floor.tables": "floor#seating",
-    ".floor.": "floor",
-    "takings": "festivals#takings",
-    "envelopes": "festivals#mystery-bounties",
-    "tickets": "festivals#tickets",
-    "exclusions": "festivals#exclusions",
-    "flights": "festivals#flights",
-    "seasons": "leagues",
-    "payouts": "payouts",
-    "imports": "files",
-    "backups": "backups",
-    ".cash": "closing-up",
-    "players": "closing-up#players",
-    "accounts.staff": "deployment",
-    "accounts": "before-play#the-venue-and-its-staff",
-    "entries": "before-play#register-players",
-    "events": "before-play#set-up-an-event",
-    ".play.": "during-play",
-    "admin": "during-play#from-the-admin",
+# The part of the manual that Help opens, with the names of the routes that lead there. A test fails
+# if a route of the console is missing. The empty name is the manual's front page.
+HELP_PAGES = {
+    "": "help help-page help-picture sign-in sign-out",
+    "backups": "backups backup-file",
+    "before-play#register-players": """
+        refund-alternates seat-alternates close-registration draw-seats sell void-entry undo publish
+        register own-stack regulars register-regulars reopen-books reopen-registration start""",
+    "before-play#set-up-an-event": """
+        events copy-event delete-event event-settings new-event split-preview
+        admin:tournaments_tournament_change""",
+    "before-play#the-venue-and-its-staff": """
+        password venue venue-logo welcome admin:auth_user_changelist""",
+    "closing-up": """
+        bounties cash-desk donation donate winnings pay take-back purchase collect correct-method
+        receipt void-purchase receipts cash-report-csv cash-report-pdf cash-report sell-to-many
+        sell-to-chosen signing-sheet slip close-books closing-up admin:tournaments_payment_desk""",
+    "closing-up#players": "players player edit-player erase-player merge-players new-player",
+    "deployment": "staff staff-account",
+    "during-play": """
+        console cancel-question cancel-event eliminate entry pot-winners remove reorder restore find
+        finish-question finish-by-count hand history pulse reopen results swap-winner""",
+    "during-play#from-the-admin": """
+        admin:donate admin:eliminate admin:register admin:regulars admin:sell""",
+    "festivals#exclusions": "exclusions lift-exclusion player-exclusions",
+    "festivals#flights": """
+        bag-tags chip-counts flights add-flight bags next-day remove-flight flight-settings
+        give-tables room public-counts public-draw""",
+    "festivals#mystery-bounties": "draw-envelope envelopes type-envelopes",
+    "festivals#takings": "takings-file takings",
+    "festivals#tickets": "tickets ticket change-ticket",
+    "files": """
+        event-files event-export import-progress players-export import-players admin:import_file
+        admin:import_preview""",
+    "final-table": """
+        deal-desk deal deal-accept deal-agreement deal-reopen deal-undo deal-custom deal-balance
+        deal-propose deal-save deal-save-make deal-save-preview deal-stacks deal-tally calculator
+        calculator-csv calculator-pdf admin:icm_deal_make""",
+    "floor": """
+        saved-structures clock-controls card-state clock-message clock-press clock-state tv tv-state
+        venue-page venue-qr public public-bounties public-chips public-qr public-results
+        public-seats public-state public-tv public-tv-state""",
+    "floor#blind-structures": """
+        levels level-editor level-generator save-structure delete-structure shorten-levels""",
+    "floor#open-to-the-room": "installation open-to-room",
+    "floor#seating": """
+        draw-seat seating-list tables table balance-choices balance break-table close-seat
+        hold-table move-seat pin-seat redraw""",
+    "floor#the-rooms-tvs": "tv-in-capitals screens change-screen new-tv paired-tv paired-tv-state",
+    "leagues": """
+        event-from-file import-history take-out-history history-preview night night-picture
+        public-season public-night public-night-picture standings-file seasons season add-night
+        adjust-points remove-adjustment delete-season season-final pay-from-fund undo-fund-payment
+        season-settings new-season points-preview""",
+    "payouts": """
+        payout-sheet payouts payouts-change add-extra-prize remove-extra-prize use-house-structure
+        keep-house-structure payouts-preview payouts-version results-sheet structure-sheet
+        house-structures house-structure delete-house-structure apply-house-structure
+        new-house-structure planner planner-export planner-apply public-sheet""",
 }
+PAGE_OF_ROUTE = {route: page for page, routes in HELP_PAGES.items() for route in routes.split()}
 
 
 def help_link(request: HttpRequest) -> str:
-    module = request.resolver_match.func.__module__ if request.resolver_match else ""
-    for part, target in _PAGES.items():
-        if part in module:
-            name, mark, heading = target.partition("#")
-            return reverse("help-page", args=[name]) + mark + heading
-    return reverse("help")
+    page = ""
+    if match := request.resolver_match:
+        # A page that the admin shares with the console has the console's help.
+        usual = PAGE_OF_ROUTE.get(match.url_name or "", "during-play#from-the-admin")
+        page = PAGE_OF_ROUTE.get(match.view_name, usual)
+    name, mark, heading = page.partition("#")
+    return reverse("help-page", args=[name]) + mark + heading if name else reverse("help")
 
 
 @cache

@@ -1,8 +1,7 @@
-"""Players, their entries and what they buy."""
+"""Entries, and what players buy for them."""
 
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -19,9 +18,7 @@ from tournaments.services.entries.registration import REGISTER
 from tournaments.services.entries.regulars import MOST_REGULARS, regulars_for
 from tournaments.services.entries.voids import VOID
 from tournaments.services.play import rebuys
-from tournaments.services.players import profiles, search
-from tournaments.services.players.exclusions import lookalike_warnings
-from tournaments.services.players.profiles import CREATE_PLAYER, UPDATE_PLAYER
+from tournaments.services.players import search
 from tournaments.web.core.api.base import (
     FLIGHT,
     Id,
@@ -31,14 +28,7 @@ from tournaments.web.core.api.base import (
     View,
     describe,
 )
-
-SEARCH = OpenApiParameter("search", str, description="Part of a name, in any case or accent.")
-
-
-class PlayerSerializer(serializers.ModelSerializer[Player]):
-    class Meta:
-        model = Player
-        fields = ["id", *profiles.DETAILS]
+from tournaments.web.players.api.records import SEARCH
 
 
 class EntrySerializer(serializers.ModelSerializer[Entry]):
@@ -110,42 +100,6 @@ class SaleSerializer(serializers.ModelSerializer[Purchase]):
     class Meta:
         model = Purchase
         fields = ["id", "number", "entry", "kind", "price", "chips", "method"]
-
-
-class Players(View):
-    reads = Duty.DESK
-    writes = CREATE_PLAYER
-
-    @describe(
-        "List players",
-        gives=PlayerSerializer(many=True),
-        parameters=[SEARCH],
-        operation_id="players_list",
-    )
-    def get(self, request: Request) -> Response:
-        found = search.players_matching(request.query_params.get("search", ""))
-        return self.answer_list(PlayerSerializer, found)
-
-    @describe("Add a player", takes=PlayerSerializer, gives=PlayerSerializer, status=201)
-    def post(self, request: Request) -> Response:
-        player = profiles.create_player(request.user, **self.read(PlayerSerializer))
-        answer = self.answer(PlayerSerializer, player, 201)
-        return self.warn_if_any(answer, lookalike_warnings(player.name))
-
-
-class OnePlayer(View):
-    reads = Duty.DESK
-    writes = UPDATE_PLAYER
-
-    @describe("Read a player", gives=PlayerSerializer)
-    def get(self, request: Request, player_id: int) -> Response:
-        return self.answer(PlayerSerializer, get_object_or_404(Player, pk=player_id))
-
-    @describe("Change a player's details", takes=PlayerSerializer, gives=PlayerSerializer)
-    def patch(self, request: Request, player_id: int) -> Response:
-        player = get_object_or_404(Player, pk=player_id)
-        profiles.update_player(request.user, player, **self.read(PlayerSerializer, partial=True))
-        return self.answer(PlayerSerializer, player)
 
 
 class Entries(View):

@@ -1,32 +1,22 @@
-"""The console's buttons that move an event on, and those of the registration desk."""
+"""The buttons and dialogs of the registration desk."""
 
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 
-from tournaments.models import AuditLine, Entry, Method, Player, Tournament
+from tournaments.models import Entry, Method, Player, Tournament
 from tournaments.models.prepared import prepared
 from tournaments.models.purchases import TICKET
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
-from tournaments.services import undo
-from tournaments.services.core import conversation, history
-from tournaments.services.core.actions import UNDO
+from tournaments.services.core import conversation
 from tournaments.services.core.roles import Duty
-from tournaments.services.entries import (
-    alternates,
-    registration,
-    registration_window,
-    voids,
-)
+from tournaments.services.entries import alternates, registration, voids
 from tournaments.services.entries.alternates import SEAT_ALTERNATES
 from tournaments.services.entries.purchases import SELL
 from tournaments.services.entries.registration import REGISTER
-from tournaments.services.entries.registration_window import CLOSE_REGISTRATION, REOPEN_REGISTRATION
 from tournaments.services.entries.regulars import regulars_for
 from tournaments.services.entries.voids import VOID
-from tournaments.services.events import lifecycle
-from tournaments.services.events.lifecycle import DRAW_SEATS, PUBLISH, REOPEN_BOOKS, START_EVENT
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import rebuys
 from tournaments.services.players import search
@@ -34,54 +24,7 @@ from tournaments.services.players.exclusions import lookalike_warnings
 from tournaments.services.tickets.holding import tickets_held
 from tournaments.web.core.actions import entry_of, event_action, event_page
 from tournaments.web.core.forms.buttons import ReasonForm
-from tournaments.web.entries.forms import (
-    AlternateForm,
-    OneSaleForm,
-    RegistrationForm,
-    RegularsForm,
-)
-
-
-@event_action(PUBLISH)
-def publish(request: HttpRequest, event: Tournament) -> str:
-    lifecycle.publish(request.user, event)
-    return "Published. The sheet and the players’ page are ready."
-
-
-@event_action(START_EVENT)
-def start(request: HttpRequest, event: Tournament) -> str:
-    # The start is not held up for one player: it says so, and Undo takes it back.
-    lifecycle.start(request.user, event, accepted=lifecycle.start_warnings(event))
-    did = "The" if event.flight.seats_drawn else "Seats are drawn and the"
-    return f"{did} clock is running."
-
-
-@event_action(DRAW_SEATS)
-def draw_seats(request: HttpRequest, event: Tournament) -> str:
-    lifecycle.draw_seats(request.user, event)
-    if event.published_at:
-        return "Seats are drawn. Players find theirs on their phones, or on the seating list."
-    return "Seats are drawn. Print the seating list, or publish to show them on phones."
-
-
-@event_action(CLOSE_REGISTRATION)
-def close_registration(request: HttpRequest, event: Tournament) -> str:
-    registration_window.close_registration(request.user, event)
-    if event.registration_open:
-        return f"Registration is closed for {event.flight}."
-    return "Registration is closed and the payouts are fixed."
-
-
-@event_action(REOPEN_REGISTRATION)
-def reopen_registration(request: HttpRequest, event: Tournament) -> str:
-    registration_window.reopen_registration(request.user, event, **ReasonForm(request.POST).read())
-    return "Registration is open again, until you close it."
-
-
-@event_action(REOPEN_BOOKS)
-def reopen_books(request: HttpRequest, event: Tournament) -> str:
-    lifecycle.reopen_books(request.user, event, **ReasonForm(request.POST).read())
-    return "The books are open again."
+from tournaments.web.entries.forms import AlternateForm, OneSaleForm, RegistrationForm, RegularsForm
 
 
 def register_typed(request: HttpRequest, event: Tournament) -> str:
@@ -192,13 +135,6 @@ def refund_alternates(request: HttpRequest, event: Tournament) -> str:
     waiting = event.flight.participants.waiting().values_list("pk", flat=True)
     voids.void_entries(request.user, event, waiting, "Alternate was not seated")
     return "The alternates’ entries are void."
-
-
-@event_action(UNDO)  # The service asks for the duty of the action that is undone.
-def undo_line(request: HttpRequest, event: Tournament, line_id: int) -> str:
-    line = get_object_or_404(event.history, pk=line_id)
-    (told,) = history.render([AuditLine(summary=undo.undo(request.user, line))])
-    return f"{told.text.removesuffix('.')}."
 
 
 @prepared

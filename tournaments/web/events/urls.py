@@ -1,8 +1,17 @@
 from django.urls import include, path
 
-from tournaments.web.events import api, views
+from tournaments.web.events import api, stages, views
 
 _event = [
+    path("history/<int:line_id>/undo/", stages.undo_line, name="undo"),
+    path("publish/", stages.publish, name="publish"),
+    path("draw-seats/", stages.draw_seats, name="draw-seats"),
+    path("start/", stages.start, name="start"),
+    path("close-registration/", stages.close_registration, name="close-registration"),
+    path("reopen-registration/", stages.reopen_registration, name="reopen-registration"),
+    path("reopen-books/", stages.reopen_books, name="reopen-books"),
+    path("history/", stages.event_history, name="history"),
+    path("reopen/", stages.reopen_dialog, name="reopen"),
     path("settings/", views.settings, name="event-settings"),
     path("copy/", views.copy, name="copy-event"),
     path("delete/", views.delete, name="delete-event"),

@@ -22,13 +22,19 @@ from tournaments.services.flights.next_day import NEXT_DAY
 from tournaments.services.floor import venue_tables
 from tournaments.services.floor.venue_tables import NUMBER_TABLES
 from tournaments.services.payouts.figures import Figures
-from tournaments.web.core.api.base import Id, ReasonSerializer, Serializer, View, describe
+from tournaments.web.core.api.base import (
+    Id,
+    ReasonSerializer,
+    Serializer,
+    StackSerializer,
+    View,
+    describe,
+)
 from tournaments.web.core.pdf import pdf_response, request_letterhead
 from tournaments.web.events.api import StartTime
 from tournaments.web.flights import sheets as bag_sheets
 from tournaments.web.flights.presenters import flight_row
 from tournaments.web.payouts.views.sheets import event_sheet
-from tournaments.web.play.api.play import StackSerializer
 
 Number = serializers.IntegerField
 _OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}

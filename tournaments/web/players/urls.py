@@ -30,6 +30,8 @@ _api_player = [
     path("exclusions/", exclusions_api.Exclusions.as_view()),
 ]
 api_routes = [
+    path("players/", records.Players.as_view()),
+    path("players/<int:player_id>/", records.OnePlayer.as_view()),
     path("exclusions/<int:exclusion_id>/lift/", exclusions_api.Lift.as_view()),
     path("players/<int:player_id>/", include(_api_player)),
 ]

@@ -16,14 +16,22 @@ from tournaments.services.players.search import name_matches
 from tournaments.services.tickets import transfers
 from tournaments.services.tickets.transfers import PASS_TICKET
 from tournaments.web.core.access import needs
-from tournaments.web.core.forms.buttons import ListForm
+from tournaments.web.core.actions import history_lines
+from tournaments.web.core.forms.buttons import IdField, ListForm, MethodForm, ReasonForm
 from tournaments.web.core.frame import framed, link
 from tournaments.web.core.middleware.errors import status_of
-from tournaments.web.flights.forms.festival import BuyBackForm, PassTicketForm
-from tournaments.web.play.views.console import history_lines
 
 PAGE = 50
 _CANDIDATES = 8
+
+
+class PassTicketForm(ReasonForm):
+    player = IdField()
+    holder = IdField(required=False)
+
+
+class BuyBackForm(ReasonForm, MethodForm):
+    holder = IdField(required=False)
 
 
 @needs(Duty.DESK)

@@ -171,3 +171,18 @@ class View(GenericAPIView[Any]):
 
     def _context(self) -> dict[str, Any]:
         return {"request": self.request, "currency": self.currency}
+
+
+def knockouts_string(knockouts: float) -> str:
+    return f"{Decimal(f'{knockouts:.3f}').normalize():f}"
+
+
+@extend_schema_field({"type": "string", "format": "decimal", "example": "2.5"})
+class Knockouts(serializers.Field[float, Any, str, Any]):
+    def to_representation(self, value: float) -> str:
+        return knockouts_string(value)
+
+
+class StackSerializer(Serializer):
+    entry = Id()
+    chips = serializers.IntegerField()

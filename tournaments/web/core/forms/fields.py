@@ -86,3 +86,7 @@ def show_refusal(form: forms.BaseForm, error: RuleError) -> None:
     """Beside the field that it names, if the form shows that field; else above the form."""
     shown = error.field in form.fields and not form[error.field].is_hidden
     form.add_error(error.field if shown else None, error.detail)
+
+
+class DayField(forms.DateField):
+    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")

@@ -7,7 +7,8 @@ from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.urls import URLPattern, reverse
+from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils.html import format_html
 
 from tournaments.models import Season, Tournament
@@ -27,7 +28,6 @@ from tournaments.web.events.admin.inlines import (
     UncheckedForm,
 )
 from tournaments.web.events.forms import settings
-from tournaments.web.play.admin import running
 
 # The admin makes a box for each column by itself. The price list's boxes must be declared.
 PriceBoxes: Any = type(
@@ -87,9 +87,6 @@ class TournamentAdmin(ReadOnlyAdmin):
             and not event_setup.has_taken_money(obj)
         )
 
-    def get_urls(self) -> list[URLPattern]:
-        return running.urls(self.admin_site) + super().get_urls()
-
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         if obj and self.has_change_permission(request):
             left_off = settings.left_off_the_page(obj, request.POST)
@@ -125,7 +122,7 @@ class TournamentAdmin(ReadOnlyAdmin):
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **options: Any) -> Any:
         event = self.get_object(request, object_id)
         if event and request.method == "GET" and not self.has_change_permission(request):
-            return running.back_to(event)
+            return redirect("admin:run", event.address)
         return super().change_view(request, object_id, *args, **options)
 
     def save_model(self, request: HttpRequest, obj: Tournament, form: Any, change: bool) -> None:

@@ -1,12 +1,12 @@
 """An import of past results as the command and the API give it."""
 
-from decimal import Decimal
 from typing import Any
 
 from tournaments.files.history.past_nights import PastNight
 from tournaments.rules.money import money_string
 from tournaments.rules.seasons.points import as_decimal
 from tournaments.services.imports.history_import import HistoryOutcome, key_of_night
+from tournaments.web.core.api.base import knockouts_string
 
 
 def night_as_json(night: PastNight, currency: str) -> dict[str, Any]:
@@ -32,10 +32,6 @@ def night_as_json(night: PastNight, currency: str) -> dict[str, Any]:
             for one in results
         ],
     }
-
-
-def knockouts_string(knockouts: float) -> str:
-    return f"{Decimal(f'{knockouts:.3f}').normalize():f}"
 
 
 def outcome_as_json(outcome: HistoryOutcome, currency: str) -> dict[str, Any]:

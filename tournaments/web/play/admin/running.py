@@ -35,13 +35,13 @@ from tournaments.services.players.exclusions import lookalike_warnings
 from tournaments.web.cash.forms import SellingForm
 from tournaments.web.cash.views.cash_desk import donate_typed, donation_context
 from tournaments.web.cash.views.receipts import sell_as_shown
-from tournaments.web.core.actions import event_page, with_what_was_said
+from tournaments.web.core.actions import event_page, history_lines, with_what_was_said
 from tournaments.web.core.forms.buttons import ListForm, to_id
 from tournaments.web.entries import presenters as roster
 from tournaments.web.entries import views as desk
 from tournaments.web.play.forms.admin_running import KeptForm, StacksForm, TickedForm
 from tournaments.web.play.views import endings, knockouts
-from tournaments.web.play.views.console import history_lines, pool_lines
+from tournaments.web.play.views.console import pool_lines
 
 _PAGE = 50
 
@@ -60,7 +60,7 @@ def urls(site: admin.AdminSite) -> list[URLPattern]:
         "cancel": cancel,
     }
     return [
-        path(f"<flight:event_id>/{name}/", site.admin_view(view), name=name)
+        path(f"tournaments/tournament/<flight:event_id>/{name}/", site.admin_view(view), name=name)
         for name, view in pages.items()
     ]
 

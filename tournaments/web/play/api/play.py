@@ -18,7 +18,7 @@ from tournaments.services.play.corrections import MOVE_ELIMINATION, RESTORE_ENTR
 from tournaments.services.play.eliminations import ELIMINATE
 from tournaments.services.play.results import PagedResults
 from tournaments.services.play.stacks import COUNT_STACKS
-from tournaments.web.core.api.base import Id, Money, Serializer, View, describe
+from tournaments.web.core.api.base import Id, Money, Serializer, StackSerializer, View, describe
 from tournaments.web.entries.api import EntrySerializer
 
 
@@ -56,11 +56,6 @@ class RemovalSerializer(Serializer):
 class ReorderSerializer(Serializer):
     other = Id(help_text="Another entry that is out.")
     ahead = serializers.BooleanField(help_text="Finish just ahead of it, or else just behind.")
-
-
-class StackSerializer(Serializer):
-    entry = Id()
-    chips = serializers.IntegerField()
 
 
 class StacksSerializer(Serializer):

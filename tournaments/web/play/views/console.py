@@ -1,6 +1,5 @@
 """The one page that runs an event."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -8,13 +7,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from tournaments.models import AuditLine, Entry, Method, Night, Purchase, Tournament
+from tournaments.models import Entry, Method, Night, Purchase, Tournament
 from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.money import major_unit
 from tournaments.rules.names import one_line
 from tournaments.rules.payouts import tiers
 from tournaments.services.accounts.venue import current_venue
-from tournaments.services.core import history
 from tournaments.services.core.roles import Duty, duties_of
 from tournaments.services.entries.regulars import regulars_for
 from tournaments.services.payouts.figures import Figures
@@ -22,9 +20,8 @@ from tournaments.services.play.agreements import left_to_play_for
 from tournaments.services.play.results import PagedResults, results_of
 from tournaments.services.players import search
 from tournaments.services.players.exclusions import lookalike_warnings
-from tournaments.services.undo import may_undo
 from tournaments.web.cash.presenters.report_tables import expense_lines
-from tournaments.web.core.actions import event_page
+from tournaments.web.core.actions import event_page, history_lines
 from tournaments.web.entries import presenters as roster
 from tournaments.web.seasons.presenters.share_card import night_card
 
@@ -89,18 +86,6 @@ def results(request: HttpRequest, event: Tournament) -> HttpResponse:
     return render(request, "play/results.html", context)
 
 
-@event_page(Duty.VIEW)
-def event_history(request: HttpRequest, event: Tournament) -> HttpResponse:
-    page = Paginator(event.history.select_related("actor"), 50).get_page(request.GET.get("page"))
-    context = {"event": event, "page": page, "actions": history_lines(request, page)}
-    return render(request, "events/history.html", context)
-
-
-@event_page(Duty.DIRECT)
-def reopen_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
-    return render(request, "play/reopen.html", {"event": event})
-
-
 def pool_lines(figures: Figures) -> list[tuple[str, int]]:
     """From the gross down to the prize pool, without the parts that this event does not have."""
     pool = figures.pool
@@ -131,13 +116,6 @@ def pool_lines(figures: Figures) -> list[tuple[str, int]]:
         *(line for line in added if line[1]),
         ("Prize pool", pool.prize_pool),
     ]
-
-
-def history_lines(
-    request: HttpRequest, lines: Iterable[AuditLine]
-) -> list[tuple[history.HistoryLine, bool]]:
-    """Each line, and whether this user may undo it."""
-    return [(one, may_undo(request.user, one.line)) for one in history.render(lines)]
 
 
 def _roster(request: HttpRequest, figures: Figures) -> dict[str, Any]:

@@ -1,7 +1,9 @@
 """Mystery bounties: the envelopes, and drawing one."""
 
 from collections import Counter
+from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -9,22 +11,47 @@ from django_htmx.http import trigger_client_event
 
 from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError
-from tournaments.rules.parsing import typed_amount
+from tournaments.rules.limits import MAX_PLACES
+from tournaments.rules.parsing import parse_amount, typed_amount
+from tournaments.rules.payouts.typed import split_by_place
+from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import envelopes
 from tournaments.services.play.envelopes import DRAW_ENVELOPE, TYPE_ENVELOPES
-from tournaments.web.core.actions import entry_of, event_action, event_page
+from tournaments.web.core.actions import entry_of, event_action, event_page, history_lines
+from tournaments.web.core.forms.buttons import ActionForm, IdField, TextField
 from tournaments.web.core.frame import framed, link
-from tournaments.web.flights.forms.festival import DrawForm, EnvelopesForm
 from tournaments.web.flights.presenters import draws_begin, envelopes_left
-from tournaments.web.play.views.console import history_lines
 
 _SHOWN = 30
 _KINDS = [
     action.kind
     for action in (envelopes.DRAW_ENVELOPE, envelopes.RETURN_ENVELOPE, envelopes.SEAL_ENVELOPES)
 ]
+
+
+class DrawForm(ActionForm):
+    """Without an amount, the draw is made on screen."""
+
+    head = IdField(required=False)
+    paper = forms.BooleanField(required=False)
+    amount = forms.IntegerField(required=False, min_value=1)
+
+    def clean(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        if given.pop("paper", False) != (given.get("amount") is not None):
+            self.add_error("amount", "For a draw on paper, choose its amount and press Record.")
+        return given
+
+
+class EnvelopesForm(ActionForm):
+    amounts = TextField()
+
+    def in_currency(self, currency: str) -> list[int]:
+        locale = current_venue().locale
+        words = split_by_place(self.read()["amounts"], locale, "amounts", most=MAX_PLACES)
+        return [parse_amount(word, currency, locale, "amounts") for word in words]
 
 
 @event_page(Duty.VIEW)

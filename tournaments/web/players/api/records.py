@@ -12,16 +12,60 @@ from tournaments.models import Player
 from tournaments.rules.errors import invalid
 from tournaments.rules.money import money_string
 from tournaments.services.core.roles import Duty
+from tournaments.services.players import profiles, search
+from tournaments.services.players.exclusions import lookalike_warnings
+from tournaments.services.players.profiles import CREATE_PLAYER, UPDATE_PLAYER
 from tournaments.services.records import erasure, merging
 from tournaments.services.records.erasure import ERASE_PLAYER
 from tournaments.services.records.merging import MERGE_PLAYERS
 from tournaments.services.records.player_history import history_of
-from tournaments.web.core.api.base import Id, Serializer, View, describe
+from tournaments.web.core.api.base import Id, Knockouts, Serializer, View, describe
 from tournaments.web.core.forms.buttons import to_id
-from tournaments.web.entries.api import PlayerSerializer
-from tournaments.web.seasons.api.season_serializers import Knockouts
 
 Number = serializers.IntegerField
+SEARCH = OpenApiParameter("search", str, description="Part of a name, in any case or accent.")
+
+
+class PlayerSerializer(serializers.ModelSerializer[Player]):
+    class Meta:
+        model = Player
+        fields = ["id", *profiles.DETAILS]
+
+
+class Players(View):
+    reads = Duty.DESK
+    writes = CREATE_PLAYER
+
+    @describe(
+        "List players",
+        gives=PlayerSerializer(many=True),
+        parameters=[SEARCH],
+        operation_id="players_list",
+    )
+    def get(self, request: Request) -> Response:
+        found = search.players_matching(request.query_params.get("search", ""))
+        return self.answer_list(PlayerSerializer, found)
+
+    @describe("Add a player", takes=PlayerSerializer, gives=PlayerSerializer, status=201)
+    def post(self, request: Request) -> Response:
+        player = profiles.create_player(request.user, **self.read(PlayerSerializer))
+        answer = self.answer(PlayerSerializer, player, 201)
+        return self.warn_if_any(answer, lookalike_warnings(player.name))
+
+
+class OnePlayer(View):
+    reads = Duty.DESK
+    writes = UPDATE_PLAYER
+
+    @describe("Read a player", gives=PlayerSerializer)
+    def get(self, request: Request, player_id: int) -> Response:
+        return self.answer(PlayerSerializer, get_object_or_404(Player, pk=player_id))
+
+    @describe("Change a player's details", takes=PlayerSerializer, gives=PlayerSerializer)
+    def patch(self, request: Request, player_id: int) -> Response:
+        player = get_object_or_404(Player, pk=player_id)
+        profiles.update_player(request.user, player, **self.read(PlayerSerializer, partial=True))
+        return self.answer(PlayerSerializer, player)
 
 
 @extend_schema_field({"type": "string", "format": "decimal", "example": "1162.20"})

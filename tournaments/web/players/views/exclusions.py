@@ -1,5 +1,8 @@
 """Who is excluded, and recording or lifting an exclusion."""
 
+from datetime import date
+
+from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -8,19 +11,32 @@ from django.views.decorators.http import require_POST
 
 from tournaments.models import Exclusion, Player
 from tournaments.rules.errors import RuleError
+from tournaments.rules.limits import MAX_REASON
 from tournaments.services.core.roles import Duty
 from tournaments.services.players import exclusions
-from tournaments.services.players.exclusions import EXCLUDE, LIFT_EXCLUSION
+from tournaments.services.players.exclusions import EXCLUDE, LIFT_EXCLUSION, today
 from tournaments.services.players.player_records import people_matching
 from tournaments.web.core.access import needs
 from tournaments.web.core.actions import done, refused
 from tournaments.web.core.forms.buttons import ListForm, ReasonForm
-from tournaments.web.core.forms.fields import show_refusal
+from tournaments.web.core.forms.fields import DayField, show_refusal
 from tournaments.web.core.frame import framed, link
-from tournaments.web.flights.forms.festival import ExclusionForm
 
 PAGE = 50
 _SHORT_LIST = 20
+
+
+class ExclusionForm(forms.Form):
+    kind = forms.ChoiceField(choices=[("", "Choose"), *Exclusion.Kind.choices])
+    starts = DayField(label="First day", required=False, help_text="Empty for today.")
+    until = DayField(label="Last day", required=False, help_text="Empty for no end.")
+    reason = forms.CharField(max_length=MAX_REASON, required=False)
+
+    def clean_until(self) -> date | None:
+        until = self.cleaned_data["until"]
+        if until and until < today():
+            raise forms.ValidationError("That day has passed.")
+        return until
 
 
 @needs(Duty.DESK)

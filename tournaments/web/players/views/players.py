@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count, Max
@@ -11,6 +12,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from tournaments.models import Entry, NightResult, Player, Ticket
 from tournaments.rules.errors import RuleError
+from tournaments.rules.limits import MAX_NAME, MAX_REASON
 from tournaments.services.core.roles import Duty
 from tournaments.services.players import exclusions, profiles, search
 from tournaments.services.players.player_records import people_matching
@@ -19,7 +21,6 @@ from tournaments.services.records import erasure, merging
 from tournaments.services.records.erasure import ERASE_PLAYER
 from tournaments.services.records.merging import MERGE_PLAYERS
 from tournaments.services.records.player_history import PagedHistory, history_of
-from tournaments.web.cash.forms import PlayerForm
 from tournaments.web.core.access import needs
 from tournaments.web.core.forms.buttons import to_id
 from tournaments.web.core.forms.fields import show_refusal
@@ -27,6 +28,28 @@ from tournaments.web.core.middleware.errors import status_of
 
 PAGE = 50
 _CANDIDATES = 20
+
+
+class PlayerForm(forms.Form):
+    name = forms.CharField(max_length=MAX_NAME)
+    nickname = forms.CharField(max_length=MAX_NAME, required=False)
+    email = forms.CharField(max_length=254, required=False, widget=forms.EmailInput)
+    phone = forms.CharField(max_length=40, required=False, widget=forms.TelInput)
+    note = forms.CharField(
+        max_length=MAX_REASON,
+        required=False,
+        help_text="Shown in the search, to tell namesakes apart.",
+    )
+    nickname_only = forms.BooleanField(label="Show only the nickname in public", required=False)
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    def changes(self) -> dict[str, Any]:
+        """Only what was typed over, so that an old page does not undo another desk's edit."""
+        return {name: self.cleaned_data[name] for name in self.changed_data}
 
 
 @needs(Duty.DESK)

@@ -13,8 +13,7 @@ from tournaments.rules.seasons.points import as_decimal
 from tournaments.services.payouts.season_fund import fund_of, still_owed
 from tournaments.services.seasons.finalists import final_notices
 from tournaments.services.seasons.finals import MOST_FINALISTS
-from tournaments.web.core.api.base import Id, Money, Serializer
-from tournaments.web.imports.presenters.history_json import knockouts_string
+from tournaments.web.core.api.base import Id, Knockouts, Money, Serializer
 
 Number, Text = serializers.IntegerField, serializers.CharField
 
@@ -33,12 +32,6 @@ class Points(serializers.Field[Any, Any, str, Any]):
         except InvalidOperation:
             pass
         raise serializers.ValidationError('Give a decimal number, like "56.5".')
-
-
-@extend_schema_field({"type": "string", "format": "decimal", "example": "2.5"})
-class Knockouts(serializers.Field[float, Any, str, Any]):
-    def to_representation(self, value: float) -> str:
-        return knockouts_string(value)
 
 
 class SeasonSerializer(Serializer):

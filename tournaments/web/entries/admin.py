@@ -1,4 +1,4 @@
-"""Entries, money rows and the audit log: read-only, with actions that call the services."""
+"""Entries, purchases and voids in the admin: read-only, with actions that call the services."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,19 +9,15 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from tournaments.models import AuditLine, Entry, Purchase, Void
+from tournaments.models import Entry, Purchase, Void
 from tournaments.models.purchases import METHOD_NAMES
-from tournaments.services import undo
 from tournaments.services.cash import payments
-from tournaments.services.core import history
-from tournaments.services.core.actions import UNDO
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import voids
 from tournaments.services.play import corrections
-from tournaments.services.players import search
 from tournaments.web.core.admin import (
     BY_EVENT,
-    ReadOnlyAdmin,
+    OfPlayerAdmin,
     amount,
     event_of,
     for_each,
@@ -41,16 +37,6 @@ def _void_with_reason(
     return render(
         request, "admin/tournaments/void.html", admin.site.each_context(request) | context
     )
-
-
-class OfPlayerAdmin(ReadOnlyAdmin):
-    """Searched by the player's name, in any case or accent."""
-
-    list_filter = [BY_EVENT]
-    ordering = ["-id"]
-
-    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
-        return queryset.filter(search.name_matches(search_term, self.search_fields[0])), False
 
 
 @admin.register(Entry)
@@ -144,23 +130,3 @@ class VoidAdmin(OfPlayerAdmin):
 
     def refunded(self, void: Void) -> str:
         return amount(void.purchase.price, void.tournament.currency)
-
-
-@admin.register(AuditLine)
-class AuditLineAdmin(ReadOnlyAdmin):
-    fields = ("at", "tournament", "actor", "what", "reason", "undone_at")
-    list_display = ["at", event_of, "actor", "what", "reason", "undone_at"]
-    list_filter = [BY_EVENT, "at"]
-    list_select_related = ["tournament", "actor"]
-    actions = ["undo"]
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[AuditLine]:
-        lines = super().get_queryset(request)
-        return lines if self.has_direct_permission(request) else lines.exclude(tournament=None)
-
-    def what(self, line: AuditLine) -> str:
-        return history.render([line])[0].text
-
-    @list_action(UNDO, "Undo, latest first")
-    def undo(self, request: HttpRequest, chosen: QuerySet[AuditLine]) -> None:
-        for_each(request, chosen.order_by("-id"), partial(undo.undo, request.user), "Undone")

@@ -1,0 +1,78 @@
+"""The console's buttons that move an event from one stage to the next, and its history."""
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from tournaments.models import AuditLine, Tournament
+from tournaments.services import undo
+from tournaments.services.core import history
+from tournaments.services.core.actions import UNDO
+from tournaments.services.core.roles import Duty
+from tournaments.services.entries import registration_window
+from tournaments.services.entries.registration_window import CLOSE_REGISTRATION, REOPEN_REGISTRATION
+from tournaments.services.events import lifecycle
+from tournaments.services.events.lifecycle import DRAW_SEATS, PUBLISH, REOPEN_BOOKS, START_EVENT
+from tournaments.web.core.actions import event_action, event_page, history_lines
+from tournaments.web.core.forms.buttons import ReasonForm
+
+
+@event_action(PUBLISH)
+def publish(request: HttpRequest, event: Tournament) -> str:
+    lifecycle.publish(request.user, event)
+    return "Published. The sheet and the players’ page are ready."
+
+
+@event_action(START_EVENT)
+def start(request: HttpRequest, event: Tournament) -> str:
+    # The start is not held up for one player: it says so, and Undo takes it back.
+    lifecycle.start(request.user, event, accepted=lifecycle.start_warnings(event))
+    did = "The" if event.flight.seats_drawn else "Seats are drawn and the"
+    return f"{did} clock is running."
+
+
+@event_action(DRAW_SEATS)
+def draw_seats(request: HttpRequest, event: Tournament) -> str:
+    lifecycle.draw_seats(request.user, event)
+    if event.published_at:
+        return "Seats are drawn. Players find theirs on their phones, or on the seating list."
+    return "Seats are drawn. Print the seating list, or publish to show them on phones."
+
+
+@event_action(CLOSE_REGISTRATION)
+def close_registration(request: HttpRequest, event: Tournament) -> str:
+    registration_window.close_registration(request.user, event)
+    if event.registration_open:
+        return f"Registration is closed for {event.flight}."
+    return "Registration is closed and the payouts are fixed."
+
+
+@event_action(REOPEN_REGISTRATION)
+def reopen_registration(request: HttpRequest, event: Tournament) -> str:
+    registration_window.reopen_registration(request.user, event, **ReasonForm(request.POST).read())
+    return "Registration is open again, until you close it."
+
+
+@event_action(REOPEN_BOOKS)
+def reopen_books(request: HttpRequest, event: Tournament) -> str:
+    lifecycle.reopen_books(request.user, event, **ReasonForm(request.POST).read())
+    return "The books are open again."
+
+
+@event_action(UNDO)  # The service asks for the duty of the action that is undone.
+def undo_line(request: HttpRequest, event: Tournament, line_id: int) -> str:
+    line = get_object_or_404(event.history, pk=line_id)
+    (told,) = history.render([AuditLine(summary=undo.undo(request.user, line))])
+    return f"{told.text.removesuffix('.')}."
+
+
+@event_page(Duty.VIEW)
+def event_history(request: HttpRequest, event: Tournament) -> HttpResponse:
+    page = Paginator(event.history.select_related("actor"), 50).get_page(request.GET.get("page"))
+    context = {"event": event, "page": page, "actions": history_lines(request, page)}
+    return render(request, "events/history.html", context)
+
+
+@event_page(Duty.DIRECT)
+def reopen_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return render(request, "play/reopen.html", {"event": event})
