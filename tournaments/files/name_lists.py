@@ -27,11 +27,11 @@ _BEFORE = re.compile(
     r"|[^\w\s] |[\w-]+: (?=[^\W\d]+(?: |$))"  # a sign, or a label such as "Winner:"
 )
 _AFTER = re.compile(
-    r" [-–—=] |: |\.{3,} ?|[^\w).$€£]+(?=[$€£]?\d)(?!\S*@)| (?=[✓✔✅❌]|x\d)"
-    r"|(?:,? | ?\()(?=(?i:(?:not |un)?paid|owes|maybe|confirmed|cancell?ed|refunded|yes|no)\)?$)"
+    r"(?=\W)(?: [-–—=] |: |\.{3,} ?|[^\w).$€£]+(?=[$€£]?\d)(?!\S*@)| (?=[✓✔✅❌]|x\d)"
+    r"|(?:,? | ?\()(?=(?i:(?:not |un)?paid|owes|maybe|confirmed|cancell?ed|refunded|yes|no)\)?$))"
 )
 _LETTER = re.compile(r"[^\W\d]")
-_NUMBERED = re.compile(r".*\w \d{1,2}")
+_NUMBERED = re.compile(r".*\w \d{1,4}")
 _NOT_IN_NAMES = re.compile(r"[;:|$€£%?!&+\n*]| [-–—] |20[1-4]\d|[Pp]oker")
 _REMARK = re.compile(
     r"(?:\S+ ){5}.*|[^a-z].* [a-z]+|.*\w \w+, \w+ \w.*"
@@ -93,9 +93,11 @@ def split_names(sheet: Worksheet, questions: Questions) -> Worksheet:
 
 def is_label(text: str) -> bool:
     """Such as "Table 2", "Total" or "Buy-in: $20"."""
-    word, colon, _ = text.partition(": ")
-    field = colon and (field_named("history", word) or field_named("blinds", word))
-    return bool(_LABEL.fullmatch(text) or is_total(text) or field not in ("", "player"))
+    if ": " in text:
+        word = text.partition(": ")[0]
+        if (field_named("history", word) or field_named("blinds", word)) not in ("", "player"):
+            return True
+    return bool(_LABEL.fullmatch(text)) or is_total(text)
 
 
 def is_title(text: str) -> bool:
@@ -129,6 +131,6 @@ def _cut(line: str, before: str | None = None) -> list[str]:
     name, rest = line[len(before) :], ""
     if end := _AFTER.search(name, 1):
         name, rest = name[: end.start()], name[end.end() :]
-    if email := EMAIL.search(rest):
+    if "@" in rest and (email := EMAIL.search(rest)):
         name, rest = f"{name} {email[0]}", rest.replace(email[0], "")
     return [name, rest.strip(" ,-–<>()[]"), before.strip()]

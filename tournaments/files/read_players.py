@@ -214,8 +214,8 @@ def _player(
 ) -> PlayerRow | None:
     name, email = _name(columns, row), columns.text(row, "email")
     # A row with a player number is somebody, whatever they are called.
-    number = columns.text(row, "number")
-    if not number and "@" not in email and (is_total(row.filled[0]) or is_label(name)):
+    number, first = columns.text(row, "number"), row.cells[0] or row.filled[0]
+    if not number and "@" not in email and (is_label(name) or (first != name and is_total(first))):
         columns.leave_out(row, "it is a label or a total, and not a name")
         return None
     if not email and "@" in name and (beside := EMAIL.search(name[:400])):
@@ -245,8 +245,10 @@ def _player(
             return None
     if _GARBLED.search(name):
         columns.warn(row, name_field, f"{quoted(name)} looks garbled. Check the file's encoding.")
-    nickname, phone, note = (_detail(columns, row, field) for field in _LONGEST)
-    email = _email(columns, row, email)
+    nickname = phone = note = ""
+    if columns.has(*_LONGEST):
+        nickname, phone, note = (_detail(columns, row, field) for field in _LONGEST)
+    email = email and _email(columns, row, email)
     nickname = "" if nickname == name and not columns.has("name") else nickname
     private = bool(nickname) and plain(columns.text(row, "nickname_only")) in YES
     return PlayerRow(row.number, name, email, nickname, phone, note, private, number)

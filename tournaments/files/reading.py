@@ -184,8 +184,8 @@ def _read_workbook(
     if not heads:
         raise invalid("file", "The workbook is empty.")
     if options.sheet and options.sheet not in heads:
-        names = ", ".join(map(quoted, heads))
-        raise invalid("sheet", f"There is no sheet {quoted(options.sheet)}. Use one of {names}.")
+        known = ", ".join(map(quoted, heads))
+        raise invalid("sheet", f"There is no sheet {quoted(options.sheet)}. Use one of {known}.")
 
     def fit(name: str) -> tuple[int, bool, bool]:
         rows = heads[name]
@@ -195,7 +195,7 @@ def _read_workbook(
         fields = 2 if grid else find_header(kind, rows)[1]
         return min(fields, 2), kind[:-1] in name.lower(), len(rows) > 2
 
-    names: list[str] = [options.sheet or max(heads, key=fit)]
+    names = [options.sheet or max(heads, key=fit)]
     if kind == "history" and not options.sheet:
         names += _sheets_like(names[0], heads)
     readings = []

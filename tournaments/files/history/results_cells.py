@@ -1,6 +1,5 @@
 """Finding each result in a league's spreadsheet, still as the text that its cells hold."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from tournaments.files.history.results_layout import ABSENT, WIDE, holds, place_
 from tournaments.files.history.sheet_dates import is_date, looks_like_date
 from tournaments.files.name_lists import is_label
 from tournaments.files.questions import OUT
-from tournaments.files.worksheet import Row, collapse
+from tournaments.files.worksheet import Row, collapse, has_figure
 
 MONEY = ("prize", "buyin_cost", "rebuy_cost", "addon_cost", "bounties", "pool")
 FIGURES = (*MONEY, "knockouts", "rebuys", "addons", "buyins", "players")
@@ -102,9 +101,9 @@ def _across(columns: Columns) -> Iterator[Result]:
     rows, above = [], _date_above(columns) if len(columns.body) == 1 else ""
     for row in columns.rows():
         event = columns.text(row, "event")
-        when = columns.text(row, "date") or above or event or f"row {row.number}"
-        if not is_label(when) or re.search(r"\d", when):
-            rows.append((row, _name(columns, row), night_of(when, event)))
+        when = columns.text(row, "date") or above or event
+        if not when or has_figure(when) or not is_label(when):
+            rows.append((row, _name(columns, row), night_of(when or f"row {row.number}", event)))
     games.clear()
     for index, column in enumerate(wide):
         head, field = columns.text(columns.header, column), columns.fields[column]

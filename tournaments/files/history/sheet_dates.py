@@ -12,6 +12,7 @@ from tournaments.rules.names import fold
 
 _SERIAL = re.compile(r"[345]\d{4}(?:[.,]\d+)?")  # a date whose cell has lost its format
 _DIGIT, _FIGURE = re.compile(r"\d"), re.compile(r"\d+([.,-]\d+)?")
+_LETTERS = re.compile(r"[^\W\d]+")
 _SERIAL_ZERO = date(1899, 12, 30)
 _FIGURES = re.compile(
     r"(?<![\d.,/-])(\d{1,4})([-./]) ?(\d{1,2})(?:\2 ?(\d{4}|\d\d?)(?!\d)|(?<=\d)\.?$)"
@@ -62,9 +63,10 @@ def looks_like_date(text: str) -> bool:
     """Also one with no year. A figure such as 3.5 or 2-3 is not one."""
     if not _DIGIT.search(text) or _FIGURE.fullmatch(text):
         return False
-    return bool(
-        read_date(text, True, 2000) or (_FIGURES.search(text[:80]) and read_date(text, False, 2000))
-    )
+    if not _FIGURES.search(text[:80]):
+        words = _LETTERS.findall(text[:80].lower())
+        return not _month_names()[0].keys().isdisjoint(words) and bool(read_date(text, True, 2000))
+    return bool(read_date(text, True, 2000) or read_date(text, False, 2000))
 
 
 def is_date(text: str) -> bool:
