@@ -140,11 +140,13 @@ def test_a_form_saves_only_what_its_user_changed(open_settings, way):
     )
     levels.set_levels(None, event, default_structure(500, "turbo"))
     prize_table.set_percentages(None, event, [60, 40])
-    before = Tournament.objects.values(*SETTINGS).get()
+    event.refresh_from_db()
+    before = {name: getattr(event, name) for name in SETTINGS}
 
     saved(save(capacity="40"))
 
-    assert Tournament.objects.values(*SETTINGS).get() == before | {"capacity": 40}
+    event.refresh_from_db()
+    assert {name: getattr(event, name) for name in SETTINGS} == before | {"capacity": 40}
     assert levels.levels_of(event) == default_structure(500, "turbo")
     assert event.payout_lines.count() == 2
 

@@ -201,7 +201,8 @@ def test_seasons_can_come_from_the_files():
 def test_a_file_sets_up_a_new_event():
     event, notes = event_from_tdt(None, *NEW)
     prices = (event.buy_in, event.fixed_fee, event.bounty, event.rebuy_price, event.addon_price)
-    assert prices == (32_50, 7_50, 5_00, 27_50, 10_00)
+    assert prices == (32_50, 7_50, 5_00, 32_50, 10_00)
+    assert (event.rebuy_fee, event.rebuy_bounty, event.addon_fee) == (7_50, 5_00, 0)
     assert (event.starting_stack, event.added_money, event.rebuy_level) == (5_000, 20_00, 2)
     assert event.rebuy_sizes == [{"price": 20_00, "chips": 5_000}]
     assert [(one.big_blind, one.ante, one.is_break) for one in levels_of(event)][2:] == [
@@ -210,7 +211,7 @@ def test_a_file_sets_up_a_new_event():
         (400, 400, False),
     ]
     assert plan_of(event).weights == (100, 60, 25, 15)
-    assert "no fee or bounty here" in notes[0]
+    assert "Other sizes of rebuy hold the fee and bounty of the usual one" in notes[0]
     assert plan_of(event_from_tdt(None, *OLD)[0]).percentages == (50, 30, 20)
     with refused("^a.tdt: It is cut short"):
         event_from_tdt(None, "a.tdt", NEW[1][:-9])

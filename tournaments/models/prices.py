@@ -116,14 +116,14 @@ def price_list_from(settings: dict[str, Any]) -> list[Price]:
     settings = settings | {"dealer_addon_staff": settings["dealer_addon_price"]}
     rows = []
     for kind in EXTRA_NAMES:
-        parts = {part: settings.get(f"{kind}_{part}", 0) for part in PARTS}
-        usual = {"price": settings[f"{kind}_price"], "chips": settings[f"{kind}_chips"]}
-        if not any((usual | parts).values()):
+        usual = Split(**{name: settings.get(f"{kind}_{name}", 0) for name in ("price", *PARTS)})
+        chips = settings[f"{kind}_chips"]
+        if usual == Split() and not chips:
             continue
-        rows.append(Price(kind=kind, **usual, **parts))
-        for size in settings.get(f"{kind}_sizes", []):
-            shares = {part: parts[part] * size["price"] // (usual["price"] or 1) for part in PARTS}
-            rows.append(Price(kind=kind, **size, **shares))
+        for size in [{"price": usual.price, "chips": chips}, *settings.get(f"{kind}_sizes", [])]:
+            # The usual size is kept as it was given, so that parts above its price are refused.
+            split = usual if size["price"] == usual.price else usual.at_price(size["price"])
+            rows.append(Price(kind=kind, **size, **{part: getattr(split, part) for part in PARTS}))
     return rows
 
 

@@ -27,6 +27,11 @@ class Split:
         """Before any percentage is taken."""
         return self.price - self.fee - self.set_aside
 
+    def at_price(self, price: int) -> "Split":
+        """Another size of the same thing, with each part in proportion, rounded down."""
+        parts = (self.fee, self.bounty, self.charity, self.staff, self.fund)
+        return Split(price, *(part * price // (self.price or 1) for part in parts))
+
     def __add__(self, other: "Split") -> "Split":
         return Split(
             self.price + other.price,

@@ -9,6 +9,7 @@ from tournaments.files.history.tdt import Node, open_tdt
 from tournaments.rules.blinds import BlindLevel
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_LISTED
+from tournaments.rules.pool import Split
 
 _NO_LIMIT = 999  # and above, or 0
 _BY_PERCENT = 0
@@ -34,13 +35,13 @@ def setup_of(event: Node) -> Setup:
     if not (profiles := _profiles(money["Buyins"])):
         raise invalid("file", "It has no buy-in.")
     entry, fixed = profiles[0], money["FixedRake"]
-    bounty = entry.money("BountyChipCost") if money.flag("UseBounties") else 0
+    buy_in = _split(entry, money.flag("UseBounties"))
     settings = {
         "name": event.line("Title") or "New event",
-        "buy_in": entry.money("Fee") + bounty,
-        "fixed_fee": entry.money("Rake"),
-        "bounty": bounty,
-        "bounty_optional": bool(bounty) and money.flag("RestrictedBounty"),
+        "buy_in": buy_in.price,
+        "fixed_fee": buy_in.fee,
+        "bounty": buy_in.bounty,
+        "bounty_optional": bool(buy_in.bounty) and money.flag("RestrictedBounty"),
         "starting_stack": entry.whole("Chips"),
         "late_registration_level": _limit(money["Buyins"], "LastRound"),
         "guarantee": money.money("GuaranteedPot"),
@@ -55,8 +56,8 @@ def setup_of(event: Node) -> Setup:
         settings["rake_percent"] = round(fixed.total("Percent"), 4)
     elif fixed.money("Real"):
         settings["expenses"] = [{"name": "Fixed rake", "amount": fixed.money("Real")}]
-    _extra(setup, money["Rebuys"], "rebuy", "rebuy")
-    _extra(setup, money["AddOns"], "addon", "add-on")
+    _extra(setup, money["Rebuys"], "rebuy", "rebuy", money.flag("UseBounties"))
+    _extra(setup, money["AddOns"], "addon", "add-on", money.flag("UseBounties"))
     _prizes(setup, event["Prizes"].each("Prizes"))
     return setup
 
@@ -79,23 +80,40 @@ def _level(row: Node) -> BlindLevel:
     return BlindLevel(row.whole("SmallBlind"), row.whole("BigBlind"), row.whole("Ante"), minutes)
 
 
-def _extra(setup: Setup, sale: Node, kind: str, name: str) -> None:
+def _extra(setup: Setup, sale: Node, kind: str, name: str, uses_bounties: bool) -> None:
     profiles = [one for one in _profiles(sale) if one.whole("Chips")]
     if not (sale.flag("Allow") and profiles):
         return
-    price = profiles[0].money("Fee")
-    sizes = {one.money("Fee"): one.whole("Chips") for one in profiles[1:][:MAX_LISTED]}
+    if uses_bounties and not setup.settings["bounty"]:
+        uses_bounties = False
+        if any(one.money("BountyChipCost") for one in profiles):
+            setup.notes.append(f"The bounty on each {name} is left out, as the buy-in has none.")
+    usual, *others = (_split(one, uses_bounties) for one in profiles[: MAX_LISTED + 1])
+    sizes = {
+        size.price: one.whole("Chips") for size, one in zip(others, profiles[1:], strict=False)
+    }
     setup.settings |= {
-        f"{kind}_price": price,
+        f"{kind}_price": usual.price,
+        f"{kind}_fee": usual.fee,
+        f"{kind}_bounty": usual.bounty,
         f"{kind}_chips": profiles[0].whole("Chips"),
         f"{kind}_sizes": [
-            {"price": p, "chips": c} for p, c in sizes.items() if p not in (0, price)
+            {"price": p, "chips": c} for p, c in sizes.items() if p not in (0, usual.price)
         ],
         f"{kind}_level": _limit(sale, "LastRound"),
         f"max_{kind}s": _limit(sale, "MaxPerPlayer"),
     }
-    if any(one.money("Rake") or one.money("BountyChipCost") for one in profiles):
-        setup.notes.append(f"Each {name} goes wholly to the prizes: it has no fee or bounty here.")
+    if any(size != usual.at_price(size.price) for size in others):
+        setup.notes.append(
+            f"Other sizes of {name} hold the fee and bounty of the usual one, in proportion to "
+            "their price. In the file they differ."
+        )
+
+
+def _split(profile: Node, uses_bounties: bool) -> Split:
+    """The file's fee is the price without the bounty, and its rake is our fee."""
+    bounty = profile.money("BountyChipCost") if uses_bounties else 0
+    return Split(profile.money("Fee") + bounty, profile.money("Rake"), bounty)
 
 
 def _prizes(setup: Setup, prizes: list[Node]) -> None:

@@ -29,7 +29,7 @@ def planner_texts(figures: Figures) -> dict[str, str]:
     if field.entries and not _gives(texts | sales, figures):
         # Prices changed between sales, or an extra has parts that the planner has no box for.
         sales = _amounts(figures, pool=figures.pool.prize_pool)
-    elif not field.entries and (event.season_fund or event.from_fund):
+    elif not field.entries and (event.entry_split.fund or event.from_fund):
         # The planner has no box for a season's fund.
         supposed = scenario_of(event, plan_of(event), figures.locale).pool_at(entrants)
         sales = _amounts(figures, pool=supposed.prize_pool)

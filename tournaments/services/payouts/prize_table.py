@@ -34,7 +34,7 @@ MAX_EXTRA_PRIZES = 100
 # Settings that move the table by field size, though not the prizes for what is already sold.
 MOVES_PROJECTION = frozenset(
     {"buy_in", "fixed_fee", "bounty", "entry_charity", "entry_staff", "capacity", "currency"}
-    | {"season_fund"}
+    | {"season_fund", "season_fund_percent"}
 )
 
 

@@ -11,6 +11,7 @@ from tournaments.models import Knockout, Night, NightResult, Purchase, Tournamen
 from tournaments.services.core import conversation
 from tournaments.services.core.change import lock
 from tournaments.services.floor.seating_room import final_table_size
+from tournaments.services.payouts.bounties import rebought_knockouts
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.season_fund import refuse_if_overdrawn
 from tournaments.services.play.flight_places import places_of
@@ -119,8 +120,12 @@ def knockouts_by_player(event: Tournament) -> dict[int, float]:
     """A knockout that k players share is 1/k each."""
     rows = Knockout.objects.filter(elimination__tournament=event).order_by("elimination")
     knockouts: dict[int, float] = defaultdict(float)
-    for _, group in groupby(rows.values_list("elimination", "by__player"), itemgetter(0)):
-        winners = [player for _, player in group]
+    groups = groupby(rows.values_list("elimination", "by__player"), itemgetter(0))
+    pots = [[player for _, player in group] for _, group in groups]
+    if rebought := rebought_knockouts(event):
+        players = dict(event.entries.values_list("pk", "player"))
+        pots += [[players[entry] for entry in pot.by or ()] for pot in rebought]
+    for winners in pots:
         for player in winners:
             knockouts[player] += 1 / len(winners)
     return knockouts

@@ -12,7 +12,6 @@ from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.money import major_unit
 from tournaments.rules.names import one_line
-from tournaments.rules.pool import Split
 from tournaments.services.core.roles import Duty
 from tournaments.services.events import event_setup
 from tournaments.services.events.event_setup import CHANGE_SETTINGS, CREATE_EVENT, DELETE_EVENT
@@ -97,8 +96,9 @@ def split_preview(request: HttpRequest) -> HttpResponse:
     except RuleError:
         return HttpResponse()
     parts = ("buy_in", "fixed_fee", "bounty", "entry_charity", "entry_staff", "season_fund")
+    event = Tournament(**{name: typed.get(name, 0) for name in (*parts, "season_fund_percent")})
     context = {
-        "split": Split(*(typed.get(name, 0) for name in parts)),
+        "split": event.entry_split,
         "currency": typed["currency"],
         "percentages": typed.get("rake_percent") or typed.get("staff_percent"),
     }

@@ -11,7 +11,7 @@ from tournaments.rules.money import format_count, format_money, format_number
 from tournaments.rules.payouts.wording import format_percent
 from tournaments.rules.pool import Split
 from tournaments.rules.words import later, ordinal, tr, tr_as
-from tournaments.services.entries.offers import Offer, offers_of, sizes_of
+from tournaments.services.entries.offers import SHARE_A_LIMIT, Offer, offers_of, sizes_of
 from tournaments.services.floor.finish_time import deadline_of
 from tournaments.services.floor.levels import levels_of
 from tournaments.services.payouts.figures import Figures
@@ -34,6 +34,21 @@ _EXTRA = {  # by whether there is a limit, and whether there is an end
     (False, True): later("{prices}, unlimited, {until}."),
     (True, False): later("{prices}, {most} per entry."),
     (True, True): later("{prices}, {most} per entry, {until}."),
+}
+_PARTS = {  # for one size, and for several
+    "bounty": (later("{amount} is a bounty."), later("{amount} of each {price} is a bounty.")),
+    "fee": (
+        later("{amount} is the house’s fee."),
+        later("{amount} of each {price} is the house’s fee."),
+    ),
+    "charity": (
+        later("{amount} goes to {cause}."),
+        later("{amount} goes to {cause} from each {price}."),
+    ),
+    "staff": (
+        later("{amount} goes to the staff."),
+        later("{amount} goes to the staff from each {price}."),
+    ),
 }
 
 
@@ -162,6 +177,9 @@ class HouseRules:
         event = self.event
         for offer in offers_of(event).values():
             yield tr(SALES[offer.kind]), " ".join(self.offer(offer))
+        if event.max_extras and offers_of(event).keys() >= set(SHARE_A_LIMIT):
+            together = tr("Rebuys and add-ons together: {most} per entry.", most=event.max_extras)
+            yield tr("Limit"), together
         if event.bounty or event.mystery:
             yield tr("Bounty"), self.bounty()
         if event.bounty_optional:
@@ -192,16 +210,20 @@ class HouseRules:
             return f"{pool} {draws_begin(event)} {tr('A knockout then draws one.')}"
         return tr("{amount} for each player that you knock out.", amount=amount)
 
-    def offer(self, offer: Offer) -> Iterator[str]:
+    def prices(self, sizes: list[Offer], from_purchase: int) -> str:
         prices = [
             tr(
                 "{price} for {chips} chips",
-                price=self.money(s.split.price),
-                chips=self.chips(s.chips),
+                price=self.money(size.split.price),
+                chips=self.chips(size.chips),
             )
-            for s in sizes_of(self.event)
-            if s.kind == offer.kind
+            for size in sizes
+            if size.from_purchase == from_purchase
         ]
+        return f" {tr('or')} ".join(prices)
+
+    def offer(self, offer: Offer) -> Iterator[str]:
+        sizes = [size for size in sizes_of(self.event) if size.kind == offer.kind]
         until = ""
         if (last := self.reached(offer.last_level)) is not None:
             until = self.until(last)
@@ -210,22 +232,22 @@ class HouseRules:
         elif offer.kind == Purchase.Kind.REBUY:
             until = tr("while registration is open")
         sentence = _EXTRA[offer.limit is not None, bool(until)]
-        yield tr(sentence, prices=f" {tr('or')} ".join(prices), most=offer.limit, until=until)
+        yield tr(sentence, prices=self.prices(sizes, 1), most=offer.limit, until=until)
+        for number in sorted({size.from_purchase for size in sizes} - {1}):
+            prices = self.prices(sizes, number)
+            yield tr("From purchase no. {number}: {prices}.", number=number, prices=prices)
         price, cause = self.money(offer.split.price), self.event.charity_name or tr("charity")
-        amounts = {"price": price, "cause": cause}
-        if offer.split.charity:
-            said = later("{amount} goes to {cause}.")
-            said = later("{amount} goes to {cause} from each {price}.") if prices[1:] else said
-            yield tr(said, amount=self.money(offer.split.charity), **amounts)
-        if offer.split.staff:
-            said = later("{amount} goes to the staff.")
-            said = later("{amount} goes to the staff from each {price}.") if prices[1:] else said
-            yield tr(said, amount=self.money(offer.split.staff), **amounts)
+        for part, sentences in _PARTS.items():
+            if amount := getattr(offer.split, part):
+                said = sentences[len(sizes) > 1]
+                yield tr(said, amount=self.money(amount), price=price, cause=cause)
+        if offer.kind == Purchase.Kind.REBUY and offer.split.bounty and not self.event.mystery:
+            yield tr("A knockout pays its bounty even if the player rebuys.")
 
     def rake(self) -> str:
         event, share = self.event, self.percent(self.event.rake_percent)
         splits = [event.entry_split, *(offer.split for offer in offers_of(event).values())]
-        if event.season_fund:
+        if event.season_fund or event.season_fund_percent:
             return tr(
                 "The house keeps {share} of all sales, less bounties, charity, staff and fund "
                 "parts.",
@@ -281,6 +303,9 @@ class HouseRules:
             factor = format_number(times, self.venue.locale)
             said = tr("Counts for {season}, with points × {factor}.", season=season, factor=factor)
             yield tr("Season"), said
+        if share := self.event.season_fund_percent:
+            said = tr("{share} of every entry, rebuy and add-on.", share=self.percent(share))
+            yield tr("Season’s fund"), said
 
     def paid(self) -> Pair:
         label = tr("Satellite") if self.event.is_satellite else tr_as("places", "Paid")
