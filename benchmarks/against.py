@@ -1,79 +1,153 @@
-"""Registering and eliminating on a club night, in turns with a checkout of release 1.1.0.
+"""The desk, the takings and the file readers, in turns with a checkout of release 1.1.0.
 
-python -m benchmarks.against FOLDER
+python -m benchmarks.against FOLDER [--only WORD]
 """
 
 import argparse
 import os
 import subprocess
 import sys
+import tempfile
 import time
-from collections import defaultdict
 from contextlib import ExitStack
-from itertools import product
+from datetime import UTC, datetime, timedelta
+from functools import cache
 from pathlib import Path
 from statistics import median
+from typing import Any
 
-ROUNDS = 40
-MOST_OF_THE_TIME = 0.5
-JOBS = ("register", "eliminate")
+# For each job: its rounds, and the most that it may take of the earlier release's time.
+JOBS = {
+    "register": (40, 0.5),
+    "eliminate": (40, 0.5),
+    "takings 52": (5, 0.2),
+    "takings 520": (3, 0.2),
+    "read csv": (15, 1),
+    "read xlsx": (15, 1),
+}
+
+
+class Worker:
+    """Runs with the code of whichever checkout is on its path, so it uses only what both have."""
+
+    def __init__(self, home: Path, shared: Path) -> None:
+        from benchmarks.festival import CLUB, Desk
+
+        self.desk, self.shared = Desk(home / "club.sqlite3", CLUB), shared
+        self.register, self.eliminate = self.desk.register, self.desk.eliminate
+
+    def open_year(self, nights: str) -> None:
+        self.desk.path = self.shared / f"{nights}.sqlite3"
+        self.desk.take_over()
+
+    def build_year(self, nights: str) -> None:
+        from django.core.management import call_command
+
+        from benchmarks.venue import build_year
+
+        self.open_year(nights)
+        call_command("migrate", verbosity=0)
+        (self.shared / "token").write_text(build_year(int(nights) // 52))
+
+    def takings(self, _nights: str) -> Any:
+        from django.test import Client
+
+        last = datetime.now(UTC).date() + timedelta(days=1)
+        headers = {
+            "Host": "localhost",
+            "Authorization": f"Token {(self.shared / 'token').read_text()}",
+        }
+        period = {"first": last - timedelta(days=365), "last": last}
+        return Client(headers=headers).get("/api/v1/takings/", period)
+
+    def read(self, file_format: str) -> None:
+        from tournaments.files.reading import read_file
+
+        read_file("players", _player_list(file_format)).checked()
+
+
+@cache
+def _player_list(file_format: str) -> bytes:
+    from benchmarks.files import players
+    from tournaments.files.writing import write_table
+
+    return write_table(players(10_000), file_format)
+
+
+def processor_time() -> float:
+    """With that of the child process in which a workbook is read."""
+    spent = os.times()
+    return time.process_time() + spent.children_user + spent.children_system
 
 
 def work() -> None:
-    """Does each job that it is sent, with the code of the checkout that is on its path."""
+    """Does each job that it is sent, and prints its seconds, those of the processor, and its queries."""
     from django.db import connection
 
-    from benchmarks.festival import CLUB, Desk
     from benchmarks.scratch import scratch_installation
 
     queries = []
 
-    def count(execute, sql, *rest):  # type: ignore[no-untyped-def]
+    def count(execute: Any, sql: str, *rest: Any) -> Any:
         queries.append(sql)
         return execute(sql, *rest)
 
     with scratch_installation() as home:
-        desk = Desk(home / "club.sqlite3", CLUB)
-        for job in sys.stdin:
+        worker = Worker(home, Path(sys.argv[1]))
+        for job, *arguments in map(str.split, sys.stdin):
             queries.clear()
             with connection.execute_wrapper(count):
-                began, began_cpu = time.perf_counter(), time.process_time()
-                status = getattr(desk, job.strip())().status_code
-                spent = (time.perf_counter() - began, time.process_time() - began_cpu)
-            if status >= 300:
-                raise SystemExit(f"{job} failed with {status}.")
-            print(*spent, len(queries), flush=True)
+                began = (time.perf_counter(), processor_time())
+                response = getattr(worker, job)(*arguments)
+                seconds = (time.perf_counter() - began[0], processor_time() - began[1])
+            if response is not None and response.status_code >= 300:
+                raise SystemExit(f"{job} failed with {response.status_code}.")
+            print(*seconds, len(queries), flush=True)
+
+
+def ask(worker: Any, job: str) -> list[float]:
+    print(job, file=worker.stdin, flush=True)
+    return list(map(float, worker.stdout.readline().split()))
+
+
+def compare(job: str, workers: list[Any]) -> bool:
+    rounds, limit = JOBS[job]
+    if job.startswith("takings"):
+        ask(workers[1], job.replace("takings", "build_year"))
+        for worker in workers:
+            ask(worker, job.replace("takings", "open_year"))
+    turns = [[*ask(workers[0], job), *ask(workers[1], job)] for _ in range(rounds)]
+    then, work_then, many, now, work_now, few = map(median, zip(*turns, strict=True))
+    print(
+        f"{job}: {then * 1000:,.1f} ms then and {now * 1000:,.1f} ms now, {now / then:.2f} of the "
+        f"time (limit {limit}) and {work_now / work_then:.2f} of the processor's; "
+        f"{many:,.0f} and {few:,.0f} queries",
+        flush=True,
+    )
+    return now <= limit * then
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="the earlier checkout")
-    checkouts = [parser.parse_args().folder.resolve(), Path(__file__).resolve().parent.parent]
-    command = [sys.executable, "-P", "-c", f"import runpy; runpy.run_path({__file__!r})['work']()"]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    figures = defaultdict(list)
+    parser.add_argument("--only", nargs="+", default=[""], metavar="WORD", help="of the jobs")
+    given = parser.parse_args()
+    script = f"import runpy; runpy.run_path({__file__!r})['work']()"
+    pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with ExitStack() as stack:
-        desks = [
-            stack.enter_context(
-                subprocess.Popen(command, env=os.environ | {"PYTHONPATH": str(one)}, **pipes)
-            )
-            for one in checkouts
+        command = [
+            sys.executable,
+            "-P",
+            "-c",
+            script,
+            stack.enter_context(tempfile.TemporaryDirectory()),
         ]
-        for _, job, desk in product(range(ROUNDS), JOBS, desks):
-            print(job, file=desk.stdin, flush=True)
-            figures[job, desk].append(list(map(float, desk.stdout.readline().split())))
-    missed = False
-    for job in JOBS:
-        then, now = (
-            [median(column) for column in zip(*figures[job, d], strict=True)] for d in desks
-        )
-        missed |= now[0] > MOST_OF_THE_TIME * then[0]
-        print(
-            f"{job}: {then[0] * 1000:.1f} ms then, {now[0] * 1000:.1f} ms now, "
-            f"{now[0] / then[0]:.2f} of the time ({now[1] / then[1]:.2f} of the processor's); "
-            f"{then[2]:.0f} and {now[2]:.0f} queries"
-        )
-    raise SystemExit(missed)
+        workers = []
+        for checkout in (given.folder.resolve(), Path(__file__).resolve().parent.parent):
+            environment = os.environ | {"PYTHONPATH": str(checkout)}
+            workers.append(stack.enter_context(subprocess.Popen(command, env=environment, **pipes)))
+        held = [compare(job, workers) for job in JOBS if any(word in job for word in given.only)]
+    raise SystemExit(not all(held))
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import argparse
 import gc
 import io
+import os
 import random
 import time
 import tracemalloc
@@ -82,12 +83,18 @@ def importing(count: int, *, twice: bool = False, register: bool = False) -> Job
     return job
 
 
+def processor_time() -> float:
+    """With that of the child processes in which workbooks and large files are read."""
+    spent = os.times()
+    return time.process_time() + spent.children_user + spent.children_system
+
+
 def seconds(job: Job, times: int = 1) -> float:
     gc.collect()
-    start = time.process_time()
+    start = processor_time()
     for _ in range(times):
         job()
-    return (time.process_time() - start) / times
+    return (processor_time() - start) / times
 
 
 def megabytes(job: Job) -> float:
@@ -122,11 +129,11 @@ def refusals() -> None:
         "100,001 rows of XLSX": write_table(too_many, "xlsx"),
         "unpacks to 200 MB": bomb.getvalue(),
     }.items():
-        start = time.process_time()
+        start = processor_time()
         with suppress(RuleError):
             read_file("players", content)
             raise SystemExit(f"Not refused: {name}.")
-        print(f"Refused in {time.process_time() - start:.3f} s: {name}")
+        print(f"Refused in {processor_time() - start:.3f} s: {name}")
 
 
 def main() -> None:

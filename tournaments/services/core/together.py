@@ -5,6 +5,7 @@ event and gives that event's rows. Inside `reading_together(events)` its first c
 of them all, and later calls ask the database nothing. Seasons can be read in the same way.
 """
 
+import gc
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -33,10 +34,16 @@ def reading_together(owners: Iterable[Model]) -> Iterator[None]:
     """Write nothing inside this block: what it has read is not read again."""
     listed = list(owners)
     token = _batch.set(_Batch(listed, set(listed)))
+    # Python would otherwise search the growing heap of rows for garbage again and again, which
+    # took a third of the time of a year's takings. Rows are still freed when the block ends.
+    was_collecting = gc.isenabled()
+    gc.disable()
     try:
         yield
     finally:
         _batch.reset(token)
+        if was_collecting:
+            gc.enable()
 
 
 def for_each(
