@@ -83,14 +83,15 @@ class Desk:
         from tournaments.services.events import lifecycle
 
         event, players = self._event(size)
+        (flight,) = event.flight_list
+        where = {"tournament": event, "flight": flight}
         entries = Entry.objects.bulk_create(
-            Entry(tournament=event, player=player, number=number)
+            Entry(**where, playing_in=flight, player=player, number=number)
             for number, player in enumerate(players[: size.entries], 1)
         )
         sale = asdict(event.entry_split) | {"kind": "entry", "chips": event.starting_stack}
         Purchase.objects.bulk_create(
-            Purchase(tournament=event, entry=entry, number=entry.number, **sale)
-            for entry in entries
+            Purchase(**where, entry=entry, number=entry.number, **sale) for entry in entries
         )
         out, playing = entries[: size.entries // 5], entries[size.entries // 5 :]
         self.put_out(event, out)
@@ -105,7 +106,8 @@ class Desk:
         gone.update(status=Entry.Status.OUT, table=None, seat=None)
         first = max(event.hands.values_list("order", flat=True), default=0) + 1
         hands = Hand.objects.bulk_create(
-            Hand(tournament=event, order=first + index) for index in range(len(out))
+            Hand(tournament=event, flight_id=entry.playing_in_id, order=order)
+            for order, entry in enumerate(out, first)
         )
         Elimination.objects.bulk_create(
             Elimination(tournament=event, hand=hand, entry=entry)

@@ -34,7 +34,7 @@ class BaggingDesk(Desk):
     def list_tables(self) -> None:
         """Six stacks from each, so that both desks bag as many."""
         tables: dict[int, list[int]] = {}
-        for pk, table in self.event.flight.participants.active().values_list("pk", "table"):
+        for pk, table in self.event.current_flight.participants.active().values_list("pk", "table"):
             tables.setdefault(table, []).append(pk)
         self.tables = [
             (table, {f"bag-{pk}": 30_000 for pk in ids[:6]})
@@ -65,19 +65,20 @@ class FlightsDesk(BaggingDesk):
                 Purchase(**where, entry=entry, number=entry.number, **sale) for entry in entries
             )
             gone = each // 5 if letter == "D" else each - BAGS_EACH
-            self.put_out(flight.event, entries[:gone])
-            lifecycle.start(None, flight.event)
+            self.put_out(event, entries[:gone])
+            lifecycle.start(None, event, flight=flight)
             if letter != "D":
-                self.bag_the_rest(flight.event)
+                self.bag_the_rest(flight)
         playing = entries[gone:]
         self.rng.shuffle(playing)
-        return flight.event, players[size.entries :], playing
+        return event, players[size.entries :], playing
 
-    def bag_the_rest(self, event: Any) -> None:
+    def bag_the_rest(self, flight: Any) -> None:
         from tournaments.services.flights import bagging
 
-        left = event.flight.participants.active().values_list("pk", flat=True)
-        bagging.bag(None, event, [(pk, self.rng.randrange(50_000, 350_000)) for pk in left])
+        left = flight.participants.active().values_list("pk", flat=True)
+        stacks = [(pk, self.rng.randrange(50_000, 350_000)) for pk in left]
+        bagging.bag(None, flight.tournament, stacks, flight=flight)
 
 
 def time_of(job: Any) -> float:
@@ -91,16 +92,16 @@ def draw_day_two(desk: FlightsDesk, registration: float) -> bool:
     """The whole request is timed, which is longer than it holds the event's lock."""
     from tournaments.services import undo
 
-    flight = desk.event.flight
+    flight = desk.event.current_flight
     still_in = list(flight.participants.active())
     desk.put_out(desk.event, still_in[BAGS_EACH - flight.bags.count() :])
-    desk.bag_the_rest(desk.event)
+    desk.bag_the_rest(flight)
     times = []
     for again in (True, True, True, True, False):
         times.append(time_of(lambda: desk.post("flights/next-day")))
         if again:
             undo.undo(None, desk.event.history.filter(kind="next_day", undone_at=None).first())
-    desk.event = desk.event.flights.last().event
+    desk.event.refresh_from_db()
     desk.url, desk.playing = desk.event.get_absolute_url(), list(desk.event.entries.active())
     desk.rng.shuffle(desk.playing)
     ratio = median(times) / registration

@@ -19,7 +19,8 @@ def finish(desk: Desk) -> None:
     event, out = desk.event, desk.playing[1:]
     first = event.hands.count() + 1
     hands = Hand.objects.bulk_create(
-        Hand(tournament=event, order=order) for order in range(first, first + len(out))
+        Hand(tournament=event, flight_id=entry.playing_in_id, order=order)
+        for order, entry in enumerate(out, first)
     )
     Elimination.objects.bulk_create(
         Elimination(tournament=event, hand=hand, entry=entry)

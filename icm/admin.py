@@ -16,7 +16,7 @@ from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import duties_of
-from tournaments.web.core.actions import event_at
+from tournaments.web.core.actions import flight_at
 from tournaments.web.core.admin import BY_EVENT, event_of
 from tournaments.web.core.forms.buttons import to_id
 from tournaments.web.core.tags import money
@@ -87,7 +87,8 @@ class DealAdmin(admin.ModelAdmin):
         return [path("make/<flight:event_id>/", make, name="icm_deal_make"), *super().get_urls()]
 
     def make(self, request: HttpRequest, event_id: int | str) -> HttpResponse:
-        event = event_at(event_id)
+        flight = flight_at(event_id)
+        event = flight.tournament
         action = request.POST.get("do")
         if request.method == "POST":
             try:
@@ -106,6 +107,7 @@ class DealAdmin(admin.ModelAdmin):
             **parts.uncounted_context(position),
             "title": f"Make a deal: {event.name}",
             "event": event,
+            "flight": flight,
             "stacks": stacks.rows() if len(position.entries) <= parts.MOST_ROWS else [],
             "tally": parts.tally_context(stacks),
             "open_deals": parts.open_deals(position, 3),

@@ -7,7 +7,7 @@ import pytest
 from django.apps import apps
 from django.contrib.auth.models import Group, User
 
-from tournaments.models import IdempotencyKey
+from tournaments.models import Flight, IdempotencyKey
 from tournaments.rules.errors import RuleError
 from tournaments.rules.money import to_minor
 from tournaments.services import undo
@@ -36,18 +36,29 @@ def make_event(**settings):
     return event_setup.create_event(None, **settings)
 
 
-def enter(event, players, method="cash", actor=None):
+def event_and_flight(where):
+    """The helpers that enter or bag players take an event, or one of its flights."""
+    return (where.tournament, where) if isinstance(where, Flight) else (where, None)
+
+
+def enter(where, players, method="cash", actor=None):
     """`players` is a count or a list of names. More than five come as one list."""
+    event, flight = event_and_flight(where)
     names = _names(event, players)
     if len(names) > 5:
-        return enter_as_list(event, names, method, actor)
-    return [registration.register_new(actor, event, method, name=name) for name in names]
+        return enter_as_list(where, names, method, actor)
+    return [
+        registration.register_new(actor, event, method, name=name, flight=flight) for name in names
+    ]
 
 
-def enter_as_list(event, players, method="cash", actor=None):
+def enter_as_list(where, players, method="cash", actor=None):
     """Much quicker than one by one, but the history has one line for them all."""
+    event, flight = event_and_flight(where)
     people = [profiles.create_player(actor, name=name) for name in _names(event, players)]
-    return registration.register_many(actor, event, [one.pk for one in people], method)
+    return registration.register_many(
+        actor, event, [one.pk for one in people], method, flight=flight
+    )
 
 
 def _names(event, players):

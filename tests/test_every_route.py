@@ -77,7 +77,7 @@ def values(db):
     knock_out(satellite, other)
     ids = {
         "screen_id": Screen.objects.create(number=1).pk,
-        "flight_id": event.flight.pk,
+        "flight_id": event.current_flight.pk,
         "ticket_id": payments.pay(None, winner, "ticket")[0].tickets.get().pk,
         "exclusion_id": exclusions.exclude(None, other.player, "house").pk,
         "season_id": season.pk,

@@ -37,7 +37,7 @@ def deal_panel(figures: Figures) -> dict[str, Any] | None:
         agreed = parts.open_deals(position, 0)
         undone = parts.undone_deal(event)
         return {"open_deals": agreed, **undone} if agreed or undone else None
-    if event.field_is_apart:
+    if event.flights_unmerged:
         return None
     table = max(event.final_table_size or 0, FINAL_TABLE)
     if event.status != Tournament.Status.RUNNING or not 2 <= figures.field.left <= table:

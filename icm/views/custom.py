@@ -12,15 +12,15 @@ from icm.services import deals
 from icm.services.deals import PROPOSE_DEAL
 from icm.services.position import Position
 from icm.views import parts
-from tournaments.models import Tournament
+from tournaments.models import Flight, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.parsing import typed_amount
-from tournaments.web.core.actions import event_page
+from tournaments.web.core.actions import event_page, flight_page
 from tournaments.web.core.forms.fields import show_refusal
 
 
-@event_page(PROPOSE_DEAL)
-def custom(request: HttpRequest, event: Tournament) -> HttpResponse:
+@flight_page(PROPOSE_DEAL)
+def custom(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     position = parts.position_of(event, request.POST or request.GET)
     try:
         _check_size(position)
@@ -31,10 +31,10 @@ def custom(request: HttpRequest, event: Tournament) -> HttpResponse:
         else:
             form = CustomForm(position, request.POST)
             if _propose(request, form):
-                return redirect("deal-desk", event.address)
+                return redirect("deal-desk", flight.url_key)
     except RuleError as error:
         messages.error(request, error.detail)
-        return redirect("deal-desk", event.address)
+        return redirect("deal-desk", flight.url_key)
     starts = {method: LABELS[method] for method in (FORMULAS if position.counted else ["even"])}
     context = {"event": event, "form": form, "starts": starts, **_balance(form)}
     return render(request, "icm/custom.html", context | {"last": last, "resumed": resumed})

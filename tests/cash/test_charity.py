@@ -32,12 +32,15 @@ def night():
 
 def test_the_screens_show_the_total_raised_and_the_donated_prizes(night):
     event, (_, *others) = night
-    state = full_state(event)
+    state = full_state(event.current_flight)
     shown = [state["figures"][name] for name in ("charity", "raised", "goal", "goal_percent")]
     assert shown == ["Raised for Sample Shelter", "$1,000", "of $2,000", 50]
     assert (state["figures"]["has_pool"], state["prizes"][0]) == (False, ["1st", "Hamper"])
     knock_out(event, *others)
-    assert [prize for _, _, prize in full_state(event)["winners"]] == ["Hamper", "Wine"]
+    assert [prize for _, _, prize in full_state(event.current_flight)["winners"]] == [
+        "Hamper",
+        "Wine",
+    ]
 
 
 @pytest.mark.parametrize("sheet", ["structure-sheet", "payout-sheet", "results-sheet"])

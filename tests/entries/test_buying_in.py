@@ -30,7 +30,7 @@ pytestmark = pytest.mark.django_db
 
 
 def sheet(event):
-    return dict(rules_of(event, Venue()))
+    return dict(rules_of(event.current_flight, Venue()))
 
 
 def test_the_stack_follows_the_arrival():

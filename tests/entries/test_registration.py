@@ -6,7 +6,7 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from tests.factories import enter, in_play, knock_out, make_event, refused, undo_last
-from tournaments.models import Entry, Purchase
+from tournaments.models import Purchase
 from tournaments.services.entries import purchases, registration_window, voids
 from tournaments.services.entries.alternates import seat_alternates
 from tournaments.services.entries.registration import register, register_new
@@ -34,7 +34,9 @@ def test_a_live_player_cannot_enter_twice():
     with refused("Ada Sample is already in this event"):
         register(None, event, entry.player)
     with pytest.raises(IntegrityError), transaction.atomic():
-        Entry.objects.create(tournament=event, player=entry.player, number=2)
+        event.entries.create(
+            player=entry.player, number=2, flight=entry.flight, playing_in=entry.flight
+        )
 
 
 def test_reentries_stop_at_the_limit_and_a_void_gives_one_back():
@@ -76,18 +78,18 @@ def test_the_clock_closes_registration_at_the_end_of_the_break():
     with after(91):
         with refused("Registration is closed"):
             enter(event, 1)
-        assert not registration_window.refreshed(event).registration_open
+        assert not registration_window.close_registration_if_due(event).registration_open
         assert not Figures(event).version.is_projection
         registration_window.reopen_registration(None, event, "Stuck in traffic")
-        assert registration_window.refreshed(event).registration_open
+        assert registration_window.close_registration_if_due(event).registration_open
 
 
 def test_a_clock_moved_on_by_mistake_and_back_leaves_registration_open():
     event, _ = in_play(3, close=False, late_registration_level=1)
     clock_buttons.next_level(None, event)
-    assert not registration_window.refreshed(event).registration_open
+    assert not registration_window.close_registration_if_due(event).registration_open
     clock_buttons.previous_level(None, event)
-    assert registration_window.refreshed(event).registration_open
+    assert registration_window.close_registration_if_due(event).registration_open
 
 
 def test_reentries_rebuys_and_addons_close_by_their_own_levels():

@@ -42,7 +42,7 @@ def test_seats_drawn_early_are_shown_and_kept_by_the_start(api, client):
     enter(event, 1)
     drawn = seats(event)
     assert len({seat for seat in drawn.values() if seat[0]}) == 13
-    assert not clock.read_clock(event).running
+    assert not clock.read_clock(event.current_flight).running
     assert "Drawn at the start" not in client.get(f"{event.public_path}seats/").text
     with refused("already drawn"):
         lifecycle.draw_seats(None, event)
@@ -59,9 +59,9 @@ def test_a_table_opened_by_a_late_arrival_can_be_balanced_before_the_start():
     enter(event, 9)
     lifecycle.draw_seats(None, event)
     enter(event, 1)
-    assert seating.proposal_for(event).step == "balance"
+    assert seating.proposal_for(event.current_flight).step == "balance"
     seating.redraw(None, event)
-    assert seating.proposal_for(event) is None
+    assert seating.proposal_for(event.current_flight) is None
 
 
 @pytest.mark.parametrize("route", ["register-regulars", "admin:regulars"])

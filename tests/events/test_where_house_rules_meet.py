@@ -70,7 +70,7 @@ def test_a_stale_cancel_dialog_is_drawn_again_with_what_was_typed(web):
     assert again["HX-Retarget"] == "#dialog"
     assert all(part in again.text for part in ("$410.00", "Power cut", "of winnings has been paid"))
     cancelling.cancel_event(None, event, "Power cut")
-    assert [label for label, _ in rules_of(event, Venue())] == ["Cancelled"]
+    assert [label for label, _ in rules_of(event.current_flight, Venue())] == ["Cancelled"]
 
 
 def test_shortening_twice_still_keeps_two_thirds():
@@ -89,4 +89,4 @@ def test_starting_late_does_not_move_the_finish_to_tomorrow():
     event_setup.update_event(
         None, event, {"starts_at": now - timedelta(hours=3), "finish_by": finish.time()}
     )
-    assert finish_time.deadline_of(event) == finish
+    assert finish_time.deadline_of(event.current_flight) == finish

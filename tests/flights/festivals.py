@@ -7,6 +7,7 @@ from pypdf import PdfReader
 
 from tests.factories import (
     enter,
+    event_and_flight,
     in_play,
     knock_out,
     make_event,
@@ -22,21 +23,22 @@ from tournaments.services.payouts.figures import Figures
 
 
 def add_flights(event, count=2, **ending):
-    """The event once for each new flight, with that flight chosen."""
     ending = ending or {"advance_percent": Decimal(20)}
     names = [f"Day 1{letter}" for letter in "ABCD"[:count]]
-    return [flight_setup.add_flight(None, event, name=name, **ending).event for name in names]
+    return [flight_setup.add_flight(None, event, name=name, **ending) for name in names]
 
 
-def join(flight, player, method="cash", **terms):
-    return registration.register(None, flight, player, method, **terms)
+def join(where, player, method="cash", **terms):
+    event, flight = event_and_flight(where)
+    return registration.register(None, event, player, method, flight=flight, **terms)
 
 
-def play(flight, players, *also):
+def play(where, players, *also):
     """Enters new players after those in `also`, starts, and closes registration."""
-    entries = [join(flight, player) for player in also] + enter(flight, players)
-    lifecycle.start(None, flight)
-    registration_window.close_registration(None, flight)
+    event, flight = event_and_flight(where)
+    entries = [join(where, player) for player in also] + enter(where, players)
+    lifecycle.start(None, event, flight=flight)
+    registration_window.close_registration(None, event, flight=flight)
     return entries
 
 
@@ -45,13 +47,16 @@ def down_to(event, entries, left, by=()):
     knock_out(event, *entries[: left - 1 : -1], by=by)
 
 
-def bag_all(flight, entries, *chips):
-    return bagging.bag(None, flight, zip([entry.pk for entry in entries], chips, strict=False))
+def bag_all(where, entries, *chips):
+    event, flight = event_and_flight(where)
+    return bagging.bag(
+        None, event, zip([entry.pk for entry in entries], chips, strict=False), flight=flight
+    )
 
 
 def day_two(event):
-    day = next_day.draw_next_day(None, event).event
-    lifecycle.start(None, day)
+    day = next_day.draw_next_day(None, event)
+    lifecycle.start(None, day.tournament, flight=day)
     event.refresh_from_db()
     return day
 

@@ -61,12 +61,16 @@ def test_a_one_night_event_is_one_flight_and_the_first_that_is_added_takes_it_ov
         entry.flight,
     )
     one, _ = add_flights(event)
-    assert one.flight == entry.flight
+    assert one == entry.flight
     assert [str(flight) for flight in event.flight_list] == ["Day 1A", "Day 1B", "Day 2"]
     undo_kind(event, "add_flight")
     undo_kind(event, "add_flight")
     event.refresh_from_db()
-    assert (event.flight_list, event.flight.name, event.places_wait) == ([entry.flight], "", False)
+    assert (event.flight_list, event.current_flight.name, event.places_pending) == (
+        [entry.flight],
+        "",
+        False,
+    )
 
 
 @pytest.mark.parametrize(
@@ -92,10 +96,10 @@ def test_a_removed_flight_comes_back_and_one_with_sales_stays():
     one, two = add_flights(event)
     enter(two, 1)
     with refused("has sold entries"):
-        flight_setup.remove_flight(None, two.flight)
-    flight_setup.remove_flight(None, one.flight)
+        flight_setup.remove_flight(None, two)
+    flight_setup.remove_flight(None, one)
     event.refresh_from_db()
-    assert event.clock.flight == two.flight
+    assert event.clock.flight == two
     undo_last(event)
     assert [str(flight) for flight in event.flight_list] == ["Day 1B", "Day 1A", "Day 2"]
 
@@ -104,11 +108,11 @@ def test_two_flights_run_at_once_with_their_own_clocks_seats_and_hands():
     event = make_event(rank_across_tables=False)
     one, two = add_flights(event)
     first, second = play(one, 4), play(two, 4)
-    clock_buttons.next_level(None, one)
-    clock_buttons.set_hand_for_hand(None, two, True)
+    clock_buttons.next_level(None, one.tournament, flight=one)
+    clock_buttons.set_hand_for_hand(None, two.tournament, True, flight=two)
     knock_out(event, second[3], first[3])
     assert (clock.read_clock(one).level, clock.read_clock(two).level) == (2, 1)
-    assert [flight.flight.hands.half_recorded().count() for flight in (one, two)] == [0, 1]
+    assert [flight.hands.half_recorded().count() for flight in (one, two)] == [0, 1]
     assert [full_state(flight)["figures"]["players_left"] for flight in (one, two)] == ["3", "3"]
     with refused("not playing in Day 1A"):
         eliminations.eliminate(None, event, [eliminations.Out(e[0].pk) for e in (first, second)])
@@ -122,7 +126,7 @@ def test_an_entry_is_never_put_in_a_flight_that_was_guessed():
     with refused("Say which flight: Day 1A or Day 1B"):
         enter(event, 1)
     play(one, 2)
-    assert enter(event, 1)[0].flight == two.flight
+    assert enter(event, 1)[0].flight == two
 
 
 def test_reentries_count_within_a_flight():
@@ -130,7 +134,7 @@ def test_reentries_count_within_a_flight():
     player = Player.objects.create(name="Ada Example")
     for flight in add_flights(event):
         enter(flight, 2)
-        lifecycle.start(None, flight)
+        lifecycle.start(None, flight.tournament, flight=flight)
         knock_out(event, join(flight, player))
         knock_out(event, join(flight, player))
         with refused("used the 1 re-entry"):
@@ -157,7 +161,7 @@ def test_a_player_may_book_a_later_flight_but_not_sit_in_two():
     one, two, three = add_flights(make_event(), 3)
     player = play(one, 2)[0].player
     enter(two, 2)
-    lifecycle.start(None, two)
+    lifecycle.start(None, two.tournament, flight=two)
     with refused("still playing in Day 1A"):
         join(two, player)
     join(three, player)
@@ -169,15 +173,15 @@ def test_bagging_by_table_warns_of_a_difference_and_ends_the_flight():
     event = make_event(seats_per_table=2)
     (one,) = add_flights(event, 1, advance_percent=Decimal(75))
     entries = enter(one, 4)
-    lifecycle.start(None, one)
+    lifecycle.start(None, one.tournament, flight=one)
     assert bag_all(one, entries[:2], 15_000, 5_000) == ["4 players are left, and Day 1A ends at 3."]
-    assert (one.flight.registration_open, one.flight.ended_at) == (False, None)
+    assert (one.registration_open, one.ended_at) == (False, None)
     assert not clock.read_clock(one).running
     knock_out(event, entries[3])
     assert bag_all(one, entries[2:], 19_900) == [
         "The bags hold 39,900 chips: 100 fewer than the 40,000 in Day 1A."
     ]
-    assert one.flight.ended_at
+    assert one.ended_at
     with confirmed():
         day_two(event)
     assert (report_of(event).chips_drift, report_of(event).chips_in_play) == (-100, 39_900)
@@ -190,7 +194,7 @@ def test_undoing_the_only_bags_gives_back_the_seats_and_the_registration():
     assert event.has_flights
     undo_last(event)
     assert list(event.entries.values_list("table", "seat", "chips")) == seats
-    assert (event.has_flights, event.registration_open, event.flight.ended_at) == (
+    assert (event.has_flights, event.registration_open, event.current_flight.ended_at) == (
         False,
         True,
         None,
@@ -199,19 +203,19 @@ def test_undoing_the_only_bags_gives_back_the_seats_and_the_registration():
 
 def test_a_corrected_bag_takes_over_the_seat_until_the_day_starts():
     event, first, second = worked_example()
-    day = next_day.draw_next_day(None, event).event
+    day = next_day.draw_next_day(None, event)
     seat = Entry.objects.values_list("table", "seat").get(pk=first[0].pk)
-    bag_all(second[0].flight.event, second, 65_000)
+    bag_all(second[0].flight, second, 65_000)
     rows = Entry.objects.values_list("status", "table", "seat", "chips")
     assert rows.get(pk=second[0].pk) == ("active", *seat, 65_000)
     assert rows.get(pk=first[0].pk) == ("surrendered", None, None, 60_000)
     day.refresh_from_db()
-    assert Figures(day).chips_in_play == 210_000
-    undo_last(day)
+    assert Figures(day.tournament, day).chips_in_play == 210_000
+    undo_last(day.tournament)
     assert rows.get(pk=first[0].pk) == ("active", *seat, 60_000)
-    lifecycle.start(None, day)
+    lifecycle.start(None, day.tournament, flight=day)
     with refused("Day 2 started with their 60,000 from Day 1A"):
-        bag_all(second[0].flight.event, second, 65_000)
+        bag_all(second[0].flight, second, 65_000)
 
 
 def test_the_next_day_starts_where_the_earliest_flight_stopped(time_machine):
@@ -233,20 +237,20 @@ def test_a_clock_stops_at_its_last_level_and_further_days_follow(time_machine):
     entries = play(one, 5)
     time_machine.shift(timedelta(hours=3))
     assert (clock.read_clock(one).level, clock.read_clock(one).face) == (2, "0:00")
-    assert bagging.is_time_to_bag(Figures(one), one.flight)
+    assert bagging.is_time_to_bag(Figures(one.tournament, one), one)
     knock_out(event, entries[4])
     bag_all(one, entries, *[12_500] * 4)
-    two = next_day.draw_next_day(None, event).event
+    two = next_day.draw_next_day(None, event)
     with refused("ended with level 1"):
         purchases.sell(None, entries[0], "addon")
-    lifecycle.start(None, two)
+    lifecycle.start(None, two.tournament, flight=two)
     assert (clock.read_clock(two).level, clock.read_clock(two).face) == (3, "20:00")
     knock_out(event, entries[3], entries[2])
     bag_all(two, entries, 30_000, 20_000)
     assert payments.pay(None, entries[2])[0].place == 3
     three = day_two(event)
     knock_out(event, entries[1])
-    assert (str(three.flight), event.is_over) == ("Day 3", True)
+    assert (str(three), event.is_over) == ("Day 3", True)
     assert [place for place, _ in outcome(event, *entries)] == [1, 2, 3, 4, 5]
 
 
@@ -259,7 +263,7 @@ def test_the_draw_waits_for_every_flight_that_has_players():
     bag_all(one, entries, 10_000, 10_000)
     with refused("Day 1B is still to be played"):
         next_day.draw_next_day(None, event)
-    registration_window.close_registration(None, two)
+    registration_window.close_registration(None, two.tournament, flight=two)
     next_day.draw_next_day(None, event)
     with refused("Day 2 is already drawn"):
         next_day.draw_next_day(None, event)
@@ -267,18 +271,20 @@ def test_the_draw_waits_for_every_flight_that_has_players():
 
 def test_late_entry_on_day_two_is_off_until_it_is_set():
     event, first, _ = worked_example()
-    day = event.flight_list[-1].event
+    day = event.flight_list[-1]
     with refused("Registration is closed"):
         join(day, first[5].player)
-    flight_setup.update_flight(None, day.flight, {"entry_level": 3})
+    flight_setup.update_flight(None, day, {"entry_level": 3})
     with refused("once its seats are drawn"):
         join(day, first[5].player)
     day = day_two(event)
     late = join(day, first[5].player)
-    figures = Figures(day)
+    figures = Figures(day.tournament, day)
     assert (day.registration_open, figures.chips_in_play, figures.field.left) == (True, 215_000, 5)
-    assert [row.entry for row in results_of(day) if row.entry.player == late.player] == [late]
-    assert [row.place for row in results_of(day)][4:6] == [None, 6]
+    assert [row.entry for row in results_of(day.tournament) if row.entry.player == late.player] == [
+        late
+    ]
+    assert [row.place for row in results_of(day.tournament)][4:6] == [None, 6]
 
 
 def test_a_copy_has_the_flights_and_none_of_their_play():
@@ -290,12 +296,12 @@ def test_a_copy_has_the_flights_and_none_of_their_play():
         ("Day 1B", 20, True),
         ("Day 2", None, False),
     ]
-    play(copy.flight_list[1].event, 2)
+    play(copy.flight_list[1], 2)
 
 
 def test_the_sheet_explains_the_flights():
     event, *_ = worked_example(max_reentries=1, max_flights=2)
-    rules = dict(rules_of(event, Venue()))
+    rules = dict(rules_of(event.current_flight, Venue()))
     assert rules["Day 1A"] == "Plays down to 20% of its entries."
     assert rules["Bags"].startswith(
         "Enter 2 flights, even with a bag. Your best stack goes forward."
@@ -308,6 +314,6 @@ def test_the_command_registers_a_list_into_a_named_flight(tmp_path):
     one, two = add_flights(event)
     file.write_text("Name\nAda Sample\nBo Sample\n")
     call_command("import_file", "players", file, tournament=event.pk, flight="day 1b")
-    assert [each.flight.entries.count() for each in (one, two)] == [0, 2]
+    assert [each.entries.count() for each in (one, two)] == [0, 2]
     with pytest.raises(CommandError, match="It has Day 1A, Day 1B, Day 2"):
         call_command("import_file", "players", file, tournament=event.pk, flight="1C")

@@ -49,7 +49,7 @@ pytestmark = pytest.mark.django_db
 def test_the_smaller_bag_is_fifth_and_its_player_can_win_twice():
     event, first, second = worked_example()
     day = day_two(event)
-    figures = Figures(day)
+    figures = Figures(day.tournament, day)
     assert figures.table.prizes == (1_000_00, 625_00, 375_00, 300_00, 200_00)
     assert (figures.field.left, figures.chips_in_play, figures.average_stack) == (
         4,
@@ -139,19 +139,18 @@ def test_the_pool_is_a_projection_until_the_last_registration_closes():
     event = make_event()
     one, two = add_flights(event)
     play(one, 5)
-    assert (one.registration_open, one.payout_versions.count()) == (True, 0)
+    assert (event.registration_open, event.payout_versions.count()) == (True, 0)
     play(two, 5)
-    assert (two.registration_open, two.payout_versions.get().pool) == (False, 1_000_00)
+    assert (event.registration_open, event.payout_versions.get().pool) == (False, 1_000_00)
 
 
 def test_a_deal_is_made_over_the_whole_field_with_the_chips_in_the_bags():
     event, first, _ = worked_example()
     day = day_two(event)
-    accept_deal(None, propose_deal(None, day))
-    day.refresh_from_db()
-    assert day.is_over
-    assert sum(row.prize for row in results_of(day)) == 2_500_00
-    assert outcome(day, first[1])[0][0] == 4
+    accept_deal(None, propose_deal(None, day.tournament))
+    assert event.is_over
+    assert sum(row.prize for row in results_of(day.tournament)) == 2_500_00
+    assert outcome(day.tournament, first[1])[0][0] == 4
 
 
 def test_day_one_cannot_change_while_the_draw_stands():

@@ -138,10 +138,10 @@ def test_every_page_of_every_flight_opens_at_every_stage(web):
 
     def open_all():
         for flight in event.flights.all():
-            paths = [f"/events/{flight.address}/{page}" for page in ["", *STAFF_PAGES.split()]]
+            paths = [f"/events/{flight.url_key}/{page}" for page in ["", *STAFF_PAGES.split()]]
             paths += [f"/t/{flight.public_key}/{page}" for page in ["", *PUBLIC_PAGES.split()]]
-            paths += [f"/admin/tournaments/tournament/{flight.address}/run/"]
-            paths += [f"/events/{flight.address}/entries/{e.pk}/" for e in event.entries.all()[:3]]
+            paths += [f"/admin/tournaments/tournament/{flight.url_key}/run/"]
+            paths += [f"/events/{flight.url_key}/entries/{e.pk}/" for e in event.entries.all()[:3]]
             assert [path for path in paths if web.get(path).status_code != 200] == []
 
     first = play(one, 4)
@@ -150,9 +150,9 @@ def test_every_page_of_every_flight_opens_at_every_stage(web):
     open_all()
     bag_all(one, first[1:], 10_000)
     bag_all(two, play(two, 1, first[0].player), 15_000, 5_000)
-    day = next_day.draw_next_day(None, event).event
+    day = next_day.draw_next_day(None, event)
     open_all()
-    early_finish.finish_by_count(None, day)
+    early_finish.finish_by_count(None, day.tournament)
     open_all()
 
 
@@ -179,7 +179,7 @@ def test_flights_are_added_bagged_and_drawn_from_the_pages(web, side):
     assert "200 more than the 40,000" in ended.text
     # A page that still shows the old count of one bag does not put it back.
     web.post(
-        f"{side}/events/{event.flight.address}/flights/bags/?table=1",
+        f"{side}/events/{event.current_flight.url_key}/flights/bags/?table=1",
         {one[0]: "11800", f"initial-{one[0]}": "12000", one[1]: "1", f"initial-{one[1]}": "1"},
     )
     assert sorted(Bag.objects.values_list("chips", flat=True)) == [8_000, 10_100, 10_100, 11_800]
@@ -192,10 +192,10 @@ def test_a_press_acts_on_the_flight_that_its_page_showed(web):
     event = make_event()
     one, two = add_flights(event)
     enter(one, 2)
-    assert f'action="/events/{one.address}/start/"' in web.get(f"/events/{event.pk}/").text
-    web.post(f"/events/{two.address}/register/", {"name": "Ada Example"})
-    assert two.flight.entries.get().player.name == "Ada Example"
-    assert web.get(f"/events/{event.pk}-{make_event().flight.pk}/").status_code == 404
+    assert f'action="/events/{one.url_key}/start/"' in web.get(f"/events/{event.pk}/").text
+    web.post(f"/events/{two.url_key}/register/", {"name": "Ada Example"})
+    assert two.entries.get().player.name == "Ada Example"
+    assert web.get(f"/events/{event.pk}-{make_event().current_flight.pk}/").status_code == 404
 
 
 def test_players_see_the_chip_counts_and_the_draw_under_public_names(client, web):
@@ -206,7 +206,7 @@ def test_players_see_the_chip_counts_and_the_draw_under_public_names(client, web
     assert "1 Ace Day 1A 60,000" in counts
     assert "Ace (surrendered) Day 1B 45,000" in counts
     assert "surrendered" in client.get(f"{event.public_path}chips/").text
-    assert "Chips 60,000" in pdf_text(web.get(f"/events/{first[0].flight.address}/bag-tags.pdf"))
+    assert "Chips 60,000" in pdf_text(web.get(f"/events/{first[0].flight.url_key}/bag-tags.pdf"))
     next_day.draw_next_day(None, event)
     seat = Entry.objects.get(pk=first[0].pk).seat
     assert f"Ace 1 {seat} 60,000" in pdf_text(client.get(f"{event.public_path}seats.pdf"))

@@ -50,12 +50,14 @@ def test_no_undo_gives_a_head_another_envelope():
 def test_registration_ends_with_the_flight(web):
     (flight,) = add_flights(make_event(late_registration_level=6), 1, last_level=4)
     enter(flight, 3)
-    lifecycle.start(None, flight)
+    lifecycle.start(None, flight.tournament, flight=flight)
     assert "Open until each flight ends" in pdf_text(
         web.get(f"{flight.get_absolute_url()}structure-sheet.pdf")
     )
     with time_machine.travel(timezone.now() + timedelta(minutes=81)):
-        assert not registration_window.refreshed(flight).flight.registration_open
+        assert not registration_window.close_registration_if_due(
+            flight.tournament
+        ).registration_open
 
 
 def test_an_alternate_who_is_excluded_is_passed_over():
@@ -74,7 +76,7 @@ def test_the_start_and_the_draw_name_those_who_could_not_enter_now():
     down_to(event, first, 2)
     bag_all(one, first, 25_000, 15_000)
     others = enter(two, 2)
-    assert "Twice Over has a bag" in " ".join(lifecycle.start(None, two))
+    assert "Twice Over has a bag" in " ".join(lifecycle.start(None, two.tournament, flight=two))
     eliminations.remove(None, again, Elimination.Kind.DISQUALIFIED, reason="Cheating")
     bag_all(two, others, 10_000, 10_000)
     exclusions.exclude(None, first[1].player, "self")
@@ -124,10 +126,10 @@ def test_a_bag_that_another_device_has_counted_is_not_typed_over_unseen(web):
     bag_all(flight, entries, 15_000)
     box, page = f"bag-{entries[0].pk}", f"{flight.get_absolute_url()}flights/bags/"
     answer = web.post(page, {box: "1500", f"initial-{box}": ""})
-    assert ("just bagged 15,000" in answer.text, flight.flight.bags.get().chips) == (True, 15_000)
+    assert ("just bagged 15,000" in answer.text, flight.bags.get().chips) == (True, 15_000)
     assert f'name="initial-{box}" value="15000"' in answer.text
     web.post(page, {box: "1500", f"initial-{box}": "15000"})
-    assert flight.flight.bags.get().chips == 1_500
+    assert flight.bags.get().chips == 1_500
 
 
 def test_enter_does_not_register_a_player_whose_note_speaks_of_an_exclusion(web):
@@ -147,7 +149,7 @@ def test_a_merge_cannot_put_one_player_in_two_flights_at_once():
 def test_a_copy_leaves_out_a_day_that_came_from_bagging_up_on_the_night():
     event, *_ = worked_example()
     day = day_two(event)
-    bag_all(day, list(day.entries.active()), *[50_000] * 4)
+    bag_all(day, list(day.participants.active()), *[50_000] * 4)
     event.refresh_from_db()
     assert [flight.day for flight in event.flight_list] == [1, 1, 2, 3]
     assert [flight.day for flight in event_setup.copy_event(None, event).flight_list] == [1, 1, 2]
@@ -167,12 +169,12 @@ def test_an_alternate_who_is_playing_in_another_flight_is_passed_over():
     one, two = add_flights(make_event(capacity=3))
     first, second = play(one, 3), enter(two, 3)
     busy, free = join(two, first[0].player), enter(two, 1)[0]
-    lifecycle.start(None, two)
-    knock_out(two, second[2])
+    lifecycle.start(None, two.tournament, flight=two)
+    knock_out(two.tournament, second[2])
     assert list(two.entries.waiting()) == [busy]
     assert two.entries.active().contains(free)
     with refused("is playing in Day 1A"):
-        alternates.seat_alternates(None, two, [busy])
+        alternates.seat_alternates(None, two.tournament, [busy])
 
 
 def test_undoing_a_cancellation_names_a_player_whom_a_merge_put_in_two_flights():

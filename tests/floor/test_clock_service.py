@@ -7,7 +7,7 @@ from tests.factories import enter, in_play, knock_out, make_event
 from tournaments.models import Tournament
 from tournaments.rules.blinds import BlindLevel
 from tournaments.rules.errors import RuleError
-from tournaments.services.entries.registration_window import refreshed
+from tournaments.services.entries.registration_window import close_registration_if_due
 from tournaments.services.events import event_setup, lifecycle
 from tournaments.services.floor import clock, clock_buttons, levels, seating
 from tournaments.services.play.eliminations import Out, eliminate
@@ -30,7 +30,7 @@ def event():
 
 
 def shows(event):
-    clock_now = clock.read_clock(Tournament.objects.get(pk=event.pk))
+    clock_now = clock.read_clock(Tournament.objects.get(pk=event.pk).current_flight)
     return (
         "break" if clock_now.current.is_break else clock_now.level,
         clock_now.face,
@@ -125,7 +125,7 @@ def test_registration_closes_by_level(wait, through_break, closes):
     wait(1)
     with pytest.raises(RuleError):
         enter(event, 1)
-    assert not refreshed(event).registration_open
+    assert not close_registration_if_due(event).registration_open
 
 
 def test_clock_stops_when_the_event_finishes(wait):

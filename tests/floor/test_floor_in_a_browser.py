@@ -120,9 +120,9 @@ def test_displays_agree_within_a_second_whatever_their_own_clocks_say(open_page)
 
     # Reading a page takes time, so each reading is compared with the server's on either side.
     def error_of(page):
-        before = clock.read_clock(event).seconds_left
+        before = clock.read_clock(event.current_flight).seconds_left
         shown = seconds_on(page)
-        return max(shown - before, clock.read_clock(event).seconds_left - shown, 0)
+        return max(shown - before, clock.read_clock(event.current_flight).seconds_left - shown, 0)
 
     for page in (tv, phone):
         expect(text(page, "time")).to_have_text(re.compile(r"^19:"))
@@ -155,7 +155,7 @@ def test_the_console_pauses_the_clock_and_balances_the_tables(open_page):
     page = open_page(event.get_absolute_url(), make_user("Floor"))
     page.get_by_role("button", name="Pause").click()
     expect(page.get_by_role("button", name="Resume")).to_be_visible()
-    expect(text(page, "time")).to_have_text(clock.read_clock(event).face)
+    expect(text(page, "time")).to_have_text(clock.read_clock(event.current_flight).face)
 
     page.get_by_role("button", name="Choose who moves").click()
     page.locator(f"dialog [name=entry][value='{mover.pk}']").check()

@@ -52,7 +52,10 @@ def test_clock_buttons_and_their_refusals(web):
     for do in ("pause", "next", "next", "previous"):
         assert press(do).status_code == 204
     press("remove", minutes="3")
-    assert (read_clock(event).level, read_clock(event).face) == (2, "17:00")
+    assert (read_clock(event.current_flight).level, read_clock(event.current_flight).face) == (
+        2,
+        "17:00",
+    )
     assert "“soon”" in press("add", minutes="soon").text
     assert (press("hand").status_code, press("explode").status_code) == (409, 400)
 

@@ -53,7 +53,7 @@ def test_late_entries_fill_the_shortest_table_and_then_open_another():
     assert sizes(event) == {1: 9, 2: 9}
     enter(event, 1)
     assert sizes(event) == {1: 9, 2: 9, 3: 1}
-    assert seating.proposal_for(event).halt
+    assert seating.proposal_for(event.current_flight).halt
 
 
 def test_a_held_table_is_dealt_in_and_breaks_only_after_the_close():
@@ -63,9 +63,9 @@ def test_a_held_table_is_dealt_in_and_breaks_only_after_the_close():
         seating.set_table_held(None, event, table, True)
     lifecycle.start(None, event)
     assert sizes(event) == {1: 4, 2: 4, 3: 4}
-    assert seating.proposal_for(event) is None
+    assert seating.proposal_for(event.current_flight) is None
     registration_window.close_registration(None, event)
-    assert seating.proposal_for(event) == Proposal(Step.BREAK, 3)
+    assert seating.proposal_for(event.current_flight) == Proposal(Step.BREAK, 3)
 
 
 def test_the_first_alternate_takes_the_seat_of_whoever_goes_out():
@@ -92,7 +92,7 @@ def test_a_player_put_back_gets_the_old_seat_unless_that_table_has_broken():
 def test_a_balancing_move_is_made_once_though_two_people_accept_it():
     event, _ = in_play(18)
     knock_out(event, *at(event, 2)[:2])
-    assert seating.proposal_for(event) == Proposal(Step.BALANCE, 1, 2, gap=2)
+    assert seating.proposal_for(event.current_flight) == Proposal(Step.BALANCE, 1, 2, gap=2)
     first, second = at(event, 1)[:2]
     seating.balance(None, first, 2, open_seat(event, 2))
     with pytest.raises(RuleError, match="no longer need balancing"):
@@ -108,7 +108,7 @@ def test_a_pinned_player_is_not_balanced_and_their_table_breaks_last():
     with pytest.raises(RuleError, match="pinned seat"):
         seating.balance(None, pinned, 1, open_seat(event, 1))
     knock_out(event, *at(event, 2)[:7])
-    assert seating.proposal_for(event) == Proposal(Step.BREAK, 2)
+    assert seating.proposal_for(event.current_flight) == Proposal(Step.BREAK, 2)
 
 
 def test_a_table_breaks_only_when_the_rest_can_hold_it_and_can_be_put_back():
@@ -126,9 +126,9 @@ def test_a_table_breaks_only_when_the_rest_can_hold_it_and_can_be_put_back():
 @pytest.mark.parametrize(("handed", "forms_at"), [(6, 7), (7, 7), (8, 9), (9, 9)])
 def test_final_table_is_redrawn_at_its_size(handed, forms_at):
     event, entries = in_play(forms_at + 1, seats_per_table=handed)
-    assert seating.proposal_for(event) is None
+    assert seating.proposal_for(event.current_flight) is None
     knock_out(event, entries[0])
-    assert seating.proposal_for(event).step == Step.FINAL_TABLE
+    assert seating.proposal_for(event.current_flight).step == Step.FINAL_TABLE
     seating.redraw(None, event, only_if_due=True)
     assert sorted(seats(event).values()) == [(1, n, False) for n in range(1, forms_at + 1)]
     with pytest.raises(RuleError, match="No redraw is due"):
@@ -147,13 +147,13 @@ def test_final_table_forms_around_a_pinned_player():
 
 def test_a_set_redraw_is_proposed_once_and_not_for_a_field_that_began_below_it():
     event, entries = in_play(16, redraw_at=[27, 15])
-    assert seating.proposal_for(event) is None
+    assert seating.proposal_for(event.current_flight) is None
     knock_out(event, entries[0])
-    assert seating.proposal_for(event).step == Step.REDRAW
+    assert seating.proposal_for(event.current_flight).step == Step.REDRAW
     seating.redraw(None, event, only_if_due=True)
-    assert seating.proposal_for(event) is None
+    assert seating.proposal_for(event.current_flight) is None
     undo(None, event.history.first())
-    assert seating.proposal_for(event).step == Step.REDRAW
+    assert seating.proposal_for(event.current_flight).step == Step.REDRAW
 
 
 def test_two_players_swap_only_when_asked_to():
@@ -201,11 +201,11 @@ def test_seating_a_late_entry_and_advising_take_few_queries(players, django_asse
     with django_assert_max_num_queries(5):
         seating.seat_entry(event, entries[0])
     with django_assert_max_num_queries(5):
-        seating.proposal_for(event)
+        seating.proposal_for(event.current_flight)
 
 
 def test_a_table_opened_for_late_entries_is_not_where_a_full_one_breaks_to():
     event, _ = in_play(9, close=False)
     seating.set_table_held(None, event, 2, True)
-    proposal = seating.proposal_for(event)
+    proposal = seating.proposal_for(event.current_flight)
     assert (proposal.step, proposal.halt) == ("balance", False)

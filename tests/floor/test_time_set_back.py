@@ -20,11 +20,11 @@ def test_the_level_carries_on_and_registration_stays_closed(time_machine):
     time_machine.move_to(timezone.now(), tick=False)
     event, _ = in_play(3, close=False, late_registration_level=1)
     time_machine.shift(timedelta(minutes=25))
-    assert not registration_window.refreshed(event).registration_open
+    assert not registration_window.close_registration_if_due(event).registration_open
     time_machine.shift(timedelta(hours=-1))
-    assert not registration_window.refreshed(event).registration_open
+    assert not registration_window.close_registration_if_due(event).registration_open
     time_machine.shift(timedelta(minutes=5))
-    now = clock.read_clock(event)
+    now = clock.read_clock(event.current_flight)
     assert (now.level, now.face) == (2, "10:00")
 
 

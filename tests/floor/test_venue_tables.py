@@ -63,7 +63,7 @@ def test_given_tables_fill_from_the_last_and_break_from_the_first():
     event, entries = started(9, [2, 6, 4, 5])
     assert tables(event) == [4, 5, 6]
     down_to(event, entries, 6)
-    assert seating.proposal_for(event).from_table == 6
+    assert seating.proposal_for(event.current_flight).from_table == 6
     assert tables(started(6)[0]) == [1, 3]
 
 

@@ -49,9 +49,7 @@ def table_of(entry):
 
 def notice(web, event, side=""):
     """What the event's page says of excluded players, and offers."""
-    path = (
-        f"/admin/tournaments/tournament/{event.address}/run/" if side else event.get_absolute_url()
-    )
+    path = f"/admin/tournaments/tournament/{event.pk}/run/" if side else event.get_absolute_url()
     page = web.get(path)
     assert page.status_code == 200
     return "".join(part.split("</div>")[0] for part in page.text.split("data-excluded")[1:])
@@ -106,7 +104,7 @@ def test_the_notice_stays_until_they_are_voided_or_forfeited(web, side, way_out)
     shown = notice(web, event, side)
     assert all(words in shown for words in ("is self-excluded", "no seat", "Forfeit", "Void and"))
     form = {"kind": "forfeit"} if way_out == "remove" else {"reason": "May not play"}
-    path = f"/events/{event.flight.address}/entries/{barred.pk}/{way_out}/"
+    path = f"/events/{event.current_flight.url_key}/entries/{barred.pk}/{way_out}/"
     assert path in shown
     web.post(path, form)
     assert notice(web, event, side) == ""
@@ -124,7 +122,7 @@ def test_day_two_is_drawn_without_them_and_offers_a_forfeit_at_once(web):
     exclude(first[1])
     assert "Forfeit it once the next day is drawn" in notice(web, event)
     with listening() as said:
-        day = next_day.draw_next_day(None, event).event
+        day = next_day.draw_next_day(None, event)
     assert (table_of(first[1]), table_of(first[0])) == (None, 1)
     assert "They have no seat" in said.warnings[0]
     assert ">Forfeit<" in notice(web, day)

@@ -150,6 +150,6 @@ def test_the_points_count_the_final_table_that_the_floor_seats():
     season = make_season(formula="finalTable")
     event, entries = start_night(season, "ABCDEFGH", seats_per_table=6)
     knock_out(event, entries[-1])
-    assert seating.proposal_for(event).step == "final_table"
+    assert seating.proposal_for(event.current_flight).step == "final_table"
     knock_out(event, *entries[-2:0:-1])
     assert scores(season) == [1] * 7 + [0]

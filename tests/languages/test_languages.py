@@ -143,7 +143,7 @@ def test_nothing_that_a_german_venue_shows_players_has_english_in_it(web, client
     deal, day = propose_deal(None, event), day_two(festival)
     pages = [
         f"{one.screen_path}{tab}"
-        for one in (event, day, coming)
+        for one in (event.current_flight, day, coming.current_flight)
         for tab in ("", "seats/", "chips/", "results/", "tv/")
     ]
     pages += [
@@ -162,7 +162,9 @@ def test_nothing_that_a_german_venue_shows_players_has_english_in_it(web, client
         "bag-tags",
     ]
     prints = [
-        f"{one.get_absolute_url()}{name}.pdf" for one in (event, day, coming) for name in sheets
+        f"{one.get_absolute_url()}{name}.pdf"
+        for one in (event.current_flight, day, coming.current_flight)
+        for name in sheets
     ]
     prints += [
         reverse("receipt", args=[event.pk, event.purchases.first().pk]),

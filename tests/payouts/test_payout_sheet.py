@@ -90,7 +90,7 @@ def test_after_a_deal_every_payout_table_shows_what_was_agreed(web, api):
 def test_the_rules_name_no_level_that_the_structure_lacks(db):
     event = make_event(max_reentries=1, reentry_level=4, rebuy_price=50, rebuy_level=5)
     levels.set_levels(None, event, [BlindLevel(25, 50)] * 3)
-    rules = dict(rules_of(event, Venue.objects.current()))
+    rules = dict(rules_of(event.current_flight, Venue.objects.current()))
     assert rules["Registration"] == "Open until the director closes it."
     assert rules["Re-entry"].endswith("while registration is open.")
     assert rules["Rebuy"].endswith("at any time.")
@@ -98,6 +98,9 @@ def test_the_rules_name_no_level_that_the_structure_lacks(db):
 
 def test_the_rules_follow_registration_closed_and_reopened_by_hand(db):
     event, _ = in_play(3)
-    assert rules_of(event, Venue.objects.current())[0] == ("Registration", "Closed.")
+    assert rules_of(event.current_flight, Venue.objects.current())[0] == ("Registration", "Closed.")
     registration_window.reopen_registration(None, event, "A late bus")
-    assert rules_of(event, Venue.objects.current())[0][1] == "Open until the director closes it."
+    assert (
+        rules_of(event.current_flight, Venue.objects.current())[0][1]
+        == "Open until the director closes it."
+    )

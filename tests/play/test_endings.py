@@ -99,7 +99,7 @@ def test_finishing_by_count_pays_the_scheduled_prizes_and_is_no_deal(web, route)
     event.refresh_from_db()
     assert outcome(event, c, a, b, d) == [(1, 200_00), (2, 100_00), (2, 100_00), (4, 0)]
     assert not any(row.in_deal for row in results_of(event))
-    assert full_state(event)["deal"] == []
+    assert full_state(event.current_flight)["deal"] == []
     with refused("finished by chip count"):
         corrections.restore(None, d)
     undo_last(event)

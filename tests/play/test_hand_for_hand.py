@@ -65,7 +65,7 @@ def test_no_table_breaks_between_two_outs_of_one_hand():
     clock_buttons.set_hand_for_hand(None, event, True)
     first, second, third = at_different_tables(event)
     knock_out(event, first)
-    assert seating.proposal_for(event) is None
+    assert seating.proposal_for(event.current_flight) is None
     with refused("Nobody changes tables during a hand"):
         seating.break_table(None, event, 3)
     with refused("Nobody changes tables during a hand"):
@@ -75,7 +75,7 @@ def test_no_table_breaks_between_two_outs_of_one_hand():
     assert (place, other_place, prize + other_prize) == (18, 18, Figures(event).table.prizes[17])
     assert abs(prize - other_prize) <= 1
     clock_buttons.next_hand(None, event)
-    assert seating.proposal_for(event).step == "break"
+    assert seating.proposal_for(event.current_flight).step == "break"
 
 
 @pytest.mark.parametrize("paused", [True, False])
@@ -86,7 +86,7 @@ def test_ending_it_leaves_the_clock_as_it_found_it(paused):
     clock_buttons.set_hand_for_hand(None, event, True)
     clock_buttons.next_hand(None, event)
     clock_buttons.set_hand_for_hand(None, event, False)
-    assert clock.read_clock(event).running is not paused
+    assert clock.read_clock(event.current_flight).running is not paused
 
 
 def test_two_devices_that_saw_one_hand_or_one_level_move_it_once(web):
@@ -95,10 +95,10 @@ def test_two_devices_that_saw_one_hand_or_one_level_move_it_once(web):
     for _ in "12":
         web.post(press, {"do": "next", "row": 0})
     clock_buttons.set_hand_for_hand(None, event, True)
-    seen = clock.read_clock(event).hand_number
+    seen = clock.read_clock(event.current_flight).hand_number
     for _ in "12":
         web.post(press, {"do": "hand", "hand": seen})
-    now = clock.read_clock(event)
+    now = clock.read_clock(event.current_flight)
     assert (now.level, now.hand_number, round(now.seconds_left / 60)) == (2, seen + 1, 18)
 
 

@@ -161,7 +161,7 @@ def test_draws_can_begin_with_day_two():
     assert (event.envelopes_sealed, len(envelopes.envelopes_of(Figures(event)))) == (False, 4)
     day = day_two(event)
     knock_out(event, second[1], by=first[:1])
-    amount = Figures(day).money(envelopes.draw_envelope(None, second[0]).amount)
+    amount = Figures(day.tournament, day).money(envelopes.draw_envelope(None, second[0]).amount)
     day.refresh_from_db()
     state = full_state(day)
     assert (state["draw"]["names"], state["draw"]["amount"]) == ("Sample Player 1", amount)
@@ -245,7 +245,7 @@ def test_the_players_page_shows_the_last_envelope_as_won_with_no_draw(six, web):
     for entry, amount in zip(entries[:0:-1], TYPED[1:], strict=True):
         knock_out(event, entry, by=[entries[0]])
         envelopes.draw_envelope(None, entries[0], amount)
-    left, drawn = web.get(f"{event.screen_path}bounties/").text.split('id="drawn-title"')
+    left, drawn = web.get(f"{event.public_path}bounties/").text.split('id="drawn-title"')
     assert "There are none" in left
     assert drawn.index("$600") < drawn.index("$100") < drawn.index("$300")
     assert '<option value="60000">' in web.get(reverse("envelopes", args=[event.pk])).text

@@ -148,7 +148,9 @@ def test_the_seat_list_takes_no_query_for_each_player(client, django_assert_max_
 @pytest.mark.django_db
 def test_the_screens_count_down_only_to_what_is_on_sale():
     def closings(**settings):
-        state = clock_state(make_event(rebuy_level=3, late_registration_level=None, **settings))
+        state = clock_state(
+            make_event(rebuy_level=3, late_registration_level=None, **settings).current_flight
+        )
         return [one["label"] for one in state["closings"]]
 
     assert closings(rebuy_price=50) == ["Rebuys end in"]

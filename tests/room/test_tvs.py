@@ -74,7 +74,7 @@ def test_the_desk_points_a_tv_at_a_flight_the_lobby_or_nothing(web, side):
     one, two = add_flights(event)
     play(one, 3), play(two, 4)
     change = f"{side}/screens/{Screen.objects.get().pk}/"
-    web.post(change, {"showing": two.address, "rotates": "on"})
+    web.post(change, {"showing": two.url_key, "rotates": "on"})
     answer = tv.get("/tv/1/state/").json()
     assert (answer["state"]["figures"]["players_left"], answer["rotates"]) == ("4", True)
     web.post(change, {"showing": ""})

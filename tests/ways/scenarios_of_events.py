@@ -38,7 +38,7 @@ def to_level(event, row):
 def end_registration_by_the_clock(rows):
     change("live", late_registration_level=1)(rows)
     clock_buttons.next_level(None, rows["live"])
-    registration_window.refreshed(rows["live"])
+    registration_window.close_registration_if_due(rows["live"])
 
 
 def unbalance(rows):
@@ -104,7 +104,7 @@ def step(logs, event, route, *more, **expected):
 
 
 def step_of_flight(logs, flight, route, **expected):
-    ways = [console(flight, "", route), admin(flight, "run/", route)]
+    ways = [console(flight.tournament, "", route), admin(flight.tournament, "run/", route)]
     return Scenario(logs, ways, Api(f"flights/{{{flight}_id}}/{route}"), **expected)
 
 

@@ -79,7 +79,7 @@ def test_a_season_night(open_page, director):
     admin.press("Next level")
     admin.press("Pause")
     event = Tournament.objects.get()
-    assert (read_clock(event).level, event.clock.running_since) == (2, None)
+    assert (read_clock(event.current_flight).level, event.clock.running_since) == (2, None)
     assert admin.has_no_serious_finding()
     admin.next_step("Record who goes out")
     admin.eliminate("Dee", "Cyd", "Bob")

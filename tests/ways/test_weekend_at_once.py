@@ -131,7 +131,7 @@ def play_the_last_day(weekend):
     """It is paid as Ada, Cy, Ed. Both the winner and third place are then corrected."""
     do = weekend.do
     do(console("two", "flights/", "flights/next-day/"))
-    weekend.device.ids["last"] = weekend.main.flights.get(day=2).event.address
+    weekend.device.ids["last"] = weekend.main.flights.get(day=2).url_key
     do(api("main", "start/"))
     do(out_at_console("last", "gus"))
     do(admin("last", "eliminate/", out="{ed}"), "Ed Sample wins $160")

@@ -6,7 +6,7 @@ from icm.services import deals
 from tests.factories import enter, in_play, knock_out, make_event, make_user
 from tests.flights.festivals import add_flights, bag_all, down_to, play, satellite_for
 from tests.seasons.leagues import import_sheet, make_season, play_night, player
-from tournaments.models import HistoryImport, Ticket, Tournament
+from tournaments.models import Flight, HistoryImport, Ticket, Tournament
 from tournaments.rules.blinds import BlindLevel
 from tournaments.services.accounts import staff_accounts
 from tournaments.services.cash import payments
@@ -53,7 +53,9 @@ def ids_of(rows):
     ids = {}
     for name, row in rows.items():
         if isinstance(row, Tournament):
-            ids |= {name: row.address if row.chosen_flight else row.pk, f"{name}_id": row.flight.pk}
+            ids |= {name: row.pk, f"{name}_id": row.current_flight.pk}
+        elif isinstance(row, Flight):
+            ids |= {name: row.url_key, f"{name}_id": row.pk}
         else:
             ids[name] = getattr(row, "pk", row)
     return ids

@@ -2,7 +2,7 @@ from tournaments.models.audit import AuditLine
 from tournaments.models.cash import CashCount, Donation, Payment
 from tournaments.models.currency import Currency
 from tournaments.models.entries import Bag, Entry
-from tournaments.models.flights import Flight, Sitting, flight_of
+from tournaments.models.flights import Flight
 from tournaments.models.floor import Clock, Level, SavedStructure, Table, VenueTable
 from tournaments.models.imports import PlayerImport, RememberedAnswer, Upload
 from tournaments.models.nights import HistoryImport, ImportedIdentity, Night, NightResult
@@ -61,7 +61,6 @@ __all__ = [
     "Season",
     "SecretKey",
     "SignInLink",
-    "Sitting",
     "Standing",
     "Table",
     "Ticket",
@@ -70,5 +69,4 @@ __all__ = [
     "Venue",
     "VenueTable",
     "Void",
-    "flight_of",
 ]

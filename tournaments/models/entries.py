@@ -2,7 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from tournaments.models.fields import ChipsField
-from tournaments.models.flights import Flight, FlightField
+from tournaments.models.flights import Flight
 from tournaments.models.players import Player
 from tournaments.models.tournament import Tournament
 
@@ -37,9 +37,9 @@ class Entry(models.Model):
         Tournament, models.PROTECT, related_name="entries", db_index=False
     )
     player = models.ForeignKey(Player, models.PROTECT, related_name="entries", db_index=False)
-    flight = FlightField(Flight, models.PROTECT, related_name="entries")
+    flight = models.ForeignKey(Flight, models.PROTECT, related_name="entries")
     # The flight that it was bought in, until its bag takes it to a later day.
-    playing_in = FlightField(Flight, models.PROTECT, related_name="+", db_index=False)
+    playing_in = models.ForeignKey(Flight, models.PROTECT, related_name="+", db_index=False)
     number = models.PositiveIntegerField()
     previous = models.ForeignKey("self", models.PROTECT, null=True, related_name="reentries")
     status = models.CharField(max_length=12, choices=Status, default=Status.ACTIVE)

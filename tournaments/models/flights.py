@@ -2,9 +2,10 @@
 
 import re
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from django.db import models
+from django.urls import reverse
 
 from tournaments.models.fields import ChipsField, PercentField
 from tournaments.models.tournament import Tournament, new_public_key
@@ -13,10 +14,6 @@ from tournaments.rules.words import tr
 
 if TYPE_CHECKING:
     from tournaments.models.entries import EntryQuerySet
-
-    _ForeignKey = models.ForeignKey["Flight", "Flight"]
-else:
-    _ForeignKey = models.ForeignKey
 
 Registration = Tournament.Registration
 
@@ -54,16 +51,34 @@ class Flight(models.Model):
         usual = re.fullmatch("Day ([0-9]+[A-Z]?)", self.name or f"Day {self.day}")
         return tr("Day {day}", day=usual[1]) if usual else self.name
 
-    @property
-    def event(self) -> Tournament:
-        """The event with this flight chosen, which is what services and pages take."""
-        event = Tournament.objects.get(pk=self.tournament_id)
-        event.chosen_flight = self.pk
-        return event
+    def get_absolute_url(self) -> str:
+        return reverse("console", args=[self.url_key])
+
+    def become(self, fresh: "Flight") -> None:
+        """As `refresh_from_db`, from a row that has just been read."""
+        for field in self._meta.concrete_fields:
+            setattr(self, field.attname, getattr(fresh, field.attname))
+        self._state.fields_cache = {"tournament": fresh.tournament}
 
     @property
-    def address(self) -> str:
-        return f"{self.tournament_id}-{self.pk}"
+    def url_key(self) -> str:
+        """Its part of a staff page's address: `12-34`, or `12` if the event has no other flight."""
+        event = self.tournament
+        return f"{event.pk}-{self.pk}" if event.has_flights else str(event.pk)
+
+    @property
+    def screen_key(self) -> str:
+        """As `url_key`, for the public pages."""
+        return self.public_key if self.tournament.has_flights else self.tournament.public_key
+
+    @property
+    def screen_path(self) -> str:
+        return f"/t/{self.screen_key}/"
+
+    @property
+    def title(self) -> str:
+        event = self.tournament
+        return f"{event}, {self}" if event.has_flights else event.name
 
     @property
     def participants(self) -> "EntryQuerySet":
@@ -136,18 +151,5 @@ class Flight(models.Model):
         return "Drawn" if self.drawn_at else "Not started"
 
 
-Sitting = Tournament | Flight
-
-
-def flight_of(sitting: Sitting) -> Flight:
-    """An event stands for the flight that is chosen in it, or else for its current one."""
-    return sitting if isinstance(sitting, Flight) else sitting.flight
-
-
-class FlightField(_ForeignKey):
-    """Left out, it is the event's own flight, so a one-night event never has to name it."""
-
-    def pre_save(self, model_instance: Any, add: bool) -> Any:
-        if add and getattr(model_instance, self.attname) is None:
-            setattr(model_instance, self.attname, model_instance.tournament.flight.pk)
-        return super().pre_save(model_instance, add)
+# The released migrations import this name. Nothing else may use it.
+FlightField = models.ForeignKey

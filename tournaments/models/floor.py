@@ -1,11 +1,10 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from typing import Any
 
 from django.db import models
 
 from tournaments.models.fields import ChipsField
-from tournaments.models.flights import Flight, FlightField
+from tournaments.models.flights import Flight
 from tournaments.models.tournament import Tournament
 from tournaments.rules.blinds import BlindLevel
 from tournaments.rules.clock import Position, advance
@@ -68,11 +67,6 @@ class Clock(models.Model):
     def __str__(self) -> str:
         return f"Clock of {self.flight.tournament}"
 
-    def save(self, *args: Any, **options: Any) -> None:
-        if self.flight_id is None and self.tournament:
-            self.flight = self.tournament.flight
-        super().save(*args, **options)
-
     def position_at(self, levels: Sequence[BlindLevel], now: datetime) -> Position:
         now = max(now, self.seen_at or now)
         ms = (now - (self.running_since or now)) // timedelta(milliseconds=1)
@@ -89,7 +83,7 @@ class Table(models.Model):
     """What the floor has set for a table. One in play needs no row: its players make it."""
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="tables")
-    flight = FlightField(Flight, models.CASCADE, related_name="tables", db_index=False)
+    flight = models.ForeignKey(Flight, models.CASCADE, related_name="tables", db_index=False)
     number = models.PositiveIntegerField()
     closed_seats = models.JSONField(default=list)
     held = models.BooleanField("kept open for late entries", default=False)

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from tournaments.models.entries import Entry
 from tournaments.models.fields import ChipsField, MoneyField, MoneyQuerySet, MoneyRow
-from tournaments.models.flights import Flight, FlightField
+from tournaments.models.flights import Flight
 from tournaments.models.row_order import RevisionField
 from tournaments.models.tournament import Tournament
 from tournaments.rules.limits import MAX_REASON
@@ -47,7 +47,7 @@ class Purchase(MoneyRow):
         Tournament, models.PROTECT, related_name="purchases", db_index=False
     )
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="purchases")
-    flight = FlightField(Flight, models.PROTECT, related_name="+", db_index=False)
+    flight = models.ForeignKey(Flight, models.PROTECT, related_name="+", db_index=False)
     number = models.PositiveIntegerField("receipt")
     kind = models.CharField(max_length=12, choices=Kind)
     price = MoneyField()

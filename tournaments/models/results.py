@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from tournaments.models.entries import Entry
 from tournaments.models.fields import ChipsField, MoneyField, MoneyRow
-from tournaments.models.flights import Flight, FlightField
+from tournaments.models.flights import Flight
 from tournaments.models.row_order import RevisionField
 from tournaments.models.tournament import Tournament
 
@@ -28,7 +28,7 @@ class Hand(models.Model):
     """A hand in which players went out. In hand-for-hand, one row serves every table."""
 
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="hands", db_index=False)
-    flight = FlightField(Flight, models.PROTECT, related_name="hands", db_index=False)
+    flight = models.ForeignKey(Flight, models.PROTECT, related_name="hands", db_index=False)
     order = models.PositiveIntegerField()  # over the whole event, so a later day's come later
     hand_for_hand = models.PositiveIntegerField("number of the hand-for-hand deal", null=True)
     # The rule in force at the time, so that a later change of setting moves nobody.

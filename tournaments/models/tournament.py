@@ -184,9 +184,6 @@ class Tournament(HasPriceList, models.Model):
     # Rises with who is in, their chips and the prizes: a deal that saw an older one is stale.
     play_revision = models.PositiveBigIntegerField(default=0, editable=False)
 
-    # Not stored: the id of the flight that a page or a request is about.
-    chosen_flight: int | None = None
-
     class Meta:
         ordering = ["-id"]
         constraints = [
@@ -206,7 +203,7 @@ class Tournament(HasPriceList, models.Model):
             self.flights.create()
 
     def get_absolute_url(self) -> str:
-        return reverse("console", args=[self.address])
+        return reverse("console", args=[self.pk])
 
     def refresh_from_db(self, *args: Any, **options: Any) -> None:
         super().refresh_from_db(*args, **options)
@@ -229,20 +226,28 @@ class Tournament(HasPriceList, models.Model):
     def flight_list(self) -> "list[Flight]":
         prefetched = getattr(self, "_prefetched_objects_cache", None)
         flights = list(self.flights.all()) if prefetched else _flights_of(self)
+        return self.with_flights(flights).flight_list
+
+    def with_flights(self, flights: "list[Flight]") -> "Tournament":
+        """Takes all of its flights, just read, so that `flight_list` needs no query."""
         for flight in flights:
             flight.tournament = self
-        return flights
+        self.flight_list = flights
+        return self
 
     @property
-    def flight(self) -> "Flight":
-        """The one that is chosen, or else the first in play, or else the next to be played."""
-        if self.chosen_flight:
-            return self.flight_by(self.chosen_flight)
+    def current_flights(self) -> "list[Flight]":
+        """The flights in play, or else those that can be played next, or else the last one."""
         day = self.current_day
         to_play = [one for one in self.flight_list if one.day == day and not one.ended_at]
-        to_play.sort(key=lambda one: one.started_at is None)
+        started = [one for one in to_play if one.started_at]
         later = [one for one in self.flight_list if one.day > day]
-        return (to_play or later or self.flight_list[-1:])[0]
+        return started or to_play or later[:1] or self.flight_list[-1:]
+
+    @property
+    def current_flight(self) -> "Flight":
+        """The flight that a page shows when its address names only the event."""
+        return self.current_flights[0]
 
     def flight_by(self, flight_id: int) -> "Flight":
         for flight in self.flight_list:
@@ -259,32 +264,14 @@ class Tournament(HasPriceList, models.Model):
         return max(flight.day for flight in self.flight_list if not flight.awaits_draw)
 
     @property
-    def places_wait(self) -> bool:
+    def places_pending(self) -> bool:
         """Nobody has a place or a prize until the flights are brought together."""
         return self.current_day == 1 and self.flight_list[0].qualifies
 
     @property
-    def field_is_apart(self) -> bool:
+    def flights_unmerged(self) -> bool:
         bagging = any(one.bagging and not one.is_carried_on for one in self.flight_list)
-        return bagging or self.places_wait
-
-    @property
-    def address(self) -> str:
-        """Its part of the address of a staff page, which names any chosen flight."""
-        return f"{self.pk}-{self.chosen_flight}" if self.chosen_flight else str(self.pk)
-
-    @property
-    def screen_key(self) -> str:
-        """As `address`, for the public pages."""
-        return self.flight.public_key if self.chosen_flight else self.public_key
-
-    @property
-    def screen_path(self) -> str:
-        return f"/t/{self.screen_key}/"
-
-    @property
-    def title(self) -> str:
-        return f"{self.name}, {self.flight}" if self.has_flights else self.name
+        return bagging or self.places_pending
 
     @property
     def public_path(self) -> str:

@@ -127,6 +127,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "tournaments.web.core.access.duties_context",
+                "tournaments.web.core.actions.flight_context",
             ],
         },
     }

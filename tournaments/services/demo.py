@@ -55,22 +55,24 @@ def play_flights(script: dict[str, Any], known: list[Player], rng: Random) -> No
     for plan in script["flights"]:
         terms = {"name": plan["name"], "advance_percent": Decimal(plan["advance_percent"])}
         when = start + timedelta(hours=plan["hours_later"])
-        flights.append(flight_setup.add_flight(None, event, starts_at=when, **terms).event)
+        flights.append(flight_setup.add_flight(None, event, starts_at=when, **terms))
     day_two = start + timedelta(hours=script["day_two_hours_later"])
     flight_setup.update_flight(None, event.flight_list[-1], {"starts_at": day_two})
     leader: list[Player] = []
     for plan, flight in zip(script["flights"], flights, strict=True):
         others = rng.sample([one for one in known if one not in leader], plan["players"])
-        registration.register_many(None, flight, [one.pk for one in leader + others], "card")
-        entries = sorted(flight.flight.participants, key=lambda entry: entry.player not in leader)
-        lifecycle.start(None, flight)
-        registration_window.close_registration(None, flight)
+        ids = [one.pk for one in leader + others]
+        registration.register_many(None, event, ids, "card", flight=flight)
+        entries = sorted(flight.participants, key=lambda entry: entry.player not in leader)
+        lifecycle.start(None, event, flight=flight)
+        registration_window.close_registration(None, event, flight=flight)
         for _ in range(plan["level"] - 1):
-            clock_buttons.next_level(None, flight)
+            clock_buttons.next_level(None, event, flight=flight)
         left = entries[: len(plan["stacks"])]
-        _knock_out(flight, entries[len(left) :], rng)
-        counts = _shared(Figures(flight).chips_of(flight.flight), plan["stacks"])
-        bagging.bag(None, flight, zip((entry.pk for entry in left), counts, strict=True))
+        _knock_out(event, entries[len(left) :], rng)
+        counts = _shared(Figures(event).chips_of(flight), plan["stacks"])
+        bags = zip((entry.pk for entry in left), counts, strict=True)
+        bagging.bag(None, event, bags, flight=flight)
         leader = [left[0].player]  # who tries for a better bag
 
 
@@ -109,13 +111,13 @@ def play(script: dict[str, Any], known: list[Player], rng: Random) -> Tournament
         purchases.sell_to_many(None, event, buyers, Purchase.Kind.ADDON)
     if script.get("close_registration"):
         registration_window.close_registration(None, event)
-    while clock.read_clock(event).level < script.get("level", 1):
+    while clock.read_clock(event.current_flight).level < script.get("level", 1):
         clock_buttons.next_level(None, event)
     while len(playing := list(event.entries.active())) > script["play_down_to"]:
         # Early on, many go out at once: it makes the demo quicker to open.
         early = len(playing) - script["play_down_to"] - _OUT_ONE_BY_ONE
         _knock_out(event, rng.sample(playing, max(early, 1)), rng)
-    if proposal_for(event):
+    if proposal_for(event.current_flight):
         seating.redraw(None, event)
     if shares := script.get("stacks"):
         counts = _shared(Figures(event).chips_in_play, shares)
@@ -124,7 +126,7 @@ def play(script: dict[str, Any], known: list[Player], rng: Random) -> Tournament
 
 
 def _knock_out(event: Tournament, entries: list[Entry], rng: Random) -> None:
-    playing = event.flight.participants.active().values_list("pk", flat=True)
+    playing = entries[0].playing_in.participants.active().values_list("pk", flat=True)
     rivals = list(playing.exclude(pk__in=[entry.pk for entry in entries]))
     out = [
         eliminations.Out(entry.pk, 100 * rank, [rng.choice(rivals)] * event.asks_knockouts)

@@ -14,13 +14,13 @@ from tournaments.files.matching import SKIP, Match, Verdict, apply_choices
 from tournaments.files.read_blinds import USUAL_MINUTES
 from tournaments.files.reading import KINDS, FileReading, read_file, row_as_json
 from tournaments.management import file_options, history_files
-from tournaments.models import Method, Tournament
+from tournaments.models import Flight, Method, Tournament
 from tournaments.rules.errors import NeedsConfirmation, RuleError
 from tournaments.rules.limits import MAX_FILE_BYTES
 from tournaments.rules.money import check_currency, money_string
 from tournaments.rules.names import fold
 from tournaments.services.core import conversation
-from tournaments.services.entries.registration_window import refreshed
+from tournaments.services.entries.registration_window import close_registration_if_due
 from tournaments.services.imports import file_import
 from tournaments.web.imports.forms.imports import corrections_from
 from tournaments.web.imports.presenters.import_report import check_for_command
@@ -86,6 +86,7 @@ class Command(BaseCommand):
         if given["kind"] != "players" and (choices or given["fingerprint"]):
             raise CommandError("--choose and --fingerprint are for a list of players.")
         content, event = history_files.read_named(given["file"], MAX_FILE_BYTES), _event(given)
+        flight = _flight(event, given["flight"])
         options = _options(given, event, offline=given["preview"] and event is None)
         reading = read_file(
             given["kind"], content, options, lambda rows: self._progress("Reading", rows, 0)
@@ -104,11 +105,12 @@ class Command(BaseCommand):
                 choices=choices,
                 fingerprint=given["fingerprint"],
                 progress=self._progress,
+                flight=flight,
             )
             answer |= vars(imported)
             answer["warnings"] = [*reading.warnings, *answer.pop("cautions")]
         elif event:
-            answer |= _outlook(reading, event, choices)
+            answer |= _outlook(reading, event, flight, choices)
         lines = [_as_table(rows) if given["preview"] else answer["summary"]]
         self._report(answer | account, lines, given)
 
@@ -179,13 +181,17 @@ def _event(given: dict[str, Any]) -> Tournament | None:
         return None
     if not (event := Tournament.objects.filter(pk=pk).first()):
         raise CommandError(f"There is no event with the id {pk}.")
-    if name := given["flight"]:
-        flights = {fold(str(flight)): flight for flight in event.flight_list}
-        if fold(name) not in flights:
-            names = ", ".join(map(str, event.flight_list))
-            raise CommandError(f"{event} has no flight called “{name}”. It has {names}.")
-        event.chosen_flight = flights[fold(name)].pk
-    return event if given["preview"] else refreshed(event)
+    return event if given["preview"] else close_registration_if_due(event)
+
+
+def _flight(event: Tournament | None, name: str | None) -> Flight | None:
+    if not (event and name):
+        return None
+    for flight in event.flight_list:
+        if fold(str(flight)) == fold(name):
+            return flight
+    names = ", ".join(map(str, event.flight_list))
+    raise CommandError(f"{event} has no flight called “{name}”. It has {names}.")
 
 
 def _options(given: dict[str, Any], event: Tournament | None, offline: bool) -> Options:
@@ -200,10 +206,13 @@ def _options(given: dict[str, Any], event: Tournament | None, offline: bool) -> 
     return options
 
 
-def _outlook(reading: FileReading, event: Tournament, choices: dict[int, str]) -> dict[str, Any]:
+def _outlook(
+    reading: FileReading, event: Tournament, flight: Flight | None, choices: dict[int, str]
+) -> dict[str, Any]:
     # The clock may have closed registration, which a preview must see and must not store.
     with conversation.rehearsal():
-        preview = file_import.preview(None, reading, refreshed(event), choices).checked()
+        close_registration_if_due(event)
+        preview = file_import.preview(None, reading, event, choices, flight=flight).checked()
     doubts = [
         f"Row {match.row.row}: {match.row.name} is a likely duplicate. {match.why}. "
         + "Choose with "

@@ -296,7 +296,7 @@ def cashiers_in(lines: Iterable[LedgerLine]) -> dict[str, str]:
 
 def _prizes_to_come(figures: Figures, winnings: list[Winnings]) -> int:
     played_for = 0 if figures.tournament.is_over else sum(remaining_prizes(figures))
-    if figures.tournament.places_wait:
+    if figures.tournament.places_pending:
         paid = sum(map(_paid_in_advance, winnings))
         return sum(figures.table.prizes[: figures.field.players]) - paid
     if prize_refusal(figures) is None:

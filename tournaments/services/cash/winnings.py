@@ -150,7 +150,7 @@ def prize_refusal(figures: Figures) -> RuleError | None:
             "payouts_projected",
             tr("Prizes are a projection until registration closes, so none can be paid yet."),
         )
-    if figures.tournament.places_wait:
+    if figures.tournament.places_pending:
         return RuleError(
             "field_apart", tr("No prize is due until Day 2 is drawn from the flights.")
         )
@@ -277,7 +277,7 @@ def _envelopes_to_draw(figures: Figures) -> dict[int, int]:
 def _prize_on_closing(figures: Figures, entry: Entry) -> int:
     """Reopening a finished event's registration does not by itself make its winners overpaid."""
     event = figures.tournament
-    if entry.status != Entry.Status.ACTIVE or not event.registration_open or event.field_is_apart:
+    if entry.status != Entry.Status.ACTIVE or not event.registration_open or event.flights_unmerged:
         return 0
     survivors = max(figures.table.seats, 1)
     return figures.next_prize if figures.field.left <= survivors else 0

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from tournaments.models import Agreement, AuditLine, Entry, Flight, Tournament
 from tournaments.models.prepared import prepared
-from tournaments.rules.errors import RuleError
+from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.conversation import confirmed
@@ -42,8 +42,9 @@ class Change:
     @property
     def flight(self) -> Flight:
         """The flight that the change is about. Ask again after calling another service."""
-        event = self.tournament
-        return event.flight_by(self.flight_id) if self.flight_id else event.flight
+        if self.flight_id is None:
+            self.flight_id = only_flight(self.tournament.current_flights).pk
+        return self.tournament.flight_by(self.flight_id)
 
     def follow(self, entry: Entry) -> Flight:
         """The change is about the flight of this entry, which was read under the lock."""
@@ -129,13 +130,15 @@ def changing(
     tournament: Tournament,
     duty: Action | Duty,
     *,
+    flight: Flight | None = None,
     even_if_closed: bool = False,
     even_if_cancelled: bool = False,
     cash_only: bool = False,
 ) -> Iterator[Change]:
     """Opens a change for an actor who may do the action, or who has the duty.
 
-    `tournament` is reloaded under the lock. Reload any other row before trusting it.
+    `tournament` is reloaded under the lock, and `flight` is brought up to date afterwards. Inside
+    the change, use `change.flight`, and reload any other row before trusting it.
     """
     if isinstance(duty, Action):
         duty.check(actor)
@@ -158,7 +161,8 @@ def changing(
             if tournament.season_id:
                 lock_seasons()  # A season's nights share a fund and standings.
             refuse_unless_as_shown(actor)
-            change = Change(actor, tournament, tournament.flight.pk, cash_only)
+            flight_id = tournament.flight_by(flight.pk).pk if flight else None
+            change = Change(actor, tournament, flight_id, cash_only)
             was = copy(tournament)
             with ExitStack() as checks:
                 for invariant in invariants:
@@ -178,6 +182,15 @@ def changing(
         # The page that shows the refusal must not show the half-made change.
         tournament.refresh_from_db()
         raise
+    if flight:
+        flight.become(tournament.flight_by(flight.pk))
+
+
+def only_flight(flights: list[Flight]) -> Flight:
+    """The flight that a caller who named none must mean. One of several is never guessed."""
+    if len(flights) > 1:
+        raise invalid("flight", f"Say which flight: {' or '.join(map(str, flights))}.")
+    return flights[0]
 
 
 def lock(tournament: Tournament) -> None:
@@ -221,7 +234,7 @@ def _settle_status(change: Change) -> None:
 
 
 def _play_is_over(tournament: Tournament) -> bool:
-    if tournament.registration_open or tournament.field_is_apart:
+    if tournament.registration_open or tournament.flights_unmerged:
         return False
     deal = deal_in_force(tournament)
     if deal and deal.ends_play:

@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
-from tournaments.models import Entry, Flight, Sitting, Tournament, flight_of
+from tournaments.models import Entry, Flight, Tournament
 from tournaments.models.prepared import prepared
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.core.actions import Action
@@ -83,15 +83,14 @@ def _queue(flight: Flight) -> QuerySet[Entry]:
     return waiting.exclude(player__in=playing_elsewhere(flight).values("player"))
 
 
-def free_seats(tournament: Sitting) -> int:
+def free_seats(flight: Flight) -> int:
     """In an event that has a capacity, which holds for each flight."""
-    flight = flight_of(tournament)
     return max((flight.tournament.capacity or 0) - flight.participants.active().count(), 0)
 
 
-def just_called(tournament: Tournament, most: int) -> list[Entry]:
+def just_called(flight: Flight, most: int) -> list[Entry]:
     """Alternates who were given a seat in the last few minutes, latest first."""
-    recent = tournament.flight.participants.filter(called_at__gte=timezone.now() - CALL_LASTS)
+    recent = flight.participants.filter(called_at__gte=timezone.now() - CALL_LASTS)
     return list(recent.select_related("player").order_by("-called_at", "number")[:most])
 
 
@@ -155,8 +154,8 @@ def _store(entries: Sequence[Entry], **values: Any) -> None:
             setattr(entry, name, value)
 
 
-def refuse_if_nobody_left(tournament: Sitting) -> None:
-    entries = flight_of(tournament).participants
+def refuse_if_nobody_left(flight: Flight) -> None:
+    entries = flight.participants
     if entries.counted().exists() and not entries.still_in().exists():
         raise RuleError("nobody_left", "That would leave no winner. Undo an elimination first.")
 

@@ -11,11 +11,12 @@ from tournaments.services.floor.clock import has_passed
 from tournaments.services.payouts.figures import Figures
 
 
-def first_stack(event: Tournament, flight: Flight | None = None) -> int:
+def first_stack(flight: Flight) -> int:
     """For a player who arrives now. A re-entry always gets the starting stack."""
+    event = flight.tournament
 
     def is_past(level: int | None) -> bool:
-        return has_passed(flight or event, level or 0, event.close_after_break)
+        return has_passed(flight, level or 0, event.close_after_break)
 
     if event.early_bonus_chips and not is_past(event.early_bonus_level):
         return event.starting_stack + event.early_bonus_chips
@@ -57,7 +58,7 @@ def entry_sales(
             "A director can buy the ticket back.",
         )
     method = TICKET if ticket and ticket.value == split.price else method
-    first = chips or first_stack(event, event.flight_by(entries[0].playing_in_id))
+    first = chips or first_stack(event.flight_by(entries[0].playing_in_id))
     for entry in entries:
         if entry.previous_id:
             yield Sale(

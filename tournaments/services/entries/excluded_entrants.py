@@ -148,7 +148,7 @@ def _keep_from_winning(
     figures = Figures(event)
     prizes, left = figures.table.prizes, figures.field.left
     worth_before = prizes[left + gone - 1] if left + gone <= len(prizes) else 0
-    if not event.places_wait and figures.next_prize > worth_before:
+    if not event.places_pending and figures.next_prize > worth_before:
         change.ask(
             f"{entry.player} may not play and has no seat, but is still in. This raises their "
             f"prize to {figures.money(figures.next_prize)}. To avoid that, forfeit them first."

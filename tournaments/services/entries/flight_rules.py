@@ -5,18 +5,17 @@ from collections.abc import Iterable
 from django.db.models import QuerySet
 
 from tournaments.models import Elimination, Entry, Flight, Player, Tournament
-from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
+from tournaments.services.core.change import only_flight
 
 
-def flight_to_enter(event: Tournament) -> Flight:
+def flight_to_enter(event: Tournament, named: Flight | None) -> Flight:
     """Money is never taken for a flight that was guessed."""
+    if named:
+        return event.flight_by(named.pk)
     open_now = [flight for flight in event.flight_list if flight.takes_entries]
-    if event.chosen_flight or not open_now:
-        return event.flight
-    if open_now[1:]:
-        raise invalid("flight", f"Say which flight: {' or '.join(map(str, open_now))}.")
-    return open_now[0]
+    return only_flight(open_now or [event.current_flight])
 
 
 def flight_refusal(flight: Flight, player: Player, theirs: list[Entry]) -> RuleError | None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tournaments.models import Entry, Purchase, Sitting, Tournament, flight_of
+from tournaments.models import Entry, Flight, Purchase, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.pool import Split
 from tournaments.services.floor.clock import has_passed
@@ -107,10 +107,9 @@ def offer_at(
     )
 
 
-def offer_refusal(tournament: Sitting, offer: Offer) -> RuleError | None:
+def offer_refusal(flight: Flight, offer: Offer) -> RuleError | None:
     """Why nobody can buy this now."""
     code, name = f"{offer.kind}_closed", f"{offer.name.capitalize()}s"
-    flight = flight_of(tournament)
     if flight.tournament.is_over:
         return RuleError("finished", "The event has finished.")
     if flight.ended_at:

@@ -13,10 +13,8 @@ from tournaments.models import (
     Flight,
     Method,
     Player,
-    Sitting,
     Ticket,
     Tournament,
-    flight_of,
 )
 from tournaments.models.prepared import prepared
 from tournaments.models.purchases import TICKET
@@ -57,6 +55,7 @@ def register(
     rest: str = Method.CASH,
     price: int | None = None,
     entered: int | None = None,
+    flight: Flight | None = None,
 ) -> Entry:
     """For a player who is out, this is the re-entry. Only a director may set its `chips`.
 
@@ -66,11 +65,11 @@ def register(
     """
     if chips is not None:
         require(actor, Duty.DIRECT)
-    with changing(actor, tournament, REGISTER) as change:
+    with changing(actor, tournament, REGISTER, flight=flight) as change:
         catch_up(change)
         refuse_other_price(tournament, price, bounty)
         if entered is not None:
-            _refuse_if_entered_since(tournament, player, entered)
+            _refuse_if_entered_since(flight_to_enter(tournament, flight), player, entered)
         spent = ticket_to_spend(tournament, player, ticket) if method == TICKET else None
         if rest not in Method.values:
             raise invalid("rest", f"The rest is paid in one of: {', '.join(Method.values)}.")
@@ -88,10 +87,10 @@ def register(
         return entry
 
 
-def _refuse_if_entered_since(tournament: Tournament, player: Player, entered: int) -> None:
-    theirs = list(entries_of(tournament, player))
+def _refuse_if_entered_since(flight: Flight, player: Player, entered: int) -> None:
+    theirs = list(entries_of(flight.tournament, player))
     if len(theirs) != entered:
-        refusal = entry_refusal(flight_to_enter(tournament), player, theirs)
+        refusal = entry_refusal(flight, player, theirs)
         raise refusal or stale(f"The entries of {player} have just changed")
 
 
@@ -103,12 +102,14 @@ def register_new(
     chips: int | None = None,
     bounty: bool = True,
     price: int | None = None,
+    flight: Flight | None = None,
     **details: Any,
 ) -> Entry:
     """Create the player and register them, or do neither."""
     with changing(actor, tournament, REGISTER):
         player = profiles.create_player(actor, **details)
-        return register(actor, tournament, player, method, chips=chips, bounty=bounty, price=price)
+        terms: dict[str, Any] = {"chips": chips, "bounty": bounty, "price": price}
+        return register(actor, tournament, player, method, flight=flight, **terms)
 
 
 def register_many(
@@ -119,15 +120,16 @@ def register_many(
     *,
     bounty: bool = True,
     price: int | None = None,
+    flight: Flight | None = None,
 ) -> list[Entry]:
     """First entries for all of them, or for none. `price` is what the screen showed for one."""
-    with changing(actor, tournament, REGISTER) as change:
+    with changing(actor, tournament, REGISTER, flight=flight) as change:
         catch_up(change)
         refuse_other_price(tournament, price, bounty)
         known = Player.objects.in_bulk(player_ids)
         if not known or len(known) < len(set(player_ids)):
             raise invalid("players", "Choose at least one player, and only from the list.")
-        here = flight_to_enter(tournament).participants.exclude(status=Entry.Status.VOID)
+        here = flight_to_enter(tournament, flight).participants.exclude(status=Entry.Status.VOID)
         for player_id in here.filter(player__in=known).order_by().values_list("player", flat=True):
             raise RuleError(
                 "already_entered",
@@ -164,7 +166,7 @@ def enter_many(
         return []
     # Locked, so that a merge or an erasure cannot slip in before the entries are written.
     known = {player.pk: player for player in _locked_players(ids)}
-    flight = flight_to_enter(tournament)
+    flight = flight_to_enter(tournament, change.flight if change.flight_id else None)
     change.flight_id = flight.pk
     refuse_if_excluded(ids, flight)
     earlier, first = entries_by_player(tournament, ids), next_number(Entry, tournament)
@@ -221,9 +223,8 @@ def entries_by_player(tournament: Tournament, player_ids: list[int]) -> dict[int
     return found
 
 
-def entry_refusal(tournament: Sitting, player: Player, earlier: list[Entry]) -> RuleError | None:
+def entry_refusal(flight: Flight, player: Player, earlier: list[Entry]) -> RuleError | None:
     """Why the player cannot enter now. The console shows it in place of the button."""
-    flight = flight_of(tournament)
     here = [entry for entry in earlier if entry.playing_in_id == flight.pk]
     return _refusal_within(flight, player, here) or flight_refusal(flight, player, earlier)
 

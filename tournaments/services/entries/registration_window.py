@@ -24,18 +24,20 @@ RESUME = Action("registration_resumed", None, of_flight=True)
 Registration = Tournament.Registration
 
 
-def close_registration(actor: Actor, tournament: Tournament) -> None:
-    """Of the chosen flight, or else of them all. The last to close fixes the payout table.
+def close_registration(
+    actor: Actor, tournament: Tournament, *, flight: Flight | None = None
+) -> None:
+    """Of one flight, or else of them all. The last to close fixes the payout table.
 
     Alternates stay on the list until they are seated or refunded.
     """
-    with changing(actor, tournament, CLOSE_REGISTRATION) as change:
-        if tournament.chosen_flight or not tournament.has_flights:
+    with changing(actor, tournament, CLOSE_REGISTRATION, flight=flight) as change:
+        if flight or not tournament.has_flights:
             _close(change, [change.flight])
             return
-        for flight in tournament.flight_list:
-            if flight.registration_open and not flight.started_at:
-                change.ask(f"{flight} has not started, and this closes its registration too.")
+        for one in tournament.flight_list:
+            if one.registration_open and not one.started_at:
+                change.ask(f"{one} has not started, and this closes its registration too.")
         _close(change, tournament.flight_list)
 
 
@@ -54,19 +56,21 @@ def _close(change: Change, flights: list[Flight]) -> None:
         change.of(flight).log(CLOSE_REGISTRATION, "Closed registration", undo=undo)
 
 
-def reopen_registration(actor: Actor, tournament: Tournament, reason: str) -> None:
-    """Of the chosen flight. With none chosen, of the flights that one press closed together.
+def reopen_registration(
+    actor: Actor, tournament: Tournament, reason: str, *, flight: Flight | None = None
+) -> None:
+    """Of one flight. With none named, of the flights that one press closed together.
 
     The clock does not close it a second time: the director does.
     """
     reason = clean_reason(reason)
-    with changing(actor, tournament, REOPEN_REGISTRATION) as change:
-        flights = [change.flight] if tournament.chosen_flight else _closed_together(change.flight)
-        closed = [flight for flight in flights if not flight.registration_open]
+    with changing(actor, tournament, REOPEN_REGISTRATION, flight=flight) as change:
+        flights = [change.flight] if flight else _closed_together(tournament.current_flight)
+        closed = [one for one in flights if not one.registration_open]
         if not closed:
             raise RuleError("registration_open", "Registration is already open.")
-        for flight in closed:
-            _reopen(change.of(flight), reason)
+        for one in closed:
+            _reopen(change.of(one), reason)
 
 
 def _closed_together(flight: Flight) -> list[Flight]:
@@ -101,7 +105,7 @@ def set_registration(change: Change, state: str) -> list[Entry]:
     return alternates.fill_seats(change)
 
 
-def refreshed(tournament: Tournament) -> Tournament:
+def close_registration_if_due(tournament: Tournament) -> Tournament:
     """Nothing runs in the background, so whoever next looks at an event applies its clocks."""
     if tournament.is_over or not any(map(_due, tournament.flight_list)):
         return tournament

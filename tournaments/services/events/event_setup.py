@@ -82,7 +82,7 @@ def create_event(actor: Actor, *, preset: str = "standard", **settings: Any) -> 
         refuse_if_overdrawn(event.season_id)
         if event.from_fund:
             ask_if_still_owed(event.season)
-        Clock.objects.create(tournament=event)
+        Clock.objects.create(tournament=event, flight=event.current_flight)
         store_levels(event, first_levels(event, preset))
         history.record(actor, event, CREATE_EVENT, "Created the event")
     conversation.warn(*ignored_at_creation(event))

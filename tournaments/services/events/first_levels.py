@@ -46,7 +46,7 @@ def refit_levels(was: Tournament, event: Tournament) -> None:
 
 def _fitted(event: Tournament, extra_chips: int, preset: str = "standard") -> list[BlindLevel]:
     usual = default_structure(event.starting_stack, preset, event.chip_set)
-    minutes, deadline = None, deadline_of(event)
+    minutes, deadline = None, deadline_of(event.current_flight)
     if deadline and event.starts_at:
         minutes = max((deadline - event.starts_at) // timedelta(minutes=1), _SHORTEST_NIGHT)
     if minutes is None and event.expected_players is None:

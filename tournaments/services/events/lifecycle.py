@@ -43,9 +43,9 @@ def publish(actor: Actor, tournament: Tournament) -> None:
             change.log(PUBLISH, "Published the structure sheet", undo={})
 
 
-def draw_seats(actor: Actor, tournament: Tournament) -> None:
+def draw_seats(actor: Actor, tournament: Tournament, *, flight: Flight | None = None) -> None:
     """Before the start, so that players are seated for level 1. Later entries get a seat."""
-    with changing(actor, tournament, DRAW_SEATS) as change:
+    with changing(actor, tournament, DRAW_SEATS, flight=flight) as change:
         flight = change.flight
         _refuse_unless_playable(flight)
         if flight.has_seats:
@@ -58,20 +58,24 @@ def draw_seats(actor: Actor, tournament: Tournament) -> None:
 
 
 def start(
-    actor: Actor, tournament: Tournament, *, accepted: Collection[str] | None = None
+    actor: Actor,
+    tournament: Tournament,
+    *,
+    accepted: Collection[str] | None = None,
+    flight: Flight | None = None,
 ) -> list[str]:
     """Starts the clock, draws the seats if that is still to do, and gives its warnings.
 
     A screen passes `accepted`: any other warning is then asked about, and an empty event refused.
     A program may start an empty event that it can still fill by late registration.
     """
-    with changing(actor, tournament, START_EVENT) as change:
+    with changing(actor, tournament, START_EVENT, flight=flight) as change:
         flight = change.flight
         _refuse_unless_playable(flight)
         if flight.started_at:
             what = flight if tournament.has_flights else "The event"
             raise RuleError("already_started", f"{what} has already started.")
-        warnings = start_warnings(tournament)
+        warnings = start_warnings(flight)
         change.set_flight(started_at=timezone.now())
         if not flight.seats_drawn:
             seating.draw_seats(flight)
@@ -87,9 +91,9 @@ def start(
     return warnings + unseated_warnings(flight)
 
 
-def start_warnings(tournament: Tournament) -> list[str]:
+def start_warnings(flight: Flight) -> list[str]:
     """Late registration can fill a thin field, so these are only warnings."""
-    flight = tournament.flight
+    tournament = flight.tournament
     registered = flight.participants.counted()[:2].count()
     if registered < 2:
         return ["Only one player is registered." if registered else "Nobody is registered yet."]

@@ -34,17 +34,19 @@ def bag(
     stacks: Iterable[tuple[int, int]],
     *,
     seen: Mapping[int, int | None] | None = None,
+    flight: Flight | None = None,
 ) -> list[str]:
-    """(entry id, chips) pairs in the event's flight. Naming one that has a bag corrects it.
+    """(entry id, chips) pairs. Naming an entry that has a bag in the flight corrects that bag.
 
+    With no `flight`, it is the one that the first entry plays in.
     The first bag stops the clock and closes the flight's registration. Returns warnings.
     `seen` is, by entry id, the bag that the screen showed, or None if it showed no bag.
     """
     stacks = list(stacks)
-    with changing(actor, tournament, BAG) as change:
+    with changing(actor, tournament, BAG, flight=flight) as change:
         catch_up(change)
-        flight = change.flight
         entries = load_entries(tournament, (pk for pk, _ in stacks), "stacks")
+        flight = change.flight if flight else change.follow(entries[0])
         if not flight.is_carried_on:
             refuse_unless_in_play(tournament)
         if not flight.started_at:

@@ -106,11 +106,8 @@ def _delete(change: Change, flight: Flight) -> None:
     set_registration(change.of(flight), Registration.CLOSED)
     event.history.filter(flight=flight).update(undo=None)
     flight.hands.all().delete()
-    if event.chosen_flight == flight.pk:
-        event.chosen_flight = None
     Flight.objects.filter(pk=flight.pk).delete()
     event.forget_flights()
-    change.flight_id = event.flight.pk
     Clock.objects.filter(flight=event.flight_list[0]).update(tournament=event)
     change.sum_up_flights()
 

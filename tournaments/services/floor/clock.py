@@ -8,7 +8,7 @@ from django.db import DatabaseError, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from tournaments.models import Clock, Flight, Sitting, Tournament, flight_of
+from tournaments.models import Clock, Flight, Tournament
 from tournaments.models.prepared import prepared
 from tournaments.rules import clock as rules
 from tournaments.rules.blinds import BlindLevel, level_numbers
@@ -65,8 +65,7 @@ class ClockState:
         return rules.has_passed(self.levels, self.position, level, through_break)
 
 
-def read_clock(tournament: Sitting) -> ClockState:
-    flight = flight_of(tournament)
+def read_clock(flight: Flight) -> ClockState:
     (clock,) = clocks_of(flight)
     clock_now = state_of(flight, clock)
     if clock_now.running:
@@ -129,25 +128,23 @@ def _opening(flight: Flight, levels: list[BlindLevel]) -> Position:
     return resuming_at(levels, stops) if stops else rules.start_of(levels, 0)
 
 
-def has_passed(tournament: Sitting, level: int | None, through_break: bool) -> bool:
-    flight = flight_of(tournament)
+def has_passed(flight: Flight, level: int | None, through_break: bool) -> bool:
     if level is None or not (flight.started_at or flight.drawn_at):
         return False
     return read_clock(flight).has_passed(level, through_break)
 
 
-def start_clock(tournament: Sitting) -> None:
+def start_clock(flight: Flight) -> None:
     """Inside an open change."""
-    flight = flight_of(tournament)
     first = _opening(flight, flight_levels(flight))
     Clock.objects.filter(flight=flight).update(
         position=first.row, remaining_ms=first.ms_left, running_since=timezone.now(), seen_at=None
     )
 
 
-def reset_clock(tournament: Sitting) -> None:
+def reset_clock(flight: Flight) -> None:
     """Inside an open change."""
-    Clock.objects.filter(flight=flight_of(tournament)).update(
+    Clock.objects.filter(flight=flight).update(
         position=0, remaining_ms=0, running_since=None, hand_for_hand=False
     )
 

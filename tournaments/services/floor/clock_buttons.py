@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from tournaments.models import Clock, Elimination, Tournament
+from tournaments.models import Clock, Elimination, Flight, Tournament
 from tournaments.rules import clock as rules
 from tournaments.rules.blinds import level_numbers
 from tournaments.rules.clock import MINUTE, Position, clock_face
@@ -45,8 +45,10 @@ class _Move:
 
 
 @contextmanager
-def _moving(actor: Actor, tournament: Tournament, seen_row: int | None = None) -> Iterator[_Move]:
-    with changing(actor, tournament, Duty.FLOOR) as change:
+def _moving(
+    actor: Actor, tournament: Tournament, flight: Flight | None, seen_row: int | None = None
+) -> Iterator[_Move]:
+    with changing(actor, tournament, Duty.FLOOR, flight=flight) as change:
         flight = change.flight
         if flight.started_at is None:
             raise RuleError("not_started", "The clock runs once the event is started.")
@@ -65,15 +67,15 @@ def _moving(actor: Actor, tournament: Tournament, seen_row: int | None = None) -
         yield move
 
 
-def pause(actor: Actor, tournament: Tournament) -> None:
+def pause(actor: Actor, tournament: Tournament, *, flight: Flight | None = None) -> None:
     """Two devices may both press it, so pausing a paused clock is no error."""
-    with _moving(actor, tournament) as move:
+    with _moving(actor, tournament, flight) as move:
         if move.was.running:
             move.to(move.was.position, False, f"Paused the clock with {move.where}")
 
 
-def resume(actor: Actor, tournament: Tournament) -> None:
-    with _moving(actor, tournament) as move:
+def resume(actor: Actor, tournament: Tournament, *, flight: Flight | None = None) -> None:
+    with _moving(actor, tournament, flight) as move:
         if move.was.hand_for_hand and not move.was.current.is_break:
             raise RuleError(
                 "hand_for_hand", "The clock moves by the hand now. End hand-for-hand to run it."
@@ -83,9 +85,15 @@ def resume(actor: Actor, tournament: Tournament) -> None:
             move.to(move.was.position, True, summary, paused_before_hands=False)
 
 
-def next_level(actor: Actor, tournament: Tournament, *, seen_row: int | None = None) -> None:
+def next_level(
+    actor: Actor,
+    tournament: Tournament,
+    *,
+    seen_row: int | None = None,
+    flight: Flight | None = None,
+) -> None:
     """`seen_row` is the row of the structure that the screen showed, counted from 0."""
-    with _moving(actor, tournament, seen_row) as move:
+    with _moving(actor, tournament, flight, seen_row) as move:
         if move.was.position.row == rules.last_row(move.was.levels):
             more = (
                 "Bag the stacks" if move.change.flight.last_level else "Add more to the structure"
@@ -94,9 +102,15 @@ def next_level(actor: Actor, tournament: Tournament, *, seen_row: int | None = N
         _jump(move, +1, "on")
 
 
-def previous_level(actor: Actor, tournament: Tournament, *, seen_row: int | None = None) -> None:
+def previous_level(
+    actor: Actor,
+    tournament: Tournament,
+    *,
+    seen_row: int | None = None,
+    flight: Flight | None = None,
+) -> None:
     """In the first level, this starts it again."""
-    with _moving(actor, tournament, seen_row) as move:
+    with _moving(actor, tournament, flight, seen_row) as move:
         _jump(move, -1, "back")
 
 
@@ -107,12 +121,17 @@ def _jump(move: _Move, rows: int, direction: str) -> None:
 
 
 def add_time(
-    actor: Actor, tournament: Tournament, seconds: int, *, seen_row: int | None = None
+    actor: Actor,
+    tournament: Tournament,
+    seconds: int,
+    *,
+    seen_row: int | None = None,
+    flight: Flight | None = None,
 ) -> None:
     """A negative number takes time off, as far as the end of this level."""
     if not 0 < abs(seconds) <= MAX_LEVEL_MINUTES * 60:
         raise invalid("seconds", "Add or take off from one second to 24 hours.")
-    with _moving(actor, tournament, seen_row) as move:
+    with _moving(actor, tournament, flight, seen_row) as move:
         was = move.was.position
         ms_left = max(was.ms_left + seconds * 1000, 0)
         if ms_left > MAX_LEVEL_MINUTES * MINUTE:
@@ -125,9 +144,11 @@ def add_time(
         )
 
 
-def set_hand_for_hand(actor: Actor, tournament: Tournament, on: bool) -> None:
+def set_hand_for_hand(
+    actor: Actor, tournament: Tournament, on: bool, *, flight: Flight | None = None
+) -> None:
     """Ending it leaves the clock running or paused, as it was when it began."""
-    with _moving(actor, tournament) as move:
+    with _moving(actor, tournament, flight) as move:
         was = move.was
         if on == was.hand_for_hand:
             return
@@ -143,12 +164,18 @@ def set_hand_for_hand(actor: Actor, tournament: Tournament, on: bool) -> None:
         )
 
 
-def next_hand(actor: Actor, tournament: Tournament, *, seen_hand: int | None = None) -> None:
+def next_hand(
+    actor: Actor,
+    tournament: Tournament,
+    *,
+    seen_hand: int | None = None,
+    flight: Flight | None = None,
+) -> None:
     """Every table has finished its hand: later eliminations no longer tie with earlier ones.
 
     `seen_hand` is the number of the hand that the screen showed.
     """
-    with _moving(actor, tournament) as move:
+    with _moving(actor, tournament, flight) as move:
         was = move.was
         if not was.hand_for_hand:
             raise RuleError("not_hand_for_hand", "Start hand-for-hand first.")
@@ -164,9 +191,11 @@ def next_hand(actor: Actor, tournament: Tournament, *, seen_hand: int | None = N
         move.to(position, running, summary, hand_number=was.hand_number + 1)
 
 
-def set_message(actor: Actor, tournament: Tournament, message: str) -> None:
+def set_message(
+    actor: Actor, tournament: Tournament, message: str, *, flight: Flight | None = None
+) -> None:
     message = clean_text(message, "message", MAX_REASON)
-    with changing(actor, tournament, SET_MESSAGE) as change:
+    with changing(actor, tournament, SET_MESSAGE, flight=flight) as change:
         clock = Clock.objects.get(flight=change.flight)
         if message != clock.message:
             Clock.objects.filter(pk=clock.pk).update(message=message)

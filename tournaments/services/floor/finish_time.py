@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from tournaments.models import Tournament
+from tournaments.models import Flight, Tournament
 from tournaments.rules.blinds import BlindLevel
 from tournaments.rules.blinds_generator import (
     LIKELY_FINISH,
@@ -51,11 +51,12 @@ class Estimate:
         return bool(self.deadline and self.likely_at > self.deadline)
 
 
-def deadline_of(event: Tournament) -> datetime | None:
+def deadline_of(flight: Flight) -> datetime | None:
     """The first time after the start that the venue's clock shows `finish_by`."""
+    event = flight.tournament
     due, began = event.starts_at, event.started_at
     if event.has_flights:
-        due, began = event.flight.start, event.flight.started_at
+        due, began = flight.start, flight.started_at
     start = began or due
     if event.finish_by is None or start is None:
         return None
@@ -69,15 +70,15 @@ def deadline_of(event: Tournament) -> datetime | None:
 
 def estimate_finish(figures: Figures) -> Estimate | None:
     """None unless two or more are in play, on the last day."""
-    event, field = figures.tournament, figures.field
-    last_day = event.flight.in_play and not event.flight.next_day
+    flight, field = figures.flight, figures.field
+    last_day = flight.in_play and not flight.next_day
     if not last_day or field.left < 2 or not figures.chips_in_play:
         return None
-    clock = read_clock(event)
+    clock = read_clock(flight)
     row = clock.position.row
     played = start_minutes(clock.levels)[row] + clock.current.minutes - clock.seconds_left / 60
     pace = pace_of(clock.levels, row, field.entries, field.left, figures.chips_in_play)
-    began, deadline = clock.at - timedelta(minutes=played), deadline_of(event)
+    began, deadline = clock.at - timedelta(minutes=played), deadline_of(flight)
 
     chips = round(figures.chips_in_play / pace)
 
@@ -91,7 +92,7 @@ def estimate_finish(figures: Figures) -> Estimate | None:
         )
 
     now = best = by(clock.levels)
-    planned = levels.levels_before(event, _SHORTENED) if now.is_late else []
+    planned = levels.levels_before(flight.tournament, _SHORTENED) if now.is_late else []
     # One minute can gain nothing where two would, so each number is tried until one is enough.
     longest = max(level.minutes for level in planned or clock.levels)
     for minutes in range(1, longest // 3 + 1):
@@ -105,15 +106,20 @@ def estimate_finish(figures: Figures) -> Estimate | None:
 
 
 def shorten_levels(
-    actor: Actor, tournament: Tournament, minutes: int, *, seen: int | None = None
+    actor: Actor,
+    tournament: Tournament,
+    minutes: int,
+    *,
+    seen: int | None = None,
+    flight: Flight | None = None,
 ) -> None:
     """Takes up to `minutes` off each level still to come. `seen` is the setup revision."""
-    with changing(actor, tournament, levels.SET_LEVELS):
+    with changing(actor, tournament, levels.SET_LEVELS, flight=flight) as change:
         if tournament.status != Tournament.Status.RUNNING:
             raise RuleError("not_in_play", "Levels are shortened during play. Edit them instead.")
         if seen not in {None, tournament.setup_revision}:
             raise RuleError("stale", "The levels or settings have just changed. Look again.")
-        clock = read_clock(tournament)
+        clock = read_clock(change.flight)
         planned = levels.levels_before(tournament, _SHORTENED)
         now = levels.levels_of(tournament)
         shorter = shortened(now, clock.position.row, max(minutes, 0), planned)

@@ -11,7 +11,7 @@ from itertools import count
 from django.core.cache import cache
 from django.db import IntegrityError, transaction
 
-from tournaments.models import Screen, Tournament
+from tournaments.models import Flight, Screen, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.names import clean_text
 from tournaments.services.core import history
@@ -75,10 +75,17 @@ def pair(actor: Actor, code: str, name: str = "") -> Screen:
 
 
 @transaction.atomic
-def point(actor: Actor, screen: Screen, event: Tournament | None, *, rotates: bool = False) -> None:
-    """At the event's chosen flight, or whichever is current. With no event, at the lobby."""
+def point(
+    actor: Actor,
+    screen: Screen,
+    event: Tournament | None,
+    *,
+    rotates: bool = False,
+    flight: Flight | None = None,
+) -> None:
+    """With no flight, the TV follows the event's current one. With no event, it shows the lobby."""
     CHANGE_SCREEN.check(actor)
-    flight = event.chosen_flight if event else None
+    flight = event.flight_by(flight.pk) if event and flight else None
     Screen.objects.filter(pk=screen.pk).update(tournament=event, flight=flight, rotates=rotates)
     history.record(actor, None, CHANGE_SCREEN, f"Pointed {screen} at {event or 'the lobby'}")
 

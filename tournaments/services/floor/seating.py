@@ -112,9 +112,11 @@ def set_pinned(actor: Actor, entry: Entry, pinned: bool) -> None:
         entry.refresh_from_db(fields=["table", "seat", "pinned"])
 
 
-def break_table(actor: Actor, tournament: Tournament, table: int) -> list[tuple[int | None, Entry]]:
+def break_table(
+    actor: Actor, tournament: Tournament, table: int, *, flight: Flight | None = None
+) -> list[tuple[int | None, Entry]]:
     """Its players draw the open seats, shortest tables first. Returns each with the old seat."""
-    with changing(actor, tournament, MOVE_SEATS) as change:
+    with changing(actor, tournament, MOVE_SEATS, flight=flight) as change:
         flight = change.flight
         _require_play(flight)
         floor = read_floor(flight)
@@ -143,9 +145,11 @@ def break_table(actor: Actor, tournament: Tournament, table: int) -> list[tuple[
         return moved
 
 
-def redraw(actor: Actor, tournament: Tournament, *, only_if_due: bool = False) -> None:
+def redraw(
+    actor: Actor, tournament: Tournament, *, only_if_due: bool = False, flight: Flight | None = None
+) -> None:
     """Everyone draws again, at as few tables as hold them. A pin stays if its table does."""
-    with changing(actor, tournament, MOVE_SEATS) as change:
+    with changing(actor, tournament, MOVE_SEATS, flight=flight) as change:
         flight = change.flight
         _require_play(flight)
         floor, pins = read_floor(flight, to_seat=True), pins_of(flight)
@@ -175,9 +179,15 @@ def redraw(actor: Actor, tournament: Tournament, *, only_if_due: bool = False) -
 
 
 def set_seat_closed(
-    actor: Actor, tournament: Tournament, table: int, seat: int, closed: bool
+    actor: Actor,
+    tournament: Tournament,
+    table: int,
+    seat: int,
+    closed: bool,
+    *,
+    flight: Flight | None = None,
 ) -> None:
-    with changing(actor, tournament, CLOSE_SEAT) as change:
+    with changing(actor, tournament, CLOSE_SEAT, flight=flight) as change:
         target = Seat(table, seat)
         if _store_closed(change.flight, target, closed):
             undo = {"table": table, "seat": seat, "closed": not closed}
@@ -200,9 +210,11 @@ def _store_closed(flight: Flight, target: Seat, closed: bool) -> bool:
     return True
 
 
-def set_table_held(actor: Actor, tournament: Tournament, table: int, held: bool) -> None:
+def set_table_held(
+    actor: Actor, tournament: Tournament, table: int, held: bool, *, flight: Flight | None = None
+) -> None:
     """A held table is in the draw, and is not broken until registration closes."""
-    with changing(actor, tournament, HOLD_TABLE) as change:
+    with changing(actor, tournament, HOLD_TABLE, flight=flight) as change:
         _check_seat(Seat(table, 1), 1)
         if held and not change.flight.registration_open:
             raise RuleError("registration_closed", "Registration is closed, so nobody else is due.")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from django.db.models import QuerySet
 
-from tournaments.models import Clock, Entry, Flight, Sitting, Tournament, flight_of
+from tournaments.models import Clock, Entry, Flight, Tournament
 from tournaments.rules.seating import Room, Seat, draw, shortest_tables
 from tournaments.services.floor import seating_room
 from tournaments.services.floor.seating_room import (
@@ -16,15 +16,14 @@ from tournaments.services.floor.seating_room import (
 from tournaments.services.players.exclusions import exclusions_of, may_be_excluded_in
 
 
-def draw_seats(tournament: Sitting) -> None:
+def draw_seats(flight: Flight) -> None:
     """The opening draw. Pinned players keep their seats."""
-    flight = flight_of(tournament)
     write_seats(dict.fromkeys(_excluded(flight).values_list("pk", flat=True)))
-    floor = read_floor(tournament, to_seat=True)
-    pins = pins_of(tournament)
+    floor = read_floor(flight, to_seat=True)
+    pins = pins_of(flight)
     players = to_be_seated(flight).count()
     tables = floor.room.tables_for(players, keep=floor.held | {s.table for s in pins.values()})
-    draw_all(tournament, floor.room, tables, pins)
+    draw_all(flight, floor.room, tables, pins)
 
 
 def to_be_seated(flight: Flight) -> QuerySet[Entry]:
@@ -37,9 +36,9 @@ def _excluded(flight: Flight) -> QuerySet[Entry]:
     return flight.participants.active().filter(player__in=barred)
 
 
-def clear_seats(tournament: Sitting) -> None:
-    seated(tournament).filter(pinned=False).update(table=None, seat=None)
-    Clock.objects.filter(flight=flight_of(tournament)).update(redrawn_with=None)
+def clear_seats(flight: Flight) -> None:
+    seated(flight).filter(pinned=False).update(table=None, seat=None)
+    Clock.objects.filter(flight=flight).update(redrawn_with=None)
 
 
 def seat_entry(tournament: Tournament, entry: Entry, prefer: tuple[int, int] | None = None) -> None:
@@ -87,14 +86,14 @@ def seats_of(rows: Iterable[tuple[int | None, int | None]]) -> set[Seat]:
     return {Seat(table, seat) for table, seat in rows if table and seat}
 
 
-def pins_of(tournament: Sitting) -> dict[int, Seat]:
-    rows = seated(tournament).filter(pinned=True).values_list("pk", "table", "seat")
+def pins_of(flight: Flight) -> dict[int, Seat]:
+    rows = seated(flight).filter(pinned=True).values_list("pk", "table", "seat")
     return {pk: Seat(table, seat) for pk, table, seat in rows if table and seat}
 
 
-def draw_all(tournament: Sitting, room: Room, tables: list[int], pins: dict[int, Seat]) -> None:
+def draw_all(flight: Flight, room: Room, tables: list[int], pins: dict[int, Seat]) -> None:
     """Everyone draws but those in `pins`."""
-    everyone = to_be_seated(flight_of(tournament)).values_list("pk", flat=True)
+    everyone = to_be_seated(flight).values_list("pk", flat=True)
     drawing = [pk for pk in everyone if pk not in pins]
     seats = draw(room, tables, set(pins.values()), len(drawing), seating_room.rng)
     write_seats({pk: (*seat, False) for pk, seat in zip(drawing, seats, strict=True)})

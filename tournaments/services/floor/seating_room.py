@@ -8,7 +8,7 @@ from typing import Any
 from django.db import connection
 from django.db.models import Count, Q, QuerySet
 
-from tournaments.models import Clock, Entry, Flight, Sitting, Table, Tournament, flight_of
+from tournaments.models import Clock, Entry, Flight, Table, Tournament
 from tournaments.models.prepared import prepared
 from tournaments.rules import seating as rules
 from tournaments.rules.seating import Proposal, Room, Seat
@@ -25,8 +25,7 @@ class Floor:
     players_at: dict[int, int]  # every table in play, even a held one that is empty
 
 
-def seated(tournament: Sitting) -> QuerySet[Entry]:
-    flight = flight_of(tournament)
+def seated(flight: Flight) -> QuerySet[Entry]:
     return flight.tournament.entries.filter(_is_seated_in(flight.pk)).order_by()
 
 
@@ -50,9 +49,8 @@ def _tables_of(flight_id: int) -> QuerySet[Table]:
     return Table.objects.filter(flight=flight_id)
 
 
-def read_floor(tournament: Sitting, *, to_seat: bool = False) -> Floor:
+def read_floor(flight: Flight, *, to_seat: bool = False) -> Floor:
     """`to_seat` is for an open change that may need another of the venue's tables."""
-    flight = flight_of(tournament)
     tables = _tables_of(flight)
     closed = frozenset(Seat(table.number, seat) for table in tables for seat in table.closed_seats)
     held = frozenset(t.number for t in tables if t.held and flight.registration_open)
@@ -74,18 +72,16 @@ def plays_to_a_winner(flight: Flight) -> bool:
     return not (flight.registration_open or flight.qualifies)
 
 
-def seats_at_a_table(tournament: Sitting, floor: Floor) -> int:
+def seats_at_a_table(flight: Flight, floor: Floor) -> int:
     """The final table may have a chair or two more than the others had."""
-    flight = flight_of(tournament)
     event = flight.tournament
     if event.started_at and plays_to_a_winner(flight) and len(floor.players_at) == 1:
         return max(event.seats_per_table, final_table_size(event))
     return event.seats_per_table
 
 
-def proposal_for(tournament: Sitting, floor: Floor | None = None) -> Proposal | None:
+def proposal_for(flight: Flight, floor: Floor | None = None) -> Proposal | None:
     """What the floor should do now, if anything."""
-    flight = flight_of(tournament)
     event = flight.tournament
     if not flight.has_seats or flight.bagging or event.is_over:
         return None

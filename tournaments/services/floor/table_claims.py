@@ -8,7 +8,7 @@ from django.db.models import Case, When
 from tournaments.models import Flight, Tournament
 from tournaments.services.core.change import Change
 from tournaments.services.floor.seating_room import read_floor, seated
-from tournaments.services.floor.venue_tables import full_name, tables_in_use, venue_tables
+from tournaments.services.floor.venue_tables import tables_in_use, venue_tables
 
 # The two ways in which a flight holds a table.
 KEPT, SEATS = "kept", "seats"
@@ -43,7 +43,7 @@ def _release_kept_tables(change: Change, flight: Flight) -> None:
         kept.held = False
         kept.save(update_fields=["held"])
         change.warn(
-            f"Table {kept.number} is in use by {full_name(used[kept.number])}, so it is no "
+            f"Table {kept.number} is in use by {used[kept.number].title}, so it is no "
             "longer kept for late entries."
         )
 
@@ -58,8 +58,8 @@ def _move_to_free_tables(change: Change, flight: Flight) -> None:
         free = moves[table] = floor.room.new_table(unfit)
         unfit.add(free)
         change.warn(
-            f"Table {table} is in use by {full_name(used[table])}, so its players in "
-            f"{full_name(flight)} are now at table {free}."
+            f"Table {table} is in use by {used[table].title}, so its players in "
+            f"{flight.title} are now at table {free}."
         )
     moved_to = Case(*(When(table=table, then=free) for table, free in moves.items()))
     if moves:

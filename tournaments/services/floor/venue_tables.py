@@ -77,21 +77,14 @@ def refuse_unless_free(flight: Flight, tables: Collection[int]) -> None:
         if table not in known:
             raise invalid("table", f"The venue’s tables are {write_tables(known)}.")
         if other := used.get(table):
-            raise RuleError("table_in_use", f"Table {table} is in use by {full_name(other)}.")
-
-
-def full_name(flight: Flight) -> str:
-    event = flight.tournament
-    return f"{event}, {flight}" if event.has_flights else str(event)
+            raise RuleError("table_in_use", f"Table {table} is in use by {other.title}.")
 
 
 def seated_elsewhere(flight: Flight, player_ids: Iterable[int]) -> dict[int, str]:
     """By player id, where each of these already has a seat."""
     entries = _seated_elsewhere(flight, list(player_ids))
     prefetch_related_objects([entry.playing_in.tournament for entry in entries], "flights")
-    return {
-        entry.player_id: f"{full_name(entry.playing_in)} ({entry.seat_label})" for entry in entries
-    }
+    return {entry.player_id: f"{entry.playing_in.title} ({entry.seat_label})" for entry in entries}
 
 
 @prepared
@@ -111,7 +104,7 @@ def number_tables(actor: Actor, numbers: Sequence[int]) -> None:
         return
     for table, flight in tables_in_use().items():
         if numbers and table in before and table not in numbers:
-            raise invalid("tables", f"Table {table} is in use by {full_name(flight)}.")
+            raise invalid("tables", f"Table {table} is in use by {flight.title}.")
     _refuse_if_shared(set(numbers) - set(before))
     VenueTable.objects.exclude(number__in=numbers).delete()
     VenueTable.objects.bulk_create(VenueTable(number=n) for n in set(numbers) - set(before))
@@ -126,15 +119,17 @@ def _refuse_if_shared(numbers: set[int]) -> None:
         if both := flight.participants.filter(table__in=numbers & others.keys()).first():
             raise invalid(
                 "tables",
-                f"{full_name(flight)} and {full_name(others[both.table or 0])} both have a table "
+                f"{flight.title} and {others[both.table or 0].title} both have a table "
                 f"{both.table}. Move one of them to another number, or wait until one is over.",
             )
 
 
-def give_tables(actor: Actor, tournament: Tournament, numbers: Sequence[int]) -> list[str]:
+def give_tables(
+    actor: Actor, tournament: Tournament, numbers: Sequence[int], *, flight: Flight | None = None
+) -> list[str]:
     """In the order that they break. With none, it takes any that are free. Returns warnings."""
     check_tables(numbers)
-    with changing(actor, tournament, GIVE_TABLES) as change:
+    with changing(actor, tournament, GIVE_TABLES, flight=flight) as change:
         known, flight = venue_tables(), change.flight
         if numbers and not known:
             raise invalid("tables", "A director must first number the tables, under Venue.")
@@ -148,7 +143,7 @@ def give_tables(actor: Actor, tournament: Tournament, numbers: Sequence[int]) ->
         for table, other in sorted(tables_in_use(flight).items()):
             busy.setdefault(other, []).extend([table] * (table in numbers))
         return [
-            f"In use by {full_name(other)} for now: {write_tables(tables)}."
+            f"In use by {other.title} for now: {write_tables(tables)}."
             for other, tables in busy.items()
             if tables
         ]

@@ -11,7 +11,7 @@ from tournaments.files.matching import apply_choices, misfits
 from tournaments.files.read_blinds import with_lengths
 from tournaments.files.read_payouts import PayoutRow
 from tournaments.files.reading import KINDS, FileReading
-from tournaments.models import Method, Tournament, Venue
+from tournaments.models import Flight, Method, Tournament, Venue
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_ENTRIES
 from tournaments.rules.names import counted
@@ -78,14 +78,15 @@ def preview(
     reading: FileReading,
     tournament: Tournament | None,
     choices: Mapping[int, str] | None = None,
+    *,
+    flight: Flight | None = None,
 ) -> Preview:
     require(actor, duty_to_import(reading.kind))
     if reading.problems or (tournament is None and reading.kind != "players"):
         return Preview()
     if reading.kind == "players":
-        return _preview_players(
-            plan_players(actor, reading.rows, tournament), tournament, choices or {}
-        )
+        plan = plan_players(actor, reading.rows, tournament, flight=flight)
+        return _preview_players(plan, tournament, flight, choices or {})
     # Tried and taken back, so that the preview refuses exactly what the import would.
     with conversation.rehearsal() as said:
         try:
@@ -108,6 +109,7 @@ def run_import(
     seen: int | None = None,
     progress: Progress = lambda *_: None,
     fingerprint: str = "",
+    flight: Flight | None = None,
 ) -> Imported:
     """`minutes` is for levels that the file gives no length.
 
@@ -126,6 +128,7 @@ def run_import(
             choices=choices,
             progress=progress,
             fingerprint=fingerprint,
+            flight=flight,
         )
     check_destination(reading.kind, tournament)
     assert tournament
@@ -141,7 +144,10 @@ def run_import(
 
 
 def _preview_players(
-    plan: PlayerPlan, tournament: Tournament | None, choices: Mapping[int, str]
+    plan: PlayerPlan,
+    tournament: Tournament | None,
+    flight: Flight | None,
+    choices: Mapping[int, str],
 ) -> Preview:
     unfit = misfits(plan.matches, choices)
     apply_choices(
@@ -150,13 +156,14 @@ def _preview_players(
     outcome = outcome_of(plan.matches, plan.entered, tournament)
     if tournament is None:
         return Preview(plan, outcome=outcome, misfits=unfit)
-    refusal = _why_not_sold(tournament, outcome.registered) or _who_is_excluded(plan, tournament)
+    flight = flight_to_enter(tournament, flight)
+    refusal = _why_not_sold(tournament, outcome.registered) or _who_is_excluded(plan, flight)
     return Preview(plan, refusal, outcome=outcome, misfits=unfit, cautions=tuple(plan.cautions()))
 
 
-def _who_is_excluded(plan: PlayerPlan, tournament: Tournament) -> str:
+def _who_is_excluded(plan: PlayerPlan, flight: Flight) -> str:
     joining = {match.player.id for match in plan.matches if match.player} - plan.entered
-    excluded = exclusions.exclusions_of(joining, flight_to_enter(tournament)).values()
+    excluded = exclusions.exclusions_of(joining, flight).values()
     return " ".join(exclusions.refusal_for(one).detail for one in list(excluded)[:5])
 
 

@@ -18,7 +18,7 @@ from tournaments.files.matching import (
     misfits,
 )
 from tournaments.files.read_players import PlayerRow
-from tournaments.models import Entry, Method, Player, PlayerImport, Tournament
+from tournaments.models import Entry, Flight, Method, Player, PlayerImport, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.names import counted, fold
 from tournaments.services.core import conversation, history
@@ -76,13 +76,19 @@ class Imported:
 
 
 def plan_players(
-    actor: Actor, rows: Sequence[PlayerRow], tournament: Tournament | None = None
+    actor: Actor,
+    rows: Sequence[PlayerRow],
+    tournament: Tournament | None = None,
+    *,
+    flight: Flight | None = None,
 ) -> PlayerPlan:
     IMPORT_PLAYERS.check(actor)
     entered: set[int] = set()
     if tournament:
         entries = (
-            flight_to_enter(tournament).participants.exclude(status=Entry.Status.VOID).order_by()
+            flight_to_enter(tournament, flight)
+            .participants.exclude(status=Entry.Status.VOID)
+            .order_by()
         )
         entered = set(entries.values_list("player", flat=True))
     stored = Player.objects.filter(erased_at=None).order_by("pk")
@@ -112,6 +118,7 @@ def import_players(
     choices: Mapping[int, str] | None = None,
     progress: Progress = lambda *_: None,
     fingerprint: str = "",
+    flight: Flight | None = None,
 ) -> Imported:
     """With an event, everyone on the list who has no entry is sold one. Never a re-entry.
 
@@ -123,11 +130,15 @@ def import_players(
     with conversation.one_step():
         # On PostgreSQL, this row makes two desks with one list take turns.
         record, _ = locked(PlayerImport.objects.all()).get_or_create(digest=_digest(rows))
-        with changing(actor, tournament, IMPORT_PLAYERS) if tournament else nullcontext() as change:
+        with (
+            changing(actor, tournament, IMPORT_PLAYERS, flight=flight)
+            if tournament
+            else nullcontext() as change
+        ):
             progress("Matching players", 0, len(rows))
             if change:
                 catch_up(change)
-            plan = plan_players(actor, rows, tournament)
+            plan = plan_players(actor, rows, tournament, flight=flight)
             decided = _decide(plan, choices or {}, tournament, fingerprint)
             cautions = tuple(plan.cautions() if change else ())
             # All at once, so that they are locked in order of id and not in the order of the list.

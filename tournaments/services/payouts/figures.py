@@ -72,8 +72,13 @@ class _Tally(NamedTuple):
 class Figures:
     """Each figure is read when first asked for and then kept: make a new one after a change."""
 
-    def __init__(self, tournament: Tournament) -> None:
-        self.tournament = tournament
+    def __init__(self, tournament: Tournament, flight: Flight | None = None) -> None:
+        self.tournament, self._flight = tournament, flight
+
+    @property
+    def flight(self) -> Flight:
+        """The flight of `flight_field` and `average_stack`: the one given, or the current one."""
+        return self._flight or self.tournament.current_flight
 
     @cached_property
     def _tallies(self) -> list[_Tally]:
@@ -120,7 +125,7 @@ class Figures:
 
     @cached_property
     def flight_field(self) -> Field:
-        return self.field_of(self.tournament.flight)
+        return self.field_of(self.flight)
 
     @cached_property
     def _best_bags(self) -> list[int]:
@@ -192,9 +197,8 @@ class Figures:
 
     @property
     def average_stack(self) -> int:
-        """Of the event's flight."""
         left = self.flight_field.left
-        return self.chips_of(self.tournament.flight) // left if left else 0
+        return self.chips_of(self.flight) // left if left else 0
 
     @cached_property
     def pool(self) -> Pool:

@@ -228,7 +228,7 @@ def _check_stacks(figures: Figures, hand: Hand, best_place: int, now_out: list[E
     if hand.hand_for_hand and not hand.ranked_by_table:
         # Another table may yet report a player, and then this stack decides.
         missing = [finisher for finisher in out if finisher.stack is None]
-    elif figures.tournament.places_wait:
+    elif figures.tournament.places_pending:
         missing = []
     elif len(out) > 1 and not figures.tournament.agreements.in_force().exists():
         prizes = figures.table.prizes

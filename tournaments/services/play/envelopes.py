@@ -187,7 +187,7 @@ def _should_be_sealed(figures: Figures) -> bool:
     event = figures.tournament
     if not (event.mystery and event.started_at and figures.field.left):
         return False
-    if event.registration_open or event.places_wait or figures.field.waiting:
+    if event.registration_open or event.places_pending or figures.field.waiting:
         return event.is_over
     if event.mystery_on_day_two and event.has_flights:
         reached = event.current_day > 1
@@ -218,7 +218,7 @@ def _check_seal(change: Change, figures: Figures) -> None:
     left = sum(status in STILL_IN for status in heads)
     fits = (
         event.mystery
-        and not (event.registration_open or event.places_wait)
+        and not (event.registration_open or event.places_pending)
         and left == figures.field.left
         and left + heads.count(Entry.Status.OUT) == len(heads)
         and sum(event.envelopes.values_list("amount", flat=True)) == figures.pool.bounties

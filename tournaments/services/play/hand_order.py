@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, QuerySet
 
-from tournaments.models import Elimination, Entry, Flight, Sitting, Tournament
+from tournaments.models import Elimination, Entry, Flight, Tournament
 from tournaments.models.prepared import prepared
 from tournaments.rules.errors import RuleError
 from tournaments.rules.places import Finisher, rank_hand
@@ -28,19 +28,19 @@ def elimination_of(entry: Entry) -> Elimination:
     return found
 
 
-def last_eliminations(tournament: Sitting) -> QuerySet[Elimination]:
+def last_eliminations(among: Tournament | Flight) -> QuerySet[Elimination]:
     """Those that give a place, best first: an elimination followed by a re-entry gives none.
 
     For an event with a later day, Day 1 is left out: `flight_places` orders that.
     """
-    return _last_eliminations(*_scope(tournament))
+    return _last_eliminations(*_scope(among))
 
 
-def _scope(sitting: Sitting) -> tuple[int | None, list[int] | None]:
+def _scope(among: Tournament | Flight) -> tuple[int | None, list[int] | None]:
     """The id of a whole event, or else those of some flights."""
-    flights = _flights_that_place(sitting)
-    if isinstance(sitting, Tournament) and flights == sitting.flight_list:
-        return sitting.pk, None
+    flights = _flights_that_place(among)
+    if isinstance(among, Tournament) and flights == among.flight_list:
+        return among.pk, None
     return None, [flight.pk for flight in flights]
 
 
@@ -50,9 +50,9 @@ def _last_eliminations(event_id: int | None, flight_ids: list[int] | None) -> Qu
     return _not_entered_again().filter(hand__flight__in=flight_ids)
 
 
-def hands_with(sitting: Sitting, entry_ids: list[int]) -> RankedHands:
+def hands_with(among: Tournament | Flight, entry_ids: list[int]) -> RankedHands:
     """Those of `last_eliminations` in which one of these entries went out."""
-    return _ranked(_hands_with(*_scope(sitting), entry_ids))
+    return _ranked(_hands_with(*_scope(among), entry_ids))
 
 
 @prepared
@@ -61,9 +61,9 @@ def _hands_with(event_id: Any, flight_ids: Any, entry_ids: list[int]) -> QuerySe
     return _last_eliminations(event_id, flight_ids).filter(hand__in=theirs).values_list(*_RANKED_BY)
 
 
-def placed_between(sitting: Sitting, after: int, before: int | None) -> int:
+def placed_between(among: Tournament | Flight, after: int, before: int | None) -> int:
     """How many of `last_eliminations` are in the hands between these two, by their order."""
-    return total(_placed_between(*_scope(sitting), after, before))
+    return total(_placed_between(*_scope(among), after, before))
 
 
 @prepared
@@ -74,12 +74,12 @@ def _placed_between(event_id: Any, flight_ids: Any, after: int, before: Any) -> 
     return placed.values("hand__tournament").annotate(count=Count("*")).values_list("count")
 
 
-def _flights_that_place(sitting: Sitting) -> list[Flight]:
-    if isinstance(sitting, Flight):
-        return [sitting]
-    if sitting.places_wait:
+def _flights_that_place(among: Tournament | Flight) -> list[Flight]:
+    if isinstance(among, Flight):
+        return [among]
+    if among.places_pending:
         return []
-    return [one for one in sitting.flight_list if one.day > 1 or sitting.current_day == 1]
+    return [one for one in among.flight_list if one.day > 1 or among.current_day == 1]
 
 
 def _not_entered_again() -> QuerySet[Elimination]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Q
 
-from tournaments.models import Entry, Flight, Sitting, Tournament
+from tournaments.models import Entry, Flight, Tournament
 from tournaments.models.entries import STILL_IN
 from tournaments.rules.places import Finisher, Placing, award, extras_won, rank_hand
 from tournaments.services.core.together import for_each
@@ -131,16 +131,16 @@ def places_in_flight(figures: Figures, flight: Flight, entries: Iterable[Entry])
 
 
 def _placings_by_hand(
-    figures: Figures, entries: list[Entry], sitting: Sitting, left: int
+    figures: Figures, entries: list[Entry], among: Tournament | Flight, left: int
 ) -> dict[int, Placing]:
     wanted = {entry.number: entry.pk for entry in entries}
     if not wanted:
         return {}
     placings: list[Placing] = []
     best, above = left + 1, None
-    for order, groups in hands_with(sitting, list(wanted.values())).items():
+    for order, groups in hands_with(among, list(wanted.values())).items():
         if above is None or above > order + 1:
-            best += placed_between(sitting, order, above)
+            best += placed_between(among, order, above)
         placings += award(groups, best, figures.table.prizes)
         best, above = best + sum(map(len, groups)), order
     return {wanted[one.number]: one for one in placings if one.number in wanted}
@@ -252,7 +252,7 @@ def _lines(figures: Figures) -> list[_ResultRow]:
         )
 
     playing.sort(key=lambda entry: -(entry.chips or 0))
-    if tournament.places_wait:
+    if tournament.places_pending:
         best: dict[int, Any] = {}
         for entry in (*playing, *reversed(by_number.values())):
             best.setdefault(entry.player_id, entry)

@@ -16,7 +16,7 @@ def refuse_unless_in_play(tournament: Tournament) -> None:
 def refuse_unless_together(tournament: Tournament) -> None:
     """A deal, a save or a finish by chip count is made over the whole field."""
     refuse_unless_in_play(tournament)
-    if tournament.field_is_apart:
+    if tournament.flights_unmerged:
         raise RuleError(
             "field_apart", "The players are not all in one room yet. Draw the next day first."
         )

@@ -99,7 +99,7 @@ def _live_entries(*players: Player) -> dict[int, list[Entry]]:
 def _check_different_flights(event: Tournament, entries: list[Entry]) -> None:
     """Until Day 2 is drawn, they can still be one player who entered twice."""
     records = {(entry.flight_id, entry.player_id) for entry in entries}
-    if not event.places_wait or len(records) > len({flight for flight, _ in records}):
+    if not event.places_pending or len(records) > len({flight for flight, _ in records}):
         raise RuleError(
             "both_playing",
             f"Both records have entered one flight of {event}, or its flights have been brought "

@@ -13,20 +13,21 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
-from tournaments.models import AuditLine, Entry, Tournament
+from tournaments.models import AuditLine, Entry, Flight, Tournament
 from tournaments.models.prepared import prepared
 from tournaments.rules.errors import RuleError
 from tournaments.services.core import history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.conversation import Said, take_said
 from tournaments.services.core.roles import FORBIDDEN, Duty
-from tournaments.services.entries.registration_window import refreshed
+from tournaments.services.entries.registration_window import close_registration_if_due
 from tournaments.services.undo import may_undo
 from tournaments.web.core.access import needs
 from tournaments.web.core.middleware.errors import NoSuchEvent, status_of
 from tournaments.web.core.middleware.questions import came_from
 
 View = Callable[..., HttpResponseBase]
+Button = Callable[..., str | HttpResponseBase]
 
 # The words in which a message tells its reader to hand something over or back.
 _TO_ACT_ON = re.compile(
@@ -35,52 +36,76 @@ _TO_ACT_ON = re.compile(
 )
 
 
-def event_at(address: int | str) -> Tournament:
-    """With its clocks applied. If it has flights one is chosen, so that every link names it."""
-    event_id, _, flight_id = str(address).partition("-")
+def flight_at(url_key: int | str) -> Flight:
+    """The flight that `12-34` names, or the current flight of the event `12`."""
+    event_id, _, flight_id = str(url_key).partition("-")
     if not (found := _event(int(event_id))):
         raise NoSuchEvent
-    event = refreshed(found[0])
-    if flight_id and int(flight_id) not in {flight.pk for flight in event.flight_list}:
+    event = close_registration_if_due(found[0])
+    if not flight_id:
+        return event.current_flight
+    if int(flight_id) not in {flight.pk for flight in event.flight_list}:
         raise Http404("That flight has been removed. Open the event again.")
-    if event.has_flights:
-        event.chosen_flight = int(flight_id or event.flight.pk)
-    return event
+    return event.flight_by(int(flight_id))
 
 
-def event_page(duty: Action | Duty) -> Callable[[View], View]:
-    """Turns the route's `event_id` into the event, with its clock applied."""
+def flight_context(request: HttpRequest) -> dict[str, Flight | None]:
+    """Every template of an event's page has its `flight`, so that each link keeps to it."""
+    return {"flight": getattr(request, "flight", None)}
+
+
+def flight_page(duty: Action | Duty) -> Callable[[View], View]:
+    """Calls the view with the event and the flight that the route's `event_id` names."""
 
     def decorate(view: View) -> View:
         @needs(duty)
         @wraps(view)
         def page(request: HttpRequest, event_id: int | str, **kwargs: Any) -> HttpResponseBase:
-            return view(request, event_at(event_id), **kwargs)
+            flight = request.flight = flight_at(event_id)  # type: ignore[attr-defined]
+            return view(request, flight.tournament, flight, **kwargs)
 
         return page
 
     return decorate
 
 
-def event_action(duty: Action | Duty) -> Callable[[Callable[..., str | HttpResponseBase]], View]:
+def flight_action(duty: Action | Duty) -> Callable[[Button], View]:
     """A POST whose view returns the sentence that confirms it, or raises RuleError."""
 
-    def decorate(view: Callable[..., str | HttpResponseBase]) -> View:
-        @event_page(duty)
+    def decorate(view: Button) -> View:
+        @flight_page(duty)
         @require_POST
         @wraps(view)
-        def action(request: HttpRequest, event: Tournament, **kwargs: Any) -> HttpResponseBase:
+        def action(
+            request: HttpRequest, event: Tournament, flight: Flight, **kwargs: Any
+        ) -> HttpResponseBase:
             try:
-                outcome = view(request, event, **kwargs)
+                outcome = view(request, event, flight, **kwargs)
             except RuleError as error:
-                return refused(request, error, event.get_absolute_url())
-            if isinstance(outcome, str):
-                return done(request, outcome, event.get_absolute_url())
-            return outcome
+                return refused(request, error, flight.get_absolute_url())
+            if not isinstance(outcome, str):
+                return outcome
+            # An undo may have removed the flight.
+            console = flight if flight in event.flight_list else event
+            return done(request, outcome, console.get_absolute_url())
 
         return action
 
     return decorate
+
+
+def event_page(duty: Action | Duty) -> Callable[[View], View]:
+    """As `flight_page`, for a view that needs only the event."""
+    return lambda view: flight_page(duty)(_without_flight(view))
+
+
+def event_action(duty: Action | Duty) -> Callable[[Button], View]:
+    """As `flight_action`, for a view that needs only the event."""
+    return lambda view: flight_action(duty)(_without_flight(view))
+
+
+def _without_flight(view: Callable[..., Any]) -> View:
+    return wraps(view)(lambda request, event, flight, **kwargs: view(request, event, **kwargs))
 
 
 def with_what_was_said(sentence: str, said: Said | None = None) -> str:

@@ -1,12 +1,37 @@
 """Addresses to print or to put in a QR code, where 127.0.0.1 would lead a phone nowhere."""
 
+from dataclasses import dataclass
+
 from django.conf import settings
 from django.http import HttpRequest
 from django.http.request import split_domain_port
 
-from tournaments.models import Tournament
+from tournaments.models import Flight, Tournament
 
 _THIS_COMPUTER = {"127.0.0.1", "localhost", "[::1]"}
+
+
+@dataclass(frozen=True)
+class Showing:
+    """A flight on a public page or a TV, and the key in the address that led to it.
+
+    An event's own key follows its current flight. A flight's key stays with that flight.
+    """
+
+    flight: Flight
+    key: str
+
+    @classmethod
+    def of(cls, flight: Flight) -> "Showing":
+        return cls(flight, flight.screen_key)
+
+    @property
+    def event(self) -> Tournament:
+        return self.flight.tournament
+
+    @property
+    def path(self) -> str:
+        return f"/t/{self.key}/"
 
 
 def room_link(request: HttpRequest, path: str) -> str:
@@ -16,7 +41,7 @@ def room_link(request: HttpRequest, path: str) -> str:
 
 
 def public_url(request: HttpRequest, event: Tournament) -> str:
-    return room_link(request, event.screen_path)
+    return room_link(request, event.public_path)
 
 
 def qr_link(request: HttpRequest, path: str) -> str:

@@ -94,7 +94,7 @@ def field(field: BoundField, wide: bool = False) -> dict[str, object]:
 @register.simple_tag(takes_context=True)
 def tab(context: template.RequestContext, route: str, label: str) -> str:
     """Marked as current on its own page and on the pages under it."""
-    link = reverse(route, args=[context["event"].address])
+    link = reverse(route, args=[context["flight"].url_key])
     path, own = (_FLIGHT.sub("", address, 1) for address in (context.request.path, link))
     current = path == own if route == "console" else path.startswith(own)
     mark = SafeString(' aria-current="page"' if current else "")
@@ -111,14 +111,14 @@ def action(
     saw: str = "",
 ) -> dict[str, object]:
     """A button that posts to one of the event's routes. `saw` names a fact about its flight."""
-    link = reverse(route, args=[context["event"].address])
+    link = reverse(route, args=[context["flight"].url_key])
     return {
         "link": link,
         "label": label,
         "primary": primary,
         "confirm": confirm,
         "fact": saw,
-        "flight": context["event"].flight,
+        "flight": context["flight"],
         "keys": form_keys(context),
     }
 
@@ -132,7 +132,7 @@ def here(context: template.RequestContext, route: str, *args: Any) -> str:
 @register.simple_tag(takes_context=True)
 def in_flight(context: template.RequestContext, flight: Flight) -> str:
     """The page that is open, for another of the event's flights."""
-    return re.sub(r"/[0-9]+(-[0-9]+)?/", f"/{flight.address}/", context.request.path, count=1)
+    return re.sub(r"/[0-9]+(-[0-9]+)?/", f"/{flight.url_key}/", context.request.path, count=1)
 
 
 register.filter("tables", write_tables)

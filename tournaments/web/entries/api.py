@@ -117,7 +117,7 @@ class Entries(View):
     def get(self, request: Request, event_id: int) -> Response:
         named = search.name_matches(request.query_params.get("search", ""), "player__folded")
         event = self.event(event_id)
-        entries = event.flight.participants if event.chosen_flight else event.entries
+        entries = self.named_flight.participants if self.named_flight else event.entries
         entries = entries.filter(named).select_related("player")
         if status := request.query_params.get("status"):
             if status not in Entry.Status.values:
@@ -137,8 +137,8 @@ class Entries(View):
         if player is None:
             raise invalid("player", f"There is no player with the id {given['player']}.")
         given["player"] = player
-        if flight_id := given.pop("flight", None):
-            event.chosen_flight = event.flight_by(flight_id).pk
+        flight_id = given.get("flight")
+        given["flight"] = event.flight_by(flight_id) if flight_id else self.named_flight
         entry = registration.register(request.user, event, **given)
         return self.answer(EntrySerializer, entry, 201)
 
@@ -149,7 +149,7 @@ class Regulars(View):
 
     @describe("Players of recent events who have not entered", gives=RegularSerializer(many=True))
     def get(self, request: Request, event_id: int) -> Response:
-        return self.answer_list(RegularSerializer, regulars_for(self.event(event_id)))
+        return self.answer_list(RegularSerializer, regulars_for(self.flight_in(event_id)))
 
     @describe(
         "Register many: all of them, or none",
@@ -160,6 +160,7 @@ class Regulars(View):
     )
     def post(self, request: Request, event_id: int) -> Response:
         event, given = self.event(event_id), self.read(RegularsSerializer)
+        given["flight"] = self.named_flight
         entries = registration.register_many(request.user, event, given.pop("players"), **given)
         return self.answer(RegisteredSerializer, {"entries": entries}, 201)
 

@@ -62,13 +62,13 @@ def rows_for(
         entries[entry.player_id].append(entry)
     for chain in entries.values():
         chain.sort(key=lambda entry: entry.number)
-    flight = event.flight
+    flight = figures.flight
     shown = {
         player: max(chain[::-1], key=lambda e: (e.playing_in_id == flight.pk, e.status in STILL_IN))
         for player, chain in entries.items()
     }
-    in_flight = places_in_flight(figures, flight, shown.values()) if event.places_wait else {}
-    placings = {} if event.places_wait else placings_of(figures, shown.values())
+    in_flight = places_in_flight(figures, flight, shown.values()) if event.places_pending else {}
+    placings = {} if event.places_pending else placings_of(figures, shown.values())
     elsewhere = Entry.objects.counted().filter(player=OuterRef("pk")).exclude(tournament=event)
     latest = Subquery(elsewhere.order_by("-id").values("tournament__name")[:1])
     known = Player.objects.filter(pk__in=[player.pk for player in players]).order_by()
@@ -122,14 +122,14 @@ def _just_out(event: Tournament, entries: list[Entry]) -> dict[int, Offer]:
 
 def players_with(figures: Figures, status: str, rows: slice) -> list[Player]:
     """A page of those who are playing, out or waiting, in the order that the desk wants."""
-    event = figures.tournament
+    flight = figures.flight
     if status == Entry.Status.OUT:
-        out = last_eliminations(event.flight).select_related("entry__player")
+        out = last_eliminations(flight).select_related("entry__player")
         return [elimination.entry.player for elimination in out[rows]]
     if status == Entry.Status.BAGGED:
-        return [count.bag.entry.player for count in chip_counts(event) if count.rank][rows]
-    entries = event.flight.participants.filter(status=status).select_related("player")
+        return [count.bag.entry.player for count in chip_counts(flight) if count.rank][rows]
+    entries = flight.participants.filter(status=status).select_related("player")
     if status == Entry.Status.ACTIVE:
-        by_name = event.flight.started_at and figures.flight_field.left <= _ALPHABETICAL_UP_TO
+        by_name = flight.started_at and figures.flight_field.left <= _ALPHABETICAL_UP_TO
         entries = entries.order_by("player__folded" if by_name else "-number")
     return [entry.player for entry in entries[rows]]

@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from tournaments.models import Entry, Method, Player, Tournament
+from tournaments.models import Entry, Flight, Method, Player, Tournament
 from tournaments.models.prepared import prepared
 from tournaments.models.purchases import TICKET
 from tournaments.rules.errors import RuleError
@@ -22,15 +22,21 @@ from tournaments.services.play import rebuys
 from tournaments.services.players import search
 from tournaments.services.players.exclusions import lookalike_warnings
 from tournaments.services.tickets.holding import tickets_held
-from tournaments.web.core.actions import entry_of, event_action, event_page
+from tournaments.web.core.actions import (
+    entry_of,
+    event_action,
+    event_page,
+    flight_action,
+    flight_page,
+)
 from tournaments.web.core.forms.buttons import ReasonForm
 from tournaments.web.entries.forms import AlternateForm, OneSaleForm, RegistrationForm, RegularsForm
 
 
-def register_typed(request: HttpRequest, event: Tournament) -> str:
+def register_typed(request: HttpRequest, event: Tournament, flight: Flight) -> str:
     given = RegistrationForm(request.POST).read()
     terms = {"method": given["method"], "chips": given["chips"], "bounty": not given["no_bounty"]}
-    terms["price"] = given["price"]
+    terms |= {"price": given["price"], "flight": flight}
     if given["player"]:
         if given["ticket"]:
             terms |= {"method": TICKET, "ticket": given["ticket"], "rest": given["method"]}
@@ -54,7 +60,7 @@ def register_typed(request: HttpRequest, event: Tournament) -> str:
     if entry.status == Entry.Status.WAITING:
         return bounty  # The service gives their place among the alternates.
     verb = "re-entered" if entry.previous_id else "registered"
-    verb += f" in {event.flight}" if event.has_flights else ""
+    verb += f" in {flight}" if event.has_flights else ""
     return f"{entry.player} is {verb}{f': {entry.seat_label}' if entry.table else ''}.{bounty}"
 
 
@@ -72,7 +78,7 @@ def _the_one_meant(event: Tournament, name: str) -> Player | None:
     raise RuleError("choose_player", f"That could be {who}. Choose them, or add another person.")
 
 
-register = event_action(REGISTER)(register_typed)
+register = flight_action(REGISTER)(register_typed)
 
 
 @event_page(Duty.DIRECT)
@@ -80,13 +86,13 @@ def own_stack_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
     return render(request, "entries/own_stack.html", {"event": event, "methods": Method.choices})
 
 
-@event_page(REGISTER)
-def regulars(request: HttpRequest, event: Tournament) -> HttpResponse:
-    context = {"event": event, "regulars": regulars_for(event), "methods": Method.choices}
+@flight_page(REGISTER)
+def regulars(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
+    context = {"event": event, "regulars": regulars_for(flight), "methods": Method.choices}
     return render(request, "entries/regulars.html", context)
 
 
-def register_ticked(request: HttpRequest, event: Tournament) -> str:
+def register_ticked(request: HttpRequest, event: Tournament, flight: Flight) -> str:
     given = RegularsForm(request.POST).read()
     entries = registration.register_many(
         request.user,
@@ -95,11 +101,12 @@ def register_ticked(request: HttpRequest, event: Tournament) -> str:
         given["method"],
         bounty=not given["no_bounty"],
         price=given["price"],
+        flight=flight,
     )
     return f"Registered {counted(len(entries), 'player')}."
 
 
-register_regulars = event_action(REGISTER)(register_ticked)
+register_regulars = flight_action(REGISTER)(register_ticked)
 
 
 @event_action(SELL)
@@ -119,9 +126,9 @@ def void(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     return f"The entry of {entry.player} is void."
 
 
-@event_action(SEAT_ALTERNATES)
-def seat_alternates(request: HttpRequest, event: Tournament) -> str:
-    waiting = event.flight.participants.waiting()
+@flight_action(SEAT_ALTERNATES)
+def seat_alternates(request: HttpRequest, event: Tournament, flight: Flight) -> str:
+    waiting = flight.participants.waiting()
     if chosen := AlternateForm(request.POST).read()["entry"]:
         waiting = waiting.filter(pk=chosen)
     seated = alternates.seat_alternates(request.user, event, waiting)
@@ -130,9 +137,9 @@ def seat_alternates(request: HttpRequest, event: Tournament) -> str:
     return f"Seated {counted(len(seated), 'alternate')}."
 
 
-@event_action(VOID)
-def refund_alternates(request: HttpRequest, event: Tournament) -> str:
-    waiting = event.flight.participants.waiting().values_list("pk", flat=True)
+@flight_action(VOID)
+def refund_alternates(request: HttpRequest, event: Tournament, flight: Flight) -> str:
+    waiting = flight.participants.waiting().values_list("pk", flat=True)
     voids.void_entries(request.user, event, waiting, "Alternate was not seated")
     return "The alternates’ entries are void."
 

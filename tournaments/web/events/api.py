@@ -241,7 +241,12 @@ def stage(summary: str, service: Any, action: Action, *, with_reason: bool = Fal
         @describe(summary, takes=takes, gives=StageSerializer)
         def post(self, request: Request, event_id: int) -> Response:
             event = self.event(event_id)
-            warnings = service(request.user, event, **(self.read(takes) if takes else {}))
+            given = self.read(takes) if takes else {}
+            if action in (lifecycle.DRAW_SEATS, lifecycle.START_EVENT):
+                given["flight"] = self.named_flight or event.current_flight
+            elif action.of_flight:
+                given["flight"] = self.named_flight
+            warnings = service(request.user, event, **given)
             return self.warn(self.answer(TournamentSerializer, event), warnings or ())
 
     return Stage.as_view()

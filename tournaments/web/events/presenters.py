@@ -7,8 +7,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from tournaments.models import Flight, Tournament
-from tournaments.services.entries.registration_window import refreshed
-from tournaments.services.floor.venue_tables import full_name
+from tournaments.services.entries.registration_window import close_registration_if_due
 
 MOST_RUNNING = 12
 
@@ -26,16 +25,15 @@ class Coming:
         return self.event.buy_in if (self.flight or self.event).registration_open else None
 
 
-def running(events: QuerySet[Tournament]) -> list[Tournament]:
-    """Each event once for every flight that is in play, with that flight chosen."""
+def running(events: QuerySet[Tournament]) -> list[Flight]:
+    """The flights of these events that are in play, latest first."""
     flights = Flight.objects.filter(
         tournament__in=events.filter(status=Tournament.Status.RUNNING), ended_at=None
     )
     found = []
     for flight in flights.exclude(started_at=None).order_by("-started_at", "-id")[:MOST_RUNNING]:
-        event = refreshed(flight.tournament)
-        event.chosen_flight = flight.pk if event.has_flights else None
-        found += [] if event.is_over else [event]
+        event = close_registration_if_due(flight.tournament)
+        found += [] if event.is_over else [event.flight_by(flight.pk)]
     return found
 
 
@@ -47,7 +45,7 @@ def coming(events: QuerySet[Tournament], most: int) -> list[Coming]:
     stale = Q(status=Tournament.Status.OPEN, starts_at__lt=overdue) & ~Q(pk__in=played_later)
     soonest = not_over.exclude(stale).order_by(F("starts_at").asc(nulls_last=True), "-id")
     found = [
-        Coming(event, full_name(flight), flight.start, flight if event.has_flights else None)
+        Coming(event, flight.title, flight.start, flight if event.has_flights else None)
         for event in soonest.prefetch_related("flights")[: most + MOST_RUNNING]
         for flight in event.flight_list
         if not flight.started_at and (flight.start or overdue) >= overdue

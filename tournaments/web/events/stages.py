@@ -4,7 +4,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from tournaments.models import AuditLine, Tournament
+from tournaments.models import AuditLine, Flight, Tournament
 from tournaments.services import undo
 from tournaments.services.core import history
 from tournaments.services.core.actions import UNDO
@@ -13,7 +13,7 @@ from tournaments.services.entries import registration_window
 from tournaments.services.entries.registration_window import CLOSE_REGISTRATION, REOPEN_REGISTRATION
 from tournaments.services.events import lifecycle
 from tournaments.services.events.lifecycle import DRAW_SEATS, PUBLISH, REOPEN_BOOKS, START_EVENT
-from tournaments.web.core.actions import event_action, event_page, history_lines
+from tournaments.web.core.actions import event_action, event_page, flight_action, history_lines
 from tournaments.web.core.forms.buttons import ReasonForm
 
 
@@ -23,33 +23,34 @@ def publish(request: HttpRequest, event: Tournament) -> str:
     return "Published. The sheet and the players’ page are ready."
 
 
-@event_action(START_EVENT)
-def start(request: HttpRequest, event: Tournament) -> str:
+@flight_action(START_EVENT)
+def start(request: HttpRequest, event: Tournament, flight: Flight) -> str:
     # The start is not held up for one player: it says so, and Undo takes it back.
-    lifecycle.start(request.user, event, accepted=lifecycle.start_warnings(event))
-    did = "The" if event.flight.seats_drawn else "Seats are drawn and the"
+    lifecycle.start(request.user, event, accepted=lifecycle.start_warnings(flight), flight=flight)
+    did = "The" if flight.seats_drawn else "Seats are drawn and the"
     return f"{did} clock is running."
 
 
-@event_action(DRAW_SEATS)
-def draw_seats(request: HttpRequest, event: Tournament) -> str:
-    lifecycle.draw_seats(request.user, event)
+@flight_action(DRAW_SEATS)
+def draw_seats(request: HttpRequest, event: Tournament, flight: Flight) -> str:
+    lifecycle.draw_seats(request.user, event, flight=flight)
     if event.published_at:
         return "Seats are drawn. Players find theirs on their phones, or on the seating list."
     return "Seats are drawn. Print the seating list, or publish to show them on phones."
 
 
-@event_action(CLOSE_REGISTRATION)
-def close_registration(request: HttpRequest, event: Tournament) -> str:
-    registration_window.close_registration(request.user, event)
+@flight_action(CLOSE_REGISTRATION)
+def close_registration(request: HttpRequest, event: Tournament, flight: Flight) -> str:
+    registration_window.close_registration(request.user, event, flight=flight)
     if event.registration_open:
-        return f"Registration is closed for {event.flight}."
+        return f"Registration is closed for {flight}."
     return "Registration is closed and the payouts are fixed."
 
 
-@event_action(REOPEN_REGISTRATION)
-def reopen_registration(request: HttpRequest, event: Tournament) -> str:
-    registration_window.reopen_registration(request.user, event, **ReasonForm(request.POST).read())
+@flight_action(REOPEN_REGISTRATION)
+def reopen_registration(request: HttpRequest, event: Tournament, flight: Flight) -> str:
+    given = ReasonForm(request.POST).read()
+    registration_window.reopen_registration(request.user, event, flight=flight, **given)
     return "Registration is open again, until you close it."
 
 

@@ -19,6 +19,7 @@ from tournaments.web.core.access import needs
 from tournaments.web.core.actions import event_action, event_page
 from tournaments.web.core.forms.buttons import ListForm, to_id
 from tournaments.web.core.forms.fields import show_refusal
+from tournaments.web.core.links import Showing
 from tournaments.web.core.middleware.poll_cache import snapshots
 from tournaments.web.events import presenters as whats_on
 from tournaments.web.events.forms.event import EventForm
@@ -34,14 +35,14 @@ def event_list(request: HttpRequest) -> HttpResponse:
     running = [] if text else whats_on.running(events)
     coming = [] if text else whats_on.coming(events, _MOST_COMING)
     # Whatever is not listed above is listed below, so that no event is out of reach.
-    above = {event.pk for event in running} | {one.event.pk for one in coming}
+    above = {one.tournament_id for one in running} | {one.event.pk for one in coming}
     found = events.filter(name__icontains=text).exclude(pk__in=above)
     latest = Coalesce("started_at", "starts_at", "created_at").desc()
     page = Paginator(found.order_by(latest, "-id"), 25).get_page(request.GET.get("page"))
     counted = Entry.objects.counted().filter(tournament__in=above | {one.pk for one in page})
     entries = dict(counted.order_by().values_list("tournament").annotate(entries=Count("*")))
     context = {
-        "running": [(event, snapshots.get(event)) for event in running],
+        "running": [(flight, snapshots.get(Showing.of(flight))) for flight in running],
         "coming": [(one, entries.get(one.event.pk, 0)) for one in coming],
         "rows": [(event, entries.get(event.pk, 0)) for event in page],
         "page": page,

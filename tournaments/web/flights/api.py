@@ -30,6 +30,7 @@ from tournaments.web.core.api.base import (
     View,
     describe,
 )
+from tournaments.web.core.links import Showing
 from tournaments.web.core.pdf import pdf_response, request_letterhead
 from tournaments.web.events.api import StartTime
 from tournaments.web.flights import sheets as bag_sheets
@@ -126,17 +127,17 @@ class OneFlight(View):
 
     @describe("Read a flight", gives=FlightSerializer)
     def get(self, request: Request, flight_id: int) -> Response:
-        return self.answer(FlightSerializer, self.flight(flight_id).flight)
+        return self.answer(FlightSerializer, self.flight(flight_id))
 
     @describe("Change a flight", takes=FlightSettingsSerializer, gives=FlightSerializer)
     def patch(self, request: Request, flight_id: int) -> Response:
-        event, given = self.flight(flight_id), self.read(FlightSettingsSerializer, partial=True)
-        flight_setup.update_flight(request.user, event.flight, given)
-        return self.answer(FlightSerializer, event.flight)
+        flight, given = self.flight(flight_id), self.read(FlightSettingsSerializer, partial=True)
+        flight = flight_setup.update_flight(request.user, flight, given)
+        return self.answer(FlightSerializer, flight)
 
     @describe("Remove a flight that has sold nothing", status=204)
     def delete(self, request: Request, flight_id: int) -> Response:
-        flight_setup.remove_flight(request.user, self.flight(flight_id).flight)
+        flight_setup.remove_flight(request.user, self.flight(flight_id))
         return Response(status=204)
 
 
@@ -146,9 +147,10 @@ def stage(summary: str, service: Any, action: Action, takes: type[Serializer] | 
 
         @describe(summary, takes=takes, gives=FlightSerializer)
         def post(self, request: Request, flight_id: int) -> Response:
-            event = self.flight(flight_id)
-            warnings = service(request.user, event, *(self.read(takes).values() if takes else ()))
-            return self.warn(self.answer(FlightSerializer, event.flight), warnings or ())
+            flight = self.flight(flight_id)
+            given = self.read(takes).values() if takes else ()
+            warnings = service(request.user, flight.tournament, *given, flight=flight)
+            return self.warn(self.answer(FlightSerializer, flight), warnings or ())
 
     return FlightStage.as_view()
 
@@ -179,16 +181,16 @@ class Bags(View):
 
     @describe("List a flight’s bags, largest first", gives=BagSerializer(many=True))
     def get(self, request: Request, flight_id: int) -> Response:
-        bags = self.flight(flight_id).flight.bags.select_related("entry__player")
+        bags = self.flight(flight_id).bags.select_related("entry__player")
         return self.answer_list(BagSerializer, bags)
 
     @describe("Bag stacks, or correct bags", takes=BagCountsSerializer, gives=FlightSerializer)
     def post(self, request: Request, flight_id: int) -> Response:
-        event, given = self.flight(flight_id), self.read(BagCountsSerializer)
+        flight, given = self.flight(flight_id), self.read(BagCountsSerializer)
         stacks = [(stack["entry"], stack["chips"]) for stack in given["stacks"]]
         seen = {stack["entry"]: stack["seen"] for stack in given["stacks"] if "seen" in stack}
-        warnings = bagging.bag(request.user, event, stacks, seen=seen)
-        return self.warn(self.answer(FlightSerializer, event.flight), warnings)
+        warnings = bagging.bag(request.user, flight.tournament, stacks, seen=seen, flight=flight)
+        return self.warn(self.answer(FlightSerializer, flight), warnings)
 
 
 class NextDay(View):
@@ -203,16 +205,16 @@ class NextDay(View):
 class BagTags(View):
     @describe("A flight’s bag tags", gives=OpenApiTypes.BINARY)
     def get(self, request: Request, flight_id: int) -> HttpResponse:
-        event = self.flight(flight_id)
-        printed = bag_sheets.bag_tags(event, current_venue(), request_letterhead(request))
-        return pdf_response(request, printed, f"{event.title} bag tags")
+        flight = self.flight(flight_id)
+        printed = bag_sheets.bag_tags(flight, current_venue(), request_letterhead(request))
+        return pdf_response(request, printed, f"{flight.title} bag tags")
 
 
 class ChipCounts(View):
     @describe("A flight’s bags, or those that lead to a later day", gives=OpenApiTypes.BINARY)
     def get(self, request: Request, flight_id: int) -> HttpResponse:
         return event_sheet(
-            request, self.flight(flight_id), bag_sheets.chip_count_sheet, "chip counts"
+            request, Showing.of(self.flight(flight_id)), bag_sheets.chip_count_sheet, "chip counts"
         )
 
 

@@ -86,22 +86,20 @@ class ChipCount:
     bag: Bag
 
 
-def counted_day(event: Tournament) -> list[Flight]:
+def counted_day(flight: Flight) -> list[Flight]:
     """Whose bags the chip counts show: the flight's, or for a later day those that lead to it."""
-    flight = event.flight
     if flight.bagging or flight.day == 1:
         return [flight]
-    return [one for one in event.flight_list if one.day == flight.day - 1]
+    return [one for one in flight.tournament.flight_list if one.day == flight.day - 1]
 
 
-def chip_counts(event: Tournament) -> list[ChipCount]:
+def chip_counts(flight: Flight) -> list[ChipCount]:
     """Largest first."""
-    bags = Bag.objects.filter(flight__in=counted_day(event)).select_related(
-        "entry__player", "flight"
-    )
+    flights = counted_day(flight)
+    bags = Bag.objects.filter(flight__in=flights).select_related("entry__player", "flight")
     ranks: dict[int, int] = {}
     counts = []
-    for bag in () if event.cancelled else bags:
+    for bag in () if flight.tournament.cancelled else bags:
         is_best = bag.entry.player_id not in ranks
         rank = ranks.setdefault(bag.entry.player_id, len(ranks) + 1)
         counts.append(ChipCount(rank if is_best else None, bag))

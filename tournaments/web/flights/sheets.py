@@ -5,7 +5,7 @@ from typing import Any
 from django.utils import timezone
 from reportlab.platypus import Spacer, Table
 
-from tournaments.models import Tournament, Venue
+from tournaments.models import Flight, Venue
 from tournaments.printing.blocks import MUTED, TINT, Column, Row, padding
 from tournaments.printing.document import Document, Letterhead, Printed, for_players
 from tournaments.rules.money import format_count
@@ -19,15 +19,14 @@ _SIGN = "_" * 18  # two fit on a line, with the longest words for who signs
 
 
 @for_players
-def chip_count_sheet(event: Tournament, venue: Venue, head: Letterhead, link: str) -> Printed:
+def chip_count_sheet(flight: Flight, venue: Venue, head: Letterhead, link: str) -> Printed:
     """It is posted, so names are public."""
-    counts, flights = chip_counts(event), counted_day(event)
+    counts, flights = chip_counts(flight), counted_day(flight)
     forward = [count.bag.chips for count in counts if count.rank]
     day = flights[0] if len(flights) == 1 else tr("Day {day}", day=1)
     when = date_and_time(timezone.now(), venue)
-    sheet = Document(
-        head, event.name, tr("Chip counts after {day}", day=day), footer=when, link=link, size=10
-    )
+    title = tr("Chip counts after {day}", day=day)
+    sheet = Document(head, flight.tournament.name, title, footer=when, link=link, size=10)
     if not counts:
         sheet.paragraph(tr("Nobody has bagged yet."))
         return sheet.render()
@@ -70,11 +69,9 @@ def chip_count_sheet(event: Tournament, venue: Venue, head: Letterhead, link: st
 
 
 @for_players
-def bag_tags(
-    event: Tournament, venue: Venue, head: Letterhead, table: int | None = None
-) -> Printed:
+def bag_tags(flight: Flight, venue: Venue, head: Letterhead, table: int | None = None) -> Printed:
     """One for each player left in the flight. Until a stack is counted, its tag has a blank."""
-    flight = event.flight
+    event = flight.tournament
     sitting = flight.participants.exclude(table=None).select_related("player")
     tags = [(entry.table or 0, entry.seat or 0, entry, _BLANK) for entry in sitting]
     for bag in flight.bags.select_related("entry__player"):

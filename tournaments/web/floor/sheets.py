@@ -6,7 +6,7 @@ from itertools import groupby
 from django.utils import timezone
 from reportlab.platypus import KeepTogether
 
-from tournaments.models import Entry, Tournament, Venue
+from tournaments.models import Entry, Flight, Venue
 from tournaments.printing.blocks import TINT, Column, Row
 from tournaments.printing.document import Document, Letterhead, Printed, for_players
 from tournaments.rules.money import format_count
@@ -18,9 +18,9 @@ TABLES_ACROSS = 3
 
 
 @for_players
-def seating_list(event: Tournament, venue: Venue, letterhead: Letterhead, by: str = "") -> Printed:
+def seating_list(flight: Flight, venue: Venue, letterhead: Letterhead, by: str = "") -> Printed:
     """`by` is "name" or "table"; anything else gives both. It is posted, so names are public."""
-    entries = list(event.flight.participants.exclude(table=None).select_related("player"))
+    entries = list(flight.participants.exclude(table=None).select_related("player"))
     tables = {entry.table for entry in entries}
     when = date_and_time(timezone.now(), venue)
     players = tr_count("{count} player", "{count} players", len(entries))
@@ -31,15 +31,15 @@ def seating_list(event: Tournament, venue: Venue, letterhead: Letterhead, by: st
         players=players,
     )
     document = Document(
-        letterhead, event.title, subtitle, footer=tr("Seating on {when}", when=when), size=10
+        letterhead, flight.title, subtitle, footer=tr("Seating on {when}", when=when), size=10
     )
-    if event.flight.awaits_draw or event.flight.ended_at:
+    if flight.awaits_draw or flight.ended_at:
         document.paragraph(tr("Nobody is seated. The next day’s seats are drawn from the bags."))
-    elif not event.flight.has_seats:
+    elif not flight.has_seats:
         document.paragraph(tr("Seats are drawn at the start. Only pinned seats are known so far."))
     if entries and by != "table":
-        _by_name(document, entries, venue.locale if event.flight.day > 1 else "")
-    if waiting := list(event.flight.participants.waiting().select_related("player")):
+        _by_name(document, entries, venue.locale if flight.day > 1 else "")
+    if waiting := list(flight.participants.waiting().select_related("player")):
         document.heading(tr("Alternates, in order"))
         rows = [[str(turn), entry.player.public_name] for turn, entry in enumerate(waiting, 1)]
         document.table([Column(tr("Turn"), 1, "right"), Column(tr("Player"), 11)], rows)

@@ -15,6 +15,7 @@ from tournaments.services.floor.seating_draw import seats_of
 from tournaments.services.floor.seating_room import proposal_for, read_floor, seated
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.envelopes import draws_due
+from tournaments.web.core.links import Showing
 from tournaments.web.flights.presenters import flight_row
 from tournaments.web.room.views.screens import clock_snapshots
 
@@ -31,43 +32,45 @@ class HandInPlay:
 
 
 @register.simple_tag
-def clock_for_page(event: Tournament) -> str:
-    return clock_snapshots.get(event).as_json()
+def clock_for_page(flight: Flight) -> str:
+    return clock_snapshots.get(Showing.of(flight)).as_json()
 
 
 @register.simple_tag
-def hand_in_play(event: Tournament) -> HandInPlay | None:
+def hand_in_play(flight: Flight) -> HandInPlay | None:
     """None unless play is hand-for-hand."""
-    clock = clock_snapshots.get(event).state["clock"]
+    event = flight.tournament
+    clock = clock_snapshots.get(Showing.of(flight)).state["clock"]
     if not clock["hand_for_hand"]:
         return None
-    rows = event.eliminations.filter(hand__in=event.flight.hands.being_played()).order_by("pk")
+    rows = event.eliminations.filter(hand__in=flight.hands.being_played()).order_by("pk")
     out = [row.entry.player for row in rows.select_related("entry__player")]
-    decided = bool(out) and not (event.registration_open or event.field_is_apart)
+    decided = bool(out) and not (event.registration_open or event.flights_unmerged)
     return HandInPlay(
         clock["hand"], out, decided and event.entries.active().count() <= survivors_of(event)
     )
 
 
 @register.simple_tag
-def called_alternates(event: Tournament) -> list[Entry]:
-    return just_called(event, _CALLS_SHOWN)
+def called_alternates(flight: Flight) -> list[Entry]:
+    return just_called(flight, _CALLS_SHOWN)
 
 
 @register.simple_tag(takes_context=True)
-def floor_proposal(context: template.Context, event: Tournament) -> Proposal | None:
-    if event.has_flights and is_time_to_bag(context.get("figures") or Figures(event), event.flight):
+def floor_proposal(context: template.Context, flight: Flight) -> Proposal | None:
+    event = flight.tournament
+    if event.has_flights and is_time_to_bag(context.get("figures") or Figures(event), flight):
         return None
-    return proposal_for(event)
+    return proposal_for(flight)
 
 
 @register.simple_tag
-def some_open_seats(event: Tournament) -> list[tuple[int, list[Seat]]]:
+def some_open_seats(flight: Flight) -> list[tuple[int, list[Seat]]]:
     """At the three shortest tables that have any."""
-    floor = read_floor(event)
+    floor = read_floor(flight)
     with_room = [table for table, n in floor.players_at.items() if n < floor.room.size(table)]
     tables = sorted(with_room, key=lambda table: (floor.players_at[table], table))[:3]
-    taken = seats_of(seated(event).filter(table__in=tables).values_list("table", "seat"))
+    taken = seats_of(seated(flight).filter(table__in=tables).values_list("table", "seat"))
     return [(table, floor.room.open_seats(table, taken)) for table in tables]
 
 

@@ -38,6 +38,6 @@ def showing_choices(screens: Iterable[Screen]) -> list[tuple[str, str]]:
     for event in Tournament.objects.filter(shown | latest).prefetch_related("flights"):
         choices.append((str(event.pk), dated_name(event)))
         choices += [
-            (one.address, f"{event}, {one}") for one in event.flight_list if event.has_flights
+            (one.url_key, f"{event}, {one}") for one in event.flight_list if event.has_flights
         ]
     return choices

@@ -11,7 +11,6 @@ from tournaments.rules.names import ordinal
 from tournaments.rules.words import labelled, language, tr
 from tournaments.services.cash.ledger import cashier_name
 from tournaments.services.cash.payments import method_of
-from tournaments.services.floor.venue_tables import full_name
 from tournaments.web.core.labels import METHODS, SALES
 from tournaments.web.core.letterhead import date_and_time
 
@@ -29,7 +28,7 @@ def receipt(purchase: Purchase, head: Letterhead, venue: Venue, link: str = "") 
 
     title = tr("Receipt {number}", number=purchase.number)
     roll = Receipt(head, labelled(title, tr("VOID")) if void else title)
-    roll.paragraph(full_name(event.flight_by(purchase.flight_id)), align="center")
+    roll.paragraph(event.flight_by(purchase.flight_id).title, align="center")
     roll.paragraph(date_and_time(purchase.created_at, venue), size=8, align="center")
     roll.space()
     roll.paragraph(str(entry.player), size=12, bold=True, align="center")

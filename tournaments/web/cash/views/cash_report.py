@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 
 from tournaments.files.download import download
 from tournaments.files.writing import Table, Value
-from tournaments.models import Purchase, Tournament
+from tournaments.models import Flight, Purchase, Tournament
 from tournaments.printing import Letterhead
 from tournaments.rules.errors import RuleError
 from tournaments.rules.money import to_major
@@ -19,15 +19,15 @@ from tournaments.web.cash.forms import CountForm
 from tournaments.web.cash.presenters.report_tables import Amount, sections_of, verdict
 from tournaments.web.cash.sheets import cash_sheets, receipts
 from tournaments.web.cash.views.receipts import purchase_of
-from tournaments.web.core.actions import event_page
+from tournaments.web.core.actions import event_page, flight_page
 from tournaments.web.core.forms.fields import show_refusal
 from tournaments.web.core.links import qr_link
 from tournaments.web.core.middleware.errors import status_of
 from tournaments.web.core.pdf import pdf_response, request_letterhead
 
 
-@event_page(COUNT_CASH)
-def report(request: HttpRequest, event: Tournament) -> HttpResponse:
+@flight_page(COUNT_CASH)
+def report(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     posted = request.POST if request.method == "POST" else None
     form, status = CountForm(event.currency, posted), 400 if posted else 200
     if form.is_valid():
@@ -38,7 +38,7 @@ def report(request: HttpRequest, event: Tournament) -> HttpResponse:
             status = status_of(error)
         else:
             messages.success(request, f"Saved: {_figures_saved(form)}.")
-            return redirect("cash-report", event.address)
+            return redirect("cash-report", flight.url_key)
     figures = report_of(event)
     context = {
         "event": event,
@@ -112,7 +112,8 @@ def report_table(event: Tournament) -> HttpResponse:
 
 def receipt_roll(request: HttpRequest, purchase: Purchase, head: Letterhead) -> HttpResponse:
     event = purchase.tournament
-    link = qr_link(request, event.screen_path) if event.published_at else ""
+    path = event.flight_by(purchase.flight_id).screen_path
+    link = qr_link(request, path) if event.published_at else ""
     printed = receipts.receipt(purchase, head, current_venue(), link)
     return pdf_response(request, printed, f"receipt {purchase.number}")
 

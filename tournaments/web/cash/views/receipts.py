@@ -5,7 +5,7 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from tournaments.models import Method, Purchase, Tournament
+from tournaments.models import Flight, Method, Purchase, Tournament
 from tournaments.models.cash import METHOD_NAMES
 from tournaments.rules.names import counted
 from tournaments.services.cash import payments
@@ -19,7 +19,7 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.players.search import name_matches
 from tournaments.web.cash.forms import CorrectionForm, SellingForm
 from tournaments.web.cash.views.cash_desk import PAGE
-from tournaments.web.core.actions import event_action, event_page
+from tournaments.web.core.actions import event_action, event_page, flight_page
 from tournaments.web.core.forms.buttons import ListForm, MethodForm, ReasonForm
 
 _BUYERS_A_PAGE = 450
@@ -79,8 +79,8 @@ def void(request: HttpRequest, event: Tournament, purchase_id: int) -> str:
     return f"Receipt {purchase.number} is void."
 
 
-@event_page(SELL)
-def sell_to_many(request: HttpRequest, event: Tournament) -> HttpResponse:
+@flight_page(SELL)
+def sell_to_many(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     offers, asked = sizes_of(event), ListForm(request.GET).read()
     # After a change of price the page stays on the same kind.
     wanted = (asked["kind"], asked["kind"].partition(":")[0], Purchase.Kind.ADDON)
@@ -107,7 +107,7 @@ def sell_to_many(request: HttpRequest, event: Tournament) -> HttpResponse:
                 }
             )
         context |= {
-            "refusal": offer_refusal(event, offer),
+            "refusal": offer_refusal(flight, offer),
             "page": page,
             "buyers": buyers,
             "sold": event.purchases.not_voided().filter(kind=offer.kind).count(),

@@ -21,7 +21,7 @@ from tournaments.rules.money import money_string, to_minor
 from tournaments.services.core import conversation
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Duty
-from tournaments.services.entries.registration_window import refreshed
+from tournaments.services.entries.registration_window import close_registration_if_due
 from tournaments.web.core.api.bodies import is_confirmed, refuse_unknown_fields
 from tournaments.web.core.forms.buttons import to_id
 
@@ -90,6 +90,7 @@ class View(GenericAPIView[Any]):
     reads = Duty.VIEW
     writes: Action | Duty | dict[str, Action] = Duty.DIRECT
     currency = "USD"
+    named_flight: Flight | None = None  # by `?flight=`
 
     def dispatch(self, request: Any, *args: Any, **kwargs: Any) -> Any:
         with conversation.listening(), ExitStack() as self.while_answering:
@@ -106,28 +107,29 @@ class View(GenericAPIView[Any]):
             self.while_answering.enter_context(conversation.confirmed())
 
     def event(self, event_id: int) -> Tournament:
-        """Also sets the currency that this request's amounts are in."""
-        event = refreshed(get_object_or_404(Tournament, pk=event_id))
+        """Also sets the currency of this request's amounts, and the flight that it names."""
+        event = close_registration_if_due(get_object_or_404(Tournament, pk=event_id))
         self.currency = event.currency
-        if "flight" in self.request.query_params:
-            event.chosen_flight = event.flight_by(
-                to_id(self.request.query_params["flight"], "flight")
-            ).pk
+        if (asked := self.request.query_params.get("flight")) is not None:
+            self.named_flight = event.flight_by(to_id(asked, "flight"))
         return event
 
-    def sitting(self, event_id: int) -> Tournament:
-        """As `event`, to work a clock or tables: of two flights in play, neither is guessed."""
+    def flight_in(self, event_id: int) -> Flight:
+        """The flight that `?flight=` names, or else the event's current one."""
         event = self.event(event_id)
-        playing = [str(flight) for flight in event.flight_list if flight.in_play]
-        if playing[1:] and not event.chosen_flight:
-            raise invalid("flight", f"Add ?flight= with the id of {' or '.join(playing)}.")
-        return event
+        return self.named_flight or event.current_flight
 
-    def flight(self, flight_id: int) -> Tournament:
-        """Its event, with the flight chosen."""
+    def flight_to_work(self, event_id: int) -> Flight:
+        """As `flight_in`, to work a clock or tables: of two flights in play, neither is guessed."""
+        flight = self.flight_in(event_id)
+        playing = [str(one) for one in flight.tournament.flight_list if one.in_play]
+        if playing[1:] and not self.named_flight:
+            raise invalid("flight", f"Add ?flight= with the id of {' or '.join(playing)}.")
+        return flight
+
+    def flight(self, flight_id: int) -> Flight:
         event = self.event(get_object_or_404(Flight, pk=flight_id).tournament_id)
-        event.chosen_flight = flight_id
-        return event
+        return event.flight_by(flight_id)
 
     def entry(self, entry_id: int) -> Entry:
         entry = get_object_or_404(Entry.objects.select_related("player"), pk=entry_id)

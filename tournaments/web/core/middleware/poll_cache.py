@@ -19,6 +19,7 @@ from tournaments.rules.words import (
     language,
 )
 from tournaments.services.accounts.venue import current_venue
+from tournaments.web.core.links import Showing
 from tournaments.web.room.presenters.screen_state import clock_state, epoch_ms, full_state
 from tournaments.web.room.presenters.tv_state import tv_state
 
@@ -70,7 +71,7 @@ class PollCache(Generic[T]):
 
     def __init__(
         self,
-        make: Callable[[Tournament], T],
+        make: Callable[[Showing], T],
         grace: Callable[[T], float] = lambda value: 0,
         *,
         worded: bool = False,
@@ -78,11 +79,12 @@ class PollCache(Generic[T]):
         self.make, self.grace, self.worded = make, grace, worded
         self.slots: dict[tuple[str, str | None], _Slot[T]] = {}
 
-    def get(self, event: Tournament) -> T:
-        return self.kept(event).value
+    def get(self, showing: Showing) -> T:
+        return self.kept(showing).value
 
-    def kept(self, event: Tournament) -> Kept[T]:
-        key = (event.screen_key, language() if self.worded else None)
+    def kept(self, showing: Showing) -> Kept[T]:
+        event = showing.event
+        key = (showing.key, language() if self.worded else None)
         if key not in self.slots and len(self.slots) >= MAX_SLOTS:
             self.slots.clear()
         slot = self.slots.setdefault(key, _Slot())
@@ -95,7 +97,7 @@ class PollCache(Generic[T]):
                 or self._is_stale(slot.kept, event)
             ):
                 slot.kept = Kept(
-                    self.make(event), event.revision, names, event.pk, time.monotonic()
+                    self.make(showing), event.revision, names, event.pk, time.monotonic()
                 )
             return slot.kept
 
@@ -136,18 +138,18 @@ def _phones_grace(snapshot: Snapshot) -> float:
     return min(snapshot.state["field"] // 250, 3)
 
 
-def _for_tv(event: Tournament) -> Snapshot:
+def _for_tv(showing: Showing) -> Snapshot:
     """While entries pour in, it shares the phones' figures. Its clock and calls are always new."""
-    if event.registration_open:
-        state = snapshots.get(event).state | clock_snapshots.get(event).state
+    if showing.event.registration_open:
+        state = snapshots.get(showing).state | clock_snapshots.get(showing).state
     else:
-        state = full_state(event)
-    return Snapshot.of(state | tv_state(event, state["field"]))
+        state = full_state(showing.flight)
+    return Snapshot.of(state | tv_state(showing.flight, state["field"], showing.path))
 
 
-snapshots = PollCache(lambda event: Snapshot.of(full_state(event)), _phones_grace, worded=True)
+snapshots = PollCache(lambda on: Snapshot.of(full_state(on.flight)), _phones_grace, worded=True)
 tv_snapshots = PollCache(_for_tv, worded=True)
-clock_snapshots = PollCache(lambda event: Snapshot.of(clock_state(event)), worded=True)
+clock_snapshots = PollCache(lambda on: Snapshot.of(clock_state(on.flight)), worded=True)
 
 
 def polled_language(request: HttpRequest) -> str:

@@ -182,7 +182,9 @@ class TournamentAdmin(ReadOnlyAdmin):
     @list_action(lifecycle.START_EVENT, "Start")
     def start(self, request: HttpRequest, chosen: QuerySet[Tournament]) -> None:
         def start(event: Tournament) -> None:
-            lifecycle.start(request.user, event, accepted=lifecycle.start_warnings(event))
+            flight = event.current_flight
+            warnings = lifecycle.start_warnings(flight)
+            lifecycle.start(request.user, event, accepted=warnings, flight=flight)
 
         for_each(request, chosen, start, "Started")
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 from tournaments.models import Flight, Tournament
 from tournaments.services.cash.winnings import all_winnings
 from tournaments.services.core.roles import Duty, duties_of
-from tournaments.services.entries.registration_window import refreshed
+from tournaments.services.entries.registration_window import close_registration_if_due
 from tournaments.services.flights.bagging import is_time_to_bag
 from tournaments.services.flights.next_day import draw_refusal
 from tournaments.services.payouts.figures import Figures
@@ -38,17 +38,16 @@ def todays_events(request: HttpRequest) -> list[Today]:
         | Q(status=status.FINISHED, finished_at__gte=now - _DAY)
     )
     rows = []
-    for event in map(refreshed, events.order_by("-status", "starts_at", "-id")[:_MOST]):
-        figures = Figures(event)
+    for event in events.order_by("-status", "starts_at", "-id")[:_MOST]:
+        figures = Figures(close_registration_if_due(event))
         step, route, duty = _next_step(figures)
         route = route if duty in duties_of(request.user) else "run"
-        address = event.flight.address if event.has_flights else event.pk
-        rows.append(Today(figures, step, reverse(f"admin:{route}", args=[address])))
+        rows.append(Today(figures, step, reverse(f"admin:{route}", args=[figures.flight.url_key])))
     return rows
 
 
 def _next_step(figures: Figures) -> tuple[str, str, Duty]:
-    event, flight = figures.tournament, figures.tournament.flight
+    event, flight = figures.tournament, figures.flight
     if event.is_over:
         if any(one.due or one.overpaid for one in all_winnings(figures)):
             return "Pay out", "tournaments_payment_desk", Duty.DESK

@@ -16,10 +16,11 @@ from tournaments.services.flights import bagging
 from tournaments.services.flights.bagging import BAG
 from tournaments.services.floor.seating_room import seated
 from tournaments.services.payouts.figures import Figures
-from tournaments.web.core.actions import event_page
+from tournaments.web.core.actions import flight_page
 from tournaments.web.core.forms.buttons import ListForm
 from tournaments.web.core.forms.fields import show_refusal
 from tournaments.web.core.frame import framed, link
+from tournaments.web.core.links import Showing
 from tournaments.web.core.middleware.kept_answers import for_visitors
 from tournaments.web.core.pdf import pdf_response, request_letterhead
 from tournaments.web.flights import sheets as bag_sheets
@@ -32,42 +33,42 @@ from tournaments.web.room.views.screens import published
 _NEAR = 12  # tables listed on either side of the one that is open
 
 
-@event_page(BAG)
-def bags(request: HttpRequest, event: Tournament) -> HttpResponse:
+@flight_page(BAG)
+def bags(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     asked = int(ListForm(request.GET).read()["table"] or 0)
     if request.method != "POST":
-        return _page(request, event, asked)
+        return _page(request, flight, asked)
     # Those who were on the page, since the table may hold others by now.
     ids = [int(name[4:]) for name in request.POST if re.fullmatch("bag-[0-9]{1,18}", name)][:100]
-    had = list(event.flight.bags.filter(entry__in=ids).select_related("entry__player"))
+    had = list(flight.bags.filter(entry__in=ids).select_related("entry__player"))
     others = event.entries.filter(pk__in=set(ids) - {bag.entry_id for bag in had})
     form = BagsForm(others.select_related("player"), had, request.POST)
     if form.is_valid():
         try:
-            return _store(request, event, form, asked)
+            return _store(request, flight, form, asked)
         except RuleError as error:
             show_refusal(form, error)
-    return _page(request, event, asked, form)
+    return _page(request, flight, asked, form)
 
 
-def _store(request: HttpRequest, event: Tournament, form: BagsForm, table: int) -> HttpResponse:
+def _store(request: HttpRequest, flight: Flight, form: BagsForm, table: int) -> HttpResponse:
     if not (stacks := form.changes()):
         raise RuleError("unchanged", "No count was typed, so nothing was saved.")
-    warnings = bagging.bag(request.user, event, stacks, seen=form.seen())
-    flight, total = event.flight, Figures(event).count(sum(chips for _, chips in stacks))
+    warnings = bagging.bag(request.user, flight.tournament, stacks, seen=form.seen(), flight=flight)
+    total = Figures(flight.tournament).count(sum(chips for _, chips in stacks))
     ended = f" Everyone left in {flight} has a bag." if flight.ended_at else ""
     messages.success(request, f"Saved {counted(len(stacks), 'bag')}: {total} chips.{ended}")
     for warning in warnings:
         messages.warning(request, warning)
     waiting = seated(flight).order_by("table").values_list("table", flat=True)
     onward = waiting.filter(table__gte=table).first() or waiting.first() or table
-    return redirect(f"{link(request, 'bags', flight.address)}?table={onward}")
+    return redirect(f"{link(request, 'bags', flight.url_key)}?table={onward}")
 
 
 def _page(
-    request: HttpRequest, event: Tournament, table: int, form: BagsForm | None = None
+    request: HttpRequest, flight: Flight, table: int, form: BagsForm | None = None
 ) -> HttpResponse:
-    flight, figures = event.flight, Figures(event)
+    figures = Figures(flight.tournament)
     to_count = dict(seated(flight).values_list("table").annotate(Count("pk")))
     numbers = sorted({*to_count, *flight.bags.order_by().values_list("table", flat=True)})
     if table not in numbers:
@@ -80,7 +81,7 @@ def _page(
         "flights/bags.html",
         f"Bag {flight}",
         400 if form else 200,
-        event=event,
+        event=flight.tournament,
         row=row,
         bagged=bagged,
         difference=bagged - row.chips,
@@ -99,16 +100,16 @@ def _form(flight: Flight, table: int) -> BagsForm:
     return BagsForm(sitting, flight.bags.filter(table=table).select_related("entry__player"))
 
 
-@event_page(Duty.VIEW)
-def tags(request: HttpRequest, event: Tournament) -> HttpResponse:
+@flight_page(Duty.VIEW)
+def tags(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     table = int(ListForm(request.GET).read()["table"] or 0) or None
-    printed = bag_sheets.bag_tags(event, current_venue(), request_letterhead(request), table)
-    return pdf_response(request, printed, f"{event.title} bag tags")
+    printed = bag_sheets.bag_tags(flight, current_venue(), request_letterhead(request), table)
+    return pdf_response(request, printed, f"{flight.title} bag tags")
 
 
-@event_page(Duty.VIEW)
-def counts(request: HttpRequest, event: Tournament) -> HttpResponse:
-    return event_sheet(request, event, bag_sheets.chip_count_sheet, "chip counts")
+@flight_page(Duty.VIEW)
+def counts(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
+    return event_sheet(request, Showing.of(flight), bag_sheets.chip_count_sheet, "chip counts")
 
 
 def public_counts(request: HttpRequest, public_key: str) -> HttpResponse:
@@ -116,11 +117,11 @@ def public_counts(request: HttpRequest, public_key: str) -> HttpResponse:
 
 
 def public_draw(request: HttpRequest, public_key: str) -> HttpResponse:
-    event, head = published(public_key), request_letterhead(request)
+    flight, head = published(public_key).flight, request_letterhead(request)
 
     def build() -> HttpResponse:
-        printed = seating_list(event, current_venue(), head, "name")
-        return pdf_response(request, printed, f"{event.title} seats")
+        printed = seating_list(flight, current_venue(), head, "name")
+        return pdf_response(request, printed, f"{flight.title} seats")
 
-    key = "seats", event.screen_key, head.paper
-    return for_visitors(request, key, (event.revision, head), build)
+    key = "seats", public_key, head.paper
+    return for_visitors(request, key, (flight.tournament.revision, head), build)

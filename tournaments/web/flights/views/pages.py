@@ -7,7 +7,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from tournaments.models import Tournament
+from tournaments.models import Flight, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
 from tournaments.rules.table_lists import write_tables
@@ -20,7 +20,7 @@ from tournaments.services.floor import venue_tables
 from tournaments.services.floor.venue_tables import GIVE_TABLES
 from tournaments.services.payouts.figures import Figures
 from tournaments.web.core.access import needs
-from tournaments.web.core.actions import event_action, event_page
+from tournaments.web.core.actions import event_action, event_page, flight_action, flight_page
 from tournaments.web.core.forms.fields import show_refusal
 from tournaments.web.core.frame import framed, link
 from tournaments.web.flights.forms.flights import FlightForm, NextDayForm, TablesForm
@@ -72,25 +72,25 @@ def _list(request: HttpRequest, event: Tournament, form: FlightForm) -> HttpResp
     )
 
 
-@event_page(CHANGE_FLIGHT)
-def settings(request: HttpRequest, event: Tournament) -> HttpResponse:
-    form = FlightForm(request.POST or None, event.flight)
+@flight_page(CHANGE_FLIGHT)
+def settings(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
+    form = FlightForm(request.POST or None, flight)
     if form.is_valid():
         try:
-            flight = flight_setup.update_flight(request.user, event.flight, form.settings())
+            flight = flight_setup.update_flight(request.user, flight, form.settings())
         except RuleError as error:
             show_refusal(form, error)
         else:
             messages.success(request, f"Saved {flight}.")
-            return redirect(link(request, "flights", event.address))
-    status, title = 400 if form.errors else 200, f"Settings of {event.flight}"
+            return redirect(link(request, "flights", flight.url_key))
+    status, title = 400 if form.errors else 200, f"Settings of {flight}"
     return framed(request, "flights/flight.html", title, status, event=event, form=form)
 
 
-@event_action(REMOVE_FLIGHT)
-def remove(request: HttpRequest, event: Tournament) -> HttpResponse:
-    name = str(event.flight)
-    flight_setup.remove_flight(request.user, event.flight)
+@flight_action(REMOVE_FLIGHT)
+def remove(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
+    name = str(flight)
+    flight_setup.remove_flight(request.user, flight)
     messages.success(request, f"Removed {name}.")
     return redirect(link(request, "flights", event.pk))
 
@@ -104,13 +104,13 @@ def draw_next_day(request: HttpRequest, event: Tournament) -> HttpResponse:
     )
     for warning in barred_players(day):
         messages.warning(request, warning)
-    return redirect(link(request, "console", day.address))
+    return redirect(link(request, "console", day.url_key))
 
 
-@event_action(GIVE_TABLES)
-def give_tables(request: HttpRequest, event: Tournament) -> str:
-    warnings = venue_tables.give_tables(request.user, event, TablesForm(request.POST).numbers())
-    numbers = event.flight.table_numbers
+@flight_action(GIVE_TABLES)
+def give_tables(request: HttpRequest, event: Tournament, flight: Flight) -> str:
+    numbers = TablesForm(request.POST).numbers()
+    warnings = venue_tables.give_tables(request.user, event, numbers, flight=flight)
     said = (
         f"The tables break in this order: {write_tables(numbers)}."
         if numbers
@@ -124,7 +124,7 @@ def room(request: HttpRequest) -> HttpResponse:
     """Which event each of the venue's tables is serving."""
     used = venue_tables.tables_in_use()
     rows = [
-        (number, used.get(number), number in used and venue_tables.full_name(used[number]))
+        (number, used.get(number), number in used and used[number].title)
         for number in venue_tables.venue_tables()
     ]
     return framed(request, "flights/room.html", "The room", rows=rows)

@@ -7,12 +7,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tournaments.models import Tournament
+from tournaments.models import Flight, Tournament
 from tournaments.rules.blinds import PRESETS, BlindLevel, chip_warnings, default_structure
 from tournaments.rules.blinds_generator import Plan, forecast_finish, generate
 from tournaments.rules.errors import invalid
 from tournaments.services.core.roles import Duty
-from tournaments.services.entries.registration_window import refreshed
+from tournaments.services.entries.registration_window import close_registration_if_due
 from tournaments.services.floor import clock, levels
 from tournaments.services.floor.clock_buttons import MOVE_CLOCK
 from tournaments.services.floor.levels import SET_LEVELS
@@ -56,13 +56,14 @@ class ScreenMessageSerializer(Serializer):
 class _ClockView(View):
     writes = MOVE_CLOCK
 
-    def reading(self, event: Tournament) -> Response:
-        now = clock.read_clock(refreshed(event))
+    def reading(self, flight: Flight) -> Response:
+        close_registration_if_due(flight.tournament)
+        now = clock.read_clock(flight)
         values = {
             "running": now.running,
             "level": now.level,
             "seconds_left": now.seconds_left,
-            "players_left": event.flight.participants.active().count(),
+            "players_left": flight.participants.active().count(),
             "on_break": now.current.is_break,
             "blinds": now.blinds,
             "hand_for_hand": now.hand_for_hand,
@@ -75,7 +76,7 @@ class _ClockView(View):
 class ClockView(_ClockView):
     @describe("Read the clock", gives=ClockSerializer, parameters=[FLIGHT])
     def get(self, request: Request, event_id: int) -> Response:
-        return self.reading(self.event(event_id))
+        return self.reading(self.flight_in(event_id))
 
 
 def button(summary: str, service: Any, takes: type[Serializer] | None = None) -> Any:
@@ -84,9 +85,10 @@ def button(summary: str, service: Any, takes: type[Serializer] | None = None) ->
     class Button(_ClockView):
         @describe(summary, takes=takes, gives=ClockSerializer, parameters=[FLIGHT])
         def post(self, request: Request, event_id: int) -> Response:
-            event = self.sitting(event_id)
-            service(request.user, event, **(self.read(takes) if takes else {}))
-            return self.reading(event)
+            flight = self.flight_to_work(event_id)
+            given = self.read(takes) if takes else {}
+            service(request.user, flight.tournament, flight=flight, **given)
+            return self.reading(flight)
 
     return Button.as_view()
 

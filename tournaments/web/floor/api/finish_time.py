@@ -4,7 +4,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tournaments.models import Tournament
+from tournaments.models import Flight
 from tournaments.rules.errors import RuleError
 from tournaments.services.floor import finish_time
 from tournaments.services.floor.levels import SET_LEVELS
@@ -32,16 +32,16 @@ class FinishTime(View):
 
     @describe("The likely finish, from the knockouts so far", gives=EstimateSerializer)
     def get(self, request: Request, event_id: int) -> Response:
-        return self.estimate(self.event(event_id))
+        return self.estimate(self.flight_in(event_id))
 
     @describe("Shorten each later level", takes=ShorteningSerializer, gives=EstimateSerializer)
     def post(self, request: Request, event_id: int) -> Response:
-        event, given = self.event(event_id), self.read(ShorteningSerializer)
-        self.estimate(event)  # Its refusal must come before the change.
-        finish_time.shorten_levels(request.user, event, **given)
-        return self.estimate(event)
+        flight, given = self.flight_in(event_id), self.read(ShorteningSerializer)
+        self.estimate(flight)  # Its refusal must come before the change.
+        finish_time.shorten_levels(request.user, flight.tournament, flight=flight, **given)
+        return self.estimate(flight)
 
-    def estimate(self, event: Tournament) -> Response:
-        if estimate := finish_time.estimate_finish(Figures(event)):
+    def estimate(self, flight: Flight) -> Response:
+        if estimate := finish_time.estimate_finish(Figures(flight.tournament, flight)):
             return self.answer(EstimateSerializer, estimate)
         raise RuleError("not_in_play", "There is an estimate while two or more are in play.")

@@ -2,7 +2,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tournaments.models import Tournament
+from tournaments.models import Flight
 from tournaments.rules.seating import Step
 from tournaments.services.floor import seating
 from tournaments.services.floor.seating import CLOSE_SEAT, HOLD_TABLE, MOVE_SEATS
@@ -60,8 +60,8 @@ class HoldSerializer(Serializer):
 class _FloorView(View):
     writes = MOVE_SEATS
 
-    def floor(self, event: Tournament) -> Response:
-        floor = read_floor(event)
+    def floor(self, flight: Flight) -> Response:
+        floor = read_floor(flight)
         tables = [
             {
                 "table": table,
@@ -71,7 +71,7 @@ class _FloorView(View):
             }
             for table in sorted({*floor.players_at, *(seat.table for seat in floor.closed)})
         ]
-        proposal = seating.proposal_for(event, floor)
+        proposal = seating.proposal_for(flight, floor)
         return self.answer(FloorSerializer, {"tables": tables, "proposal": proposal})
 
 
@@ -82,14 +82,14 @@ class TablesView(_FloorView):
         parameters=[FLIGHT],
     )
     def get(self, request: Request, event_id: int) -> Response:
-        return self.floor(self.event(event_id))
+        return self.floor(self.flight_in(event_id))
 
 
 class SeatsView(_FloorView):
     @describe("List who sits where", gives=SeatedSerializer(many=True), parameters=[FLIGHT])
     def get(self, request: Request, event_id: int) -> Response:
-        entries = seated(self.event(event_id)).select_related("player").order_by("table", "seat")
-        return self.answer_list(SeatedSerializer, entries)
+        entries = seated(self.flight_in(event_id)).select_related("player")
+        return self.answer_list(SeatedSerializer, entries.order_by("table", "seat"))
 
 
 class MoveView(_FloorView):
@@ -119,9 +119,9 @@ class PinView(_FloorView):
 class BreakView(_FloorView):
     @describe("Break a table", gives=FloorSerializer, parameters=[FLIGHT])
     def post(self, request: Request, event_id: int, table: int) -> Response:
-        event = self.sitting(event_id)
-        seating.break_table(request.user, event, table)
-        return self.floor(event)
+        flight = self.flight_to_work(event_id)
+        seating.break_table(request.user, flight.tournament, table, flight=flight)
+        return self.floor(flight)
 
 
 class CloseSeatView(_FloorView):
@@ -134,9 +134,9 @@ class CloseSeatView(_FloorView):
         parameters=[FLIGHT],
     )
     def post(self, request: Request, event_id: int, table: int) -> Response:
-        event = self.sitting(event_id)
-        seating.set_seat_closed(request.user, event, table, **self.read(CloseSeatSerializer))
-        return self.floor(event)
+        flight, given = self.flight_to_work(event_id), self.read(CloseSeatSerializer)
+        seating.set_seat_closed(request.user, flight.tournament, table, flight=flight, **given)
+        return self.floor(flight)
 
 
 class HoldView(_FloorView):
@@ -149,9 +149,9 @@ class HoldView(_FloorView):
         parameters=[FLIGHT],
     )
     def post(self, request: Request, event_id: int, table: int) -> Response:
-        event = self.sitting(event_id)
-        seating.set_table_held(request.user, event, table, **self.read(HoldSerializer))
-        return self.floor(event)
+        flight, given = self.flight_to_work(event_id), self.read(HoldSerializer)
+        seating.set_table_held(request.user, flight.tournament, table, flight=flight, **given)
+        return self.floor(flight)
 
 
 class RedrawView(_FloorView):
@@ -159,6 +159,6 @@ class RedrawView(_FloorView):
         "Redraw every seat, or form the final table", gives=FloorSerializer, parameters=[FLIGHT]
     )
     def post(self, request: Request, event_id: int) -> Response:
-        event = self.sitting(event_id)
-        seating.redraw(request.user, event)
-        return self.floor(event)
+        flight = self.flight_to_work(event_id)
+        seating.redraw(request.user, flight.tournament, flight=flight)
+        return self.floor(flight)

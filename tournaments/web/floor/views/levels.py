@@ -6,7 +6,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from tournaments.models import SavedStructure, Tournament
+from tournaments.models import Flight, SavedStructure, Tournament
 from tournaments.rules.blinds import (
     PRESETS,
     BlindLevel,
@@ -25,7 +25,7 @@ from tournaments.services.floor import levels as service
 from tournaments.services.floor.clock import read_clock
 from tournaments.services.floor.levels import DELETE_STRUCTURE, SAVE_STRUCTURE, SET_LEVELS
 from tournaments.services.payouts.figures import Figures
-from tournaments.web.core.actions import event_action, event_page
+from tournaments.web.core.actions import event_action, event_page, flight_action, flight_page
 from tournaments.web.core.forms.buttons import to_id
 from tournaments.web.core.forms.fields import show_refusal
 from tournaments.web.core.middleware.errors import status_of
@@ -47,20 +47,20 @@ def _schedule(levels: list[BlindLevel]) -> list[dict[str, Any]]:
     return [row | {"starts": f"{start // 60}:{start % 60:02}"} for row, start in rows]
 
 
-@event_page(Duty.VIEW)
-def levels(request: HttpRequest, event: Tournament) -> HttpResponse:
-    clock, figures, structure = read_clock(event), Figures(event), service.levels_of(event)
+@flight_page(Duty.VIEW)
+def levels(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
+    clock, figures, structure = read_clock(flight), Figures(event, flight), service.levels_of(event)
     context = {
         "event": event,
         "figures": figures,
         "levels": _schedule(structure),
-        "current": clock.position.row if event.flight.in_play else None,
+        "current": clock.position.row if flight.in_play else None,
         "length": hours_and_minutes(sum(level.minutes for level in structure)),
         "chip_warnings": chip_warnings(structure, event.chip_set),
         "presets": PRESETS,
         "saved": SavedStructure.objects.defer("levels"),
     }
-    if figures.field.entries > 1 and figures.chips_in_play > 0 and not event.flight.next_day:
+    if figures.field.entries > 1 and figures.chips_in_play > 0 and not flight.next_day:
         estimate = finish_time.estimate_finish(figures)
         start = estimate.began if estimate else event.started_at or event.starts_at
         context["forecast"] = forecast(
@@ -73,8 +73,8 @@ def levels(request: HttpRequest, event: Tournament) -> HttpResponse:
     return render(request, "floor/levels.html", context)
 
 
-@event_page(SET_LEVELS)
-def edit(request: HttpRequest, event: Tournament) -> HttpResponse:
+@flight_page(SET_LEVELS)
+def edit(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     context: dict[str, Any] = {"event": event, "blank": TypedRow(), "seen": event.setup_revision}
     # The editor asks again with each chip set that is typed, since only the server reads lists.
     sent = request.POST if request.method == "POST" else request.GET
@@ -86,7 +86,7 @@ def edit(request: HttpRequest, event: Tournament) -> HttpResponse:
             draft, context["source"] = _draft(request, event)
         except RuleError as error:
             messages.error(request, error.detail)
-            return redirect("levels", event.address)
+            return redirect("levels", flight.url_key)
         context["fill_from"] = chip_set or likely_chip_set(draft)
         context["rows"] = [TypedRow.of(level) for level in draft]
         return render(request, "floor/level_editor.html", context)
@@ -103,7 +103,7 @@ def edit(request: HttpRequest, event: Tournament) -> HttpResponse:
         context["fill_from"] = chip_set or likely_chip_set(service.levels_of(event))
         return render(request, "floor/level_editor.html", context, status=status_of(error))
     messages.success(request, "The levels are saved.")
-    return redirect("levels", event.address)
+    return redirect("levels", flight.url_key)
 
 
 def _typed_chips(event: Tournament) -> str:
@@ -163,10 +163,11 @@ def _first_guess(event: Tournament) -> dict[str, Any]:
     }
 
 
-@event_action(SET_LEVELS)
-def shorten(request: HttpRequest, event: Tournament) -> str:
-    finish_time.shorten_levels(request.user, event, **ShortenForm(request.POST).read())
-    estimate = finish_time.estimate_finish(Figures(event))
+@flight_action(SET_LEVELS)
+def shorten(request: HttpRequest, event: Tournament, flight: Flight) -> str:
+    given = ShortenForm(request.POST).read()
+    finish_time.shorten_levels(request.user, event, flight=flight, **given)
+    estimate = finish_time.estimate_finish(Figures(event, flight))
     if estimate is None:
         return "Later levels are shorter."
     likely = time_of_day(estimate.likely_at, current_venue())

@@ -11,7 +11,7 @@ from tournaments.services.accounts.venue import current_venue
 from tournaments.services.floor import levels
 from tournaments.services.floor.levels import SAVE_STRUCTURE
 from tournaments.web.core.access import needs
-from tournaments.web.core.actions import event_at
+from tournaments.web.core.actions import flight_at
 from tournaments.web.core.frame import framed, link
 from tournaments.web.floor.forms.floor import SavedStructureForm
 from tournaments.web.room.presenters.screen_state import level_rows
@@ -45,13 +45,13 @@ def _press(request: HttpRequest) -> str:
     if given["do"] != "delete" and not given["event"]:
         raise invalid("event", "Choose an event.")
     if given["do"] == "keep":
-        kept = levels.levels_of(event_at(given["event"]))
+        kept = levels.levels_of(flight_at(given["event"]).tournament)
         saved = levels.save_structure(request.user, given["name"], kept, replace=given["replace"])
         return f"Saved as “{saved}”."
     saved = get_object_or_404(SavedStructure, pk=given["structure"] or 0)
     if given["do"] == "delete":
         levels.delete_structure(request.user, saved)
         return f"Deleted “{saved}”. Events that used it keep their levels."
-    event = event_at(given["event"])
+    event = flight_at(given["event"]).tournament
     levels.set_levels(request.user, event, levels.saved_levels(saved))
     return f"{event} now has the levels of “{saved}”. Its history can undo that."

@@ -9,7 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django_htmx.http import trigger_client_event
 
-from tournaments.models import Entry, Tournament
+from tournaments.models import Entry, Flight, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.seating import MAX_TABLE, Seat, Step
 from tournaments.rules.table_lists import write_tables
@@ -19,7 +19,12 @@ from tournaments.services.floor import seating
 from tournaments.services.floor.seating import CLOSE_SEAT, HOLD_TABLE, MOVE_SEATS
 from tournaments.services.floor.seating_room import Floor, read_floor, seated, seats_at_a_table
 from tournaments.services.payouts.figures import Figures
-from tournaments.web.core.actions import entry_of, event_action, event_page
+from tournaments.web.core.actions import (
+    entry_of,
+    event_action,
+    flight_action,
+    flight_page,
+)
 from tournaments.web.core.pdf import pdf_response, request_letterhead
 from tournaments.web.floor.forms.floor import MoveForm, PinForm, RedrawForm, SeatForm, TableForm
 from tournaments.web.floor.sheets import seating_list
@@ -51,10 +56,10 @@ class TableMap:
         return [self.chairs[:half], self.chairs[half:]]
 
 
-def table_maps(event: Tournament, floor: Floor, numbers: list[int]) -> list[TableMap]:
-    entries = seated(event).filter(table__in=numbers).select_related("player")
+def table_maps(flight: Flight, floor: Floor, numbers: list[int]) -> list[TableMap]:
+    entries = seated(flight).filter(table__in=numbers).select_related("player")
     sitting = {(entry.table, entry.seat): entry for entry in entries}
-    usual = seats_at_a_table(event, floor)
+    usual = seats_at_a_table(flight, floor)
     maps = []
     for table in numbers:
         size = max([usual, *(seat or 0 for at, seat in sitting if at == table)])
@@ -64,22 +69,23 @@ def table_maps(event: Tournament, floor: Floor, numbers: list[int]) -> list[Tabl
     return maps
 
 
-@event_page(Duty.VIEW)
-def tables(request: HttpRequest, event: Tournament) -> HttpResponse:
-    floor = read_floor(event)
+@flight_page(Duty.VIEW)
+def tables(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
+    floor = read_floor(flight)
     numbers = sorted(floor.players_at)
-    flight, new_table = event.flight, None
+    new_table = None
     with suppress(RuleError):  # The venue may have no table free.
         if not flight.has_seats:
             # The tables that the draw would use, so that seats can be closed beforehand.
-            planned = floor.room.tables_for(max(Figures(event).flight_field.left, 1), keep=numbers)
+            players = Figures(event).field_of(flight).left
+            planned = floor.room.tables_for(max(players, 1), keep=numbers)
             numbers = sorted({*planned, *(seat.table for seat in floor.closed)})
         new_table = floor.room.new_table(set(numbers))
     page = Paginator(numbers, TABLES_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "event": event,
         "page": page,
-        "tables": table_maps(event, floor, list(page)),
+        "tables": table_maps(flight, floor, list(page)),
         "seated": sum(floor.players_at.values()),
         "new_table": new_table,
         "free_tables": floor.room.tables
@@ -91,22 +97,24 @@ def tables(request: HttpRequest, event: Tournament) -> HttpResponse:
     return render(request, "floor/tables.html", context)
 
 
-@event_page(MOVE_SEATS)
-def table_dialog(request: HttpRequest, event: Tournament, table: int) -> HttpResponse:
+@flight_page(MOVE_SEATS)
+def table_dialog(
+    request: HttpRequest, event: Tournament, flight: Flight, table: int
+) -> HttpResponse:
     if not 1 <= table <= MAX_TABLE:
         raise Http404
-    (found,) = table_maps(event, read_floor(event), [table])
+    (found,) = table_maps(flight, read_floor(flight), [table])
     context = {"event": event, "table": found, "title": f"Table {table}"}
     return render(request, "floor/table_dialog.html", context)
 
 
-@event_page(MOVE_SEATS)
-def balance_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
-    floor = read_floor(event)
-    proposal = seating.proposal_for(event, floor)
+@flight_page(MOVE_SEATS)
+def balance_dialog(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
+    floor = read_floor(flight)
+    proposal = seating.proposal_for(flight, floor)
     pair = []
     if proposal and proposal.step == Step.BALANCE and proposal.from_table and proposal.to_table:
-        pair = table_maps(event, floor, [proposal.from_table, proposal.to_table])
+        pair = table_maps(flight, floor, [proposal.from_table, proposal.to_table])
     return render(request, "floor/balance_dialog.html", {"event": event, "pair": pair})
 
 
@@ -141,33 +149,34 @@ def pin(request: HttpRequest, event: Tournament) -> str:
     return f"{entry.player} is {'pinned to ' + entry.seat_label if entry.pinned else 'unpinned'}."
 
 
-@event_action(CLOSE_SEAT)
-def close_seat(request: HttpRequest, event: Tournament) -> str:
+@flight_action(CLOSE_SEAT)
+def close_seat(request: HttpRequest, event: Tournament, flight: Flight) -> str:
     given = SeatForm(request.POST).read()
     table, seat, closed = given["table"], given["seat"], given["closed"]
-    seating.set_seat_closed(request.user, event, table, seat, closed)
+    seating.set_seat_closed(request.user, event, table, seat, closed, flight=flight)
     return f"Table {table}, seat {seat} is {'closed' if closed else 'open'}."
 
 
-@event_action(HOLD_TABLE)
-def hold(request: HttpRequest, event: Tournament) -> str:
+@flight_action(HOLD_TABLE)
+def hold(request: HttpRequest, event: Tournament, flight: Flight) -> str:
     given = TableForm(request.POST).read()
     table, held = given["table"], given["held"]
-    seating.set_table_held(request.user, event, table, held)
+    seating.set_table_held(request.user, event, table, held, flight=flight)
     return f"Table {table} is {'kept open for late entries' if held else 'released'}."
 
 
-@event_action(MOVE_SEATS)
-def break_table(request: HttpRequest, event: Tournament) -> str | HttpResponse:
+@flight_action(MOVE_SEATS)
+def break_table(request: HttpRequest, event: Tournament, flight: Flight) -> str | HttpResponse:
     table = TableForm(request.POST).read()["table"]
-    moved = seating.break_table(request.user, event, table)
+    moved = seating.break_table(request.user, event, table, flight=flight)
     return _read_out(request, event, f"Table {table} is broken", moved)
 
 
-@event_action(MOVE_SEATS)
-def redraw(request: HttpRequest, event: Tournament) -> str | HttpResponse:
-    seating.redraw(request.user, event, only_if_due=RedrawForm(request.POST).read()["proposed"])
-    drawn = list(seated(event).select_related("player").order_by("table", "seat")[:31])
+@flight_action(MOVE_SEATS)
+def redraw(request: HttpRequest, event: Tournament, flight: Flight) -> str | HttpResponse:
+    proposed = RedrawForm(request.POST).read()["proposed"]
+    seating.redraw(request.user, event, only_if_due=proposed, flight=flight)
+    drawn = list(seated(flight).select_related("player").order_by("table", "seat")[:31])
     if len(drawn) > 30:
         return "Every seat is redrawn. Print the seating list, or players can look on their phones."
     return _read_out(request, event, "The new seats", [(None, entry) for entry in drawn])
@@ -183,8 +192,8 @@ def _read_out(
     return trigger_client_event(render(request, "floor/drawn_dialog.html", context), "changed")
 
 
-@event_page(Duty.VIEW)
-def printed_list(request: HttpRequest, event: Tournament) -> HttpResponse:
+@flight_page(Duty.VIEW)
+def printed_list(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     order = request.GET.get("by", "")
-    printed = seating_list(event, current_venue(), request_letterhead(request), order)
-    return pdf_response(request, printed, f"{event.title} seating")
+    printed = seating_list(flight, current_venue(), request_letterhead(request), order)
+    return pdf_response(request, printed, f"{flight.title} seating")

@@ -181,7 +181,9 @@ class PreviewView(_Reads):
     def post(self, request: Request, kind: str) -> Response:
         given = self.read(FileToReadSerializer)
         reading, event = self.reading(kind, given)
-        preview = file_import.preview(request.user, reading, event, given.get("choices")).checked()
+        preview = file_import.preview(
+            request.user, reading, event, given.get("choices"), flight=self.named_flight
+        ).checked()
         found = {
             "rows": [row_as_json(row, self.currency) for row in reading.rows],
             "matches": preview.players.matches if preview.players else [],
@@ -205,6 +207,7 @@ class ImportView(_Reads):
         reading, event = self.reading(kind, given)
         names = ("method", "minutes", "choices", "fingerprint")
         decisions = {name: given[name] for name in names if name in given}
+        decisions["flight"] = self.named_flight
         imported = file_import.run_import(request.user, check_for_api(reading), event, **decisions)
         warnings = [*reading.warnings, *imported.cautions]
         return self.answer(ImportedSerializer, vars(imported) | {"warnings": warnings})

@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from tournaments.files.download import download
 from tournaments.files.writing import CONTENT_TYPES
-from tournaments.models import Tournament
+from tournaments.models import Flight, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Actor, Duty, duties_of
@@ -41,13 +41,17 @@ def event_export(
         raise PermissionDenied(error.detail) from error
 
 
-def exports_offered(request: HttpRequest, event: Tournament | None) -> list[dict[str, str]]:
+def exports_offered(
+    request: HttpRequest, event: Tournament | None, flight: Flight | None
+) -> list[dict[str, str]]:
     def offer(label: str, holds: str, route: str, *args: object) -> dict[str, str]:
         links = {ending: reverse(route, args=[*args, ending]) for ending in CONTENT_TYPES}
         return {"label": label, "holds": holds, **links}
 
     offered = [
-        offer(export.label, export.holds, "event-export", event.address, name)
+        offer(
+            export.label, export.holds, "event-export", flight.url_key if flight else event.pk, name
+        )
         for name, export in exports.EXPORTS.items()
         if event and export.duty in duties_of(request.user)
         if name != "percentages" or exports.has_percentages(event)

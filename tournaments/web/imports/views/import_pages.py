@@ -10,13 +10,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from tournaments.files.reading import KINDS, FileReading
-from tournaments.models import Tournament, Upload
+from tournaments.models import Flight, Tournament, Upload
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.core.roles import FORBIDDEN, Duty, duties_of
-from tournaments.services.entries.registration_window import refreshed
+from tournaments.services.entries.registration_window import close_registration_if_due
 from tournaments.services.imports import file_import, uploads
 from tournaments.web.core.access import needs
-from tournaments.web.core.actions import event_page, refused
+from tournaments.web.core.actions import flight_page, refused
 from tournaments.web.core.forms.fields import show_refusal
 from tournaments.web.imports.forms.import_preview import DecisionsForm, PressForm, next_query
 from tournaments.web.imports.forms.imports import AskedForm, CorrectionsForm, UploadForm, content_of
@@ -32,6 +32,7 @@ class Frame:
 
     request: HttpRequest
     event: Tournament | None = None
+    flight: Flight | None = None  # The admin's pages name only an event.
     in_admin: bool = False
 
     def start(self) -> str:
@@ -40,8 +41,8 @@ class Frame:
                 f"?tournament={self.event.pk}" if self.event else ""
             )
         return (
-            reverse("event-files", args=[self.event.address])
-            if self.event
+            reverse("event-files", args=[self.flight.url_key])
+            if self.flight
             else reverse("import-players")
         )
 
@@ -60,9 +61,11 @@ class Frame:
         return render(self.request, template, context, status=status)
 
 
-@event_page(Duty.DESK)
-def event_files(request: HttpRequest, event: Tournament, token: UUID | None = None) -> HttpResponse:
-    frame = Frame(request, event)
+@flight_page(Duty.DESK)
+def event_files(
+    request: HttpRequest, event: Tournament, flight: Flight, token: UUID | None = None
+) -> HttpResponse:
+    frame = Frame(request, event, flight)
     return preview_page(frame, token) if token else upload_page(frame)
 
 
@@ -95,7 +98,7 @@ def upload_page(frame: Frame) -> HttpResponse:
             pasted = error.field == "file" and given["text"] and not request.FILES
             show_refusal(form, invalid("text", error.detail) if pasted else error)
     title = "Import and export" if frame.event or frame.in_admin else "Import players"
-    exports = exports_offered(request, frame.event)
+    exports = exports_offered(request, frame.event, frame.flight)
     return frame.render("upload", title, 400 if form.errors else 200, form=form, exports=exports)
 
 
@@ -110,7 +113,8 @@ def preview_page(frame: Frame, token: UUID) -> HttpResponse:
         return redirect(frame.start())
     if frame.in_admin and upload.tournament_id:
         frame = replace(
-            frame, event=refreshed(get_object_or_404(Tournament, pk=upload.tournament_id))
+            frame,
+            event=close_registration_if_due(get_object_or_404(Tournament, pk=upload.tournament_id)),
         )
     if upload.tournament_id != (frame.event.pk if frame.event else None):
         raise Http404
@@ -130,7 +134,9 @@ def _show(
 ) -> HttpResponse:
     decisions = DecisionsForm(frame.request.GET)
     try:
-        preview = file_import.preview(frame.request.user, reading, frame.event, decisions.choices)
+        preview = file_import.preview(
+            frame.request.user, reading, frame.event, decisions.choices, flight=frame.flight
+        )
     except RuleError as error:  # the role was taken away since the upload
         preview = file_import.Preview(refusal=error.detail)
     mendable = reading.problems or (preview.refusal and not preview.players)
@@ -196,4 +202,5 @@ def _import(
             seen=press.cleaned_data["seen"],
             fingerprint=press.cleaned_data["fingerprint"],
             progress=report,
+            flight=frame.flight,
         ).summary

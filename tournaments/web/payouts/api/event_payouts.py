@@ -18,6 +18,7 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.prize_table import SET_PAYOUTS
 from tournaments.web.core.api.base import View, describe
 from tournaments.web.core.letterhead import letterhead
+from tournaments.web.core.links import Showing
 from tournaments.web.payouts.api import payout_serializers as shapes
 from tournaments.web.payouts.presenters.agreed_payouts import agreed_payouts
 from tournaments.web.payouts.sheets.payout_sheets import payout_sheet, results_sheet
@@ -120,7 +121,9 @@ def _sheet_view(summary: str, name: str, make: Callable[..., Printed]) -> type[V
         )
         def get(self, request: Request, event_id: int) -> HttpResponse:
             head = letterhead(current_venue(), request.query_params.get("paper", ""))
-            return event_sheet(request, self.event(event_id), make, name, head)
+            flight = self.flight_in(event_id)
+            key = (self.named_flight or flight.tournament).public_key
+            return event_sheet(request, Showing(flight, key), make, name, head)
 
     return Sheet
 

@@ -1,6 +1,6 @@
 """What players are told of an event, in the same words on paper and on the public page."""
 
-from tournaments.models import Tournament, Venue
+from tournaments.models import Flight, Tournament, Venue
 from tournaments.rules.payouts import PayoutPlan
 from tournaments.rules.payouts.wording import Grid
 from tournaments.rules.words import tr, tr_count
@@ -31,14 +31,15 @@ def buy_in_split(event: Tournament, venue: Venue) -> list[Pair]:
     return [(label, words.money(amount)) for label, amount in words.parts(event.entry_split)]
 
 
-def rules_of(event: Tournament, venue: Venue) -> list[Pair]:
+def rules_of(flight: Flight, venue: Venue) -> list[Pair]:
     """(label, sentence) for each rule that this event has."""
+    event = flight.tournament
     if event.cancelled:
         return [(tr("Cancelled"), tr("This event was called off. Every entry is refunded."))]
     words = HouseRules(event, venue)
     return [
         *flight_rules(event, venue),
-        *words.entering(),
+        *words.entering(flight),
         *words.stacks(),
         *words.extras(),
         *words.pool(),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
-from tournaments.models import Purchase, Tournament, Venue
+from tournaments.models import Flight, Purchase, Tournament, Venue
 from tournaments.rules.blinds import BlindLevel, level_numbers
 from tournaments.rules.money import format_count, format_money, format_number
 from tournaments.rules.payouts.wording import format_percent
@@ -105,7 +105,7 @@ class HouseRules:
         ]
         return [part for part in parts if part[1]] or parts[:1]
 
-    def entering(self) -> Iterator[Pair]:
+    def entering(self, flight: Flight) -> Iterator[Pair]:
         event = self.event
         reopened = event.registration == Tournament.Registration.REOPENED
         level = None if reopened else self.reached(event.late_registration_level)
@@ -120,7 +120,7 @@ class HouseRules:
         if event.hands_share_alike:
             alike = tr("All who go out in one hand share their places’ prizes alike.")
             yield tr("Hand-for-hand"), alike
-        if deadline := deadline_of(event):
+        if deadline := deadline_of(flight):
             time = time_of_day(deadline, self.venue)
             yield (
                 tr("Finish"),

@@ -1,6 +1,6 @@
 """The payout sheet and the results, for the wall: no house figures, and public names only."""
 
-from tournaments.models import Entry, Tournament, Venue
+from tournaments.models import Entry, Flight, Tournament, Venue
 from tournaments.models.entries import STILL_IN
 from tournaments.printing.blocks import TINT, Column, Row
 from tournaments.printing.document import Document, Letterhead, Printed, for_players
@@ -24,8 +24,9 @@ from tournaments.web.payouts.sheets.payout_tables import add_grid, add_prizes
 
 
 @for_players
-def payout_sheet(event: Tournament, venue: Venue, letterhead: Letterhead, link: str) -> Printed:
+def payout_sheet(flight: Flight, venue: Venue, letterhead: Letterhead, link: str) -> Printed:
     """While registration is open, the rule and the table by field size; then the fixed table."""
+    event = flight.tournament
     figures = Figures(event)
     cash = has_prize_money(event)
     if not cash:
@@ -120,7 +121,8 @@ def _note_unassigned(document: Document, figures: Figures) -> None:
 
 
 @for_players
-def results_sheet(event: Tournament, venue: Venue, letterhead: Letterhead, link: str) -> Printed:
+def results_sheet(flight: Flight, venue: Venue, letterhead: Letterhead, link: str) -> Printed:
+    event = flight.tournament
     figures, results = Figures(event), results_of(event)
     title = tr("Final results") if event.is_over else tr("Results so far")
     document = _start(title, figures, venue, letterhead, link, 10 if len(results) <= 30 else 9)
@@ -131,7 +133,7 @@ def results_sheet(event: Tournament, venue: Venue, letterhead: Letterhead, link:
         return document.render()
     if event.registration_open:
         document.paragraph(tr("Places and prizes are provisional until registration closes."))
-    if event.places_wait:
+    if event.places_pending:
         document.paragraph(tr("Places are given once Day 2 is drawn from the flights."))
     dealt = any(result.in_deal for result in results)
     amounts = {tr("Scheduled"): [one.scheduled for one in results]} if dealt else {}

@@ -5,7 +5,7 @@ from datetime import UTC, timedelta
 from functools import cached_property
 from itertools import product
 
-from tournaments.models import Tournament, Venue
+from tournaments.models import Flight, Tournament, Venue
 from tournaments.printing.blocks import CREAM, TINT, Blocks, Column, Row
 from tournaments.printing.document import Document, Letterhead, Printed, for_players
 from tournaments.rules.blinds import BlindLevel, level_numbers
@@ -26,8 +26,8 @@ ROWS_A_COLUMN = 56  # at the tightest
 
 
 @for_players
-def structure_sheet(event: Tournament, venue: Venue, letterhead: Letterhead, link: str) -> Printed:
-    content = _Content(event, venue)
+def structure_sheet(flight: Flight, venue: Venue, letterhead: Letterhead, link: str) -> Printed:
+    content = _Content(flight, venue)
     rows = len(content.level_rows)
     layouts = [content.levels_down] if rows <= ROWS_A_COLUMN and not content.wide_grid else []
     layouts += [content.levels_across] if rows <= 2 * ROWS_A_COLUMN else []
@@ -45,13 +45,13 @@ def structure_sheet(event: Tournament, venue: Venue, letterhead: Letterhead, lin
 class _Content:
     pad: float
 
-    def __init__(self, event: Tournament, venue: Venue) -> None:
-        self.event, self.venue = event, venue
+    def __init__(self, flight: Flight, venue: Venue) -> None:
+        event = flight.tournament
+        self.event, self.flight, self.venue = event, flight, venue
         self.figures = Figures(event)
         self.structure = levels_of(event)
-        self.rule_lines = event_details.rules_of(event, venue)
+        self.rule_lines = event_details.rules_of(flight, venue)
         self.status = event_details.payout_status(self.figures, venue)
-        self.flight = flight = event.flight
         self.flight_name = f"{flight} · " if event.has_flights else ""
         self.start_time = flight.start or flight.started_at
 

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from tournaments.models import HouseStructure, Tournament
+from tournaments.models import Flight, HouseStructure, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.parsing import parse_places
 from tournaments.rules.payouts import PayoutTable
@@ -19,7 +19,7 @@ from tournaments.services.payouts import house_structures, prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_plan import plan_of
 from tournaments.services.payouts.prize_table import SET_EXTRA_PRIZES, SET_PAYOUTS
-from tournaments.web.core.actions import event_action, event_page
+from tournaments.web.core.actions import event_action, event_page, flight_page
 from tournaments.web.core.forms.buttons import to_id
 from tournaments.web.core.forms.fields import show_refusal
 from tournaments.web.core.links import room_can_reach
@@ -41,10 +41,10 @@ def page(request: HttpRequest, event: Tournament) -> HttpResponse:
     return _page(request, event)
 
 
-@event_page(SET_PAYOUTS)
-def change(request: HttpRequest, event: Tournament) -> HttpResponse:
+@flight_page(SET_PAYOUTS)
+def change(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     if request.method != "POST":
-        return redirect("payouts", event.address)
+        return redirect("payouts", flight.url_key)
     form = EventPlanForm(request.POST, plan=plan_of(event), currency=event.currency)
     if form.is_valid():
         given = form.cleaned_data
@@ -59,7 +59,7 @@ def change(request: HttpRequest, event: Tournament) -> HttpResponse:
             show_refusal(form, error)
         else:
             messages.success(request, "The payouts are saved.")
-            return redirect("payouts", event.address)
+            return redirect("payouts", flight.url_key)
     return _page(request, event, form)
 
 
@@ -89,9 +89,9 @@ def version(request: HttpRequest, event: Tournament, number: int) -> HttpRespons
     return render(request, "payouts/version.html", context)
 
 
-@event_page(SET_PAYOUTS)
+@flight_page(SET_PAYOUTS)
 @require_POST
-def use_house_structure(request: HttpRequest, event: Tournament) -> HttpResponse:
+def use_house_structure(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     try:
         chosen = to_id(request.POST.get("house_structure"), "structure")
         structure = house_structures.apply(request.user, event, chosen)
@@ -99,7 +99,7 @@ def use_house_structure(request: HttpRequest, event: Tournament) -> HttpResponse
         messages.error(request, error.detail)
     else:
         messages.success(request, f"This event now pays by “{structure.name}”.")
-    return redirect("payouts", event.address)
+    return redirect("payouts", flight.url_key)
 
 
 @event_action(SET_EXTRA_PRIZES)

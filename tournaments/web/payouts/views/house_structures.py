@@ -20,7 +20,7 @@ from tournaments.services.payouts.house_structures import EDIT_HOUSE_STRUCTURE
 from tournaments.services.payouts.payout_plan import plan_from_json, plan_of
 from tournaments.services.payouts.prize_table import SET_PAYOUTS
 from tournaments.web.core.access import needs
-from tournaments.web.core.actions import event_at
+from tournaments.web.core.actions import flight_at
 from tournaments.web.core.forms.buttons import to_id
 from tournaments.web.core.forms.fields import show_refusal
 from tournaments.web.core.frame import link, render_here
@@ -47,7 +47,7 @@ def edit(
         structure = get_object_or_404(HouseStructure, pk=structure_id)
         plan = plan_from_json(structure.plan)
     elif event_id is not None:
-        plan = plan_of(event_at(event_id))
+        plan = plan_of(flight_at(event_id).tournament)
     if plan.mode not in house_structures.MODES:
         plan = replace(plan, mode="curve")
     form = HouseStructureForm(
@@ -92,7 +92,7 @@ def delete(request: HttpRequest, structure_id: int) -> HttpResponse:
 @require_POST
 def use(request: HttpRequest, structure_id: int) -> HttpResponse:
     try:
-        event = event_at(to_id(request.POST.get("event"), "event"))
+        event = flight_at(to_id(request.POST.get("event"), "event")).tournament
         structure = house_structures.apply(request.user, event, structure_id)
     except RuleError as error:
         messages.error(request, error.detail)

@@ -18,7 +18,7 @@ from tournaments.rules.planner import Forecast, Scenario, compare, forecast
 from tournaments.rules.planner_input import UNLIMITED, Allowance, read_comparison, read_scenario
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty, duties_of
-from tournaments.services.entries.registration_window import refreshed
+from tournaments.services.entries.registration_window import close_registration_if_due
 from tournaments.services.events import plan_apply
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.plan_from_event import planner_texts
@@ -84,7 +84,9 @@ def apply(request: HttpRequest) -> HttpResponse:
         settings = _prices(scenario, texts) if sent.get("prices") else {}
         if texts.get("seats_per_table", "").strip():
             settings["seats_per_table"] = scenario.plan.table_size
-        found = plan_apply.replacement(request.user, refreshed(event), scenario, settings)
+        found = plan_apply.replacement(
+            request.user, close_registration_if_due(event), scenario, settings
+        )
         reason, is_seen = sent.get("reason", "").strip(), sent.get("seen") == str(found.seen)
         must_be_seen = found.needs_confirming or "seen" in sent
         if (must_be_seen and not is_seen) or (found.reason_wanted and not reason):
@@ -95,7 +97,7 @@ def apply(request: HttpRequest) -> HttpResponse:
     except RuleError as error:
         return _page(request, sent, error)
     messages.success(request, "The plan is applied. Its prizes follow this event's own entries.")
-    return redirect("payouts", event.address)
+    return redirect("payouts", event.pk)
 
 
 def link_for(figures: Figures) -> str:

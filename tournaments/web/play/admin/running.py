@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 
-from tournaments.models import Method, Tournament
+from tournaments.models import Flight, Method, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
 from tournaments.rules.payouts import tiers
@@ -35,7 +35,7 @@ from tournaments.services.players.exclusions import lookalike_warnings
 from tournaments.web.cash.forms import SellingForm
 from tournaments.web.cash.views.cash_desk import donate_typed, donation_context
 from tournaments.web.cash.views.receipts import sell_as_shown
-from tournaments.web.core.actions import event_page, history_lines, with_what_was_said
+from tournaments.web.core.actions import flight_page, history_lines, with_what_was_said
 from tournaments.web.core.forms.buttons import ListForm, to_id
 from tournaments.web.entries import presenters as roster
 from tournaments.web.entries import views as desk
@@ -65,41 +65,41 @@ def urls(site: admin.AdminSite) -> list[URLPattern]:
     ]
 
 
-def back_to(event: Tournament) -> HttpResponse:
-    return redirect("admin:run", event.address)
+def back_to(flight: Flight) -> HttpResponse:
+    return redirect("admin:run", flight.url_key)
 
 
-@event_page(Duty.VIEW)
-def run(request: HttpRequest, event: Tournament) -> HttpResponse:
+@flight_page(Duty.VIEW)
+def run(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     """Its buttons post to the console's own routes, which come back here."""
-    figures = Figures(event)
+    figures = Figures(event, flight)
     context = {
         "figures": figures,
-        "clock": read_clock(event),
+        "clock": read_clock(flight),
         "shares_tables": bool(venue_tables()),
         "pool_lines": pool_lines(figures),
         "tiers": tiers(figures.table.prizes),
         "results": [row for row in results_of(event, _PAGE) if row.place] if event.is_over else [],
         "actions": history_lines(request, event.history.select_related("actor")[:8]),
     }
-    return _page(request, event, "run", "Run", context)
+    return _page(request, flight, "run", "Run", context)
 
 
-@event_page(REGISTER)
-def register(request: HttpRequest, event: Tournament) -> HttpResponse:
-    if _stored(request, lambda: desk.register_typed(request, event)):
-        return redirect("admin:register", event.address)
+@flight_page(REGISTER)
+def register(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
+    if _stored(request, lambda: desk.register_typed(request, event, flight)):
+        return redirect("admin:register", flight.url_key)
     found = search.look_up(event, ListForm(request.GET).read()["q"], contacts=True)
-    rows = roster.rows_for(Figures(event), found.matches, with_debts=True)
+    rows = roster.rows_for(Figures(event, flight), found.matches, with_debts=True)
     context = {"found": found, "rows": rows, "lookalikes": lookalike_warnings(found.new_name)}
-    return _page(request, event, "register", "Register or re-enter", context)
+    return _page(request, flight, "register", "Register or re-enter", context)
 
 
-@event_page(SELL)
-def sell(request: HttpRequest, event: Tournament) -> HttpResponse:
+@flight_page(SELL)
+def sell(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     if _stored(request, lambda: sell_as_shown(request, event, SellingForm(request.POST))):
-        return back_to(event)
-    context = _playing(request, event)
+        return back_to(flight)
+    context = _playing(request, flight)
     context["offers"] = sizes_of(event)
     receipts, bought = receipt_counts(context["page"]), times_bought(context["page"])
     for row in context["rows"]:
@@ -107,45 +107,43 @@ def sell(request: HttpRequest, event: Tournament) -> HttpResponse:
         had = [(bought[pk, offer.kind], offer.name) for offer in offers_of(event).values()]
         row["receipts"] = receipts[pk]
         row["bought"] = ", ".join(counted(times, name) for times, name in had if times)
-    return _page(request, event, "sell", "Sell an add-on or a rebuy", context)
+    return _page(request, flight, "sell", "Sell an add-on or a rebuy", context)
 
 
-@event_page(ELIMINATE)
-def eliminate(request: HttpRequest, event: Tournament) -> HttpResponse:
+@flight_page(ELIMINATE)
+def eliminate(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     if _stored(request, lambda: knockouts.eliminate_typed(request, event)):
-        return back_to(event) if event.is_over else redirect("admin:eliminate", event.address)
-    context = _playing(request, event)
+        return back_to(flight) if event.is_over else redirect("admin:eliminate", flight.url_key)
+    context = _playing(request, flight)
     if event.asks_knockouts:
-        playing = (
-            event.flight.participants.active().select_related("player").order_by("player__folded")
-        )
+        playing = flight.participants.active().select_related("player").order_by("player__folded")
         if playing[_PAGE:].exists():
             playing = playing.filter(table__in={entry.table for entry in context["page"]})
         for row in context["rows"]:
             others = [other for other in playing if other != row["entry"]]
             mates = [other for other in others if other.table == row["entry"].table]
             row["rivals"] = others if len(others) < _PAGE else mates
-    return _page(request, event, "eliminate", "Eliminate", context)
+    return _page(request, flight, "eliminate", "Eliminate", context)
 
 
-@event_page(MOVE_ELIMINATION)
-def order(request: HttpRequest, event: Tournament) -> HttpResponse:
+@flight_page(MOVE_ELIMINATION)
+def order(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     def move() -> str:
         return knockouts.reorder_typed(request, event, to_id(request.POST.get("entry"), "entry"))
 
     if _stored(request, move):
-        return redirect("admin:order", event.address)
-    latest = last_eliminations(event.flight).select_related("entry__player")[: 4 * _PAGE]
+        return redirect("admin:order", flight.url_key)
+    latest = last_eliminations(flight).select_related("entry__player")[: 4 * _PAGE]
     entries = [elimination.entry for elimination in latest]
-    places = places_in_flight(Figures(event), event.flight, entries)
+    places = places_in_flight(Figures(event), flight, entries)
     out = sorted(((entry, places[entry.pk]) for entry in entries), key=lambda row: row[1])
-    return _page(request, event, "order", "Correct the finishing order", {"out": out})
+    return _page(request, flight, "order", "Correct the finishing order", {"out": out})
 
 
-@event_page(COUNT_STACKS)
-def count(request: HttpRequest, event: Tournament) -> HttpResponse:
-    context = _playing(request, event)
-    context["figures"] = Figures(event)
+@flight_page(COUNT_STACKS)
+def count(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
+    context = _playing(request, flight)
+    context["figures"] = Figures(event, flight)
     form = StacksForm(context["page"])
     if request.method == "POST":
         # Those who were on the page, since it may hold others by now.
@@ -159,65 +157,48 @@ def count(request: HttpRequest, event: Tournament) -> HttpResponse:
         return f"Recorded {counted(len(changes), 'stack')}."
 
     if _stored(request, store):
-        return back_to(event)
-    return _page(request, event, "stacks", "Record stacks", context | {"form": form})
+        return back_to(flight)
+    return _page(request, flight, "stacks", "Record stacks", context | {"form": form})
 
 
-@event_page(REGISTER)
-def regulars(request: HttpRequest, event: Tournament) -> HttpResponse:
-    if _stored(request, lambda: desk.register_ticked(request, event)):
-        return back_to(event)
-    return _page(request, event, "regulars", "Regulars", {"regulars": regulars_for(event)})
+@flight_page(REGISTER)
+def regulars(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
+    if _stored(request, lambda: desk.register_ticked(request, event, flight)):
+        return back_to(flight)
+    return _page(request, flight, "regulars", "Regulars", {"regulars": regulars_for(flight)})
 
 
-@event_page(DONATE)
-def donate(request: HttpRequest, event: Tournament) -> HttpResponse:
-    return _ask(
-        request,
-        event,
-        "Donation or raffle sale",
-        "cash/_donation.html",
-        donation_context,
-        donate_typed,
-    )
+@flight_page(DONATE)
+def donate(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
+    title, template = "Donation or raffle sale", "cash/_donation.html"
+    return _ask(request, flight, title, template, donation_context, donate_typed)
 
 
-@event_page(FINISH_BY_COUNT)
-def finish(request: HttpRequest, event: Tournament) -> HttpResponse:
-    return _ask(
-        request,
-        event,
-        "Finish now by chip count",
-        "play/_finish.html",
-        endings.finish_context,
-        endings.finish_as_shown,
-    )
+@flight_page(FINISH_BY_COUNT)
+def finish(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
+    title, template = "Finish now by chip count", "play/_finish.html"
+    return _ask(request, flight, title, template, endings.finish_context, endings.finish_as_shown)
 
 
-@event_page(CANCEL_EVENT)
-def cancel(request: HttpRequest, event: Tournament) -> HttpResponse:
-    return _ask(
-        request,
-        event,
-        "Cancel the event",
-        "play/_cancel.html",
-        endings.cancel_context,
-        endings.cancel_as_shown,
-    )
+@flight_page(CANCEL_EVENT)
+def cancel(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
+    title, template = "Cancel the event", "play/_cancel.html"
+    return _ask(request, flight, title, template, endings.cancel_context, endings.cancel_as_shown)
 
 
 def _ask(
     request: HttpRequest,
-    event: Tournament,
+    flight: Flight,
     title: str,
     template: str,
     context_of: Callable[[Tournament], dict[str, Any]],
     act: Callable[[HttpRequest, Tournament], str],
 ) -> HttpResponse:
     """One of the console's dialogs, as a page."""
+    event = flight.tournament
     if _stored(request, lambda: act(request, event)):
-        return back_to(event)
-    return _page(request, event, "question", title, context_of(event) | {"question": template})
+        return back_to(flight)
+    return _page(request, flight, "question", title, context_of(event) | {"question": template})
 
 
 def _stored(request: HttpRequest, store: Callable[[], str]) -> bool:
@@ -231,21 +212,21 @@ def _stored(request: HttpRequest, store: Callable[[], str]) -> bool:
     return True
 
 
-def _playing(request: HttpRequest, event: Tournament) -> dict[str, Any]:
+def _playing(request: HttpRequest, flight: Flight) -> dict[str, Any]:
     """A page of those still in, each with what was typed for them before a refusal."""
     asked = ListForm(request.GET).read()
     named = search.name_matches(asked["q"], "player__folded")
-    playing = event.flight.participants.active().filter(named).select_related("player")
+    playing = flight.participants.active().filter(named).select_related("player")
     page = Paginator(playing.order_by("player__folded", "id"), _PAGE).get_page(asked["page"])
     return {"page": page, "rows": KeptForm(page, request.POST).rows()}
 
 
 def _page(
-    request: HttpRequest, event: Tournament, name: str, title: str, context: dict[str, Any]
+    request: HttpRequest, flight: Flight, name: str, title: str, context: dict[str, Any]
 ) -> HttpResponse:
     shared = {
-        "event": event,
-        "title": f"{title}: {event.title}",
+        "event": flight.tournament,
+        "title": f"{title}: {flight.title}",
         "step": title,
         "methods": Method.choices,
     }

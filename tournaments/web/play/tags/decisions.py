@@ -4,7 +4,7 @@ from typing import Any
 
 from django import template
 
-from tournaments.models import Entry, Tournament
+from tournaments.models import Entry, Flight, Tournament
 from tournaments.services.entries.excluded_entrants import excluded_entries
 from tournaments.services.players.exclusions import refusal_for
 from tournaments.services.seasons.finalists import final_notices
@@ -33,11 +33,11 @@ def excluded_entrants(event: Tournament) -> list[dict[str, Any]]:
 
 
 @register.simple_tag
-def waiting_for_a_seat(event: Tournament, excluded: list[dict[str, Any]]) -> list[Entry]:
+def waiting_for_a_seat(flight: Flight, excluded: list[dict[str, Any]]) -> list[Entry]:
     """Players who were left out of a draw, and whose exclusion has ended since."""
-    if event.is_over or not event.flight.has_seats:
+    if flight.tournament.is_over or not flight.has_seats:
         return []
-    unseated = event.flight.participants.active().filter(table=None).order_by()
+    unseated = flight.participants.active().filter(table=None).order_by()
     others = unseated.exclude(pk__in=[one["entry"].pk for one in excluded])
     return list(others.select_related("player")[:_MOST])
 

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from tournaments.models import Entry, Method, Night, Purchase, Tournament
+from tournaments.models import Entry, Flight, Method, Night, Purchase, Tournament
 from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.money import major_unit
 from tournaments.rules.names import one_line
@@ -21,7 +21,7 @@ from tournaments.services.play.results import PagedResults, results_of
 from tournaments.services.players import search
 from tournaments.services.players.exclusions import lookalike_warnings
 from tournaments.web.cash.presenters.report_tables import expense_lines
-from tournaments.web.core.actions import event_page, history_lines
+from tournaments.web.core.actions import event_page, flight_page, history_lines
 from tournaments.web.entries import presenters as roster
 from tournaments.web.seasons.presenters.share_card import night_card
 
@@ -31,10 +31,10 @@ _LAST_ACTIONS = 6
 _FINAL_TABLE = 10  # From here the deal panel takes the top of the right-hand column.
 
 
-@event_page(Duty.VIEW)
-def console(request: HttpRequest, event: Tournament) -> HttpResponse:
+@flight_page(Duty.VIEW)
+def console(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     """Asked for again after each change, when only the parts marked live are replaced."""
-    figures = Figures(event)
+    figures = Figures(event, flight)
     lines = tiers(figures.table.prizes)
     context: dict[str, Any] = {
         "left_to_play_for": left_to_play_for(figures),
@@ -42,7 +42,7 @@ def console(request: HttpRequest, event: Tournament) -> HttpResponse:
         if len(lines) <= _PAYOUT_LINES + 2
         else [*lines[:_PAYOUT_LINES], None, lines[-1]],
         "at_final_table": event.status == Tournament.Status.RUNNING
-        and not event.field_is_apart
+        and not event.flights_unmerged
         and figures.field.left <= _FINAL_TABLE,
         "has_cents": any(line.amount % major_unit(event.currency) for line in lines),
         "pool_lines": pool_lines(figures),
@@ -60,9 +60,9 @@ def console(request: HttpRequest, event: Tournament) -> HttpResponse:
     return render(request, "play/console.html", context | _roster(request, figures))
 
 
-@event_page(Duty.VIEW)
-def find(request: HttpRequest, event: Tournament) -> HttpResponse:
-    return render(request, "entries/_roster.html", _roster(request, Figures(event)))
+@flight_page(Duty.VIEW)
+def find(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
+    return render(request, "entries/_roster.html", _roster(request, Figures(event, flight)))
 
 
 @event_page(Duty.VIEW)
@@ -143,5 +143,5 @@ def _roster(request: HttpRequest, figures: Figures) -> dict[str, Any]:
         first = (page.number - 1) * _ROSTER_PAGE
         players = roster.players_with(figures, show, slice(first, first + _ROSTER_PAGE))
         context |= {"show": show, "page": page, "counts": counts}
-        context["has_regulars"] = not field.entries and bool(regulars_for(event))
+        context["has_regulars"] = not field.entries and bool(regulars_for(figures.flight))
     return context | {"roster_rows": roster.rows_for(figures, players, with_debts=at_desk)}

@@ -5,13 +5,18 @@ from django.db.models import Case, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from tournaments.models import Elimination, Entry, Tournament
+from tournaments.models import Elimination, Entry, Flight, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.services.play import pot_winners, winner_swap
 from tournaments.services.play.pot_winners import CHANGE_POT_WINNERS
 from tournaments.services.play.winner_swap import SWAP_WINNER
 from tournaments.services.players import search
-from tournaments.web.core.actions import entry_of, event_action, event_page, with_what_was_said
+from tournaments.web.core.actions import (
+    entry_of,
+    event_action,
+    flight_page,
+    with_what_was_said,
+)
 from tournaments.web.core.forms.buttons import ListForm
 from tournaments.web.core.frame import framed, link
 from tournaments.web.play.forms.corrections import PotWinnersForm, SwapForm
@@ -19,10 +24,10 @@ from tournaments.web.play.forms.corrections import PotWinnersForm, SwapForm
 _LISTED = 30
 
 
-@event_page(CHANGE_POT_WINNERS)
-def pot(request: HttpRequest, event: Tournament, entry_id: int) -> HttpResponse:
+@flight_page(CHANGE_POT_WINNERS)
+def pot(request: HttpRequest, event: Tournament, flight: Flight, entry_id: int) -> HttpResponse:
     entry, refusal = entry_of(event, entry_id), ""
-    back = link(request, "console", event.address)
+    back = link(request, "console", flight.url_key)
     if request.method == "POST" and "find" not in request.POST:
         try:
             given = PotWinnersForm(request.POST).read()

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django_htmx.http import trigger_client_event
 
-from tournaments.models import Tournament
+from tournaments.models import Flight, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_PLACES
 from tournaments.rules.parsing import parse_amount, typed_amount
@@ -19,7 +19,13 @@ from tournaments.services.core.roles import Duty
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import envelopes
 from tournaments.services.play.envelopes import DRAW_ENVELOPE, TYPE_ENVELOPES
-from tournaments.web.core.actions import entry_of, event_action, event_page, history_lines
+from tournaments.web.core.actions import (
+    entry_of,
+    event_action,
+    event_page,
+    flight_action,
+    history_lines,
+)
 from tournaments.web.core.forms.buttons import ActionForm, IdField, TextField
 from tournaments.web.core.frame import framed, link
 from tournaments.web.flights.presenters import draws_begin, envelopes_left
@@ -104,8 +110,8 @@ def draw(request: HttpRequest, event: Tournament, entry_id: int) -> str | HttpRe
     return trigger_client_event(render(request, "play/drawn.html", context), "changed")
 
 
-@event_action(TYPE_ENVELOPES)
-def type_amounts(request: HttpRequest, event: Tournament) -> HttpResponse:
+@flight_action(TYPE_ENVELOPES)
+def type_amounts(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     form = EnvelopesForm(request.POST)
     try:
         amounts = [] if "usual" in request.POST else form.in_currency(event.currency)
@@ -115,4 +121,4 @@ def type_amounts(request: HttpRequest, event: Tournament) -> HttpResponse:
     messages.success(
         request, "The envelopes are saved." if amounts else "The envelopes hold the usual amounts."
     )
-    return redirect(link(request, "envelopes", event.address))
+    return redirect(link(request, "envelopes", flight.url_key))

@@ -4,7 +4,7 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from tournaments.models import Entry, Method, Tournament
+from tournaments.models import Entry, Flight, Method, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.names import ordinal
 from tournaments.rules.parsing import quoted
@@ -18,7 +18,7 @@ from tournaments.services.play.eliminations import ELIMINATE
 from tournaments.services.play.hand_order import last_eliminations
 from tournaments.services.play.results import places_in_flight, placings_of
 from tournaments.services.players import search
-from tournaments.web.core.actions import entry_of, event_action, event_page
+from tournaments.web.core.actions import entry_of, event_action, event_page, flight_page
 from tournaments.web.entries import presenters as roster
 from tournaments.web.play.forms.play import HandDraftForm, HandForm, RemovalForm, ReorderForm
 
@@ -28,17 +28,18 @@ _NEIGHBOURS = 20
 
 @event_page(Duty.VIEW)
 def entry_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> HttpResponse:
-    entry, figures = entry_of(event, entry_id), Figures(event)
-    if event.has_flights:
-        event.chosen_flight = entry.playing_in_id
+    entry = entry_of(event, entry_id)
+    flight = event.flight_by(entry.playing_in_id)
+    figures = Figures(event, flight)
     at_desk = Duty.DESK in duties_of(request.user)
     (roster_row,) = roster.rows_for(figures, [entry.player], with_debts=at_desk)
     context = {
         "event": event,
+        "flight": flight,
         "entry": entry,
         "roster_row": roster_row,
         "head": figures.bounties.heads.get(entry.pk),
-        "offers": _offers_to(event, entry) if roster_row.entry == entry else [],
+        "offers": _offers_to(flight, entry) if roster_row.entry == entry else [],
         "methods": Method.choices,
         "neighbours": _neighbours(figures, entry)
         if entry.status == Entry.Status.OUT and roster_row.entry == entry
@@ -47,13 +48,13 @@ def entry_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> Http
     return render(request, "entries/entry.html", context)
 
 
-@event_page(ELIMINATE)
-def hand_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
+@flight_page(ELIMINATE)
+def hand_dialog(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     """Drawn again, with what was typed, each time that a player is added or looked for."""
     form = HandDraftForm(request.GET)
     given, ids = form.read(), form.listed()
-    clock = event.flight.clock
-    playing = event.flight.participants.active().select_related("player")
+    clock = flight.clock
+    playing = flight.participants.active().select_related("player")
     out = sorted(playing.filter(pk__in=ids), key=lambda entry: ids.index(entry.pk))
     rows = [
         {
@@ -64,13 +65,13 @@ def hand_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
         }
         for e in out
     ]
-    still_in = event.flight.participants.still_in().select_related("player")
+    still_in = flight.participants.still_in().select_related("player")
     others = still_in.exclude(pk__in=ids).order_by("player__folded")
     everyone = not others[_LIST_EVERYONE_UP_TO:].exists()
     found = []
     if not everyone:
         near = Q(table__in=[entry.table for entry in out])
-        near |= Q(pk__in=event.flight.bags.filter(table__in=[e.table for e in out]).values("entry"))
+        near |= Q(pk__in=flight.bags.filter(table__in=[e.table for e in out]).values("entry"))
         near |= Q(pk__in=[pk for e in out for pk in given[f"by-{e.pk}"]])
         if text := given["find"].strip():
             found = list(others.filter(search.name_matches(text, "player__folded"))[:8])
@@ -149,18 +150,22 @@ def _refuse_unused_search(event: Tournament, form: HandForm) -> None:
         )
 
 
-def _offers_to(event: Tournament, entry: Entry) -> list[tuple[Offer, RuleError | None]]:
+def _offers_to(flight: Flight, entry: Entry) -> list[tuple[Offer, RuleError | None]]:
     """The sizes for their next purchase, each with any reason why they cannot have it.
 
     A player who is out is offered only a rebuy, and only if they may still buy one.
     """
+    event = flight.tournament
     if entry.status == Entry.Status.OUT:
         return [(offer, None) for offer in rebuys.rebuys_for(event, entry)]
     if entry.status != Entry.Status.ACTIVE or event.is_over:
         return []
     bought = purchases.times_bought([entry])
     return [
-        (offer, offer_refusal(event, offer) or purchases.limit_refusal(event, entry, offer, bought))
+        (
+            offer,
+            offer_refusal(flight, offer) or purchases.limit_refusal(event, entry, offer, bought),
+        )
         for kind in offers_of(event)
         for offer in sizes_for(sizes_of(event), kind, bought[entry.pk, kind])
     ]
@@ -168,7 +173,7 @@ def _offers_to(event: Tournament, entry: Entry) -> list[tuple[Offer, RuleError |
 
 def _neighbours(figures: Figures, entry: Entry) -> list[tuple[Entry, int]]:
     """Those who went out just before and after, with their places."""
-    flight = figures.tournament.flight
+    flight = figures.flight
     placed = last_eliminations(flight).select_related("entry__player")
     first = max(
         placed.filter(hand__order__gt=entry.elimination.hand.order).count() - _NEIGHBOURS, 0

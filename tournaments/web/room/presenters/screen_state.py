@@ -32,11 +32,12 @@ def epoch_ms(moment: datetime) -> int:
     return round(moment.timestamp() * 1000)
 
 
-def clock_state(event: Tournament) -> dict[str, Any]:
+def clock_state(flight: Flight) -> dict[str, Any]:
     """Enough for a display to work out the level by itself, at any later time."""
+    event = flight.tournament
     venue = current_venue()
     # Reading the clock also carries it on from where it was, if the computer's time went back.
-    flight, now = event.flight, read_clock(event)
+    now = read_clock(flight)
     levels = now.levels[: last_row(now.levels) + 1]
     clock = Clock.objects.get(flight=flight)
     token = clock_token(clock)
@@ -50,7 +51,7 @@ def clock_state(event: Tournament) -> dict[str, Any]:
         "bagged": flight.ended_at is not None,
         "words": screen_words(),
         "message": clock.message,
-        "closings": _closings(event, levels),
+        "closings": _closings(flight, levels),
         "clock": {
             "started": flight.started_at is not None,
             "row": clock.position,
@@ -116,9 +117,9 @@ def level_rows(levels: list[BlindLevel], locale: str) -> list[dict[str, Any]]:
     ]
 
 
-def _closings(event: Tournament, levels: list[BlindLevel]) -> list[dict[str, Any]]:
+def _closings(flight: Flight, levels: list[BlindLevel]) -> list[dict[str, Any]]:
     """What is still to close by the clock, soonest first, with the row at whose start it does."""
-    flight = event.flight
+    event = flight.tournament
     by_the_clock = flight.registration == Tournament.Registration.OPEN
     on_sale = offers_of(event)
     offers = [
@@ -139,8 +140,9 @@ def _closings(event: Tournament, levels: list[BlindLevel]) -> list[dict[str, Any
     return [{"row": row, "label": label} for row, label in sorted(closings, key=lambda c: c[0])]
 
 
-def full_state(event: Tournament) -> dict[str, Any]:
-    figures = Figures(event)
+def full_state(flight: Flight) -> dict[str, Any]:
+    event = flight.tournament
+    figures = Figures(event, flight)
     field, locale = figures.flight_field, figures.locale
     prizes = figures.table.prizes
     lines = table_lines(prizes, figures.pool.prize_pool, event.currency, locale)
@@ -159,9 +161,9 @@ def full_state(event: Tournament) -> dict[str, Any]:
     listed = [[line.places, line.prize] for line in lines] or donated
     winners = _winners(figures) if event.is_over else []
     still_to_win = tiers(
-        prizes[: None if event.registration_open or event.places_wait else field.left]
+        prizes[: None if event.registration_open or event.places_pending else field.left]
     )
-    return clock_state(event) | {
+    return clock_state(flight) | {
         # By these a phone knows when to fetch the rest of its page again.
         "revision": event.revision,
         "sheet_revision": sheet_revision(event),
@@ -174,7 +176,7 @@ def full_state(event: Tournament) -> dict[str, Any]:
         "winners": winners,
         **_mystery(figures),
         "figures": {
-            "name": event.title,
+            "name": flight.title,
             "has_envelopes": event.envelopes_sealed and not event.is_over,
             "published": event.published_at is not None,
             "players_left": format_count(field.left, locale),
@@ -220,8 +222,8 @@ def sheet_revision(event: Tournament) -> str:
 
 def _pay_jump(figures: Figures) -> tuple[str, str]:
     prizes, left = figures.table.prizes, figures.field.left
-    if figures.tournament.places_wait:
-        return _flight_goal(figures, figures.tournament.flight)
+    if figures.tournament.places_pending:
+        return _flight_goal(figures, figures.flight)
     better = [place for place, prize in enumerate(prizes[:left], 1) if prize > figures.next_prize]
     if not better or figures.tournament.status != Tournament.Status.RUNNING:
         return "", ""
@@ -277,11 +279,10 @@ def _deal(figures: Figures) -> list[list[str]]:
 
 
 def _last_out(figures: Figures) -> str:
-    event = figures.tournament
-    last = last_eliminations(event.flight).select_related("entry__player").first()
+    last = last_eliminations(figures.flight).select_related("entry__player").first()
     if last is None or figures.tournament.is_over:
         return ""
-    place = places_in_flight(figures, event.flight, [last.entry]).get(last.entry_id)
+    place = places_in_flight(figures, figures.flight, [last.entry]).get(last.entry_id)
     name = last.entry.player.public_name
     return f"{name}, {ordinal(place)}" if place else name
 

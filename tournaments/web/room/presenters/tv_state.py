@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from tournaments.models import Entry, Season, Standing, Tournament, Venue
+from tournaments.models import Entry, Flight, Season, Standing, Tournament, Venue
 from tournaments.rules.blinds import BlindLevel, level_numbers
 from tournaments.rules.colours import CHIP_COLOURS, backdrop
 from tournaments.rules.money import format_count
@@ -41,19 +41,21 @@ def venue_look(venue: Venue, qr_path: str) -> dict[str, Any]:
     }
 
 
-def tv_state(event: Tournament, entries: int) -> dict[str, Any]:
+def tv_state(flight: Flight, entries: int, path: str) -> dict[str, Any]:
+    """`path` is the public page that the TV's QR code leads to."""
+    event = flight.tournament
     venue, levels = current_venue(), levels_of(event)
-    before = not event.flight.started_at
-    seats = _seats(event, MOST_IN_DRAW if before else MOST_IN_ROTATION)
+    before = not flight.started_at
+    seats = _seats(flight, MOST_IN_DRAW if before else MOST_IN_ROTATION)
     lists = [
         {"title": tr("Seats"), "rows": [] if before else seats},
-        {"title": tr("Chip counts"), "rows": _chip_leaders(event, venue.locale)},
+        {"title": tr("Chip counts"), "rows": _chip_leaders(flight, venue.locale)},
         {"title": tr("Standings"), "rows": season_leaders(event.season, venue.locale, MOST_RANKED)},
     ]
     return {
-        "look": venue_look(venue, event.screen_path if event.published_at else ""),
-        "seat_draw": seats if before and event.flight.seats_drawn else [],
-        "calls": [] if event.is_over else _calls(event),
+        "look": venue_look(venue, path if event.published_at else ""),
+        "seat_draw": seats if before and flight.seats_drawn else [],
+        "calls": [] if event.is_over else _calls(flight),
         "lists": [one for one in lists if one["rows"]],
         "chips": _legend(event, venue, levels),
         "spoken": _spoken(levels),
@@ -74,15 +76,16 @@ def _by_name(entries: Iterable[Entry]) -> list[list[str]]:
     return sorted(rows, key=lambda row: fold(row[0]))
 
 
-def _seats(event: Tournament, most: int) -> list[list[str]]:
-    seated = event.flight.participants.exclude(table=None).order_by()
-    if event.is_over or seated[most:].exists():
+def _seats(flight: Flight, most: int) -> list[list[str]]:
+    seated = flight.participants.exclude(table=None).order_by()
+    if flight.tournament.is_over or seated[most:].exists():
         return []
     return _by_name(_names(seated))
 
 
-def _calls(event: Tournament) -> list[dict[str, Any]]:
+def _calls(flight: Flight) -> list[dict[str, Any]]:
     """Who has to go to a seat, latest first. Undoing a move sends them back, so it calls too."""
+    event = flight.tournament
     since, moved = timezone.now() - MOVE_LASTS, dict[int, datetime]()
     latest = event.history.filter(pk__in=event.history.values("pk")[:_LATEST_LINES])
     lines = latest.filter(Q(at__gte=since) | Q(undone_at__gte=since), kind=MOVE_SEATS.kind)
@@ -90,12 +93,12 @@ def _calls(event: Tournament) -> list[dict[str, Any]]:
         for pk, before, after in (line.undo or {}).get("moves", ()):
             if before and after and before[:2] != after[:2]:
                 moved[pk] = line.undone_at or line.at
-    seated = event.flight.participants.exclude(table=None)
+    seated = flight.participants.exclude(table=None)
     movers = _names(seated.filter(pk__in=list(moved)[:MOST_MOVES])) if moved else []
     calls = [(moved[one.pk], MOVE_LASTS, False, one) for one in movers]
     calls += [
         (one.called_at, CALL_LASTS, True, one)
-        for one in just_called(event, MOST_MOVES)
+        for one in just_called(flight, MOST_MOVES)
         if one.called_at and one.table and one.pk not in moved
     ]
     calls.sort(key=lambda call: fold(call[3].player.public_name))
@@ -110,8 +113,8 @@ def _calls(event: Tournament) -> list[dict[str, Any]]:
     ]
 
 
-def _chip_leaders(event: Tournament, locale: str) -> list[list[str]]:
-    counted = event.flight.participants.still_in().exclude(chips=None).order_by("-chips", "number")
+def _chip_leaders(flight: Flight, locale: str) -> list[list[str]]:
+    counted = flight.participants.still_in().exclude(chips=None).order_by("-chips", "number")
     return [
         [f"{rank}. {one.player.public_name}", format_count(one.chips or 0, locale)]
         for rank, one in enumerate(_names(counted)[:MOST_RANKED], 1)

@@ -18,15 +18,15 @@ from tournaments.rules.words import language, tr
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.no_wait import without_waiting
 from tournaments.services.core.roles import Duty
-from tournaments.services.entries.registration_window import refreshed
+from tournaments.services.entries.registration_window import close_registration_if_due
 from tournaments.services.floor import screens
 from tournaments.services.floor.screens import CHANGE_SCREEN
 from tournaments.web.core.access import needs
-from tournaments.web.core.actions import event_at
+from tournaments.web.core.actions import flight_at
 from tournaments.web.core.forms.fields import show_refusal
 from tournaments.web.core.frame import framed, link
 from tournaments.web.core.language import for_the_room
-from tournaments.web.core.links import room_can_reach, room_link
+from tournaments.web.core.links import Showing, room_can_reach, room_link
 from tournaments.web.core.middleware.poll_cache import PollAnswer, Snapshot, snapshots, tv_snapshots
 from tournaments.web.core.middleware.rate_limits import RateLimit
 from tournaments.web.core.times import short_date, time_of_day
@@ -110,8 +110,10 @@ def state(request: HttpRequest, number: int) -> HttpResponse:
 def _shown(screen: Screen) -> Snapshot:
     if not screen.tournament:
         return _lobby()
-    screen.tournament.chosen_flight = screen.flight_id
-    return tv_snapshots.get(refreshed(screen.tournament))
+    event = close_registration_if_due(screen.tournament)
+    if screen.flight_id:
+        return tv_snapshots.get(Showing.of(event.flight_by(screen.flight_id)))
+    return tv_snapshots.get(Showing(event.current_flight, event.public_key))
 
 
 def _lobby() -> Snapshot:
@@ -128,7 +130,7 @@ def _lobby() -> Snapshot:
     ]
     return Snapshot.of(
         {
-            "lobby": [snapshots.get(event).state for event in whats_on.running(events)],
+            "lobby": [snapshots.get(Showing.of(one)).state for one in whats_on.running(events)],
             "coming": coming,
             "figures": {"name": venue.name or tr("Tournaments")},
             "look": venue_look(venue, "/live/" if venue.has_public_page else ""),
@@ -175,9 +177,9 @@ def change(request: HttpRequest, screen_id: int) -> HttpResponse:
     elif "was" in request.POST and given["was"] != screen.showing != given["showing"]:
         messages.error(request, f"{screen} was changed after you opened the page. Choose again.")
     else:
-        event = event_at(given["showing"]) if given["showing"] else None
-        if event and "-" not in given["showing"]:
-            event.chosen_flight = None
-        screens.point(request.user, screen, event, rotates=given["rotates"])
-        messages.success(request, f"{screen} shows {event.title if event else 'the lobby'}.")
+        shown = flight_at(given["showing"]) if given["showing"] else None
+        event = shown.tournament if shown else None
+        flight = shown if "-" in given["showing"] else None
+        screens.point(request.user, screen, event, rotates=given["rotates"], flight=flight)
+        messages.success(request, f"{screen} shows {shown.title if shown else 'the lobby'}.")
     return redirect(link(request, "screens"))

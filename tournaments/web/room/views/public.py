@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from tournaments.models import Entry, Player, Tournament
+from tournaments.models import Entry, Player
 from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.names import fold
 from tournaments.services.accounts.venue import current_venue
@@ -19,6 +19,7 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.mystery import won_and_left
 from tournaments.services.play.results import results_of
 from tournaments.web.core.language import for_phones
+from tournaments.web.core.links import Showing
 from tournaments.web.core.middleware.poll_cache import PollCache, snapshots
 from tournaments.web.flights.presenters import chip_counts, draws_begin, envelopes_left
 from tournaments.web.payouts.presenters.event_details import (
@@ -57,8 +58,10 @@ def _listed(player: Player, **details: Any) -> Listed:
     return Listed(player.public_name, fold(f"{player.public_name} {nickname}"), **details)
 
 
-def _in_play(event: Tournament) -> list[Listed]:
-    live = event.flight.participants.filter(status__in=[Entry.Status.ACTIVE, Entry.Status.WAITING])
+def _in_play(showing: Showing) -> list[Listed]:
+    live = showing.flight.participants.filter(
+        status__in=[Entry.Status.ACTIVE, Entry.Status.WAITING]
+    )
     names = ("player__name", "player__nickname", "player__nickname_only", "player__namesake")
     entries = live.select_related("player").only(
         "tournament", "status", "table", "seat", "chips", *names
@@ -74,22 +77,22 @@ def _in_play(event: Tournament) -> list[Listed]:
     return sorted(rows, key=lambda row: row.folded)
 
 
-def _counts(event: Tournament) -> list[Listed]:
-    if event.flight.bagging or event.flight.awaits_draw:
+def _counts(showing: Showing) -> list[Listed]:
+    if showing.flight.bagging or showing.flight.awaits_draw:
         return [
             _listed(
                 one.bag.entry.player, rank=one.rank, chips=one.bag.chips, surrendered=not one.rank
             )
-            for one in chip_counts(event)
+            for one in chip_counts(showing.flight)
         ]
-    counted = event.flight.participants.active().exclude(chips=None).select_related("player")
+    counted = showing.flight.participants.active().exclude(chips=None).select_related("player")
     return [
         _listed(entry.player, rank=rank, chips=entry.chips, table=entry.table, seat=entry.seat)
         for rank, entry in enumerate(counted.order_by("-chips", "number"), 1)
     ]
 
 
-def _placed(event: Tournament) -> list[Listed]:
+def _placed(showing: Showing) -> list[Listed]:
     return [
         _listed(
             result.entry.player,
@@ -101,15 +104,17 @@ def _placed(event: Tournament) -> list[Listed]:
             extras=result.extras,
             surrendered=result.entry.status == Entry.Status.SURRENDERED,
         )
-        for result in results_of(event)
+        for result in results_of(showing.event)
         if result.place
     ]
 
 
-def _draws(event: Tournament) -> list[Listed]:
+def _draws(showing: Showing) -> list[Listed]:
     """Mystery envelopes that have been won, latest first."""
-    won = won_and_left(event)[0]
-    entries = event.entries.select_related("player").in_bulk(pk for _, by, _ in won for pk in by)
+    won = won_and_left(showing.event)[0]
+    entries = showing.event.entries.select_related("player").in_bulk(
+        pk for _, by, _ in won for pk in by
+    )
     rows = []
     for _, by, amount in reversed(won):
         names = " & ".join(entries[pk].player.public_name for pk in by)
@@ -117,10 +122,12 @@ def _draws(event: Tournament) -> list[Listed]:
     return rows
 
 
-def _sheet(event: Tournament) -> str:
+def _sheet(showing: Showing) -> str:
+    event = showing.event
     figures, venue = Figures(event), current_venue()
     context = {
         "event": event,
+        "showing": showing,
         "levels": level_rows(levels_of(event), figures.locale),
         "lines": table_lines(
             figures.table.prizes, figures.pool.prize_pool, event.currency, figures.locale
@@ -129,7 +136,7 @@ def _sheet(event: Tournament) -> str:
         "status": payout_status(figures, venue),
         "has_prize_money": has_prize_money(event),
         "split": buy_in_split(event, venue),
-        "rules": rules_of(event, venue),
+        "rules": rules_of(showing.flight, venue),
     }
     return render_to_string("room/sheet.html", context)
 
@@ -146,17 +153,18 @@ _LISTS = {
     "results": PollCache(_placed, _grace),
     "bounties": PollCache(_draws),
 }
-_envelopes = PollCache(lambda event: envelopes_left(Figures(event)))
+_envelopes = PollCache(lambda showing: envelopes_left(Figures(showing.event)))
 
 
 def _page(
-    request: HttpRequest, event: Tournament, tab: str, part: str, revision: str
+    request: HttpRequest, showing: Showing, tab: str, part: str, revision: str
 ) -> HttpResponse:
     if "X-Part" in request.headers:
         return HttpResponse(part, headers={"X-Revision": revision})
-    first = snapshots.get(event)
+    first = snapshots.get(showing)
     context = {
-        "event": event,
+        "event": showing.event,
+        "showing": showing,
         "tab": tab,
         "part": part,
         "revision": revision,
@@ -171,22 +179,22 @@ def _page(
 @require_safe
 @for_phones
 def home(request: HttpRequest, public_key: str) -> HttpResponse:
-    event = published(public_key)
-    return _page(request, event, "event", _sheets.get(event), sheet_revision(event))
+    showing = published(public_key)
+    return _page(request, showing, "event", _sheets.get(showing), sheet_revision(showing.event))
 
 
 @never_cache
 @require_safe
 @for_phones
 def listing(request: HttpRequest, public_key: str, tab: str) -> HttpResponse:
-    event = published(public_key)
-    kept = _LISTS[tab].kept(event)
+    showing = published(public_key)
+    kept = _LISTS[tab].kept(showing)
     rows, words = kept.value, fold(request.GET.get("q", "")[:MAX_NAME]).split()
     for word in words:
         rows = [row for row in rows if word in row.folded]
     page = Paginator(rows, PAGE).get_page(request.GET.get("page"))
-    context = {"event": event, "page": page, "searched": bool(words)}
+    context = {"event": showing.event, "showing": showing, "page": page, "searched": bool(words)}
     if tab == "bounties":
-        context |= {"left": _envelopes.get(event), "begin": draws_begin(event)}
+        context |= {"left": _envelopes.get(showing), "begin": draws_begin(showing.event)}
     part = render_to_string(f"room/{tab}.html", context, request)
-    return _page(request, event, tab, part, str(kept.revision))
+    return _page(request, showing, tab, part, str(kept.revision))

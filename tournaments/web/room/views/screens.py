@@ -15,10 +15,10 @@ from tournaments.rules.words import (
     language,
 )
 from tournaments.services.core.roles import Duty
-from tournaments.services.entries.registration_window import refreshed
-from tournaments.web.core.actions import event_page
+from tournaments.services.entries.registration_window import close_registration_if_due
+from tournaments.web.core.actions import flight_page
 from tournaments.web.core.language import for_polls, for_the_room
-from tournaments.web.core.links import is_local, qr_link
+from tournaments.web.core.links import Showing, is_local, qr_link
 from tournaments.web.core.middleware.kept_answers import kept_answer
 from tournaments.web.core.middleware.poll_cache import (
     PollAnswer,
@@ -29,13 +29,13 @@ from tournaments.web.core.middleware.poll_cache import (
 )
 
 
-def published(public_key: str) -> Tournament:
-    """An event's own key follows its current flight. A flight's key stays with that flight."""
-    events = Tournament.objects.exclude(published_at=None)
-    event = events.filter(public_key=public_key).first()
-    if event is None:
-        event = get_object_or_404(Flight, public_key=public_key, tournament__in=events).event
-    return refreshed(event)
+def published(public_key: str) -> Showing:
+    flights = Flight.objects.exclude(tournament__published_at=None).select_related("tournament")
+    if every := list(flights.filter(tournament__public_key=public_key)):
+        event = close_registration_if_due(every[0].tournament.with_flights(every))
+        return Showing(event.current_flight, public_key)
+    flight = get_object_or_404(flights, public_key=public_key)
+    return Showing(close_registration_if_due(flight.tournament).flight_by(flight.pk), public_key)
 
 
 @require_safe
@@ -50,27 +50,28 @@ def public_tv_state(request: HttpRequest, public_key: str) -> HttpResponse:
     return PollAnswer(request, tv_snapshots.get(published(public_key)))
 
 
-@event_page(Duty.VIEW)
+@flight_page(Duty.VIEW)
 @for_polls
-def tv_state(request: HttpRequest, event: Tournament) -> HttpResponse:
-    return PollAnswer(request, tv_snapshots.get(event))
+def tv_state(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
+    return PollAnswer(request, tv_snapshots.get(Showing.of(flight)))
 
 
-@event_page(Duty.VIEW)
-def strip_state(request: HttpRequest, event: Tournament) -> HttpResponse:
-    return PollAnswer(request, clock_snapshots.get(event))
+@flight_page(Duty.VIEW)
+def strip_state(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
+    return PollAnswer(request, clock_snapshots.get(Showing.of(flight)))
 
 
-@event_page(Duty.VIEW)
-def card_state(request: HttpRequest, event: Tournament) -> HttpResponse:
-    return PollAnswer(request, snapshots.get(event))
+@flight_page(Duty.VIEW)
+def card_state(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
+    return PollAnswer(request, snapshots.get(Showing.of(flight)))
 
 
 @never_cache
-@event_page(Duty.VIEW)
+@flight_page(Duty.VIEW)
 @for_the_room
-def tv(request: HttpRequest, event: Tournament) -> HttpResponse:
-    return tv_page(request, tv_snapshots.get(event), reverse("tv-state", args=[event.address]))
+def tv(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
+    first = tv_snapshots.get(Showing.of(flight))
+    return tv_page(request, first, reverse("tv-state", args=[flight.url_key]))
 
 
 @never_cache
@@ -98,7 +99,7 @@ def tv_page(
 @never_cache
 @require_safe
 def event_qr(request: HttpRequest, public_key: str) -> HttpResponse:
-    return qr_picture(request, published(public_key).screen_path)
+    return qr_picture(request, published(public_key).path)
 
 
 def qr_picture(request: HttpRequest, path: str) -> HttpResponse:

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 from tournaments.models import NightResult, Season, Tournament
 from tournaments.services.accounts.venue import current_venue
 from tournaments.web.core.language import for_phones
+from tournaments.web.core.links import Showing
 from tournaments.web.core.middleware.poll_cache import snapshots
 from tournaments.web.events import presenters as whats_on
 from tournaments.web.room.presenters.tv_state import season_leaders
@@ -38,7 +39,7 @@ def page(request: HttpRequest) -> HttpResponse:
         names[result.night.tournament_id].append(player.public_name)
     seasons = Season.objects.filter(pk__in=events.values("season")).order_by("-id")[:_SEASONS]
     context = {
-        "running": [(event, snapshots.get(event)) for event in whats_on.running(events)],
+        "running": [(one, snapshots.get(Showing.of(one))) for one in whats_on.running(events)],
         "coming": whats_on.coming(events, _LISTED),
         "results": [(event, ", ".join(names[event.pk])) for event in latest],
         "seasons": [(one, season_leaders(one, venue.locale, _LEADERS)) for one in seasons],
