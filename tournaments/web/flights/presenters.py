@@ -1,15 +1,12 @@
-"""Flights, bags and envelopes as rows and sentences."""
+"""Flights and bags as rows and sentences."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 from tournaments.models import Bag, Flight, Tournament, Venue
 from tournaments.rules.payouts.wording import format_percent
-from tournaments.rules.words import grouped, tr, tr_count
+from tournaments.rules.words import tr, tr_count
 from tournaments.services.flights.bagging import bags_wanted, is_time_to_bag
 from tournaments.services.payouts.figures import Field, Figures
-from tournaments.services.payouts.mystery import won_and_left
-from tournaments.services.play.envelopes import envelopes_of
 from tournaments.web.core.times import date_and_time
 
 
@@ -104,22 +101,3 @@ def chip_counts(flight: Flight) -> list[ChipCount]:
         rank = ranks.setdefault(bag.entry.player_id, len(ranks) + 1)
         counts.append(ChipCount(rank if is_best else None, bag))
     return counts
-
-
-def envelopes_left(figures: Figures) -> list[tuple[int, int]]:
-    """(amount, how many), largest first."""
-    event = figures.tournament
-    if event.envelopes_sealed and not event.cancelled:
-        return list(Counter(won_and_left(event)[1]).items())
-    return list(Counter(one.amount for one in envelopes_of(figures)).items())
-
-
-def draws_begin(event: Tournament) -> str:
-    if event.mystery_on_day_two and event.has_flights:
-        return tr("Draws begin with Day 2, and never before registration closes.")
-    if not event.mystery_from:
-        return tr("Draws begin in the money, and never before registration closes.")
-    return tr(
-        "Draws begin with {left} players left, and never before registration closes.",
-        left=grouped(event.mystery_from),
-    )

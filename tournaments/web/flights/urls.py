@@ -10,7 +10,6 @@ _event = [
 ]
 _public = [
     path("chip-counts.pdf", bagging.public_counts, name="public-counts"),
-    path("seats.pdf", bagging.public_draw, name="public-draw"),
 ]
 console_routes = [
     path("events/<flight:event_id>/", include(_event)),

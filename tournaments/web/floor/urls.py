@@ -32,6 +32,7 @@ _event = [
     path("seating-list.pdf", tables.printed_list, name="seating-list"),
 ]
 console_routes = [
+    path("t/<slug:public_key>/seats.pdf", tables.public_draw, name="public-draw"),
     path("events/<flight:event_id>/", include(_event)),
 ]
 

@@ -21,14 +21,11 @@ from tournaments.web.core.forms.buttons import ListForm
 from tournaments.web.core.forms.fields import show_refusal
 from tournaments.web.core.frame import framed, link
 from tournaments.web.core.links import Showing
-from tournaments.web.core.middleware.kept_answers import for_visitors
 from tournaments.web.core.pdf import pdf_response, request_letterhead
 from tournaments.web.flights import sheets as bag_sheets
 from tournaments.web.flights.forms.flights import BagsForm
 from tournaments.web.flights.presenters import flight_row
-from tournaments.web.floor.sheets import seating_list
 from tournaments.web.payouts.views.sheets import event_sheet, public_sheet
-from tournaments.web.room.views.screens import published
 
 _NEAR = 12  # tables listed on either side of the one that is open
 
@@ -114,14 +111,3 @@ def counts(request: HttpRequest, event: Tournament, flight: Flight) -> HttpRespo
 
 def public_counts(request: HttpRequest, public_key: str) -> HttpResponse:
     return public_sheet(request, public_key, bag_sheets.chip_count_sheet, "chip counts")
-
-
-def public_draw(request: HttpRequest, public_key: str) -> HttpResponse:
-    flight, head = published(public_key).flight, request_letterhead(request)
-
-    def build() -> HttpResponse:
-        printed = seating_list(flight, current_venue(), head, "name")
-        return pdf_response(request, printed, f"{flight.title} seats")
-
-    key = "seats", public_key, head.paper
-    return for_visitors(request, key, (flight.tournament.revision, head), build)

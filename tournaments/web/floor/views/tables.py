@@ -19,15 +19,12 @@ from tournaments.services.floor import seating
 from tournaments.services.floor.seating import CLOSE_SEAT, HOLD_TABLE, MOVE_SEATS
 from tournaments.services.floor.seating_room import Floor, read_floor, seated, seats_at_a_table
 from tournaments.services.payouts.figures import Figures
-from tournaments.web.core.actions import (
-    entry_of,
-    event_action,
-    flight_action,
-    flight_page,
-)
+from tournaments.web.core.actions import entry_of, event_action, flight_action, flight_page
+from tournaments.web.core.middleware.kept_answers import for_visitors
 from tournaments.web.core.pdf import pdf_response, request_letterhead
 from tournaments.web.floor.forms.floor import MoveForm, PinForm, RedrawForm, SeatForm, TableForm
 from tournaments.web.floor.sheets import seating_list
+from tournaments.web.room.views.screens import published
 
 TABLES_A_PAGE = 24
 
@@ -197,3 +194,14 @@ def printed_list(request: HttpRequest, event: Tournament, flight: Flight) -> Htt
     order = request.GET.get("by", "")
     printed = seating_list(flight, current_venue(), request_letterhead(request), order)
     return pdf_response(request, printed, f"{flight.title} seating")
+
+
+def public_draw(request: HttpRequest, public_key: str) -> HttpResponse:
+    flight, head = published(public_key).flight, request_letterhead(request)
+
+    def build() -> HttpResponse:
+        printed = seating_list(flight, current_venue(), head, "name")
+        return pdf_response(request, printed, f"{flight.title} seats")
+
+    key = "seats", public_key, head.paper
+    return for_visitors(request, key, (flight.tournament.revision, head), build)

@@ -19,7 +19,7 @@ from tournaments.services.payouts.payout_plan import plan_of
 from tournaments.services.payouts.payout_projection import payout_rule
 from tournaments.web.core.labels import SALES
 from tournaments.web.core.times import time_of_day
-from tournaments.web.flights.presenters import draws_begin
+from tournaments.web.payouts.presenters.payout_lines import draws_begin
 
 Pair = tuple[str, str]
 

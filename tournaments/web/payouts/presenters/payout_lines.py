@@ -1,14 +1,20 @@
 """Payout tables as people read them, for pages, sheets and the terminal alike."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
 
+from tournaments.models import Tournament
 from tournaments.rules.money import format_money
 from tournaments.rules.parsing import decimal_mark
 from tournaments.rules.payouts.tiering import span, tiers
 from tournaments.rules.payouts.wording import has_cents
+from tournaments.rules.words import grouped, tr
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.mystery import won_and_left
+from tournaments.services.play.envelopes import envelopes_of
 
 
 @dataclass(frozen=True)
@@ -44,3 +50,22 @@ def table_lines(prizes: Sequence[int], pool: int, currency: str, locale: str) ->
         )
         for tier, jump in zip(found, [*jumps, ""], strict=False)
     ]
+
+
+def envelopes_left(figures: Figures) -> list[tuple[int, int]]:
+    """(amount, how many), largest first."""
+    event = figures.tournament
+    if event.envelopes_sealed and not event.cancelled:
+        return list(Counter(won_and_left(event)[1]).items())
+    return list(Counter(one.amount for one in envelopes_of(figures)).items())
+
+
+def draws_begin(event: Tournament) -> str:
+    if event.mystery_on_day_two and event.has_flights:
+        return tr("Draws begin with Day 2, and never before registration closes.")
+    if not event.mystery_from:
+        return tr("Draws begin in the money, and never before registration closes.")
+    return tr(
+        "Draws begin with {left} players left, and never before registration closes.",
+        left=grouped(event.mystery_from),
+    )

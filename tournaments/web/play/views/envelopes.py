@@ -28,7 +28,7 @@ from tournaments.web.core.actions import (
 )
 from tournaments.web.core.forms.buttons import ActionForm, IdField, TextField
 from tournaments.web.core.frame import framed, link
-from tournaments.web.flights.presenters import draws_begin, envelopes_left
+from tournaments.web.payouts.presenters.payout_lines import draws_begin, envelopes_left
 
 _SHOWN = 30
 _KINDS = [

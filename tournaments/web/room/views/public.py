@@ -21,7 +21,7 @@ from tournaments.services.play.results import results_of
 from tournaments.web.core.language import for_phones
 from tournaments.web.core.links import Showing
 from tournaments.web.core.middleware.poll_cache import PollCache, snapshots
-from tournaments.web.flights.presenters import chip_counts, draws_begin, envelopes_left
+from tournaments.web.flights.presenters import chip_counts
 from tournaments.web.payouts.presenters.event_details import (
     buy_in_split,
     has_prize_money,
@@ -29,7 +29,7 @@ from tournaments.web.payouts.presenters.event_details import (
     payouts_by_field,
     rules_of,
 )
-from tournaments.web.payouts.presenters.payout_lines import table_lines
+from tournaments.web.payouts.presenters.payout_lines import draws_begin, envelopes_left, table_lines
 from tournaments.web.room.presenters.screen_state import level_rows, sheet_revision
 from tournaments.web.room.views.screens import published
 
