@@ -30,7 +30,7 @@ from benchmarks.html_forms import Page, Press
 from benchmarks.venue import Scene
 from tournaments.services.core.change import confirmed
 from tournaments.web.core.middleware import kept_answers
-from tournaments.web.core.middleware.poll_cache import PollCache
+from tournaments.web.room.poll_cache import PollCache
 
 Key = tuple[str, str]  # a method and a route
 Send = Callable[[], Any]

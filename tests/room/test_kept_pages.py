@@ -21,8 +21,9 @@ from tournaments.services.players import profiles
 from tournaments.services.records import erasure, merging
 from tournaments.services.seasons import season_setup
 from tournaments.services.undo import undo
-from tournaments.web.core.middleware import kept_answers, poll_cache
+from tournaments.web.core.middleware import kept_answers
 from tournaments.web.core.middleware.kept_answers import Keeper
+from tournaments.web.room import poll_cache
 
 pytestmark = pytest.mark.django_db
 SECRET = "Secreta Uno"

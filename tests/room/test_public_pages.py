@@ -7,7 +7,7 @@ from tournaments.services.floor import clock_buttons
 from tournaments.services.play import agreements
 from tournaments.services.play.stacks import record_stacks
 from tournaments.services.undo import undo
-from tournaments.web.core.middleware import poll_cache
+from tournaments.web.room import poll_cache
 from tournaments.web.room.presenters.screen_state import clock_state
 
 pytestmark = pytest.mark.django_db

@@ -16,7 +16,7 @@ from tournaments.rules.errors import RuleError
 from tournaments.services.accounts.venue import change_venue
 from tournaments.services.events import event_setup, lifecycle
 from tournaments.services.floor import clock_buttons, screens, seating
-from tournaments.web.core.middleware import poll_cache
+from tournaments.web.room import poll_cache
 
 pytestmark = pytest.mark.django_db
 

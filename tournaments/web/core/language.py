@@ -9,11 +9,14 @@ from django.shortcuts import render
 from django.utils.cache import patch_vary_headers
 from django.utils.translation.trans_real import parse_accept_lang_header
 
-from tournaments.rules.words import best_language, language_of, speaking
+from tournaments.rules.words import ENGLISH, best_language, language_of, speaking
 from tournaments.services.accounts.venue import current_venue
-from tournaments.web.core.middleware.poll_cache import polled_language
 
 View = Callable[..., HttpResponse]
+
+
+def polled_language(request: HttpRequest) -> str:
+    return best_language([request.GET.get("lang", "")]) or ENGLISH
 
 
 def _speaking(choose: Callable[[HttpRequest], str | None]) -> Callable[[View], View]:

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from django.conf import settings
 from django.http import HttpRequest
 from django.http.request import split_domain_port
+from django.shortcuts import get_object_or_404
 
 from tournaments.models import Flight, Tournament
+from tournaments.services.entries.registration_window import close_registration_if_due
 
 _THIS_COMPUTER = {"127.0.0.1", "localhost", "[::1]"}
 
@@ -56,3 +58,12 @@ def room_can_reach(request: HttpRequest) -> bool:
 
 def is_local(request: HttpRequest) -> bool:
     return split_domain_port(request.get_host())[0] in _THIS_COMPUTER
+
+
+def published(public_key: str) -> Showing:
+    flights = Flight.objects.exclude(tournament__published_at=None).select_related("tournament")
+    if every := list(flights.filter(tournament__public_key=public_key)):
+        event = close_registration_if_due(every[0].tournament.with_flights(every))
+        return Showing(event.current_flight, public_key)
+    flight = get_object_or_404(flights, public_key=public_key)
+    return Showing(close_registration_if_due(flight.tournament).flight_by(flight.pk), public_key)

@@ -1,4 +1,6 @@
 import json
+from collections.abc import Callable
+from functools import partial
 
 from django.contrib import messages
 from django.core.exceptions import BadRequest
@@ -6,10 +8,15 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 
 from tournaments.files.download import file_stem
+from tournaments.models import Flight, Venue
 from tournaments.printing import Letterhead, Printed
 from tournaments.rules.errors import RuleError
 from tournaments.services.accounts.venue import current_venue
 from tournaments.web.core.letterhead import letterhead
+from tournaments.web.core.links import Showing, published, qr_link
+from tournaments.web.core.middleware.kept_answers import for_visitors
+
+Sheet = Callable[[Flight, Venue, Letterhead, str], Printed]
 
 
 def request_letterhead(request: HttpRequest) -> Letterhead:
@@ -28,3 +35,18 @@ def pdf_response(request: HttpRequest, printed: Printed, name: str) -> HttpRespo
         for warning in printed.warnings:
             messages.warning(request, warning, fail_silently=True)
     return HttpResponse(printed.content, "application/pdf", headers=headers)
+
+
+def event_sheet(
+    request: HttpRequest, showing: Showing, make: Sheet, name: str, head: Letterhead | None = None
+) -> HttpResponse:
+    link = qr_link(request, showing.path)
+    printed = make(showing.flight, current_venue(), head or request_letterhead(request), link)
+    return pdf_response(request, printed, f"{showing.event} {name}")
+
+
+def public_sheet(request: HttpRequest, public_key: str, make: Sheet, name: str) -> HttpResponse:
+    showing, head = published(public_key), request_letterhead(request)
+    key = name, public_key, head.paper, qr_link(request, showing.path)
+    build = partial(event_sheet, request, showing, make, name, head)
+    return for_visitors(request, key, (showing.event.revision, head), build)

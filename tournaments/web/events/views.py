@@ -19,8 +19,6 @@ from tournaments.web.core.access import needs
 from tournaments.web.core.actions import event_action, event_page
 from tournaments.web.core.forms.buttons import ListForm, to_id
 from tournaments.web.core.forms.fields import show_refusal
-from tournaments.web.core.links import Showing
-from tournaments.web.core.middleware.poll_cache import snapshots
 from tournaments.web.events import presenters as whats_on
 from tournaments.web.events.forms.event import EventForm
 from tournaments.web.events.forms.settings import blank_event
@@ -42,7 +40,7 @@ def event_list(request: HttpRequest) -> HttpResponse:
     counted = Entry.objects.counted().filter(tournament__in=above | {one.pk for one in page})
     entries = dict(counted.order_by().values_list("tournament").annotate(entries=Count("*")))
     context = {
-        "running": [(flight, snapshots.get(Showing.of(flight))) for flight in running],
+        "running": running,
         "coming": [(one, entries.get(one.event.pk, 0)) for one in coming],
         "rows": [(event, entries.get(event.pk, 0)) for event in page],
         "page": page,

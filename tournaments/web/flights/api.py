@@ -31,11 +31,10 @@ from tournaments.web.core.api.base import (
     describe,
 )
 from tournaments.web.core.links import Showing
-from tournaments.web.core.pdf import pdf_response, request_letterhead
+from tournaments.web.core.pdf import event_sheet, pdf_response, request_letterhead
 from tournaments.web.events.api import StartTime
 from tournaments.web.flights import sheets as bag_sheets
 from tournaments.web.flights.presenters import flight_row
-from tournaments.web.payouts.views.sheets import event_sheet
 
 Number = serializers.IntegerField
 _OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from math import ceil
+from typing import Any
 
-from tournaments.rules.blinds import BlindLevel
+from tournaments.rules.blinds import BlindLevel, level_numbers
 from tournaments.rules.blinds_generator import (
     Depth,
     Finish,
@@ -13,6 +14,8 @@ from tournaments.rules.blinds_generator import (
     forecast_finish,
     hours_and_minutes,
 )
+from tournaments.rules.money import format_count
+from tournaments.rules.words import tr
 from tournaments.services.accounts.venue import current_venue
 from tournaments.web.core.times import time_of_day
 
@@ -85,3 +88,26 @@ def forecast(
 def _step(span: float, most_ticks: int) -> int:
     steps = (digit * 10**power for power in range(20) for digit in (1, 2, 5))
     return next(step for step in steps if span / step <= most_ticks)
+
+
+def level_rows(levels: list[BlindLevel], locale: str) -> list[dict[str, Any]]:
+    def chips(amount: int) -> str:
+        return format_count(amount, locale)
+
+    def note(level: BlindLevel) -> str:
+        colour_up = tr("Colour up {chip}s and below", chip=chips(level.colour_up))
+        return " · ".join(filter(None, [level.note, colour_up if level.colour_up else ""]))
+
+    return [
+        {
+            "number": number,
+            "name": tr("Break") if level.is_break else tr("Level {number}", number=number),
+            "is_break": level.is_break,
+            "minutes": level.minutes,
+            "big_blind": level.big_blind,
+            "blinds": f"{chips(level.small_blind)} / {chips(level.big_blind)}",
+            "ante": chips(level.ante) if level.ante else "",
+            "note": note(level),
+        }
+        for level, number in zip(levels, level_numbers(levels), strict=True)
+    ]

@@ -1,12 +1,9 @@
 """What the floor's parts of the console need, whichever page includes them."""
 
-from dataclasses import dataclass
-
 from django import template
 
-from tournaments.models import Entry, Flight, Player, Tournament
+from tournaments.models import Entry, Flight, Tournament
 from tournaments.rules.seating import Proposal, Seat
-from tournaments.services.core.change import survivors_of
 from tournaments.services.entries.alternates import just_called
 from tournaments.services.flights.bagging import is_time_to_bag
 from tournaments.services.flights.next_day import day_to_draw, draw_refusal
@@ -15,40 +12,11 @@ from tournaments.services.floor.seating_draw import seats_of
 from tournaments.services.floor.seating_room import proposal_for, read_floor, seated
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.envelopes import draws_due
-from tournaments.web.core.links import Showing
 from tournaments.web.flights.presenters import flight_row
-from tournaments.web.room.views.screens import clock_snapshots
 
 register = template.Library()
 
 _CALLS_SHOWN = 8
-
-
-@dataclass(frozen=True)
-class HandInPlay:
-    number: int
-    out: list[Player]
-    is_last: bool  # a satellite has its winners once this hand is over
-
-
-@register.simple_tag
-def clock_for_page(flight: Flight) -> str:
-    return clock_snapshots.get(Showing.of(flight)).as_json()
-
-
-@register.simple_tag
-def hand_in_play(flight: Flight) -> HandInPlay | None:
-    """None unless play is hand-for-hand."""
-    event = flight.tournament
-    clock = clock_snapshots.get(Showing.of(flight)).state["clock"]
-    if not clock["hand_for_hand"]:
-        return None
-    rows = event.eliminations.filter(hand__in=flight.hands.being_played()).order_by("pk")
-    out = [row.entry.player for row in rows.select_related("entry__player")]
-    decided = bool(out) and not (event.registration_open or event.flights_unmerged)
-    return HandInPlay(
-        clock["hand"], out, decided and event.entries.active().count() <= survivors_of(event)
-    )
 
 
 @register.simple_tag

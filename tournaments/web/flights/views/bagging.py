@@ -21,11 +21,10 @@ from tournaments.web.core.forms.buttons import ListForm
 from tournaments.web.core.forms.fields import show_refusal
 from tournaments.web.core.frame import framed, link
 from tournaments.web.core.links import Showing
-from tournaments.web.core.pdf import pdf_response, request_letterhead
+from tournaments.web.core.pdf import event_sheet, pdf_response, public_sheet, request_letterhead
 from tournaments.web.flights import sheets as bag_sheets
 from tournaments.web.flights.forms.flights import BagsForm
 from tournaments.web.flights.presenters import flight_row
-from tournaments.web.payouts.views.sheets import event_sheet, public_sheet
 
 _NEAR = 12  # tables listed on either side of the one that is open
 

@@ -38,8 +38,7 @@ from tournaments.web.floor.forms.levels import (
     read_rows,
     typed_rows,
 )
-from tournaments.web.floor.presenters import forecast
-from tournaments.web.room.presenters.screen_state import level_rows
+from tournaments.web.floor.presenters import forecast, level_rows
 
 
 def _schedule(levels: list[BlindLevel]) -> list[dict[str, Any]]:

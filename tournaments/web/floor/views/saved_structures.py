@@ -14,7 +14,7 @@ from tournaments.web.core.access import needs
 from tournaments.web.core.actions import flight_at
 from tournaments.web.core.frame import framed, link
 from tournaments.web.floor.forms.floor import SavedStructureForm
-from tournaments.web.room.presenters.screen_state import level_rows
+from tournaments.web.floor.presenters import level_rows
 
 _LATEST_EVENTS = 60
 

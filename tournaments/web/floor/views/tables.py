@@ -20,11 +20,11 @@ from tournaments.services.floor.seating import CLOSE_SEAT, HOLD_TABLE, MOVE_SEAT
 from tournaments.services.floor.seating_room import Floor, read_floor, seated, seats_at_a_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.web.core.actions import entry_of, event_action, flight_action, flight_page
+from tournaments.web.core.links import published
 from tournaments.web.core.middleware.kept_answers import for_visitors
 from tournaments.web.core.pdf import pdf_response, request_letterhead
 from tournaments.web.floor.forms.floor import MoveForm, PinForm, RedrawForm, SeatForm, TableForm
 from tournaments.web.floor.sheets import seating_list
-from tournaments.web.room.views.screens import published
 
 TABLES_A_PAGE = 24
 

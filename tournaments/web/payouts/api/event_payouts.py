@@ -19,12 +19,12 @@ from tournaments.services.payouts.prize_table import SET_PAYOUTS
 from tournaments.web.core.api.base import View, describe
 from tournaments.web.core.letterhead import letterhead
 from tournaments.web.core.links import Showing
+from tournaments.web.core.pdf import event_sheet
 from tournaments.web.payouts.api import payout_serializers as shapes
 from tournaments.web.payouts.presenters.agreed_payouts import agreed_payouts
 from tournaments.web.payouts.sheets.payout_sheets import payout_sheet, results_sheet
 from tournaments.web.payouts.sheets.structure_sheet import structure_sheet
 from tournaments.web.payouts.views import planner_limits
-from tournaments.web.payouts.views.sheets import event_sheet
 
 
 class Planner(View):

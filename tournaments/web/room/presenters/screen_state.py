@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from tournaments.models import Clock, Flight, Purchase, Tournament
-from tournaments.rules.blinds import BlindLevel, level_numbers
+from tournaments.rules.blinds import BlindLevel
 from tournaments.rules.clock import closing_row, last_row
 from tournaments.rules.money import format_count
 from tournaments.rules.names import ordinal
@@ -20,6 +20,7 @@ from tournaments.services.play.agreements import deal_prizes, left_to_play_for
 from tournaments.services.play.hand_order import last_eliminations
 from tournaments.services.play.results import places_in_flight, results_of
 from tournaments.web.core.times import date_and_time
+from tournaments.web.floor.presenters import level_rows
 from tournaments.web.payouts.presenters.agreed_payouts import agreed_payouts
 from tournaments.web.payouts.presenters.event_details import payout_status
 from tournaments.web.payouts.presenters.payout_lines import envelopes_left, table_lines
@@ -91,29 +92,6 @@ def screen_words() -> dict[str, str]:
         "signed_out": tr("Signed out. Reload the page to sign in."),
         "unpublished": tr("This event is no longer published."),
     }
-
-
-def level_rows(levels: list[BlindLevel], locale: str) -> list[dict[str, Any]]:
-    def chips(amount: int) -> str:
-        return format_count(amount, locale)
-
-    def note(level: BlindLevel) -> str:
-        colour_up = tr("Colour up {chip}s and below", chip=chips(level.colour_up))
-        return " · ".join(filter(None, [level.note, colour_up if level.colour_up else ""]))
-
-    return [
-        {
-            "number": number,
-            "name": tr("Break") if level.is_break else tr("Level {number}", number=number),
-            "is_break": level.is_break,
-            "minutes": level.minutes,
-            "big_blind": level.big_blind,
-            "blinds": f"{chips(level.small_blind)} / {chips(level.big_blind)}",
-            "ante": chips(level.ante) if level.ante else "",
-            "note": note(level),
-        }
-        for level, number in zip(levels, level_numbers(levels), strict=True)
-    ]
 
 
 def _closings(flight: Flight, levels: list[BlindLevel]) -> list[dict[str, Any]]:

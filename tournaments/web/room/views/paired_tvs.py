@@ -27,11 +27,11 @@ from tournaments.web.core.forms.fields import show_refusal
 from tournaments.web.core.frame import framed, link
 from tournaments.web.core.language import for_the_room
 from tournaments.web.core.links import Showing, room_can_reach, room_link
-from tournaments.web.core.middleware.poll_cache import PollAnswer, Snapshot, snapshots, tv_snapshots
 from tournaments.web.core.middleware.rate_limits import RateLimit
 from tournaments.web.core.times import short_date, time_of_day
 from tournaments.web.events import presenters as whats_on
 from tournaments.web.room.forms import PairingForm, PointingForm, showing_choices
+from tournaments.web.room.poll_cache import PollAnswer, Snapshot, snapshots, tv_snapshots
 from tournaments.web.room.presenters.screen_state import screen_words
 from tournaments.web.room.presenters.tv_state import venue_look
 from tournaments.web.room.views.screens import tv_page

@@ -19,9 +19,9 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.mystery import won_and_left
 from tournaments.services.play.results import results_of
 from tournaments.web.core.language import for_phones
-from tournaments.web.core.links import Showing
-from tournaments.web.core.middleware.poll_cache import PollCache, snapshots
+from tournaments.web.core.links import Showing, published
 from tournaments.web.flights.presenters import chip_counts
+from tournaments.web.floor.presenters import level_rows
 from tournaments.web.payouts.presenters.event_details import (
     buy_in_split,
     has_prize_money,
@@ -30,8 +30,8 @@ from tournaments.web.payouts.presenters.event_details import (
     rules_of,
 )
 from tournaments.web.payouts.presenters.payout_lines import draws_begin, envelopes_left, table_lines
-from tournaments.web.room.presenters.screen_state import level_rows, sheet_revision
-from tournaments.web.room.views.screens import published
+from tournaments.web.room.poll_cache import PollCache, snapshots
+from tournaments.web.room.presenters.screen_state import sheet_revision
 
 PAGE = 50
 REFRESHES_A_SECOND = 20  # if every player had a list open

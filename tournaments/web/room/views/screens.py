@@ -5,37 +5,25 @@ from typing import Any
 
 import segno
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from tournaments.models import Flight, Tournament
-from tournaments.rules.words import (
-    language,
-)
+from tournaments.rules.words import language
 from tournaments.services.core.roles import Duty
-from tournaments.services.entries.registration_window import close_registration_if_due
 from tournaments.web.core.actions import flight_page
 from tournaments.web.core.language import for_polls, for_the_room
-from tournaments.web.core.links import Showing, is_local, qr_link
+from tournaments.web.core.links import Showing, is_local, published, qr_link
 from tournaments.web.core.middleware.kept_answers import kept_answer
-from tournaments.web.core.middleware.poll_cache import (
+from tournaments.web.room.poll_cache import (
     PollAnswer,
     Snapshot,
     clock_snapshots,
     snapshots,
     tv_snapshots,
 )
-
-
-def published(public_key: str) -> Showing:
-    flights = Flight.objects.exclude(tournament__published_at=None).select_related("tournament")
-    if every := list(flights.filter(tournament__public_key=public_key)):
-        event = close_registration_if_due(every[0].tournament.with_flights(every))
-        return Showing(event.current_flight, public_key)
-    flight = get_object_or_404(flights, public_key=public_key)
-    return Showing(close_registration_if_due(flight.tournament).flight_by(flight.pk), public_key)
 
 
 @require_safe

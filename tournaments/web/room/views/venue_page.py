@@ -11,8 +11,8 @@ from tournaments.models import NightResult, Season, Tournament
 from tournaments.services.accounts.venue import current_venue
 from tournaments.web.core.language import for_phones
 from tournaments.web.core.links import Showing
-from tournaments.web.core.middleware.poll_cache import snapshots
 from tournaments.web.events import presenters as whats_on
+from tournaments.web.room.poll_cache import snapshots
 from tournaments.web.room.presenters.tv_state import season_leaders
 from tournaments.web.room.views.screens import qr_picture
 

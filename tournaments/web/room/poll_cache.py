@@ -13,12 +13,9 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from tournaments.models import NameChange, Tournament
-from tournaments.rules.words import (
-    ENGLISH,
-    best_language,
-    language,
-)
+from tournaments.rules.words import language
 from tournaments.services.accounts.venue import current_venue
+from tournaments.web.core.language import polled_language
 from tournaments.web.core.links import Showing
 from tournaments.web.room.presenters.screen_state import clock_state, epoch_ms, full_state
 from tournaments.web.room.presenters.tv_state import tv_state
@@ -150,10 +147,6 @@ def _for_tv(showing: Showing) -> Snapshot:
 snapshots = PollCache(lambda on: Snapshot.of(full_state(on.flight)), _phones_grace, worded=True)
 tv_snapshots = PollCache(_for_tv, worded=True)
 clock_snapshots = PollCache(lambda on: Snapshot.of(clock_state(on.flight)), worded=True)
-
-
-def polled_language(request: HttpRequest) -> str:
-    return best_language([request.GET.get("lang", "")]) or ENGLISH
 
 
 def _still_holds(public: _Public | None, kept: Kept[Snapshot]) -> bool:
