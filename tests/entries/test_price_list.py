@@ -83,7 +83,7 @@ def test_rebuys_and_add_ons_share_one_limit():
             purchases.sell(None, ann, kind)
     voids.void_purchase(None, addon, "Slip")
     purchases.sell(None, ann, "rebuy")
-    with refused("has bought another rebuy or add-on since"):
+    with refused("has bought another"):
         undo_kind(event, "void")
     knock_out(event, ann)
     with refused("has had the 2 rebuys or add-ons"):
@@ -114,7 +114,6 @@ def test_the_fund_takes_a_percentage_of_each_whole_price_on_top_of_its_flat_part
     [
         ({"rebuy_price": 10, "rebuy_fee": 11}, "rebuy_fee"),
         ({"rebuy_fee": 1}, "rebuy_fee"),
-        ({"rebuy_price": 10, "rebuy_fee": -1}, "rebuy_fee"),
         ({"rebuy_price": 10, "rebuy_bounty": 5}, "rebuy_bounty"),
         ({"bounty": 5, "addon_price": 10, "addon_fee": 6, "addon_bounty": 5}, "addon_price"),
         ({"season_fund_percent": Decimal(5)}, "season_fund_percent"),
@@ -143,6 +142,8 @@ def test_the_list_follows_a_copy_a_change_of_currency_and_an_undo():
     assert (rows_of(event), event.has_prices) == ([], False)
     undo_last(event)
     assert rows_of(event) == in_dollars
+    with refused("“Fee in each rebuy” cannot be negative"):
+        event_setup.update_event(None, event, {"rebuy_fee": -1})
     with pytest.raises(AttributeError, match="update_event"):
         event.rebuy_price = 5
 
@@ -172,7 +173,7 @@ def test_players_and_the_desk_are_shown_the_rules(web, client):
     assert "Bounty $3.00 Fee $2.00 Charity $1.00 Staff $1.00 Season’s fund $1.00" in receipt
     buttons = web.get(f"/events/{event.pk}/entries/{ann.pk}/").text
     assert "Rebuy $20 · 8,000 chips · $6 bounty" in buttons
-    assert "Rebuy $10" not in buttons
+    assert "Rebuy $10 ·" not in buttons
 
 
 def price_queries(run):

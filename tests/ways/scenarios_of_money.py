@@ -95,6 +95,15 @@ def sell_another(rows):
     purchases.sell(None, rows["live1"], "addon", "cash")
 
 
+def reach_the_dearer_rebuy(rows):
+    change("live", rebuy_sizes=[{"price": 60_00, "chips": 5_000, "from_purchase": 2}])(rows)
+    purchases.sell(None, rows["live1"], "rebuy", "cash")
+
+
+def sell_rebuys_with_a_bounty(rows):
+    change("late", rebuy_price=50_00, rebuy_fee=5_00, rebuy_bounty=20_00, rebuy_level=9)(rows)
+
+
 # fmt: off
 SCENARIOS = [
     register("live", "newcomer", "Nia Comfrey", says="Take $100 in cash",
@@ -124,6 +133,15 @@ SCENARIOS = [
                    method="comp"),
              api("live", "purchases/", kind="addon", entries=["{live1}", "{live4}"], method="comp"),
              says="$40 is comped"),
+    Scenario("sell", console("live", "entries/{live1}/", "entries/{live1}/sell/", "Rebuy $60"),
+             console("live", "cash/sell/?kind=rebuy:6000-2", "cash/sell/chosen/", entry="{live1}"),
+             admin("live", "sell/", label="Sell rebuy, $60", entry="{live1}"),
+             Api("entries/{live1}/rebuy/"),
+             api("live", "purchases/", kind="rebuy", entries=["{live1}"]),
+             given=reach_the_dearer_rebuy, says="Take $60 in cash"),
+    Scenario("rebuy_back_in", console("late", "entries/{late4}/", "entries/{late4}/sell/"),
+             Api("entries/{late4}/rebuy/"), given=sell_rebuys_with_a_bounty,
+             says="Take $50 in cash"),
     Scenario("rebuy_back_in", console("live", "?q=Gus Tarn", "entries/{live7}/sell/"),
              Api("entries/{live7}/rebuy/"), says="Take $40 in cash"),
     Scenario("void", console("live", "entries/{live2}/", "entries/{live2}/void/", reason="Ill"),

@@ -1,9 +1,9 @@
 """The price list: what an event sells to a player who is already in."""
 
-from functools import cached_property
 from typing import Any
 
 from django.db import models
+from django.utils.functional import cached_property  # Prefetch can fill only Django's own.
 
 from tournaments.models.fields import ChipsField, MoneyField
 from tournaments.models.prepared import prepared
@@ -127,9 +127,9 @@ def price_list_from(settings: dict[str, Any]) -> list[Price]:
     return rows
 
 
-def with_prices() -> "models.Prefetch[Any]":
+def with_prices(lookup: str = "prices") -> "models.Prefetch[Any]":
     """For `prefetch_related`, so that a list of events reads all their prices in one query."""
-    return models.Prefetch("prices", to_attr="price_list")
+    return models.Prefetch(lookup, to_attr="price_list")
 
 
 @prepared

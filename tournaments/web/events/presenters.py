@@ -7,6 +7,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from tournaments.models import Flight, Tournament
+from tournaments.models.prices import with_prices
 from tournaments.services.entries.registration_window import close_registration_if_due
 
 MOST_RUNNING = 12
@@ -29,7 +30,7 @@ def running(events: QuerySet[Tournament]) -> list[Flight]:
     """The flights of these events that are in play, latest first."""
     flights = Flight.objects.filter(
         tournament__in=events.filter(status=Tournament.Status.RUNNING), ended_at=None
-    )
+    ).prefetch_related(with_prices("tournament__prices"))
     found = []
     for flight in flights.exclude(started_at=None).order_by("-started_at", "-id")[:MOST_RUNNING]:
         event = close_registration_if_due(flight.tournament)
