@@ -36,18 +36,19 @@ POLICY = (
 )
 
 
-def fresh_parts(get_response: Handler) -> Handler:
+class HtmxCacheMiddleware:
     """After Back, a browser would answer a page's refresh from its cache, with an old screen."""
 
-    def middleware(request: HttpRequest) -> HttpResponse:
-        response = get_response(request)
+    def __init__(self, get_response: Handler) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = self.get_response(request)
         if response.get("Content-Type", "").startswith("text/html"):
             patch_vary_headers(response, ["HX-Request"])
         if "HX-Request" in request.headers:
             response.setdefault("Cache-Control", "no-store")
         return response
-
-    return middleware
 
 
 def content_security_policy(get_response: Handler) -> Handler:

@@ -27,11 +27,14 @@ LOOK_UP_ONLY = "Look-Up-Only"
 _FORMS = {"application/x-www-form-urlencoded", "multipart/form-data"}
 
 
-def count_once(get_response: Handler) -> Handler:
-    def middleware(request: HttpRequest) -> HttpResponse:
+class IdempotencyMiddleware:
+    def __init__(self, get_response: Handler) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
         given = _given_key(request)
         if not given or _writes_nothing(request) or (user_id := _user_id(request)) is None:
-            return get_response(request)
+            return self.get_response(request)
         if len(given) > MAX_KEY:
             detail = f"An idempotency key can be at most {MAX_KEY} characters long."
             return problem(request, 400, "invalid", detail)
@@ -45,7 +48,7 @@ def count_once(get_response: Handler) -> Handler:
                 if first and LOOK_UP_ONLY in request.headers:
                     return _give_up(request, answer)
                 if first:
-                    return _act(request, get_response, answer, user_id)
+                    return _act(request, self.get_response, answer, user_id)
         except Exception:
             _drop_notices(request)
             raise
@@ -59,8 +62,6 @@ def count_once(get_response: Handler) -> Handler:
             )
             return problem(request, 409, "undone_since", detail)
         return _replay(request, answer)
-
-    return middleware
 
 
 def _act(
