@@ -14,6 +14,7 @@ from rest_framework.test import APIClient
 
 from tests.factories import make_user
 from tests.installation import Installation, empty_database
+from tests.random_runs import RUNS
 from tournaments.services.backups import backup_store
 from tournaments.services.core.currencies import load_digits
 from tournaments.web.core.middleware import kept_answers
@@ -23,16 +24,25 @@ settings.register_profile(
     derandomize=True,
     database=None,
     deadline=None,
+    max_examples=100 * RUNS,
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
 
 DESKTOP = {"width": 1280, "height": 900}
 PHONE = {"width": 360, "height": 740}
-# Even unseen, each window would start processes to draw its address bar, and a spare one.
-_NOT_NEEDED = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI"
-_NOT_NEEDED += ",SpareRendererForSitePerProcess,PaintHolding,HttpsUpgrades,AimEnabled"
-CHROMIUM_OPTIONS = ["--disable-gpu", f"--disable-features={_NOT_NEEDED}"]
+# Even unseen, each window would draw its toolbar and start processes that no test uses.
+_NOT_NEEDED = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI,AimEnabled,"
+    "SpareRendererForSitePerProcess,RenderDocument,ProactivelySwapBrowsingInstance,PaintHolding,"
+    "HttpsUpgrades,Translate,OptimizationHints,AutofillServerCommunication"
+)
+CHROMIUM_OPTIONS = [
+    "--kiosk",
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    f"--disable-features={_NOT_NEEDED}",
+]
 
 
 # Python's usual thresholds have it search the whole heap for cycles many times a test.
@@ -111,6 +121,14 @@ def browser():
         chromium = playwright.chromium.launch(executable_path=found, args=CHROMIUM_OPTIONS)
         yield chromium
         chromium.close()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def static_files_as_in_use():
+    """The live server leaves them to WhiteNoise, whose answers a browser keeps between pages."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("django.contrib.staticfiles.handlers.StaticFilesHandler", lambda site: site)
+        yield
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 """Random runs over satellites, tickets, flights, bags, envelopes and a season's fund."""
 
-import os
 from collections import Counter
 from datetime import timedelta
 from decimal import Decimal
@@ -20,6 +19,7 @@ from tests.flights.festivals import (
     join,
     satellite_for,
 )
+from tests.random_runs import RUNS
 from tests.seasons.leagues import make_season
 from tournaments.models import (
     AuditLine,
@@ -57,7 +57,6 @@ from tournaments.services.tickets import transfers
 
 pytestmark = pytest.mark.django_db
 
-RUNS = int(os.environ.get("FINALTABLE_TEST_RUNS", 2))  # More, for a longer search.
 FORMATS = {
     "mystery": {"bounty": "20.01", "mystery": True, "mystery_from": 4},
     "mystery on day two": {

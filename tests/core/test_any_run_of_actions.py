@@ -1,6 +1,5 @@
 """Random actions and undos in every format: the money adds up and the places stay whole."""
 
-import os
 from collections import Counter
 from decimal import Decimal
 from random import Random
@@ -11,6 +10,7 @@ from django.db import transaction
 from icm.services.deals import accept_deal, propose_deal
 from icm.services.saves import make_save
 from tests.factories import in_play
+from tests.random_runs import RUNS
 from tests.seasons.leagues import make_season, table
 from tournaments.models import Method, NightResult
 from tournaments.rules.errors import RuleError
@@ -73,7 +73,6 @@ SETTINGS = {
     "paid_places": [None, 2],
     "rank_across_tables": [True, False],
 }
-RUNS = int(os.environ.get("FINALTABLE_TEST_RUNS", 3))  # More, for a longer search.
 # How often each action is tried.
 ACTIONS = {
     "register": 2,

@@ -3,7 +3,7 @@ import zipfile
 from datetime import date, time, timedelta
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.files.costly_files import ods_of, ods_row
@@ -133,7 +133,6 @@ CELLS = "Name|Place|Prize|%|Blinds|SB|BB|Minutes|Break|Total|Entries|1|2|0|2-3|5
 CELLS += "|Date|2026-01-13|1st|Status|no|Start|19:20|Rebuy"
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
 @given(
     st.sampled_from([*KINDS, "history"]),
     st.sampled_from(",;\t "),

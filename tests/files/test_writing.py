@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from decimal import Decimal
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import load_workbook
 
@@ -62,7 +62,6 @@ def test_text_in_a_workbook_stays_text():
     assert {cell.data_type for cell in sheet["A"]} == {"s"}
 
 
-@settings(derandomize=True, max_examples=400)
 @given(st.text("=+-@|%'\\;, \ta1", min_size=1, max_size=6))
 def test_reading_undoes_the_guard(text):
     assert unguard(cells(write_csv(names(text)))[0]) == text

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.random_runs import RUNS
 from tournaments.rules.blinds import PRESETS, BlindLevel, check_levels, default_structure
 from tournaments.rules.blinds_generator import Plan, forecast_depths, forecast_finish, generate
 from tournaments.rules.errors import RuleError
@@ -63,7 +64,7 @@ def test_turbo_ends_before_standard_and_standard_before_deep():
     assert turbo * 1.5 < standard < deep / 1.5
 
 
-@settings(max_examples=40)
+@settings(max_examples=40 * RUNS)
 @given(
     players=st.integers(2, 2_000),
     stack=st.integers(1_000, 500_000),

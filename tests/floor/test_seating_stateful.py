@@ -15,6 +15,7 @@ from hypothesis.stateful import (
 )
 
 from tests.factories import enter, in_play, knock_out
+from tests.random_runs import RUNS
 from tournaments.rules.errors import RuleError
 from tournaments.rules.seating import Step
 from tournaments.services.entries import registration, registration_window
@@ -150,5 +151,6 @@ class Room(RuleBasedStateMachine):
 @pytest.mark.django_db
 def test_seats_stay_sound_through_any_night(monkeypatch):
     monkeypatch.setattr(seating_room, "rng", Random())
-    run_state_machine_as_test(Room, settings=settings(max_examples=15, stateful_step_count=25))
+    length = settings(max_examples=8 * RUNS, stateful_step_count=25)
+    run_state_machine_as_test(Room, settings=length)
     assert {Step.BALANCE, Step.BREAK, Step.FINAL_TABLE} <= set(accepted)

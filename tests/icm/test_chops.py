@@ -2,7 +2,7 @@ from fractions import Fraction
 from itertools import combinations, product
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from icm import chop
@@ -12,7 +12,6 @@ from icm.engine.saves import save
 from tests.icm.oracles import exact_equity
 
 LADDER = [500, 300, 200]
-seeded = settings(derandomize=True, deadline=None, max_examples=200)
 few_stacks = st.lists(st.integers(0, 6) | st.integers(1, 999), min_size=1, max_size=6).filter(any)
 a_ladder = st.lists(st.integers(1, 5000), min_size=1, max_size=7).map(lambda p: sorted(p)[::-1])
 
@@ -65,7 +64,6 @@ def test_warns_of_more_than_first_prize_less_than_the_lowest_and_a_rising_ladder
     assert "place 2 pays more than place 1" in chop([2, 1], [100, 200]).warnings[0]
 
 
-@seeded
 @given(
     few_stacks, a_ladder, st.sampled_from(FORMULAS), st.sampled_from([1, 7, 100, 9999]), st.data()
 )
@@ -84,7 +82,6 @@ def test_every_deal_adds_up_and_keeps_the_lowest_prize(stacks, prizes, method, u
         assert held_to_cap or stack == max(stacks) or amount % unit == 0 or amount == remaining[-1]
 
 
-@seeded
 @given(few_stacks, a_ladder, st.sampled_from([1, 10]))
 def test_no_other_rounding_is_closer_or_keeps_equal_stacks_equal(stacks, prizes, unit):
     prizes = [prize * unit for prize in prizes]

@@ -17,9 +17,10 @@ from pokerkit import calculate_icm
 import icm
 from icm.engine import bands, chops, harville, integral, saves
 from tests.icm.oracles import exact_chances, exact_equity, linear_equity, two_size_equity
+from tests.random_runs import RUNS
 
 PUBLISHED = json.loads((Path(__file__).parent / "published_values.json").read_text())
-seeded = settings(derandomize=True, deadline=None, max_examples=60)
+seeded = settings(max_examples=60 * RUNS)
 a_stack = st.integers(1, 20) | st.integers(1, 10**9)
 some_prizes = st.lists(st.integers(0, 10**6), min_size=1, max_size=14)
 

@@ -3,7 +3,6 @@
 After each action, what must stay true is worked out again here from the rows and the results.
 """
 
-import os
 from collections import Counter
 from decimal import Decimal
 from random import Random
@@ -14,6 +13,7 @@ from django.utils import timezone
 
 from tests.core.test_any_festival import Festival
 from tests.factories import knock_out
+from tests.random_runs import RUNS
 from tests.seasons.leagues import import_sheet, play_night
 from tournaments.models import AuditLine, Entry, Exclusion, Night, Purchase, Ticket, Tournament
 from tournaments.services.cash import payments
@@ -30,7 +30,6 @@ from tournaments.services.players import exclusions, profiles
 from tournaments.services.seasons import finals
 
 pytestmark = pytest.mark.django_db
-RUNS = int(os.environ.get("FINALTABLE_TEST_RUNS", 1))  # More, for a longer search.
 
 ACTIONS = {
     "move_on": 7,

@@ -3,13 +3,11 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from tournaments.rules.money import major_unit
 from tournaments.rules.payouts import CURVES, PayoutPlan, check_plan, payout_table
-
-seeded = settings(max_examples=300, derandomize=True, deadline=None, database=None)
 
 
 def any_size(low, high):
@@ -64,7 +62,6 @@ def assert_right(plan, event):
     return prizes
 
 
-@seeded
 @given(events())
 def test_every_curve_gives_a_right_table_and_they_stay_in_order(case):
     plan, event = case
@@ -72,7 +69,6 @@ def test_every_curve_gives_a_right_table_and_they_stay_in_order(case):
     assert top_heavy[0] >= balanced[0] >= flat[0]
 
 
-@seeded
 @given(events(), st.data())
 def test_pinned_prizes_are_paid_exactly_or_warned_of(case, data):
     plan, event = case
@@ -84,7 +80,6 @@ def test_pinned_prizes_are_paid_exactly_or_warned_of(case, data):
     assert top_heavy[0] >= balanced[0] >= flat[0]
 
 
-@seeded
 @given(events(), st.lists(any_size(1, 10_000), min_size=1, max_size=30), st.data())
 def test_any_falling_weights_give_a_right_table(case, weights, data):
     plan, event = case

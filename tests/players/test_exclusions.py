@@ -158,7 +158,7 @@ def test_the_pages_record_and_lift(web, player, side):
 def test_a_list_warns_as_the_desk_does(player, web, api, others):
     exclusions.exclude(None, player, "house")
     Player.objects.create(name="Bo Sample", note="Barred at the door")
-    names = ["Name", "Ada B Example", "Bo Sample", *(f"Guest {n}" for n in range(others))]
+    names = ["Name", "Ada B Example", "Bo Sample", *(f"Guest No{n}" for n in range(others))]
     event = make_event()
 
     def form():

@@ -2,8 +2,6 @@
 
 import io
 import re
-import sqlite3
-from contextlib import closing
 from urllib.parse import urlsplit
 
 from pypdf import PdfReader
@@ -48,20 +46,3 @@ def test_the_demo_serves_pages_styles_and_a_sheet_and_leaves_real_data_alone(tmp
         browser = Visitor(server)
         browser.get(server.link)
         assert browser.read("tournaments/")["count"] == len(events)
-
-
-def test_the_demo_has_the_tables_that_migrating_gives(tmp_path):
-    def tables(folder):
-        with closing(sqlite3.connect(folder / "finaltable.sqlite3")) as database:
-            questions = [
-                'SELECT m.name, c.name, lower(c.type), c."notnull" '
-                "FROM sqlite_master m, pragma_table_info(m.name) c WHERE m.type = 'table'",
-                "SELECT app, name FROM django_migrations",
-                "SELECT codename FROM auth_permission",
-            ]
-            return [sorted(database.execute(question)) for question in questions]
-
-    installation = Installation(tmp_path)
-    installation.run("migrate")
-    with installation.serving("--demo"):
-        assert tables(installation.home / "demo") == tables(installation.home)

@@ -4,14 +4,12 @@ Each file here is `finaltable backup` of that release, gzipped, and is never mad
 one runs every later migration on it. The figures below are worked from the events' prices.
 """
 
-import gzip
-from pathlib import Path
 
 import pytest
 from django.contrib.auth.models import User
-from django.core.management import call_command
 from rest_framework.test import APIClient
 
+from tests.releases.restoring import restore_release
 from tournaments.models import (
     HouseStructure,
     NightResult,
@@ -46,9 +44,7 @@ class Program:
 
 @pytest.fixture
 def director(tmp_path):
-    backup = tmp_path / "1.0.0.sqlite3"
-    backup.write_bytes(gzip.decompress(Path(__file__).with_name(f"{backup.name}.gz").read_bytes()))
-    call_command("restore", backup)
+    restore_release("1.0.0", tmp_path)
     return Program("sample-director")
 
 

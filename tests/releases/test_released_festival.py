@@ -1,13 +1,11 @@
 """Data stored by 1.1.0 opens whole. Its file is made and kept as `test_released_data.py` says."""
 
-import gzip
 from datetime import date
-from pathlib import Path
 
 import pytest
-from django.core.management import call_command
 
 from tests.factories import knock_out, refused, undo_kind
+from tests.releases.restoring import restore_release
 from tournaments.models import Exclusion, Screen, Season, Ticket, Tournament, Venue, VenueTable
 from tournaments.services.cash.report import report_of
 from tournaments.services.payouts.figures import Figures
@@ -19,9 +17,7 @@ pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("
 
 @pytest.fixture
 def events(tmp_path):
-    backup = tmp_path / "1.1.0.sqlite3"
-    backup.write_bytes(gzip.decompress(Path(__file__).with_name(f"{backup.name}.gz").read_bytes()))
-    call_command("restore", backup)
+    restore_release("1.1.0", tmp_path)
     return {event.name.removeprefix("Sample "): event for event in Tournament.objects.all()}
 
 

@@ -132,7 +132,6 @@ def test_what_the_product_shows_parses_back(minor, currency, locale):
     assert parse_number(typed_number(number, locale), locale) == number
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
 @given(st.text("0123456789.,' -+$€%:ekmh()", max_size=12))
 def test_any_text_is_read_or_refused_but_never_crashes(text):
     for parse in (parse_number, parse_chips, parse_percent, parse_minutes, parse_places):

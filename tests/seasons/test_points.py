@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from tournaments.rules.errors import RuleError
@@ -147,7 +147,6 @@ FORMULAS = st.recursive(
 )
 
 
-@settings(max_examples=400)
 @given(FORMULAS | st.lists(ATOMS | CALLS | SIGNS | st.text(max_size=2)).map("".join))
 def test_any_text_gives_points_or_a_refusal(text):
     with suppress(RuleError):

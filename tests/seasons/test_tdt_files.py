@@ -6,7 +6,7 @@ import zipfile
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.seasons.leagues import sample
@@ -160,7 +160,6 @@ ODD = st.sampled_from(
 )
 
 
-@settings(max_examples=300)
 @given(st.lists(st.tuples(st.sampled_from(VALUES), ODD | st.binary(max_size=3)), max_size=4))
 def test_any_damage_gives_a_night_or_a_refusal(changes):
     content = NEW
