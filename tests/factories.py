@@ -6,6 +6,7 @@ from decimal import Decimal
 import pytest
 from django.apps import apps
 from django.contrib.auth.models import Group, User
+from django.db import connection
 
 from tournaments.models import Flight, IdempotencyKey
 from tournaments.rules.errors import RuleError
@@ -92,7 +93,15 @@ def everything_stored():
         *apps.get_app_config("tournaments").get_models(),
         *apps.get_app_config("icm").get_models(),
     ]
-    return {m: list(m.objects.order_by("pk").values()) for m in models if m is not IdempotencyKey}
+    stored = {}
+    # Plain SQL, because this runs for every refusal and building the queries would take longer.
+    with connection.cursor() as cursor:
+        for model in models:
+            if model is not IdempotencyKey:
+                table, key = model._meta.db_table, model._meta.pk.column
+                cursor.execute(f'SELECT * FROM "{table}" ORDER BY "{key}"')
+                stored[model] = cursor.fetchall()
+    return stored
 
 
 @contextmanager

@@ -113,7 +113,7 @@ class Festival:
             for player in rng.sample(self.players[1:], 4):
                 join(flight, player)
         join(flights[0], self.players[0], "ticket")
-        lifecycle.start(None, flights[0])
+        lifecycle.start(None, flights[0].tournament, flight=flights[0])
 
     def attempt(self, action):
         """A refusal is a fine outcome."""
@@ -136,20 +136,19 @@ class Festival:
         return self.main.entries.filter(status__in=statuses)
 
     def move_on(self):
-        event = self.main.flight.event
-        flight = event.flight
+        event, flight = self.main, self.main.current_flight
         if flight.awaits_draw:
             for entry in self.having("waiting"):
                 voids.void_entry(None, entry, "Not seated")
             next_day.draw_next_day(None, event)
         elif not flight.started_at:
-            lifecycle.start(None, event)
+            lifecycle.start(None, event, flight=flight)
         elif flight.day == 1 and flight.participants.active().count() > 3:
             self.eliminate()
         elif flight.day == 1:
             self.bag(flight, whole=True)
         elif flight.registration_open:
-            registration_window.close_registration(None, event)
+            registration_window.close_registration(None, event, flight=flight)
         elif self.rng.random() < 0.2:
             accept_deal(None, propose_deal(None, event, "even", counted=False))
         else:
@@ -159,7 +158,7 @@ class Festival:
         holders = [ticket.player for ticket in Ticket.objects.unspent()]
         player, method = self.one(holders * 3 + self.players), self.one(Method.values)
         terms = {"method": "ticket", "rest": method} if player in holders else {"method": method}
-        join(self.one(f for f in self.main.flight_list if f.takes_entries).event, player, **terms)
+        join(self.one(f for f in self.main.flight_list if f.takes_entries), player, **terms)
 
     def sell(self):
         purchases.sell(None, self.one(self.having("active")), "addon", self.one(Method.values))
@@ -187,7 +186,8 @@ class Festival:
         entries = list(flight.participants.active())
         if not whole:
             entries = [self.one([*entries, *(one.entry for one in flight.bags.all())])]
-        bagging.bag(None, flight.event, [(e.pk, self.rng.randint(1, 3) * 9_000) for e in entries])
+        stacks = [(e.pk, self.rng.randint(1, 3) * 9_000) for e in entries]
+        bagging.bag(None, self.main, stacks, flight=flight)
 
     def draw(self):
         by = self.one(envelopes.draws_due(self.main).values())

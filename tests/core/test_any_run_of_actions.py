@@ -217,10 +217,12 @@ class Run:
         self.out_before[line.pk] = (Figures(self.event).pool, {r.entry.pk: r.prize for r in out})
 
     def hands(self):
-        if clock.read_clock(self.event).hand_for_hand and self.one([True, True, False]):
+        if clock.read_clock(self.event.current_flight).hand_for_hand and self.one(
+            [True, True, False]
+        ):
             clock_buttons.next_hand(None, self.event)
         else:
-            on = clock.read_clock(self.event).hand_for_hand
+            on = clock.read_clock(self.event.current_flight).hand_for_hand
             clock_buttons.set_hand_for_hand(None, self.event, not on)
 
     def seats(self):

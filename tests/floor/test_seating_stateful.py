@@ -106,7 +106,7 @@ class Room(RuleBasedStateMachine):
     @rule(pick=picks)
     def accept_every_proposal(self, pick):
         for _ in range(30):
-            proposal = seating.proposal_for(self.event)
+            proposal = seating.proposal_for(self.event.current_flight)
             if proposal is None:
                 break
             self.accept(proposal, pick)

@@ -124,7 +124,7 @@ class Weekend(Festival):
         exclusions.lift(None, self.one(exclusions.in_force()), "Served")
 
     def redraw(self):
-        seating.redraw(None, self.main.flight.event)
+        seating.redraw(None, self.main, flight=self.main.current_flight)
 
     def set_up_final(self):
         # A final waits for every night that scores, which would leave few runs with one.

@@ -68,7 +68,7 @@ def test_it_blocks_every_way_of_entering(player):
     ):
         with refused("is self-excluded, so cannot play"):
             action()
-    assert regulars_for(make_event()) == [entries[2].player]
+    assert regulars_for(make_event().current_flight) == [entries[2].player]
 
 
 def test_it_holds_from_its_first_day_to_its_last_by_the_venues_calendar(player, time_machine):
