@@ -10,7 +10,9 @@ def copy_the_only_event(copies: int, members: int, days: int) -> None:
     """Each copy is earlier, back to `days` ago, and has others of the first `members` players."""
     tables = _tables_of_an_event()
     steps = {model: model.objects.aggregate(last=models.Max("pk"))["last"] or 0 for model in tables}
-    numbers = f"WITH RECURSIVE copy(n) AS (SELECT 1 UNION SELECT n + 1 FROM copy WHERE n < {copies})"
+    numbers = (
+        f"WITH RECURSIVE copy(n) AS (SELECT 1 UNION SELECT n + 1 FROM copy WHERE n < {copies})"
+    )
 
     def value(field: models.Field) -> str:
         column = f'"{field.column}"'

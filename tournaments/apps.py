@@ -23,6 +23,7 @@ class TournamentsConfig(AppConfig):
         from tournaments.services.entries.excluded_entrants import excluded_players_gain_nothing
         from tournaments.services.floor.table_claims import a_table_serves_one_flight
         from tournaments.services.play.envelopes import follow_play
+        from tournaments.services.play.kept_saves import a_save_is_not_lost_unasked
         from tournaments.services.seasons import season_invariants
         from tournaments.services.seasons.nights import follow_change
 
@@ -33,6 +34,7 @@ class TournamentsConfig(AppConfig):
         invariants.extend(
             [
                 tickets_follow_results,
+                a_save_is_not_lost_unasked,
                 a_table_serves_one_flight,
                 season_invariants.the_fund_pays_once,
                 season_invariants.a_season_has_one_final,

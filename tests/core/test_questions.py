@@ -73,6 +73,27 @@ def test_names_typed_ahead_are_registered_while_the_question_waits(open_page, di
     assert names == ["Bo Quill", "Cy Vane", "Ann Noted", "Dee Mock"]
 
 
+def test_esc_takes_back_what_was_begun_after_the_question(open_page, director):
+    event = with_a_noted_player()
+    enter(event, ["Gil Fine"])
+    page = open_page(event.get_absolute_url(), director)
+    page.keyboard.type("Ann Noted\n", delay=20)
+    expect(page.get_by_role("alertdialog")).to_contain_text(f"{event}: Registered Ann Noted")
+    page.keyboard.type("Typo")
+    page.keyboard.press("Escape")
+    page.keyboard.type("Gil Fine")
+    expect(page.locator("#roster")).to_have_attribute("data-typed", "Gil Fine")
+    page.keyboard.press("Enter")
+    expect(page.locator("#dialog")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page.locator("#dialog")).to_be_hidden()
+    page.keyboard.type("Ike Next\n", delay=20)
+    expect(page.locator("#entry-count")).to_have_text("2")
+    assert [entry.player.name for entry in event.entries.all()] == ["Gil Fine", "Ike Next"]
+    page.keyboard.press("Escape")
+    expect(page.locator("#not-registered")).to_contain_text("Ann Noted was not registered")
+
+
 def test_a_question_lies_over_a_dialog_and_esc_closes_only_the_question(open_page, director):
     event, (ann, *_) = in_play(["Ann", "Bob", "Cy"], close=False, max_reentries=1)
     knock_out(event, ann)

@@ -95,7 +95,8 @@ def test_the_grid_of_a_long_sheet_has_its_ends_and_the_rows_that_were_left_out()
 
 
 @pytest.mark.parametrize(
-    "listed", [["Sam 1", "Kit 2"], ["Sam 1", "Sam 2", "Kit"], ["Al", "Erased player 120", "50 Cent"]]
+    "listed",
+    [["Sam 1", "Kit 2"], ["Sam 1", "Sam 2", "Kit"], ["Al", "Erased player 120", "50 Cent"]],
 )
 def test_in_a_column_of_names_the_cell_is_the_name(listed):
     assert names("\n".join(["Player", *listed])) == listed

@@ -15,7 +15,7 @@ from tests.seasons.leagues import (
     table,
 )
 from tournaments.models import Night, Tournament
-from tournaments.services.core.conversation import listening
+from tournaments.services.core.conversation import confirmed, listening
 from tournaments.services.entries import registration, voids
 from tournaments.services.events import cancelling, event_setup, lifecycle
 from tournaments.services.floor import seating
@@ -144,6 +144,25 @@ def test_an_imported_copy_stops_scoring_when_the_night_itself_joins(season, join
     assert scores(season) == [4, 3, 2, 1]
     with refused("would score twice"):
         season_setup.rescore_night(None, Night.objects.get(tournament=None), Decimal(1), "")
+
+
+@pytest.mark.parametrize("order", ["BACDEFG", "GABCDEF", "BACD"])
+def test_a_night_that_is_nearly_one_played_here_is_asked_about(season, order):
+    play_night(season, [f"{letter}o Sample" for letter in sorted(order)])
+    corrected = sheet([f"{letter}o Sample" for letter in order])
+    with refused("looks like Friday Freezeout"):
+        import_sheet(season, corrected)
+    with confirmed():
+        assert import_sheet(season, corrected).imported
+
+
+def test_an_imported_copy_scores_again_when_the_night_itself_leaves(season):
+    event, entries = start_night(None, NAMES)
+    import_sheet(season, sheet(NAMES))
+    knock_out(event, *entries[:0:-1])
+    event_setup.update_event(None, event, {"season": season})
+    undo_kind(event, "settings")
+    assert scores(season) == [4, 3, 2, 1]
 
 
 def test_the_points_count_the_final_table_that_the_floor_seats():

@@ -282,6 +282,11 @@ class Tournament(HasPriceList, models.Model):
         return self.registration in {self.Registration.OPEN, self.Registration.REOPENED}
 
     @property
+    def was_ever_published(self) -> bool:
+        """Undoing Publish does not take back what players have read."""
+        return bool(self.published_at) or self.history.filter(kind="publish").exists()
+
+    @property
     def is_over(self) -> bool:
         return self.status in {self.Status.FINISHED, self.Status.CLOSED}
 

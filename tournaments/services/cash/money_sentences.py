@@ -7,9 +7,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from django.db.models import F
+
 from tournaments.models import (
     BuyBack,
     Donation,
+    Entry,
     FundPayment,
     Method,
     Payment,
@@ -25,8 +28,9 @@ from tournaments.rules.money import format_money
 from tournaments.rules.names import counted
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.cash.payments import debts_elsewhere
-from tournaments.services.cash.winnings import all_winnings, balances_of
+from tournaments.services.cash.winnings import Winnings, all_winnings, balances_of
 from tournaments.services.core import conversation
+from tournaments.services.core.conversation import Instruction
 from tournaments.services.payouts.figures import Figures
 
 Money = Callable[[int], str]
@@ -75,14 +79,21 @@ def overpayments(event: Tournament) -> list[str]:
         return []
     overpaid = [one for one in all_winnings(figures) if one.overpaid]
     named, others = overpaid[:_MOST_NAMED], overpaid[_MOST_NAMED:]
-    sentences = [
-        f"Take back {figures.money(one.overpaid)} from {one.entry.player}." for one in named
-    ]
+    sentences = [_overpayment(figures, one) for one in named]
     if others:
         total = figures.money(sum(one.overpaid for one in others))
         whom = counted(len(others), "other player")
         sentences.append(f"Take back {total} from {whom}, whom the cash desk lists.")
     return sentences
+
+
+def _overpayment(figures: Figures, winnings: Winnings) -> str:
+    """Whoever is in play may win their prize again, as when a correction is half made."""
+    amount, player = figures.money(winnings.overpaid), winnings.entry.player
+    is_playing = winnings.entry.status == Entry.Status.ACTIVE and not figures.tournament.is_over
+    if is_playing and winnings.balance(Payment.Kind.BOUNTY) >= 0:
+        return f"{player} has been paid {amount} and is still in. Settle that when they finish."
+    return f"Take back {amount} from {player}."
 
 
 def _currency_of(row: MoneyRow) -> str:
@@ -128,17 +139,20 @@ def _refunds(voids: list[Void], money: Money) -> Iterator[str]:
             counted(count, Purchase.Kind(kind).label.lower(), _PLURALS.get(kind, ""))
             for kind, count in kinds.items()
         )
-        yield f"Refund {_by_method(sums, money)} for {what}."
+        yield Instruction(f"Refund {_by_method(sums, money)} for {what}.")
     if sums[Method.OWED]:
         yield f"{money(sums[Method.OWED])} is no longer owed."
     held = Ticket.objects.filter(pk__in=tickets, status=Ticket.Status.HELD)
-    unspent = sorted(set(tickets) - {ticket.pk for ticket in held})
+    too_large = Ticket.objects.unspent().filter(pk__in=tickets, value__gt=F("event__buy_in"))
+    unspent = sorted(set(tickets) - {ticket.pk for ticket in [*held, *too_large]})
     if len(unspent) == 1:
         yield f"Ticket {unspent[0]} is unspent again."
     elif unspent:
         yield f"{len(unspent):,} tickets are unspent again."
     for ticket in held:
         yield f"{ticket} is given back on hold, as its seat is no longer won."
+    for ticket in too_large:
+        yield Instruction(f"{ticket} is worth more than an entry now costs. Buy it back.")
     if voids and not (kinds or sums[Method.OWED] or tickets):
         yield "There is nothing to refund."
 
@@ -150,7 +164,8 @@ def _payments(rows: list[MoneyRow], money: Money) -> Iterator[str]:
             verb, method, amount = movement
             sums[verb][method] += amount
     for verb, by_method in sums.items():
-        yield f"{verb} {_by_method(by_method, money)}."
+        sentence = f"{verb} {_by_method(by_method, money)}."
+        yield sentence if verb == "Take" else Instruction(sentence)
 
 
 def _movement(row: MoneyRow) -> tuple[str, str, int] | None:

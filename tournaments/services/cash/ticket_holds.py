@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from django.db import transaction
 
 from tournaments.models import Ticket, Tournament
+from tournaments.models.purchases import TICKET
 from tournaments.services.cash.winnings import all_winnings
 from tournaments.services.core import conversation
 from tournaments.services.core.change import Change, lock
@@ -39,6 +40,17 @@ def hold_or_release(satellite: Tournament) -> None:
             _say(ticket, status, is_won)
             ticket.is_won, ticket.status = is_won, status
             ticket.save(update_fields=["is_won", "status"])
+
+
+def ask_about_seats_paid(change: Change) -> None:
+    """When a satellite's target changes. Only paying a seat issues a ticket."""
+    event = change.tournament
+    if paid := sum(one.paid_out for one in event.payments.winnings().filter(method=TICKET)):
+        later = f"a ticket for {event.ticket_for}" if event.ticket_for else "no ticket"
+        change.ask(
+            f"{Figures(event).money(paid)} has already been paid as seats, and no ticket is issued "
+            f"or changed for that until it is undone and paid again. Later seats get {later}."
+        )
 
 
 def hold_older_tickets() -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -38,6 +38,7 @@ class Change:
     tournament: Tournament
     flight_id: int | None = None
     cash_only: bool = False
+    keeps_winnings: bool = False  # as its action declares
 
     @property
     def flight(self) -> Flight:
@@ -52,7 +53,7 @@ class Change:
         return self.flight
 
     def of(self, flight: Flight) -> "Change":
-        return Change(self.actor, self.tournament, flight.pk, self.cash_only)
+        return replace(self, flight_id=flight.pk)
 
     def set_flight(self, **values: Any) -> None:
         """As `set`, for the flight."""
@@ -162,7 +163,8 @@ def changing(
                 lock_seasons()  # A season's nights share a fund and standings.
             refuse_unless_as_shown(actor)
             flight_id = tournament.flight_by(flight.pk).pk if flight else None
-            change = Change(actor, tournament, flight_id, cash_only)
+            keeps_winnings = isinstance(duty, Action) and duty.keeps_winnings
+            change = Change(actor, tournament, flight_id, cash_only, keeps_winnings)
             was = copy(tournament)
             with ExitStack() as checks:
                 for invariant in invariants:
@@ -170,14 +172,15 @@ def changing(
                 yield change
                 _settle_flights(change, of_one=isinstance(duty, Action) and duty.of_flight)
                 _settle_status(change)
-            if not (isinstance(duty, Action) and duty.keeps_winnings):
+            has_ended = tournament.is_over and not was.is_over
+            if has_ended or not keeps_winnings:
                 conversation.winnings_may_fall(tournament)
             for step in () if cash_only else before_commit:
                 step(tournament, was)
             Tournament.objects.filter(pk=tournament.pk).update(revision=F("revision") + 1)
             tournament.revision += 1
             for listener in after_commit:
-                transaction.on_commit(partial(listener, tournament.is_over and not was.is_over))
+                transaction.on_commit(partial(listener, has_ended))
     except RuleError:
         # The page that shows the refusal must not show the half-made change.
         tournament.refresh_from_db()

@@ -17,11 +17,16 @@ from tournaments.rules.errors import NeedsConfirmation
 from tournaments.rules.words import speaking
 
 
+class Instruction(str):
+    """A sentence that has its reader hand something over or back, so a screen keeps it in view."""
+
+
 @dataclass
 class Said:
     questions: list[str] = field(default_factory=list)  # asked, and not confirmed
     messages: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    tried: list[str] = field(default_factory=list)  # with questions, what was to be done
 
     def add(self, other: "Said") -> None:
         """A sentence that two services both say is kept once."""
@@ -35,6 +40,8 @@ class Step(Said):
     """What has been said and written so far in one transaction."""
 
     money_rows: list[MoneyRow] = field(default_factory=list)
+    # Each words a line of the history. That takes a query, so it is done only for a question.
+    lines: list[Callable[[], str]] = field(default_factory=list)
     # By id, the events in which a player may now have been paid too much.
     winnings_may_fall: dict[int, Tournament] = field(default_factory=dict)
 
@@ -42,9 +49,11 @@ class Step(Said):
         super().add(other)
         if isinstance(other, Step):
             self.money_rows += other.money_rows
+            self.lines += other.lines
             self.winnings_may_fall |= other.winnings_may_fall
 
 
+_MOST_TRIED = 4
 # Called at the end of each outermost step, while its transaction is still open.
 closing_words: list[Callable[[Step], None]] = []
 # The sentences that the person has agreed to. None stands for every sentence.
@@ -100,7 +109,7 @@ def one_step() -> Iterator[Step]:
     with _new_step() as step, transaction.atomic(), speaking(None):
         yield step
         if is_outermost:
-            _refuse_if_unconfirmed(step.questions)
+            _refuse_if_unconfirmed(step.questions, step.lines)
             for say in closing_words:
                 say(step)
     _pass_on(step)
@@ -131,6 +140,12 @@ def winnings_may_fall(event: Tournament) -> None:
         step.winnings_may_fall[event.pk] = event
 
 
+def note_tried(line: Callable[[], str]) -> None:
+    """If the open step ends in a question, this says what the question is about."""
+    if step := _open_step.get():
+        step.lines.append(line)
+
+
 def money_rows() -> list[MoneyRow]:
     """Those that the open step has written so far."""
     return list(rows_written.get() or ())
@@ -150,7 +165,7 @@ def ask(*sentences: str) -> None:
     if step := _open_step.get():
         step.add(Said(questions=questions))
     else:
-        _refuse_if_unconfirmed(questions)
+        _refuse_if_unconfirmed(questions, [])
 
 
 def tell(*sentences: str) -> None:
@@ -176,10 +191,13 @@ def _pass_on(said: Said) -> None:
         hearer.add(said)
 
 
-def _refuse_if_unconfirmed(questions: list[str]) -> None:
+def _refuse_if_unconfirmed(questions: list[str], lines: list[Callable[[], str]]) -> None:
     if not questions:
         return
     if listener := _listener.get():
         # A view may catch the error to show it on its form. The listener must still ask.
         listener.add(Said(questions=questions))
+        listener.tried = [line() for line in lines[:_MOST_TRIED]]
+        if others := len(lines[_MOST_TRIED:]):
+            listener.tried.append(f"And {others:,} more")
     raise NeedsConfirmation(questions)

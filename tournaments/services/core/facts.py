@@ -89,7 +89,7 @@ Fact(
 Fact(
     "elimination",
     _columns(Elimination, "entry", "pk"),
-    _of_player("Someone has just put {} back in play"),
+    _of_player("Someone has just put {} back in play, or out"),
 )
 Fact("stack", _columns(Entry, "pk", "chips"), _of_player("The stack of {} has just changed"))
 Fact("seat", _columns(Entry, "pk", "table", "seat"), _of_player("The seat of {} has just changed"))

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from tournaments.models import AuditLine, Flight, Player, Tournament
+from tournaments.services.core import conversation
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Actor, account_of
 
@@ -29,7 +31,7 @@ def record(
 ) -> AuditLine:
     if undo is not None and kind.undo_duty is None:
         raise ValueError(f"The action {kind.kind!r} has no undo_duty, so it takes no undo data.")
-    return AuditLine.objects.create(
+    line = AuditLine.objects.create(
         tournament=tournament,
         flight=flight,
         actor=account_of(actor),
@@ -38,6 +40,13 @@ def record(
         reason=reason,
         undo=undo,
     )
+    conversation.note_tried(partial(_with_its_event, line))
+    return line
+
+
+def _with_its_event(line: AuditLine) -> str:
+    text = render([line])[0].text
+    return f"{line.tournament}: {text}" if line.tournament else text
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from tournaments.models import AgreedPrize, Entry, Exclusion, Flight, Knockout, Purchase, Tournament
+from tournaments.models import (
+    AgreedPrize,
+    Elimination,
+    Entry,
+    Exclusion,
+    Flight,
+    Knockout,
+    Purchase,
+    Tournament,
+)
 from tournaments.models.entries import STILL_IN
 from tournaments.rules.errors import RuleError
 from tournaments.services.core.change import Change
@@ -49,6 +58,7 @@ def excluded_players_gain_nothing(change: Change) -> Iterator[None]:
     for entry, exclusion in _with_exclusions(event, player_ids):
         if not was_cancelled:
             _refuse_a_return(entry, exclusion, before, after)
+        _refuse_a_knockout(entry, exclusion, before)
         if entry.status != Status.ACTIVE:
             continue
         if _is_dealt_in(entry, before, after):
@@ -121,6 +131,14 @@ def _refuse_a_return(
     has_bought = any(entry_id == entry.pk for entry_id, _ in after.purchases - before.purchases)
     if is_back or has_bought:
         raise refusal_for(exclusion)
+
+
+def _refuse_a_knockout(entry: Entry, exclusion: Exclusion, before: _Standing) -> None:
+    """With no seat they played no hand, so nobody has won their chips or their bounty."""
+    went_out = (before.statuses.get(entry.pk), entry.status) == (Status.ACTIVE, Status.OUT)
+    had_seat = (entry.player_id, entry.playing_in_id) in before.seated
+    if went_out and not had_seat and entry.elimination.kind == Elimination.Kind.KNOCKOUT:
+        raise RuleError("excluded", _left_unseated(exclusion))
 
 
 def _is_dealt_in(entry: Entry, before: _Standing, after: _Standing) -> bool:

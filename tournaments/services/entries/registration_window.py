@@ -8,7 +8,7 @@ from tournaments.models import Entry, Flight, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import clean_reason
 from tournaments.services.core.actions import Action
-from tournaments.services.core.change import Actor, Change, Duty, changing
+from tournaments.services.core.change import Actor, Change, Duty, changing, confirmed
 from tournaments.services.core.no_wait import only_reading, without_waiting
 from tournaments.services.entries import alternates
 from tournaments.services.floor.clock import has_passed
@@ -112,6 +112,7 @@ def close_registration_if_due(tournament: Tournament) -> Tournament:
     try:
         with (
             without_waiting(),
+            confirmed(),  # Nobody pressed anything, so there is nobody to ask.
             changing(None, tournament, Duty.DIRECT, even_if_closed=True) as change,
         ):
             catch_up(change)

@@ -17,7 +17,9 @@ from tournaments.rules.event_names import next_name
 from tournaments.rules.limits import MAX_NAME, MAX_REASON
 from tournaments.rules.money import check_currency, major_unit, to_major, to_minor
 from tournaments.rules.names import clean_reason, counted
+from tournaments.rules.payouts.wording import format_percent
 from tournaments.rules.pool import Split, check_split
+from tournaments.services.cash.ticket_holds import ask_about_seats_paid
 from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing, lock
@@ -42,7 +44,6 @@ from tournaments.services.payouts.bounties import rebought_knockouts
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_copy import copy_notes, plan_to_copy
 from tournaments.services.payouts.payout_plan import PLAN_FIELDS, store_plan
-from tournaments.services.payouts.saves import asking_before_a_save_is_dropped
 from tournaments.services.payouts.season_fund import ask_if_still_owed, refuse_if_overdrawn
 
 CREATE_EVENT = Action("create", Duty.DIRECT)
@@ -142,12 +143,7 @@ def update_event(
     with changing(actor, tournament, CHANGE_SETTINGS) as change:
         change.setup_changed(seen)
         settings = with_implied(tournament, settings)
-        why = reason
-        if lowered := _guarantee_lowered(tournament, settings):
-            if not reason:
-                raise invalid("reason", "Players have seen the guarantee. Say why it is lowered.")
-            why = f"{lowered}: {reason}"[:MAX_REASON]
-        before = _apply(change, _in_new_currency(tournament, settings), reason, why)
+        before = _apply(change, _in_new_currency(tournament, settings), reason)
         # Not in `_apply`, since an undo may put back a setting that is ignored by now.
         refuse_if_ignored(tournament, before.keys() & settings.keys())
         if before:
@@ -168,14 +164,32 @@ def _as_json(value: Any) -> Any:
     return value.pk if isinstance(value, Season | Tournament) else str(value)
 
 
-def _guarantee_lowered(event: Tournament, settings: Mapping[str, Any]) -> str:
-    """Says so, if these settings lower a guarantee that players have been shown."""
-    new = settings.get("guarantee", event.guarantee)
-    same_currency = settings.get("currency", event.currency) == event.currency
-    if not (event.published_at and same_currency and 0 <= new < event.guarantee):
+def _guarantee_lowered(was: Tournament, event: Tournament) -> str:
+    """Says so, if players have ever been shown the guarantee and its figure is now smaller."""
+    old, new = (to_major(one.guarantee, one.currency) for one in (was, event))
+    if new >= old or not event.was_ever_published:
         return ""
-    money = Figures(event).money
-    return f"{GUARANTEE_LOWERED} from {money(event.guarantee)} to {money(new)}"
+    old_text, new_text = (Figures(one).money(one.guarantee) for one in (was, event))
+    return f"{GUARANTEE_LOWERED} from {old_text} to {new_text}"
+
+
+def _require_reason(
+    change: Change, before: Mapping[str, Any], lowered: str, reason: str | None
+) -> None:
+    """An undo has no box for a reason, so it asks wherever the same change would need one."""
+    event, facts = change.tournament, []
+    if lowered:
+        facts.append(f"{lowered}, after players have seen it.")
+    for name in sorted(before.keys() & _PERCENTAGES):
+        if event.purchases.not_voided().exists():
+            locale = Figures(event).locale
+            old, new = (format_percent(one, locale) for one in (before[name], getattr(event, name)))
+            label = SETTINGS[name].verbose_name
+            facts.append(f"The {label} goes from {old} to {new}, also on entries already sold.")
+    if reason is None:
+        change.ask(*facts)
+    elif facts and not reason:
+        raise invalid("reason", f"{' '.join(facts)} That needs a reason.")
 
 
 def delete_event(actor: Actor, tournament: Tournament) -> None:
@@ -219,13 +233,12 @@ def _in_new_currency(event: Tournament, settings: Mapping[str, Any]) -> dict[str
     return kept | dict(settings)
 
 
-def _apply(
-    change: Change, settings: Mapping[str, Any], reason: str, why: str = ""
-) -> dict[str, Any]:
-    """Returns the old value of each setting that changed. `why` is for the payout version."""
-    with asking_before_a_save_is_dropped(change):
-        before = _store(change, settings, reason, why)
+def _apply(change: Change, settings: Mapping[str, Any], reason: str | None) -> dict[str, Any]:
+    """Returns the old value of each setting that changed. An undo has None for its reason."""
+    before = _store(change, settings, reason)
     change.ask(*_stranded_tickets(change.tournament, before))
+    if "ticket_for" in before:
+        ask_about_seats_paid(change)
     return before
 
 
@@ -242,7 +255,7 @@ def _stranded_tickets(event: Tournament, before: Mapping[str, Any]) -> list[str]
     ]
 
 
-def _store(change: Change, settings: Mapping[str, Any], reason: str, why: str) -> dict[str, Any]:
+def _store(change: Change, settings: Mapping[str, Any], reason: str | None) -> dict[str, Any]:
     event = change.tournament
     old = {name: getattr(event, name) for name in SETTINGS}
     was = copy(event)  # After the line above, so that it holds the old price list.
@@ -254,7 +267,12 @@ def _store(change: Change, settings: Mapping[str, Any], reason: str, why: str) -
         return {}
     if "season" in before:
         lock_seasons()  # Now, as seating an alternate below takes a lock that comes after it.
-    _check_against_play(event, before, reason)
+    lowered = _guarantee_lowered(was, event)
+    _check_against_play(event, before)
+    _require_reason(change, before, lowered, reason)
+    why = "Change of settings undone" if reason is None else reason or "Settings changed"
+    if lowered:
+        why = f"{lowered}: {reason or why.lower()}"[:MAX_REASON]
     if "currency" in before:
         store_digits(event.currency)
     columns = {name: getattr(event, name) for name in before if name not in PRICE_SETTINGS}
@@ -265,16 +283,16 @@ def _store(change: Change, settings: Mapping[str, Any], reason: str, why: str) -
     if before.keys() & FITTED_TO and not event.started_at:
         refit_levels(was, event)
     if before.keys() & _MOVES_PRIZES or ("buy_in" in before and event.min_cash_multiple):
-        prize_table.plan_changed(change, why or reason or "Settings changed")
+        prize_table.plan_changed(change, why)
     elif before.keys() & prize_table.MOVES_PROJECTION:
-        prize_table.projection_changed(change, reason or "Settings changed")
+        prize_table.projection_changed(change, why)
     if "capacity" in before:
         for flight in event.flight_list:
             alternates.fill_seats(change.of(flight))
     return before
 
 
-def _check_against_play(event: Tournament, before: dict[str, Any], reason: str) -> None:
+def _check_against_play(event: Tournament, before: dict[str, Any]) -> None:
     if "currency" in before and (has_taken_money(event) or event.payout_lines.exclude(amount=None)):
         raise RuleError("has_sales", "The currency cannot change once money is recorded in it.")
     if "currency" in before and _is_played_for(event):
@@ -292,10 +310,6 @@ def _check_against_play(event: Tournament, before: dict[str, Any], reason: str) 
             f"move to another season in {event.currency}.",
         )
     if event.purchases.not_voided().exists():
-        if before.keys() & _PERCENTAGES and not reason:
-            raise invalid(
-                "reason", "Entries have been sold, so changing a percentage needs a reason."
-            )
         if "rake_percent" in before:
             parts = [part.name for part in fields(Split)]
             for sold in event.purchases.not_voided().order_by().values_list(*parts).distinct():
@@ -326,8 +340,4 @@ def _undo(change: Change, data: dict[str, Any]) -> None:
             )
     change.setup_changed()
     before = {name: stored_value(name, value) for name, value in data["before"].items()}
-    reason, lowered = "Change of settings undone", _guarantee_lowered(change.tournament, before)
-    if lowered:
-        change.ask(f"{lowered}, after players have seen it.")
-    why = f"{lowered}: {reason.lower()}" if lowered else ""
-    _apply(change, _in_new_currency(change.tournament, before), reason, why)
+    _apply(change, _in_new_currency(change.tournament, before), reason=None)

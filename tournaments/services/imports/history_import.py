@@ -41,7 +41,7 @@ from tournaments.services.imports.history_people import (
 )
 from tournaments.services.players import excluded_details
 from tournaments.services.players.profiles import UPDATE_PLAYER
-from tournaments.services.seasons.same_night import same_night_among
+from tournaments.services.seasons.same_night import Likeness, same_night_among
 from tournaments.services.seasons.season_setup import create_season
 from tournaments.services.seasons.standings import Standings, keep_standings
 
@@ -222,7 +222,7 @@ def _stored_as(one: ImportedNight) -> QuerySet[Night]:
     return stored if one.night.has_id else stored.filter(source_places=one.places)
 
 
-def _copy_of(one: ImportedNight) -> Night | None:
+def _copy_of(one: ImportedNight) -> Likeness | None:
     """The same night under another key, whose points or results the import would double."""
     nights = one.season.nights.all() if one.season else Night.objects.exclude(tournament=None)
     finishers = [(row.place, (row.person.name, row.person.full_name)) for row in one.night.results]
@@ -240,7 +240,13 @@ def _leave_out_if_need_be(one: ImportedNight, warnings: list[str]) -> None:
     elif night.still_in:
         one.left_out = "Not finished"
         warnings.append(unfinished_warning(night))
-    elif copy := _copy_of(one):
+    elif (alike := _copy_of(one)) and not alike.is_exact:
+        conversation.ask(
+            f"{night.file}: {night.name} looks like {alike.night} of the same day, with some "
+            "places changed. Both will count. If they are one night, take it out of the file."
+        )
+    elif alike:
+        copy = alike.night
         one.left_out = PLAYED_HERE if copy.tournament_id else ALREADY_IMPORTED
         how = "was played here" if copy.tournament_id else "came from another file"
         warnings.append(f"{night.file}: {night.name} is left out. It is {copy}, which {how}.")

@@ -24,7 +24,7 @@ from tournaments.services.payouts.payout_plan import (
     store_plan,
 )
 from tournaments.services.payouts.payout_projection import is_as_published, projection_of
-from tournaments.services.payouts.saves import SET_PAYOUTS, asking_before_a_save_is_dropped
+from tournaments.services.payouts.saves import SET_PAYOUTS
 
 SET_EXTRA_PRIZES = Action("extra_prizes", Duty.DIRECT, undo_duty=Duty.DIRECT)
 
@@ -50,8 +50,7 @@ def set_plan(
     with changing(actor, tournament, SET_PAYOUTS) as change:
         change.setup_changed(seen)
         before = plan_to_json(plan_of(tournament))
-        with asking_before_a_save_is_dropped(change):
-            _apply_plan(change, plan, reason or "Payouts changed")
+        _apply_plan(change, plan, reason or "Payouts changed")
         if plan.mode == Mode.AMOUNTS:
             _check_amounts_match(Figures(tournament), plan.amounts)
         summary = f"Set the payouts: {Mode(plan.mode).label.lower()}"
@@ -134,7 +133,7 @@ def pool_changed(change: Change, reason: str) -> None:
 def plan_changed(change: Change, reason: str) -> None:
     """As `pool_changed`, but players may have seen the old plan, so a projection is kept too."""
     pool_changed(change, reason)
-    if change.tournament.published_at and change.tournament.registration_open:
+    if change.tournament.registration_open and change.tournament.was_ever_published:
         save_version(change, reason, always=True)
 
 

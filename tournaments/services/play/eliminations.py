@@ -24,6 +24,7 @@ from tournaments.rules.places import Finisher, missing_stacks
 from tournaments.services.core import conversation
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
+from tournaments.services.core.conversation import Instruction
 from tournaments.services.core.history import mention
 from tournaments.services.entries import alternates
 from tournaments.services.entries.purchases import load_entries, not_in_play
@@ -88,7 +89,7 @@ def eliminate(
     if in_the_money or tournament.is_over:
         _say_what_is_won(tournament, entries)
     if tournament.envelopes_sealed and any(entry.has_envelope for entry in entries):
-        conversation.tell("An envelope is due.")
+        conversation.tell(Instruction("An envelope is due."))
     return recorded
 
 
@@ -123,7 +124,7 @@ def remove(
         what = Kind(kind).label.lower()
         summary = f"{mention(entry.player_id)} {what}; {figures.count(chips)} chips left play"
         _log(change, summary, [elimination], reason)
-        change.tell(f"Take {figures.count(chips)} chips out of play.")
+        change.tell(Instruction(f"Take {figures.count(chips)} chips out of play."))
         return elimination
 
 
@@ -134,7 +135,7 @@ def _say_what_is_won(tournament: Tournament, entries: list[Entry]) -> None:
         placing = placings.get(entry.pk)
         # The prize of a player who took a deal is the agreed one, which the deal has named.
         if placing and placing.prize and not entry.agreed_prizes.exists():
-            conversation.tell(f"{entry.player} wins {figures.money(placing.prize)}.")
+            conversation.tell(Instruction(f"{entry.player} wins {figures.money(placing.prize)}."))
 
 
 def _check_hand(change: Change, figures: Figures, out: Sequence[Out]) -> list[Entry]:

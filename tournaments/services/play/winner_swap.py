@@ -49,7 +49,7 @@ def swap_with_winner(actor: Actor, runner_up: Entry, winner: int | None = None) 
         }
         summary = f"Corrected: {mention(runner_up.player_id)} won, not "
         change.log(SWAP_WINNER, summary + mention(was_winner.player_id), undo=undo)
-        _tell_places(change, [runner_up.pk, was_winner.pk])
+        _say_what_changed(change, [runner_up.pk, was_winner.pk])
     runner_up.refresh_from_db()
 
 
@@ -134,12 +134,14 @@ def _exchange(change: Change, elimination: Elimination, goes_out: Entry) -> None
     goes_out.refresh_from_db()
     comes_back.refresh_from_db()
     change.play_changed()
-    won_money.ask_if_paid(change, [goes_out], [Payment.Kind.PRIZE, Payment.Kind.BOUNTY])
 
 
-def _tell_places(change: Change, entry_ids: list[int]) -> None:
+def _say_what_changed(change: Change, entry_ids: list[int]) -> None:
     figures = Figures(change.tournament)
-    for entry in load_entries(change.tournament, entry_ids, "entries"):
+    entries = load_entries(change.tournament, entry_ids, "entries")
+    out = [entry for entry in entries if entry.status == Entry.Status.OUT]
+    won_money.ask_if_paid(change, out, [Payment.Kind.PRIZE, Payment.Kind.BOUNTY])
+    for entry in entries:
         place, prize = place_and_prize(figures, entry)
         won = f", for a prize of {figures.money(prize)}" if prize else ""
         change.tell(f"{entry.player} finishes {ordinal(place or 1)}{won}.")
@@ -165,4 +167,4 @@ def _undo(change: Change, data: dict[str, Any]) -> None:
         set_winners(rows[pk], by)
     won_money.ask_about_lost_envelopes(change)
     won_money.restore_draws(change, data["draws"])
-    _tell_places(change, [runner_up.pk, winner.pk])
+    _say_what_changed(change, [runner_up.pk, winner.pk])

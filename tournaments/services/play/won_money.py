@@ -1,27 +1,35 @@
 """What a correction does to winnings that players have already drawn or been paid."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import Sum
 from django.utils import timezone
 
-from tournaments.models import Entry
+from tournaments.models import Entry, Payment
 from tournaments.services.core.change import Change
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.mystery import claims_of
+from tournaments.services.play.results import result_of_player
 
 
 def ask_if_paid(change: Change, losers: Iterable[Entry], kinds: list[str]) -> None:
-    """Asks before a correction lowers winnings of these kinds that have been handed over."""
-    event = change.tournament
+    """Asks before a correction leaves winnings of these kinds below what has been handed over."""
+    event, figures = change.tournament, Figures(change.tournament)
     for player in dict.fromkeys(entry.player for entry in losers):
-        theirs = event.payments.in_force().filter(entry__player=player, kind__in=kinds)
-        sums = dict(theirs.order_by().values_list("incoming").annotate(Sum("amount")))
-        paid = sums.get(False, 0) - sums.get(True, 0)
-        if paid > 0:
+        paid: Counter[str] = Counter()
+        for payment in event.payments.filter(entry__player=player, kind__in=kinds):
+            paid[payment.kind] += payment.paid_out
+        if not paid:
+            continue
+        entries = list(event.entries.counted().filter(player=player))
+        won: dict[str, int] = {
+            Payment.Kind.PRIZE: result_of_player(figures, entries)[2],
+            Payment.Kind.BOUNTY: sum(figures.bounties.won[entry.pk] for entry in entries),
+        }
+        if any(paid[kind] > won[kind] for kind in paid):
             change.ask(
-                f"{player} has already been paid {Figures(event).money(paid)}, and wins less "
+                f"{player} has already been paid {figures.money(paid.total())}, and wins less "
                 "after this correction."
             )
 

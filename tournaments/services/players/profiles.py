@@ -16,7 +16,7 @@ from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Actor, Duty
 from tournaments.services.core.row_locks import locked
 from tournaments.services.core.shown import refuse_unless_as_shown
-from tournaments.services.players import excluded_details
+from tournaments.services.players import excluded_details, exclusions
 
 CREATE_PLAYER = Action("create_player", Duty.DESK)
 UPDATE_PLAYER = Action("update_player", Duty.DESK)
@@ -33,6 +33,7 @@ def create_player(actor: Actor, **details: Any) -> Player:
     tidy_and_check(player)
     with conversation.one_step():
         excluded_details.ask_about([player])
+        conversation.warn(*exclusions.lookalike_warnings(player.name))
         number_among_namesakes(player)
         player.save()
         history.record(actor, None, CREATE_PLAYER, f"Added {history.mention(player.pk)}")

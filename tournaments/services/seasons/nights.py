@@ -17,7 +17,7 @@ from tournaments.services.payouts.season_fund import refuse_if_overdrawn
 from tournaments.services.play.flight_places import places_of
 from tournaments.services.play.results import PagedResults, by_player
 from tournaments.services.seasons.finalists import final_notices
-from tournaments.services.seasons.same_night import counted_copy_of
+from tournaments.services.seasons.same_night import copy_among, counted_copy_of
 from tournaments.services.seasons.standings import keep_standings
 
 Kind = Purchase.Kind
@@ -40,6 +40,8 @@ def follow_change(event: Tournament, was: Tournament) -> None:
         store_night(event)
         if not was.is_over or event.season_id != was.season_id or not was.points_multiplier:
             _retire_imported_copy(event)
+        if was.season_id and was.points_multiplier and event.season_id != was.season_id:
+            _restore_imported_copy(event, was)
         keep_standings(seasons)
         for season_id in seasons:
             conversation.warn(*final_notices(season_id))
@@ -52,8 +54,19 @@ def _retire_imported_copy(event: Tournament) -> None:
         copy.multiplier = 0
         copy.save(update_fields=["multiplier"])
         conversation.warn(
-            f"The imported night {copy} is this one, so it no longer scores in {night.season}."
+            f"The imported night {copy} looks like this one, so it no longer scores in "
+            f"{night.season}. If it is another night, give it a multiplier again."
         )
+
+
+def _restore_imported_copy(event: Tournament, was: Tournament) -> None:
+    """When a night leaves its season, a copy that gave way to it takes its place again."""
+    night = Night.objects.filter(tournament=event).first()
+    retired = Night.objects.filter(season=was.season_id, multiplier=0)
+    if night and (copy := copy_among(retired, night)):
+        copy.multiplier = was.points_multiplier
+        copy.save(update_fields=["multiplier"])
+        conversation.warn(f"The imported night {copy} scores in {copy.season} again.")
 
 
 def store_night(event: Tournament) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 
 from tournaments.models import Payment, Tournament
 from tournaments.rules.errors import RuleError
@@ -36,17 +37,17 @@ def _final_of_season(event: Tournament) -> int | None:
 def the_fund_pays_once(change: Change) -> Iterator[None]:
     """Money that winners have taken home must not be counted in the season's fund again."""
     event = change.tournament
-    season_id, drawn, revision = event.season_id, _drawn(event), event.revision
+    was = copy(event)
     yield
-    if _drawn(event) > drawn or (_drawn(event) and event.season_id != season_id):
+    if _drawn(event) > _drawn(was) or (_drawn(event) and event.season_id != was.season_id):
         ask_if_still_owed(event.season)
-    if _drawn(event) < drawn and _has_paid_too_much(event):
+    if _takes_fund_money_out(was, event) and _has_paid_too_much(event):
         raise RuleError(
             "fund_paid_out",
             "Money from the season’s fund has been paid to the winners, so it cannot go back. "
             "Undo those payments first.",
         )
-    if change.cash_only and _is_paid_again(event, revision) and _has_paid_too_much(event):
+    if change.cash_only and _is_paid_again(event, was.revision) and _has_paid_too_much(event):
         raise RuleError(
             "fund_paid_out",
             "That money has since gone back into the season’s fund. Draw it for this event first.",
@@ -55,6 +56,15 @@ def the_fund_pays_once(change: Change) -> Iterator[None]:
 
 def _drawn(event: Tournament) -> int:
     return 0 if event.cancelled else event.from_fund
+
+
+def _takes_fund_money_out(was: Tournament, event: Tournament) -> bool:
+    """By lowering the draw, or by later lowering whatever was put in the pool in its place."""
+    if _drawn(event) < _drawn(was):
+        return True
+    if (was.setup_revision, was.cancelled) == (event.setup_revision, event.cancelled):
+        return False
+    return _once_drew_more(event) and Figures(event).pool.prize_pool < Figures(was).pool.prize_pool
 
 
 def _has_paid_too_much(event: Tournament) -> bool:
@@ -71,14 +81,14 @@ def _is_paid_again(event: Tournament, revision: int) -> bool:
     undoing = event.payments.filter(
         revision__gte=revision, kind=Payment.Kind.PRIZE, reverses__incoming=True
     )
-    if not undoing.exists():
-        return False
-    if event.cancelled:
-        return bool(event.from_fund)
+    return undoing.exists() and _once_drew_more(event)
+
+
+def _once_drew_more(event: Tournament) -> bool:
     lines = event.history.filter(kind=CHANGE_SETTINGS.kind, undo__isnull=False)
     draws = [
         settings.get("from_fund", 0)
         for undo in lines.values_list("undo", flat=True)
         for settings in (undo or {}).values()
     ]
-    return max(draws, default=0) > event.from_fund
+    return max([event.from_fund, *draws]) > _drawn(event)

@@ -82,13 +82,14 @@
       return keep(sale, "may not be registered. The server did not answer.");
     }
     // The names behind this one do not wait for its question to be answered.
-    if (answer.headers.has("Needs-Confirmation")) return void confirmSale(sale, JSON.parse(text).questions);
+    if (answer.headers.has("Needs-Confirmation")) return void confirmSale(sale, JSON.parse(text));
     if (!answer.ok) return keep(sale, `was not registered. ${text}`);
     htmx.trigger(document.body, "done", JSON.parse(answer.headers.get("HX-Trigger")).done);
   }
 
-  async function confirmSale(sale, questions) {
-    if (!(await askFirst(questions))) return keep(sale, `was not registered. ${questions.join(" ")}`);
+  async function confirmSale(sale, asked) {
+    const { questions } = asked;
+    if (!(await askFirst(asked))) return keep(sale, `was not registered. ${questions.join(" ")}`);
     for (const question of questions) sale.body.append("confirmed", question);
     enqueue(sale);
   }

@@ -10,6 +10,10 @@ function toast(text, { isError = false, stays = false } = {}) {
   note.classList.toggle("error", isError);
   note.classList.toggle("stays", stays);
   holder.querySelectorAll(".toast:not(.stays)").forEach((earlier) => earlier.remove());
+  // A bar of buttons at the foot of the screen stays in view.
+  const bar = document.querySelector(".sell-bar, .save-bar")?.getBoundingClientRect();
+  const isInTheWay = bar && bar.top > innerHeight / 2 && bar.top < innerHeight;
+  holder.style.bottom = isInTheWay ? `${innerHeight - bar.top + 8}px` : "";
   // The list grows upwards, so that no button in it moves under a finger.
   holder.prepend(note);
   if (!stays) return void setTimeout(() => note.remove(), Math.max(SHORTEST_MS, text.length * MS_A_LETTER));

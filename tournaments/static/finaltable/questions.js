@@ -13,13 +13,15 @@ const askFirst = (() => {
     return element;
   };
 
-  function draw(questions) {
+  function draw({ questions, tried }) {
     const title = make("h2", { id: "question-title", tabIndex: -1 }, "Check this first");
     const yes = make("button", { type: "button" }, "Go ahead");
     const no = make("button", { type: "button" }, "Go back");
     const sentences = make("ul", { id: "question-text" }, ...questions.map((text) => make("li", {}, text)));
     const answers = make("p", { className: "answers" }, yes, no);
-    const box = make("div", { className: "asked" }, title, sentences, make("p", {}, "Nothing has been saved yet."), answers);
+    const unsaved = make("p", {}, `Nothing has been saved yet.${tried.length ? " Going ahead records:" : ""}`);
+    const lines = tried.map((text) => make("p", { className: "tried" }, text));
+    const box = make("div", { className: "asked" }, title, sentences, unsaved, ...lines, answers);
     box.dataset.question = yes.dataset.posts = "";
     box.setAttribute("role", "alertdialog");
     box.setAttribute("aria-labelledby", title.id);
@@ -27,13 +29,15 @@ const askFirst = (() => {
     return { cover: make("div", { className: "question-cover" }, box), title, yes, no };
   }
 
-  function show(questions, resolve) {
-    const { cover, title, yes, no } = draw(questions);
+  function show(asked, resolve) {
+    const { cover, title, yes, no } = draw(asked);
+    let dialogBelow = document.querySelector("dialog[open]");
     const focused = document.activeElement;
 
     // An open dialog lies above everything outside it.
     function place() {
       const top = document.querySelector("dialog[open]") ?? document.body;
+      if (top !== dialogBelow) dialogBelow = null;
       if (cover.parentNode === top) return;
       top.append(cover);
       // The focus is on no button, so that a space or an Enter typed ahead answers nothing.
@@ -50,10 +54,20 @@ const askFirst = (() => {
       resolve(goesAhead);
     }
 
+    // Esc takes back what was begun last. A name or a dialog may have been begun since the question.
     function onKey(event) {
-      if (event.key === "Escape") answer(false);
-      else if (event.key === "Tab") (document.activeElement === no ? yes : no).focus();
-      else return;
+      const box = document.activeElement;
+      if (event.key === "Tab") {
+        (box === no ? yes : no).focus();
+      } else if (event.key !== "Escape" || document.querySelector("dialog[open]") !== dialogBelow) {
+        return;
+      } else if (box.matches("[data-types-ahead]") && box.value) {
+        box.value = "";
+        box.dispatchEvent(new Event("input", { bubbles: true }));
+      } else {
+        event.stopPropagation();
+        answer(false);
+      }
       event.preventDefault();
     }
 
@@ -65,7 +79,7 @@ const askFirst = (() => {
   }
 
   let earlier = Promise.resolve();
-  return (questions) => (earlier = earlier.then(() => new Promise((resolve) => show(questions, resolve))));
+  return (asked) => (earlier = earlier.then(() => new Promise((resolve) => show(asked, resolve))));
 })();
 
 (() => {
@@ -90,9 +104,9 @@ const askFirst = (() => {
     const origin = { form: detail.elt.closest("form"), answersInDialog: detail.target.id === "dialog" };
     detail.xhr.addEventListener("load", async () => {
       if (!isQuestion(detail.xhr)) return;
-      const { questions } = JSON.parse(detail.xhr.responseText);
+      const asked = JSON.parse(detail.xhr.responseText);
       // app.js reports a request that fails.
-      if (await askFirst(questions)) sendAgain(detail, questions, origin).catch(() => {});
+      if (await askFirst(asked)) sendAgain(detail, asked.questions, origin).catch(() => {});
     });
   });
 

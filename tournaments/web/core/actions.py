@@ -1,6 +1,5 @@
 """The frame for an event's pages, and for the buttons on them."""
 
-import re
 from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any
@@ -18,7 +17,7 @@ from tournaments.models.prepared import prepared
 from tournaments.rules.errors import RuleError
 from tournaments.services.core import history
 from tournaments.services.core.actions import Action
-from tournaments.services.core.conversation import Said, take_said
+from tournaments.services.core.conversation import Instruction, Said, take_said
 from tournaments.services.core.roles import FORBIDDEN, Duty
 from tournaments.services.entries.registration_window import close_registration_if_due
 from tournaments.services.undo import may_undo
@@ -28,12 +27,6 @@ from tournaments.web.core.middleware.questions import came_from
 
 View = Callable[..., HttpResponseBase]
 Button = Callable[..., str | HttpResponseBase]
-
-# The words in which a message tells its reader to hand something over or back.
-_TO_ACT_ON = re.compile(
-    r"\b((give|take|hand|pay)( \w+)? back|hand over|refund(?!\.)|owes|wins|is due|out of play)\b",
-    re.IGNORECASE,
-)
 
 
 def flight_at(url_key: int | str) -> Flight:
@@ -118,10 +111,11 @@ def with_what_was_said(sentence: str, said: Said | None = None) -> str:
 def done(request: HttpRequest, sentence: str, fallback: str) -> HttpResponse:
     """A message with a warning, or with something to hand over, stays until it is dismissed."""
     said = take_said()
+    stays = said.warnings or any(isinstance(one, Instruction) for one in [sentence, *said.messages])
     sentence = with_what_was_said(sentence, said)
     if "HX-Request" in request.headers:
         message: dict[str, Any] = {"value": sentence}
-        if said.warnings or _TO_ACT_ON.search(sentence):
+        if stays:
             message["stays"] = True
         return trigger_client_event(HttpResponse(status=204), "done", message)
     messages.success(request, sentence)

@@ -9,7 +9,6 @@ from tournaments.models.prepared import prepared
 from tournaments.models.purchases import TICKET
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
-from tournaments.services.core import conversation
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import alternates, registration, voids
 from tournaments.services.entries.alternates import SEAT_ALTERNATES
@@ -20,7 +19,6 @@ from tournaments.services.entries.voids import VOID
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import rebuys
 from tournaments.services.players import search
-from tournaments.services.players.exclusions import lookalike_warnings
 from tournaments.services.tickets.holding import tickets_held
 from tournaments.web.core.actions import (
     entry_of,
@@ -53,7 +51,6 @@ def register_typed(request: HttpRequest, event: Tournament, flight: Flight) -> s
     else:
         name, note = search.Typed(given["name"], []).new_name, given["note"]
         entry = registration.register_new(request.user, event, name=name, note=note, **terms)
-        conversation.warn(*lookalike_warnings(entry.player.name))
     bounty = ""
     if event.bounty_optional:
         bounty = " With the bounty." if terms["bounty"] else " No bounty."

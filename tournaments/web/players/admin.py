@@ -16,7 +16,6 @@ from tournaments.rules.errors import RuleError
 from tournaments.services.core.roles import Actor, Duty
 from tournaments.services.core.shown import refuse_unless_as_shown
 from tournaments.services.players import profiles, search
-from tournaments.services.players.exclusions import lookalike_warnings
 from tournaments.services.players.player_records import people_matching
 from tournaments.services.records.erasure import ERASE_PLAYER
 from tournaments.services.records.merging import MERGE_PLAYERS
@@ -100,8 +99,6 @@ class PlayerAdmin(ReadOnlyAdmin):
         else:
             obj.pk = profiles.create_player(request.user, **form.cleaned_data).pk
             obj.refresh_from_db()
-            for warning in lookalike_warnings(obj.name):
-                messages.warning(request, warning)
 
     def changeform_view(self, request: HttpRequest, *args: Any, **options: Any) -> HttpResponse:
         try:

@@ -157,8 +157,9 @@ class View(GenericAPIView[Any]):
         succeeded = response.status_code < 300 and isinstance(getattr(response, "data", None), dict)
         if succeeded:
             said = conversation.take_said()
-            if said.messages:
-                response.data["messages"] = said.messages
+            warned = response.data.get("warnings", ())
+            if messages := [one for one in said.messages if one not in warned]:
+                response.data["messages"] = messages
             self.warn_if_any(response, said.warnings)
         return super().finalize_response(request, response, *args, **kwargs)
 

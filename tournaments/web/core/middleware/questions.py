@@ -33,7 +33,7 @@ class QuestionMiddleware:
         ):
             response = self.get_response(request)
         if said.questions:
-            return _ask(request, said.questions)
+            return _ask(request, said)
         if "Location" in response or "HX-Redirect" in response:
             _add_notices(request, said)
         return response
@@ -63,18 +63,19 @@ def _add_notices(request: HttpRequest, said: conversation.Said) -> None:
         messages.warning(request, warning)
 
 
-def _ask(request: HttpRequest, questions: list[str]) -> HttpResponse:
+def _ask(request: HttpRequest, said: conversation.Said) -> HttpResponse:
     # The view may have queued the question as an error. Reading the queue empties it.
     list(messages.get_messages(request))
+    asked = {"questions": said.questions, "tried": said.tried}
     if "HX-Request" in request.headers:
-        response: HttpResponse = JsonResponse({"questions": questions}, status=409)
+        response: HttpResponse = JsonResponse(asked, status=409)
     else:
-        response = _question_page(request, questions)
+        response = _question_page(request, asked)
     response[ASKS_FIRST] = "true"
     return response
 
 
-def _question_page(request: HttpRequest, questions: list[str]) -> HttpResponse:
+def _question_page(request: HttpRequest, asked: dict[str, list[str]]) -> HttpResponse:
     """A page that posts the same form again, with these sentences confirmed."""
     back = came_from(request, "/")
     fields = [
@@ -83,7 +84,7 @@ def _question_page(request: HttpRequest, questions: list[str]) -> HttpResponse:
         for value in values
         if name not in _FORM_KEYS and name != "came_from"
     ]
-    context = {"title": "Check this first", "questions": questions, "fields": fields, "back": back}
+    context = {"title": "Check this first", "fields": fields, "back": back, **asked}
     # The view's own page may have read the queue already, and it would then be shown again.
     context |= {"frame": "base.html", "messages": []}
     if "/admin/" in back or request.path_info.startswith("/admin/"):

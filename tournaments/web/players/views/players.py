@@ -98,8 +98,6 @@ def edit(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
                 profiles.update_player(request.user, player, **form.changes())
             else:
                 player = profiles.create_player(request.user, **form.cleaned_data)
-                for warning in exclusions.lookalike_warnings(player.name):
-                    messages.warning(request, warning)
         except RuleError as error:
             show_refusal(form, error)
             status = status_of(error)

@@ -14,6 +14,7 @@ from tournaments.rules.errors import RuleError
 from tournaments.rules.money import format_money
 from tournaments.rules.seasons import points
 from tournaments.services.accounts.venue import current_venue
+from tournaments.services.core.conversation import Instruction
 from tournaments.services.core.roles import Duty, require
 from tournaments.services.events.event_setup import CREATE_EVENT
 from tournaments.services.payouts.season_fund import fund_of, still_owed
@@ -180,7 +181,7 @@ def pay(request: HttpRequest, season: Season) -> str:
 @season_action(season_setup.PAY_FROM_FUND)
 def undo_payment(request: HttpRequest, season: Season, row_id: int) -> str:
     back = season_setup.undo_fund_payment(request.user, season, row_id)
-    return f"Take back {_money(season, back.amount)} from {back.player} for the fund."
+    return Instruction(f"Take back {_money(season, back.amount)} from {back.player} for the fund.")
 
 
 def _money(season: Season, amount: int) -> str:
