@@ -4,7 +4,6 @@ Each file here is `finaltable backup` of that release, gzipped, and is never mad
 one runs every later migration on it. The figures below are worked from the events' prices.
 """
 
-
 import pytest
 from django.contrib.auth.models import User
 from rest_framework.test import APIClient

@@ -1,6 +1,5 @@
 """Finding the saves that the players agreed."""
 
-
 from tournaments.models import AuditLine, Tournament
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Duty

@@ -13,7 +13,6 @@ from tournaments.rules.errors import invalid
 from tournaments.rules.money import money_string
 from tournaments.services.core.roles import Duty
 from tournaments.services.players import profiles, search
-from tournaments.services.players.exclusions import lookalike_warnings
 from tournaments.services.players.profiles import CREATE_PLAYER, UPDATE_PLAYER
 from tournaments.services.records import erasure, merging
 from tournaments.services.records.erasure import ERASE_PLAYER
@@ -49,8 +48,7 @@ class Players(View):
     @describe("Add a player", takes=PlayerSerializer, gives=PlayerSerializer, status=201)
     def post(self, request: Request) -> Response:
         player = profiles.create_player(request.user, **self.read(PlayerSerializer))
-        answer = self.answer(PlayerSerializer, player, 201)
-        return self.warn_if_any(answer, lookalike_warnings(player.name))
+        return self.answer(PlayerSerializer, player, 201)
 
 
 class OnePlayer(View):
