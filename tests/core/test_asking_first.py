@@ -158,8 +158,8 @@ def test_the_planner_supplies_no_reason_of_its_own(web):
     plan = {"event": event.pk, "prices": "on", "entrants": 3, "buy_in": 100, "rake_percent": 11}
     address = reverse("planner-apply")
     question = web.post(address, plan)
-    assert "Say why it is lowered" in question.text
-    assert "Say why it is lowered" in web.post(address, hidden_fields(question)).text
+    assert "That needs a reason" in question.text
+    assert "That needs a reason" in web.post(address, hidden_fields(question)).text
     assert Figures(Tournament.objects.get()).pool.prize_pool == 10_000_00
     web.post(address, hidden_fields(question) | {"reason": "Snow"})
     assert Figures(Tournament.objects.get()).pool.prize_pool == 267_00

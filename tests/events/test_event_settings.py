@@ -251,7 +251,7 @@ def test_lowering_a_published_guarantee_asks_why_and_the_version_says(open_setti
     event = make_event(guarantee=5_000)
     lifecycle.publish(None, event)
     answer = open_settings(way, event)(guarantee="4000")
-    assert "Say why it is lowered" in answer.text
+    assert "That needs a reason" in answer.text
     assert Tournament.objects.get().guarantee == 5_000_00
     saved(open_settings(way, event)(guarantee="4000", reason="Snow"), event)
     assert event.payout_versions.last().reason == "Guarantee lowered from $5,000 to $4,000: Snow"
