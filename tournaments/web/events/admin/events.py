@@ -122,7 +122,7 @@ class TournamentAdmin(ReadOnlyAdmin):
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **options: Any) -> Any:
         event = self.get_object(request, object_id)
         if event and request.method == "GET" and not self.has_change_permission(request):
-            return redirect("admin:run", event.address)
+            return redirect("admin:run", event.pk)
         return super().change_view(request, object_id, *args, **options)
 
     def save_model(self, request: HttpRequest, obj: Tournament, form: Any, change: bool) -> None:
