@@ -101,33 +101,41 @@ class _Builder:
         self.enter(event, self.players[:entries])
         return event
 
-    def enter(self, event: models.Tournament, players: list[models.Player]) -> None:
+    def enter(
+        self, event: models.Tournament, players: list[models.Player], flight: Any = None
+    ) -> None:
         if players:
-            registration.register_many(self.director, event, [one.pk for one in players])
+            registration.register_many(
+                self.director, event, [one.pk for one in players], flight=flight
+            )
 
-    def play(self, event: models.Tournament, left: int, *, close: bool = True) -> Any:
+    def play(
+        self, event: models.Tournament, left: int, *, close: bool = True, flight: Any = None
+    ) -> Any:
         """The first entries last longest. Players go out nine to a hand, to be quick."""
-        lifecycle.start(None, event)
+        flight = flight or event.current_flight
+        lifecycle.start(None, event, flight=flight)
         if close:
-            registration_window.close_registration(None, event)
-        ids = list(event.flight.participants.active().values_list("pk", flat=True))
+            registration_window.close_registration(None, event, flight=flight)
+        ids = list(flight.participants.active().values_list("pk", flat=True))
         by = ids[:1] if event.bounty or event.record_knockouts else []
         out = [eliminations.Out(pk, rank, by) for rank, pk in enumerate(ids[left:][::-1], 1)]
         for first in range(0, len(out), 9):
             eliminations.eliminate(self.director, event, out[first : first + 9])
         return event
 
-    def scene(self, event: models.Tournament, **own: Any) -> Scene:
+    def scene(self, event: models.Tournament, flight: Any = None, **own: Any) -> Scene:
         event.refresh_from_db()
-        entries = list(event.entries.filter(playing_in=event.flight))
+        flight = event.flight_by(flight.pk) if flight else event.current_flight
+        entries = list(event.entries.filter(playing_in=flight))
         scene = {
             "event_id": event.pk,
             "public_key": event.public_key,
-            "flight_id": event.flight.pk,
+            "flight_id": flight.pk,
             "entries": [entry.pk for entry in entries],
             "tables": sorted({entry.table for entry in entries if entry.table}),
             "playing": [entry.pk for entry in entries if entry.status == "active"],
-            "chips": Figures(event).chips_of(event.flight),
+            "chips": Figures(event).chips_of(flight),
         }
         if entries:
             scene["entry_id"], scene["table"] = entries[0].pk, entries[0].table or 1
@@ -199,15 +207,15 @@ class _Builder:
             event = self.event(0)
             for name in ("Day 1A", "Day 1B"):
                 terms = {"name": name, "advance_percent": Decimal(20)}
-                flight = flight_setup.add_flight(None, event, **terms).event
+                flight = flight_setup.add_flight(None, event, **terms)
                 if stage == "flights unplayed":
                     continue
-                self.enter(flight, self.players[: self.small])
-                self.play(flight, self.small // 5)
-                left = list(flight.flight.participants.active())
+                self.enter(event, self.players[: self.small], flight)
+                self.play(event, self.small // 5, flight=flight)
+                left = list(flight.participants.active())
                 if stage == "bagged" or name == "Day 1A":
-                    bagging.bag(None, flight, [(entry.pk, 50_000) for entry in left])
-            scenes[stage] = self.scene(flight, flight_address=flight.address)
+                    bagging.bag(None, event, [(entry.pk, 50_000) for entry in left])
+            scenes[stage] = self.scene(event, flight, flight_address=flight.url_key)
         return scenes
 
     def rare_states(self) -> dict[str, Scene]:
