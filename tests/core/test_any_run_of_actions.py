@@ -53,12 +53,25 @@ FORMATS = {
         "late_stack": 7_000,
         "rebuy_sizes": [{"price": 61_01, "chips": 20_000}],
         "rebuy_charity": 7,
+        "rebuy_bounty": 5,
         "expenses": [{"name": "Food", "amount": 55_55}],
         "min_first_prize": 300,
         "paid_round_down": True,
         "hands_share_alike": True,
     },
     "season": {"season_fund": "7.77", "bounty": 5, "rake_percent": Decimal(4), "capacity": 6},
+    "price list": {
+        "bounty": "10.01",
+        "progressive": True,
+        "rebuy_fee": "3.33",
+        "rebuy_bounty": "7.77",
+        "addon_bounty": 3,
+        "rebuy_sizes": [{"price": 61_01, "chips": 20_000, "from_purchase": 2}],
+        "max_extras": 3,
+        "rebuy_level": 9,
+        "season_fund": 1,
+        "season_fund_percent": Decimal("7.5"),
+    },
     "yen": {"currency": "JPY", "buy_in": 3_333, "bounty": 501, "progressive": True, "capacity": 5},
 }
 SOLD = {"max_reentries": 2, "rebuy_price": 37, "addon_price": 21, "dealer_addon_price": 5}
@@ -280,6 +293,8 @@ class Run:
         )
         assert sum(p.price for p in sold) + pool.overlay + pool.added == prizes + bounties + kept
         assert pool.net >= 0
+        still_in = {entry.pk for entry in event.entries.still_in()}
+        assert figures.bounties.heads.keys() <= still_in
         assert not event.season or fund_of(event.season).balance == sum(p.fund for p in sold)
         assert report_of(event).difference == 0
 
@@ -323,6 +338,7 @@ def test_any_run_of_actions_keeps_the_books_whole(name, monkeypatch):
     # Runs in which everything was refused would prove nothing.
     needed = {"sell", "void", "eliminate", "undo", "hands", "settings", "deal", "finished"}
     needed |= set() if name == "satellite" else {"save"}
+    needed |= {"rebuy_back_in"} if "rebuy_bounty" in FORMATS[name] else set()
     for seed in range(RUNS + 20):
         if seed >= RUNS and needed <= done.keys():
             return

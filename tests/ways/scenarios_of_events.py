@@ -104,7 +104,7 @@ def step(logs, event, route, *more, **expected):
 
 
 def step_of_flight(logs, flight, route, **expected):
-    ways = [console(flight.tournament, "", route), admin(flight.tournament, "run/", route)]
+    ways = [console(flight, "", route), admin(flight, "run/", route)]
     return Scenario(logs, ways, Api(f"flights/{{{flight}_id}}/{route}"), **expected)
 
 
