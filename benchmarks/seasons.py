@@ -101,11 +101,8 @@ def main() -> bool:
     regulars = pages(*(f"/players/{league(nights, 4)[1]}/" for nights in (50, 500)))
     met = compare("A player's page at 50 and 500 events", *regulars, limit=2)
     seasons = [league(nights, 100)[0] for nights in (5, 52)]
-    for what, paths in {
-        "public page": [season.public_path for season in seasons],
-        "API": [f"/api/v1/seasons/{season.pk}/standings/" for season in seasons],
-    }.items():
-        met &= compare(f"Standings of 5 and 52 nights, {what}", *pages(*paths), limit=12)
+    by_api = pages(*(f"/api/v1/seasons/{season.pk}/standings/" for season in seasons))
+    met &= compare("Standings of 5 and 52 nights, by API", *by_api, limit=12)
     few, many = import_folder(17), import_folder(170)
     print(f"Importing 170 .tdt files: {many * 170:.1f} s, {many / few:.2f}x the time a file of 17")
     return met

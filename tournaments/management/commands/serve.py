@@ -10,6 +10,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 from django.db import connection, transaction
+from django.template.loader import get_template
 from django.urls import reverse
 
 from tournaments.management import DJANGO_OPTIONS
@@ -85,6 +86,9 @@ class Command(BaseCommand):
             connection.ensure_connection()
             for folder in (settings.FINALTABLE_HOME, backup_store.folder()):
                 clear_abandoned(folder)
+            # Loaded now, or a sale would share the process with that at the first visitor.
+            get_template("accounts/login.html")
+            get_template("base.html")
             if settings.ROOM_URL:
                 application.start()  # The room's first phone then need not wait for it.
             running = server.listen(application, tcp)
