@@ -5,6 +5,8 @@ python -m benchmarks.against FOLDER [--only WORD]
 
 import argparse
 import os
+import runpy
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -36,18 +38,39 @@ class Worker:
         self.desk, self.shared = Desk(home / "club.sqlite3", CLUB), shared
         self.register, self.eliminate = self.desk.register, self.desk.eliminate
 
-    def open_year(self, nights: str) -> None:
-        self.desk.path = self.shared / f"{nights}.sqlite3"
-        self.desk.take_over()
-
     def build_year(self, nights: str) -> None:
+        """Nights of 100 players, played and paid. The earlier release builds them."""
+        from django.contrib.auth.models import User
+        from django.db import connection, transaction
+        from rest_framework.authtoken.models import Token
+
+        from benchmarks.seasons import league
+        from tournaments.models import Tournament
+        from tournaments.services.cash import payments, winnings
+        from tournaments.services.payouts.figures import Figures
+
+        copier = runpy.run_path(str(Path(__file__).with_name("venue_history.py")))
+        self._open(self.shared / f"{nights}.sqlite3")
+        with transaction.atomic():
+            league(nights=1, size=100)
+            for one in winnings.all_winnings(Figures(Tournament.objects.get())):
+                payments.pay(None, one.entry)
+            copier["copy_the_only_event"](int(nights) - 1, members=100, days=360)
+            token = Token.objects.create(user=User.objects.create_superuser("director"))
+        (self.shared / "token").write_text(token.key)
+        connection.close()
+
+    def upgrade_year(self, nights: str) -> None:
+        self._open(
+            shutil.copy(self.shared / f"{nights}.sqlite3", self.shared / f"new {nights}.sqlite3")
+        )
+
+    def _open(self, path: Path) -> None:
         from django.core.management import call_command
 
-        from benchmarks.venue import build_year
-
-        self.open_year(nights)
+        self.desk.path = path
+        self.desk.take_over()
         call_command("migrate", verbosity=0)
-        (self.shared / "token").write_text(build_year(int(nights) // 52))
 
     def takings(self, _nights: str) -> Any:
         from django.test import Client
@@ -81,7 +104,7 @@ def processor_time() -> float:
 
 
 def work() -> None:
-    """Does each job that it is sent, and prints its seconds, those of the processor, and its queries."""
+    """Does each job that it is sent, and prints its time, processor time and queries."""
     from django.db import connection
 
     from benchmarks.scratch import scratch_installation
@@ -113,9 +136,8 @@ def ask(worker: Any, job: str) -> list[float]:
 def compare(job: str, workers: list[Any]) -> bool:
     rounds, limit = JOBS[job]
     if job.startswith("takings"):
-        ask(workers[1], job.replace("takings", "build_year"))
-        for worker in workers:
-            ask(worker, job.replace("takings", "open_year"))
+        ask(workers[0], job.replace("takings", "build_year"))
+        ask(workers[1], job.replace("takings", "upgrade_year"))
     turns = [[*ask(workers[0], job), *ask(workers[1], job)] for _ in range(rounds)]
     then, work_then, many, now, work_now, few = map(median, zip(*turns, strict=True))
     print(

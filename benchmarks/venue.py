@@ -54,14 +54,6 @@ def build_venue(scale: int) -> dict[str, Scene]:
     return {name: scene | backup for name, scene in scenes.items()}
 
 
-def build_year(scale: int) -> str:
-    """Only the season's nights. Returns the director's API token."""
-    with transaction.atomic(), confirmed():
-        builder = _Builder(scale)
-        builder.year_of_nights()
-        return Token.objects.create(user=builder.director).key
-
-
 class _Builder:
     def __init__(self, scale: int) -> None:
         self.scale, self.large, self.small = scale, 100 * scale, 20 * scale
