@@ -49,7 +49,7 @@ def test_an_uploaded_ticket_list_is_registered(api):
 def test_a_preview_lists_problems_beside_the_columns_that_would_mend_them(api):
     text = "Wo,Wieviel\n1,50\n2,50"
     preview = post(api, "payouts/preview", text=text, header_row=1, separator="comma").json()
-    assert (preview["rows"], len(preview["problems"]), len(preview["columns"])) == ([], 1, 2)
+    assert (preview["rows"], len(preview["problems"]), len(preview["columns"])) == ([], 2, 2)
     mended = post(api, "payouts/preview", text=text, header_row=1, columns="place,percent").json()
     assert mended["rows"][0] == {"place_from": 1, "place_to": 1, "percent": "50"}
 

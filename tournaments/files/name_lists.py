@@ -1,6 +1,7 @@
 """Pasted lines of names. A figure or a label is taken off only where every line has one."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from tournaments.files.columns import is_total
@@ -33,8 +34,9 @@ _AFTER = re.compile(
 _LETTER = re.compile(r"[^\W\d]")
 _NUMBERED = re.compile(r".*\w \d{1,4}")
 _NOT_IN_NAMES = re.compile(r"[;:|$€£%?!&+\n*]| [-–—] |20[1-4]\d|[Pp]oker")
+_SENTENCE = re.compile(r"[^a-z].* [a-z]+")
 _REMARK = re.compile(
-    r"(?:\S+ ){5}.*|[^a-z].* [a-z]+|.*\w \w+, \w+ \w.*"
+    r"(?:\S+ ){5}.*|.*\w \w+, \w+ \w.*"
     r"|(?i:house|kitty|dealers?|staff|cancell?ed|playing|confirmed|maybes?|out|no|yes|tb[acd])"
 )
 
@@ -109,9 +111,16 @@ def is_title(text: str) -> bool:
     return bool(_TITLE_WORD.search(words))
 
 
-def is_odd_name(name: str) -> bool:
+def has_capitals(names: Sequence[str]) -> bool:
+    """Whether this list's surnames have capitals, so that a line without is unlike the others."""
+    return sum(bool(_SENTENCE.fullmatch(name[:400])) for name in names) * 3 <= len(names)
+
+
+def is_odd_name(name: str, capitals: bool) -> bool:
     """Whether it may be a heading, a remark or several people. If so, the director is asked."""
     name = EMAIL.sub("", name[:400]) if "@" in name else name[:400]
+    if capitals and _SENTENCE.fullmatch(name):
+        return True
     return bool(_NOT_IN_NAMES.search(name) or _REMARK.fullmatch(name) or is_title(name))
 
 

@@ -8,7 +8,7 @@ from django.core.validators import validate_email
 from tournaments.files.columns import NOTHING, YES, Columns, is_total
 from tournaments.files.headers import plain
 from tournaments.files.history.sheet_dates import looks_like_date
-from tournaments.files.name_lists import EMAIL, is_label, is_odd_name, is_title
+from tournaments.files.name_lists import EMAIL, has_capitals, is_label, is_odd_name, is_title
 from tournaments.files.questions import OUT
 from tournaments.files.who_is_coming import end_at_next_table, is_coming, statuses
 from tournaments.files.worksheet import (
@@ -67,9 +67,11 @@ def read_players(columns: Columns) -> list[PlayerRow]:
         columns.problem(worded[0], name, cause)
     marks = statuses(columns, name)
     numbered = columns.sheet.names_first and mostly(lambda row: row.cell(2), columns.body)
+    capitals = has_capitals([row.cell(name) for row in columns.body[:HEAD_ROWS]])
     found = []
     for row in columns.rows():
-        if player := _player(columns, row, marks, odd=numbered and not row.cell(2)):
+        odd = (numbered and not row.cell(2)) or is_odd_name(row.cell(name), capitals)
+        if player := _player(columns, row, marks, odd):
             found.append((row, player))
         elif (asked := columns.questions.asked.get(f"row {row.number}")) and asked.answer == "end":
             break
@@ -233,7 +235,7 @@ def _player(
         columns.problem(row, name_field, fault)
         return None
     written = row.cell(columns.column(name_field))
-    if "\n" in written or (not (number or email) and (odd or is_odd_name(written))):
+    if "\n" in written or (odd and not (number or email)):
         asked = f"{quoted(name)} does not look like one name. Is it a player?"
         choices = {
             "player": "A player",

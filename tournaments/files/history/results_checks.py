@@ -10,7 +10,7 @@ from tournaments.files.columns import Columns, is_total
 from tournaments.files.headers import field_named, plain
 from tournaments.files.history.results_cells import Nights, Result
 from tournaments.files.history.results_layout import WIDE, place_in
-from tournaments.files.name_lists import is_odd_name
+from tournaments.files.name_lists import has_capitals, is_odd_name
 from tournaments.files.questions import OUT
 from tournaments.files.worksheet import HEAD_ROWS, Row
 from tournaments.rules.errors import RuleError
@@ -46,12 +46,13 @@ def take_out_sums(columns: Columns, nights: Nights) -> dict[tuple[str, str], lis
     others = {name for name, line in lines.items() if _is_plainly_no_player(name, line)}
     names = [name for name in lines if name not in others]
     edges = names[:1] + names[-2:] if columns.has("night", "person") else []
+    capitals = has_capitals(names[:HEAD_ROWS])
     is_crowded = sum(map(len, nights.values())) > 2 * len(nights)
     for name in names:
         line, choices = lines[name], {"player": "A player", OUT: "Not a player: leave it out"}
         if _BETWEEN_NAMES.search(name):
             cause, choices["tie"] = "may be more than one name", "Players who share the place"
-        elif is_odd_name(name):
+        elif is_odd_name(name, capitals):
             cause = "does not look like a name"
         elif (name in edges and _spoils(line, nights, others)) or (
             is_crowded and _is_alone(line, nights)
