@@ -67,7 +67,9 @@ def test_the_api_names_who_is_overpaid_after_a_correction(api):
     knock_out(event, loser)
     payments.pay(None, winner)
     answer = api.post(f"/api/v1/entries/{loser.pk}/restore/")
-    assert answer.json()["warnings"] == ["Take back $200 from Sample Player 1."]
+    assert answer.json()["warnings"] == [
+        "Sample Player 1 has been paid $200 and is still in. Settle that when they finish."
+    ]
 
 
 def test_undoing_a_paid_envelope_names_what_to_take_back():

@@ -27,7 +27,7 @@ def a_save_is_not_lost_unasked(change: Change) -> Iterator[None]:
     before = Figures(event)
     agreed, entries, won = before.table.prizes, before.field.entries, prizes_by_player(before)
     yield
-    if event.cancelled:
+    if event.cancelled or not agreed:
         return
     after = Figures(event)
     # Whoever undoes the save itself knows that it goes, but not who has already gone out on it.
