@@ -299,7 +299,8 @@ def test_the_desk_is_told_of_a_ticket_that_its_event_would_refuse(target, web, a
 def test_another_event_for_its_tickets_leaves_a_played_satellites_prizes(target, price):
     satellite, entries = satellite_for(target)
     payments.pay(None, entries[0], "ticket")
-    event_setup.update_event(None, satellite, {"ticket_for": make_event(buy_in=price)})
+    with confirmed():
+        event_setup.update_event(None, satellite, {"ticket_for": make_event(buy_in=price)})
     won = [(one.prize, one.overpaid) for one in all_winnings(Figures(satellite))]
     assert (satellite.is_over, won) == (True, [(1_100_00, 0), (1_100_00, 0), (440_00, 0)])
 
