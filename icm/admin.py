@@ -18,7 +18,7 @@ from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import duties_of
 from tournaments.web.core.actions import flight_at
 from tournaments.web.core.admin import BY_EVENT, event_of
-from tournaments.web.core.forms.buttons import to_id
+from tournaments.web.core.forms import to_id
 from tournaments.web.core.tags import money
 
 _TERMS = ("method", "left_to_play_for", "rounding_unit", "play_on")

@@ -10,7 +10,7 @@ from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.names import ordinal
 from tournaments.rules.parsing import example
 from tournaments.rules.words import later, tr
-from tournaments.web.core.forms.fields import AmountField, ChipsField, set_currency
+from tournaments.web.core.forms import AmountField, ChipsField, set_currency
 
 
 class DeskForm(forms.Form):

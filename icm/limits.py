@@ -5,7 +5,7 @@ from rest_framework.request import Request
 
 from tournaments.rules.errors import invalid
 from tournaments.services.core.roles import duties_of
-from tournaments.web.core.middleware.rate_limits import RateLimit
+from tournaments.web.core.middleware.guards import RateLimit
 
 STRANGER_PLAYERS = 200
 LIGHT_PLAYERS = 30

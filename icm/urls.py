@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from icm.api import views as api
-from icm.views import custom, desk, saves
+from icm.views import custom, desk
 from icm.views.calculator import calculator
 
 desk_pages = [
@@ -11,9 +11,9 @@ desk_pages = [
     path("propose/", desk.propose, name="deal-propose"),
     path("custom/", custom.custom, name="deal-custom"),
     path("custom/balance/", custom.balance, name="deal-balance"),
-    path("save/", saves.dialog, name="deal-save"),
-    path("save/preview/", saves.preview, name="deal-save-preview"),
-    path("save/make/", saves.make, name="deal-save-make"),
+    path("save/", desk.dialog, name="deal-save"),
+    path("save/preview/", desk.preview, name="deal-save-preview"),
+    path("save/make/", desk.make, name="deal-save-make"),
     path("<int:deal_id>/", desk.table_view, name="deal"),
     path("<int:deal_id>/accept/", desk.accept, name="deal-accept"),
     path("<int:deal_id>/undo/", desk.undo, name="deal-undo"),

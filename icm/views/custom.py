@@ -16,7 +16,7 @@ from tournaments.models import Flight, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.parsing import typed_amount
 from tournaments.web.core.actions import event_page, flight_page
-from tournaments.web.core.forms.fields import show_refusal
+from tournaments.web.core.forms import show_refusal
 
 
 @flight_page(PROPOSE_DEAL)

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from tests.installation import Visitor
 from tournaments.project import server
-from tournaments.services.backups import backup_drafts, backup_store
+from tournaments.services.backups import backup_file, backup_store
 
 # A backup that stops after copying, says so, and waits to be ended.
 STALLED_BACKUP = """
@@ -68,7 +68,7 @@ def test_a_stopped_backup_clears_up_and_the_next_clears_up_after_a_killed_one(in
 def test_a_backup_that_is_still_being_written_is_left_alone(tmp_path):
     another_installations = tmp_path / "finaltable-0-0.unfinished"
     another_installations.touch()
-    with backup_drafts.working_file(tmp_path) as first, backup_drafts.working_file(tmp_path):
+    with backup_file.working_file(tmp_path) as first, backup_file.working_file(tmp_path):
         assert first.exists()
     assert list(tmp_path.iterdir()) == [another_installations]
 

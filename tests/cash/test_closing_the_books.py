@@ -8,7 +8,7 @@ from tests.cash.desk_helpers import NAMES, finished
 from tests.factories import in_play, knock_out
 from tournaments.models import Purchase
 from tournaments.services.cash import cash_counts, payments
-from tournaments.services.cash.desk_alerts import alerts_of
+from tournaments.services.cash.cash_closing import alerts_of
 from tournaments.services.core.change import confirmed
 from tournaments.services.events import lifecycle
 from tournaments.services.payouts.figures import Figures

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from tests.factories import enter, in_play, knock_out, make_event
 from tournaments.services.cash import payments
-from tournaments.services.cash.desk_alerts import alerts_of
+from tournaments.services.cash.cash_closing import alerts_of
 from tournaments.services.entries import registration
 from tournaments.services.floor import clock_buttons
 from tournaments.services.payouts.figures import Figures

@@ -5,7 +5,7 @@ from tests.factories import enter, in_play, knock_out, make_event
 from tournaments.rules.errors import RuleError
 from tournaments.services import undo
 from tournaments.services.cash import payments
-from tournaments.services.cash.desk_alerts import alerts_of
+from tournaments.services.cash.cash_closing import alerts_of
 from tournaments.services.cash.report import report_of
 from tournaments.services.core.change import confirmed
 from tournaments.services.entries import purchases, voids

@@ -9,7 +9,7 @@ import pytest
 
 from tests.files.reading_helpers import asked, names, read, rows
 from tournaments.files.reading import row_as_json
-from tournaments.web.imports.presenters.history_json import night_as_json
+from tournaments.web.imports.presenters.reports import night_as_json
 
 HARD = Path(__file__).parent / "hard"
 CASES = {case["file"]: case for case in json.loads((HARD / "expected.json").read_text("utf-8"))}

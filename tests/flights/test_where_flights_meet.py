@@ -24,7 +24,7 @@ from tournaments.services.core import history
 from tournaments.services.core.change import confirmed
 from tournaments.services.entries import alternates, registration_window
 from tournaments.services.entries.excluded_entrants import unseated_warnings
-from tournaments.services.entries.who_may_play import barred_players
+from tournaments.services.entries.flight_rules import barred_players
 from tournaments.services.events import cancelling, event_setup, lifecycle
 from tournaments.services.flights import next_day
 from tournaments.services.play import corrections, eliminations, envelopes

@@ -4,7 +4,7 @@ from django.urls import reverse
 from tests.factories import make_event, refused, undo_last
 from tournaments.rules.blinds import BlindLevel, chip_warnings, default_structure
 from tournaments.services.floor.levels import levels_of, set_levels
-from tournaments.web.floor.forms.levels import PlanForm
+from tournaments.web.floor.forms import PlanForm
 
 pytestmark = pytest.mark.django_db
 

@@ -9,7 +9,7 @@ from tournaments.models import SavedStructure
 from tournaments.rules.blinds import BlindLevel, default_structure
 from tournaments.services.floor.clock import read_clock
 from tournaments.services.floor.levels import levels_of
-from tournaments.web.floor.forms.levels import PlanForm
+from tournaments.web.floor.forms import PlanForm
 
 pytestmark = pytest.mark.django_db
 HTMX = {"HX-Request": "true"}

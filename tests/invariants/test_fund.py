@@ -5,7 +5,7 @@ import pytest
 from tests.factories import enter, knock_out, make_event, refused, undo_kind
 from tests.seasons.leagues import make_season, play_night, player
 from tournaments.services.cash import payments
-from tournaments.services.cash.desk_alerts import alerts_of
+from tournaments.services.cash.cash_closing import alerts_of
 from tournaments.services.cash.report import report_of
 from tournaments.services.core.change import confirmed
 from tournaments.services.entries import registration, registration_window

@@ -16,7 +16,7 @@ from tournaments.services.entries import purchases
 from tournaments.services.events import event_setup, lifecycle
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
-from tournaments.web.payouts.forms.planner import for_shape
+from tournaments.web.payouts.forms import for_shape
 from tournaments.web.payouts.views.planner import link_for
 
 pytestmark = pytest.mark.django_db

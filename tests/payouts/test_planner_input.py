@@ -11,8 +11,8 @@ from tournaments.rules.parsing import parse_number
 from tournaments.rules.payouts.typed import read_ladder
 from tournaments.rules.planner_input import read_scenario
 from tournaments.rules.pool import Split
-from tournaments.web.core.middleware.rate_limits import RateLimit
-from tournaments.web.payouts.views import planner_limits
+from tournaments.web.core.middleware.guards import RateLimit
+from tournaments.web.payouts.views import planner
 
 PLAN = {"entrants": "10", "buy_in": "100", "paid": "2"}
 
@@ -89,7 +89,7 @@ def test_a_long_address_is_refused_unread(client, db):
 
 
 def test_strangers_share_one_limit_on_the_page_its_files_and_the_api(client, db, monkeypatch):
-    monkeypatch.setattr(planner_limits, "_EACH_ADDRESS", RateLimit("few", 2, each_address=True))
+    monkeypatch.setattr(planner, "_EACH_ADDRESS", RateLimit("few", 2, each_address=True))
     assert [client.get("/planner/", PLAN).status_code for _ in range(3)] == [200, 200, 429]
     waiting = client.get("/planner/plan.csv", PLAN | {"entrants": "37"})
     assert (waiting.status_code, 'value="37"' in waiting.text) == (429, True)

@@ -11,7 +11,7 @@ from tests.seasons.leagues import import_sheet, make_season, player
 from tournaments.services.players import profiles
 from tournaments.services.seasons.standings import standings_of
 from tournaments.web.seasons import sheets as standings_sheet
-from tournaments.web.seasons.presenters import race_chart, standings_page
+from tournaments.web.seasons.presenters import standings_page
 
 pytestmark = pytest.mark.django_db
 NAMES = ["Avery Ash", "Blake Birch", "Casey Cedar", "Zoë Zither", "Emery Elm"]
@@ -80,7 +80,7 @@ def test_the_pdf_has_everyone_and_as_many_of_the_latest_nights_as_fit(web, seaso
 
 
 def test_the_race_of_a_long_season_is_drawn_from_fewer_nights(season, monkeypatch):
-    every = race_chart.race_chart(standings_of(season), "en").runners[0].points.split()
-    monkeypatch.setattr(race_chart, "MOST_POINTS", 4)
-    some = race_chart.race_chart(standings_of(season), "en").runners[0].points.split()
+    every = standings_page.race_chart(standings_of(season), "en").runners[0].points.split()
+    monkeypatch.setattr(standings_page, "MOST_POINTS", 4)
+    some = standings_page.race_chart(standings_of(season), "en").runners[0].points.split()
     assert some == [every[night] for night in (0, 8, 16, 24, 29)]

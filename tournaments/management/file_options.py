@@ -6,7 +6,7 @@ from typing import Any
 from tournaments.files.delimited import SEPARATORS
 from tournaments.files.reading import FileReading
 from tournaments.files.worksheet import column_letter
-from tournaments.web.imports.presenters.import_report import question_as_json
+from tournaments.web.imports.presenters.reports import question_as_json
 
 _GRID_WIDTH = 32
 

@@ -19,7 +19,7 @@ from tournaments.services.backups import schema
 from tournaments.services.events.event_rules import stored_value
 from tournaments.services.imports import history_import
 from tournaments.services.imports.event_from_file import event_from_tdt
-from tournaments.web.imports.presenters.history_json import night_as_json, outcome_as_json
+from tournaments.web.imports.presenters.reports import night_as_json, outcome_as_json
 
 KINDS = ("history", "event")
 

@@ -52,7 +52,7 @@ class AdminSite(admin.AdminSite):
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
         from tournaments.web.imports import admin as imports
-        from tournaments.web.play.admin import running
+        from tournaments.web.play.admin import urls
         from tournaments.web.urls import routes_of
 
         return [
@@ -66,7 +66,7 @@ class AdminSite(admin.AdminSite):
                 path(str(route.pattern), self.admin_view(route.callback), name=route.name)
                 for route in routes_of("staff_routes")
             ),
-            *running.urls(self),
+            *urls(self),
             *super().get_urls(),
         ]
 
@@ -90,7 +90,7 @@ class AdminSite(admin.AdminSite):
 
     def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
         """Django's own form would let someone guess the present password with no lock-out."""
-        from tournaments.web.accounts.views.own_account import own_password
+        from tournaments.web.accounts.views.staff import own_password
 
         return own_password(request)
 

@@ -11,7 +11,7 @@ from icm.services.deals import accept_deal, propose_deal
 from tournaments.models import Player, Tournament, Venue
 from tournaments.rules.colours import read_chips
 from tournaments.services import demo
-from tournaments.web.accounts.forms.accounts import computer_time_zone
+from tournaments.web.accounts.forms import computer_time_zone
 
 
 class Command(BaseCommand):

@@ -23,7 +23,7 @@ from tournaments.services.core import conversation
 from tournaments.services.entries.registration_window import close_registration_if_due
 from tournaments.services.imports import file_import
 from tournaments.web.imports.forms.imports import corrections_from
-from tournaments.web.imports.presenters.import_report import check_for_command
+from tournaments.web.imports.presenters.reports import check_for_command
 
 
 class Command(BaseCommand):

@@ -11,9 +11,9 @@ from tournaments.rules.errors import RuleError
 from tournaments.rules.payouts import CURVES
 from tournaments.rules.planner import Forecast, forecast
 from tournaments.rules.planner_input import read_scenario
-from tournaments.web.payouts.api.payout_serializers import PoolSerializer, pool_object
+from tournaments.web.payouts.api import PoolSerializer, pool_object
 from tournaments.web.payouts.presenters import planner_report as report
-from tournaments.web.payouts.presenters.plan_tables import plan_table
+from tournaments.web.payouts.presenters.planner_report import plan_table
 
 # Option, the planner's name for it, its placeholder and its help.
 OPTIONS = [
@@ -89,8 +89,8 @@ class Command(BaseCommand):
 
     def _write_pdf(self, answer: Forecast, path: Path, paper: str) -> None:
         # Imported here because ReportLab takes longer to load than the rest takes to run.
-        from tournaments.web.core.letterhead import letterhead
-        from tournaments.web.payouts.sheets.plan_sheet import plan_sheet
+        from tournaments.web.core.pdf import letterhead
+        from tournaments.web.payouts.sheets.payout_sheets import plan_sheet
 
         printed = plan_sheet(answer, letterhead(Venue(), paper))
         _write(path, printed.content)

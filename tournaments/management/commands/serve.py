@@ -21,7 +21,7 @@ from tournaments.rules.errors import RuleError
 from tournaments.services.accounts import sign_in_links
 from tournaments.services.backups import backup_store
 from tournaments.services.backups.automatic_backups import scheduler
-from tournaments.services.backups.backup_drafts import clear_abandoned
+from tournaments.services.backups.backup_file import clear_abandoned
 from tournaments.services.backups.storage import where_data_is
 from tournaments.services.core.locks import mark_as_server
 

@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from tournaments.rules.errors import RuleError
 from tournaments.services.backups import backup_file, schema
-from tournaments.services.backups.backup_drafts import clear_abandoned
+from tournaments.services.backups.backup_file import clear_abandoned
 from tournaments.services.backups.storage import SENTENCES, StorageFailure, failure_of
 from tournaments.services.core import history
 from tournaments.services.core.actions import Action

@@ -17,7 +17,7 @@ from django.utils import timezone
 from tournaments.project.home import write_whole
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.backups import backup_file, backup_store
-from tournaments.services.backups.backup_drafts import clear_abandoned
+from tournaments.services.backups.backup_file import clear_abandoned
 from tournaments.services.backups.storage import StorageFailure, failure_of
 from tournaments.services.core import history
 from tournaments.services.core.actions import Action

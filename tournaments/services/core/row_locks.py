@@ -10,6 +10,9 @@ Two transactions deadlock if they take the same locks in different orders, so ta
 SQLite has one writer at a time, so there these functions run no query.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from django.db import connection
@@ -19,6 +22,9 @@ from tournaments.models import Season, Tournament
 
 _Rows = TypeVar("_Rows", bound=QuerySet[Any])
 _TABLES_AND_TICKETS = 0x5461626C6573
+# Set by the middleware for the length of a GET.
+only_reading: ContextVar[bool] = ContextVar("only_reading", default=False)
+_impatient: ContextVar[bool] = ContextVar("impatient", default=False)
 
 
 def locked(rows: _Rows) -> _Rows:
@@ -51,3 +57,26 @@ def lock_tables_and_tickets() -> None:
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_TABLES_AND_TICKETS])
+
+
+# A request that only reads never waits for a lock, even when it has something to store.
+@contextmanager
+def without_waiting() -> Iterator[None]:
+    """In a read, a write inside this raises OperationalError at once if its lock is taken."""
+    if _impatient.get() or not only_reading.get():
+        yield
+        return
+    if connection.vendor == "sqlite":
+        usual_ms = connection.settings_dict["OPTIONS"]["timeout"] * 1000
+        begin, end = "PRAGMA busy_timeout=0", f"PRAGMA busy_timeout={usual_ms}"
+    else:
+        begin, end = "SET lock_timeout=1", "RESET lock_timeout"
+    with connection.cursor() as cursor:
+        cursor.execute(begin)
+    token = _impatient.set(True)
+    try:
+        yield
+    finally:
+        _impatient.reset(token)
+        with connection.cursor() as cursor:
+            cursor.execute(end)

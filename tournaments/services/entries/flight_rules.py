@@ -1,6 +1,6 @@
 """Which flight an entry goes into, and who may enter another."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from django.db.models import QuerySet
 
@@ -8,6 +8,8 @@ from tournaments.models import Elimination, Entry, Flight, Player, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
 from tournaments.services.core.change import only_flight
+
+_MOST = 5
 
 
 def flight_to_enter(event: Tournament, named: Flight | None) -> Flight:
@@ -63,3 +65,37 @@ def refuse_if_carried_on(flight: Flight) -> None:
         raise RuleError(
             "day_drawn", f"{flight.next_day} has been drawn from {flight}. Undo that draw first."
         )
+
+
+# Players who are in a flight, but could not enter it now. The floor decides what to do.
+def barred_players(flight: Flight, name: Callable[[Player], str] = str) -> list[str]:
+    """By what they did in another flight. For excluded players, see `excluded_entrants`."""
+    event = flight.tournament
+    here = flight.participants.active().values_list("player", flat=True)
+    if not event.has_flights:
+        return []
+    elsewhere = event.entries.filter(player__in=here).exclude(playing_in=flight)
+    put_out = elsewhere.filter(elimination__kind=Elimination.Kind.DISQUALIFIED)
+    barred = [
+        f"{name(player)} was disqualified in another flight. "
+        "Disqualify them here too, if that holds."
+        for player in Player.objects.filter(entries__in=put_out)
+    ]
+    if event.bag_bars_entry and flight.day == 1:
+        barred += [
+            f"{name(player)} has a bag, which bars them from playing again. Void their entry."
+            for player in Player.objects.filter(
+                entries__in=elsewhere.filter(status=Entry.Status.BAGGED)
+            )
+        ]
+    return barred[:_MOST]
+
+
+def in_two_flights(flight: Flight, name: Callable[[Player], str]) -> list[str]:
+    """Said once, of the later flight."""
+    here = flight.participants.active().values("player")
+    twice = playing_elsewhere(flight).filter(player__in=here, playing_in__lt=flight.pk)
+    return [
+        f"{name(one.player)} is playing in both {one.playing_in} and {flight}. Void one entry."
+        for one in twice[:_MOST]
+    ]

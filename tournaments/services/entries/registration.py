@@ -7,15 +7,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from tournaments.models import (
-    Elimination,
-    Entry,
-    Flight,
-    Method,
-    Player,
-    Ticket,
-    Tournament,
-)
+from tournaments.models import Elimination, Entry, Flight, Method, Player, Ticket, Tournament
 from tournaments.models.prepared import prepared
 from tournaments.models.purchases import TICKET
 from tournaments.rules.errors import RuleError, invalid
@@ -27,7 +19,7 @@ from tournaments.services.core.history import mention
 from tournaments.services.core.roles import require
 from tournaments.services.core.row_locks import locked
 from tournaments.services.core.shown import stale
-from tournaments.services.entries import desk_warnings
+from tournaments.services.entries import entry_terms
 from tournaments.services.entries.alternates import admit_many
 from tournaments.services.entries.entry_terms import entry_sales, refuse_other_price
 from tournaments.services.entries.flight_rules import flight_refusal, flight_to_enter
@@ -191,20 +183,20 @@ def enter_many(
         theirs.append(entry)
         entries.append(entry)
     Entry.objects.bulk_create(entries)
-    desk_warnings.ask_about_notes(change, list(known.values()))
+    entry_terms.ask_about_notes(change, list(known.values()))
     if ticket:
         spent = {ids[0]: ticket}
     else:
         held = {} if method == Method.COMP else tickets_held(tournament, ids)
         price = tournament.buy_in if bounty else tournament.price_without_bounty
         spent = {pk: one for pk, one in held.items() if is_list and one.value <= price}
-        desk_warnings.ask_about_tickets(change, known, held, spent)
+        entry_terms.ask_about_tickets(change, known, held, spent)
     sales: list[Sale] = []
     for paid_by, alike in groupby(entries, lambda entry: spent.get(entry.player_id)):
         sales += entry_sales(tournament, list(alike), method, chips, bounty, paid_by)
     sold = write_purchases(change, sales, to_new_entries=True)
     admit_many(change, entries)
-    desk_warnings.say_how_they_stand(change, entries, sold)
+    entry_terms.say_how_they_stand(change, entries, sold)
     prize_table.pool_changed(change, "Late entry")
     return entries
 

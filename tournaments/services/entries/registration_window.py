@@ -9,7 +9,7 @@ from tournaments.rules.errors import RuleError
 from tournaments.rules.names import clean_reason
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing, confirmed
-from tournaments.services.core.no_wait import only_reading, without_waiting
+from tournaments.services.core.row_locks import only_reading, without_waiting
 from tournaments.services.entries import alternates
 from tournaments.services.floor.clock import has_passed
 from tournaments.services.payouts import prize_table

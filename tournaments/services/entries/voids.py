@@ -24,7 +24,7 @@ from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.history import mention
 from tournaments.services.core.roles import account_of
-from tournaments.services.entries import alternates, desk_warnings, purchases, registration
+from tournaments.services.entries import alternates, entry_terms, purchases, registration
 from tournaments.services.entries.flight_rules import flight_refusal, refuse_if_carried_on
 from tournaments.services.entries.offers import offers_of
 from tournaments.services.entries.purchases import Sale
@@ -197,10 +197,10 @@ def sell_again(change: Change, voids: Sequence[Void]) -> None:
     event, old = change.tournament, [void.purchase for void in voids]
     entered = [void for void in voids if void.purchase.is_entry]
     players = Player.objects.in_bulk(void.purchase.entry.player_id for void in entered)
-    desk_warnings.ask_about_notes(change, list(players.values()))
+    entry_terms.ask_about_notes(change, list(players.values()))
     charged = [v.purchase for v in entered if v.method != Method.COMP and not v.purchase.ticket_id]
     held = holding.tickets_held(event, [purchase.entry.player_id for purchase in charged])
-    desk_warnings.ask_about_tickets(change, players, held, spent={})
+    entry_terms.ask_about_tickets(change, players, held, spent={})
     sales = [
         Sale(
             p.entry,

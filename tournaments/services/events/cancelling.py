@@ -12,7 +12,7 @@ from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.history import mention
 from tournaments.services.entries import alternates, voids
-from tournaments.services.entries.who_may_play import barred_players, in_two_flights
+from tournaments.services.entries.flight_rules import barred_players, in_two_flights
 from tournaments.services.floor.seating_room import write_seats
 from tournaments.services.floor.venue_tables import refuse_unless_free
 from tournaments.services.payouts import prize_table

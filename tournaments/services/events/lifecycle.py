@@ -13,8 +13,7 @@ from tournaments.services.cash.report import report_of
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.entries.excluded_entrants import unseated_warnings
-from tournaments.services.entries.flight_rules import refuse_if_carried_on
-from tournaments.services.entries.who_may_play import barred_players
+from tournaments.services.entries.flight_rules import barred_players, refuse_if_carried_on
 from tournaments.services.floor import clock, seating
 from tournaments.services.floor.venue_tables import seated_elsewhere
 from tournaments.services.payouts import prize_table

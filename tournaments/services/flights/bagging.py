@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from tournaments.models import Bag, Entry, Flight, Tournament
+from django.db.models import Sum
+
+from tournaments.models import Bag, Elimination, Entry, Flight, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.flights import bags_due
 from tournaments.rules.limits import MAX_CHIPS
@@ -18,7 +20,7 @@ from tournaments.services.entries.flight_rules import (
 )
 from tournaments.services.entries.purchases import load_entries, not_in_play
 from tournaments.services.entries.registration_window import catch_up, set_registration
-from tournaments.services.flights import next_day, played_bags
+from tournaments.services.flights import next_day
 from tournaments.services.flights.flight_setup import keep_days
 from tournaments.services.floor.clock import read_clock, stop_clock
 from tournaments.services.payouts.figures import Figures
@@ -137,8 +139,8 @@ def _correct(change: Change, chips: dict[int, int]) -> None:
     if day and next_day.has_begun(day):
         played = list(bags.select_related("entry__player"))
         for one in played:
-            played_bags.correct_played_bag(change, day, one, chips[one.entry_id])
-        played_bags.ask_if_best_bag_left_play(change, day, played)
+            correct_played_bag(change, day, one, chips[one.entry_id])
+        ask_if_best_bag_left_play(change, day, played)
         return
     if day:
         next_day.refuse_after_finish(change.tournament)
@@ -197,3 +199,44 @@ def _undo(change: Change, data: dict[str, Any]) -> None:
         if data.get("registration"):
             set_registration(change, data["registration"])
         keep_days(change)
+
+
+# Correcting a bag once the next day has started. The bag that went forward stays the one in play.
+# The day's total of chips follows the correction, and so does the player's stack, unless it has
+# been counted since.
+def correct_played_bag(change: Change, day: Flight, bag: Bag, chips: int) -> None:
+    """`day` is the one that was drawn from the bag's flight."""
+    entry, difference = bag.entry, chips - bag.chips
+    Bag.objects.filter(pk=bag.pk).update(chips=chips)
+    if entry.playing_in_id == bag.flight_id:
+        Entry.objects.filter(pk=entry.pk).update(chips=chips)
+        return
+    on_day = change.of(day)
+    on_day.set_flight(chips_brought=on_day.flight.chips_brought + difference)
+    if entry.playing_in_id != day.pk:
+        return
+    bought = entry.purchases.not_voided().filter(flight=day).aggregate(sum=Sum("chips", default=0))
+    uncounted = bag.chips + bought["sum"]
+    # A player who never came back was forfeited with the whole bag.
+    forfeit = Elimination.objects.filter(entry=entry, chips_removed=uncounted)
+    forfeit.update(chips_removed=uncounted + difference)
+    if entry.chips == uncounted and entry.status != Entry.Status.BAGGED:
+        Entry.objects.filter(pk=entry.pk).update(chips=uncounted + difference)
+    elif entry.status == Entry.Status.ACTIVE:
+        change.tell(f"The stack of {entry.player} has been counted since, and stays as it is.")
+
+
+def ask_if_best_bag_left_play(change: Change, day: Flight, corrected: list[Bag]) -> None:
+    count = Figures(change.tournament).count
+    for player in dict.fromkeys(bag.entry.player for bag in corrected):
+        theirs = Bag.objects.filter(
+            flight__tournament=change.tournament, flight__day=day.day - 1, entry__player=player
+        )
+        best, *_ = theirs
+        played = theirs.exclude(entry__status=Entry.Status.SURRENDERED).first()
+        if played and best.chips > played.chips:
+            change.ask(
+                f"The best bag of {player} is now the {count(best.chips)} from {best.flight}, but "
+                f"{day} started with their {count(played.chips)} from {played.flight}. That bag "
+                "stays in play, and the larger one stays surrendered."
+            )

@@ -15,8 +15,7 @@ from tournaments.rules.blinds import BlindLevel, level_numbers
 from tournaments.rules.clock import Position, clock_face
 from tournaments.rules.flights import levels_up_to, resuming_at
 from tournaments.services.core.change import Change
-from tournaments.services.core.no_wait import without_waiting
-from tournaments.services.core.row_locks import lock_rows
+from tournaments.services.core.row_locks import lock_rows, without_waiting
 from tournaments.services.floor.levels import flight_levels, stopped_at
 
 # At most this much of a level is played again when the computer's clock is set back.

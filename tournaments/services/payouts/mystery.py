@@ -8,7 +8,7 @@ from tournaments.models import Entry, Envelope, Knockout, Tournament
 from tournaments.rules.bounties import Bounties
 from tournaments.rules.money import share_evenly
 from tournaments.services.core.together import for_each
-from tournaments.services.payouts.agreed_shares import chips_at_the_deal
+from tournaments.services.payouts.saves import chips_at_the_deal
 
 
 def claims_of(event: Tournament) -> dict[int, list[int]]:

@@ -1,8 +1,12 @@
-"""Finding the saves that the players agreed."""
+"""The saves and deals in force: what they record, and asking before a save is dropped."""
 
-from tournaments.models import AuditLine, Tournament
+from collections.abc import Iterable
+from typing import Any
+
+from tournaments.models import AgreedPrize, Agreement, AuditLine, Tournament
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Duty
+from tournaments.services.core.together import for_each
 from tournaments.services.payouts.payout_plan import plan_of
 
 SET_PAYOUTS = Action("payouts", Duty.DIRECT, undo_duty=Duty.DIRECT)
@@ -27,3 +31,18 @@ def saves_in_force(event: Tournament) -> list[AuditLine]:
             saves.append(line)
         amounts = line.undo["before"]["amounts"]
     return saves
+
+
+@for_each
+def agreed_shares(events: list[Tournament]) -> Iterable[Any]:
+    """Earliest deal first: entry id, amount, chips, and whether it was a finish by chip count."""
+    deals = Agreement.objects.in_force().filter(tournament__in=events)
+    shares = AgreedPrize.objects.filter(agreement__in=deals).order_by("agreement", "pk")
+    return shares.values_list(
+        "agreement__tournament", "entry", "amount", "chips", "agreement__by_count"
+    )
+
+
+def chips_at_the_deal(event: Tournament) -> dict[int, int]:
+    """By entry id, as the latest deal counted them."""
+    return {entry: chips for entry, _, chips, _ in agreed_shares(event)}

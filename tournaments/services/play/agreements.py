@@ -14,8 +14,8 @@ from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.entries import registration_window
 from tournaments.services.floor import clock
 from tournaments.services.payouts import prize_table
-from tournaments.services.payouts.agreed_shares import agreed_shares
 from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.saves import agreed_shares
 from tournaments.services.play.stage import refuse_unless_together
 
 AGREE_PRIZES = Action("deal", Duty.DIRECT, undo_duty=Duty.DIRECT)

@@ -13,8 +13,8 @@ from tournaments.models import Entry, Flight, Tournament
 from tournaments.models.entries import STILL_IN
 from tournaments.rules.places import Finisher, Placing, award, extras_won, rank_hand
 from tournaments.services.core.together import for_each
-from tournaments.services.payouts.agreed_shares import chips_at_the_deal
 from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.saves import chips_at_the_deal
 from tournaments.services.play.agreements import agreed_prizes, deal_prizes, left_to_play_for
 from tournaments.services.play.flight_places import day_one_placings
 from tournaments.services.play.hand_order import (

@@ -12,7 +12,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 
 from tournaments.rules.errors import RuleError
 from tournaments.services.backups import backup_file, backup_rows, backup_store, schema
-from tournaments.services.backups.backup_drafts import working_file
+from tournaments.services.backups.backup_file import working_file
 from tournaments.services.backups.storage import StorageFailure, failure_of
 from tournaments.services.core import currencies, history, locks
 from tournaments.services.core.actions import Action

@@ -4,14 +4,17 @@ from typing import Any
 
 from django import forms
 
-from tournaments.web.core.forms.buttons import (
+from tournaments.web.core.forms import (
     ActionForm,
+    AmountField,
+    ChipsField,
+    DayField,
     EntriesField,
     MethodForm,
     ShownField,
     TextField,
+    set_currency,
 )
-from tournaments.web.core.forms.fields import AmountField, ChipsField, DayField, set_currency
 from tournaments.web.entries.forms import SaleForm
 
 

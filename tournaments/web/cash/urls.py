@@ -1,8 +1,7 @@
 from django.urls import include, path
 
 from tournaments.web.cash.api import cash_desk as cash_desk_api
-from tournaments.web.cash.api import takings as takings_api
-from tournaments.web.cash.views import cash_closing, cash_desk, cash_report, receipts, takings
+from tournaments.web.cash.views import cash_desk, cash_report, receipts, takings
 
 _cash = [
     path("", cash_desk.desk, name="cash-desk"),
@@ -26,8 +25,8 @@ _cash = [
     path("report.csv", cash_report.report_csv, name="cash-report-csv"),
 ]
 _event = [
-    path("close-books/", cash_closing.close_books, name="close-books"),
-    path("closing-up/", cash_closing.closing_up, name="closing-up"),
+    path("close-books/", cash_report.close_books, name="close-books"),
+    path("closing-up/", cash_report.closing_up, name="closing-up"),
     path("bounties/", cash_desk.bounties, name="bounties"),
 ]
 console_routes = [
@@ -67,8 +66,8 @@ _api_purchase = [
     path("void/", cash_desk_api.VoidPurchase.as_view()),
 ]
 api_routes = [
-    path("takings/", takings_api.PeriodTakings.as_view()),
-    path("takings.<slug:file_format>", takings_api.TakingsFile.as_view()),
+    path("takings/", cash_desk_api.PeriodTakings.as_view()),
+    path("takings.<slug:file_format>", cash_desk_api.TakingsFile.as_view()),
     path("tournaments/<int:event_id>/", include(_api_event)),
     path("entries/<int:entry_id>/", include(_api_entry)),
     path("purchases/<int:purchase_id>/", include(_api_purchase)),

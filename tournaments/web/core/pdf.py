@@ -1,7 +1,11 @@
+"""The venue's letterhead, and answering a request with a printed sheet."""
+
 import json
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
+from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
@@ -9,14 +13,37 @@ from django.utils.http import content_disposition_header
 
 from tournaments.files.download import file_stem
 from tournaments.models import Flight, Venue
-from tournaments.printing import Letterhead, Printed
-from tournaments.rules.errors import RuleError
+from tournaments.printing.document import PAPERS, Letterhead, Printed
+from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.accounts.venue import current_venue
-from tournaments.web.core.letterhead import letterhead
 from tournaments.web.core.links import Showing, published, qr_link
 from tournaments.web.core.middleware.kept_answers import for_visitors
+from tournaments.web.core.times import date_and_time, time_of_day
 
+__all__ = ["date_and_time", "fallback_fonts", "fonts_folder", "letterhead", "time_of_day"]
 Sheet = Callable[[Flight, Venue, Letterhead, str], Printed]
+
+
+def fonts_folder() -> Path:
+    return Path(settings.FINALTABLE_HOME) / "fonts"
+
+
+def fallback_fonts() -> list[Path]:
+    fonts = fonts_folder().glob("*")
+    return sorted(font for font in fonts if font.suffix.lower() in {".ttf", ".ttc", ".otf"})
+
+
+def letterhead(venue: Venue, paper: str = "") -> Letterhead:
+    paper = (paper or venue.paper).lower()
+    if paper not in PAPERS:
+        raise invalid("paper", "The paper must be a4 or letter.")
+    return Letterhead(
+        venue.name,
+        bytes(venue.logo) or None,
+        paper,
+        tuple(map(str, fallback_fonts())),
+        venue.locale,
+    )
 
 
 def request_letterhead(request: HttpRequest) -> Letterhead:

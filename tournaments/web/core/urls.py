@@ -1,7 +1,7 @@
 from django.urls import path
 
 from tournaments.web.core import manual
-from tournaments.web.core.api.reference import Reference, Schema
+from tournaments.web.core.api.schema import Reference, Schema
 
 console_routes = [
     path("help/", manual.page, name="help"),

@@ -23,7 +23,7 @@ from tournaments.web.core.admin import (
     for_each,
     list_action,
 )
-from tournaments.web.core.forms.buttons import ReasonForm
+from tournaments.web.core.forms import ReasonForm
 
 
 def _void_with_reason(

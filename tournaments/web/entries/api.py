@@ -28,7 +28,7 @@ from tournaments.web.core.api.base import (
     View,
     describe,
 )
-from tournaments.web.players.api.records import SEARCH
+from tournaments.web.players.api import SEARCH
 
 
 class EntrySerializer(serializers.ModelSerializer[Entry]):

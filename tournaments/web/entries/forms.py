@@ -6,8 +6,9 @@ from typing import Any
 
 from django import forms
 
-from tournaments.web.core.forms.buttons import (
+from tournaments.web.core.forms import (
     ActionForm,
+    ChipsField,
     EntriesField,
     IdField,
     MethodForm,
@@ -15,7 +16,6 @@ from tournaments.web.core.forms.buttons import (
     TextField,
     YesField,
 )
-from tournaments.web.core.forms.fields import ChipsField
 
 
 def counts_shown(posted: Mapping[str, Any], name: str) -> dict[int, int]:

@@ -27,7 +27,7 @@ from tournaments.web.core.actions import (
     flight_action,
     flight_page,
 )
-from tournaments.web.core.forms.buttons import ReasonForm
+from tournaments.web.core.forms import ReasonForm
 from tournaments.web.entries.forms import AlternateForm, OneSaleForm, RegistrationForm, RegularsForm
 
 

@@ -25,7 +25,7 @@ from tournaments.services.events.event_setup import CHANGE_SETTINGS, CREATE_EVEN
 from tournaments.services.events.ignored_settings import ignored_by
 from tournaments.services.play import early_finish
 from tournaments.web.core.api.base import Id, Money, ReasonSerializer, Serializer, View, describe
-from tournaments.web.core.forms.buttons import to_id
+from tournaments.web.core.forms import to_id
 
 
 class StartTime(serializers.DateTimeField):

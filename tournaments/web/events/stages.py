@@ -14,7 +14,7 @@ from tournaments.services.entries.registration_window import CLOSE_REGISTRATION,
 from tournaments.services.events import lifecycle
 from tournaments.services.events.lifecycle import DRAW_SEATS, PUBLISH, REOPEN_BOOKS, START_EVENT
 from tournaments.web.core.actions import event_action, event_page, flight_action, history_lines
-from tournaments.web.core.forms.buttons import ReasonForm
+from tournaments.web.core.forms import ReasonForm
 
 
 @event_action(PUBLISH)

@@ -17,8 +17,7 @@ from tournaments.services.events import event_setup
 from tournaments.services.events.event_setup import CHANGE_SETTINGS, CREATE_EVENT, DELETE_EVENT
 from tournaments.web.core.access import needs
 from tournaments.web.core.actions import event_action, event_page
-from tournaments.web.core.forms.buttons import ListForm, to_id
-from tournaments.web.core.forms.fields import show_refusal
+from tournaments.web.core.forms import ListForm, show_refusal, to_id
 from tournaments.web.events import presenters as whats_on
 from tournaments.web.events.forms.event import EventForm
 from tournaments.web.events.forms.settings import blank_event

@@ -13,7 +13,7 @@ from tournaments.rules.table_lists import MOST_TABLES
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.actions import Action
 from tournaments.services.entries import registration_window
-from tournaments.services.entries.who_may_play import barred_players
+from tournaments.services.entries.flight_rules import barred_players
 from tournaments.services.events import lifecycle
 from tournaments.services.flights import bagging, flight_setup, next_day
 from tournaments.services.flights.bagging import BAG

@@ -1,15 +1,14 @@
 from django.urls import include, path
 
-from tournaments.web.flights import api
-from tournaments.web.flights.views import bagging, pages
+from tournaments.web.flights import api, views
 
 _event = [
-    path("tables/given/", pages.give_tables, name="give-tables"),
-    path("bag-tags.pdf", bagging.tags, name="bag-tags"),
-    path("chip-counts.pdf", bagging.counts, name="chip-counts"),
+    path("tables/given/", views.give_tables, name="give-tables"),
+    path("bag-tags.pdf", views.tags, name="bag-tags"),
+    path("chip-counts.pdf", views.counts, name="chip-counts"),
 ]
 _public = [
-    path("chip-counts.pdf", bagging.public_counts, name="public-counts"),
+    path("chip-counts.pdf", views.public_counts, name="public-counts"),
 ]
 console_routes = [
     path("events/<flight:event_id>/", include(_event)),
@@ -17,13 +16,13 @@ console_routes = [
 ]
 
 staff_routes = [
-    path("events/<flight:event_id>/flights/", pages.flights, name="flights"),
-    path("events/<flight:event_id>/flights/add/", pages.add, name="add-flight"),
-    path("events/<flight:event_id>/flights/settings/", pages.settings, name="flight-settings"),
-    path("events/<flight:event_id>/flights/remove/", pages.remove, name="remove-flight"),
-    path("events/<flight:event_id>/flights/next-day/", pages.draw_next_day, name="next-day"),
-    path("events/<flight:event_id>/flights/bags/", bagging.bags, name="bags"),
-    path("room/", pages.room, name="room"),
+    path("events/<flight:event_id>/flights/", views.flights, name="flights"),
+    path("events/<flight:event_id>/flights/add/", views.add, name="add-flight"),
+    path("events/<flight:event_id>/flights/settings/", views.settings, name="flight-settings"),
+    path("events/<flight:event_id>/flights/remove/", views.remove, name="remove-flight"),
+    path("events/<flight:event_id>/flights/next-day/", views.draw_next_day, name="next-day"),
+    path("events/<flight:event_id>/flights/bags/", views.bags, name="bags"),
+    path("room/", views.room, name="room"),
 ]
 
 _api_event = [

@@ -2,15 +2,15 @@ from django.urls import include, path
 
 from tournaments.services.floor import clock_buttons
 from tournaments.web.floor.api import clock as clock_api
-from tournaments.web.floor.api import finish_time, seating
+from tournaments.web.floor.api import seating
 from tournaments.web.floor.api.clock import button
-from tournaments.web.floor.views import clock, levels, saved_structures, tables
+from tournaments.web.floor.views import clock, levels, tables
 
 _event = [
     path("clock/", clock.controls, name="clock-controls"),
     path("clock/press/", clock.press, name="clock-press"),
     path("clock/message/", clock.message, name="clock-message"),
-    path("levels/", levels.levels, name="levels"),
+    path("levels/", levels.level_list, name="levels"),
     path("levels/edit/", levels.edit, name="level-editor"),
     path("levels/generate/", levels.generator, name="level-generator"),
     path("levels/shorten/", levels.shorten, name="shorten-levels"),
@@ -37,7 +37,7 @@ console_routes = [
 ]
 
 staff_routes = [
-    path("blind-structures/", saved_structures.listing, name="saved-structures"),
+    path("blind-structures/", levels.listing, name="saved-structures"),
 ]
 
 _api_clock = [
@@ -69,7 +69,7 @@ _api_clock = [
     ),
 ]
 _api_event = [
-    path("finish-time/", finish_time.FinishTime.as_view()),
+    path("finish-time/", clock_api.FinishTime.as_view()),
     path("levels/", clock_api.LevelsView.as_view()),
     path("seats/", seating.SeatsView.as_view()),
     path("tables/", seating.TablesView.as_view()),

@@ -1,7 +1,7 @@
 from django.urls import include, path
 
-from tournaments.web.payouts.api import event_payouts as event_payouts_api
-from tournaments.web.payouts.views import event_payouts, house_structures, planner, sheets
+from tournaments.web.payouts import api
+from tournaments.web.payouts.views import event_payouts, house_structures, planner
 
 _event = [
     path("payouts/", event_payouts.page, name="payouts"),
@@ -16,15 +16,19 @@ _event = [
         event_payouts.remove_extra_prize,
         name="remove-extra-prize",
     ),
-    path("structure-sheet.pdf", sheets.structure, name="structure-sheet"),
-    path("payout-sheet.pdf", sheets.payouts, name="payout-sheet"),
-    path("results-sheet.pdf", sheets.results, name="results-sheet"),
+    path("structure-sheet.pdf", event_payouts.structure, name="structure-sheet"),
+    path("payout-sheet.pdf", event_payouts.payouts, name="payout-sheet"),
+    path("results-sheet.pdf", event_payouts.results, name="results-sheet"),
 ]
 console_routes = [
     path("planner/", planner.planner, name="planner"),
     path("planner/apply/", planner.apply, name="planner-apply"),
     path("planner/<slug:what>.<slug:file_format>", planner.export, name="planner-export"),
-    path("t/<slug:public_key>/structure-sheet.pdf", sheets.public_structure, name="public-sheet"),
+    path(
+        "t/<slug:public_key>/structure-sheet.pdf",
+        event_payouts.public_structure,
+        name="public-sheet",
+    ),
     path("events/<flight:event_id>/", include(_event)),
 ]
 
@@ -45,15 +49,15 @@ staff_routes = [
 ]
 
 _api_event = [
-    path("pool/", event_payouts_api.Pool.as_view()),
-    path("payouts/", event_payouts_api.Payouts.as_view()),
-    path("payouts/versions/", event_payouts_api.PayoutVersions.as_view()),
-    path("structure-sheet.pdf", event_payouts_api.StructureSheet.as_view()),
-    path("payout-sheet.pdf", event_payouts_api.PayoutSheet.as_view()),
-    path("results-sheet.pdf", event_payouts_api.ResultsSheet.as_view()),
+    path("pool/", api.PrizePool.as_view()),
+    path("payouts/", api.Payouts.as_view()),
+    path("payouts/versions/", api.PayoutVersions.as_view()),
+    path("structure-sheet.pdf", api.StructureSheet.as_view()),
+    path("payout-sheet.pdf", api.PayoutSheet.as_view()),
+    path("results-sheet.pdf", api.ResultsSheet.as_view()),
 ]
 api_routes = [
-    path("planner/", event_payouts_api.Planner.as_view()),
-    path("house-structures/", event_payouts_api.HouseStructures.as_view()),
+    path("planner/", api.Planner.as_view()),
+    path("house-structures/", api.HouseStructures.as_view()),
     path("tournaments/<int:event_id>/", include(_api_event)),
 ]

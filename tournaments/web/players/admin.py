@@ -21,7 +21,7 @@ from tournaments.services.records.erasure import ERASE_PLAYER
 from tournaments.services.records.merging import MERGE_PLAYERS
 from tournaments.web.core.actions import refused
 from tournaments.web.core.admin import ReadOnlyAdmin, list_action
-from tournaments.web.core.forms.fields import show_refusal
+from tournaments.web.core.forms import show_refusal
 
 
 class PlayerAdminForm(forms.ModelForm):

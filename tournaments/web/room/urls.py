@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from tournaments.web.room.views import paired_tvs, public, screens, venue_page
+from tournaments.web.room.views import paired_tvs, public, screens
 
 _event = [
     path("tv/", screens.tv, name="tv"),
@@ -27,8 +27,8 @@ console_routes = [
     path("Tv/", paired_tvs.any_case, name="tv-in-capitals"),
     path("TV/<int:number>/", paired_tvs.any_case, name="tv-in-capitals"),
     path("Tv/<int:number>/", paired_tvs.any_case, name="tv-in-capitals"),
-    path("live/", venue_page.page, name="venue-page"),
-    path("live/qr.svg", venue_page.qr, name="venue-qr"),
+    path("live/", screens.page, name="venue-page"),
+    path("live/qr.svg", screens.qr, name="venue-qr"),
     path("events/<flight:event_id>/", include(_event)),
     path("t/<slug:public_key>/", include(_public)),
 ]

@@ -13,9 +13,15 @@ from tournaments.rules.payouts.typed import split_by_place
 from tournaments.rules.seasons import points
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.seasons.finals import MOST_FINALISTS, FinalTerms
-from tournaments.web.core.forms import fields
-from tournaments.web.core.forms.buttons import ActionForm, IdField, TextField
-from tournaments.web.core.forms.changes import ChangesForm
+from tournaments.web.core.forms import (
+    ActionForm,
+    AmountField,
+    ChangesForm,
+    ChipsField,
+    IdField,
+    NumberField,
+    TextField,
+)
 
 TABLE, FORMULA = "table", "formula"
 _SCORING = {"scoring", "formula", "points"}
@@ -108,17 +114,17 @@ class SeasonForm(ChangesForm):
 
 class FinalForm(forms.Form):
     top = forms.IntegerField(label="Players, from the top")
-    base_stack = fields.ChipsField(label="Base stack")
-    chips_a_point = fields.NumberField(label="Chips a point", required=False, empty_value=0)
+    base_stack = ChipsField(label="Base stack")
+    chips_a_point = NumberField(label="Chips a point", required=False, empty_value=0)
     bonuses = ListField(
         parsing.parse_chips,
         MOST_FINALISTS,
         label="Bonus chips by rank",
         help_text="From first down.",
     )
-    round_to = fields.ChipsField(label="Round stacks to", required=False, empty_value=1)
-    buy_in = fields.AmountField(label="Buy-in", required=False, empty_value=0)
-    from_fund = fields.AmountField(label="Prize money from the fund", required=False, empty_value=0)
+    round_to = ChipsField(label="Round stacks to", required=False, empty_value=1)
+    buy_in = AmountField(label="Buy-in", required=False, empty_value=0)
+    from_fund = AmountField(label="Prize money from the fund", required=False, empty_value=0)
     seen = forms.CharField(required=False)
 
     def terms(self) -> FinalTerms:
@@ -127,19 +133,19 @@ class FinalForm(forms.Form):
 
 class AdjustmentForm(ActionForm):
     player = IdField()
-    points = fields.NumberField(error_messages={"required": "Give the points, such as 2 or -2."})
+    points = NumberField(error_messages={"required": "Give the points, such as 2 or -2."})
     reason = TextField()
     seen = forms.IntegerField(required=False)
 
 
 class FundPaymentForm(ActionForm):
     player = IdField()
-    amount = fields.AmountField(error_messages={"required": "Give the amount."})
+    amount = AmountField(error_messages={"required": "Give the amount."})
     seen = forms.IntegerField(required=False)
 
 
 class NightScoringForm(ChangesForm):
-    multiplier = fields.NumberField(
+    multiplier = NumberField(
         label="Points multiplier", help_text="2 for double points; 0 if it does not count."
     )
     formula = forms.CharField(

@@ -12,8 +12,8 @@ from tournaments.services.core.roles import Duty
 from tournaments.services.tickets import transfers
 from tournaments.services.tickets.transfers import BUY_BACK, PASS_TICKET
 from tournaments.web.core.api.base import Id, ReasonSerializer, Serializer, View, describe
-from tournaments.web.core.forms.buttons import to_id
-from tournaments.web.players.api.records import OwnMoney
+from tournaments.web.core.forms import to_id
+from tournaments.web.players.api import OwnMoney
 
 
 class TicketSerializer(Serializer):

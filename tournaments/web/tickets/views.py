@@ -17,7 +17,7 @@ from tournaments.services.tickets import transfers
 from tournaments.services.tickets.transfers import PASS_TICKET
 from tournaments.web.core.access import needs
 from tournaments.web.core.actions import history_lines
-from tournaments.web.core.forms.buttons import IdField, ListForm, MethodForm, ReasonForm
+from tournaments.web.core.forms import IdField, ListForm, MethodForm, ReasonForm
 from tournaments.web.core.frame import framed, link
 from tournaments.web.core.middleware.errors import status_of
 

@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -20,6 +21,7 @@ from tournaments.services.cash.donations import DONATE
 from tournaments.services.cash.ledger import ledger_of
 from tournaments.services.cash.payments import COLLECT, CORRECT_METHOD
 from tournaments.services.cash.report import report_of
+from tournaments.services.cash.takings import Books, Period, takings_of
 from tournaments.services.cash.winnings import all_winnings
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Duty
@@ -29,9 +31,11 @@ from tournaments.services.entries.voids import VOID
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.bounty_board import board_of
 from tournaments.web.cash.api import cash_serializers as shapes
+from tournaments.web.cash.api.cash_serializers import TakingsSerializer
 from tournaments.web.cash.views import cash_report
-from tournaments.web.core.api.base import ReasonSerializer, View, describe
-from tournaments.web.core.letterhead import letterhead
+from tournaments.web.cash.views.takings import takings_file
+from tournaments.web.core.api.base import Money, ReasonSerializer, Serializer, View, describe
+from tournaments.web.core.pdf import letterhead, request_letterhead
 
 
 class DeskView(View):
@@ -259,3 +263,63 @@ class SlipPDF(FileView):
     @_gives_file("A slip to sign, for an 80 mm printer")
     def get(self, request: Request, event_id: int, number: int) -> HttpResponse:
         return cash_report.slip_roll(request, self.event(event_id), number, self.letterhead)
+
+
+class PeriodSerializer(Serializer):
+    first = serializers.DateField(help_text="The first gaming day.")
+    last = serializers.DateField()
+
+
+def _breakdown() -> serializers.DictField:
+    return serializers.DictField(child=TakingsSerializer())
+
+
+class BooksSerializer(Serializer):
+    currency = serializers.CharField()
+    money_in = Money(help_text="Cash, card and transfer in the period, less refunds.")
+    paid_out = Money(help_text="Prizes and bounties paid in money in the period.")
+    tickets_net = Money()
+    tickets_unspent = Money(source="sums.tickets_unspent", help_text="All that the house owes now.")
+    fund_net = Money()
+    house_result = Money()
+    total_in = Money()
+    total_out = Money()
+    difference = Money(help_text="Zero when the takings balance.")
+    by_day = _breakdown()
+    by_event = _breakdown()
+    by_cashier = _breakdown()
+    by_method = _breakdown()
+
+    def to_representation(self, books: Books) -> dict[str, Any]:
+        self.context["currency"] = books.currency
+        return super().to_representation(books)
+
+
+class _PeriodView(View):
+    reads = Duty.DESK
+
+    def period(self) -> Period:
+        asked = PeriodSerializer(data=self.request.query_params)
+        asked.is_valid(raise_exception=True)
+        return takings_of(self.request.user, **asked.validated_data)
+
+
+class PeriodTakings(_PeriodView):
+    @describe(
+        "A period’s takings, in each currency",
+        gives=BooksSerializer(many=True),
+        parameters=[PeriodSerializer],
+    )
+    def get(self, request: Request) -> Response:
+        return self.answer_list(BooksSerializer, self.period().books)
+
+
+class TakingsFile(_PeriodView):
+    @describe(
+        "A period’s takings as pdf or xlsx",
+        gives=OpenApiTypes.BINARY,
+        parameters=[PeriodSerializer],
+        operation_id="takings_file",
+    )
+    def get(self, request: Request, file_format: str) -> HttpResponse:
+        return takings_file(request, self.period(), file_format, request_letterhead(request))

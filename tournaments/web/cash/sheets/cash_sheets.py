@@ -16,7 +16,7 @@ from tournaments.services.cash.report import Report
 from tournaments.services.cash.winnings import Winnings, all_winnings, prize_refusal
 from tournaments.services.payouts.figures import Figures
 from tournaments.web.cash.presenters.report_tables import Section, sections_of, verdict, written
-from tournaments.web.core.letterhead import date_and_time
+from tournaments.web.core.times import date_and_time
 
 ROOM_TO_SIGN = 30
 _KEPT_WHOLE = 10  # lines of a table that is not split over two pages

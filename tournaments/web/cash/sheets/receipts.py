@@ -12,7 +12,7 @@ from tournaments.rules.words import labelled, language, tr
 from tournaments.services.cash.ledger import cashier_name
 from tournaments.services.cash.payments import method_of
 from tournaments.web.core.labels import METHODS, SALES
-from tournaments.web.core.letterhead import date_and_time
+from tournaments.web.core.times import date_and_time
 
 ROOM_TO_SIGN = 46
 _AMOUNTS = [Column("", 1), Column("", 1, "right")]

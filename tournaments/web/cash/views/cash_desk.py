@@ -20,7 +20,7 @@ from tournaments.services.play.results import extras_of
 from tournaments.services.players.search import name_matches
 from tournaments.web.cash.forms import DonationForm, PaymentForm
 from tournaments.web.core.actions import entry_of, event_action, event_page
-from tournaments.web.core.forms.buttons import ListForm
+from tournaments.web.core.forms import ListForm
 
 PAGE = 50
 _SHORT_LIST = 20

@@ -1,4 +1,4 @@
-"""The end-of-night report on screen, and everything that the cash desk prints."""
+"""The end-of-night report and count, and closing the books."""
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
@@ -12,15 +12,18 @@ from tournaments.rules.errors import RuleError
 from tournaments.rules.money import to_major
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.cash import cash_counts
+from tournaments.services.cash.cash_closing import open_items
 from tournaments.services.cash.cash_counts import COUNT_CASH
 from tournaments.services.cash.report import report_of
 from tournaments.services.core.roles import Duty
+from tournaments.services.events import lifecycle
+from tournaments.services.events.lifecycle import CLOSE_BOOKS
 from tournaments.web.cash.forms import CountForm
 from tournaments.web.cash.presenters.report_tables import Amount, sections_of, verdict
 from tournaments.web.cash.sheets import cash_sheets, receipts
 from tournaments.web.cash.views.receipts import purchase_of
-from tournaments.web.core.actions import event_page, flight_page
-from tournaments.web.core.forms.fields import show_refusal
+from tournaments.web.core.actions import event_action, event_page, flight_page
+from tournaments.web.core.forms import show_refusal
 from tournaments.web.core.links import qr_link
 from tournaments.web.core.middleware.errors import status_of
 from tournaments.web.core.pdf import pdf_response, request_letterhead
@@ -125,3 +128,20 @@ def slip_roll(
     if not rows:
         raise Http404(f"This event has no slip {number}.")
     return pdf_response(request, receipts.slip(rows, head, current_venue()), f"slip {number}")
+
+
+@event_page(CLOSE_BOOKS)
+def closing_up(request: HttpRequest, event: Tournament) -> HttpResponse:
+    report = report_of(event)
+    context = {
+        "event": event,
+        "warnings": [item.warning for item in open_items(report, current_venue().locale)],
+        "unsettled": sections_of(report).get("unsettled"),
+    }
+    return render(request, "cash/closing.html", context)
+
+
+@event_action(CLOSE_BOOKS)
+def close_books(request: HttpRequest, event: Tournament) -> str:
+    lifecycle.close_books(request.user, event)
+    return "The books are closed."

@@ -20,7 +20,7 @@ from tournaments.services.players.search import name_matches
 from tournaments.web.cash.forms import CorrectionForm, SellingForm
 from tournaments.web.cash.views.cash_desk import PAGE
 from tournaments.web.core.actions import event_action, event_page, flight_page
-from tournaments.web.core.forms.buttons import ListForm, MethodForm, ReasonForm
+from tournaments.web.core.forms import ListForm, MethodForm, ReasonForm
 
 _BUYERS_A_PAGE = 450
 _VIEWS = {"": "All", "owed": "Still owed", "void": "Void"}

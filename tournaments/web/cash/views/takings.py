@@ -16,7 +16,7 @@ from tournaments.web.cash.forms import PeriodForm
 from tournaments.web.cash.presenters.takings_tables import sections_of, verdict, workbook_tables
 from tournaments.web.cash.sheets.takings_sheet import takings_sheet
 from tournaments.web.core.access import needs
-from tournaments.web.core.forms.fields import show_refusal
+from tournaments.web.core.forms import show_refusal
 from tournaments.web.core.frame import framed
 from tournaments.web.core.pdf import pdf_response, request_letterhead
 

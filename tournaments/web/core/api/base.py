@@ -1,6 +1,6 @@
-"""What the API's views and serializers share."""
+"""What every API view is built on: its fields, reading a request's body, and answering."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from decimal import Decimal, InvalidOperation
 from typing import Any
@@ -18,14 +18,67 @@ from rest_framework.response import Response
 from tournaments.models import Entry, Flight, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.money import money_string, to_minor
+from tournaments.rules.parsing import quoted
 from tournaments.services.core import conversation
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries.registration_window import close_registration_if_due
-from tournaments.web.core.api.bodies import is_confirmed, refuse_unknown_fields
-from tournaments.web.core.forms.buttons import to_id
+from tournaments.web.core.forms import to_id
 
+# Any route that writes takes these, or can give them back.
+_ON_EVERY_ROUTE = {"confirm", "csrfmiddlewaretoken", "idempotency_key", "messages", "warnings"}
 Serializer = serializers.Serializer[Any]
+
+
+def refuse_unknown_fields(body: Any, takes: Any, gives: list[Any]) -> None:
+    """`takes` and `gives` are the route's serializers. What it gives may be sent back to it."""
+    if not isinstance(body, Mapping):
+        if takes is None and body:
+            raise invalid("body", "The body must be a JSON object.")
+        return
+    own = {name: value for name, value in body.items() if name not in _ON_EVERY_ROUTE}
+    for path, known in _unknown(own, _fields(takes), [_fields(one) for one in gives], ""):
+        instead = f"It takes: {', '.join(known)}." if 0 < len(known) <= 12 else ""
+        raise invalid(path[:200], f"This route has no field {quoted(path)}. {instead}".strip())
+
+
+def is_confirmed(body: Any) -> bool:
+    if not isinstance(body, Mapping) or "confirm" not in body:
+        return False
+    try:
+        return serializers.BooleanField().run_validation(body["confirm"])
+    except serializers.ValidationError as error:
+        raise invalid("confirm", "confirm: Give true or false.") from error
+
+
+def _unknown(
+    body: Mapping[str, Any], taken: Mapping[str, Any], given: list[Mapping[str, Any]], path: str
+) -> Iterator[tuple[str, list[str]]]:
+    """The path of each unknown field, with the fields that are taken at that place."""
+    for name, value in body.items():
+        if name not in taken:
+            if not any(name in fields for fields in given):
+                yield path + name, [known for known, one in taken.items() if not one.read_only]
+            continue
+        inner = _fields(taken[name])
+        if not inner or taken[name].read_only:
+            continue
+        inner_given = [_fields(fields.get(name)) for fields in given]
+        if isinstance(value, Mapping):
+            yield from _unknown(value, inner, inner_given, f"{path}{name}.")
+        elif isinstance(value, list):
+            for index, row in enumerate(value):
+                if isinstance(row, Mapping):
+                    yield from _unknown(row, inner, inner_given, f"{path}{name}[{index}].")
+
+
+def _fields(shape: Any) -> Mapping[str, Any]:
+    """The fields of a serializer, or of each row of a list. Anything else has none."""
+    if isinstance(shape, type) and issubclass(shape, serializers.BaseSerializer):
+        shape = shape()
+    while isinstance(shape, serializers.ListSerializer | serializers.ListField):
+        shape = shape.child
+    return shape.fields if isinstance(shape, serializers.Serializer) else {}
 
 
 @extend_schema_field({"type": "string", "format": "decimal", "example": "1162.20"})

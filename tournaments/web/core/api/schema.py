@@ -1,6 +1,12 @@
-"""Adds to the OpenAPI schema what every route that writes has in common."""
+"""The API's schema, and the reference page that is drawn from it."""
 
 from typing import Any
+
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+from tournaments.web.core.middleware.kept_answers import kept_answer
 
 _CONFIRM = {
     "type": "object",
@@ -22,3 +28,24 @@ def add_confirm(result: dict[str, Any], **_: Any) -> dict[str, Any]:
                 own = content.get("schema")
                 content["schema"] = {"allOf": [own, _CONFIRM]} if own else _CONFIRM
     return result
+
+
+class Schema(SpectacularAPIView):
+    """The OpenAPI schema. It changes only with the code, so each format is built once."""
+
+    @extend_schema(exclude=True)
+    def get(self, request: Any, *args: Any, **kwargs: Any) -> Any:
+        renderer, generate = request.accepted_renderer, super().get
+
+        def build() -> HttpResponse:
+            request.accepted_media_type = renderer.media_type  # without one caller's options
+            return self.finalize_response(request, generate(request)).render()
+
+        return kept_answer(("schema", renderer.media_type), None, build)
+
+
+class Reference(SpectacularSwaggerSplitView):
+    """The API's reference page."""
+
+    def options(self, request: Any, *args: Any, **kwargs: Any) -> Any:
+        return HttpResponse()  # Its only renderer needs a template.

@@ -1,14 +1,24 @@
-"""Middleware that holds for every page: the content policy, limits on input, and refusals."""
+"""The small steps that every request passes through: headers, limits, the venue and refusals."""
 
 import codecs
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
+from django.core.cache import caches
 from django.db import DataError
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 from django.utils.cache import patch_vary_headers
+from rest_framework.exceptions import Throttled
+from rest_framework.request import Request
+from rest_framework.throttling import SimpleRateThrottle
 
+from tournaments.models import Venue
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_FILE_BYTES, MAX_HISTORY_BYTES, MAX_REQUEST_BYTES
+from tournaments.services.accounts.venue import request_venue
+from tournaments.services.core.row_locks import only_reading
 from tournaments.web.core.middleware import errors
 from tournaments.web.core.middleware.errors import status_of
 
@@ -109,3 +119,59 @@ class RefusalMiddleware:
         if isinstance(error, DataError) and "NUL" in str(error):
             return errors.problem(request, 400, "invalid", "Text cannot hold a NUL character.")
         return None
+
+
+def mark_reads(get_response: Handler) -> Handler:
+    """Tells the services that this request must not wait for the write lock."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        token = only_reading.set(request.method in {"GET", "HEAD", "OPTIONS"})
+        try:
+            return get_response(request)
+        finally:
+            only_reading.reset(token)
+
+    return middleware
+
+
+class VenueMiddleware:
+    """Shows and reads times in the venue's zone, and amounts in its locale."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        venue = Venue.objects.current()
+        token = request_venue.set(venue)
+        try:
+            with timezone.override(venue.time_zone):
+                return self.get_response(request)
+        finally:
+            request_venue.reset(token)
+
+
+@dataclass(frozen=True)
+class RateLimit:
+    """So many requests a minute, from each address or from everyone, in each process."""
+
+    name: str
+    a_minute: int
+    each_address: bool = False
+
+    def count(self, request: HttpRequest | Request, refusal: str) -> None:
+        """Raises Throttled, with `refusal` and the wait, once the limit is reached."""
+        # Not the framework's get_ident, which believes a forwarding header that anyone can send.
+        key = f"{self.name}-{request.META.get('REMOTE_ADDR')}" if self.each_address else self.name
+        throttle = _Throttle(key, self.a_minute)
+        if not throttle.allow_request(request, None):  # type: ignore[arg-type]
+            raise Throttled(throttle.wait() or 60, refusal)
+
+
+class _Throttle(SimpleRateThrottle):
+    def __init__(self, counted_under: str, a_minute: int) -> None:
+        self.counted_under, self.rate = counted_under, f"{a_minute}/min"
+        self.cache = caches["rate_limits"]
+        super().__init__()
+
+    def get_cache_key(self, request: Request, view: Any) -> str:
+        return self.counted_under

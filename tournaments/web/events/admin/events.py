@@ -18,8 +18,7 @@ from tournaments.services.entries import registration_window
 from tournaments.services.events import event_setup, lifecycle
 from tournaments.services.payouts.figures import Figures
 from tournaments.web.core.admin import ReadOnlyAdmin, amount, for_each, list_action
-from tournaments.web.core.forms.buttons import ListForm
-from tournaments.web.core.forms.fields import show_refusal
+from tournaments.web.core.forms import ListForm, show_refusal
 from tournaments.web.core.times import day_of, short_date
 from tournaments.web.events.admin.inlines import (
     ExtraPrizeInline,

@@ -22,8 +22,7 @@ from tournaments.services.core.roles import Actor, Duty, duties_of
 from tournaments.services.floor import levels
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.payout_plan import plan_of
-from tournaments.web.core.forms import fields
-from tournaments.web.core.forms.changes import box_text
+from tournaments.web.core.forms import AmountField, ChipsField, PercentField, box_text
 from tournaments.web.events.forms.settings import read_in_currency
 
 
@@ -111,10 +110,10 @@ class LevelForm(UncheckedForm):
     position = forms.FloatField(
         label="Order", required=False, help_text="4.5 goes between 4 and 5; empty goes last."
     )
-    small_blind = fields.ChipsField(required=False, empty_value=0)
-    big_blind = fields.ChipsField(required=False, empty_value=0)
-    ante = fields.ChipsField(required=False, empty_value=0)
-    colour_up = fields.ChipsField(required=False, empty_value=0)
+    small_blind = ChipsField(required=False, empty_value=0)
+    big_blind = ChipsField(required=False, empty_value=0)
+    ante = ChipsField(required=False, empty_value=0)
+    colour_up = ChipsField(required=False, empty_value=0)
 
 
 class LevelInline(RowsInline):
@@ -132,8 +131,8 @@ class LevelInline(RowsInline):
 
 class PayoutLineForm(UncheckedForm):
     place_to = forms.IntegerField(label="To place", required=False)
-    percent = fields.PercentField(label="Percent, each", required=False)
-    amount = fields.AmountField(label="Or amount, each", required=False)
+    percent = PercentField(label="Percent, each", required=False)
+    amount = AmountField(label="Or amount, each", required=False)
 
 
 class PayoutLineInline(RowsInline):

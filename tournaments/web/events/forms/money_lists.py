@@ -8,7 +8,7 @@ from django import forms
 from tournaments.rules import parsing
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_LISTED
-from tournaments.web.core.forms.fields import AmountField
+from tournaments.web.core.forms import AmountField
 
 
 class RowsField(AmountField):

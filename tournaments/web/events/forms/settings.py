@@ -25,8 +25,14 @@ from tournaments.services.events.event_rules import (
     SIZES,
 )
 from tournaments.services.events.ignored_settings import not_shown
-from tournaments.web.core.forms import fields
-from tournaments.web.core.forms.changes import ChangesForm
+from tournaments.web.core.forms import (
+    AmountField,
+    ChangesForm,
+    ChipsField,
+    NumberField,
+    PercentField,
+    set_currency,
+)
 from tournaments.web.events.forms.money_lists import ExpensesField, SizesField
 
 FORMATS = {
@@ -141,7 +147,7 @@ _WHEN_EMPTY = {
 }
 
 
-class BuyInField(fields.AmountField):
+class BuyInField(AmountField):
     """“100 + 10” is a buy-in of 110 with a fee of 10."""
 
     fee: int | None = None
@@ -205,13 +211,13 @@ def form_field(column: "models.Field[Any, Any]") -> forms.Field:
     if column.name == "buy_in":
         field = BuyInField(**options)
     elif isinstance(column, columns.MoneyField):
-        field = fields.AmountField(**options, **optional)
+        field = AmountField(**options, **optional)
     elif isinstance(column, columns.ChipsField):
-        field = fields.ChipsField(**options, **optional)
+        field = ChipsField(**options, **optional)
     elif column.name in {"min_cash_multiple", "points_multiplier"}:
-        field = fields.NumberField(**options, **optional)
+        field = NumberField(**options, **optional)
     elif isinstance(column, columns.PercentField):
-        field = fields.PercentField(**options | {"label": f"{label}, %"}, **optional)
+        field = PercentField(**options | {"label": f"{label}, %"}, **optional)
     elif column.name == "redraw_at":
         field = NumbersField(**options, required=False)
     elif column.name in MONEY_LISTS:
@@ -244,7 +250,7 @@ def read_in_currency(form: forms.BaseForm, usual: str, typed: str | None) -> Non
         currency = check_currency(typed or usual)
     except RuleError:
         currency = usual  # The service names the fault.
-    fields.set_currency(form, currency)
+    set_currency(form, currency)
 
 
 def split_fee(form: forms.BaseForm) -> None:
@@ -297,7 +303,7 @@ class SettingsForm(ChangesForm):
         for price, (_, chips, *_) in EXTRAS.items():
             if not (getattr(event, price) or getattr(event, chips)):
                 self.initial[price] = None
-        fields.set_currency(self, event.currency)
+        set_currency(self, event.currency)
         self.track([*FORM_SETTINGS, *also_tracked])
         read_in_currency(self, event.currency, self.data.get("currency"))
 

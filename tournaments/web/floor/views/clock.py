@@ -9,7 +9,7 @@ from tournaments.services.floor import clock, clock_buttons
 from tournaments.services.floor.clock_buttons import MOVE_CLOCK, SET_MESSAGE
 from tournaments.web.core.actions import flight_action, flight_page
 from tournaments.web.core.links import qr_link
-from tournaments.web.floor.forms.floor import ClockPressForm, MessageForm
+from tournaments.web.floor.forms import ClockPressForm, MessageForm
 
 
 @flight_page(Duty.VIEW)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -20,35 +21,46 @@ from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.services.events.first_levels import extra_chips_of
-from tournaments.services.floor import finish_time
-from tournaments.services.floor import levels as service
+from tournaments.services.floor import finish_time, levels
 from tournaments.services.floor.clock import read_clock
 from tournaments.services.floor.levels import DELETE_STRUCTURE, SAVE_STRUCTURE, SET_LEVELS
 from tournaments.services.payouts.figures import Figures
-from tournaments.web.core.actions import event_action, event_page, flight_action, flight_page
-from tournaments.web.core.forms.buttons import to_id
-from tournaments.web.core.forms.fields import show_refusal
+from tournaments.web.core.access import needs
+from tournaments.web.core.actions import (
+    event_action,
+    event_page,
+    flight_action,
+    flight_at,
+    flight_page,
+)
+from tournaments.web.core.forms import show_refusal, to_id
+from tournaments.web.core.frame import framed, link
 from tournaments.web.core.middleware.errors import status_of
 from tournaments.web.core.times import time_of_day
-from tournaments.web.floor.forms.floor import SaveStructureForm, SeenForm, ShortenForm
-from tournaments.web.floor.forms.levels import (
+from tournaments.web.floor.forms import (
     ChipSetForm,
     PlanForm,
+    SavedStructureForm,
+    SaveStructureForm,
+    SeenForm,
+    ShortenForm,
     TypedRow,
     read_rows,
     typed_rows,
 )
 from tournaments.web.floor.presenters import forecast, level_rows
 
+_LATEST_EVENTS = 60
 
-def _schedule(levels: list[BlindLevel]) -> list[dict[str, Any]]:
-    rows = zip(level_rows(levels, current_venue().locale), start_minutes(levels), strict=True)
+
+def _schedule(structure: list[BlindLevel]) -> list[dict[str, Any]]:
+    rows = zip(level_rows(structure, current_venue().locale), start_minutes(structure), strict=True)
     return [row | {"starts": f"{start // 60}:{start % 60:02}"} for row, start in rows]
 
 
 @flight_page(Duty.VIEW)
-def levels(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
-    clock, figures, structure = read_clock(flight), Figures(event, flight), service.levels_of(event)
+def level_list(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
+    clock, figures, structure = read_clock(flight), Figures(event, flight), levels.levels_of(event)
     context = {
         "event": event,
         "figures": figures,
@@ -96,10 +108,10 @@ def edit(request: HttpRequest, event: Tournament, flight: Flight) -> HttpRespons
         if chips.errors:
             raise invalid("chip_set", f"Nothing was saved. {chips.errors['chip_set'][0]}")
         checked = SeenForm(request.POST).revision()
-        service.set_levels(request.user, event, edited, seen=checked, chip_set=chip_set)
+        levels.set_levels(request.user, event, edited, seen=checked, chip_set=chip_set)
     except RuleError as error:
         context |= {"rows": rows, "seen": seen, "refusal": error}
-        context["fill_from"] = chip_set or likely_chip_set(service.levels_of(event))
+        context["fill_from"] = chip_set or likely_chip_set(levels.levels_of(event))
         return render(request, "floor/level_editor.html", context, status=status_of(error))
     messages.success(request, "The levels are saved.")
     return redirect("levels", flight.url_key)
@@ -116,8 +128,8 @@ def _draft(request: HttpRequest, event: Tournament) -> tuple[list[BlindLevel], s
         return fitted, f"the {preset} preset"
     if "saved" in request.GET:
         saved = get_object_or_404(SavedStructure, pk=to_id(request.GET["saved"], "structure"))
-        return service.saved_levels(saved), f"“{saved.name}”"
-    return service.levels_of(event), ""
+        return levels.saved_levels(saved), f"“{saved.name}”"
+    return levels.levels_of(event), ""
 
 
 @event_page(SET_LEVELS)
@@ -176,12 +188,50 @@ def shorten(request: HttpRequest, event: Tournament, flight: Flight) -> str:
 @event_action(SAVE_STRUCTURE)
 def save_structure(request: HttpRequest, event: Tournament) -> str:
     given = SaveStructureForm(request.POST).read()
-    saved = service.save_structure(request.user, levels=service.levels_of(event), **given)
+    saved = levels.save_structure(request.user, levels=levels.levels_of(event), **given)
     return f"Saved as “{saved.name}”."
 
 
 @event_action(DELETE_STRUCTURE)
 def delete_structure(request: HttpRequest, event: Tournament, structure_id: int) -> str:
     saved = get_object_or_404(SavedStructure, pk=structure_id)
-    service.delete_structure(request.user, saved)
+    levels.delete_structure(request.user, saved)
     return f"Deleted “{saved.name}”."
+
+
+@needs(SAVE_STRUCTURE)
+def listing(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        try:
+            messages.success(request, _press(request))
+        except RuleError as error:
+            messages.error(request, error.detail)
+        else:
+            return redirect(link(request, "saved-structures"))
+    page = Paginator(SavedStructure.objects.all(), 20).get_page(request.GET.get("page"))
+    locale = current_venue().locale
+    return framed(
+        request,
+        "floor/saved_structures.html",
+        "Saved blind structures",
+        page=page,
+        rows=[(saved, level_rows(levels.saved_levels(saved), locale)) for saved in page],
+        events=list(Tournament.objects.all()[:_LATEST_EVENTS]),
+    )
+
+
+def _press(request: HttpRequest) -> str:
+    given = SavedStructureForm(request.POST).read()
+    if given["do"] != "delete" and not given["event"]:
+        raise invalid("event", "Choose an event.")
+    if given["do"] == "keep":
+        kept = levels.levels_of(flight_at(given["event"]).tournament)
+        saved = levels.save_structure(request.user, given["name"], kept, replace=given["replace"])
+        return f"Saved as “{saved}”."
+    saved = get_object_or_404(SavedStructure, pk=given["structure"] or 0)
+    if given["do"] == "delete":
+        levels.delete_structure(request.user, saved)
+        return f"Deleted “{saved}”. Events that used it keep their levels."
+    event = flight_at(given["event"]).tournament
+    levels.set_levels(request.user, event, levels.saved_levels(saved))
+    return f"{event} now has the levels of “{saved}”. Its history can undo that."

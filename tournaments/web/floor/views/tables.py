@@ -23,7 +23,7 @@ from tournaments.web.core.actions import entry_of, event_action, flight_action, 
 from tournaments.web.core.links import published
 from tournaments.web.core.middleware.kept_answers import for_visitors
 from tournaments.web.core.pdf import pdf_response, request_letterhead
-from tournaments.web.floor.forms.floor import MoveForm, PinForm, RedrawForm, SeatForm, TableForm
+from tournaments.web.floor.forms import MoveForm, PinForm, RedrawForm, SeatForm, TableForm
 from tournaments.web.floor.sheets import seating_list
 
 TABLES_A_PAGE = 24

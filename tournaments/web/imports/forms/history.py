@@ -12,7 +12,7 @@ from tournaments.models import Season
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_HISTORY_BYTES
 from tournaments.services.imports.history_import import Decisions, key_of_night
-from tournaments.web.core.forms.buttons import to_id
+from tournaments.web.core.forms import to_id
 
 FROM_FILES, NO_SEASON = "files", "none"
 

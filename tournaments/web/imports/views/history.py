@@ -20,8 +20,7 @@ from tournaments.services.imports.event_from_file import event_from_tdt
 from tournaments.services.imports.history_import import IMPORT_HISTORY, TAKE_OUT_HISTORY
 from tournaments.web.core.access import needs
 from tournaments.web.core.actions import done, refused
-from tournaments.web.core.forms.buttons import ListForm
-from tournaments.web.core.forms.fields import show_refusal
+from tournaments.web.core.forms import ListForm, show_refusal
 from tournaments.web.core.frame import link
 from tournaments.web.imports.forms.history import (
     HistoryUploadForm,
@@ -30,10 +29,9 @@ from tournaments.web.imports.forms.history import (
     read_upload,
     season_chosen,
 )
-from tournaments.web.imports.forms.import_preview import next_query
-from tournaments.web.imports.forms.imports import CorrectionsForm
-from tournaments.web.imports.views.progress import reporting
-from tournaments.web.imports.views.sheet_preview import sheet_shown
+from tournaments.web.imports.forms.imports import CorrectionsForm, next_query
+from tournaments.web.imports.views.import_pages import reporting
+from tournaments.web.imports.views.previews import sheet_shown
 from tournaments.web.seasons.presenters.standings_table import standings_table
 from tournaments.web.seasons.views.frame import framed
 

@@ -1,29 +1,44 @@
 """Upload, preview and import. The console and the admin frame the same pages."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID
 
 from django.contrib import admin, messages
-from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
+from tournaments.files.download import download
 from tournaments.files.reading import KINDS, FileReading
+from tournaments.files.writing import CONTENT_TYPES
 from tournaments.models import Flight, Tournament, Upload
 from tournaments.rules.errors import RuleError, invalid
-from tournaments.services.core.roles import FORBIDDEN, Duty, duties_of
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.core.roles import FORBIDDEN, Actor, Duty, duties_of
 from tournaments.services.entries.registration_window import close_registration_if_due
 from tournaments.services.imports import file_import, uploads
 from tournaments.web.core.access import needs
-from tournaments.web.core.actions import flight_page, refused
-from tournaments.web.core.forms.fields import show_refusal
-from tournaments.web.imports.forms.import_preview import DecisionsForm, PressForm, next_query
-from tournaments.web.imports.forms.imports import AskedForm, CorrectionsForm, UploadForm, content_of
-from tournaments.web.imports.views.exports import exports_offered
-from tournaments.web.imports.views.import_rows import rows_shown
-from tournaments.web.imports.views.progress import reporting
-from tournaments.web.imports.views.sheet_preview import sheet_shown
+from tournaments.web.core.actions import event_page, flight_page, refused
+from tournaments.web.core.forms import show_refusal
+from tournaments.web.imports.forms.imports import (
+    AskedForm,
+    CorrectionsForm,
+    DecisionsForm,
+    PressForm,
+    UploadForm,
+    content_of,
+    next_query,
+)
+from tournaments.web.imports.presenters import exports
+from tournaments.web.imports.views.previews import rows_shown, sheet_shown
+
+# In memory, as an import's own transaction hides whatever it writes. A poll that reaches another
+# server process gets nothing, and the bar stays where it was.
+_running: dict[UUID, dict[str, str | int]] = {}
 
 
 @dataclass(frozen=True)
@@ -204,3 +219,65 @@ def _import(
             progress=report,
             flight=frame.flight,
         ).summary
+
+
+@contextmanager
+def reporting(token: UUID) -> Iterator[Callable[[str, int, int], None]]:
+    def report(step: str, done: int, total: int) -> None:
+        _running[token] = {"step": step, "done": done, "total": total}
+
+    try:
+        yield report
+    finally:
+        _running.pop(token, None)
+
+
+@needs(Duty.DESK)
+def progress(request: HttpRequest, token: UUID) -> HttpResponse:
+    return JsonResponse(_running.get(token, {}), headers={"Cache-Control": "no-store"})
+
+
+def players_file(actor: Actor, file_format: str) -> HttpResponse:
+    if file_format not in CONTENT_TYPES:
+        raise Http404("Players are exported as csv or xlsx.")
+    return download(exports.players_table(actor), file_format, "players", current_venue().locale)
+
+
+def event_file(actor: Actor, event: Tournament, name: str, file_format: str) -> HttpResponse:
+    if name not in exports.EXPORTS or file_format not in CONTENT_TYPES:
+        raise Http404(f"An event exports {', '.join(exports.EXPORTS)}, as csv or xlsx.")
+    table = exports.event_table(actor, event, name)
+    return download(table, file_format, f"{event.name[:80]} {name}", current_venue().locale)
+
+
+@needs(Duty.DESK)
+def players_export(request: HttpRequest, file_format: str) -> HttpResponse:
+    return players_file(request.user, file_format)
+
+
+@event_page(Duty.VIEW)
+def event_export(
+    request: HttpRequest, event: Tournament, name: str, file_format: str
+) -> HttpResponse:
+    try:
+        return event_file(request.user, event, name, file_format)
+    except RuleError as error:
+        raise PermissionDenied(error.detail) from error
+
+
+def exports_offered(
+    request: HttpRequest, event: Tournament | None, flight: Flight | None
+) -> list[dict[str, str]]:
+    def offer(label: str, holds: str, route: str, *args: object) -> dict[str, str]:
+        links = {ending: reverse(route, args=[*args, ending]) for ending in CONTENT_TYPES}
+        return {"label": label, "holds": holds, **links}
+
+    offered = [
+        offer(
+            export.label, export.holds, "event-export", flight.url_key if flight else event.pk, name
+        )
+        for name, export in exports.EXPORTS.items()
+        if event and export.duty in duties_of(request.user)
+        if name != "percentages" or exports.has_percentages(event)
+    ]
+    return [*offered, offer("All players", "Everyone, with contact details", "players-export")]

@@ -1,16 +1,26 @@
-"""What players are told of an event, in the same words on paper and on the public page."""
+"""An event's prices, prizes and deals, as the sheets, the TV and the players' pages give them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import pairwise
 
 from tournaments.models import Flight, Tournament, Venue
+from tournaments.rules.money import format_money
+from tournaments.rules.parsing import decimal_mark
 from tournaments.rules.payouts import PayoutPlan
-from tournaments.rules.payouts.wording import Grid
+from tournaments.rules.payouts.tiering import span, tiers
+from tournaments.rules.payouts.wording import Grid, has_cents
 from tournaments.rules.words import tr, tr_count
 from tournaments.services.events.event_setup import GUARANTEE_LOWERED
 from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.mystery import won_and_left
 from tournaments.services.payouts.payout_plan import plan_of
-from tournaments.services.payouts.payout_projection import (
-    is_as_published,
-    table_by_field,
-)
+from tournaments.services.payouts.payout_projection import is_as_published, table_by_field
+from tournaments.services.play.agreements import deal_prizes, left_to_play_for
+from tournaments.services.play.envelopes import envelopes_of
+from tournaments.services.play.results import Result, results_of
 from tournaments.web.core.times import date_and_time
 from tournaments.web.flights.presenters import flight_rules
 from tournaments.web.payouts.presenters.house_rules import HouseRules, Pair, has_prize_money
@@ -23,6 +33,73 @@ __all__ = [
     "pool_and_prize_rules",
     "rules_of",
 ]
+
+
+@dataclass(frozen=True)
+class PrizeLine:
+    places: str
+    prize: str
+    percent: str  # of the pool, for each place
+    jump: str  # over the next prize down
+    total: str
+
+
+def format_share(amount: int, whole: int, locale: str) -> str:
+    percent = Decimal(amount * 100) / whole
+    digits = f"{percent:.{2 if percent >= Decimal('0.1') else 3}f}"
+    return digits.replace(".", decimal_mark(locale)) + "%"
+
+
+def table_lines(prizes: Sequence[int], pool: int, currency: str, locale: str) -> list[PrizeLine]:
+    found = tiers(prizes)
+    exact = has_cents([tier.amount for tier in found], currency)
+
+    def money(amount: int) -> str:
+        return format_money(amount, currency, locale, exact=exact)
+
+    jumps = [f"+{money(above.amount - below.amount)}" for above, below in pairwise(found)]
+    return [
+        PrizeLine(
+            span(tier.place_from, tier.place_to),
+            money(tier.amount),
+            format_share(tier.amount, pool, locale),
+            jump,
+            money(tier.amount * tier.places),
+        )
+        for tier, jump in zip(found, [*jumps, ""], strict=False)
+    ]
+
+
+def envelopes_left(figures: Figures) -> list[tuple[int, int]]:
+    """(amount, how many), largest first."""
+    event = figures.tournament
+    if event.envelopes_sealed and not event.cancelled:
+        return list(Counter(won_and_left(event)[1]).items())
+    return list(Counter(one.amount for one in envelopes_of(figures)).items())
+
+
+@dataclass(frozen=True)
+class AgreedPayouts:
+    results: list[Result]  # of the players in the deal, best first
+    left_to_play_for: int  # nothing once it is won, when it is in the winner's prize
+
+    @property
+    def first_place_below(self) -> int:
+        """From here down the payout table still holds."""
+        return len(self.results) + 1
+
+    @property
+    def total(self) -> int:
+        return sum(result.prize for result in self.results) + self.left_to_play_for
+
+
+def agreed_payouts(figures: Figures) -> AgreedPayouts | None:
+    """None without a deal."""
+    event = figures.tournament
+    if not (players := len(deal_prizes(event))):
+        return None
+    left = 0 if event.is_over else left_to_play_for(figures) or 0
+    return AgreedPayouts([one for one in results_of(event, players) if one.in_deal], left)
 
 
 def buy_in_split(event: Tournament, venue: Venue) -> list[Pair]:

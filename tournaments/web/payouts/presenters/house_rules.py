@@ -10,7 +10,7 @@ from tournaments.rules.blinds import BlindLevel, level_numbers
 from tournaments.rules.money import format_count, format_money, format_number
 from tournaments.rules.payouts.wording import format_percent
 from tournaments.rules.pool import Split
-from tournaments.rules.words import later, ordinal, tr, tr_as
+from tournaments.rules.words import grouped, later, ordinal, tr, tr_as
 from tournaments.services.entries.offers import SHARE_A_LIMIT, Offer, offers_of, sizes_of
 from tournaments.services.floor.finish_time import deadline_of
 from tournaments.services.floor.levels import levels_of
@@ -19,7 +19,6 @@ from tournaments.services.payouts.payout_plan import plan_of
 from tournaments.services.payouts.payout_projection import payout_rule
 from tournaments.web.core.labels import SALES
 from tournaments.web.core.times import time_of_day
-from tournaments.web.payouts.presenters.payout_lines import draws_begin
 
 Pair = tuple[str, str]
 
@@ -323,3 +322,14 @@ class HouseRules:
                 tr("Also won") if has_prize_money(event) else tr("Prizes"),
                 "; ".join(extras) + ".",
             )
+
+
+def draws_begin(event: Tournament) -> str:
+    if event.mystery_on_day_two and event.has_flights:
+        return tr("Draws begin with Day 2, and never before registration closes.")
+    if not event.mystery_from:
+        return tr("Draws begin in the money, and never before registration closes.")
+    return tr(
+        "Draws begin with {left} players left, and never before registration closes.",
+        left=grouped(event.mystery_from),
+    )

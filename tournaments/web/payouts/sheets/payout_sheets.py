@@ -1,26 +1,75 @@
-"""The payout sheet and the results, for the wall: no house figures, and public names only."""
+"""The payout sheet, the results sheet and the planner's sheet."""
+
+from collections.abc import Sequence
+from math import ceil
 
 from tournaments.models import Entry, Flight, Tournament, Venue
 from tournaments.models.entries import STILL_IN
-from tournaments.printing.blocks import TINT, Column, Row
+from tournaments.printing.blocks import TINT, Blocks, Column, Row
 from tournaments.printing.document import Document, Letterhead, Printed, for_players
 from tournaments.rules.money import format_count, format_money
 from tournaments.rules.names import ordinal
 from tournaments.rules.payouts import tiers
-from tournaments.rules.payouts.wording import has_cents
+from tournaments.rules.payouts.wording import Grid, has_cents
+from tournaments.rules.planner import Forecast
 from tournaments.rules.words import labelled, tr, tr_count
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_projection import PROJECTED_COLUMNS
 from tournaments.services.play.results import Result, results_of
 from tournaments.web.core.times import date_and_time
-from tournaments.web.payouts.presenters.agreed_payouts import AgreedPayouts, agreed_payouts
+from tournaments.web.payouts.presenters import planner_report as report
 from tournaments.web.payouts.presenters.event_details import (
+    AgreedPayouts,
+    PrizeLine,
+    agreed_payouts,
     has_prize_money,
     payout_status,
     payouts_by_field,
     pool_and_prize_rules,
+    table_lines,
 )
-from tournaments.web.payouts.sheets.payout_tables import add_grid, add_prizes
+
+GRID_COLUMNS = 14
+PORTRAIT_COLUMNS = 6
+
+
+def add_prizes(blocks: Blocks, figures: Figures, *, pad: float = 2.5, brief: bool = False) -> None:
+    pool, prizes = figures.pool.prize_pool, figures.table.prizes
+    lines = table_lines(prizes, pool, figures.tournament.currency, figures.locale)
+    add_lines(blocks, lines, figures.money(sum(prizes)), pad=pad, brief=brief)
+
+
+def add_lines(
+    blocks: Blocks, lines: Sequence[PrizeLine], total: str, *, pad: float = 2.5, brief: bool = False
+) -> None:
+    if not lines:
+        blocks.paragraph(tr("There is no prize pool yet."))
+        return
+    titles = [tr("Prize"), tr("Of the pool")] + ([] if brief else [tr("Pay jump"), tr("In all")])
+    columns = [Column(tr("Place"), 0.8), *(Column(title, 1, "right") for title in titles)]
+    rows = [
+        Row([one.places, one.prize, one.percent, one.jump, one.total][: len(columns)], bold=not at)
+        for at, one in enumerate(lines)
+    ]
+    sums = [tr("Total"), total, ""] if brief else [tr("Total"), "", "", "", total]
+    blocks.table(columns, [*rows, Row(sums, bold=True, shade=TINT)], pad=pad)
+
+
+def add_grid(blocks: Blocks, grid: Grid, *, pad: float = 2.5) -> None:
+    across = ceil(len(grid.heads) / ceil(len(grid.heads) / GRID_COLUMNS))
+    for start in range(0, len(grid.heads), across):
+        part = slice(start, start + across)
+        rows = [Row([row[0], *row[1:][part]]) for row in grid.rows if any(row[1:][part])]
+        if grid.pools:
+            rows.append(Row([tr("Pool"), *grid.pools[part]], bold=True, shade=TINT))
+        heads = Row([tr("Place"), *grid.heads[part]], bold=True)
+        if start:
+            blocks.space()
+        columns = [
+            Column(title, blocks.widest([heads, *rows], at), "right" if at else "left")
+            for at, title in enumerate(heads.cells)
+        ]
+        blocks.table(columns, rows, pad=pad)
 
 
 @for_players
@@ -217,3 +266,30 @@ def _name(result: Result) -> str:
     name += f" ({tr('surrendered bag')})" * (result.entry.status == Entry.Status.SURRENDERED)
     wins = tr("Also wins") if result.prize else tr("Wins")
     return "\n".join([name, *(labelled(wins, extra) for extra in result.extras)])
+
+
+def plan_sheet(forecast: Forecast, letterhead: Letterhead) -> Printed:
+    subtitle = f"Projection · {report.description(forecast)}"
+    document = Document(letterhead, "Payout plan", subtitle)
+    document.figures(report.headline(forecast))
+    document.space()
+    document.facts(report.workings(forecast), align="right")
+    for warning in forecast.table.warnings:
+        document.note(warning)
+    document.heading("Payouts")
+    total = report.money(forecast, forecast.pool.prize_pool)
+    add_lines(document, report.lines(forecast), total)
+    return document.render()
+
+
+def comparison_sheet(forecasts: Sequence[Forecast], letterhead: Letterhead) -> Printed:
+    """It shows no house figures, so it can be pinned up before entries are known."""
+    wide = len(forecasts) > PORTRAIT_COLUMNS
+    subtitle = f"Projection · {report.description(forecasts[0])}"
+    document = Document(
+        letterhead, "Payouts by field size", subtitle, landscape=wide, size=7.5 if wide else 9.5
+    )
+    add_grid(document, report.comparison(forecasts), pad=1.5 if wide else 2.5)
+    for warning in report.comparison_warnings(forecasts):
+        document.note(warning)
+    return document.render()

@@ -18,7 +18,7 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_projection import PROJECTED_COLUMNS
 from tournaments.web.core.times import date_and_time, time_of_day
 from tournaments.web.payouts.presenters import event_details
-from tournaments.web.payouts.sheets.payout_tables import add_grid, add_prizes
+from tournaments.web.payouts.sheets.payout_sheets import add_grid, add_prizes
 
 # Type size and the space above and below a row, in points, from roomy to tight.
 DENSITIES = [(9.5, 3.5), (9, 2.5), (8.5, 1.9), (8, 1.4), (7.5, 1.2), (7, 1)]

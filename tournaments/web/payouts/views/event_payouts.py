@@ -20,13 +20,14 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_plan import plan_of
 from tournaments.services.payouts.prize_table import SET_EXTRA_PRIZES, SET_PAYOUTS
 from tournaments.web.core.actions import event_action, event_page, flight_page
-from tournaments.web.core.forms.buttons import to_id
-from tournaments.web.core.forms.fields import show_refusal
-from tournaments.web.core.links import room_can_reach
-from tournaments.web.payouts.forms.payouts import EventPlanForm, ExtraPrizeForm
+from tournaments.web.core.forms import show_refusal, to_id
+from tournaments.web.core.links import Showing, room_can_reach
+from tournaments.web.core.pdf import event_sheet, public_sheet
+from tournaments.web.payouts.forms import EventPlanForm, ExtraPrizeForm
 from tournaments.web.payouts.presenters import event_details
-from tournaments.web.payouts.presenters.agreed_payouts import agreed_payouts
-from tournaments.web.payouts.presenters.payout_lines import table_lines
+from tournaments.web.payouts.presenters.event_details import agreed_payouts, table_lines
+from tournaments.web.payouts.sheets.payout_sheets import payout_sheet, results_sheet
+from tournaments.web.payouts.sheets.structure_sheet import structure_sheet
 from tournaments.web.payouts.views.planner import link_for
 
 VERSIONS_A_PAGE = 10
@@ -151,3 +152,22 @@ def _page(
     if event.registration_open and event.payout_mode != Tournament.PayoutMode.AMOUNTS:
         context["grid"] = event_details.payouts_by_field(figures, venue)
     return render(request, "payouts/event.html", context, status=400 if form.errors else 200)
+
+
+@flight_page(Duty.VIEW)
+def structure(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
+    return event_sheet(request, Showing.of(flight), structure_sheet, "structure")
+
+
+@flight_page(Duty.VIEW)
+def payouts(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
+    return event_sheet(request, Showing.of(flight), payout_sheet, "payouts")
+
+
+@flight_page(Duty.VIEW)
+def results(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
+    return event_sheet(request, Showing.of(flight), results_sheet, "results")
+
+
+def public_structure(request: HttpRequest, public_key: str) -> HttpResponse:
+    return public_sheet(request, public_key, structure_sheet, "structure")

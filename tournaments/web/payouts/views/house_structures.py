@@ -21,10 +21,9 @@ from tournaments.services.payouts.payout_plan import plan_from_json, plan_of
 from tournaments.services.payouts.prize_table import SET_PAYOUTS
 from tournaments.web.core.access import needs
 from tournaments.web.core.actions import flight_at
-from tournaments.web.core.forms.buttons import to_id
-from tournaments.web.core.forms.fields import show_refusal
+from tournaments.web.core.forms import show_refusal, to_id
 from tournaments.web.core.frame import link, render_here
-from tournaments.web.payouts.forms.payouts import HouseStructureForm
+from tournaments.web.payouts.forms import HouseStructureForm
 
 _LATEST_EVENTS = 60
 _BUY_IN, _FIELDS = 100, (10, 25, 50, 100)

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 from rest_framework.exceptions import Throttled
+from rest_framework.request import Request
 
 from tournaments.files.download import download
 from tournaments.models import Tournament
@@ -24,22 +25,33 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.plan_from_event import planner_texts
 from tournaments.services.payouts.prize_table import SET_PAYOUTS
 from tournaments.web.core.access import needs
-from tournaments.web.core.forms.buttons import to_id
+from tournaments.web.core.forms import to_id
+from tournaments.web.core.middleware.guards import RateLimit
 from tournaments.web.core.pdf import pdf_response, request_letterhead
-from tournaments.web.payouts.forms.planner import PlannerForm, for_shape, texts_of
+from tournaments.web.payouts.forms import PlannerForm, for_shape, texts_of
 from tournaments.web.payouts.presenters import planner_report as report
-from tournaments.web.payouts.presenters.curve_chart import curve_chart
-from tournaments.web.payouts.presenters.plan_tables import comparison_table, plan_table
-from tournaments.web.payouts.sheets.plan_sheet import comparison_sheet, plan_sheet
-from tournaments.web.payouts.views import planner_limits
+from tournaments.web.payouts.presenters.planner_report import (
+    comparison_table,
+    curve_chart,
+    plan_table,
+)
+from tournaments.web.payouts.sheets.payout_sheets import comparison_sheet, plan_sheet
 
 EVENTS_OFFERED = 50
+STRANGER = Allowance(listed=100, compared_places=5_000)
+STRANGER_BYTES = 4_000
+
+# The page asks again at each pause in the typing.
+_EACH_ADDRESS = RateLimit("planner-address", 120, each_address=True)
+_EVERYONE = RateLimit("planner-everyone", 360)
+_PRINTING = RateLimit("planner-pdf", 20)
+_BUSY = "The planner is busy."
 
 
 @require_safe
 def planner(request: HttpRequest) -> HttpResponse:
     try:
-        allowance = planner_limits.admit(request)
+        allowance = admit(request)
     except (RuleError, Throttled) as error:
         return _turned_away(request, error)
     return _page(request, request.GET, allowance=allowance)
@@ -50,7 +62,7 @@ def export(request: HttpRequest, what: str, file_format: str) -> HttpResponse:
     if what not in ("plan", "comparison") or file_format not in ("csv", "pdf"):
         raise Http404
     try:
-        allowance = planner_limits.admit(request, printing=file_format == "pdf")
+        allowance = admit(request, printing=file_format == "pdf")
     except (RuleError, Throttled) as error:
         return _turned_away(request, error)
     venue = current_venue()
@@ -209,3 +221,18 @@ def _answer(answer: Forecast) -> dict[str, Any]:
         "warnings": [*answer.table.warnings, *answer.advice],
         "chart": curve_chart(answer),
     }
+
+
+def admit(request: HttpRequest | Request, *, printing: bool = False) -> Allowance:
+    """Call before anything sent is read. Raises Throttled when this caller must wait."""
+    if duties_of(request.user):
+        return UNLIMITED
+    sent = int(request.META.get("CONTENT_LENGTH") or "0")
+    if max(sent, len(request.META.get("QUERY_STRING", ""))) > STRANGER_BYTES:
+        raise invalid("body", "That plan is too long. Shorten its lists, or sign in.")
+    # In this order, so that one busy address cannot use up what the others share.
+    _EACH_ADDRESS.count(request, _BUSY)
+    _EVERYONE.count(request, _BUSY)
+    if printing:
+        _PRINTING.count(request, _BUSY)
+    return STRANGER

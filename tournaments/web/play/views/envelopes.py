@@ -26,9 +26,10 @@ from tournaments.web.core.actions import (
     flight_action,
     history_lines,
 )
-from tournaments.web.core.forms.buttons import ActionForm, IdField, TextField
+from tournaments.web.core.forms import ActionForm, IdField, TextField
 from tournaments.web.core.frame import framed, link
-from tournaments.web.payouts.presenters.payout_lines import draws_begin, envelopes_left
+from tournaments.web.payouts.presenters.event_details import envelopes_left
+from tournaments.web.payouts.presenters.house_rules import draws_begin
 
 _SHOWN = 30
 _KINDS = [

@@ -21,9 +21,12 @@ from tournaments.services.play.hand_order import last_eliminations
 from tournaments.services.play.results import places_in_flight, results_of
 from tournaments.web.core.times import date_and_time
 from tournaments.web.floor.presenters import level_rows
-from tournaments.web.payouts.presenters.agreed_payouts import agreed_payouts
-from tournaments.web.payouts.presenters.event_details import payout_status
-from tournaments.web.payouts.presenters.payout_lines import envelopes_left, table_lines
+from tournaments.web.payouts.presenters.event_details import (
+    agreed_payouts,
+    envelopes_left,
+    payout_status,
+    table_lines,
+)
 
 _WINNERS_SHOWN = 18
 

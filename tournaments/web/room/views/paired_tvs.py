@@ -1,10 +1,13 @@
-"""A TV at its own short address, and the desk's page for pairing and pointing them."""
+"""The room's TVs: pairing one, and choosing what it shows."""
 
 import secrets
+from collections.abc import Iterable
 
+from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.db import OperationalError
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -13,33 +16,64 @@ from rest_framework.exceptions import Throttled
 
 from tournaments.models import Screen, Tournament
 from tournaments.rules.errors import RuleError
+from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.money import format_money
 from tournaments.rules.words import language, tr
 from tournaments.services.accounts.venue import current_venue
-from tournaments.services.core.no_wait import without_waiting
 from tournaments.services.core.roles import Duty
+from tournaments.services.core.row_locks import without_waiting
 from tournaments.services.entries.registration_window import close_registration_if_due
 from tournaments.services.floor import screens
 from tournaments.services.floor.screens import CHANGE_SCREEN
 from tournaments.web.core.access import needs
 from tournaments.web.core.actions import flight_at
-from tournaments.web.core.forms.fields import show_refusal
+from tournaments.web.core.forms import ActionForm, show_refusal
 from tournaments.web.core.frame import framed, link
 from tournaments.web.core.language import for_the_room
 from tournaments.web.core.links import Showing, room_can_reach, room_link
-from tournaments.web.core.middleware.rate_limits import RateLimit
-from tournaments.web.core.times import short_date, time_of_day
+from tournaments.web.core.middleware.guards import RateLimit
+from tournaments.web.core.times import dated_name, short_date, time_of_day
 from tournaments.web.events import presenters as whats_on
-from tournaments.web.room.forms import PairingForm, PointingForm, showing_choices
 from tournaments.web.room.poll_cache import PollAnswer, Snapshot, snapshots, tv_snapshots
 from tournaments.web.room.presenters.screen_state import screen_words
 from tournaments.web.room.presenters.tv_state import venue_look
 from tournaments.web.room.views.screens import tv_page
 
+_MOST_EVENTS = 60
 _COOKIE = f"{settings.SESSION_COOKIE_NAME}_tv"
 _COOKIE_SECONDS = 400 * 24 * 3600  # as long as browsers allow; each visit renews it
 _NEW_CODES = [RateLimit("tv-address", 30, each_address=True), RateLimit("tv-everyone", 90)]
 _RELOAD = 205
+
+
+class PairingForm(forms.Form):
+    code = forms.CharField(
+        label="Code on the TV",
+        max_length=12,
+        widget=forms.TextInput({"inputmode": "numeric", "autocomplete": "off"}),
+    )
+    name = forms.CharField(label="Where it hangs", required=False, max_length=MAX_NAME)
+
+
+class PointingForm(ActionForm):
+    showing = forms.RegexField(r"^[0-9]{1,18}(-[0-9]{1,18})?\Z", required=False)
+    was = forms.CharField(required=False)
+    rotates = forms.BooleanField(required=False)
+    remove = forms.BooleanField(required=False)
+
+
+def showing_choices(screens: Iterable[Screen]) -> list[tuple[str, str]]:
+    """Events whose books are open, and any that a TV still shows."""
+    open_books = Tournament.objects.exclude(status=Tournament.Status.CLOSED)
+    shown = Q(pk__in=[screen.tournament_id for screen in screens])
+    latest = Q(pk__in=open_books.values("pk")[:_MOST_EVENTS])
+    choices = [("", "The lobby: every event")]
+    for event in Tournament.objects.filter(shown | latest).prefetch_related("flights"):
+        choices.append((str(event.pk), dated_name(event)))
+        choices += [
+            (one.url_key, f"{event}, {one}") for one in event.flight_list if event.has_flights
+        ]
+    return choices
 
 
 @never_cache

@@ -24,12 +24,14 @@ from tournaments.web.flights.presenters import chip_counts
 from tournaments.web.floor.presenters import level_rows
 from tournaments.web.payouts.presenters.event_details import (
     buy_in_split,
+    envelopes_left,
     has_prize_money,
     payout_status,
     payouts_by_field,
     rules_of,
+    table_lines,
 )
-from tournaments.web.payouts.presenters.payout_lines import draws_begin, envelopes_left, table_lines
+from tournaments.web.payouts.presenters.house_rules import draws_begin
 from tournaments.web.room.poll_cache import PollCache, snapshots
 from tournaments.web.room.presenters.screen_state import sheet_revision
 

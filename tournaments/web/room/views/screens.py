@@ -1,5 +1,6 @@
-"""The TV page, and the answers to displays that poll."""
+"""The TV page, the venue's page of what is on, and the answers to displays that poll."""
 
+from collections import defaultdict
 from io import BytesIO
 from typing import Any
 
@@ -10,13 +11,15 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from tournaments.models import Flight, Tournament
+from tournaments.models import Flight, NightResult, Season, Tournament
 from tournaments.rules.words import language
+from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.web.core.actions import flight_page
-from tournaments.web.core.language import for_polls, for_the_room
+from tournaments.web.core.language import for_phones, for_polls, for_the_room
 from tournaments.web.core.links import Showing, is_local, published, qr_link
 from tournaments.web.core.middleware.kept_answers import kept_answer
+from tournaments.web.events import presenters as whats_on
 from tournaments.web.room.poll_cache import (
     PollAnswer,
     Snapshot,
@@ -24,6 +27,9 @@ from tournaments.web.room.poll_cache import (
     snapshots,
     tv_snapshots,
 )
+from tournaments.web.room.presenters.tv_state import season_leaders
+
+_LISTED, _SEASONS, _LEADERS = 8, 3, 5
 
 
 @require_safe
@@ -100,3 +106,39 @@ def qr_picture(request: HttpRequest, path: str) -> HttpResponse:
         return HttpResponse(picture.getvalue(), "image/svg+xml")
 
     return kept_answer(("qr", link), None, build)
+
+
+def _refuse_unless_on() -> None:
+    if not current_venue().has_public_page:
+        raise Http404
+
+
+@never_cache
+@require_safe
+@for_phones
+def page(request: HttpRequest) -> HttpResponse:
+    _refuse_unless_on()
+    venue, events = current_venue(), Tournament.objects.exclude(published_at=None)
+    finished = events.exclude(finished_at=None).filter(cancelled=False).order_by("-finished_at")
+    latest = list(finished[:_LISTED])
+    winners = NightResult.objects.filter(night__tournament__in=latest, place=1)
+    names: dict[int | None, list[str]] = defaultdict(list)
+    for result in winners.select_related("night", "player__merged_into"):
+        player = result.player.merged_into or result.player
+        names[result.night.tournament_id].append(player.public_name)
+    seasons = Season.objects.filter(pk__in=events.values("season")).order_by("-id")[:_SEASONS]
+    context = {
+        "running": [(one, snapshots.get(Showing.of(one))) for one in whats_on.running(events)],
+        "coming": whats_on.coming(events, _LISTED),
+        "results": [(event, ", ".join(names[event.pk])) for event in latest],
+        "seasons": [(one, season_leaders(one, venue.locale, _LEADERS)) for one in seasons],
+        "has_logo": bool(venue.logo),
+    }
+    return render(request, "room/venue.html", context)
+
+
+@never_cache
+@require_safe
+def qr(request: HttpRequest) -> HttpResponse:
+    _refuse_unless_on()
+    return qr_picture(request, "/live/")

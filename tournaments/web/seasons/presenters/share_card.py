@@ -1,22 +1,25 @@
-"""Results or standings in a few short lines, to paste into a chat or to draw as a picture."""
+"""A night's results or the standings as a card to share, in words and as a picture."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path
+
+from PIL import Image, ImageDraw, ImageFont
 
 from tournaments.models import Night
+from tournaments.printing.fonts import FONTS, Fonts
 from tournaments.rules.money import format_money
-from tournaments.rules.words import (
-    grouped,
-    language_of,
-    speaking,
-    tr,
-    tr_count,
-)
+from tournaments.rules.words import grouped, language_of, speaking, tr, tr_count
 from tournaments.services.seasons.standings import Standings
 from tournaments.web.core.times import short_date
-from tournaments.web.seasons.presenters.night_table import night_table
+from tournaments.web.seasons.presenters.standings_page import night_table
 from tournaments.web.seasons.presenters.standings_table import shown_points, standings_title
 
 MOST_LINES = 60
+WIDTH, MARGIN, HEAD, LINE = 1080, 64, 230, 70
+MOST_PICTURED = 20
+_FELT, _STRIPE, _BRASS, _WHITE, _MUTED = "#10281f", "#17362a", "#e3bd5f", "#f1f5f1", "#a9c0b4"
 
 
 @dataclass(frozen=True)
@@ -70,3 +73,42 @@ def night_card(night: Night, locale: str) -> ShareCard:
         players = tr_count("{count} player", "{count} players", night.players)
         subtitle = f"{short_date(night.played_at, 'year')}, {players}"
         return ShareCard(night.name, subtitle, lines, night.players - len(lines), locale)
+
+
+def picture(card: ShareCard, venue: str = "", fallback_fonts: Sequence[Path] = ()) -> bytes:
+    lines, fonts = card.lines[:MOST_PICTURED], Fonts(map(str, fallback_fonts))
+    others = card.others + len(card.lines) - len(lines)
+    image = Image.new("RGB", (WIDTH, HEAD + LINE * len(lines) + 110), _FELT)
+    draw, right = ImageDraw.Draw(image), WIDTH - MARGIN
+
+    def write(
+        text: str, x: float, y: float, size: int, colour: str, room: float, style: str = "lm"
+    ) -> float:
+        """Shrinks the text, and then cuts it, to fit. Returns its width."""
+        path = fonts.file_for(text, FONTS / f"DejaVuSans{'-Bold' * ('b' in style)}.ttf")
+        font = ImageFont.truetype(path, size)
+        if (wide := font.getlength(text)) > room:
+            font = ImageFont.truetype(path, max(int(size * room / wide), size * 2 // 3))
+        while font.getlength(text) > room and len(text) > 1:
+            text = f"{text[:-2]}…"
+        draw.text((x, y), text, colour, font, style[:2])
+        return font.getlength(text)
+
+    write(card.title, MARGIN, 90, 56, _WHITE, right - MARGIN, "lmb")
+    write(card.subtitle, MARGIN, 156, 32, _MUTED, right - MARGIN)
+    draw.line([MARGIN, HEAD - 24, right, HEAD - 24], _BRASS, 3)
+    for index, (rank, name, figures) in enumerate(lines):
+        top = HEAD + LINE * index
+        if index % 2 == 0:
+            draw.rounded_rectangle([MARGIN - 16, top, right + 16, top + LINE], 10, _STRIPE)
+        leads = rank == lines[0][0]
+        colour, y, bold = _BRASS if leads else _WHITE, top + LINE / 2, "b" * leads
+        write(rank, MARGIN + 90, y, 32, _BRASS if leads else _MUTED, 100, f"rm{bold}")
+        taken = write(figures, right, y, 32, colour, 430, f"rm{bold}")
+        write(name, MARGIN + 120, y, 36, colour, right - MARGIN - 150 - taken, f"lm{bold}")
+    foot = image.height - 55
+    write(card.and_more(others) if others else "", MARGIN, foot, 26, _MUTED, 300)
+    write(venue, right, foot, 26, _MUTED, 620, "rm")
+    content = BytesIO()
+    image.save(content, "PNG")
+    return content.getvalue()

@@ -1,4 +1,4 @@
-"""The part of a season's standings that one page shows: some players, and the latest nights."""
+"""What the pages of a season and of a night show, to staff and to players."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,13 +6,153 @@ from urllib.parse import urlencode
 
 from django.core.paginator import Page, Paginator
 
+from tournaments.models import Night, NightResult
 from tournaments.rules.limits import MAX_NAME
-from tournaments.rules.names import fold
-from tournaments.rules.seasons.standings import Line
-from tournaments.services.seasons.standings import Standings
+from tournaments.rules.names import fold, ordinal
+from tournaments.rules.seasons.formula import FormulaError
+from tournaments.rules.seasons.points import Scoring, sample_night
+from tournaments.rules.seasons.standings import Line, running_scores
+from tournaments.services.seasons.standings import Standings, facts_of, finish_of, scoring_of
+from tournaments.web.seasons.presenters.standings_table import shown_knockouts, shown_points
 
+LEADERS = 5
+# A longer season is drawn from evenly spaced nights, as each point is a season to add up.
+MOST_POINTS = 60
+WIDTH, HEIGHT = 1000, 400
+PREVIEW_FIELDS = (6, 10, 20, 50)
+_PREVIEW_PLACES = (*range(1, 11), 15, 20, 50)
 PLAYERS_A_PAGE = 200
 NIGHTS_A_PAGE = 13
+
+
+@dataclass(frozen=True)
+class Runner:
+    name: str
+    score: str
+    points: str
+
+
+@dataclass(frozen=True)
+class Race:
+    runners: list[Runner]
+    nights: list[tuple[str, int]]  # (percent across, number)
+    scores: list[tuple[str, str]]  # (percent down, label)
+
+
+def race_chart(standings: Standings, locale: str, *, public: bool = True) -> Race | None:
+    held, leaders = len(standings.nights), standings.lines[:LEADERS]
+    if held < 2:
+        return None
+    after = [*range(1, held, -(-held // MOST_POINTS)), held]
+    runs = [running_scores(line, standings.season.counting, after) for line in leaders]
+    low, high = min(0, *map(min, runs)), max(1_000, *map(max, runs))
+    steps = (digit * 10**power for power in range(2, 18) for digit in (1, 2, 5))
+    step = next(size for size in steps if size * 5 >= high - low)
+    low, high = low // step * step, -(-high // step) * step
+
+    def down(score: int) -> float:
+        return (high - score) / (high - low)
+
+    runners = []
+    for line, run in zip(leaders, runs, strict=True):
+        player = standings.players[line.player]
+        points = (
+            f"{(nights - 1) / (held - 1) * WIDTH:.0f},{down(score) * HEIGHT:.0f}"
+            for nights, score in zip(after, run, strict=True)
+        )
+        name = player.public_name if public else str(player)
+        runners.append(Runner(name, shown_points(line.score, locale), " ".join(points)))
+    return Race(
+        runners,
+        [(f"{n / (held - 1):.1%}", n + 1) for n in range(0, held, -(-held // 12))],
+        [(f"{down(at):.1%}", shown_points(at, locale)) for at in range(low, high + 1, step)],
+    )
+
+
+@dataclass(frozen=True)
+class NightRow:
+    result: NightResult
+    place: str
+    name: str
+    knockouts: str
+    points: str
+
+    @property
+    def won(self) -> int:
+        return self.result.prize + self.result.bounties
+
+
+@dataclass(frozen=True)
+class NightTable:
+    night: Night
+    rows: list[NightRow]
+    fault: str = ""
+
+    @property
+    def has_points(self) -> bool:
+        return any(row.points for row in self.rows)
+
+    @property
+    def has_knockouts(self) -> bool:
+        return any(row.knockouts for row in self.rows)
+
+    @property
+    def has_winnings(self) -> bool:
+        return any(row.won or row.result.cash_adjustment for row in self.rows)
+
+    @property
+    def prizes(self) -> int:
+        return sum(row.result.prize for row in self.rows)
+
+
+def night_table(
+    night: Night, locale: str, *, public: bool = True, best: int | None = None
+) -> NightTable:
+    """`best` keeps the first so many, for a night that need not be scored."""
+    season = night.season if night.multiplier else None
+    results = list(night.results.select_related("player__merged_into")[: None if season else best])
+    points, fault = [""] * len(results), ""
+    if season:
+        facts, scoring = facts_of(night, map(finish_of, results)), scoring_of(night, season)
+        try:
+            points = [shown_points(scoring.points(facts, f), locale) for f in facts.finishes]
+        except FormulaError as error:
+            fault = f"This night scores nothing, as its formula {error}."
+    rows = []
+    for index, (result, scored) in enumerate(zip(results, points, strict=True)):
+        player = result.player.merged_into or result.player
+        near = results[max(index - 1, 0) : index + 2]
+        tied = sum(other.place == result.place for other in near) > 1
+        rows.append(
+            NightRow(
+                result,
+                place=f"{'=' * tied}{ordinal(result.place)}",
+                name=player.public_name if public else str(player),
+                knockouts=shown_knockouts(result.knockouts, locale) if result.knockouts else "",
+                points=scored,
+            )
+        )
+    return NightTable(night, rows, fault)
+
+
+def points_preview(scoring: Scoring, locale: str) -> list[tuple[str, list[str]]]:
+    """For each place, its points in each of PREVIEW_FIELDS."""
+    nights = [sample_night(players) for players in PREVIEW_FIELDS]
+
+    def cell(index: int, place: int) -> str:
+        night = nights[index]
+        try:
+            return shown_points(scoring.points(night, night.finishes[place - 1]), locale)
+        except FormulaError:
+            return "?"
+
+    return [
+        (
+            ordinal(place),
+            [cell(i, place) if place <= n else "" for i, n in enumerate(PREVIEW_FIELDS)],
+        )
+        for place in _PREVIEW_PLACES
+    ]
 
 
 @dataclass(frozen=True)

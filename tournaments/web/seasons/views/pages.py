@@ -23,8 +23,7 @@ from tournaments.services.seasons.finals import CREATE_FINAL
 from tournaments.services.seasons.season_setup import SAVE_SEASON
 from tournaments.services.seasons.standings import standings_of
 from tournaments.web.core.access import needs
-from tournaments.web.core.forms.buttons import ListForm, RevisionForm
-from tournaments.web.core.forms.fields import set_currency, show_refusal
+from tournaments.web.core.forms import ListForm, RevisionForm, set_currency, show_refusal
 from tournaments.web.core.frame import link
 from tournaments.web.core.links import room_link
 from tournaments.web.seasons.forms import (
@@ -34,9 +33,12 @@ from tournaments.web.seasons.forms import (
     NightScoringForm,
     SeasonForm,
 )
-from tournaments.web.seasons.presenters.night_table import PREVIEW_FIELDS, points_preview
 from tournaments.web.seasons.presenters.share_card import night_card
-from tournaments.web.seasons.presenters.standings_page import standings_page
+from tournaments.web.seasons.presenters.standings_page import (
+    PREVIEW_FIELDS,
+    points_preview,
+    standings_page,
+)
 from tournaments.web.seasons.presenters.standings_table import shown_points
 from tournaments.web.seasons.views.frame import TYPED, framed, season_action, season_page
 from tournaments.web.seasons.views.public import night_context, picture_response, standings_context

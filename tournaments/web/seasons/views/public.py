@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db.models import Max, Q
+from django.forms import model_to_dict
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -15,24 +16,33 @@ from tournaments.files.writing import CONTENT_TYPES
 from tournaments.models import Night, Season
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.seasons.outlook import nights_in_play, outlooks_of
-from tournaments.services.seasons.standings import Standings
+from tournaments.services.seasons.standings import Standings, standings_of
 from tournaments.web.core.language import for_phones
-from tournaments.web.core.letterhead import fallback_fonts
 from tournaments.web.core.links import qr_link
-from tournaments.web.core.middleware.kept_answers import for_visitors
-from tournaments.web.core.pdf import pdf_response, request_letterhead
-from tournaments.web.seasons.presenters.night_table import night_table
-from tournaments.web.seasons.presenters.picture import picture
-from tournaments.web.seasons.presenters.race_chart import race_chart
-from tournaments.web.seasons.presenters.share_card import ShareCard, night_card, standings_card
-from tournaments.web.seasons.presenters.standings_page import StandingsPage, standings_page
+from tournaments.web.core.middleware.kept_answers import Keeper, for_visitors
+from tournaments.web.core.pdf import fallback_fonts, pdf_response, request_letterhead
+from tournaments.web.seasons.presenters.share_card import (
+    ShareCard,
+    night_card,
+    picture,
+    standings_card,
+)
+from tournaments.web.seasons.presenters.standings_page import (
+    StandingsPage,
+    night_table,
+    race_chart,
+    standings_page,
+)
 from tournaments.web.seasons.presenters.standings_table import (
     season_rules,
     standings_export,
     standings_table,
 )
 from tournaments.web.seasons.sheets import standings_sheet
-from tournaments.web.seasons.views.kept import kept_standings, season_revision
+
+MOST_SCORES = 150_000
+# A player's or a night's row takes about as much memory as this many scores.
+_SCORES_A_ROW = 10
 
 
 def standings_context(
@@ -139,3 +149,21 @@ def night(
     latest_row = found.results.aggregate(Max("pk"))
     key = season_key, "night", found.pk, as_picture
     return for_visitors(request, key, (revision, latest_row), build)
+
+
+def _size(standings: Standings) -> int:
+    rows = 1 + len(standings.lines) + len(standings.nights)
+    return sum(line.played for line in standings.lines) + rows * _SCORES_A_ROW
+
+
+_standings = Keeper(MOST_SCORES, _size)
+
+
+def season_revision(season: Season) -> object:
+    """Whatever moves the standings calls `keep_standings`, which gives their rows new ids."""
+    return model_to_dict(season), season.kept_standings.aggregate(Max("pk"))
+
+
+def kept_standings(season: Season, revision: object) -> Standings:
+    with_names = revision, current_venue().names_revision
+    return _standings.get(season.public_key, with_names, lambda: standings_of(season))
