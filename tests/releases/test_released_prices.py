@@ -11,6 +11,7 @@ from django.core.management import call_command
 
 from tests.factories import undo_last
 from tournaments.models import AuditLine, Price, Tournament
+from tournaments.services.backups import backup_file
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_backups_yet")]
 COLUMNS = {
@@ -36,6 +37,7 @@ def test_a_backup_keeps_every_price_and_its_changes_of_settings_still_undo(tmp_p
         for name, value in COLUMNS.items():
             query = f"UPDATE tournaments_tournament SET {name} = ? WHERE id = 2"
             old.execute(query, [json.dumps(value) if name.endswith("sizes") else value])
+    backup_file._seal(backup)  # Or the changed copy would count as damaged.
     call_command("restore", backup)
 
     event = Tournament.objects.get(pk=2)
