@@ -1,11 +1,13 @@
 """What an event sells after the entry, at which price, and where each part of that goes."""
 
+import re
 from datetime import timedelta
 from decimal import Decimal
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 from django.utils import timezone
 
 from tests.cash.desk_helpers import text_of
@@ -174,6 +176,13 @@ def test_players_and_the_desk_are_shown_the_rules(web, client):
     buttons = web.get(f"/events/{event.pk}/entries/{ann.pk}/").text
     assert "Rebuy $20 · 8,000 chips · $6 bounty" in buttons
     assert "Rebuy $10 ·" not in buttons
+
+
+def test_the_form_shows_the_funds_percentage_in_the_buy_in_as_it_is_typed(web):
+    typed = {"buy_in": "25", "season": make_season().pk, "season_fund_percent": "10"}
+    sent = re.search(r'hx-params="(buy_in.*?)"', web.get(reverse("new-event")).text)[1].split(",")
+    shown = web.get(reverse("split-preview"), {n: v for n, v in typed.items() if n in sent})
+    assert "$2.50 to the season’s fund" in shown.text
 
 
 def price_queries(run):

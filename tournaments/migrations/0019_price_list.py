@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import migrations, models
 
 from tournaments.models.fields import ChipsField, MoneyField, PercentField
@@ -9,7 +11,7 @@ MOVED += ["dealer_addon_price", "dealer_addon_chips"]
 KINDS = {"rebuy": "rebuy", "addon": "add-on", "dealer_addon": "dealer add-on"}
 
 
-def move_prices_into_rows(apps, schema_editor):
+def move_prices_into_rows(apps: Any, schema_editor: Any) -> None:
     alias = schema_editor.connection.alias
     events = apps.get_model("tournaments", "Tournament").objects.using(alias)
     prices = apps.get_model("tournaments", "Price").objects.using(alias)

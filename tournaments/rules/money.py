@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
-from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -127,7 +126,8 @@ def _pattern(locale: str, places: int) -> numbers.NumberPattern:
 
 def percent_of(amount: int, percent: Decimal) -> int:
     """Rounded down to the minor unit, in exact arithmetic."""
-    return int(amount * Fraction(percent) // 100)
+    numerator, denominator = percent.as_integer_ratio()
+    return int(amount * numerator // (denominator * 100))
 
 
 def share_evenly(amount: int, ways: int) -> list[int]:
