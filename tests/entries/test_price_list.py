@@ -85,7 +85,7 @@ def test_rebuys_and_add_ons_share_one_limit():
             purchases.sell(None, ann, kind)
     voids.void_purchase(None, addon, "Slip")
     purchases.sell(None, ann, "rebuy")
-    with refused("has bought another"):
+    with refused("has bought another rebuy or add-on since"):
         undo_kind(event, "void")
     knock_out(event, ann)
     with refused("has had the 2 rebuys or add-ons"):

@@ -26,7 +26,7 @@ from tournaments.services.core.history import mention
 from tournaments.services.core.roles import account_of
 from tournaments.services.entries import alternates, entry_terms, purchases, registration
 from tournaments.services.entries.flight_rules import flight_refusal, refuse_if_carried_on
-from tournaments.services.entries.offers import offers_of
+from tournaments.services.entries.offers import SHARE_A_LIMIT, offers_of
 from tournaments.services.entries.purchases import Sale
 from tournaments.services.entries.save_rules import refuse_if_field_shrank
 from tournaments.services.payouts import prize_table
@@ -267,5 +267,8 @@ def _check_may_hold(event: Tournament, extras: list[Purchase], returning: set[in
         if entry.status == Entry.Status.VOID and entry.pk not in returning:
             raise purchases.not_in_play(entry)
         if offer and (refusal := purchases.limit_refusal(event, entry, offer, bought)):
-            raise RuleError(refusal.code, f"{entry.player} has bought another {offer.name} since.")
+            what = offer.name
+            if event.max_extras is not None and offer.kind in SHARE_A_LIMIT:
+                what = "rebuy or add-on"
+            raise RuleError(refusal.code, f"{entry.player} has bought another {what} since.")
         bought[entry.pk, purchase.kind] += 1
