@@ -159,7 +159,7 @@ def _check_hand(change: Change, figures: Figures, out: Sequence[Out]) -> list[En
     return entries
 
 
-def has_head(tournament: Tournament, entry: Entry) -> bool:
+def has_bounty(tournament: Tournament, entry: Entry) -> bool:
     """Whether knocking them out wins a bounty."""
     if tournament.mystery:
         return entry.has_envelope
@@ -168,7 +168,7 @@ def has_head(tournament: Tournament, entry: Entry) -> bool:
 
 def _winners(tournament: Tournament, entry: Entry, one: Out, all_out: list[Entry]) -> list[Entry]:
     if not one.by:
-        if has_head(tournament, entry):
+        if has_bounty(tournament, entry):
             raise RuleError(
                 "bounty_needs_by", f"Say who knocked {entry.player} out: a bounty is due."
             )

@@ -19,7 +19,7 @@ from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.bounties import knockouts_of
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import won_money
-from tournaments.services.play.eliminations import ELIMINATE, has_head
+from tournaments.services.play.eliminations import ELIMINATE, has_bounty
 from tournaments.services.play.hand_order import elimination_of
 
 CHANGE_POT_WINNERS = Action("pot_winners", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True)
@@ -96,7 +96,7 @@ def _seated_after(elimination: Elimination) -> set[int]:
 def _checked_winners(change: Change, elimination: Elimination, by: Collection[int]) -> list[Entry]:
     event, out = change.tournament, elimination.entry
     if not by:
-        if has_head(event, out):
+        if has_bounty(event, out):
             raise RuleError(
                 "bounty_needs_by", f"Say who knocked {out.player} out: a bounty is due."
             )

@@ -16,7 +16,7 @@ from tournaments.services.floor.seating_room import write_seats
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import won_money
-from tournaments.services.play.eliminations import has_head
+from tournaments.services.play.eliminations import has_bounty
 from tournaments.services.play.hand_order import last_eliminations, ranked_hands
 from tournaments.services.play.pot_winners import set_winners, winner_ids
 from tournaments.services.play.results import place_and_prize
@@ -111,7 +111,7 @@ def _winner(event: Tournament, entry_id: int | None) -> Entry:
 def _needs_pot_winner(event: Tournament, out: Entry, by: set[int]) -> bool:
     """In a satellite, a third player who is still in may have won the pot, and keeps it."""
     if not by:
-        return has_head(event, out)
+        return has_bounty(event, out)
     return event.entries.active().filter(pk__in=by).count() < len(by)
 
 

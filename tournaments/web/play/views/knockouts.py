@@ -78,7 +78,7 @@ def hand_dialog(request: HttpRequest, event: Tournament, flight: Flight) -> Http
     rows = [
         {
             "entry": e,
-            "asks_by": eliminations.has_head(event, e) or event.record_knockouts,
+            "asks_by": eliminations.has_bounty(event, e) or event.record_knockouts,
             "stack": given[f"stack-{e.pk}"],
             "by": given[f"by-{e.pk}"],
         }
