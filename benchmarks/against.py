@@ -4,6 +4,7 @@ python -m benchmarks.against FOLDER [--only WORD]
 """
 
 import argparse
+import io
 import os
 import runpy
 import shutil
@@ -70,7 +71,7 @@ class Worker:
 
         self.desk.path = path
         self.desk.take_over()
-        call_command("migrate", verbosity=0)
+        call_command("migrate", verbosity=0, stdout=io.StringIO())
 
     def takings(self, _nights: str) -> Any:
         from django.test import Client
