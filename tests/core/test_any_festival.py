@@ -19,7 +19,7 @@ from tests.flights.festivals import (
     join,
     satellite_for,
 )
-from tests.random_runs import RUNS
+from tests.random_runs import RUNS, next_action
 from tests.seasons.leagues import make_season
 from tournaments.models import (
     AuditLine,
@@ -89,7 +89,7 @@ ACTIONS = {
 
 class Festival:
     def __init__(self, options, rng):
-        self.rng, self.season = rng, make_season()
+        self.rng, self.season, self.corrected_late = rng, make_season(), False
         venue_tables.number_tables(None, range(1, 9))
         options |= {"season": self.season, "season_fund": "7.77", "rake_percent": Decimal("3.3")}
         self.main = make_event(
@@ -188,6 +188,7 @@ class Festival:
             entries = [self.one([*entries, *(one.entry for one in flight.bags.all())])]
         stacks = [(e.pk, self.rng.randint(1, 3) * 9_000) for e in entries]
         bagging.bag(None, self.main, stacks, flight=flight)
+        self.corrected_late |= flight.day < self.main.current_day
 
     def draw(self):
         by = self.one(envelopes.draws_due(self.main).values())
@@ -241,8 +242,11 @@ class Festival:
         event, chips = self.main, 0
         sold = event.purchases.not_voided().exclude(entry__status="waiting")
         for day in range(1, event.current_day + 1):
-            best = {}
-            for bag in Bag.objects.filter(flight__tournament=event, flight__day=day - 1):
+            best, bags = {}, Bag.objects.filter(flight__tournament=event, flight__day=day - 1)
+            if self.corrected_late:
+                # The bag that went forward stays in play, even if another is now the larger.
+                bags = bags.exclude(entry__status="surrendered")
+            for bag in bags:
                 best[bag.entry.player_id] = max(bag.chips, best.get(bag.entry.player_id, 0))
             removed = event.eliminations.filter(hand__flight__day=day)
             chips = sum(best.values()) + sum(one.chips for one in sold.filter(flight__day=day))
@@ -279,13 +283,15 @@ def test_any_run_of_a_festival_keeps_the_books_and_the_chips_whole(name, monkeyp
     needed = {"register", "void", "bag", "settle", "ticket", "fund", "undo", "day 2", "finished"}
     needed |= {"draw"} if "mystery" in name else set()
     for seed in range(RUNS + 20):
-        if seed >= RUNS and needed <= done.keys():
-            return
         rng = Random(f"{name} {seed}")
         monkeypatch.setattr(seating_room, "rng", rng)
         with transaction.atomic(), confirmed():
             run = Festival(dict(FORMATS[name]), rng)
-            for action in rng.choices(list(ACTIONS), list(ACTIONS.values()), k=70):
+            for _ in range(70):
+                missing = needed - done.keys()
+                if seed >= RUNS and not missing:
+                    return
+                action = next_action(rng, ACTIONS, missing)
                 if run.attempt(action):
                     print(seed, action, AuditLine.objects.first().summary)  # Shown on a failure.
                     done.update([action, run.main.status, f"day {run.main.current_day}"])

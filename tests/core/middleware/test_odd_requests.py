@@ -3,7 +3,9 @@
 import json
 
 import pytest
+from django.urls import resolve
 from drf_spectacular.generators import SchemaGenerator
+from rest_framework.serializers import Serializer
 
 from tests.test_every_route import address, routes, values  # noqa: F401
 
@@ -22,21 +24,33 @@ def test_options_lists_what_each_route_allows(api, urls):
         assert (answer.status_code, "OPTIONS" in answer["Allow"]) == (200, True), url
 
 
-@pytest.mark.parametrize("text", ["\ud800", "\0"], ids=["surrogate", "NUL"])
-def test_no_body_or_query_causes_a_fault(api, urls, text):
+def test_no_body_or_query_causes_a_fault(api, urls):
     schemas = SchemaGenerator().get_schema(public=True)["components"]["schemas"]
     names = {name for schema in schemas.values() for name in schema.get("properties", ())}
-    everywhere = dict.fromkeys(sorted(names | {"q", "search"}), f"a{text}")
-    escaped = "&".join(f"{name}=a{'%00' if text == chr(0) else '%ED%A0%80'}" for name in everywhere)
-    for url in urls:
-        assert api.get(f"{url}?{escaped}").status_code < 500, url
-        for method in ("POST", "PUT", "PATCH"):
-            for body, kind in (
-                (json.dumps(everywhere), JSON),
-                (json.dumps({text: 1}), JSON),
-                (escaped, "application/x-www-form-urlencoded"),
-            ):
-                assert api.generic(method, url, body, kind).status_code < 500, (method, url, kind)
+    for text, escaped in (("\ud800", "%ED%A0%80"), ("\0", "%00")):
+        query = "&".join(f"{name}=a{escaped}" for name in sorted(names | {"q", "search"}))
+        for url in urls:
+            assert api.get(f"{url}?{query}").status_code < 500, url
+            for method in ("POST", "PUT", "PATCH"):
+                for body, kind in odd_bodies(url, method, text, escaped):
+                    answer = api.generic(method, url, body, kind)
+                    assert answer.status_code < 500, (method, url, kind)
+
+
+def odd_bodies(url, method, text, escaped):
+    """With the route's own fields, since any other would be refused before the text is used."""
+    yield json.dumps({text: 1}), JSON
+    if handler := getattr(resolve(url).func.cls, method.lower(), None):
+        names = list(fields_of(handler.takes)) or ["q"]
+        yield json.dumps(dict.fromkeys(names, f"a{text}")), JSON
+        form = "&".join(f"{name}=a{escaped}" for name in names)
+        yield form, "application/x-www-form-urlencoded"
+
+
+def fields_of(shape):
+    if isinstance(shape, type) and issubclass(shape, Serializer):
+        shape = shape()
+    return getattr(shape, "fields", {})
 
 
 @pytest.mark.parametrize(
