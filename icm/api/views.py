@@ -16,7 +16,6 @@ from icm.engine.checks import MAX_PLAYERS
 from icm.engine.typed import check_length, ladder_of
 from icm.models import Deal
 from icm.services import deals, saves
-from icm.services.deals import PROPOSE_DEAL
 from icm.services.summary import deals_of
 from icm.views.desk import agreement_response
 from icm.views.parts import position_of
@@ -97,7 +96,7 @@ class Equity(View):
 
 
 class Deals(View):
-    writes = PROPOSE_DEAL
+    writes = deals.PROPOSE_DEAL
 
     @describe("Every deal proposed", gives=shapes.DealSerializer(many=True), tags=DEALS)
     def get(self, request: Request, event_id: int) -> Response:

@@ -9,7 +9,6 @@ from icm.engine.chops import FORMULAS
 from icm.forms import CustomForm
 from icm.models import Deal
 from icm.services import deals
-from icm.services.deals import PROPOSE_DEAL
 from icm.services.position import Position
 from icm.views import parts
 from tournaments.models import Flight, Tournament
@@ -19,7 +18,7 @@ from tournaments.web.core.actions import event_page, flight_page
 from tournaments.web.core.forms import show_refusal
 
 
-@flight_page(PROPOSE_DEAL)
+@flight_page(deals.PROPOSE_DEAL)
 def custom(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     position = parts.position_of(event, request.POST or request.GET)
     try:
@@ -40,7 +39,7 @@ def custom(request: HttpRequest, event: Tournament, flight: Flight) -> HttpRespo
     return render(request, "icm/custom.html", context | {"last": last, "resumed": resumed})
 
 
-@event_page(PROPOSE_DEAL)
+@event_page(deals.PROPOSE_DEAL)
 def balance(request: HttpRequest, event: Tournament) -> HttpResponse:
     position = parts.position_of(event, request.POST or request.GET)
     try:

@@ -53,7 +53,7 @@ class AdminSite(admin.AdminSite):
     def get_urls(self) -> list[URLPattern | URLResolver]:
         from tournaments.web.imports import admin as imports
         from tournaments.web.play.admin import urls
-        from tournaments.web.urls import routes_of
+        from tournaments.web.urls import staff_routes
 
         return [
             path("import/", self.admin_view(imports.import_file), name="import_file"),
@@ -64,7 +64,7 @@ class AdminSite(admin.AdminSite):
             ),
             *(
                 path(str(route.pattern), self.admin_view(route.callback), name=route.name)
-                for route in routes_of("staff_routes")
+                for route in staff_routes
             ),
             *urls(self),
             *super().get_urls(),

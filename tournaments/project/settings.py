@@ -115,10 +115,9 @@ TEMPLATES = [
             "libraries": {
                 "backups": "tournaments.web.accounts.tags",
                 "cash": "tournaments.web.cash.tags",
-                "corrections": "tournaments.web.play.tags.corrections",
-                "decisions": "tournaments.web.play.tags.decisions",
                 "floor": "tournaments.web.floor.tags",
                 "payouts": "tournaments.web.payouts.tags",
+                "play": "tournaments.web.play.tags",
                 "room": "tournaments.web.room.tags",
                 "seasons": "tournaments.web.seasons.tags",
                 "shown": "tournaments.web.core.shown_tags",

@@ -1,12 +1,12 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from tournaments.web.urls import routes_of
+from tournaments.web.urls import api_routes, console_routes, staff_routes
 
 urlpatterns = [
-    path("", include(routes_of("console_routes") + routes_of("staff_routes"))),
+    path("", include(console_routes + staff_routes)),
     path("", include("icm.urls")),
-    path("api/v1/", include(routes_of("api_routes"))),
+    path("api/v1/", include(api_routes)),
     path("admin/", admin.site.urls),
 ]
 

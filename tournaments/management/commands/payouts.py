@@ -12,8 +12,7 @@ from tournaments.rules.payouts import CURVES
 from tournaments.rules.planner import Forecast, forecast
 from tournaments.rules.planner_input import read_scenario
 from tournaments.web.payouts.api import PoolSerializer, pool_object
-from tournaments.web.payouts.presenters import planner_report as report
-from tournaments.web.payouts.presenters.planner_report import plan_table
+from tournaments.web.payouts.presenters.planner_report import headline, lines, plan_table, workings
 
 # Option, the planner's name for it, its placeholder and its help.
 OPTIONS = [
@@ -75,10 +74,10 @@ class Command(BaseCommand):
             self._print(answer)
 
     def _print(self, answer: Forecast) -> None:
-        for label, value in (*report.headline(answer), *report.workings(answer)):
+        for label, value in (*headline(answer), *workings(answer)):
             self.stdout.write(f"{label:<30}{value:>16}")
         rows = [("Place", "Prize", "Of the pool", "Pay jump")]
-        rows += [(one.places, one.prize, one.percent, one.jump) for one in report.lines(answer)]
+        rows += [(one.places, one.prize, one.percent, one.jump) for one in lines(answer)]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         self.stdout.write("")
         for place, *cells in rows:

@@ -11,7 +11,7 @@ from rest_framework.authtoken.models import TokenProxy
 
 from tournaments.services.core.roles import Duty, duties_of
 
-# They register on import, which would otherwise come after this module's.
+# These modules register their admin pages on import, and must do so before this one.
 import_module("django.contrib.auth.admin")
 import_module("rest_framework.authtoken.admin")
 admin.site.unregister([User, Group, TokenProxy])

@@ -110,7 +110,7 @@ class ResetPasswordForm(NewPasswordForm):
             del self.fields["revoke"]
 
     def token_notice(self) -> str:
-        """What became of the token, to follow the confirmation."""
+        """A sentence that says what became of the account's API token."""
         if "revoke" not in self.fields:
             return ""
         return f" The API token {'still works' if has_token(self.account) else 'is revoked'}."
@@ -127,7 +127,7 @@ class OwnPasswordForm(ResetPasswordForm):
             del self.fields["current"]
 
     def clean_current(self) -> None:
-        # As a sign-in, so that guesses at an unattended desk count towards the same limit.
+        # The password is checked as a sign-in, so wrong guesses count towards the lock-out.
         given = {"username": self.account.username, "password": self.cleaned_data["current"]}
         if authenticate(self.request, **given) is None:
             raise forms.ValidationError("That is not your current password.")
@@ -135,7 +135,7 @@ class OwnPasswordForm(ResetPasswordForm):
 
 @cache
 def locale_choices() -> list[tuple[str, str]]:
-    """Named from English alone: loading each locale's own data would take seconds."""
+    """Each locale is named in English, because loading its own data would take seconds."""
     english, found = Locale("en"), []
     for code in localedata.locale_identifiers():
         language, *rest = code.split("_")
@@ -187,7 +187,7 @@ class AccountForm(RoleForm):
 
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
-        # Or the browser fills in the director's own name.
+        # Without this, the browser fills in the director's own name.
         self.fields["username"].widget.attrs["autocomplete"] = "off"
 
 

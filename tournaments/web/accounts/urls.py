@@ -14,7 +14,6 @@ console_routes = [
     path("backups/<str:name>", venue.file, name="backup-file"),
     path("venue/logo.png", venue.logo, name="venue-logo"),
 ]
-
 staff_routes = [
     path("staff/", staff.staff, name="staff"),
     path("staff/<int:account_id>/", staff.account, name="staff-account"),

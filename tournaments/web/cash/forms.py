@@ -19,7 +19,7 @@ from tournaments.web.entries.forms import SaleForm
 
 
 class PaymentForm(MethodForm):
-    """Without an amount, all that is open. An amount that was emptied is a fault."""
+    """With no `amount` field, everything due is paid. An empty `amount` is refused."""
 
     shown = ShownField()
     amount = AmountField(error_messages={"required": "Type the amount."})
@@ -60,7 +60,7 @@ class DonationForm(MethodForm):
 
 
 class CountForm(forms.Form):
-    """It starts empty, so that only a figure which was typed now is saved and dated now."""
+    """The boxes start empty, so that an earlier count is not saved again with today's time."""
 
     opening_float = AmountField(
         label="Float", required=False, help_text="Cash that the house put in."

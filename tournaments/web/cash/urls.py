@@ -24,22 +24,27 @@ _cash = [
     path("report.pdf", cash_report.report_pdf, name="cash-report-pdf"),
     path("report.csv", cash_report.report_csv, name="cash-report-csv"),
 ]
-_event = [
+_api_purchase = [
+    path("", cash_desk_api.OnePurchase.as_view()),
+    path("receipt.pdf", cash_desk_api.ReceiptPDF.as_view()),
+    path("collect/", cash_desk_api.Collect.as_view()),
+    path("method/", cash_desk_api.CorrectMethod.as_view()),
+    path("void/", cash_desk_api.VoidPurchase.as_view()),
+]
+console_routes = [path("takings.<slug:file_format>", takings.takings, name="takings-file")]
+event_routes = [
     path("close-books/", cash_report.close_books, name="close-books"),
     path("closing-up/", cash_report.closing_up, name="closing-up"),
     path("bounties/", cash_desk.bounties, name="bounties"),
+    path("cash/", include(_cash)),
 ]
-console_routes = [
-    path("takings.<slug:file_format>", takings.takings, name="takings-file"),
-    path("events/<flight:event_id>/cash/", include(_cash)),
-    path("events/<flight:event_id>/", include(_event)),
+staff_routes = [path("takings/", takings.takings, name="takings")]
+api_routes = [
+    path("takings/", cash_desk_api.PeriodTakings.as_view()),
+    path("takings.<slug:file_format>", cash_desk_api.TakingsFile.as_view()),
+    path("purchases/<int:purchase_id>/", include(_api_purchase)),
 ]
-
-staff_routes = [
-    path("takings/", takings.takings, name="takings"),
-]
-
-_api_event = [
+api_event_routes = [
     path("purchases/", cash_desk_api.Purchases.as_view()),
     path("winnings/", cash_desk_api.AllWinnings.as_view()),
     path("payments/", cash_desk_api.Payments.as_view()),
@@ -54,21 +59,7 @@ _api_event = [
     path("report.pdf", cash_desk_api.ReportPDF.as_view()),
     path("report.csv", cash_desk_api.ReportCSV.as_view()),
 ]
-_api_entry = [
+api_entry_routes = [
     path("pay/", cash_desk_api.Pay.as_view()),
     path("take-back/", cash_desk_api.TakeBack.as_view()),
-]
-_api_purchase = [
-    path("", cash_desk_api.OnePurchase.as_view()),
-    path("receipt.pdf", cash_desk_api.ReceiptPDF.as_view()),
-    path("collect/", cash_desk_api.Collect.as_view()),
-    path("method/", cash_desk_api.CorrectMethod.as_view()),
-    path("void/", cash_desk_api.VoidPurchase.as_view()),
-]
-api_routes = [
-    path("takings/", cash_desk_api.PeriodTakings.as_view()),
-    path("takings.<slug:file_format>", cash_desk_api.TakingsFile.as_view()),
-    path("tournaments/<int:event_id>/", include(_api_event)),
-    path("entries/<int:entry_id>/", include(_api_entry)),
-    path("purchases/<int:purchase_id>/", include(_api_purchase)),
 ]

@@ -68,7 +68,7 @@ def list_action(action: Action, description: str) -> Callable[[Any], Any]:
 def for_each(
     request: HttpRequest, rows: Iterable[Any], service: Callable[[Any], object], done: str
 ) -> None:
-    """Each row stands or falls alone, and the user is told which."""
+    """Runs the service for each row. One row's refusal is reported and does not stop the rest."""
     succeeded, rows = [], list(rows)
     several = len(rows) > 1
     # One step, so that the questions about all the rows are asked on one page.

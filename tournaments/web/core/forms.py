@@ -1,8 +1,8 @@
 """The fields and base forms that every subject's forms are built on."""
 
 import json
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from decimal import Decimal
 from typing import Any
 
@@ -97,6 +97,15 @@ def show_refusal(form: forms.BaseForm, error: RuleError) -> None:
 
 class DayField(forms.DateField):
     widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+
+
+@contextmanager
+def showing_refusal(form: forms.BaseForm) -> Iterator[None]:
+    """A RuleError ends the block and becomes an error of the form, which the view draws again."""
+    try:
+        yield
+    except RuleError as error:
+        show_refusal(form, error)
 
 
 class ActionForm(forms.Form):

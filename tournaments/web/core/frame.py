@@ -32,15 +32,19 @@ def link(request: HttpRequest, route: str, *args: Any) -> str:
 def framed(
     request: HttpRequest, part: str, title: str, status: int = 200, **context: Any
 ) -> HttpResponse:
-    """`part` is the page's own template. With an `event`, it is one of that event's pages."""
+    """`part` is the page's own template. With an `event`, it is one of that event's pages.
+
+    A `frame.html` in the same folder as `part` extends the usual frame with its own styles.
+    """
     context |= {"title": title, "page_part": part, "in_console": not in_admin(request)}
-    if "event" in context:
+    if context.get("event"):
         context["frame"] = "events/base.html"
-    return render_here(request, "core/frame.html", context, status)
+    folder = part.rpartition("/")[0]
+    return render_here(request, [f"{folder}/frame.html", "core/frame.html"], context, status)
 
 
 def render_here(
-    request: HttpRequest, template: str, context: dict[str, Any], status: int = 200
+    request: HttpRequest, template: str | list[str], context: dict[str, Any], status: int = 200
 ) -> HttpResponse:
     """For a whole page that extends `frame`."""
     if in_admin(request):

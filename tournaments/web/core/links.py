@@ -47,7 +47,7 @@ def public_url(request: HttpRequest, event: Tournament) -> str:
 
 
 def qr_link(request: HttpRequest, path: str) -> str:
-    """Empty while no phone could open it."""
+    """The address for a QR code, or "" while phones cannot reach the server."""
     return room_link(request, path) if room_can_reach(request) else ""
 
 

@@ -93,7 +93,7 @@ def _rendered(name: str) -> tuple[str, str]:
     text = file.read_text("utf-8")
     tokens = markdown.parse(text)
     for token in tokens:
-        if token.attrs.pop("style", None) == "text-align:right":  # The content policy forbids it.
+        if token.attrs.pop("style", None) == "text-align:right":  # Inline styles are blocked.
             token.attrs["class"] = "num"
         if token.type == "table_open":
             token.attrs["tabindex"] = 0

@@ -41,7 +41,7 @@ def money(minor: int | None, currency: str) -> str:
 
 @register.filter
 def exact_money(minor: int | None, currency: str) -> str:
-    """Always with its decimals, for a column."""
+    """The amount with all its decimals, so that a column of amounts lines up."""
     if minor is None:
         return "–"
     return format_money(minor, currency, current_venue().locale, exact=True)
@@ -49,7 +49,7 @@ def exact_money(minor: int | None, currency: str) -> str:
 
 @register.filter
 def typed_money(minor: int, currency: str) -> str:
-    """For a box, from which it is read back."""
+    """The amount as it is typed in a box, so that the form can read it back."""
     return typed_amount(minor, currency, current_venue().locale)
 
 

@@ -12,11 +12,8 @@ from tournaments.models.purchases import METHOD_CHOICES
 from tournaments.rules.errors import invalid
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import alternates, registration, voids
-from tournaments.services.entries.alternates import SEAT_ALTERNATES
 from tournaments.services.entries.purchases import SELL
-from tournaments.services.entries.registration import REGISTER
 from tournaments.services.entries.regulars import MOST_REGULARS, regulars_for
-from tournaments.services.entries.voids import VOID
 from tournaments.services.play import rebuys
 from tournaments.services.players import search
 from tournaments.web.core.api.base import (
@@ -103,7 +100,7 @@ class SaleSerializer(serializers.ModelSerializer[Purchase]):
 
 
 class Entries(View):
-    writes = REGISTER
+    writes = registration.REGISTER
 
     @describe(
         "List entries",
@@ -145,7 +142,7 @@ class Entries(View):
 
 class Regulars(View):
     reads = Duty.DESK
-    writes = REGISTER
+    writes = registration.REGISTER
 
     @describe("Players of recent events who have not entered", gives=RegularSerializer(many=True))
     def get(self, request: Request, event_id: int) -> Response:
@@ -172,7 +169,7 @@ class OneEntry(View):
 
 
 class VoidEntry(View):
-    writes = VOID
+    writes = voids.VOID
 
     @describe("Void and refund an entry", takes=ReasonSerializer, gives=EntrySerializer)
     def post(self, request: Request, entry_id: int) -> Response:
@@ -182,7 +179,7 @@ class VoidEntry(View):
 
 
 class SeatAlternate(View):
-    writes = SEAT_ALTERNATES
+    writes = alternates.SEAT_ALTERNATES
 
     @describe("Seat an alternate, even beyond the capacity", gives=EntrySerializer)
     def post(self, request: Request, entry_id: int) -> Response:

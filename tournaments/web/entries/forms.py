@@ -49,7 +49,7 @@ class RegistrationForm(EntryPriceForm):
     unseen = YesField()
     chips = ChipsField(required=False)
     ticket = IdField("ticket", required=False)
-    # Both of them from one button, for a page with no script.
+    # The player and the ticket as "player:ticket", from one button on a page with no script.
     ticket_of = forms.RegexField(r"^[1-9][0-9]{0,17}:[1-9][0-9]{0,17}$", required=False)
 
     def clean(self) -> dict[str, Any]:

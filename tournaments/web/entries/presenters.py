@@ -87,14 +87,16 @@ def rows_for(
 
     def roster_row(player: Player) -> RosterRow:
         chain, entry, exclusion = entries[player.pk], shown.get(player.pk), excluded.get(player.pk)
+        if exclusion:
+            refusal: RuleError | None = exclusions.refusal_for(exclusion)
+        else:
+            refusal = entry_refusal(flight, player, chain)
         return RosterRow(
             player=player,
             entry=entry,
             entries=len(chain),
             placing=placings.get(entry.pk) if entry else None,
-            refusal=exclusions.refusal_for(exclusion)
-            if exclusion
-            else entry_refusal(flight, player, chain),
+            refusal=refusal,
             last_event=last_events[player.pk] or "",
             has_namesake=player.namesake > 1 or namesakes[fold(player.name)] > 1,
             debts=debts.get(player.pk, ()),

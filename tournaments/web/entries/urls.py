@@ -1,9 +1,9 @@
-from django.urls import include, path
+from django.urls import path
 
 from tournaments.models import Purchase
 from tournaments.web.entries import api, views
 
-_event = [
+event_routes = [
     path("regulars/", views.regulars, name="regulars"),
     path("regulars/register/", views.register_regulars, name="register-regulars"),
     path("register/own-stack/", views.own_stack_dialog, name="own-stack"),
@@ -13,23 +13,15 @@ _event = [
     path("entries/<int:entry_id>/sell/", views.sell, name="sell"),
     path("entries/<int:entry_id>/void/", views.void, name="void-entry"),
 ]
-console_routes = [
-    path("events/<flight:event_id>/", include(_event)),
-]
-
-_api_event = [
+api_event_routes = [
     path("regulars/", api.Regulars.as_view()),
     path("entries/", api.Entries.as_view()),
 ]
-_api_entry = [
+api_entry_routes = [
     path("", api.OneEntry.as_view()),
     path("addon/", api.sale_of(Purchase.Kind.ADDON)),
     path("rebuy/", api.sale_of(Purchase.Kind.REBUY)),
     path("dealer-addon/", api.sale_of(Purchase.Kind.DEALER_ADDON)),
     path("void/", api.VoidEntry.as_view()),
     path("seat-alternate/", api.SeatAlternate.as_view()),
-]
-api_routes = [
-    path("tournaments/<int:event_id>/", include(_api_event)),
-    path("entries/<int:entry_id>/", include(_api_entry)),
 ]

@@ -11,11 +11,8 @@ from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import alternates, registration, voids
-from tournaments.services.entries.alternates import SEAT_ALTERNATES
 from tournaments.services.entries.purchases import SELL
-from tournaments.services.entries.registration import REGISTER
 from tournaments.services.entries.regulars import regulars_for
-from tournaments.services.entries.voids import VOID
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import rebuys
 from tournaments.services.players import search
@@ -62,7 +59,7 @@ def register_typed(request: HttpRequest, event: Tournament, flight: Flight) -> s
 
 
 def _the_one_meant(event: Tournament, name: str) -> Player | None:
-    """Nobody was chosen from the matches, so money moves only if there is no doubt."""
+    """The one player that a typed name must mean, or None for a new name. Doubt is refused."""
     typed = search.look_up(event, name, contacts=True)
     if typed.is_new or not typed.text:
         return None
@@ -75,7 +72,7 @@ def _the_one_meant(event: Tournament, name: str) -> Player | None:
     raise RuleError("choose_player", f"That could be {who}. Choose them, or add another person.")
 
 
-register = flight_action(REGISTER)(register_typed)
+register = flight_action(registration.REGISTER)(register_typed)
 
 
 @event_page(Duty.DIRECT)
@@ -83,7 +80,7 @@ def own_stack_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
     return render(request, "entries/own_stack.html", {"event": event, "methods": Method.choices})
 
 
-@flight_page(REGISTER)
+@flight_page(registration.REGISTER)
 def regulars(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     context = {"event": event, "regulars": regulars_for(flight), "methods": Method.choices}
     return render(request, "entries/regulars.html", context)
@@ -103,7 +100,7 @@ def register_ticked(request: HttpRequest, event: Tournament, flight: Flight) -> 
     return f"Registered {counted(len(entries), 'player')}."
 
 
-register_regulars = flight_action(REGISTER)(register_ticked)
+register_regulars = flight_action(registration.REGISTER)(register_ticked)
 
 
 @event_action(SELL)
@@ -116,14 +113,14 @@ def sell(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     return f"{sold.get_kind_display()} for {entry.player}: {chips} chips.{back}"
 
 
-@event_action(VOID)
+@event_action(voids.VOID)
 def void(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry = entry_of(event, entry_id)
     voids.void_entry(request.user, entry, **ReasonForm(request.POST).read())
     return f"The entry of {entry.player} is void."
 
 
-@flight_action(SEAT_ALTERNATES)
+@flight_action(alternates.SEAT_ALTERNATES)
 def seat_alternates(request: HttpRequest, event: Tournament, flight: Flight) -> str:
     waiting = flight.participants.waiting()
     if chosen := AlternateForm(request.POST).read()["entry"]:
@@ -134,7 +131,7 @@ def seat_alternates(request: HttpRequest, event: Tournament, flight: Flight) -> 
     return f"Seated {counted(len(seated), 'alternate')}."
 
 
-@flight_action(VOID)
+@flight_action(voids.VOID)
 def refund_alternates(request: HttpRequest, event: Tournament, flight: Flight) -> str:
     waiting = flight.participants.waiting().values_list("pk", flat=True)
     voids.void_entries(request.user, event, waiting, "Alternate was not seated")

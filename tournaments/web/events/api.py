@@ -21,7 +21,6 @@ from tournaments.services.core.actions import Action
 from tournaments.services.entries import registration_window
 from tournaments.services.events import cancelling, event_setup, lifecycle
 from tournaments.services.events.event_rules import EXTRAS, SETTINGS, stored_value
-from tournaments.services.events.event_setup import CHANGE_SETTINGS, CREATE_EVENT, DELETE_EVENT
 from tournaments.services.events.ignored_settings import ignored_by
 from tournaments.services.play import early_finish
 from tournaments.web.core.api.base import Id, Money, ReasonSerializer, Serializer, View, describe
@@ -153,7 +152,7 @@ class SettingsView(View):
 
 
 class Tournaments(SettingsView):
-    writes = CREATE_EVENT
+    writes = event_setup.CREATE_EVENT
 
     def usual_currency(self) -> str:
         """The season's, if one is named, and otherwise the venue's."""
@@ -186,7 +185,7 @@ class TournamentChangeSerializer(TournamentSerializer):
 
 
 class OneTournament(SettingsView):
-    writes = {"PATCH": CHANGE_SETTINGS, "DELETE": DELETE_EVENT}
+    writes = {"PATCH": event_setup.CHANGE_SETTINGS, "DELETE": event_setup.DELETE_EVENT}
 
     @describe("Read an event", gives=TournamentSerializer)
     def get(self, request: Request, event_id: int) -> Response:
@@ -212,7 +211,7 @@ class OneTournament(SettingsView):
 
 
 class Copy(View):
-    writes = CREATE_EVENT
+    writes = event_setup.CREATE_EVENT
 
     @describe("Copy an event", takes=CopySerializer, gives=TournamentSerializer, status=201)
     def post(self, request: Request, event_id: int) -> Response:

@@ -10,28 +10,26 @@ from tournaments.services.core import history
 from tournaments.services.core.actions import UNDO
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import registration_window
-from tournaments.services.entries.registration_window import CLOSE_REGISTRATION, REOPEN_REGISTRATION
 from tournaments.services.events import lifecycle
-from tournaments.services.events.lifecycle import DRAW_SEATS, PUBLISH, REOPEN_BOOKS, START_EVENT
 from tournaments.web.core.actions import event_action, event_page, flight_action, history_lines
 from tournaments.web.core.forms import ReasonForm
 
 
-@event_action(PUBLISH)
+@event_action(lifecycle.PUBLISH)
 def publish(request: HttpRequest, event: Tournament) -> str:
     lifecycle.publish(request.user, event)
     return "Published. The sheet and the players’ page are ready."
 
 
-@flight_action(START_EVENT)
+@flight_action(lifecycle.START_EVENT)
 def start(request: HttpRequest, event: Tournament, flight: Flight) -> str:
-    # The start is not held up for one player: it says so, and Undo takes it back.
+    # A warning about one player does not stop the start. It is shown, and Undo is there.
     lifecycle.start(request.user, event, accepted=lifecycle.start_warnings(flight), flight=flight)
     did = "The" if flight.seats_drawn else "Seats are drawn and the"
     return f"{did} clock is running."
 
 
-@flight_action(DRAW_SEATS)
+@flight_action(lifecycle.DRAW_SEATS)
 def draw_seats(request: HttpRequest, event: Tournament, flight: Flight) -> str:
     lifecycle.draw_seats(request.user, event, flight=flight)
     if event.published_at:
@@ -39,7 +37,7 @@ def draw_seats(request: HttpRequest, event: Tournament, flight: Flight) -> str:
     return "Seats are drawn. Print the seating list, or publish to show them on phones."
 
 
-@flight_action(CLOSE_REGISTRATION)
+@flight_action(registration_window.CLOSE_REGISTRATION)
 def close_registration(request: HttpRequest, event: Tournament, flight: Flight) -> str:
     registration_window.close_registration(request.user, event, flight=flight)
     if event.registration_open:
@@ -47,14 +45,14 @@ def close_registration(request: HttpRequest, event: Tournament, flight: Flight) 
     return "Registration is closed and the payouts are fixed."
 
 
-@flight_action(REOPEN_REGISTRATION)
+@flight_action(registration_window.REOPEN_REGISTRATION)
 def reopen_registration(request: HttpRequest, event: Tournament, flight: Flight) -> str:
     given = ReasonForm(request.POST).read()
     registration_window.reopen_registration(request.user, event, flight=flight, **given)
     return "Registration is open again, until you close it."
 
 
-@event_action(REOPEN_BOOKS)
+@event_action(lifecycle.REOPEN_BOOKS)
 def reopen_books(request: HttpRequest, event: Tournament) -> str:
     lifecycle.reopen_books(request.user, event, **ReasonForm(request.POST).read())
     return "The books are open again."

@@ -1,8 +1,13 @@
-from django.urls import include, path
+from django.urls import path
 
 from tournaments.web.events import api, stages, views
 
-_event = [
+console_routes = [
+    path("", views.event_list, name="events"),
+    path("events/new/", views.new_event, name="new-event"),
+    path("events/new/split/", views.split_preview, name="split-preview"),
+]
+event_routes = [
     path("history/<int:line_id>/undo/", stages.undo_line, name="undo"),
     path("publish/", stages.publish, name="publish"),
     path("draw-seats/", stages.draw_seats, name="draw-seats"),
@@ -16,14 +21,8 @@ _event = [
     path("copy/", views.copy, name="copy-event"),
     path("delete/", views.delete, name="delete-event"),
 ]
-console_routes = [
-    path("", views.event_list, name="events"),
-    path("events/new/", views.new_event, name="new-event"),
-    path("events/new/split/", views.split_preview, name="split-preview"),
-    path("events/<flight:event_id>/", include(_event)),
-]
-
-_api_event = [
+api_routes = [path("tournaments/", api.Tournaments.as_view())]
+api_event_routes = [
     path("", api.OneTournament.as_view()),
     path("copy/", api.Copy.as_view()),
     path("publish/", api.publish),
@@ -35,8 +34,4 @@ _api_event = [
     path("reopen-registration/", api.reopen_registration),
     path("close-books/", api.close_books),
     path("reopen-books/", api.reopen_books),
-]
-api_routes = [
-    path("tournaments/", api.Tournaments.as_view()),
-    path("tournaments/<int:event_id>/", include(_api_event)),
 ]

@@ -14,11 +14,10 @@ from tournaments.rules.money import major_unit
 from tournaments.rules.names import one_line
 from tournaments.services.core.roles import Duty
 from tournaments.services.events import event_setup
-from tournaments.services.events.event_setup import CHANGE_SETTINGS, CREATE_EVENT, DELETE_EVENT
 from tournaments.web.core.access import needs
 from tournaments.web.core.actions import event_action, event_page
-from tournaments.web.core.forms import ListForm, show_refusal, to_id
-from tournaments.web.events import presenters as whats_on
+from tournaments.web.core.forms import ListForm, showing_refusal, to_id
+from tournaments.web.events import whats_on
 from tournaments.web.events.forms.event import EventForm
 from tournaments.web.events.forms.settings import blank_event
 
@@ -48,7 +47,7 @@ def event_list(request: HttpRequest) -> HttpResponse:
     return render(request, "events/list.html", context)
 
 
-@needs(CREATE_EVENT)
+@needs(event_setup.CREATE_EVENT)
 def new_event(request: HttpRequest) -> HttpResponse:
     blank = blank_event()
     if season := ListForm(request.GET).read()["season"]:
@@ -57,27 +56,22 @@ def new_event(request: HttpRequest) -> HttpResponse:
         blank.rounding_unit = major_unit(blank.currency)
     form = EventForm(request.POST or None, blank)
     if form.is_valid():
-        try:
+        with showing_refusal(form):
             preset = form.cleaned_data["preset"] or "standard"
             return redirect(
                 event_setup.create_event(request.user, preset=preset, **form.settings())
             )
-        except RuleError as error:
-            show_refusal(form, error)
     context = {"form": form, "recent": Tournament.objects.all()[:3]}
     return render(request, "events/new.html", context)
 
 
-@event_page(CHANGE_SETTINGS)
+@event_page(event_setup.CHANGE_SETTINGS)
 def settings(request: HttpRequest, event: Tournament) -> HttpResponse:
     form = EventForm(request.POST or None, event)
     if form.is_valid():
-        try:
+        with showing_refusal(form):
             reason, seen = form.cleaned_data["reason"], form.revision()
             event_setup.update_event(request.user, event, form.settings(), reason=reason, seen=seen)
-        except RuleError as error:
-            show_refusal(form, error)
-        else:
             messages.success(request, "Settings saved.")
             return redirect(event)
     context = {"form": form, "event": event, "has_sales": event_setup.has_taken_money(event)}
@@ -103,7 +97,7 @@ def split_preview(request: HttpRequest) -> HttpResponse:
     return render(request, "events/_split.html", context)
 
 
-@event_action(CREATE_EVENT)
+@event_action(event_setup.CREATE_EVENT)
 def copy(request: HttpRequest, event: Tournament) -> HttpResponse:
     made = event_setup.copy_event(request.user, event)
     kept = f"settings, levels{', chips' if made.chip_set else ''} and payouts"
@@ -111,7 +105,7 @@ def copy(request: HttpRequest, event: Tournament) -> HttpResponse:
     return redirect("event-settings", made.pk)
 
 
-@event_action(DELETE_EVENT)
+@event_action(event_setup.DELETE_EVENT)
 def delete(request: HttpRequest, event: Tournament) -> HttpResponse:
     event_setup.delete_event(request.user, event)
     messages.success(request, f"Deleted {event}.")

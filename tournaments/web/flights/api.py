@@ -16,11 +16,7 @@ from tournaments.services.entries import registration_window
 from tournaments.services.entries.flight_rules import barred_players
 from tournaments.services.events import lifecycle
 from tournaments.services.flights import bagging, flight_setup, next_day
-from tournaments.services.flights.bagging import BAG
-from tournaments.services.flights.flight_setup import ADD_FLIGHT, CHANGE_FLIGHT, REMOVE_FLIGHT
-from tournaments.services.flights.next_day import NEXT_DAY
 from tournaments.services.floor import venue_tables
-from tournaments.services.floor.venue_tables import NUMBER_TABLES
 from tournaments.services.payouts.figures import Figures
 from tournaments.web.core.api.base import (
     Id,
@@ -33,8 +29,8 @@ from tournaments.web.core.api.base import (
 from tournaments.web.core.links import Showing
 from tournaments.web.core.pdf import event_sheet, pdf_response, request_letterhead
 from tournaments.web.events.api import StartTime
-from tournaments.web.flights import sheets as bag_sheets
 from tournaments.web.flights.presenters import flight_row
+from tournaments.web.flights.sheets import bag_tags, chip_count_sheet
 
 Number = serializers.IntegerField
 _OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
@@ -108,7 +104,7 @@ class VenueTableSerializer(Serializer):
 
 
 class Flights(View):
-    writes = ADD_FLIGHT
+    writes = flight_setup.ADD_FLIGHT
 
     @describe("List an event’s flights and days", gives=FlightSerializer(many=True))
     def get(self, request: Request, event_id: int) -> Response:
@@ -122,7 +118,7 @@ class Flights(View):
 
 
 class OneFlight(View):
-    writes = {"PATCH": CHANGE_FLIGHT, "DELETE": REMOVE_FLIGHT}
+    writes = {"PATCH": flight_setup.CHANGE_FLIGHT, "DELETE": flight_setup.REMOVE_FLIGHT}
 
     @describe("Read a flight", gives=FlightSerializer)
     def get(self, request: Request, flight_id: int) -> Response:
@@ -176,7 +172,7 @@ give_tables = stage(
 
 
 class Bags(View):
-    writes = BAG
+    writes = bagging.BAG
 
     @describe("List a flight’s bags, largest first", gives=BagSerializer(many=True))
     def get(self, request: Request, flight_id: int) -> Response:
@@ -193,7 +189,7 @@ class Bags(View):
 
 
 class NextDay(View):
-    writes = NEXT_DAY
+    writes = next_day.NEXT_DAY
 
     @describe("Bring the bags together and draw the next day", gives=FlightSerializer)
     def post(self, request: Request, event_id: int) -> Response:
@@ -205,7 +201,7 @@ class BagTags(View):
     @describe("A flight’s bag tags", gives=OpenApiTypes.BINARY)
     def get(self, request: Request, flight_id: int) -> HttpResponse:
         flight = self.flight(flight_id)
-        printed = bag_sheets.bag_tags(flight, current_venue(), request_letterhead(request))
+        printed = bag_tags(flight, current_venue(), request_letterhead(request))
         return pdf_response(request, printed, f"{flight.title} bag tags")
 
 
@@ -213,12 +209,12 @@ class ChipCounts(View):
     @describe("A flight’s bags, or those that lead to a later day", gives=OpenApiTypes.BINARY)
     def get(self, request: Request, flight_id: int) -> HttpResponse:
         return event_sheet(
-            request, Showing.of(self.flight(flight_id)), bag_sheets.chip_count_sheet, "chip counts"
+            request, Showing.of(self.flight(flight_id)), chip_count_sheet, "chip counts"
         )
 
 
 class VenueTables(View):
-    writes = NUMBER_TABLES
+    writes = venue_tables.NUMBER_TABLES
 
     @describe(
         "List the venue’s tables, and what each serves", gives=VenueTableSerializer(many=True)

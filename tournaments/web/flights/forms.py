@@ -112,7 +112,7 @@ class BagsForm(ActionForm):
         return {entry.pk: self._shown(name) for name, (_, entry, _) in self.seats.items()}
 
     def changes(self) -> list[tuple[int, int]]:
-        """Only what was typed over, so that an old page does not undo another device's count."""
+        """The counts that were edited, so that an old page does not undo another device's."""
         return [(self.seats[name][1].pk, self.cleaned_data[name]) for name in self.changed_data]
 
 

@@ -84,7 +84,7 @@ class ChipCount:
 
 
 def counted_day(flight: Flight) -> list[Flight]:
-    """Whose bags the chip counts show: the flight's, or for a later day those that lead to it."""
+    """The flights whose bags are counted: this one or, for a later day, the day before's."""
     if flight.bagging or flight.day == 1:
         return [flight]
     return [one for one in flight.tournament.flight_list if one.day == flight.day - 1]

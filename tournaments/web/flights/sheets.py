@@ -20,7 +20,7 @@ _SIGN = "_" * 18  # two fit on a line, with the longest words for who signs
 
 @for_players
 def chip_count_sheet(flight: Flight, venue: Venue, head: Letterhead, link: str) -> Printed:
-    """It is posted, so names are public."""
+    """The sheet is pinned up in the room, so it uses public names."""
     counts, flights = chip_counts(flight), counted_day(flight)
     forward = [count.bag.chips for count in counts if count.rank]
     day = flights[0] if len(flights) == 1 else tr("Day {day}", day=1)

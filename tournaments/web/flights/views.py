@@ -17,22 +17,18 @@ from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries.flight_rules import barred_players
 from tournaments.services.flights import bagging, flight_setup, next_day
-from tournaments.services.flights.bagging import BAG
-from tournaments.services.flights.flight_setup import ADD_FLIGHT, CHANGE_FLIGHT, REMOVE_FLIGHT
-from tournaments.services.flights.next_day import NEXT_DAY
 from tournaments.services.floor import venue_tables
 from tournaments.services.floor.seating_room import seated
-from tournaments.services.floor.venue_tables import GIVE_TABLES
 from tournaments.services.payouts.figures import Figures
 from tournaments.web.core.access import needs
 from tournaments.web.core.actions import event_action, event_page, flight_action, flight_page
-from tournaments.web.core.forms import ListForm, show_refusal
+from tournaments.web.core.forms import ListForm, showing_refusal
 from tournaments.web.core.frame import framed, link
 from tournaments.web.core.links import Showing
 from tournaments.web.core.pdf import event_sheet, pdf_response, public_sheet, request_letterhead
-from tournaments.web.flights import sheets as bag_sheets
 from tournaments.web.flights.forms import BagsForm, FlightForm, NextDayForm, TablesForm
 from tournaments.web.flights.presenters import flight_row
+from tournaments.web.flights.sheets import bag_tags, chip_count_sheet
 
 _NEAR = 12  # tables listed on either side of the one that is open
 
@@ -42,22 +38,19 @@ def flights(request: HttpRequest, event: Tournament) -> HttpResponse:
     return _list(request, event, FlightForm(None, **_suggestion(event)))
 
 
-@event_page(ADD_FLIGHT)
+@event_page(flight_setup.ADD_FLIGHT)
 def add(request: HttpRequest, event: Tournament) -> HttpResponse:
     form = FlightForm(request.POST or None, **_suggestion(event))
     if form.is_valid():
-        try:
+        with showing_refusal(form):
             flight = flight_setup.add_flight(request.user, event, **form.settings())
-        except RuleError as error:
-            show_refusal(form, error)
-        else:
             messages.success(request, f"Added {flight}.")
             return redirect(link(request, "flights", event.pk))
     return _list(request, event, form)
 
 
 def _suggestion(event: Tournament) -> dict[str, Any]:
-    """The next letter, ending as the flight before it does."""
+    """Suggests a new flight: the next letter, and the same ending as the flight before it."""
     planned = [flight for flight in event.flight_list if flight.qualifies]
     name = f"Day 1{ascii_uppercase[len(planned) % 26]}"
     if not planned:
@@ -82,22 +75,19 @@ def _list(request: HttpRequest, event: Tournament, form: FlightForm) -> HttpResp
     )
 
 
-@flight_page(CHANGE_FLIGHT)
+@flight_page(flight_setup.CHANGE_FLIGHT)
 def settings(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     form = FlightForm(request.POST or None, flight)
     if form.is_valid():
-        try:
+        with showing_refusal(form):
             flight = flight_setup.update_flight(request.user, flight, form.settings())
-        except RuleError as error:
-            show_refusal(form, error)
-        else:
             messages.success(request, f"Saved {flight}.")
             return redirect(link(request, "flights", flight.url_key))
     status, title = 400 if form.errors else 200, f"Settings of {flight}"
     return framed(request, "flights/flight.html", title, status, event=event, form=form)
 
 
-@flight_action(REMOVE_FLIGHT)
+@flight_action(flight_setup.REMOVE_FLIGHT)
 def remove(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     name = str(flight)
     flight_setup.remove_flight(request.user, flight)
@@ -105,7 +95,7 @@ def remove(request: HttpRequest, event: Tournament, flight: Flight) -> HttpRespo
     return redirect(link(request, "flights", event.pk))
 
 
-@event_action(NEXT_DAY)
+@event_action(next_day.NEXT_DAY)
 def draw_next_day(request: HttpRequest, event: Tournament) -> HttpResponse:
     day = next_day.draw_next_day(request.user, event, **NextDayForm(request.POST).read())
     shown = "Players find their seats on their phones." if event.published_at else "Print the draw."
@@ -117,15 +107,13 @@ def draw_next_day(request: HttpRequest, event: Tournament) -> HttpResponse:
     return redirect(link(request, "console", day.url_key))
 
 
-@flight_action(GIVE_TABLES)
+@flight_action(venue_tables.GIVE_TABLES)
 def give_tables(request: HttpRequest, event: Tournament, flight: Flight) -> str:
     numbers = TablesForm(request.POST).numbers()
     warnings = venue_tables.give_tables(request.user, event, numbers, flight=flight)
-    said = (
-        f"The tables break in this order: {write_tables(numbers)}."
-        if numbers
-        else "It takes any free tables."
-    )
+    said = "It takes any free tables."
+    if numbers:
+        said = f"The tables break in this order: {write_tables(numbers)}."
     return " ".join([said, *warnings])
 
 
@@ -140,21 +128,19 @@ def room(request: HttpRequest) -> HttpResponse:
     return framed(request, "flights/room.html", "The room", rows=rows)
 
 
-@flight_page(BAG)
+@flight_page(bagging.BAG)
 def bags(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     asked = int(ListForm(request.GET).read()["table"] or 0)
     if request.method != "POST":
         return _page(request, flight, asked)
-    # Those who were on the page, since the table may hold others by now.
+    # Use the players who were on the page, since the table may hold others by now.
     ids = [int(name[4:]) for name in request.POST if re.fullmatch("bag-[0-9]{1,18}", name)][:100]
     had = list(flight.bags.filter(entry__in=ids).select_related("entry__player"))
     others = event.entries.filter(pk__in=set(ids) - {bag.entry_id for bag in had})
     form = BagsForm(others.select_related("player"), had, request.POST)
     if form.is_valid():
-        try:
+        with showing_refusal(form):
             return _store(request, flight, form, asked)
-        except RuleError as error:
-            show_refusal(form, error)
     return _page(request, flight, asked, form)
 
 
@@ -210,14 +196,14 @@ def _form(flight: Flight, table: int) -> BagsForm:
 @flight_page(Duty.VIEW)
 def tags(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     table = int(ListForm(request.GET).read()["table"] or 0) or None
-    printed = bag_sheets.bag_tags(flight, current_venue(), request_letterhead(request), table)
+    printed = bag_tags(flight, current_venue(), request_letterhead(request), table)
     return pdf_response(request, printed, f"{flight.title} bag tags")
 
 
 @flight_page(Duty.VIEW)
 def counts(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
-    return event_sheet(request, Showing.of(flight), bag_sheets.chip_count_sheet, "chip counts")
+    return event_sheet(request, Showing.of(flight), chip_count_sheet, "chip counts")
 
 
 def public_counts(request: HttpRequest, public_key: str) -> HttpResponse:
-    return public_sheet(request, public_key, bag_sheets.chip_count_sheet, "chip counts")
+    return public_sheet(request, public_key, chip_count_sheet, "chip counts")

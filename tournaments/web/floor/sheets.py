@@ -19,7 +19,7 @@ TABLES_ACROSS = 3
 
 @for_players
 def seating_list(flight: Flight, venue: Venue, letterhead: Letterhead, by: str = "") -> Printed:
-    """`by` is "name" or "table"; anything else gives both. It is posted, so names are public."""
+    """`by` is "name" or "table"; anything else gives both. The list uses public names."""
     entries = list(flight.participants.exclude(table=None).select_related("player"))
     tables = {entry.table for entry in entries}
     when = date_and_time(timezone.now(), venue)
@@ -51,10 +51,12 @@ def seating_list(flight: Flight, venue: Venue, letterhead: Letterhead, by: str =
 
 
 def _by_name(document: Document, entries: list[Entry], locale: str) -> None:
-    """With a `locale`, each has their stack too."""
+    """The list by name. With a `locale`, it also shows each player's stack."""
 
     def chips(entry: Entry) -> list[str]:
-        return ["" if entry.chips is None else format_count(entry.chips, locale)] if locale else []
+        if not locale:
+            return []
+        return ["" if entry.chips is None else format_count(entry.chips, locale)]
 
     document.heading(tr("By name"))
     ordered = sorted(entries, key=lambda entry: fold(entry.player.public_name))

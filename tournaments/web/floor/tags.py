@@ -34,7 +34,7 @@ def floor_proposal(context: template.Context, flight: Flight) -> Proposal | None
 
 @register.simple_tag
 def some_open_seats(flight: Flight) -> list[tuple[int, list[Seat]]]:
-    """At the three shortest tables that have any."""
+    """The open seats at the three tables that have room and the fewest players."""
     floor = read_floor(flight)
     with_room = [table for table, n in floor.players_at.items() if n < floor.room.size(table)]
     tables = sorted(with_room, key=lambda table: (floor.players_at[table], table))[:3]

@@ -6,40 +6,6 @@ from tournaments.web.floor.api import seating
 from tournaments.web.floor.api.clock import button
 from tournaments.web.floor.views import clock, levels, tables
 
-_event = [
-    path("clock/", clock.controls, name="clock-controls"),
-    path("clock/press/", clock.press, name="clock-press"),
-    path("clock/message/", clock.message, name="clock-message"),
-    path("levels/", levels.level_list, name="levels"),
-    path("levels/edit/", levels.edit, name="level-editor"),
-    path("levels/generate/", levels.generator, name="level-generator"),
-    path("levels/shorten/", levels.shorten, name="shorten-levels"),
-    path("levels/saved/", levels.save_structure, name="save-structure"),
-    path(
-        "levels/saved/<int:structure_id>/delete/", levels.delete_structure, name="delete-structure"
-    ),
-    path("tables/", tables.tables, name="tables"),
-    path("tables/<int:table>/", tables.table_dialog, name="table"),
-    path("tables/balance/", tables.balance_dialog, name="balance-choices"),
-    path("tables/balance/accept/", tables.balance, name="balance"),
-    path("tables/move/", tables.move, name="move-seat"),
-    path("entries/<int:entry_id>/draw-seat/", tables.draw_seat, name="draw-seat"),
-    path("tables/pin/", tables.pin, name="pin-seat"),
-    path("tables/close-seat/", tables.close_seat, name="close-seat"),
-    path("tables/hold/", tables.hold, name="hold-table"),
-    path("tables/break/", tables.break_table, name="break-table"),
-    path("tables/redraw/", tables.redraw, name="redraw"),
-    path("seating-list.pdf", tables.printed_list, name="seating-list"),
-]
-console_routes = [
-    path("t/<slug:public_key>/seats.pdf", tables.public_draw, name="public-draw"),
-    path("events/<flight:event_id>/", include(_event)),
-]
-
-staff_routes = [
-    path("blind-structures/", levels.listing, name="saved-structures"),
-]
-
 _api_clock = [
     path("", clock_api.ClockView.as_view()),
     path("pause/", button("Pause the clock", clock_buttons.pause)),
@@ -68,7 +34,35 @@ _api_clock = [
         ),
     ),
 ]
-_api_event = [
+event_routes = [
+    path("clock/", clock.controls, name="clock-controls"),
+    path("clock/press/", clock.press, name="clock-press"),
+    path("clock/message/", clock.message, name="clock-message"),
+    path("levels/", levels.level_list, name="levels"),
+    path("levels/edit/", levels.edit, name="level-editor"),
+    path("levels/generate/", levels.generator, name="level-generator"),
+    path("levels/shorten/", levels.shorten, name="shorten-levels"),
+    path("levels/saved/", levels.save_structure, name="save-structure"),
+    path(
+        "levels/saved/<int:structure_id>/delete/", levels.delete_structure, name="delete-structure"
+    ),
+    path("tables/", tables.tables, name="tables"),
+    path("tables/<int:table>/", tables.table_dialog, name="table"),
+    path("tables/balance/", tables.balance_dialog, name="balance-choices"),
+    path("tables/balance/accept/", tables.balance, name="balance"),
+    path("tables/move/", tables.move, name="move-seat"),
+    path("entries/<int:entry_id>/draw-seat/", tables.draw_seat, name="draw-seat"),
+    path("tables/pin/", tables.pin, name="pin-seat"),
+    path("tables/close-seat/", tables.close_seat, name="close-seat"),
+    path("tables/hold/", tables.hold, name="hold-table"),
+    path("tables/break/", tables.break_table, name="break-table"),
+    path("tables/redraw/", tables.redraw, name="redraw"),
+    path("seating-list.pdf", tables.printed_list, name="seating-list"),
+]
+public_routes = [path("seats.pdf", tables.public_draw, name="public-draw")]
+staff_routes = [path("blind-structures/", levels.listing, name="saved-structures")]
+api_routes = [path("blind-structures/generate/", clock_api.GeneratorView.as_view())]
+api_event_routes = [
     path("finish-time/", clock_api.FinishTime.as_view()),
     path("levels/", clock_api.LevelsView.as_view()),
     path("seats/", seating.SeatsView.as_view()),
@@ -77,15 +71,10 @@ _api_event = [
     path("tables/<int:table>/close-seat/", seating.CloseSeatView.as_view()),
     path("tables/<int:table>/hold/", seating.HoldView.as_view()),
     path("redraw/", seating.RedrawView.as_view()),
+    path("clock/", include(_api_clock)),
 ]
-_api_entry = [
+api_entry_routes = [
     path("seat/", seating.MoveView.as_view()),
     path("draw-seat/", seating.DrawSeatView.as_view()),
     path("pin/", seating.PinView.as_view()),
-]
-api_routes = [
-    path("blind-structures/generate/", clock_api.GeneratorView.as_view()),
-    path("tournaments/<int:event_id>/clock/", include(_api_clock)),
-    path("tournaments/<int:event_id>/", include(_api_event)),
-    path("entries/<int:entry_id>/", include(_api_entry)),
 ]

@@ -13,9 +13,9 @@ from tournaments.web.imports.views.import_pages import Frame, preview_page, uplo
 @needs(IMPORT_PLAYERS)
 def import_file(request: HttpRequest) -> HttpResponse:
     event = AskedForm(request.GET).asked("tournament")
-    return upload_page(Frame(request, event, in_admin=True))
+    return upload_page(Frame(request, event))
 
 
 @needs(IMPORT_PLAYERS)
 def import_preview(request: HttpRequest, token: UUID) -> HttpResponse:
-    return preview_page(Frame(request, in_admin=True), token)
+    return preview_page(Frame(request), token)

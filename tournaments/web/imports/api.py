@@ -23,7 +23,6 @@ from tournaments.services.events.event_rules import stored_value
 from tournaments.services.events.event_setup import CREATE_EVENT
 from tournaments.services.imports import file_import, history_import
 from tournaments.services.imports.event_from_file import event_from_tdt
-from tournaments.services.imports.history_import import IMPORT_HISTORY, TAKE_OUT_HISTORY
 from tournaments.web.core.api.base import Id, Money, Serializer, View, describe
 from tournaments.web.events.api import StageSerializer, TournamentSerializer
 from tournaments.web.imports.forms.history import read_upload
@@ -272,7 +271,7 @@ class TdtFileSerializer(Serializer):
 
 
 class ImportHistory(View):
-    writes = IMPORT_HISTORY
+    writes = history_import.IMPORT_HISTORY
 
     parser_classes = [MultiPartParser]
     previews = False
@@ -319,7 +318,7 @@ class ImportHistory(View):
 
 
 class OneHistoryImport(View):
-    writes = TAKE_OUT_HISTORY
+    writes = history_import.TAKE_OUT_HISTORY
 
     @describe("Take an import of past results out again", status=204)
     def delete(self, request: Request, row_id: int) -> Response:

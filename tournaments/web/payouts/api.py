@@ -21,7 +21,6 @@ from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.services.payouts import house_structures, prize_table
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.payouts.prize_table import SET_PAYOUTS
 from tournaments.web.core.api.base import Id, Money, Serializer, View, describe
 from tournaments.web.core.links import Showing
 from tournaments.web.core.pdf import event_sheet, letterhead
@@ -142,7 +141,7 @@ def _text(help_text: str = "") -> serializers.CharField:
 
 class _ShortList(serializers.ListField):
     def run_child_validation(self, data: list[Any]) -> list[Any]:
-        # The framework checks the length only after it has read every item.
+        # DRF checks the length only after it has read every item.
         if self.max_length and len(data) > self.max_length:
             self.fail("max_length", max_length=self.max_length)
         return super().run_child_validation(data)
@@ -222,7 +221,7 @@ class Planner(View):
     permission_classes = ()
 
     def check_throttles(self, request: Request) -> None:
-        # The framework calls this before anything reads the body.
+        # DRF calls this before anything reads the body.
         if request.method == "POST":
             self.allowance = planner.admit(request)
 
@@ -255,7 +254,7 @@ class PrizePool(View):
 
 
 class Payouts(View):
-    writes = SET_PAYOUTS
+    writes = prize_table.SET_PAYOUTS
 
     @describe("The payout table in force", gives=PayoutsSerializer)
     def get(self, request: Request, event_id: int) -> Response:

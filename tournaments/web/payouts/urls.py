@@ -1,9 +1,14 @@
-from django.urls import include, path
+from django.urls import path
 
 from tournaments.web.payouts import api
 from tournaments.web.payouts.views import event_payouts, house_structures, planner
 
-_event = [
+console_routes = [
+    path("planner/", planner.planner, name="planner"),
+    path("planner/apply/", planner.apply, name="planner-apply"),
+    path("planner/<slug:what>.<slug:file_format>", planner.export, name="planner-export"),
+]
+event_routes = [
     path("payouts/", event_payouts.page, name="payouts"),
     path("payouts/change/", event_payouts.change, name="payouts-change"),
     path("payouts/preview/", event_payouts.preview, name="payouts-preview"),
@@ -20,18 +25,7 @@ _event = [
     path("payout-sheet.pdf", event_payouts.payouts, name="payout-sheet"),
     path("results-sheet.pdf", event_payouts.results, name="results-sheet"),
 ]
-console_routes = [
-    path("planner/", planner.planner, name="planner"),
-    path("planner/apply/", planner.apply, name="planner-apply"),
-    path("planner/<slug:what>.<slug:file_format>", planner.export, name="planner-export"),
-    path(
-        "t/<slug:public_key>/structure-sheet.pdf",
-        event_payouts.public_structure,
-        name="public-sheet",
-    ),
-    path("events/<flight:event_id>/", include(_event)),
-]
-
+public_routes = [path("structure-sheet.pdf", event_payouts.public_structure, name="public-sheet")]
 staff_routes = [
     path("house-structures/", house_structures.listing, name="house-structures"),
     path("house-structures/new/", house_structures.edit, name="new-house-structure"),
@@ -47,17 +41,15 @@ staff_routes = [
         name="apply-house-structure",
     ),
 ]
-
-_api_event = [
+api_routes = [
+    path("planner/", api.Planner.as_view()),
+    path("house-structures/", api.HouseStructures.as_view()),
+]
+api_event_routes = [
     path("pool/", api.PrizePool.as_view()),
     path("payouts/", api.Payouts.as_view()),
     path("payouts/versions/", api.PayoutVersions.as_view()),
     path("structure-sheet.pdf", api.StructureSheet.as_view()),
     path("payout-sheet.pdf", api.PayoutSheet.as_view()),
     path("results-sheet.pdf", api.ResultsSheet.as_view()),
-]
-api_routes = [
-    path("planner/", api.Planner.as_view()),
-    path("house-structures/", api.HouseStructures.as_view()),
-    path("tournaments/<int:event_id>/", include(_api_event)),
 ]

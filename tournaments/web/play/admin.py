@@ -29,7 +29,6 @@ from tournaments.services.play.corrections import MOVE_ELIMINATION
 from tournaments.services.play.eliminations import ELIMINATE
 from tournaments.services.play.hand_order import last_eliminations
 from tournaments.services.play.results import places_in_flight, results_of
-from tournaments.services.play.stacks import COUNT_STACKS
 from tournaments.services.players import search
 from tournaments.services.players.exclusions import lookalike_warnings
 from tournaments.web.cash.forms import SellingForm
@@ -37,8 +36,8 @@ from tournaments.web.cash.views.cash_desk import donate_typed, donation_context
 from tournaments.web.cash.views.receipts import sell_as_shown
 from tournaments.web.core.actions import flight_page, history_lines, with_what_was_said
 from tournaments.web.core.forms import ListForm, to_id
-from tournaments.web.entries import presenters as roster
-from tournaments.web.entries import views as desk
+from tournaments.web.entries.presenters import rows_for
+from tournaments.web.entries.views import register_ticked, register_typed
 from tournaments.web.play.forms import KeptForm, StacksForm, TickedForm
 from tournaments.web.play.views import console, knockouts
 from tournaments.web.play.views.console import pool_lines
@@ -87,10 +86,10 @@ def run(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse
 
 @flight_page(REGISTER)
 def register(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
-    if _stored(request, lambda: desk.register_typed(request, event, flight)):
+    if _stored(request, lambda: register_typed(request, event, flight)):
         return redirect("admin:register", flight.url_key)
     found = search.look_up(event, ListForm(request.GET).read()["q"], contacts=True)
-    rows = roster.rows_for(Figures(event, flight), found.matches, with_debts=True)
+    rows = rows_for(Figures(event, flight), found.matches, with_debts=True)
     context = {"found": found, "rows": rows, "lookalikes": lookalike_warnings(found.new_name)}
     return _page(request, flight, "register", "Register or re-enter", context)
 
@@ -140,13 +139,13 @@ def order(request: HttpRequest, event: Tournament, flight: Flight) -> HttpRespon
     return _page(request, flight, "order", "Correct the finishing order", {"out": out})
 
 
-@flight_page(COUNT_STACKS)
+@flight_page(stacks.COUNT_STACKS)
 def count(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     context = _playing(request, flight)
     context["figures"] = Figures(event, flight)
     form = StacksForm(context["page"])
     if request.method == "POST":
-        # Those who were on the page, since it may hold others by now.
+        # Use the players who were on the page, since it may list others by now.
         shown = event.entries.filter(pk__in=TickedForm(request.POST).ids())
         form = StacksForm(shown.select_related("player").order_by("player__folded"), request.POST)
 
@@ -163,7 +162,7 @@ def count(request: HttpRequest, event: Tournament, flight: Flight) -> HttpRespon
 
 @flight_page(REGISTER)
 def regulars(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
-    if _stored(request, lambda: desk.register_ticked(request, event, flight)):
+    if _stored(request, lambda: register_ticked(request, event, flight)):
         return back_to(flight)
     return _page(request, flight, "regulars", "Regulars", {"regulars": regulars_for(flight)})
 

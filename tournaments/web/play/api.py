@@ -22,9 +22,6 @@ from tournaments.services.play import (
     stacks,
     winner_swap,
 )
-from tournaments.services.play.corrections import MOVE_ELIMINATION, RESTORE_ENTRY
-from tournaments.services.play.eliminations import ELIMINATE
-from tournaments.services.play.envelopes import DRAW_ENVELOPE, TYPE_ENVELOPES
 from tournaments.services.play.results import PagedResults
 from tournaments.services.play.stacks import COUNT_STACKS
 from tournaments.web.core.api.base import Id, Money, Serializer, StackSerializer, View, describe
@@ -98,7 +95,7 @@ class HistorySerializer(Serializer):
 
 
 class Eliminations(View):
-    writes = ELIMINATE
+    writes = eliminations.ELIMINATE
 
     @describe("List eliminations, first out first", gives=EliminationSerializer(many=True))
     def get(self, request: Request, event_id: int) -> Response:
@@ -116,7 +113,7 @@ class Eliminations(View):
 
 def removal(kind: Elimination.Kind) -> Any:
     class Removal(View):
-        writes = ELIMINATE
+        writes = eliminations.ELIMINATE
 
         @describe(
             f"Take out of play: {kind.label.lower()}",
@@ -132,7 +129,7 @@ def removal(kind: Elimination.Kind) -> Any:
 
 
 class Restore(View):
-    writes = RESTORE_ENTRY
+    writes = corrections.RESTORE_ENTRY
 
     @describe("Undo a player's elimination", gives=EntrySerializer)
     def post(self, request: Request, entry_id: int) -> Response:
@@ -142,7 +139,7 @@ class Restore(View):
 
 
 class Reorder(View):
-    writes = MOVE_ELIMINATION
+    writes = corrections.MOVE_ELIMINATION
 
     @describe("Move an elimination in the order", takes=ReorderSerializer, gives=EntrySerializer)
     def post(self, request: Request, entry_id: int) -> Response:
@@ -255,7 +252,7 @@ class DueSerializer(Serializer):
 
 
 class Envelopes(View):
-    writes = TYPE_ENVELOPES
+    writes = envelopes.TYPE_ENVELOPES
 
     @describe(
         "List the envelopes: a projection until the draws begin",
@@ -288,7 +285,7 @@ class DrawsDue(View):
 
 
 class Draw(View):
-    writes = DRAW_ENVELOPE  # The desk and the floor both draw.
+    writes = envelopes.DRAW_ENVELOPE  # The desk and the floor both draw.
 
     @describe(
         "Draw one envelope that is due to this player",

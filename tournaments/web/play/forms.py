@@ -143,7 +143,7 @@ class StacksForm(ActionForm):
         return [(entry, self[name]) for name, entry in self.entries.items()]
 
     def changes(self) -> list[tuple[int, int]]:
-        """Only what was typed over, so that an old page does not undo another device's count."""
+        """The counts that were edited, so that an old page does not undo another device's."""
         typed = self.read()
         changed = (name for name in self.changed_data if typed[name] is not None)
         return [(self.entries[name].pk, typed[name]) for name in changed]

@@ -1,10 +1,10 @@
-from django.urls import include, path
+from django.urls import path
 
 from tournaments.models import Elimination
 from tournaments.web.play import api
 from tournaments.web.play.views import console, envelopes, knockouts
 
-_event = [
+event_routes = [
     path("", console.console, name="console"),
     path("pulse/", console.pulse, name="pulse"),
     path("find/", console.find, name="find"),
@@ -21,24 +21,14 @@ _event = [
     path("entries/<int:entry_id>/reorder/", knockouts.reorder, name="reorder"),
     path("entries/<int:entry_id>/draw/", envelopes.draw, name="draw-envelope"),
 ]
-console_routes = [
-    path("events/<flight:event_id>/", include(_event)),
+staff_event_routes = [
+    path("envelopes/", envelopes.page, name="envelopes"),
+    path("envelopes/amounts/", envelopes.type_amounts, name="type-envelopes"),
+    path("entries/<int:entry_id>/knocked-out-by/", knockouts.pot, name="pot-winners"),
+    path("swap-winner/", knockouts.swap, name="swap-winner"),
 ]
-
-staff_routes = [
-    path("events/<flight:event_id>/envelopes/", envelopes.page, name="envelopes"),
-    path(
-        "events/<flight:event_id>/envelopes/amounts/", envelopes.type_amounts, name="type-envelopes"
-    ),
-    path(
-        "events/<flight:event_id>/entries/<int:entry_id>/knocked-out-by/",
-        knockouts.pot,
-        name="pot-winners",
-    ),
-    path("events/<flight:event_id>/swap-winner/", knockouts.swap, name="swap-winner"),
-]
-
-_api_event = [
+api_routes = [path("history/<int:line_id>/undo/", api.Undo.as_view())]
+api_event_routes = [
     path("eliminations/", api.Eliminations.as_view()),
     path("stacks/", api.Stacks.as_view()),
     path("results/", api.Results.as_view()),
@@ -46,7 +36,7 @@ _api_event = [
     path("envelopes/", api.Envelopes.as_view()),
     path("envelopes/due/", api.DrawsDue.as_view()),
 ]
-_api_entry = [
+api_entry_routes = [
     path("forfeit/", api.removal(Elimination.Kind.FORFEIT)),
     path("disqualify/", api.removal(Elimination.Kind.DISQUALIFIED)),
     path("restore/", api.Restore.as_view()),
@@ -54,9 +44,4 @@ _api_entry = [
     path("knocked-out-by/", api.KnockedOutBy.as_view()),
     path("swap-with-winner/", api.SwapWithWinner.as_view()),
     path("draw/", api.Draw.as_view()),
-]
-api_routes = [
-    path("history/<int:line_id>/undo/", api.Undo.as_view()),
-    path("tournaments/<int:event_id>/", include(_api_event)),
-    path("entries/<int:entry_id>/", include(_api_entry)),
 ]

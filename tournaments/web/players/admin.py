@@ -21,7 +21,7 @@ from tournaments.services.records.erasure import ERASE_PLAYER
 from tournaments.services.records.merging import MERGE_PLAYERS
 from tournaments.web.core.actions import refused
 from tournaments.web.core.admin import ReadOnlyAdmin, list_action
-from tournaments.web.core.forms import show_refusal
+from tournaments.web.core.forms import showing_refusal
 
 
 class PlayerAdminForm(forms.ModelForm):
@@ -37,12 +37,10 @@ class PlayerAdminForm(forms.ModelForm):
         if not self.errors:
             draft = copy(self.instance)
             vars(draft).update({name: self.cleaned_data.get(name) for name in self.changed_data})
-            try:
+            with showing_refusal(self):
                 # Checked here, so that a refusal leaves what was typed in the form.
                 refuse_unless_as_shown(self.actor)
                 profiles.tidy_and_check(draft)
-            except RuleError as error:
-                show_refusal(self, error)
         return super().clean()
 
 

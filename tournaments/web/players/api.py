@@ -13,11 +13,7 @@ from tournaments.rules.errors import invalid
 from tournaments.rules.money import money_string
 from tournaments.services.core.roles import Duty
 from tournaments.services.players import exclusions, profiles, search
-from tournaments.services.players.exclusions import EXCLUDE, LIFT_EXCLUSION
-from tournaments.services.players.profiles import CREATE_PLAYER, UPDATE_PLAYER
 from tournaments.services.records import erasure, merging
-from tournaments.services.records.erasure import ERASE_PLAYER
-from tournaments.services.records.merging import MERGE_PLAYERS
 from tournaments.services.records.player_history import history_of
 from tournaments.web.core.api.base import (
     Id,
@@ -41,7 +37,7 @@ class PlayerSerializer(serializers.ModelSerializer[Player]):
 
 class Players(View):
     reads = Duty.DESK
-    writes = CREATE_PLAYER
+    writes = profiles.CREATE_PLAYER
 
     @describe(
         "List players",
@@ -61,7 +57,7 @@ class Players(View):
 
 class OnePlayer(View):
     reads = Duty.DESK
-    writes = UPDATE_PLAYER
+    writes = profiles.UPDATE_PLAYER
 
     @describe("Read a player", gives=PlayerSerializer)
     def get(self, request: Request, player_id: int) -> Response:
@@ -76,7 +72,7 @@ class OnePlayer(View):
 
 @extend_schema_field({"type": "string", "format": "decimal", "example": "1162.20"})
 class OwnMoney(serializers.Field[str, Any, str, Any]):
-    """In the currency of its own row, since one list holds several."""
+    """An amount in the currency of its own row, since one list can mix currencies."""
 
     def get_attribute(self, instance: Any) -> str:
         return money_string(getattr(instance, str(self.field_name)), instance.currency)
@@ -156,7 +152,7 @@ class PlayerTotals(View):
 
 class MergePlayers(View):
     reads = Duty.DIRECT
-    writes = MERGE_PLAYERS
+    writes = merging.MERGE_PLAYERS
 
     @describe(
         "What merging another record into this one would do",
@@ -188,7 +184,7 @@ def _pair(player_id: int, duplicate_id: int) -> tuple[Player, Player]:
 
 
 class ErasePlayer(View):
-    writes = ERASE_PLAYER
+    writes = erasure.ERASE_PLAYER
 
     @describe(
         "Erase a player's personal details for good",
@@ -213,7 +209,7 @@ class ExclusionSerializer(Serializer):
 
 class Exclusions(View):
     reads = Duty.DIRECT
-    writes = EXCLUDE
+    writes = exclusions.EXCLUDE
 
     @describe("List a player’s exclusions", gives=ExclusionSerializer(many=True))
     def get(self, request: Request, player_id: int) -> Response:
@@ -230,7 +226,7 @@ class Exclusions(View):
 
 
 class Lift(View):
-    writes = LIFT_EXCLUSION
+    writes = exclusions.LIFT_EXCLUSION
 
     @describe("Lift the house’s ban", takes=ReasonSerializer, gives=ExclusionSerializer)
     def post(self, request: Request, exclusion_id: int) -> Response:

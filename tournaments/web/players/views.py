@@ -17,16 +17,19 @@ from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_NAME, MAX_REASON
 from tournaments.services.core.roles import Duty
 from tournaments.services.players import exclusions, profiles, search
-from tournaments.services.players.exclusions import EXCLUDE, LIFT_EXCLUSION, today
 from tournaments.services.players.player_records import people_matching
-from tournaments.services.players.profiles import UPDATE_PLAYER
 from tournaments.services.records import erasure, merging
-from tournaments.services.records.erasure import ERASE_PLAYER
-from tournaments.services.records.merging import MERGE_PLAYERS
 from tournaments.services.records.player_history import PagedHistory, history_of
 from tournaments.web.core.access import needs
 from tournaments.web.core.actions import done, refused
-from tournaments.web.core.forms import DayField, ListForm, ReasonForm, show_refusal, to_id
+from tournaments.web.core.forms import (
+    DayField,
+    ListForm,
+    ReasonForm,
+    show_refusal,
+    showing_refusal,
+    to_id,
+)
 from tournaments.web.core.frame import framed, link
 from tournaments.web.core.middleware.errors import status_of
 
@@ -83,7 +86,7 @@ def player_page(request: HttpRequest, player_id: int) -> HttpResponse:
     return render(request, "players/player.html", context)
 
 
-@needs(UPDATE_PLAYER)
+@needs(profiles.UPDATE_PLAYER)
 def edit(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
     """With no id, adds a player."""
     player = get_object_or_404(Player, pk=player_id) if player_id is not None else None
@@ -92,7 +95,7 @@ def edit(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
     form, status = PlayerForm(posted, initial=known), 400 if posted else 200
     alike: list[Player] = []
     if form.is_valid() and not player:
-        # The button that confirms names whom it adds, so another name is checked again.
+        # The confirming button holds the name that was checked, so a new name is checked again.
         name = form.cleaned_data["name"]
         alike = [] if request.POST.get("another") == name else search.lookalikes(name)
     if alike:
@@ -113,7 +116,7 @@ def edit(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
     return render(request, "players/edit.html", context, status=status)
 
 
-@needs(MERGE_PLAYERS)
+@needs(merging.MERGE_PLAYERS)
 def merge(request: HttpRequest, player_id: int) -> HttpResponse:
     """First the search for the other record, then what a merge would do, then the merge."""
     player = get_object_or_404(Player, pk=player_id)
@@ -139,7 +142,7 @@ def merge(request: HttpRequest, player_id: int) -> HttpResponse:
     return render(request, "players/confirm_merge.html", context)
 
 
-@needs(ERASE_PLAYER)
+@needs(erasure.ERASE_PLAYER)
 def erase(request: HttpRequest, player_id: int) -> HttpResponse:
     player = get_object_or_404(Player, pk=player_id)
     if player.erased_at or player.merged_into_id:
@@ -187,7 +190,7 @@ class ExclusionForm(forms.Form):
 
     def clean_until(self) -> date | None:
         until = self.cleaned_data["until"]
-        if until and until < today():
+        if until and until < exclusions.today():
             raise forms.ValidationError("That day has passed.")
         return until
 
@@ -208,16 +211,13 @@ def exclusion_list(request: HttpRequest) -> HttpResponse:
     )
 
 
-@needs(EXCLUDE)
+@needs(exclusions.EXCLUDE)
 def of_player(request: HttpRequest, player_id: int) -> HttpResponse:
     player = get_object_or_404(Player, pk=player_id)
     form = ExclusionForm(request.POST or None)
     if form.is_valid():
-        try:
+        with showing_refusal(form):
             made = exclusions.exclude(request.user, player, **form.cleaned_data)
-        except RuleError as error:
-            show_refusal(form, error)
-        else:
             messages.success(request, f"{made} recorded for {player}.")
             for warning in exclusions.exclusion_warnings(made):
                 messages.warning(request, warning)
@@ -236,7 +236,7 @@ def of_player(request: HttpRequest, player_id: int) -> HttpResponse:
     )
 
 
-@needs(LIFT_EXCLUSION)
+@needs(exclusions.LIFT_EXCLUSION)
 @require_POST
 def lift(request: HttpRequest, exclusion_id: int) -> HttpResponseBase:
     exclusion = get_object_or_404(Exclusion, pk=exclusion_id)

@@ -47,7 +47,7 @@ class _Public:
     """What a poll found out, so that the next ones need not go on to the view."""
 
     until: float  # when the value must be compared with the event again
-    checked_at: float  # when the look at whether it is public began
+    checked_at: float  # when the check that it is published began
     trusted_until: float
 
 
@@ -131,12 +131,12 @@ class PollAnswer(HttpResponse):
 
 
 def _phones_grace(snapshot: Snapshot) -> float:
-    """A big field changes all the time, and each language is worked out apart."""
+    """How long phones may see old figures: a big field changes too often to rebuild each time."""
     return min(snapshot.state["field"] // 250, 3)
 
 
 def _for_tv(showing: Showing) -> Snapshot:
-    """While entries pour in, it shares the phones' figures. Its clock and calls are always new."""
+    """The TV's state. It may reuse the phones' figures, but its clock and calls are always new."""
     if showing.event.registration_open:
         state = snapshots.get(showing).state | clock_snapshots.get(showing).state
     else:

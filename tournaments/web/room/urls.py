@@ -1,24 +1,7 @@
-from django.urls import include, path
+from django.urls import path
 
 from tournaments.web.room.views import paired_tvs, public, screens
 
-_event = [
-    path("tv/", screens.tv, name="tv"),
-    path("tv/state/", screens.tv_state, name="tv-state"),
-    path("clock/state/", screens.strip_state, name="clock-state"),
-    path("clock/card/", screens.card_state, name="card-state"),
-]
-_public = [
-    path("", public.home, name="public"),
-    path("state/", screens.public_state, name="public-state"),
-    path("tv/", screens.public_tv, name="public-tv"),
-    path("tv/state/", screens.public_tv_state, name="public-tv-state"),
-    path("qr.svg", screens.event_qr, name="public-qr"),
-    path("seats/", public.listing, {"tab": "seats"}, name="public-seats"),
-    path("chips/", public.listing, {"tab": "chips"}, name="public-chips"),
-    path("results/", public.listing, {"tab": "results"}, name="public-results"),
-    path("bounties/", public.listing, {"tab": "bounties"}, name="public-bounties"),
-]
 console_routes = [
     path("tv/", paired_tvs.tv, name="new-tv"),
     path("tv/<int:number>/", paired_tvs.tv, name="paired-tv"),
@@ -29,10 +12,24 @@ console_routes = [
     path("Tv/<int:number>/", paired_tvs.any_case, name="tv-in-capitals"),
     path("live/", screens.page, name="venue-page"),
     path("live/qr.svg", screens.qr, name="venue-qr"),
-    path("events/<flight:event_id>/", include(_event)),
-    path("t/<slug:public_key>/", include(_public)),
 ]
-
+event_routes = [
+    path("tv/", screens.tv, name="tv"),
+    path("tv/state/", screens.tv_state, name="tv-state"),
+    path("clock/state/", screens.strip_state, name="clock-state"),
+    path("clock/card/", screens.card_state, name="card-state"),
+]
+public_routes = [
+    path("", public.home, name="public"),
+    path("state/", screens.public_state, name="public-state"),
+    path("tv/", screens.public_tv, name="public-tv"),
+    path("tv/state/", screens.public_tv_state, name="public-tv-state"),
+    path("qr.svg", screens.event_qr, name="public-qr"),
+    path("seats/", public.listing, {"tab": "seats"}, name="public-seats"),
+    path("chips/", public.listing, {"tab": "chips"}, name="public-chips"),
+    path("results/", public.listing, {"tab": "results"}, name="public-results"),
+    path("bounties/", public.listing, {"tab": "bounties"}, name="public-bounties"),
+]
 staff_routes = [
     path("screens/", paired_tvs.screen_list, name="screens"),
     path("screens/<int:screen_id>/", paired_tvs.change, name="change-screen"),

@@ -87,7 +87,7 @@ def _table(document: Document, standings: Standings, nights: range, locale: str)
                         for cell in row.cells
                     ),
                 ],
-                shade=CREAM if row.rank in ("1", "=1") else TINT if index % 2 else None,
+                shade=CREAM if row.rank in ("1", "=1") else (None, TINT)[index % 2],
             )
             for index, row in enumerate(players)
         ]

@@ -14,12 +14,24 @@ _public = [
         name="public-night-picture",
     ),
 ]
+_api_season = [
+    path("", seasons.OneSeason.as_view()),
+    path("standings/", seasons.SeasonStandings.as_view()),
+    path("standings.<slug:file_format>", seasons.StandingsFile.as_view()),
+    path("text/", seasons.StandingsText.as_view()),
+    path("outlook/", seasons.SeasonOutlook.as_view()),
+    path("nights/", seasons.Nights.as_view()),
+    path("adjustments/", seasons.Adjustments.as_view()),
+    path("adjustments/<int:row_id>/", seasons.OneAdjustment.as_view()),
+    path("fund-payments/", seasons.FundPayments.as_view()),
+    path("fund-payments/<int:row_id>/undo/", seasons.UndoFundPayment.as_view()),
+    path("final/", seasons.Final.as_view()),
+]
 console_routes = [
     path("seasons/points/", pages.preview_points, name="points-preview"),
     path("nights/<int:night_id>/results.png", pages.night_picture, name="night-picture"),
     path("s/<slug:season_key>/", include(_public)),
 ]
-
 staff_routes = [
     path("seasons/", pages.season_list, name="seasons"),
     path("seasons/new/", pages.season_settings, name="new-season"),
@@ -41,20 +53,6 @@ staff_routes = [
         name="undo-fund-payment",
     ),
     path("nights/<int:night_id>/", pages.night_page, name="night"),
-]
-
-_api_season = [
-    path("", seasons.OneSeason.as_view()),
-    path("standings/", seasons.SeasonStandings.as_view()),
-    path("standings.<slug:file_format>", seasons.StandingsFile.as_view()),
-    path("text/", seasons.StandingsText.as_view()),
-    path("outlook/", seasons.SeasonOutlook.as_view()),
-    path("nights/", seasons.Nights.as_view()),
-    path("adjustments/", seasons.Adjustments.as_view()),
-    path("adjustments/<int:row_id>/", seasons.OneAdjustment.as_view()),
-    path("fund-payments/", seasons.FundPayments.as_view()),
-    path("fund-payments/<int:row_id>/undo/", seasons.UndoFundPayment.as_view()),
-    path("final/", seasons.Final.as_view()),
 ]
 api_routes = [
     path("seasons/", seasons.Seasons.as_view()),

@@ -10,7 +10,6 @@ from tournaments.models import Method, Player, Ticket
 from tournaments.rules.errors import invalid
 from tournaments.services.core.roles import Duty
 from tournaments.services.tickets import transfers
-from tournaments.services.tickets.transfers import BUY_BACK, PASS_TICKET
 from tournaments.web.core.api.base import Id, ReasonSerializer, Serializer, View, describe
 from tournaments.web.core.forms import to_id
 from tournaments.web.players.api import OwnMoney
@@ -52,7 +51,7 @@ class Tickets(View):
 
 
 class PassTicket(View):
-    writes = PASS_TICKET
+    writes = transfers.PASS_TICKET
 
     @describe("Pass a ticket to another player", takes=PassingSerializer, gives=TicketSerializer)
     def post(self, request: Request, ticket_id: int) -> Response:
@@ -64,7 +63,7 @@ class PassTicket(View):
 
 
 class BuyBack(View):
-    writes = BUY_BACK
+    writes = transfers.BUY_BACK
 
     @describe("Buy a ticket back", takes=BuyingBackSerializer, gives=TicketSerializer)
     def post(self, request: Request, ticket_id: int) -> Response:

@@ -7,7 +7,6 @@ staff_routes = [
     path("tickets/<int:ticket_id>/", views.ticket_page, name="ticket"),
     path("tickets/<int:ticket_id>/change/", views.change, name="change-ticket"),
 ]
-
 api_routes = [
     path("tickets/", api.Tickets.as_view()),
     path("tickets/<int:ticket_id>/pass/", api.PassTicket.as_view()),

@@ -14,7 +14,6 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.players.player_records import people_matching
 from tournaments.services.players.search import name_matches
 from tournaments.services.tickets import transfers
-from tournaments.services.tickets.transfers import PASS_TICKET
 from tournaments.web.core.access import needs
 from tournaments.web.core.actions import history_lines
 from tournaments.web.core.forms import IdField, ListForm, MethodForm, ReasonForm
@@ -37,17 +36,12 @@ class BuyBackForm(ReasonForm, MethodForm):
 @needs(Duty.DESK)
 def ticket_list(request: HttpRequest) -> HttpResponse:
     asked = ListForm(request.GET).read()
-    tickets = (
-        Ticket.objects.all()
-        if asked["show"] == "all" or asked["q"]
-        else Ticket.objects.outstanding()
-    )
+    tickets = Ticket.objects.outstanding()
+    if asked["show"] == "all" or asked["q"]:
+        tickets = Ticket.objects.all()
     number = asked["q"].removeprefix("#")
-    wanted = (
-        Q(pk=number)
-        if number.isdecimal() and len(number) < 18
-        else name_matches(asked["q"], "player__folded")
-    )
+    is_number = number.isdecimal() and len(number) < 18
+    wanted = Q(pk=number) if is_number else name_matches(asked["q"], "player__folded")
     rows = tickets.filter(wanted).select_related("player", "event")
     owed = (
         Ticket.objects.outstanding()
@@ -70,6 +64,7 @@ def _page(request: HttpRequest, ticket: Ticket, refusal: RuleError | None = None
         undo__buy_back__in=list(ticket.buy_backs.values_list("pk", flat=True))
     )
     lines = satellite.history.filter(about, kind__in=transfers.KINDS).select_related("actor")
+    others = people_matching(typed).exclude(pk=ticket.player_id) if typed else []
     return framed(
         request,
         "tickets/ticket.html",
@@ -79,16 +74,14 @@ def _page(request: HttpRequest, ticket: Ticket, refusal: RuleError | None = None
         satellite=satellite,
         spent_on=ticket.purchases.not_voided().first(),
         typed=typed,
-        candidates=people_matching(typed).exclude(pk=ticket.player_id)[:_CANDIDATES]
-        if typed
-        else [],
+        candidates=others[:_CANDIDATES],
         methods=[(method.value, method.label) for method in transfers.BUY_BACK_METHODS],
         actions=history_lines(request, lines),
         refusal=refusal,
     )
 
 
-@needs(PASS_TICKET)
+@needs(transfers.PASS_TICKET)
 @require_POST
 def change(request: HttpRequest, ticket_id: int) -> HttpResponse:
     ticket = get_object_or_404(Ticket, pk=ticket_id)

@@ -20,7 +20,6 @@ from rest_framework.authtoken.models import Token
 from tournaments.models import Venue
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.accounts import sign_in_links, staff_accounts
-from tournaments.services.accounts.staff_accounts import ADD_ACCOUNT, CHANGE_ACCOUNT
 from tournaments.services.accounts.venue import current_venue
 from tournaments.web.accounts.forms import (
     AccountForm,
@@ -35,7 +34,7 @@ from tournaments.web.accounts.forms import (
     likely_paper,
 )
 from tournaments.web.core.access import needs
-from tournaments.web.core.forms import show_refusal
+from tournaments.web.core.forms import showing_refusal
 from tournaments.web.core.frame import link, render_here
 from tournaments.web.core.middleware.errors import problem
 
@@ -47,7 +46,7 @@ sign_in = LoginView.as_view(
 )
 
 
-@needs(ADD_ACCOUNT)
+@needs(staff_accounts.ADD_ACCOUNT)
 def staff(request: HttpRequest) -> HttpResponse:
     form = AccountForm(posted(request))
     if _saved(form, lambda **given: staff_accounts.add_account(request.user, **given)):
@@ -59,7 +58,7 @@ def staff(request: HttpRequest) -> HttpResponse:
     return render_here(request, "accounts/list.html", {"form": form, "page": page, "rows": rows})
 
 
-@needs(CHANGE_ACCOUNT)
+@needs(staff_accounts.CHANGE_ACCOUNT)
 @never_cache
 def account(request: HttpRequest, account_id: int) -> HttpResponse:
     person = get_object_or_404(User, pk=account_id)
@@ -95,10 +94,8 @@ def account(request: HttpRequest, account_id: int) -> HttpResponse:
 
 def _saved(form: forms.Form, save: Callable[..., Any]) -> bool:
     if form.is_valid():
-        try:
+        with showing_refusal(form):
             save(**form.cleaned_data)
-        except RuleError as error:
-            show_refusal(form, error)
     return form.is_valid()
 
 
@@ -158,7 +155,7 @@ def _first_account(request: HttpRequest, token: str) -> HttpResponse:
     if form.is_valid():
         given = form.cleaned_data
         locale = given["locale"] or venue.locale
-        try:
+        with showing_refusal(form):
             account = sign_in_links.create_first_account(
                 token,
                 given["username"],
@@ -169,9 +166,6 @@ def _first_account(request: HttpRequest, token: str) -> HttpResponse:
                 time_zone=given["time_zone"],
                 currency=given["currency"],
             )
-        except RuleError as error:
-            show_refusal(form, error)
-        else:
             return _enter(request, account)
     return render(request, "accounts/first_account.html", {"form": form})
 
@@ -186,14 +180,11 @@ def own_password(request: HttpRequest) -> HttpResponse:
     account = cast(User, request.user)
     form = OwnPasswordForm(request, account, posted(request))
     if form.is_valid():
-        try:
+        with showing_refusal(form):
             given = form.cleaned_data
             staff_accounts.set_password(
                 account, account, given["password"], revoke=given.get("revoke", False)
             )
-        except RuleError as error:
-            show_refusal(form, error)
-        else:
             update_session_auth_hash(request, account)
             done = "Your password is changed. Other devices are signed out."
             messages.success(request, done + form.token_notice())

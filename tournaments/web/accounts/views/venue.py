@@ -21,7 +21,7 @@ from tournaments.services.core.roles import Duty
 from tournaments.services.floor.venue_tables import number_tables
 from tournaments.web.accounts.forms import SecondFolderForm, VenueForm
 from tournaments.web.core.access import needs
-from tournaments.web.core.forms import show_refusal
+from tournaments.web.core.forms import showing_refusal
 from tournaments.web.core.frame import link, render_here
 from tournaments.web.core.pdf import fallback_fonts, fonts_folder
 
@@ -32,14 +32,11 @@ def venue_settings(request: HttpRequest) -> HttpResponse:
     sent = (request.POST, request.FILES) if request.method == "POST" else ()
     form = VenueForm(*sent, venue=venue)
     if form.is_valid():
-        try:
+        with showing_refusal(form):
             with transaction.atomic():
                 change_venue(request.user, **form.settings())
                 if "tables" in form.changes:
                     number_tables(request.user, form.cleaned_data["tables"])
-        except RuleError as error:
-            show_refusal(form, error)
-        else:
             messages.success(request, "The venue is saved.")
             return redirect(link(request, "venue"))
     context = {
@@ -96,7 +93,7 @@ def _switch(request: HttpRequest, door: room.Door | None) -> str:
 
 @require_safe
 def installation(request: HttpRequest) -> HttpResponse:
-    """For a second click on the desktop icon, which then only opens the browser."""
+    """Identifies this server, so that a second click on the desktop icon does not start another."""
     return HttpResponse(server.installation() if _at_this_computer(request) else "", "text/plain")
 
 

@@ -16,18 +16,13 @@ from tournaments.models import Payment, Purchase
 from tournaments.printing import Letterhead
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.cash import cash_counts, donations, payments
-from tournaments.services.cash.cash_counts import COUNT_CASH
-from tournaments.services.cash.donations import DONATE
 from tournaments.services.cash.ledger import ledger_of
-from tournaments.services.cash.payments import COLLECT, CORRECT_METHOD
 from tournaments.services.cash.report import report_of
 from tournaments.services.cash.takings import Books, Period, takings_of
 from tournaments.services.cash.winnings import all_winnings
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import purchases, voids
-from tournaments.services.entries.purchases import SELL
-from tournaments.services.entries.voids import VOID
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.bounty_board import board_of
 from tournaments.web.cash.api import cash_serializers as shapes
@@ -60,7 +55,7 @@ def _receipts(rows: QuerySet[Any]) -> QuerySet[Any]:
 
 
 class Purchases(DeskView):
-    writes = SELL
+    writes = purchases.SELL
 
     @describe(
         "An event's receipts",
@@ -93,7 +88,7 @@ class OnePurchase(DeskView):
 
 
 class Collect(DeskView):
-    writes = COLLECT
+    writes = payments.COLLECT
 
     @describe(
         "Collect a purchase that was owed",
@@ -107,7 +102,7 @@ class Collect(DeskView):
 
 
 class CorrectMethod(DeskView):
-    writes = CORRECT_METHOD
+    writes = payments.CORRECT_METHOD
 
     @describe(
         "Correct how a purchase was paid",
@@ -121,7 +116,7 @@ class CorrectMethod(DeskView):
 
 
 class VoidPurchase(DeskView):
-    writes = VOID
+    writes = voids.VOID
 
     @describe("Void and refund a purchase", takes=ReasonSerializer, gives=shapes.ReceiptSerializer)
     def post(self, request: Request, purchase_id: int) -> Response:
@@ -162,7 +157,7 @@ class Payments(DeskView):
 
 
 class Donations(DeskView):
-    writes = DONATE
+    writes = donations.DONATE
 
     @describe("Donations and raffle sales", gives=shapes.DonationSerializer(many=True))
     def get(self, request: Request, event_id: int) -> Response:
@@ -207,7 +202,7 @@ class Report(DeskView):
 
 
 class Counts(DeskView):
-    writes = COUNT_CASH
+    writes = cash_counts.COUNT_CASH
 
     @describe(
         "Enter the float, the cash counted or the chips counted",

@@ -185,7 +185,9 @@ def _chips(report: Report) -> Section:
 
 
 def _over_or_short(difference: int) -> str:
-    return "Difference" + (": over" if difference > 0 else ": short" if difference else "")
+    if not difference:
+        return "Difference"
+    return "Difference: over" if difference > 0 else "Difference: short"
 
 
 def summed(lines: list[ReportLine]) -> list[ReportLine]:

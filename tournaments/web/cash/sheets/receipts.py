@@ -52,11 +52,8 @@ def receipt(purchase: Purchase, head: Letterhead, venue: Venue, link: str = "") 
         moved = void.method not in {Method.OWED, Method.COMP}
         way = tr(METHODS[void.method])
         returned = tr("Ticket {number} was given back.", number=purchase.ticket_id)
-        label = (
-            tr("Refund ({way})", way=way.lower() if language() == "en" else way)
-            if moved
-            else tr("Voided")
-        )
+        way = way.lower() if language() == "en" else way
+        label = tr("Refund ({way})", way=way) if moved else tr("Voided")
         roll.space()
         roll.table(
             _AMOUNTS,
@@ -165,7 +162,7 @@ def _seat(entry: Entry) -> str:
 
 
 def _parts(purchase: Purchase) -> list[tuple[str, int]]:
-    """Only where the price is split."""
+    """The parts of the price, or nothing if the price is not split."""
     split, event = purchase.split, purchase.tournament
     before_cuts = event.rake_percent or event.staff_percent
     parts = [

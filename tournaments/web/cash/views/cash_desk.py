@@ -9,8 +9,6 @@ from django.shortcuts import render
 from tournaments.models import Entry, Payment, Player, Tournament
 from tournaments.models.cash import METHOD_NAMES, TICKET
 from tournaments.services.cash import donations, payments
-from tournaments.services.cash.donations import DONATE
-from tournaments.services.cash.payments import PAY, TAKE_BACK
 from tournaments.services.cash.winnings import all_winnings, may_yet_tie, prize_refusal, winnings_of
 from tournaments.services.core import history
 from tournaments.services.core.roles import Duty
@@ -35,7 +33,7 @@ def desk(request: HttpRequest, event: Tournament) -> HttpResponse:
 
 
 def desk_context(request: HttpRequest, event: Tournament) -> dict[str, Any]:
-    """The admin's page shows the same."""
+    """What the cash desk shows, in the console and on the admin's Pay out page."""
     figures = Figures(event)
     everyone, debts = all_winnings(figures), payments.debts(event).select_related("entry__player")
     asked = ListForm(request.GET).read()
@@ -77,7 +75,7 @@ def _earlier_debts(event: Tournament) -> list[tuple[Player, payments.Debt]]:
     return [(player, debt) for player in players for debt in owing[player.pk]]
 
 
-@event_page(PAY)
+@event_page(payments.PAY)
 def winnings_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> HttpResponse:
     figures = Figures(event)
     winnings = winnings_of(figures, entry_of(event, entry_id))
@@ -96,7 +94,7 @@ def winnings_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> H
     return render(request, "cash/winnings.html", context)
 
 
-@event_action(PAY)
+@event_action(payments.PAY)
 def pay(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry = entry_of(event, entry_id)
     slip = payments.pay(request.user, entry, **PaymentForm(event.currency, request.POST).read())
@@ -104,7 +102,7 @@ def pay(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     return f"{verb} {entry.player} {_what(event, slip)}. Slip {slip[0].number} is ready to sign."
 
 
-@event_action(TAKE_BACK)
+@event_action(payments.TAKE_BACK)
 def take_back(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry, terms = entry_of(event, entry_id), PaymentForm(event.currency, request.POST).read()
     slip = payments.take_back(request.user, entry, **terms)
@@ -132,7 +130,7 @@ def donation_context(event: Tournament) -> dict[str, Any]:
     return {"event": event, "methods": _MONEY_CHOICES}
 
 
-@event_page(DONATE)
+@event_page(donations.DONATE)
 def donation_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
     return render(request, "cash/donation.html", donation_context(event))
 
@@ -144,4 +142,4 @@ def donate_typed(request: HttpRequest, event: Tournament) -> str:
     return f"{what}. {figures.money(figures.raised)} raised so far."
 
 
-donate = event_action(DONATE)(donate_typed)
+donate = event_action(donations.DONATE)(donate_typed)

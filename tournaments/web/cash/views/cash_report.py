@@ -17,7 +17,6 @@ from tournaments.services.cash.cash_counts import COUNT_CASH
 from tournaments.services.cash.report import report_of
 from tournaments.services.core.roles import Duty
 from tournaments.services.events import lifecycle
-from tournaments.services.events.lifecycle import CLOSE_BOOKS
 from tournaments.web.cash.forms import CountForm
 from tournaments.web.cash.presenters.report_tables import Amount, sections_of, verdict
 from tournaments.web.cash.sheets import cash_sheets, receipts
@@ -130,7 +129,7 @@ def slip_roll(
     return pdf_response(request, receipts.slip(rows, head, current_venue()), f"slip {number}")
 
 
-@event_page(CLOSE_BOOKS)
+@event_page(lifecycle.CLOSE_BOOKS)
 def closing_up(request: HttpRequest, event: Tournament) -> HttpResponse:
     report = report_of(event)
     context = {
@@ -141,7 +140,7 @@ def closing_up(request: HttpRequest, event: Tournament) -> HttpResponse:
     return render(request, "cash/closing.html", context)
 
 
-@event_action(CLOSE_BOOKS)
+@event_action(lifecycle.CLOSE_BOOKS)
 def close_books(request: HttpRequest, event: Tournament) -> str:
     lifecycle.close_books(request.user, event)
     return "The books are closed."

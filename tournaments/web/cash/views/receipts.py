@@ -9,12 +9,9 @@ from tournaments.models import Flight, Method, Purchase, Tournament
 from tournaments.models.cash import METHOD_NAMES
 from tournaments.rules.names import counted
 from tournaments.services.cash import payments
-from tournaments.services.cash.payments import COLLECT, CORRECT_METHOD
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import purchases, voids
 from tournaments.services.entries.offers import offer_refusal, sizes_for, sizes_of
-from tournaments.services.entries.purchases import SELL
-from tournaments.services.entries.voids import VOID
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.players.search import name_matches
 from tournaments.web.cash.forms import CorrectionForm, SellingForm
@@ -58,28 +55,28 @@ def purchase_dialog(request: HttpRequest, event: Tournament, purchase_id: int) -
     return render(request, "cash/purchase.html", context)
 
 
-@event_action(COLLECT)
+@event_action(payments.COLLECT)
 def collect(request: HttpRequest, event: Tournament, purchase_id: int) -> str:
     purchase = purchase_of(event, purchase_id)
     payments.collect(request.user, purchase, **MethodForm(request.POST).read())
     return f"Collected {Figures(event).money(purchase.rest)} from {purchase.entry.player}."
 
 
-@event_action(CORRECT_METHOD)
+@event_action(payments.CORRECT_METHOD)
 def correct_method(request: HttpRequest, event: Tournament, purchase_id: int) -> str:
     purchase, given = purchase_of(event, purchase_id), CorrectionForm(request.POST).read()
     payment = payments.correct_method(request.user, purchase, given["method"], shown=given["was"])
     return f"Receipt {purchase.number} now says “{payment.get_method_display().lower()}”."
 
 
-@event_action(VOID)
+@event_action(voids.VOID)
 def void(request: HttpRequest, event: Tournament, purchase_id: int) -> str:
     purchase = purchase_of(event, purchase_id)
     voids.void_purchase(request.user, purchase, **ReasonForm(request.POST).read())
     return f"Receipt {purchase.number} is void."
 
 
-@flight_page(SELL)
+@flight_page(purchases.SELL)
 def sell_to_many(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     offers, asked = sizes_of(event), ListForm(request.GET).read()
     # After a change of price the page stays on the same kind.
@@ -102,7 +99,7 @@ def sell_to_many(request: HttpRequest, event: Tournament, flight: Flight) -> Htt
                     "bought": bought[entry.pk, offer.kind],
                     "receipts": receipts[entry.pk],
                     "full": full,
-                    # A page sells at one price, so these players are sold to under their own.
+                    # A page sells at one price. Those who pay another buy on that price's page.
                     "other_size": None if full or offer in theirs else theirs[0],
                 }
             )
@@ -116,7 +113,7 @@ def sell_to_many(request: HttpRequest, event: Tournament, flight: Flight) -> Htt
     return render(request, "cash/sell.html", context)
 
 
-@event_action(SELL)
+@event_action(purchases.SELL)
 def sell_to_chosen(request: HttpRequest, event: Tournament) -> str:
     return sell_as_shown(request, event, SellingForm(request.POST))
 

@@ -8,7 +8,6 @@ from django.utils import timezone
 from tournaments.files.download import attachment
 from tournaments.files.writing import write_xlsx
 from tournaments.printing.document import Letterhead
-from tournaments.rules.errors import RuleError
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.cash.takings import Period, gaming_day, takings_of
 from tournaments.services.core.roles import Duty
@@ -16,7 +15,7 @@ from tournaments.web.cash.forms import PeriodForm
 from tournaments.web.cash.presenters.takings_tables import sections_of, verdict, workbook_tables
 from tournaments.web.cash.sheets.takings_sheet import takings_sheet
 from tournaments.web.core.access import needs
-from tournaments.web.core.forms import show_refusal
+from tournaments.web.core.forms import showing_refusal
 from tournaments.web.core.frame import framed
 from tournaments.web.core.pdf import pdf_response, request_letterhead
 
@@ -29,10 +28,8 @@ def takings(request: HttpRequest, file_format: str = "") -> HttpResponse:
     usual = {"first": str(today - timedelta(days=6)), "last": str(today)}
     form, period = PeriodForm(usual | request.GET.dict()), None
     if form.is_valid():
-        try:
+        with showing_refusal(form):
             period = takings_of(request.user, **form.cleaned_data)
-        except RuleError as error:
-            show_refusal(form, error)
     if period and file_format:
         return takings_file(request, period, file_format, request_letterhead(request))
     parts = [

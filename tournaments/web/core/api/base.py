@@ -31,7 +31,7 @@ Serializer = serializers.Serializer[Any]
 
 
 def refuse_unknown_fields(body: Any, takes: Any, gives: list[Any]) -> None:
-    """`takes` and `gives` are the route's serializers. What it gives may be sent back to it."""
+    """Refuses a field that is in neither the route's request nor its response serializer."""
     if not isinstance(body, Mapping):
         if takes is None and body:
             raise invalid("body", "The body must be a JSON object.")
@@ -173,7 +173,7 @@ class View(GenericAPIView[Any]):
         return self.named_flight or event.current_flight
 
     def flight_to_work(self, event_id: int) -> Flight:
-        """As `flight_in`, to work a clock or tables: of two flights in play, neither is guessed."""
+        """As `flight_in`, but with two flights in play the request must name one of them."""
         flight = self.flight_in(event_id)
         playing = [str(one) for one in flight.tournament.flight_list if one.in_play]
         if playing[1:] and not self.named_flight:
@@ -193,7 +193,7 @@ class View(GenericAPIView[Any]):
         reader = serializer(data=self.request.data, context=self._context(), **options)
         for field in reader.fields.values():
             if isinstance(field, serializers.BooleanField):
-                # The framework would read a boolean that a form leaves out as false.
+                # DRF would read a boolean that a form leaves out as false.
                 field.default_empty_html = empty
         reader.is_valid(raise_exception=True)
         return dict(reader.validated_data)

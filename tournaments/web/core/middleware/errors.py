@@ -10,12 +10,7 @@ from django.core.exceptions import (
     TooManyFieldsSent,
     TooManyFilesSent,
 )
-from django.http import (
-    Http404,
-    HttpRequest,
-    HttpResponse,
-    JsonResponse,
-)
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
 from tournaments.rules.errors import RuleError
@@ -59,7 +54,7 @@ def problem(request: HttpRequest, status: int, code: str, detail: str) -> HttpRe
 
 
 def takes_history(request: HttpRequest) -> bool:
-    """A league's whole folder comes in one request."""
+    """Whether the request uploads past results, which can be a league's whole folder."""
     return "/imports/history/" in request.path
 
 

@@ -123,13 +123,13 @@ def _waiting_notices(request: HttpRequest) -> list[tuple[int, str]]:
 
 
 def _plain(sentence: str) -> str:
-    """The admin's confirmations hold links, and a refusal may quote a NUL, which is not stored."""
+    """A message as plain text that can be stored: without the admin's links, and without NULs."""
     text = html.unescape(strip_tags(sentence)) if isinstance(sentence, SafeData) else sentence
     return text.replace("\0", "")
 
 
 def _drop_notices(request: HttpRequest) -> None:
-    """Reading them stops the next page from confirming an action that was rolled back."""
+    """Discards the queued messages, so that no page confirms an action that was rolled back."""
     list(messages.get_messages(request))
 
 
@@ -141,7 +141,7 @@ def _given_key(request: HttpRequest) -> str:
 
 
 def _writes_nothing(request: HttpRequest) -> bool:
-    """A calculator must not hold up the desks. API views that are open to strangers are such."""
+    """True for calculators and public API views, which must not take the desks' write lock."""
     try:
         view = getattr(resolve(request.path_info).func, "cls", None)
     except Resolver404:

@@ -81,7 +81,7 @@ answers: Keeper[HttpResponse] = Keeper(
 
 
 def kept_answer(key: Hashable, revision: object, build: Callable[[], HttpResponse]) -> HttpResponse:
-    """A copy, since the middleware adds each request's own headers and cookies to it."""
+    """Returns a copy of the kept response, because middleware adds headers and cookies to it."""
     first = answers.get(key, revision, build)
     return HttpResponse(first.content, status=first.status_code, headers=dict(first.headers))
 

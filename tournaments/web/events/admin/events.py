@@ -79,7 +79,7 @@ class TournamentAdmin(ReadOnlyAdmin):
         return self.has_direct_permission(request)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        """One at a time, and only before the first sale."""
+        """Events are deleted one at a time, and only before their first sale."""
         return (
             bool(obj)
             and self.has_direct_permission(request)
@@ -202,5 +202,5 @@ class TournamentAdmin(ReadOnlyAdmin):
 
 
 def _figures(event: Tournament) -> Figures:
-    """One for all the columns of a row."""
+    """The event's figures, worked out once and shared by the columns of its row."""
     return event.__dict__.setdefault("_figures", Figures(event))

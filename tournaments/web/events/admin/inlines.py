@@ -41,7 +41,7 @@ class RowsFormSet(BaseInlineFormSet):
         shown = self.data.get(self.add_prefix("shown"))
         untouched = bool(shown) and shown == self.digest()
         if untouched:
-            # Start again as the stored rows: those that were sent may no longer exist.
+            # Rebuild the formset from the stored rows, since the posted ones may be gone.
             vars(self).clear()
             super().__init__(**options)
         self.untouched = untouched

@@ -108,6 +108,6 @@ def _uses(event: Tournament, key: str) -> bool:
 
 
 def _marks_of(key: str) -> list[str]:
-    """The settings of which any one shows that a format is in use."""
+    """The settings that show a format to be in use, if any one of them is set."""
     amounts = [name for name in _FORMAT_SETTINGS[key] if SETTINGS[name].default == 0]
     return amounts + {"charity": ["charity_name"], "satellite": ["ticket_for"]}.get(key, [])

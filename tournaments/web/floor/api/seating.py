@@ -5,7 +5,6 @@ from rest_framework.response import Response
 from tournaments.models import Flight
 from tournaments.rules.seating import Step
 from tournaments.services.floor import seating
-from tournaments.services.floor.seating import CLOSE_SEAT, HOLD_TABLE, MOVE_SEATS
 from tournaments.services.floor.seating_room import read_floor, seated
 from tournaments.web.core.api.base import FLIGHT, Serializer, View, describe
 
@@ -58,7 +57,7 @@ class HoldSerializer(Serializer):
 
 
 class _FloorView(View):
-    writes = MOVE_SEATS
+    writes = seating.MOVE_SEATS
 
     def floor(self, flight: Flight) -> Response:
         floor = read_floor(flight)
@@ -125,7 +124,7 @@ class BreakView(_FloorView):
 
 
 class CloseSeatView(_FloorView):
-    writes = CLOSE_SEAT
+    writes = seating.CLOSE_SEAT
 
     @describe(
         "Close or open a seat",
@@ -140,7 +139,7 @@ class CloseSeatView(_FloorView):
 
 
 class HoldView(_FloorView):
-    writes = HOLD_TABLE
+    writes = seating.HOLD_TABLE
 
     @describe(
         "Keep a table open for late entries",

@@ -6,7 +6,6 @@ from tournaments.rules.parsing import parse_minutes
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.services.floor import clock, clock_buttons
-from tournaments.services.floor.clock_buttons import MOVE_CLOCK, SET_MESSAGE
 from tournaments.web.core.actions import flight_action, flight_page
 from tournaments.web.core.links import qr_link
 from tournaments.web.floor.forms import ClockPressForm, MessageForm
@@ -22,7 +21,7 @@ def controls(request: HttpRequest, event: Tournament, flight: Flight) -> HttpRes
     return render(request, "floor/clock_dialog.html", context)
 
 
-@flight_action(MOVE_CLOCK)
+@flight_action(clock_buttons.MOVE_CLOCK)
 def press(request: HttpRequest, event: Tournament, flight: Flight) -> str:
     given = ClockPressForm(request.POST).read()
     user, button, row = request.user, given["do"], given["row"]
@@ -63,7 +62,7 @@ def _outcome(button: str, flight: Flight) -> str:
     return f"{name}: {reading.face} left."
 
 
-@flight_action(SET_MESSAGE)
+@flight_action(clock_buttons.SET_MESSAGE)
 def message(request: HttpRequest, event: Tournament, flight: Flight) -> str:
     given = MessageForm(request.POST).read()
     text = "" if given["clear"] else given["message"]

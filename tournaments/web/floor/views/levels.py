@@ -23,7 +23,6 @@ from tournaments.services.core.roles import Duty
 from tournaments.services.events.first_levels import extra_chips_of
 from tournaments.services.floor import finish_time, levels
 from tournaments.services.floor.clock import read_clock
-from tournaments.services.floor.levels import DELETE_STRUCTURE, SAVE_STRUCTURE, SET_LEVELS
 from tournaments.services.payouts.figures import Figures
 from tournaments.web.core.access import needs
 from tournaments.web.core.actions import (
@@ -33,7 +32,7 @@ from tournaments.web.core.actions import (
     flight_at,
     flight_page,
 )
-from tournaments.web.core.forms import show_refusal, to_id
+from tournaments.web.core.forms import showing_refusal, to_id
 from tournaments.web.core.frame import framed, link
 from tournaments.web.core.middleware.errors import status_of
 from tournaments.web.core.times import time_of_day
@@ -84,7 +83,7 @@ def level_list(request: HttpRequest, event: Tournament, flight: Flight) -> HttpR
     return render(request, "floor/levels.html", context)
 
 
-@flight_page(SET_LEVELS)
+@flight_page(levels.SET_LEVELS)
 def edit(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     context: dict[str, Any] = {"event": event, "blank": TypedRow(), "seen": event.setup_revision}
     # The editor asks again with each chip set that is typed, since only the server reads lists.
@@ -132,17 +131,14 @@ def _draft(request: HttpRequest, event: Tournament) -> tuple[list[BlindLevel], s
     return levels.levels_of(event), ""
 
 
-@event_page(SET_LEVELS)
+@event_page(levels.SET_LEVELS)
 def generator(request: HttpRequest, event: Tournament) -> HttpResponse:
     form = PlanForm(request.GET or _first_guess(event))
     context: dict[str, Any] = {"event": event, "form": form}
     if form.is_valid():
         plan = form.plan()
-        try:
+        with showing_refusal(form):
             made = generate(plan)
-        except RuleError as error:
-            show_refusal(form, error)
-        else:
             entries = plan.players + plan.reentries
             context |= {
                 "chip_set": plan.chips,
@@ -174,7 +170,7 @@ def _first_guess(event: Tournament) -> dict[str, Any]:
     }
 
 
-@flight_action(SET_LEVELS)
+@flight_action(levels.SET_LEVELS)
 def shorten(request: HttpRequest, event: Tournament, flight: Flight) -> str:
     given = ShortenForm(request.POST).read()
     finish_time.shorten_levels(request.user, event, flight=flight, **given)
@@ -185,21 +181,21 @@ def shorten(request: HttpRequest, event: Tournament, flight: Flight) -> str:
     return f"Later levels are shorter. The likely finish is now about {likely}."
 
 
-@event_action(SAVE_STRUCTURE)
+@event_action(levels.SAVE_STRUCTURE)
 def save_structure(request: HttpRequest, event: Tournament) -> str:
     given = SaveStructureForm(request.POST).read()
     saved = levels.save_structure(request.user, levels=levels.levels_of(event), **given)
     return f"Saved as “{saved.name}”."
 
 
-@event_action(DELETE_STRUCTURE)
+@event_action(levels.DELETE_STRUCTURE)
 def delete_structure(request: HttpRequest, event: Tournament, structure_id: int) -> str:
     saved = get_object_or_404(SavedStructure, pk=structure_id)
     levels.delete_structure(request.user, saved)
     return f"Deleted “{saved.name}”."
 
 
-@needs(SAVE_STRUCTURE)
+@needs(levels.SAVE_STRUCTURE)
 def listing(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         try:

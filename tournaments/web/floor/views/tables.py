@@ -16,7 +16,6 @@ from tournaments.rules.table_lists import write_tables
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.services.floor import seating
-from tournaments.services.floor.seating import CLOSE_SEAT, HOLD_TABLE, MOVE_SEATS
 from tournaments.services.floor.seating_room import Floor, read_floor, seated, seats_at_a_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.web.core.actions import entry_of, event_action, flight_action, flight_page
@@ -94,7 +93,7 @@ def tables(request: HttpRequest, event: Tournament, flight: Flight) -> HttpRespo
     return render(request, "floor/tables.html", context)
 
 
-@flight_page(MOVE_SEATS)
+@flight_page(seating.MOVE_SEATS)
 def table_dialog(
     request: HttpRequest, event: Tournament, flight: Flight, table: int
 ) -> HttpResponse:
@@ -105,7 +104,7 @@ def table_dialog(
     return render(request, "floor/table_dialog.html", context)
 
 
-@flight_page(MOVE_SEATS)
+@flight_page(seating.MOVE_SEATS)
 def balance_dialog(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     floor = read_floor(flight)
     proposal = seating.proposal_for(flight, floor)
@@ -115,7 +114,7 @@ def balance_dialog(request: HttpRequest, event: Tournament, flight: Flight) -> H
     return render(request, "floor/balance_dialog.html", {"event": event, "pair": pair})
 
 
-@event_action(MOVE_SEATS)
+@event_action(seating.MOVE_SEATS)
 def move(request: HttpRequest, event: Tournament) -> str:
     given = MoveForm(request.POST).read()
     entry = entry_of(event, given["entry"])
@@ -123,7 +122,7 @@ def move(request: HttpRequest, event: Tournament) -> str:
     return f"{entry.player} goes to {entry.seat_label}."
 
 
-@event_action(MOVE_SEATS)
+@event_action(seating.MOVE_SEATS)
 def balance(request: HttpRequest, event: Tournament) -> str:
     given = MoveForm(request.POST).read()
     entry = entry_of(event, given["entry"])
@@ -131,14 +130,14 @@ def balance(request: HttpRequest, event: Tournament) -> str:
     return f"{entry.player} goes to {entry.seat_label}."
 
 
-@event_action(MOVE_SEATS)
+@event_action(seating.MOVE_SEATS)
 def draw_seat(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry = entry_of(event, entry_id)
     seating.draw_seat(request.user, entry)
     return f"{entry.player} goes to {entry.seat_label}."
 
 
-@event_action(MOVE_SEATS)
+@event_action(seating.MOVE_SEATS)
 def pin(request: HttpRequest, event: Tournament) -> str:
     given = PinForm(request.POST).read()
     entry = entry_of(event, given["entry"])
@@ -146,7 +145,7 @@ def pin(request: HttpRequest, event: Tournament) -> str:
     return f"{entry.player} is {'pinned to ' + entry.seat_label if entry.pinned else 'unpinned'}."
 
 
-@flight_action(CLOSE_SEAT)
+@flight_action(seating.CLOSE_SEAT)
 def close_seat(request: HttpRequest, event: Tournament, flight: Flight) -> str:
     given = SeatForm(request.POST).read()
     table, seat, closed = given["table"], given["seat"], given["closed"]
@@ -154,7 +153,7 @@ def close_seat(request: HttpRequest, event: Tournament, flight: Flight) -> str:
     return f"Table {table}, seat {seat} is {'closed' if closed else 'open'}."
 
 
-@flight_action(HOLD_TABLE)
+@flight_action(seating.HOLD_TABLE)
 def hold(request: HttpRequest, event: Tournament, flight: Flight) -> str:
     given = TableForm(request.POST).read()
     table, held = given["table"], given["held"]
@@ -162,14 +161,14 @@ def hold(request: HttpRequest, event: Tournament, flight: Flight) -> str:
     return f"Table {table} is {'kept open for late entries' if held else 'released'}."
 
 
-@flight_action(MOVE_SEATS)
+@flight_action(seating.MOVE_SEATS)
 def break_table(request: HttpRequest, event: Tournament, flight: Flight) -> str | HttpResponse:
     table = TableForm(request.POST).read()["table"]
     moved = seating.break_table(request.user, event, table, flight=flight)
     return _read_out(request, event, f"Table {table} is broken", moved)
 
 
-@flight_action(MOVE_SEATS)
+@flight_action(seating.MOVE_SEATS)
 def redraw(request: HttpRequest, event: Tournament, flight: Flight) -> str | HttpResponse:
     proposed = RedrawForm(request.POST).read()["proposed"]
     seating.redraw(request.user, event, only_if_due=proposed, flight=flight)

@@ -131,7 +131,7 @@ class UploadForm(forms.Form):
 
 
 class CorrectionsForm(forms.Form):
-    """An empty field leaves that to the reader."""
+    """Corrections to how a file is read. The file reader works out whatever is left empty."""
 
     sheet = forms.CharField(required=False, strip=False, widget=forms.Select)
     encoding = forms.CharField(required=False, widget=forms.Select)

@@ -17,11 +17,10 @@ from tournaments.services.accounts.venue import current_venue
 from tournaments.services.events.event_setup import CREATE_EVENT
 from tournaments.services.imports import file_import, history_import, uploads
 from tournaments.services.imports.event_from_file import event_from_tdt
-from tournaments.services.imports.history_import import IMPORT_HISTORY, TAKE_OUT_HISTORY
 from tournaments.web.core.access import needs
 from tournaments.web.core.actions import done, refused
-from tournaments.web.core.forms import ListForm, show_refusal
-from tournaments.web.core.frame import link
+from tournaments.web.core.forms import ListForm, showing_refusal
+from tournaments.web.core.frame import framed, link
 from tournaments.web.imports.forms.history import (
     HistoryUploadForm,
     TdtUploadForm,
@@ -33,36 +32,38 @@ from tournaments.web.imports.forms.imports import CorrectionsForm, next_query
 from tournaments.web.imports.views.import_pages import reporting
 from tournaments.web.imports.views.previews import sheet_shown
 from tournaments.web.seasons.presenters.standings_table import standings_table
-from tournaments.web.seasons.views.frame import framed
 
 _EVERYONE_OFFERED_UP_TO = 20_000  # options on the page, over all its people
 
 
-@needs(IMPORT_HISTORY)
+@needs(history_import.IMPORT_HISTORY)
 def upload(request: HttpRequest) -> HttpResponse:
     initial = {"season": ListForm(request.GET).read()["season"], "progress": uuid4()}
     posted = (request.POST, request.FILES) if request.method == "POST" else ()
     form = HistoryUploadForm(*posted, initial=initial)
     if form.is_valid():
         given = form.cleaned_data
-        try:
+        with showing_refusal(form):
             with reporting(given["progress"] or uuid4()) as report:
                 season = season_chosen(given["season"])
                 past = history_import.open_history(given["file"], season, given["currency"], report)
                 with_spreadsheets(past, file_import.options_for(None))  # refuses what is no table
             kept = uploads.keep_history(request.user, past, given["season"])
             return redirect(link(request, "history-preview", kept.token))
-        except RuleError as error:
-            show_refusal(form, error)
     status = 400 if form.errors else 200
     return framed(
-        request, "upload", "Import past results", status, form=form, token=initial["progress"]
+        request,
+        "imports/history/upload.html",
+        "Import past results",
+        status,
+        form=form,
+        token=initial["progress"],
     )
 
 
-@needs(IMPORT_HISTORY)
+@needs(history_import.IMPORT_HISTORY)
 def preview(request: HttpRequest, token: UUID) -> HttpResponse:
-    """Import does what the page shows. If a choice has changed that, it is shown first."""
+    """Import stores only what the page showed. After a changed choice it is previewed again."""
     kept = uploads.find(request.user, token)
     if kept is None or kept.kind != uploads.HISTORY:
         messages.warning(request, "Those files have been imported, or waited for over an hour.")
@@ -80,7 +81,13 @@ def preview(request: HttpRequest, token: UUID) -> HttpResponse:
     if reading.problems:
         chosen = [(name, value) for name, values in request.POST.lists() for value in values]
         kept_choices = [one for one in chosen if one[0].startswith(("who-", "place-", "season_"))]
-        return framed(request, "preview", "Import past results", kept_choices=kept_choices, **sheet)
+        return framed(
+            request,
+            "imports/history/preview.html",
+            "Import past results",
+            kept_choices=kept_choices,
+            **sheet,
+        )
     decisions, refusal = decisions_from(request.POST, kept.name, past), ""
     if "import" in request.POST and not (corrected or form.errors):
         try:
@@ -103,7 +110,7 @@ def preview(request: HttpRequest, token: UUID) -> HttpResponse:
     locale = current_venue().locale
     return framed(
         request,
-        "preview",
+        "imports/history/preview.html",
         "Import past results",
         400 if fault or refusal else 200,
         has_sheets=bool(opened.spreadsheets),
@@ -146,7 +153,7 @@ def _open_nights(
     return nights
 
 
-@needs(TAKE_OUT_HISTORY)
+@needs(history_import.TAKE_OUT_HISTORY)
 @require_POST
 def take_out(request: HttpRequest, row_id: int) -> HttpResponse:
     try:
@@ -162,12 +169,9 @@ def event_from_file(request: HttpRequest) -> HttpResponse:
     initial = {"currency": current_venue().currency}
     form = TdtUploadForm(request.POST or None, request.FILES or None, initial=initial)
     if form.is_valid():
-        try:
+        with showing_refusal(form):
             file, currency = read_upload(form.cleaned_data["file"]), form.cleaned_data["currency"]
             event, notes = event_from_tdt(request.user, *file, currency)
-        except RuleError as error:
-            show_refusal(form, error)
-        else:
             messages.success(
                 request, f"Set up “{event}” from the file. Check the name and the date."
             )
@@ -175,4 +179,10 @@ def event_from_file(request: HttpRequest) -> HttpResponse:
                 messages.warning(request, note)
             return redirect(link(request, "event-settings", event.pk))
     title = "New event from The Tournament Director"
-    return framed(request, "event_from_file", title, 400 if form.errors else 200, form=form)
+    return framed(
+        request,
+        "imports/history/event_from_file.html",
+        title,
+        400 if form.errors else 200,
+        form=form,
+    )

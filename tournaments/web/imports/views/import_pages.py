@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID
 
-from django.contrib import admin, messages
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, QueryDict
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
 from tournaments.files.download import download
@@ -24,6 +24,7 @@ from tournaments.services.imports import file_import, uploads
 from tournaments.web.core.access import needs
 from tournaments.web.core.actions import event_page, flight_page, refused
 from tournaments.web.core.forms import show_refusal
+from tournaments.web.core.frame import framed, in_admin
 from tournaments.web.imports.forms.imports import (
     AskedForm,
     CorrectionsForm,
@@ -48,18 +49,18 @@ class Frame:
     request: HttpRequest
     event: Tournament | None = None
     flight: Flight | None = None  # The admin's pages name only an event.
-    in_admin: bool = False
+
+    @property
+    def in_admin(self) -> bool:
+        return in_admin(self.request)
 
     def start(self) -> str:
         if self.in_admin:
-            return reverse("admin:import_file") + (
-                f"?tournament={self.event.pk}" if self.event else ""
-            )
-        return (
-            reverse("event-files", args=[self.flight.url_key])
-            if self.flight
-            else reverse("import-players")
-        )
+            query = f"?tournament={self.event.pk}" if self.event else ""
+            return reverse("admin:import_file") + query
+        if self.flight:
+            return reverse("event-files", args=[self.flight.url_key])
+        return reverse("import-players")
 
     def preview(self, token: UUID) -> str:
         if self.in_admin:
@@ -67,13 +68,8 @@ class Frame:
         return f"{self.start()}{token}/"
 
     def render(self, page: str, title: str, status: int = 200, **context: Any) -> HttpResponse:
-        base = "events/base.html" if self.event else "base.html"
-        context |= {"event": self.event, "title": title, "page": f"imports/_{page}.html"}
-        context |= {"start": self.start(), "base": base}
-        if self.in_admin:
-            context = admin.site.each_context(self.request) | context
-        template = "imports/admin.html" if self.in_admin else "imports/console.html"
-        return render(self.request, template, context, status=status)
+        context |= {"event": self.event, "start": self.start()}
+        return framed(self.request, f"imports/_{page}.html", title, status, **context)
 
 
 @flight_page(Duty.DESK)
@@ -155,15 +151,14 @@ def _show(
     except RuleError as error:  # the role was taken away since the upload
         preview = file_import.Preview(refusal=error.detail)
     mendable = reading.problems or (preview.refusal and not preview.players)
+    pasted = bytes(upload.content).decode(errors="replace") if mendable and not upload.name else ""
     return frame.render(
         "preview",
         f"Import {KINDS[upload.kind]}",
         upload=upload,
         preview=preview,
         ready=not (reading.problems or preview.refusal or form.errors),
-        pasted=bytes(upload.content).decode(errors="replace")
-        if mendable and not upload.name
-        else "",
+        pasted=pasted,
         decisions=decisions,
         **sheet_shown(reading, form),
         **rows_shown(reading, preview, decisions),

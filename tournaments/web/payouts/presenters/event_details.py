@@ -94,7 +94,7 @@ class AgreedPayouts:
 
 
 def agreed_payouts(figures: Figures) -> AgreedPayouts | None:
-    """None without a deal."""
+    """The prizes as the deals in force leave them, or None without a deal."""
     event = figures.tournament
     if not (players := len(deal_prizes(event))):
         return None
@@ -155,7 +155,7 @@ def payout_status(figures: Figures, venue: Venue) -> str:
 
 
 def _lowering(stored: str) -> str:
-    """It is stored in English, ahead of the director's own reason."""
+    """The note of a lowering is stored in English, before the director's own reason."""
     said, colon, reason = stored.partition(":")
     old, _, new = said.removeprefix(f"{GUARANTEE_LOWERED} from ").partition(" to ")
     return tr("Guarantee lowered from {old} to {new}", old=old, new=new) + colon + reason

@@ -17,7 +17,7 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_projection import PROJECTED_COLUMNS
 from tournaments.services.play.results import Result, results_of
 from tournaments.web.core.times import date_and_time
-from tournaments.web.payouts.presenters import planner_report as report
+from tournaments.web.payouts.presenters import planner_report
 from tournaments.web.payouts.presenters.event_details import (
     AgreedPayouts,
     PrizeLine,
@@ -125,7 +125,12 @@ def _projected_payouts(
 def _fixed_payouts(figures: Figures, venue: Venue, letterhead: Letterhead, link: str) -> Document:
     table, deal = figures.table, agreed_payouts(figures)
     lines = len(tiers(table.prizes)) + (len(deal.results) + 5 if deal else 0)
-    size, pad = (13, 5.5) if lines <= 14 else (11, 3.5) if lines <= 22 else (9, 1.6)
+    if lines <= 14:
+        size, pad = 13, 5.5
+    elif lines <= 22:
+        size, pad = 11, 3.5
+    else:
+        size, pad = 9, 1.6
     document = _start(tr("Payouts"), figures, venue, letterhead, link, size)
     if deal:
         _add_deal(document, figures, deal, pad)
@@ -269,27 +274,27 @@ def _name(result: Result) -> str:
 
 
 def plan_sheet(forecast: Forecast, letterhead: Letterhead) -> Printed:
-    subtitle = f"Projection · {report.description(forecast)}"
+    subtitle = f"Projection · {planner_report.description(forecast)}"
     document = Document(letterhead, "Payout plan", subtitle)
-    document.figures(report.headline(forecast))
+    document.figures(planner_report.headline(forecast))
     document.space()
-    document.facts(report.workings(forecast), align="right")
+    document.facts(planner_report.workings(forecast), align="right")
     for warning in forecast.table.warnings:
         document.note(warning)
     document.heading("Payouts")
-    total = report.money(forecast, forecast.pool.prize_pool)
-    add_lines(document, report.lines(forecast), total)
+    total = planner_report.money(forecast, forecast.pool.prize_pool)
+    add_lines(document, planner_report.lines(forecast), total)
     return document.render()
 
 
 def comparison_sheet(forecasts: Sequence[Forecast], letterhead: Letterhead) -> Printed:
     """It shows no house figures, so it can be pinned up before entries are known."""
     wide = len(forecasts) > PORTRAIT_COLUMNS
-    subtitle = f"Projection · {report.description(forecasts[0])}"
+    subtitle = f"Projection · {planner_report.description(forecasts[0])}"
     document = Document(
         letterhead, "Payouts by field size", subtitle, landscape=wide, size=7.5 if wide else 9.5
     )
-    add_grid(document, report.comparison(forecasts), pad=1.5 if wide else 2.5)
-    for warning in report.comparison_warnings(forecasts):
+    add_grid(document, planner_report.comparison(forecasts), pad=1.5 if wide else 2.5)
+    for warning in planner_report.comparison_warnings(forecasts):
         document.note(warning)
     return document.render()

@@ -180,7 +180,9 @@ class _Content:
     def _last_row_of_registration(self, numbers: list[int]) -> int | None:
         level = self.flight.last_entry_level if self.flight.day == 1 else self.flight.entry_level
         rows = [at for at, number in enumerate(numbers) if number == level]
-        return rows[-1 if self.flight.enters_through_break else 0] if rows else None
+        if not rows:
+            return None
+        return rows[-1] if self.flight.enters_through_break else rows[0]
 
     def _break(self, level: BlindLevel, start: int) -> str:
         parts = [tr("Break, {minutes} min", minutes=level.minutes), self._at(start)]

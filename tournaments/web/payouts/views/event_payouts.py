@@ -18,7 +18,6 @@ from tournaments.services.core.roles import Duty
 from tournaments.services.payouts import house_structures, prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_plan import plan_of
-from tournaments.services.payouts.prize_table import SET_EXTRA_PRIZES, SET_PAYOUTS
 from tournaments.web.core.actions import event_action, event_page, flight_page
 from tournaments.web.core.forms import show_refusal, to_id
 from tournaments.web.core.links import Showing, room_can_reach
@@ -42,7 +41,7 @@ def page(request: HttpRequest, event: Tournament) -> HttpResponse:
     return _page(request, event)
 
 
-@flight_page(SET_PAYOUTS)
+@flight_page(prize_table.SET_PAYOUTS)
 def change(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     if request.method != "POST":
         return redirect("payouts", flight.url_key)
@@ -64,7 +63,7 @@ def change(request: HttpRequest, event: Tournament, flight: Flight) -> HttpRespo
     return _page(request, event, form)
 
 
-@event_page(SET_PAYOUTS)
+@event_page(prize_table.SET_PAYOUTS)
 @require_POST
 def preview(request: HttpRequest, event: Tournament) -> HttpResponse:
     """A POST only because a pasted grid is too long for an address. It writes nothing."""
@@ -90,7 +89,7 @@ def version(request: HttpRequest, event: Tournament, number: int) -> HttpRespons
     return render(request, "payouts/version.html", context)
 
 
-@flight_page(SET_PAYOUTS)
+@flight_page(prize_table.SET_PAYOUTS)
 @require_POST
 def use_house_structure(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     try:
@@ -103,7 +102,7 @@ def use_house_structure(request: HttpRequest, event: Tournament, flight: Flight)
     return redirect("payouts", flight.url_key)
 
 
-@event_action(SET_EXTRA_PRIZES)
+@event_action(prize_table.SET_EXTRA_PRIZES)
 def add_extra_prize(request: HttpRequest, event: Tournament) -> str:
     given = ExtraPrizeForm(request.POST).read()
     (first, last), description = parse_places(given["place"]), given["description"]
@@ -111,7 +110,7 @@ def add_extra_prize(request: HttpRequest, event: Tournament) -> str:
     return "The prize is added."
 
 
-@event_action(SET_EXTRA_PRIZES)
+@event_action(prize_table.SET_EXTRA_PRIZES)
 def remove_extra_prize(request: HttpRequest, event: Tournament, prize_id: int) -> str:
     prize_table.remove_extra_prize(request.user, event, prize_id)
     return "The prize is removed."

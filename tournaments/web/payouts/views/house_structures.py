@@ -16,12 +16,11 @@ from tournaments.rules.planner import Scenario, compare
 from tournaments.rules.pool import Split
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.payouts import house_structures
-from tournaments.services.payouts.house_structures import EDIT_HOUSE_STRUCTURE
 from tournaments.services.payouts.payout_plan import plan_from_json, plan_of
 from tournaments.services.payouts.prize_table import SET_PAYOUTS
 from tournaments.web.core.access import needs
 from tournaments.web.core.actions import flight_at
-from tournaments.web.core.forms import show_refusal, to_id
+from tournaments.web.core.forms import showing_refusal, to_id
 from tournaments.web.core.frame import link, render_here
 from tournaments.web.payouts.forms import HouseStructureForm
 
@@ -29,14 +28,14 @@ _LATEST_EVENTS = 60
 _BUY_IN, _FIELDS = 100, (10, 25, 50, 100)
 
 
-@needs(EDIT_HOUSE_STRUCTURE)
+@needs(house_structures.EDIT_HOUSE_STRUCTURE)
 def listing(request: HttpRequest) -> HttpResponse:
     page = Paginator(HouseStructure.objects.all(), 50).get_page(request.GET.get("page"))
     rows = [(structure, _describe(plan_from_json(structure.plan))) for structure in page]
     return render_here(request, "payouts/house_structures.html", {"page": page, "rows": rows})
 
 
-@needs(EDIT_HOUSE_STRUCTURE)
+@needs(house_structures.EDIT_HOUSE_STRUCTURE)
 def edit(
     request: HttpRequest, structure_id: int | None = None, event_id: int | str | None = None
 ) -> HttpResponse:
@@ -60,13 +59,10 @@ def edit(
     if form.is_valid() and is_preview:
         plan = form.plan
     elif form.is_valid():
-        try:
+        with showing_refusal(form):
             saved = house_structures.save(
                 request.user, form.cleaned_data["name"], form.plan, structure
             )
-        except RuleError as error:
-            show_refusal(form, error)
-        else:
             messages.success(request, "Saved. Use it below, or on any event's Payouts page.")
             return redirect(link(request, "house-structure", saved.pk))
     context: dict[str, Any] = {"form": form, "structure": structure}
@@ -79,7 +75,7 @@ def edit(
     return render_here(request, "payouts/house_structure.html", context, status=status)
 
 
-@needs(EDIT_HOUSE_STRUCTURE)
+@needs(house_structures.EDIT_HOUSE_STRUCTURE)
 @require_POST
 def delete(request: HttpRequest, structure_id: int) -> HttpResponse:
     house_structures.delete(request.user, get_object_or_404(HouseStructure, pk=structure_id))

@@ -29,7 +29,7 @@ from tournaments.web.core.forms import to_id
 from tournaments.web.core.middleware.guards import RateLimit
 from tournaments.web.core.pdf import pdf_response, request_letterhead
 from tournaments.web.payouts.forms import PlannerForm, for_shape, texts_of
-from tournaments.web.payouts.presenters import planner_report as report
+from tournaments.web.payouts.presenters import planner_report
 from tournaments.web.payouts.presenters.planner_report import (
     comparison_table,
     curve_chart,
@@ -186,8 +186,8 @@ def _page(
         scenario = read_scenario(for_shape(texts), current_venue().locale, allowance)
         context |= _answer(forecast(scenario))
         if compared := _compared(for_shape(texts), scenario, allowance):
-            context["grid"] = report.comparison(compared)
-            context["grid_warnings"] = report.comparison_warnings(compared)
+            context["grid"] = planner_report.comparison(compared)
+            context["grid_warnings"] = planner_report.comparison_warnings(compared)
     except RuleError as error:
         box = PlannerForm.base_fields.get(error.field)
         context |= {"fault": error, "fault_label": box.label if box else ""}
@@ -214,17 +214,17 @@ def _render(
 
 def _answer(answer: Forecast) -> dict[str, Any]:
     return {
-        "headline": report.headline(answer),
-        "workings": report.workings(answer),
-        "lines": report.lines(answer),
-        "total": report.money(answer, answer.pool.prize_pool),
+        "headline": planner_report.headline(answer),
+        "workings": planner_report.workings(answer),
+        "lines": planner_report.lines(answer),
+        "total": planner_report.money(answer, answer.pool.prize_pool),
         "warnings": [*answer.table.warnings, *answer.advice],
         "chart": curve_chart(answer),
     }
 
 
 def admit(request: HttpRequest | Request, *, printing: bool = False) -> Allowance:
-    """Call before anything sent is read. Raises Throttled when this caller must wait."""
+    """Raises Throttled when this caller must wait. Call it before reading the request."""
     if duties_of(request.user):
         return UNLIMITED
     sent = int(request.META.get("CONTENT_LENGTH") or "0")

@@ -25,7 +25,6 @@ from tournaments.services.core.roles import Duty, duties_of
 from tournaments.services.entries.purchases import with_method
 from tournaments.services.entries.regulars import regulars_for
 from tournaments.services.events import cancelling
-from tournaments.services.events.cancelling import CANCEL_EVENT
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.prize_table import refuse_after_deal
 from tournaments.services.play import early_finish
@@ -36,7 +35,7 @@ from tournaments.services.players.exclusions import lookalike_warnings
 from tournaments.web.cash.presenters.report_tables import expense_lines
 from tournaments.web.core.actions import View, event_action, event_page, flight_page, history_lines
 from tournaments.web.core.forms import RevisionForm
-from tournaments.web.entries import presenters as roster
+from tournaments.web.entries.presenters import players_with, rows_for
 from tournaments.web.play.forms import CancelForm
 from tournaments.web.seasons.presenters.share_card import night_card
 
@@ -49,14 +48,12 @@ _SHOWN = 30
 
 @flight_page(Duty.VIEW)
 def console(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
-    """Asked for again after each change, when only the parts marked live are replaced."""
+    """The page fetches itself after each change, and replaces only its parts marked live."""
     figures = Figures(event, flight)
     lines = tiers(figures.table.prizes)
     context: dict[str, Any] = {
         "left_to_play_for": left_to_play_for(figures),
-        "tiers": lines
-        if len(lines) <= _PAYOUT_LINES + 2
-        else [*lines[:_PAYOUT_LINES], None, lines[-1]],
+        "tiers": lines,
         "at_final_table": event.status == Tournament.Status.RUNNING
         and not event.flights_unmerged
         and figures.field.left <= _FINAL_TABLE,
@@ -66,6 +63,8 @@ def console(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResp
         "actions": history_lines(request, event.history.select_related("actor")[:_LAST_ACTIONS]),
         "methods": Method.choices,
     }
+    if len(lines) > _PAYOUT_LINES + 2:
+        context["tiers"] = [*lines[:_PAYOUT_LINES], None, lines[-1]]
     if event.is_over:
         best = [
             row
@@ -157,14 +156,14 @@ def _roster(request: HttpRequest, figures: Figures) -> dict[str, Any]:
         show = next((s for s in counts if s == asked and counts[s]), usual)
         page = Paginator(range(counts[show]), _ROSTER_PAGE).get_page(request.GET.get("page"))
         first = (page.number - 1) * _ROSTER_PAGE
-        players = roster.players_with(figures, show, slice(first, first + _ROSTER_PAGE))
+        players = players_with(figures, show, slice(first, first + _ROSTER_PAGE))
         context |= {"show": show, "page": page, "counts": counts}
         context["has_regulars"] = not field.entries and bool(regulars_for(figures.flight))
-    return context | {"roster_rows": roster.rows_for(figures, players, with_debts=at_desk)}
+    return context | {"roster_rows": rows_for(figures, players, with_debts=at_desk)}
 
 
 def finish_context(event: Tournament) -> dict[str, Any]:
-    """The admin asks the same question."""
+    """What the confirmation shows, in the console's dialog and on the admin's page."""
     figures = Figures(event)
     try:
         places = early_finish.places_by_count(figures)
@@ -181,7 +180,7 @@ def finish_context(event: Tournament) -> dict[str, Any]:
 
 
 def cancel_context(event: Tournament) -> dict[str, Any]:
-    """The admin asks the same question."""
+    """What the confirmation shows, in the console's dialog and on the admin's page."""
     try:
         refuse_after_deal(event)
     except RuleError as error:
@@ -202,7 +201,7 @@ def finish_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
     return render(request, "play/finish.html", finish_context(event))
 
 
-@event_page(CANCEL_EVENT)
+@event_page(cancelling.CANCEL_EVENT)
 def cancel_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
     return render(request, "play/cancel.html", cancel_context(event))
 
@@ -238,4 +237,4 @@ def _from_dialog(
 
 
 finish = _from_dialog(FINISH_BY_COUNT, finish_as_shown, "play/finish.html", finish_context)
-cancel = _from_dialog(CANCEL_EVENT, cancel_as_shown, "play/cancel.html", cancel_context)
+cancel = _from_dialog(cancelling.CANCEL_EVENT, cancel_as_shown, "play/cancel.html", cancel_context)

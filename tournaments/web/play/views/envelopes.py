@@ -18,7 +18,6 @@ from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import envelopes
-from tournaments.services.play.envelopes import DRAW_ENVELOPE, TYPE_ENVELOPES
 from tournaments.web.core.actions import (
     entry_of,
     event_action,
@@ -96,7 +95,7 @@ def _page(
     )
 
 
-@event_action(DRAW_ENVELOPE)  # The desk and the floor both draw.
+@event_action(envelopes.DRAW_ENVELOPE)  # The desk and the floor both draw.
 def draw(request: HttpRequest, event: Tournament, entry_id: int) -> str | HttpResponse:
     envelope = envelopes.draw_envelope(
         request.user, entry_of(event, entry_id), **DrawForm(request.POST).read()
@@ -111,7 +110,7 @@ def draw(request: HttpRequest, event: Tournament, entry_id: int) -> str | HttpRe
     return trigger_client_event(render(request, "play/drawn.html", context), "changed")
 
 
-@flight_action(TYPE_ENVELOPES)
+@flight_action(envelopes.TYPE_ENVELOPES)
 def type_amounts(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     form = EnvelopesForm(request.POST)
     try:

@@ -14,12 +14,8 @@ from tournaments.services.entries import purchases
 from tournaments.services.entries.offers import Offer, offer_refusal, offers_of, sizes_for, sizes_of
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import corrections, eliminations, pot_winners, rebuys, winner_swap
-from tournaments.services.play.corrections import MOVE_ELIMINATION, RESTORE_ENTRY
-from tournaments.services.play.eliminations import ELIMINATE
 from tournaments.services.play.hand_order import last_eliminations
-from tournaments.services.play.pot_winners import CHANGE_POT_WINNERS
 from tournaments.services.play.results import places_in_flight, placings_of
-from tournaments.services.play.winner_swap import SWAP_WINNER
 from tournaments.services.players import search
 from tournaments.web.core.actions import (
     entry_of,
@@ -30,7 +26,7 @@ from tournaments.web.core.actions import (
 )
 from tournaments.web.core.forms import ListForm
 from tournaments.web.core.frame import framed, link
-from tournaments.web.entries import presenters as roster
+from tournaments.web.entries.presenters import rows_for
 from tournaments.web.play.forms import (
     HandDraftForm,
     HandForm,
@@ -51,7 +47,7 @@ def entry_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> Http
     flight = event.flight_by(entry.playing_in_id)
     figures = Figures(event, flight)
     at_desk = Duty.DESK in duties_of(request.user)
-    (roster_row,) = roster.rows_for(figures, [entry.player], with_debts=at_desk)
+    (roster_row,) = rows_for(figures, [entry.player], with_debts=at_desk)
     context = {
         "event": event,
         "flight": flight,
@@ -60,14 +56,13 @@ def entry_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> Http
         "head": figures.bounties.heads.get(entry.pk),
         "offers": _offers_to(flight, entry) if roster_row.entry == entry else [],
         "methods": Method.choices,
-        "neighbours": _neighbours(figures, entry)
-        if entry.status == Entry.Status.OUT and roster_row.entry == entry
-        else [],
     }
+    if entry.status == Entry.Status.OUT and roster_row.entry == entry:
+        context["neighbours"] = _neighbours(figures, entry)
     return render(request, "entries/entry.html", context)
 
 
-@flight_page(ELIMINATE)
+@flight_page(eliminations.ELIMINATE)
 def hand_dialog(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     """Drawn again, with what was typed, each time that a player is added or looked for."""
     form = HandDraftForm(request.GET)
@@ -125,24 +120,24 @@ def eliminate_typed(request: HttpRequest, event: Tournament) -> str:
     return " ".join(sentences)
 
 
-eliminate = event_action(ELIMINATE)(eliminate_typed)
+eliminate = event_action(eliminations.ELIMINATE)(eliminate_typed)
 
 
-@event_action(ELIMINATE)
+@event_action(eliminations.ELIMINATE)
 def remove(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry = entry_of(event, entry_id)
     eliminations.remove(request.user, entry, **RemovalForm(request.POST).read())
     return f"{entry.player} is out."
 
 
-@event_action(RESTORE_ENTRY)
+@event_action(corrections.RESTORE_ENTRY)
 def restore(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry = entry_of(event, entry_id)
     corrections.restore(request.user, entry)
     return f"{entry.player} is back in play: {entry.seat_label}."
 
 
-@event_action(MOVE_ELIMINATION)
+@event_action(corrections.MOVE_ELIMINATION)
 def reorder(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     return reorder_typed(request, event, entry_id)
 
@@ -202,7 +197,7 @@ def _neighbours(figures: Figures, entry: Entry) -> list[tuple[Entry, int]]:
     return [(other, places[other.pk]) for other in near]
 
 
-@flight_page(CHANGE_POT_WINNERS)
+@flight_page(pot_winners.CHANGE_POT_WINNERS)
 def pot(request: HttpRequest, event: Tournament, flight: Flight, entry_id: int) -> HttpResponse:
     entry, refusal = entry_of(event, entry_id), ""
     back = link(request, "console", flight.url_key)
@@ -271,7 +266,7 @@ def _page(
     )
 
 
-@event_action(SWAP_WINNER)
+@event_action(winner_swap.SWAP_WINNER)
 def swap(request: HttpRequest, event: Tournament) -> str:
     given = SwapForm(request.POST).read()
     winner_swap.swap_with_winner(request.user, entry_of(event, given["runner_up"]), given["winner"])

@@ -69,7 +69,7 @@ def clock_state(flight: Flight) -> dict[str, Any]:
 
 
 def _stage(flight: Flight) -> str:
-    """Empty while it is for the clock to say."""
+    """The flight's stage in words, or "" during play, when the clock is shown instead."""
     event = flight.tournament
     if event.is_over:
         return tr("Cancelled") if event.cancelled else tr("Finished")
@@ -144,7 +144,7 @@ def full_state(flight: Flight) -> dict[str, Any]:
         prizes[: None if event.registration_open or event.places_pending else field.left]
     )
     return clock_state(flight) | {
-        # By these a phone knows when to fetch the rest of its page again.
+        # A phone fetches the rest of its page again when these change.
         "revision": event.revision,
         "sheet_revision": sheet_revision(event),
         "prizes_to_win": len(still_to_win or donated),
@@ -246,7 +246,7 @@ def _mystery(figures: Figures) -> dict[str, Any]:
 
 
 def _deal(figures: Figures) -> list[list[str]]:
-    """Once the rest is won, it is in the winner's amount."""
+    """Each player's amount under the deal. At the end the winner's includes what was left."""
     event = figures.tournament
     if event.is_over and (deal := agreed_payouts(figures)):
         return [[one.entry.player.public_name, figures.money(one.prize)] for one in deal.results]

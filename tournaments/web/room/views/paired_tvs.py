@@ -17,7 +17,6 @@ from rest_framework.exceptions import Throttled
 from tournaments.models import Screen, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_NAME
-from tournaments.rules.money import format_money
 from tournaments.rules.words import language, tr
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
@@ -27,13 +26,14 @@ from tournaments.services.floor import screens
 from tournaments.services.floor.screens import CHANGE_SCREEN
 from tournaments.web.core.access import needs
 from tournaments.web.core.actions import flight_at
-from tournaments.web.core.forms import ActionForm, show_refusal
+from tournaments.web.core.forms import ActionForm, showing_refusal
 from tournaments.web.core.frame import framed, link
 from tournaments.web.core.language import for_the_room
 from tournaments.web.core.links import Showing, room_can_reach, room_link
 from tournaments.web.core.middleware.guards import RateLimit
+from tournaments.web.core.tags import money
 from tournaments.web.core.times import dated_name, short_date, time_of_day
-from tournaments.web.events import presenters as whats_on
+from tournaments.web.events import whats_on
 from tournaments.web.room.poll_cache import PollAnswer, Snapshot, snapshots, tv_snapshots
 from tournaments.web.room.presenters.screen_state import screen_words
 from tournaments.web.room.presenters.tv_state import venue_look
@@ -109,7 +109,7 @@ def tv(request: HttpRequest, number: int | None = None) -> HttpResponse:
 
 @require_safe
 def any_case(request: HttpRequest, number: int | None = None) -> HttpResponse:
-    """A remote's keyboard often starts in capitals."""
+    """Accepts /TV/ and /Tv/, because a remote control's keyboard often starts in capitals."""
     return redirect(request.path.lower())
 
 
@@ -121,7 +121,7 @@ def _pairing(request: HttpRequest, secret: str, number: int | None) -> HttpRespo
     except Throttled:
         return render(request, "room/pairing.html", status=429)
     except (RuleError, OperationalError):
-        # Meeting a sale is no fault, and a status from 500 up would be logged as one.
+        # A database that is busy with a sale is no fault, but a 5xx would be logged as one.
         return render(request, "room/pairing.html", {"not_stored": True}, status=202)
     return render(request, "room/pairing.html", {"code": f"{code[:3]} {code[3:]}"})
 
@@ -156,9 +156,7 @@ def _lobby() -> Snapshot:
         [
             one.title,
             f"{short_date(one.start)}, {time_of_day(one.start, venue)}" if one.start else "",
-            ""
-            if one.buy_in is None
-            else format_money(one.buy_in, one.event.currency, venue.locale),
+            "" if one.buy_in is None else money(one.buy_in, one.event.currency),
         ]
         for one in whats_on.coming(events.exclude(published_at=None), 4)
     ]
@@ -178,11 +176,8 @@ def _lobby() -> Snapshot:
 def screen_list(request: HttpRequest) -> HttpResponse:
     form = PairingForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        try:
+        with showing_refusal(form):
             screen = screens.pair(request.user, **form.cleaned_data)
-        except RuleError as error:
-            show_refusal(form, error)
-        else:
             messages.success(request, f"{screen} is paired. Choose what it shows.")
             return redirect(link(request, "screens"))
     paired = list(Screen.objects.all())

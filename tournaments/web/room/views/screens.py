@@ -19,7 +19,7 @@ from tournaments.web.core.actions import flight_page
 from tournaments.web.core.language import for_phones, for_polls, for_the_room
 from tournaments.web.core.links import Showing, is_local, published, qr_link
 from tournaments.web.core.middleware.kept_answers import kept_answer
-from tournaments.web.events import presenters as whats_on
+from tournaments.web.events import whats_on
 from tournaments.web.room.poll_cache import (
     PollAnswer,
     Snapshot,

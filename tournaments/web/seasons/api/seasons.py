@@ -13,15 +13,7 @@ from tournaments.services.core.roles import Duty
 from tournaments.services.core.together import reading_together
 from tournaments.services.events.event_setup import CREATE_EVENT
 from tournaments.services.seasons import finals, season_setup
-from tournaments.services.seasons.finals import CREATE_FINAL
 from tournaments.services.seasons.outlook import outlooks_of
-from tournaments.services.seasons.season_setup import (
-    ADJUST_POINTS,
-    DELETE_SEASON,
-    PAY_FROM_FUND,
-    RESCORE_NIGHT,
-    SAVE_SEASON,
-)
 from tournaments.services.seasons.standings import standings_of
 from tournaments.web.core.api.base import View, describe
 from tournaments.web.events.api import TournamentSerializer
@@ -48,7 +40,7 @@ def _player(player_id: int) -> Player:
 
 
 class Seasons(SeasonView):
-    writes = SAVE_SEASON
+    writes = season_setup.SAVE_SEASON
 
     @describe("List seasons", gives=shapes.SeasonSerializer(many=True), operation_id="seasons_list")
     def get(self, request: Request) -> Response:
@@ -65,7 +57,7 @@ class Seasons(SeasonView):
 
 
 class OneSeason(SeasonView):
-    writes = {"PATCH": SAVE_SEASON, "DELETE": DELETE_SEASON}
+    writes = {"PATCH": season_setup.SAVE_SEASON, "DELETE": season_setup.DELETE_SEASON}
 
     @describe("Read a season", gives=shapes.SeasonSerializer)
     def get(self, request: Request, season_id: int) -> Response:
@@ -158,7 +150,7 @@ class Nights(SeasonView):
 
 
 class OneNight(View):
-    writes = RESCORE_NIGHT
+    writes = season_setup.RESCORE_NIGHT
 
     @describe(
         "Change how an imported night is scored",
@@ -181,7 +173,7 @@ class NightText(View):
 
 
 class Adjustments(SeasonView):
-    writes = ADJUST_POINTS
+    writes = season_setup.ADJUST_POINTS
 
     @describe("List adjustments of points", gives=shapes.AdjustmentSerializer(many=True))
     def get(self, request: Request, season_id: int) -> Response:
@@ -203,7 +195,7 @@ class Adjustments(SeasonView):
 
 
 class OneAdjustment(SeasonView):
-    writes = ADJUST_POINTS
+    writes = season_setup.ADJUST_POINTS
 
     @describe("Remove an adjustment", status=204)
     def delete(self, request: Request, season_id: int, row_id: int) -> Response:
@@ -213,7 +205,7 @@ class OneAdjustment(SeasonView):
 
 class FundPayments(SeasonView):
     reads = Duty.DESK
-    writes = PAY_FROM_FUND
+    writes = season_setup.PAY_FROM_FUND
 
     @describe("List prizes paid from the fund", gives=shapes.FundPaymentSerializer(many=True))
     def get(self, request: Request, season_id: int) -> Response:
@@ -235,7 +227,7 @@ class FundPayments(SeasonView):
 
 
 class UndoFundPayment(SeasonView):
-    writes = PAY_FROM_FUND
+    writes = season_setup.PAY_FROM_FUND
 
     @describe("Undo a payment from the fund", gives=shapes.FundPaymentSerializer, status=201)
     def post(self, request: Request, season_id: int, row_id: int) -> Response:
@@ -244,7 +236,7 @@ class UndoFundPayment(SeasonView):
 
 
 class Final(SeasonView):
-    writes = CREATE_FINAL
+    writes = finals.CREATE_FINAL
 
     @describe(
         "Set up the final", takes=shapes.FinalSerializer, gives=TournamentSerializer, status=201

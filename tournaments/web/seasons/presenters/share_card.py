@@ -24,7 +24,7 @@ _FELT, _STRIPE, _BRASS, _WHITE, _MUTED = "#10281f", "#17362a", "#e3bd5f", "#f1f5
 
 @dataclass(frozen=True)
 class ShareCard:
-    """It holds no link, so it is as good once the server is off."""
+    """The card contains no link, so it stays useful after the server is switched off."""
 
     title: str
     subtitle: str

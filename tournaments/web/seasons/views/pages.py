@@ -1,30 +1,39 @@
 """A season's pages for the staff."""
 
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.views.decorators.http import require_POST
 
 from tournaments.models import HistoryImport, Night, Player, Season
 from tournaments.rules.errors import RuleError
 from tournaments.rules.money import format_money
 from tournaments.rules.seasons import points
 from tournaments.services.accounts.venue import current_venue
+from tournaments.services.core.actions import Action
 from tournaments.services.core.conversation import Instruction
 from tournaments.services.core.roles import Duty, require
 from tournaments.services.events.event_setup import CREATE_EVENT
 from tournaments.services.payouts.season_fund import fund_of, still_owed
 from tournaments.services.seasons import finals, season_setup
-from tournaments.services.seasons.finals import CREATE_FINAL
-from tournaments.services.seasons.season_setup import SAVE_SEASON
 from tournaments.services.seasons.standings import standings_of
 from tournaments.web.core.access import needs
-from tournaments.web.core.forms import ListForm, RevisionForm, set_currency, show_refusal
-from tournaments.web.core.frame import link
+from tournaments.web.core.actions import View, done, refused
+from tournaments.web.core.forms import (
+    ListForm,
+    RevisionForm,
+    set_currency,
+    show_refusal,
+    showing_refusal,
+)
+from tournaments.web.core.frame import framed, link
 from tournaments.web.core.links import room_link
 from tournaments.web.seasons.forms import (
     AdjustmentForm,
@@ -40,10 +49,44 @@ from tournaments.web.seasons.presenters.standings_page import (
     standings_page,
 )
 from tournaments.web.seasons.presenters.standings_table import shown_points
-from tournaments.web.seasons.views.frame import TYPED, framed, season_action, season_page
 from tournaments.web.seasons.views.public import night_context, picture_response, standings_context
 
+TYPED = "season-typed"  # in the session: what a refused form held, to be shown again
+_KEPT = ("player", "points", "reason", "amount")
 USUAL_FINALISTS = 9
+
+
+def season_page(duty: Action | Duty) -> Callable[[View], View]:
+    def decorate(view: View) -> View:
+        @needs(duty)
+        @wraps(view)
+        def page(request: HttpRequest, season_id: int, **kwargs: Any) -> HttpResponseBase:
+            return view(request, get_object_or_404(Season, pk=season_id), **kwargs)
+
+        return page
+
+    return decorate
+
+
+def season_action(action: Action) -> Callable[[Callable[..., str | HttpResponseBase]], View]:
+    """A POST whose view returns the sentence that confirms it."""
+
+    def decorate(view: Callable[..., str | HttpResponseBase]) -> View:
+        @season_page(action)
+        @require_POST
+        @wraps(view)
+        def press(request: HttpRequest, season: Season, **kwargs: Any) -> HttpResponseBase:
+            home = link(request, "season", season.pk)
+            try:
+                outcome = view(request, season, **kwargs)
+            except RuleError as error:
+                request.session[TYPED] = {name: request.POST.get(name, "")[:300] for name in _KEPT}
+                return refused(request, error, home)
+            return done(request, outcome, home) if isinstance(outcome, str) else outcome
+
+        return press
+
+    return decorate
 
 
 @needs(Duty.VIEW)
@@ -51,7 +94,7 @@ def season_list(request: HttpRequest) -> HttpResponse:
     seasons = Season.objects.annotate(held=Count("nights")).order_by("-id")
     page = Paginator(seasons, 50).get_page(ListForm(request.GET).read()["page"])
     imports = HistoryImport.objects.annotate(held=Count("nights")).order_by("-id")
-    return framed(request, "list", "Seasons", page=page, imports=imports)
+    return framed(request, "seasons/list.html", "Seasons", page=page, imports=imports)
 
 
 @season_page(Duty.VIEW)
@@ -62,7 +105,7 @@ def season_home(request: HttpRequest, season: Season) -> HttpResponse:
     undone = {payment.reverses_id for payment in payments}
     return framed(
         request,
-        "season",
+        "seasons/season.html",
         season.name,
         **standings_context(standings, shown, public=False),
         everyone=[standings.players[line.player] for line in standings.lines],
@@ -80,7 +123,7 @@ def season_home(request: HttpRequest, season: Season) -> HttpResponse:
     )
 
 
-@needs(SAVE_SEASON)
+@needs(season_setup.SAVE_SEASON)
 def season_settings(request: HttpRequest, season_id: int | None = None) -> HttpResponse:
     season = _season_or_blank(season_id)
     form = SeasonForm(request.POST or None, season)
@@ -99,7 +142,7 @@ def season_settings(request: HttpRequest, season_id: int | None = None) -> HttpR
     status = 400 if form.errors else 200
     return framed(
         request,
-        "settings",
+        "seasons/settings.html",
         title,
         status,
         form=form,
@@ -114,7 +157,7 @@ def _season_or_blank(season_id: int | None) -> Season:
     return Season(currency=current_venue().currency, formula=points.PRESETS["Players outlasted"])
 
 
-@needs(SAVE_SEASON)
+@needs(season_setup.SAVE_SEASON)
 def preview_points(request: HttpRequest) -> HttpResponse:
     """What the settings form would score, as it is typed."""
     form = SeasonForm(request.GET, Season())
@@ -190,7 +233,7 @@ def _money(season: Season, amount: int) -> str:
     return format_money(amount, season.currency, current_venue().locale)
 
 
-@season_page(CREATE_FINAL)
+@season_page(finals.CREATE_FINAL)
 def final(request: HttpRequest, season: Season) -> HttpResponse:
     """Shows the stacks for the terms, and sets the final up once they have been seen."""
     last, fund = season_setup.last_night(season), fund_of(season)
@@ -212,7 +255,7 @@ def final(request: HttpRequest, season: Season) -> HttpResponse:
         refusal = error.detail
     return framed(
         request,
-        "final",
+        "seasons/final.html",
         f"{season}: the final",
         season=season,
         form=form,
@@ -232,15 +275,14 @@ def night_page(request: HttpRequest, night_id: int) -> HttpResponse:
     if form.is_bound:
         require(request.user, Duty.DIRECT)
     if form.is_valid():
-        try:
+        with showing_refusal(form):
             season_setup.rescore_night(request.user, night, **form.settings())
-        except RuleError as error:
-            show_refusal(form, error)
-        else:
             messages.success(request, "Saved. The standings follow.")
             return redirect(request.path)
     context = night_context(night, reverse("night-picture", args=[night.pk]), public=False)
-    return framed(request, "night", night.name, 400 if form.errors else 200, form=form, **context)
+    return framed(
+        request, "seasons/night.html", night.name, 400 if form.errors else 200, form=form, **context
+    )
 
 
 @needs(Duty.VIEW)

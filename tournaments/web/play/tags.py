@@ -1,4 +1,4 @@
-"""Notices that stay on an event's page until somebody has decided what to do."""
+"""For an event's page: notices that stay until somebody decides, and the swaps that are open."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ from django import template
 
 from tournaments.models import Entry, Flight, Tournament
 from tournaments.services.entries.excluded_entrants import excluded_entries
+from tournaments.services.play.winner_swap import runners_up
 from tournaments.services.players.exclusions import refusal_for
 from tournaments.services.seasons.finalists import final_notices
 
@@ -45,3 +46,19 @@ def waiting_for_a_seat(flight: Flight, excluded: list[dict[str, Any]]) -> list[E
 @register.simple_tag
 def notices_for_final(season_id: int | None) -> list[str]:
     return final_notices(season_id)
+
+
+@register.simple_tag
+def swap_choices(event: Tournament, entry: Entry | None = None) -> dict[str, list[Entry]]:
+    """Who could change places in a finished event. With `entry`, only swaps that include it."""
+    losers = runners_up(event)
+    if not losers:
+        return {}
+    winners = list(event.entries.active().select_related("player").order_by("player__folded"))
+    if entry is None:
+        return {"runners_up": losers, "winners": winners}
+    if entry in losers:
+        return {"runners_up": [entry], "winners": winners}
+    if entry in winners:
+        return {"runners_up": losers, "winners": [entry]}
+    return {}

@@ -22,7 +22,7 @@ class Coming:
 
     @property
     def buy_in(self) -> int | None:
-        """None on a day that only bags lead to."""
+        """The price of an entry, or None for a later day, which nobody can buy into."""
         return self.event.buy_in if (self.flight or self.event).registration_open else None
 
 
@@ -39,7 +39,7 @@ def running(events: QuerySet[Tournament]) -> list[Flight]:
 
 
 def coming(events: QuerySet[Tournament], most: int) -> list[Coming]:
-    """Events and flights that are still to start, soonest first. One a day overdue is not."""
+    """Events and flights still to start, soonest first, unless they are over a day late."""
     overdue = timezone.now() - timedelta(days=1)
     not_over = events.filter(status__in=[Tournament.Status.OPEN, Tournament.Status.RUNNING])
     played_later = Flight.objects.filter(starts_at__gte=overdue).values("tournament")
