@@ -62,6 +62,7 @@ def _run(line: list[str], home: Path, pipe: Any) -> None:
     from tournaments.project import cli
 
     os.environ["FINALTABLE_HOME"] = str(home)
+    os.environ.pop("FINALTABLE_URL", None)  # with it, `shortcut` makes no icon
     if line[0] == "load_demo":
         os.environ["FINALTABLE_DEMO"] = "1"
         sys.argv = ["finaltable", "migrate", "--verbosity", "0"]
