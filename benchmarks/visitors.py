@@ -120,6 +120,7 @@ def slowing_of_a_sale(
         for player in desk.new_players(SALES):
             desk.sell(player)  # The server's first sales load code.
         for path in paths:
+            desk.connection.close()  # The server may have dropped it while the visitors left.
             players = desk.new_players(2 * SALES + 1)
             alone = median(desk.sell(players.pop()) for _ in range(SALES))
             answered.clear()
