@@ -10,6 +10,7 @@ import argparse
 import time
 from dataclasses import asdict
 from decimal import Decimal
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -75,9 +76,13 @@ class FlightsDesk(BaggingDesk):
 
     def bag_the_rest(self, flight: Any) -> None:
         from tournaments.services.flights import bagging
+        from tournaments.services.payouts.figures import Figures
 
-        left = flight.participants.active().values_list("pk", flat=True)
-        stacks = [(pk, self.rng.randrange(50_000, 350_000)) for pk in left]
+        left = list(flight.participants.active().values_list("pk", flat=True))
+        # The bags must add up to the flight's chips, or the draw would stop to ask.
+        chips = Figures(flight.tournament).chips_of(flight) - bagging.chips_bagged(flight)
+        cuts = sorted(self.rng.sample(range(1, chips), len(left) - 1))
+        stacks = zip(left, (to - start for start, to in pairwise([0, *cuts, chips])), strict=True)
         bagging.bag(None, flight.tournament, stacks, flight=flight)
 
 
