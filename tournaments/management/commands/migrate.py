@@ -5,7 +5,7 @@ from django.core.management.commands import migrate
 from django.db import connection
 
 from tournaments.rules.errors import RuleError
-from tournaments.services.backups import schema
+from tournaments.services.backups import schema, upgrades
 
 
 class Command(migrate.Command):
@@ -17,7 +17,7 @@ class Command(migrate.Command):
                 schema.refuse_newer(connection, "The data")
                 if self.is_first_start(options):
                     schema.create_as_it_ends_up(connection)
-                with schema.backed_up(self.will_change(options), self.stdout.write):
+                with upgrades.backed_up(self.will_change(options), self.stdout.write):
                     super().handle(*args, **options)
             except RuleError as error:
                 raise CommandError(error.detail) from error

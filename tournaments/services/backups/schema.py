@@ -1,22 +1,15 @@
-"""How a database stands against this release, and the one backup from before each upgrade."""
+"""How a database stands against this release."""
 
-import json
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.apps import apps
-from django.conf import settings
-from django.db import connection
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
-from tournaments.project.home import write_whole
 from tournaments.rules.errors import RuleError
-from tournaments.services.backups import backup_store
 
 OUR_APPS = {"tournaments", "icm"}
 _MIGRATION_LOCK = 0x46696E616C
@@ -81,46 +74,3 @@ def migrating_alone(database: BaseDatabaseWrapper) -> Iterator[None]:
     finally:
         with database.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
-
-
-@contextmanager
-def backed_up(will_change: bool, say: Callable[[str], None]) -> Iterator[None]:
-    """Goes round a migration. A note in the data folder names the copy until the last step ends."""
-    if will_change and has_data(connection):
-        say(_back_up())
-    yield
-    if _note_path().exists() and not is_behind(connection):
-        _note_path().unlink(missing_ok=True)
-
-
-def _back_up() -> str:
-    steps = sorted(".".join(key) for key in applied(connection))
-    last_line = _last_history_line()
-    if note := _unfinished_upgrade():
-        earlier = backup_store.folder() / note["backup"]
-        half_migrated = set(note["applied"]) < set(steps)
-        if half_migrated and note["last_line"] == last_line and earlier.exists():
-            return f"Going on with an interrupted upgrade. The data from before it is in {earlier}"
-    # If no step was made, the old release may have been used since, so a fresh copy takes over.
-    superseded = earlier if note and note["applied"] == steps else None
-    path = backup_store.take(backup_store.UPGRADE, in_place_of=superseded)
-    note = {"backup": path.name, "applied": steps, "last_line": last_line}
-    write_whole(_note_path(), json.dumps(note))
-    return f"Backed up the data to {path}"
-
-
-def _unfinished_upgrade() -> dict[str, Any] | None:
-    with suppress(FileNotFoundError, ValueError):
-        return json.loads(_note_path().read_bytes())
-    return None
-
-
-def _last_history_line() -> int | None:
-    """Shows whether the data was used between two attempts. The model may not fit the table yet."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT max(id) FROM tournaments_auditline")
-        return cursor.fetchone()[0]
-
-
-def _note_path() -> Path:
-    return settings.FINALTABLE_HOME / "finaltable-upgrade.json"
