@@ -119,39 +119,30 @@ def guess_columns(columns: Columns) -> None:
     if not columns.chosen and (not columns.fields or lone):
         columns.header_is_title()
         _guess_without_header(columns, rows)
-        columns.report_guess()
     for column in range(columns.width):
-        if column not in columns.settled and (
-            cells := [r.cell(column) for r in rows if r.cell(column)]
-        ):
+        cells = [row.cell(column) for row in rows if row.cell(column)]
+        is_full = len(cells) * 2 > len(rows) or (cells and column in columns.fields)
+        if is_full and column not in columns.settled:
             _guess_timing(columns, column, cells, rows)
 
 
 def _guess_timing(columns: Columns, column: int, cells: list[str], rows: list[Row]) -> None:
     """Lengths and times are known by their cells. Where those leave it open, it is asked."""
     header, field = columns.header.cell(column), columns.fields.get(column, "")
-    if field not in ("", "minutes", "starts", "ends") or (
-        not field and len(cells) * 2 <= len(rows)
-    ):
+    if field not in ("", "minutes", "starts", "ends"):
         return
     could_be = _could_time(cells)
     cause = "these could be lengths, but also look like times of day or a running total."
     if field == "minutes":
         named = field_of("blinds", header) == ("minutes", 0)
+        long = [n for cell in cells[:-1] for n in moments(cell)[:1] if n > LONGEST_USUAL_LEVEL]
         if could_be == {"starts"} and not (named and len(cells) < 3):
             columns.take(column, "starts")
         elif could_be - {"minutes"} and len(cells) > 2 and not (named and "minutes" in could_be):
             columns.ask_column(rows[0], column, cause, "minutes", "starts", "ends")
-        elif any(moments(cell)[:1] > [LONGEST_USUAL_LEVEL] for cell in cells[:-1]) and (
-            "minutes" not in could_be and len(set(cells)) > 1
-        ):
-            columns.ask_column(
-                rows[0],
-                column,
-                f"a level of {max(moments(cells[0]) or [0])} minutes is very long.",
-                "minutes",
-                "starts",
-            )
+        elif long and "minutes" not in could_be and len(set(cells)) > 1:
+            cause = f"a level of {long[0]} minutes is very long."
+            columns.ask_column(rows[0], column, cause, "minutes", "starts")
     elif field:
         if not any(map(moments, cells)):
             columns.take(column, "")
@@ -204,10 +195,7 @@ def _guess_without_header(columns: Columns, rows: list[Row]) -> None:
             columns.take_once(column, "blinds")
         elif all(re.fullmatch(r"(?i)(level|round|lvl|l) ?\d+|\d+[.)]", cell) for cell in cells):
             columns.take(column, "level")
-        elif all(
-            0 < length_in(cell) <= LONGEST_USUAL_LEVEL or ":" in cell
-            for cell in cells[:-1] or cells
-        ):
+        elif all(0 < length_in(c) <= LONGEST_USUAL_LEVEL or ":" in c for c in cells[:-1] or cells):
             columns.take(column, "minutes")
         elif numbers == list(range(1, len(rows) + 1)) and not (numeric or columns.has("blinds")):
             columns.take(column, "level")

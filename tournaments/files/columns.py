@@ -138,13 +138,9 @@ class Columns:
 
     def _named_by_header(self) -> dict[int, str]:
         group = self.above[-1] if self.above and len(self.above[-1].filled) > 1 else Row(0, ())
-        found = [
-            (match[1], column, match[0])
-            for column in range(self.width)
-            if (
-                match := field_of(self.kind, (self.header.cell(column) or group.cell(column))[:200])
-            )
-        ]
+        heads = [self.header.cell(column) or group.cell(column) for column in range(self.width)]
+        matches = enumerate(field_of(self.kind, head[:200]) for head in heads)
+        found = [(match[1], column, match[0]) for column, match in matches if match]
         # Of two columns with one meaning, a shorter one across a gap is in a side panel, if it
         # only repeats some of the other's names.
         found = [
@@ -297,12 +293,9 @@ class Columns:
                 continue
             spills = 0 < header.width < len(row.cells) and len(header.filled) > 1
             if spills and self.sheet.separator in ("comma", "semicolon") and not self.chosen:
-                self.problem(
-                    row,
-                    header.width,
-                    f"{quoted(row.cells[-1])} is past the last header. "
-                    f"If a value has a {self.sheet.separator} in it, put it in quotes.",
-                )
+                advice = f"If a value has a {self.sheet.separator} in it, put it in quotes."
+                cause = f"{quoted(row.cells[-1])} is past the last header. {advice}"
+                self.problem(row, header.width, cause)
             else:
                 yield row
 
@@ -320,25 +313,15 @@ class Columns:
             for column in range(width)
         ]
 
-    def report_guess(self) -> None:
-        if len(self.fields) > 1:
-            labels = (FIELDS[self.kind][name][0].lower() for _, name in sorted(self.fields.items()))
-            self.warnings.add(f"With no header, the columns were read as: {', '.join(labels)}.")
-
     def unread(self) -> list[int]:
-        others = [column for column in range(self.width) if column not in self.fields]
-        return [
-            column
-            for column in others
-            if any(row.cell(column) and not is_remark(row) for row in self._as_written)
-        ]
+        rows = self._as_written
+        others = (column for column in range(self.width) if column not in self.fields)
+        return [at for at in others if any(row.cell(at) and not is_remark(row) for row in rows)]
 
     def report_unread(self) -> None:
-        lone = len(self.header.filled) == 1
-        for row in self.above:
-            wide = len(row.filled) >= len(self.header.filled) > 0
-            if (lone or wide) and row.number not in self.used:
-                self.leave_out(row, "it is above the header")
+        if len(self.fields) > 1 and not (self.header.cells or self.chosen):
+            labels = (FIELDS[self.kind][name][0].lower() for _, name in sorted(self.fields.items()))
+            self.warnings.add(f"With no header, the columns were read as: {', '.join(labels)}.")
         unread = [self.name(column) for column in self.unread()]
         if unread and self.fields and not self.chosen:
             more = f" and {len(unread) - 8} more" if len(unread) > 8 else ""

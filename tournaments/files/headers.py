@@ -233,11 +233,8 @@ def find_header(kind: str, rows: Sequence[Row]) -> tuple[int | None, int]:
     """The index of the row that names most fields, and how many it names."""
     best, fit = None, (False, 0, 0, 0)
     for index, row in enumerate(rows[:HEAD_ROWS]):
-        found = {
-            c: match
-            for c, cell in enumerate(row.cells)
-            if (match := cell and field_of(kind, cell[:200]))
-        }
+        matches = enumerate(field_of(kind, cell[:200]) for cell in row.cells)
+        found = {column: match for column, match in matches if match}
         fields = {field for field, _ in found.values()}
         if not fields & _TELLING[kind] or (len(fields) == 1 and _is_data(rows, index)):
             continue
@@ -246,23 +243,14 @@ def find_header(kind: str, rows: Sequence[Row]) -> tuple[int | None, int]:
         # A label in a side panel has little under it, or ends in a colon.
         below = rows[index + 1 : index + 9]
         full = [under for under in below if any(map(under.cell, found))]
-        heads = len(full) * 2 >= len(below) and not (
-            len(fields) == 1 and row.cell(min(found)).endswith(":")
-        )
+        is_label = len(fields) == 1 and row.cell(min(found)).endswith(":")
+        heads = len(full) * 2 >= len(below) and not is_label
         # Between a title and the header just under it, the wider and more exact is the header.
         near = len(row.filled) if best is None or index < best + 6 else 0
-        if (
-            here := (
-                heads or len(fields) > 1,
-                len(fields),
-                near,
-                -min(loose for _, loose in found.values()),
-            )
-        ) > fit:
+        exact = -min(looseness for _, looseness in found.values())
+        if (here := (heads or len(fields) > 1, len(fields), near, exact)) > fit:
             best, fit = index, here
-            figures = [
-                under for under in full[:2] if any(cell[0].isdigit() for cell in under.filled)
-            ]
+            figures = [one for one in full[:2] if any(cell[0].isdigit() for cell in one.filled)]
             if kind == "players" and heads and len(row.filled) > 2 and figures == below[:2]:
                 break  # a table begins here, so any other header belongs to another
     return best, fit[1]

@@ -27,11 +27,15 @@ def _meaning(columns: Columns, row: Row, column: int, body: set[int]) -> str:
     block = columns.options.block
     if (row.number, column) in columns.dropped or (block and column not in block[1]):
         return OUT
-    if row.number == columns.header.number or row.cells == columns.header.cells:
+    if _is_header(columns, row):
         return "header"
     # Until the file can be read, each row of the table is shown as its columns would read it.
     whole = columns.used.get(row.number, "" if row.number in body else OUT)
     return whole or columns.fields.get(column, OUT)
+
+
+def _is_header(columns: Columns, row: Row) -> bool:
+    return row.number == columns.header.number or row.cells == columns.header.cells
 
 
 def _pending(columns: Columns) -> set[int]:
@@ -63,11 +67,7 @@ def left_out_of(columns: Columns, rows: list[Row]) -> list[str]:
     found, body, used = Messages(), _pending(columns), []
     for row in rows:
         whole = columns.used.get(row.number, "" if row.number in body else OUT)
-        if (
-            whole == OUT
-            and row.number != columns.header.number
-            and row.cells != columns.header.cells
-        ):
+        if whole == OUT and not _is_header(columns, row):
             found.add(f"Row {row.number}: {quoted(' '.join(row.filled))}")
         elif not whole:
             used.append(row)

@@ -210,5 +210,3 @@ def guess_columns(columns: Columns) -> None:
                 columns.ask_column(rows[0], either, cause, "amount", "percent")
         else:
             columns.take(column, field)
-    if not columns.chosen:
-        columns.report_guess()

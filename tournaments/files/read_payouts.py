@@ -66,19 +66,15 @@ def read_payouts(columns: Columns) -> list[PayoutRow]:
             columns.take(grid.column + 1, f"{grid.field}_to")
     else:
         guess_columns(columns)
-    if not (
-        grid
-        or columns.has("amount", "percent", "split", "grid")
-        or any(map(has_figure, columns.header.cells))
+    has_prizes = grid or columns.has("amount", "percent", "split", "grid")
+    for column in (
+        [] if has_prizes or has_figure("".join(columns.header.cells)) else columns.unread()
     ):
-        for column in columns.unread():
-            if row := next(
-                (r for r in columns.body if reads_as(parse_prize_cell, r.cell(column).rstrip("%"))),
-                None,
-            ):
-                columns.ask_column(
-                    row, column, "this could be the prizes.", "amount", "percent", "place"
-                )
+        rows = [r for r in columns.body if reads_as(parse_prize_cell, r.cell(column).rstrip("%"))]
+        for row in rows[:1]:
+            columns.ask_column(
+                row, column, "this could be the prizes.", "amount", "percent", "place"
+            )
     if columns.has("split") and columns.has("entries"):
         prizes, field = list(_splits(columns)), "percent"
     elif across := _spans_across(columns, columns.header):

@@ -198,8 +198,6 @@ def _guess_columns(columns: Columns) -> None:
         columns.take(first + 1, "last_name")
     else:
         columns.take(first, "name")
-    if not columns.header.cells:
-        columns.report_guess()
 
 
 def _guess_surnames(columns: Columns, unlabelled: dict[int, list[str]]) -> None:
