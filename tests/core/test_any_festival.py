@@ -201,6 +201,9 @@ class Festival:
         (payments.take_back if one.overpaid else payments.pay)(None, one.entry, method)
 
     def ticket(self):
+        if not Ticket.objects.unspent().exists():
+            seats = [one for one in all_winnings(Figures(self.satellite)) if one.seat_to_give]
+            payments.pay(None, self.one(seats).entry, "ticket")
         ticket = self.one(Ticket.objects.unspent())
         if self.one([True, False]):
             transfers.pass_ticket(None, ticket, self.one(self.players), "Gift")
@@ -287,10 +290,12 @@ def test_any_run_of_a_festival_keeps_the_books_and_the_chips_whole(name, monkeyp
         monkeypatch.setattr(seating_room, "rng", rng)
         with transaction.atomic(), confirmed():
             run = Festival(dict(FORMATS[name]), rng)
-            for _ in range(70):
+            for step in range(60):
                 missing = needed - done.keys()
                 if seed >= RUNS and not missing:
                     return
+                if step >= 30 and "finished" in missing:
+                    missing.add("move_on")
                 action = next_action(rng, ACTIONS, missing)
                 if run.attempt(action):
                     print(seed, action, AuditLine.objects.first().summary)  # Shown on a failure.

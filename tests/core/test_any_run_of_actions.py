@@ -10,7 +10,7 @@ from django.db import transaction
 from icm.services.deals import accept_deal, propose_deal
 from icm.services.saves import make_save
 from tests.factories import in_play
-from tests.random_runs import RUNS
+from tests.random_runs import RUNS, next_action
 from tests.seasons.leagues import make_season, table
 from tournaments.models import Method, NightResult
 from tournaments.rules.errors import RuleError
@@ -340,15 +340,16 @@ def test_any_run_of_actions_keeps_the_books_whole(name, monkeypatch):
     needed |= set() if name == "satellite" else {"save"}
     needed |= {"rebuy_back_in"} if "rebuy_bounty" in FORMATS[name] else set()
     for seed in range(RUNS + 20):
-        if seed >= RUNS and needed <= done.keys():
-            return
         rng = Random(f"{name} {seed}")
         monkeypatch.setattr(seating_room, "rng", rng)
         run = Run(FORMATS[name], rng)
         # Deals and saves shut the desk, so they wait until it has done some business.
         early = {action: weight for action, weight in ACTIONS.items() if action not in LATE}
-        opening = rng.choices(list(early), list(early.values()), k=15)
-        for action in opening + rng.choices(list(ACTIONS), list(ACTIONS.values()), k=30):
+        for weights in [early] * 15 + [ACTIONS] * 30:
+            missing = needed - done.keys()
+            if seed >= RUNS and not missing:
+                return
+            action = next_action(rng, weights, missing)
             if run.attempt(action):
                 print(seed, action)  # Shown on a failure.
                 done.update([action, run.event.status])
