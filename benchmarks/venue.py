@@ -20,7 +20,7 @@ from benchmarks.venue_history import copy_the_only_event
 from icm.services import deals
 from tournaments import models
 from tournaments.rules.payouts import PayoutPlan
-from tournaments.services.accounts import sign_in_links
+from tournaments.services.accounts import staff_accounts
 from tournaments.services.accounts.venue import change_venue
 from tournaments.services.backups import backup_store
 from tournaments.services.cash import donations, payments
@@ -295,7 +295,7 @@ class _Builder:
             "structure_id": saved.pk,
             "screen_id": screen.pk,
             "account_id": staff.pk,
-            "welcome": sign_in_links.issue(self.director),
+            "welcome": staff_accounts.issue(self.director),
         }
 
 

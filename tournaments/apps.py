@@ -50,7 +50,7 @@ def _derive_missing_rows(using: str, **_: Any) -> None:
     from tournaments.services.backups.schema import is_behind
     from tournaments.services.cash.ticket_holds import hold_older_tickets
     from tournaments.services.core.currencies import load_digits
-    from tournaments.services.payouts.fixed_tables import note_older_tables
+    from tournaments.services.payouts.prize_table import note_older_tables
     from tournaments.services.seasons.nights import store_missing_nights
 
     if using == DEFAULT_DB_ALIAS and not is_behind(connections[using]):

@@ -14,16 +14,12 @@ from icm.engine.analysis import Analysis
 from icm.engine.answers import call_grid, call_verdict, equity_grid
 from icm.export import as_table
 from icm.forms import CalculatorForm
-from icm.printing.calculation import calculation
+from icm.printing import calculation
 from icm.views.parts import MOST_ROWS, Context, chops_context
-from tournaments.files.download import download
+from tournaments.files.writing import download
 from tournaments.rules.errors import RuleError
 from tournaments.rules.parsing import decimal_name, example, link_locale
-from tournaments.rules.words import (
-    language_of,
-    speaking,
-    tr,
-)
+from tournaments.rules.words import language_of, speaking, tr
 from tournaments.services.accounts.venue import current_venue
 from tournaments.web.core.language import for_phones
 from tournaments.web.core.links import room_link

@@ -10,7 +10,7 @@ from icm.engine.analysis import signed
 from icm.engine.answers import Grid
 from icm.forms import SaveForm, StacksForm
 from icm.models import Deal
-from icm.printing.agreement import agreement
+from icm.printing import agreement
 from icm.services import saves
 from icm.services.deals import PROPOSE_DEAL
 from icm.services.summary import DealSummary, deals_of

@@ -11,7 +11,7 @@ from rest_framework.authtoken.models import Token
 from tests.factories import PASSWORD, make_user
 from tournaments.models import AuditLine, SignInLink, Venue
 from tournaments.rules.errors import RuleError
-from tournaments.services.accounts import sign_in_links, staff_accounts
+from tournaments.services.accounts import staff_accounts
 from tournaments.services.core.roles import ROLES, duties_of
 
 pytestmark = pytest.mark.django_db
@@ -37,7 +37,7 @@ def press(web, account, action, **fields):
 
 @pytest.fixture
 def link():
-    return f"/welcome/{sign_in_links.issue()}/"
+    return f"/welcome/{staff_accounts.issue()}/"
 
 
 def test_the_first_link_creates_a_director_and_the_venue_once(client, link, monkeypatch):

@@ -5,7 +5,7 @@ from rest_framework.authtoken.models import Token
 
 from tests.factories import PASSWORD
 from tournaments.models import Tournament, Venue
-from tournaments.services.accounts import sign_in_links, staff_accounts
+from tournaments.services.accounts import staff_accounts
 
 NEW = {"password": "another-long-password", "password_again": "another-long-password"}
 
@@ -63,14 +63,14 @@ def test_first_run_guesses_from_the_browser_then_the_computer(
     db, client, monkeypatch, languages, locale, currency
 ):
     monkeypatch.setenv("LC_NUMERIC", "fr_CA.UTF-8")
-    page = client.get(f"/welcome/{sign_in_links.issue()}/", headers={"Accept-Language": languages})
+    page = client.get(f"/welcome/{staff_accounts.issue()}/", headers={"Accept-Language": languages})
     assert f'<option value="{locale}" selected>' in page.text
     assert f'value="{currency}"' in page.text
 
 
 def test_after_a_german_first_run_1_500_is_fifteen_hundred(db, client):
     venue = {"locale": "de_DE", "currency": "EUR", "time_zone": "Europe/Berlin"}
-    client.post(f"/welcome/{sign_in_links.issue()}/", NEW | venue | {"username": "dana"})
+    client.post(f"/welcome/{staff_accounts.issue()}/", NEW | venue | {"username": "dana"})
     assert Venue.objects.values(*venue).get() == venue
     client.post("/events/new/", {"name": "Sample", "buy_in": "1.500", "starting_stack": "30k"})
     assert Tournament.objects.get().buy_in == 1_500_00

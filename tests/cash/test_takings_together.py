@@ -20,7 +20,7 @@ from tournaments.services.core.change import confirmed
 from tournaments.services.entries import voids
 from tournaments.services.payouts import prize_table
 from tournaments.services.play import agreements, eliminations
-from tournaments.services.play.flight_places import _day_one_order
+from tournaments.services.play.hand_order import _day_one_order
 
 pytestmark = pytest.mark.django_db
 

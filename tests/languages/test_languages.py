@@ -21,7 +21,7 @@ from tournaments.printing.fonts import Fonts
 from tournaments.rules import words
 from tournaments.rules.money import format_money
 from tournaments.rules.parsing import parse_amount
-from tournaments.services.accounts import sign_in_links
+from tournaments.services.accounts import staff_accounts
 from tournaments.services.accounts.venue import change_venue
 from tournaments.services.cash import payments
 from tournaments.services.events import lifecycle
@@ -196,7 +196,7 @@ def test_what_a_players_visit_stores_is_english(client):
 def test_the_first_run_takes_the_paper_from_the_locale(client, locale, paper):
     form = {"username": "dana", "time_zone": "UTC", "currency": "EUR", "locale": locale}
     form |= dict.fromkeys(["password", "password_again"], "a-long-test-password")
-    client.post(reverse("welcome", args=[sign_in_links.issue()]), form)
+    client.post(reverse("welcome", args=[staff_accounts.issue()]), form)
     assert Venue.objects.get().paper == paper
 
 

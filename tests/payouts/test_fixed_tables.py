@@ -11,7 +11,7 @@ from tournaments.services.entries import registration_window, voids
 from tournaments.services.events import event_setup
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.payouts.fixed_tables import note_older_tables, tier_rows
+from tournaments.services.payouts.prize_table import note_older_tables, tier_rows
 from tournaments.services.play import corrections
 
 pytestmark = pytest.mark.django_db

@@ -9,8 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tournaments.rules.errors import RuleError
-from tournaments.rules.seasons.formula import FormulaError
-from tournaments.rules.seasons.functions import FUNCTIONS
+from tournaments.rules.seasons.formula import FUNCTIONS, FormulaError
 from tournaments.rules.seasons.points import (
     PRESETS,
     USUAL_TABLE,

@@ -52,7 +52,7 @@ class PayoutVersion(MoneyRow):
     projection = models.JSONField(
         null=True, blank=True, help_text="The rule and the table by field size, as they were shown"
     )
-    # See services/payouts/fixed_tables.py. It is null until an older version has been looked at.
+    # See services/payouts/prize_table.py. It is null until an older version has been looked at.
     stands_for = models.JSONField(
         null=True, default=list, editable=False, help_text="The tiers that today’s rounding gives"
     )

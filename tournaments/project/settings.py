@@ -126,7 +126,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "tournaments.web.core.access.duties_context",
+                "tournaments.web.core.actions.duties_context",
                 "tournaments.web.core.actions.flight_context",
             ],
         },

@@ -10,7 +10,7 @@ from icm.engine.calls import AllIn
 from icm.engine.checks import MAX_PLAYERS
 from icm.engine.chops import METHODS
 from icm.export import as_table
-from icm.printing.calculation import calculation
+from icm.printing import calculation
 from tournaments.files.writing import write_csv
 from tournaments.printing import Letterhead
 from tournaments.rules.errors import RuleError, invalid

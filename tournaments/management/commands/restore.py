@@ -9,7 +9,7 @@ from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
 from tournaments.services.backups.storage import where_data_is
 from tournaments.services.cash.ticket_holds import hold_older_tickets
-from tournaments.services.payouts.fixed_tables import note_older_tables
+from tournaments.services.payouts.prize_table import note_older_tables
 from tournaments.services.restore.restoring import restore
 from tournaments.services.seasons.nights import store_missing_nights
 

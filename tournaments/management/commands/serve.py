@@ -18,7 +18,7 @@ from tournaments.models import Tournament
 from tournaments.project import lan, room, server
 from tournaments.project.page_process import PageProcess
 from tournaments.rules.errors import RuleError
-from tournaments.services.accounts import sign_in_links
+from tournaments.services.accounts import staff_accounts
 from tournaments.services.backups import backup_store
 from tournaments.services.backups.automatic_backups import scheduler
 from tournaments.services.backups.backup_file import clear_abandoned
@@ -121,7 +121,7 @@ class Command(BaseCommand):
 
     def load_demo(self) -> None:
         with transaction.atomic():
-            sign_in_links.demo_director()
+            staff_accounts.demo_director()
             if not Tournament.objects.exists():
                 self.say("Setting up the sample events...")
                 call_command("load_demo", verbosity=0)
@@ -129,10 +129,10 @@ class Command(BaseCommand):
     def way_in(self, here: str) -> list[str]:
         if settings.DEMO:
             purpose = "Open this link to sign in to the demo. It works once:"
-            token = sign_in_links.issue(sign_in_links.demo_director())
-        elif sign_in_links.needs_first_account():
+            token = staff_accounts.issue(staff_accounts.demo_director())
+        elif staff_accounts.needs_first_account():
             purpose = "Open this link to create the first account. It works once:"
-            token = sign_in_links.issue()
+            token = staff_accounts.issue()
         else:
             return []
         return ["", purpose, f"  {here}{reverse('welcome', args=[token])}"]

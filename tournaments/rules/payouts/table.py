@@ -8,11 +8,9 @@ from decimal import Decimal
 from tournaments.rules.limits import MAX_PLACES
 from tournaments.rules.money import DEFAULT_LOCALE, format_money, share_evenly
 from tournaments.rules.names import counted
-from tournaments.rules.payouts.curves import named_curve, pinned_curve
-from tournaments.rules.payouts.ladder import Ladder
+from tournaments.rules.payouts.curves import Ladder, named_curve, pinned_curve
 from tournaments.rules.payouts.plan import PayoutPlan, bands, places_for_share
-from tournaments.rules.payouts.rounding import Terms, round_ladder, units_from
-from tournaments.rules.payouts.shares import round_shares
+from tournaments.rules.payouts.rounding import Terms, round_ladder, round_shares, units_from
 
 
 @dataclass(frozen=True)

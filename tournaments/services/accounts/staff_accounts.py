@@ -1,8 +1,13 @@
-"""Staff accounts, their roles, passwords and API tokens."""
+"""Staff accounts, their roles, passwords and API tokens, and one-time sign-in links.
 
+`serve` prints such a link, so that no installation needs a default password.
+"""
+
+import hashlib
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 
 from axes.utils import reset as forget_failed_sign_ins
 from django.contrib.auth import SESSION_KEY
@@ -12,9 +17,10 @@ from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 from rest_framework.authtoken.models import Token
 
-from tournaments.models import SecretKey, SignInLink
+from tournaments.models import SecretKey, SignInLink, Venue
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.names import clean_text
 from tournaments.services.core import history
@@ -31,6 +37,8 @@ REVOKE_TOKEN = Action("token_revoked", None)
 
 
 DIRECTOR = "Director"
+LIFETIME = timedelta(hours=24)
+DEMO_USERNAME = "demo"
 
 
 def directors() -> QuerySet[User]:
@@ -177,3 +185,57 @@ def _keep_a_director(account: User) -> None:
         raise RuleError(
             "last_director", f"{account} is the only director. Make someone else a director first."
         )
+
+
+def issue(user: User | None = None) -> str:
+    SignInLink.objects.filter(expires_at__lte=timezone.now()).delete()
+    token = secrets.token_urlsafe(24)
+    SignInLink.objects.create(
+        digest=_digest(token), user=user, expires_at=timezone.now() + LIFETIME
+    )
+    return token
+
+
+def find(token: str) -> SignInLink:
+    link = SignInLink.objects.filter(digest=_digest(token), expires_at__gt=timezone.now()).first()
+    if link is None or not (link.user.is_active if link.user else needs_first_account()):
+        raise _spent()
+    return link
+
+
+def spend(link: SignInLink) -> None:
+    # Of two requests racing with one link, only one deletes the row.
+    if not SignInLink.objects.filter(pk=link.pk).delete()[0]:
+        raise _spent()
+
+
+def needs_first_account() -> bool:
+    return not directors().exists()
+
+
+def create_first_account(token: str, username: str, password: str, **venue: str) -> User:
+    """`venue` holds the checked name, locale, paper, time zone and currency."""
+    with changing_staff(None):
+        if find(token).user:
+            raise _spent()
+        SignInLink.objects.filter(user=None).delete()
+        Venue.objects.update_or_create(pk=1, defaults=venue)
+        return add_account(None, username, password, DIRECTOR)
+
+
+def demo_director() -> User:
+    if director := directors().order_by("pk").first():
+        return director
+    return add_account(None, DEMO_USERNAME, None, DIRECTOR, "Demo Director")
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+def _spent() -> RuleError:
+    return RuleError(
+        "link_spent",
+        "This link has been used or has expired. Sign in with your password, or start the server "
+        "again: it prints a new link when one is needed.",
+    )

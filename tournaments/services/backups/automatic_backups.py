@@ -1,4 +1,8 @@
-"""Backs the embedded database up: on a thread of `serve`, and after a command that wrote."""
+"""Backs the embedded database up: on a thread of `serve`, and after a command that wrote.
+
+It asks the database itself whether it holds anything that the last backup does not, so a write
+counts whatever made it: a page, a command or a script.
+"""
 
 import logging
 import sqlite3
@@ -31,8 +35,6 @@ _PASSING_TABLES = (
 )
 
 
-# Whether the embedded database holds anything that the last automatic backup does not. It asks the
-# database itself, so a write counts whatever made it: a page, a command or a script.
 class WriteWatch:
     """Notices cheaply that any other connection, in any process, has committed."""
 

@@ -1,4 +1,7 @@
-"""A backup is one SQLite file, whichever database it came from, with a checksum in its header."""
+"""A backup is one SQLite file, whichever database it came from, with a checksum in its header.
+
+This module also clears up the unfinished files of a backup or a restore that was killed.
+"""
 
 import errno
 import os
@@ -131,7 +134,6 @@ def _checksum(path: Path) -> bytes:
     return checksum.to_bytes(4)
 
 
-# The unfinished files of a backup or a restore, and clearing up after one that was killed.
 @contextmanager
 def working_file(folder: Path) -> Iterator[Path]:
     clear_abandoned(folder)

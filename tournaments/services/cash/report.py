@@ -24,7 +24,7 @@ from tournaments.services.core import change
 from tournaments.services.flights.bagging import chips_bagged
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.agreements import remaining_prizes
-from tournaments.services.play.flight_places import places_of
+from tournaments.services.play.hand_order import places_of
 
 Kind = Payment.Kind
 T = TypeVar("T")

@@ -15,15 +15,11 @@ from tournaments.models.entries import COUNTED
 from tournaments.rules.errors import RuleError
 from tournaments.rules.words import tr
 from tournaments.services.core.together import for_each
+from tournaments.services.payouts.bounties import claims_of
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.payouts.mystery import claims_of
 from tournaments.services.payouts.prize_table import refuse_if_unassigned
-from tournaments.services.play.flight_places import day_one_placings
-from tournaments.services.play.results import (
-    prizes_by_player,
-    result_of_player,
-    winners_of,
-)
+from tournaments.services.play.hand_order import day_one_placings
+from tournaments.services.play.results import prizes_by_player, result_of_player, winners_of
 from tournaments.services.tickets.holding import seat_value_of, tickets_to_return
 
 Kind = Payment.Kind

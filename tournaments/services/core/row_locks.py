@@ -8,6 +8,8 @@ Two transactions deadlock if they take the same locks in different orders, so ta
 4. the venue's tables and tickets
 
 SQLite has one writer at a time, so there these functions run no query.
+
+A request that only reads never waits for a lock, even when it has something to store.
 """
 
 from collections.abc import Iterator
@@ -59,7 +61,6 @@ def lock_tables_and_tickets() -> None:
             cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_TABLES_AND_TICKETS])
 
 
-# A request that only reads never waits for a lock, even when it has something to store.
 @contextmanager
 def without_waiting() -> Iterator[None]:
     """In a read, a write inside this raises OperationalError at once if its lock is taken."""

@@ -1,4 +1,7 @@
-"""Which flight an entry goes into, and who may enter another."""
+"""Which flight an entry goes into, and who may enter another.
+
+If a player is in a flight that they could not enter now, the floor is told and decides what to do.
+"""
 
 from collections.abc import Callable, Iterable
 
@@ -67,7 +70,6 @@ def refuse_if_carried_on(flight: Flight) -> None:
         )
 
 
-# Players who are in a flight, but could not enter it now. The floor decides what to do.
 def barred_players(flight: Flight, name: Callable[[Player], str] = str) -> list[str]:
     """By what they did in another flight. For excluded players, see `excluded_entrants`."""
     event = flight.tournament

@@ -30,13 +30,14 @@ from tournaments.services.events.event_rules import (
     MONEY_LISTS,
     MONEY_SETTINGS,
     SETTINGS,
+    ignored_at_creation,
     put_setting,
+    refuse_if_ignored,
     stored_value,
     tidy_and_check,
     with_implied,
 )
 from tournaments.services.events.first_levels import FITTED_TO, first_levels, refit_levels
-from tournaments.services.events.ignored_settings import ignored_at_creation, refuse_if_ignored
 from tournaments.services.flights.flight_setup import copy_flights
 from tournaments.services.floor.levels import levels_of, store_levels
 from tournaments.services.payouts import prize_table

@@ -1,4 +1,9 @@
-"""Counting stacks into bags at the end of a flight, and correcting them."""
+"""Counting stacks into bags at the end of a flight, and correcting them.
+
+If a bag is corrected once the next day has started, the bag that went forward stays the one in
+play. The day's total of chips follows the correction, and so does the player's stack, unless it has
+been counted since.
+"""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -201,9 +206,6 @@ def _undo(change: Change, data: dict[str, Any]) -> None:
         keep_days(change)
 
 
-# Correcting a bag once the next day has started. The bag that went forward stays the one in play.
-# The day's total of chips follows the correction, and so does the player's stack, unless it has
-# been counted since.
 def correct_played_bag(change: Change, day: Flight, bag: Bag, chips: int) -> None:
     """`day` is the one that was drawn from the bag's flight."""
     entry, difference = bag.entry, chips - bag.chips

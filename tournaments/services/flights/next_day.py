@@ -12,11 +12,12 @@ from tournaments.rules.seating import Room
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.entries.registration_window import catch_up
-from tournaments.services.floor.seating_draw import draw_all, to_be_seated
 from tournaments.services.floor.seating_room import (
+    draw_all,
     final_table_size,
     plays_to_a_winner,
     read_floor,
+    to_be_seated,
     write_seats,
 )
 from tournaments.services.payouts import prize_table

@@ -10,22 +10,20 @@ from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.history import mention
 from tournaments.services.floor import seating_room
-from tournaments.services.floor.seating_draw import (
+from tournaments.services.floor.seating_room import (
     clear_seats,
     draw_all,
     draw_seats,
-    pins_of,
-    seat_entry,
-    seats_of,
-    to_be_seated,
-)
-from tournaments.services.floor.seating_room import (
     final_table_size,
+    pins_of,
     plays_to_a_winner,
     proposal_for,
     read_floor,
+    seat_entry,
     seated,
     seats_at_a_table,
+    seats_of,
+    to_be_seated,
     write_seats,
 )
 from tournaments.services.floor.venue_tables import refuse_unless_free

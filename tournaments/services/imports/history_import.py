@@ -39,7 +39,7 @@ from tournaments.services.imports.history_people import (
     key_of,
     remember,
 )
-from tournaments.services.players import excluded_details
+from tournaments.services.players import exclusions
 from tournaments.services.players.profiles import UPDATE_PLAYER
 from tournaments.services.seasons.same_night import Likeness, same_night_among
 from tournaments.services.seasons.season_setup import create_season
@@ -275,7 +275,7 @@ def _store(
     chosen = {key: one.player for key, one in people.items()}
     store_digits(currency)
     newcomers = [one.person for one in outcome.people if one.choice == NEW]
-    excluded_details.ask_about(Player(name=one.name, email=one.email) for one in newcomers)
+    exclusions.ask_about(Player(name=one.name, email=one.email) for one in newcomers)
     remember(outcome.people, batch)
     players = {key: one.player for key, one in people.items()}
     for key, person in people.items():

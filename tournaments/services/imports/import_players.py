@@ -30,7 +30,7 @@ from tournaments.services.entries.flight_rules import flight_to_enter
 from tournaments.services.entries.registration import REGISTER
 from tournaments.services.entries.registration_window import catch_up
 from tournaments.services.imports.import_outcome import FILLED_IN, missing_details, outcome_of
-from tournaments.services.players import excluded_details, exclusions, profiles
+from tournaments.services.players import exclusions, profiles
 
 IMPORT_PLAYERS = Action("import_players", Duty.DESK, keeps_winnings=True)
 
@@ -143,7 +143,7 @@ def import_players(
             cautions = tuple(plan.cautions() if change else ())
             # All at once, so that they are locked in order of id and not in the order of the list.
             lock_rows(Player.objects.filter(pk__in=[m.player.id for m in plan.matches if m.player]))
-            excluded_details.ask_about(_new_details(plan.matches))
+            exclusions.ask_about(_new_details(plan.matches))
             updated = _fill_in(plan.matches, progress)
             created = _create(plan.matches, progress)
             if created or updated:

@@ -1,4 +1,9 @@
-"""Changing an event's payout table, and keeping its versions."""
+"""Changing an event's payout table, and keeping its versions.
+
+A table that was fixed stays as it is, though a later release would round it otherwise. Such a
+version notes the prizes that today's rounding makes of its pool and plan. Whenever the event works
+out to those prizes, its pool and plan are as they were, and the fixed table is used.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,12 +16,11 @@ from tournaments.models import ExtraPrize, Payment, PayoutVersion, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_PLACES
 from tournaments.rules.names import clean_reason, clean_text
-from tournaments.rules.payouts import PayoutPlan, PayoutTable, check_plan
+from tournaments.rules.payouts import PayoutPlan, PayoutTable, check_plan, tiers
 from tournaments.rules.planner import Scenario
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing, deal_in_force, lock
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.payouts.fixed_tables import table_to_store, tier_rows
 from tournaments.services.payouts.payout_plan import (
     plan_from_json,
     plan_of,
@@ -266,3 +270,32 @@ def _undo_extra_prizes(change: Change, data: dict[str, Any]) -> None:
         if line.undo == data:
             break
     _store_extra_prizes(change, data)
+
+
+def table_to_store(figures: Figures) -> PayoutTable:
+    event, planned = figures.tournament, figures.planned_table
+    if event.registration_open:
+        return planned
+    same_pool = event.payout_versions.filter(pool=figures.pool.prize_pool)
+    for version in same_pool.exclude(stands_for=[]).exclude(stands_for__isnull=True):
+        if version.stands_for == tier_rows(planned.prizes):
+            return replace(planned, prizes=version.prizes, warnings=tuple(version.warnings))
+    return planned
+
+
+def tier_rows(prizes: tuple[int, ...]) -> list[list[int]]:
+    return [[tier.place_from, tier.place_to, tier.amount] for tier in tiers(prizes)]
+
+
+def note_older_tables() -> None:
+    """After an upgrade, looks once at each version that an earlier release stored."""
+    unchecked = PayoutVersion.objects.filter(stands_for__isnull=True)
+    for event in Tournament.objects.filter(pk__in=unchecked.values("tournament")):
+        figures = Figures(event)
+        version = figures.version
+        if not version or event.registration_open or version.pool != figures.pool.prize_pool:
+            continue
+        if version.prizes != figures.planned_table.prizes:
+            rows = tier_rows(figures.planned_table.prizes)
+            unchecked.filter(pk=version.pk).update(stands_for=rows)
+    unchecked.update(stands_for=[])

@@ -16,8 +16,8 @@ from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.history import mention
 from tournaments.services.core.roles import duties_of
+from tournaments.services.payouts.bounties import claims_of
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.payouts.mystery import claims_of
 
 DRAW_ENVELOPE = Action("draw_envelope", None, undo_duty=Duty.DIRECT)
 TYPE_ENVELOPES = Action("type_envelopes", Duty.DIRECT, undo_duty=Duty.DIRECT)

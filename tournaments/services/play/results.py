@@ -16,8 +16,8 @@ from tournaments.services.core.together import for_each
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.saves import chips_at_the_deal
 from tournaments.services.play.agreements import agreed_prizes, deal_prizes, left_to_play_for
-from tournaments.services.play.flight_places import day_one_placings
 from tournaments.services.play.hand_order import (
+    day_one_placings,
     every_ranked_hand,
     hands_with,
     last_eliminations,

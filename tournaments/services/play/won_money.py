@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from tournaments.models import Entry, Payment
 from tournaments.services.core.change import Change
+from tournaments.services.payouts.bounties import claims_of
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.payouts.mystery import claims_of
 from tournaments.services.play.results import result_of_player
 
 

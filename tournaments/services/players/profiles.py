@@ -16,7 +16,7 @@ from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Actor, Duty
 from tournaments.services.core.row_locks import locked
 from tournaments.services.core.shown import refuse_unless_as_shown
-from tournaments.services.players import excluded_details, exclusions
+from tournaments.services.players import exclusions
 
 CREATE_PLAYER = Action("create_player", Duty.DESK)
 UPDATE_PLAYER = Action("update_player", Duty.DESK)
@@ -32,7 +32,7 @@ def create_player(actor: Actor, **details: Any) -> Player:
     player = Player(**details)
     tidy_and_check(player)
     with conversation.one_step():
-        excluded_details.ask_about([player])
+        exclusions.ask_about([player])
         conversation.warn(*exclusions.lookalike_warnings(player.name))
         number_among_namesakes(player)
         player.save()
@@ -47,11 +47,11 @@ def update_player(actor: Actor, player: Player, **details: Any) -> None:
         if player.erased_at or player.merged_into_id:
             raise RuleError("player_gone", "This record was merged or erased and cannot change.")
         refuse_unless_as_shown(actor)
-        was_called, had = fold(player.name), excluded_details.details_of(player)
+        was_called, had = fold(player.name), exclusions.details_of(player)
         for name in DETAILS:
             setattr(player, name, details.get(name, getattr(player, name)))
         tidy_and_check(player)
-        excluded_details.ask_about([player], unchanged=had)
+        exclusions.ask_about([player], unchanged=had)
         if fold(player.name) != was_called:
             number_among_namesakes(player)
         player.save()

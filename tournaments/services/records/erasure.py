@@ -33,7 +33,7 @@ from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Actor, Duty
 from tournaments.services.entries.voids import UNDONE
-from tournaments.services.players import excluded_details, exclusions
+from tournaments.services.players import exclusions
 from tournaments.services.players.player_records import changing_players, records_of
 from tournaments.services.records.erased_text import details_of, erase_mentions
 
@@ -52,7 +52,7 @@ def erase_player(actor: Actor, player: Player, *, keep_block: bool = True) -> No
     with changing_players(player) as events:
         if refusal := erasure_refusal(player):
             raise refusal
-        blocks = excluded_details.blocks_to_keep(player)
+        blocks = exclusions.blocks_to_keep(player)
         conversation.ask(*(_question(player, block, keep_block) for block in blocks))
         conversation.warn(*erasure_warnings(player))
         erase_details(player, events)

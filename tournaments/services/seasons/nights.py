@@ -14,7 +14,7 @@ from tournaments.services.floor.seating_room import final_table_size
 from tournaments.services.payouts.bounties import rebought_knockouts
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.season_fund import refuse_if_overdrawn
-from tournaments.services.play.flight_places import places_of
+from tournaments.services.play.hand_order import places_of
 from tournaments.services.play.results import PagedResults, by_player
 from tournaments.services.seasons.finalists import final_notices
 from tournaments.services.seasons.same_night import copy_among, counted_copy_of

@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from tournaments.web.cash.api import cash_desk as cash_desk_api
-from tournaments.web.cash.views import cash_desk, cash_report, receipts, takings
+from tournaments.web.cash.views import cash_desk, cash_report
 
 _cash = [
     path("", cash_desk.desk, name="cash-desk"),
@@ -12,14 +12,14 @@ _cash = [
     path("signing-sheet.pdf", cash_report.signing_sheet, name="signing-sheet"),
     path("donations/", cash_desk.donation_dialog, name="donation"),
     path("donations/record/", cash_desk.donate, name="donate"),
-    path("receipts/", receipts.receipts, name="receipts"),
-    path("purchases/<int:purchase_id>/", receipts.purchase_dialog, name="purchase"),
+    path("receipts/", cash_desk.receipts, name="receipts"),
+    path("purchases/<int:purchase_id>/", cash_desk.purchase_dialog, name="purchase"),
     path("purchases/<int:purchase_id>/receipt.pdf", cash_report.receipt, name="receipt"),
-    path("purchases/<int:purchase_id>/collect/", receipts.collect, name="collect"),
-    path("purchases/<int:purchase_id>/method/", receipts.correct_method, name="correct-method"),
-    path("purchases/<int:purchase_id>/void/", receipts.void, name="void-purchase"),
-    path("sell/", receipts.sell_to_many, name="sell-to-many"),
-    path("sell/chosen/", receipts.sell_to_chosen, name="sell-to-chosen"),
+    path("purchases/<int:purchase_id>/collect/", cash_desk.collect, name="collect"),
+    path("purchases/<int:purchase_id>/method/", cash_desk.correct_method, name="correct-method"),
+    path("purchases/<int:purchase_id>/void/", cash_desk.void, name="void-purchase"),
+    path("sell/", cash_desk.sell_to_many, name="sell-to-many"),
+    path("sell/chosen/", cash_desk.sell_to_chosen, name="sell-to-chosen"),
     path("report/", cash_report.report, name="cash-report"),
     path("report.pdf", cash_report.report_pdf, name="cash-report-pdf"),
     path("report.csv", cash_report.report_csv, name="cash-report-csv"),
@@ -31,14 +31,14 @@ _api_purchase = [
     path("method/", cash_desk_api.CorrectMethod.as_view()),
     path("void/", cash_desk_api.VoidPurchase.as_view()),
 ]
-console_routes = [path("takings.<slug:file_format>", takings.takings, name="takings-file")]
+console_routes = [path("takings.<slug:file_format>", cash_report.takings, name="takings-file")]
 event_routes = [
     path("close-books/", cash_report.close_books, name="close-books"),
     path("closing-up/", cash_report.closing_up, name="closing-up"),
     path("bounties/", cash_desk.bounties, name="bounties"),
     path("cash/", include(_cash)),
 ]
-staff_routes = [path("takings/", takings.takings, name="takings")]
+staff_routes = [path("takings/", cash_report.takings, name="takings")]
 api_routes = [
     path("takings/", cash_desk_api.PeriodTakings.as_view()),
     path("takings.<slug:file_format>", cash_desk_api.TakingsFile.as_view()),

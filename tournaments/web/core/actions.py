@@ -1,32 +1,76 @@
-"""The frame for an event's pages, and for the buttons on them."""
+"""The decorators of views: who may open a page, and the frame for an event's pages and buttons."""
 
 from collections.abc import Callable, Iterable
 from functools import wraps
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.shortcuts import get_object_or_404
+from django.utils.functional import SimpleLazyObject
 from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
 from tournaments.models import AuditLine, Entry, Flight, Tournament
 from tournaments.models.prepared import prepared
 from tournaments.rules.errors import RuleError
+from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core import history
-from tournaments.services.core.actions import Action
+from tournaments.services.core.actions import DECLARED, Action, duty_of
 from tournaments.services.core.conversation import Instruction, Said, take_said
-from tournaments.services.core.roles import FORBIDDEN, Duty
+from tournaments.services.core.roles import FORBIDDEN, Actor, Duty, duties_of, require
 from tournaments.services.entries.registration_window import close_registration_if_due
 from tournaments.services.undo import may_undo
-from tournaments.web.core.access import needs
 from tournaments.web.core.middleware.errors import NoSuchEvent, status_of
 from tournaments.web.core.middleware.questions import came_from
 
+AnyView = TypeVar("AnyView", bound=Callable[..., HttpResponseBase])
 View = Callable[..., HttpResponseBase]
 Button = Callable[..., str | HttpResponseBase]
+
+
+def needs(duty: Action | Duty) -> Callable[[AnyView], AnyView]:
+    """A page that offers an action names it, so that who may do it is written in one place."""
+
+    def decorate(view: AnyView) -> AnyView:
+        @wraps(view)
+        def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+            if not request.user.is_authenticated:
+                if "HX-Request" in request.headers:
+                    # The sign-in page must replace the whole page, not a part of it.
+                    return HttpResponse(status=401, headers={"HX-Refresh": "true"})
+                return redirect_to_login(request.get_full_path())
+            try:
+                require(request.user, duty_of(duty))
+            except RuleError as error:
+                raise PermissionDenied(error.detail) from error
+            return view(request, *args, **kwargs)
+
+        guarded.needs = duty  # type: ignore[attr-defined]
+        return cast(AnyView, guarded)
+
+    return decorate
+
+
+def _permissions(actor: Actor) -> dict[str, bool]:
+    duties = duties_of(actor)
+    actions = {kind: True for kind, action in DECLARED.items() if action.duty in duties}
+    return actions | {duty.value: True for duty in duties}
+
+
+def duties_context(request: HttpRequest) -> dict[str, Any]:
+    """Templates hide what a role cannot use; the services do the refusing.
+
+    A button goes by its action's kind, as in `may.register`. What is only read goes by a duty, as
+    in `may.desk`.
+    """
+    return {
+        "may": SimpleLazyObject(lambda: _permissions(request.user)),
+        "venue": SimpleLazyObject(current_venue),
+    }
 
 
 def flight_at(url_key: int | str) -> Flight:

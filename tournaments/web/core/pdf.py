@@ -11,7 +11,7 @@ from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 
-from tournaments.files.download import file_stem
+from tournaments.files.writing import file_stem
 from tournaments.models import Flight, Venue
 from tournaments.printing.document import PAPERS, Letterhead, Printed
 from tournaments.rules.errors import RuleError, invalid

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tournaments.web.events import api, stages, views
+from tournaments.web.events import api, views
 
 console_routes = [
     path("", views.event_list, name="events"),
@@ -8,15 +8,15 @@ console_routes = [
     path("events/new/split/", views.split_preview, name="split-preview"),
 ]
 event_routes = [
-    path("history/<int:line_id>/undo/", stages.undo_line, name="undo"),
-    path("publish/", stages.publish, name="publish"),
-    path("draw-seats/", stages.draw_seats, name="draw-seats"),
-    path("start/", stages.start, name="start"),
-    path("close-registration/", stages.close_registration, name="close-registration"),
-    path("reopen-registration/", stages.reopen_registration, name="reopen-registration"),
-    path("reopen-books/", stages.reopen_books, name="reopen-books"),
-    path("history/", stages.event_history, name="history"),
-    path("reopen/", stages.reopen_dialog, name="reopen"),
+    path("history/<int:line_id>/undo/", views.undo_line, name="undo"),
+    path("publish/", views.publish, name="publish"),
+    path("draw-seats/", views.draw_seats, name="draw-seats"),
+    path("start/", views.start, name="start"),
+    path("close-registration/", views.close_registration, name="close-registration"),
+    path("reopen-registration/", views.reopen_registration, name="reopen-registration"),
+    path("reopen-books/", views.reopen_books, name="reopen-books"),
+    path("history/", views.event_history, name="history"),
+    path("reopen/", views.reopen_dialog, name="reopen"),
     path("settings/", views.settings, name="event-settings"),
     path("copy/", views.copy, name="copy-event"),
     path("delete/", views.delete, name="delete-event"),

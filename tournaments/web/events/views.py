@@ -1,4 +1,4 @@
-"""The list of events, and setting one up."""
+"""The list of events, setting one up, moving it from stage to stage, and its history."""
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -7,16 +7,25 @@ from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from tournaments.models import Entry, Season, Tournament
+from tournaments.models import AuditLine, Entry, Flight, Season, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.money import major_unit
 from tournaments.rules.names import one_line
+from tournaments.services import undo
+from tournaments.services.core import history
+from tournaments.services.core.actions import UNDO
 from tournaments.services.core.roles import Duty
-from tournaments.services.events import event_setup
-from tournaments.web.core.access import needs
-from tournaments.web.core.actions import event_action, event_page
-from tournaments.web.core.forms import ListForm, showing_refusal, to_id
+from tournaments.services.entries import registration_window
+from tournaments.services.events import event_setup, lifecycle
+from tournaments.web.core.actions import (
+    event_action,
+    event_page,
+    flight_action,
+    history_lines,
+    needs,
+)
+from tournaments.web.core.forms import ListForm, ReasonForm, showing_refusal, to_id
 from tournaments.web.events import whats_on
 from tournaments.web.events.forms.event import EventForm
 from tournaments.web.events.forms.settings import blank_event
@@ -110,3 +119,65 @@ def delete(request: HttpRequest, event: Tournament) -> HttpResponse:
     event_setup.delete_event(request.user, event)
     messages.success(request, f"Deleted {event}.")
     return redirect("events")
+
+
+@event_action(lifecycle.PUBLISH)
+def publish(request: HttpRequest, event: Tournament) -> str:
+    lifecycle.publish(request.user, event)
+    return "Published. The sheet and the players’ page are ready."
+
+
+@flight_action(lifecycle.START_EVENT)
+def start(request: HttpRequest, event: Tournament, flight: Flight) -> str:
+    # A warning about one player does not stop the start. It is shown, and Undo is there.
+    lifecycle.start(request.user, event, accepted=lifecycle.start_warnings(flight), flight=flight)
+    did = "The" if flight.seats_drawn else "Seats are drawn and the"
+    return f"{did} clock is running."
+
+
+@flight_action(lifecycle.DRAW_SEATS)
+def draw_seats(request: HttpRequest, event: Tournament, flight: Flight) -> str:
+    lifecycle.draw_seats(request.user, event, flight=flight)
+    if event.published_at:
+        return "Seats are drawn. Players find theirs on their phones, or on the seating list."
+    return "Seats are drawn. Print the seating list, or publish to show them on phones."
+
+
+@flight_action(registration_window.CLOSE_REGISTRATION)
+def close_registration(request: HttpRequest, event: Tournament, flight: Flight) -> str:
+    registration_window.close_registration(request.user, event, flight=flight)
+    if event.registration_open:
+        return f"Registration is closed for {flight}."
+    return "Registration is closed and the payouts are fixed."
+
+
+@flight_action(registration_window.REOPEN_REGISTRATION)
+def reopen_registration(request: HttpRequest, event: Tournament, flight: Flight) -> str:
+    given = ReasonForm(request.POST).read()
+    registration_window.reopen_registration(request.user, event, flight=flight, **given)
+    return "Registration is open again, until you close it."
+
+
+@event_action(lifecycle.REOPEN_BOOKS)
+def reopen_books(request: HttpRequest, event: Tournament) -> str:
+    lifecycle.reopen_books(request.user, event, **ReasonForm(request.POST).read())
+    return "The books are open again."
+
+
+@event_action(UNDO)  # The service asks for the duty of the action that is undone.
+def undo_line(request: HttpRequest, event: Tournament, line_id: int) -> str:
+    line = get_object_or_404(event.history, pk=line_id)
+    (told,) = history.render([AuditLine(summary=undo.undo(request.user, line))])
+    return f"{told.text.removesuffix('.')}."
+
+
+@event_page(Duty.VIEW)
+def event_history(request: HttpRequest, event: Tournament) -> HttpResponse:
+    page = Paginator(event.history.select_related("actor"), 50).get_page(request.GET.get("page"))
+    context = {"event": event, "page": page, "actions": history_lines(request, page)}
+    return render(request, "events/history.html", context)
+
+
+@event_page(Duty.DIRECT)
+def reopen_dialog(request: HttpRequest, event: Tournament) -> HttpResponse:
+    return render(request, "play/reopen.html", {"event": event})

@@ -20,8 +20,7 @@ from tournaments.services.flights import bagging, flight_setup, next_day
 from tournaments.services.floor import venue_tables
 from tournaments.services.floor.seating_room import seated
 from tournaments.services.payouts.figures import Figures
-from tournaments.web.core.access import needs
-from tournaments.web.core.actions import event_action, event_page, flight_action, flight_page
+from tournaments.web.core.actions import event_action, event_page, flight_action, flight_page, needs
 from tournaments.web.core.forms import ListForm, showing_refusal
 from tournaments.web.core.frame import framed, link
 from tournaments.web.core.links import Showing

@@ -8,8 +8,7 @@ from tournaments.services.entries.alternates import just_called
 from tournaments.services.flights.bagging import is_time_to_bag
 from tournaments.services.flights.next_day import day_to_draw, draw_refusal
 from tournaments.services.floor.finish_time import estimate_finish
-from tournaments.services.floor.seating_draw import seats_of
-from tournaments.services.floor.seating_room import proposal_for, read_floor, seated
+from tournaments.services.floor.seating_room import proposal_for, read_floor, seated, seats_of
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.envelopes import draws_due
 from tournaments.web.flights.presenters import flight_row

@@ -5,7 +5,7 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 
 from tournaments.services.imports.import_players import IMPORT_PLAYERS
-from tournaments.web.core.access import needs
+from tournaments.web.core.actions import needs
 from tournaments.web.imports.forms.imports import AskedForm
 from tournaments.web.imports.views.import_pages import Frame, preview_page, upload_page
 

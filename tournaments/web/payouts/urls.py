@@ -1,7 +1,7 @@
 from django.urls import path
 
 from tournaments.web.payouts import api
-from tournaments.web.payouts.views import event_payouts, house_structures, planner
+from tournaments.web.payouts.views import event_payouts, planner
 
 console_routes = [
     path("planner/", planner.planner, name="planner"),
@@ -14,7 +14,7 @@ event_routes = [
     path("payouts/preview/", event_payouts.preview, name="payouts-preview"),
     path("payouts/versions/<int:number>/", event_payouts.version, name="payouts-version"),
     path("payouts/house-structure/", event_payouts.use_house_structure, name="use-house-structure"),
-    path("payouts/keep/", house_structures.edit, name="keep-house-structure"),
+    path("payouts/keep/", event_payouts.edit, name="keep-house-structure"),
     path("payouts/extras/", event_payouts.add_extra_prize, name="add-extra-prize"),
     path(
         "payouts/extras/<int:prize_id>/remove/",
@@ -27,17 +27,17 @@ event_routes = [
 ]
 public_routes = [path("structure-sheet.pdf", event_payouts.public_structure, name="public-sheet")]
 staff_routes = [
-    path("house-structures/", house_structures.listing, name="house-structures"),
-    path("house-structures/new/", house_structures.edit, name="new-house-structure"),
-    path("house-structures/<int:structure_id>/", house_structures.edit, name="house-structure"),
+    path("house-structures/", event_payouts.listing, name="house-structures"),
+    path("house-structures/new/", event_payouts.edit, name="new-house-structure"),
+    path("house-structures/<int:structure_id>/", event_payouts.edit, name="house-structure"),
     path(
         "house-structures/<int:structure_id>/delete/",
-        house_structures.delete,
+        event_payouts.delete,
         name="delete-house-structure",
     ),
     path(
         "house-structures/<int:structure_id>/use/",
-        house_structures.use,
+        event_payouts.use,
         name="apply-house-structure",
     ),
 ]

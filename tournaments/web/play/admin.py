@@ -32,8 +32,7 @@ from tournaments.services.play.results import places_in_flight, results_of
 from tournaments.services.players import search
 from tournaments.services.players.exclusions import lookalike_warnings
 from tournaments.web.cash.forms import SellingForm
-from tournaments.web.cash.views.cash_desk import donate_typed, donation_context
-from tournaments.web.cash.views.receipts import sell_as_shown
+from tournaments.web.cash.views.cash_desk import donate_typed, donation_context, sell_as_shown
 from tournaments.web.core.actions import flight_page, history_lines, with_what_was_said
 from tournaments.web.core.forms import ListForm, to_id
 from tournaments.web.entries.presenters import rows_for

@@ -20,8 +20,7 @@ from tournaments.services.players import exclusions, profiles, search
 from tournaments.services.players.player_records import people_matching
 from tournaments.services.records import erasure, merging
 from tournaments.services.records.player_history import PagedHistory, history_of
-from tournaments.web.core.access import needs
-from tournaments.web.core.actions import done, refused
+from tournaments.web.core.actions import done, needs, refused
 from tournaments.web.core.forms import (
     DayField,
     ListForm,

@@ -14,8 +14,7 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.players.player_records import people_matching
 from tournaments.services.players.search import name_matches
 from tournaments.services.tickets import transfers
-from tournaments.web.core.access import needs
-from tournaments.web.core.actions import history_lines
+from tournaments.web.core.actions import history_lines, needs
 from tournaments.web.core.forms import IdField, ListForm, MethodForm, ReasonForm
 from tournaments.web.core.frame import framed, link
 from tournaments.web.core.middleware.errors import status_of

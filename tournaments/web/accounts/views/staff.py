@@ -19,7 +19,7 @@ from rest_framework.authtoken.models import Token
 
 from tournaments.models import Venue
 from tournaments.rules.errors import RuleError, invalid
-from tournaments.services.accounts import sign_in_links, staff_accounts
+from tournaments.services.accounts import staff_accounts
 from tournaments.services.accounts.venue import current_venue
 from tournaments.web.accounts.forms import (
     AccountForm,
@@ -33,7 +33,7 @@ from tournaments.web.accounts.forms import (
     likely_locale,
     likely_paper,
 )
-from tournaments.web.core.access import needs
+from tournaments.web.core.actions import needs
 from tournaments.web.core.forms import showing_refusal
 from tournaments.web.core.frame import link, render_here
 from tournaments.web.core.middleware.errors import problem
@@ -42,7 +42,7 @@ PAGE_SIZE = 50
 sign_in = LoginView.as_view(
     template_name="accounts/login.html",
     form_class=SignInForm,
-    extra_context={"no_account_yet": sign_in_links.needs_first_account, "demo": settings.DEMO},
+    extra_context={"no_account_yet": staff_accounts.needs_first_account, "demo": settings.DEMO},
 )
 
 
@@ -129,10 +129,10 @@ def _press(request: HttpRequest, person: User, action: str | None) -> str:
 @require_http_methods(["GET", "POST"])
 def welcome(request: HttpRequest, token: str) -> HttpResponse:
     try:
-        link = sign_in_links.find(token)
+        link = staff_accounts.find(token)
         if link.user is None:
             return _first_account(request, token)
-        sign_in_links.spend(link)
+        staff_accounts.spend(link)
     except RuleError as error:
         if request.user.is_authenticated:
             return redirect("events")
@@ -156,7 +156,7 @@ def _first_account(request: HttpRequest, token: str) -> HttpResponse:
         given = form.cleaned_data
         locale = given["locale"] or venue.locale
         with showing_refusal(form):
-            account = sign_in_links.create_first_account(
+            account = staff_accounts.create_first_account(
                 token,
                 given["username"],
                 given["password"],

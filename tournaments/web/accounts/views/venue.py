@@ -20,7 +20,7 @@ from tournaments.services.backups.automatic_backups import INTERVAL_SECONDS, sch
 from tournaments.services.core.roles import Duty
 from tournaments.services.floor.venue_tables import number_tables
 from tournaments.web.accounts.forms import SecondFolderForm, VenueForm
-from tournaments.web.core.access import needs
+from tournaments.web.core.actions import needs
 from tournaments.web.core.forms import showing_refusal
 from tournaments.web.core.frame import link, render_here
 from tournaments.web.core.pdf import fallback_fonts, fonts_folder

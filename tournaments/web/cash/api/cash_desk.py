@@ -28,7 +28,7 @@ from tournaments.services.play.bounty_board import board_of
 from tournaments.web.cash.api import cash_serializers as shapes
 from tournaments.web.cash.api.cash_serializers import TakingsSerializer
 from tournaments.web.cash.views import cash_report
-from tournaments.web.cash.views.takings import takings_file
+from tournaments.web.cash.views.cash_report import takings_file
 from tournaments.web.core.api.base import Money, ReasonSerializer, Serializer, View, describe
 from tournaments.web.core.pdf import letterhead, request_letterhead
 

@@ -19,7 +19,7 @@ from tournaments.web.cash.presenters.report_tables import (
 )
 
 
-def verdict(books: Books, locale: str) -> str:
+def takings_verdict(books: Books, locale: str) -> str:
     if not books.difference:
         return "The takings balance: what came in equals where it goes."
     gap = format_money(abs(books.difference), books.currency, locale)
@@ -27,7 +27,7 @@ def verdict(books: Books, locale: str) -> str:
     return f"The takings do not balance: {gap} {side} came in than is accounted for."
 
 
-def sections_of(books: Books) -> dict[str, Section]:
+def takings_sections(books: Books) -> dict[str, Section]:
     sections = {
         "in": _came_in(books),
         "out": _went_out(books),
@@ -134,7 +134,7 @@ def workbook_tables(period: Period) -> list[Table]:
     """For each currency: the balance, a sheet for each breakdown, and every movement."""
     tables = []
     for books in period.books:
-        code, sections = books.currency, sections_of(books).values()
+        code, sections = books.currency, takings_sections(books).values()
         balance: list[list[Value]] = [
             [section.title, line.label, to_major(line.values[0], code)]
             for section in sections

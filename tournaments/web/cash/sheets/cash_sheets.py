@@ -1,4 +1,4 @@
-"""The end-of-night report, and the sheet on which winners sign."""
+"""The sheet that winners sign, the end-of-night report and the takings of a period."""
 
 from collections.abc import Callable
 
@@ -13,9 +13,11 @@ from tournaments.rules.names import ordinal
 from tournaments.rules.words import labelled, tr
 from tournaments.services.cash.ledger import cashier_name
 from tournaments.services.cash.report import Report
+from tournaments.services.cash.takings import Books, Period
 from tournaments.services.cash.winnings import Winnings, all_winnings, prize_refusal
 from tournaments.services.payouts.figures import Figures
 from tournaments.web.cash.presenters.report_tables import Section, sections_of, verdict, written
+from tournaments.web.cash.presenters.takings_tables import takings_sections, takings_verdict
 from tournaments.web.core.times import date_and_time
 
 ROOM_TO_SIGN = 30
@@ -127,3 +129,36 @@ def draw_section(blocks: Blocks, section: Section, currency: str, locale: str) -
         blocks.table([Column("", 2.2), Column("", 1, "right")], rows)
     if section.note:
         blocks.note(section.note)
+
+
+def takings_sheet(period: Period, head: Letterhead, venue: Venue) -> Printed:
+    days = f"Gaming days {period.first} to {period.last}, which turn at {period.turns_at:02}:00"
+    sheet = Document(head, "Takings", days, footer=date_and_time(timezone.now(), venue))
+    for books in period.books:
+        if books is not period.books[0]:
+            sheet.page_break()
+        _add_books(sheet, books, venue.locale)
+    if not period.books:
+        sheet.paragraph("No money moved in this period.")
+    return sheet.render()
+
+
+def _add_books(sheet: Document, books: Books, locale: str) -> None:
+    def draw(blocks: Blocks, chosen: list[Section]) -> None:
+        for section in chosen:
+            draw_section(blocks, section, books.currency, locale)
+
+    headline = [
+        (f"Taken in {books.currency}", books.money_in),
+        ("Winnings paid", books.paid_out),
+        ("House result", books.house_result),
+    ]
+    sheet.figures([(name, format_money(n, books.currency, locale)) for name, n in headline])
+    sheet.space()
+    sheet.paragraph(takings_verdict(books, locale), bold=True)
+    sections = takings_sections(books)
+    left = [sections.pop(name) for name in ("in", "house")]
+    right = [sections.pop(name) for name in ("out", "tickets") if name in sections]
+    if not sheet.side_by_side(lambda side: draw(side, left), lambda side: draw(side, right)):
+        draw(sheet, left + right)
+    draw(sheet, list(sections.values()))

@@ -1,11 +1,13 @@
-"""The end-of-night report and count, and closing the books."""
+"""The end-of-night report and count, closing the books, and the takings of a period."""
+
+from datetime import timedelta
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 
-from tournaments.files.download import download
-from tournaments.files.writing import Table, Value
+from tournaments.files.writing import Table, Value, attachment, download, write_xlsx
 from tournaments.models import Flight, Purchase, Tournament
 from tournaments.printing import Letterhead
 from tournaments.rules.errors import RuleError
@@ -15,14 +17,22 @@ from tournaments.services.cash import cash_counts
 from tournaments.services.cash.cash_closing import open_items
 from tournaments.services.cash.cash_counts import COUNT_CASH
 from tournaments.services.cash.report import report_of
+from tournaments.services.cash.takings import Period, gaming_day, takings_of
 from tournaments.services.core.roles import Duty
 from tournaments.services.events import lifecycle
-from tournaments.web.cash.forms import CountForm
+from tournaments.web.cash.forms import CountForm, PeriodForm
 from tournaments.web.cash.presenters.report_tables import Amount, sections_of, verdict
+from tournaments.web.cash.presenters.takings_tables import (
+    takings_sections,
+    takings_verdict,
+    workbook_tables,
+)
 from tournaments.web.cash.sheets import cash_sheets, receipts
-from tournaments.web.cash.views.receipts import purchase_of
-from tournaments.web.core.actions import event_action, event_page, flight_page
-from tournaments.web.core.forms import show_refusal
+from tournaments.web.cash.sheets.cash_sheets import takings_sheet
+from tournaments.web.cash.views.cash_desk import purchase_of
+from tournaments.web.core.actions import event_action, event_page, flight_page, needs
+from tournaments.web.core.forms import show_refusal, showing_refusal
+from tournaments.web.core.frame import framed
 from tournaments.web.core.links import qr_link
 from tournaments.web.core.middleware.errors import status_of
 from tournaments.web.core.pdf import pdf_response, request_letterhead
@@ -144,3 +154,36 @@ def closing_up(request: HttpRequest, event: Tournament) -> HttpResponse:
 def close_books(request: HttpRequest, event: Tournament) -> str:
     lifecycle.close_books(request.user, event)
     return "The books are closed."
+
+
+@needs(Duty.DESK)
+def takings(request: HttpRequest, file_format: str = "") -> HttpResponse:
+    """The last seven gaming days, unless others are asked for."""
+    venue = current_venue()
+    today = gaming_day(timezone.now(), venue)
+    usual = {"first": str(today - timedelta(days=6)), "last": str(today)}
+    form, period = PeriodForm(usual | request.GET.dict()), None
+    if form.is_valid():
+        with showing_refusal(form):
+            period = takings_of(request.user, **form.cleaned_data)
+    if period and file_format:
+        return takings_file(request, period, file_format, request_letterhead(request))
+    parts = [
+        (one, takings_verdict(one, venue.locale), takings_sections(one))
+        for one in (period.books if period else [])
+    ]
+    status = 200 if period else 400
+    return framed(
+        request, "cash/takings.html", "Takings", status, form=form, period=period, parts=parts
+    )
+
+
+def takings_file(
+    request: HttpRequest, period: Period, file_format: str, head: Letterhead
+) -> HttpResponse:
+    name = f"takings {period.first} {period.last}"
+    if file_format == "pdf":
+        return pdf_response(request, takings_sheet(period, head, current_venue()), name)
+    if file_format == "xlsx":
+        return attachment(write_xlsx(*workbook_tables(period)), file_format, name)
+    raise Http404("Takings come as pdf or xlsx.")

@@ -23,8 +23,8 @@ from tournaments.services.events.event_rules import (
     MONEY_SETTINGS,
     SETTINGS,
     SIZES,
+    not_shown,
 )
-from tournaments.services.events.ignored_settings import not_shown
 from tournaments.web.core.forms import (
     AmountField,
     ChangesForm,

@@ -24,13 +24,13 @@ from tournaments.services.events.first_levels import extra_chips_of
 from tournaments.services.floor import finish_time, levels
 from tournaments.services.floor.clock import read_clock
 from tournaments.services.payouts.figures import Figures
-from tournaments.web.core.access import needs
 from tournaments.web.core.actions import (
     event_action,
     event_page,
     flight_action,
     flight_at,
     flight_page,
+    needs,
 )
 from tournaments.web.core.forms import showing_refusal, to_id
 from tournaments.web.core.frame import framed, link

@@ -17,8 +17,7 @@ from tournaments.services.accounts.venue import current_venue
 from tournaments.services.events.event_setup import CREATE_EVENT
 from tournaments.services.imports import file_import, history_import, uploads
 from tournaments.services.imports.event_from_file import event_from_tdt
-from tournaments.web.core.access import needs
-from tournaments.web.core.actions import done, refused
+from tournaments.web.core.actions import done, needs, refused
 from tournaments.web.core.forms import ListForm, showing_refusal
 from tournaments.web.core.frame import framed, link
 from tournaments.web.imports.forms.history import (

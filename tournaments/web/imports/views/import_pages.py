@@ -12,17 +12,15 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, QueryD
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
-from tournaments.files.download import download
 from tournaments.files.reading import KINDS, FileReading
-from tournaments.files.writing import CONTENT_TYPES
+from tournaments.files.writing import CONTENT_TYPES, download
 from tournaments.models import Flight, Tournament, Upload
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import FORBIDDEN, Actor, Duty, duties_of
 from tournaments.services.entries.registration_window import close_registration_if_due
 from tournaments.services.imports import file_import, uploads
-from tournaments.web.core.access import needs
-from tournaments.web.core.actions import event_page, flight_page, refused
+from tournaments.web.core.actions import event_page, flight_page, needs, refused
 from tournaments.web.core.forms import show_refusal
 from tournaments.web.core.frame import framed, in_admin
 from tournaments.web.imports.forms.imports import (

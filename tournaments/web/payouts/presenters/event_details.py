@@ -14,8 +14,8 @@ from tournaments.rules.payouts.tiering import span, tiers
 from tournaments.rules.payouts.wording import Grid, has_cents
 from tournaments.rules.words import tr, tr_count
 from tournaments.services.events.event_setup import GUARANTEE_LOWERED
+from tournaments.services.payouts.bounties import won_and_left
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.payouts.mystery import won_and_left
 from tournaments.services.payouts.payout_plan import plan_of
 from tournaments.services.payouts.payout_projection import is_as_published, table_by_field
 from tournaments.services.play.agreements import deal_prizes, left_to_play_for

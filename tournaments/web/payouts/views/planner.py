@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 from rest_framework.exceptions import Throttled
 from rest_framework.request import Request
 
-from tournaments.files.download import download
+from tournaments.files.writing import download
 from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.parsing import decimal_name, example, link_locale
@@ -24,7 +24,7 @@ from tournaments.services.events import plan_apply
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.plan_from_event import planner_texts
 from tournaments.services.payouts.prize_table import SET_PAYOUTS
-from tournaments.web.core.access import needs
+from tournaments.web.core.actions import needs
 from tournaments.web.core.forms import to_id
 from tournaments.web.core.middleware.guards import RateLimit
 from tournaments.web.core.pdf import pdf_response, request_letterhead

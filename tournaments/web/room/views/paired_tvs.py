@@ -24,8 +24,7 @@ from tournaments.services.core.row_locks import without_waiting
 from tournaments.services.entries.registration_window import close_registration_if_due
 from tournaments.services.floor import screens
 from tournaments.services.floor.screens import CHANGE_SCREEN
-from tournaments.web.core.access import needs
-from tournaments.web.core.actions import flight_at
+from tournaments.web.core.actions import flight_at, needs
 from tournaments.web.core.forms import ActionForm, showing_refusal
 from tournaments.web.core.frame import framed, link
 from tournaments.web.core.language import for_the_room

@@ -15,8 +15,8 @@ from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.names import fold
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.floor.levels import levels_of
+from tournaments.services.payouts.bounties import won_and_left
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.payouts.mystery import won_and_left
 from tournaments.services.play.results import results_of
 from tournaments.web.core.language import for_phones
 from tournaments.web.core.links import Showing, published

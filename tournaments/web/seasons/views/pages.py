@@ -24,8 +24,7 @@ from tournaments.services.events.event_setup import CREATE_EVENT
 from tournaments.services.payouts.season_fund import fund_of, still_owed
 from tournaments.services.seasons import finals, season_setup
 from tournaments.services.seasons.standings import standings_of
-from tournaments.web.core.access import needs
-from tournaments.web.core.actions import View, done, refused
+from tournaments.web.core.actions import View, done, needs, refused
 from tournaments.web.core.forms import (
     ListForm,
     RevisionForm,

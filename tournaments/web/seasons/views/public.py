@@ -11,8 +11,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from tournaments.files.download import download, file_stem
-from tournaments.files.writing import CONTENT_TYPES
+from tournaments.files.writing import CONTENT_TYPES, download, file_stem
 from tournaments.models import Night, Season
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.seasons.outlook import nights_in_play, outlooks_of
