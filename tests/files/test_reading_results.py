@@ -28,6 +28,8 @@ LAYOUTS = [
     "13 Jan 2026,,,20 Jan 2026,\nPlace,Player,,Place,Player\n1,Orla,,1,Teo\n2,Teo,,2,Orla\n3,Mina,,,",
     "Game 1 - 13 January 2026\nPos,Name,Won\n1,Orla,60\n2,Teo,20\n3,Mina,\n,Total,80\n\nGame 2 - 20 January 2026\nPos,Name,Won\n1,Teo,50\n2,Orla,30",
     "13 Jan 2026\n1. Orla\n2. Teo\n3. Mina\n\n20 Jan 2026\n1. Teo\n2. Orla",
+    "Results 13 January 2026\n1st Orla $90\n2nd Teo\n3rd Mina\n\nResults 20 January 2026\n1st Teo $60\n2nd Orla\n\nNext game 29 January",
+    "Datum;Sieger;2. Platz;3. Platz\n13.01.2026;Orla;Teo;Mina\n20.01.2026;Teo;Orla;",
     "2026-01-13,Orla,1\n2026-01-13,Teo,2\n2026-01-13,Mina,3\n2026-01-20,Teo,1\n2026-01-20,Orla,2",
     write_xlsx(
         Table("13 Jan 2026", ["Place", "Name"], [[1, "Orla"], [2, "Teo"], [3, "Mina"]]),
@@ -52,6 +54,7 @@ def test_a_layout_that_leagues_keep_needs_no_question(content):
         ("Player,2026-01-13,2026-01-20\nOrla,1,2\nTeo,2,1\nMina,3,\nFood,9,9", {"name food": "out"}),
         ("Player,46035,46042,Wins\nOrla,3,1,1\nTeo,2,2,1\nMina,1,,0", {"cells": "points"}),
         ("Date,1st,2nd,3rd,Won\n46035,Orla,Teo,Mina,$90\n46042,Teo,Orla,,$60", {"prize": "winner"}),
+        ("Date,Vinnare,2nd,3rd\n46035,Orla,Teo,Mina\n46042,Teo,Orla,", {"column B": "finisher"}),
         ("Player,Jan 13,Jan 20\nOrla,1,2\nTeo,2,1\nMina,3,", {"year": "2026"}),
         ("Player,Wk 1,Wk 2\nOrla,1,2\nTeo,2,1\nMina,3,", {"date Wk 1": "2026-01-13", "date Wk 2": "2026-01-20"}),
         ("Date,1st,2nd,3rd\n46035,Orla,Teo,Mina\n46042,Teo / Orla,,", {"name teo orla": "tie"}),

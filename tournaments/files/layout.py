@@ -65,13 +65,19 @@ def stacked(kind: str, sheet: Worksheet) -> Worksheet:
     starts = next(filter(None, (_block_starts(kind, row) for row in sheet.rows[:HEAD_ROWS])), [])
     if not starts:
         return sheet
+    # A total or a remark below all the blocks stays below them, or it would end the first.
+    last = max(at for at, row in enumerate(sheet.rows) if len(row.cells) > starts[1])
+    while last + 1 < len(sheet.rows) and sheet.rows[last + 1].number == sheet.rows[last].number + 1:
+        last += 1
+    table, footer = sheet.rows[: last + 1], sheet.rows[last + 1 :]
     rows: list[Row] = []
     for start, end in pairwise([*starts, MAX_COLUMNS]):
-        below = rows[-1].number - sheet.rows[0].number + 1 if rows else 0
-        for row in sheet.rows:
+        for row in table:
             margin = [""] * starts[0] if start > starts[0] else row.cells[:start]
-            if (cut := make_row(below + row.number, [*margin, *row.cells[start:end]])).cells:
+            number = rows[-1].number + 1 if start > starts[0] else row.number
+            if (cut := make_row(number, [*margin, *row.cells[start:end]])).cells:
                 rows.append(cut)
+    rows += [row._replace(number=row.number + rows[-1].number - table[-1].number) for row in footer]
     moved = f"The columns from {column_letter(starts[1])} on repeat the headers, so they were read"
     return replace(sheet, rows=rows, warnings=[*sheet.warnings, f"{moved} below the others."])
 

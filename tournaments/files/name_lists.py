@@ -55,7 +55,7 @@ def commas_part_cells(sheet: Worksheet, text: str) -> bool:
     return mostly(re.compile(r",(?! )|,.*,").search, [line for line in lines if line.strip()])
 
 
-def split_names(sheet: Worksheet, questions: Questions) -> Worksheet:
+def split_names(sheet: Worksheet, questions: Questions, has_prizes: bool) -> Worksheet:
     """Each line as three cells: the name, what follows it and what stands before it."""
     lines = {row.number: row.cells[0] for row in sheet.rows}
     top = [row for row in sheet.rows[:4] if _heads_lines(row.cells[0])]
@@ -76,7 +76,9 @@ def split_names(sheet: Worksheet, questions: Questions) -> Worksheet:
     in_column = bool(sheet.name or (top and field_named("players", top[-1].cells[0])))
     alike = len({listed[n][0] for n in ended}) < len(ended) and not any(listed[n][2] for n in ended)
     taken_off = len(ended) == len(listed) and not (bare and (in_column or alike))
-    if len(ended) < len(listed) and not bare:
+    if has_prizes and all(re.search("[$€£]", listed[n][1]) for n in ended):
+        taken_off = True  # Only the first few of a night win anything.
+    elif len(ended) < len(listed) and not bare:
         first = min(set(ended) - numbered)
         cause = f"only some lines have more than a name, as {quoted(lines[first])} does."
         choices = {"off": "Take it off the names", "keep": "It is part of the names"}

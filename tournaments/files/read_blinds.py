@@ -132,7 +132,10 @@ class _Structure:
             return [level, *self._break_after(row)] if level else []
         flag = plain(columns.text(row, "break"))
         flagged = flag in YES or (not is_remark(row) and re.match("[1-9]", flag))
-        if flagged or (BREAK.search(words) and not re.search(r"(?i)\b(every|after|each)\b", words)):
+        # A sentence may only speak of a break, as in "Late entry closes at the break".
+        is_sentence = is_remark(row) and len(words.split()) > 4 and not length_in(words)
+        is_sentence = is_sentence or bool(re.search(r"(?i)\b(every|after|each)\b", words))
+        if flagged or (BREAK.search(words) and not is_sentence):
             return [self._break(row)]
         said = [cell for cell in row.filled if re.search(r"[^\W\d]{3}", cell)]
         if not said or re.fullmatch(r"(level|round|lvl) \d+", plain(said[0])):

@@ -263,7 +263,7 @@ def _read_cells(kind: str, sheet: Worksheet, options: Options) -> FileReading:
     questions = options.questions()
     if all(len(row.cells) == 1 for row in sheet.rows) and not options.swap:
         if kind in ("players", "history"):
-            sheet = split_names(sheet, questions)
+            sheet = split_names(sheet, questions, has_prizes=kind == "history")
         elif len(sheet.rows) <= 2 * MAX_PLACES and not (kind == "payouts" and only_prizes(sheet)):
             sheet = split_words(kind, sheet)
     return _read_sheet(kind, sheet, options, questions)

@@ -122,9 +122,13 @@ def end_at_next_table(columns: Columns, name: int) -> None:
             any(_is_header(columns, under) for under in ahead)
         ):
             what = "another table"
-        elif apart and all(
-            _is_unlike(r, body[: min(index, HEAD_ROWS)], name)
-            for r in ahead[:1] + ahead[1:2] * (len(row.filled) > 1)
+        elif (
+            apart
+            and not is_total(text)
+            and all(
+                _is_unlike(r, body[: min(index, HEAD_ROWS)], name)
+                for r in ahead[:1] + ahead[1:2] * (len(row.filled) > 1)
+            )
         ):
             asked = f"{quoted(' '.join(row.filled))} is unlike the rows above. Is it a player?"
             choices = {"player": "A player", "end": "No: the list ends above it"}

@@ -29,6 +29,8 @@ def place_in(text: str) -> int:
     """0 if it is no place. A tie may be written T2, =2 or 2-3."""
     if text.isdecimal() and len(text) < 9:
         return int(text) * (int(text) <= MAX_PLACES)
+    if re.fullmatch(r"(?i)sieger|gewinner|vainqueur|ganador|winnaar", text):
+        return 1
     bare = re.sub(r"(?i)^(?:t-?|=)(?=\d)|(?<=\d)t$| ?(=|\*|\(tied?\))$", "", text)
     return parse_place_cell(bare)[0] if reads_as(parse_place_cell, bare) else 0
 
@@ -158,6 +160,12 @@ def _guess_by_cells(columns: Columns, rows: Sequence[Row]) -> None:
         lacks_places = not columns.has("place", "finisher", "person") and "number" not in of_nights
         if sort == "date" and not columns.has("date", "night"):
             columns.take(column, "date")
+        elif (
+            sort == "name"
+            and columns.column("finisher") == column + 1
+            and place_in(columns.header.cell(column + 1)) > 1
+        ):
+            columns.ask_column(rows[0], column, "this could be the winners.", "finisher")
         elif sort == "name" and lacks_names and only:
             columns.take(column, "player")
         elif sort == "name" and lacks_names:
