@@ -57,6 +57,8 @@ def enter_as_list(where, players, method="cash", actor=None):
     """Much quicker than one by one, but the history has one line for them all."""
     event, flight = event_and_flight(where)
     people = [profiles.create_player(actor, name=name) for name in _names(event, players)]
+    if not people:
+        return []
     return registration.register_many(
         actor, event, [one.pk for one in people], method, flight=flight
     )

@@ -135,8 +135,10 @@ def test_a_bag_that_another_device_has_counted_is_not_typed_over_unseen(web):
 def test_enter_does_not_register_a_player_whose_note_speaks_of_an_exclusion(web):
     event, player = make_event(), Player.objects.create(name="Nora Noted", note="self-excluded")
     row = web.get(f"{event.get_absolute_url()}find/", {"q": player.name}).text
-    assert 'hx-confirm="The note on Nora Noted' in row
-    web.post(f"{event.get_absolute_url()}register/", {"name": player.name, "unseen": "yes"})
+    assert "Their note says “self-excluded”" in row
+    typed = {"name": player.name, "unseen": "yes"}
+    answer = web.post(f"{event.get_absolute_url()}register/", typed, follow=True)
+    assert "Nora Noted" in answer.text
     assert not event.entries.exists()
 
 
