@@ -96,6 +96,7 @@ def time_of(job: Any) -> float:
 def draw_day_two(desk: FlightsDesk, registration: float) -> bool:
     """The whole request is timed, which is longer than it holds the event's lock."""
     from tournaments.services import undo
+    from tournaments.services.core.change import confirmed
 
     flight = desk.event.current_flight
     still_in = list(flight.participants.active())
@@ -103,7 +104,8 @@ def draw_day_two(desk: FlightsDesk, registration: float) -> bool:
     desk.bag_the_rest(flight)
     times = []
     for again in (True, True, True, True, False):
-        times.append(time_of(lambda: desk.post("flights/next-day")))
+        with confirmed():  # The made-up bags do not add up to the chips that were sold.
+            times.append(time_of(lambda: desk.post("flights/next-day")))
         if again:
             undo.undo(None, desk.event.history.filter(kind="next_day", undone_at=None).first())
     desk.event.refresh_from_db()
