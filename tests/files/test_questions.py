@@ -198,4 +198,4 @@ def test_a_dash_in_a_list_of_prizes_is_an_unpaid_place():
 def test_an_answer_that_is_not_one_of_the_choices_leaves_the_question_open():
     assert asked("players", "Name,Status\nAl,hm", answers={"status hm": "yes"}) == ["status hm"]
     text = "Blinds,Mins\n1/2,20\nBreak,\n2/4,20"
-    assert asked("blinds", text, answers={"break 3": "0"}) == ["break 3"]
+    assert "“0” is not an answer" in read("blinds", text, answers={"break 3": "0"}).problems[0]

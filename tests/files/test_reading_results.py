@@ -104,10 +104,11 @@ def test_pasted_results_give_their_prizes_and_the_size_of_the_field():
     assert (night.players, [result.prize for result in night.results]) == (12, [60_00, 36_00])
 
 
-def test_labels_above_one_night_give_its_date_and_its_field():
-    text = "Date:,13/01/2026\nVenue:,Annex\nPlayers:,14\n\nPos,Player\n1,Orla\n2,Teo"
+def test_labels_above_one_night_give_its_date_its_field_and_its_buy_in():
+    text = "Date:,13/01/2026\nBuy-in:,$20\nPlayers:,14\n\nPos,Player\n1,Orla\n2,Teo"
     (night,) = read("history", text).checked().rows
     assert (night.starts_at[:10], night.players) == ("2026-01-13", 14)
+    assert [result.buyin_cost for result in night.results] == [20_00, 20_00]
 
 
 def test_a_name_may_end_in_a_number():

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tournaments.rules.parsing import quoted
+
 OUT = "out"  # the answer that leaves a row, a column or a value out
 MOST_OPEN = 50
 
@@ -48,6 +50,9 @@ class Questions:
             question = question._replace(answer=given)
             if about:
                 self.learn(about, given)
+        elif given:
+            text = f"{question.text} {quoted(given)} is not an answer to this."
+            question = question._replace(text=text, answer="")
         elif about and (earlier := self.recall(about) or "") in question.choices:
             question = question._replace(answer=earlier, remembered=True)
         self.open += not question.answer

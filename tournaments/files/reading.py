@@ -57,6 +57,7 @@ _OTHER_FORMATS = {
     rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html|table)": "a web page or XML",
     rb'\s*(\[\s*[{"]|\{\s*")': "JSON",
 }
+_ACCENT = re.compile(r"[^\W\x00-\x7f]|\ufffd")
 _STANDINGS = re.compile("(?i)point|stand")
 _TWO_VALUES = re.compile(r"(?i)(\d|first|winner).*[ :].*\d")
 
@@ -156,7 +157,7 @@ def read_file(
     if not encoding.startswith("utf"):
         between = delimited.SEPARATORS.get(reading.separator, "").strip(" ")
         cells = re.finditer(f'[^{between}"\r\n]+', text)
-        accented = islice((cell[0].strip()[:40] for cell in cells if not cell[0].isascii()), 200)
+        accented = islice((cell[0].strip()[:40] for cell in cells if _ACCENT.search(cell[0])), 200)
         reading.accented = list(dict.fromkeys(accented))[:8]
     warnings = [warning, *reading.warnings] if warning else reading.warnings
     return replace(reading, encoding=encoding, warnings=warnings)

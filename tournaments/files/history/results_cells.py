@@ -63,7 +63,7 @@ def _listed(columns: Columns) -> Iterator[Result]:
             starts = len(row.filled) == 1 and place_in(following.cell(place)) == 1
             if heading or (starts and dated is None and (played or not when)):
                 when, event, played = heading or row.filled[0], "", False
-                columns.used[row.number] = "date"
+                columns.used[row.number] = "date" if following.cells else OUT
                 continue
         if written and written != when and (name or is_date(written)):
             when, event = written, ""

@@ -80,6 +80,12 @@ class _NightReader:
     def night(self, day: date, title: str, found: list[Result], sums: list[Result]) -> PastNight:
         columns, first = self.columns, found[0]
         results = self._results(day, found)
+        for row in () if "buyin_cost" in first.figures else columns.above:
+            # A line such as "Buy-in: 20" above the header holds for everyone.
+            if len(row.filled) == 2 and field_named("history", row.filled[0]) == "buyin_cost":
+                columns.used[row.number] = "buyin_cost"
+                for result in results:
+                    result.buyin_cost = int(self._figure(row, len(row.cells) - 1, "buyin_cost"))
         if results[0].place != 1:
             advice = "Give the winner, and give places and not points."
             columns.problem(first.row, first.column, f"nobody came first on {day}. {advice}")
