@@ -5,14 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
-from icm.engine.checks import (
-    Number,
-    check_stacks,
-    check_unit,
-    whole_amount,
-    whole_amounts,
-    whole_prizes,
-)
+from icm.engine import checks
 from icm.engine.harville import equity
 from icm.engine.rounding import round_shares
 from tournaments.rules.errors import invalid
@@ -30,7 +23,7 @@ class Chop:
 
 
 def chop(
-    stacks: Iterable[Number],
+    stacks: Iterable[checks.Number],
     prizes: Iterable[int],
     method: str = "icm",
     left_to_play_for: int = 0,
@@ -49,9 +42,9 @@ def chop(
     """
     if method not in METHODS:
         raise invalid("method", f"“{method}” is not a method. Use one of: {', '.join(METHODS)}.")
-    chips = check_stacks(stacks).tolist()
-    ladder = whole_prizes(prizes, len(chips))
-    unit = check_unit(unit)
+    chips = checks.check_stacks(stacks).tolist()
+    ladder = checks.whole_prizes(prizes, len(chips))
+    unit = checks.check_unit(unit)
     split = take_off_the_top(ladder, left_to_play_for, show)
     warnings = []
     if method == "custom":
@@ -84,7 +77,7 @@ def take_off_the_top(ladder: list[int], left_to_play_for: int, show: ShowMoney =
     >>> take_off_the_top([500, 300, 200], 240)
     [280, 280, 200]
     """
-    left = whole_amount(left_to_play_for, "left_to_play_for", "The money left to play for")
+    left = checks.whole_amount(left_to_play_for, "left_to_play_for", "The money left to play for")
     most = most_left_to_play_for(ladder)
     if left > most:
         raise invalid(
@@ -155,7 +148,7 @@ METHODS = (*FORMULAS, "custom")
 
 
 def _custom(amounts: Iterable[int] | None, split: list[int], show: ShowMoney) -> list[int]:
-    agreed = [] if amounts is None else whole_amounts(amounts, "amounts", "Amount")
+    agreed = [] if amounts is None else checks.whole_amounts(amounts, "amounts", "Amount")
     if len(agreed) != len(split):
         raise invalid(
             "amounts", f"A custom deal needs one amount a player: {len(split)}, not {len(agreed)}."

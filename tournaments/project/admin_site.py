@@ -51,15 +51,15 @@ class AdminSite(admin.AdminSite):
         return super().index(request, {"today": todays_events(request)} | (extra_context or {}))
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
-        from tournaments.web.imports import admin as imports
+        from tournaments.web.imports.views import import_pages
         from tournaments.web.play.admin import urls
         from tournaments.web.urls import staff_routes
 
         return [
-            path("import/", self.admin_view(imports.import_file), name="import_file"),
+            path("import/", self.admin_view(import_pages.admin_upload), name="import_file"),
             path(
                 "import/<uuid:token>/",
-                self.admin_view(imports.import_preview),
+                self.admin_view(import_pages.admin_preview),
                 name="import_preview",
             ),
             *(

@@ -1,3 +1,5 @@
+"""The options of `import_file` that say how a table is read, and its account of what was read."""
+
 import json
 import time
 from argparse import ArgumentParser, ArgumentTypeError
@@ -9,11 +11,13 @@ from babel import localedata
 from django.core.management.base import BaseCommand, CommandError
 from django.db import DatabaseError
 
+from tournaments.files.delimited import SEPARATORS
 from tournaments.files.layout import Options
 from tournaments.files.matching import SKIP, Match, Verdict, apply_choices
 from tournaments.files.read_blinds import USUAL_MINUTES
 from tournaments.files.reading import KINDS, FileReading, read_file, row_as_json
-from tournaments.management import file_options, history_files
+from tournaments.files.worksheet import column_letter
+from tournaments.management import history_files
 from tournaments.models import Flight, Method, Tournament
 from tournaments.rules.errors import NeedsConfirmation, RuleError
 from tournaments.rules.limits import MAX_FILE_BYTES
@@ -23,7 +27,84 @@ from tournaments.services.core import conversation
 from tournaments.services.entries.registration_window import close_registration_if_due
 from tournaments.services.imports import file_import
 from tournaments.web.imports.forms.imports import corrections_from
-from tournaments.web.imports.presenters.reports import check_for_command
+from tournaments.web.imports.presenters.reports import check_for_command, question_as_json
+
+_GRID_WIDTH = 32
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("how a table is read").add_argument
+    add(
+        "--answer",
+        type=_answer,
+        action="append",
+        dest="answers",
+        metavar="KEY=ANSWER",
+        help="to a question that a preview asked; give it once for each",
+    )
+    add("--encoding", help="such as utf-8 or cp1250")
+    add("--separator", choices=list(SEPARATORS))
+    add("--sheet", metavar="NAME")
+    add("--swap", action="store_true", default=None, help="swap rows and columns")
+    add("--no-swap", action="store_false", default=None, dest="swap", help="never swap them")
+    add("--block", metavar="CELLS", help="the part of the sheet to read, such as B3:F20")
+    add("--header-row", type=int, metavar="ROW", help="0 if there is none")
+    add("--last-row", type=row_number, metavar="ROW", help="where the table ends")
+    add("--skip-rows", metavar="ROWS", help="to leave out, such as 5,9-12")
+    add("--keep-repeats", action="store_true", help="rows with one name are different people")
+    add("--columns", metavar="FIELDS", help="a field a column: name,,email; ? is worked out")
+    add("--decimal-mark", choices=[".", ","], metavar="MARK", help="settles 1.500")
+    add("--grid", action="store_true", help="show what each cell was read as")
+
+
+def row_number(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise ArgumentTypeError(f"“{text}” is not a row's number")
+    return int(text)
+
+
+def _answer(text: str) -> tuple[str, str]:
+    key, _, answer = text.rpartition("=")
+    if not key or not answer:
+        raise ArgumentTypeError('give each like "column E=rebuy_cost" or date=2026-01-13')
+    return key.strip(), answer.strip()
+
+
+def account_of(reading: FileReading, with_grid: bool) -> dict[str, Any]:
+    """Only the parts that have something to say."""
+    account = {
+        "accented": reading.accented,
+        "grid": _grid_lines(reading) if with_grid else [],
+        "left_out": reading.left_out,
+        "questions": [question_as_json(question) for question in reading.questions],
+        "problems": reading.problems,
+    }
+    return {name: part for name, part in account.items() if part}
+
+
+def account_lines(answer: dict[str, Any]) -> list[str]:
+    lines = [*answer.get("grid", ())]
+    if accented := answer.get("accented"):
+        lines.append(f"If these look wrong, give another --encoding: {', '.join(accented)}")
+    lines += [f"Left out: {part}" for part in answer.get("left_out", ())]
+    lines += [
+        f"Answered{' as before' * asked['remembered']}: {asked['key']}={asked['answer']}"
+        for asked in answer.get("questions", ())
+        if asked["answer"]
+    ]
+    return lines + [f"Warning: {warning}" for warning in answer["warnings"]]
+
+
+def _grid_lines(reading: FileReading) -> list[str]:
+    return [
+        f"{row.number:>4}  "
+        + "  ".join(
+            f"{column_letter(column)} {' '.join(cell.text.split())[:_GRID_WIDTH]} [{cell.meaning}]"
+            for column, cell in enumerate(row.cells)
+            if cell.meaning
+        )
+        for row in reading.grid
+    ]
 
 
 class Command(BaseCommand):
@@ -57,7 +138,7 @@ class Command(BaseCommand):
             help="who a row of players is: 4=17 (a player's id), 5=new or 9=skip",
         )
         add("--fingerprint", default="", help="from a preview: do exactly that, or nothing")
-        file_options.add_arguments(parser)
+        add_arguments(parser)
         history_files.add_arguments(parser)
 
     def handle(self, *args: Any, **given: Any) -> None:
@@ -127,7 +208,7 @@ class Command(BaseCommand):
 
     def _account_or_refuse(self, reading: FileReading, given: dict[str, Any]) -> dict[str, Any]:
         """A preview that is stopped by a question still shows how far the file was read."""
-        account = file_options.account_of(reading, given["grid"])
+        account = account_of(reading, given["grid"])
         if reading.problems and given["preview"]:
             self._report({"rows": [], "warnings": reading.warnings} | account, [], given)
         check_for_command(reading)
@@ -141,7 +222,7 @@ class Command(BaseCommand):
         if given["json"]:
             self.stdout.write(json.dumps(answer))
             return
-        for line in [*lines, *said.messages, *file_options.account_lines(answer)]:
+        for line in [*lines, *said.messages, *account_lines(answer)]:
             self._say(line)
         if outcome := answer.get("outcome"):
             self._say(f"{outcome['summary']}\nFingerprint: {outcome['fingerprint']}")
@@ -161,7 +242,7 @@ def _choice(text: str) -> tuple[int, str]:
     row, _, who = text.partition("=")
     if not who:
         raise ArgumentTypeError("give each like 4=17, 5=new or 9=skip")
-    return file_options.row_number(row), who
+    return row_number(row), who
 
 
 def _without_skipped(rows: list[Any], choices: dict[int, str]) -> list[Any]:

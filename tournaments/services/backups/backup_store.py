@@ -15,7 +15,6 @@ from django.utils import timezone
 
 from tournaments.rules.errors import RuleError
 from tournaments.services.backups import backup_file, schema
-from tournaments.services.backups.backup_file import clear_abandoned
 from tournaments.services.backups.storage import SENTENCES, StorageFailure, failure_of
 from tournaments.services.core import history
 from tournaments.services.core.actions import Action
@@ -87,7 +86,7 @@ def take(occasion: BackupReason, *, in_place_of: Path | None = None) -> Path:
     """Into the data folder, pruning the older ones of that occasion."""
     try:
         folder().mkdir(mode=0o700, exist_ok=True)
-        clear_abandoned(folder())
+        backup_file.clear_abandoned(folder())
         if shutil.disk_usage(folder()).free < _database_bytes() + SPARE_BYTES:
             raise _no_room(folder())
     except OSError as error:

@@ -17,7 +17,6 @@ from django.utils import timezone
 from tournaments.project.home import write_whole
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.backups import backup_file, backup_store
-from tournaments.services.backups.backup_file import clear_abandoned
 from tournaments.services.backups.storage import StorageFailure, failure_of
 from tournaments.services.core import history
 from tournaments.services.core.actions import Action
@@ -141,7 +140,7 @@ def _holds(second: SecondFolder, backup: backup_store.Backup) -> bool:
 
 def _make_room(folder: Path, size: int) -> None:
     """Our oldest copies go first. The newest stays until a later one is whole."""
-    clear_abandoned(folder)
+    backup_file.clear_abandoned(folder)
     older = backup_store.kept(folder)[1:]
     if shutil.disk_usage(folder).free + sum(backup.size for backup in older) < size:
         return  # Removing them all would not help.

@@ -12,14 +12,7 @@ from tournaments.rules.seating import Room
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.entries.registration_window import catch_up
-from tournaments.services.floor.seating_room import (
-    draw_all,
-    final_table_size,
-    plays_to_a_winner,
-    read_floor,
-    to_be_seated,
-    write_seats,
-)
+from tournaments.services.floor import seating_room
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 
@@ -117,11 +110,16 @@ def _note_brought(change: Change) -> None:
 
 
 def _seat(day: Flight) -> None:
-    floor, players = read_floor(day, to_seat=True), to_be_seated(day).count()
+    floor, players = (
+        seating_room.read_floor(day, to_seat=True),
+        seating_room.to_be_seated(day).count(),
+    )
     room = floor.room
-    if plays_to_a_winner(day) and players <= final_table_size(day.tournament):
+    if seating_room.plays_to_a_winner(day) and players <= seating_room.final_table_size(
+        day.tournament
+    ):
         room = Room(max(room.seats_per_table, players), floor.closed, room.tables)
-    draw_all(day, room, room.tables_for(players, keep=floor.held), {})
+    seating_room.draw_all(day, room, room.tables_for(players, keep=floor.held), {})
 
 
 def stack_from_bags(bags: QuerySet[Bag]) -> None:
@@ -139,14 +137,14 @@ def choose_again(change: Change, corrected: QuerySet[Bag]) -> None:
         old = theirs.get(entry__player=entry.player_id, entry__playing_in=day)
         seat = (old.entry.table, old.entry.seat, old.entry.pinned)
         has_envelope = old.entry.has_envelope
-        write_seats({old.entry_id: None})
+        seating_room.write_seats({old.entry_id: None})
         Entry.objects.filter(pk=old.entry_id).update(
             status=Entry.Status.SURRENDERED, playing_in=old.flight_id, has_envelope=False
         )
         Entry.objects.filter(pk=entry.pk).update(
             status=Entry.Status.ACTIVE, playing_in=day, has_envelope=has_envelope
         )
-        write_seats({entry.pk: seat})  # type: ignore[dict-item]
+        seating_room.write_seats({entry.pk: seat})  # type: ignore[dict-item]
     _note_brought(change)
 
 

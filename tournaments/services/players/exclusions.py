@@ -24,7 +24,6 @@ from tournaments.rules.resemblance import abbreviates, nearly_spells
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import Action
-from tournaments.services.core.history import mention
 from tournaments.services.core.roles import Actor, Duty
 from tournaments.services.core.row_locks import lock_events_and_seasons
 from tournaments.services.core.shown import refuse_unless_as_shown
@@ -158,7 +157,7 @@ def exclude(
     with changing_players(player):
         refuse_unless_as_shown(actor)
         exclusion = player.exclusions.create(kind=kind, starts=starts, until=until, reason=reason)
-        history.record(actor, None, EXCLUDE, f"{exclusion} for {mention(player.pk)}")
+        history.record(actor, None, EXCLUDE, f"{exclusion} for {history.mention(player.pk)}")
     return exclusion
 
 
@@ -198,7 +197,7 @@ def lift(actor: Actor, exclusion: Exclusion, reason: str, *, mistake: bool = Fal
     exclusion.salt = exclusion.digests = ""  # An erased person need no longer be recognised.
     exclusion.save()
     refresh_screens_of(exclusion.player)
-    summary = f"Lifted the {str(exclusion).lower()} of {mention(exclusion.player_id)}"
+    summary = f"Lifted the {str(exclusion).lower()} of {history.mention(exclusion.player_id)}"
     history.record(actor, None, LIFT_EXCLUSION, summary, reason=reason)
 
 

@@ -12,14 +12,12 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 
 from tournaments.rules.errors import RuleError
 from tournaments.services.backups import backup_file, backup_rows, backup_store, schema
-from tournaments.services.backups.backup_file import working_file
 from tournaments.services.backups.storage import StorageFailure, failure_of
 from tournaments.services.core import currencies, history, locks
 from tournaments.services.core.actions import Action
 from tournaments.services.restore import endings
 from tournaments.services.restore.carry_accounts import carry_accounts
 from tournaments.services.restore.carry_players import carry_players
-from tournaments.services.restore.endings import Endings
 
 RESTORE_BACKUP = Action("restore", None)
 
@@ -40,7 +38,7 @@ def restore(path: Path, say: Callable[[str], None] = lambda _: None) -> Path | N
         raise _not_a_backup(path)
     if backup_file.seal_is_broken(path):
         raise _damaged(path)
-    with locks.no_server(connection), working_file(settings.FINALTABLE_HOME) as draft:
+    with locks.no_server(connection), backup_file.working_file(settings.FINALTABLE_HOME) as draft:
         # Connecting loads this installation's currency digits, for a backup that has none.
         with suppress(DatabaseError):
             connection.ensure_connection()
@@ -76,7 +74,7 @@ def _prepare(path: Path, draft: Path) -> None:
         raise _damaged(path) from error
 
 
-def _carry_over(draft: Path, present: Endings | None) -> list[str]:
+def _carry_over(draft: Path, present: endings.Endings | None) -> list[str]:
     """On the working copy, so that the data is never in place without it, even after a kill."""
     said: list[str] = []
     if present is None:
@@ -90,7 +88,7 @@ def _carry_over(draft: Path, present: Endings | None) -> list[str]:
     return said
 
 
-def _read(database: BaseDatabaseWrapper) -> Endings | None:
+def _read(database: BaseDatabaseWrapper) -> endings.Endings | None:
     """None if it is damaged, or has never had an account or a player."""
     try:
         found = endings.read(database) if schema.has_data(database) else None
@@ -101,7 +99,7 @@ def _read(database: BaseDatabaseWrapper) -> Endings | None:
     return found if found and (found.accounts or found.players) else None
 
 
-def _from_newest_backup() -> tuple[Endings | None, list[str]]:
+def _from_newest_backup() -> tuple[endings.Endings | None, list[str]]:
     nothing = "There was no data here that could be read"
     for backup in backup_store.kept():
         if not backup_file.is_sealed(backup.path) or backup_file.seal_is_broken(backup.path):

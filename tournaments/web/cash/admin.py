@@ -11,7 +11,7 @@ from django.utils.html import format_html
 from tournaments.models import Payment, Tournament
 from tournaments.services.cash.payments import PAY
 from tournaments.services.core.roles import Duty
-from tournaments.web.cash.views.cash_desk import desk_context
+from tournaments.web.cash.views.desk import desk_context
 from tournaments.web.core.actions import event_page
 from tournaments.web.core.admin import OfPlayerAdmin, amount, event_of
 

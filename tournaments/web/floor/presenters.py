@@ -5,15 +5,8 @@ from datetime import datetime, timedelta
 from math import ceil
 from typing import Any
 
+from tournaments.rules import blinds_generator
 from tournaments.rules.blinds import BlindLevel, level_numbers
-from tournaments.rules.blinds_generator import (
-    Depth,
-    Finish,
-    Moment,
-    forecast_depths,
-    forecast_finish,
-    hours_and_minutes,
-)
 from tournaments.rules.money import format_count
 from tournaments.rules.words import tr
 from tournaments.services.accounts.venue import current_venue
@@ -27,7 +20,7 @@ class Forecast:
     entries: int
     moments: list[tuple[str, str, str]]  # label, length, detail
     too_short: bool
-    dots: list[tuple[int, int, Depth]]
+    dots: list[tuple[int, int, blinds_generator.Depth]]
     band: tuple[int, int] | None  # x and width of the range
     likely_x: int | None
     x_ticks: list[tuple[int, str]]
@@ -43,11 +36,11 @@ def forecast(
     entries: int,
     total_chips: int,
     starts_at: datetime | None,
-    finish: Finish | None = None,
+    finish: blinds_generator.Finish | None = None,
 ) -> Forecast:
     """`finish` is the one that the knockouts so far point to, in an event that is in play."""
-    finish = finish or forecast_finish(levels, total_chips)
-    depths = forecast_depths(levels, entries, total_chips)
+    finish = finish or blinds_generator.forecast_finish(levels, total_chips)
+    depths = blinds_generator.forecast_depths(levels, entries, total_chips)
     end = finish.late.minutes if finish.late else sum(level.minutes for level in levels)
     x_step, y_step = 60 * _step(end / 60, 7), _step(max(d.big_blinds for d in depths), 4)
     width = x_step * ceil(end / x_step)
@@ -59,14 +52,14 @@ def forecast(
     def y(big_blinds: float) -> int:
         return round(BOTTOM - (BOTTOM - TOP) * big_blinds / height)
 
-    def words(label: str, moment: Moment | None) -> tuple[str, str, str]:
+    def words(label: str, moment: blinds_generator.Moment | None) -> tuple[str, str, str]:
         if moment is None:
             return label, "–", "After the last level"
         detail = f"Level {moment.level}"
         if starts_at:
             when = starts_at + timedelta(minutes=moment.minutes)
             detail += f", {time_of_day(when, current_venue())}"
-        return label, hours_and_minutes(moment.minutes), detail
+        return label, blinds_generator.hours_and_minutes(moment.minutes), detail
 
     early = finish.early
     return Forecast(

@@ -1,27 +1,26 @@
 from django.urls import include, path
 
 from tournaments.services.floor import clock_buttons
-from tournaments.web.floor.api import clock as clock_api
-from tournaments.web.floor.api import seating
+from tournaments.web.floor.api import clock, seating
 from tournaments.web.floor.api.clock import button
-from tournaments.web.floor.views import clock, levels, tables
+from tournaments.web.floor.views import clock_controls, levels, tables
 
 _api_clock = [
-    path("", clock_api.ClockView.as_view()),
+    path("", clock.ClockView.as_view()),
     path("pause/", button("Pause the clock", clock_buttons.pause)),
     path("resume/", button("Resume the clock", clock_buttons.resume)),
     path("next/", button("Go to the next level or break", clock_buttons.next_level)),
     path("previous/", button("Go to the previous level or break", clock_buttons.previous_level)),
     path(
         "add-time/",
-        button("Add or remove time", clock_buttons.add_time, clock_api.SecondsSerializer),
+        button("Add or remove time", clock_buttons.add_time, clock.SecondsSerializer),
     ),
     path(
         "hand-for-hand/",
         button(
             "Start or end hand-for-hand",
             clock_buttons.set_hand_for_hand,
-            clock_api.HandForHandSerializer,
+            clock.HandForHandSerializer,
         ),
     ),
     path("next-hand/", button("Finish a hand of hand-for-hand", clock_buttons.next_hand)),
@@ -30,14 +29,14 @@ _api_clock = [
         button(
             "Put a message on the screens",
             clock_buttons.set_message,
-            clock_api.ScreenMessageSerializer,
+            clock.ScreenMessageSerializer,
         ),
     ),
 ]
 event_routes = [
-    path("clock/", clock.controls, name="clock-controls"),
-    path("clock/press/", clock.press, name="clock-press"),
-    path("clock/message/", clock.message, name="clock-message"),
+    path("clock/", clock_controls.controls, name="clock-controls"),
+    path("clock/press/", clock_controls.press, name="clock-press"),
+    path("clock/message/", clock_controls.message, name="clock-message"),
     path("levels/", levels.level_list, name="levels"),
     path("levels/edit/", levels.edit, name="level-editor"),
     path("levels/generate/", levels.generator, name="level-generator"),
@@ -61,10 +60,10 @@ event_routes = [
 ]
 public_routes = [path("seats.pdf", tables.public_draw, name="public-draw")]
 staff_routes = [path("blind-structures/", levels.listing, name="saved-structures")]
-api_routes = [path("blind-structures/generate/", clock_api.GeneratorView.as_view())]
+api_routes = [path("blind-structures/generate/", clock.GeneratorView.as_view())]
 api_event_routes = [
-    path("finish-time/", clock_api.FinishTime.as_view()),
-    path("levels/", clock_api.LevelsView.as_view()),
+    path("finish-time/", clock.FinishTime.as_view()),
+    path("levels/", clock.LevelsView.as_view()),
     path("seats/", seating.SeatsView.as_view()),
     path("tables/", seating.TablesView.as_view()),
     path("tables/<int:table>/break/", seating.BreakView.as_view()),

@@ -32,14 +32,13 @@ from tournaments.services.play.results import places_in_flight, results_of
 from tournaments.services.players import search
 from tournaments.services.players.exclusions import lookalike_warnings
 from tournaments.web.cash.forms import SellingForm
-from tournaments.web.cash.views.cash_desk import donate_typed, donation_context, sell_as_shown
+from tournaments.web.cash.views.desk import donate_typed, donation_context, sell_as_shown
 from tournaments.web.core.actions import flight_page, history_lines, with_what_was_said
 from tournaments.web.core.forms import ListForm, to_id
 from tournaments.web.entries.presenters import rows_for
 from tournaments.web.entries.views import register_ticked, register_typed
 from tournaments.web.play.forms import KeptForm, StacksForm, TickedForm
 from tournaments.web.play.views import console, knockouts
-from tournaments.web.play.views.console import pool_lines
 
 _PAGE = 50
 
@@ -75,7 +74,7 @@ def run(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse
         "figures": figures,
         "clock": read_clock(flight),
         "shares_tables": bool(venue_tables()),
-        "pool_lines": pool_lines(figures),
+        "pool_lines": console.pool_lines(figures),
         "tiers": tiers(figures.table.prizes),
         "results": [row for row in results_of(event, _PAGE) if row.place] if event.is_over else [],
         "actions": history_lines(request, event.history.select_related("actor")[:8]),

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from django.utils import timezone
+from reportlab.lib.colors import Color
 
 from tournaments.models import Venue
 from tournaments.printing.blocks import CREAM, TINT, Column, Row, Struck
@@ -75,6 +76,11 @@ def _table(document: Document, standings: Standings, nights: range, locale: str)
     columns += [Column(title, 1.15, "right") for title in shown]
     columns += [Column(f"{day.day}\n{short_date(day, 'month')}", 1, "right") for day in days]
 
+    def shade(row: StandingsRow, index: int) -> Color | None:
+        if row.rank in ("1", "=1"):
+            return CREAM
+        return TINT if index % 2 else None
+
     def rows(players: Sequence[StandingsRow]) -> list[Row]:
         return [
             Row(
@@ -87,7 +93,7 @@ def _table(document: Document, standings: Standings, nights: range, locale: str)
                         for cell in row.cells
                     ),
                 ],
-                shade=CREAM if row.rank in ("1", "=1") else (None, TINT)[index % 2],
+                shade=shade(row, index),
             )
             for index, row in enumerate(players)
         ]

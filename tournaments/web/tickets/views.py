@@ -63,7 +63,7 @@ def _page(request: HttpRequest, ticket: Ticket, refusal: RuleError | None = None
         undo__buy_back__in=list(ticket.buy_backs.values_list("pk", flat=True))
     )
     lines = satellite.history.filter(about, kind__in=transfers.KINDS).select_related("actor")
-    others = people_matching(typed).exclude(pk=ticket.player_id) if typed else []
+    others = people_matching(typed).exclude(pk=ticket.player_id)[:_CANDIDATES] if typed else []
     return framed(
         request,
         "tickets/ticket.html",
@@ -73,7 +73,7 @@ def _page(request: HttpRequest, ticket: Ticket, refusal: RuleError | None = None
         satellite=satellite,
         spent_on=ticket.purchases.not_voided().first(),
         typed=typed,
-        candidates=others[:_CANDIDATES],
+        candidates=others,
         methods=[(method.value, method.label) for method in transfers.BUY_BACK_METHODS],
         actions=history_lines(request, lines),
         refusal=refusal,

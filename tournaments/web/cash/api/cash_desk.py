@@ -26,7 +26,6 @@ from tournaments.services.entries import purchases, voids
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.bounty_board import board_of
 from tournaments.web.cash.api import cash_serializers as shapes
-from tournaments.web.cash.api.cash_serializers import TakingsSerializer
 from tournaments.web.cash.views import cash_report
 from tournaments.web.cash.views.cash_report import takings_file
 from tournaments.web.core.api.base import Money, ReasonSerializer, Serializer, View, describe
@@ -266,7 +265,7 @@ class PeriodSerializer(Serializer):
 
 
 def _breakdown() -> serializers.DictField:
-    return serializers.DictField(child=TakingsSerializer())
+    return serializers.DictField(child=shapes.TakingsSerializer())
 
 
 class BooksSerializer(Serializer):

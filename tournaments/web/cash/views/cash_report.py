@@ -28,8 +28,7 @@ from tournaments.web.cash.presenters.takings_tables import (
     workbook_tables,
 )
 from tournaments.web.cash.sheets import cash_sheets, receipts
-from tournaments.web.cash.sheets.cash_sheets import takings_sheet
-from tournaments.web.cash.views.cash_desk import purchase_of
+from tournaments.web.cash.views.desk import purchase_of
 from tournaments.web.core.actions import event_action, event_page, flight_page, needs
 from tournaments.web.core.forms import show_refusal, showing_refusal
 from tournaments.web.core.frame import framed
@@ -183,7 +182,7 @@ def takings_file(
 ) -> HttpResponse:
     name = f"takings {period.first} {period.last}"
     if file_format == "pdf":
-        return pdf_response(request, takings_sheet(period, head, current_venue()), name)
+        return pdf_response(request, cash_sheets.takings_sheet(period, head, current_venue()), name)
     if file_format == "xlsx":
         return attachment(write_xlsx(*workbook_tables(period)), file_format, name)
     raise Http404("Takings come as pdf or xlsx.")

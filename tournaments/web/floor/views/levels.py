@@ -8,13 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from tournaments.models import Flight, SavedStructure, Tournament
-from tournaments.rules.blinds import (
-    PRESETS,
-    BlindLevel,
-    chip_warnings,
-    default_structure,
-    likely_chip_set,
-)
+from tournaments.rules import blinds
 from tournaments.rules.blinds_generator import Plan, generate, hours_and_minutes, start_minutes
 from tournaments.rules.blinds_timing import USUAL_FIELD
 from tournaments.rules.errors import RuleError, invalid
@@ -36,23 +30,13 @@ from tournaments.web.core.forms import showing_refusal, to_id
 from tournaments.web.core.frame import framed, link
 from tournaments.web.core.middleware.errors import status_of
 from tournaments.web.core.times import time_of_day
-from tournaments.web.floor.forms import (
-    ChipSetForm,
-    PlanForm,
-    SavedStructureForm,
-    SaveStructureForm,
-    SeenForm,
-    ShortenForm,
-    TypedRow,
-    read_rows,
-    typed_rows,
-)
+from tournaments.web.floor import forms
 from tournaments.web.floor.presenters import forecast, level_rows
 
 _LATEST_EVENTS = 60
 
 
-def _schedule(structure: list[BlindLevel]) -> list[dict[str, Any]]:
+def _schedule(structure: list[blinds.BlindLevel]) -> list[dict[str, Any]]:
     rows = zip(level_rows(structure, current_venue().locale), start_minutes(structure), strict=True)
     return [row | {"starts": f"{start // 60}:{start % 60:02}"} for row, start in rows]
 
@@ -66,8 +50,8 @@ def level_list(request: HttpRequest, event: Tournament, flight: Flight) -> HttpR
         "levels": _schedule(structure),
         "current": clock.position.row if flight.in_play else None,
         "length": hours_and_minutes(sum(level.minutes for level in structure)),
-        "chip_warnings": chip_warnings(structure, event.chip_set),
-        "presets": PRESETS,
+        "chip_warnings": blinds.chip_warnings(structure, event.chip_set),
+        "presets": blinds.PRESETS,
         "saved": SavedStructure.objects.defer("levels"),
     }
     if figures.field.entries > 1 and figures.chips_in_play > 0 and not flight.next_day:
@@ -85,10 +69,14 @@ def level_list(request: HttpRequest, event: Tournament, flight: Flight) -> HttpR
 
 @flight_page(levels.SET_LEVELS)
 def edit(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
-    context: dict[str, Any] = {"event": event, "blank": TypedRow(), "seen": event.setup_revision}
+    context: dict[str, Any] = {
+        "event": event,
+        "blank": forms.TypedRow(),
+        "seen": event.setup_revision,
+    }
     # The editor asks again with each chip set that is typed, since only the server reads lists.
     sent = request.POST if request.method == "POST" else request.GET
-    chips = ChipSetForm(sent if "chip_set" in sent else {"chip_set": _typed_chips(event)})
+    chips = forms.ChipSetForm(sent if "chip_set" in sent else {"chip_set": _typed_chips(event)})
     chip_set = chips.cleaned_data["chip_set"] if chips.is_valid() else ()
     context["chips"] = chips
     if request.method != "POST":
@@ -97,20 +85,20 @@ def edit(request: HttpRequest, event: Tournament, flight: Flight) -> HttpRespons
         except RuleError as error:
             messages.error(request, error.detail)
             return redirect("levels", flight.url_key)
-        context["fill_from"] = chip_set or likely_chip_set(draft)
-        context["rows"] = [TypedRow.of(level) for level in draft]
+        context["fill_from"] = chip_set or blinds.likely_chip_set(draft)
+        context["rows"] = [forms.TypedRow.of(level) for level in draft]
         return render(request, "floor/level_editor.html", context)
 
-    rows, seen = typed_rows(request.POST), request.POST.get("seen", "")
+    rows, seen = forms.typed_rows(request.POST), request.POST.get("seen", "")
     try:
-        edited = read_rows(rows, current_venue().locale)
+        edited = forms.read_rows(rows, current_venue().locale)
         if chips.errors:
             raise invalid("chip_set", f"Nothing was saved. {chips.errors['chip_set'][0]}")
-        checked = SeenForm(request.POST).revision()
+        checked = forms.SeenForm(request.POST).revision()
         levels.set_levels(request.user, event, edited, seen=checked, chip_set=chip_set)
     except RuleError as error:
         context |= {"rows": rows, "seen": seen, "refusal": error}
-        context["fill_from"] = chip_set or likely_chip_set(levels.levels_of(event))
+        context["fill_from"] = chip_set or blinds.likely_chip_set(levels.levels_of(event))
         return render(request, "floor/level_editor.html", context, status=status_of(error))
     messages.success(request, "The levels are saved.")
     return redirect("levels", flight.url_key)
@@ -120,10 +108,10 @@ def _typed_chips(event: Tournament) -> str:
     return " ".join(map(str, event.chip_set))
 
 
-def _draft(request: HttpRequest, event: Tournament) -> tuple[list[BlindLevel], str]:
+def _draft(request: HttpRequest, event: Tournament) -> tuple[list[blinds.BlindLevel], str]:
     """The levels that the editor opens with, and where they came from if not from the event."""
     if preset := request.GET.get("preset"):
-        fitted = default_structure(event.starting_stack, preset, event.chip_set)
+        fitted = blinds.default_structure(event.starting_stack, preset, event.chip_set)
         return fitted, f"the {preset} preset"
     if "saved" in request.GET:
         saved = get_object_or_404(SavedStructure, pk=to_id(request.GET["saved"], "structure"))
@@ -133,7 +121,7 @@ def _draft(request: HttpRequest, event: Tournament) -> tuple[list[BlindLevel], s
 
 @event_page(levels.SET_LEVELS)
 def generator(request: HttpRequest, event: Tournament) -> HttpResponse:
-    form = PlanForm(request.GET or _first_guess(event))
+    form = forms.PlanForm(request.GET or _first_guess(event))
     context: dict[str, Any] = {"event": event, "form": form}
     if form.is_valid():
         plan = form.plan()
@@ -144,7 +132,7 @@ def generator(request: HttpRequest, event: Tournament) -> HttpResponse:
                 "chip_set": plan.chips,
                 "warnings": made.warnings,
                 "levels": _schedule(made.levels),
-                "rows": [TypedRow.of(level) for level in made.levels],
+                "rows": [forms.TypedRow.of(level) for level in made.levels],
                 "forecast": forecast(made.levels, entries, plan.total_chips, event.starts_at),
             }
     return render(request, "floor/generator.html", context)
@@ -172,7 +160,7 @@ def _first_guess(event: Tournament) -> dict[str, Any]:
 
 @flight_action(levels.SET_LEVELS)
 def shorten(request: HttpRequest, event: Tournament, flight: Flight) -> str:
-    given = ShortenForm(request.POST).read()
+    given = forms.ShortenForm(request.POST).read()
     finish_time.shorten_levels(request.user, event, flight=flight, **given)
     estimate = finish_time.estimate_finish(Figures(event, flight))
     if estimate is None:
@@ -183,7 +171,7 @@ def shorten(request: HttpRequest, event: Tournament, flight: Flight) -> str:
 
 @event_action(levels.SAVE_STRUCTURE)
 def save_structure(request: HttpRequest, event: Tournament) -> str:
-    given = SaveStructureForm(request.POST).read()
+    given = forms.SaveStructureForm(request.POST).read()
     saved = levels.save_structure(request.user, levels=levels.levels_of(event), **given)
     return f"Saved as “{saved.name}”."
 
@@ -217,7 +205,7 @@ def listing(request: HttpRequest) -> HttpResponse:
 
 
 def _press(request: HttpRequest) -> str:
-    given = SavedStructureForm(request.POST).read()
+    given = forms.SavedStructureForm(request.POST).read()
     if given["do"] != "delete" and not given["event"]:
         raise invalid("event", "Choose an event.")
     if given["do"] == "keep":

@@ -20,6 +20,7 @@ from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import FORBIDDEN, Actor, Duty, duties_of
 from tournaments.services.entries.registration_window import close_registration_if_due
 from tournaments.services.imports import file_import, uploads
+from tournaments.services.imports.import_players import IMPORT_PLAYERS
 from tournaments.web.core.actions import event_page, flight_page, needs, refused
 from tournaments.web.core.forms import show_refusal
 from tournaments.web.core.frame import framed, in_admin
@@ -274,3 +275,14 @@ def exports_offered(
         if name != "percentages" or exports.has_percentages(event)
     ]
     return [*offered, offer("All players", "Everyone, with contact details", "players-export")]
+
+
+@needs(IMPORT_PLAYERS)
+def admin_upload(request: HttpRequest) -> HttpResponse:
+    event = AskedForm(request.GET).asked("tournament")
+    return upload_page(Frame(request, event))
+
+
+@needs(IMPORT_PLAYERS)
+def admin_preview(request: HttpRequest, token: UUID) -> HttpResponse:
+    return preview_page(Frame(request), token)

@@ -22,7 +22,6 @@ from tournaments.services.core.roles import Duty
 from tournaments.services.payouts import house_structures, prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_plan import plan_from_json, plan_of
-from tournaments.services.payouts.prize_table import SET_PAYOUTS
 from tournaments.web.core.actions import event_action, event_page, flight_at, flight_page, needs
 from tournaments.web.core.forms import show_refusal, showing_refusal, to_id
 from tournaments.web.core.frame import link, render_here
@@ -235,7 +234,7 @@ def delete(request: HttpRequest, structure_id: int) -> HttpResponse:
     return redirect(link(request, "house-structures"))
 
 
-@needs(SET_PAYOUTS)
+@needs(prize_table.SET_PAYOUTS)
 @require_POST
 def use(request: HttpRequest, structure_id: int) -> HttpResponse:
     try:

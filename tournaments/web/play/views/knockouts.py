@@ -27,14 +27,7 @@ from tournaments.web.core.actions import (
 from tournaments.web.core.forms import ListForm
 from tournaments.web.core.frame import framed, link
 from tournaments.web.entries.presenters import rows_for
-from tournaments.web.play.forms import (
-    HandDraftForm,
-    HandForm,
-    PotWinnersForm,
-    RemovalForm,
-    ReorderForm,
-    SwapForm,
-)
+from tournaments.web.play import forms
 
 _LIST_EVERYONE_UP_TO = 12
 _NEIGHBOURS = 20
@@ -65,7 +58,7 @@ def entry_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> Http
 @flight_page(eliminations.ELIMINATE)
 def hand_dialog(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     """Drawn again, with what was typed, each time that a player is added or looked for."""
-    form = HandDraftForm(request.GET)
+    form = forms.HandDraftForm(request.GET)
     given, ids = form.read(), form.listed()
     clock = flight.clock
     playing = flight.participants.active().select_related("player")
@@ -106,7 +99,7 @@ def hand_dialog(request: HttpRequest, event: Tournament, flight: Flight) -> Http
 
 
 def eliminate_typed(request: HttpRequest, event: Tournament) -> str:
-    form = HandForm(request.POST)
+    form = forms.HandForm(request.POST)
     _refuse_unused_search(event, form)
     out = eliminations.eliminate(request.user, event, form.out_now(), seen_hand=form.read()["hand"])
     entries = [row.entry for row in out]
@@ -126,7 +119,7 @@ eliminate = event_action(eliminations.ELIMINATE)(eliminate_typed)
 @event_action(eliminations.ELIMINATE)
 def remove(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry = entry_of(event, entry_id)
-    eliminations.remove(request.user, entry, **RemovalForm(request.POST).read())
+    eliminations.remove(request.user, entry, **forms.RemovalForm(request.POST).read())
     return f"{entry.player} is out."
 
 
@@ -143,13 +136,13 @@ def reorder(request: HttpRequest, event: Tournament, entry_id: int) -> str:
 
 
 def reorder_typed(request: HttpRequest, event: Tournament, entry_id: int) -> str:
-    given = ReorderForm(request.POST).read()
+    given = forms.ReorderForm(request.POST).read()
     entry, other = entry_of(event, entry_id), entry_of(event, given["other"])
     corrections.move(request.user, entry, other, ahead=given["side"] == "ahead")
     return "The order is corrected."
 
 
-def _refuse_unused_search(event: Tournament, form: HandForm) -> None:
+def _refuse_unused_search(event: Tournament, form: forms.HandForm) -> None:
     """A name in "Someone from another table" must be a part of the hand that is recorded."""
     text = form.read()["find"].strip()
     if not text:
@@ -203,7 +196,7 @@ def pot(request: HttpRequest, event: Tournament, flight: Flight, entry_id: int) 
     back = link(request, "console", flight.url_key)
     if request.method == "POST" and "find" not in request.POST:
         try:
-            given = PotWinnersForm(request.POST).read()
+            given = forms.PotWinnersForm(request.POST).read()
             pot_winners.change_pot_winners(request.user, entry, given["by"], seen=given["seen"])
         except RuleError as error:
             refusal = error.detail
@@ -229,7 +222,7 @@ def _page(
 ) -> HttpResponse:
     """A search or a refusal draws the page again, with its ticks as they were."""
     recorded = pot_winners.winner_ids(elimination)
-    form = PotWinnersForm(request.POST)
+    form = forms.PotWinnersForm(request.POST)
     ticked, seen = recorded, recorded
     if request.method == "POST" and form.is_valid():
         ticked = form.cleaned_data["by"]
@@ -268,6 +261,6 @@ def _page(
 
 @event_action(winner_swap.SWAP_WINNER)
 def swap(request: HttpRequest, event: Tournament) -> str:
-    given = SwapForm(request.POST).read()
+    given = forms.SwapForm(request.POST).read()
     winner_swap.swap_with_winner(request.user, entry_of(event, given["runner_up"]), given["winner"])
     return "The result is corrected."

@@ -22,15 +22,7 @@ from tournaments.web.core.language import for_phones
 from tournaments.web.core.links import Showing, published
 from tournaments.web.flights.presenters import chip_counts
 from tournaments.web.floor.presenters import level_rows
-from tournaments.web.payouts.presenters.event_details import (
-    buy_in_split,
-    envelopes_left,
-    has_prize_money,
-    payout_status,
-    payouts_by_field,
-    rules_of,
-    table_lines,
-)
+from tournaments.web.payouts.presenters import event_details
 from tournaments.web.payouts.presenters.house_rules import draws_begin
 from tournaments.web.room.poll_cache import PollCache, snapshots
 from tournaments.web.room.presenters.screen_state import sheet_revision
@@ -131,14 +123,14 @@ def _sheet(showing: Showing) -> str:
         "event": event,
         "showing": showing,
         "levels": level_rows(levels_of(event), figures.locale),
-        "lines": table_lines(
+        "lines": event_details.table_lines(
             figures.table.prizes, figures.pool.prize_pool, event.currency, figures.locale
         ),
-        "grid": None if event.started_at else payouts_by_field(figures, venue),
-        "status": payout_status(figures, venue),
-        "has_prize_money": has_prize_money(event),
-        "split": buy_in_split(event, venue),
-        "rules": rules_of(showing.flight, venue),
+        "grid": None if event.started_at else event_details.payouts_by_field(figures, venue),
+        "status": event_details.payout_status(figures, venue),
+        "has_prize_money": event_details.has_prize_money(event),
+        "split": event_details.buy_in_split(event, venue),
+        "rules": event_details.rules_of(showing.flight, venue),
     }
     return render_to_string("room/sheet.html", context)
 
@@ -155,7 +147,7 @@ _LISTS = {
     "results": PollCache(_placed, _grace),
     "bounties": PollCache(_draws),
 }
-_envelopes = PollCache(lambda showing: envelopes_left(Figures(showing.event)))
+_envelopes = PollCache(lambda showing: event_details.envelopes_left(Figures(showing.event)))
 
 
 def _page(

@@ -34,13 +34,7 @@ from tournaments.web.core.forms import (
 )
 from tournaments.web.core.frame import framed, link
 from tournaments.web.core.links import room_link
-from tournaments.web.seasons.forms import (
-    AdjustmentForm,
-    FinalForm,
-    FundPaymentForm,
-    NightScoringForm,
-    SeasonForm,
-)
+from tournaments.web.seasons import forms
 from tournaments.web.seasons.presenters.share_card import night_card
 from tournaments.web.seasons.presenters.standings_page import (
     PREVIEW_FIELDS,
@@ -125,7 +119,7 @@ def season_home(request: HttpRequest, season: Season) -> HttpResponse:
 @needs(season_setup.SAVE_SEASON)
 def season_settings(request: HttpRequest, season_id: int | None = None) -> HttpResponse:
     season = _season_or_blank(season_id)
-    form = SeasonForm(request.POST or None, season)
+    form = forms.SeasonForm(request.POST or None, season)
     if form.is_valid():
         try:
             season_setup.update_season(request.user, season, form.settings())
@@ -159,7 +153,7 @@ def _season_or_blank(season_id: int | None) -> Season:
 @needs(season_setup.SAVE_SEASON)
 def preview_points(request: HttpRequest) -> HttpResponse:
     """What the settings form would score, as it is typed."""
-    form = SeasonForm(request.GET, Season())
+    form = forms.SeasonForm(request.GET, Season())
     form.is_valid()
     given = form.scoring_given()
     context: dict[str, Any] = {"fields": PREVIEW_FIELDS, "faults": form["points"].errors}
@@ -195,7 +189,7 @@ def add_night(request: HttpRequest, season: Season) -> HttpResponse:
 
 @season_action(season_setup.ADJUST_POINTS)
 def adjust(request: HttpRequest, season: Season) -> str:
-    given = AdjustmentForm(request.POST).read()
+    given = forms.AdjustmentForm(request.POST).read()
     player = get_object_or_404(Player, pk=given["player"])
     row = season_setup.adjust_points(
         request.user, season, player, given["points"], given["reason"], seen=given["seen"]
@@ -212,7 +206,7 @@ def remove_adjustment(request: HttpRequest, season: Season, row_id: int) -> str:
 
 @season_action(season_setup.PAY_FROM_FUND)
 def pay(request: HttpRequest, season: Season) -> str:
-    form = FundPaymentForm(request.POST)
+    form = forms.FundPaymentForm(request.POST)
     set_currency(form, season.currency)
     given = form.read()
     player = get_object_or_404(Player, pk=given["player"])
@@ -237,7 +231,7 @@ def final(request: HttpRequest, season: Season) -> HttpResponse:
     """Shows the stacks for the terms, and sets the final up once they have been seen."""
     last, fund = season_setup.last_night(season), fund_of(season)
     usual = {"top": USUAL_FINALISTS, "base_stack": last.starting_stack if last else 10_000}
-    form = FinalForm(request.POST or None, initial=usual | {"from_fund": fund.balance})
+    form = forms.FinalForm(request.POST or None, initial=usual | {"from_fund": fund.balance})
     set_currency(form, season.currency)
     finalists, refusal = [], ""
     try:
@@ -270,7 +264,7 @@ def final(request: HttpRequest, season: Season) -> HttpResponse:
 def night_page(request: HttpRequest, night_id: int) -> HttpResponse:
     night = get_object_or_404(Night, pk=night_id)
     scored = {"multiplier": night.multiplier, "formula": night.formula}
-    form = NightScoringForm(request.POST if request.method == "POST" else None, scored)
+    form = forms.NightScoringForm(request.POST if request.method == "POST" else None, scored)
     if form.is_bound:
         require(request.user, Duty.DIRECT)
     if form.is_valid():
