@@ -75,12 +75,12 @@ class FlightsDesk(BaggingDesk):
         return event, players[size.entries :], playing
 
     def bag_the_rest(self, flight: Any) -> None:
-        from tournaments.services.flights import bagging
+        from tournaments.services.flights import bagging, next_day
         from tournaments.services.payouts.figures import Figures
 
         left = list(flight.participants.active().values_list("pk", flat=True))
         # The bags must add up to the flight's chips, or the draw would stop to ask.
-        chips = Figures(flight.tournament).chips_of(flight) - bagging.chips_bagged(flight)
+        chips = Figures(flight.tournament).chips_of(flight) - next_day.chips_bagged(flight)
         cuts = sorted(self.rng.sample(range(1, chips), len(left) - 1))
         stacks = zip(left, (to - start for start, to in pairwise([0, *cuts, chips])), strict=True)
         bagging.bag(None, flight.tournament, stacks, flight=flight)

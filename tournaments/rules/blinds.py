@@ -88,7 +88,7 @@ def fault_in(level: BlindLevel) -> str:
 
 
 def check_chip_set(chips: Sequence[int], field: str = "chip_set") -> list[int]:
-    """The values, smallest first and each once."""
+    """Checks a chip set, and returns its values, smallest first and each once."""
     if len(chips) > MAX_CHIP_VALUES:
         raise invalid(field, f"A chip set can have at most {MAX_CHIP_VALUES} values.")
     if any(not 1 <= chip <= MAX_CHIPS for chip in chips):
@@ -97,7 +97,7 @@ def check_chip_set(chips: Sequence[int], field: str = "chip_set") -> list[int]:
 
 
 def likely_chip_set(levels: Sequence[BlindLevel]) -> list[int]:
-    """For an event that names none: the usual casino values, from the largest that pays it all."""
+    """A likely chip set: casino values, from the largest chip that can pay every level."""
     unit = gcd(*(n for level in levels for n in (level.small_blind, level.big_blind, level.ante)))
     unit = gcd(unit, *(level.colour_up for level in levels))
     smallest = max(chip for chip in ladder.STANDARD_CHIPS if (unit or 1) % chip == 0)
@@ -149,7 +149,7 @@ def levels_up_to(last_blind: float, rows: Iterator[BlindLevel]) -> list[BlindLev
 def default_structure(
     starting_stack: int, preset: str = "standard", chip_set: Sequence[int] = ()
 ) -> list[BlindLevel]:
-    """Without a `chip_set`, for the usual casino values."""
+    """A preset's levels. Without a `chip_set`, they are made for the usual casino values."""
     if preset not in PRESETS:
         raise invalid("preset", f"“{preset}” is not a preset. Use turbo, standard or deep.")
     if not 1 <= starting_stack <= MAX_CHIPS:

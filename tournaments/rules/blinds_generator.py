@@ -10,12 +10,11 @@ from tournaments.rules.blinds import BlindLevel, Pace, level_numbers, levels_up_
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_CHIPS, MAX_ENTRIES, MAX_LEVEL_MINUTES
 
-# Big blinds left in all when play ends: early, typical and late.
+# How many big blinds are in play in all when an event ends early, typically and late.
 EARLY_FINISH, LIKELY_FINISH, LATE_FINISH = 46, 20, 9
-MAX_CHIP_VALUES = blinds.MAX_CHIP_VALUES
 MAX_LENGTH = 7 * 24 * 60
 
-_LAST_SPARE_LEVEL = 4  # big blinds left in all
+_LAST_SPARE_LEVEL = 4  # levels are generated until only this many big blinds are in play
 _LEVEL_LENGTHS = (3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 35, 40, 45, 50, 60, 75, 90, 120)
 _GROWTHS = [hundredths / 100 for hundredths in (*range(125, 150), *range(150, 201, 5))]
 _USUAL_GROWTH = Pace().growth

@@ -38,7 +38,7 @@ def fitted_levels(
     preset: str = "standard",
     extra_chips: int = 0,
 ) -> list[BlindLevel]:
-    """With no length to meet, the preset's pace, as far as this field can need.
+    """Levels for this field and length. With no length, they keep the preset's pace.
 
     `extra_chips` is what each player is expected to add to their stack by rebuys and add-ons.
     """
@@ -73,7 +73,7 @@ def carried_on(levels: Sequence[BlindLevel], big_blind: float) -> list[BlindLeve
 
 
 def pace_of(levels: Sequence[BlindLevel], row: int, entries: int, left: int, chips: int) -> float:
-    """Above 1, players are going out faster than usual, so play ends with more big blinds left.
+    """How fast players are going out. Above 1 is faster than usual, so play will end sooner.
 
     The gap from the usual counts for less while few are out, and stays in the range of finishes.
     """
@@ -88,7 +88,7 @@ def pace_of(levels: Sequence[BlindLevel], row: int, entries: int, left: int, chi
 def shortened(
     levels: Sequence[BlindLevel], after_row: int, minutes: int, planned: Sequence[BlindLevel] = ()
 ) -> list[BlindLevel]:
-    """Each later level loses these minutes, down to two thirds of what was planned. Breaks stay."""
+    """Takes minutes off each later level, down to two thirds of its plan. Breaks are unchanged."""
 
     def shorter(level: BlindLevel, full: int) -> BlindLevel:
         least = min(max(full - full // 3, _SHORTEST_LEVEL), level.minutes)

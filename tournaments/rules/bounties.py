@@ -11,7 +11,7 @@ from tournaments.rules.money import percent_of, share_evenly
 
 @dataclass
 class Bounties:
-    """By entry. Always: what was bought = heads + won + forfeited + in_envelopes."""
+    """The bounties by entry id. What was bought = heads + won + forfeited + in_envelopes."""
 
     heads: dict[int, int] = field(default_factory=dict)
     won: Counter[int] = field(default_factory=Counter)
@@ -55,7 +55,7 @@ _Head = TypeVar("_Head", bound=Hashable)
 def in_playing_order(
     knockouts: Sequence[tuple[_Head, Sequence[_Head]]],
 ) -> list[tuple[_Head, Sequence[_Head]]]:
-    """As given, except that a player goes out only after every pot that they won.
+    """Reorders knockouts so that each player goes out only after every pot that they won.
 
     Knockouts that form a circle have no such order, and are left out.
 
@@ -82,7 +82,7 @@ def in_playing_order(
 def replay(
     bought: Iterable[Bought], pots: Sequence[Pot], cash_percent: Decimal = Decimal(100)
 ) -> Bounties:
-    """Only a player who has bought a head can win one. Put out by anyone else, they keep theirs."""
+    """Replays the pots. A player put out only by players who bought no head keeps their own."""
     lost_at = defaultdict(list)
     for pot in pots:
         if pot.rebought:

@@ -34,7 +34,7 @@ def invent_players(names: dict[str, list[str]], wanted: int) -> list[Player]:
 
 
 def play_season(script: dict[str, Any], known: list[Player], rng: Random) -> None:
-    """Some weeks that are played, paid and closed, and the next one."""
+    """Plays a season: some weeks that are played, paid and closed, and the next week's event."""
     season, played = season_setup.create_season(None, **script["season"]), script["weeks_played"]
     members = rng.sample(known, script["members"])
     for week in range(1, played + 2):
@@ -73,7 +73,7 @@ def play_flights(script: dict[str, Any], known: list[Player], rng: Random) -> No
         counts = _shared(Figures(event).chips_of(flight), plan["stacks"])
         bags = zip((entry.pk for entry in left), counts, strict=True)
         bagging.bag(None, event, bags, flight=flight)
-        leader = [left[0].player]  # who tries for a better bag
+        leader = [left[0].player]  # The chip leader enters the next flight too, for a better bag.
 
 
 def _shared(chips: int, shares: list[int]) -> list[int]:

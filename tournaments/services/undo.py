@@ -35,7 +35,7 @@ def may_undo(actor: Actor, line: AuditLine) -> bool:
 
 
 def undo(actor: Actor, line: AuditLine) -> str:
-    """Returns the sentence that the history now ends with."""
+    """Undoes a line of the history. Returns the text of the line that records the undo."""
     action = undoable_actions().get(line.kind)
     if not (action and action.undoer and action.undo_duty and line.tournament) or line.undo is None:
         raise RuleError("cannot_undo", "That line of the history has nothing to undo.")

@@ -54,7 +54,7 @@ def role_of(account: User) -> str:
 
 @contextmanager
 def changing_staff(actor: Actor) -> Iterator[None]:
-    """One change at a time, so that two directors cannot each remove the other."""
+    """Runs staff changes one at a time, so that two directors cannot each remove the other."""
     require(actor, Duty.DIRECT)
     with transaction.atomic():
         locked(Group.objects.all()).get_or_create(name=DIRECTOR)
@@ -64,7 +64,7 @@ def changing_staff(actor: Actor) -> Iterator[None]:
 def add_account(
     actor: Actor, username: str, password: str | None, role: str, full_name: str = ""
 ) -> User:
-    """With no password, only a one-time link signs the account in."""
+    """Adds an account. With no password, only a one-time link can sign it in."""
     with changing_staff(actor):
         account = User(username=_free_username(username), is_staff=True)
         account.first_name = clean_text(full_name, "full_name")
@@ -90,9 +90,10 @@ def edit_account(actor: Actor, account: User, role: str, full_name: str) -> None
 
 
 def set_active(actor: Actor, account: User, active: bool) -> None:
-    """Accounts are never deleted, since the history names them."""
+    """Deactivates or reactivates an account. None is deleted, since the history names them."""
     with changing_staff(actor):
-        # Reactivating too, for the sessions of an account that was switched off some other way.
+        # Reactivating also signs the account out, in case it was switched off in some other way
+        # that left its sessions alive.
         if User.objects.filter(pk=account.pk, is_active=not active).update(is_active=active):
             _sign_out(account)
         _keep_a_director(account)
@@ -117,7 +118,7 @@ def set_password(actor: Actor, account: User, password: str, *, revoke: bool = F
 
 
 def make_token(actor: Actor, account: User) -> str:
-    """The account's earlier token stops working."""
+    """Makes an API token. The account's earlier token stops working."""
     with changing_staff(actor):
         if not User.objects.filter(pk=account.pk, is_active=True).exists():
             raise RuleError("deactivated", f"{account} is deactivated. Reactivate it first.")

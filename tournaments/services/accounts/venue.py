@@ -71,7 +71,7 @@ def update_venue(
     chips: list[list[int | str]] | None = None,
     has_public_page: bool | None = None,
 ) -> None:
-    """`logo` comes from clean_logo; None keeps the one there is, and no bytes removes it."""
+    """Sets the venue's settings. `logo` is from `clean_logo`: None keeps it and b"" removes it."""
     UPDATE_VENUE.check(actor)
     if time_zone not in time_zones():
         raise invalid("time_zone", f"{quoted(time_zone)} is not a time zone. Choose from the list.")

@@ -25,7 +25,8 @@ SECOND_FOLDER_SECONDS = 30
 # Comparing the data with the last backup takes at most this share of the time.
 _COMPARING_SHARE = 0.01
 logger = logging.getLogger(__name__)
-# Who is signed in, and counters. A TV that is left on must not push the night's copies out.
+# Writes to these tables of sessions and counters cause no backup. Otherwise a TV that is left on
+# would push the night's backups out of the folder.
 _PASSING_TABLES = (
     "django_session",
     "tournaments_signinlink",
@@ -50,7 +51,7 @@ class WriteWatch:
 
 
 class BackupScheduler:
-    """Any write is in a backup within the interval, and a finish at once."""
+    """Takes a backup within the interval after any write, and at once when an event finishes."""
 
     def __init__(self) -> None:
         self.failure = ""
@@ -60,7 +61,7 @@ class BackupScheduler:
         self._not_before = self._second_folder_due = 0.0
 
     def note_change(self, finished: bool) -> None:
-        """Other changes need no notice, since the thread watches the database itself."""
+        """Wakes the thread when an event finishes. The thread notices other changes itself."""
         if finished:
             with self._news:
                 self._finished = True
@@ -68,7 +69,7 @@ class BackupScheduler:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """PostgreSQL is left to whoever looks after that server."""
+        """Runs the backups' thread. On PostgreSQL, backups are left to that server's keeper."""
         if connection.vendor != "sqlite":
             yield
             return
@@ -89,7 +90,8 @@ class BackupScheduler:
 
     def _work(self, database: Path) -> None:
         with closing(WriteWatch(database)) as watch:
-            # What was written since the last backup, if the server was killed or was not running.
+            # Back up what was written since the last backup, while no server was running or just
+            # before one was killed.
             self._look(watch, finished=False)
             if not self.failure:
                 self._not_before = 0.0
@@ -128,7 +130,7 @@ class BackupScheduler:
 
 
 def back_up_now() -> str:
-    """For a command that has written. Gives the cause of a failure, which the write outlives."""
+    """Backs up after a command's write. Returns the cause of any failure; the write stands."""
     try:
         if has_unsaved_writes(Path(connection.settings_dict["NAME"])):
             backup_store.take(backup_store.PLAY)
@@ -142,6 +144,7 @@ after_commit.append(scheduler.note_change)
 
 
 def has_unsaved_writes(database: Path) -> bool:
+    """Whether the database differs from the last automatic backup, whatever wrote to it."""
     last = backup_store.last_automatic()
     if last is None:
         return True

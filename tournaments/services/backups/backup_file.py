@@ -35,7 +35,7 @@ ABANDONED_SECONDS = 3600
 
 
 def write(path: Path) -> None:
-    """Everything as of one moment. The desks keep working, and `path` is whole or untouched."""
+    """Writes a backup of one moment while the desks work on. `path` ends up whole or untouched."""
     with working_file(path.parent) as draft:
         if connection.vendor == "sqlite":
             clone(Path(connection.settings_dict["NAME"]), draft)
@@ -46,7 +46,7 @@ def write(path: Path) -> None:
 
 
 def copy(backup: Path, path: Path) -> None:
-    """Onto another disk, where it is checked before it gets its name."""
+    """Copies a backup to another disk, and checks the copy before it gets its name."""
     with working_file(path.parent) as draft:
         shutil.copyfile(backup, draft)
         with draft.open("r+b") as file:
@@ -87,7 +87,7 @@ def is_sqlite(path: Path) -> bool:
 
 
 def is_sealed(path: Path) -> bool:
-    """A backup that has since been used as a database is in write-ahead mode, and has no seal."""
+    """Whether the file has our checksum. A backup that was since opened as a database has not."""
     header = _header(path)
     return header.startswith(_SQLITE) and header[_MARK] == _OURS and header[18] == 1
 
@@ -136,6 +136,7 @@ def _checksum(path: Path) -> bytes:
 
 @contextmanager
 def working_file(folder: Path) -> Iterator[Path]:
+    """A private, temporary file for a backup or a restore that is not yet finished."""
     clear_abandoned(folder)
     lock = lock_file(_lock_path(), shared=True, wait=20)
     if lock is None:
@@ -151,7 +152,7 @@ def working_file(folder: Path) -> Iterator[Path]:
 
 
 def clear_abandoned(folder: Path) -> None:
-    """Ours go if nobody here is writing one. Those of another installation go after an hour."""
+    """Deletes a killed backup's drafts: ours at once, another installation's after an hour."""
     with suppress(OSError, sqlite3.Error):
         drafts = list(folder.glob(f"finaltable-*{UNFINISHED}*"))
         if drafts and (lock := lock_file(_lock_path(), shared=False)):

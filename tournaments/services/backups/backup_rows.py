@@ -14,7 +14,7 @@ from django.db.models import Model
 from django.db.utils import ConnectionHandler
 
 BATCH = 2_000
-# It belongs to the servers that are running, not to the data.
+# The secret key belongs to the servers that are running, not to the data, so it is not copied.
 _LEFT_ALONE = "tournaments_secretkey"
 
 
@@ -42,7 +42,7 @@ def in_place_of_default(path: Path) -> Iterator[None]:
 
 
 def file_database(path: Path) -> BaseDatabaseWrapper:
-    """For a working copy, which is thrown away if anything goes wrong."""
+    """A fast, unsafe connection for a working copy, which is thrown away if anything goes wrong."""
     pragmas = "PRAGMA synchronous=OFF; PRAGMA journal_mode=MEMORY; PRAGMA secure_delete=ON"
     options = {"init_command": pragmas}
     config = {"ENGINE": "django.db.backends.sqlite3", "NAME": path, "OPTIONS": options}
@@ -55,7 +55,7 @@ def migrate(database: BaseDatabaseWrapper, to: list[tuple[str, str]] | None = No
 
 
 def latest_migrations(database: BaseDatabaseWrapper) -> list[tuple[str, str]]:
-    """The last applied one of each app."""
+    """The last migration that was applied in each app."""
     loader = MigrationLoader(database)
     done = {key for key in loader.applied_migrations if key in loader.graph.nodes}
     followed = {
@@ -68,7 +68,7 @@ def latest_migrations(database: BaseDatabaseWrapper) -> list[tuple[str, str]]:
 
 
 def models_in(database: BaseDatabaseWrapper) -> list[type[Model]]:
-    """As that database has them, which may be behind this release."""
+    """The models as that database has them, which may be behind this release."""
     loader = MigrationLoader(None)
     state = loader.graph.make_state(latest_migrations(database), real_apps=loader.unmigrated_apps)
     return [
@@ -79,7 +79,7 @@ def models_in(database: BaseDatabaseWrapper) -> list[type[Model]]:
 
 
 def replace_rows(source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
-    """Both must be migrated alike. Call it inside a transaction on the target."""
+    """Replaces the target's rows, in a transaction on it. Both must be migrated alike."""
     models = models_in(source)
     tables = [model._meta.db_table for model in models]
     target.ops.execute_sql_flush(target.ops.sql_flush(no_style(), tables, reset_sequences=True))

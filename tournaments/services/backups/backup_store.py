@@ -58,7 +58,7 @@ def folder() -> Path:
 
 
 def kept(within: Path | None = None) -> list[Backup]:
-    """The last taken first, whatever the clock said. Other files are not ours to list or prune."""
+    """Our backups, last taken first even if the clock was set back. Other files are ignored."""
     found = []
     for path in (within or folder()).glob("*.sqlite3"):
         if match := _NAME.fullmatch(path.name):
@@ -83,7 +83,7 @@ def new_path(occasion: BackupReason, within: Path, *, numbered: bool = False) ->
 
 
 def take(occasion: BackupReason, *, in_place_of: Path | None = None) -> Path:
-    """Into the data folder, pruning the older ones of that occasion."""
+    """Takes a backup into the data folder, and prunes older ones of the same occasion."""
     try:
         folder().mkdir(mode=0o700, exist_ok=True)
         backup_file.clear_abandoned(folder())
@@ -108,7 +108,7 @@ def take_for_download(actor: Actor) -> Path:
 
 
 def save_as(path: Path | str) -> Path:
-    """Given a folder, it makes a dated file there."""
+    """Writes a backup to a path. If the path is a folder, it makes a dated file there."""
     missing = connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists()
     if missing or not schema.has_data(connection):
         raise RuleError(

@@ -29,7 +29,7 @@ _turn = threading.RLock()
 
 @dataclass
 class SecondFolder:
-    """Kept in a file, not in the database: a path is this computer's, so no restore changes it."""
+    """The second folder's setting. It is kept in a file, so that no restore changes the path."""
 
     named: str
     # Our own folder inside it, so that two installations never prune each other's copies.
@@ -54,7 +54,7 @@ def current() -> SecondFolder | None:
 
 
 def set_folder(actor: Actor, typed: str) -> None:
-    """It is taken only once a backup has been written there."""
+    """Sets the second folder, but only once a backup has been written there."""
     SET_SECOND_FOLDER.check(actor)
     if connection.vendor != "sqlite":
         raise invalid("folder", "On PostgreSQL, schedule “finaltable backup FOLDER” instead.")
@@ -75,7 +75,7 @@ def set_folder(actor: Actor, typed: str) -> None:
 
 
 def stop(actor: Actor) -> None:
-    """The copies that are there stay."""
+    """Stops copying to the second folder. The copies that are there stay."""
     SET_SECOND_FOLDER.check(actor)
     with _turn:
         if current():
@@ -133,7 +133,7 @@ def _copy_newest(second: SecondFolder) -> None:
 
 
 def _holds(second: SecondFolder, backup: backup_store.Backup) -> bool:
-    """It may be another stick than last time, or someone may have emptied it."""
+    """Whether the folder has this backup. The stick may have been swapped or emptied."""
     there = backup_store.kept(second.path)
     return bool(there) and backup_file.same_seal(there[0].path, backup.path)
 

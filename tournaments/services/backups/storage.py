@@ -44,7 +44,7 @@ SENTENCES = {
 
 
 def failure_of(error: BaseException | None) -> StorageFailure | None:
-    """The earliest known cause counts: after a full disk, the rollback can fail too."""
+    """The earliest known cause of an error. After a full disk, the rollback can fail too."""
     if error is None:
         return None
     return failure_of(error.__cause__ or error.__context__) or _own_failure(error)
@@ -71,7 +71,7 @@ def _own_failure(error: BaseException) -> StorageFailure | None:
 
 
 def explain(error: Exception) -> str:
-    """For whoever runs the server, so it names the place."""
+    """A sentence about a storage error for whoever runs the server. It names the data folder."""
     failure = failure_of(error)
     cause = str(error).strip().partition("\n")[0]
     if failure is None:

@@ -58,7 +58,7 @@ class Connection(sqlite3.Connection):
 
 
 def checkpoint_if_due(database: Path) -> None:
-    """Never waits and never fails: the log keeps every commit, and the next one tries again."""
+    """Checkpoints a long log without waiting or raising. If that fails, the next commit retries."""
     with suppress(sqlite3.Error, OSError):
         # A log that has been restarted is cut back to LOG_BYTES, so a longer file is a full one.
         if _log_bytes(database) > LOG_BYTES:
@@ -88,7 +88,7 @@ def _wipe_later(database: Path, steps: list[_Step]) -> None:
 
 
 def _keep_wiping(database: Path, steps: list[_Step], seconds: float) -> bool:
-    """Takes each step off the list when it has worked."""
+    """Tries the steps until the time is up, removing each one that works. True if all did."""
     deadline, pause = time.monotonic() + seconds, 0.01
     while steps and time.monotonic() < deadline:
         with suppress(sqlite3.Error, OSError):
@@ -101,7 +101,7 @@ def _keep_wiping(database: Path, steps: list[_Step], seconds: float) -> bool:
 
 
 def _rebuild(database: Path) -> bool:
-    """secure_delete misses the copy that a row can leave behind when it moves to another page."""
+    """Runs VACUUM, as secure_delete misses the copy that a row leaves when it changes page."""
     try:
         with closing(_connect(database)) as writer:
             writer.execute("VACUUM")
@@ -114,7 +114,7 @@ def _rebuild(database: Path) -> bool:
 
 
 def _empty_log(database: Path) -> bool:
-    """The first write after a whole checkpoint restarts the log, and this one cuts off the rest."""
+    """Checkpoints the log, then makes one small write, which restarts it and cuts off the rest."""
     if not Path(f"{database}-wal").exists():
         return True
     with closing(_connect(database)) as writer:

@@ -21,7 +21,7 @@ class OpenItem:
 
 
 def open_items(report: Report, locale: str) -> list[OpenItem]:
-    """Each kind on its own, so that a debt and an overpayment never cancel."""
+    """Lists each kind of open item separately, so that a debt never cancels an overpayment."""
     return [*_money(report, locale), *_counts(report, locale)]
 
 
@@ -87,7 +87,7 @@ class Alerts:
 
 
 def alerts_of(figures: Figures) -> Alerts:
-    """Bounties count once the event is over: until then only a replay of it would tell."""
+    """The desk's alerts. Bounties count only after the event, as they take a replay to work out."""
     event = figures.tournament
     balances = balances_of(figures, with_bounties=event.is_over)
     owed = debts(event).aggregate(count=Count("*"), total=Sum(REST, default=0))

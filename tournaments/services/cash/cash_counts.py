@@ -33,7 +33,7 @@ class Counts:
 
     @property
     def combined(self) -> CashCount | None:
-        """The latest row, with all three figures as they stand. Only for reading."""
+        """An unsaved copy of the latest row that holds all three current figures. Never save it."""
         rows = [row for row in (self.opening_float, self.cash, self.chips) if row]
         if not rows:
             return None
@@ -96,7 +96,7 @@ def record_count(
 
 
 def _summary(given: dict[str, int | None]) -> str:
-    """Without figures: every role reads the history."""
+    """The history line for a count. It gives no figures, because every role reads the history."""
     things = [name for name in ("cash", "chips") if name in given]
     parts = ["set the float"] if "opening_float" in given else []
     if counted := [name for name in things if given[name] is not None]:

@@ -23,7 +23,7 @@ def record_donation(
     method: str = Method.CASH,
     note: str = "",
 ) -> Donation:
-    """The note goes in the history alone, where erasing a person reaches it."""
+    """The note is stored only in the history, where erasing a person can remove their name."""
     if not 0 < amount <= MAX_AMOUNT:
         raise invalid("amount", "Give an amount above zero.")
     if kind not in Donation.Kind.values:

@@ -29,9 +29,10 @@ _WHAT = {
 
 @dataclass(frozen=True, slots=True)
 class LedgerLine:
-    """A collection or a correction is two lines: off one way of paying, and onto another.
+    """One movement of money. Some actions make two lines.
 
-    So is a sale, or its refund, that was part ticket and part money.
+    A collection or a correction has one line off the old way of paying and one onto the new. A sale
+    or refund that was part ticket and part money has a line for each part.
     """
 
     at: datetime
@@ -42,13 +43,13 @@ class LedgerLine:
     entry: int | None  # None for a donation
     player: str
     method: str
-    amount: int  # to the house; below zero, from it
+    amount: int  # positive when the house receives it, negative when the house pays
     cashier: str  # whose takings it counts in
     split: Split = Split()  # noqa: RUF009 (frozen)
     note: str = ""
     revision: int | None = None  # of the event, when the row was written
     flight: int | None = None  # of a sale
-    by_ticket: int = 0  # of a sale's price, where that has a line of its own
+    by_ticket: int = 0  # the part of a sale's price that a ticket paid, if on its own line
     is_part: bool = False  # the ticket's line, which is not another sale
 
     @property
@@ -67,7 +68,7 @@ class LedgerLine:
 
 
 def ledger_of(tournament: Tournament) -> list[LedgerLine]:
-    """In the order of writing, whatever the computer's clock said."""
+    """The event's ledger in the order of writing, even if the computer's clock was set back."""
     cashiers = once(cashier_names)
     sales = dict(_sales(tournament, cashiers))
     slips, refunds = _payments(tournament, sales, cashiers), _refunds(tournament, sales, cashiers)
@@ -88,7 +89,7 @@ def cashier_name(user: User | None) -> str:
 
 
 def cashier_names() -> dict[int | None, str]:
-    """Two cashiers with one name must not share a total."""
+    """Names by user id. Namesakes get their username added, so that they never share a total."""
     users = list(User.objects.all())
     names = [cashier_name(user) for user in users]
     return {None: cashier_name(None)} | {
@@ -160,7 +161,7 @@ def _payments(
             replace, at=payment.created_at, revision=payment.revision, slip=payment.number
         )
         if payment.reverses_id:
-            # An undo says that it never happened, so it counts for whoever recorded it.
+            # An undo means that the payment never happened, so it counts for the original cashier.
             lines = [
                 on_this_slip(one, amount=-one.amount, note=f"Undoes slip {one.slip}")
                 for one in reversed(written[payment.reverses_id])

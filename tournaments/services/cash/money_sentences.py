@@ -54,7 +54,7 @@ def say_the_money(step: conversation.Step) -> None:
 
 
 def money_sentences(rows: Sequence[MoneyRow]) -> list[str]:
-    """They name nobody, so they can be kept in the history."""
+    """What to take or hand over for these rows. No player is named, so the history can keep it."""
     by_currency = defaultdict(list)
     for row in rows:
         if currency := _currency_of(row):
@@ -88,7 +88,7 @@ def overpayments(event: Tournament) -> list[str]:
 
 
 def _overpayment(figures: Figures, winnings: Winnings) -> str:
-    """Whoever is in play may win their prize again, as when a correction is half made."""
+    """A player who is still in may win the prize again, so is not asked to hand it back yet."""
     amount, player = figures.money(winnings.overpaid), winnings.entry.player
     is_playing = winnings.entry.status == Entry.Status.ACTIVE and not figures.tournament.is_over
     if is_playing and winnings.balance(Payment.Kind.BOUNTY) >= 0:
@@ -97,7 +97,7 @@ def _overpayment(figures: Figures, winnings: Winnings) -> str:
 
 
 def _currency_of(row: MoneyRow) -> str:
-    """Empty for a row that moves no money, such as a version of the payout table."""
+    """The row's currency, or "" if it moves no money, as with a version of the payout table."""
     if isinstance(row, Purchase | Void | Payment | Donation):
         return row.tournament.currency
     if isinstance(row, BuyBack):
@@ -190,7 +190,7 @@ def _by_method(sums: Counter[str], money: Money) -> str:
 
 
 def _older_debts(rows: Sequence[MoneyRow]) -> Iterator[str]:
-    """A name that is typed in a queue is registered before its row, with the debt, is shown."""
+    """Warns of entrants' debts in other events, since a typed name is registered unseen."""
     entries = [row for row in rows if isinstance(row, Purchase) and row.is_entry]
     if not entries:
         return

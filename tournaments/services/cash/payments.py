@@ -59,7 +59,7 @@ def pay(
     amount: int | None = None,
     shown: int | None = None,
 ) -> list[Payment]:
-    """All that is due to this entry's player, or `amount` of it, prize first, on one slip.
+    """Pays all that is due to this entry's player, or `amount` of it, on one slip, prize first.
 
     `shown` is what the cashier's page said was due. A satellite's seat is handed over whole.
     """
@@ -86,7 +86,7 @@ def take_back(
     amount: int | None = None,
     shown: int | None = None,
 ) -> list[Payment]:
-    """What a correction left this entry's player overpaid by, or `amount` of it.
+    """Takes back what a correction left this entry's player overpaid by, or `amount` of it.
 
     A satellite's seat comes back whole, and any smaller prize is then due in money.
     """
@@ -106,7 +106,7 @@ def take_back(
 
 
 def collect(actor: Actor, purchase: Purchase, method: str = Method.CASH) -> Payment:
-    """The price of a purchase that was owed."""
+    """Records that a purchase which was owed has now been paid."""
     _check_method(method, MONEY_METHODS)
     with changing(actor, purchase.tournament, COLLECT) as change:
         refuse_if_void(purchase)
@@ -123,7 +123,7 @@ def collect(actor: Actor, purchase: Purchase, method: str = Method.CASH) -> Paym
 
 
 def correct_method(actor: Actor, purchase: Purchase, method: str, *, shown: str = "") -> Payment:
-    """The wrong button was pressed at the sale: no money moves now."""
+    """Corrects the way of paying that was recorded for a sale. No money changes hands."""
     _check_method(method, Method.values)
     with changing(actor, purchase.tournament, CORRECT_METHOD) as change:
         refuse_if_void(purchase)
@@ -219,7 +219,7 @@ def _write_slip(
 
 
 def _say_what_follows_a_seat(change: Change, entry: Entry, payment: Payment) -> None:
-    """A seat moves whole, which can leave money to go the other way."""
+    """A seat is paid or taken back whole, so this says what money is left to settle."""
     if payment.method != TICKET:
         return
     change.tell(*(f"It is ticket {one.pk}, for {one.event}." for one in payment.tickets.all()))

@@ -21,7 +21,7 @@ from tournaments.services.cash.ledger import ITEM_NAMES, LedgerLine, ledger_of
 from tournaments.services.cash.payments import MONEY_METHODS, debts
 from tournaments.services.cash.winnings import Winnings, all_winnings, prize_refusal
 from tournaments.services.core import change
-from tournaments.services.flights.bagging import chips_bagged
+from tournaments.services.flights.next_day import chips_bagged
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.agreements import remaining_prizes
 from tournaments.services.play.hand_order import places_of
@@ -32,7 +32,7 @@ T = TypeVar("T")
 
 @dataclass
 class Takings:
-    """Of one kind of purchase, one way of paying or one cashier."""
+    """The totals of one kind of purchase, one way of paying or one cashier."""
 
     name: str
     sold: int = 0
@@ -104,7 +104,7 @@ class Report:
     tickets_in: int = 0  # spent on entries here
     by_flight: dict[str, Takings] = field(default_factory=dict)  # sales, if there are flights
     chips_surrendered: int = 0
-    chips_drift: int = 0  # what the bags held, over what they should have
+    chips_drift: int = 0  # how many more chips the bags held than the records say
     lines: list[LedgerLine] = field(default_factory=list, repr=False)
 
     @property
@@ -159,7 +159,7 @@ class Report:
 
     @property
     def chips_removed(self) -> int:
-        """By forfeits and disqualifications."""
+        """The chips that forfeits and disqualifications took out of play."""
         return self.chips_issued - self.chips_surrendered + self.chips_drift - self.chips_in_play
 
     @property
@@ -176,7 +176,7 @@ def report_of(tournament: Tournament) -> Report:
 
 
 def of_one_moment(tournament: Tournament, read: Callable[[Tournament], T]) -> T:
-    """A sale between reading one side and the other would look like a fault."""
+    """Runs `read` on one revision of the event: a sale in mid-read would unbalance the report."""
     tournament.refresh_from_db()
     revision = tournament.revision
     found = unless_torn(tournament, read)
@@ -281,7 +281,7 @@ def _counted_before(count: CashCount | None, line: LedgerLine) -> bool:
 def tally(
     lines: Iterable[LedgerLine], key: Callable[[LedgerLine], str], names: dict[str, str]
 ) -> dict[str, Takings]:
-    """In the order of `names`, and only of what they name."""
+    """Adds up the lines by `key`. Returns only the keys that are in `names`, in that order."""
     totals: dict[str, Takings] = defaultdict(lambda: Takings(""))
     for line in lines:
         totals[key(line)].add(line)
@@ -305,7 +305,7 @@ def _prizes_to_come(figures: Figures, winnings: list[Winnings]) -> int:
 
 
 def _paid_in_advance(winnings: Winnings) -> int:
-    """Of a prize that is not fixed now. What was paid beyond it is shown as overpaid."""
+    """What has been paid of a prize that is not yet fixed. Any more counts as overpaid."""
     return min(winnings.paid_as(Kind.PRIZE), winnings.prize_so_far)
 
 

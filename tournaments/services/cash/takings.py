@@ -66,7 +66,8 @@ class Books:
     # Each line in the period, with its gaming day and the name of its event.
     rows: list[tuple[date, str, LedgerLine]] = field(default_factory=list)
 
-    names: Counter[str] = field(default_factory=Counter)  # so that namesakes get a line each
+    # So that events of one name get a line each.
+    names: Counter[str] = field(default_factory=Counter)
 
     @property
     def lines(self) -> list[LedgerLine]:
@@ -109,7 +110,7 @@ class Books:
 
     @property
     def tickets_net(self) -> int:
-        """What the house owes in tickets, over what it did before these events."""
+        """How much more the house owes in tickets than it did before these events."""
         return self.sums["tickets_issued"] - self.sums["tickets_spent"] - self.sums["bought_back"]
 
     @property
@@ -157,7 +158,7 @@ def gaming_day(moment: datetime, venue: Venue) -> date:
 
 
 def takings_of(actor: Actor, first: date, last: date) -> Period:
-    """From the first gaming day to the last, both included."""
+    """The takings from the first gaming day to the last, both included."""
     require(actor, Duty.DESK)
     if not (first.year >= 1900 and last.year <= 9000 and first <= last):
         raise invalid("last", "Give a first and a last day, in that order.")
@@ -165,7 +166,8 @@ def takings_of(actor: Actor, first: date, last: date) -> Period:
         raise invalid("last", f"A period has at most {LONGEST_PERIOD} days.")
     venue = current_venue()
     books: dict[str, Books] = {}
-    # A day wider each side. `gaming_day` decides, also on the nights when the clocks change.
+    # The query takes an extra day on each side. `gaming_day` then picks the rows, which is right
+    # even on the nights when the clocks change.
     zone, day = ZoneInfo(venue.time_zone), timedelta(days=1)
     around = Q(
         created_at__range=[datetime.combine(d, time(), zone) for d in (first - day, last + 2 * day)]
@@ -224,7 +226,7 @@ def _night_of(event: Tournament) -> _Night:
     tickets = {
         "tickets_issued": issued,
         "tickets_spent": total(_tickets_spent(event)),
-        # A seat in an event that is run elsewhere is no ticket of ours.
+        # A seat in an event that is run elsewhere is paid without issuing a ticket here.
         "other_seats": sum(one.seat_held for one in winnings) - issued,
     }
     return _Night(lines, summed_figures(figures, lines, winnings) | tickets)

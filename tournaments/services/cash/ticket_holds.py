@@ -1,4 +1,4 @@
-"""A ticket is good only while its seat is won. Otherwise it is held until that is settled."""
+"""Puts a ticket on hold while the results say that its seat is not won."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,7 +24,7 @@ def tickets_follow_results(change: Change) -> Iterator[None]:
 
 
 def hold_or_release(satellite: Tournament) -> None:
-    """A spent ticket is marked too, so that it is held if a void gives it back."""
+    """Matches tickets to the results. A spent one is marked too, in case a void gives it back."""
     lock_tables_and_tickets()
     lost = {
         ticket.pk
@@ -43,7 +43,7 @@ def hold_or_release(satellite: Tournament) -> None:
 
 
 def ask_about_seats_paid(change: Change) -> None:
-    """When a satellite's target changes. Only paying a seat issues a ticket."""
+    """Asks before a satellite's target changes, since seats already paid get no new ticket."""
     event = change.tournament
     if paid := sum(one.paid_out for one in event.payments.winnings().filter(method=TICKET)):
         later = f"a ticket for {event.ticket_for}" if event.ticket_for else "no ticket"
@@ -54,7 +54,7 @@ def ask_about_seats_paid(change: Change) -> None:
 
 
 def hold_older_tickets() -> None:
-    """For tickets from a release that did not keep track of whether they were still won."""
+    """Checks tickets from older releases, which did not record whether a seat was still won."""
     unknown = Ticket.objects.filter(is_won=None).exclude(status=Status.WITHDRAWN)
     for satellite in Tournament.objects.filter(pk__in=unknown.values("issued_by__tournament")):
         with transaction.atomic():

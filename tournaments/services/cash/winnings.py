@@ -56,7 +56,7 @@ class Winnings:
     prizes_fixed: bool
     seat_value: int = 0  # in a satellite, or another event that gives tickets
     one_seat_each: bool = False  # outside a satellite, the rest of a prize is paid in money
-    prize_on_closing: int = 0  # what else they win if registration, which is open, closes now
+    prize_on_closing: int = 0  # the further prize that they would win if registration closed now
     bag_prize: int = 0  # the part of `prize` that their surrendered bags won
     envelopes_to_draw: int = 0  # while there are any, `bounties` is not all that they have won
 
@@ -65,12 +65,12 @@ class Winnings:
         return self.prize - self.bag_prize
 
     def for_bags(self, amount: int) -> int:
-        """How much of this further payment of prize is for bags. The place is paid first."""
+        """The part of a further prize payment that is for bags. The place's prize is paid first."""
         unpaid_for_place = max(self.place_prize - self.paid_as(Kind.PRIZE), 0)
         return min(max(amount - unpaid_for_place, 0), self.bag_prize)
 
     def balance(self, kind: str) -> int:
-        """Above zero the house owes."""
+        """Won less paid, for the prize or the bounties. It is positive when the house owes."""
         return self._balance.prize if kind == Kind.PRIZE else self._balance.bounties
 
     @cached_property
@@ -104,7 +104,7 @@ class Winnings:
 
     @property
     def seat_to_give(self) -> int:
-        """A seat is given whole, even to someone who was paid money for a lower place."""
+        """The value of the seats due. A seat is whole, even if money was paid for a lower place."""
         if not self.seat_value or self.balance(Kind.PRIZE) <= 0:
             return 0
         seats = (self.prize - self.seat_held) // self.seat_value
@@ -121,14 +121,14 @@ class Winnings:
 
     @cached_property
     def tickets_not_won(self) -> list[Ticket]:
-        """One of two tickets may still be theirs, or have been paid for."""
+        """The tickets to hand back. Of two tickets, one may still be won or have been paid for."""
         if not self._seat_not_won:
             return []
         return tickets_to_return(self.payments, self.entry.player_id, self._seat_not_won)
 
     @property
     def seat_to_return(self) -> int:
-        """A seat comes back whole, even from someone who has still won a smaller prize."""
+        """The value of the seats to take back. A seat is whole, even if a smaller prize is won."""
         worth = sum(ticket.value for ticket in self.tickets_not_won)
         if not self._seat_not_won or not (self.seat_value or worth):
             return 0
@@ -198,7 +198,7 @@ def all_winnings(figures: Figures, *, amounts_only: bool = False) -> list[Winnin
 
 
 def balances_of(figures: Figures, *, with_bounties: bool) -> list[Balance]:
-    """Of everyone who has won or been paid anything, with no entry or payment loaded."""
+    """The balance of everyone who has won or been paid. It loads no entry or payment objects."""
     event, fixed = figures.tournament, prize_refusal(figures) is None
     prizes = prizes_by_player(figures) if fixed else {}
     # An undone payment and the row that undid it cancel out.
@@ -220,12 +220,12 @@ def balances_of(figures: Figures, *, with_bounties: bool) -> list[Balance]:
 
 
 def may_yet_tie(entry: Entry) -> bool:
-    """They went out in a hand-for-hand hand that other tables are still playing."""
+    """Whether the player went out in a hand-for-hand hand that other tables are still playing."""
     return entry.tournament.hands.half_recorded().filter(eliminations__entry=entry).exists()
 
 
 def winnings_of(figures: Figures, entry: Entry) -> Winnings:
-    """Of this entry's player, without working through the whole field."""
+    """The winnings of this entry's player, found without placing the whole field."""
     event = figures.tournament
     entries = list(event.entries.filter(player=entry.player_id).select_related("player"))
     counted = [one for one in entries if one.status in COUNTED]
@@ -246,7 +246,7 @@ def winnings_of(figures: Figures, entry: Entry) -> Winnings:
 
 
 def _bag_prizes(figures: Figures) -> dict[int, int]:
-    """By player id. The surrendered bags are placed ahead of everyone else from Day 1."""
+    """What surrendered bags won, by player id. They place ahead of everyone else from Day 1."""
     event = figures.tournament
     if event.current_day == 1:
         return {}
@@ -271,7 +271,7 @@ def _envelopes_to_draw(figures: Figures) -> dict[int, int]:
 
 
 def _prize_on_closing(figures: Figures, entry: Entry) -> int:
-    """Reopening a finished event's registration does not by itself make its winners overpaid."""
+    """A survivor's prize if registration closed now, so that a reopening leaves nobody overpaid."""
     event = figures.tournament
     if entry.status != Entry.Status.ACTIVE or not event.registration_open or event.flights_unmerged:
         return 0

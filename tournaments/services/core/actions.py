@@ -9,7 +9,8 @@ from tournaments.services.core.roles import Actor, Duty, require
 if TYPE_CHECKING:
     from tournaments.services.core.change import Change
 
-# Takes what was logged as `undo`. It may return a sentence on what else it had to change.
+# An undoer takes the data that was logged as `undo`. It may return a sentence that says what else
+# it had to change.
 Undoer = Callable[["Change", dict[str, Any]], str | None]
 _Undoer = TypeVar("_Undoer", bound=Undoer)
 
@@ -23,12 +24,12 @@ class Action:
     """One thing that can be done. Declare it once, at the top of the service that does it."""
 
     kind: str  # stored in the history, so it never changes once released
-    duty: Duty | None  # None if it only follows from another action, or its service decides
+    duty: Duty | None  # None if it only follows another action, or its service checks the role
     undo_duty: Duty | None = None  # None if it cannot be undone
     if_cancelled: bool = False  # whether it may still be done, or undone, in a cancelled event
     cash_only: bool = False  # it cannot alter a result, so a finished event's rows are left alone
-    if_closed: bool = False  # whether it may still be done, or undone, once the books are closed
-    of_flight: bool = False  # it happens in one flight, which its line of history keeps
+    if_closed: bool = False  # whether it may be done, or undone, after the books are closed
+    of_flight: bool = False  # it happens in one flight, which its line of history records
     keeps_winnings: bool = False  # it leaves nobody overpaid, so that check is skipped for speed
     undoer: Undoer | None = field(default=None, init=False, repr=False)
 
@@ -51,7 +52,7 @@ class Action:
 
 
 def duty_of(needed: Action | Duty) -> Duty:
-    """Any member of staff may try an action whose service decides who may do it."""
+    """The duty that an action needs. Any staff may try one whose service checks the role."""
     if isinstance(needed, Action):
         return needed.duty or Duty.VIEW
     return needed

@@ -25,10 +25,10 @@ __all__ = ["Actor", "Change", "Duty", "changing", "confirmed"]
 
 # Called when a change has been committed, with whether it finished the event.
 after_commit: list[Callable[[bool], None]] = []
-# Called last inside a change that is not cash only, with the event as it is and as it was.
+# Called at the end of a change that is not cash only, with the event after and before it.
 before_commit: list[Callable[[Tournament, Tournament], None]] = []
-# What must stay true, whatever the action. Each is a `with` block round every change and undo: it
-# notes how things stood, and on the way out refuses or mends what the change made worse.
+# Rules that must hold whatever the action. Each is a `with` block round every change and undo: it
+# notes the state before, and on the way out refuses or repairs what the change made worse.
 invariants: list[Callable[["Change"], AbstractContextManager[None]]] = []
 
 
@@ -38,7 +38,7 @@ class Change:
     tournament: Tournament
     flight_id: int | None = None
     cash_only: bool = False
-    keeps_winnings: bool = False  # as its action declares
+    keeps_winnings: bool = False  # copied from the change's `Action`
 
     @property
     def flight(self) -> Flight:
@@ -48,7 +48,7 @@ class Change:
         return self.tournament.flight_by(self.flight_id)
 
     def follow(self, entry: Entry) -> Flight:
-        """The change is about the flight of this entry, which was read under the lock."""
+        """Makes this entry's flight the change's flight. Read the entry under the lock."""
         self.flight_id = entry.playing_in_id
         return self.flight
 
@@ -56,7 +56,7 @@ class Change:
         return replace(self, flight_id=flight.pk)
 
     def set_flight(self, **values: Any) -> None:
-        """As `set`, for the flight."""
+        """Stores fields of the change's flight at once, and updates the event to match."""
         flight = self.flight
         Flight.objects.filter(pk=flight.pk).update(**values)
         for name, value in values.items():
@@ -103,11 +103,11 @@ class Change:
         conversation.ask(*sentences)
 
     def tell(self, *sentences: str) -> None:
-        """What every way in says once the change is stored."""
+        """Adds messages that the console, admin and API show once the change is stored."""
         conversation.tell(*sentences)
 
     def warn(self, *sentences: str) -> None:
-        """As `tell`, for advice or for something that is left to put right."""
+        """Adds warnings: advice, or something that the user still has to put right."""
         conversation.warn(*sentences)
 
     def play_changed(self) -> None:
@@ -115,7 +115,7 @@ class Change:
         self.set(play_revision=self.tournament.play_revision + 1)
 
     def setup_changed(self, seen: int | None = None) -> None:
-        """`seen` is the setup revision that a form was filled from."""
+        """Counts a change of setup. Refuses if `seen`, the form's revision, is out of date."""
         if seen is not None and seen != self.tournament.setup_revision:
             raise RuleError(
                 "stale",
@@ -190,14 +190,14 @@ def changing(
 
 
 def only_flight(flights: list[Flight]) -> Flight:
-    """The flight that a caller who named none must mean. One of several is never guessed."""
+    """The flight to use when the caller named none. Refuses to guess among several."""
     if len(flights) > 1:
         raise invalid("flight", f"Say which flight: {' or '.join(map(str, flights))}.")
     return flights[0]
 
 
 def lock(tournament: Tournament) -> None:
-    """Two desks change one event in turn. On SQLite the transaction itself is the lock."""
+    """Locks and reloads the event, so desks take turns. On SQLite the transaction is the lock."""
     if not (found := _locked_event(tournament)):
         raise Tournament.DoesNotExist("The event has been deleted.")
     tournament.become(found[0])
@@ -209,7 +209,7 @@ def _locked_event(event_id: int) -> QuerySet[Tournament]:
 
 
 def _settle_flights(change: Change, *, of_one: bool) -> None:
-    """A flight has ended for as long as everyone left in it has a bag."""
+    """Marks a flight as ended while everyone left in it has a bag, and as not ended otherwise."""
     for flight in () if change.tournament.cancelled else change.tournament.flight_list:
         if of_one and flight.ended_at and flight.bagging and flight.pk != change.flight_id:
             continue  # Play in another flight brings nobody back to this one.

@@ -18,7 +18,7 @@ from tournaments.rules.words import speaking
 
 
 class Instruction(str):
-    """A sentence that has its reader hand something over or back, so a screen keeps it in view."""
+    """A sentence that tells staff to hand something over or back. Screens keep it in view."""
 
 
 @dataclass
@@ -26,7 +26,7 @@ class Said:
     questions: list[str] = field(default_factory=list)  # asked, and not confirmed
     messages: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    tried: list[str] = field(default_factory=list)  # with questions, what was to be done
+    tried: list[str] = field(default_factory=list)  # what the questions are about
 
     def add(self, other: "Said") -> None:
         """A sentence that two services both say is kept once."""
@@ -40,7 +40,8 @@ class Step(Said):
     """What has been said and written so far in one transaction."""
 
     money_rows: list[MoneyRow] = field(default_factory=list)
-    # Each words a line of the history. That takes a query, so it is done only for a question.
+    # Each function gives the text of a history line. That takes a query, so they are called only
+    # when a question is asked.
     lines: list[Callable[[], str]] = field(default_factory=list)
     # By id, the events in which a player may now have been paid too much.
     winnings_may_fall: dict[int, Tournament] = field(default_factory=dict)
@@ -147,7 +148,7 @@ def note_tried(line: Callable[[], str]) -> None:
 
 
 def money_rows() -> list[MoneyRow]:
-    """Those that the open step has written so far."""
+    """The money rows that the open step has written so far."""
     return list(rows_written.get() or ())
 
 
@@ -169,17 +170,17 @@ def ask(*sentences: str) -> None:
 
 
 def tell(*sentences: str) -> None:
-    """What happened, or what to hand over. The API gives these as `messages`."""
+    """Says what happened, or what to hand over. The API returns these as `messages`."""
     _pass_on(Said(messages=[sentence for sentence in sentences if sentence]))
 
 
 def warn(*sentences: str) -> None:
-    """Advice, or something left to put right. The API gives these as `warnings`."""
+    """Gives advice, or says what is left to put right. The API returns these as `warnings`."""
     _pass_on(Said(warnings=[sentence for sentence in sentences if sentence]))
 
 
 def take_said() -> Said:
-    """What has been said to the listener so far. Whoever takes it shows it."""
+    """Removes and returns what the listener has heard so far. The caller must show it."""
     listener = _listener.get() or Said()
     said = Said(messages=listener.messages, warnings=listener.warnings)
     listener.messages, listener.warnings = [], []

@@ -18,7 +18,7 @@ def load_digits(connection: BaseDatabaseWrapper, **_: Any) -> None:
         migrated = Currency._meta.db_table in connection.introspection.table_names()
         money.use_digits(_stored() if migrated else {})
     except DatabaseError:
-        connection.close()  # Or the next query would go ahead without them.
+        connection.close()  # Otherwise the next query would run with no digits loaded.
         raise
 
 

@@ -46,7 +46,7 @@ def _of_player(sentence: str) -> Callable[[int], str]:
 
 
 def _history(owner: str, *kinds: str) -> Callable[[Collection[int]], Rows]:
-    """Changes whenever an action of one of these kinds is done or undone."""
+    """Makes a reader whose rows change whenever an action of these kinds is done or undone."""
 
     def read(ids: Collection[int]) -> Rows:
         lines = AuditLine.objects.filter(**{f"{owner}__in": ids}, kind__in=kinds).order_by()
@@ -129,7 +129,7 @@ CLOCK = Fact(
 
 
 def clock_token(clock: Clock) -> str:
-    """For a clock that has been read already, so that the token is of what is shown."""
+    """The token of a clock that is already loaded, so that it matches what the page shows."""
     return CLOCK.token_of(clock.flight_id, [[getattr(clock, name) for name in _CLOCK_FIELDS]])
 
 

@@ -14,7 +14,7 @@ KEPT_FOR = timedelta(days=2)
 
 
 def claim(key: str, fingerprint: str) -> tuple[IdempotencyKey, bool]:
-    """The row, and whether this request is the first.
+    """Stores the key. Returns its row, and whether this is the first request to use it.
 
     A racing repeat waits here for the first request's transaction: on the unique index in
     PostgreSQL, and on the write lock in SQLite.
@@ -59,7 +59,7 @@ def _last_line() -> QuerySet[AuditLine, Any]:
 
 
 def acted_since(line: int, user_id: int) -> bool:
-    """Every action leaves a history line, and one that is refused takes its line back."""
+    """Whether the user has done anything since that history line. A refusal leaves no line."""
     return bool(_line_since(line, user_id))
 
 

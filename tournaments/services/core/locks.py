@@ -19,7 +19,10 @@ _KEEPALIVES = (
 
 
 def lock_file(path: Path, *, shared: bool, wait: float = 0) -> sqlite3.Connection | None:
-    """Held until the result is closed; None if it is taken. SQLite locks alike on every system."""
+    """Locks a file until the result is closed, or returns None if the lock is taken.
+
+    The lock is SQLite's, because that works alike on every operating system.
+    """
     lock = sqlite3.connect(path, timeout=wait, isolation_level=None, check_same_thread=False)
     try:
         lock.execute("PRAGMA journal_mode=OFF")
@@ -34,7 +37,7 @@ def lock_file(path: Path, *, shared: bool, wait: float = 0) -> sqlite3.Connectio
 
 
 def mark_as_server(connection: Any, **_: Any) -> None:
-    """For `connection_created` in a server: no restore runs while that connection lasts."""
+    """A server's `connection_created` receiver. It blocks restores while the connection lasts."""
     if connection.alias != DEFAULT_DB_ALIAS:
         return
     if connection.vendor == "sqlite":

@@ -44,7 +44,7 @@ def lock_rows(rows: QuerySet[Any]) -> None:
 
 
 def lock_seasons() -> None:
-    """All of them, because a change can move a night from one season into any other."""
+    """Locks every season, because a change can move a night from one season into any other."""
     lock_rows(Season.objects.all())
 
 
@@ -55,7 +55,7 @@ def lock_events_and_seasons() -> None:
 
 
 def lock_tables_and_tickets() -> None:
-    """One lock for the two things that pass between events, as a change can need either first."""
+    """Tables and tickets pass between events. They share a lock, as either may be needed first."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_TABLES_AND_TICKETS])
@@ -63,7 +63,7 @@ def lock_tables_and_tickets() -> None:
 
 @contextmanager
 def without_waiting() -> Iterator[None]:
-    """In a read, a write inside this raises OperationalError at once if its lock is taken."""
+    """During a GET, a write in this block raises OperationalError instead of waiting for a lock."""
     if _impatient.get() or not only_reading.get():
         yield
         return

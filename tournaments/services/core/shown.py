@@ -27,11 +27,11 @@ class Fact:
     """Something that a screen shows about one row, such as an entry, a flight or an event."""
 
     name: str
-    # Takes the ids of such rows. Each tuple that it gives starts with the id that it is about.
+    # Takes the ids of such rows, and returns tuples that each start with one of those ids.
     read: Callable[[Collection[int]], Iterable[tuple[Any, ...]]]
     # Takes one id, and says what has changed.
     change: Callable[[int], str]
-    duty: Duty = Duty.VIEW  # who may learn of it, since a refusal tells something
+    duty: Duty = Duty.VIEW  # needed to check the fact, since a refusal can reveal its value
 
     def __post_init__(self) -> None:
         FACTS[self.name] = self
@@ -67,7 +67,7 @@ def as_shown(actor: Actor, tokens: Iterable[str]) -> Iterator[None]:
 
 
 def refuse_unless_as_shown(actor: Actor) -> None:
-    """Call under the lock, before anything is written.
+    """Refuses a press whose tokens are out of date. Call it under the lock, before any write.
 
     Tokens that hold are not checked again, since the press itself goes on to change the facts.
     """

@@ -72,7 +72,7 @@ def total(rows: Iterable[Sequence[Any]]) -> int:
 
 
 def once(read: Callable[[], T]) -> T:
-    """What `read` gives, for something that is the same for every event in the block."""
+    """Calls `read` once for a whole `reading_together` block, and reuses its answer."""
     batch = _batch.get()
     if batch is None:
         return read()

@@ -28,7 +28,7 @@ CALL_LASTS = timedelta(minutes=5)
 
 
 def seat_alternates(actor: Actor, tournament: Tournament, entries: Iterable[Entry]) -> list[Entry]:
-    """The director's decision, so it holds even beyond the capacity."""
+    """Seats the chosen alternates. The director decides this, so it may exceed the capacity."""
     with changing(actor, tournament, SEAT_ALTERNATES) as change:
         chosen = list(tournament.entries.waiting().filter(pk__in=[entry.pk for entry in entries]))
         if not chosen:
@@ -41,10 +41,6 @@ def seat_alternates(actor: Actor, tournament: Tournament, entries: Iterable[Entr
             SEAT_ALTERNATES, f"Seated {seated(chosen)}", undo={"entries": [e.pk for e in chosen]}
         )
         return chosen
-
-
-def admit(change: Change, entry: Entry) -> None:
-    admit_many(change, [entry])
 
 
 def admit_many(change: Change, entries: Sequence[Entry]) -> None:
@@ -78,13 +74,13 @@ def _first_waiting(event_id: int) -> QuerySet[Entry, Any]:
 
 
 def _queue(flight: Flight) -> QuerySet[Entry]:
-    """Passes over anyone who has been excluded since they paid, or is playing in another flight."""
+    """The alternates in order, except those who are excluded or playing in another flight."""
     waiting = flight.participants.waiting().exclude(player__in=excluded_today().values("player"))
     return waiting.exclude(player__in=playing_elsewhere(flight).values("player"))
 
 
 def free_seats(flight: Flight) -> int:
-    """In an event that has a capacity, which holds for each flight."""
+    """How many seats the flight has free. The event must have a capacity, which is per flight."""
     return max((flight.tournament.capacity or 0) - flight.participants.active().count(), 0)
 
 
@@ -112,7 +108,7 @@ def take_all_out_of_play(entries: Sequence[Entry], status: str) -> None:
 
 
 def send_back_to_wait(change: Change, entry_ids: list[int]) -> int:
-    """Only those who have left no mark on the event since they were seated."""
+    """Makes these entries alternates again, unless they have since played, and counts them."""
     no_knockouts = change.tournament.entries.active().filter(
         pk__in=entry_ids, knockouts=None, bags=None
     )

@@ -18,7 +18,7 @@ _MOST_NAMED = 5
 
 
 def first_stack(flight: Flight) -> int:
-    """For a player who arrives now. A re-entry always gets the starting stack."""
+    """The stack of a player who first enters now. A re-entry always gets the starting stack."""
     event = flight.tournament
 
     def is_past(level: int | None) -> bool:
@@ -32,7 +32,7 @@ def first_stack(flight: Flight) -> int:
 
 
 def refuse_other_price(event: Tournament, shown: int | None, bounty: bool) -> None:
-    """`shown` is the price on the screen of whoever is registering, if it said."""
+    """Refuses a sale if `shown`, the price on the seller's screen, is no longer the price."""
     price = event.buy_in if bounty else event.price_without_bounty
     if shown is not None and shown != price:
         money = Figures(event).money
@@ -75,7 +75,7 @@ def entry_sales(
 
 
 def ask_about_notes(change: Change, players: Sequence[Player]) -> None:
-    """A note that speaks of a ban blocks nothing by itself, so somebody has to read it."""
+    """Asks about a player whose note speaks of a ban, since a note alone blocks nothing."""
     change.ask(
         *(
             f"The note on {player} speaks of an exclusion: “{player.note}”."
@@ -91,7 +91,7 @@ def ask_about_tickets(
     held: Mapping[int, Ticket],
     spent: Mapping[int, Ticket],
 ) -> None:
-    """Each mapping is by player id. Nobody who holds a ticket is charged, or loses it, unasked."""
+    """Asks before a ticket's holder is charged in full or spends it. Mappings are by player id."""
     for player_id, ticket in held.items():
         holds = f"{players[player_id]} holds ticket {ticket.pk} for this event"
         if player_id in spent:
@@ -101,7 +101,7 @@ def ask_about_tickets(
 
 
 def say_how_they_stand(change: Change, entries: Sequence[Entry], sold: Sequence[Purchase]) -> None:
-    """For entries of the change's flight, with their purchases."""
+    """Tells the desk about new entries: alternates, an unusual stack, and seats elsewhere."""
     flight, players = change.flight, {entry.player_id: entry.player for entry in entries}
     change.tell(*_alternates(flight, entries))
     if len(sold) == 1 and sold[0].chips != change.tournament.starting_stack:

@@ -43,7 +43,7 @@ class _Standing:
 
 @contextmanager
 def excluded_players_gain_nothing(change: Change) -> Iterator[None]:
-    """An event with no such player costs one query."""
+    """Refuses a change that gives an excluded player anything. With none, it costs one query."""
     event = change.tournament
     player_ids = may_be_excluded_in(event)
     if not player_ids:
@@ -78,7 +78,7 @@ def excluded_entries(event: Tournament) -> list[tuple[Entry, Exclusion]]:
 
 
 def unseated_warnings(flight: Flight) -> list[str]:
-    """What a start or a draw has said of those whom it left out."""
+    """A warning for each excluded player whom a start or a draw has left without a seat."""
     return [
         _left_unseated(exclusion)
         for entry, exclusion in excluded_entries(flight.tournament)
@@ -134,7 +134,7 @@ def _refuse_a_return(
 
 
 def _refuse_a_knockout(entry: Entry, exclusion: Exclusion, before: _Standing) -> None:
-    """With no seat they played no hand, so nobody has won their chips or their bounty."""
+    """Refuses the knockout of an excluded player with no seat: they played no hand to lose."""
     went_out = (before.statuses.get(entry.pk), entry.status) == (Status.ACTIVE, Status.OUT)
     had_seat = (entry.player_id, entry.playing_in_id) in before.seated
     if went_out and not had_seat and entry.elimination.kind == Elimination.Kind.KNOCKOUT:
@@ -142,7 +142,7 @@ def _refuse_a_knockout(entry: Entry, exclusion: Exclusion, before: _Standing) ->
 
 
 def _is_dealt_in(entry: Entry, before: _Standing, after: _Standing) -> bool:
-    """Whether all were seated: by a start, a draw, or the undo of a bag or a cancellation."""
+    """Whether a start, a draw, or the undo of a bag or a cancellation would seat this entry."""
     had_seats, had_started = before.stages.get(entry.playing_in_id, (False, False))
     has_seats, has_started = after.stages[entry.playing_in_id]
     is_beginning = (has_seats and not had_seats) or (has_started and not had_started)
@@ -153,7 +153,7 @@ def _is_dealt_in(entry: Entry, before: _Standing, after: _Standing) -> bool:
 def _keep_from_winning(
     change: Change, entry: Entry, exclusion: Exclusion, before: _Standing, after: _Standing
 ) -> None:
-    """With no seat they cannot go out, so they would otherwise outlast everyone."""
+    """Stops an excluded player with no seat, who cannot go out, from outlasting the others."""
     event, why = change.tournament, refusal_for(exclusion).detail
     if any(entry_id == entry.pk for entry_id, *_ in after.winnings - before.winnings):
         raise RuleError("excluded", f"{why} {_SETTLE_FIRST}")

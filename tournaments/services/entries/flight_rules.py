@@ -16,7 +16,7 @@ _MOST = 5
 
 
 def flight_to_enter(event: Tournament, named: Flight | None) -> Flight:
-    """Money is never taken for a flight that was guessed."""
+    """The named flight, or else the only one that takes entries. Refuses to guess among several."""
     if named:
         return event.flight_by(named.pk)
     open_now = [flight for flight in event.flight_list if flight.takes_entries]
@@ -48,7 +48,7 @@ def flight_refusal(flight: Flight, player: Player, theirs: list[Entry]) -> RuleE
 
 
 def playing_elsewhere(flight: Flight) -> QuerySet[Entry]:
-    """In another flight, while both that one and this have started."""
+    """The entries in play in other started flights. Empty until this flight has started too."""
     event = flight.tournament
     if not (event.has_flights and flight.started_at):
         return Entry.objects.none()
@@ -71,7 +71,7 @@ def refuse_if_carried_on(flight: Flight) -> None:
 
 
 def barred_players(flight: Flight, name: Callable[[Player], str] = str) -> list[str]:
-    """By what they did in another flight. For excluded players, see `excluded_entrants`."""
+    """Warns of players barred by another flight. For exclusions, see `excluded_entrants`."""
     event = flight.tournament
     here = flight.participants.active().values_list("player", flat=True)
     if not event.has_flights:
@@ -94,7 +94,7 @@ def barred_players(flight: Flight, name: Callable[[Player], str] = str) -> list[
 
 
 def in_two_flights(flight: Flight, name: Callable[[Player], str]) -> list[str]:
-    """Said once, of the later flight."""
+    """Warns of players who are in play in two flights. Only the later flight gives the warning."""
     here = flight.participants.active().values("player")
     twice = playing_elsewhere(flight).filter(player__in=here, playing_in__lt=flight.pk)
     return [

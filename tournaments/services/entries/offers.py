@@ -28,13 +28,13 @@ class Offer:
 
     @property
     def key(self) -> str:
-        """Names this size in an address."""
+        """Identifies this size in a URL."""
         later = f"-{self.from_purchase}" if self.from_purchase > 1 else ""
         return f"{self.kind}:{self.split.price}{later}"
 
     @property
     def as_shown(self) -> str:
-        """What its button posts."""
+        """The value that this offer's button posts, so that a changed price is noticed."""
         return f"{self.kind}:{self.split.price}:{self.chips}"
 
 
@@ -84,7 +84,7 @@ def sizes_on_sale(event: Tournament, kind: str) -> list[Offer]:
 def offer_at(
     event: Tournament, buyer: Entry, sizes: list[Offer], price: int | None, chips: int | None
 ) -> Offer:
-    """One of the buyer's `sizes`, by its price. A page that showed other terms sells nothing."""
+    """The size with this price. Refuses if the page showed a price or chips that have changed."""
     for offer in sizes:
         if price not in {None, offer.split.price}:
             continue

@@ -49,7 +49,7 @@ class Sale:
     method: str
     ticket: Ticket | None = None
     flight_id: int | None = None  # None for the one that the entry plays in now
-    head_from: int = 0  # this and the next are as in `Purchase`
+    head_from: int = 0  # `head_from` and `knocked_out_by` are explained in `Purchase`
     knocked_out_by: list[int] | None = None
 
 
@@ -70,11 +70,10 @@ def sell_to_many(
     chips: int | None = None,
     receipts: Mapping[int, int] | None = None,
 ) -> list[Purchase]:
-    """To all of them, or to none. `price` chooses a size, which must be on sale to every buyer.
+    """Sells to all of the entries, or to none. `price` chooses a size that all of them may buy.
 
-    Without it, each pays the usual price for the purchase that they have reached.
-    The rest is what the seller's screen showed: the `chips` of that size, and by entry id how many
-    `receipts` each buyer had, so that two desks do not both sell what was asked for once.
+    `chips` and `receipts` are what the seller's screen showed: the chips of that size, and how many
+    receipts each buyer had, by entry id. They stop two desks from making the same sale twice.
     """
     with changing(actor, tournament, SELL) as change:
         catch_up(change)
@@ -107,7 +106,7 @@ def sell_to_many(
 
 
 def receipt_counts(entries: Iterable[Entry]) -> Counter[int]:
-    """By entry id. Void receipts count too, so that the number never comes round again."""
+    """How many receipts each entry id has. Void ones count too, so that the number only rises."""
     theirs = Purchase.objects.filter(entry__in=[entry.pk for entry in entries])
     return Counter(theirs.order_by().values_list("entry", flat=True))
 
@@ -160,7 +159,7 @@ def not_in_play(entry: Entry) -> RuleError:
 
 
 def load_entries(tournament: Tournament, entry_ids: Iterable[int], field: str) -> list[Entry]:
-    """Fresh rows, in the order given. Each must be this event's, and be named once."""
+    """Loads the entries in the order given. Refuses another event's entry, or a repeated one."""
     ids = list(entry_ids)
     if not ids:
         raise invalid(field, "Choose at least one player.")
@@ -178,7 +177,7 @@ def load_entries(tournament: Tournament, entry_ids: Iterable[int], field: str) -
 def write_purchases(
     change: Change, sales: Sequence[Sale], *, to_new_entries: bool = False
 ) -> list[Purchase]:
-    """Each on a receipt of its own. A stack that has been counted grows by the chips sold."""
+    """Stores each sale with its own receipt, and adds its chips to any counted stack."""
     if any(s.method not in Method.values and not (s.ticket and s.method == TICKET) for s in sales):
         raise invalid("method", f"The way of paying must be one of: {', '.join(Method.values)}.")
     event, cashier = change.tournament, account_of(change.actor)
@@ -210,7 +209,7 @@ def write_purchases(
 
 
 def add_to_counted_stacks(chips: Mapping[int, int]) -> None:
-    """By entry id. A negative number takes chips off, as far as the stack goes."""
+    """Adds chips, by entry id, to stacks that have been counted. No stack goes below zero."""
     entry_ids = defaultdict(list)
     for entry_id, amount in chips.items():
         entry_ids[amount].append(entry_id)
@@ -220,19 +219,19 @@ def add_to_counted_stacks(chips: Mapping[int, int]) -> None:
 
 
 def times_bought(entries: Iterable[Entry]) -> Bought:
-    """Voids do not count."""
+    """Counts the purchases that are not void, by entry id and kind."""
     theirs = Purchase.objects.not_voided().filter(entry__in=[entry.pk for entry in entries])
     return Counter(theirs.order_by().values_list("entry", "kind"))
 
 
 def method_of(purchase: Purchase) -> str:
-    """How it stands now, after any collection or correction."""
+    """How the purchase is paid now, after any collection or correction."""
     latest = purchase.payments.in_force().last()
     return latest.method if latest else purchase.method
 
 
 def with_method(purchases: QuerySet[Purchase]) -> QuerySet[Any]:
-    """Adds `method_of` each purchase as `paid_by`."""
+    """Annotates each purchase with `paid_by`, which is what `method_of` would return."""
     settled = Payment.objects.in_force().filter(purchase=OuterRef("pk")).order_by("-id")
     return purchases.annotate(paid_by=Coalesce(Subquery(settled.values("method")[:1]), "method"))
 
@@ -247,7 +246,7 @@ def already_void(purchase: Purchase) -> RuleError:
 
 
 def next_number(model: type[Model], event: Tournament) -> int:
-    """Safe under the event's lock, and leaves no gaps."""
+    """The event's next number for this model, with no gaps. Call it under the event's lock."""
     return next(iter(_last_number(model, event)), 0) + 1
 
 

@@ -1,7 +1,7 @@
 """Entries and re-entries."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
@@ -49,7 +49,7 @@ def register(
     entered: int | None = None,
     flight: Flight | None = None,
 ) -> Entry:
-    """For a player who is out, this is the re-entry. Only a director may set its `chips`.
+    """Registers a player, or re-enters one who is out. Only a director may set `chips`.
 
     The method "ticket" spends the one numbered `ticket`, or their oldest, and `rest` pays the rest.
     `price` is what the screen said that it costs, and `entered` how many entries it showed them to
@@ -65,12 +65,16 @@ def register(
         spent = ticket_to_spend(tournament, player, ticket) if method == TICKET else None
         if rest not in Method.values:
             raise invalid("rest", f"The rest is paid in one of: {', '.join(Method.values)}.")
-        terms: dict[str, Any] = {"chips": chips, "bounty": bounty, "ticket": spent}
-        (entry,) = enter_many(change, [player], rest if spent else method, **terms)
+        if spent:
+            method = rest
+        (entry,) = enter_many(change, [player], method, chips=chips, bounty=bounty, ticket=spent)
         summary = f"{'Re-entered' if entry.previous_id else 'Registered'} {mention(player.pk)}"
-        summary += f" with ticket {spent.pk}" if spent else ""
-        summary += "" if bounty or not tournament.bounty else " without the bounty"
-        summary += "" if chips is None else f" with {Figures(tournament).count(chips)} chips"
+        if spent:
+            summary += f" with ticket {spent.pk}"
+        if tournament.bounty and not bounty:
+            summary += " without the bounty"
+        if chips is not None:
+            summary += f" with {Figures(tournament).count(chips)} chips"
         if entry.status == Entry.Status.WAITING:
             summary += " as an alternate"
         elif entry.table:
@@ -80,7 +84,7 @@ def register(
 
 
 def _refuse_if_entered_since(flight: Flight, player: Player, entered: int) -> None:
-    theirs = list(entries_of(flight.tournament, player))
+    theirs = entries_by_player(flight.tournament, [player.pk])[player.pk]
     if len(theirs) != entered:
         refusal = entry_refusal(flight, player, theirs)
         raise refusal or stale(f"The entries of {player} have just changed")
@@ -114,7 +118,7 @@ def register_many(
     price: int | None = None,
     flight: Flight | None = None,
 ) -> list[Entry]:
-    """First entries for all of them, or for none. `price` is what the screen showed for one."""
+    """Registers all of the players, or none. `price` is what the screen showed for one entry."""
     with changing(actor, tournament, REGISTER, flight=flight) as change:
         catch_up(change)
         refuse_other_price(tournament, price, bounty)
@@ -134,11 +138,6 @@ def register_many(
         return entries
 
 
-def enter(change: Change, player: Player, method: str) -> Entry:
-    """One entry and its purchase, with no audit line."""
-    return enter_many(change, [player], method)[0]
-
-
 def enter_many(
     change: Change,
     entrants: Sequence[Player],
@@ -149,7 +148,7 @@ def enter_many(
     ticket: Ticket | None = None,
     is_list: bool = False,
 ) -> list[Entry]:
-    """As `enter`, in the order given and in a few queries however many they are.
+    """Writes entries and their purchases, in order, in a few queries and with no history line.
 
     A list has one way of paying for everybody, so whoever on it holds a ticket pays with that.
     """
@@ -201,10 +200,6 @@ def enter_many(
     return entries
 
 
-def entries_of(tournament: Tournament, player: Player) -> Iterable[Entry]:
-    return entries_by_player(tournament, [player.pk])[player.pk]
-
-
 def entries_by_player(tournament: Tournament, player_ids: list[int]) -> dict[int, list[Entry]]:
     """Each player's entries that are not void, first to last."""
     found = defaultdict(list)
@@ -224,9 +219,10 @@ def entry_refusal(flight: Flight, player: Player, earlier: list[Entry]) -> RuleE
 def _refusal_within(flight: Flight, player: Player, earlier: list[Entry]) -> RuleError | None:
     tournament = flight.tournament
     if earlier and earlier[-1].status != Entry.Status.OUT:
-        waiting = earlier[-1].status == Entry.Status.WAITING
-        where = "on the list of alternates" if waiting else "in this event"
-        where = f"in {flight}" if tournament.has_flights and not waiting else where
+        if earlier[-1].status == Entry.Status.WAITING:
+            where = "on the list of alternates"
+        else:
+            where = f"in {flight}" if tournament.has_flights else "in this event"
         return RuleError("already_entered", f"{player} is already {where}.")
     if not flight.registration_open:
         return RuleError(

@@ -27,7 +27,7 @@ Registration = Tournament.Registration
 def close_registration(
     actor: Actor, tournament: Tournament, *, flight: Flight | None = None
 ) -> None:
-    """Of one flight, or else of them all. The last to close fixes the payout table.
+    """Closes one flight's registration, or every flight's. The last to close fixes the payouts.
 
     Alternates stay on the list until they are seated or refunded.
     """
@@ -59,9 +59,9 @@ def _close(change: Change, flights: list[Flight]) -> None:
 def reopen_registration(
     actor: Actor, tournament: Tournament, reason: str, *, flight: Flight | None = None
 ) -> None:
-    """Of one flight. With none named, of the flights that one press closed together.
+    """Reopens one flight or, with none named, the flights that were closed together.
 
-    The clock does not close it a second time: the director does.
+    The clock never closes a reopened registration. The director has to close it.
     """
     reason = clean_reason(reason)
     with changing(actor, tournament, REOPEN_REGISTRATION, flight=flight) as change:
@@ -91,7 +91,7 @@ def _reopen(change: Change, reason: str) -> None:
 
 
 def set_registration(change: Change, state: str) -> list[Entry]:
-    """Of the change's flight. Returns the alternates who get a free seat by its opening."""
+    """Sets the change's flight's registration. Returns any alternates whom opening it seats."""
     change.set_flight(registration=state)
     event, flight = change.tournament, change.flight
     if flight.registration_open:
@@ -106,7 +106,7 @@ def set_registration(change: Change, state: str) -> list[Entry]:
 
 
 def close_registration_if_due(tournament: Tournament) -> Tournament:
-    """Nothing runs in the background, so whoever next looks at an event applies its clocks."""
+    """Applies the clock to registration. Nothing runs in the background, so readers call this."""
     if tournament.is_over or not any(map(_due, tournament.flight_list)):
         return tournament
     try:
@@ -149,7 +149,7 @@ def _due(flight: Flight) -> str:
 
 
 def _is_late(flight: Flight) -> bool:
-    """A later day takes its late entries at least until it starts."""
+    """Whether late registration has ended. It never ends before the flight has started."""
     through_break = flight.enters_through_break
     return bool(flight.started_at) and has_passed(flight, flight.last_entry_level, through_break)
 

@@ -27,7 +27,7 @@ def saves_since(elimination: Elimination) -> int:
 
 
 def refuse_if_field_shrank(tournament: Tournament) -> None:
-    """With fewer entries, everyone who is out would move up towards the saved places."""
+    """Refuses to shrink the field after a save: those who are out would move up to saved places."""
     if save := latest_save(tournament):
         version = tournament.payout_versions.filter(reason=save.reason).last()
         if version and tournament.entries.counted().count() < version.entries:

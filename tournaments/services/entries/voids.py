@@ -53,8 +53,10 @@ def void_entries(
     with changing(actor, tournament, VOID) as change:
         entries = purchases.load_entries(tournament, entry_ids, "entries")
         voids = _void_entries(change, entries, reason)
-        whose = f"the entry of {mention(entries[0].player_id)}"
-        summary = f"Voided {whose if len(entries) == 1 else f'{len(entries):,} entries'}"
+        if len(entries) == 1:
+            summary = f"Voided the entry of {mention(entries[0].player_id)}"
+        else:
+            summary = f"Voided {len(entries):,} entries"
         change.log(VOID, summary, reason=reason, undo={"voids": [void.pk for void in voids]})
         alternates.fill_seats(change)
         return voids
@@ -66,9 +68,10 @@ def void_purchase(actor: Actor, purchase: Purchase, reason: str) -> list[Void]:
         purchases.refuse_if_void(purchase)
         if purchase.is_entry:
             return void_entry(actor, purchase.entry, reason)
-        _refuse_if_bagged(Purchase.objects.filter(pk=purchase.pk))
+        sold = Purchase.objects.filter(pk=purchase.pk)
+        _refuse_if_bagged(sold)
         removal = _removals([purchase.entry_id]).first()
-        void = refund(change, purchase, reason)
+        (void,) = refund_all(change, sold, reason)
         prize_table.pool_changed(change, "Purchase voided")
         if purchase.knocked_out_by:
             change.warn(f"The knockout of {purchase.entry.player} before this rebuy is taken back.")
@@ -79,12 +82,8 @@ def void_purchase(actor: Actor, purchase: Purchase, reason: str) -> list[Void]:
         return [void]
 
 
-def refund(change: Change, purchase: Purchase, reason: str) -> Void:
-    return refund_all(change, Purchase.objects.filter(pk=purchase.pk), reason)[0]
-
-
 def refund_all(change: Change, sold: QuerySet[Purchase], reason: str) -> list[Void]:
-    """The money goes back the way that it came, even if it came later than the sale."""
+    """Voids the purchases. Each is refunded by the way that it was paid in the end."""
     if voided := sold.filter(void__isnull=False).first():
         raise purchases.already_void(voided)
     rows = sorted(purchases.with_method(sold).order_by(), key=lambda purchase: purchase.number)
@@ -105,7 +104,7 @@ def refund_all(change: Change, sold: QuerySet[Purchase], reason: str) -> list[Vo
 
 
 def _refuse_if_bagged(sold: QuerySet[Purchase]) -> None:
-    """Their chips have been counted into a bag."""
+    """Refuses to void purchases whose chips have been counted into a bag."""
     bags = Bag.objects.filter(entry__purchases__in=sold, flight=F("entry__purchases__flight"))
     if bag := bags.first():
         raise RuleError(
@@ -154,7 +153,7 @@ def _void_entries(change: Change, entries: list[Entry], reason: str) -> list[Voi
 @registration.REGISTER.undone_by
 def _undo_registration(change: Change, data: dict[str, Any]) -> None:
     entries = purchases.load_entries(change.tournament, data["entries"], "entries")
-    # Those who have been refunded one by one are passed over. With nobody else, it is refused.
+    # Entries that were voided one by one are skipped. If all were, `_void_entries` refuses.
     standing = [entry for entry in entries if entry.status != Entry.Status.VOID]
     _void_entries(change, standing or entries, UNDONE)
     alternates.fill_seats(change)
@@ -163,7 +162,7 @@ def _undo_registration(change: Change, data: dict[str, Any]) -> None:
 @purchases.SELL.undone_by
 def undo_sale(change: Change, data: dict[str, Any]) -> None:
     sold = Purchase.objects.filter(pk__in=data["purchases"])
-    # Receipts that have been voided one by one are passed over. With no other, it is refused.
+    # Receipts that were voided one by one are skipped. If all were, `refund_all` refuses.
     if sold.not_voided().exists():
         sold = sold.not_voided()
     _refuse_if_bagged(sold)
@@ -193,7 +192,7 @@ def _undo_void(change: Change, data: dict[str, Any]) -> None:
 
 
 def sell_again(change: Change, voids: Sequence[Void]) -> None:
-    """New receipts for what was refunded, after the questions that registering would ask."""
+    """Writes new receipts for refunded purchases, asking the questions that registering asks."""
     event, old = change.tournament, [void.purchase for void in voids]
     entered = [void for void in voids if void.purchase.is_entry]
     players = Player.objects.in_bulk(void.purchase.entry.player_id for void in entered)
@@ -220,7 +219,7 @@ def sell_again(change: Change, voids: Sequence[Void]) -> None:
 
 
 def _follow_receipts(event: Tournament, resold: dict[int, int]) -> None:
-    """Undoing the first sale must now take back the new receipt."""
+    """Points older undo data at the new receipts, so that the first sale can still be undone."""
     for line in event.history.filter(undo__has_key="purchases", undone_at=None):
         if line.undo and resold.keys() & line.undo["purchases"]:
             line.undo["purchases"] = [resold.get(pk, pk) for pk in line.undo["purchases"]]
@@ -228,7 +227,7 @@ def _follow_receipts(event: Tournament, resold: dict[int, int]) -> None:
 
 
 def _check_terms(event: Tournament, old: list[Purchase]) -> None:
-    """While a sale was void, the settings were free to change in ways that it would have barred."""
+    """Refuses to restore a sale that no longer fits the bounty or the rake, changed since."""
     instead = "so the void cannot be undone. Sell it again at today's price instead."
     for split, is_entry in {(purchase.split, purchase.is_entry) for purchase in old}:
         needs_bounty = is_entry and event.bounty and not event.bounty_optional

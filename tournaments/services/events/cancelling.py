@@ -24,7 +24,7 @@ CANCEL_EVENT = Action("cancel", Duty.DIRECT, undo_duty=Duty.DIRECT, if_cancelled
 def cancel_event(
     actor: Actor, tournament: Tournament, reason: str, *, seen: int | None = None
 ) -> list[str]:
-    """Returns what the cashier has to do. `seen` is the play revision that a screen showed."""
+    """Cancels, and returns what the cashier has to do. `seen` is the screen's play revision."""
     reason = clean_reason(reason)
     with changing(actor, tournament, CANCEL_EVENT) as change:
         if tournament.cancelled:
@@ -90,5 +90,5 @@ def _undo(change: Change, data: dict[str, Any]) -> str:
 
 
 def _by_id(player: Player) -> str:
-    """What an undo says stays in the history, which must outlive an erased name."""
+    """Mentions a player by id, since an undo's text stays in the history after an erasure."""
     return mention(player.pk)

@@ -66,7 +66,8 @@ _READ_BY = {
     "min_cash_multiple": _ALL_BUT_SATELLITES,
     "min_first_prize": _ALL_BUT_SATELLITES,
 }
-# While one of these is set and ignored, the table's warning asks the director to clear it.
+# These settings pin a prize. While one is set but ignored, the payout table's warning asks the
+# director to clear it, so clearing it is allowed.
 _PINS = {"first_prize", "last_prize", "min_first_prize"}
 
 
@@ -104,7 +105,7 @@ def with_implied(event: Tournament, given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def stored_value(name: str, value: Any) -> Any:
-    """A setting as the event holds it, from JSON. A season or an event may be given by its id."""
+    """Converts a setting from JSON to the event's value. A season or event may be given by id."""
     if name not in _ROWS:
         return SETTINGS[name].to_python(value)
     model, called = _ROWS[name]
@@ -116,7 +117,7 @@ def stored_value(name: str, value: Any) -> Any:
 
 
 def put_setting(event: Tournament, name: str, value: Any) -> None:
-    """In memory only. `tidy_and_check` then makes the price list that the settings stand for."""
+    """Sets a setting in memory. `tidy_and_check` then builds the price list from the settings."""
     if name in PRICE_SETTINGS:
         # A new dictionary, as a copy of the event may hold the old one.
         event.price_settings = event.price_settings | {name: value}
@@ -238,7 +239,7 @@ def _check_season(event: Tournament) -> None:
     if uses_fund and event.currency != event.season.currency:
         kept_in = f"The fund of {event.season} is in {event.season.currency}"
         raise invalid(uses_fund, f"{kept_in}, and this event is in {event.currency}.")
-    # Or the points would silently miss them.
+    # A formula that counts knockouts turns their recording on, or the points would miss them.
     event.record_knockouts |= counts_knockouts(event.points_formula or event.season.formula)
 
 
@@ -282,12 +283,12 @@ def ignored_by(mode: str) -> set[str]:
 
 
 def not_shown(event: Tournament, mode: str) -> set[str]:
-    """What a form leaves out for this way of paying. A pin that is set stays, to be cleared."""
+    """The settings that a form hides for this way of paying. A set pin stays, to be cleared."""
     return {name for name in ignored_by(mode) if not (name in _PINS and getattr(event, name))}
 
 
 def refuse_if_ignored(event: Tournament, changed: Collection[str]) -> None:
-    """`event` already holds the new values, and the way of paying that they are for."""
+    """Refuses a change to an ignored setting. `event` must already hold the new values."""
     for name in sorted(ignored_by(event.payout_mode).intersection(changed)):
         if name not in _PINS or getattr(event, name):
             raise invalid(

@@ -114,7 +114,7 @@ def copy_event(actor: Actor, source: Tournament, **changes: Any) -> Tournament:
         weeks = max((timezone.now() - starts_at) // timedelta(weeks=1), 0) + 1
         settings["starts_at"] = starts_at + timedelta(weeks=weeks)
     settings |= changes | {"payout_mode": Tournament.PayoutMode.CURVE}
-    # It takes the source's levels, so there is nothing to fit.
+    # The copy takes the source's levels, so it is created with no finish time to fit them to.
     finish_by = settings.pop("finish_by")
     event = create_event(actor, **settings)
     event.finish_by = finish_by
@@ -139,13 +139,13 @@ def update_event(
     reason: str = "",
     seen: int | None = None,
 ) -> list[str]:
-    """A new price holds for later sales only. Returns what was asked and confirmed."""
+    """Changes settings, and returns warnings. A new price applies only to later sales."""
     reason = clean_reason(reason, required=False)
     with changing(actor, tournament, CHANGE_SETTINGS) as change:
         change.setup_changed(seen)
         settings = with_implied(tournament, settings)
         before = _apply(change, _in_new_currency(tournament, settings), reason)
-        # Not in `_apply`, since an undo may put back a setting that is ignored by now.
+        # This check is not in `_apply`, since an undo may put back a setting that is now ignored.
         refuse_if_ignored(tournament, before.keys() & settings.keys())
         if before:
             labels = ", ".join(str(SETTINGS[name].verbose_name) for name in before)
@@ -166,7 +166,7 @@ def _as_json(value: Any) -> Any:
 
 
 def _guarantee_lowered(was: Tournament, event: Tournament) -> str:
-    """Says so, if players have ever been shown the guarantee and its figure is now smaller."""
+    """A sentence on the lowered guarantee if players were ever shown the old one, or else ""."""
     old, new = (to_major(one.guarantee, one.currency) for one in (was, event))
     if new >= old or not event.was_ever_published:
         return ""
@@ -177,7 +177,7 @@ def _guarantee_lowered(was: Tournament, event: Tournament) -> str:
 def _require_reason(
     change: Change, before: Mapping[str, Any], lowered: str, reason: str | None
 ) -> None:
-    """An undo has no box for a reason, so it asks wherever the same change would need one."""
+    """Requires a reason for a sensitive change. An undo has no box for one, so it asks instead."""
     event, facts = change.tournament, []
     if lowered:
         facts.append(f"{lowered}, after players have seen it.")
@@ -194,7 +194,7 @@ def _require_reason(
 
 
 def delete_event(actor: Actor, tournament: Tournament) -> None:
-    """Only an event that never took money."""
+    """Deletes an event. Refuses if it ever took money, or a satellite gives tickets for it."""
     DELETE_EVENT.check(actor)
     with transaction.atomic():
         lock(tournament)
@@ -244,7 +244,7 @@ def _apply(change: Change, settings: Mapping[str, Any], reason: str | None) -> d
 
 
 def _stranded_tickets(event: Tournament, before: Mapping[str, Any]) -> list[str]:
-    """A ticket gives no change, so it cannot be spent on an entry that costs less than it."""
+    """Warns of tickets worth more than a lowered buy-in. A ticket gives no change."""
     if before.get("buy_in", 0) <= event.buy_in:
         return []
     stranded = event.tickets.unspent().filter(value__gt=event.buy_in).count()
@@ -267,7 +267,8 @@ def _store(change: Change, settings: Mapping[str, Any], reason: str | None) -> d
     if not before:
         return {}
     if "season" in before:
-        lock_seasons()  # Now, as seating an alternate below takes a lock that comes after it.
+        # Taken now, because seating an alternate below takes a later lock in the order.
+        lock_seasons()
     lowered = _guarantee_lowered(was, event)
     _check_against_play(event, before)
     _require_reason(change, before, lowered, reason)

@@ -37,7 +37,7 @@ def extra_chips_of(event: Tournament) -> int:
 
 
 def refit_levels(was: Tournament, event: Tournament) -> None:
-    """Levels that the director has not touched follow the settings."""
+    """Refits the levels to changed settings, unless the director has edited the levels."""
     now = levels_of(event)
     # Release 1.1.0 fitted levels to the starting stacks alone.
     if now == _fitted(was, extra_chips_of(was)) or now == _fitted(was, 0):

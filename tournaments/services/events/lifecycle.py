@@ -43,7 +43,7 @@ def publish(actor: Actor, tournament: Tournament) -> None:
 
 
 def draw_seats(actor: Actor, tournament: Tournament, *, flight: Flight | None = None) -> None:
-    """Before the start, so that players are seated for level 1. Later entries get a seat."""
+    """Draws the seats before the start, so that players are seated for level 1."""
     with changing(actor, tournament, DRAW_SEATS, flight=flight) as change:
         flight = change.flight
         _refuse_unless_playable(flight)
@@ -91,7 +91,7 @@ def start(
 
 
 def start_warnings(flight: Flight) -> list[str]:
-    """Late registration can fill a thin field, so these are only warnings."""
+    """Warnings before a start. A thin field is no refusal, as late registration can fill it."""
     tournament = flight.tournament
     registered = flight.participants.counted()[:2].count()
     if registered < 2:

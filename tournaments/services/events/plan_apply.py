@@ -19,7 +19,7 @@ from tournaments.services.payouts.payout_projection import payout_rule
 from tournaments.services.payouts.saves import saves_in_force
 
 Mode = Tournament.PayoutMode
-# What the planner's tick box names. Any other change of setting is confirmed.
+# The settings that the planner's tick box names. Changing any other has to be confirmed.
 _EXPECTED = {"buy_in", "fixed_fee", "rake_percent", "guarantee", "addon_price", "rebuy_price"}
 
 
@@ -43,7 +43,7 @@ def apply_plan(
     seen: int | None = None,
     reason: str = "",
 ) -> None:
-    """The plan and `settings` together, or neither."""
+    """Stores the plan and `settings` together, or neither."""
     with one_step():
         prize_table.apply_scenario(actor, event, scenario, seen=seen, keep_counting=False)
         if any(getattr(event, name) != value for name, value in settings.items()):

@@ -32,7 +32,6 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.stage import refuse_unless_in_play
 
 BAG = Action("bag", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True)
-chips_bagged = next_day.chips_bagged
 
 
 def bag(
@@ -43,7 +42,7 @@ def bag(
     seen: Mapping[int, int | None] | None = None,
     flight: Flight | None = None,
 ) -> list[str]:
-    """(entry id, chips) pairs. Naming an entry that has a bag in the flight corrects that bag.
+    """Bags stacks, given as (entry id, chips). Naming an entry that has a bag corrects that bag.
 
     With no `flight`, it is the one that the first entry plays in.
     The first bag stops the clock and closes the flight's registration. Returns warnings.
@@ -113,7 +112,7 @@ def _summary(new: list[Entry], others: list[Entry], changes: int) -> str:
 
 
 def _begin(change: Change) -> dict[str, Any]:
-    """Returns what an undo needs to open registration again."""
+    """Stops the clock and closes registration. Returns what an undo needs to reopen it."""
     flight = change.flight
     stop_clock(flight)
     if flight.bagging:
@@ -157,7 +156,7 @@ def _correct(change: Change, chips: dict[int, int]) -> None:
 
 
 def bags_wanted(figures: Figures, flight: Flight) -> int | None:
-    """For a flight that ends at a share of its entries."""
+    """How many players bag, or None unless the flight ends at a share of its entries."""
     percent = flight.advance_percent
     return None if percent is None else bags_due(figures.field_of(flight).entries, percent)
 
@@ -207,7 +206,11 @@ def _undo(change: Change, data: dict[str, Any]) -> None:
 
 
 def correct_played_bag(change: Change, day: Flight, bag: Bag, chips: int) -> None:
-    """`day` is the one that was drawn from the bag's flight."""
+    """Corrects a bag after `day`, which was drawn from the bag's flight, has started.
+
+    The bag that went forward stays the one in play. The day's total of chips follows the
+    correction, and so does the player's stack, unless it has been counted since.
+    """
     entry, difference = bag.entry, chips - bag.chips
     Bag.objects.filter(pk=bag.pk).update(chips=chips)
     if entry.playing_in_id == bag.flight_id:

@@ -31,7 +31,7 @@ _PLAIN: dict[str, Any] = dict.fromkeys(SETTINGS) | {"name": ""}
 
 
 def add_flight(actor: Actor, tournament: Tournament, **settings: Any) -> Flight:
-    """The first takes over the event's own sitting, with whoever has entered it."""
+    """Adds a flight. The first one added takes over the event as it stands, with its entries."""
     with changing(actor, tournament, ADD_FLIGHT) as change:
         flight = _add(change, settings)
         change.log(ADD_FLIGHT, f"Added the flight {flight}", undo={"flight": flight.pk})
@@ -50,7 +50,7 @@ def update_flight(actor: Actor, flight: Flight, settings: Mapping[str, Any]) -> 
 
 
 def remove_flight(actor: Actor, flight: Flight) -> None:
-    """Without its last flight, the event is a one-night event again."""
+    """Removes a flight. Removing the last one makes the event a one-night event again."""
     with changing(actor, flight.tournament, REMOVE_FLIGHT) as change:
         flight = change.tournament.flight_by(flight.pk)
         summary, undo = f"Removed the flight {flight}", {"before": _stored(flight)}
@@ -59,7 +59,7 @@ def remove_flight(actor: Actor, flight: Flight) -> None:
 
 
 def copy_flights(source: Tournament, event: Tournament) -> None:
-    """For a new copy of an event. Its flights start as much later as it does."""
+    """Gives a new copy of an event its flights, with their start times moved as the event's is."""
     later = event.starts_at - source.starts_at if event.starts_at and source.starts_at else None
     planned = source.flight_list if source.flight_list[0].qualifies else source.flight_list[:1]
     # A day that came only from bagging up on the night was never part of the plan.
@@ -78,7 +78,7 @@ def copy_flights(source: Tournament, event: Tournament) -> None:
 
 
 def keep_days(change: Change) -> None:
-    """A day has one after it for as long as it has an ending or a bag."""
+    """Adds or removes later days, so that a day follows each one that has an ending or a bag."""
     event = change.tournament
     while True:
         last = event.flight_list[-1]
@@ -87,7 +87,7 @@ def keep_days(change: Change) -> None:
             _create(event, last.day + 1)
         elif last.awaits_draw and not any(one.has_ending or one.bagging for one in before):
             if event.purchases.filter(flight=last).exists():
-                return  # Its voided receipts keep it.
+                return  # Voided receipts still refer to this day, so it is kept.
             _delete(change, last)
         else:
             return
@@ -127,7 +127,7 @@ def _add(change: Change, settings: Mapping[str, Any]) -> Flight:
 
 
 def _refuse_once_paying(event: Tournament) -> None:
-    """Flights would put off places that have been settled."""
+    """Refuses to add flights once places are settled, since flights would unsettle them."""
     prize_table.refuse_after_deal(event)
     if event.is_over:
         raise RuleError("finished", "The event has finished.")

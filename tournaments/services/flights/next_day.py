@@ -46,7 +46,7 @@ def draw_refusal(event: Tournament) -> RuleError | None:
 
 
 def draw_next_day(actor: Actor, tournament: Tournament, *, day: int | None = None) -> Flight:
-    """Each player's best stack plays on, and their other bags leave play.
+    """Draws the next day. Each player's best bag plays on, and their other bags leave play.
 
     `day` is the one that the screen offered.
     """
@@ -71,7 +71,8 @@ def draw_next_day(actor: Actor, tournament: Tournament, *, day: int | None = Non
         _seat(flight)
         change.play_changed()
         summary = f"Drew seats for {counted(len(best), 'player')}"
-        summary += f", and {counted(len(others), 'bag')} left play" if others else ""
+        if others:
+            summary += f", and {counted(len(others), 'bag')} left play"
         change.log(NEXT_DAY, summary, undo={})
         return flight
 
@@ -81,7 +82,7 @@ def chips_bagged(flight: Flight) -> int:
 
 
 def bag_miscount(figures: Figures, flight: Flight) -> list[str]:
-    """Colour-ups drift, so a total that is off is asked about and not refused."""
+    """Says if the bags miss the chips in play. Colour-ups drift, so that is never refused."""
     bagged, chips = chips_bagged(flight), figures.chips_of(flight)
     if bagged == chips or (bagged < chips and not flight.ended_at):
         return []
@@ -97,7 +98,7 @@ def _bags_before(day: Flight) -> QuerySet[Bag]:
 
 
 def _best_and_others(bags: QuerySet[Bag]) -> tuple[list[int], list[int]]:
-    """Entry ids. Of two equal bags, the earlier entry's goes forward."""
+    """The entry ids of each player's best bag, and of the rest. In a tie, the earlier is best."""
     best: dict[int, int] = {}
     rows = bags.values_list("entry", "entry__player")
     others = [entry for entry, player in rows if best.setdefault(player, entry) != entry]
@@ -155,7 +156,7 @@ def has_begun(day: Flight) -> bool:
 
 
 def refuse_after_finish(event: Tournament) -> None:
-    """A deal that was made before the day began rests on the bags as they were counted."""
+    """Refuses a correction after a deal that ended play, as the deal rests on the counted bags."""
     deal = event.agreements.in_force().last()
     if deal and deal.ends_play:
         prize_table.refuse_after_deal(event)

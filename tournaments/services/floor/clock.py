@@ -34,11 +34,11 @@ class ClockState:
     hand_for_hand: bool
     message: str
     hand_number: int = 0
-    resumes: bool = False  # a later day, whose earlier levels have passed before it starts
+    resumes: bool = False  # true on a later day, where earlier levels count as passed
 
     @property
     def level(self) -> int:
-        """From 1. On a break, the level just played."""
+        """The level's number, from 1. On a break, it is the level just played."""
         return max(level_numbers(self.levels)[self.position.row], 1)
 
     @property
@@ -96,7 +96,7 @@ def _keep_time(tournament: Tournament, clock: Clock, clock_now: ClockState) -> N
 
 @prepared
 def clocks_of(flight_id: int) -> QuerySet[Clock]:
-    """A flight has exactly one."""
+    """The flight's clock, as a list that always holds exactly one."""
     return Clock.objects.filter(flight=flight_id)
 
 
@@ -134,7 +134,7 @@ def has_passed(flight: Flight, level: int | None, through_break: bool) -> bool:
 
 
 def start_clock(flight: Flight) -> None:
-    """Inside an open change."""
+    """Starts the flight's clock. Call it inside an open change."""
     first = _opening(flight, flight_levels(flight))
     Clock.objects.filter(flight=flight).update(
         position=first.row, remaining_ms=first.ms_left, running_since=timezone.now(), seen_at=None
@@ -142,14 +142,14 @@ def start_clock(flight: Flight) -> None:
 
 
 def reset_clock(flight: Flight) -> None:
-    """Inside an open change."""
+    """Sets the clock back to before the start. Call it inside an open change."""
     Clock.objects.filter(flight=flight).update(
         position=0, remaining_ms=0, running_since=None, hand_for_hand=False
     )
 
 
 def stop_clock(flight: Flight) -> None:
-    """Inside an open change: pauses it, and ends any hand-for-hand."""
+    """Pauses the clock and ends any hand-for-hand. Call it inside an open change."""
     clock = Clock.objects.get(flight=flight)
     clock.stand_at(state_of(flight, clock).position, None)
     clock.hand_for_hand = False
@@ -157,5 +157,5 @@ def stop_clock(flight: Flight) -> None:
 
 
 def end_hand(change: Change) -> None:
-    """Whoever goes out from now on ties with nobody who is already out."""
+    """Ends the hand-for-hand hand, so that later eliminations do not tie with earlier ones."""
     change.tournament.hands.filter(hand_for_hand__isnull=False, ended=False).update(ended=True)

@@ -109,7 +109,7 @@ def previous_level(
     seen_row: int | None = None,
     flight: Flight | None = None,
 ) -> None:
-    """In the first level, this starts it again."""
+    """Goes back one level. In the first level, it starts that level again."""
     with _moving(actor, tournament, flight, seen_row) as move:
         _jump(move, -1, "back")
 
@@ -128,7 +128,7 @@ def add_time(
     seen_row: int | None = None,
     flight: Flight | None = None,
 ) -> None:
-    """A negative number takes time off, as far as the end of this level."""
+    """Adds time to this level. A negative number takes time off, at most to the level's end."""
     if not 0 < abs(seconds) <= MAX_LEVEL_MINUTES * 60:
         raise invalid("seconds", "Add or take off from one second to 24 hours.")
     with _moving(actor, tournament, flight, seen_row) as move:
@@ -147,13 +147,15 @@ def add_time(
 def set_hand_for_hand(
     actor: Actor, tournament: Tournament, on: bool, *, flight: Flight | None = None
 ) -> None:
-    """Ending it leaves the clock running or paused, as it was when it began."""
+    """Starts or ends hand-for-hand. Afterwards the clock runs or is paused, as it was before."""
     with _moving(actor, tournament, flight) as move:
         was = move.was
         if on == was.hand_for_hand:
             return
         # Between hands the stored clock counts as running, so that a break starts by itself.
-        running = was.running if was.current.is_break else on or not move.clock.paused_before_hands
+        running = on or not move.clock.paused_before_hands
+        if was.current.is_break:
+            running = was.running
         move.to(
             was.position,
             running,
@@ -199,7 +201,7 @@ def set_message(
         clock = Clock.objects.get(flight=change.flight)
         if message != clock.message:
             Clock.objects.filter(pk=clock.pk).update(message=message)
-            # A message may name a player, and the log must outlive an erased name.
+            # The history omits the message, which may name a player who is later erased.
             change.log(
                 SET_MESSAGE, "Put a message on the screens" if message else "Cleared the message"
             )

@@ -22,8 +22,8 @@ from tournaments.services.floor.clock import ClockState, read_clock
 from tournaments.services.payouts.figures import Figures
 
 _SHORTENED = "To finish on time"
-_LATE_START = timedelta(hours=12)  # Any later, and the event was put off.
-_SOONEST = 10  # minutes from now: a finish that is overdue is not in the past
+_LATE_START = timedelta(hours=12)  # an event that starts later than this counts as postponed
+_SOONEST = 10  # minutes from now, so that an overdue finish is not shown in the past
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Estimate:
 
     @property
     def likely_at(self) -> datetime:
-        """To five minutes, since it is only an estimate."""
+        """The likely finish, rounded to five minutes since it is only an estimate."""
         seconds = self.began.timestamp() + 60 * self.likely.minutes
         return datetime.fromtimestamp(round(seconds / 300) * 300, UTC)
 
@@ -69,7 +69,7 @@ def deadline_of(flight: Flight) -> datetime | None:
 
 
 def estimate_finish(figures: Figures) -> Estimate | None:
-    """None unless two or more are in play, on the last day."""
+    """When play is likely to end. None unless two or more are in play on the last day."""
     flight, field = figures.flight, figures.field
     last_day = flight.in_play and not flight.next_day
     if not last_day or field.left < 2 or not figures.chips_in_play:

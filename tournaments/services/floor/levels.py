@@ -40,7 +40,7 @@ def _level_rows(event_id: int) -> QuerySet[Level, Any]:
 
 
 def store_levels(tournament: Tournament, levels: Sequence[BlindLevel]) -> None:
-    """Inside an open change. A started clock keeps its level and its time left."""
+    """Stores the levels, in an open change. A started clock keeps its level and time left."""
     check_levels(levels)
     old = levels_of(tournament)
     if old == list(levels):
@@ -63,7 +63,7 @@ def stopped_at(flight: Flight) -> datetime | None:
 
 
 def keep_place(flight: Flight, old: list[BlindLevel], new: list[BlindLevel]) -> None:
-    """Inside an open change, when the levels of a started flight change."""
+    """Keeps a started clock on its level when the levels change. Call it in an open change."""
     clock, now = Clock.objects.get(flight=flight), stopped_at(flight) or timezone.now()
     position = carry_over(old, new, clock.position_at(old, now))
     clock.stand_at(position, now if clock.running_since else None)
@@ -79,7 +79,7 @@ def set_levels(
     chip_set: Sequence[int] | None = None,
     reason: str = "",
 ) -> None:
-    """None keeps the levels, or the chip set. `seen` is the setup revision that was edited."""
+    """Sets the levels and chip set. None keeps either. `seen` is the form's setup revision."""
     with changing(actor, tournament, SET_LEVELS) as change:
         before, chips_before = levels_of(tournament), tournament.chip_set
         after = before if levels is None else list(levels)
@@ -101,7 +101,7 @@ def set_levels(
 
 
 def levels_before(tournament: Tournament, reason: str) -> list[BlindLevel]:
-    """As they were before the latest run of changes for this reason. Empty if there is none."""
+    """The levels before the latest run of changes with this reason, or [] if there is none."""
     lines = tournament.history.filter(kind=SET_LEVELS.kind, undone_at=None)
     run = list(takewhile(lambda line: line.reason == reason, lines[:MAX_LEVELS]))
     return _from_json((run[-1].undo or {})["before"]) if run else []
@@ -139,7 +139,7 @@ def save_structure(
 
 
 def delete_structure(actor: Actor, structure: SavedStructure) -> None:
-    """Events that used it keep their own copy of the levels."""
+    """Deletes a saved structure. Events that used it keep their own copy of the levels."""
     DELETE_STRUCTURE.check(actor)
     with transaction.atomic():
         structure.delete()

@@ -21,7 +21,7 @@ from tournaments.services.core.roles import Actor, Duty
 CHANGE_SCREEN = Action("screen", Duty.VIEW)
 CODE_SECONDS = 15 * 60
 MOST_SCREENS = 99
-# At most one code in 200 is in use, so five tries do not all meet one by chance.
+# At most one code in 200 is in use, so five tries will not all hit a used one by chance.
 _CODE_TRIES = 5
 
 
@@ -39,7 +39,7 @@ def waiting_code(secret: str, number: int | None) -> str | None:
 
 
 def new_code(secret: str, number: int | None) -> str:
-    """`number` is the TV that this browser asks to be, if it opened that one's address."""
+    """Stores a pairing code. `number` is the TV whose URL this browser opened, if any."""
     device = _device(secret)
     for _ in range(_CODE_TRIES):
         code = f"{secrets.randbelow(10**6):06}"
@@ -51,7 +51,7 @@ def new_code(secret: str, number: int | None) -> str:
 
 
 def pair(actor: Actor, code: str, name: str = "") -> Screen:
-    """A browser that asked for a TV's address takes that TV over, with what it shows."""
+    """Pairs the browser that shows this code. If it opened a TV's URL, it becomes that TV."""
     CHANGE_SCREEN.check(actor)
     code, name = re.sub("[^0-9]", "", code)[:7], clean_text(name, "name")
     try:
@@ -83,7 +83,7 @@ def point(
     rotates: bool = False,
     flight: Flight | None = None,
 ) -> None:
-    """With no flight, the TV follows the event's current one. With no event, it shows the lobby."""
+    """Sets what a TV shows. No flight means the current one, and no event means the lobby."""
     CHANGE_SCREEN.check(actor)
     flight = event.flight_by(flight.pk) if event and flight else None
     Screen.objects.filter(pk=screen.pk).update(tournament=event, flight=flight, rotates=rotates)

@@ -39,13 +39,13 @@ Places = dict[int, list[Any] | None]  # entry id -> [table, seat, pinned]
 
 
 def move(actor: Actor, entry: Entry, table: int, seat: int, *, swap: bool = False) -> None:
-    """Before the draw, this pins the seat so that the draw leaves it."""
+    """Moves a player. Before the draw, this pins the seat so that the draw leaves it alone."""
     with changing(actor, entry.tournament, MOVE_SEATS) as change:
         _move(change, entry, Seat(table, seat), swap)
 
 
 def draw_seat(actor: Actor, entry: Entry) -> None:
-    """For a player who was left out of the draw, and whose exclusion has ended since."""
+    """Seats a player who was left out of the draw, and whose exclusion has since ended."""
     with changing(actor, entry.tournament, MOVE_SEATS) as change:
         flight = _reload_playing(change, entry)
         _require_play(flight)
@@ -56,7 +56,7 @@ def draw_seat(actor: Actor, entry: Entry) -> None:
 
 
 def balance(actor: Actor, entry: Entry, table: int, seat: int) -> None:
-    """A move that is refused if someone else has balanced those tables in the meantime."""
+    """Moves a player to balance tables, unless someone else has balanced them meanwhile."""
     with changing(actor, entry.tournament, MOVE_SEATS) as change:
         flight = _reload_playing(change, entry)
         _refuse_in_mid_hand(flight)
@@ -113,7 +113,7 @@ def set_pinned(actor: Actor, entry: Entry, pinned: bool) -> None:
 def break_table(
     actor: Actor, tournament: Tournament, table: int, *, flight: Flight | None = None
 ) -> list[tuple[int | None, Entry]]:
-    """Its players draw the open seats, shortest tables first. Returns each with the old seat."""
+    """Redraws a table's players to the shortest tables. Returns (old seat, entry) for each."""
     with changing(actor, tournament, MOVE_SEATS, flight=flight) as change:
         flight = change.flight
         _require_play(flight)
@@ -146,7 +146,7 @@ def break_table(
 def redraw(
     actor: Actor, tournament: Tournament, *, only_if_due: bool = False, flight: Flight | None = None
 ) -> None:
-    """Everyone draws again, at as few tables as hold them. A pin stays if its table does."""
+    """Redraws everyone to as few tables as hold them. A pin stays if its table does."""
     with changing(actor, tournament, MOVE_SEATS, flight=flight) as change:
         flight = change.flight
         _require_play(flight)
@@ -216,7 +216,7 @@ def set_table_held(
         _check_seat(Seat(table, 1), 1)
         if held and not change.flight.registration_open:
             raise RuleError("registration_closed", "Registration is closed, so nobody else is due.")
-        refuse_unless_free(change.flight, [table] * held)
+        refuse_unless_free(change.flight, [table] if held else [])
         row, _ = change.flight.tables.get_or_create(tournament=tournament, number=table)
         if row.held != held:
             Table.objects.filter(pk=row.pk).update(held=held)
@@ -244,7 +244,7 @@ def _require_play(flight: Flight) -> None:
 
 
 def _refuse_in_mid_hand(flight: Flight) -> None:
-    """Who ties in a hand-for-hand hand depends on the table that each was at."""
+    """Refuses a move in mid-hand: ties in hand-for-hand depend on the table that each was at."""
     if flight.hands.half_recorded().exists():
         raise RuleError(
             "mid_hand",
@@ -320,7 +320,7 @@ def _undo_closed(change: Change, undo: dict[str, Any]) -> None:
 def _undo_held(change: Change, undo: dict[str, Any]) -> None:
     if not change.flight.registration_open:
         raise RuleError("registration_closed", "Registration is closed, so no table is kept open.")
-    refuse_unless_free(change.flight, [undo["table"]] * undo["held"])
+    refuse_unless_free(change.flight, [undo["table"]] if undo["held"] else [])
     table = change.flight.tables.filter(number=undo["table"]).exclude(held=undo["held"])
     if not table.update(held=undo["held"]):
         raise RuleError("changed_since", "That table is already as it was before.")

@@ -54,7 +54,7 @@ def _tables_of(flight_id: int) -> QuerySet[Table]:
 
 
 def read_floor(flight: Flight, *, to_seat: bool = False) -> Floor:
-    """`to_seat` is for an open change that may need another of the venue's tables."""
+    """Reads who sits where. `to_seat` also locks the venue's tables, for a change that seats."""
     tables = _tables_of(flight)
     closed = frozenset(Seat(table.number, seat) for table in tables for seat in table.closed_seats)
     held = frozenset(t.number for t in tables if t.held and flight.registration_open)
@@ -72,7 +72,7 @@ def final_table_size(tournament: Tournament) -> int:
 
 
 def plays_to_a_winner(flight: Flight) -> bool:
-    """Only then is a final table due."""
+    """Whether this flight's field is fixed and plays to a winner, so a final table can be due."""
     return not (flight.registration_open or flight.qualifies)
 
 
@@ -128,7 +128,7 @@ def write_seats(seats: Mapping[int, Sequence[int] | None]) -> None:
     # bulk_update takes seconds to build its SQL for a field of thousands.
     sql = f'UPDATE {Entry._meta.db_table} SET "table" = %s, seat = %s, pinned = %s WHERE id = %s'
     with connection.cursor() as cursor:
-        # Everyone stands first, or two who swap would break the one-player-a-seat constraint.
+        # Clear the seats first, or two who swap would break the one-player-a-seat constraint.
         cursor.executemany(sql, [(None, None, False, pk) for pk in seats])
         cursor.executemany(sql, [(*seat, pk) for pk, seat in seats.items() if seat])
 
@@ -208,7 +208,7 @@ def pins_of(flight: Flight) -> dict[int, Seat]:
 
 
 def draw_all(flight: Flight, room: Room, tables: list[int], pins: dict[int, Seat]) -> None:
-    """Everyone draws but those in `pins`."""
+    """Draws seats at these tables for everyone except the entries in `pins`."""
     everyone = to_be_seated(flight).values_list("pk", flat=True)
     drawing = [pk for pk in everyone if pk not in pins]
     seats = draw(room, tables, set(pins.values()), len(drawing), rng)

@@ -16,7 +16,7 @@ KEPT, SEATS = "kept", "seats"
 
 @contextmanager
 def a_table_serves_one_flight(change: Change) -> Iterator[None]:
-    """A draw or a move checks the table that it takes. This covers those that come back unasked.
+    """Gives up tables that another flight took while this one was not using them.
 
     A finished event's winner keeps their seat, and a table stays marked as kept for late entries
     after registration closes. Neither holds the table until play or registration resumes.
@@ -49,7 +49,7 @@ def _release_kept_tables(change: Change, flight: Flight) -> None:
 
 
 def _move_to_free_tables(change: Change, flight: Flight) -> None:
-    """Players keep their seat numbers. With no table free, the change is refused."""
+    """Moves players off tables now in use, to the same seat numbers. Refuses if none is free."""
     used = tables_in_use(flight)
     floor = read_floor(flight, to_seat=True)
     unfit = {*floor.players_at, *(seat.table for seat in floor.closed)}

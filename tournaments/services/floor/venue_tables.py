@@ -21,7 +21,7 @@ _NOT_OVER = [Tournament.Status.OPEN, Tournament.Status.RUNNING]
 
 
 def venue_tables(*, lock: bool = False) -> list[int]:
-    """With `lock`, two events that each need a table take turns."""
+    """The numbers of the venue's tables. With `lock`, events that need a table take turns."""
     if lock:
         lock_tables_and_tickets()
     return _table_numbers()
@@ -37,7 +37,7 @@ def _current() -> QuerySet[Flight]:
 
 
 def tables_in_use(besides: Flight | None = None) -> dict[int, Flight]:
-    """A table serves a flight while anyone sits at it, or it is kept for late entries."""
+    """Each table's flight: the one that has players at it, or keeps it for late entries."""
     flights = _current().exclude(pk=besides.pk if besides else 0).select_related("tournament")
     others = {flight.pk: flight for flight in flights}
     events = {flight.tournament_id for flight in others.values()}
@@ -53,7 +53,7 @@ def tables_in_use(besides: Flight | None = None) -> dict[int, Flight]:
 
 
 def usable_tables(flight: Flight, *, lock: bool = False) -> list[int] | None:
-    """In the order that they fill, which is the last to break first. None if none are shared."""
+    """The tables free for this flight, last to break first. None if the venue lists no tables."""
     tables = venue_tables(lock=lock)
     if not tables:
         return None
@@ -68,7 +68,7 @@ def usable_tables(flight: Flight, *, lock: bool = False) -> list[int] | None:
 
 
 def refuse_unless_free(flight: Flight, tables: Collection[int]) -> None:
-    """Inside an open change, before anyone is put at tables that were not drawn."""
+    """Refuses tables that another flight uses. Call it in an open change, before seating anyone."""
     if not (tables and (known := venue_tables(lock=True))):
         return
     own = flight.participants.filter(table__in=tables).values_list("table", flat=True)
@@ -96,7 +96,7 @@ def _seated_elsewhere(flight_id: int, player_ids: list[int]) -> QuerySet[Entry]:
 
 @transaction.atomic
 def number_tables(actor: Actor, numbers: Sequence[int]) -> None:
-    """With none, every event numbers its own tables from 1."""
+    """Sets the venue's table numbers. With none, every event numbers its own tables from 1."""
     NUMBER_TABLES.check(actor)
     check_tables(numbers)
     before = venue_tables(lock=True)
@@ -113,7 +113,7 @@ def number_tables(actor: Actor, numbers: Sequence[int]) -> None:
 
 
 def _refuse_if_shared(numbers: set[int]) -> None:
-    """Until now each event has numbered its own tables, so two may be using the same number."""
+    """Refuses a number that two events both use, as they can while each numbers its own tables."""
     for flight in set(tables_in_use().values()):
         others = tables_in_use(flight)
         if both := flight.participants.filter(table__in=numbers & others.keys()).first():
@@ -127,7 +127,7 @@ def _refuse_if_shared(numbers: set[int]) -> None:
 def give_tables(
     actor: Actor, tournament: Tournament, numbers: Sequence[int], *, flight: Flight | None = None
 ) -> list[str]:
-    """In the order that they break. With none, it takes any that are free. Returns warnings."""
+    """Gives a flight its tables in breaking order, or any free ones if none. Returns warnings."""
     check_tables(numbers)
     with changing(actor, tournament, GIVE_TABLES, flight=flight) as change:
         known, flight = venue_tables(), change.flight
@@ -141,11 +141,11 @@ def give_tables(
             change.log(GIVE_TABLES, f"Set the tables: {write_tables(numbers) or 'any'}", undo=undo)
         busy: dict[Flight, list[int]] = {}
         for table, other in sorted(tables_in_use(flight).items()):
-            busy.setdefault(other, []).extend([table] * (table in numbers))
+            if table in numbers:
+                busy.setdefault(other, []).append(table)
         return [
             f"In use by {other.title} for now: {write_tables(tables)}."
             for other, tables in busy.items()
-            if tables
         ]
 
 

@@ -16,7 +16,7 @@ from tournaments.services.payouts.saves import chips_at_the_deal
 
 
 def claims_of(event: Tournament) -> dict[int, list[int]]:
-    """By the id of each head that has been won, earliest first: the entries that share it.
+    """The entry ids that have won each head, by the head's entry id, earliest first.
 
     At the end, whoever is still in has their own, and the winner has any that were forfeited.
     """
@@ -41,7 +41,7 @@ def _chip_leaders(event: Tournament, survivors: list[int]) -> list[int]:
 
 
 def won_and_left(event: Tournament) -> tuple[list[tuple[int, list[int], int]], list[int]]:
-    """Sealed envelopes: (head, its winners, amount) in the order won, and the amounts left."""
+    """The envelopes won, as (head, winners, amount) in order, and the amounts not yet drawn."""
     envelopes = [envelope for (envelope,) in _envelopes(event)]
     drawn = sorted((one for one in envelopes if one.drawn), key=lambda one: one.line or 0)
     won = [(one.head_id or 0, one.drawn_by, one.amount) for one in drawn]
@@ -103,7 +103,7 @@ def bounties_of(tournament: Tournament) -> Bounties:
 
 
 def knockouts_of(tournament: Tournament) -> list[Pot]:
-    """By entry id, in the order that they were recorded."""
+    """The event's pots, with entry ids, in the order that the knockouts were recorded."""
     pots = []
     for (out, kind, revision), rows in groupby(_knockouts(tournament), itemgetter(0, 1, 2)):
         by = [row[3] for row in rows if row[3]]

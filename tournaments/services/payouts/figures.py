@@ -70,7 +70,7 @@ class _Tally(NamedTuple):
 
 
 class Figures:
-    """Each figure is read when first asked for and then kept: make a new one after a change."""
+    """An event's figures. Each is cached when first read, so make a new object after a change."""
 
     def __init__(self, tournament: Tournament, flight: Flight | None = None) -> None:
         self.tournament, self._flight = tournament, flight
@@ -89,7 +89,7 @@ class Figures:
 
     @cached_property
     def field(self) -> Field:
-        """Over all flights. Until they are together, a player is left once for each bag or seat."""
+        """The whole event's field. Until flights merge, a player counts for each bag or seat."""
         having: Counter[str] = Counter()
         for row in self._tallies:
             having[row.status] += row.total
@@ -103,7 +103,7 @@ class Figures:
         )
 
     def field_of(self, flight: Flight) -> Field:
-        """A later day has the whole event's entries, and only the players who came to it."""
+        """One flight's field. A later day has the event's entries, but only its own players."""
         if flight.awaits_draw:
             bags = len(self._best_bags)
             return Field(self.field.entries, bags, bags, 0, bags)
@@ -137,7 +137,7 @@ class Figures:
 
     @cached_property
     def _sales(self) -> dict[tuple[int, str], Sold]:
-        """By flight and kind, without voids and alternates."""
+        """The sales by flight and kind, without voids and alternates."""
         # Taking the few exceptions off the whole is far quicker than joining every purchase.
         sales = _by_flight_and_kind(_all_sales(self.tournament))
         for excluded in (_by_flight_and_kind(_voided_sales(self.tournament)), self._held):
@@ -157,7 +157,7 @@ class Figures:
 
     @cached_property
     def sales(self) -> dict[str, Sold]:
-        """By kind, without voids and alternates."""
+        """The sales by kind, without voids and alternates."""
         sales = dict.fromkeys(Purchase.Kind.values, Sold())
         for (_, kind), sold in self._sales.items():
             sales[kind] += sold
@@ -178,12 +178,8 @@ class Figures:
     def _removed(self) -> list[tuple[int, int]]:
         return _chips_removed(self.tournament)
 
-    @property
-    def chips_forfeited(self) -> int:
-        return sum(chips for _, chips in self._removed)
-
     def chips_of(self, flight: Flight) -> int:
-        """What its stacks and bags should add up to."""
+        """The chips that this flight's stacks and bags should add up to."""
         if flight.awaits_draw:
             return sum(self._best_bags)
         brought = 0 if self.tournament.cancelled else flight.chips_brought

@@ -25,7 +25,7 @@ MODES = ("curve", "weights", "percentages", "grid")
 def save(
     actor: Actor, name: str, plan: PayoutPlan, structure: HouseStructure | None = None
 ) -> HouseStructure:
-    """Events that already use it keep their own copy."""
+    """Saves a house structure. Events that already use it keep their own copy."""
     EDIT_HOUSE_STRUCTURE.check(actor)
     name = clean_text(name, "name", required=True)
     if plan.mode not in MODES:
@@ -58,7 +58,7 @@ def delete(actor: Actor, structure: HouseStructure) -> None:
 def apply(
     actor: Actor, tournament: Tournament, structure_id: int, *, reason: str = ""
 ) -> HouseStructure:
-    """The event keeps its own rounding unit and least first prize."""
+    """Gives an event a house structure. It keeps its own rounding unit and least first prize."""
     structure = HouseStructure.objects.filter(pk=structure_id).first()
     if structure is None:
         raise invalid("house_structure", "That house structure no longer exists.")

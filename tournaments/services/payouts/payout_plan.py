@@ -11,7 +11,7 @@ from tournaments.rules.payouts import GridRow, PayoutPlan
 from tournaments.services.core.together import for_each
 
 Mode = Tournament.PayoutMode
-# Named alike on the plan and on the event.
+# These settings have the same name on `PayoutPlan` and on the event.
 _SHARED = (
     "paid_places",
     "paid_percent",

@@ -19,7 +19,7 @@ LISTED_ONE_BY_ONE = 12
 
 
 def planner_texts(figures: Figures) -> dict[str, str]:
-    """With nobody entered, it supposes a full field."""
+    """The planner's boxes, filled in for this event. With no entries, it supposes a full field."""
     event, field = figures.tournament, figures.field
     entrants = field.players or event.capacity or ENTRANTS_SUPPOSED
     texts = {"currency": event.currency, "decimal": decimal_name(figures.locale)}

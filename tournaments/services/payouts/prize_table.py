@@ -84,7 +84,7 @@ def apply_scenario(
     seen: int | None = None,
     keep_counting: bool = True,
 ) -> None:
-    """With `keep_counting`, the event still counts players or entries as it did."""
+    """Applies a planner's plan. `keep_counting` keeps the event's `paid_of_players` setting."""
     if scenario.currency != tournament.currency:
         raise RuleError(
             "other_currency",
@@ -135,7 +135,7 @@ def pool_changed(change: Change, reason: str) -> None:
 
 
 def plan_changed(change: Change, reason: str) -> None:
-    """As `pool_changed`, but players may have seen the old plan, so a projection is kept too."""
+    """Call after the plan changes. It also stores a projection if players saw the old plan."""
     pool_changed(change, reason)
     if change.tournament.registration_open and change.tournament.was_ever_published:
         save_version(change, reason, always=True)
@@ -148,7 +148,7 @@ def projection_changed(change: Change, reason: str) -> None:
 
 
 def bounty_forfeited(change: Change, reason: str) -> None:
-    """Under a deal the table stays as agreed, and the difference goes to the winner."""
+    """Updates the prizes for a forfeited bounty. Under a deal, only first prize changes."""
     if not change.tournament.agreements.in_force().exists():
         pool_changed(change, reason)
         return
@@ -176,12 +176,13 @@ def save_version(change: Change, reason: str, *, always: bool = False) -> None:
 
 def refuse_after_deal(tournament: Tournament) -> None:
     if deal := deal_in_force(tournament):
-        raise RuleError(
-            "deal_accepted",
-            "The event was finished by chip count. Undo that first."
-            if deal.by_count
-            else "The players have accepted a deal on the pool as it stands. Undo the deal first.",
-        )
+        if deal.by_count:
+            detail = "The event was finished by chip count. Undo that first."
+        else:
+            detail = (
+                "The players have accepted a deal on the pool as it stands. Undo the deal first."
+            )
+        raise RuleError("deal_accepted", detail)
 
 
 def refuse_if_unassigned(figures: Figures) -> None:

@@ -35,7 +35,7 @@ def saves_in_force(event: Tournament) -> list[AuditLine]:
 
 @for_each
 def agreed_shares(events: list[Tournament]) -> Iterable[Any]:
-    """Earliest deal first: entry id, amount, chips, and whether it was a finish by chip count."""
+    """Each agreed share as (entry id, amount, chips, by count), earliest deal first."""
     deals = Agreement.objects.in_force().filter(tournament__in=events)
     shares = AgreedPrize.objects.filter(agreement__in=deals).order_by("agreement", "pk")
     return shares.values_list(
@@ -44,5 +44,5 @@ def agreed_shares(events: list[Tournament]) -> Iterable[Any]:
 
 
 def chips_at_the_deal(event: Tournament) -> dict[int, int]:
-    """By entry id, as the latest deal counted them."""
+    """The stacks by entry id, as the latest deal counted them."""
     return {entry: chips for entry, _, chips, _ in agreed_shares(event)}

@@ -58,7 +58,7 @@ def _owed(seasons: list[Season]) -> Iterable[Any]:
 
 
 def refuse_if_overdrawn(season_id: int | None) -> None:
-    """Call it inside the transaction, after writing."""
+    """Refuses if the fund has paid out more than it collected. Call it after writing."""
     if season_id is None:
         return
     lock_seasons()
@@ -74,7 +74,7 @@ def refuse_if_overdrawn(season_id: int | None) -> None:
 
 
 def ask_if_still_owed(season: Season | None) -> None:
-    """Call it after drawing on the fund. Money that is still owed is not in the box to pay out."""
+    """Asks before a draw spends money that players still owe the fund. Call it after drawing."""
     if season is None or not (owed := still_owed(season)):
         return
     left = fund_of(season).balance

@@ -24,7 +24,7 @@ _KINDS = [AGREE_PRIZES.kind, FINISH_BY_COUNT.kind]
 
 
 def remaining_prizes(figures: Figures) -> list[int]:
-    """One for each player still in. After a deal, only what it left to play for."""
+    """A prize for each player still in. After a deal, only what it left to play for."""
     left = left_to_play_for(figures)
     return prizes_from(1, figures.field.left, figures.table.prizes if left is None else [left])
 
@@ -44,7 +44,7 @@ def deal_prizes(tournament: Tournament) -> dict[int, int]:
 
 
 def left_to_play_for(figures: Figures) -> int | None:
-    """None without a deal. Derived, since a forfeited bounty can add to it."""
+    """What a deal left to play for, or None. Not stored, as a forfeited bounty can add to it."""
     agreed = agreed_prizes(figures.tournament)
     return sum(figures.table.prizes[: len(agreed)]) - sum(agreed.values()) if agreed else None
 
@@ -60,7 +60,7 @@ def record_agreement(
     counted: bool = True,
     action: Action = AGREE_PRIZES,
 ) -> Agreement:
-    """`shares` is by entry id. Closes registration if it is still open.
+    """Records a deal, with `shares` by entry id. Closes registration if it is still open.
 
     If it ends play, its players are placed by their stacks, or tie if it is not `counted`.
     """
@@ -115,7 +115,7 @@ def undo_agreement(actor: Actor, agreement: Agreement) -> None:
 
 
 def _slips_before(agreement: Agreement) -> list[int]:
-    """By the order of the history, since the computer's clock may have been set back."""
+    """Slips paid before the deal, by the history's order: the clock may have been set back."""
     history = agreement.tournament.history
     accepted = history.filter(kind__in=_KINDS, undo__agreement=agreement.pk).values("pk")[:1]
     earlier = history.filter(undo__has_key="slip", pk__lt=accepted)

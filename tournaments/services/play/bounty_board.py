@@ -25,7 +25,7 @@ class Claim:
     entry: Entry
     by: list[Entry]  # nobody after a forfeit: that bounty joined the prize pool
     head: int
-    kept: bool = False  # nobody in `by` had paid for a bounty, so its owner keeps it
+    kept: bool = False  # its owner keeps the bounty, as nobody in `by` had paid for one
 
 
 @dataclass(frozen=True)

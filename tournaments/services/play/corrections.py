@@ -38,7 +38,7 @@ def restore(actor: Actor, entry: Entry) -> None:
 
 
 def put_back(change: Change, entry: Entry) -> dict[str, Any]:
-    """Returns what `put_out_again` takes."""
+    """Undoes the entry's elimination. Returns the data with which `put_out_again` redoes it."""
     elimination = elimination_of(entry)
     _refuse_before_agreement(elimination)
     undo = {
@@ -86,7 +86,7 @@ def move(actor: Actor, entry: Entry, other: Entry, *, ahead: bool) -> None:
 
 
 def _save_order(moved: Elimination) -> None:
-    """Those who went out with an envelope on their head stay ahead of those who had none."""
+    """Saves a move, unless it mixes up who went out before and after the mystery draws began."""
     moved.save(update_fields=["hand"])
     if not moved.tournament.envelopes_sealed:
         return
@@ -147,7 +147,7 @@ def _restore(change: Change, elimination: Elimination) -> None:
 
 
 def _strike_from_history(change: Change, elimination: Elimination) -> int | None:
-    """So that the line which recorded it offers no Undo for it any more. Returns that line's id."""
+    """Removes the elimination from its history line's undo data, and returns that line's id."""
     for line in change.tournament.history.filter(kind=ELIMINATE.kind, undone_at=None).iterator(100):
         if line.undo and elimination.pk in line.undo["eliminations"]:
             line.undo["eliminations"].remove(elimination.pk)
@@ -158,7 +158,7 @@ def _strike_from_history(change: Change, elimination: Elimination) -> int | None
 
 
 def _state_of(entry: Entry, hand_id: int) -> dict[str, Any]:
-    """What must be as it was, for a player who was put back in play to be out again as before."""
+    """What must be unchanged for a player who was put back in play to be put out as before."""
     event = entry.tournament
     save = latest_save(event)
     rebought = sum(entry.pk in (pot.by or ()) for pot in rebought_knockouts(event))

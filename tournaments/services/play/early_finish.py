@@ -12,7 +12,7 @@ from tournaments.services.play.stage import refuse_unless_together
 
 
 def places_by_count(figures: Figures) -> list[tuple[Entry, Placing]]:
-    """Best first. Equal stacks tie. After a deal, the prize is what it left to play for."""
+    """The places that the stacks give, best first. After a deal, prizes are what it left over."""
     refuse_unless_together(figures.tournament)
     playing = {e.number: e for e in figures.tournament.entries.active().select_related("player")}
     if not playing:
@@ -38,7 +38,7 @@ def miscount(figures: Figures, places: list[tuple[Entry, Placing]]) -> list[str]
 def finish_by_count(
     actor: Actor, tournament: Tournament, *, seen: int | None = None, stacks_confirmed: bool = False
 ) -> list[str]:
-    """Asks if the stacks miss the chips in play, and returns that. `seen` is the play revision."""
+    """Ends play by chip count, and returns any miscount. `seen` is the screen's play revision."""
     with changing(actor, tournament, FINISH_BY_COUNT) as change:
         if seen not in {None, tournament.play_revision}:
             raise RuleError(

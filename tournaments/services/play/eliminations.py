@@ -52,7 +52,7 @@ class Out:
 def eliminate(
     actor: Actor, tournament: Tournament, out: Sequence[Out], *, seen_hand: int | None = None
 ) -> list[Elimination]:
-    """Everyone who went out in one hand. `seen_hand` is the hand-for-hand hand on the screen."""
+    """Records everyone who went out in one hand. `seen_hand` is the screen's hand-for-hand hand."""
     with changing(actor, tournament, ELIMINATE) as change:
         catch_up(change)
         figures = Figures(tournament)
@@ -85,7 +85,7 @@ def eliminate(
             summary += f", by {' and '.join(mention(w.player_id) for w in winners)}"
         _log(change, summary, recorded)
         in_the_money = not tournament.registration_open and left < len(figures.table.prizes)
-    # Both depend on the event's status and envelopes, which are settled as the change ends.
+    # These messages need the event's status and envelopes, which are settled as the change ends.
     if in_the_money or tournament.is_over:
         _say_what_is_won(tournament, entries)
     if tournament.envelopes_sealed and any(entry.has_envelope for entry in entries):
@@ -130,6 +130,8 @@ def remove(
 
 def _say_what_is_won(tournament: Tournament, entries: list[Entry]) -> None:
     figures = Figures(tournament)
+    if figures.field.left >= len(figures.table.prizes):
+        return  # Every paid place is still to be played for.
     placings = placings_of(figures, entries)
     for entry in entries:
         placing = placings.get(entry.pk)

@@ -26,7 +26,7 @@ RETURN_ENVELOPE = Action("return_envelope", None)
 
 
 def draws_begin_at(figures: Figures) -> int:
-    """The number of players left. With Day 2, as many as there are."""
+    """How many players are left when the mystery draws begin. With Day 2, it is all who play it."""
     event = figures.tournament
     if event.mystery_on_day_two and event.has_flights:
         day_two = next(flight for flight in event.flight_list if flight.day == 2)
@@ -43,7 +43,7 @@ def planned_amounts(figures: Figures, count: int | None = None) -> list[int]:
 
 
 def envelopes_of(figures: Figures) -> list[Envelope]:
-    """Largest first. Until they are sealed, these are a projection and are not stored."""
+    """The envelopes, largest first. Until they are sealed, they are an unsaved projection."""
     event = figures.tournament
     if not event.mystery or event.cancelled:
         return []
@@ -53,7 +53,7 @@ def envelopes_of(figures: Figures) -> list[Envelope]:
 
 
 def draws_due(event: Tournament) -> dict[int, list[int]]:
-    """As `claims_of`, without the heads whose envelopes have been drawn."""
+    """Who has won each head whose envelope is not yet drawn. Keys and values are entry ids."""
     drawn = set(event.envelopes.exclude(drawn_at=None).values_list("head", flat=True))
     return {head: by for head, by in claims_of(event).items() if head not in drawn}
 
@@ -61,7 +61,7 @@ def draws_due(event: Tournament) -> dict[int, list[int]]:
 def draw_envelope(
     actor: Actor, entry: Entry, amount: int | None = None, *, head: int | None = None
 ) -> Envelope:
-    """One that is due to this player. `amount` records a draw on paper.
+    """Draws an envelope that is due to this player. `amount` records a draw made on paper.
 
     `head` is the entry whose envelope the screen offered, so that a second press draws no other.
     """
@@ -94,7 +94,7 @@ def draw_envelope(
 
 
 def _drawn_before(event: Tournament, head: int) -> int | None:
-    """From the history, which outlasts envelopes that are unsealed and sealed again."""
+    """The amount last drawn for this head, read from the history, which survives resealing."""
     draws = event.history.filter(kind=DRAW_ENVELOPE.kind, undo__head=head).order_by("pk")
     return (draws.values_list("undo", flat=True).last() or {}).get("amount")
 
@@ -109,7 +109,7 @@ def _pick(event: Tournament, head: int, amount: int | None, before: int | None) 
     if had := [envelope for envelope in undrawn if envelope.amount == before]:
         return had[0]
 
-    # The server's secret shuffles the heads once and for all, so no undo is a way to try again.
+    # The server's secret fixes each head's envelope, so undoing a draw gives no second chance.
     def luck(entry: int) -> int:
         digest = salted_hmac("envelope", f"{event.public_key} {entry}", algorithm="sha256")
         return int(digest.hexdigest(), 16)
@@ -125,7 +125,7 @@ def _names(event: Tournament, entry_ids: list[int]) -> str:
 
 
 def type_envelopes(actor: Actor, tournament: Tournament, amounts: Sequence[int]) -> None:
-    """In place of the usual amounts. None at all goes back to those."""
+    """Stores amounts to use instead of the usual ones. An empty list goes back to the usual."""
     if len(amounts) > MAX_PLACES or not all(0 < amount <= MAX_AMOUNT for amount in amounts):
         raise invalid("amounts", f"Give up to {MAX_PLACES:,} amounts, each above zero.")
     with changing(actor, tournament, TYPE_ENVELOPES) as change:
@@ -193,7 +193,7 @@ def _should_be_sealed(figures: Figures) -> bool:
         reached = event.current_day > 1
     else:
         reached = figures.field.left <= draws_begin_at(figures)
-    # Everyone who goes out in one hand-for-hand hand is on the same side of the line.
+    # Everyone who goes out in one hand-for-hand hand has an envelope, or none of them has.
     return event.is_over or (reached and not event.hands.half_recorded().exists())
 
 
@@ -212,7 +212,7 @@ def _put_back(envelope: Envelope, figures: Figures) -> str:
 
 
 def _check_seal(change: Change, figures: Figures) -> None:
-    """They are unsealed if play goes back to before the draws, unless some have been won."""
+    """Unseals the envelopes if play is back before the draws. Refuses if some have been won."""
     event = change.tournament
     heads = list(event.entries.filter(has_envelope=True).values_list("status", flat=True))
     left = sum(status in STILL_IN for status in heads)

@@ -21,7 +21,7 @@ from tournaments.rules.places import Finisher, Placing, award, rank_hand
 from tournaments.services.core.together import for_each, total
 from tournaments.services.payouts.figures import Figures
 
-# By the order of the hand, best first: the groups that tie in it.
+# For each hand, keyed by its order, the groups of players who tie in it, best first.
 RankedHands = dict[int, list[list[Finisher]]]
 _RANKED_BY = (
     *("hand__order", "hand__ranked_by_table", "hand__all_tie"),
@@ -37,7 +37,7 @@ def elimination_of(entry: Entry) -> Elimination:
 
 
 def last_eliminations(among: Tournament | Flight) -> QuerySet[Elimination]:
-    """Those that give a place, best first: an elimination followed by a re-entry gives none.
+    """The eliminations that give a place, best first. One followed by a re-entry gives none.
 
     For an event with a later day, Day 1 is left out: the functions for flights, below, order that.
     """
@@ -45,7 +45,7 @@ def last_eliminations(among: Tournament | Flight) -> QuerySet[Elimination]:
 
 
 def _scope(among: Tournament | Flight) -> tuple[int | None, list[int] | None]:
-    """The id of a whole event, or else those of some flights."""
+    """(event id, None) if all the event's flights give places, or else (None, flight ids)."""
     flights = _flights_that_place(among)
     if isinstance(among, Tournament) and flights == among.flight_list:
         return among.pk, None
@@ -59,7 +59,7 @@ def _last_eliminations(event_id: int | None, flight_ids: list[int] | None) -> Qu
 
 
 def hands_with(among: Tournament | Flight, entry_ids: list[int]) -> RankedHands:
-    """Those of `last_eliminations` in which one of these entries went out."""
+    """The ranked hands in which one of these entries went out for the last time."""
     return _ranked(_hands_with(*_scope(among), entry_ids))
 
 
@@ -132,7 +132,7 @@ def places_of(figures: Figures) -> int:
 
 
 def day_one_placings(figures: Figures) -> Iterator[Placing]:
-    """Best first, and worked out only as far as they are read. None before Day 2 is drawn."""
+    """Day 1's placings, best first, worked out lazily. There are none until Day 2 is drawn."""
     event = figures.tournament
     if event.current_day == 1 or event.cancelled:
         return
@@ -156,7 +156,7 @@ class _Draw:
 
 @lru_cache(maxsize=8)
 def _day_one_order(draw: _Draw) -> list[list[int]]:
-    """Kept, as Day 1 cannot change while that draw stands. A player who bagged is not in it."""
+    """The finishing order of those who did not bag. Cached, as Day 1 is fixed by the draw."""
     event = draw.event
     figures, finishes = Figures(event), []
     players = dict(_players_by_number(event))
@@ -179,7 +179,7 @@ def _surrendered(events: list[Tournament]) -> Iterable[Any]:
 
 @for_each
 def _entered_on_day_two(events: list[Tournament]) -> Iterable[Any]:
-    """Every entry of a player who entered late on Day 2, which takes the place of their Day 1."""
+    """All entries of players who entered late on Day 2. That entry replaces their Day 1 finish."""
     days = [flight for event in events for flight in event.flight_list if flight.day == 2]
     late = Entry.objects.counted().filter(flight__in=days)
     entries = Entry.objects.filter(tournament__in=events, player__in=late.values("player"))

@@ -1,4 +1,4 @@
-"""A save that the players agreed is not lost unasked: see `invariants` in `change`."""
+"""Asks before a change takes away a save that the players agreed. See `change.invariants`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,7 +30,7 @@ def a_save_is_not_lost_unasked(change: Change) -> Iterator[None]:
     if event.cancelled or not agreed:
         return
     after = Figures(event)
-    # Whoever undoes the save itself knows that it goes, but not who has already gone out on it.
+    # Someone who undoes the save need not be told that it goes, only who loses a prize by it.
     is_undone = event.history.filter(pk=saves[0].pk).exclude(undone_at=None).exists()
     dropped = "" if is_undone else _dropped_place(agreed, after)
     # A correction of the finishing order only hands the saved prize to somebody else.
@@ -41,7 +41,7 @@ def a_save_is_not_lost_unasked(change: Change) -> Iterator[None]:
 
 
 def _dropped_place(agreed: tuple[int, ...], after: Figures) -> str:
-    """The last paid place is the one that was saved."""
+    """Says how the saved place, which is the last paid one, has lost money, or returns ""."""
     place = len(agreed)
     now = sum(after.table.prizes[place - 1 : place])
     if now < agreed[-1]:
@@ -51,7 +51,7 @@ def _dropped_place(agreed: tuple[int, ...], after: Figures) -> str:
 
 
 def _losses(won: dict[int, int], after: Figures) -> list[str]:
-    """`won` is by player id. Those who are still in may yet finish anywhere."""
+    """Names the players who are out and now win less than in `won`, which is by player id."""
     now, playing = prizes_by_player(after), after.tournament.entries.still_in().values("player")
     losers = Player.objects.filter(pk__in=[pk for pk in won if now.get(pk, 0) < won[pk]])
     return [

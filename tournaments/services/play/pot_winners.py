@@ -82,7 +82,7 @@ def possible_winners(elimination: Elimination) -> QuerySet[Entry]:
 
 
 def _seated_after(elimination: Elimination) -> set[int]:
-    """Ids of late entries and alternates. By the history, as the clock may have been set back."""
+    """Ids of entries seated after this hand, by the history: the clock may have been set back."""
     kinds = [ELIMINATE.kind, REGISTER.kind, SEAT_ALTERNATES.kind]
     lines = elimination.tournament.history.filter(kind__in=kinds, undone_at=None).order_by("-pk")
     seated: set[int] = set()

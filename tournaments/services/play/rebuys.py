@@ -36,7 +36,7 @@ def sell(
     chips: int | None = None,
     receipts: int | None = None,
 ) -> Purchase:
-    """As `purchases.sell`, but a rebuy also puts a player who was knocked out back in play.
+    """Sells a rebuy or an add-on. A rebuy also puts a player who was knocked out back in play.
 
     If the rebuy holds a bounty, the knockout stands and they get a new head. If not, it is taken
     back. `chips` and `receipts` are what the screen showed, as in `purchases.sell_to_many`.

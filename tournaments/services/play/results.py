@@ -103,7 +103,7 @@ def winners_of(
 
 
 def by_player(lines: Iterable[_ResultRow]) -> list[_ResultRow]:
-    """One line each, with the prizes of their surrendered bags added to it."""
+    """Merges each player's rows into one, adding the prizes of their surrendered bags."""
     merged: dict[int, _ResultRow] = {}
     for line in lines:
         if first := merged.get(line.player_id):
@@ -113,7 +113,7 @@ def by_player(lines: Iterable[_ResultRow]) -> list[_ResultRow]:
 
 
 def placings_of(figures: Figures, entries: Iterable[Entry]) -> dict[int, Placing]:
-    """By entry id, for a few entries, without working through the whole field."""
+    """The placings of a few entries, by entry id, found without placing the whole field."""
     event, gone = figures.tournament, {Entry.Status.OUT, Entry.Status.SURRENDERED}
     out = [entry for entry in entries if entry.status in gone]
     placings = _placings_by_hand(figures, out, event, figures.field.left)
@@ -124,7 +124,7 @@ def placings_of(figures: Figures, entries: Iterable[Entry]) -> dict[int, Placing
 
 
 def places_in_flight(figures: Figures, flight: Flight, entries: Iterable[Entry]) -> dict[int, int]:
-    """By entry id, as if the flight were an event of its own."""
+    """The entries' places by entry id, as if the flight were an event of its own."""
     out = [entry for entry in entries if entry.status == Entry.Status.OUT]
     found = _placings_by_hand(figures, out, flight, figures.field_of(flight).left)
     return {pk: placing.place for pk, placing in found.items()}
@@ -147,7 +147,7 @@ def _placings_by_hand(
 
 
 def place_and_prize(figures: Figures, entry: Entry) -> tuple[int | None, int]:
-    """For a player's last entry, without working through the whole field."""
+    """The place and prize of a player's last entry, found without placing the whole field."""
     placing = _placing_of(figures, entry)
     prize = _Prizes(figures).of(entry.pk, placing)
     return placing.place if placing else None, prize
@@ -209,7 +209,7 @@ class _Prizes:
 
 
 def _placings_of_survivors(figures: Figures) -> dict[int, Placing]:
-    """Best first, by entry number. A deal places by chips, and a satellite's winners tie."""
+    """A finished event's survivors by entry number. A deal places by chips; seat winners tie."""
     event = figures.tournament
     if not event.is_over:
         return {}

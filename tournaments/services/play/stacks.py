@@ -14,7 +14,7 @@ COUNT_STACKS = Action("stacks", Duty.FLOOR, undo_duty=Duty.FLOOR, keeps_winnings
 
 
 def record_stacks(actor: Actor, tournament: Tournament, stacks: Iterable[tuple[int, int]]) -> None:
-    """(entry id, chips) pairs. Players who are not named keep their last count."""
+    """Records chip counts, given as (entry id, chips). Other players keep their last count."""
     stacks = list(stacks)
     with changing(actor, tournament, COUNT_STACKS) as change:
         entries = load_entries(tournament, (entry_id for entry_id, _ in stacks), "stacks")

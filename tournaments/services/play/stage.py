@@ -14,7 +14,7 @@ def refuse_unless_in_play(tournament: Tournament) -> None:
 
 
 def refuse_unless_together(tournament: Tournament) -> None:
-    """A deal, a save or a finish by chip count is made over the whole field."""
+    """Refuses a deal, a save or a finish by chip count until the whole field is in one flight."""
     refuse_unless_in_play(tournament)
     if tournament.flights_unmerged:
         raise RuleError(

@@ -26,7 +26,7 @@ SWAP_WINNER = Action("swap_winner", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=
 
 
 def swap_with_winner(actor: Actor, runner_up: Entry, winner: int | None = None) -> None:
-    """`winner` is the id of the winning entry that the screen showed. A satellite needs it."""
+    """Swaps the two places. `winner` is the winning entry's id, which only a satellite needs."""
     with changing(actor, runner_up.tournament, SWAP_WINNER) as change:
         event = change.tournament
         elimination = _last_knockout(event, runner_up)
@@ -54,7 +54,7 @@ def swap_with_winner(actor: Actor, runner_up: Entry, winner: int | None = None) 
 
 
 def runners_up(event: Tournament) -> list[Entry]:
-    """Those who could change places with a winner. Several, if they tied in the last hand."""
+    """The entries that could swap with a winner: several, if they tied in the last hand."""
     if not event.is_over or event.cancelled or _ended_by_deal(event):
         return []
     placed = last_eliminations(event)
@@ -109,7 +109,7 @@ def _winner(event: Tournament, entry_id: int | None) -> Entry:
 
 
 def _needs_pot_winner(event: Tournament, out: Entry, by: set[int]) -> bool:
-    """In a satellite, a third player who is still in may have won the pot, and keeps it."""
+    """Whether the swapped pot needs a new winner. A third player who is still in keeps it."""
     if not by:
         return has_bounty(event, out)
     return event.entries.active().filter(pk__in=by).count() < len(by)

@@ -36,7 +36,7 @@ from tournaments.services.players.search import phone_ending
 
 EXCLUDE = Action("exclude", Duty.DIRECT)
 LIFT_EXCLUSION = Action("lift_exclusion", Duty.DIRECT)
-# For so long, one that was put on the wrong person can be taken off, whatever its kind.
+# For this long, an exclusion of either kind can be lifted if it was put on the wrong person.
 TIME_TO_CORRECT = timedelta(minutes=15)
 NOTED = r"exclu|banned|barred"
 _FEW_NAMES, _MOST_LOOKALIKES = 100, 20
@@ -53,7 +53,7 @@ def today() -> date:
 
 
 def in_force() -> QuerySet[Exclusion]:
-    """Today's, and those that are still to begin."""
+    """The exclusions that hold today, or are still to begin."""
     return Exclusion.objects.between(today(), date.max)
 
 
@@ -63,7 +63,7 @@ def excluded_today() -> QuerySet[Exclusion]:
 
 
 def exclusions_of(player_ids: Iterable[int], flight: Flight | None = None) -> dict[int, Exclusion]:
-    """By player id: one that holds today, or by the day on which the flight starts."""
+    """Exclusions by player id that hold today, or by the day on which the flight starts."""
     last = today()
     if flight and flight.start:
         last = max(last, timezone.localdate(flight.start, ZoneInfo(current_venue().time_zone)))
@@ -104,7 +104,7 @@ def refuse_if_excluded(player_ids: Iterable[int], flight: Flight | None = None) 
 
 
 def lookalike_warnings(*names: str) -> list[str]:
-    """For people who are new to the desk. Of many, only those who share a word are compared."""
+    """Warns of new names like an excluded player's. A long list is compared by shared words."""
     typed, found = {fold(name): name for name in names}, []
     by_word: dict[str, set[str]] = defaultdict(set)
     for folded in typed:
@@ -134,7 +134,7 @@ def _resembles(typed: str, known: str) -> bool:
 
 
 def is_only_noted(player: Player) -> bool:
-    """A note that speaks of an exclusion blocks nothing, so the desk has to read it."""
+    """Whether the player's note speaks of an exclusion. A note blocks nothing by itself."""
     return bool(re.search(NOTED, player.note, re.IGNORECASE))
 
 
@@ -184,7 +184,7 @@ def may_lift(exclusion: Exclusion) -> bool:
 
 @transaction.atomic
 def lift(actor: Actor, exclusion: Exclusion, reason: str, *, mistake: bool = False) -> None:
-    """A self-exclusion goes only as a `mistake`, just after it was recorded."""
+    """Lifts an exclusion. A self-exclusion is lifted only as a `mistake`, just after it is made."""
     LIFT_EXCLUSION.check(actor)
     reason = clean_reason(reason)
     lock_events_and_seasons()
@@ -202,7 +202,7 @@ def lift(actor: Actor, exclusion: Exclusion, reason: str, *, mistake: bool = Fal
 
 
 def details_of(player: Player) -> set[Detail]:
-    """A nickname is left out: too many people share one."""
+    """The details by which a person is recognised. Nicknames are too often shared to be one."""
     names = [player.name, *player.other_names.splitlines()]
     details = {(NAME, " ".join(sorted(re.findall(r"\w+", fold(name))))) for name in names}
     details.add((EMAIL, player.email.strip().casefold()))
@@ -212,7 +212,7 @@ def details_of(player: Player) -> set[Detail]:
 
 
 def ask_about(players: Iterable[Player], *, unchanged: Iterable[Detail] = ()) -> None:
-    """For records that are new or have new details. Families share these, so it only asks."""
+    """Asks about new or changed details that match an excluded person. Families can share them."""
     if Exclusion.objects.exists():
         _forget_ended_blocks()
         conversation.ask(*_questions_about(players, set(unchanged)))

@@ -19,7 +19,7 @@ from tournaments.services.players.search import contact_matches, name_matches
 
 
 def people_matching(text: str) -> QuerySet[Player]:
-    """By name or nickname, and by email address or phone number where the text could be one."""
+    """Searches by name or nickname, and by email or phone number if the text could be one."""
     text = one_line(text[:MAX_NAME])
     wanted = name_matches(text)
     if contact := contact_matches(text):
@@ -28,7 +28,7 @@ def people_matching(text: str) -> QuerySet[Player]:
 
 
 def records_of(*players: Player) -> QuerySet[Player]:
-    """With the records that were merged into them."""
+    """These players' records, and the records that were merged into them."""
     ids = [player.pk for player in players]
     return Player.objects.filter(Q(pk__in=ids) | Q(merged_into__in=ids)).order_by("pk")
 
@@ -54,7 +54,7 @@ def changing_players(*players: Player) -> Iterator[Sequence[Tournament]]:
 
 
 def refresh_screens_of(*players: Player) -> None:
-    """Screens that show an old name, or an exclusion's notice, must load again."""
+    """Makes the screens of these players' events reload, as they may show an old name or notice."""
     _events_of(players).update(revision=F("revision") + 1)
 
 

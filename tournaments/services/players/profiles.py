@@ -27,7 +27,7 @@ DETAILS = [*_LONGEST, "nickname_only"]
 
 
 def create_player(actor: Actor, **details: Any) -> Player:
-    """Two people may share a name, or an email address."""
+    """Creates a player. Two people may share a name, or an email address."""
     CREATE_PLAYER.check(actor)
     player = Player(**details)
     tidy_and_check(player)

@@ -36,7 +36,7 @@ def name_matches(text: str, field: str = "folded") -> Q:
 
 
 def contact_matches(text: str) -> Q | None:
-    """By part of an email address or of a phone number, or None if the text is neither."""
+    """A filter on part of an email address or phone number, or None if the text is neither."""
     text = one_line(text[:MAX_NAME])
     if _EMAIL.fullmatch(text):
         wanted = Q(email__icontains=text)
@@ -112,7 +112,7 @@ class Typed:
 
     @cached_property
     def alike(self) -> list[Player]:
-        """Those whom it could mean, likeliest first. "Ed" is not Ned Owen."""
+        """The players whom the text could mean, likeliest first. "Ed" does not mean Ned Owen."""
         typed = fold(self.new_name)
         is_loose = not self.may_be_new
         others = [p for p in self.matches if p not in self.exact and p not in self.near]
@@ -120,7 +120,7 @@ class Typed:
 
     @property
     def highlighted(self) -> Player | None:
-        """Whom Enter takes. Never a guess at a misspelling: Mary Smith is not Mark Smith."""
+        """The player whom Enter picks. It never guesses: Mary Smith is not Mark Smith."""
         return self.alike[0] if self.alike else None
 
     @property
@@ -131,12 +131,12 @@ class Typed:
 
     @property
     def is_new(self) -> bool:
-        """A name that resembles nobody's, which Enter adds without asking."""
+        """Whether the text is a name like nobody's, which Enter adds without asking."""
         return self.may_be_new and not (self.alike or self.near)
 
     @property
     def new_name(self) -> str:
-        """Without a namesake's number, which Final Table gives."""
+        """The typed name without a namesake's number, which Final Table assigns itself."""
         return _split_namesake(self.text)[0]
 
     def _is_exactly(self, player: Player) -> bool:
@@ -160,7 +160,7 @@ def look_up(tournament: Tournament, text: str, *, contacts: bool = False, limit:
 
 
 def _nearly_spelt(typed: str) -> list[Player]:
-    """Among those with the same first letter and all the words but one."""
+    """Players with nearly this name, among those with its first letter and all words but one."""
     words = typed.split()
     if not 2 <= len(words) <= _MOST_WORDS:
         return []

@@ -18,7 +18,8 @@ from tournaments.rules.redaction import redact
 
 _SHORTEST_PART = 3
 _LONG_TEXTS = {"notes": MAX_NOTES, "house_notes": MAX_NOTES, "summary": None}
-# Typed in a hurry and about people, so a first name in lower case is probably theirs.
+# These columns are typed in a hurry and about people, so in them even a lower-case first name is
+# probably the person's.
 _REMARKS = {"reason", "message"}
 # A nickname such as "Turbo" must not take a word out of an event's name.
 _TITLES = {"name", "charity_name", "summary"}
@@ -28,7 +29,10 @@ _PLAYER_MENTION = re.compile(r"(\{player:\d+\})")
 
 
 class Redactor:
-    """A single word may be anyone's, or no name at all, so it goes only from their own events."""
+    """Removes one person's details from text.
+
+    A single word may be someone else's name, or no name, so it goes only from their own events.
+    """
 
     def __init__(self, records: Sequence[Player]) -> None:
         self.details = details_of(records)
@@ -51,7 +55,7 @@ class Redactor:
         return re.sub(r"\w+", self._if_capitalised, redact(text, self.anywhere))
 
     def json(self, value: Any, key: str, in_own_event: bool) -> Any:
-        """Undo keeps a setting under its column's name. Both change alike, so it still undoes."""
+        """Redacts JSON. A setting in undo data is treated like its column, so it still undoes."""
         if key in _untyped_names():
             return value
         if isinstance(value, dict):
@@ -82,12 +86,8 @@ def erase_mentions(records: Sequence[Player], events: Sequence[Tournament]) -> N
         if isinstance(column, JSONField):
             clean, longest, rows = redactor.json, None, rows.exclude(**{f"{name}__isnull": True})
         else:
-            # Many lines of the history are alike.
-            clean, longest, rows = (
-                cache(redactor.text),
-                _longest(column),
-                rows.exclude(**{name: ""}),
-            )
+            clean = cache(redactor.text)  # Many lines of the history are alike.
+            longest, rows = _longest(column), rows.exclude(**{name: ""})
         for pk, value, event_id in rows:
             if (redacted := clean(value, name, event_id in own)) != value:
                 _store(model, pk, name, redacted[:longest] if longest else redacted)
@@ -98,7 +98,7 @@ def erase_mentions(records: Sequence[Player], events: Sequence[Tournament]) -> N
 
 @cache
 def searched_columns() -> list["Field[Any, Any]"]:
-    """Other players keep their own names. Stored answers have their own treatment."""
+    """The columns to search. Players' names are left alone, and `erasure` does stored answers."""
     return [
         column
         for column in _all_columns()
@@ -114,7 +114,7 @@ def _all_columns() -> list["Field[Any, Any]"]:
 
 
 def _is_typed(column: "Field[Any, Any]") -> bool:
-    """Keys, digests and codes are all shorter than a name may be, but for the cache's."""
+    """Whether people type this column. Keys, digests and codes are short, or are primary keys."""
     if isinstance(column, TextField):
         return column.name in _LONG_TEXTS
     is_long = isinstance(column, CharField) and (column.max_length or 0) >= MAX_NAME
@@ -127,7 +127,7 @@ def _longest(column: "Field[Any, Any]") -> int | None:
 
 @cache
 def _typed_lengths() -> dict[str, int | None]:
-    """By name. Of two columns with one name, the shorter counts."""
+    """The longest text of each typed column, by name. Of two with one name, the shorter counts."""
     typed = sorted(filter(_is_typed, _all_columns()), key=lambda column: -(_longest(column) or 0))
     return {column.name: _longest(column) for column in typed}
 

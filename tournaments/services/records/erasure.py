@@ -65,7 +65,7 @@ def erase_player(actor: Actor, player: Player, *, keep_block: bool = True) -> No
 
 
 def erase_details(player: Player, events: Sequence[Tournament]) -> None:
-    """Call it inside `changing_players`. A restore does, even for someone who is still playing."""
+    """Erases without asking, as a restore must. Call it inside `changing_players`."""
     records = list(records_of(player))
     _erase_reasons_about(records)
     erase_mentions(records, events)
@@ -116,7 +116,7 @@ def erasure_refusal(player: Player) -> RuleError | None:
 
 
 def _erase_reasons_about(records: Sequence[Player]) -> None:
-    """Whole, since "taken ill" is personal with or without a name in it."""
+    """Erases whole reasons, since "taken ill" is personal with or without a name in it."""
     about = reduce(or_, (Q(summary__contains=history.mention(one.pk)) for one in records))
     AuditLine.objects.exclude(reason="").filter(about).update(reason=ERASED)
     PointsAdjustment.objects.filter(player__in=records).update(reason=ERASED)
@@ -132,7 +132,7 @@ def _erase_admin_history(records: Sequence[Player]) -> None:
 
 
 def _erase_stored_answers(records: Sequence[Player]) -> None:
-    """The keys stay: without its key, a late retry would be charged a second time."""
+    """Redacts stored answers but keeps their keys, or a late retry would be charged again."""
     ids, phrases = [record.pk for record in records], details_of(records)
     for key in IdempotencyKey.objects.iterator():
         stored = [key.headers, key.notices, bytes(key.body).decode(errors="replace")]
@@ -148,7 +148,7 @@ def _without(value: Any, ids: list[int], phrases: list[str]) -> Any:
     if isinstance(value, list):
         return [_without(inner, ids, phrases) for inner in value]
     if isinstance(value, dict):
-        # Known by id as well, in case the answer holds a name that has been changed since.
+        # The player is also recognised by id, in case their name has changed since the answer.
         theirs = value.get("id" if "nickname" in value else "player") in ids
         return {
             name: ERASED if theirs and name in _PERSONAL else _without(inner, ids, phrases)

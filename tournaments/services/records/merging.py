@@ -30,14 +30,14 @@ class Merge:
     """What becomes of the duplicate's events."""
 
     moved: list[Tournament] = field(default_factory=list)
-    # Both records played these. Still in play, the later entry becomes a re-entry.
+    # Unfinished events that both records played. The later entry becomes a re-entry.
     joined: list[Tournament] = field(default_factory=list)
-    # Finished, each record keeps its place and money, and the player's page shows both.
+    # Finished events that both played. Each record keeps its place and money there.
     kept_apart: list[Tournament] = field(default_factory=list)
 
 
 def plan_merge(kept: Player, duplicate: Player) -> Merge:
-    """Writes nothing, and raises whatever the merge would."""
+    """Works out a merge without writing anything, and raises whatever the merge would."""
     if kept.pk == duplicate.pk:
         raise invalid("duplicate", "Choose two different records.")
     refuse_if_gone(kept)
@@ -59,7 +59,7 @@ def plan_merge(kept: Player, duplicate: Player) -> Merge:
 
 
 def merge_players(actor: Actor, kept: Player, duplicate: Player) -> Merge:
-    """The duplicate's row stays with its details, and a search for them finds the kept record."""
+    """Merges two records. The duplicate's row stays, and a search for it finds the kept one."""
     MERGE_PLAYERS.check(actor)
     with changing_players(kept, duplicate):
         plan = plan_merge(kept, duplicate)
@@ -97,7 +97,7 @@ def _live_entries(*players: Player) -> dict[int, list[Entry]]:
 
 
 def _check_different_flights(event: Tournament, entries: list[Entry]) -> None:
-    """Until Day 2 is drawn, they can still be one player who entered twice."""
+    """Refuses unless the records entered different flights and Day 2 is not yet drawn."""
     records = {(entry.flight_id, entry.player_id) for entry in entries}
     if not event.places_pending or len(records) > len({flight for flight, _ in records}):
         raise RuleError(
@@ -134,7 +134,7 @@ def _check_one_after_another(event: Tournament, entries: list[Entry]) -> None:
 
 
 def _lines(event: Tournament, action: Action, rows: str) -> dict[int, int]:
-    """By row id, the line of history that made it. Lines keep their order whatever the time."""
+    """The id of the history line that made each row. Ids keep their order if the clock is reset."""
     lines = event.history.filter(kind=action.kind, undo__isnull=False).order_by("pk")
     return {
         row: pk

@@ -86,7 +86,7 @@ class Total(Money):
 @dataclass(frozen=True)
 class History:
     played: list[Played]  # the latest first
-    totals: list[Total]  # one a currency: they are never converted
+    totals: list[Total]  # one for each currency, as amounts are never converted
 
 
 @dataclass(slots=True)
@@ -148,10 +148,11 @@ def _events(records: list[int]) -> list[_Line]:
         "pk", "tournament", "player", "status", "tournament__currency", date
     ):
         line = lines[pk] = runs.setdefault((event, player), _Line(at, currency, event))
-        counted = status in COUNTED
-        line.entry = pk if status != Entry.Status.VOID or not line.entry else line.entry
-        line.entries += counted
-        last_counted |= {(event, player): pk} if counted else {}
+        if status != Entry.Status.VOID or not line.entry:
+            line.entry = pk
+        if status in COUNTED:
+            line.entries += 1
+            last_counted[event, player] = pk
 
     purchases = with_method(Purchase.objects.not_voided().filter(entry__player__in=records))
     for pk, method, price, rest in purchases.order_by().values_list(
@@ -178,7 +179,7 @@ def _events(records: list[int]) -> list[_Line]:
 
 
 def _derive(line: _Line, last_counted: int | None, entries: list[int]) -> None:
-    """For an event that has no rows, as it is not over, or for a player whose entry is void."""
+    """Works out a line that has no stored result: its event is not over, or its entry is void."""
     entry = Entry.objects.select_related("tournament").get(pk=last_counted or line.entry)
     event, figures = entry.tournament, Figures(entry.tournament)
     line.players = figures.field.players
@@ -192,7 +193,7 @@ def _derive(line: _Line, last_counted: int | None, entries: list[int]) -> None:
 
 
 def _imported(records: list[int]) -> Iterator[_Line]:
-    """A night that was imported into two seasons was still played once."""
+    """The imported nights' lines. A night that was imported into two seasons counts once."""
     rows = NightResult.objects.filter(player__in=records, entry=None).order_by("-night")
     spent = F("buyin_cost") + F("rebuy_cost") + F("addon_cost") + F("bounty_cost")
     found = rows.values_list(

@@ -17,7 +17,7 @@ _DETAILS = ("username", "first_name", "last_name", "email", "date_joined", "pass
 
 
 def carry_accounts(present: Endings) -> list[str]:
-    """Writes into the backup's working copy, and says what it changed."""
+    """Applies the present accounts to the backup's working copy, and says what that changed."""
     backup = endings.read(connection)
     saved = {_identity(account): account for account in backup.accounts}
     if saved and saved.keys().isdisjoint(map(_identity, present.accounts)):
@@ -47,7 +47,7 @@ def carry_accounts(present: Endings) -> list[str]:
 
 
 class _Order:
-    """A backup can be the newer side, as when it is taken home from the venue's laptop."""
+    """Tells which side changed an account last. A backup from another laptop can be the newer."""
 
     def __init__(self, present: Endings, backup: Endings) -> None:
         self.only_present = _lacking(backup, present.account_lines)
@@ -93,7 +93,7 @@ def _bring_up_to_date(account: Row, was: Row, order: _Order) -> list[str]:
 
 
 def _add(account: Row) -> None:
-    """Also one that is deactivated, or restoring a later backup next would revive it."""
+    """Adds an account. A deactivated one is added too, or a later restore would revive it."""
     user = User.objects.create(**{name: account[name] for name in _DETAILS})
     _set_standing(user, account)
     user.save()
@@ -117,7 +117,7 @@ def _key(token: Row | None) -> str:
 
 
 def _identity(account: Row) -> tuple[object, ...]:
-    """Not the id, which an earlier restore may have freed for someone else."""
+    """What identifies an account. An id does not: an earlier restore may have reused it."""
     return account["username"], account["date_joined"]
 
 
@@ -127,7 +127,7 @@ def _lacking(side: Endings, lines: list[Row]) -> list[Row]:
 
 
 def _is_about(line: Row, name: str, actions: Sequence[Action]) -> bool:
-    """Every release has written "Made NAME director", and the name last in the other lines."""
+    """Whether a history line is about this account. Its name comes last, or after "Made"."""
     words = line["summary"].split()
     if line["kind"] not in {action.kind for action in actions} or words[0] == "Renamed":
         return False

@@ -16,7 +16,7 @@ from tournaments.services.restore.endings import Endings, Row
 
 
 def carry_players(present: Endings) -> list[str]:
-    """Writes into the backup's working copy, and says what it changed."""
+    """Applies erasures and exclusions to the backup's working copy, and says what that changed."""
     people = _People(present.players)
     # Erasing takes a person's exclusions away, so a block that was kept is put back afterwards.
     return _carry_erasures(people) + _carry_exclusions(present.exclusions, people)
@@ -55,7 +55,7 @@ class _People:
         return list(dict.fromkeys(filter(None, map(self.find, [pk, *merged]))))
 
     def find_by_details(self, pk: int) -> list[Player]:
-        """Someone who was typed in on both sides. A name alone may be another person's."""
+        """Finds a person who was typed in on both sides, by name and by email or phone."""
         row = self.present[pk]
         contacts = {(name, row[name].lower()) for name in ("email", "phone") if row[name]}
         return [
@@ -86,7 +86,8 @@ class _People:
 def _carry_erasures(people: _People) -> list[str]:
     erased = []
     for pk in [pk for pk, row in people.present.items() if row["erased_at"]]:
-        # One that the backup lacks is kept too, or restoring a later backup would bring them back.
+        # An erased record that the backup lacks is added, or restoring a later backup would bring
+        # the person's details back.
         player = people.find(pk) or people.add(pk)
         if not player.erased_at:
             still_playing = erasure.erasure_refusal(player)

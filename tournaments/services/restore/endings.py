@@ -31,7 +31,7 @@ class Endings:
 
 
 def read(database: BaseDatabaseWrapper) -> Endings:
-    """With the models as that database has them, so it may be of any release, or half upgraded."""
+    """Reads a database by the models that it has, so it may be of any release, or half upgraded."""
     models = {model._meta.label: model for model in backup_rows.models_in(database)}
 
     def table(label: str) -> Any:

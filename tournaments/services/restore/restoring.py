@@ -22,13 +22,14 @@ from tournaments.services.restore.carry_players import carry_players
 RESTORE_BACKUP = Action("restore", None)
 
 
-# A used link must not work again, and a page left open must not act on rows that have changed.
+# These tables are emptied: a used link must not work again, and a page that was left open must not
+# act on rows that have changed.
 _NOT_RESTORED = ("django_session", "tournaments_signinlink", "tournaments_cacheentry")
 _NOT_THE_FILES_FAULT = {StorageFailure.FULL, StorageFailure.CANNOT_WRITE, StorageFailure.BUSY}
 
 
 def restore(path: Path, say: Callable[[str], None] = lambda _: None) -> Path | None:
-    """Gives the file that holds what was replaced, if there was anything.
+    """Restores a backup. Returns the file that holds the replaced data, if there was any.
 
     `say` gets a sentence for each thing that was carried over, or that someone has to check.
     """

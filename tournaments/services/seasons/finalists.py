@@ -29,7 +29,7 @@ class FinalTerms:
         return max(int(chips / self.round_to + Decimal("0.5")), 1) * self.round_to
 
     def as_stored(self, finalists: int) -> dict[str, Any]:
-        """For `Tournament.final_terms`. The finalists are that many of the first entries."""
+        """The value for `Tournament.final_terms`. The finalists are the event's first entries."""
         exact = {"chips_a_point": str(self.chips_a_point), "bonuses": list(self.bonuses)}
         return vars(self) | exact | {"finalists": finalists}
 

@@ -35,7 +35,7 @@ class Finalist:
 
 
 def finalists_of(season: Season, terms: FinalTerms) -> list[Finalist]:
-    """Everyone who shares the last rank is in. Anyone who is excluded is left out."""
+    """The finalists: all who share the last rank are in, and excluded players are left out."""
     if not 2 <= terms.top <= MOST_FINALISTS:
         raise invalid("top", f"A final has from 2 to {MOST_FINALISTS} players.")
     for name in ("base_stack", "round_to"):

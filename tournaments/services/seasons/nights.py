@@ -48,7 +48,7 @@ def follow_change(event: Tournament, was: Tournament) -> None:
 
 
 def _retire_imported_copy(event: Tournament) -> None:
-    """A night counts once, also if its file came in before it joined the standings here."""
+    """Stops an imported copy of this night from scoring, so that the night counts only once."""
     scoring = Night.objects.filter(tournament=event, season__isnull=False, multiplier__gt=0)
     if (night := scoring.first()) and (copy := counted_copy_of(night)):
         copy.multiplier = 0
@@ -60,7 +60,7 @@ def _retire_imported_copy(event: Tournament) -> None:
 
 
 def _restore_imported_copy(event: Tournament, was: Tournament) -> None:
-    """When a night leaves its season, a copy that gave way to it takes its place again."""
+    """When a night leaves its season, makes its imported copy score there again."""
     night = Night.objects.filter(tournament=event).first()
     retired = Night.objects.filter(season=was.season_id, multiplier=0)
     if night and (copy := copy_among(retired, night)):
@@ -82,7 +82,7 @@ def store_night(event: Tournament) -> None:
 
 
 def store_missing_nights() -> None:
-    """For events that finished under a release that kept no rows."""
+    """Stores nights for events that finished under a release which stored none."""
     over = [Tournament.Status.FINISHED, Tournament.Status.CLOSED]
     for event in Tournament.objects.filter(status__in=over, cancelled=False, night=None):
         with transaction.atomic():
@@ -91,7 +91,7 @@ def store_missing_nights() -> None:
 
 
 def derive_night(event: Tournament) -> tuple[Night, list[NightResult]]:
-    """The rows as the event stands, unsaved and best first."""
+    """The event's night and results as they stand, unsaved and best first."""
     figures = Figures(event)
     night = Night(
         tournament=event,
@@ -123,14 +123,14 @@ def derive_night(event: Tournament) -> tuple[Night, list[NightResult]]:
 
 
 def _final_table_for_points(event: Tournament) -> int:
-    """As many as the floor seats at it, except that a night keeps the points that it once got."""
+    """The final table's size for scoring. A night scored by an older release keeps its size."""
     if event.final_table_as_scored == event.seats_per_table and not event.final_table_size:
         return event.seats_per_table
     return final_table_size(event)
 
 
 def knockouts_by_player(event: Tournament) -> dict[int, float]:
-    """A knockout that k players share is 1/k each."""
+    """Knockouts by player id. A knockout that k players share counts 1/k for each."""
     rows = Knockout.objects.filter(elimination__tournament=event).order_by("elimination")
     knockouts: dict[int, float] = defaultdict(float)
     groups = groupby(rows.values_list("elimination", "by__player"), itemgetter(0))
@@ -153,5 +153,6 @@ def _bought(event: Tournament) -> dict[int, Counter[str]]:
     ):
         counted_as, cost = _COLUMNS[kind]
         bought[player].update({cost: int(price - bounty), "bounty_cost": int(bounty)})
-        bought[player].update({counted_as: count} if counted_as else {})
+        if counted_as:
+            bought[player][counted_as] += count
     return bought

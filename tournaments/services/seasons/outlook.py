@@ -44,7 +44,7 @@ def outlooks_of(standings: Standings, *, public: bool = False) -> list[Outlook]:
 
 
 def _prospects(standings: Standings, event: Tournament) -> list[Prospect]:
-    """The others who are still in get the least that they are then sure of."""
+    """Each player's prospects. The others still in get the least that they are then sure of."""
     season, index = standings.season, len(standings.nights)
     night, results = derive_night(event)
     tonight = {result.player_id: finish_of(result) for result in results}

@@ -47,7 +47,7 @@ def same_night_among(
 
 
 def _most_in_order(pairs: list[tuple[int, int]]) -> int:
-    """Moving one player shifts many places, so this finds the longest run that keeps its order."""
+    """The most players whose order agrees. Places cannot be compared: one move shifts many."""
     lowest_ends: list[int] = []  # of a run of each length
     for _, place in sorted(pairs):
         length = bisect_right(lowest_ends, place)
@@ -56,7 +56,7 @@ def _most_in_order(pairs: list[tuple[int, int]]) -> int:
 
 
 def counted_copy_of(night: Night) -> Night | None:
-    """A night that scores in the same season and is this one, with one of the two imported."""
+    """Another scoring night of this season with these results. One of the two is imported."""
     if night.season_id is None:
         return None
     return copy_among(Night.objects.filter(season=night.season_id, multiplier__gt=0), night)

@@ -15,7 +15,7 @@ from tournaments.services.payouts.season_fund import ask_if_still_owed
 
 @contextmanager
 def a_season_has_one_final(change: Change) -> Iterator[None]:
-    """Two finals that an earlier release allowed can still be played, or cancelled."""
+    """Refuses a second final. Two that an earlier release allowed can still be played."""
     event = change.tournament
     before = _final_of_season(event)
     yield
@@ -35,7 +35,7 @@ def _final_of_season(event: Tournament) -> int | None:
 
 @contextmanager
 def the_fund_pays_once(change: Change) -> Iterator[None]:
-    """Money that winners have taken home must not be counted in the season's fund again."""
+    """Refuses to return to the season's fund money that winners have already taken home."""
     event = change.tournament
     was = copy(event)
     yield
@@ -59,7 +59,7 @@ def _drawn(event: Tournament) -> int:
 
 
 def _takes_fund_money_out(was: Tournament, event: Tournament) -> bool:
-    """By lowering the draw, or by later lowering whatever was put in the pool in its place."""
+    """Whether the change lowered the draw on the fund, or money that had replaced the draw."""
     if _drawn(event) < _drawn(was):
         return True
     if (was.setup_revision, was.cancelled) == (event.setup_revision, event.cancelled):
@@ -68,7 +68,7 @@ def _takes_fund_money_out(was: Tournament, event: Tournament) -> bool:
 
 
 def _has_paid_too_much(event: Tournament) -> bool:
-    """Typed amounts do not follow the pool down, so the total is compared as well."""
+    """Whether a prize is overpaid. Typed prizes ignore the pool, so the total is checked too."""
     figures = Figures(event)
     winnings = all_winnings(figures)
     paid = sum(one.paid_as(Payment.Kind.PRIZE) for one in winnings)

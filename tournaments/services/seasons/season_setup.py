@@ -59,7 +59,7 @@ def changing_season(actor: Actor, season: Season, action: Action) -> Iterator[No
 
 
 def create_season(actor: Actor, **settings: Any) -> Season:
-    """Needs `name`, and `formula` or `points`, a list of Decimals by place."""
+    """Creates a season. It needs `name`, and `formula` or `points`, a list of Decimals by place."""
     season = Season(currency=Venue.objects.current().currency)
     update_season(actor, season, settings)
     return season
@@ -67,12 +67,12 @@ def create_season(actor: Actor, **settings: Any) -> Season:
 
 @transaction.atomic
 def update_season(actor: Actor, season: Season, settings: dict[str, Any]) -> None:
-    """Giving a formula drops the table, and the other way round. Every night is scored again.
+    """Changes a season and scores every night again. A formula replaces a table, and vice versa.
 
     With `rescore_imported`, imported nights give up their files' own formulas.
     """
     if season.pk:
-        # Their settings may change below, and events are locked before seasons.
+        # The open events' settings may change below, and events are locked before seasons.
         lock_rows(season.events.filter(status="open"))
     with changing_season(actor, season, SAVE_SEASON):
         currency, did = season.currency, "Changed" if season.pk else "Created"
@@ -82,8 +82,10 @@ def update_season(actor: Actor, season: Season, settings: dict[str, Any]) -> Non
             setattr(season, name, settings[name])
         if "points" in settings:
             season.points = scoring.check_table(settings["points"])
-        season.formula = "" if settings.get("points") else season.formula
-        season.points = [] if settings.get("formula") else season.points
+        if settings.get("points"):
+            season.formula = ""
+        if settings.get("formula"):
+            season.points = []
         _tidy_and_check(season)
         in_use = season.pk and (season.events.exists() or season.nights.exists())
         if in_use and season.currency != currency:
@@ -143,7 +145,7 @@ def last_night(season: Season) -> Tournament | None:
 
 
 def add_night(actor: Actor, season: Season, *, after: int | None = None) -> Tournament:
-    """A copy of the last night. `after` is the id of the one that a screen showed as the last."""
+    """Copies the last night. `after` is the id of the night that the screen showed as the last."""
     with changing_season(actor, season, SAVE_SEASON):
         if (last := last_night(season)) is None:
             raise RuleError("no_nights", "There is no night to copy. Set up the first as an event.")
@@ -221,7 +223,7 @@ def _write_payment(actor: Actor, payment: FundPayment) -> FundPayment:
 
 
 def rescore_night(actor: Actor, night: Night, multiplier: Decimal, formula: str) -> None:
-    """For an imported night. An event has these among its settings."""
+    """Sets an imported night's multiplier and formula. An event has these as settings."""
     RESCORE_NIGHT.check(actor)
     if night.tournament_id or night.season is None:
         raise RuleError("not_imported", "Only an imported night of a season is scored here.")

@@ -58,7 +58,7 @@ def standings_of(season: Season) -> Standings:
 
 
 def keep_standings(season_ids: Iterable[int | None]) -> dict[int, Standings]:
-    """Call it after anything that may move these seasons' standings. Gives them, by season."""
+    """Works out and stores these seasons' standings, and returns them by season id."""
     standings = {}
     wanted = set(season_ids) - {None}
     if wanted:

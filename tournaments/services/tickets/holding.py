@@ -26,7 +26,7 @@ def _unspent(event_id: int, player_ids: list[int]) -> QuerySet[Ticket]:
 
 
 def ticket_to_spend(event: Tournament, player: Player, number: int | None = None) -> Ticket:
-    """The one of that number, which `spend` checks, or else their oldest."""
+    """The ticket with this number, whose holder `spend` checks, or else the player's oldest."""
     tickets = Ticket.objects.filter(event=event)
     tickets = tickets.filter(pk=number) if number else tickets.outstanding().filter(player=player)
     # One that is on hold is chosen only if they have no other, so that the refusal says why.
@@ -36,7 +36,7 @@ def ticket_to_spend(event: Tournament, player: Player, number: int | None = None
 
 
 def as_now(player_id: int) -> int:
-    """Tickets follow a merge, though a finished satellite's entries do not."""
+    """The player's id after any merge. Tickets follow a merge, but finished entries do not."""
     return Player.objects.get(pk=player_id).merged_into_id or player_id
 
 
@@ -48,7 +48,7 @@ def seat_value_of(event: Tournament) -> int:
 
 
 def lock_outstanding(ticket: Ticket, holder: int | None = None) -> None:
-    """Another event's desk holds another event's lock, so tickets need their own."""
+    """Locks and reloads a ticket, and refuses if it is gone. An event's lock does not cover it."""
     lock_tables_and_tickets()
     ticket.refresh_from_db()
     if ticket.status not in OUTSTANDING:
@@ -58,7 +58,7 @@ def lock_outstanding(ticket: Ticket, holder: int | None = None) -> None:
 
 
 def lock_unspent(ticket: Ticket, holder: int | None = None) -> None:
-    """Before a ticket is spent, passed on or bought back."""
+    """Locks a ticket that is to be spent, passed on or bought back. Refuses one on hold."""
     lock_outstanding(ticket, holder)
     if ticket.status == Status.HELD:
         satellite = ticket.issued_by.tournament
@@ -106,7 +106,7 @@ def follow_payment(payment: Payment) -> None:
 
 
 def _issue(payment: Payment, target: Tournament) -> None:
-    """What is recorded as paid by ticket is exactly what the tickets are worth."""
+    """Issues the tickets for a payment, which must be exactly what they are worth."""
     event = payment.tournament
     if target.is_over:
         raise RuleError(
@@ -129,7 +129,7 @@ def _issue(payment: Payment, target: Tournament) -> None:
 
 
 def ticket_warnings(payment: Payment) -> list[str]:
-    """An event's price can have changed since its satellite was set up."""
+    """Warns of tickets worth more than their event's buy-in, which may have been lowered."""
     return [
         f"{ticket} is worth more than an entry to {ticket.event} now costs, so that desk will "
         "refuse it. Buy it back, or undo this and change the value of a seat."
@@ -139,7 +139,7 @@ def ticket_warnings(payment: Payment) -> list[str]:
 
 
 def tickets_to_return(prizes: Iterable[Payment], winner: int, amount: int) -> list[Ticket]:
-    """Enough of those that these payments issued to cover `amount`, any still in hand first."""
+    """Tickets from these payments that together cover `amount`, unspent ones first."""
     issued = Ticket.objects.filter(issued_by__in=prizes).exclude(status=Status.WITHDRAWN)
     holder, chosen = as_now(winner), []
 

@@ -26,7 +26,7 @@ BUY_BACK_METHODS = [Method.CASH, Method.CARD, Method.TRANSFER]
 def pass_ticket(
     actor: Actor, ticket: Ticket, to: Player, reason: str, *, holder: int | None = None
 ) -> None:
-    """`holder` is the id of the player whom the screen showed with it."""
+    """Gives a ticket to another player. `holder` is the id of the holder that the screen showed."""
     reason = clean_reason(reason)
     with changing(actor, ticket.issued_by.tournament, PASS_TICKET) as change:
         to.refresh_from_db(from_queryset=locked(Player.objects.all()))
@@ -50,7 +50,7 @@ def buy_back(
     *,
     holder: int | None = None,
 ) -> None:
-    """At its whole value."""
+    """Buys a ticket back at its whole value."""
     reason = clean_reason(reason)
     if method not in BUY_BACK_METHODS:
         raise invalid("method", f"The way of paying must be one of: {', '.join(BUY_BACK_METHODS)}.")

@@ -166,7 +166,7 @@ def _page(
     if table not in numbers:
         table = min(to_count or numbers or [0])
     at = numbers.index(table) if numbers else 0
-    bagged = bagging.chips_bagged(flight)
+    bagged = next_day.chips_bagged(flight)
     row = flight_row(figures, flight)
     return framed(
         request,
