@@ -1,4 +1,3 @@
-from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import admin, messages
@@ -15,9 +14,8 @@ from icm.views.desk import deal_of
 from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.accounts.venue import current_venue
-from tournaments.services.core.roles import duties_of
 from tournaments.web.core.actions import flight_at
-from tournaments.web.core.admin import BY_EVENT, event_of
+from tournaments.web.core.admin import BY_EVENT, ReadOnlyAdmin, event_of
 from tournaments.web.core.forms import to_id
 from tournaments.web.core.tags import money
 
@@ -25,7 +23,7 @@ _TERMS = ("method", "left_to_play_for", "rounding_unit", "play_on")
 
 
 @admin.register(Deal)
-class DealAdmin(admin.ModelAdmin):
+class DealAdmin(ReadOnlyAdmin):
     """Rows are for reading. Deals are made on the `make` page, through the services."""
 
     list_display = ["__str__", event_of, "state", "shared", "left", "created_at", "pages"]
@@ -43,17 +41,6 @@ class DealAdmin(admin.ModelAdmin):
         "created_at",
         "pages",
     ]
-
-    def has_module_permission(self, request: HttpRequest) -> bool:
-        return bool(duties_of(request.user))
-
-    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return self.has_module_permission(request)
-
-    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    has_change_permission = has_delete_permission = has_add_permission
 
     @admin.display(description="Status")
     def state(self, deal: Deal) -> str:

@@ -18,16 +18,23 @@ from tournaments.web.core.forms import (
 from tournaments.web.entries.forms import SaleForm
 
 
-class PaymentForm(MethodForm):
+class AmountsForm(forms.Form):
+    """Reads its amounts in the event's currency."""
+
+    def __init__(self, currency: str, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        set_currency(self, currency)
+
+
+class PaymentForm(AmountsForm, MethodForm):
     """With no `amount` field, everything due is paid. An empty `amount` is refused."""
 
     shown = ShownField()
     amount = AmountField(error_messages={"required": "Type the amount."})
 
     def __init__(self, currency: str, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
+        super().__init__(currency, *args, **options)
         self.fields["amount"].required = "amount" in self.data
-        set_currency(self, currency)
 
 
 class CorrectionForm(ActionForm):
@@ -49,17 +56,13 @@ class SellingForm(SaleForm):
         return given
 
 
-class DonationForm(MethodForm):
+class DonationForm(AmountsForm, MethodForm):
     amount = AmountField(error_messages={"required": "Type the amount."})
     kind = TextField()
     note = TextField()
 
-    def __init__(self, currency: str, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        set_currency(self, currency)
 
-
-class CountForm(forms.Form):
+class CountForm(AmountsForm):
     """The boxes start empty, so that an earlier count is not saved again with today's time."""
 
     opening_float = AmountField(
@@ -67,10 +70,6 @@ class CountForm(forms.Form):
     )
     cash = AmountField(label="Cash counted", required=False, help_text="With the float.")
     chips = ChipsField(label="Chips counted", required=False, help_text="All that are in play.")
-
-    def __init__(self, currency: str, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        set_currency(self, currency)
 
     def clean(self) -> dict[str, Any]:
         typed = {name: value for name, value in self.cleaned_data.items() if value is not None}

@@ -152,6 +152,16 @@ def with_what_was_said(sentence: str, said: Said | None = None) -> str:
     return " ".join([sentence, *more]).strip()
 
 
+def carried_out(request: HttpRequest, act: Callable[[], str]) -> bool:
+    """Queues the sentence that `act` returns, or else its refusal, for the next page."""
+    try:
+        messages.success(request, with_what_was_said(act()))
+    except RuleError as error:
+        messages.error(request, error.detail)
+        return False
+    return True
+
+
 def done(request: HttpRequest, sentence: str, fallback: str) -> HttpResponse:
     """A message with a warning, or with something to hand over, stays until it is dismissed."""
     said = take_said()

@@ -7,7 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tournaments.models import Entry, Method, Player, Purchase
+from tournaments.models import Entry, Method, Purchase
 from tournaments.models.purchases import METHOD_CHOICES
 from tournaments.rules.errors import invalid
 from tournaments.services.core.roles import Duty
@@ -130,10 +130,7 @@ class Entries(View):
     )
     def post(self, request: Request, event_id: int) -> Response:
         event, given = self.event(event_id), self.read(RegistrationSerializer)
-        player = Player.objects.filter(pk=given["player"]).first()
-        if player is None:
-            raise invalid("player", f"There is no player with the id {given['player']}.")
-        given["player"] = player
+        given["player"] = self.posted_player(given["player"])
         flight_id = given.get("flight")
         given["flight"] = event.flight_by(flight_id) if flight_id else self.named_flight
         entry = registration.register(request.user, event, **given)

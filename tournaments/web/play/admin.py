@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -33,7 +33,7 @@ from tournaments.services.players import search
 from tournaments.services.players.exclusions import lookalike_warnings
 from tournaments.web.cash.forms import SellingForm
 from tournaments.web.cash.views.desk import donate_typed, donation_context, sell_as_shown
-from tournaments.web.core.actions import flight_page, history_lines, with_what_was_said
+from tournaments.web.core.actions import carried_out, flight_page, history_lines
 from tournaments.web.core.forms import ListForm, to_id
 from tournaments.web.entries.presenters import rows_for
 from tournaments.web.entries.views import register_ticked, register_typed
@@ -199,14 +199,7 @@ def _ask(
 
 
 def _stored(request: HttpRequest, store: Callable[[], str]) -> bool:
-    if request.method != "POST":
-        return False
-    try:
-        messages.success(request, with_what_was_said(store()))
-    except RuleError as error:
-        messages.error(request, error.detail)
-        return False
-    return True
+    return request.method == "POST" and carried_out(request, store)
 
 
 def _playing(request: HttpRequest, flight: Flight) -> dict[str, Any]:

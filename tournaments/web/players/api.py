@@ -9,7 +9,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from tournaments.models import Exclusion, Player
-from tournaments.rules.errors import invalid
 from tournaments.rules.money import money_string
 from tournaments.services.core.roles import Duty
 from tournaments.services.players import exclusions, profiles, search
@@ -161,26 +160,22 @@ class MergePlayers(View):
     )
     def get(self, request: Request, player_id: int) -> Response:
         duplicate_id = to_id(request.query_params.get("duplicate"), "duplicate")
-        return self._tell(merging.plan_merge(*_pair(player_id, duplicate_id)))
+        return self._tell(merging.plan_merge(*self._pair(player_id, duplicate_id)))
 
     @describe(
         "Merge another record into this one", takes=DuplicateSerializer, gives=MergeSerializer
     )
     def post(self, request: Request, player_id: int) -> Response:
-        pair = _pair(player_id, self.read(DuplicateSerializer)["duplicate"])
+        pair = self._pair(player_id, self.read(DuplicateSerializer)["duplicate"])
         return self._tell(merging.merge_players(request.user, *pair))
+
+    def _pair(self, player_id: int, duplicate_id: int) -> tuple[Player, Player]:
+        kept = get_object_or_404(Player, pk=player_id)
+        return kept, self.posted_player(duplicate_id, "duplicate")
 
     def _tell(self, merge: merging.Merge) -> Response:
         ids = {name: [event.pk for event in events] for name, events in vars(merge).items()}
         return self.answer(MergeSerializer, ids)
-
-
-def _pair(player_id: int, duplicate_id: int) -> tuple[Player, Player]:
-    kept = get_object_or_404(Player, pk=player_id)
-    duplicate = Player.objects.filter(pk=duplicate_id).first()
-    if duplicate is None:
-        raise invalid("duplicate", f"There is no player with the id {duplicate_id}.")
-    return kept, duplicate
 
 
 class ErasePlayer(View):

@@ -6,8 +6,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tournaments.models import Method, Player, Ticket
-from tournaments.rules.errors import invalid
+from tournaments.models import Method, Ticket
 from tournaments.services.core.roles import Duty
 from tournaments.services.tickets import transfers
 from tournaments.web.core.api.base import Id, ReasonSerializer, Serializer, View, describe
@@ -56,8 +55,7 @@ class PassTicket(View):
     @describe("Pass a ticket to another player", takes=PassingSerializer, gives=TicketSerializer)
     def post(self, request: Request, ticket_id: int) -> Response:
         ticket, given = get_object_or_404(Ticket, pk=ticket_id), self.read(PassingSerializer)
-        if (player := Player.objects.filter(pk=given["player"]).first()) is None:
-            raise invalid("player", f"There is no player with the id {given['player']}.")
+        player = self.posted_player(given["player"])
         transfers.pass_ticket(request.user, ticket, player, given["reason"])
         return self.answer(TicketSerializer, ticket)
 

@@ -33,7 +33,7 @@ from tournaments.web.accounts.forms import (
     likely_locale,
     likely_paper,
 )
-from tournaments.web.core.actions import needs
+from tournaments.web.core.actions import carried_out, needs
 from tournaments.web.core.forms import showing_refusal
 from tournaments.web.core.frame import link, render_here
 from tournaments.web.core.middleware.errors import problem
@@ -76,10 +76,7 @@ def account(request: HttpRequest, account_id: int) -> HttpResponse:
         messages.success(request, done + password_form.token_notice())
         return redirect(link(request, "staff"))
     if request.method == "POST" and action not in {"role", "password"}:
-        try:
-            messages.success(request, _press(request, person, action))
-        except RuleError as error:
-            messages.error(request, error.detail)
+        carried_out(request, lambda: _press(request, person, action))
         return redirect(link(request, "staff-account", person.pk))
     token = Token.objects.filter(user=person).first()
     context = {

@@ -20,7 +20,7 @@ from tournaments.services.backups.automatic_backups import INTERVAL_SECONDS, sch
 from tournaments.services.core.roles import Duty
 from tournaments.services.floor.venue_tables import number_tables
 from tournaments.web.accounts.forms import SecondFolderForm, VenueForm
-from tournaments.web.core.actions import needs
+from tournaments.web.core.actions import carried_out, needs
 from tournaments.web.core.forms import showing_refusal
 from tournaments.web.core.frame import link, render_here
 from tournaments.web.core.pdf import fallback_fonts, fonts_folder
@@ -63,10 +63,7 @@ def _at_this_computer(request: HttpRequest) -> bool:
 def open_to_room(request: HttpRequest) -> HttpResponse:
     door = room.door if _at_this_computer(request) else None
     if request.method == "POST":
-        try:
-            messages.success(request, _switch(request, door))
-        except RuleError as error:
-            messages.error(request, error.detail)
+        carried_out(request, lambda: _switch(request, door))
         return redirect("open-to-room")
     url = settings.ROOM_URL
     link = url and url + ("/live/" if current_venue().has_public_page else "/")

@@ -15,7 +15,7 @@ from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tournaments.models import Entry, Flight, Tournament
+from tournaments.models import Entry, Flight, Player, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.money import money_string, to_minor
 from tournaments.rules.parsing import quoted
@@ -188,6 +188,12 @@ class View(GenericAPIView[Any]):
         entry = get_object_or_404(Entry.objects.select_related("player"), pk=entry_id)
         entry.tournament = self.event(entry.tournament_id)
         return entry
+
+    def posted_player(self, player_id: int, field: str = "player") -> Player:
+        """An id in the body that names nobody is a fault of that field, and not a 404."""
+        if player := Player.objects.filter(pk=player_id).first():
+            return player
+        raise invalid(field, f"There is no player with the id {player_id}.")
 
     def read(self, serializer: type[Serializer], **options: Any) -> dict[str, Any]:
         reader = serializer(data=self.request.data, context=self._context(), **options)

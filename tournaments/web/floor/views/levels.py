@@ -19,6 +19,7 @@ from tournaments.services.floor import finish_time, levels
 from tournaments.services.floor.clock import read_clock
 from tournaments.services.payouts.figures import Figures
 from tournaments.web.core.actions import (
+    carried_out,
     event_action,
     event_page,
     flight_action,
@@ -185,13 +186,8 @@ def delete_structure(request: HttpRequest, event: Tournament, structure_id: int)
 
 @needs(levels.SAVE_STRUCTURE)
 def listing(request: HttpRequest) -> HttpResponse:
-    if request.method == "POST":
-        try:
-            messages.success(request, _press(request))
-        except RuleError as error:
-            messages.error(request, error.detail)
-        else:
-            return redirect(link(request, "saved-structures"))
+    if request.method == "POST" and carried_out(request, lambda: _press(request)):
+        return redirect(link(request, "saved-structures"))
     page = Paginator(SavedStructure.objects.all(), 20).get_page(request.GET.get("page"))
     locale = current_venue().locale
     return framed(

@@ -130,16 +130,14 @@ def restore(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     return f"{entry.player} is back in play: {entry.seat_label}."
 
 
-@event_action(corrections.MOVE_ELIMINATION)
-def reorder(request: HttpRequest, event: Tournament, entry_id: int) -> str:
-    return reorder_typed(request, event, entry_id)
-
-
 def reorder_typed(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     given = forms.ReorderForm(request.POST).read()
     entry, other = entry_of(event, entry_id), entry_of(event, given["other"])
     corrections.move(request.user, entry, other, ahead=given["side"] == "ahead")
     return "The order is corrected."
+
+
+reorder = event_action(corrections.MOVE_ELIMINATION)(reorder_typed)
 
 
 def _refuse_unused_search(event: Tournament, form: forms.HandForm) -> None:

@@ -6,8 +6,7 @@ from drf_spectacular.types import OpenApiTypes
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tournaments.models import Night, Player, Season
-from tournaments.rules.errors import invalid
+from tournaments.models import Night, Season
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.services.core.together import reading_together
@@ -31,12 +30,6 @@ class SeasonView(View):
     def saved(self, season: Season, status: int = 200) -> Response:
         answer = self.answer(shapes.SeasonSerializer, season, status)
         return self.warn(answer, season_setup.warnings_of(season))
-
-
-def _player(player_id: int) -> Player:
-    if player := Player.objects.filter(pk=player_id).first():
-        return player
-    raise invalid("player", f"There is no player with the id {player_id}.")
 
 
 class Seasons(SeasonView):
@@ -189,7 +182,7 @@ class Adjustments(SeasonView):
     )
     def post(self, request: Request, season_id: int) -> Response:
         season, given = self.season(season_id), self.read(shapes.AdjustmentSerializer)
-        player = _player(given.pop("player_id"))
+        player = self.posted_player(given.pop("player_id"))
         row = season_setup.adjust_points(request.user, season, player, **given)
         return self.answer(shapes.AdjustmentSerializer, row, 201)
 
@@ -221,7 +214,7 @@ class FundPayments(SeasonView):
     def post(self, request: Request, season_id: int) -> Response:
         season, given = self.season(season_id), self.read(shapes.FundPaymentSerializer)
         row = season_setup.pay_from_fund(
-            request.user, season, _player(given["player_id"]), given["amount"]
+            request.user, season, self.posted_player(given["player_id"]), given["amount"]
         )
         return self.answer(shapes.FundPaymentSerializer, row, 201)
 
