@@ -146,7 +146,12 @@ def test_the_player_dialog_lists_purchases_and_offers_to_pay(web):
 def test_the_console_card_shows_only_when_needed_and_its_queries_do_not_grow():
     def card(event):
         event.refresh_from_db()
-        context = {"event": event, "figures": Figures(event), "may": {"desk": True}}
+        context = {
+            "event": event,
+            "flight": event.current_flight,
+            "figures": Figures(event),
+            "may": {"desk": True},
+        }
         with CaptureQueriesContext(connection) as queries:
             return render_to_string("play/slots/cash.html", context).strip(), len(queries)
 
