@@ -16,13 +16,11 @@ from secrets import token_hex
 from typing import Any
 from urllib.parse import parse_qs, urljoin, urlsplit
 
-import time_machine
 from django.contrib.auth.models import User
 from django.core.cache import caches
 from django.db import connection, transaction
 from django.test import Client
 from django.urls import Resolver404, get_resolver, resolve
-from django.utils import timezone
 
 from benchmarks import route_inputs as inputs
 from benchmarks.costs import Cost, QueryCounter
@@ -83,11 +81,6 @@ class Walk:
         for route, view in self.views.items():
             methods = view.cls().allowed_methods if hasattr(view, "cls") else ["GET"]
             self.needed |= {(one, route) for one in methods if one not in {"HEAD", "OPTIONS"}}
-        # With time standing still, no clock notes its time or ends a level during one request.
-        with time_machine.travel(timezone.now(), tick=False):
-            self._walk()
-
-    def _walk(self) -> None:
         for name in self.scenes:
             planned = {one.reached_from for one in (self.plan or {}).values() if one.scene == name}
             for method, route in sorted(self.needed):

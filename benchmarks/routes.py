@@ -11,7 +11,10 @@ import os
 import re
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from multiprocessing import get_context
+
+import time_machine
 
 from benchmarks import commands, visitors
 from benchmarks.costs import Cost
@@ -37,9 +40,11 @@ def survey(scale: int, only: str, plan: dict[Key, Cost] | None, with_visitors: b
         from benchmarks.venue import build_venue
         from tournaments.services.backups import backup_store
 
-        scenes = build_venue(scale)
-        walk = Walk(scenes, only, plan)
-        walk.run()
+        # With time standing still, no clock notes its time or ends a level during a request.
+        with time_machine.travel(datetime.now(UTC), tick=False):
+            scenes = build_venue(scale)
+            walk = Walk(scenes, only, plan)
+            walk.run()
         found, running = Survey(walk.costs, walk.uncovered()), scenes["running"]
         (home / "players.csv").write_bytes(player_list(running)["file"][1])
         backup_store.save_as(home / "venue.backup")
