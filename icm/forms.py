@@ -21,7 +21,7 @@ class DeskForm(forms.Form):
         set_currency(self, position.event.currency)
 
     def add_fields(self) -> None:
-        """Those that depend on who is left."""
+        """Adds the fields that depend on who is left."""
 
     def values(self) -> dict[str, Any]:
         """The cleaned data, or a refusal that names the first field at fault."""
@@ -50,13 +50,13 @@ class TermsForm(SeenForm):
 
 
 class StacksForm(DeskForm):
-    """A blank keeps the last count, and so does a stack that is sent back as it was shown.
+    """A box for each stack. One that is blank, or sent back unchanged, keeps the last count.
 
     Beside each `stack-<id>`, the page sends the count that it showed as `was-<id>`.
     """
 
     def add_fields(self) -> None:
-        # By seat, as the floor counts them, and so that rows stay put when the counts change.
+        # Sorted by seat, as the floor counts them, so that rows stay put when the counts change.
         self.entries = sorted(
             self.position.entries, key=lambda e: (e.table or 0, e.seat or 0, e.number)
         )
@@ -146,7 +146,7 @@ def _text(label: str, help_text: str = "", rows: int = 0, **attrs: str) -> forms
 
 
 class CalculatorForm(forms.Form):
-    """Only holds the text: icm.engine.typed reads it, for the command too."""
+    """The calculator's boxes. `icm.engine.typed` parses their text, as it does the command's."""
 
     stacks = _text(later("Stacks"), later("One a line, such as 350k or Avery 1.25m."), rows=6)
     prizes = _text(later("Prizes"), later("From first place down, with spaces between."), rows=2)

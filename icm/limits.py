@@ -32,6 +32,6 @@ def admit(request: HttpRequest | Request, staff_players: int) -> int:
 
 
 def admit_heavy(request: HttpRequest | Request, players: int) -> None:
-    """Also, before a download or the chance of every place: a large field makes those slow."""
+    """Rate-limits a stranger's download or table of chances, which a large field makes slow."""
     if players > LIGHT_PLAYERS and not duties_of(request.user):
         _HEAVY.count(request, _BUSY)

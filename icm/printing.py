@@ -136,7 +136,7 @@ def _rows(summary: DealSummary) -> list[Row]:
 
 
 def prize_list(analysis: Analysis, most: int = 40) -> str:
-    # Without it, the German “1. 378” would read as one number.
+    # Other languages get a colon after the place, or the German “1. 378” would read as one number.
     colon = labelled("", "").removesuffix(" ") * (language() != ENGLISH)
     listed = [
         ordinal(tier.place_from)

@@ -53,7 +53,7 @@ class Calculator(View):
     def post(self, request: Request) -> Response:
         most = self.most_players
         self.currency = check_currency(self.read(shapes.CurrencySerializer)["currency"])
-        # Before each one is read, which is the slow part of a huge request.
+        # Lengths are checked before the items are read, which is the slow part of a huge request.
         for field in ("stacks", "names", "prizes", "percentages", "amounts"):
             if isinstance(given := request.data.get(field), list):
                 check_length(field, len(given), most)

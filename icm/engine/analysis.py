@@ -54,7 +54,7 @@ class Share:
 
 
 class Analysis:
-    """Money is in minor units. `secured` is what each player has from an earlier deal."""
+    """The figures for one set of stacks and prizes. `secured` is from an earlier deal."""
 
     def __init__(
         self,
@@ -114,7 +114,7 @@ class Analysis:
         return self.chop(Terms("icm", left_to_play_for)).amounts
 
     def compare(self, terms: Terms) -> dict[str, Chop]:
-        """Every formula on the same terms."""
+        """Each formula's chop, by method, on the same terms."""
         return {
             method: self.chop(Terms(method, terms.left_to_play_for, terms.unit))
             for method in FORMULAS

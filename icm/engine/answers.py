@@ -67,7 +67,7 @@ def _percent(chance: float | None) -> float | None:
 
 
 class Grid(NamedTuple):
-    """Ready to show. The first column is text and the rest are figures."""
+    """A table of text, ready to show. The first column is words and the rest are figures."""
 
     headers: Sequence[str]
     rows: Sequence[Sequence[str]]

@@ -39,7 +39,7 @@ def all_in(
     posted: float = 0,
     dead: float = 0,
 ) -> AllIn:
-    """`caller` and `shover` index the stacks. Split pots are left out.
+    """What calling an all-in is worth, ignoring split pots. `caller` and `shover` are indexes.
 
     `posted` is the part of the caller's stack that is already in the pot. `dead` is what others
     have put in, and is in nobody's stack.

@@ -39,7 +39,7 @@ def check_stacks(stacks: Iterable[Number], limit: int = MAX_PLAYERS) -> Floats:
 
 
 def check_prizes(prizes: Iterable[Number], players: int) -> Floats:
-    """One prize a player: lower prizes are already won, and missing ones are zero."""
+    """One prize for each player. Lower prizes are already won, and missing ones are zero."""
     given = _floats(_first(None, prizes, "prizes"), "prizes", "Prize")[:players]
     ladder = np.zeros(players)
     ladder[: len(given)] = given
@@ -94,7 +94,7 @@ def _first(count: int | None, values: Iterable, field: str) -> list:
 
 
 def _floats(values: list, field: str, noun: str) -> Floats:
-    # Plain numbers in range, the usual case, need no look one by one.
+    # The usual case is plain numbers in range, which need not be checked one by one.
     if set(map(type, values)) <= {int, float} and all(0 <= value < 1e300 for value in values):
         return np.array(values, dtype=float)
     return np.array(

@@ -182,19 +182,15 @@ def _warnings(
         if amount > first:
             limit, fault = first, later("{name} gets {amount}, more than first prize ({limit}).")
         elif amount > top:
-            limit, fault = (
-                top,
-                later(
-                    "{name} gets {amount}, more than first prize after the money left to play for "
-                    "({limit})."
-                ),
+            limit = top
+            fault = later(
+                "{name} gets {amount}, more than first prize after the money left to play for "
+                "({limit})."
             )
         elif amount < lowest:
-            limit, fault = (
-                lowest,
-                later(
-                    "{name} gets {amount}, less than the {limit} that they have already locked up."
-                ),
+            limit = lowest
+            fault = later(
+                "{name} gets {amount}, less than the {limit} that they have already locked up."
             )
         else:
             continue

@@ -13,7 +13,7 @@ from icm.engine.checks import Floats
 
 # exp(-36) is the precision of a float: anything less likely than that is left out.
 NEGLIGIBLE = 36
-# Share times time past which even a whole field of the smallest stacks in a band has rung.
+# Once share × time passes this, even a whole field of a band's smallest stacks has rung.
 SURELY_RUNG = 60
 # Times by columns in one batch: enough to hide NumPy's overhead, few enough to stay in the cache.
 BATCH_CELLS = 2048
@@ -22,7 +22,7 @@ LADDERS_AT_ONCE = 16
 
 
 def expected_prizes(chips: Floats, ladders: Floats) -> Floats:
-    """[player, ladder], for stacks above zero and ladders given as [place, ladder]."""
+    """Expected prizes as [player, ladder]. Stacks are above zero; ladders are [place, ladder]."""
     sizes, size_of, holders = np.unique(
         chips / chips.max(), return_inverse=True, return_counts=True
     )

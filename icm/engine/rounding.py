@@ -83,7 +83,7 @@ class _Rounding:
     unit: int
 
     def best(self, groups: list[Group]) -> list[int]:
-        """The best amounts that treat each group alike, or none. The leaders' group is first."""
+        """The best amounts that treat each group alike, or []. The leaders' group comes first."""
         leaders, *others = groups
         # Someone held at a floor that is off the unit goes up by less than a whole one.
         whole = [group for group in others if self._step(group) == self.unit]

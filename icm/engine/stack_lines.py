@@ -29,7 +29,7 @@ _NUMBER_IN_NAME = re.compile(rf"(?<= )(?:\d+ {_LETTER}|\d[\d.,]*[km]\b|[\d.,]{{4
 
 
 def split_players(text: str, locale: str, most: int) -> list[tuple[str, str]]:
-    """(name, stack) as typed. A line holds names with their stacks, or any number of bare ones."""
+    """Each player's (name, stack) as typed. A line holds named stacks, or bare stacks."""
     check_size(text, locale, "stacks", most=most, each=MAX_NAME + LONGEST_ITEM)
     spaced = groups_with_spaces(locale) or bool(re.search(r"\d 000\b", text))
     players: list[tuple[str, str]] = []
@@ -55,7 +55,7 @@ def split_players(text: str, locale: str, most: int) -> list[tuple[str, str]]:
 
 
 def _name_first(line: str) -> str:
-    """`1. Avery 60k` and `60k Avery`, as a list of chip counts is often written."""
+    """Rewrites `1. Avery 60k` and `60k Avery` so that the line starts with the name."""
     line = _RANK.sub("", line)
     turned = len(line) <= MAX_NAME + LONGEST_ITEM and _STACK_FIRST.fullmatch(line.strip())
     # `1. Avery` has a rank and no stack.
@@ -71,7 +71,7 @@ def _items(line: str) -> list[str]:
 
 
 def _player(item: str, spaced: bool) -> tuple[str, str]:
-    """`spaced` if the writer groups digits with spaces."""
+    """Splits one item into a name and a stack. `spaced` means that spaces may group digits."""
     if len(item) > MAX_NAME + LONGEST_ITEM:
         raise invalid("stacks", tr("{text} is too long for a name and a stack.", text=quoted(item)))
     if marked := re.fullmatch(r"([^:=]+)[:=]([^:=]+)", item):
@@ -93,7 +93,7 @@ def _player(item: str, spaced: bool) -> tuple[str, str]:
 
 
 def _without_labels(text: str) -> str:
-    """The same length, with the 4 of `Seat 4` made a letter."""
+    """Replaces the digits of labels such as `Seat 4` with letters, keeping the text's length."""
     return _LABELLED.sub(lambda label: re.sub(r"\d", "x", label[0]), text)
 
 

@@ -10,7 +10,7 @@ MOST_PLAYERS = 10
 
 
 def expected_prizes(chips: Floats, ladders: Floats) -> Floats:
-    """[player, ladder], for stacks above zero and ladders given as [place, ladder]."""
+    """Expected prizes as [player, ladder]. Stacks are above zero; ladders are [place, ladder]."""
     chips = chips / chips.max()
     chance = np.ones(1)
     per_chip = []

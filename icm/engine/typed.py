@@ -46,7 +46,7 @@ def read_terms(typed: Typed, currency: str, locale: str) -> Terms:
 
 
 def read_call(typed: Typed, analysis: Analysis) -> AllIn | None:
-    """None until both players are chosen. They are numbered from 1."""
+    """The all-in to weigh up, or None until both players, numbered from 1, are chosen."""
     if not typed.get("caller") or not typed.get("shover"):
         return None
     seats = []
@@ -85,7 +85,7 @@ def ladder_of(prizes: Sequence[int], pool: int | None, percentages: Sequence[Dec
 
 
 def _most_prizes(most_players: int) -> int:
-    """A whole payout table may be given for the few players who are left."""
+    """The most prizes accepted. A whole payout table may be given for a few players."""
     return min(5 * most_players, MAX_PLACES)
 
 

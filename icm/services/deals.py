@@ -41,7 +41,7 @@ def propose_deal(
     play_on: bool = False,
     counted: bool | None = None,
 ) -> Deal:
-    """`amounts` is by entry id, for a custom deal. `seen` is the play revision on the screen.
+    """Stores a proposal. Custom `amounts` are by entry id. `seen` is the screen's play revision.
 
     An even or custom deal needs no count. Unless told, it uses the stacks if all are recorded.
     """
@@ -138,7 +138,7 @@ def undone_after_play(tournament: Tournament) -> Deal | None:
 
 
 def out_since(deal: Deal) -> list[Entry]:
-    """Those of its players who have gone out, the last one first."""
+    """The deal's players who have since gone out, the last one first."""
     out = deal.tournament.eliminations.filter(entry__in=[share["entry"] for share in deal.shares])
     return [one.entry for one in out.select_related("entry__player").order_by("-hand__order", "pk")]
 
@@ -178,5 +178,9 @@ def refuse_too_little_left(position: Position, left_to_play_for: int) -> None:
 
 def _describe(deal: Deal, figures: Figures) -> str:
     left = deal.left_to_play_for
-    rest = f", {figures.money(left)} left to play for" if left else ", playing on" * deal.play_on
+    rest = ""
+    if left:
+        rest = f", {figures.money(left)} left to play for"
+    elif deal.play_on:
+        rest = ", playing on"
     return f"deal {deal.number} ({LABELS[deal.method]}, {len(deal.shares):,} players{rest})"

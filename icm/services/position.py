@@ -19,17 +19,17 @@ from tournaments.services.play.stage import refuse_unless_together
 
 
 class Position:
-    """Like Figures, it keeps what it has read: make a new one after a change."""
+    """Who is left, with their chips and prizes. It caches, so make a new one after a change."""
 
     def __init__(self, figures: Figures, *, counted: bool = True) -> None:
-        """Not `counted`, it takes no notice of the stacks, and treats the players alike."""
+        """Unless `counted`, the stacks are ignored and the players are treated alike."""
         self.counted = counted
         self.figures = figures
         self.event = figures.tournament
 
     @cached_property
     def entries(self) -> list[Entry]:
-        """Chip leader first."""
+        """The entries in play, chip leader first."""
         playing = self.event.entries.active().select_related("player")
         if not self.counted:
             return list(playing)
@@ -70,7 +70,7 @@ class Position:
 
     @cached_property
     def least_left(self) -> int:
-        """What the venue has a deal leave to play for. A second deal cannot shrink it."""
+        """The least that the venue lets a deal leave to play for. A second deal cannot cut it."""
         prizes = self.analysis.prizes
         first_dealt = sum(self.figures.table.prizes[: len(self.secured)]) or sum(prizes)
         share = Fraction(Venue.objects.current().min_left_percent) / 100

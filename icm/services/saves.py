@@ -27,7 +27,7 @@ def refuse_unless_saveable(figures: Figures) -> None:
 
 
 def saved_prizes(figures: Figures, place: int, amount: int, from_top: int) -> list[int]:
-    """What the table would become. Writes nothing."""
+    """The prizes as a save would leave them. It writes nothing."""
     refuse_unless_saveable(figures)
     unit, left = figures.tournament.rounding_unit, figures.field.left
     return save(figures.table.prizes, left, place, amount, from_top, unit, figures.money)

@@ -13,7 +13,7 @@ from tournaments.rules.words import tr
 
 
 def deals_of(event: Tournament) -> QuerySet[Deal]:
-    """Newest first."""
+    """The event's deals, newest first."""
     return event.deals.select_related("agreement")
 
 

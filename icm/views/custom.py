@@ -70,7 +70,8 @@ def _start(request: HttpRequest, position: Position, resumed: Deal | None) -> Cu
     terms = parts.terms_of(chosen)
     if resumed:
         amounts = {f"amount-{share['entry']}": share["amount"] for share in resumed.shares}
-        # The desk passes on its own box, which counts only if the director typed in it.
+        # The desk's page passes on its own box for this, which counts only if the director changed
+        # it.
         if terms.left_to_play_for in (0, position.least_left):
             amounts["left_to_play_for"] = resumed.left_to_play_for
     else:

@@ -41,7 +41,7 @@ def uncounted_context(position: Position) -> Context:
 
 
 def equity_context(position: Position) -> Context:
-    """`obstacle` says why there is no analysis."""
+    """The template context for the equity table. `obstacle` says why there is no analysis."""
     try:
         analysis = position.analysis
     except RuleError as error:
@@ -50,7 +50,7 @@ def equity_context(position: Position) -> Context:
 
 
 def terms_form(position: Position, query: QueryDict | None = None) -> TermsForm:
-    """Until the director says otherwise, the least that the venue allows is left to play for."""
+    """The form of a deal's terms. By default it leaves the least that the venue allows."""
     least = typed_amount(position.least_left, position.event.currency, position.figures.locale)
     typed = {"left_to_play_for": least if position.least_left else ""}
     return TermsForm(position, typed | (query.dict() if query else {}))
@@ -131,7 +131,7 @@ def _record_typed(request: HttpRequest, event: Tournament) -> str:
 
 
 def propose(request: HttpRequest, event: Tournament) -> str:
-    """A recount that is typed on the same page is recorded with the proposal, or neither is."""
+    """Proposes a deal. A recount typed on the same page is stored with it, or neither is stored."""
     form = TermsForm(position_of(event, request.POST), request.POST)
     terms = terms_of(form)
     try:

@@ -1,4 +1,4 @@
-# They still work, but would bury a command's own options in its help.
+# Django's options are hidden from --help, where they would bury a command's own. They still work.
 DJANGO_OPTIONS = {
     "--force-color",
     "--no-color",

@@ -51,7 +51,7 @@ def set_up_event(given: dict[str, Any]) -> dict[str, Any]:
 
 
 def is_offline(given: dict[str, Any]) -> bool:
-    """A preview on a computer that has no data yet."""
+    """Whether this is a preview on a computer that has no data yet."""
     return given["preview"] and given["season"] is None and not _has_database()
 
 
@@ -114,7 +114,7 @@ def as_lines(answer: dict[str, Any], with_results: bool) -> list[str]:
 
 
 def _files(name: str) -> list[File]:
-    """A folder stands for its .tdt files."""
+    """The file of this name, or the .tdt files in the folder of this name."""
     if not Path(name).is_dir():
         return [(Path(name).name, read_named(name))]
     found = sorted(path for path in Path(name).rglob("*") if path.suffix.lower() == ".tdt")

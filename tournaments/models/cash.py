@@ -3,25 +3,23 @@ from django.db import models
 from django.utils import timezone
 
 from tournaments.models.entries import Entry
-from tournaments.models.fields import ChipsField, MoneyField, MoneyQuerySet, MoneyRow
-from tournaments.models.purchases import METHOD_NAMES, TICKET, Method, Purchase
+from tournaments.models.fields import ChipsField, DeskRow, MoneyField, MoneyQuerySet
+from tournaments.models.purchases import METHOD_NAMES, Method, Purchase
 from tournaments.models.row_order import RevisionField
 from tournaments.models.tournament import Tournament
-
-__all__ = ["METHOD_NAMES", "TICKET", "CashCount", "Donation", "Payment", "PaymentQuerySet"]
 
 
 class PaymentQuerySet(MoneyQuerySet["Payment"]):
     def in_force(self) -> "PaymentQuerySet":
         """Without payments that were undone, and without the rows that undid them."""
-        # Not reverses=None: SQLite takes that unique index for selective, and reads every row.
+        # `reverses=None` would be slow: SQLite would choose that unique index, and read every row.
         return self.exclude(reverses__isnull=False).filter(reversal=None)
 
     def winnings(self) -> "PaymentQuerySet":
         return self.filter(kind__in=[Payment.Kind.PRIZE, Payment.Kind.BOUNTY])
 
 
-class Payment(MoneyRow):
+class Payment(DeskRow):
     """Money over the desk other than a sale or its refund."""
 
     class Kind(models.TextChoices):
@@ -38,15 +36,11 @@ class Payment(MoneyRow):
     incoming = models.BooleanField("from the player", default=False)
     method = models.CharField(max_length=8, choices=METHOD_NAMES, default=Method.CASH)
     was = models.CharField("way of paying before", max_length=8, choices=Method, blank=True)
-    # As it stood then, so that a slip prints again as it was signed.
+    # The player's place at the time of payment, so that a slip reprints as it was signed.
     place = models.PositiveIntegerField(null=True)
     for_bags = MoneyField("of which won by surrendered bags", default=0)
     purchase = models.ForeignKey(Purchase, models.PROTECT, null=True, related_name="payments")
     reverses = models.OneToOneField("self", models.PROTECT, null=True, related_name="reversal")
-    cashier = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
-    )
-    created_at = models.DateTimeField(default=timezone.now)
     revision = RevisionField(null=True, editable=False)
 
     objects = PaymentQuerySet.as_manager()  # type: ignore[misc]
@@ -66,7 +60,7 @@ class Payment(MoneyRow):
         return -self.amount if self.incoming else self.amount
 
 
-class Donation(MoneyRow):
+class Donation(DeskRow):
     """Money for the charity that buys no chips. A refund is a second row that reverses it."""
 
     class Kind(models.TextChoices):
@@ -78,10 +72,6 @@ class Donation(MoneyRow):
     amount = MoneyField()
     method = models.CharField(max_length=8, choices=Method, default=Method.CASH)
     reverses = models.OneToOneField("self", models.PROTECT, null=True, related_name="reversal")
-    cashier = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
-    )
-    created_at = models.DateTimeField(default=timezone.now)
     revision = RevisionField(null=True, editable=False)
 
     class Meta:
@@ -92,7 +82,7 @@ class Donation(MoneyRow):
 
 
 class CashCount(models.Model):
-    """What was found in the box and on the tables. For each figure, the latest to set it holds."""
+    """What was counted in the box and on the tables. Each figure is taken from its latest row."""
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="cash_counts")
     opening_float = MoneyField("cash put in the box by the house", default=0)

@@ -2,7 +2,9 @@ from collections.abc import Iterable
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
+from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 
 class MoneyField(models.PositiveBigIntegerField):
@@ -39,7 +41,7 @@ class MoneyQuerySet(models.QuerySet[_Row]):
 
 
 class MoneyRow(models.Model):
-    """Written once. A mistake is put right by another row beside it."""
+    """A row that is never edited or deleted. A mistake is put right by another row."""
 
     objects = MoneyQuerySet.as_manager()
 
@@ -54,3 +56,15 @@ class MoneyRow(models.Model):
 
     def delete(self, *args: Any, **options: Any) -> Any:
         raise TypeError(f"A {self._meta.verbose_name} is never deleted.")
+
+
+class DeskRow(MoneyRow):
+    """A money row that records which cashier wrote it, and when."""
+
+    cashier = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True

@@ -19,7 +19,7 @@ Registration = Tournament.Registration
 
 
 class Flight(models.Model):
-    """It has the clock, the tables, the registration and the order of play.
+    """One sitting of an event, with its own clock, tables, registration and order of play.
 
     Day 1 may have several flights. Each later day is one flight, drawn from the bags before it.
     """
@@ -55,20 +55,20 @@ class Flight(models.Model):
         return reverse("console", args=[self.url_key])
 
     def become(self, fresh: "Flight") -> None:
-        """As `refresh_from_db`, from a row that has just been read."""
+        """Does what `refresh_from_db` does, but from a row that has just been read."""
         for field in self._meta.concrete_fields:
             setattr(self, field.attname, getattr(fresh, field.attname))
         self._state.fields_cache = {"tournament": fresh.tournament}
 
     @property
     def url_key(self) -> str:
-        """Its part of a staff page's address: `12-34`, or `12` if the event has no other flight."""
+        """The flight's part of a staff URL: `12-34`, or `12` if the event has no other flight."""
         event = self.tournament
         return f"{event.pk}-{self.pk}" if event.has_flights else str(event.pk)
 
     @property
     def screen_key(self) -> str:
-        """As `url_key`, for the public pages."""
+        """The flight's part of a public page's URL."""
         return self.public_key if self.tournament.has_flights else self.tournament.public_key
 
     @property
@@ -95,7 +95,7 @@ class Flight(models.Model):
 
     @property
     def last_entry_level(self) -> int | None:
-        """Never past the flight's own end, or a stack could be bagged without playing a hand."""
+        """The last level of entry: never past the flight's end, or a stack could bag unplayed."""
         level = self.tournament.late_registration_level if self.day == 1 else self.entry_level
         return min((one for one in (level, self.last_level) if one is not None), default=None)
 
@@ -122,7 +122,7 @@ class Flight(models.Model):
 
     @property
     def qualifies(self) -> bool:
-        """It is played for bags, so its places pay nothing by themselves."""
+        """Whether this flight is played for bags, so that its places pay nothing by themselves."""
         return self.day == 1 and self.has_ending
 
     @property
@@ -131,7 +131,7 @@ class Flight(models.Model):
 
     @property
     def is_carried_on(self) -> bool:
-        """Its bags have been drawn into the next day, so its play can no longer change."""
+        """Whether the next day has been drawn from its bags, so that its play cannot change."""
         return bool(self.next_day and self.next_day.drawn_at)
 
     @property

@@ -80,7 +80,7 @@ class Clock(models.Model):
 
 
 class Table(models.Model):
-    """What the floor has set for a table. One in play needs no row: its players make it."""
+    """The floor's settings for a table. A table with no row is in play if it has players."""
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="tables")
     flight = models.ForeignKey(Flight, models.CASCADE, related_name="tables", db_index=False)

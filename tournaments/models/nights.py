@@ -25,7 +25,7 @@ class HistoryImport(models.Model):
 
 
 class Night(models.Model):
-    """With an event, it is rewritten by every correction. Without, it is the only record."""
+    """A night's results: rewritten from its event at each correction, or imported with no event."""
 
     tournament = models.OneToOneField(Tournament, models.CASCADE, null=True, related_name="night")
     season = models.ForeignKey(Season, models.PROTECT, null=True, related_name="nights")

@@ -45,7 +45,8 @@ class Price(models.Model):
         return {"price": self.price, "chips": self.chips, **later}
 
 
-# Each flat setting, with a field that is no column. Forms, the API and checks are built from it.
+# The flat settings by name. Each has a model field that is not a database column, from which the
+# forms, the API and the checks are built.
 PRICE_SETTINGS: dict[str, "models.Field[Any, Any]"] = {}
 
 

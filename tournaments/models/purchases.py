@@ -4,7 +4,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from tournaments.models.entries import Entry
-from tournaments.models.fields import ChipsField, MoneyField, MoneyQuerySet, MoneyRow
+from tournaments.models.fields import ChipsField, DeskRow, MoneyField, MoneyQuerySet, MoneyRow
 from tournaments.models.flights import Flight
 from tournaments.models.row_order import RevisionField
 from tournaments.models.tournament import Tournament
@@ -24,7 +24,7 @@ class Method(models.TextChoices):
 TICKET = "ticket"
 METHOD_NAMES: dict[str, str] = {**dict(Method.choices), TICKET: "Seat or ticket"}
 METHOD_CHOICES = list(METHOD_NAMES.items())
-# What a purchase's `method` paid for.
+# The part of a purchase's price that was paid by its `method`, and not by a ticket.
 REST = F("price") - F("by_ticket")
 
 
@@ -34,7 +34,7 @@ class PurchaseQuerySet(MoneyQuerySet["Purchase"]):
 
 
 class Purchase(MoneyRow):
-    """Keeps the price, split and chips that it was sold at."""
+    """One sale. It keeps the price, split and chips that it was sold at."""
 
     class Kind(models.TextChoices):
         ENTRY = "entry", "Entry"
@@ -124,17 +124,13 @@ class Purchase(MoneyRow):
         return self.kind in {self.Kind.ENTRY, self.Kind.REENTRY}
 
 
-class Void(MoneyRow):
+class Void(DeskRow):
     """The refund line of a purchase: the whole price goes back by `method`."""
 
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="voids")
     purchase = models.OneToOneField(Purchase, models.PROTECT, related_name="void")
     reason = models.CharField(max_length=MAX_REASON)
     method = models.CharField(max_length=8, choices=METHOD_NAMES)
-    cashier = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
-    )
-    created_at = models.DateTimeField(default=timezone.now)
     revision = RevisionField(null=True, editable=False)
 
     class Meta:

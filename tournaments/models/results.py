@@ -20,7 +20,7 @@ class HandQuerySet(models.QuerySet["Hand"]):
         )
 
     def half_recorded(self) -> "HandQuerySet":
-        """That hand, once someone is out in it: another table may yet report a tie."""
+        """The hand being played, if someone is out in it: another table may yet report a tie."""
         return self.being_played().filter(eliminations__isnull=False)
 
 
@@ -79,7 +79,7 @@ class Elimination(models.Model):
 
 
 class Knockout(models.Model):
-    """One of those who won the pot that put a player out."""
+    """One of the players who won the pot that put a player out."""
 
     elimination = models.ForeignKey(Elimination, models.CASCADE, related_name="knockouts")
     by = models.ForeignKey(Entry, models.PROTECT, related_name="knockouts")
@@ -136,7 +136,7 @@ class AgreedPrize(MoneyRow):
 
 
 class Envelope(models.Model):
-    """A mystery bounty. One that went back still says who had it."""
+    """A mystery bounty's envelope. One that was put back still records who had drawn it."""
 
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="envelopes")
     amount = MoneyField()

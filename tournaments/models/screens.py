@@ -28,6 +28,6 @@ class Screen(models.Model):
 
     @property
     def showing(self) -> str:
-        """As an event's `address`; empty for the lobby."""
+        """The `url_key` of the event or flight that the TV shows, or "" for the lobby."""
         flight = f"-{self.flight_id}" if self.flight_id else ""
         return f"{self.tournament_id}{flight}" if self.tournament_id else ""

@@ -1,11 +1,10 @@
 """A league's season, and what is kept with it."""
 
-from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from tournaments.models.fields import MoneyField, MoneyRow
+from tournaments.models.fields import DeskRow, MoneyField
 from tournaments.models.players import Player
 from tournaments.models.tournament import new_public_key
 from tournaments.rules.limits import MAX_NAME, MAX_REASON
@@ -57,17 +56,13 @@ class PointsAdjustment(models.Model):
         return f"Adjustment {self.pk}"
 
 
-class FundPayment(MoneyRow):
+class FundPayment(DeskRow):
     """A prize for the standings, from the season's fund. An undo is a second row."""
 
     season = models.ForeignKey(Season, models.PROTECT, related_name="fund_payments")
     player = models.ForeignKey(Player, models.PROTECT, related_name="+")
     amount = MoneyField()
     reverses = models.OneToOneField("self", models.PROTECT, null=True, related_name="reversal")
-    cashier = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
-    )
-    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         ordering = ["id"]

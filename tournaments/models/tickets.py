@@ -1,11 +1,9 @@
 """A satellite's seat, as a ticket for another event."""
 
-from django.conf import settings
 from django.db import models
-from django.utils import timezone
 
 from tournaments.models.cash import Payment
-from tournaments.models.fields import MoneyField, MoneyRow
+from tournaments.models.fields import DeskRow, MoneyField
 from tournaments.models.players import Player
 from tournaments.models.purchases import Method
 from tournaments.models.tournament import Tournament
@@ -21,7 +19,7 @@ class TicketQuerySet(models.QuerySet["Ticket"]):
 
 
 class Ticket(models.Model):
-    """Its id is its number. While it is unspent, the house owes its value."""
+    """A seat in another event. Its id is its number. The house owes its value until it is spent."""
 
     class Status(models.TextChoices):
         UNSPENT = "unspent", "Unspent"
@@ -56,16 +54,12 @@ class Ticket(models.Model):
 OUTSTANDING = [Ticket.Status.UNSPENT, Ticket.Status.HELD]
 
 
-class BuyBack(MoneyRow):
+class BuyBack(DeskRow):
     """Money for a ticket, from the house and not from an event's box. An undo is a second row."""
 
     ticket = models.ForeignKey(Ticket, models.PROTECT, related_name="buy_backs")
     method = models.CharField(max_length=8, choices=Method, default=Method.CASH)
     reverses = models.OneToOneField("self", models.PROTECT, null=True, related_name="reversal")
-    cashier = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
-    )
-    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         ordering = ["id"]

@@ -158,7 +158,7 @@ class Tournament(HasPriceList, models.Model):
     grid = models.JSONField(default=list, blank=True)
 
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN, editable=False)
-    # This, `seats_drawn` and `started_at` sum up the flights: see `Change.set_flight`.
+    # `registration`, `seats_drawn` and `started_at` sum up the flights: see `Change.set_flight`.
     registration = models.CharField(
         max_length=10, choices=Registration, default=Registration.OPEN, editable=False
     )
@@ -211,7 +211,7 @@ class Tournament(HasPriceList, models.Model):
         self.forget_prices()
 
     def become(self, fresh: "Tournament") -> None:
-        """As `refresh_from_db`, from a row that has just been read."""
+        """Does what `refresh_from_db` does, but from a row that has just been read."""
         for field in self._meta.concrete_fields:
             setattr(self, field.attname, getattr(fresh, field.attname))
         self._state.fields_cache.clear()
@@ -265,7 +265,7 @@ class Tournament(HasPriceList, models.Model):
 
     @property
     def places_pending(self) -> bool:
-        """Nobody has a place or a prize until the flights are brought together."""
+        """Whether places and prizes still wait for the flights to be brought together."""
         return self.current_day == 1 and self.flight_list[0].qualifies
 
     @property
@@ -283,7 +283,7 @@ class Tournament(HasPriceList, models.Model):
 
     @property
     def was_ever_published(self) -> bool:
-        """Undoing Publish does not take back what players have read."""
+        """Whether players ever saw it. Undoing Publish does not take back what they have read."""
         return bool(self.published_at) or self.history.filter(kind="publish").exists()
 
     @property
@@ -322,7 +322,7 @@ class Tournament(HasPriceList, models.Model):
         return self.entry_split_with(self.bounty)
 
     def entry_split_with(self, bounty: int) -> Split:
-        """`bounty` is the event's, or 0 for a player who leaves an optional one out."""
+        """The parts of a buy-in. `bounty` is the event's, or 0 if the player leaves it out."""
         aside = (bounty, self.entry_charity, self.entry_staff, self.season_fund)
         return self.with_fund(Split(self.price_without_bounty + bounty, self.fixed_fee, *aside))
 

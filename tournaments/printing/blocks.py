@@ -35,7 +35,7 @@ class MeasuredRow:
 
 
 class PagedTable(Flowable):
-    """ReportLab's own tables rebuild all remaining rows at each page break. This builds a page."""
+    """A table that lays out a page at a time. ReportLab's redo all rows at each page break."""
 
     def __init__(
         self,
@@ -64,7 +64,7 @@ class PagedTable(Flowable):
         table.drawOn(self.canv, 0, 0)
 
     def breaking_rows(self) -> Flowable:
-        """For very tall rows. ReportLab breaks one over pages only if it has measured it itself."""
+        """A ReportLab table for very tall rows, which it splits only if it measured them itself."""
         data, style = self._contents()
         return LongTable(data, self.widths, style=style, repeatRows=len(self.titles), splitInRow=1)
 

@@ -115,7 +115,7 @@ class Document(Blocks):
     def side_by_side(
         self, left: Callable[[Blocks], None], right: Callable[[Blocks], None], share: float = 0.5
     ) -> bool:
-        """Fill two columns if they fit on the first page. If not, add nothing and say so."""
+        """Fills two columns if they fit on the first page. If not, adds nothing and gives False."""
         room = self.width - COLUMN_GAP
         sides = [Blocks(self.fonts, room * part, self.size) for part in (share, 1 - share)]
         left(sides[0])
@@ -206,7 +206,7 @@ def _build(
     draw_footer: Callable[[Canvas, int, int], None],
 ) -> Printed:
     class CountingCanvas(Canvas):
-        """Pages refer to their footers by name, which are drawn once the pages are counted."""
+        """Draws the footers last, once the pages are counted. Pages refer to them by name."""
 
         def showPage(self) -> None:
             self.doForm(f"footer{self.getPageNumber()}")

@@ -45,7 +45,7 @@ class Fonts:
         return self.bold if bold else self.regular
 
     def file_for(self, text: str, usual: Path) -> Path:
-        """The font file that has the most of its letters, for a picture."""
+        """The font file that has the most of the text's letters, for drawing a picture."""
         files = [usual, *(Path(str(font.face.filename)) for font in self._fallbacks[1:])]
         return max(files, key=lambda f: sum(ord(c) in load_font(f).face.charToGlyph for c in text))
 
@@ -56,7 +56,7 @@ class Fonts:
         return "\n" not in text and self.markup(text) == text
 
     def markup(self, text: str, bold: bool = False) -> str:
-        """The text as a ReportLab paragraph must be given it to print it as typed."""
+        """The markup with which a ReportLab paragraph prints this text as it was typed."""
         text = _printable(text)
         if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text):
             self._right_to_left[text] = None

@@ -58,7 +58,7 @@ HOME_HELP = (
 # These can run with no data folder, so they never make one.
 CALCULATORS = {"icm", "payouts", "import_file", "help", "check"}
 BACK_UP_THEMSELVES = {"serve", "migrate", "restore"}
-# These are how one gets out of having data from a newer release.
+# These commands must run on data from a newer release, since they are how to get out of that.
 FOR_ANY_DATA = {
     "backup",
     "restore",
@@ -95,7 +95,7 @@ def main() -> None:
 
 
 def _take_home(arguments: list[str]) -> list[str]:
-    """The settings choose the data folder before any command reads its own options."""
+    """Takes --home out of the arguments, since the settings need it before any command runs."""
     parser = ArgumentParser(add_help=False, allow_abbrev=False, prog="finaltable")
     parser.add_argument("--home", action="append", default=[], metavar="FOLDER")
     given, others = parser.parse_known_args(arguments)
@@ -131,7 +131,7 @@ def _run(arguments: list[str]) -> None:
 
 @contextmanager
 def _backed_up_afterwards() -> Iterator[None]:
-    """If the command wrote to the embedded database, even if it then failed."""
+    """Backs up after a command that wrote to the embedded database, even if it then failed."""
     wal.Connection.has_written = False
     try:
         yield

@@ -41,7 +41,7 @@ def prepare(home: Path) -> None:
 
 
 def close_to_others(home: Path) -> None:
-    """A folder that holds other things too, such as Documents, keeps its own permissions."""
+    """Makes our files private, and their folder too unless it holds other things."""
     with suppress(OSError):
         everything = list(home.iterdir())
         ours = [path for path in everything if any(map(path.match, _OURS))]
@@ -52,7 +52,7 @@ def close_to_others(home: Path) -> None:
 
 
 def make_private(path: Path) -> None:
-    """Some disks keep no permissions, and only a file's owner may change them."""
+    """Closes a path to other users if it can: some disks keep no permissions."""
     with suppress(OSError):
         mode = stat.S_IMODE(path.stat().st_mode)
         if mode & 0o077:
@@ -60,7 +60,7 @@ def make_private(path: Path) -> None:
 
 
 def write_whole(path: Path, text: str) -> None:
-    """After a power cut, the file holds either the old text or the new."""
+    """Writes a file so that, after a power cut, it holds either the old text or the new."""
     draft = path.with_name(f"{path.name}.{secrets.token_hex(4)}")
     try:
         draft.touch(mode=0o600)

@@ -27,7 +27,7 @@ class Network:
 
 
 def networks() -> list[Network]:
-    """The likeliest first."""
+    """This computer's networks, with the one most likely to be the room's first."""
     found = {
         one.ip: Network(one.ip, adapter.nice_name)
         for adapter in ifaddr.get_adapters()

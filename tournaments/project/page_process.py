@@ -110,7 +110,7 @@ class PageProcess:
         return [answer.body]
 
     def start(self) -> _Child:
-        """It is started when first needed, and again if it has ended."""
+        """Returns the child process, starting it if it has not been started or has ended."""
         with self._lock:
             if self._child is None or not self._child.process.is_alive():
                 self._child = _Child()

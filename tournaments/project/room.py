@@ -14,7 +14,7 @@ from tournaments.rules.errors import RuleError, invalid
 
 
 class Door:
-    """The room has a listener of its own, so that while it is shut nothing there can connect."""
+    """Opens the server to the room on a listener of its own, so that shutting it blocks all."""
 
     def __init__(self, application: Any, port: int, *, on_every_network: bool = False) -> None:
         self.application, self.port, self.on_every_network = application, port, on_every_network
@@ -54,7 +54,7 @@ class Door:
             self._note.unlink(missing_ok=True)
 
     def open_as_last_time(self) -> None:
-        """After a restart in mid-event, the TVs and phones find the server where it was."""
+        """Reopens the last address, so that after a restart the TVs and phones find the server."""
         address = self._note.read_text("latin-1") if self._note.exists() else ""
         if address in lan.room_addresses():
             self.open(address)

@@ -20,7 +20,7 @@ MOST_CONNECTIONS = 500  # Windows can watch 512 sockets
 WANTED_FILES = 4096
 # For the database, templates, static files and uploads.
 SPARE_FILES = 100
-# An idle connection then makes room for another phone.
+# A connection that has been idle this long is closed, to make room for another phone.
 IDLE_SECONDS = 10
 # After each query, a sale waits this long for a busy thread to hand Python back. The default is
 # five milliseconds, which over a sale's queries comes to many times its own length.
@@ -43,14 +43,14 @@ def raise_open_files() -> int:
 
 
 def answers(host: str, port: int) -> bool:
-    """`host` is an address of this computer."""
+    """Whether something is listening on this port. `host` is an address of this computer."""
     with socket.socket() as probe:
         probe.settimeout(0.5)
         return probe.connect_ex((host, port)) == 0
 
 
 def installation() -> str:
-    """Tells this server's data from another's, without saying where it is."""
+    """A digest that tells this server's data from another's, without revealing where it is."""
     where = f"{settings.FINALTABLE_HOME} {settings.DATABASES['default']['NAME']}"
     return sha256(where.encode(errors="replace")).hexdigest()[:16]
 
@@ -71,7 +71,7 @@ def take_port(host: str, port: int) -> socket.socket:
         raise _port_refusal(port, OSError(errno.EADDRINUSE, "in use"))
     listener = socket.socket()
     if os.name == "posix":
-        # For a restart at once. On Windows the same option would let two servers share a port.
+        # This allows an immediate restart. On Windows it would let two servers share a port.
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     try:
         listener.bind((host, port))

@@ -11,7 +11,7 @@ NAME = "Final Table"
 
 
 def make_shortcut(desktop: Path, command: list[str], home: Path, platform: str) -> Path:
-    """Its picture is kept in `home`, which outlasts an upgrade."""
+    """Makes the desktop icon. Its picture is kept in `home`, which outlasts an upgrade."""
     if platform == "win32":
         return _windows(desktop / f"{NAME}.lnk", command, _picture(home / "icon.ico"))
     if platform == "darwin":
@@ -28,7 +28,7 @@ def make_shortcut(desktop: Path, command: list[str], home: Path, platform: str) 
 
 
 def _quoted(argument: str) -> str:
-    """By the Desktop Entry Specification, which escapes a backslash twice over."""
+    """Quotes by the Desktop Entry Specification, which escapes a backslash twice over."""
     escaped = re.sub(r'["`$\\]', r"\\\g<0>", argument)
     return '"' + escaped.replace("\\", "\\\\").replace("%", "%%") + '"'
 
@@ -49,7 +49,7 @@ def _windows(path: Path, command: list[str], icon: Path) -> Path:
 
 
 def _picture(path: Path) -> Path:
-    """A poker chip."""
+    """Draws the icon, a poker chip."""
     picture = Image.new("RGBA", (1024, 1024))
     draw = ImageDraw.Draw(picture)
     draw.ellipse((16, 16, 1008, 1008), "#0e6b4a")

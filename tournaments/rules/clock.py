@@ -20,7 +20,7 @@ def start_of(levels: Sequence[BlindLevel], row: int) -> Position:
 
 
 def last_row(levels: Sequence[BlindLevel]) -> int:
-    """The clock ends on a level of play, even if a break is listed after it."""
+    """The row that the clock ends on: the last level of play, even if a break follows it."""
     return max(row for row, level in enumerate(levels) if not level.is_break)
 
 

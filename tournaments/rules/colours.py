@@ -45,7 +45,7 @@ def backdrop(colour: str) -> str:
 
 
 def luminance(channels: list[float]) -> float:
-    """As WCAG 2 defines it."""
+    """The relative luminance of a colour, as WCAG 2 defines it."""
     parts = (channel / 255 for channel in channels)
     red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in parts)
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue

@@ -10,7 +10,7 @@ _STEEPNESS = 1.7
 
 
 def usual_envelopes(pool: int, count: int, unit: int) -> list[int]:
-    """Largest first, in round amounts that add up to the pool.
+    """The usual amounts: round numbers that add up to the pool, largest first.
 
     >>> usual_envelopes(1500, 6, 1)
     [670, 260, 180, 140, 130, 120]
@@ -45,7 +45,7 @@ def fit_envelopes(typed: Sequence[int], pool: int, count: int) -> list[int] | No
 
 
 def _rounded_down(amount: int, unit: int) -> int:
-    """To two figures, and to the event's rounding unit where it holds one."""
+    """Rounds down to two significant figures, or to the event's unit if that is coarser."""
     step = 10 ** max(len(str(amount)) - 2, 0)
     if step < unit <= amount:
         step = unit

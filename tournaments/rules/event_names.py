@@ -2,7 +2,8 @@
 
 import re
 
-# The surest first. After "night" or "game", a long number is a year or a buy-in.
+# The most certain patterns come first. After "night" or "game", a long number is a year or a
+# buy-in.
 _NUMBERED = [
     re.compile(rf"(?i)({before} ?)([0-9]{{1,{digits}}})\b")
     for before, digits in (
@@ -14,7 +15,7 @@ _NUMBERED = [
 
 
 def next_name(name: str) -> str:
-    """Any other number may be a year or a buy-in, so it stays.
+    """Adds one to a name's week or round number. Any other number may be a year or a buy-in.
 
     >>> next_name("2026 League, week 09 of 12"), next_name("Friday #3"), next_name("Friday 100")
     ('2026 League, week 10 of 12', 'Friday #4', 'Friday 100')

@@ -34,7 +34,8 @@ def rank_finishes(finishes: Iterable[FlightFinish]) -> list[list[int]]:
     """
     best: dict[int, tuple[float, int]] = {}
     for number, player, place, entries in finishes:
-        # Equal fractions give equal floats, and fields are far too small for unequal ones to.
+        # Floats are safe here: equal fractions give equal floats, and no field is large enough for
+        # unequal fractions to do so.
         mark = (place / entries, number)
         best[player] = min(mark, best.get(player, mark))
     groups = defaultdict(list)
@@ -44,7 +45,7 @@ def rank_finishes(finishes: Iterable[FlightFinish]) -> list[list[int]]:
 
 
 def levels_up_to(levels: Sequence[BlindLevel], last_level: int | None) -> list[BlindLevel]:
-    """A flight's clock stops at the end of its last level."""
+    """The levels that a flight plays, which end with its last level."""
     numbers = level_numbers(levels)
     if last_level is None or last_level >= numbers[-1]:
         return list(levels)
@@ -52,7 +53,7 @@ def levels_up_to(levels: Sequence[BlindLevel], last_level: int | None) -> list[B
 
 
 def resuming_at(levels: Sequence[BlindLevel], stops: Iterable[clock.Position]) -> clock.Position:
-    """The earliest of the stops. After a level's end or on a break, the next level's start."""
+    """Where the next day starts: at the earliest stop, or the next level if it was between two."""
     first = min(stops, key=lambda stop: (stop.row, -stop.ms_left))
     if first.ms_left and not levels[first.row].is_break:
         return first

@@ -6,7 +6,7 @@ from tournaments.rules.errors import invalid
 
 
 def in_zone(typed: datetime, zone: tzinfo, field: str = "starts_at") -> datetime:
-    """A time that comes twice is the first of the two. One that is skipped is refused."""
+    """Gives a typed time its zone. A repeated time means the first; a skipped one is refused."""
     if not 1900 <= typed.year <= 9000:
         raise invalid(field, f"Check the year: {typed.year} is too far off.")
     if typed.tzinfo:

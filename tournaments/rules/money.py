@@ -17,7 +17,7 @@ _stored_digits: dict[str, int] = {}
 
 
 def use_digits(stored: Mapping[str, int]) -> None:
-    """Give the digits that stored amounts are counted in. Babel's differ between its versions."""
+    """Sets each currency's stored number of decimals. Babel's own differ between its versions."""
     global _stored_digits
     _stored_digits = dict(stored)
 
@@ -84,7 +84,7 @@ def money_string(minor: int, currency: str) -> str:
 def format_money(
     minor: int, currency: str, locale: str = DEFAULT_LOCALE, *, exact: bool = False
 ) -> str:
-    """For people. A whole amount drops its decimals unless `exact`, which lines up a column."""
+    """An amount for people. A whole one drops its decimals, unless `exact` lines up a column."""
     places = decimals(currency) if exact or minor % major_unit(currency) else 0
     written = _pattern(locale, places).apply(
         to_major(minor, currency), _locale(locale), currency=currency, currency_digits=False

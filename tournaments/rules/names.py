@@ -15,7 +15,7 @@ _PLAIN = str.maketrans(
 
 
 def fold(text: str) -> str:
-    """What a search compares.
+    """The form of a text that searches compare: no case, accents or apostrophes.
 
     >>> fold("  Zoë  O’Weiß-Løkke")
     'zoe oweiss lokke'

@@ -19,12 +19,13 @@ from tournaments.rules.parsing import (
 )
 from tournaments.rules.words import tr
 
-# Amounts are money, stacks or weights. The others are never large, which settles more of them.
+# What a list holds. Amounts are money, stacks or weights. The other kinds are never large numbers,
+# which settles more of their doubtful cases.
 Kind = Literal["amounts", "percentages", "chip_values", "field_sizes"]
 
 LONGEST_ITEM = 40
 
-# These never stand inside a number. Nor does a comma that lacks a digit on either side.
+# These marks always separate two numbers, and so does a comma without a digit on each side.
 _BETWEEN = re.compile(r"[\n\r\t;/|]|,(?![\d-])|(?<=[^\d\s]),|(?<=\s),(?=\d{3})")
 # Spreadsheets group digits with spaces that do not break. Those stay inside their number.
 _SPACE = re.compile(r"[^\S\u00a0\u202f\u2009]|(?<!\d)\s|\s(?!\d{3}(?!\d))")
@@ -97,7 +98,7 @@ class _Reader:
         self.locale, self.field, self.kind = locale, field, kind
 
     def by_spaces(self, words: list[str], *, alone: bool) -> list[str]:
-        """The numbers among words that only spaces part. `alone` if nothing else parts any."""
+        """Splits words that only spaces separate. `alone` means the list has no other separator."""
         if self.kind == "percentages" or len(words) == 1:
             return words
         numbers = _join_zeros(words, " ")
@@ -201,10 +202,10 @@ def _could_join(numbers: list[str], digits: int = 3) -> bool:
 
 
 def _falling(numbers: list[str]) -> bool:
-    """As prizes do, and stacks from the leader down."""
+    """Whether the numbers never rise, as with prizes, or stacks from the leader down."""
     return all(first >= second for first, second in pairwise(map(_size, numbers)))
 
 
 def _size(number: str) -> int:
-    """Its whole part, near enough to put numbers in order."""
+    """The number's whole part, read roughly: it is used only to put numbers in order."""
     return int(re.sub(r"[.,]\d\d?(?!\d)|\D", "", number[:LONGEST_ITEM]) or 0)

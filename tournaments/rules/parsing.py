@@ -91,7 +91,7 @@ def _refuse(field: str, text: str, cause: str) -> RuleError:
 
 
 def _bad_number(field: str, text: str, sentence: str, **values: str) -> RuleError:
-    """Players meet these in the calculator."""
+    """A refusal in the reader's language, since players meet these in the calculator."""
     return invalid(field, tr(sentence, text=quoted(text), **values))
 
 
@@ -127,7 +127,7 @@ def decimal_mark(locale: str) -> str:
 
 
 def decimal_name(locale: str) -> str:
-    """For a link to say how its numbers were typed."""
+    """The name of the locale's decimal mark, with which a link says how its numbers were typed."""
     return "comma" if decimal_mark(locale) == "," else "point"
 
 
@@ -177,7 +177,7 @@ def take_apart(text: str, field: str = "number") -> Written:
 
 
 def read_number(text: str, mark: str, field: str = "number") -> Decimal:
-    """`mark` settles `1.500`: decimals if it is that mark, else thousands."""
+    """Reads a number. `mark` is the decimal mark to assume where, as in `1.500`, it is unclear."""
     written = take_apart(text, field)
     like = f"1500{mark}50" if mark else "1500"
     mark = written.shown_mark or mark
@@ -245,7 +245,7 @@ def parse_percent(text: str, locale: str = DEFAULT_LOCALE, field: str = "percent
 
 
 def clock_shown(text: str) -> Clock:
-    """Which way round a length such as `0:20` or `20:00` can only be meant."""
+    """Whether a length such as `0:20` or `20:00` must be h:mm or mm:ss, or "" if it is unclear."""
     match = _CLOCK.fullmatch(text.strip())
     if not match or match[3] not in (None, "00"):
         return ""
@@ -302,7 +302,7 @@ def parse_places(text: str, field: str = "place") -> tuple[int, int]:
 
 
 def typed_number(value: Decimal, locale: str = DEFAULT_LOCALE) -> str:
-    """For filling a form: it parses back to the same value."""
+    """A number as text for a form's box, which parses back to the same value."""
     text = f"{value:f}"
     if "." in text:
         text = text.rstrip("0").rstrip(".")

@@ -24,7 +24,7 @@ class Placing:
 
 
 def rank_hand(out: Iterable[Finisher], *, by_table: bool = False) -> list[list[Finisher]]:
-    """Groups that tie, best first. Players with no stack tie behind those who have one."""
+    """Ranks one hand's players in groups that tie, best first. Those with no stack tie for last."""
     ranks: dict[int, list[Finisher]] = defaultdict(list)
     for rivals in _rivals(out, by_table):
         stacks = sorted({_stack(finisher) for finisher in rivals}, reverse=True)
@@ -36,7 +36,7 @@ def rank_hand(out: Iterable[Finisher], *, by_table: bool = False) -> list[list[F
 def missing_stacks(
     out: Sequence[Finisher], best_place: int, prizes: Sequence[int], *, by_table: bool = False
 ) -> list[Finisher]:
-    """Those who have no stack although a prize depends on it."""
+    """The players who have no stack given, although a prize depends on it."""
     if len(set(prizes_from(best_place, len(out), prizes))) == 1:
         return []
     contested = (rivals for rivals in _rivals(out, by_table) if len(rivals) > 1)
@@ -46,7 +46,7 @@ def missing_stacks(
 def award(
     groups: Iterable[Sequence[Finisher]], best_place: int, prizes: Sequence[int]
 ) -> Iterator[Placing]:
-    """A tie takes the best place that it covers and shares the prizes of them all."""
+    """Gives places and prizes. A tie takes the best place it covers, and shares their prizes."""
     place = best_place
     for group in groups:
         shares = share_evenly(sum(prizes_from(place, len(group), prizes)), len(group))
@@ -56,7 +56,7 @@ def award(
 
 
 def extras_won(placing: Placing | None, extras: Iterable[tuple[int, str]]) -> tuple[str, ...]:
-    """From each place's non-cash prizes. A tie shares those of every place that it covers."""
+    """The non-cash prizes that a placing wins. A tie shares those of every place that it covers."""
     if placing is None:
         return ()
     covered = range(placing.place, placing.place + placing.shared_by)

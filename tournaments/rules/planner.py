@@ -83,14 +83,14 @@ class Forecast:
 
     @property
     def entries_for_guarantee(self) -> int | None:
-        """With the add-ons as given. None without a guarantee, or if no field would meet it."""
+        """The entries that meet the guarantee. None if there is none, or no field meets it."""
         fields = range(MAX_AMOUNT)
         needed = bisect_left(fields, True, key=lambda size: not self.scenario.pool_at(size).overlay)
         return needed if self.scenario.guarantee and needed in fields else None
 
     @property
     def advice(self) -> tuple[str, ...]:
-        """Nothing is wrong with the table, but players may not like it."""
+        """Remarks on a table that is valid, but that players may not like."""
         scenario = self.scenario
         stake = scenario.entry.price - scenario.entry.bounty
         if scenario.plan.mode == "satellite" or not self.prizes or self.prizes[-1] >= stake:
@@ -117,7 +117,7 @@ def forecast(scenario: Scenario) -> Forecast:
 
 
 def compare(scenario: Scenario, fields: Sequence[int], shares: Sequence[Decimal]) -> list[Forecast]:
-    """Each field size at each paid percentage; with no percentages, by the plan as it is."""
+    """A forecast for each field size at each paid percentage, or by the plan if none is given."""
     variants = [scenario]
     if shares and scenario.plan.mode == "curve":
         variants = [scenario.with_plan(paid_places=None, paid_percent=share) for share in shares]

@@ -135,7 +135,7 @@ class Typed:
 def read_scenario(
     texts: Mapping[str, str], locale: str = DEFAULT_LOCALE, allowance: Allowance = UNLIMITED
 ) -> Scenario:
-    """`texts["decimal"]`, from a link, names the mark that its numbers were typed with."""
+    """Reads a scenario. `texts["decimal"]`, from a link, names its numbers' decimal mark."""
     currency = check_currency(texts.get("currency") or "USD")
     typed = Typed(texts, currency, link_locale(texts.get("decimal", ""), locale), allowance.listed)
     scenario = Scenario(
@@ -206,7 +206,7 @@ def read_comparison(
 
 
 def _places(scenario: Scenario, plan: PayoutPlan, entries: int) -> int:
-    """At least as many as a field of that size pays, without making its table."""
+    """An upper bound on the places that a field of this size pays, without making its table."""
     if plan.mode == "satellite":
         wanted = scenario.with_field(entries).pool_at(entries).prize_pool // plan.seat_value + 1
     else:

@@ -11,7 +11,7 @@ ERASED = "(erased)"
 
 
 def redact(text: str, phrases: Iterable[str]) -> str:
-    """Whole words, whatever their case, accents, spacing and punctuation.
+    """Replaces each phrase with ERASED, as whole words, ignoring case, accents and punctuation.
 
     >>> redact("ZOE O’WEISS's chips; ring 555 0100. Zoey is next.", ["Zoë O'Weiß", "555-0100"])
     "(erased)'s chips; ring (erased). Zoey is next."

@@ -4,7 +4,8 @@ _SHORTEST_MISSPELT = 4  # "Al" and "Cy" are not slips for each other
 
 
 def abbreviates(typed: str, known: str) -> bool:
-    """Each typed word begins a word of its own in the known name. A number must be whole.
+    """Whether each typed word starts a different word of the known name. Numbers must match
+    whole.
 
     >>> [abbreviates(typed, "joanne leeson") for typed in ("lee jo", "ann lee", "jo joanne")]
     [True, False, False]
@@ -19,7 +20,7 @@ def abbreviates(typed: str, known: str) -> bool:
 
 
 def nearly_spells(typed: str, known: str) -> bool:
-    """The known name with one word more, or with one slip in one word.
+    """Whether the typed name is the known one with a word more, or with one slip in one word.
 
     >>> [nearly_spells(t, "john smith") for t in ("jon smith", "john q smith", "jane smith")]
     [True, True, False]
@@ -32,7 +33,7 @@ def nearly_spells(typed: str, known: str) -> bool:
 
 
 def _one_slip_apart(one: str, other: str) -> bool:
-    """A letter added, dropped or changed, or two that are swapped."""
+    """Whether the words differ by one letter added, dropped or changed, or by two swapped."""
     if max(len(one), len(other)) < _SHORTEST_MISSPELT or not (one + other).isalpha():
         return False
     while one[:1] == other[:1] != "":

@@ -85,7 +85,7 @@ class Room:
         )
 
     def turn(self, table: int) -> int:
-        """The table with the highest turn breaks first."""
+        """The table's position in the order of filling. The table with the highest breaks first."""
         return table if self.tables is None else self._turns.get(table, MAX_TABLE + table)
 
     @cached_property
@@ -149,7 +149,7 @@ def propose(
     # Breaking a table into one that was just opened would only renumber it.
     spare = spare_seats(room, {t: n for t, n in players_at.items() if t not in held})
     breakable = (table for table in players_at if table not in held and room.size(table) <= spare)
-    # In an order that the floor knows; tables with pinned players last.
+    # Tables break in a fixed order that the floor knows, with those that have pinned players last.
     table = max(
         breakable, key=lambda table: (-pinned_at.get(table, 0), room.turn(table)), default=None
     )

@@ -11,7 +11,7 @@ _PART = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 
 
 def read_tables(text: str, field: str = "tables") -> list[int]:
-    """In the order written.
+    """Reads table numbers and ranges, in the order written.
 
     >>> read_tables("7 – 5, 12")
     [7, 6, 5, 12]

@@ -31,7 +31,7 @@ def languages() -> list[str]:
 
 
 def best_language(wanted: Iterable[str]) -> str | None:
-    """For the first of these locales that there is one for.
+    """The language of the first of these locales that has a translation, or None.
 
     >>> best_language(["ja", "pt-PT", "de"]), best_language(["de_CH"]), best_language(["ja"])
     ('pt_BR', 'de', None)
@@ -61,7 +61,7 @@ def language() -> str:
 
 
 def date_locale(locale: str) -> str:
-    """The venue's, unless its names of days and months would be foreign to the reader."""
+    """The locale for dates: the venue's, unless the reader speaks another language."""
     spoken = _spoken.get()[0]
     return locale if spoken is None or spoken == language_of(locale) else spoken
 
@@ -83,7 +83,7 @@ def tr(message: str, /, **values: object) -> str:
 
 
 def tr_as(context: str, message: str, /, **values: object) -> str:
-    """For a word that English uses in two senses."""
+    """Translates a word that English uses in two senses. `context` says which is meant."""
     return _catalogue(language()).pgettext(context, message).format(**values)
 
 
@@ -98,7 +98,7 @@ def tr_count(one: str, many: str, count: int, /, **values: object) -> str:
 
 
 def labelled(label: object, value: object) -> str:
-    """French leaves a space before its colon."""
+    """Joins a label and its value with a colon. It is translated, as French adds a space there."""
     return tr("{label}: {value}", label=label, value=value)
 
 
@@ -112,7 +112,7 @@ def grouped(number: int) -> str:
 
 
 def in_decimals(number: Decimal) -> str:
-    """Ungrouped, with every digit, and the reader's own decimal mark."""
+    """A number with no grouping, with every digit, and with the reader's decimal mark."""
     return str(number).replace(".", get_decimal_symbol(_spoken.get()[1]))
 
 

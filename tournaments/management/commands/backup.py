@@ -18,7 +18,7 @@ class Command(BaseCommand):
         parser.add_argument("file", help="The file, or a folder for a dated file.")
 
     def run_from_argv(self, argv: list[str]) -> None:
-        # Told to stop, it leaves by the usual way, which removes its unfinished file.
+        # On SIGTERM, exit normally, so that the unfinished file is removed.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit("Stopped."))
         super().run_from_argv(argv)
 

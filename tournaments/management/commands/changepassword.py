@@ -21,7 +21,7 @@ class Command(changepassword.Command):
     def handle(self, *args: Any, **options: Any) -> str:
         done = super().handle(*args, **options)
         username = options["username"] or getpass.getuser()
-        # A restore goes by this line to keep the newer password.
+        # A restore reads this history line to tell which password is the newer.
         history.record(
             None, None, staff_accounts.SET_PASSWORD, f"Set a new password for {username}"
         )

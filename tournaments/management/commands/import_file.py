@@ -71,7 +71,7 @@ def _answer(text: str) -> tuple[str, str]:
 
 
 def account_of(reading: FileReading, with_grid: bool) -> dict[str, Any]:
-    """Only the parts that have something to say."""
+    """What `import_file` reports about how a file was read. Empty parts are left out."""
     account = {
         "accented": reading.accented,
         "grid": _grid_lines(reading) if with_grid else [],
@@ -246,7 +246,7 @@ def _choice(text: str) -> tuple[int, str]:
 
 
 def _without_skipped(rows: list[Any], choices: dict[int, str]) -> list[Any]:
-    """Needs no database."""
+    """The rows that --choose did not skip. It needs no database."""
     if not (skips := {row: choice for row, choice in choices.items() if choice == SKIP}):
         return rows
     apply_choices([Match(row) for row in rows], skips)  # refuses a row that is not a player

@@ -68,7 +68,7 @@ class Command(BaseCommand):
             mark_as_server(connection)
             call_command("migrate", verbosity=0, interactive=False)
             application = PageProcess(import_module("tournaments.project.wsgi").application)
-            # Made now, so that the first two requests cannot each make one.
+            # The secret key is made now, so that the first two requests cannot each make one.
             str(settings.SECRET_KEY)
             call_command("clearsessions")
             if settings.DEMO:
@@ -86,7 +86,8 @@ class Command(BaseCommand):
             connection.ensure_connection()
             for folder in (settings.FINALTABLE_HOME, backup_store.folder()):
                 clear_abandoned(folder)
-            # Loaded now, or a sale would share the process with that at the first visitor.
+            # Templates are loaded now, so that the first visitor does not slow a sale by loading
+            # them.
             get_template("accounts/login.html")
             get_template("base.html")
             if settings.ROOM_URL:

@@ -3,15 +3,3 @@
 from tournaments.rules.payouts.plan import CURVES, MODES, GridRow, PayoutPlan, check_plan
 from tournaments.rules.payouts.table import PayoutTable, payout_table
 from tournaments.rules.payouts.tiering import Tier, tiers
-
-__all__ = [
-    "CURVES",
-    "MODES",
-    "GridRow",
-    "PayoutPlan",
-    "PayoutTable",
-    "Tier",
-    "check_plan",
-    "payout_table",
-    "tiers",
-]

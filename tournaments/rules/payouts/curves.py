@@ -97,7 +97,7 @@ class Ladder:
 
 @lru_cache(maxsize=256)
 def named_curve(curve: str, places: int, table_size: int) -> Ladder:
-    """In proportion only: scale it to a pool."""
+    """A named curve's ladder, in proportions only. The caller scales it to a pool."""
     if places <= len(SHORT_TABLES[curve]):
         return Ladder.of_shares(SHORT_TABLES[curve][places - 1])
     first = _between(FIRST_SHARE[curve], places)
@@ -132,7 +132,7 @@ def _height(at: float, start: float, end: float) -> float:
 
 
 def _solve(ladder: Callable[[float], Ladder], low: float, high: float, pool: float) -> Ladder:
-    """By halving: the ladder's total falls as its argument grows."""
+    """Bisects for the ladder that pays the pool. Its total must fall as its argument grows."""
     for _ in range(36):
         middle = (low + high) / 2
         low, high = (middle, high) if ladder(middle).total > pool else (low, middle)
@@ -140,7 +140,7 @@ def _solve(ladder: Callable[[float], Ladder], low: float, high: float, pool: flo
 
 
 def _between(points: Points, places: int) -> float:
-    """Straight lines on log-log paper, level beyond the ends."""
+    """Interpolates between the points on log-log scales. Beyond the ends, the value is constant."""
     if places <= points[0][0]:
         return points[0][1]
     for (left, low), (right, high) in pairwise(points):

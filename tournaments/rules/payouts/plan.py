@@ -48,7 +48,7 @@ class PayoutPlan:
 
     @property
     def places(self) -> int | None:
-        """None where the number paid follows the field or the pool."""
+        """How many places the plan pays, or None if that depends on the field or the pool."""
         return {
             "curve": self.paid_places,
             "weights": len(self.weights),

@@ -93,7 +93,7 @@ class Terms:
 
     @property
     def ceiling(self) -> int:
-        """Under a pinned first, the most units for a place: second also takes the odd money."""
+        """The most units that a place can get under a pinned first. Second also gets odd money."""
         assert self.first
         return (self.first - (self.pool - self.first) % self.unit) // self.unit
 
@@ -179,5 +179,5 @@ def _fill(steps: list[tuple[int, float]], budget: int, floor: int, ceiling: int)
 
 
 def _round(number: float) -> int:
-    """Halves go down, which leaves the odd unit to a better place."""
+    """Rounds to the nearest whole. Halves go down, which leaves the odd unit to a better place."""
     return math.ceil(number - 0.5 - 1e-9)

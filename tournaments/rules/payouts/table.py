@@ -173,7 +173,7 @@ class _Draft:
         return sorted([total - sum(rest), *rest], reverse=True)
 
     def below_first(self, pool: int, shares: Sequence[float]) -> list[int]:
-        """Second takes the odd money, as far as that leaves it within a unit of its share."""
+        """Shares out what a raised first prize leaves. Second gets odd money, up to one unit."""
         unit = self.plan.unit
         plan = PayoutPlan(
             mode="percentages",
@@ -265,7 +265,7 @@ class _Draft:
         return False
 
     def on_a_unit(self, terms: Terms, fits: Callable[[Terms], bool] = Terms.can_be_met) -> Terms:
-        """The plan's unit, or else the coarsest that fits."""
+        """The terms with the plan's rounding unit, or else the coarsest finer one that fits."""
         choices = [replace(terms, unit=unit) for unit in units_from(self.plan.unit)]
         terms = next((one for one in choices if one.can_be_met() and fits(one)), choices[-1])
         self.unit_used = terms.unit

@@ -23,7 +23,7 @@ _LONGEST_LINE = 100
 def read_ladder(
     text: str, parse: Callable[[str], Value], field: str, locale: str, most: int = MAX_PLACES
 ) -> tuple[Value, ...]:
-    """One value a place."""
+    """Reads a typed list into one value for each place."""
     words = split_by_place(text, locale, field, most=most)
     values = {word: parse(word) for word in dict.fromkeys(words)}
     return tuple(values[word] for word in words)
@@ -63,7 +63,7 @@ def split_by_place(text: str, locale: str, field: str, *, most: int) -> list[str
 
 
 def _places(text: str) -> tuple[int, int]:
-    """Place 0 stands for text that names no place."""
+    """The first and last place that the text names, or (0, 0) if it names none."""
     try:
         return parse_places(text.rstrip(")"))
     except RuleError:
@@ -71,7 +71,7 @@ def _places(text: str) -> tuple[int, int]:
 
 
 def _is_numbered(lines: list[str]) -> bool:
-    """Whether `1 500` is a place and its prize. Prizes cannot rise, so above `2 300` it is."""
+    """Whether lines start with places. `1 500` above `2 300` does, since prizes cannot rise."""
     if lines and _STARTS_WITH_FIRST.match(lines[0]):
         return True
     if len(lines) < 2:

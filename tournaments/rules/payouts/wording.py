@@ -30,7 +30,7 @@ class Grid:
 
 
 def has_cents(amounts: Sequence[int], currency: str) -> bool:
-    """If one amount of a column shows its decimals, all do."""
+    """Whether a column of amounts needs decimals. If one amount shows them, all do."""
     major = major_unit(currency)
     return any(amount % major for amount in amounts)
 
@@ -91,7 +91,7 @@ def percent_grid(grid: Sequence[GridRow], locale: str) -> Grid:
 
 
 def _rows(columns: Sequence[Sequence[tuple[int, str]]]) -> list[list[str]]:
-    """From each table's (last place, text) runs: a row ends wherever any table's prize changes."""
+    """Lays tables of (last place, text) side by side. A row ends where any prize changes."""
     ends = sorted({end for column in columns for end, _ in column})
     return [
         [

@@ -137,7 +137,7 @@ class Formula:
         calls = [call.children for call in tree.find_data("call")]
         assigned = {_assigned(*call) for call in calls if str(call[0]).lower() == "assign"}
         self._known = {*variables, *assigned, *_CONSTANTS}
-        self.names: set[str] = set()  # those that it reads
+        self.names: set[str] = set()  # the variables that the formula reads
         self._statements = [self._step(child) for child in tree.children]
 
     def __call__(self, variables: Mapping[str, float]) -> float:

@@ -122,7 +122,7 @@ def read_formula(text: str) -> Formula:
 
 
 def _readable(text: str) -> Formula:
-    """An imported night keeps its file's formula, whether or not it can be read."""
+    """Parses a stored formula. An imported night may have kept one that cannot be read."""
     try:
         return read_formula(text)
     except RuleError as error:
@@ -144,7 +144,7 @@ def sample_night(players: int, buy_in: int = 20) -> NightFacts:
 
 
 def check_formula(text: str, field: str = "formula") -> list[str]:
-    """Refuses one that overflows or never has a value. Warns of one that sometimes has none."""
+    """Refuses a formula that overflows or never has a value. Warns if it sometimes has none."""
     try:
         formula = read_formula(text)
     except RuleError as error:

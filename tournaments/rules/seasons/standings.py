@@ -33,7 +33,7 @@ class Line:
     score: int = 0
     total: int = 0
     wins: int = 0
-    rank: int | None = None  # None under the least number of nights
+    rank: int | None = None  # None if they have played too few nights to be ranked
 
     @property
     def played(self) -> int:
@@ -51,7 +51,7 @@ class Line:
 def line_of(
     player: int, scores: dict[int, Score], adjustment: int, counting: Counting, nights: int
 ) -> Line:
-    """Of equal scores the later is dropped. An adjustment is never dropped or averaged."""
+    """A player's line. Of equal scores the later is dropped. Adjustments are added at the end."""
     order = sorted(scores, key=lambda night: (-scores[night].points, night))
     kept = order[: counting.best]
     score = sum(scores[night].points for night in kept)
@@ -72,7 +72,7 @@ def line_of(
 def rank_players(
     nights: Sequence[Mapping[int, Score]], adjustments: Mapping[int, int], counting: Counting
 ) -> list[Line]:
-    """Best first, and then those who have not played enough nights."""
+    """Every player's line, best first. Those who have played too few nights come last."""
     scores: dict[int, dict[int, Score]] = defaultdict(dict, {player: {} for player in adjustments})
     for index, night in enumerate(nights):
         for player, score in night.items():
