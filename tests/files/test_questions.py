@@ -114,6 +114,7 @@ def test_in_a_column_of_names_the_cell_is_the_name(listed):
         ("Name,Card\nAl,17\nAl,52", {"name al": "different"}, ["Al", "Al"]),
         ("Al Roe\nBo Lee\n\nCan't make it\nCy Dee", {"row 4": "end"}, ["Al Roe", "Bo Lee"]),
         ("Poker Pete\nBo Lee", {"row 1": "player"}, ["Poker Pete", "Bo Lee"]),
+        ("Al\nBo\nTotal: 5", {"row 3": "rows"}, ["Al", "Bo"]),
         ("Al\nBo\n3 players", {"row 3": "rows"}, ["Al", "Bo"]),
     ],
 )

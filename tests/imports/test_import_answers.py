@@ -59,6 +59,17 @@ def test_a_marked_block_is_remembered_for_a_longer_list(api):
     assert {str(one) for one in Player.objects.all()} == {"Orla Venn", "Teo Brask", "Mina Holt"}
 
 
+def test_what_was_said_of_one_file_never_charges_somebody_in_the_next(api):
+    post(api, "players", text="Name,Status\nAl Roe,paid", block="A1:A2")
+    assert (
+        post(api, "players", text="Name,Status\nBo Lee,refunded\nAl Roe,paid").json()["created"]
+        == 0
+    )
+    twins = "Name,Member no\nTed Twin,1\nTed Twin,{}"
+    post(api, "players", text=twins.format(2), answers={"name ted twin": "same"})
+    assert post(api, "players", text=twins.format(77)).status_code == 400
+
+
 def test_the_command_names_the_option_and_never_remembers_a_date(tmp_path):
     file = tmp_path / "night.csv"
     file.write_bytes(NIGHT)

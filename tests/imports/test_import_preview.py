@@ -141,3 +141,10 @@ def test_a_file_that_cannot_be_split_still_offers_its_corrections(upload):
 def test_cancel_imports_nothing_whatever_the_form_holds(upload):
     upload(LIST).send(cancel="", minutes="x", seen="x")
     assert (Upload.objects.count(), Player.objects.count()) == (0, 0)
+
+
+def test_only_the_column_that_was_changed_is_remembered(upload, event):
+    page = upload(b"SB,BB,Extra,Time\n1,2,2,19:00\n2,4,4,19:20", "blinds")
+    page.send(column=["small_blind", "big_blind", "ante", "starts"]).send()
+    upload(b"SB,BB,Extra,Time\n1,2,2,19:00\n2,4,4,15:00", "blinds").send()
+    assert [(level.ante, level.minutes) for level in levels_of(event)] == [(2, 19), (4, 15)]

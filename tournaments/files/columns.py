@@ -27,7 +27,7 @@ MOST_MESSAGES = 50
 NOTHING = re.compile(r"[-–—./]*|n/?a|none|null|no|nil", re.IGNORECASE)
 YES = ("yes", "y", "true", "x", "1", "ja", "wahr", "oui", "si", "sim", "✓", "✔", "✅")
 NO = ("n", "false", "0", "nein", "falsch", "non", "nee", "nej", "nao", "nie", "✗", "❌")
-UNSAID = "?"  # in place of a field, for a column that the director has not named
+UNSAID = "?"  # alone, for a column left to the reader; after a field, for the reader's guess
 _TOTAL = re.compile(
     r"(?:(?:grand|sub) ?)?(?:totals?|totale|totaal|sum|summe|gesamt|итого)"
     r"(?: (?:players|entries|prizes?|prize|pool|money|payouts?|paid|out|time|minutes|length))*"
@@ -99,7 +99,8 @@ class Columns:
         self._first: dict[str, int] = {}
         questions.header = signature(kind, self.header)
         said = self._said()
-        self.chosen, self.settled = bool(said), set(said)
+        self.settled = set(said)
+        self.chosen = bool(said) and (options.columns is not None or len(said) == self.width)
         unsaid = self._named_by_header() if not said or len(said) < self.width else {}
         for column, name in sorted((unsaid | said).items()):
             # Past results can have several columns of any field.
@@ -124,17 +125,21 @@ class Columns:
             return {column: name or "" for column, name in said.items()}
         said = {}
         for column, name in enumerate([*names, *[""] * self.width][: self.width]):
-            if name not in ("", UNSAID, *FIELDS[self.kind]):
+            if name.removesuffix(UNSAID) not in ("", *FIELDS[self.kind]):
                 known = ", ".join(FIELDS[self.kind])
                 raise invalid("columns", f"{quoted(name)} is not a field. Use one of {known}.")
             if name != UNSAID:
-                said[column] = name
+                said[column] = name.removesuffix(UNSAID)
+            if not name.endswith(UNSAID):
                 self.questions.learn(about[column], name)
         return {column: name or "" for column, name in said.items()}
 
     def _known_as(self, column: int) -> str:
+        """An answer about a column holds only while its cells are of the same sort."""
         header = self.header.cell(column)
-        return header if header and self.header.cells.count(header) == 1 else f"#{column}"
+        cells = " ".join(row.cell(column)[:40] for row in self.body[:HEAD_ROWS])
+        signs = "".join(sorted(set(re.findall(r"[%$€£]|(?<=\d):", cells))))
+        return (header if header and self.header.cells.count(header) == 1 else f"#{column}") + signs
 
     def _named_by_header(self) -> dict[int, str]:
         group = self.above[-1] if self.above and len(self.above[-1].filled) > 1 else Row(0, ())
@@ -239,14 +244,15 @@ class Columns:
     ) -> str:
         """The answer, or "" while there is none. `choices` may name what is to be typed.
 
-        An answer about a row, or one that is typed, is not remembered for the next file.
+        An answer about a row or about namesakes, or one that is typed, is not remembered.
         """
         at = self.column(column) if isinstance(column, str) else column
         text = f"{self.where(row, at)}: {text}" if row.number else text
         question = Question(key[:80], text, {}, answer=usual, row=row.number, column=at)
         if isinstance(choices, str):
             return self.questions.ask(question._replace(typed=choices))
-        about = "" if key.startswith("row ") else key
+        of_namesakes = self.kind == "players" and key.startswith("name ")
+        about = "" if key.startswith("row ") or of_namesakes else key
         if key.startswith("column ") and at is not None:
             about = f"column {self._known_as(at)}"
         return self.questions.ask(question._replace(choices=choices), about)
@@ -301,6 +307,7 @@ class Columns:
 
     def describe(self, width: int) -> list[Column]:
         asked = self.questions.asked.values()
+        guessed = {at for at, name in enumerate(self.options.columns or ()) if UNSAID in name[1:]}
         unsaid = {q.column for q in asked if q.key.startswith("column ") and not q.answer}
         return [
             Column(
@@ -308,7 +315,7 @@ class Columns:
                 self.header.cell(column)[:80],
                 UNSAID if column in unsaid else self.fields.get(column, ""),
                 [row.cell(column)[:80] for row in self._as_written[:20] if row.cell(column)][:3],
-                column in self.settled,
+                column in self.settled and column not in guessed,
             )
             for column in range(width)
         ]

@@ -125,7 +125,11 @@ def recalled_block(kind: str, rows: list[Row], questions: Questions) -> tuple[ra
     """The same columns as before, from the header to the end, since the list may have grown."""
     if not (known := recall_for(kind, rows, questions, "block")):
         return None
-    return range(known[0].number, rows[-1].number + 1), range(*map(int, known[1].split()))
+    columns = range(*map(int, known[1].split()))
+    outside = {field_named(kind, c) for at, c in enumerate(known[0].cells) if at not in columns}
+    if outside & {"status", "refunded", "quantity"} and "name" not in outside:
+        return None  # This time that column may say that somebody is not coming.
+    return range(known[0].number, rows[-1].number + 1), columns
 
 
 def learn_layout(kind: str, options: Options, header: Row, questions: Questions) -> None:

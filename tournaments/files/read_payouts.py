@@ -60,7 +60,7 @@ def read_payouts(columns: Columns) -> list[PayoutRow]:
         columns.take(splits[0], "entries")
         columns.take(splits[1], "split")
     elif grid and not grid.index_of_header:
-        for column in range(columns.width):
+        for column in set(range(columns.width)) - columns.settled:
             columns.take(column, grid.field if column == grid.column else "")
         if re.fullmatch(r"(?i)(to|max|bis)\b\D*|.* (to|max)", columns.header.cell(grid.column + 1)):
             columns.take(grid.column + 1, f"{grid.field}_to")
@@ -179,7 +179,8 @@ def _spans_across(columns: Columns, header: Row) -> dict[int, Span]:
     spans: dict[int, Span] = {}
     before = 0
     for column, text in enumerate(header.cells):
-        wanted = columns.fields.get(column) == "grid" if columns.chosen else has_figure(text)
+        is_said = columns.chosen or column in columns.settled
+        wanted = columns.fields.get(column) == "grid" if is_said else has_figure(text)
         if wanted and text and (span := columns.read(header, column, parse)):
             # "Up to 18" begins where "Up to 9" ends.
             follows = span[0] == 1 and before < span[1] and parse is parse_entries

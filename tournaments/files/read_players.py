@@ -85,6 +85,8 @@ def _check_count(columns: Columns, players: int, rows: int) -> None:
     """A line such as "12 players" says how many names there should be."""
     for row in (*columns.above, *columns.body[:3], *columns.body[-3:]):
         said = plain(" ".join(row.filled))
+        if len(row.filled) == 1 and re.fullmatch(r"[^\W\d]+ \d+", said):
+            said += " players"  # "Total: 5" has no column to be the sum of
         stated = re.fullmatch(
             r"(?:\w+ (?=\d))?(\d+) [^\W\d]+|(?:total|number of) players (\d+)", said
         )

@@ -97,7 +97,8 @@ def is_coming(columns: Columns, row: Row, name: str, column: int) -> bool:
         key = f"{plain(header) or 'status'} {text.casefold() or 'empty'}"
         if columns.ask(row, column, key, asked, choices) != OUT:
             return True
-    columns.warn(row, column, f"{quoted(name)} was left out, as the ticket is {quoted(text)}.")
+    why = f"the ticket is {quoted(text)}" if text else "the cell is empty"
+    columns.warn(row, column, f"{quoted(name)} was left out, as {why}.")
     return False
 
 

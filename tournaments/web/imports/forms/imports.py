@@ -297,10 +297,10 @@ def next_query(shown: QueryDict, sent: QueryDict, reading: FileReading) -> tuple
     )
     if remapped:
         query["mapped"] = "1"
-        # A column that the reader left out, and the director left alone, may still be asked about.
+        # What the director left alone is still the reader's guess, and is not remembered.
         for at, column in enumerate(reading.columns[: len(columns)]):
-            if not (columns[at] or column.field or column.said):
-                columns[at] = UNSAID
+            if columns[at] == column.field != UNSAID and not column.said:
+                columns[at] += UNSAID
         query.setlist("column", columns)
     elif changed & _CUTS:
         query.pop("mapped", None)

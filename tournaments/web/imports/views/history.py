@@ -88,7 +88,9 @@ def preview(request: HttpRequest, token: UUID) -> HttpResponse:
             **sheet,
         )
     decisions, refusal = decisions_from(request.POST, kept.name, past), ""
-    if "import" in request.POST and not (corrected or form.errors):
+    if "import" in request.POST and (corrected or form.errors):
+        refusal = "Nothing was imported yet. Check how the file is now read, then import it."
+    elif "import" in request.POST:
         try:
             with reporting(token) as report:
                 seen = request.POST.get("seen", "?")
