@@ -20,7 +20,6 @@ from tests.factories import (
 from tournaments.rules.payouts import PayoutPlan
 from tournaments.services.accounts import staff_accounts
 from tournaments.services.cash import cash_counts, donations, payments
-from tournaments.services.core import facts  # noqa: F401
 from tournaments.services.core.shown import FACTS, as_shown
 from tournaments.services.entries import purchases, registration, registration_window, voids
 from tournaments.services.events import event_setup, lifecycle

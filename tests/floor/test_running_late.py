@@ -6,8 +6,7 @@ import pytest
 
 from tests.factories import enter, make_event, undo_last
 from tournaments.rules.blinds import BlindLevel
-from tournaments.rules.blinds_generator import forecast_finish
-from tournaments.rules.blinds_timing import fitted_levels
+from tournaments.rules.blinds_generator import fitted_levels, forecast_finish
 from tournaments.services.entries import purchases
 from tournaments.services.events import event_setup, lifecycle
 from tournaments.services.floor import levels

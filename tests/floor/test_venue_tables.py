@@ -21,7 +21,7 @@ from tournaments.models import (
     Venue,
 )
 from tournaments.rules.errors import RuleError
-from tournaments.rules.table_lists import read_tables, write_tables
+from tournaments.rules.seating import read_tables, write_tables
 from tournaments.services.entries import (
     registration_window,
 )

@@ -9,7 +9,7 @@ import pytest
 from django.core.cache import cache
 from django.core.management import call_command
 
-from icm.engine import stack_lines, typed
+from icm.engine import typed
 from tournaments.models import Venue
 from tournaments.rules.errors import RuleError
 
@@ -113,7 +113,7 @@ def test_a_strangers_long_list_is_refused_before_any_of_it_is_read(stranger, mon
 
     for name in ("parse_number", "parse_amount", "parse_percent"):
         monkeypatch.setattr(typed.parsing, name, read)
-    monkeypatch.setattr(stack_lines, "clean_text", read)
+    monkeypatch.setattr(typed, "clean_text", read)
     page = stranger.get("/icm/", {"stacks": "6 3", field: "1 " * 20_000})
     assert page.status_code == 400
     assert "too long; the most here is" in page.text

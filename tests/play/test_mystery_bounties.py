@@ -24,7 +24,7 @@ from tests.flights.festivals import (
 from tournaments.models import (
     NightResult,
 )
-from tournaments.rules.envelopes import usual_envelopes
+from tournaments.rules.bounties import usual_envelopes
 from tournaments.services.cash.report import report_of
 from tournaments.services.core import history
 from tournaments.services.entries import (

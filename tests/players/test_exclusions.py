@@ -28,7 +28,7 @@ from tournaments.services.entries import (
     registration,
     voids,
 )
-from tournaments.services.entries.regulars import regulars_for
+from tournaments.services.entries.registration import regulars_for
 from tournaments.services.events import lifecycle
 from tournaments.services.imports import file_import
 from tournaments.services.play import (

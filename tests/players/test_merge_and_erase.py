@@ -7,7 +7,7 @@ from tests.cash.desk_helpers import NAMES, finished
 from tests.factories import enter, in_play, knock_out, make_event
 from tournaments.models import IdempotencyKey, Player, Upload
 from tournaments.rules.errors import RuleError
-from tournaments.rules.redaction import redact
+from tournaments.rules.names import redact
 from tournaments.services.cash import payments
 from tournaments.services.cash.report import report_of
 from tournaments.services.core.change import confirmed

@@ -14,8 +14,8 @@ from rest_framework.authtoken.models import Token
 from waitress import wasyncore
 
 from tests.installation import wait_until
-from tournaments.project import credentials, page_process, server
-from tournaments.project.credentials import Credentials, SignedIn
+from tournaments.project import desk_first, page_process, server
+from tournaments.project.desk_first import Credentials, SignedIn
 
 POLL, DESK, PDF = "/t/abc/state/", "/events/1/", "/s/abc/standings.pdf"
 STAFF = {"Authorization": "Token real"}
@@ -58,7 +58,7 @@ class Held:
 
 @pytest.fixture
 def held(monkeypatch):
-    monkeypatch.setattr(credentials, "_are_real", lambda given: given.token == "real")
+    monkeypatch.setattr(desk_first, "_are_real", lambda given: given.token == "real")
     held = Held()
     with ThreadPoolExecutor(16) as held.clients:
         held.clients.submit(held.serve)

@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from tournaments.models.entries import Entry
 from tournaments.models.fields import ChipsField, DeskRow, MoneyField, MoneyQuerySet
-from tournaments.models.purchases import METHOD_NAMES, TICKET, Method, Purchase  # noqa: F401
+from tournaments.models.purchases import METHOD_NAMES, Method, Purchase
 from tournaments.models.row_order import RevisionField
 from tournaments.models.tournament import Tournament
 

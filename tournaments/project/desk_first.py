@@ -8,15 +8,20 @@ import re
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.conf import settings
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.backends.db import SessionStore
+from django.db import Error, close_old_connections
+from django.http import parse_cookie
+from rest_framework.authtoken.models import Token
 from waitress.task import ThreadedTaskDispatcher
 
 from tournaments.project import page_process
-from tournaments.project.credentials import Credentials, SignedIn
+from tournaments.rules.errors import RuleError
 
 DESK_THREADS = 8
 # Python runs one thread at a time, so more would only take turns away from the desks.
@@ -25,10 +30,59 @@ PHONE_THREADS = 2
 DATABASE_THREADS = DESK_THREADS + PHONE_THREADS + 3
 LONGEST_REST = 0.25
 
+REMEMBERED_SECONDS = 60
+MOST_REMEMBERED = 1_000
 _PHONE_POLL = re.compile(r"/t/[\w-]+/state/")
 _TV_POLL = re.compile(r"/(t/[\w-]+/tv|tv/\d+)/state/")
 # These have a lane of their own, so that no crowd on another page keeps staff from signing in.
 _SIGNING_IN = re.compile(r"/(sign-in/|admin/login/|welcome/[\w-]+/|installation/)?")
+
+
+class Credentials(NamedTuple):
+    session: str
+    token: str
+
+    @classmethod
+    def of(cls, headers: Mapping[str, str]) -> "Credentials":
+        """From headers as waitress names them."""
+        session = parse_cookie(headers.get("COOKIE", "")).get(settings.SESSION_COOKIE_NAME, "")
+        scheme, _, token = " ".join(headers.get("AUTHORIZATION", "").split()).partition(" ")
+        return cls(session, token if scheme.lower() == "token" else "")
+
+
+class SignedIn:
+    """Remembers real credentials for a minute, so that a desk seldom waits for the look-up.
+
+    This only chooses the queue that a request waits in. Django still decides what it may do.
+    """
+
+    def __init__(self) -> None:
+        self._until: dict[Credentials, float] = {}
+
+    def remembers(self, credentials: Credentials) -> bool:
+        return time.monotonic() < self._until.get(credentials, 0)
+
+    def look_up(self, credentials: Credentials) -> bool:
+        if not _are_real(credentials):
+            return False
+        if len(self._until) >= MOST_REMEMBERED:
+            self._until.clear()
+        self._until[credentials] = time.monotonic() + REMEMBERED_SECONDS
+        return True
+
+
+def _are_real(credentials: Credentials) -> bool:
+    session, token = credentials
+    try:
+        close_old_connections()
+        if token and Token.objects.filter(key=token, user__is_active=True).exists():
+            return True
+        return bool(session) and SESSION_KEY in SessionStore(session)
+    except (Error, RuleError):
+        # Django meets the same fault when it serves the request, and explains it.
+        return False
+    finally:
+        close_old_connections()
 
 
 @dataclass(frozen=True)

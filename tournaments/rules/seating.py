@@ -1,6 +1,10 @@
-"""Seat draws, and when to balance, break or redraw. Tables and seats are numbered from 1."""
+"""Seat draws, when to balance, break or redraw, and typed lists of tables such as 1-12, 20.
+
+Tables and seats are numbered from 1.
+"""
 
 import heapq
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,10 +14,12 @@ from itertools import chain
 from random import Random
 from typing import NamedTuple
 
-from tournaments.rules.errors import RuleError
+from tournaments.rules.errors import RuleError, invalid
 
 MAX_TABLE = 32_000
 HALT_GAP = 3  # tables this far apart should stop play until they are balanced
+MOST_TABLES = 2_000
+_PART = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 
 
 class Seat(NamedTuple):
@@ -171,3 +177,46 @@ def _balance(
     if short is None or most - players_at[short] < 2:
         return None
     return Proposal(Step.BALANCE, long, short, most - players_at[short], short in held)
+
+
+def read_tables(text: str, field: str = "tables") -> list[int]:
+    """Reads table numbers and ranges, in the order written.
+
+    >>> read_tables("7 – 5, 12")
+    [7, 6, 5, 12]
+    """
+    numbers: list[int] = []
+    for part in re.sub(
+        r"\s*(?:[-–—]|to)\s*", "-", " ".join(text.replace(",", " ").split())
+    ).split():
+        if not (found := _PART.fullmatch(part)):
+            raise invalid(field, "Give table numbers and ranges, such as 1-12, 20.")
+        first, last = int(found[1]), int(found[2] or found[1])
+        step = 1 if first <= last else -1
+        numbers += range(first, last + step, step)[: MOST_TABLES + 1]
+        check_tables(numbers, field)
+    return numbers
+
+
+def check_tables(numbers: Sequence[int], field: str = "tables") -> None:
+    if len(numbers) > MOST_TABLES:
+        raise invalid(field, f"List at most {MOST_TABLES:,} tables.")
+    if not all(1 <= number <= MAX_TABLE for number in numbers):
+        raise invalid(field, f"Tables are numbered from 1 to {MAX_TABLE:,}.")
+    if len(set(numbers)) < len(numbers):
+        twice = next(number for number in numbers if numbers.count(number) > 1)
+        raise invalid(field, f"Table {twice} is listed twice.")
+
+
+def write_tables(numbers: Sequence[int]) -> str:
+    """
+    >>> write_tables([7, 6, 5, 12, 13])
+    '7-5, 12-13'
+    """
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and abs(number - runs[-1][-1]) == 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)

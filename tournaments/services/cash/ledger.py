@@ -11,8 +11,7 @@ from django.contrib.auth.models import User
 from django.db.models import F
 
 from tournaments.models import Donation, Payment, Purchase, Tournament, Void
-from tournaments.models.cash import METHOD_NAMES
-from tournaments.models.purchases import TICKET
+from tournaments.models.purchases import METHOD_NAMES, TICKET
 from tournaments.models.row_order import Moment, moment
 from tournaments.rules.names import shown_name
 from tournaments.rules.pool import Split

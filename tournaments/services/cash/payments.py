@@ -8,9 +8,8 @@ from typing import Any
 from django.db.models import QuerySet, Sum
 
 from tournaments.models import Entry, Method, Payment, Purchase, Tournament
-from tournaments.models.cash import METHOD_NAMES, TICKET
 from tournaments.models.prepared import prepared
-from tournaments.models.purchases import REST
+from tournaments.models.purchases import METHOD_NAMES, REST, TICKET
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.cash.winnings import Winnings, prize_refusal, winnings_of
 from tournaments.services.core.actions import Action

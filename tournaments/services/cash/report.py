@@ -14,7 +14,7 @@ from django.db import transaction
 from django.db.models import Sum
 
 from tournaments.models import CashCount, Entry, Method, Payment, Purchase, Tournament
-from tournaments.models.cash import METHOD_NAMES
+from tournaments.models.purchases import METHOD_NAMES
 from tournaments.models.row_order import moment
 from tournaments.services.cash.cash_counts import Counts, counts_of
 from tournaments.services.cash.ledger import ITEM_NAMES, LedgerLine, ledger_of

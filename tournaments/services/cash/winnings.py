@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from django.db.models import Sum
 
 from tournaments.models import Entry, Payment, Ticket, Tournament
-from tournaments.models.cash import TICKET
 from tournaments.models.entries import COUNTED
+from tournaments.models.purchases import TICKET
 from tournaments.rules.errors import RuleError
 from tournaments.rules.words import tr
 from tournaments.services.core.together import for_each

@@ -15,9 +15,9 @@ from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.history import mention
 from tournaments.services.entries.flight_rules import playing_elsewhere, refuse_if_playing_elsewhere
-from tournaments.services.entries.save_rules import refuse_if_field_shrank
 from tournaments.services.floor.seating_room import seat_entries, seat_entry
 from tournaments.services.payouts import prize_table
+from tournaments.services.payouts.saves import refuse_if_field_shrank
 from tournaments.services.players.exclusions import excluded_today, refuse_if_excluded
 
 SEAT_ALTERNATES = Action("seat_alternates", Duty.DIRECT, undo_duty=Duty.DIRECT, of_flight=True)

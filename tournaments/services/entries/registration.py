@@ -1,11 +1,11 @@
-"""Entries and re-entries."""
+"""Entries and re-entries, and the regulars whom the desk can tick off a list."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 
 from tournaments.models import Elimination, Entry, Flight, Method, Player, Ticket, Tournament
 from tournaments.models.prepared import prepared
@@ -28,11 +28,13 @@ from tournaments.services.entries.registration_window import catch_up
 from tournaments.services.floor.clock import has_passed
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.players import profiles
+from tournaments.services.players import exclusions, profiles
 from tournaments.services.players.exclusions import refuse_if_excluded
 from tournaments.services.tickets.holding import ticket_to_spend, tickets_held
 
 REGISTER = Action("register", Duty.DESK, undo_duty=Duty.DESK, of_flight=True, keeps_winnings=True)
+RECENT_EVENTS = 8
+MOST_REGULARS = 300
 
 
 def register(
@@ -254,3 +256,15 @@ def _entries(event_id: int, player_ids: list[int]) -> QuerySet[Entry]:
 @prepared
 def _locked_players(player_ids: list[int]) -> QuerySet[Player]:
     return locked(Player.objects.known().filter(pk__in=player_ids))
+
+
+def regulars_for(flight: Flight) -> list[Any]:
+    """Players of the last few events who may still enter this one, by name. Each has `played`."""
+    recent = Tournament.objects.exclude(pk=flight.tournament_id).exclude(started_at=None)
+    entries = Entry.objects.counted().filter(tournament__in=list(recent[:RECENT_EVENTS]))
+    here = flight.participants.exclude(status=Entry.Status.VOID).values("player")
+    theirs = Player.objects.known().filter(entries__in=entries).exclude(pk__in=here)
+    theirs = theirs.exclude(pk__in=exclusions.in_force().values("player"))
+    players: QuerySet[Any] = theirs.annotate(played=Count("entries__tournament", distinct=True))
+    most_often = players.order_by("-played", "folded")[:MOST_REGULARS]
+    return sorted(most_often, key=lambda player: (player.folded, player.pk))

@@ -28,9 +28,9 @@ from tournaments.services.entries import alternates, entry_terms, purchases, reg
 from tournaments.services.entries.flight_rules import flight_refusal, refuse_if_carried_on
 from tournaments.services.entries.offers import SHARE_A_LIMIT, offers_of
 from tournaments.services.entries.purchases import Sale
-from tournaments.services.entries.save_rules import refuse_if_field_shrank
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.bounties import rebought_knockouts
+from tournaments.services.payouts.saves import refuse_if_field_shrank
 from tournaments.services.players.exclusions import refuse_if_excluded
 from tournaments.services.tickets import holding
 

@@ -13,10 +13,9 @@ from django.utils import timezone
 from tournaments.models import Clock, ExtraPrize, Knockout, Price, Season, Tournament, Venue
 from tournaments.models.prices import PRICE_SETTINGS
 from tournaments.rules.errors import RuleError, invalid
-from tournaments.rules.event_names import next_name
 from tournaments.rules.limits import MAX_NAME, MAX_REASON
 from tournaments.rules.money import check_currency, major_unit, to_major, to_minor
-from tournaments.rules.names import clean_reason, counted
+from tournaments.rules.names import clean_reason, counted, next_name
 from tournaments.rules.payouts.wording import format_percent
 from tournaments.rules.pool import Split, check_split
 from tournaments.services.cash.ticket_holds import ask_about_seats_paid

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from tournaments.models import Tournament
 from tournaments.rules.blinds import BlindLevel, default_structure
-from tournaments.rules.blinds_timing import USUAL_FIELD, fitted_levels
+from tournaments.rules.blinds_generator import USUAL_FIELD, fitted_levels
 from tournaments.rules.errors import invalid
 from tournaments.services.entries.offers import SHARE_A_LIMIT, offers_of
 from tournaments.services.floor.finish_time import deadline_of

@@ -10,10 +10,12 @@ from tournaments.rules.blinds_generator import (
     LIKELY_FINISH,
     Finish,
     Moment,
+    carried_on,
     forecast_finish,
+    pace_of,
+    shortened,
     start_minutes,
 )
-from tournaments.rules.blinds_timing import carried_on, pace_of, shortened
 from tournaments.rules.errors import RuleError
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.change import Actor, changing

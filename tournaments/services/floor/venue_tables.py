@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet, prefetch_related_objects
 from tournaments.models import Entry, Flight, Table, Tournament, VenueTable
 from tournaments.models.prepared import prepared
 from tournaments.rules.errors import RuleError, invalid
-from tournaments.rules.table_lists import check_tables, write_tables
+from tournaments.rules.seating import check_tables, write_tables
 from tournaments.services.core import history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing

@@ -15,9 +15,9 @@ from tournaments.services.entries.flight_rules import (
     refuse_if_carried_on,
     refuse_if_playing_elsewhere,
 )
-from tournaments.services.entries.save_rules import latest_save, saves_since
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.bounties import rebought_knockouts
+from tournaments.services.payouts.saves import latest_save, saves_since
 from tournaments.services.play.eliminations import ELIMINATE
 from tournaments.services.play.hand_order import elimination_of
 from tournaments.services.play.stage import refuse_unless_in_play

@@ -8,7 +8,7 @@ from django.utils.crypto import salted_hmac
 
 from tournaments.models import AuditLine, Entry, Envelope, Tournament
 from tournaments.models.entries import STILL_IN
-from tournaments.rules.envelopes import fit_envelopes, usual_envelopes
+from tournaments.rules.bounties import fit_envelopes, usual_envelopes
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_AMOUNT, MAX_PLACES
 from tournaments.rules.names import counted

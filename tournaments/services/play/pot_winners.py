@@ -1,9 +1,14 @@
-"""Correcting who won the pot in which a player went out. The finishing order does not move."""
+"""Correcting who won the pot in which a player went out, and what that does to their winnings.
 
+The finishing order does not move.
+"""
+
+from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import Any
 
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from tournaments.models import Elimination, Entry, Knockout, Payment
 from tournaments.rules.bounties import in_playing_order
@@ -16,11 +21,11 @@ from tournaments.services.entries.alternates import SEAT_ALTERNATES
 from tournaments.services.entries.purchases import load_entries, not_in_play
 from tournaments.services.entries.registration import REGISTER
 from tournaments.services.payouts import prize_table
-from tournaments.services.payouts.bounties import knockouts_of
+from tournaments.services.payouts.bounties import claims_of, knockouts_of
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.play import won_money
 from tournaments.services.play.eliminations import ELIMINATE, has_bounty
 from tournaments.services.play.hand_order import elimination_of
+from tournaments.services.play.results import result_of_player
 
 CHANGE_POT_WINNERS = Action("pot_winners", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True)
 
@@ -49,7 +54,7 @@ def change_pot_winners(
             "entry": entry.pk,
             "before": before,
             "after": sorted(by),
-            "draws": won_money.ask_about_lost_envelopes(change),
+            "draws": ask_about_lost_envelopes(change),
         }
         names = " and ".join(mention(winner.player_id) for winner in winners) or "nobody on record"
         summary = f"Corrected: {mention(entry.player_id)} was knocked out by {names}"
@@ -165,7 +170,7 @@ def _store(change: Change, elimination: Elimination, by: Collection[int]) -> Non
             f"{after.money(won_before[one.pk])}."
         )
     losers = [one for one in moved if won[one.pk] < won_before[one.pk]]
-    won_money.ask_if_paid(change, losers, [Payment.Kind.BOUNTY])
+    ask_if_paid(change, losers, [Payment.Kind.BOUNTY])
 
 
 @CHANGE_POT_WINNERS.undone_by
@@ -178,5 +183,63 @@ def _undo(change: Change, data: dict[str, Any]) -> None:
         if winner.status in {Entry.Status.VOID, Entry.Status.WAITING}:
             raise not_in_play(winner)
     _store(change, elimination, data["before"])
-    won_money.ask_about_lost_envelopes(change)
-    won_money.restore_draws(change, data["draws"])
+    ask_about_lost_envelopes(change)
+    restore_draws(change, data["draws"])
+
+
+def ask_if_paid(change: Change, losers: Iterable[Entry], kinds: list[str]) -> None:
+    """Asks before a correction leaves winnings of these kinds below what has been handed over."""
+    event, figures = change.tournament, Figures(change.tournament)
+    for player in dict.fromkeys(entry.player for entry in losers):
+        paid: Counter[str] = Counter()
+        for payment in event.payments.filter(entry__player=player, kind__in=kinds):
+            paid[payment.kind] += payment.paid_out
+        if not paid:
+            continue
+        entries = list(event.entries.counted().filter(player=player))
+        won: dict[str, int] = {
+            Payment.Kind.PRIZE: result_of_player(figures, entries)[2],
+            Payment.Kind.BOUNTY: sum(figures.bounties.won[entry.pk] for entry in entries),
+        }
+        if any(paid[kind] > won[kind] for kind in paid):
+            change.ask(
+                f"{player} has already been paid {figures.money(paid.total())}, and wins less "
+                "after this correction."
+            )
+
+
+def ask_about_lost_envelopes(change: Change) -> list[dict[str, Any]]:
+    """Asks before drawn envelopes go back in. Returns those draws, for `restore_draws`."""
+    event = change.tournament
+    claims, lost = claims_of(event), []
+    for envelope in event.envelopes.exclude(drawn_at=None):
+        if claims.get(envelope.head_id or 0) == envelope.drawn_by:
+            continue
+        drawers = event.entries.filter(pk__in=envelope.drawn_by).select_related("player")
+        names = " and ".join(str(entry.player) for entry in drawers)
+        change.ask(
+            f"The envelope of {Figures(event).money(envelope.amount)} that {names} drew goes "
+            "back in, to be drawn by whoever has now won it."
+        )
+        lost.append(
+            {
+                "envelope": envelope.pk,
+                "head": envelope.head_id,
+                "by": envelope.drawn_by,
+                "line": envelope.line,
+            }
+        )
+    return lost
+
+
+def restore_draws(change: Change, draws: list[dict[str, Any]]) -> None:
+    """Undoing a correction hands back the envelopes that it returned, unless drawn since."""
+    event = change.tournament
+    for draw in draws:
+        if event.envelopes.filter(head=draw["head"]).exclude(drawn_at=None).exists():
+            continue
+        undrawn = event.envelopes.filter(pk=draw["envelope"], drawn_at=None)
+        if undrawn.update(
+            head=draw["head"], drawn_by=draw["by"], line=draw["line"], drawn_at=timezone.now()
+        ):
+            event.history.filter(pk=draw["line"]).update(undone_at=None)

@@ -15,7 +15,7 @@ from tournaments.services.entries.purchases import load_entries
 from tournaments.services.floor.seating_room import write_seats
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.play import won_money
+from tournaments.services.play import pot_winners
 from tournaments.services.play.eliminations import has_bounty
 from tournaments.services.play.hand_order import last_eliminations, ranked_hands
 from tournaments.services.play.pot_winners import set_winners, winner_ids
@@ -45,7 +45,7 @@ def swap_with_winner(actor: Actor, runner_up: Entry, winner: int | None = None) 
             "runner_up": was_winner.pk,
             "before": before,
             "after": [[row.pk, winner_ids(row)] for row in in_hand],
-            "draws": won_money.ask_about_lost_envelopes(change),
+            "draws": pot_winners.ask_about_lost_envelopes(change),
         }
         summary = f"Corrected: {mention(runner_up.player_id)} won, not "
         change.log(SWAP_WINNER, summary + mention(was_winner.player_id), undo=undo)
@@ -140,7 +140,7 @@ def _say_what_changed(change: Change, entry_ids: list[int]) -> None:
     figures = Figures(change.tournament)
     entries = load_entries(change.tournament, entry_ids, "entries")
     out = [entry for entry in entries if entry.status == Entry.Status.OUT]
-    won_money.ask_if_paid(change, out, [Payment.Kind.PRIZE, Payment.Kind.BOUNTY])
+    pot_winners.ask_if_paid(change, out, [Payment.Kind.PRIZE, Payment.Kind.BOUNTY])
     for entry in entries:
         place, prize = place_and_prize(figures, entry)
         won = f", for a prize of {figures.money(prize)}" if prize else ""
@@ -165,6 +165,6 @@ def _undo(change: Change, data: dict[str, Any]) -> None:
     _exchange(change, elimination, winner)
     for pk, by in data["before"]:
         set_winners(rows[pk], by)
-    won_money.ask_about_lost_envelopes(change)
-    won_money.restore_draws(change, data["draws"])
+    pot_winners.ask_about_lost_envelopes(change)
+    pot_winners.restore_draws(change, data["draws"])
     _say_what_changed(change, [runner_up.pk, winner.pk])

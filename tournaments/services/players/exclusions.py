@@ -19,8 +19,7 @@ from django.utils import timezone
 from tournaments.models import Entry, Exclusion, Flight, Player, Tournament
 from tournaments.models.prepared import prepared
 from tournaments.rules.errors import RuleError, invalid
-from tournaments.rules.names import clean_reason, fold
-from tournaments.rules.resemblance import abbreviates, nearly_spells
+from tournaments.rules.names import abbreviates, clean_reason, fold, nearly_spells
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import Action

@@ -9,8 +9,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from tournaments.models import Entry, Player, Tournament
 from tournaments.rules.limits import MAX_NAME
-from tournaments.rules.names import fold, one_line
-from tournaments.rules.resemblance import abbreviates, nearly_spells
+from tournaments.rules.names import abbreviates, fold, nearly_spells, one_line
 
 _SEAT = re.compile(r"t?(\d{1,5}) ?[-/.s ] ?(\d{1,2})")
 _NAMESAKE = re.compile(r" ?\((?:([0-9]{1,6})\)?)?$")  # "(2)", or as much of it as is typed

@@ -14,7 +14,7 @@ from django.db.models import CharField, F, Field, JSONField, Model, TextField, V
 
 from tournaments.models import IdempotencyKey, Player, Tournament
 from tournaments.rules.limits import MAX_NAME, MAX_NOTES
-from tournaments.rules.redaction import redact
+from tournaments.rules.names import redact
 
 _SHORTEST_PART = 3
 _LONG_TEXTS = {"notes": MAX_NOTES, "house_notes": MAX_NOTES, "summary": None}

@@ -27,7 +27,7 @@ from tournaments.models import (
     Void,
 )
 from tournaments.rules.errors import RuleError
-from tournaments.rules.redaction import ERASED, redact
+from tournaments.rules.names import ERASED, redact
 from tournaments.services.backups import wal
 from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import Action

@@ -24,7 +24,7 @@ from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.money import DEFAULT_LOCALE, check_currency
 from tournaments.rules.names import one_line
-from tournaments.rules.table_lists import read_tables, write_tables
+from tournaments.rules.seating import read_tables, write_tables
 from tournaments.services.accounts.staff_accounts import has_token
 from tournaments.services.accounts.venue import SETTINGS, current_venue, time_zones
 from tournaments.services.floor.venue_tables import venue_tables

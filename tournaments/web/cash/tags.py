@@ -6,7 +6,7 @@ from django import template
 from django.db.models import QuerySet
 
 from tournaments.models import Entry, Tournament
-from tournaments.models.cash import METHOD_NAMES
+from tournaments.models.purchases import METHOD_NAMES
 from tournaments.rules.money import decimals
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.cash import cash_closing, ledger, payments, winnings

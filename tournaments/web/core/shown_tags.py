@@ -8,8 +8,7 @@ from django.db.models import Model
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from tournaments.services.core.facts import PLAYER_DETAILS
-from tournaments.services.core.shown import FACTS
+from tournaments.services.core.shown import FACTS, PLAYER_DETAILS
 
 register = template.Library()
 

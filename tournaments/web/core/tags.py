@@ -18,7 +18,7 @@ from tournaments.models import Flight
 from tournaments.rules import words
 from tournaments.rules.money import format_count, format_money
 from tournaments.rules.parsing import typed_amount
-from tournaments.rules.table_lists import write_tables
+from tournaments.rules.seating import write_tables
 from tournaments.services.accounts.venue import current_venue
 from tournaments.web.core import frame, times
 from tournaments.web.core.manual import help_link

@@ -13,7 +13,7 @@ from tournaments.rules.errors import invalid
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import alternates, registration, voids
 from tournaments.services.entries.purchases import SELL
-from tournaments.services.entries.regulars import MOST_REGULARS, regulars_for
+from tournaments.services.entries.registration import MOST_REGULARS, regulars_for
 from tournaments.services.play import rebuys
 from tournaments.services.players import search
 from tournaments.web.core.api.base import (

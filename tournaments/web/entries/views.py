@@ -12,7 +12,7 @@ from tournaments.rules.names import counted
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import alternates, registration, voids
 from tournaments.services.entries.purchases import SELL
-from tournaments.services.entries.regulars import regulars_for
+from tournaments.services.entries.registration import regulars_for
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import rebuys
 from tournaments.services.players import search

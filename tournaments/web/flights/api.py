@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from tournaments.rules.limits import MAX_PLACES
-from tournaments.rules.table_lists import MOST_TABLES
+from tournaments.rules.seating import MOST_TABLES
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.actions import Action
 from tournaments.services.entries import registration_window

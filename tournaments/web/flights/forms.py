@@ -8,7 +8,7 @@ from django import forms
 
 from tournaments.models import Bag, Entry, Flight
 from tournaments.rules.limits import MAX_LEVELS, MAX_NAME
-from tournaments.rules.table_lists import read_tables
+from tournaments.rules.seating import read_tables
 from tournaments.web.core.forms import ActionForm, ChangesForm, ChipsField, PercentField, TextField
 from tournaments.web.events.forms.settings import StartField
 

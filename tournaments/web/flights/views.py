@@ -12,7 +12,7 @@ from django.shortcuts import redirect
 from tournaments.models import Flight, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
-from tournaments.rules.table_lists import write_tables
+from tournaments.rules.seating import write_tables
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries.flight_rules import barred_players

@@ -17,8 +17,7 @@ from tournaments.services.cash.donations import DONATE
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries.offers import offers_of, sizes_of
 from tournaments.services.entries.purchases import SELL, receipt_counts, times_bought
-from tournaments.services.entries.registration import REGISTER
-from tournaments.services.entries.regulars import regulars_for
+from tournaments.services.entries.registration import REGISTER, regulars_for
 from tournaments.services.events.cancelling import CANCEL_EVENT
 from tournaments.services.floor.clock import read_clock
 from tournaments.services.floor.venue_tables import venue_tables

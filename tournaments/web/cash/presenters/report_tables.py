@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tournaments.models import Method, Tournament
-from tournaments.models.cash import METHOD_NAMES
+from tournaments.models.purchases import METHOD_NAMES
 from tournaments.rules.money import format_count, format_money
 from tournaments.services.cash.report import Report, Takings
 

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from tournaments.models import Entry, Flight, Method, Payment, Player, Purchase, Tournament
-from tournaments.models.cash import METHOD_NAMES, TICKET
+from tournaments.models.purchases import METHOD_NAMES, TICKET
 from tournaments.rules.names import counted
 from tournaments.services.cash import donations, payments
 from tournaments.services.cash.winnings import all_winnings, may_yet_tie, prize_refusal, winnings_of

@@ -9,8 +9,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from tournaments.models import Flight, SavedStructure, Tournament
 from tournaments.rules import blinds
-from tournaments.rules.blinds_generator import Plan, generate, hours_and_minutes, start_minutes
-from tournaments.rules.blinds_timing import USUAL_FIELD
+from tournaments.rules.blinds_generator import (
+    USUAL_FIELD,
+    Plan,
+    generate,
+    hours_and_minutes,
+    start_minutes,
+)
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty

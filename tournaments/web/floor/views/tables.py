@@ -11,8 +11,7 @@ from django_htmx.http import trigger_client_event
 
 from tournaments.models import Entry, Flight, Tournament
 from tournaments.rules.errors import RuleError
-from tournaments.rules.seating import MAX_TABLE, Seat, Step
-from tournaments.rules.table_lists import write_tables
+from tournaments.rules.seating import MAX_TABLE, Seat, Step, write_tables
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.services.floor import seating

@@ -11,7 +11,7 @@ from tournaments.rules.names import ordinal
 from tournaments.rules.payouts.tiering import tiers
 from tournaments.rules.words import later, tr, tr_count
 from tournaments.services.accounts.venue import current_venue
-from tournaments.services.core.facts import clock_token
+from tournaments.services.core.shown import clock_token
 from tournaments.services.entries.offers import offers_of
 from tournaments.services.flights.bagging import bags_wanted
 from tournaments.services.floor.clock import read_clock
