@@ -16,7 +16,7 @@ from tournaments.services.backups import backup_file, backup_store
 # A backup that stops after copying, says so, and waits to be ended.
 STALLED_BACKUP = """
 import sys, time
-from tournaments.services import backup_file
+from tournaments.services.backups import backup_file
 from tournaments.management.commands.backup import Command
 backup_file._seal = lambda path: (print("copied", flush=True), time.sleep(100))
 Command().run_from_argv(["finaltable", "backup", "out"])
