@@ -46,7 +46,7 @@ class TournamentsConfig(AppConfig):
 
 
 def _derive_missing_rows(using: str, **_: Any) -> None:
-    """Not a migration, since results are derived by today's code, which needs today's tables."""
+    """Adds rows that older releases lack. It runs today's code, so it cannot be a migration."""
     from tournaments.services.backups.schema import is_behind
     from tournaments.services.cash.ticket_holds import hold_older_tickets
     from tournaments.services.core.currencies import load_digits

@@ -45,7 +45,7 @@ class Field:
 
 
 def condense(shares: Floats, players: Floats) -> Field:
-    """`shares` are distinct and ascending; `players` counts who holds each."""
+    """Replaces crowded bands with stand-ins. `players` hold the distinct, ascending `shares`."""
     kept = np.ones(len(shares), dtype=bool)
     if len(shares) <= CROWD:
         return Field(shares, players, shares, kept, [])

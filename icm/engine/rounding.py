@@ -20,7 +20,7 @@ def round_shares(
     floor: int,
     cap: int | None = None,
 ) -> list[int]:
-    """Each share goes up or down to the unit, never under `floor`, with the least total error.
+    """Rounds each place's `exact` amount to the unit, with no prize under `floor`.
 
     Equal stacks stay equal if any rounding allows it. Less than a unit goes to the chip leader.
     What that would put above `cap` goes to the next stacks that have room.

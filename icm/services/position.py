@@ -41,7 +41,7 @@ class Position:
 
     @cached_property
     def secured(self) -> Counter[int]:
-        """By entry id, what accepted deals have given."""
+        """What accepted deals have given each player, by entry id."""
         return Counter(agreed_prizes(self.event))
 
     @cached_property

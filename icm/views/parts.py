@@ -25,7 +25,7 @@ Context = dict[str, Any]
 
 
 def position_of(event: Tournament, query: QueryDict | None = None) -> Position:
-    """`uncounted` in the query asks for a deal that takes no notice of the stacks."""
+    """The event's position. `uncounted` in the query asks for a deal that ignores the stacks."""
     return Position(Figures(event), counted="uncounted" not in (query or ()))
 
 

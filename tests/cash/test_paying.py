@@ -99,7 +99,7 @@ def test_a_correction_after_payment_shows_who_is_owed_and_who_was_overpaid():
     assert not alerts(event)
     corrections.move(None, cy, bo, ahead=True)
     assert (winnings_now(bo).overpaid, winnings_now(cy).due) == (14000, 14000)
-    assert alerts(event).corrected
+    assert alerts(event).overpaid
     assert refusal(payments.take_back, None, cy).code == "not_overpaid"
     payments.take_back(None, bo)
     assert alerts(event).to_pay == 14000

@@ -1,5 +1,9 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from tournaments.models.entries import Entry
@@ -11,7 +15,7 @@ from tournaments.models.tournament import Tournament
 
 class PaymentQuerySet(MoneyQuerySet["Payment"]):
     def in_force(self) -> "PaymentQuerySet":
-        """Without payments that were undone, and without the rows that undid them."""
+        """The payments that stand: not those that were undone, nor the rows that undid them."""
         # `reverses=None` would be slow: SQLite would choose that unique index, and read every row.
         return self.exclude(reverses__isnull=False).filter(reversal=None)
 
@@ -103,3 +107,9 @@ class CashCount(models.Model):
 
     def __str__(self) -> str:
         return f"Count in {self.tournament}"
+
+
+def with_method(purchases: QuerySet[Purchase]) -> QuerySet[Any]:
+    """Annotates purchases with `paid_by`, how it is paid after any collection or correction."""
+    settled = Payment.objects.in_force().filter(purchase=OuterRef("pk")).order_by("-id")
+    return purchases.annotate(paid_by=Coalesce(Subquery(settled.values("method")[:1]), "method"))

@@ -20,7 +20,7 @@ class NameChange(models.Model):
 
 class PlayerQuerySet(models.QuerySet["Player"]):
     def known(self) -> "PlayerQuerySet":
-        """Without erased people, and without records that were merged into another."""
+        """The players who have not been erased, or merged into another record."""
         return self.filter(erased_at=None, merged_into=None)
 
     def update(self, **values: Any) -> int:
@@ -80,7 +80,7 @@ class Player(models.Model):
 
 class ExclusionQuerySet(models.QuerySet["Exclusion"]):
     def between(self, first: date, last: date) -> "ExclusionQuerySet":
-        """Those in force on any of these days."""
+        """The exclusions that are in force on any of these days."""
         lasting = models.Q(until=None) | models.Q(until__gte=first)
         return self.filter(lasting, lifted_at=None, starts__lte=last)
 

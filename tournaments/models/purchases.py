@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 from django.conf import settings
 from django.db import models
 from django.db.models import F
@@ -8,6 +10,7 @@ from tournaments.models.fields import ChipsField, DeskRow, MoneyField, MoneyQuer
 from tournaments.models.flights import Flight
 from tournaments.models.row_order import RevisionField
 from tournaments.models.tournament import Tournament
+from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_REASON
 from tournaments.rules.pool import Split
 
@@ -138,3 +141,8 @@ class Void(DeskRow):
 
     def __str__(self) -> str:
         return f"Refund of {self.purchase}"
+
+
+def check_method(method: str, allowed: Sequence[str]) -> None:
+    if method not in allowed:
+        raise invalid("method", f"The way of paying must be one of: {', '.join(allowed)}.")

@@ -14,7 +14,7 @@ class TicketQuerySet(models.QuerySet["Ticket"]):
         return self.filter(status=Ticket.Status.UNSPENT)
 
     def outstanding(self) -> "TicketQuerySet":
-        """Those that are in a player's hands, whether or not they can be used now."""
+        """The tickets that are in a player's hands, whether or not they can be used now."""
         return self.filter(status__in=OUTSTANDING)
 
 

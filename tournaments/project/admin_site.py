@@ -72,7 +72,9 @@ class AdminSite(admin.AdminSite):
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         apps = super().get_app_list(request, app_label)
-        for group, pages in _PAGES.items() if app_label is None else ():
+        if app_label is not None:
+            return apps
+        for group, pages in _PAGES.items():
             models = [
                 {"name": name, "object_name": route, "admin_url": reverse(f"admin:{route}")}
                 | {"view_only": True}
@@ -80,12 +82,8 @@ class AdminSite(admin.AdminSite):
                 if duty in duties_of(request.user)
             ]
             if models:
-                app = {
-                    "name": group,
-                    "app_label": slugify(group),
-                    "app_url": models[0]["admin_url"],
-                }
-                apps.append(app | {"models": models})
+                label, url = slugify(group), models[0]["admin_url"]
+                apps.append({"name": group, "app_label": label, "app_url": url, "models": models})
         return apps
 
     def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:

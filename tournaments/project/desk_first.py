@@ -44,7 +44,7 @@ class Credentials(NamedTuple):
 
     @classmethod
     def of(cls, headers: Mapping[str, str]) -> "Credentials":
-        """From headers as waitress names them."""
+        """Reads the credentials from a request's headers, as waitress names them."""
         session = parse_cookie(headers.get("COOKIE", "")).get(settings.SESSION_COOKIE_NAME, "")
         scheme, _, token = " ".join(headers.get("AUTHORIZATION", "").split()).partition(" ")
         return cls(session, token if scheme.lower() == "token" else "")
@@ -251,7 +251,7 @@ _sharing = threading.Lock()
 
 
 def shared_queues() -> DeskFirst:
-    """For a new listener. The laptop's and the room's share one set of queues and threads."""
+    """The queues for a new listener. The laptop's and the room's listeners share one set."""
     with _sharing:
         if not _in_use:
             _in_use.append(DeskFirst())

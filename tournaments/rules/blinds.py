@@ -114,7 +114,8 @@ def chip_warnings(levels: Sequence[BlindLevel], chips: Sequence[int]) -> list[st
     if not unpayable:
         return []
     listed = ", ".join(unpayable[:10]) + (" and more" if unpayable[10:] else "")
-    return [f"The chips in play cannot pay level{'s' * (len(unpayable) > 1)} {listed}."]
+    noun = "levels" if len(unpayable) > 1 else "level"
+    return [f"The chips in play cannot pay {noun} {listed}."]
 
 
 def rising_levels(stack: int, chips: Sequence[int], pace: Pace) -> Iterator[BlindLevel]:

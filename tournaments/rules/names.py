@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from tournaments.rules.errors import invalid
-from tournaments.rules.limits import MAX_NAME, MAX_REASON
+from tournaments.rules.limits import MAX_NAME, MAX_NOTES, MAX_REASON
 from tournaments.rules.words import ordinal as ordinal
 
 # Letters that Unicode does not break into a base letter and an accent.
@@ -59,6 +59,13 @@ def clean_text(text: str, field: str, longest: int = MAX_NAME, *, required: bool
     return text
 
 
+def clean_notes(notes: str, field: str) -> str:
+    notes = "\n".join(one_line(line) for line in notes.strip().splitlines())
+    if len(notes) > MAX_NOTES:
+        raise invalid(field, f"House notes can be at most {MAX_NOTES:,} characters long.")
+    return notes
+
+
 def clean_reason(reason: str, *, required: bool = True) -> str:
     return clean_text(reason, "reason", MAX_REASON, required=required)
 
@@ -83,8 +90,9 @@ def next_name(name: str) -> str:
 
 
 def abbreviates(typed: str, known: str) -> bool:
-    """Whether each typed word starts a different word of the known name. Numbers must match
-    whole.
+    """Whether each typed word starts its own word of the known name. A number must match whole.
+
+    Both names must have been through `fold`, here and in `nearly_spells`.
 
     >>> [abbreviates(typed, "joanne leeson") for typed in ("lee jo", "ann lee", "jo joanne")]
     [True, False, False]

@@ -81,7 +81,7 @@ class Written(NamedTuple):
 
 
 def quoted(text: str) -> str:
-    """For a message, which may be stored: no database takes a NUL or half a surrogate pair."""
+    """Quotes typed text for a message, shortened and without what a database would refuse."""
     text = re.sub(r"[\x00-\x1f\x7f\ud800-\udfff]", "\ufffd", " ".join(text.split()))
     return tr("“{text}”", text=f"{text[:40]}…" if len(text) > 40 else text)
 
@@ -144,7 +144,7 @@ def groups_with_spaces(locale: str) -> bool:
 
 
 def example(number: str, locale: str) -> str:
-    """For hints: a number written the English way, with the marks of `locale`.
+    """Rewrites the English-style numbers in a hint with the marks of `locale`.
 
     >>> example("1,250,000 or 1.25m", "de_DE")
     '1.250.000 or 1,25m'

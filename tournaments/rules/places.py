@@ -60,7 +60,8 @@ def extras_won(placing: Placing | None, extras: Iterable[tuple[int, str]]) -> tu
     if placing is None:
         return ()
     covered = range(placing.place, placing.place + placing.shared_by)
-    return tuple(what + " (shared)" * placing.tied for place, what in extras if place in covered)
+    suffix = " (shared)" if placing.tied else ""
+    return tuple(what + suffix for place, what in extras if place in covered)
 
 
 def prizes_from(place: int, count: int, prizes: Sequence[int]) -> list[int]:

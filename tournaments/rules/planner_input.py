@@ -76,7 +76,7 @@ class Typed:
         return read_ladder(self.text(name), parse, name, self.locale, self.most_listed)
 
     def entry(self) -> Split:
-        """`50+5` is a buy-in of 55 with a fee of 5."""
+        """The buy-in and its parts. `50+5` is a buy-in of 55 with a fee of 5."""
         text, fee = self.text("buy_in"), self.amount("fixed_fee")
         parts = text.split("+", 2)
         if len(parts) > 2:

@@ -74,7 +74,7 @@ class Room:
     def tables_for(
         self, players: int, keep: Iterable[int] = (), prefer: Iterable[int] = ()
     ) -> list[int]:
-        """Those to keep, and as few more as hold `players`: the preferred, then the next."""
+        """The tables in `keep`, and as few more as hold `players`, preferred ones first."""
         tables = set(keep)
         seats = sum(map(self.size, tables))
         spare = (t for t in chain(prefer, self._in_order()) if t not in tables and self.size(t))
@@ -85,7 +85,7 @@ class Room:
         return sorted(tables)
 
     def table_for(self, players: int, prefer: Iterable[int] = ()) -> int:
-        """One table that holds them all."""
+        """The first table that holds this many players."""
         return next(
             table for table in chain(prefer, self._in_order()) if self.size(table) >= players
         )
@@ -108,6 +108,7 @@ class Room:
 
 
 def usual_final_table(seats_per_table: int) -> int:
+    """Six- and eight-handed events seat one more player at the final table."""
     return {6: 7, 8: 9}.get(seats_per_table, seats_per_table)
 
 

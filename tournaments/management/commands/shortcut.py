@@ -29,6 +29,7 @@ class Command(BaseCommand):
             raise CommandError(f"There is no desktop folder at {desktop}.")
         home = settings.FINALTABLE_HOME
         command = [sys.executable, "-m", "finaltable", "serve", "--open", "--home", str(home)]
-        command += ["--port", str(options["port"])] if options["port"] else []
+        if options["port"]:
+            command += ["--port", str(options["port"])]
         self.stdout.write(f"Made {make_shortcut(desktop, command, home, sys.platform)}")
         self.stdout.write("Double-click it to start. Closing its window stops Final Table.")

@@ -127,7 +127,7 @@ def pinned_curve(pool: float, first: float, last: float, places: int, table_size
 
 
 def _height(at: float, start: float, end: float) -> float:
-    """From 1 at the start to 0 at the end, straight against the logarithm."""
+    """Falls from 1 at `start` to 0 at `end`, in a straight line against the logarithm of `at`."""
     return min(max(math.log(end / at) / math.log(end / start), 0), 1)
 
 

@@ -19,7 +19,7 @@ _HAIR = 1e-6
 def round_shares(
     exact: Sequence[float], pool: int, unit: int, floor: int, least_top: float = 0
 ) -> list[int] | None:
-    """`exact` has each place's amount, and adds up to the pool. No prize is under `floor`.
+    """Rounds each place's `exact` amount to the unit, with no prize under `floor`.
 
     Returns None if the top prize would be under `least_top`, or under the next prize, even with
     every other share rounded down.
@@ -133,7 +133,8 @@ def round_ladder(ladder: Ladder, terms: Terms, *, hold_first: bool) -> list[int]
     tail = [terms.last] if terms.last else []
     if tail:
         size, amount = steps.pop()
-        steps += [(size - 1, amount)] * (size > 1)
+        if size > 1:
+            steps.append((size - 1, amount))
     free, floor = terms.places - 1 - len(tail), terms.floor // unit
     money = pool - sum(tail)
     if terms.first:

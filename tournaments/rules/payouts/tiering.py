@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import TypeVar
 
+from tournaments.rules.seating import usual_final_table
+
 # Past the last few tables, a tier holds about this share of the places above it.
 GROWTH = 0.2
-# Six- and eight-handed events seat one more at the final table.
-FINAL_TABLE = {6: 7, 8: 9}
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def tiers(prizes: Iterable[int]) -> list[Tier]:
 
 def tier_sizes(places: int, table_size: int) -> list[int]:
     """The final table place by place, the second table in threes, then whole tables."""
-    final = FINAL_TABLE.get(table_size, table_size)
+    final = usual_final_table(table_size)
     second_table = 2 * table_size - final
     parts = max(1, round(second_table / 3))
     ends = list(range(final + 1))

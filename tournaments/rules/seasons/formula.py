@@ -56,7 +56,7 @@ def _half_up(value: Decimal) -> int:
 
 
 def _to_multiple(rounding: Callable[[Decimal], int]) -> Callable[[float, float], float]:
-    """In decimals, since the float nearest to 1.55 is just under it."""
+    """Makes a function that rounds to a step. It uses decimals, as floats misround halves."""
 
     def rounded(value: float, step: float) -> float:
         unit = Decimal(str(float(step)))

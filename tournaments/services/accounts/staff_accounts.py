@@ -215,7 +215,7 @@ def needs_first_account() -> bool:
 
 
 def create_first_account(token: str, username: str, password: str, **venue: str) -> User:
-    """`venue` holds the checked name, locale, paper, time zone and currency."""
+    """Spends the link to make the first director. `venue` holds checked venue settings."""
     with changing_staff(None):
         if find(token).user:
             raise _spent()

@@ -13,9 +13,8 @@ from django.db.models import F
 from tournaments.models import Tournament, Venue
 from tournaments.rules.colours import check_colour
 from tournaments.rules.errors import invalid
-from tournaments.rules.limits import MAX_NOTES
 from tournaments.rules.money import check_currency
-from tournaments.rules.names import clean_text, one_line
+from tournaments.rules.names import clean_notes, clean_text
 from tournaments.rules.parsing import quoted
 from tournaments.rules.pool import check_percent
 from tournaments.services.core import history
@@ -77,9 +76,7 @@ def update_venue(
         raise invalid("time_zone", f"{quoted(time_zone)} is not a time zone. Choose from the list.")
     if paper not in Venue.Paper.values:
         raise invalid("paper", "The paper must be A4 or Letter.")
-    house_notes = "\n".join(one_line(line) for line in house_notes.strip().splitlines())
-    if len(house_notes) > MAX_NOTES:
-        raise invalid("house_notes", f"House notes can be at most {MAX_NOTES:,} characters long.")
+    house_notes = clean_notes(house_notes, "house_notes")
     check_percent(min_left_percent, "min_left_percent", "share left to play for")
     values: dict[str, Any] = {
         "name": clean_text(name, "name"),

@@ -15,7 +15,7 @@ from tournaments.services.backups import backup_store, schema
 
 @contextmanager
 def backed_up(will_change: bool, say: Callable[[str], None]) -> Iterator[None]:
-    """Goes round a migration. A note in the data folder names the copy until the last step ends."""
+    """Backs up before a migration. A note names the backup until the last step has ended."""
     if will_change and schema.has_data(connection):
         say(_back_up())
     yield

@@ -80,11 +80,6 @@ class Alerts:
     def __bool__(self) -> bool:
         return bool(self.to_pay or self.overpaid or self.debts)
 
-    @property
-    def corrected(self) -> bool:
-        """A change of the results has left someone overpaid."""
-        return bool(self.overpaid)
-
 
 def alerts_of(figures: Figures) -> Alerts:
     """The desk's alerts. Bounties count only after the event, as they take a replay to work out."""

@@ -3,6 +3,7 @@
 from typing import Any
 
 from tournaments.models import Donation, Method, Tournament
+from tournaments.models.purchases import check_method
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_AMOUNT
 from tournaments.rules.names import clean_reason
@@ -28,8 +29,7 @@ def record_donation(
         raise invalid("amount", "Give an amount above zero.")
     if kind not in Donation.Kind.values:
         raise invalid("kind", "Choose a donation or a raffle sale.")
-    if method not in MONEY_METHODS:
-        raise invalid("method", f"The way of paying must be one of: {', '.join(MONEY_METHODS)}.")
+    check_method(method, MONEY_METHODS)
     note = clean_reason(note, required=False)
     with changing(actor, tournament, DONATE) as change:
         row = tournament.donations.create(

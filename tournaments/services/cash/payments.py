@@ -1,27 +1,23 @@
 """Paying winnings, taking them back, and settling how a purchase was paid."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import QuerySet, Sum
 
 from tournaments.models import Entry, Method, Payment, Purchase, Tournament
+from tournaments.models.cash import with_method
 from tournaments.models.prepared import prepared
-from tournaments.models.purchases import METHOD_NAMES, REST, TICKET
+from tournaments.models.purchases import METHOD_NAMES, REST, TICKET, check_method
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.cash.winnings import Winnings, prize_refusal, winnings_of
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.history import mention
 from tournaments.services.core.roles import account_of
-from tournaments.services.entries.purchases import (
-    method_of,
-    next_number,
-    refuse_if_void,
-    with_method,
-)
+from tournaments.services.entries.purchases import method_of, next_number, refuse_if_void
 from tournaments.services.entries.registration_window import catch_up
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.tickets import holding
@@ -62,7 +58,7 @@ def pay(
 
     `shown` is what the cashier's page said was due. A satellite's seat is handed over whole.
     """
-    _check_method(method, PAYOUT_METHODS)
+    check_method(method, PAYOUT_METHODS)
     with changing(actor, entry.tournament, PAY) as change:
         catch_up(change)
         figures = Figures(change.tournament)
@@ -89,7 +85,7 @@ def take_back(
 
     A satellite's seat comes back whole, and any smaller prize is then due in money.
     """
-    _check_method(method, PAYOUT_METHODS)
+    check_method(method, PAYOUT_METHODS)
     with changing(actor, entry.tournament, TAKE_BACK) as change:
         catch_up(change)
         figures = Figures(change.tournament)
@@ -106,7 +102,7 @@ def take_back(
 
 def collect(actor: Actor, purchase: Purchase, method: str = Method.CASH) -> Payment:
     """Records that a purchase which was owed has now been paid."""
-    _check_method(method, MONEY_METHODS)
+    check_method(method, MONEY_METHODS)
     with changing(actor, purchase.tournament, COLLECT) as change:
         refuse_if_void(purchase)
         if method_of(purchase) != Method.OWED:
@@ -123,7 +119,7 @@ def collect(actor: Actor, purchase: Purchase, method: str = Method.CASH) -> Paym
 
 def correct_method(actor: Actor, purchase: Purchase, method: str, *, shown: str = "") -> Payment:
     """Corrects the way of paying that was recorded for a sale. No money changes hands."""
-    _check_method(method, Method.values)
+    check_method(method, Method.values)
     with changing(actor, purchase.tournament, CORRECT_METHOD) as change:
         refuse_if_void(purchase)
         was = method_of(purchase)
@@ -166,7 +162,7 @@ def _owed_elsewhere(event_id: int, player_ids: list[int]) -> QuerySet[Purchase, 
 
 
 def debts_elsewhere(tournament: Tournament, player_ids: Iterable[int]) -> dict[int, list[Debt]]:
-    """By player id, what each still owes in other events, oldest first. At most two queries.
+    """What each player id still owes in other events, oldest first, in at most two queries.
 
     A player who owes nothing is left out.
     """
@@ -276,11 +272,6 @@ def _in_words(figures: Figures, slip: list[Payment]) -> str:
 
 def _name(method: str) -> str:
     return METHOD_NAMES[method].lower()
-
-
-def _check_method(method: str, allowed: Sequence[str]) -> None:
-    if method not in allowed:
-        raise invalid("method", f"The way of paying must be one of: {', '.join(allowed)}.")
 
 
 def _refuse_if_stale(figures: Figures, shown: int | None, now: int, what: str) -> None:

@@ -7,7 +7,6 @@ What the money is for comes from the pool, the payout table, the results and the
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from datetime import datetime
 from typing import Any, TypeVar
 
 from django.db import transaction
@@ -94,7 +93,6 @@ class Report:
     chips_issued: int
     chips_in_play: int
     count: CashCount | None
-    cash_moved_at: datetime | None
     counts: Counts = field(default_factory=Counts)
     count_is_stale: bool = False  # cash has moved since it was counted
     donated: int = 0  # donations and raffle sales, which are not in `charity`
@@ -250,7 +248,6 @@ def _read(event: Tournament) -> Report:
         chips_issued=figures.sold.chips,
         chips_in_play=figures.chips_in_play,
         count=counts.combined,
-        cash_moved_at=moved[-1].at if moved else None,
         counts=counts,
         tickets_in=_tickets_spent(event),
         by_flight=tally(sales, lambda line: str(line.flight), flights),

@@ -259,7 +259,7 @@ def _bag_prizes(figures: Figures) -> dict[int, int]:
 
 
 def _envelopes_to_draw(figures: Figures) -> dict[int, int]:
-    """By player id, the mystery envelopes that they have won or shared, and not yet drawn."""
+    """How many mystery envelopes each player id has won or shared, and not yet drawn."""
     event = figures.tournament
     claims = claims_of(event).items()
     drawn = {entry for entry, _ in figures.bounties.taken} if claims else set()

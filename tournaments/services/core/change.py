@@ -90,7 +90,7 @@ class Change:
         reason: str = "",
         undo: dict[str, Any] | None = None,
     ) -> AuditLine:
-        """With `undo`, the line gets an Undo button that hands it to the action's undoer."""
+        """Writes a history line. With `undo`, its Undo button hands that data to the undoer."""
         flight = self.flight if kind.of_flight else None
         if flight and self.tournament.has_flights:
             summary = f"{flight}: {summary}"
@@ -175,8 +175,9 @@ def changing(
             has_ended = tournament.is_over and not was.is_over
             if has_ended or not keeps_winnings:
                 conversation.winnings_may_fall(tournament)
-            for step in () if cash_only else before_commit:
-                step(tournament, was)
+            if not cash_only:
+                for step in before_commit:
+                    step(tournament, was)
             Tournament.objects.filter(pk=tournament.pk).update(revision=F("revision") + 1)
             tournament.revision += 1
             for listener in after_commit:
@@ -210,7 +211,9 @@ def _locked_event(event_id: int) -> QuerySet[Tournament]:
 
 def _settle_flights(change: Change, *, of_one: bool) -> None:
     """Marks a flight as ended while everyone left in it has a bag, and as not ended otherwise."""
-    for flight in () if change.tournament.cancelled else change.tournament.flight_list:
+    if change.tournament.cancelled:
+        return
+    for flight in change.tournament.flight_list:
         if of_one and flight.ended_at and flight.bagging and flight.pk != change.flight_id:
             continue  # Play in another flight brings nobody back to this one.
         if (flight.bagging or flight.ended_at) and not flight.is_carried_on:
@@ -239,8 +242,7 @@ def _settle_status(change: Change) -> None:
 def _play_is_over(tournament: Tournament) -> bool:
     if tournament.registration_open or tournament.flights_unmerged:
         return False
-    deal = deal_in_force(tournament)
-    if deal and deal.ends_play:
+    if ended_by_deal(tournament):
         return True
     # In mid-hand another table may yet lose a player, who would share a satellite's last seat.
     survivors = survivors_of(tournament)
@@ -259,6 +261,11 @@ def _tables_of_those_left(event_id: int, first: slice) -> QuerySet[Entry, Any]:
 
 def deal_in_force(tournament: Tournament) -> Agreement | None:
     return next(iter(_deals_latest_first(tournament)), None)
+
+
+def ended_by_deal(tournament: Tournament) -> bool:
+    deal = deal_in_force(tournament)
+    return bool(deal and deal.ends_play)
 
 
 @prepared

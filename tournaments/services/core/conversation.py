@@ -136,7 +136,7 @@ def _new_step() -> Iterator[Step]:
 
 
 def winnings_may_fall(event: Tournament) -> None:
-    """At the end of the open step, whoever has been paid too much in this event is named."""
+    """Has the open step end by naming whoever has been paid too much in this event."""
     if step := _open_step.get():
         step.winnings_may_fall[event.pk] = event
 

@@ -49,7 +49,7 @@ def lock_seasons() -> None:
 
 
 def lock_events_and_seasons() -> None:
-    """For a change to a person or the venue, which can reach into any event or season."""
+    """Locks every event and season, for a change to a person or the venue that can reach any."""
     lock_rows(Tournament.objects.all())
     lock_seasons()
 

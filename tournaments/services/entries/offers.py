@@ -67,7 +67,7 @@ def offers_of(event: Tournament) -> dict[str, Offer]:
 
 
 def sizes_for(sizes: list[Offer], kind: str, bought: int) -> list[Offer]:
-    """Those of `sizes` that are for a player who has bought this many of that kind."""
+    """The sizes on sale to a player who has already bought this many of that kind."""
     reached = [one for one in sizes if one.kind == kind and one.from_purchase <= bought + 1]
     latest = max((one.from_purchase for one in reached), default=1)
     return [one for one in reached if one.from_purchase == latest]

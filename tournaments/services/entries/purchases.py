@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import F, Model, OuterRef, QuerySet, Subquery
-from django.db.models.functions import Coalesce, Greatest
+from django.db.models import F, Model, QuerySet
+from django.db.models.functions import Greatest
 
-from tournaments.models import Entry, Method, Payment, Purchase, Ticket, Tournament, Void
+from tournaments.models import Entry, Method, Purchase, Ticket, Tournament, Void
 from tournaments.models.prepared import prepared
-from tournaments.models.purchases import TICKET
+from tournaments.models.purchases import TICKET, check_method
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.names import counted
 from tournaments.rules.pool import Split
@@ -178,8 +178,8 @@ def write_purchases(
     change: Change, sales: Sequence[Sale], *, to_new_entries: bool = False
 ) -> list[Purchase]:
     """Stores each sale with its own receipt, and adds its chips to any counted stack."""
-    if any(s.method not in Method.values and not (s.ticket and s.method == TICKET) for s in sales):
-        raise invalid("method", f"The way of paying must be one of: {', '.join(Method.values)}.")
+    for method in {sale.method for sale in sales if not (sale.ticket and sale.method == TICKET)}:
+        check_method(method, Method.values)
     event, cashier = change.tournament, account_of(change.actor)
     chips: Counter[int] = Counter()
     for sale in sales:
@@ -228,12 +228,6 @@ def method_of(purchase: Purchase) -> str:
     """How the purchase is paid now, after any collection or correction."""
     latest = purchase.payments.in_force().last()
     return latest.method if latest else purchase.method
-
-
-def with_method(purchases: QuerySet[Purchase]) -> QuerySet[Any]:
-    """Annotates each purchase with `paid_by`, which is what `method_of` would return."""
-    settled = Payment.objects.in_force().filter(purchase=OuterRef("pk")).order_by("-id")
-    return purchases.annotate(paid_by=Coalesce(Subquery(settled.values("method")[:1]), "method"))
 
 
 def refuse_if_void(purchase: Purchase) -> None:

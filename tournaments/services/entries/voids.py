@@ -17,6 +17,7 @@ from tournaments.models import (
     Tournament,
     Void,
 )
+from tournaments.models.cash import with_method
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import clean_reason
 from tournaments.rules.pool import check_split
@@ -86,7 +87,7 @@ def refund_all(change: Change, sold: QuerySet[Purchase], reason: str) -> list[Vo
     """Voids the purchases. Each is refunded by the way that it was paid in the end."""
     if voided := sold.filter(void__isnull=False).first():
         raise purchases.already_void(voided)
-    rows = sorted(purchases.with_method(sold).order_by(), key=lambda purchase: purchase.number)
+    rows = sorted(with_method(sold).order_by(), key=lambda purchase: purchase.number)
     chips: Counter[int] = Counter()
     for purchase in rows:
         chips[purchase.entry_id] -= purchase.chips

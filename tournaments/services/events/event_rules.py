@@ -16,9 +16,9 @@ from tournaments.models import Season, Tournament
 from tournaments.models.fields import ChipsField, MoneyField
 from tournaments.models.prices import EXTRA_NAMES, PARTS, PRICE_SETTINGS, price_list_from
 from tournaments.rules.errors import invalid
-from tournaments.rules.limits import MAX_AMOUNT, MAX_CHIPS, MAX_ENTRIES, MAX_LISTED, MAX_NOTES
+from tournaments.rules.limits import MAX_AMOUNT, MAX_CHIPS, MAX_ENTRIES, MAX_LISTED
 from tournaments.rules.money import check_currency
-from tournaments.rules.names import clean_text, one_line
+from tournaments.rules.names import clean_notes, clean_text, one_line
 from tournaments.rules.payouts import check_plan
 from tournaments.rules.pool import check_percent, check_split
 from tournaments.rules.seasons.points import check_formula, check_multiplier, counts_knockouts
@@ -97,7 +97,8 @@ def with_implied(event: Tournament, given: Mapping[str, Any]) -> dict[str, Any]:
             if any(settings.get(part) not in (None, 0, getattr(event, part)) for part in parts):
                 raise invalid(price, f"Give the {extra} a price, or 0 if it is free.")
             settings |= dict.fromkeys([price, *parts], 0)
-            settings |= {SIZES[price]: []} if price in SIZES else {}
+            if price in SIZES:
+                settings[SIZES[price]] = []
     for rule, other in permutations(["rank_across_tables", "hands_share_alike"]):
         if settings.get(rule):
             settings.setdefault(other, False)
@@ -129,9 +130,7 @@ def tidy_and_check(event: Tournament) -> None:
     """Fills in what follows from other settings, and refuses what cannot work."""
     event.name = clean_text(event.name, "name", required=True)
     event.charity_name = clean_text(event.charity_name, "charity_name")
-    event.notes = "\n".join(one_line(line) for line in event.notes.strip().splitlines())
-    if len(event.notes) > MAX_NOTES:
-        raise invalid("notes", f"House notes can be at most {MAX_NOTES:,} characters long.")
+    event.notes = clean_notes(event.notes, "notes")
     event.currency = check_currency(event.currency)
     for name, field in SETTINGS.items():
         put_setting(event, name, _clean(event, field))

@@ -105,7 +105,8 @@ def copy_event(actor: Actor, source: Tournament, **changes: Any) -> Tournament:
     settings |= {"points_multiplier": 1, "points_formula": "", "from_fund": 0}
     if source.is_season_final:
         settings |= {"season": None, "season_fund": 0, "season_fund_percent": 0}
-    settings |= {"ticket_for": None} if source.ticket_for and source.ticket_for.is_over else {}
+    if source.ticket_for and source.ticket_for.is_over:
+        settings["ticket_for"] = None
     if source.starts_at:
         # In the venue's zone, so that 19:00 stays 19:00 when the clocks change.
         with timezone.override(Venue.objects.current().time_zone):

@@ -16,7 +16,7 @@ from tournaments.rules.flights import bags_due
 from tournaments.rules.limits import MAX_CHIPS
 from tournaments.rules.names import counted
 from tournaments.services.core.actions import Action
-from tournaments.services.core.change import Actor, Change, Duty, changing
+from tournaments.services.core.change import Actor, Change, Duty, changing, ended_by_deal
 from tournaments.services.core.history import mention
 from tournaments.services.entries import alternates
 from tournaments.services.entries.flight_rules import (
@@ -28,6 +28,7 @@ from tournaments.services.entries.registration_window import catch_up, set_regis
 from tournaments.services.flights import next_day
 from tournaments.services.flights.flight_setup import keep_days
 from tournaments.services.floor.clock import read_clock, stop_clock
+from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.stage import refuse_unless_in_play
 
@@ -146,8 +147,9 @@ def _correct(change: Change, chips: dict[int, int]) -> None:
             correct_played_bag(change, day, one, chips[one.entry_id])
         ask_if_best_bag_left_play(change, day, played)
         return
-    if day:
-        next_day.refuse_after_finish(change.tournament)
+    if day and ended_by_deal(change.tournament):
+        # A deal that was made before the day began rests on the bags as they were counted.
+        prize_table.refuse_after_deal(change.tournament)
     for one in bags:
         Bag.objects.filter(pk=one.pk).update(chips=chips[one.entry_id])
     next_day.stack_from_bags(bags)

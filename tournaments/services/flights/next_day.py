@@ -155,13 +155,6 @@ def has_begun(day: Flight) -> bool:
     return bool(day.started_at or played)
 
 
-def refuse_after_finish(event: Tournament) -> None:
-    """Refuses a correction after a deal that ended play, as the deal rests on the counted bags."""
-    deal = event.agreements.in_force().last()
-    if deal and deal.ends_play:
-        prize_table.refuse_after_deal(event)
-
-
 @NEXT_DAY.undone_by
 def _undo(change: Change, data: dict[str, Any]) -> None:
     event, day = change.tournament, change.flight

@@ -92,7 +92,7 @@ def next_level(
     seen_row: int | None = None,
     flight: Flight | None = None,
 ) -> None:
-    """`seen_row` is the row of the structure that the screen showed, counted from 0."""
+    """Moves on one level. `seen_row` is the structure's row on the screen, counted from 0."""
     with _moving(actor, tournament, flight, seen_row) as move:
         if move.was.position.row == rules.last_row(move.was.levels):
             more = (

@@ -81,7 +81,7 @@ def refuse_unless_free(flight: Flight, tables: Collection[int]) -> None:
 
 
 def seated_elsewhere(flight: Flight, player_ids: Iterable[int]) -> dict[int, str]:
-    """By player id, where each of these already has a seat."""
+    """Where each of these players already has a seat outside this flight, by player id."""
     entries = _seated_elsewhere(flight, list(player_ids))
     prefetch_related_objects([entry.playing_in.tournament for entry in entries], "flights")
     return {entry.player_id: f"{entry.playing_in.title} ({entry.seat_label})" for entry in entries}

@@ -1,8 +1,8 @@
 """Changing an event's payout table, and keeping its versions.
 
-A table that was fixed stays as it is, though a later release would round it otherwise. Such a
-version notes the prizes that today's rounding makes of its pool and plan. Whenever the event works
-out to those prizes, its pool and plan are as they were, and the fixed table is used.
+A fixed table stays as it is, even if a later release would round it differently. Such a version
+stores, in `stands_for`, the prizes that this release makes of its pool and plan. While the event
+works out to those prizes, nothing has changed, so the fixed table is used.
 """
 
 from collections.abc import Sequence

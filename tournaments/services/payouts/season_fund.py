@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
-from django.db.models.functions import Coalesce, Least
+from django.db.models import Q, QuerySet, Sum
+from django.db.models.functions import Least
 
 from tournaments.models import (
     Entry,
@@ -17,6 +17,7 @@ from tournaments.models import (
     Tournament,
     Venue,
 )
+from tournaments.models.cash import with_method
 from tournaments.models.purchases import REST
 from tournaments.rules.errors import RuleError
 from tournaments.rules.money import format_money
@@ -51,9 +52,7 @@ def _owed(seasons: list[Season]) -> Iterable[Any]:
     sold = _paying_in(seasons).filter(
         Q(method=Method.OWED) | Q(pk__in=ever_owed.values("purchase"))
     )
-    settled = Payment.objects.in_force().filter(purchase=OuterRef("pk")).order_by("-id")
-    now = sold.annotate(paid_by=Coalesce(Subquery(settled.values("method")[:1]), "method"))
-    owed = now.filter(paid_by=Method.OWED).order_by()
+    owed = with_method(sold).filter(paid_by=Method.OWED).order_by()
     return owed.values_list("tournament__season").annotate(owed=Sum(Least("fund", REST)))
 
 

@@ -30,7 +30,7 @@ def remaining_prizes(figures: Figures) -> list[int]:
 
 
 def agreed_prizes(tournament: Tournament) -> dict[int, int]:
-    """By entry id, what the deals in force have given. Without what is left to play for."""
+    """What the deals in force have given each entry id, without what is left to play for."""
     agreed: Counter[int] = Counter()
     for entry, amount, *_ in agreed_shares(tournament):
         agreed[entry] += amount
@@ -38,7 +38,7 @@ def agreed_prizes(tournament: Tournament) -> dict[int, int]:
 
 
 def deal_prizes(tournament: Tournament) -> dict[int, int]:
-    """`agreed_prizes`, if there is a deal to show. A finish by chip count alone is no deal."""
+    """The agreed prizes to show as a deal. A finish by chip count alone is not a deal."""
     is_deal = any(not by_count for *_, by_count in agreed_shares(tournament))
     return agreed_prizes(tournament) if is_deal else {}
 

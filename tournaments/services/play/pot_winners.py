@@ -33,7 +33,7 @@ CHANGE_POT_WINNERS = Action("pot_winners", Duty.FLOOR, undo_duty=Duty.FLOOR, of_
 def change_pot_winners(
     actor: Actor, entry: Entry, by: Collection[int], *, seen: Collection[int] | None = None
 ) -> Elimination:
-    """`by` is the ids of the entries that split the pot. `seen` is those that the screen showed."""
+    """Sets who split the pot. `by` is their entry ids, and `seen` the ids on the screen."""
     with changing(actor, entry.tournament, CHANGE_POT_WINNERS) as change:
         elimination = knockout_of(entry)
         change.follow(elimination.entry)
@@ -77,7 +77,7 @@ def winner_ids(elimination: Elimination) -> list[int]:
 
 
 def possible_winners(elimination: Elimination) -> QuerySet[Entry]:
-    """Those who were playing in that flight when the hand was dealt, and were still in after it."""
+    """The entries that were in that flight when the hand was dealt, and still in after it."""
     hand = elimination.hand
     in_flight = Q(playing_in=hand.flight_id) | Q(pk__in=hand.flight.bags.values("entry"))
     entries = elimination.tournament.entries.counted().filter(in_flight)

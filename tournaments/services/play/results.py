@@ -63,7 +63,7 @@ class _Entrant(NamedTuple):
 
 
 class PagedResults(Sequence[Result]):
-    """For a paginator: only the entries on the page that is asked for are loaded."""
+    """An event's results for a paginator. Only the entries on the wanted page are loaded."""
 
     def __init__(self, tournament: Tournament, *, decided_only: bool = False) -> None:
         self.tournament = tournament
@@ -81,7 +81,7 @@ class PagedResults(Sequence[Result]):
 
 
 def results_of(tournament: Tournament, best: int | None = None) -> list[Result]:
-    """One for each player and surrendered bag, best first. Those still in lead, by stack."""
+    """A result for each player and surrendered bag, best first. Those still in lead, by stack."""
     return _load(tournament, _lines(Figures(tournament))[:best])
 
 
@@ -154,7 +154,7 @@ def place_and_prize(figures: Figures, entry: Entry) -> tuple[int | None, int]:
 
 
 def result_of_player(figures: Figures, entries: Sequence[Entry]) -> tuple[Entry, int | None, int]:
-    """Of a player's counted entries: the one that got furthest, its place, and all their prizes."""
+    """A player's entry that got furthest, its place, and the prizes of all their entries."""
     if not figures.tournament.has_flights:
         entries = entries[-1:]
     found = [(entry, *place_and_prize(figures, entry)) for entry in reversed(entries)]
@@ -175,7 +175,7 @@ def _placing_of(figures: Figures, entry: Entry) -> Placing | None:
 
 
 def prizes_by_player(figures: Figures) -> dict[int, int]:
-    """By player id, the prizes won so far. Only the places that pay are read."""
+    """The prizes won so far, by player id. Only the places that pay are read."""
     event, left = figures.tournament, figures.field.left
     placed, prizes = last_eliminations(event), _Prizes(figures)
     paying = placed.values("hand")[: max(len(figures.table.prizes) - left, 0)]
@@ -242,8 +242,9 @@ def _lines(figures: Figures) -> list[_ResultRow]:
     prizes = _Prizes(figures)
     dealt = deal_prizes(tournament) if prizes.agreed else {}
     bounties: Counter[int] = Counter()
-    for entry in by_number.values() if tournament.bounty else ():
-        bounties[entry.player_id] += figures.bounties.won[entry.id]
+    if tournament.bounty:
+        for entry in by_number.values():
+            bounties[entry.player_id] += figures.bounties.won[entry.id]
 
     def line(entry: Any, placing: Placing | None) -> _ResultRow:
         prize, won = prizes.of(entry.id, placing), bounties.pop(entry.player_id, 0)

@@ -9,7 +9,7 @@ from tournaments.models import Elimination, Entry, Payment, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.names import ordinal
 from tournaments.services.core.actions import Action
-from tournaments.services.core.change import Actor, Change, Duty, changing
+from tournaments.services.core.change import Actor, Change, Duty, changing, ended_by_deal
 from tournaments.services.core.history import mention
 from tournaments.services.entries.purchases import load_entries
 from tournaments.services.floor.seating_room import write_seats
@@ -55,7 +55,7 @@ def swap_with_winner(actor: Actor, runner_up: Entry, winner: int | None = None) 
 
 def runners_up(event: Tournament) -> list[Entry]:
     """The entries that could swap with a winner: several, if they tied in the last hand."""
-    if not event.is_over or event.cancelled or _ended_by_deal(event):
+    if not event.is_over or event.cancelled or ended_by_deal(event):
         return []
     placed = last_eliminations(event)
     last = placed.first()
@@ -66,15 +66,10 @@ def runners_up(event: Tournament) -> list[Entry]:
     return list(event.entries.filter(number__in=best).select_related("player"))
 
 
-def _ended_by_deal(event: Tournament) -> bool:
-    deal = event.agreements.in_force().last()
-    return bool(deal and deal.ends_play)
-
-
 def _last_knockout(event: Tournament, runner_up: Entry) -> Elimination:
     if not event.is_over:
         raise RuleError("not_finished", "The event is still being played, so it has no winner.")
-    if _ended_by_deal(event):
+    if ended_by_deal(event):
         prize_table.refuse_after_deal(event)
     found = event.eliminations.select_related("entry__player").filter(entry=runner_up).first()
     if found is None:

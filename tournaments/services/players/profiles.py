@@ -68,7 +68,7 @@ def number_among_namesakes(player: Player) -> None:
 
 
 def highest_namesakes(players: QuerySet[Player]) -> Counter[str]:
-    """By folded name, the highest number in use."""
+    """The highest namesake number in use, by folded name."""
     highest: Counter[str] = Counter()
     for name, number in players.order_by().values_list("name", "namesake"):
         name = fold(name)

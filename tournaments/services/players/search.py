@@ -106,7 +106,7 @@ class Typed:
 
     @cached_property
     def exact(self) -> list[Player]:
-        """Those who have the text as a whole name, nickname, phone number or email address."""
+        """The matches whose whole name, nickname, phone number or email address is the text."""
         return [player for player in self.matches if self._is_exactly(player)]
 
     @cached_property

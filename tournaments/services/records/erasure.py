@@ -44,7 +44,7 @@ _PERSONAL = ("name", "nickname", "email", "phone", "note")
 
 
 def erase_player(actor: Actor, player: Player, *, keep_block: bool = True) -> None:
-    """Also erases the records that were merged into this one. It cannot be undone.
+    """Erases a player, and the records that were merged into theirs. It cannot be undone.
 
     With `keep_block`, an exclusion still recognises the person until its term ends.
     """
@@ -144,7 +144,7 @@ def _erase_stored_answers(records: Sequence[Player]) -> None:
 
 
 def _without(value: Any, ids: list[int], phrases: list[str]) -> Any:
-    """`value` is JSON, a part of it, a page or a header."""
+    """Redacts a person from `value`, which is JSON, a part of it, a page or a header."""
     if isinstance(value, list):
         return [_without(inner, ids, phrases) for inner in value]
     if isinstance(value, dict):

@@ -68,10 +68,12 @@ def merge_players(actor: Actor, kept: Player, duplicate: Player) -> Merge:
         summary = f"Merged a second record, {mention(duplicate.pk)}, into {mention(kept.pk)}"
         for event in plan.joined:
             with changing(actor, event, MERGE_PLAYERS) as change:
-                for earlier, later in () if event.has_flights else pairwise(entries[event.pk]):
-                    Entry.objects.filter(pk=later.pk).update(previous=earlier)
+                became = ""
+                if not event.has_flights:
+                    became = ": the later entry is now a re-entry"
+                    for earlier, later in pairwise(entries[event.pk]):
+                        Entry.objects.filter(pk=later.pk).update(previous=earlier)
                 prize_table.pool_changed(change, "Two records of one player were merged")
-                became = "" if event.has_flights else ": the later entry is now a re-entry"
                 change.log(MERGE_PLAYERS, summary + became)
         for event in plan.moved:
             history.record(actor, event, MERGE_PLAYERS, summary)

@@ -18,9 +18,9 @@ from tournaments.models import (
     Purchase,
     Tournament,
 )
+from tournaments.models.cash import with_method
 from tournaments.models.entries import COUNTED
 from tournaments.models.purchases import REST
-from tournaments.services.cash.payments import with_method
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.results import result_of_player
 from tournaments.services.players.player_records import records_of
@@ -110,7 +110,7 @@ class _Line:
 
 
 class PagedHistory(Sequence[Played | PlayedElsewhere]):
-    """For a paginator, latest first: only the events on the page that is asked for are loaded.
+    """A player's events for a paginator, latest first. Only the wanted page is loaded.
 
     A finished event that two merged records both played has a line for each.
     """

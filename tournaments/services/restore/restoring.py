@@ -90,7 +90,7 @@ def _carry_over(draft: Path, present: endings.Endings | None) -> list[str]:
 
 
 def _read(database: BaseDatabaseWrapper) -> endings.Endings | None:
-    """None if it is damaged, or has never had an account or a player."""
+    """Reads what must be carried over. None if the database is damaged or has no people in it."""
     try:
         found = endings.read(database) if schema.has_data(database) else None
     except DatabaseError as error:

@@ -163,7 +163,7 @@ def adjust_points(
     *,
     seen: int | None = None,
 ) -> PointsAdjustment:
-    """`seen` is the id of the latest adjustment that a screen showed, or 0 for none."""
+    """Adds or takes off points. `seen` is the id of the screen's latest adjustment, or 0."""
     with changing_season(actor, season, ADJUST_POINTS):
         if seen is not None and season.adjustments.filter(player=player, pk__gt=seen).exists():
             raise RuleError(
@@ -191,7 +191,7 @@ def remove_adjustment(actor: Actor, season: Season, adjustment_id: int) -> None:
 def pay_from_fund(
     actor: Actor, season: Season, player: Player, amount: int, *, seen: int | None = None
 ) -> FundPayment:
-    """`seen` is how many payments the screen knew of, so that two devices do not both pay."""
+    """Pays a prize. `seen`, the screen's count of payments, stops two devices both paying."""
     with changing_season(actor, season, PAY_FROM_FUND):
         if not 0 < amount <= MAX_AMOUNT:
             raise invalid("amount", "Give an amount above zero.")

@@ -16,7 +16,7 @@ Status = Ticket.Status
 
 
 def tickets_held(event: Tournament, player_ids: Iterable[int]) -> dict[int, Ticket]:
-    """By player id, the oldest unspent ticket of each for this event."""
+    """Each player's oldest unspent ticket for this event, by player id."""
     return {ticket.player_id: ticket for ticket in _unspent(event, list(player_ids))}
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from tournaments.models import BuyBack, Method, Player, Ticket
+from tournaments.models.purchases import check_method
 from tournaments.rules.errors import invalid
 from tournaments.rules.names import clean_reason
 from tournaments.services.core.actions import Action
@@ -52,8 +53,7 @@ def buy_back(
 ) -> None:
     """Buys a ticket back at its whole value."""
     reason = clean_reason(reason)
-    if method not in BUY_BACK_METHODS:
-        raise invalid("method", f"The way of paying must be one of: {', '.join(BUY_BACK_METHODS)}.")
+    check_method(method, BUY_BACK_METHODS)
     with changing(actor, ticket.issued_by.tournament, BUY_BACK) as change:
         lock_unspent(ticket, holder)
         mark(ticket, Ticket.Status.BOUGHT_BACK)

@@ -94,8 +94,7 @@ def _options(match: Match, *, chosen: bool) -> list[tuple[str, str, bool]]:
 _LABELS |= {"asked": "Asked about", OUT: "Left out"}
 # Fields of one sort share a colour. Each cell also names its meaning, so colour is never alone.
 _COLOURS = {
-    "who": "name first_name middle_name last_name nickname player finisher big_blind "
-    "blinds",
+    "who": "name first_name middle_name last_name nickname player finisher big_blind blinds",
     "money": "amount percent grid split prize bounties buyin_cost rebuy_cost addon_cost pool ante",
     "time": "date event minutes starts ends entries entries_to email phone",
     "place": "place place_to night person points level status refunded quantity",

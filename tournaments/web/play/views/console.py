@@ -11,6 +11,7 @@ from django.urls import reverse
 from django_htmx.http import reswap, retarget
 
 from tournaments.models import Entry, Flight, Method, Night, Purchase, Tournament
+from tournaments.models.cash import with_method
 from tournaments.models.purchases import METHOD_NAMES, REST, TICKET
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_NAME
@@ -21,7 +22,6 @@ from tournaments.rules.places import extras_won
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Duty, duties_of
-from tournaments.services.entries.purchases import with_method
 from tournaments.services.entries.registration import regulars_for
 from tournaments.services.events import cancelling
 from tournaments.services.payouts.figures import Figures
