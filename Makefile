@@ -9,8 +9,9 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 run: $(VENV)/.product
 	$(BIN)/finaltable serve --demo $(ARGS)
 
+# Four processes even on two cores, because the browser tests spend much of their time waiting.
 test: $(VENV)/.tools
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 4 --dist worksteal $(ARGS)
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check
