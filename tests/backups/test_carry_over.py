@@ -12,15 +12,17 @@ from django.core.management import call_command
 from django.db import connection
 from rest_framework.authtoken.models import Token
 
-from tests.factories import everything_stored, in_play, knock_out, make_event
+from tests.factories import everything_stored, in_play, knock_out, make_event, undo_last
 from tournaments.models import Exclusion, Player
 from tournaments.rules.errors import RuleError
 from tournaments.services.accounts import staff_accounts as staff
 from tournaments.services.backups import backup_store
 from tournaments.services.core.conversation import confirmed
 from tournaments.services.entries.registration import register
+from tournaments.services.events.event_setup import update_event
+from tournaments.services.events.lifecycle import publish
 from tournaments.services.players import exclusions
-from tournaments.services.players.profiles import create_player
+from tournaments.services.players.profiles import create_player, update_player
 from tournaments.services.records.erasure import erase_player
 from tournaments.services.records.merging import merge_players
 from tournaments.services.restore import restoring
@@ -243,3 +245,44 @@ def test_data_of_the_first_release_is_read_as_it_is_and_damaged_data_is_not(inst
     assert "was taken from finaltable-000001-" in printed
     assert "Check what has happened since" in printed
     assert ended in printed
+
+
+def test_text_about_an_erased_person_whom_the_backup_lacks_is_erased_or_named(back_up):
+    said = "Call Latecomer Zed on zed@example.org"
+    same, edited = make_event(notes=said), make_event(notes=f"{said} at six")
+    update_event(None, same, {"notes": f"{said}."})
+    backup = back_up("friday")
+    update_event(None, edited, {"notes": "Latecomer Zed has paid"})
+    erase_player(None, create_player(None, name="Latecomer Zed", email="zed@example.org"))
+
+    assert "Check notes and other typed text" in restore(backup)
+
+    same.refresh_from_db()
+    edited.refresh_from_db()
+    assert (same.notes, edited.notes) == ("Call (erased) on (erased).", f"{said} at six")
+    assert "Zed" not in str(list(same.history.values()))
+
+
+def test_a_lifted_ban_and_a_wish_for_privacy_outlast_restores(back_up):
+    early = back_up("early")
+    egon = create_player(None, name="Egon Sample")
+    ban, event = exclusions.exclude(None, egon, "house"), make_event()
+    publish(None, event)
+    later = back_up("later")
+    exclusions.lift(None, ban, "Made up")
+    update_player(None, egon, nickname="Ghost", nickname_only=True)
+    undo_last(event)
+
+    printed = restore(later)
+    assert "Egon Sample is still shown only by nickname" in printed
+    assert f"{event} is public again" in printed
+    update_player(None, create_player(None, name="Cy Later"), nickname="C", nickname_only=True)
+    assert "The backup lacks Cy Later" in restore(early)
+    assert "The house ban of Egon Sample stays lifted." in restore(later)
+    assert (excluded(), Player.objects.get().public_name) == ([], "Ghost")
+
+
+@embedded_only
+def test_a_restore_into_an_empty_folder_keeps_no_copy_of_nothing(installation, back_up):
+    assert "What it replaced" not in installation.run("restore", back_up("friday"))
+    assert not list(installation.home.glob("backups/*-replaced*"))

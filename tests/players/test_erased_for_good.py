@@ -109,3 +109,17 @@ def test_erased_details_leave_the_databases_files_while_the_server_runs(installa
         assert files_with("kestrel@")
         program.do(f"players/{zoe['id']}/erase/", key="second")
         assert files_with("kestrel@") + files_with("marrowby") == []
+
+
+def test_earlier_details_and_other_ways_to_write_a_phone_number_go_too():
+    marta = create_player(
+        None, name="Marta Kowalczyk", email="marta.old@example.org", phone="+44 7700 900124"
+    )
+    event = make_event(notes="Marta Kowalczyk, marta.old@example.org, 07700 900124, table 12")
+    update_player(None, marta, name="Marta Lindqvist", email="marta.new@example.org")
+    update_player(None, marta, phone="ext 12 b")
+    erase_player(None, marta)
+    event.refresh_from_db()
+    assert event.notes == "(erased), (erased), (erased), table 12"
+    stored = str(everything_stored()).lower()
+    assert [trace for trace in ("marta", "kowalczyk", "7700 900") if trace in stored] == []

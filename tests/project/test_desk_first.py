@@ -7,6 +7,8 @@ from contextlib import closing
 from contextvars import copy_context
 from http.client import HTTPConnection
 from io import BytesIO
+from itertools import count
+from unittest.mock import Mock, call
 
 import pytest
 from django.test import Client, RequestFactory
@@ -185,3 +187,12 @@ def test_a_page_process_that_has_died_is_replaced(monkeypatch, tmp_path):
     second = pages.start().process
     second.kill()
     assert (statuses, second.pid != first.pid) == (["200 OK"] * 2, True)
+
+
+@pytest.mark.parametrize("busy", [0, 1])
+def test_an_overdue_poll_is_followed_by_a_rest_only_while_a_desk_works(monkeypatch, busy):
+    clock = Mock(monotonic=Mock(side_effect=count(10, 0.125)))
+    monkeypatch.setattr(desk_first, "time", clock)
+    lane = desk_first.Lane(Mock(active_count=busy, queue=()), 0, 0.25)
+    copy_context().run(lane._serve, Mock(arrived=0))
+    assert clock.sleep.call_args_list == [call(0.125)] * busy

@@ -10,13 +10,14 @@ from django.test import Client
 from drf_spectacular.generators import SchemaGenerator
 from reportlab.platypus import BaseDocTemplate
 
-from tests.factories import knock_out, undo_last
+from tests.factories import knock_out, make_event, undo_last
 from tests.flights.festivals import pdf_text
 from tests.route_access import ACCESS, ANYONE
 from tests.seasons.leagues import make_season, play_night, player, start_night
 from tests.test_every_route import NOT_WALKED, address, routes, values  # noqa: F401
 from tournaments.services.accounts.venue import change_venue
 from tournaments.services.events import lifecycle
+from tournaments.services.events.event_setup import update_event
 from tournaments.services.players import profiles
 from tournaments.services.records import erasure, merging
 from tournaments.services.seasons import season_setup
@@ -253,3 +254,28 @@ def test_what_was_used_longest_ago_makes_room():
     keeper.get("c", 1, lambda: "old!")
     assert keeper.size == 8
     assert [keeper.get(key, 1, lambda: "new!") for key in "ab"] == ["old!", "new!"]
+
+
+def test_a_satellite_names_only_a_published_target_and_follows_other_rows(client):
+    season, target = make_season(), make_event(name="SecretMain")
+    satellite = make_event(seat_value=200, ticket_for=target, season=season)
+    lifecycle.publish(None, satellite)
+
+    def shown(text):
+        paths = (satellite.public_path, f"{satellite.public_path}structure-sheet.pdf")
+        return [text in words(client.get(path)) for path in paths]
+
+    assert shown("SecretMain") == [False, False]
+    lifecycle.publish(None, target)
+    assert shown("SecretMain") == [True, True]
+    update_event(None, target, {"name": "OtherMain"})
+    assert shown("OtherMain") == [True, True]
+    season_setup.update_season(None, season, {"name": "Winterleague"})
+    assert shown("Winterleague") == [True, True]
+
+
+def test_the_poll_of_a_browser_that_was_never_a_tv_costs_no_query(
+    client, django_assert_num_queries
+):
+    with django_assert_num_queries(0):
+        assert client.get("/tv/1/state/").status_code == 205

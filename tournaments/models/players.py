@@ -38,6 +38,8 @@ class Player(models.Model):
     note = models.CharField(max_length=MAX_REASON, blank=True)
     # The names and nicknames of records that were merged into this one, one a line.
     other_names = models.TextField(default="", editable=False)
+    # The details as they were before each edit. Only an erasure reads them, and it removes them.
+    former_details = models.JSONField(null=True, editable=False)
     # SQLite folds the case of ASCII alone, so searches compare this instead.
     folded = models.TextField(editable=False)
     # 2 for the second person of this name, who is shown as "John Smith (2)".

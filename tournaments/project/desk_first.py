@@ -161,13 +161,17 @@ class Lane:
 
     def _serve(self, request: _Waiting) -> None:
         until = request.arrived + self.seconds
-        while (self.desks.active_count or self.desks.queue) and time.monotonic() < until:
+        while self._desks_are_busy() and time.monotonic() < until:
             time.sleep(0.01)
         began = time.monotonic()
         page_process.serves_this_thread.set(self.apart)
         request.channel.service()
-        if self.rests:
+        # In a long queue every request is overdue, so without a rest none would give way.
+        if self.rests or self._desks_are_busy():
             time.sleep(min(time.monotonic() - began, LONGEST_REST))
+
+    def _desks_are_busy(self) -> bool:
+        return bool(self.desks.active_count or self.desks.queue)
 
 
 def _address(channel: Any, request: Any) -> str:

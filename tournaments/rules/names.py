@@ -27,6 +27,7 @@ _NUMBERED = [
 ]
 _SHORTEST_MISSPELT = 4  # "Al" and "Cy" are not slips for each other
 ERASED = "(erased)"
+WHOLE_PHONE = 7
 
 
 def fold(text: str) -> str:
@@ -144,6 +145,9 @@ def redact(text: str, phrases: Iterable[str]) -> str:
     for bare in wanted:
         for found in re.finditer(f"(?={re.escape(bare)})", letters):
             start, end = source[found.start()], source[found.start() + len(bare) - 1] + 1
+            if bare.isdigit() and len(bare) >= WHOLE_PHONE:
+                # A phone number may be written with a leading zero or a country code.
+                start = len(text[:start].rstrip("0123456789"))
             if not _joined(text, start) and not _joined(text, end):
                 spans.append((start, end))
     kept, done = "", 0
@@ -152,6 +156,20 @@ def redact(text: str, phrases: Iterable[str]) -> str:
             kept += text[done:start] + ERASED
         done = max(done, end)
     return kept + text[done:]
+
+
+def is_redaction_of(redacted: str, text: str) -> bool:
+    """Whether the two differ only in what was erased. With nothing else left, nobody can tell.
+
+    >>> [is_redaction_of("Ask (erased) first", text) for text in ("Ask Zoe first", "Ask Zoe")]
+    [True, False]
+    """
+    first, *rest = map(re.escape, redacted.split(ERASED))
+    if not rest or not _letters(redacted.replace(ERASED, "")):
+        return False
+    rest[-1] += r"\Z"
+    # Atomic groups keep the search linear.
+    return bool(re.match(first + "".join(f'(?>[^"\n]{{1,120}}?{part})' for part in rest), text))
 
 
 def _letters(text: str) -> str:

@@ -48,10 +48,14 @@ def update_player(actor: Actor, player: Player, **details: Any) -> None:
             raise RuleError("player_gone", "This record was merged or erased and cannot change.")
         refuse_unless_as_shown(actor)
         was_called, had = fold(player.name), exclusions.details_of(player)
+        before = _identifying(player)
         for name in DETAILS:
             setattr(player, name, details.get(name, getattr(player, name)))
         tidy_and_check(player)
         exclusions.ask_about([player], unchanged=had)
+        former = player.former_details or []
+        if before not in [*former, _identifying(player)]:
+            player.former_details = [*former, before]
         if fold(player.name) != was_called:
             number_among_namesakes(player)
         player.save()
@@ -60,6 +64,10 @@ def update_player(actor: Actor, player: Player, **details: Any) -> None:
             player.merged.update(nickname=player.nickname, nickname_only=True)
         summary = f"Changed the details of {history.mention(player.pk)}"
         history.record(actor, None, UPDATE_PLAYER, summary)
+
+
+def _identifying(player: Player) -> dict[str, str]:
+    return {name: getattr(player, name) for name in ("name", "nickname", "email", "phone")}
 
 
 def number_among_namesakes(player: Player) -> None:

@@ -3,6 +3,7 @@
 The columns are found from the models, so a new one is searched without being listed here.
 """
 
+import json
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -14,7 +15,8 @@ from django.db.models import CharField, F, Field, JSONField, Model, TextField, V
 
 from tournaments.models import IdempotencyKey, Player, Tournament
 from tournaments.rules.limits import MAX_NAME, MAX_NOTES
-from tournaments.rules.names import redact
+from tournaments.rules.names import WHOLE_PHONE, is_redaction_of, redact
+from tournaments.services.players.search import phone_ending
 
 _SHORTEST_PART = 3
 _LONG_TEXTS = {"notes": MAX_NOTES, "house_notes": MAX_NOTES, "summary": None}
@@ -36,6 +38,7 @@ class Redactor:
 
     def __init__(self, records: Sequence[Player]) -> None:
         self.details = details_of(records)
+        records = _with_former(records)
         self.anywhere = [text for text in self.details if not (text.isalpha() and text.isascii())]
         nicknames = {record.nickname for record in records} - {record.name for record in records}
         self.in_titles = [text for text in self.anywhere if text not in nicknames]
@@ -75,7 +78,32 @@ class Redactor:
 
 
 def details_of(records: Sequence[Player]) -> list[str]:
-    return [text for r in records for text in (r.name, r.nickname, r.email, r.phone) if text]
+    records = _with_former(records)
+    details = [text for r in records for text in (r.name, r.nickname, r.email, r.phone) if text]
+    endings = [phone_ending(record.phone) for record in records]
+    return details + [ending for ending in endings if len(ending) >= WHOLE_PHONE]
+
+
+def _with_former(records: Sequence[Player]) -> list[Player]:
+    """Adds an unsaved record for each earlier set of details, and for each other name."""
+    former = [Player(**details) for one in records for details in one.former_details or ()]
+    others = {name for one in records for name in one.other_names.splitlines()}
+    others -= {one.nickname for one in (*records, *former)}
+    return [*records, *former, *(Player(name=name) for name in others)]
+
+
+def erase_as_before(column: "Field[Any, Any]", erased: dict[Any, Any]) -> None:
+    """`erased` has what an erasure left, by row. A row that said the same otherwise gets it."""
+    rows = column.model._base_manager.values_list("pk", column.name)
+    for pk, value in rows if erased else ():
+        if pk in erased and is_redaction_of(_as_text(erased[pk]), _as_text(value)):
+            _store(column.model, pk, column.name, erased[pk])
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    return json.dumps(value, sort_keys=True, ensure_ascii=False)
 
 
 def erase_mentions(records: Sequence[Player], events: Sequence[Tournament]) -> None:

@@ -80,6 +80,7 @@ def erase_details(player: Player, events: Sequence[Tournament]) -> None:
             **dict.fromkeys(_PERSONAL, "") | {"name": f"Erased player {record.pk}"},
             nickname_only=False,
             other_names="",
+            former_details=None,
             folded="",
             erased_at=timezone.now(),
         )

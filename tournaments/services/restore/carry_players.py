@@ -5,21 +5,31 @@ from datetime import date
 
 from django.db.models import Model
 
-from tournaments.models import Exclusion, Player
+from tournaments.models import Exclusion, Player, Tournament
 from tournaments.rules.names import counted, fold
 from tournaments.services.core import history
 from tournaments.services.players import exclusions
-from tournaments.services.players.player_records import changing_players
+from tournaments.services.players.player_records import changing_players, records_of
 from tournaments.services.players.profiles import number_among_namesakes
 from tournaments.services.records import erasure
+from tournaments.services.records.erased_text import erase_as_before
 from tournaments.services.restore.endings import Endings, Row
+
+_CHECK_TEXT = (
+    "Check notes and other typed text for people who were erased since the backup. Details that "
+    "its player list lacks cannot be searched for."
+)
 
 
 def carry_players(present: Endings) -> list[str]:
     """Applies erasures and exclusions to the backup's working copy, and says what that changed."""
     people = _People(present.players)
     # Erasing takes a person's exclusions away, so a block that was kept is put back afterwards.
-    return _carry_erasures(people) + _carry_exclusions(present.exclusions, people)
+    said = _carry_erasures(present, people) + _carry_exclusions(present.exclusions, people)
+    public = Tournament.objects.filter(public_key__in=present.unpublished_keys)
+    for event in public.exclude(published_at=None):
+        said.append(f"{event} is public again, because it is published in the backup.")
+    return said + _carry_nickname_only(people)
 
 
 class _People:
@@ -83,8 +93,8 @@ class _People:
         return player
 
 
-def _carry_erasures(people: _People) -> list[str]:
-    erased = []
+def _carry_erasures(present: Endings, people: _People) -> list[str]:
+    erased, known = [], len(people.ids)
     for pk in [pk for pk, row in people.present.items() if row["erased_at"]]:
         # An erased record that the backup lacks is added, or restoring a later backup would bring
         # the person's details back.
@@ -97,10 +107,32 @@ def _carry_erasures(people: _People) -> list[str]:
             history.record(None, None, erasure.ERASE_PLAYER, summary)
             player.refresh_from_db()
             erased.append((player, still_playing))
-    if not erased:
+    if not erased and len(people.ids) == known:
         return []
-    said = [f"Erased again: the details of {counted(len(erased), 'player')}."]
-    return said + [f"{one} is in an event that is not over." for one, playing in erased if playing]
+    # Nothing is kept of an erased person, so details that the backup's record lacks cannot be
+    # searched for. They are found only by comparing its text with what the erasure left.
+    for column, values in present.erased_text.items():
+        erase_as_before(column, values)
+    said = [f"Erased again: the details of {counted(len(erased), 'player')}."] if erased else []
+    said += [f"{one} is in an event that is not over." for one, playing in erased if playing]
+    return [*said, _CHECK_TEXT]
+
+
+def _carry_nickname_only(people: _People) -> list[str]:
+    said = []
+    for pk, row in people.present.items():
+        if not row["nickname_only"] or row["merged_into_id"]:
+            continue
+        players = people.find_all(pk) or people.find_by_details(pk)
+        if not players:
+            said.append(f"The backup lacks {row['name']}, who is to be shown only by nickname.")
+        for player in players:
+            if not (player.nickname_only or player.erased_at):
+                records_of(player).update(nickname=row["nickname"], nickname_only=True)
+                player.refresh_from_db()
+                player.save()  # A search must find the nickname.
+                said.append(f"{player} is still shown only by nickname in public.")
+    return said
 
 
 def _carry_exclusions(rows: list[Row], people: _People) -> list[str]:
@@ -108,7 +140,8 @@ def _carry_exclusions(rows: list[Row], people: _People) -> list[str]:
     for row in rows:
         pk = row["player_id"]
         players = people.find_all(pk) or people.find_by_details(pk)
-        if not players and _is_in_force(row):
+        # A lifted one is kept too, or restoring a later backup would put it back in force.
+        if not players and _has_term_left(row):
             if namesakes := people.namesakes(pk):
                 said.append(f"The backup's {namesakes[0]} may be the excluded one: if so, merge.")
             players = [people.add(pk)]
@@ -125,8 +158,10 @@ def _carry_exclusion(row: Row, player: Player) -> list[str]:
     if saved is None:
         added = player.exclusions.create(**_columns(Exclusion, row, "id", "player_id"))
         history.record(None, None, exclusions.EXCLUDE, f"{added} for {who}, kept by a restore")
-        if not _is_in_force(row):
+        if not _has_term_left(row):
             return []
+        if row["lifted_at"]:
+            return [f"The {str(added).lower()} of {player} stays lifted."]
         kept = f"The {str(added).lower()} of {player} stays in force."
         return [kept, *exclusions.exclusion_warnings(added)]
     if row["lifted_at"] and not saved.lifted_at:
@@ -138,8 +173,8 @@ def _carry_exclusion(row: Row, player: Player) -> list[str]:
     return []
 
 
-def _is_in_force(row: Row) -> bool:
-    return not row["lifted_at"] and (row["until"] or date.max) >= exclusions.today()
+def _has_term_left(row: Row) -> bool:
+    return (row["until"] or date.max) >= exclusions.today()
 
 
 def _columns(model: type[Model], row: Row, *left_out: str) -> Row:

@@ -9,8 +9,10 @@ from typing import Any
 from django.db import DatabaseError
 from django.db.backends.base.base import BaseDatabaseWrapper
 
+from tournaments.rules.names import ERASED
 from tournaments.services.accounts import staff_accounts as staff
 from tournaments.services.backups import backup_rows
+from tournaments.services.records.erased_text import searched_columns
 
 Row = dict[str, Any]
 ACCOUNT_ACTIONS = (staff.CHANGE_ACCOUNT, staff.SET_PASSWORD, staff.MAKE_TOKEN, staff.REVOKE_TOKEN)
@@ -28,6 +30,9 @@ class Endings:
     accounts: list[Row]
     account_lines: list[Row]
     last_action_at: datetime | None
+    # By column and then by row, the values from which an erasure has taken something.
+    erased_text: dict[Any, dict[Any, Any]]
+    unpublished_keys: list[str]
 
 
 def read(database: BaseDatabaseWrapper) -> Endings:
@@ -48,12 +53,22 @@ def read(database: BaseDatabaseWrapper) -> Endings:
         account | {"roles": roles[account["id"]], "token": tokens.get(account["id"])}
         for account in rows("auth.User")
     ]
-    lines, last = [], None
+    lines, last, erased, unpublished = [], None, {}, []
     # The history only says which side changed an account last, so damage to it stops nothing.
     with suppress(DatabaseError):
         history = table("tournaments.AuditLine")
         theirs = history.filter(kind__in=[action.kind for action in ACCOUNT_ACTIONS])
         lines = list(theirs.values("at", "kind", "summary", "actor__username"))
         last = history.exclude(kind="restore").values_list("at", flat=True).last()
+    # The same goes for the events and their text.
+    with suppress(DatabaseError):
+        events = rows("tournaments.Tournament")
+        unpublished = [event["public_key"] for event in events if not event["published_at"]]
+        for column in searched_columns():
+            label, name = column.model._meta.label, column.name
+            if hasattr(models.get(label), name):
+                found = table(label).filter(**{f"{name}__icontains": ERASED})
+                erased[column] = dict(found.values_list("pk", name))
     players = {player["id"]: player for player in rows("tournaments.Player")}
-    return Endings(players, rows("tournaments.Exclusion"), accounts, lines, last)
+    exclusions = rows("tournaments.Exclusion")
+    return Endings(players, exclusions, accounts, lines, last, erased, unpublished)

@@ -118,8 +118,11 @@ def _from_newest_backup() -> tuple[endings.Endings | None, list[str]]:
 def _into_sqlite(draft: Path) -> tuple[Path | None, list[str]]:
     live = Path(connection.settings_dict["NAME"])
     said = _carry_over(draft, _read(connection))
+    is_empty = False  # A damaged file may hold anything.
+    with suppress(DatabaseError):
+        is_empty = not connection.introspection.table_names()
     connection.close()
-    replaced = _keep_sqlite(live) if live.exists() and live.stat().st_size else None
+    replaced = _keep_sqlite(live) if live.exists() and not is_empty else None
     try:
         if not live.exists():
             live.touch(mode=0o600)

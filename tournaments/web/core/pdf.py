@@ -72,8 +72,16 @@ def event_sheet(
     return pdf_response(request, printed, f"{showing.event} {name}")
 
 
-def public_sheet(request: HttpRequest, public_key: str, make: Sheet, name: str) -> HttpResponse:
+def public_sheet(
+    request: HttpRequest,
+    public_key: str,
+    make: Sheet,
+    name: str,
+    from_elsewhere: Callable[[Flight, Venue], object] = lambda *_: None,
+) -> HttpResponse:
+    """`from_elsewhere` gives what the sheet shows of rows that the event's revision misses."""
     showing, head = published(public_key), request_letterhead(request)
     key = name, public_key, head.paper, qr_link(request, showing.path)
     build = partial(event_sheet, request, showing, make, name, head)
-    return for_visitors(request, key, (showing.event.revision, head), build)
+    revision = showing.event.revision, head, from_elsewhere(showing.flight, current_venue())
+    return for_visitors(request, key, revision, build)

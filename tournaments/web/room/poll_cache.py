@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from hashlib import blake2s
 from typing import Any, Generic, TypeVar
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
@@ -28,8 +29,11 @@ MAX_SLOTS = 128
 # For this long after a poll has read the event, others are answered without reading it, unless
 # this process has served a write since.
 FRESH_SECONDS = 0.3
+TV_COOKIE = f"{settings.SESSION_COOKIE_NAME}_tv"
+RELOAD = 205
 
 _written_at = 0.0
+_PAIRED_POLL = re.compile(r"/tv/[0-9]+/state/")
 _POLL = re.compile(r"/t/([\w-]+)/(tv/)?state/")
 
 
@@ -173,6 +177,9 @@ def answer_polls(
         poll = _POLL.fullmatch(request.path_info)
         if request.method == "GET" and poll:
             return answer(request, tv_snapshots if poll[2] else snapshots, poll[1])
+        is_tv = request.method == "GET" and _PAIRED_POLL.fullmatch(request.path_info)
+        if is_tv and TV_COOKIE not in request.COOKIES:
+            return HttpResponse(status=RELOAD)  # It cannot be paired, so nothing is looked up.
         response = get_response(request)
         if request.method != "GET":
             # It may have erased a player or unpublished the event, so the next poll must look.

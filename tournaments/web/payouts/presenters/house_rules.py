@@ -315,7 +315,10 @@ class HouseRules:
         if has_prize_money(event):
             yield self.paid()
         if event.is_satellite and (target := event.ticket_for):
-            yield tr("Tickets"), tr("Each seat is a numbered ticket for {event}.", event=target)
+            # Players read this, so it must not name an event that is not published.
+            named = tr("Each seat is a numbered ticket for {event}.", event=target)
+            unnamed = tr("Each seat is a numbered ticket for another event.")
+            yield tr("Tickets"), named if target.published_at else unnamed
         extras = [f"{ordinal(one.place)}: {one.description}" for one in event.extra_prizes.all()]
         if extras:
             yield (

@@ -176,7 +176,8 @@ def results(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResp
 
 
 def public_structure(request: HttpRequest, public_key: str) -> HttpResponse:
-    return public_sheet(request, public_key, structure_sheet, "structure")
+    # The rules name the season, and the event that a satellite's tickets are for.
+    return public_sheet(request, public_key, structure_sheet, "structure", event_details.rules_of)
 
 
 @needs(house_structures.EDIT_HOUSE_STRUCTURE)

@@ -33,16 +33,21 @@ from tournaments.web.core.middleware.guards import RateLimit
 from tournaments.web.core.tags import money
 from tournaments.web.core.times import dated_name, short_date, time_of_day
 from tournaments.web.events import whats_on
-from tournaments.web.room.poll_cache import PollAnswer, Snapshot, snapshots, tv_snapshots
+from tournaments.web.room.poll_cache import (
+    RELOAD,
+    TV_COOKIE,
+    PollAnswer,
+    Snapshot,
+    snapshots,
+    tv_snapshots,
+)
 from tournaments.web.room.presenters.screen_state import screen_words
 from tournaments.web.room.presenters.tv_state import venue_look
 from tournaments.web.room.views.screens import tv_page
 
 _MOST_EVENTS = 60
-_COOKIE = f"{settings.SESSION_COOKIE_NAME}_tv"
 _COOKIE_SECONDS = 400 * 24 * 3600  # as long as browsers allow; each visit renews it
 _NEW_CODES = [RateLimit("tv-address", 30, each_address=True), RateLimit("tv-everyone", 90)]
-_RELOAD = 205
 
 
 class PairingForm(forms.Form):
@@ -81,7 +86,7 @@ def showing_choices(screens: Iterable[Screen]) -> list[tuple[str, str]]:
 def tv(request: HttpRequest, number: int | None = None) -> HttpResponse:
     if number is not None and not 1 <= number <= screens.MOST_SCREENS:
         raise Http404
-    secret = request.COOKIES.get(_COOKIE, "")
+    secret = request.COOKIES.get(TV_COOKIE, "")
     screen = screens.paired_screen(secret)
     response: HttpResponse
     if screen and number is None:
@@ -95,7 +100,7 @@ def tv(request: HttpRequest, number: int | None = None) -> HttpResponse:
         secret = secret if len(secret) == 32 and secret.isalnum() else secrets.token_hex(16)
         response = _pairing(request, secret, number)
     response.set_cookie(
-        _COOKIE,
+        TV_COOKIE,
         secret,
         max_age=_COOKIE_SECONDS,
         path="/tv/",
@@ -134,9 +139,9 @@ def _new_code(request: HttpRequest, secret: str, number: int | None) -> str:
 @require_safe
 @for_the_room
 def state(request: HttpRequest, number: int) -> HttpResponse:
-    screen = screens.paired_screen(request.COOKIES.get(_COOKIE, ""))
+    screen = screens.paired_screen(request.COOKIES.get(TV_COOKIE, ""))
     if not screen or screen.number != number or request.GET.get("lang", language()) != language():
-        return HttpResponse(status=_RELOAD)
+        return HttpResponse(status=RELOAD)
     return PollAnswer(request, _shown(screen), rotates=screen.rotates)
 
 
