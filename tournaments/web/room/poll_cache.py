@@ -44,6 +44,7 @@ class Kept(Generic[T]):
     names_revision: int
     event_id: int
     made_at: float
+    followed: object
 
 
 @dataclass
@@ -67,7 +68,8 @@ class PollCache(Generic[T]):
     """One value for each event or flight, made again when the event's revision changes.
 
     `grace` gives the seconds for which a costly value may lag behind the event. It never lags
-    behind a player's name. A value that is `worded` is kept for each language.
+    behind a player's name. A value that is `worded` is kept for each language. `follows` gives
+    what the value shows of rows that the event's revision misses.
     """
 
     def __init__(
@@ -76,8 +78,9 @@ class PollCache(Generic[T]):
         grace: Callable[[T], float] = lambda value: 0,
         *,
         worded: bool = False,
+        follows: Callable[[Tournament], object] = lambda event: None,
     ) -> None:
-        self.make, self.grace, self.worded = make, grace, worded
+        self.make, self.grace, self.worded, self.follows = make, grace, worded, follows
         self.slots: dict[tuple[str, str | None], _Slot[T]] = {}
 
     def get(self, showing: Showing) -> T:
@@ -89,16 +92,16 @@ class PollCache(Generic[T]):
         if key not in self.slots and len(self.slots) >= MAX_SLOTS:
             self.slots.clear()
         slot = self.slots.setdefault(key, _Slot())
-        names = current_venue().names_revision
+        names, followed = current_venue().names_revision, self.follows(event)
         # Those who queue for the lock find that the first of them has done the work.
         with slot.lock:
             if (
                 slot.kept is None
-                or slot.kept.names_revision != names
+                or (slot.kept.names_revision, slot.kept.followed) != (names, followed)
                 or self._is_stale(slot.kept, event)
             ):
                 slot.kept = Kept(
-                    self.make(showing), event.revision, names, event.pk, time.monotonic()
+                    self.make(showing), event.revision, names, event.pk, time.monotonic(), followed
                 )
             return slot.kept
 

@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from tournaments.models import Entry, Player
+from tournaments.models import Entry, Player, Tournament
 from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.names import fold
 from tournaments.services.accounts.venue import current_venue
@@ -140,7 +140,12 @@ def _grace(rows: list[Listed]) -> float:
     return len(rows) // 250
 
 
-_sheets = PollCache(_sheet, worded=True)
+def _named_in_rules(event: Tournament) -> object:
+    target = event.ticket_for
+    return str(event.season), target and (str(target), target.published_at)
+
+
+_sheets = PollCache(_sheet, worded=True, follows=_named_in_rules)
 _LISTS = {
     "seats": PollCache(_in_play, _grace),
     "chips": PollCache(_counts, _grace),
