@@ -16,7 +16,7 @@ CASES = {case["file"]: case for case in json.loads((HARD / "expected.json").read
 STOPS = {
     "history_rebuy_column_is_money.csv": "(Rebuy): this looks like money, not a count",
     "history_points_last_gets_one.csv": "(Total points), so they are points, not places",
-    "history_one_night_no_date.csv": "the date is missing",
+    "history_one_night_no_date.csv": "when was this night played?",
     "players_across_the_header.csv": "is a date, not a name",
 }
 ANSWERS = {
@@ -200,3 +200,22 @@ def test_an_answer_that_is_not_one_of_the_choices_leaves_the_question_open():
     assert asked("players", "Name,Status\nAl,hm", answers={"status hm": "yes"}) == ["status hm"]
     text = "Blinds,Mins\n1/2,20\nBreak,\n2/4,20"
     assert "“0” is not an answer" in read("blinds", text, answers={"break 3": "0"}).problems[0]
+
+
+def test_dates_say_who_is_coming_only_where_some_players_lack_one():
+    assert names("Name,Registered\nOrla,2026-03-04\nTeo,2026-05-06") == ["Orla", "Teo"]
+    assert names("Name,Joined\nOrla,2021-03-04\nTeo,") == ["Orla", "Teo"]
+    assert "paid on empty" in asked("players", "Name,Paid on\nOrla,2026-03-04\nTeo,")
+
+
+def test_a_last_row_of_field_sizes_casts_no_doubt_on_the_player_above_it():
+    text = "Name,2026-10-15,2026-10-22\nOrla,1,2\nTeo,2,1\nMina,3,\nParticipantes,3,2"
+    assert asked("history", text) == ["name participantes"]
+    assert read("history", text).warnings == []
+    found = read("history", text, answers={"name participantes": "out"}).checked().rows
+    assert [len(night.results) for night in found] == [3, 2]
+
+
+def test_an_answered_date_is_not_called_missing():
+    reading = read("history", "Place,Name\n1,Orla\n2,Teo", answers={"date": "2026-01-13"}).checked()
+    assert [one.text for one in reading.questions] == ["Row 2: when was this night played?"]

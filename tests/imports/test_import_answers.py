@@ -79,7 +79,7 @@ def test_the_command_names_the_option_and_never_remembers_a_date(tmp_path):
         command("history", file, "--answer", "column C=rebuy_cost")
     command("history", file, "--answer", "column C=rebuy_cost", "--answer", "date=2026-01-13")
     assert Night.objects.get().results.get(place=1).rebuy_cost == 15_00
-    with pytest.raises(CommandError, match="the date is missing"):
+    with pytest.raises(CommandError, match="when was this night played"):
         command("history", file)
 
 

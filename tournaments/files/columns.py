@@ -132,7 +132,7 @@ class Columns:
                 said[column] = name.removesuffix(UNSAID)
             if not name.endswith(UNSAID):
                 self.questions.learn(about[column], name)
-        return {column: name or "" for column, name in said.items()}
+        return said
 
     def _known_as(self, column: int) -> str:
         """An answer about a column holds only while its cells are of the same sort."""

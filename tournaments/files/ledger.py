@@ -21,7 +21,7 @@ class GridRow(NamedTuple):
     skipped: int  # how many rows above it are not shown
 
 
-def _meaning(columns: Columns, row: Row, column: int, body: set[int]) -> str:
+def _meaning(columns: Columns, row: Row, column: int, used: dict[int, str]) -> str:
     if not row.cell(column):
         return ""
     block = columns.options.block
@@ -29,32 +29,32 @@ def _meaning(columns: Columns, row: Row, column: int, body: set[int]) -> str:
         return OUT
     if _is_header(columns, row):
         return "header"
-    # Until the file can be read, each row of the table is shown as its columns would read it.
-    whole = columns.used.get(row.number, "" if row.number in body else OUT)
-    return whole or columns.fields.get(column, OUT)
+    return used.get(row.number, OUT) or columns.fields.get(column, OUT)
 
 
 def _is_header(columns: Columns, row: Row) -> bool:
     return row.number == columns.header.number or row.cells == columns.header.cells
 
 
-def _pending(columns: Columns) -> set[int]:
-    return {row.number for row in columns.body} if columns.stopped else set()
+def _used(columns: Columns) -> dict[int, str]:
+    """Until the file can be read, each row of the table is shown as its columns would read it."""
+    pending = columns.body if columns.stopped else []
+    return {row.number: "" for row in pending} | columns.used
 
 
 def grid_of(columns: Columns, rows: list[Row]) -> list[GridRow]:
     """A long sheet is shown by its ends, and by the rows that were left out or asked about."""
     asked = {(q.row, q.column) for q in columns.questions.asked.values() if not q.answer}
-    body, marked = _pending(columns), {row for row, _ in asked | columns.dropped}
+    used, marked = _used(columns), {row for row, _ in asked | columns.dropped}
     width = max(len(row.cells) for row in rows)
     grid, skipped, odd = [], 0, 0
     for index, row in enumerate(rows):
         if _FIRST_ROWS <= index < len(rows) - _LAST_ROWS:
-            plain = row.number in body or columns.used.get(row.number) == ""
-            if (plain and row.number not in marked) or (odd := odd + 1) > _MOST_ODD_ROWS:
+            is_plain = used.get(row.number) == "" and row.number not in marked
+            if is_plain or (odd := odd + 1) > _MOST_ODD_ROWS:
                 skipped += 1
                 continue
-        cells = [Cell(row.cell(at)[:80], _meaning(columns, row, at, body)) for at in range(width)]
+        cells = [Cell(row.cell(at)[:80], _meaning(columns, row, at, used)) for at in range(width)]
         for at, cell in enumerate(cells):
             if (row.number, at) in asked or (cell.text and (row.number, None) in asked):
                 cells[at] = cell._replace(meaning="asked")
@@ -64,17 +64,15 @@ def grid_of(columns: Columns, rows: list[Row]) -> list[GridRow]:
 
 
 def left_out_of(columns: Columns, rows: list[Row]) -> list[str]:
-    found, body, used = Messages(), _pending(columns), []
+    found, used = Messages(), _used(columns)
     for row in rows:
-        whole = columns.used.get(row.number, "" if row.number in body else OUT)
-        if whole == OUT and not _is_header(columns, row):
+        if used.get(row.number, OUT) == OUT and not _is_header(columns, row):
             found.add(f"Row {row.number}: {quoted(' '.join(row.filled))}")
-        elif not whole:
-            used.append(row)
+    read = [row for row in rows if used.get(row.number) == ""]
     for column in range(max(len(row.cells) for row in rows)):
         if column in columns.fields:
             continue
-        text = next(filter(None, (row.cell(column) for row in used)), "")
+        text = next(filter(None, (row.cell(column) for row in read)), "")
         if text or columns.header.cell(column):
             found.add(f"C{columns.name(column)[1:]}" + f", such as {quoted(text)}" * bool(text))
     for number, column in sorted(columns.dropped):

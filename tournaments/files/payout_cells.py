@@ -120,13 +120,9 @@ class Amounts:
         ):  # The venue would read decimals here, but this money is not written with three.
             self.mark = "," if local == "." else "."
         ours = (self.currency, get_currency_symbol(self.currency, "en_US"))
-        foreign = [sign for sign in self.signs if not any(sign in own for own in ours)]
-        if (
-            warn
-            and options.currency
-            and foreign
-            and foreign[0] in ("€", "£", "$", "USD", "EUR", "GBP")
-        ):
+        known = [sign for sign in self.signs if sign in ("€", "£", "$", "USD", "EUR", "GBP")]
+        foreign = [sign for sign in known if not any(sign in own for own in ours)]
+        if warn and options.currency and foreign:
             columns.warnings.add(
                 f"The file's amounts are in {foreign[0]}, but this is in {self.currency}. "
                 "They were not converted."

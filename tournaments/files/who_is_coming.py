@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 from tournaments.files.columns import NO, NOTHING, YES, Columns, is_total
 from tournaments.files.headers import FIELDS, field_named, plain
+from tournaments.files.history.sheet_dates import looks_like_date
 from tournaments.files.name_lists import is_label
 from tournaments.files.questions import OUT
 from tournaments.files.worksheet import HEAD_ROWS, Row, has_figure, mostly
@@ -25,7 +26,7 @@ _DOUBT = re.compile(
     r"|storn|abge[sm]|annul"
 )
 _OTHER_TICKS = re.compile(r"member|news|market|consent|opt|terms|re ?buy|add ?on|deal|veg|food")
-_OF_COMING = re.compile(r"attend|coming|playing|join|make it|ticket|paid|regist|rsvp|confirm")
+_OF_COMING = re.compile(r"attend|coming|playing|join(?!ed)|make it|ticket|paid|regist|rsvp|confirm")
 _MAY_BEGIN = re.compile(r"wait|warte|reserve|alternate|name|player")  # with no gap above
 _RESERVES = re.compile(r"(wait(ing)? ?list|reserves?|alternates|warteliste)( list)?")
 
@@ -59,14 +60,14 @@ def _may_be_status(header: str, values: Collection[str]) -> bool:
     """A few values that sort the players in two: ticks, or a word and its opposite."""
     if not 1 < len(values) < 9 or _OTHER_TICKS.search(plain(header)):
         return False
-    words = {_word(value) for value in values}
+    words = {_word(value) for value in values if not looks_like_date(value)}
+    # Dates sort nobody, unless some players lack one.
+    of_coming = bool(words and _OF_COMING.search(plain(header)))
     if all(word.isdecimal() or not word for word in words):
-        return words <= {"0", "1", ""} and bool(_OF_COMING.search(plain(header)))
+        return words <= {"0", "1", ""} and of_coming
     opposites = any(a != b and a[-7:] == b[-7:] and len(a) > 6 for a in words for b in words)
     said = any(word in YES or _COMING.fullmatch(word) for word in words - {"1"})
-    return (
-        said or (opposites and " " not in "".join(words)) or bool(_OF_COMING.search(plain(header)))
-    )
+    return said or of_coming or (opposites and " " not in "".join(words))
 
 
 def is_coming(columns: Columns, row: Row, name: str, column: int) -> bool:

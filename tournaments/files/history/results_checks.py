@@ -16,9 +16,6 @@ from tournaments.files.worksheet import HEAD_ROWS, Row
 from tournaments.rules.errors import RuleError
 from tournaments.rules.parsing import parse_number, quoted
 
-_OF_SUMS = re.compile(
-    r"(?i)((no\.?|#|number) (of )?)?(players|entries|entrants|runners)|field( size)?|pot|average"
-)
 _MERIT = re.compile(r"(?i)tot|sum|gesamt|p(oin|unk)?t[se]|score|(best|top) \d|win|won")
 _BETWEEN_NAMES = re.compile(r"[/&+]| and ")
 
@@ -48,7 +45,8 @@ def take_out_sums(columns: Columns, nights: Nights) -> dict[tuple[str, str], lis
     edges = names[:1] + names[-2:] if columns.has("night", "person") else []
     capitals = has_capitals(names[:HEAD_ROWS])
     is_crowded = sum(map(len, nights.values())) > 2 * len(nights)
-    for name in names:
+    # The last row is judged first: while field sizes count as places, a player looks out of place.
+    for name in names[-1:] + names[:-1]:
         line, choices = lines[name], {"player": "A player", OUT: "Not a player: leave it out"}
         if _BETWEEN_NAMES.search(name):
             cause, choices["tie"] = "may be more than one name", "Players who share the place"
@@ -70,7 +68,7 @@ def take_out_sums(columns: Columns, nights: Nights) -> dict[tuple[str, str], lis
             nights[result.when, result.event] += [replace(result, name=one) for one in sharers[1:]]
         if answer in ("", OUT):
             others.add(name)
-    if said := ", ".join(sorted(others - {""}))[:200]:
+    if not columns.stopped and (said := ", ".join(sorted(others - {""}))[:200]):
         columns.warnings.add(f"These rows are not players: {said}.")
     sums = {}
     for key, results in nights.items():
@@ -80,8 +78,12 @@ def take_out_sums(columns: Columns, nights: Nights) -> dict[tuple[str, str], lis
     return sums
 
 
+def is_field_size(name: str) -> bool:
+    return plain(name) == "players" or field_named("history", name) == "players"
+
+
 def _is_plainly_no_player(name: str, line: list[Result]) -> bool:
-    if not name or is_total(name) or _OF_SUMS.fullmatch(name):
+    if not name or is_total(name) or is_field_size(name) or plain(name) in ("pot", "average"):
         return True
     return not any(place_in(result.place) for result in line) and bool(field_named("history", name))
 
@@ -117,10 +119,8 @@ def rank(columns: Columns, nights: Nights) -> None:
         placed = [result.rank for result in results if result.rank]
         for result in [result for result in results if not result.rank]:
             asked = f"{quoted(result.place)} is not a place. What does it mean?"
-            if (
-                columns.ask(result.row, result.column, f"place {result.place}", asked, choices)
-                == "last"
-            ):
+            answer = columns.ask(result.row, result.column, f"place {result.place}", asked, choices)
+            if answer == "last":
                 result.rank = max([len(placed), *placed]) + 1
             else:
                 columns.dropped.add((result.row.number, result.column))

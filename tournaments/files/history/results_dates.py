@@ -27,9 +27,9 @@ def dates_of(columns: Columns, firsts: dict[str, Result]) -> dict[str, date]:
             if day and before and abs((before - day).days) > 240:  # over the turn of the year
                 day = read_date(when, day_first, year + (1 if day < before else -1))
         elif not day:
-            is_named = when not in ("", f"row {row.number}")
-            cause = f"{quoted(when)} {_NOT_WHOLE}" if is_named else "the date is missing."
-            asked = f"{cause} When was this night played?"
+            asked = "when was this night played?"
+            if when not in ("", f"row {row.number}"):
+                asked = f"{quoted(when)} {_NOT_WHOLE} When was this night played?"
             text = columns.ask(row, column, f"date {when}".strip(), asked, "date")
             day = read_date(text, day_first)
         if day:

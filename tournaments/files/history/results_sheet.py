@@ -11,6 +11,7 @@ from tournaments.files.history.past_nights import PastNight, PastResult, Person
 from tournaments.files.history.results_cells import FIGURES, MONEY, Result, find_results
 from tournaments.files.history.results_checks import (
     games_in,
+    is_field_size,
     is_ranking,
     number_in,
     rank,
@@ -109,7 +110,7 @@ class _NightReader:
                 stated["players"] = int(said[1] or said[2])
                 columns.used.setdefault(row.number, "players")
         for one in sums:
-            if plain(one.name) == "players" or field_named("history", one.name) == "players":
+            if is_field_size(one.name):
                 stated["players"] = self._figure(one.row, one.column, "players")
                 columns.used[one.row.number] = "check" * columns.has("night")
                 columns.dropped.discard((one.row.number, one.column))
