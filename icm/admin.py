@@ -10,7 +10,6 @@ from icm.forms import StacksForm
 from icm.models import Deal
 from icm.services.summary import DealSummary
 from icm.views import parts
-from icm.views.desk import deal_of
 from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.accounts.venue import current_venue
@@ -113,4 +112,4 @@ def _act(request: HttpRequest, event: Tournament, action: str | None) -> str:
     act = {"accept": parts.accept, "undo": parts.undo, "reopen": parts.reopen}.get(action or "")
     if act is None:
         raise invalid("do", "Use one of the buttons on the page.")
-    return act(request, deal_of(event, to_id(request.POST.get("deal"), "deal")))
+    return act(request, event, to_id(request.POST.get("deal"), "deal"))

@@ -15,7 +15,7 @@ from tournaments.models import Flight, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.parsing import typed_amount
 from tournaments.web.core.actions import event_page, flight_page
-from tournaments.web.core.forms import show_refusal
+from tournaments.web.core.forms import showing_refusal
 
 
 @flight_page(deals.PROPOSE_DEAL)
@@ -86,7 +86,7 @@ def _propose(request: HttpRequest, form: CustomForm) -> bool:
     if not form.is_valid():
         return False
     values = form.values()
-    try:
+    with showing_refusal(form):
         deal = deals.propose_deal(
             request.user,
             form.position.event,
@@ -97,13 +97,9 @@ def _propose(request: HttpRequest, form: CustomForm) -> bool:
             play_on=values["play_on"],
             counted=form.position.counted,
         )
-    except RuleError as error:
-        show_refusal(form, error)
-        return False
-    messages.success(
-        request, f"Deal {deal.number} is proposed. Accept it once every player agrees."
-    )
-    return True
+        said = f"Deal {deal.number} is proposed. Accept it once every player agrees."
+        messages.success(request, said)
+    return form.is_valid()
 
 
 def _balance(form: CustomForm) -> parts.Context:

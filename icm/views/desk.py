@@ -4,7 +4,7 @@ from itertools import groupby, zip_longest
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 
 from icm.engine.analysis import signed
 from icm.engine.answers import Grid
@@ -15,7 +15,7 @@ from icm.services import saves
 from icm.services.deals import PROPOSE_DEAL
 from icm.services.summary import DealSummary, deals_of
 from icm.views import parts
-from icm.views.parts import position_of
+from icm.views.parts import deal_of, position_of
 from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import ordinal
@@ -59,21 +59,9 @@ def tally(request: HttpRequest, event: Tournament) -> HttpResponse:
 
 record_stacks = event_action(COUNT_STACKS)(parts.record_stacks)
 propose = event_action(PROPOSE_DEAL)(parts.propose)
-
-
-@event_action(AGREE_PRIZES)
-def accept(request: HttpRequest, event: Tournament, deal_id: int) -> str:
-    return parts.accept(request, deal_of(event, deal_id))
-
-
-@event_action(Duty.DIRECT)
-def undo(request: HttpRequest, event: Tournament, deal_id: int) -> str:
-    return parts.undo(request, deal_of(event, deal_id))
-
-
-@event_action(Duty.DIRECT)
-def reopen(request: HttpRequest, event: Tournament, deal_id: int) -> str:
-    return parts.reopen(request, deal_of(event, deal_id))
+accept = event_action(AGREE_PRIZES)(parts.accept)
+undo = event_action(Duty.DIRECT)(parts.undo)
+reopen = event_action(Duty.DIRECT)(parts.reopen)
 
 
 @event_page(Duty.VIEW)
@@ -94,10 +82,6 @@ def agreement_pdf(request: HttpRequest, event: Tournament, deal_id: int) -> Http
 def agreement_response(request: HttpRequest, deal: Deal) -> HttpResponse:
     printed = agreement(DealSummary(deal, current_venue().locale), request_letterhead(request))
     return pdf_response(request, printed, f"{deal.tournament.name} deal {deal.number}")
-
-
-def deal_of(event: Tournament, deal_id: int) -> Deal:
-    return get_object_or_404(deals_of(event), pk=deal_id)
 
 
 @event_page(SET_PAYOUTS)

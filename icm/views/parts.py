@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db import transaction
 from django.http import HttpRequest, QueryDict
+from django.shortcuts import get_object_or_404
 
 from icm.engine.analysis import Analysis, Terms, warnings_of
 from icm.engine.answers import chops_grid, equity_grid
@@ -154,21 +155,27 @@ def propose(request: HttpRequest, event: Tournament) -> str:
     return f"{recorded} Deal {deal.number} is proposed. Accept it once every player agrees.".strip()
 
 
-def accept(request: HttpRequest, deal: Deal) -> str:
+def deal_of(event: Tournament, deal_id: int) -> Deal:
+    return get_object_or_404(deals_of(event), pk=deal_id)
+
+
+def accept(request: HttpRequest, event: Tournament, deal_id: int) -> str:
+    deal = deal_of(event, deal_id)
     deals.accept_deal(request.user, deal)
     after = "The event is finished." if deal.ends_play else "Play goes on."
     return f"Deal {deal.number} is accepted. {after}"
 
 
-def undo(request: HttpRequest, deal: Deal) -> str:
+def undo(request: HttpRequest, event: Tournament, deal_id: int) -> str:
+    deal = deal_of(event, deal_id)
     deals.undo_deal(request.user, deal)
     if deal.tournament.is_over:
         return f"Deal {deal.number} is undone. The winner is known, so the event stays finished."
     return f"Deal {deal.number} is undone."
 
 
-def reopen(request: HttpRequest, deal: Deal) -> str:
-    back = deals.put_back_in_play(request.user, deal)
+def reopen(request: HttpRequest, event: Tournament, deal_id: int) -> str:
+    back = deals.put_back_in_play(request.user, deal_of(event, deal_id))
     return (
         f"Put {counted(len(back), 'player')} back in play. Check the stacks, then propose a deal."
     )

@@ -9,7 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from rest_framework.authtoken.models import TokenProxy
 
-from tournaments.services.core.roles import Duty, duties_of
+from tournaments.services.core.roles import Duty
+from tournaments.web.core.admin import ReadOnlyAdmin
 
 # These modules register their admin pages on import, and must do so before this one.
 import_module("django.contrib.auth.admin")
@@ -18,21 +19,11 @@ admin.site.unregister([User, Group, TokenProxy])
 
 
 @admin.register(User)
-class StaffAdmin(admin.ModelAdmin):
+class StaffAdmin(ReadOnlyAdmin):
+    reads = Duty.DIRECT
+
     def has_module_permission(self, request: HttpRequest) -> bool:
         return False  # The home page lists the Staff page itself.
-
-    def has_view_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
-        return Duty.DIRECT in duties_of(request.user)
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
-        return False
 
     def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return redirect("admin:staff")

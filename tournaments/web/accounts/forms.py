@@ -20,7 +20,6 @@ from django.utils.translation import to_locale
 from tournaments.models import Venue
 from tournaments.printing.logo import MAX_LOGO_BYTES, clean_logo
 from tournaments.rules.colours import read_chips, write_chips
-from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.money import DEFAULT_LOCALE, check_currency
 from tournaments.rules.names import one_line
@@ -28,7 +27,7 @@ from tournaments.rules.seating import read_tables, write_tables
 from tournaments.services.accounts.staff_accounts import has_token
 from tournaments.services.accounts.venue import SETTINGS, current_venue, time_zones
 from tournaments.services.floor.venue_tables import venue_tables
-from tournaments.web.core.forms import ChangesForm, PercentField
+from tournaments.web.core.forms import ChangesForm, PercentField, as_field_error
 
 ROLE_CHOICES = [("Cashier", "Cashier"), ("Floor", "Floor"), ("Director", "Director")]
 MAX_PASSWORD = 200
@@ -167,10 +166,8 @@ class FirstAccountForm(NewPasswordForm):
         return one_line(self.cleaned_data["venue_name"])
 
     def clean_currency(self) -> str:
-        try:
+        with as_field_error():
             return check_currency(self.cleaned_data["currency"])
-        except RuleError as error:
-            raise forms.ValidationError(error.detail) from error
 
 
 class RoleForm(forms.Form):
@@ -209,10 +206,8 @@ class ChipColoursField(forms.CharField):
         return write_chips(value) if isinstance(value, list) else value
 
     def clean(self, value: Any) -> list[list[int | str]]:
-        try:
+        with as_field_error():
             return read_chips(super().clean(value), current_venue().locale)
-        except RuleError as error:
-            raise forms.ValidationError(error.detail) from error
 
 
 class VenueForm(ChangesForm):
@@ -290,17 +285,13 @@ class VenueForm(ChangesForm):
         return {name: given[name] for name in self.changes - {"tables"}} | {"logo": logo}
 
     def clean_tables(self) -> list[int]:
-        try:
+        with as_field_error():
             return read_tables(self.cleaned_data["tables"])
-        except RuleError as error:
-            raise forms.ValidationError(error.detail) from error
 
     def clean_logo(self) -> bytes | None:
         upload = self.cleaned_data["logo"]
-        try:
+        with as_field_error():
             return clean_logo(upload.read(MAX_LOGO_BYTES + 1)) if upload else None
-        except RuleError as error:
-            raise forms.ValidationError(error.detail) from error
 
 
 class SecondFolderForm(forms.Form):

@@ -36,10 +36,8 @@ class TypedField(forms.Field):
     def to_python(self, value: Any) -> Any:
         if value is None or not str(value).strip():
             return None if self.required else self.empty_value
-        try:
+        with as_field_error():
             return self.parse(str(value), current_venue().locale)
-        except RuleError as error:
-            raise forms.ValidationError(error.detail, code=error.code) from error
 
     def prepare_value(self, value: Any) -> Any:
         if value is None or isinstance(value, str):
@@ -106,6 +104,15 @@ def showing_refusal(form: forms.BaseForm) -> Iterator[None]:
         yield
     except RuleError as error:
         show_refusal(form, error)
+
+
+@contextmanager
+def as_field_error() -> Iterator[None]:
+    """While a field is cleaned, a RuleError becomes an error of that field."""
+    try:
+        yield
+    except RuleError as error:
+        raise forms.ValidationError(error.detail, code=error.code) from error
 
 
 class ActionForm(forms.Form):

@@ -30,12 +30,15 @@ def link(request: HttpRequest, route: str, *args: Any) -> str:
 
 
 def framed(
-    request: HttpRequest, part: str, title: str, status: int = 200, **context: Any
+    request: HttpRequest, part: str, title: str, status: int | None = None, **context: Any
 ) -> HttpResponse:
     """`part` is the page's own template. With an `event`, it is one of that event's pages.
 
     A `frame.html` in the same folder as `part` extends the usual frame with its own styles.
+    Unless a `status` is given, a page whose `form` has errors is a 400.
     """
+    if status is None:
+        status = 400 if "form" in context and context["form"].errors else 200
     context |= {"title": title, "page_part": part, "in_console": not in_admin(request)}
     if context.get("event"):
         context["frame"] = "events/base.html"

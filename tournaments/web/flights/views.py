@@ -63,7 +63,6 @@ def _list(request: HttpRequest, event: Tournament, form: FlightForm) -> HttpResp
         request,
         "flights/flights.html",
         "Flights",
-        400 if form.errors else 200,
         event=event,
         figures=figures,
         form=form,
@@ -82,8 +81,7 @@ def settings(request: HttpRequest, event: Tournament, flight: Flight) -> HttpRes
             flight = flight_setup.update_flight(request.user, flight, form.settings())
             messages.success(request, f"Saved {flight}.")
             return redirect(link(request, "flights", flight.url_key))
-    status, title = 400 if form.errors else 200, f"Settings of {flight}"
-    return framed(request, "flights/flight.html", title, status, event=event, form=form)
+    return framed(request, "flights/flight.html", f"Settings of {flight}", event=event, form=form)
 
 
 @flight_action(flight_setup.REMOVE_FLIGHT)

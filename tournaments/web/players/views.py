@@ -223,15 +223,9 @@ def of_player(request: HttpRequest, player_id: int) -> HttpResponse:
             return redirect(link(request, "player-exclusions", player.pk))
     current = set(exclusions.in_force().filter(player=player))
     rows = [(one, one in current, exclusions.may_lift(one)) for one in player.exclusions.all()]
-    title, status = f"Exclusions of {player}", 400 if form.errors else 200
+    title = f"Exclusions of {player}"
     return framed(
-        request,
-        "players/player_exclusions.html",
-        title,
-        status,
-        player=player,
-        form=form,
-        rows=rows,
+        request, "players/player_exclusions.html", title, player=player, form=form, rows=rows
     )
 
 

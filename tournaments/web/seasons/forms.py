@@ -7,7 +7,6 @@ from django import forms
 
 from tournaments.models import Season
 from tournaments.rules import parsing
-from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_NAME, MAX_PLACES
 from tournaments.rules.payouts.typed import split_by_place
 from tournaments.rules.seasons import points
@@ -21,6 +20,7 @@ from tournaments.web.core.forms import (
     IdField,
     NumberField,
     TextField,
+    as_field_error,
 )
 
 TABLE, FORMULA = "table", "formula"
@@ -36,11 +36,9 @@ class ListField(forms.CharField):
 
     def clean(self, value: Any) -> list[Any]:
         text, locale = super().clean(value), current_venue().locale
-        try:
+        with as_field_error():
             words = split_by_place(text, locale, "points", most=self.most)
             return [self.parse(word, locale) for word in words]
-        except RuleError as error:
-            raise forms.ValidationError(error.detail) from error
 
 
 class SeasonForm(ChangesForm):

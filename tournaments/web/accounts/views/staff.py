@@ -176,16 +176,10 @@ def _enter(request: HttpRequest, account: User) -> HttpResponse:
 def own_password(request: HttpRequest) -> HttpResponse:
     account = cast(User, request.user)
     form = OwnPasswordForm(request, account, posted(request))
-    if form.is_valid():
-        with showing_refusal(form):
-            given = form.cleaned_data
-            staff_accounts.set_password(
-                account, account, given["password"], revoke=given.get("revoke", False)
-            )
-            update_session_auth_hash(request, account)
-            done = "Your password is changed. Other devices are signed out."
-            messages.success(request, done + form.token_notice())
-            return redirect("events")
+    if _saved(form, lambda **given: _set_password(request, account, given)):
+        done = "Your password is changed. Other devices are signed out."
+        messages.success(request, done + form.token_notice())
+        return redirect("events")
     return render(request, "accounts/password.html", {"form": form})
 
 

@@ -31,6 +31,7 @@ from tournaments.web.core.forms import (
     ChipsField,
     NumberField,
     PercentField,
+    as_field_error,
     set_currency,
 )
 from tournaments.web.events.forms.money_lists import ExpensesField, SizesField
@@ -182,14 +183,12 @@ class StartField(forms.DateTimeField):
     def to_python(self, value: Any) -> datetime | None:
         if value in self.empty_values:
             return None
-        try:
+        with as_field_error():
             # In a zone with no clock changes, Django reads any time that is typed.
             with timezone.override(_AS_TYPED):
                 typed: Any = super().to_python(value)
             typed = typed.replace(tzinfo=None) if typed.tzinfo is _AS_TYPED else typed
             return in_zone(typed, timezone.get_current_timezone())
-        except RuleError as error:
-            raise forms.ValidationError(error.detail) from error
 
 
 class TargetField(forms.ModelChoiceField):

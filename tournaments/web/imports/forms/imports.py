@@ -1,5 +1,4 @@
 import re
-from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -13,10 +12,10 @@ from tournaments.files.delimited import SEPARATORS
 from tournaments.files.reading import FileReading, check_size
 from tournaments.files.worksheet import column_letter
 from tournaments.models import Method, Tournament
-from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_FILE_BYTES, MAX_FILE_ROWS
 from tournaments.rules.parsing import parse_minutes
-from tournaments.web.core.forms import TypedField
+from tournaments.web.core.forms import TextsField, TypedField, as_field_error
 
 _KINDS = {"players": "Players", "blinds": "Blinds", "payouts": "Payouts"}
 _ROWS = re.compile(r"(\d{1,7})(?:-(\d{1,7}))?")
@@ -81,12 +80,6 @@ def corrections_from(given: dict[str, Any]) -> dict[str, Any]:
         "block": parse_block(given.get("block") or ""),
         "answers": tuple(dict(given.get("answers") or ()).items()),
     }
-
-
-class ManyValues(forms.Field):
-    """Every value that was sent under one name, the empty ones too."""
-
-    widget = forms.MultipleHiddenInput
 
 
 class AskedForm(forms.Form):
@@ -167,19 +160,15 @@ class CorrectionsForm(forms.Form):
         help_text="Rows with the same name are different people.",
     )
     mapped = forms.BooleanField(required=False, widget=forms.HiddenInput)
-    column = ManyValues(required=False)  # counts only when `mapped`
+    column = TextsField(required=False)  # counts only when `mapped`
 
     def clean_skip_rows(self) -> object:
-        return self._parsed("skip_rows", parse_rows)
+        with as_field_error():
+            return parse_rows(self.cleaned_data["skip_rows"])
 
     def clean_block(self) -> object:
-        return self._parsed("block", parse_block)
-
-    def _parsed(self, name: str, parse: Callable[[str], object]) -> object:
-        try:
-            return parse(self.cleaned_data[name])
-        except RuleError as error:
-            raise forms.ValidationError(error.detail) from error
+        with as_field_error():
+            return parse_block(self.cleaned_data["block"])
 
     def corrections(self) -> dict[str, Any]:
         self.is_valid()

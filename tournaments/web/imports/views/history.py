@@ -49,15 +49,8 @@ def upload(request: HttpRequest) -> HttpResponse:
                 with_spreadsheets(past, file_import.options_for(None))  # refuses what is no table
             kept = uploads.keep_history(request.user, past, given["season"])
             return redirect(link(request, "history-preview", kept.token))
-    status = 400 if form.errors else 200
-    return framed(
-        request,
-        "imports/history/upload.html",
-        "Import past results",
-        status,
-        form=form,
-        token=initial["progress"],
-    )
+    title, token = "Import past results", initial["progress"]
+    return framed(request, "imports/history/upload.html", title, form=form, token=token)
 
 
 @needs(history_import.IMPORT_HISTORY)
@@ -84,6 +77,7 @@ def preview(request: HttpRequest, token: UUID) -> HttpResponse:
             request,
             "imports/history/preview.html",
             "Import past results",
+            200,
             kept_choices=kept_choices,
             **sheet,
         )
@@ -180,10 +174,4 @@ def event_from_file(request: HttpRequest) -> HttpResponse:
                 messages.warning(request, note)
             return redirect(link(request, "event-settings", event.pk))
     title = "New event from The Tournament Director"
-    return framed(
-        request,
-        "imports/history/event_from_file.html",
-        title,
-        400 if form.errors else 200,
-        form=form,
-    )
+    return framed(request, "imports/history/event_from_file.html", title, form=form)

@@ -189,7 +189,6 @@ def screen_list(request: HttpRequest) -> HttpResponse:
         request,
         "room/screens.html",
         "TVs",
-        400 if form.errors else 200,
         form=form,
         screens=paired,
         choices=showing_choices(paired),

@@ -132,12 +132,10 @@ def season_settings(request: HttpRequest, season_id: int | None = None) -> HttpR
                 messages.warning(request, warning)
             return redirect(link(request, "season", season.pk))
     title = f"{season}: settings" if season.pk else "New season"
-    status = 400 if form.errors else 200
     return framed(
         request,
         "seasons/settings.html",
         title,
-        status,
         form=form,
         season=season.pk and season,
         has_own=season.pk and season.nights.filter(tournament=None).exclude(formula="").exists(),
@@ -250,6 +248,7 @@ def final(request: HttpRequest, season: Season) -> HttpResponse:
         request,
         "seasons/final.html",
         f"{season}: the final",
+        200,
         season=season,
         form=form,
         fund=fund,
@@ -273,9 +272,7 @@ def night_page(request: HttpRequest, night_id: int) -> HttpResponse:
             messages.success(request, "Saved. The standings follow.")
             return redirect(request.path)
     context = night_context(night, reverse("night-picture", args=[night.pk]), public=False)
-    return framed(
-        request, "seasons/night.html", night.name, 400 if form.errors else 200, form=form, **context
-    )
+    return framed(request, "seasons/night.html", night.name, form=form, **context)
 
 
 @needs(Duty.VIEW)
