@@ -1,5 +1,6 @@
 """Entries, and what players buy for them."""
 
+from functools import partial
 from typing import Any
 
 from drf_spectacular.utils import OpenApiParameter
@@ -25,6 +26,7 @@ from tournaments.web.core.api.base import (
     View,
     describe,
 )
+from tournaments.web.core.api.routes import entry_route
 from tournaments.web.players.api import SEARCH
 
 
@@ -165,16 +167,6 @@ class OneEntry(View):
         return self.answer(EntrySerializer, self.entry(entry_id))
 
 
-class VoidEntry(View):
-    writes = voids.VOID
-
-    @describe("Void and refund an entry", takes=ReasonSerializer, gives=EntrySerializer)
-    def post(self, request: Request, entry_id: int) -> Response:
-        entry = self.entry(entry_id)
-        voids.void_entry(request.user, entry, **self.read(ReasonSerializer))
-        return self.answer(EntrySerializer, entry)
-
-
 class SeatAlternate(View):
     writes = alternates.SEAT_ALTERNATES
 
@@ -186,18 +178,16 @@ class SeatAlternate(View):
 
 
 def sale_of(kind: Purchase.Kind) -> Any:
-    class Sale(View):
-        writes = SELL
+    summary, sell = f"Sell: {kind.label.lower()}", partial(rebuys.sell, kind=kind)
+    return entry_route(
+        summary, sell, SELL, SizeChoiceSerializer, gives=SaleSerializer, creates=True
+    )
 
-        @describe(
-            f"Sell: {kind.label.lower()}",
-            takes=SizeChoiceSerializer,
-            gives=SaleSerializer,
-            status=201,
-        )
-        def post(self, request: Request, entry_id: int) -> Response:
-            entry = self.entry(entry_id)
-            sold = rebuys.sell(request.user, entry, kind, **self.read(SizeChoiceSerializer))
-            return self.answer(SaleSerializer, sold, 201)
 
-    return Sale.as_view()
+void = entry_route(
+    "Void and refund an entry",
+    voids.void_entry,
+    voids.VOID,
+    ReasonSerializer,
+    gives=EntrySerializer,
+)

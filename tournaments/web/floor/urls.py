@@ -66,14 +66,14 @@ api_event_routes = [
     path("levels/", clock.LevelsView.as_view()),
     path("seats/", seating.SeatsView.as_view()),
     path("tables/", seating.TablesView.as_view()),
-    path("tables/<int:table>/break/", seating.BreakView.as_view()),
-    path("tables/<int:table>/close-seat/", seating.CloseSeatView.as_view()),
-    path("tables/<int:table>/hold/", seating.HoldView.as_view()),
-    path("redraw/", seating.RedrawView.as_view()),
+    path("tables/<int:table>/break/", seating.break_table),
+    path("tables/<int:table>/close-seat/", seating.close_seat),
+    path("tables/<int:table>/hold/", seating.hold),
+    path("redraw/", seating.redraw),
     path("clock/", include(_api_clock)),
 ]
 api_entry_routes = [
-    path("seat/", seating.MoveView.as_view()),
-    path("draw-seat/", seating.DrawSeatView.as_view()),
-    path("pin/", seating.PinView.as_view()),
+    path("seat/", seating.move),
+    path("draw-seat/", seating.draw_seat),
+    path("pin/", seating.pin),
 ]

@@ -1,6 +1,7 @@
 """The clock and the levels."""
 
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from rest_framework import serializers
@@ -18,6 +19,7 @@ from tournaments.services.floor.clock_buttons import MOVE_CLOCK
 from tournaments.services.floor.levels import SET_LEVELS
 from tournaments.services.payouts.figures import Figures
 from tournaments.web.core.api.base import FLIGHT, Serializer, View, describe
+from tournaments.web.core.api.routes import flight_route
 
 
 class LevelSerializer(Serializer):
@@ -54,44 +56,31 @@ class ScreenMessageSerializer(Serializer):
     message = serializers.CharField(allow_blank=True)
 
 
-class _ClockView(View):
+def _reading(flight: Flight) -> dict[str, Any]:
+    close_registration_if_due(flight.tournament)
+    now = clock.read_clock(flight)
+    return {
+        "running": now.running,
+        "level": now.level,
+        "seconds_left": now.seconds_left,
+        "players_left": flight.participants.active().count(),
+        "on_break": now.current.is_break,
+        "blinds": now.blinds,
+        "hand_for_hand": now.hand_for_hand,
+        "message": now.message,
+        "server_time": now.at,
+    }
+
+
+class ClockView(View):
     writes = MOVE_CLOCK
 
-    def reading(self, flight: Flight) -> Response:
-        close_registration_if_due(flight.tournament)
-        now = clock.read_clock(flight)
-        values = {
-            "running": now.running,
-            "level": now.level,
-            "seconds_left": now.seconds_left,
-            "players_left": flight.participants.active().count(),
-            "on_break": now.current.is_break,
-            "blinds": now.blinds,
-            "hand_for_hand": now.hand_for_hand,
-            "message": now.message,
-            "server_time": now.at,
-        }
-        return self.answer(ClockSerializer, values)
-
-
-class ClockView(_ClockView):
     @describe("Read the clock", gives=ClockSerializer, parameters=[FLIGHT])
     def get(self, request: Request, event_id: int) -> Response:
-        return self.reading(self.flight_in(event_id))
+        return self.answer(ClockSerializer, _reading(self.flight_in(event_id)))
 
 
-def button(summary: str, service: Any, takes: type[Serializer] | None = None) -> Any:
-    """A route that hands its body to one clock service and answers with the clock."""
-
-    class Button(_ClockView):
-        @describe(summary, takes=takes, gives=ClockSerializer, parameters=[FLIGHT])
-        def post(self, request: Request, event_id: int) -> Response:
-            flight = self.flight_to_work(event_id)
-            given = self.read(takes) if takes else {}
-            service(request.user, flight.tournament, flight=flight, **given)
-            return self.reading(flight)
-
-    return Button.as_view()
+button = partial(flight_route, action=MOVE_CLOCK, gives=ClockSerializer, state_of=_reading)
 
 
 class StructureSerializer(Serializer):

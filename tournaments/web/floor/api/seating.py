@@ -1,3 +1,6 @@
+from functools import partial
+from typing import Any
+
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -5,8 +8,10 @@ from rest_framework.response import Response
 from tournaments.models import Flight
 from tournaments.rules.seating import Step
 from tournaments.services.floor import seating
+from tournaments.services.floor.seating import CLOSE_SEAT, HOLD_TABLE, MOVE_SEATS
 from tournaments.services.floor.seating_room import read_floor, seated
 from tournaments.web.core.api.base import FLIGHT, Serializer, View, describe
+from tournaments.web.core.api.routes import entry_route, flight_route
 
 
 class SeatedSerializer(Serializer):
@@ -56,108 +61,54 @@ class HoldSerializer(Serializer):
     held = serializers.BooleanField(default=True)
 
 
-class _FloorView(View):
-    writes = seating.MOVE_SEATS
-
-    def floor(self, flight: Flight) -> Response:
-        floor = read_floor(flight)
-        tables = [
-            {
-                "table": table,
-                "players": floor.players_at.get(table, 0),
-                "closed_seats": sorted(seat.seat for seat in floor.closed if seat.table == table),
-                "held": table in floor.held,
-            }
-            for table in sorted({*floor.players_at, *(seat.table for seat in floor.closed)})
-        ]
-        proposal = seating.proposal_for(flight, floor)
-        return self.answer(FloorSerializer, {"tables": tables, "proposal": proposal})
+def _floor(flight: Flight) -> dict[str, Any]:
+    floor = read_floor(flight)
+    tables = [
+        {
+            "table": table,
+            "players": floor.players_at.get(table, 0),
+            "closed_seats": sorted(seat.seat for seat in floor.closed if seat.table == table),
+            "held": table in floor.held,
+        }
+        for table in sorted({*floor.players_at, *(seat.table for seat in floor.closed)})
+    ]
+    return {"tables": tables, "proposal": seating.proposal_for(flight, floor)}
 
 
-class TablesView(_FloorView):
+class TablesView(View):
+    writes = MOVE_SEATS
+
     @describe(
         "Read the tables, and what the floor should do next",
         gives=FloorSerializer,
         parameters=[FLIGHT],
     )
     def get(self, request: Request, event_id: int) -> Response:
-        return self.floor(self.flight_in(event_id))
+        return self.answer(FloorSerializer, _floor(self.flight_in(event_id)))
 
 
-class SeatsView(_FloorView):
+class SeatsView(View):
+    writes = MOVE_SEATS
+
     @describe("List who sits where", gives=SeatedSerializer(many=True), parameters=[FLIGHT])
     def get(self, request: Request, event_id: int) -> Response:
         entries = seated(self.flight_in(event_id)).select_related("player")
         return self.answer_list(SeatedSerializer, entries.order_by("table", "seat"))
 
 
-class MoveView(_FloorView):
-    @describe("Move a player to a seat", takes=SeatMoveSerializer, gives=SeatedSerializer)
-    def post(self, request: Request, entry_id: int) -> Response:
-        entry = self.entry(entry_id)
-        seating.move(request.user, entry, **self.read(SeatMoveSerializer))
-        return self.answer(SeatedSerializer, entry)
+_seat_route = partial(entry_route, gives=SeatedSerializer)
+move = _seat_route("Move a player to a seat", seating.move, MOVE_SEATS, SeatMoveSerializer)
+draw_seat = _seat_route("Draw a seat for a player who has none", seating.draw_seat, MOVE_SEATS)
+pin = _seat_route("Pin or unpin a player’s seat", seating.set_pinned, MOVE_SEATS, PinSerializer)
 
-
-class DrawSeatView(_FloorView):
-    @describe("Draw a seat for a player who has none", gives=SeatedSerializer)
-    def post(self, request: Request, entry_id: int) -> Response:
-        entry = self.entry(entry_id)
-        seating.draw_seat(request.user, entry)
-        return self.answer(SeatedSerializer, entry)
-
-
-class PinView(_FloorView):
-    @describe("Pin or unpin a player’s seat", takes=PinSerializer, gives=SeatedSerializer)
-    def post(self, request: Request, entry_id: int) -> Response:
-        entry = self.entry(entry_id)
-        seating.set_pinned(request.user, entry, **self.read(PinSerializer))
-        return self.answer(SeatedSerializer, entry)
-
-
-class BreakView(_FloorView):
-    @describe("Break a table", gives=FloorSerializer, parameters=[FLIGHT])
-    def post(self, request: Request, event_id: int, table: int) -> Response:
-        flight = self.flight_to_work(event_id)
-        seating.break_table(request.user, flight.tournament, table, flight=flight)
-        return self.floor(flight)
-
-
-class CloseSeatView(_FloorView):
-    writes = seating.CLOSE_SEAT
-
-    @describe(
-        "Close or open a seat",
-        takes=CloseSeatSerializer,
-        gives=FloorSerializer,
-        parameters=[FLIGHT],
-    )
-    def post(self, request: Request, event_id: int, table: int) -> Response:
-        flight, given = self.flight_to_work(event_id), self.read(CloseSeatSerializer)
-        seating.set_seat_closed(request.user, flight.tournament, table, flight=flight, **given)
-        return self.floor(flight)
-
-
-class HoldView(_FloorView):
-    writes = seating.HOLD_TABLE
-
-    @describe(
-        "Keep a table open for late entries",
-        takes=HoldSerializer,
-        gives=FloorSerializer,
-        parameters=[FLIGHT],
-    )
-    def post(self, request: Request, event_id: int, table: int) -> Response:
-        flight, given = self.flight_to_work(event_id), self.read(HoldSerializer)
-        seating.set_table_held(request.user, flight.tournament, table, flight=flight, **given)
-        return self.floor(flight)
-
-
-class RedrawView(_FloorView):
-    @describe(
-        "Redraw every seat, or form the final table", gives=FloorSerializer, parameters=[FLIGHT]
-    )
-    def post(self, request: Request, event_id: int) -> Response:
-        flight = self.flight_to_work(event_id)
-        seating.redraw(request.user, flight.tournament, flight=flight)
-        return self.floor(flight)
+_floor_route = partial(flight_route, gives=FloorSerializer, state_of=_floor)
+break_table = _floor_route("Break a table", seating.break_table, action=MOVE_SEATS)
+close_seat = _floor_route(
+    "Close or open a seat", seating.set_seat_closed, CloseSeatSerializer, action=CLOSE_SEAT
+)
+hold = _floor_route(
+    "Keep a table open for late entries", seating.set_table_held, HoldSerializer, action=HOLD_TABLE
+)
+redraw = _floor_route(
+    "Redraw every seat, or form the final table", seating.redraw, action=MOVE_SEATS
+)
