@@ -17,7 +17,7 @@ from tournaments.services.entries import purchases, registration, registration_w
 from tournaments.services.events import lifecycle
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.play import agreements, corrections, eliminations
+from tournaments.services.play import agreements, corrections, eliminations, pot_winners, rebuys
 
 FORMATS = {
     "plain": {"fixed_fee": 10, "rake_percent": Decimal("3.3"), "guarantee": 900},
@@ -114,3 +114,27 @@ def test_the_report_balances_after_every_step(db, name):
             alone = winnings_of(figures, one.entry)
             assert (alone.place, alone.due, alone.overpaid) == (one.place, one.due, one.overpaid)
     assert event.payments.exists()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_rebuy_with_a_bounty_moves_no_money_whatever_was_corrected(db, seed):
+    dice = random.Random(seed)
+    terms = {"bounty": 8, "rebuy_price": 25, "rebuy_bounty": 6, "max_rebuys": None}
+    event = make_event(buy_in=25, progressive=True, **terms)
+    enter(event, 7)
+    lifecycle.start(None, event)
+    for turn in range(6):
+        while len(playing := list(event.entries.active())) > 4:
+            out, by = dice.sample(playing, 2)
+            eliminations.eliminate(None, event, [eliminations.Out(out.pk, by=[by.pk])])
+        if turn == 0 and seed % 2:
+            event.eliminations.update(revision=None)  # as release 1.1.0 recorded them
+        one, other = dice.sample(list(event.entries.filter(status="out")), 2)
+        corrections.move(None, one, other, ahead=True)
+        with suppress(RuleError):
+            pot_winners.change_pot_winners(None, other, [one.pk])
+        before = Figures(event).bounties
+        rebuys.sell(None, one, "rebuy")
+        after = Figures(event).bounties
+        assert (after.won, after.heads) == (before.won, before.heads | {one.pk: 6_00})
+        assert report_of(event).difference == 0

@@ -5,14 +5,18 @@ from datetime import timedelta
 from decimal import Decimal
 
 import pytest
+from django.contrib.auth.models import AnonymousUser
 from django.db import connection
+from django.template.loader import render_to_string
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
 from tests.cash.desk_helpers import text_of
 from tests.factories import enter, in_play, knock_out, make_event, refused, undo_kind, undo_last
+from tests.flights.festivals import add_flights, play
 from tests.seasons.leagues import make_season
+from tests.ways.forms_on_page import Page
 from tournaments.models import Price, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.pool import Split
@@ -23,6 +27,7 @@ from tournaments.services.entries.offers import offers_of
 from tournaments.services.events import event_setup, lifecycle
 from tournaments.services.payouts.season_fund import fund_of
 from tournaments.services.play import rebuys
+from tournaments.web.events.forms.event import EventForm
 
 pytestmark = pytest.mark.django_db
 LATER = {"rebuy_price": 10, "rebuy_sizes": [{"price": 20_00, "chips": 8_000, "from_purchase": 2}]}
@@ -203,3 +208,51 @@ def test_registering_and_eliminating_read_no_prices_and_a_page_reads_them_once(w
     }
     found["api"] = price_queries(lambda: api.get("/api/v1/tournaments/"))
     assert max(found.values()) == 1, found
+
+
+def test_a_part_of_a_rebuy_that_is_not_sold_is_marked_where_it_was_typed(db):
+    event = make_event(buy_in=25, bounty=5)
+    typed = {"name": "Friday", "buy_in": "25", "bounty": "5", "rebuy_bounty": "5"}
+    form = EventForm(typed | {"formats": ["bounties"]}, event)
+    assert form.errors["rebuy_bounty"] == ["This is part of a rebuy. Tick “Rebuys”, or clear it."]
+
+
+def test_a_section_that_is_not_ticked_shows_if_it_has_an_error(db, rf):
+    form = EventForm({"name": "Friday", "buy_in": "25"}, make_event())
+    form.add_error("seat_value", "Too much.")
+    request = rf.get("/")
+    request.user = AnonymousUser()
+    html = render_to_string("events/_form.html", {"form": form}, request)
+    assert 'data-format="satellite">' in html
+    assert 'data-format="rebuys" hidden>' in html
+
+
+def test_heads_that_can_differ_are_not_promised_as_one_amount(db, web):
+    event = make_event(buy_in=25, bounty=5, rebuy_price=40, rebuy_bounty=8)
+    assert "a knockout pays the head" in web.get(reverse("bounties", args=[event.pk])).text
+
+
+def test_a_later_price_past_the_limit_is_warned_of(db, api):
+    sizes = [{"price": "20", "chips": 500, "from_purchase": 2}]
+    given = {"name": "Friday", "buy_in": "25", "addon_price": "10", "addon_sizes": sizes}
+    made = api.post("/api/v1/tournaments/", given | {"starting_stack": 500}, format="json")
+    assert "Nobody can buy the add-on" in made.text
+    url = f"/api/v1/tournaments/{made.json()['id']}/"
+    assert "Nobody can buy" not in api.patch(url, {"max_addons": 2}, format="json").text
+    assert "Nobody can buy" in api.patch(url, {"max_extras": 1}, format="json").text
+
+
+def test_the_sell_page_lists_only_its_flight(db, web):
+    event = make_event(rebuy_price=10)
+    first, second = add_flights(event)
+    play(first, 3)
+    play(second, 2)
+    page = Page("", web.get(f"/events/{event.pk}-{second.pk}/cash/sell/").text)
+    assert sum("Sample Player" in label.words for label in page.select(".buyers label")) == 2
+
+
+def test_the_admin_offers_a_rebuy_to_everyone_who_is_out(db, web):
+    event, (_, bo, cy, _) = in_play(4, close=False, rebuy_price=10)
+    knock_out(event, bo, cy)
+    page = web.get(f"/admin/tournaments/tournament/{event.pk}/register/?q=Sample")
+    assert page.text.count(">Rebuy $10") == 2

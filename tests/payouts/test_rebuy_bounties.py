@@ -12,8 +12,9 @@ from tournaments.services.core.change import confirmed
 from tournaments.services.entries import registration, registration_window, voids
 from tournaments.services.events import cancelling, event_setup, lifecycle
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.play import eliminations, rebuys
+from tournaments.services.play import corrections, eliminations, rebuys
 from tournaments.services.play.bounty_board import board_of
+from tournaments.services.play.pot_winners import change_pot_winners
 from tournaments.services.seasons.nights import knockouts_by_player
 
 pytestmark = pytest.mark.django_db
@@ -162,3 +163,82 @@ def test_a_mystery_rebuy_feeds_the_envelopes_until_the_draws_begin():
     for entry in (ann, cy):
         with refused("ended when the mystery draws began"):
             rebuy(entry)
+
+
+def test_a_rebuy_after_a_corrected_order_leaves_what_was_won():
+    event, (ann, bo, cy, di, _) = night(5, bounty=8, rebuy_bounty=8, progressive=True)
+    knock_out(event, bo, by=[ann])
+    knock_out(event, cy, by=[di])
+    corrections.move(None, bo, cy, ahead=True)
+    change_pot_winners(None, cy, [bo.pk])
+    rebuy(bo)
+    assert won_and_heads(event, ann, bo) == [(6_00, 14_00), (4_00, 8_00)]
+
+
+def test_a_rebuy_leaves_what_was_won_in_knockouts_that_have_no_revision():
+    event, (ann, bo, cy, _) = night(bounty=8, rebuy_bounty=8, progressive=True)
+    knock_out(event, bo, by=[ann])
+    knock_out(event, ann, by=[cy])
+    event.eliminations.update(revision=None)
+    rebuy(ann)
+    assert won_and_heads(event, ann, cy) == [(4_00, 8_00), (6_00, 14_00)]
+
+
+def test_a_knockout_is_corrected_after_the_rebuy(api, web):
+    event, (ann, bo, cy, di, _) = night(5)
+    knock_out(event, bo, by=[ann])
+    sold = rebuy(bo)
+    url = f"/api/v1/entries/{bo.pk}/knocked-out-by/"
+    assert api.post(url, {"by": [bo.pk]}, format="json").status_code == 400
+    assert api.post(url, {"by": [cy.pk]}, format="json").json()["by"] == [cy.pk]
+    assert won_and_heads(event, ann, cy) == [(0, 5_00), (5_00, 5_00)]
+
+    knock_out(event, bo, by=[di])
+    page = f"/events/{event.pk}/entries/{bo.pk}/knocked-out-by/"
+    assert f"{page}?rebuy={sold.pk}" in web.get(f"/events/{event.pk}/entries/{bo.pk}/").text
+    assert f"knocked out by {cy.player}" in web.get(page, {"rebuy": sold.pk}).text
+    web.post(page, {"rebuy": sold.pk, "seen": cy.pk, "by": ann.pk})
+    assert won_and_heads(event, ann, cy, di) == [(5_00, 5_00), (0, 5_00), (5_00, 5_00)]
+    for kind in ("pot_winners", "eliminate", "rebuy_back_in"):
+        undo_kind(event, kind)
+    assert won_and_heads(event, ann, bo, cy) == [(0, 5_00), (0, None), (5_00, 5_00)]
+
+
+def test_a_player_who_had_not_yet_rebought_cannot_have_won_a_pot():
+    event, (ann, bo, cy, di) = night()
+    knock_out(event, bo, by=[ann])
+    knock_out(event, cy, by=[di])
+    rebuy(bo)
+    with refused("was not playing"):
+        change_pot_winners(None, cy, [bo.pk])
+
+
+def test_the_history_shows_the_knockout_as_standing_for_as_long_as_the_rebuy_does():
+    event, (ann, bo, *_) = night()
+    knock_out(event, bo, by=[ann])
+    line = event.history.first()
+
+    def undone_and_undoable():
+        line.refresh_from_db()
+        return bool(line.undone_at), line.undoable
+
+    sold = rebuy(bo)
+    assert undone_and_undoable() == (False, False)
+    with refused("Undo the rebuy first"):
+        undo.undo(None, line)
+    voids.void_purchase(None, sold, "Slip")
+    assert undone_and_undoable() == (True, False)
+    undo_kind(event, "void")
+    assert undone_and_undoable() == (False, False)
+    undo_kind(event, "rebuy_back_in")
+    assert undone_and_undoable() == (False, True)
+
+
+def test_a_void_is_not_undone_once_the_winner_of_the_knockout_is_void():
+    event, (ann, bo, *_) = night()
+    knock_out(event, bo, by=[ann])
+    voids.void_purchase(None, rebuy(bo), "Slip")
+    line = event.history.first()
+    voids.void_entry(None, ann, "Slip")
+    with refused("was voided"):
+        undo.undo(None, line)

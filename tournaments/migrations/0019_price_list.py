@@ -41,9 +41,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             "purchase", "head_from", models.PositiveBigIntegerField(default=0, editable=False)
         ),
-        migrations.AddField(
-            "purchase", "knocked_out_by", models.JSONField(editable=False, null=True)
-        ),
+        migrations.AddField("purchase", "knockout", models.JSONField(editable=False, null=True)),
         migrations.AddField(
             "tournament", "has_prices", models.BooleanField(default=False, editable=False)
         ),

@@ -31,3 +31,16 @@ class AuditLine(models.Model):
 
     def __str__(self) -> str:
         return f"Line {self.pk}"
+
+    @property
+    def undoable(self) -> bool:
+        return self.undo is not None and not self.undone_at and "rebought" not in self.undo
+
+    def save_eliminations(self) -> None:
+        """Stores a hand's undo data. The line reads as undone once none of its knockouts stands."""
+        assert self.undo
+        if not self.undo.get("rebought"):
+            self.undo.pop("rebought", None)
+        stands = self.undo["eliminations"] or "rebought" in self.undo
+        self.undone_at = None if stands else timezone.now()
+        self.save(update_fields=["undo", "undone_at"])

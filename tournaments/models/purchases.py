@@ -35,6 +35,9 @@ class PurchaseQuerySet(MoneyQuerySet["Purchase"]):
     def not_voided(self) -> "PurchaseQuerySet":
         return self.filter(void=None)
 
+    def after_knockouts(self) -> "PurchaseQuerySet":
+        return self.filter(void=None, knockout__isnull=False)
+
 
 class Purchase(MoneyRow):
     """One sale. It keeps the price, split and chips that it was sold at."""
@@ -62,9 +65,10 @@ class Purchase(MoneyRow):
     chips = ChipsField()
     # For a rebuy or an add-on with a bounty: the event's revision from which that is on the head.
     head_from = models.PositiveBigIntegerField(default=0, editable=False)
-    # For a rebuy with a bounty that brought a player back: the ids of the entries that had knocked
-    # them out, at the revision `head_from`. That knockout stands for as long as this purchase does.
-    knocked_out_by = models.JSONField(null=True, editable=False)
+    # For a rebuy with a bounty that brought a player back: the columns of the deleted `Elimination`
+    # ("row"), the ids of its winners ("by") and of its history line ("line"). That knockout stands
+    # for as long as this purchase does. It is no part of the sale, so its winners can be corrected.
+    knockout = models.JSONField(null=True, editable=False)
     # With a ticket, `method` is how the rest was paid, or "ticket" if there was none.
     method = models.CharField(max_length=8, choices=METHOD_NAMES, default=Method.CASH)
     ticket = models.ForeignKey(

@@ -4,16 +4,20 @@ Bounties are replayed from the knockouts, so undoing any one of them mends the w
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from tournaments.rules.money import percent_of, share_evenly
 
 # With these, the top 7 of 949 envelopes hold 55%, as they did at the 2024 WSOP.
 _SHARED_EVENLY = 0.35
 _STEEPNESS = 1.7
+
+# A player who rebuys carries one head after another. Each is named by the entry's id and the moment
+# of the rebuy that replaced it, which is 0 for the last.
+Head = tuple[int, int]
 
 
 @dataclass
@@ -24,8 +28,8 @@ class Bounties:
     won: Counter[int] = field(default_factory=Counter)
     forfeited: int = 0
     # By `Pot.key`: what the head was worth, and the entries that were paid it.
-    taken: dict[tuple[int, int], int] = field(default_factory=dict)
-    paid_to: dict[tuple[int, int], list[int]] = field(default_factory=dict)
+    taken: dict[Head, int] = field(default_factory=dict)
+    paid_to: dict[Head, list[int]] = field(default_factory=dict)
 
     in_envelopes: int = 0  # mystery bounties that are not yet drawn
 
@@ -48,41 +52,43 @@ class Pot(NamedTuple):
     out: int
     by: Sequence[int] | None
     moment: int = 1
-    rebought: bool = False  # they then bought a new head, and played on
+    rebought: int = 0  # the moment at which they then bought a new head, and played on
 
     @property
-    def key(self) -> tuple[int, int]:
-        """Names the head that was lost. An entry's last head is (its id, 0)."""
-        return self.out, self.moment if self.rebought else 0
+    def key(self) -> Head:
+        return self.out, self.rebought
 
 
-_Head = TypeVar("_Head", bound=Hashable)
+def _head_at(pots: Sequence[Pot]) -> Callable[[int, int], Head]:
+    """Makes the function that names an entry's head at a moment.
 
-
-def in_playing_order(
-    knockouts: Sequence[tuple[_Head, Sequence[_Head]]],
-) -> list[tuple[_Head, Sequence[_Head]]]:
-    """Reorders knockouts so that each player goes out only after every pot that they won.
-
-    Knockouts that form a circle have no such order, and are left out.
-
-    >>> in_playing_order([(1, [3]), (2, [1])])
-    [(2, [1]), (1, [3])]
+    All that was recorded before a rebuy belongs to the head before it, so a rebuy moves no money.
     """
-    pots_to_win = Counter(winner for _, pot in knockouts for winner in pot)
-    waiting: dict[_Head, Sequence[_Head]] = {}
-    ordered = []
-    for out, pot in knockouts:
-        waiting[out] = pot
-        to_try = [out]
-        while to_try:
-            player = to_try.pop()
-            if player in waiting and not pots_to_win[player]:
-                winners = waiting.pop(player)
-                ordered.append((player, winners))
-                for winner in winners:
-                    pots_to_win[winner] -= 1
-                to_try += winners
+    rebuys = defaultdict(list)
+    for pot in pots:
+        rebuys[pot.out].append(pot.rebought)
+    return lambda entry, moment: (
+        entry,
+        min((at for at in rebuys[entry] if at > moment), default=0),
+    )
+
+
+def has_circle(pots: Sequence[Pot]) -> bool:
+    """Whether a head won the pot in which it was lost, directly or through others."""
+    head_at = _head_at(pots)
+    knockouts = {pot.key: [head_at(by, pot.moment) for by in pot.by or ()] for pot in pots}
+    return len(_in_playing_order(knockouts)) < len(pots)
+
+
+def _in_playing_order(knockouts: dict[Head, list[Head]]) -> list[Head]:
+    """Orders lost heads so that each follows every pot that it won. Circles are left out."""
+    pots_to_win = Counter(winner for pot in knockouts.values() for winner in pot)
+    ordered = [out for out in knockouts if not pots_to_win[out]]
+    for out in ordered:  # The list grows as it is read.
+        for winner in knockouts[out]:
+            pots_to_win[winner] -= 1
+            if winner in knockouts and not pots_to_win[winner]:
+                ordered.append(winner)
     return ordered
 
 
@@ -90,18 +96,8 @@ def replay(
     bought: Iterable[Bought], pots: Sequence[Pot], cash_percent: Decimal = Decimal(100)
 ) -> Bounties:
     """Replays the pots. A player put out only by players who bought no head keeps their own."""
-    lost_at = defaultdict(list)
-    for pot in pots:
-        if pot.rebought:
-            lost_at[pot.out].append(pot.moment)
-
-    def head_at(entry: int, moment: int) -> tuple[int, int]:
-        """A player who rebuys carries one head after another. This names the one at a moment."""
-        if entry not in lost_at:
-            return entry, 0
-        return entry, min((lost for lost in lost_at[entry] if lost > moment), default=0)
-
-    heads: dict[tuple[int, int], int] = defaultdict(int)
+    head_at = _head_at(pots)
+    heads: dict[Head, int] = defaultdict(int)
     first_bought: dict[int, int] = {}
     for entry, bounty, moment in bought:
         heads[head_at(entry, moment)] += bounty
@@ -117,9 +113,10 @@ def replay(
     forfeits = {pot.key for pot in pots if pot.by is None}
 
     bounties = Bounties()
-    for out, winners in in_playing_order(list(winners_of.items())):
+    for out in _in_playing_order(winners_of):
         if out not in heads:
             continue
+        winners = winners_of[out]
         head = bounties.taken[out] = heads.pop(out)
         bounties.paid_to[out] = [entry for entry, _ in winners]
         if out in forfeits:

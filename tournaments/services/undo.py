@@ -27,7 +27,7 @@ def undoable_actions() -> Mapping[str, Action]:
 
 def may_undo(actor: Actor, line: AuditLine) -> bool:
     action = undoable_actions().get(line.kind)
-    if action is None or line.undo is None or line.undone_at:
+    if action is None or not line.undoable:
         return False
     if line.tournament and line.tournament.cancelled and not action.if_cancelled:
         return False

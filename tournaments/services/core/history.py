@@ -61,7 +61,7 @@ class HistoryLine:
 
     @property
     def undoable(self) -> bool:
-        return self.line.undo is not None and self.line.undone_at is None
+        return self.line.undoable
 
 
 def render(lines: Iterable[AuditLine]) -> list[HistoryLine]:

@@ -8,7 +8,8 @@ from typing import Any
 from django.db.models import F, Model, QuerySet
 from django.db.models.functions import Greatest
 
-from tournaments.models import Entry, Method, Purchase, Ticket, Tournament, Void
+from tournaments.models import AuditLine, Entry, Method, Purchase, Ticket, Tournament, Void
+from tournaments.models.entries import COUNTED
 from tournaments.models.prepared import prepared
 from tournaments.models.purchases import TICKET, check_method
 from tournaments.rules.errors import RuleError, invalid
@@ -49,8 +50,8 @@ class Sale:
     method: str
     ticket: Ticket | None = None
     flight_id: int | None = None  # None for the one that the entry plays in now
-    head_from: int = 0  # `head_from` and `knocked_out_by` are explained in `Purchase`
-    knocked_out_by: list[int] | None = None
+    head_from: int = 0  # `head_from` and `knockout` are explained in `Purchase`
+    knockout: dict[str, Any] | None = None
 
 
 def sell(
@@ -147,6 +148,11 @@ def limit_refusal(
     )
 
 
+def refuse_unless_counted(event: Tournament, entry_ids: Iterable[int]) -> None:
+    if entry := event.entries.filter(pk__in=entry_ids).exclude(status__in=COUNTED).first():
+        raise not_in_play(entry)
+
+
 def not_in_play(entry: Entry) -> RuleError:
     why = {
         Entry.Status.OUT.value: f"{entry.player} is already out.",
@@ -186,6 +192,8 @@ def write_purchases(
         chips[sale.entry.pk] += sale.chips
         if sale.ticket:
             holding.spend(sale.ticket, sale.entry.player_id)
+        if sale.knockout:
+            show_in_history(sale.knockout, stands=True)
     if not to_new_entries:
         add_to_counted_stacks(chips)
     return Purchase.objects.bulk_create(
@@ -201,11 +209,20 @@ def write_purchases(
             method=sale.method,
             cashier=cashier,
             head_from=sale.head_from,
-            knocked_out_by=sale.knocked_out_by,
+            knockout=sale.knockout,
             **vars(sale.split),
         )
         for number, sale in enumerate(sales, next_number(Purchase, event))
     )
+
+
+def show_in_history(knockout: dict[str, Any], *, stands: bool) -> None:
+    """The line of a knockout that a rebuy keeps standing is not undone, and cannot be."""
+    for line in AuditLine.objects.filter(pk=knockout["line"]):
+        assert line.undo
+        others = [pk for pk in line.undo.get("rebought", []) if pk != knockout["row"]["id"]]
+        line.undo["rebought"] = [*others, knockout["row"]["id"]] if stands else others
+        line.save_eliminations()
 
 
 def add_to_counted_stacks(chips: Mapping[int, int]) -> None:

@@ -18,6 +18,7 @@ from tournaments.models import (
     Void,
 )
 from tournaments.models.cash import with_method
+from tournaments.rules.bounties import has_circle
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import clean_reason
 from tournaments.rules.pool import check_split
@@ -30,7 +31,7 @@ from tournaments.services.entries.flight_rules import flight_refusal, refuse_if_
 from tournaments.services.entries.offers import SHARE_A_LIMIT, offers_of
 from tournaments.services.entries.purchases import Sale
 from tournaments.services.payouts import prize_table
-from tournaments.services.payouts.bounties import rebought_knockouts
+from tournaments.services.payouts.bounties import pots_of, rebought_knockouts
 from tournaments.services.payouts.saves import refuse_if_field_shrank
 from tournaments.services.players.exclusions import refuse_if_excluded
 from tournaments.services.tickets import holding
@@ -74,7 +75,7 @@ def void_purchase(actor: Actor, purchase: Purchase, reason: str) -> list[Void]:
         removal = _removals([purchase.entry_id]).first()
         (void,) = refund_all(change, sold, reason)
         prize_table.pool_changed(change, "Purchase voided")
-        if purchase.knocked_out_by:
+        if purchase.knockout and purchase.knockout["by"]:
             change.warn(f"The knockout of {purchase.entry.player} before this rebuy is taken back.")
         what = purchase.get_kind_display().lower()
         summary = f"Voided the {what} of {mention(purchase.entry.player_id)}"
@@ -91,6 +92,8 @@ def refund_all(change: Change, sold: QuerySet[Purchase], reason: str) -> list[Vo
     chips: Counter[int] = Counter()
     for purchase in rows:
         chips[purchase.entry_id] -= purchase.chips
+        if purchase.knockout:
+            purchases.show_in_history(purchase.knockout, stands=False)
     purchases.add_to_counted_stacks(chips)
     holding.give_back([row.ticket_id for row in rows if row.ticket_id])
     # A forfeit has taken these chips out of play once already.
@@ -184,6 +187,10 @@ def _undo_void(change: Change, data: dict[str, Any]) -> None:
     _bring_back(change, returning)
     _check_may_hold(event, [p for p in old if not p.is_entry], {entry.pk for entry in returning})
     sell_again(change, voids)
+    for knockout in filter(None, (purchase.knockout for purchase in old)):
+        purchases.refuse_unless_counted(event, knockout["by"])
+        if has_circle(pots_of(event)):
+            raise RuleError("changed_since", "A knockout has changed since. Undo that first.")
     # Release 1.0.0 took nothing off a forfeit, so its lines have nothing to put back.
     if "removed" in data and (removal := _removals([old[0].entry_id]).first()):
         elimination, chips = data["removed"] or (None, 0)
@@ -211,7 +218,7 @@ def sell_again(change: Change, voids: Sequence[Void]) -> None:
             p.ticket,
             p.flight_id,
             p.head_from,
-            p.knocked_out_by,
+            p.knockout,
         )
         for p, v in zip(old, voids, strict=True)
     ]

@@ -310,6 +310,17 @@ def ignored_at_creation(event: Tournament) -> list[str]:
     ]
 
 
+def prices_out_of_reach(event: Tournament) -> list[str]:
+    """A warning for each later price that begins past the number of purchases allowed."""
+    warnings = []
+    for row in event.price_list:
+        limits = (event.max_rebuys if row.kind == "rebuy" else event.max_addons, event.max_extras)
+        if any(limit is not None and max(limit, 1) < row.from_purchase for limit in limits):
+            size = f"the {EXTRA_NAMES[row.kind]} that begins with purchase {row.from_purchase}"
+            warnings.append(f"Nobody can buy {size}. Raise the limit, or remove that size.")
+    return warnings
+
+
 def _does_nothing(event: Tournament, name: str) -> str:
     label = str(SETTINGS[name].verbose_name).capitalize()
     way = Mode(event.payout_mode).label.lower()

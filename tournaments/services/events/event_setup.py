@@ -30,6 +30,7 @@ from tournaments.services.events.event_rules import (
     MONEY_SETTINGS,
     SETTINGS,
     ignored_at_creation,
+    prices_out_of_reach,
     put_setting,
     refuse_if_ignored,
     stored_value,
@@ -86,7 +87,7 @@ def create_event(actor: Actor, *, preset: str = "standard", **settings: Any) -> 
         Clock.objects.create(tournament=event, flight=event.current_flight)
         store_levels(event, first_levels(event, preset))
         history.record(actor, event, CREATE_EVENT, "Created the event")
-    conversation.warn(*ignored_at_creation(event))
+    conversation.warn(*ignored_at_creation(event), *prices_out_of_reach(event))
     return event
 
 
@@ -158,6 +159,8 @@ def update_event(
             after = {name: getattr(tournament, name) for name in before}
             undo = json.loads(json.dumps({"before": before, "after": after}, default=_as_json))
             change.log(CHANGE_SETTINGS, f"Changed: {labels}", reason=reason, undo=undo)
+        if before.keys() & {"rebuy_sizes", "addon_sizes", "max_rebuys", "max_addons", "max_extras"}:
+            conversation.warn(*prices_out_of_reach(tournament))
         return _stranded_tickets(tournament, before)
 
 

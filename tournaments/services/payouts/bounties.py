@@ -94,7 +94,7 @@ def bounties_of(tournament: Tournament) -> Bounties:
     rows = _bought(tournament)
     bounties = replay(
         [Bought(entry, bounty, moment) for entry, bounty, moment, _ in rows],
-        [*_rebought(rows), *knockouts_of(tournament)],
+        _pots(tournament, rows),
         tournament.bounty_cash_percent if tournament.progressive else Decimal(100),
     )
     if tournament.is_over:
@@ -102,23 +102,31 @@ def bounties_of(tournament: Tournament) -> Bounties:
     return bounties
 
 
-def knockouts_of(tournament: Tournament) -> list[Pot]:
-    """The event's pots, with entry ids, in the order that the knockouts were recorded."""
-    pots = []
-    for (out, kind, revision), rows in groupby(_knockouts(tournament), itemgetter(0, 1, 2)):
+def pots_of(event: Tournament) -> list[Pot]:
+    """Every pot that put a player out and still counts, in the order that they were recorded."""
+    return _pots(event, _bought(event))
+
+
+def _pots(event: Tournament, bought: list[Any]) -> list[Pot]:
+    pots = _rebought(bought)
+    for (out, kind, revision), rows in groupby(_knockouts(event), itemgetter(0, 1, 2)):
         by = [row[3] for row in rows if row[3]]
         # An elimination from release 1.1.0 has no revision, and came before any rebuy's bounty.
         pots.append(Pot(out, by if kind == Elimination.Kind.KNOCKOUT else None, revision or 1))
-    return pots
+    return sorted(pots, key=lambda pot: pot.moment)
 
 
 def rebought_knockouts(tournament: Tournament) -> list[Pot]:
     """The knockouts that stand although the player came back, as their rebuy held a new bounty."""
-    return _rebought(_bought(tournament)) if tournament.bounty else []
+    return [pot for pot in _rebought(_bought(tournament)) if pot.by] if tournament.bounty else []
 
 
 def _rebought(rows: list[Any]) -> list[Pot]:
-    return [Pot(entry, by, moment, rebought=True) for entry, _, moment, by in rows if by]
+    return [
+        Pot(entry, knockout["by"], knockout["row"]["revision"] or 1, rebought=moment)
+        for entry, _, moment, knockout in rows
+        if knockout
+    ]
 
 
 @for_each
@@ -126,7 +134,7 @@ def _bought(events: list[Tournament]) -> Iterable[Any]:
     bought = Purchase.objects.not_voided().filter(
         tournament__in=events, entry__status__in=COUNTED, bounty__gt=0
     )
-    columns = ("tournament", "entry", "bounty", "head_from", "knocked_out_by")
+    columns = ("tournament", "entry", "bounty", "head_from", "knockout")
     return bought.order_by().values_list(*columns)
 
 

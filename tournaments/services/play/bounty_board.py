@@ -6,7 +6,7 @@ from datetime import datetime
 
 from tournaments.models import Entry
 from tournaments.rules.money import percent_of
-from tournaments.services.payouts.bounties import knockouts_of, rebought_knockouts
+from tournaments.services.payouts.bounties import pots_of
 from tournaments.services.payouts.figures import Figures
 
 
@@ -40,7 +40,7 @@ class Board:
 def board_of(figures: Figures) -> Board:
     event, bounties = figures.tournament, figures.bounties
     entries = {entry.pk: entry for entry in event.entries.counted().select_related("player")}
-    pots = sorted([*rebought_knockouts(event), *knockouts_of(event)], key=lambda pot: pot.moment)
+    pots = pots_of(event)
     winners = {pot.key: [entries[by] for by in pot.by or () if by in entries] for pot in pots}
     knockouts = Counter(winner.player_id for pot in winners.values() for winner in pot)
     won: Counter[int] = Counter()
@@ -58,7 +58,7 @@ def board_of(figures: Figures) -> Board:
     hunters.sort(key=lambda one: (-one.head, -one.won, one.entry.player.folded))
 
     times = {(out, 0): at for out, at in event.eliminations.values_list("entry", "created_at")}
-    rebuys = event.purchases.filter(knocked_out_by__isnull=False)
+    rebuys = event.purchases.filter(knockout__isnull=False)
     for out, moment, at in rebuys.values_list("entry", "head_from", "created_at"):
         times.setdefault((out, moment), at)
 

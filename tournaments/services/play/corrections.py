@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.db.models import F, Min
-from django.utils import timezone
 
 from tournaments.models import AuditLine, Elimination, Entry, Hand, Knockout
 from tournaments.rules.errors import RuleError, invalid
@@ -151,8 +150,7 @@ def _strike_from_history(change: Change, elimination: Elimination) -> int | None
     for line in change.tournament.history.filter(kind=ELIMINATE.kind, undone_at=None).iterator(100):
         if line.undo and elimination.pk in line.undo["eliminations"]:
             line.undo["eliminations"].remove(elimination.pk)
-            line.undone_at = None if line.undo["eliminations"] else timezone.now()
-            line.save(update_fields=["undo", "undone_at"])
+            line.save_eliminations()
             return line.pk
     return None
 
@@ -197,8 +195,7 @@ def put_out_again(change: Change, data: dict[str, Any]) -> None:
     for line in AuditLine.objects.filter(pk=data["line"]):
         assert line.undo
         line.undo["eliminations"].append(elimination.pk)
-        line.undone_at = None
-        line.save(update_fields=["undo", "undone_at"])
+        line.save_eliminations()
     change.play_changed()
     if event.bounty:
         prize_table.bounty_forfeited(change, "An elimination was put back")
@@ -207,6 +204,8 @@ def put_out_again(change: Change, data: dict[str, Any]) -> None:
 
 @ELIMINATE.undone_by
 def _undo_hand(change: Change, data: dict[str, Any]) -> None:
+    if "rebought" in data:
+        raise RuleError("changed_since", "A rebuy has followed that hand. Undo the rebuy first.")
     rows = list(change.tournament.eliminations.filter(pk__in=data["eliminations"]))
     if not rows:
         raise RuleError("not_out", "That elimination has already been undone.")

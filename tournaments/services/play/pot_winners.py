@@ -10,18 +10,18 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from tournaments.models import Elimination, Entry, Knockout, Payment
-from tournaments.rules.bounties import in_playing_order
+from tournaments.models import Elimination, Entry, Knockout, Payment, Purchase
+from tournaments.rules.bounties import has_circle
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_OUT_IN_A_HAND
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.history import mention
 from tournaments.services.entries.alternates import SEAT_ALTERNATES
-from tournaments.services.entries.purchases import load_entries, not_in_play
+from tournaments.services.entries.purchases import load_entries, not_in_play, refuse_unless_counted
 from tournaments.services.entries.registration import REGISTER
 from tournaments.services.payouts import prize_table
-from tournaments.services.payouts.bounties import claims_of, knockouts_of
+from tournaments.services.payouts.bounties import claims_of, pots_of
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.eliminations import ELIMINATE, has_bounty
 from tournaments.services.play.hand_order import elimination_of
@@ -31,11 +31,16 @@ CHANGE_POT_WINNERS = Action("pot_winners", Duty.FLOOR, undo_duty=Duty.FLOOR, of_
 
 
 def change_pot_winners(
-    actor: Actor, entry: Entry, by: Collection[int], *, seen: Collection[int] | None = None
+    actor: Actor,
+    entry: Entry,
+    by: Collection[int],
+    *,
+    seen: Collection[int] | None = None,
+    rebuy: int | None = None,
 ) -> Elimination:
     """Sets who split the pot. `by` is their entry ids, and `seen` the ids on the screen."""
     with changing(actor, entry.tournament, CHANGE_POT_WINNERS) as change:
-        elimination = knockout_of(entry)
+        elimination = knockout_of(entry, rebuy)
         change.follow(elimination.entry)
         before = winner_ids(elimination)
         if seen is not None and sorted(seen) != before:
@@ -62,7 +67,18 @@ def change_pot_winners(
         return elimination
 
 
-def knockout_of(entry: Entry) -> Elimination:
+def knockout_of(entry: Entry, rebuy: int | None = None) -> Elimination:
+    """The entry's latest knockout, or the one before the rebuy with this purchase id.
+
+    One that a rebuy followed is an unsaved copy of the deleted row.
+    """
+    rebuys = entry.purchases.after_knockouts().order_by("head_from")
+    if rebuy or not Elimination.objects.filter(entry=entry).exists():
+        for one in reversed(rebuys):
+            if one.knockout and rebuy in (None, one.pk):
+                return Elimination(tournament=entry.tournament, **one.knockout["row"])
+    if rebuy:
+        raise invalid("rebuy", f"No knockout of {entry.player} stands before that rebuy.")
     elimination = elimination_of(entry)
     if elimination.kind != Elimination.Kind.KNOCKOUT:
         raise RuleError(
@@ -72,8 +88,15 @@ def knockout_of(entry: Entry) -> Elimination:
     return elimination
 
 
+def _rebuy_after(entry_id: int, elimination_id: int) -> QuerySet[Purchase]:
+    return Purchase.objects.not_voided().filter(entry=entry_id, knockout__row__id=elimination_id)
+
+
 def winner_ids(elimination: Elimination) -> list[int]:
-    return sorted(elimination.knockouts.values_list("by", flat=True))
+    if elimination._state.adding:
+        rebuy = _rebuy_after(elimination.entry_id, elimination.pk)
+        return list(rebuy.values_list("knockout__by", flat=True).get())
+    return sorted(knockout.by_id for knockout in elimination.knockouts.all())
 
 
 def possible_winners(elimination: Elimination) -> QuerySet[Entry]:
@@ -83,7 +106,13 @@ def possible_winners(elimination: Elimination) -> QuerySet[Entry]:
     entries = elimination.tournament.entries.counted().filter(in_flight)
     entries = entries.exclude(elimination__hand__order__lte=hand.order)
     entries = entries.exclude(previous__elimination__hand__order__gte=hand.order)
-    return entries.exclude(pk__in=_seated_after(elimination))
+    # These were out by then, and rebought only after this hand was recorded.
+    earlier = set(hand.flight.hands.filter(order__lte=hand.order).values_list("pk", flat=True))
+    rebuys = elimination.tournament.purchases.after_knockouts()
+    rebuys = rebuys.filter(head_from__gt=elimination.revision or 1)
+    rows = rebuys.values_list("entry", "knockout__row__hand_id")
+    still_out = {entry for entry, out_in in rows if out_in in earlier}
+    return entries.exclude(pk__in=still_out | _seated_after(elimination))
 
 
 def _seated_after(elimination: Elimination) -> set[int]:
@@ -93,7 +122,7 @@ def _seated_after(elimination: Elimination) -> set[int]:
     seated: set[int] = set()
     for undo in filter(None, lines.values_list("undo", flat=True)):
         seated.update(undo.get("entries", []), undo.get("called", []))
-        if elimination.pk in undo.get("eliminations", []):
+        if elimination.pk in undo.get("eliminations", []) + undo.get("rebought", []):
             return seated
     return set()
 
@@ -135,6 +164,11 @@ def _why_not(winner: Entry, elimination: Elimination) -> str:
 
 
 def set_winners(elimination: Elimination, by: Iterable[int]) -> None:
+    if elimination._state.adding:
+        rebuy = _rebuy_after(elimination.entry_id, elimination.pk).get()
+        rebuy.knockout = {**(rebuy.knockout or {}), "by": sorted(by)}
+        Purchase.objects.filter(pk=rebuy.pk).update(knockout=rebuy.knockout)
+        return
     elimination.knockouts.all().delete()
     Knockout.objects.bulk_create(Knockout(elimination=elimination, by_id=pk) for pk in sorted(by))
 
@@ -144,8 +178,7 @@ def _store(change: Change, elimination: Elimination, by: Collection[int]) -> Non
     before = Figures(event)
     won_before, pool_before = before.bounties.won, before.pool.prize_pool
     set_winners(elimination, by)
-    knockouts = [(pot.out, pot.by or ()) for pot in knockouts_of(event)]
-    if len(in_playing_order(knockouts)) < len(knockouts):
+    if has_circle(pots_of(event)):
         raise invalid(
             "by",
             f"{elimination.entry.player} is recorded as winning a pot that put that player out, or "
@@ -177,11 +210,11 @@ def _store(change: Change, elimination: Elimination, by: Collection[int]) -> Non
 def _undo(change: Change, data: dict[str, Any]) -> None:
     event = change.tournament
     elimination = event.eliminations.filter(pk=data["elimination"], entry=data["entry"]).first()
+    if rebuy := _rebuy_after(data["entry"], data["elimination"]).first():
+        elimination = knockout_of(rebuy.entry, rebuy.pk)
     if elimination is None or winner_ids(elimination) != data["after"]:
         raise RuleError("changed_since", "That knockout has changed again since. Undo that first.")
-    for winner in event.entries.filter(pk__in=data["before"]):
-        if winner.status in {Entry.Status.VOID, Entry.Status.WAITING}:
-            raise not_in_play(winner)
+    refuse_unless_counted(event, data["before"])
     _store(change, elimination, data["before"])
     ask_about_lost_envelopes(change)
     restore_draws(change, data["draws"])

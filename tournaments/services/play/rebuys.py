@@ -62,8 +62,8 @@ def sell(
         Entry.objects.filter(pk=entry.pk, chips__isnull=False).update(chips=0)
         sale = Sale(entry, kind, offer.split, offer.chips, method)
         if offer.split.bounty:
-            out_at = undo["elimination"]["revision"] or 1
-            sale = replace(sale, head_from=out_at, knocked_out_by=sorted(undo["by"]) or None)
+            knockout = {"row": undo["elimination"], "by": sorted(undo["by"]), "line": undo["line"]}
+            sale = replace(sale, head_from=event.revision, knockout=knockout)
         (sold,) = purchases.write_purchases(change, [sale])
         prize_table.pool_changed(change, "Late rebuy")
         entry.refresh_from_db(fields=["status", "table", "seat", "chips"])
@@ -92,6 +92,8 @@ def rebuy_refusal(
 @REBUY_BACK_IN.undone_by
 def _undo(change: Change, data: dict[str, Any]) -> str:
     voids.undo_sale(change, data)
-    corrections.put_out_again(change, data)
+    # The knockout's winners may have been corrected since the sale.
+    knockout = Purchase.objects.get(pk=data["purchases"][0]).knockout or data
+    corrections.put_out_again(change, data | {"by": knockout["by"]})
     Entry.objects.filter(pk=data["elimination"]["entry_id"]).update(chips=data["chips"])
     return "They are out again."

@@ -82,6 +82,13 @@
     htmx.trigger(document.body, "changed");
   });
 
+  // A form's error is never left out of sight in a closed fold.
+  for (const name of ["DOMContentLoaded", "htmx:afterSettle"]) {
+    document.addEventListener(name, () => {
+      for (const fold of document.querySelectorAll("details:has(.errorlist)")) fold.open = true;
+    });
+  }
+
   document.addEventListener("htmx:afterSwap", ({ detail }) => {
     if (detail.target !== dialog) return;
     if (!dialog.open) dialog.showModal();

@@ -2,7 +2,8 @@
 "use strict";
 
 for (const tick of document.querySelectorAll("input[name=formats]")) {
-  const follow = () => (document.querySelector(`[data-format="${tick.value}"]`).hidden = !tick.checked);
+  const section = document.querySelector(`[data-format="${tick.value}"]`);
+  const follow = () => (section.hidden = !tick.checked && !section.querySelector(".errorlist"));
   tick.addEventListener("change", follow);
   addEventListener("pageshow", follow); // Back puts the ticks as they were left.
 }

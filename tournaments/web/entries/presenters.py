@@ -51,7 +51,11 @@ class RosterRow:
 
 
 def rows_for(
-    figures: Figures, players: Sequence[Player], *, with_debts: bool = False
+    figures: Figures,
+    players: Sequence[Player],
+    *,
+    with_debts: bool = False,
+    every_rebuy: bool = False,
 ) -> list[RosterRow]:
     event = figures.tournament
     debts = debts_elsewhere(event, [player.pk for player in players]) if with_debts else {}
@@ -78,7 +82,8 @@ def rows_for(
     if agreed and event.is_over:  # The winner also has what was left to play for.
         for entry in event.entries.active().filter(pk__in=agreed, player__in=players):
             agreed[entry.pk] = place_and_prize(figures, entry)[1]
-    just_out = _just_out(event, [e for e in shown.values() if e.playing_in_id == flight.pk])
+    here = [entry for entry in shown.values() if entry.playing_in_id == flight.pk]
+    rebuys = _rebuys(event, here, every_rebuy)
 
     ids = [player.pk for player in players]
     excluded = exclusions.exclusions_of(ids, flight) if with_debts else {}
@@ -100,7 +105,7 @@ def rows_for(
             last_event=last_events[player.pk] or "",
             has_namesake=player.namesake > 1 or namesakes[fold(player.name)] > 1,
             debts=debts.get(player.pk, ()),
-            rebuy=None if exclusion else just_out.get(player.pk),
+            rebuy=None if exclusion else rebuys.get(player.pk),
             agreed=agreed.get(entry.pk) if entry else None,
             is_here=bool(entry and entry.playing_in_id == flight.pk),
             flight_place=in_flight.get(entry.pk) if entry else None,
@@ -112,14 +117,12 @@ def rows_for(
     return [roster_row(player) for player in players]
 
 
-def _just_out(event: Tournament, entries: list[Entry]) -> dict[int, Offer]:
-    """By player id, the rebuy for whichever of these went out last."""
-    out = [entry for entry in entries if entry.status == Entry.Status.OUT]
-    if not (out and event.rebuy_chips):
-        return {}
-    last = max(out, key=lambda entry: entry.elimination.pk)
-    offers = rebuys_for(event, last)
-    return {last.player_id: offers[0]} if offers else {}
+def _rebuys(event: Tournament, entries: list[Entry], for_all: bool) -> dict[int, Offer]:
+    """By player id, the rebuy for all of these who are out, or only for the last to go."""
+    out = [entry for entry in entries if entry.status == Entry.Status.OUT and event.rebuy_chips]
+    out.sort(key=lambda entry: entry.elimination.pk)
+    chosen = out if for_all else out[-1:]
+    return {entry.player_id: offer for entry in chosen for offer in rebuys_for(event, entry)[:1]}
 
 
 def players_with(figures: Figures, status: str, rows: slice) -> list[Player]:

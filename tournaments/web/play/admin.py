@@ -86,7 +86,7 @@ def register(request: HttpRequest, event: Tournament, flight: Flight) -> HttpRes
     if _stored(request, lambda: register_typed(request, event, flight)):
         return redirect("admin:register", flight.url_key)
     found = search.look_up(event, ListForm(request.GET).read()["q"], contacts=True)
-    rows = rows_for(Figures(event, flight), found.matches, with_debts=True)
+    rows = rows_for(Figures(event, flight), found.matches, with_debts=True, every_rebuy=True)
     context = {"found": found, "rows": rows, "lookalikes": lookalike_warnings(found.new_name)}
     return _page(request, flight, "register", "Register or re-enter", context)
 

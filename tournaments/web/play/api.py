@@ -46,7 +46,7 @@ class EliminationSerializer(Serializer):
     by = serializers.SerializerMethodField()
 
     def get_by(self, elimination: Elimination) -> list[int]:
-        return [knockout.by_id for knockout in elimination.knockouts.all()]
+        return pot_winners.winner_ids(elimination)
 
 
 class RecordedHandSerializer(Serializer):
@@ -196,6 +196,7 @@ class PotWinnersSerializer(Serializer):
         max_length=MAX_OUT_IN_A_HAND,
         help_text="The `by` that you last read. If it has changed since, nothing is stored.",
     )
+    rebuy = Id(required=False, help_text="For an earlier knockout: the purchase that followed it.")
 
 
 class SwapSerializer(Serializer):

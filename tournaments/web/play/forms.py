@@ -83,6 +83,7 @@ class PotWinnersForm(ActionForm):
 
     by = EntriesField(required=False)
     seen = EntriesField(required=False)
+    rebuy = IdField(required=False)
 
 
 class SwapForm(ActionForm):

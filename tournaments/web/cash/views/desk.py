@@ -213,7 +213,7 @@ def sell_to_many(request: HttpRequest, event: Tournament, flight: Flight) -> Htt
     offer = next(chosen, offers[0] if offers else None)
     context: dict[str, object] = {"event": event, "offers": offers, "offer": offer}
     if offer:
-        playing = event.entries.active().select_related("player")
+        playing = flight.participants.active().select_related("player")
         playing = playing.order_by("table", "seat", "player__folded", "number")
         page = Paginator(playing, _BUYERS_A_PAGE).get_page(asked["page"])
         receipts, bought = purchases.receipt_counts(page), purchases.times_bought(page)

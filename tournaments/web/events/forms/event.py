@@ -29,6 +29,10 @@ class Section:
     key: str = ""
     shown: bool = False
 
+    @property
+    def has_errors(self) -> bool:
+        return any(field.errors for field in self.fields)
+
 
 class EventForm(SettingsForm):
     """Each format is one tick, and its fields show only when it is ticked."""
@@ -72,6 +76,11 @@ class EventForm(SettingsForm):
             self.errors.pop(name, None)
             self.cleaned_data[name] = None if name in EXTRAS else SETTINGS[name].get_default()
         super().clean()
+        if "rebuy_price" in self._unused():
+            # Other sections have boxes for parts of a rebuy's price.
+            for part in EXTRAS["rebuy_price"][2:]:
+                if self.cleaned_data.get(part) not in (None, 0, getattr(self.event, part)):
+                    self.add_error(part, "This is part of a rebuy. Tick “Rebuys”, or clear it.")
         for key in self.cleaned_data.get("formats", []):
             amounts = _marks_of(key)
             if not any(self.cleaned_data.get(name, name in self.errors) for name in amounts):
@@ -93,7 +102,7 @@ class EventForm(SettingsForm):
                 continue
             bound = [self[name] for name in names.split() if name not in self.left_off]
             in_season = title == SEASON and bool(self["season"].value())
-            yield Section(title, bound, shown=in_season or any(field.errors for field in bound))
+            yield Section(title, bound, shown=in_season)
 
     def _unused(self) -> list[str]:
         ticked = self["formats"].data or []

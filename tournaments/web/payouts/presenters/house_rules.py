@@ -207,6 +207,10 @@ class HouseRules:
                 amount=amount,
             )
             return f"{pool} {draws_begin(event)} {tr('A knockout then draws one.')}"
+        if any(row.bounty for row in event.price_list):
+            return tr(
+                "A knockout pays that player's bounty, which starts at {amount}.", amount=amount
+            )
         return tr("{amount} for each player that you knock out.", amount=amount)
 
     def prices(self, sizes: list[Offer], from_purchase: int) -> str:

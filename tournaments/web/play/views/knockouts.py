@@ -1,5 +1,7 @@
 """The dialogs for one player and for one hand, recording who is out, and correcting that."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.db.models import Case, Q, When
 from django.http import HttpRequest, HttpResponse
@@ -192,40 +194,36 @@ def _neighbours(figures: Figures, entry: Entry) -> list[tuple[Entry, int]]:
 def pot(request: HttpRequest, event: Tournament, flight: Flight, entry_id: int) -> HttpResponse:
     entry, refusal = entry_of(event, entry_id), ""
     back = link(request, "console", flight.url_key)
-    if request.method == "POST" and "find" not in request.POST:
-        try:
-            given = forms.PotWinnersForm(request.POST).read()
-            pot_winners.change_pot_winners(request.user, entry, given["by"], seen=given["seen"])
-        except RuleError as error:
-            refusal = error.detail
-        else:
-            messages.success(request, with_what_was_said(_who_won(entry)))
-            return redirect(back)
     try:
-        elimination = pot_winners.knockout_of(entry)
+        given = forms.PotWinnersForm(request.POST or request.GET).read()
+        elimination = pot_winners.knockout_of(entry, given["rebuy"])
     except RuleError as error:
         messages.error(request, error.detail)
         return redirect(back)
-    return _page(request, event, elimination, refusal)
+    if request.method == "POST" and "find" not in request.POST:
+        try:
+            elimination = pot_winners.change_pot_winners(request.user, entry, **given)
+        except RuleError as error:
+            refusal = error.detail
+        else:
+            messages.success(request, with_what_was_said(_who_won(elimination)))
+            return redirect(back)
+    return _page(request, event, elimination, given, refusal)
 
 
-def _who_won(entry: Entry) -> str:
-    winners = Entry.objects.filter(knockouts__elimination__entry=entry).select_related("player")
-    names = " and ".join(str(winner.player) for winner in winners)
-    return f"{entry.player} was knocked out by {names or 'nobody on record'}."
+def _who_won(elimination: Elimination) -> str:
+    winners = Entry.objects.filter(pk__in=pot_winners.winner_ids(elimination))
+    names = " and ".join(str(winner.player) for winner in winners.select_related("player"))
+    return f"{elimination.entry.player} was knocked out by {names or 'nobody on record'}."
 
 
 def _page(
-    request: HttpRequest, event: Tournament, elimination: Elimination, refusal: str
+    request: HttpRequest, event: Tournament, elimination: Elimination, given: Any, refusal: str
 ) -> HttpResponse:
     """A search or a refusal draws the page again, with its ticks as they were."""
     recorded = pot_winners.winner_ids(elimination)
-    form = forms.PotWinnersForm(request.POST)
-    ticked, seen = recorded, recorded
-    if request.method == "POST" and form.is_valid():
-        ticked = form.cleaned_data["by"]
-        if not refusal:
-            seen = form.cleaned_data["seen"]
+    ticked = given["by"] if request.POST else recorded
+    seen = given["seen"] if request.POST and not refusal else recorded
     text = ListForm(request.POST).read()["q"]
     found = pot_winners.possible_winners(elimination).select_related("player")
     found = found.filter(search.name_matches(text, "player__folded"))
@@ -243,7 +241,8 @@ def _page(
         400 if refusal else 200,
         event=event,
         entry=elimination.entry,
-        recorded=_who_won(elimination.entry),
+        recorded=_who_won(elimination),
+        rebuy=given["rebuy"],
         choices=sorted({*kept, *listed[:_LISTED]}, key=lambda one: one.player.folded),
         other_entries=event.entries.filter(
             player=elimination.entry.player_id, elimination__kind=Elimination.Kind.KNOCKOUT
