@@ -57,7 +57,7 @@ class Calculator(View):
         for field in ("stacks", "names", "prizes", "percentages", "amounts"):
             if isinstance(given := request.data.get(field), list):
                 check_length(field, len(given), most)
-        values = self.read(shapes.CalculationSerializer)
+        values = self.read()
         check_length("stacks", len(values["stacks"]), most)
         if values["chances"]:
             limits.admit_heavy(request, len(values["stacks"]))
@@ -99,8 +99,8 @@ class Deals(View):
     writes = deals.PROPOSE_DEAL
 
     @describe("Every deal proposed", gives=shapes.DealSerializer(many=True), tags=DEALS)
-    def get(self, request: Request, event_id: int) -> Response:
-        return self.answer_list(shapes.DealSerializer, deals_of(self.event(event_id)))
+    def get(self, request: Request, event_id: int) -> object:
+        return deals_of(self.event(event_id))
 
     @describe(
         "Propose a deal",
@@ -109,15 +109,15 @@ class Deals(View):
         status=201,
         tags=DEALS,
     )
-    def post(self, request: Request, event_id: int) -> Response:
+    def post(self, request: Request, event_id: int) -> object:
         event = self.event(event_id)
-        values = self.read(shapes.ProposalSerializer)
+        values = self.read()
         terms, amounts = _terms(values), None
         if "shares" in values:
             amounts = {share["entry"]: share["amount"] for share in values["shares"]}
             if len(amounts) < len(values["shares"]):
                 raise invalid("shares", "An entry is listed twice.")
-        deal = deals.propose_deal(
+        return deals.propose_deal(
             request.user,
             event,
             terms.method,
@@ -127,7 +127,6 @@ class Deals(View):
             play_on=values["play_on"],
             counted=values["counted"],
         )
-        return self.answer(shapes.DealSerializer, deal, 201)
 
 
 class DealView(View):
@@ -139,8 +138,8 @@ class DealView(View):
 
 class OneDeal(DealView):
     @describe("One deal", gives=shapes.DealSerializer, tags=DEALS)
-    def get(self, request: Request, deal_id: int) -> Response:
-        return self.answer(shapes.DealSerializer, self.deal(deal_id))
+    def get(self, request: Request, deal_id: int) -> object:
+        return self.deal(deal_id)
 
 
 class Accept(DealView):
@@ -152,18 +151,18 @@ class Accept(DealView):
         gives=shapes.DealSerializer,
         tags=DEALS,
     )
-    def post(self, request: Request, deal_id: int) -> Response:
+    def post(self, request: Request, deal_id: int) -> object:
         deal = self.deal(deal_id)
         deals.accept_deal(request.user, deal)
-        return self.answer(shapes.DealSerializer, deal)
+        return deal
 
 
 class Undo(DealView):
     @describe("Undo an accepted deal", gives=shapes.DealSerializer, tags=DEALS)
-    def post(self, request: Request, deal_id: int) -> Response:
+    def post(self, request: Request, deal_id: int) -> object:
         deal = self.deal(deal_id)
         deals.undo_deal(request.user, deal)
-        return self.answer(shapes.DealSerializer, deal)
+        return deal
 
 
 class AgreementSheet(DealView):
@@ -186,7 +185,7 @@ class Saves(View):
         status=201,
         tags=DEALS,
     )
-    def post(self, request: Request, event_id: int) -> Response:
+    def post(self, request: Request, event_id: int) -> object:
         event = self.event(event_id)
-        saves.make_save(request.user, event, **self.read(shapes.SaveSerializer))
-        return self.answer(shapes.SavedSerializer, Figures(event).table, 201)
+        saves.make_save(request.user, event, **self.read())
+        return Figures(event).table

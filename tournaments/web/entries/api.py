@@ -6,7 +6,6 @@ from typing import Any
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from tournaments.models import Entry, Method, Purchase
 from tournaments.models.purchases import METHOD_CHOICES
@@ -113,7 +112,7 @@ class Entries(View):
             OpenApiParameter("status", str, enum=Entry.Status.values),
         ],
     )
-    def get(self, request: Request, event_id: int) -> Response:
+    def get(self, request: Request, event_id: int) -> object:
         named = search.name_matches(request.query_params.get("search", ""), "player__folded")
         event = self.event(event_id)
         entries = self.named_flight.participants if self.named_flight else event.entries
@@ -122,7 +121,7 @@ class Entries(View):
             if status not in Entry.Status.values:
                 raise invalid("status", f"A status is one of: {', '.join(Entry.Status.values)}.")
             entries = entries.filter(status=status)
-        return self.answer_list(EntrySerializer, entries)
+        return entries
 
     @describe(
         "Register or re-enter a player",
@@ -130,13 +129,12 @@ class Entries(View):
         gives=EntrySerializer,
         status=201,
     )
-    def post(self, request: Request, event_id: int) -> Response:
-        event, given = self.event(event_id), self.read(RegistrationSerializer)
+    def post(self, request: Request, event_id: int) -> object:
+        event, given = self.event(event_id), self.read()
         given["player"] = self.posted_player(given["player"])
         flight_id = given.get("flight")
         given["flight"] = event.flight_by(flight_id) if flight_id else self.named_flight
-        entry = registration.register(request.user, event, **given)
-        return self.answer(EntrySerializer, entry, 201)
+        return registration.register(request.user, event, **given)
 
 
 class Regulars(View):
@@ -144,8 +142,8 @@ class Regulars(View):
     writes = registration.REGISTER
 
     @describe("Players of recent events who have not entered", gives=RegularSerializer(many=True))
-    def get(self, request: Request, event_id: int) -> Response:
-        return self.answer_list(RegularSerializer, regulars_for(self.flight_in(event_id)))
+    def get(self, request: Request, event_id: int) -> object:
+        return regulars_for(self.flight_in(event_id))
 
     @describe(
         "Register many: all of them, or none",
@@ -154,27 +152,27 @@ class Regulars(View):
         parameters=[FLIGHT],
         status=201,
     )
-    def post(self, request: Request, event_id: int) -> Response:
-        event, given = self.event(event_id), self.read(RegularsSerializer)
+    def post(self, request: Request, event_id: int) -> object:
+        event, given = self.event(event_id), self.read()
         given["flight"] = self.named_flight
         entries = registration.register_many(request.user, event, given.pop("players"), **given)
-        return self.answer(RegisteredSerializer, {"entries": entries}, 201)
+        return {"entries": entries}
 
 
 class OneEntry(View):
     @describe("Read an entry", gives=EntrySerializer)
-    def get(self, request: Request, entry_id: int) -> Response:
-        return self.answer(EntrySerializer, self.entry(entry_id))
+    def get(self, request: Request, entry_id: int) -> object:
+        return self.entry(entry_id)
 
 
 class SeatAlternate(View):
     writes = alternates.SEAT_ALTERNATES
 
     @describe("Seat an alternate, even beyond the capacity", gives=EntrySerializer)
-    def post(self, request: Request, entry_id: int) -> Response:
+    def post(self, request: Request, entry_id: int) -> object:
         entry = self.entry(entry_id)
         alternates.seat_alternates(request.user, entry.tournament, [entry])
-        return self.answer(EntrySerializer, self.entry(entry_id))
+        return self.entry(entry_id)
 
 
 def sale_of(kind: Purchase.Kind) -> Any:

@@ -160,16 +160,13 @@ class Tournaments(SettingsView):
         return (season or Venue.objects.current()).currency
 
     @describe("List events", gives=TournamentSerializer(many=True), operation_id="tournaments_list")
-    def get(self, request: Request) -> Response:
-        events = Tournament.objects.prefetch_related(with_prices())
-        return self.answer_list(TournamentSerializer, events)
+    def get(self, request: Request) -> object:
+        return Tournament.objects.prefetch_related(with_prices())
 
     @describe("Create an event", takes=TournamentSerializer, gives=TournamentSerializer, status=201)
-    def post(self, request: Request) -> Response:
-        settings = self.read_settings(self.usual_currency(), serializer=TournamentSerializer)
-        return self.answer(
-            TournamentSerializer, event_setup.create_event(request.user, **settings), 201
-        )
+    def post(self, request: Request) -> object:
+        settings = self.read_settings(self.usual_currency())
+        return event_setup.create_event(request.user, **settings)
 
 
 class TournamentChangeSerializer(TournamentSerializer):
@@ -187,15 +184,13 @@ class OneTournament(SettingsView):
     writes = {"PATCH": event_setup.CHANGE_SETTINGS, "DELETE": event_setup.DELETE_EVENT}
 
     @describe("Read an event", gives=TournamentSerializer)
-    def get(self, request: Request, event_id: int) -> Response:
-        return self.answer(TournamentSerializer, self.event(event_id))
+    def get(self, request: Request, event_id: int) -> object:
+        return self.event(event_id)
 
     @describe("Change settings", takes=TournamentChangeSerializer, gives=TournamentSerializer)
     def patch(self, request: Request, event_id: int) -> Response:
         event = self.event(event_id)
-        settings = self.read_settings(
-            event.currency, serializer=TournamentChangeSerializer, partial=True
-        )
+        settings = self.read_settings(event.currency, partial=True)
         reason = settings.pop("reason", "")
         if "paid_percent" in settings and "paid_percent" not in ignored_by(event.payout_mode):
             settings.setdefault("paid_places", None)
@@ -204,20 +199,16 @@ class OneTournament(SettingsView):
         return self.warn_if_any(answer, warnings)
 
     @describe("Delete an event that has sold nothing", status=204)
-    def delete(self, request: Request, event_id: int) -> Response:
+    def delete(self, request: Request, event_id: int) -> None:
         event_setup.delete_event(request.user, self.event(event_id))
-        return Response(status=204)
 
 
 class Copy(View):
     writes = event_setup.CREATE_EVENT
 
     @describe("Copy an event", takes=CopySerializer, gives=TournamentSerializer, status=201)
-    def post(self, request: Request, event_id: int) -> Response:
-        copy = event_setup.copy_event(
-            request.user, self.event(event_id), **self.read(CopySerializer)
-        )
-        return self.answer(TournamentSerializer, copy, 201)
+    def post(self, request: Request, event_id: int) -> object:
+        return event_setup.copy_event(request.user, self.event(event_id), **self.read())
 
 
 class StageSerializer(TournamentSerializer):
@@ -238,8 +229,7 @@ def stage(summary: str, service: Any, action: Action, *, with_reason: bool = Fal
 
         @describe(summary, takes=takes, gives=StageSerializer)
         def post(self, request: Request, event_id: int) -> Response:
-            event = self.event(event_id)
-            given = self.read(takes) if takes else {}
+            event, given = self.event(event_id), self.read()
             if action in (lifecycle.DRAW_SEATS, lifecycle.START_EVENT):
                 given["flight"] = self.named_flight or event.current_flight
             elif action.of_flight:

@@ -107,33 +107,29 @@ class Flights(View):
     writes = flight_setup.ADD_FLIGHT
 
     @describe("List an event’s flights and days", gives=FlightSerializer(many=True))
-    def get(self, request: Request, event_id: int) -> Response:
-        return self.answer_list(FlightSerializer, self.event(event_id).flight_list)
+    def get(self, request: Request, event_id: int) -> object:
+        return self.event(event_id).flight_list
 
     @describe("Add a flight", takes=FlightSettingsSerializer, gives=FlightSerializer, status=201)
-    def post(self, request: Request, event_id: int) -> Response:
-        event = self.event(event_id)
-        flight = flight_setup.add_flight(request.user, event, **self.read(FlightSettingsSerializer))
-        return self.answer(FlightSerializer, flight, 201)
+    def post(self, request: Request, event_id: int) -> object:
+        return flight_setup.add_flight(request.user, self.event(event_id), **self.read())
 
 
 class OneFlight(View):
     writes = {"PATCH": flight_setup.CHANGE_FLIGHT, "DELETE": flight_setup.REMOVE_FLIGHT}
 
     @describe("Read a flight", gives=FlightSerializer)
-    def get(self, request: Request, flight_id: int) -> Response:
-        return self.answer(FlightSerializer, self.flight(flight_id))
+    def get(self, request: Request, flight_id: int) -> object:
+        return self.flight(flight_id)
 
     @describe("Change a flight", takes=FlightSettingsSerializer, gives=FlightSerializer)
-    def patch(self, request: Request, flight_id: int) -> Response:
-        flight, given = self.flight(flight_id), self.read(FlightSettingsSerializer, partial=True)
-        flight = flight_setup.update_flight(request.user, flight, given)
-        return self.answer(FlightSerializer, flight)
+    def patch(self, request: Request, flight_id: int) -> object:
+        flight, given = self.flight(flight_id), self.read(partial=True)
+        return flight_setup.update_flight(request.user, flight, given)
 
     @describe("Remove a flight that has sold nothing", status=204)
-    def delete(self, request: Request, flight_id: int) -> Response:
+    def delete(self, request: Request, flight_id: int) -> None:
         flight_setup.remove_flight(request.user, self.flight(flight_id))
-        return Response(status=204)
 
 
 def stage(summary: str, service: Any, action: Action, takes: type[Serializer] | None = None) -> Any:
@@ -142,8 +138,7 @@ def stage(summary: str, service: Any, action: Action, takes: type[Serializer] | 
 
         @describe(summary, takes=takes, gives=FlightSerializer)
         def post(self, request: Request, flight_id: int) -> Response:
-            flight = self.flight(flight_id)
-            given = self.read(takes).values() if takes else ()
+            flight, given = self.flight(flight_id), self.read().values()
             warnings = service(request.user, flight.tournament, *given, flight=flight)
             return self.warn(self.answer(FlightSerializer, flight), warnings or ())
 
@@ -175,13 +170,12 @@ class Bags(View):
     writes = bagging.BAG
 
     @describe("List a flight’s bags, largest first", gives=BagSerializer(many=True))
-    def get(self, request: Request, flight_id: int) -> Response:
-        bags = self.flight(flight_id).bags.select_related("entry__player")
-        return self.answer_list(BagSerializer, bags)
+    def get(self, request: Request, flight_id: int) -> object:
+        return self.flight(flight_id).bags.select_related("entry__player")
 
     @describe("Bag stacks, or correct bags", takes=BagCountsSerializer, gives=FlightSerializer)
     def post(self, request: Request, flight_id: int) -> Response:
-        flight, given = self.flight(flight_id), self.read(BagCountsSerializer)
+        flight, given = self.flight(flight_id), self.read()
         stacks = [(stack["entry"], stack["chips"]) for stack in given["stacks"]]
         seen = {stack["entry"]: stack["seen"] for stack in given["stacks"] if "seen" in stack}
         warnings = bagging.bag(request.user, flight.tournament, stacks, seen=seen, flight=flight)
@@ -219,9 +213,9 @@ class VenueTables(View):
     @describe(
         "List the venue’s tables, and what each serves", gives=VenueTableSerializer(many=True)
     )
-    def get(self, request: Request) -> Response:
+    def get(self, request: Request) -> object:
         used = venue_tables.tables_in_use()
-        rows = [
+        return [
             {
                 "table": table,
                 "tournament": flight and flight.tournament_id,
@@ -230,11 +224,10 @@ class VenueTables(View):
             for table in venue_tables.venue_tables()
             for flight in [used.get(table)]
         ]
-        return self.answer_list(VenueTableSerializer, rows)
 
     @describe(
         "Number the venue’s tables", takes=TableNumbersSerializer, gives=TableNumbersSerializer
     )
-    def put(self, request: Request) -> Response:
-        venue_tables.number_tables(request.user, self.read(TableNumbersSerializer)["tables"])
-        return self.answer(TableNumbersSerializer, {"tables": venue_tables.venue_tables()})
+    def put(self, request: Request) -> object:
+        venue_tables.number_tables(request.user, self.read()["tables"])
+        return {"tables": venue_tables.venue_tables()}

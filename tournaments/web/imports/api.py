@@ -191,8 +191,8 @@ class PreviewView(_Reads):
         gives=ImportPreviewSerializer,
         parameters=[_KIND],
     )
-    def post(self, request: Request, kind: str) -> Response:
-        given = self.read(FileToReadSerializer)
+    def post(self, request: Request, kind: str) -> object:
+        given = self.read()
         reading, event = self.reading(kind, given)
         preview = file_import.preview(
             request.user, reading, event, given.get("choices"), flight=self.named_flight
@@ -205,7 +205,7 @@ class PreviewView(_Reads):
             "outcome": preview.outcome,
             "warnings": [*reading.warnings, *preview.cautions],
         }
-        return self.answer(ImportPreviewSerializer, vars(reading) | found)
+        return vars(reading) | found
 
 
 class ImportView(_Reads):
@@ -215,15 +215,15 @@ class ImportView(_Reads):
         gives=ImportedSerializer,
         parameters=[_KIND],
     )
-    def post(self, request: Request, kind: str) -> Response:
-        given = self.read(FileToImportSerializer)
+    def post(self, request: Request, kind: str) -> object:
+        given = self.read()
         reading, event = self.reading(kind, given)
         names = ("method", "minutes", "choices", "fingerprint")
         decisions = {name: given[name] for name in names if name in given}
         decisions["flight"] = self.named_flight
         imported = file_import.run_import(request.user, check_for_api(reading), event, **decisions)
         warnings = [*reading.warnings, *imported.cautions]
-        return self.answer(ImportedSerializer, vars(imported) | {"warnings": warnings})
+        return vars(imported) | {"warnings": warnings}
 
 
 class PlayersExportView(View):
@@ -285,7 +285,7 @@ class ImportHistory(View):
         "While a spreadsheet’s question is open, both answer 400 and say how to answer it.",
     )
     def post(self, request: Request) -> Response:
-        given = self.read(HistoryFilesSerializer)
+        given = self.read()
         choices, places = given["choices"], given["places"]
         if not isinstance(choices, dict):
             raise invalid("choices", 'Give an object, such as {"Orla Venn": 17}.')
@@ -321,9 +321,8 @@ class OneHistoryImport(View):
     writes = history_import.TAKE_OUT_HISTORY
 
     @describe("Take an import of past results out again", status=204)
-    def delete(self, request: Request, row_id: int) -> Response:
+    def delete(self, request: Request, row_id: int) -> None:
         history_import.take_out(request.user, row_id)
-        return Response(status=204)
 
 
 class EventFromFile(View):
@@ -338,6 +337,6 @@ class EventFromFile(View):
         status=201,
     )
     def post(self, request: Request) -> Response:
-        given = self.read(TdtFileSerializer)
+        given = self.read()
         event, notes = event_from_tdt(request.user, *read_upload(given["file"]), given["currency"])
         return self.warn(self.answer(TournamentSerializer, event, 201), notes)

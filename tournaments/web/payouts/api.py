@@ -8,7 +8,6 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from tournaments.models import HouseStructure, Tournament
 from tournaments.printing import Printed
@@ -230,11 +229,11 @@ class Planner(View):
         takes=ScenarioSerializer,
         gives=ForecastSerializer,
     )
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request) -> object:
         allowance = self.allowance
         texts = {
             name: "; ".join(map(str, value)) if isinstance(value, list) else str(value)
-            for name, value in self.read(ScenarioSerializer).items()
+            for name, value in self.read().items()
             if value is not None
         }
         scenario = read_scenario(texts, allowance=allowance)
@@ -242,26 +241,26 @@ class Planner(View):
         compared = compare(scenario, *read_comparison(texts, scenario, allowance))
         answer = forecast_object(forecast(scenario))
         answer["comparison"] = [forecast_object(one) for one in compared]
-        return self.answer(ForecastSerializer, answer)
+        return answer
 
 
 class PrizePool(View):
     reads = Duty.DESK
 
     @describe("The prize pool and its prizes", gives=EventPoolSerializer)
-    def get(self, request: Request, event_id: int) -> Response:
-        return _pool(self, Figures(self.event(event_id)))
+    def get(self, request: Request, event_id: int) -> object:
+        return _pool(Figures(self.event(event_id)))
 
 
 class Payouts(View):
     writes = prize_table.SET_PAYOUTS
 
     @describe("The payout table in force", gives=PayoutsSerializer)
-    def get(self, request: Request, event_id: int) -> Response:
+    def get(self, request: Request, event_id: int) -> object:
         event = self.event(event_id)
         figures = Figures(event)
         deal = agreed_payouts(figures)
-        table = {
+        return {
             "mode": event.payout_mode,
             "is_projection": event.registration_open,
             "version": figures.version and figures.version.number,
@@ -271,12 +270,11 @@ class Payouts(View):
             "agreed": deal.results if deal else [],
             "left_to_play_for": deal.left_to_play_for if deal else 0,
         }
-        return self.answer(PayoutsSerializer, table)
 
     @describe("Set the payouts", takes=SetPayoutsSerializer, gives=EventPoolSerializer)
-    def put(self, request: Request, event_id: int) -> Response:
+    def put(self, request: Request, event_id: int) -> object:
         event = self.event(event_id)
-        given = self.read(SetPayoutsSerializer)
+        given = self.read()
         actor, reason = request.user, given["reason"]
         if "percentages" in given:
             prize_table.set_percentages(actor, event, given["percentages"], reason=reason)
@@ -284,20 +282,19 @@ class Payouts(View):
             prize_table.set_amounts(actor, event, given["amounts"], reason=reason)
         else:
             house_structures.apply(actor, event, given["house_structure"], reason=reason)
-        return _pool(self, Figures(event))
+        return _pool(Figures(event))
 
 
 class PayoutVersions(View):
     @describe("Every version of the payouts", gives=PayoutVersionSerializer(many=True))
-    def get(self, request: Request, event_id: int) -> Response:
-        versions = self.event(event_id).payout_versions.all()
-        return self.answer_list(PayoutVersionSerializer, versions)
+    def get(self, request: Request, event_id: int) -> object:
+        return self.event(event_id).payout_versions.all()
 
 
 class HouseStructures(View):
     @describe("House payout structures", gives=HouseStructureSerializer(many=True))
-    def get(self, request: Request) -> Response:
-        return self.answer_list(HouseStructureSerializer, HouseStructure.objects.all())
+    def get(self, request: Request) -> object:
+        return HouseStructure.objects.all()
 
 
 def _sheet_view(summary: str, name: str, make: Callable[..., Printed]) -> type[View]:
@@ -321,5 +318,5 @@ PayoutSheet = _sheet_view("The payout sheet", "payouts", payout_sheet)
 ResultsSheet = _sheet_view("The results sheet", "results", results_sheet)
 
 
-def _pool(view: View, figures: Figures) -> Response:
-    return view.answer(EventPoolSerializer, pool_object(figures.pool, figures.table))
+def _pool(figures: Figures) -> dict[str, Any]:
+    return pool_object(figures.pool, figures.table)

@@ -44,14 +44,12 @@ class Players(View):
         parameters=[SEARCH],
         operation_id="players_list",
     )
-    def get(self, request: Request) -> Response:
-        found = search.players_matching(request.query_params.get("search", ""))
-        return self.answer_list(PlayerSerializer, found)
+    def get(self, request: Request) -> object:
+        return search.players_matching(request.query_params.get("search", ""))
 
     @describe("Add a player", takes=PlayerSerializer, gives=PlayerSerializer, status=201)
-    def post(self, request: Request) -> Response:
-        player = profiles.create_player(request.user, **self.read(PlayerSerializer))
-        return self.answer(PlayerSerializer, player, 201)
+    def post(self, request: Request) -> object:
+        return profiles.create_player(request.user, **self.read())
 
 
 class OnePlayer(View):
@@ -59,14 +57,14 @@ class OnePlayer(View):
     writes = profiles.UPDATE_PLAYER
 
     @describe("Read a player", gives=PlayerSerializer)
-    def get(self, request: Request, player_id: int) -> Response:
-        return self.answer(PlayerSerializer, get_object_or_404(Player, pk=player_id))
+    def get(self, request: Request, player_id: int) -> object:
+        return get_object_or_404(Player, pk=player_id)
 
     @describe("Change a player's details", takes=PlayerSerializer, gives=PlayerSerializer)
-    def patch(self, request: Request, player_id: int) -> Response:
+    def patch(self, request: Request, player_id: int) -> object:
         player = get_object_or_404(Player, pk=player_id)
-        profiles.update_player(request.user, player, **self.read(PlayerSerializer, partial=True))
-        return self.answer(PlayerSerializer, player)
+        profiles.update_player(request.user, player, **self.read(partial=True))
+        return player
 
 
 @extend_schema_field({"type": "string", "format": "decimal", "example": "1162.20"})
@@ -137,16 +135,16 @@ class PlayerHistory(View):
     reads = Duty.DESK
 
     @describe("The events that a player entered", gives=PlayedSerializer(many=True))
-    def get(self, request: Request, player_id: int) -> Response:
-        return self.answer_list(PlayedSerializer, history_of(_person(player_id)).played)
+    def get(self, request: Request, player_id: int) -> object:
+        return history_of(_person(player_id)).played
 
 
 class PlayerTotals(View):
     reads = Duty.DESK
 
     @describe("A player's spend and winnings, by currency", gives=PlayerTotalSerializer(many=True))
-    def get(self, request: Request, player_id: int) -> Response:
-        return self.answer_list(PlayerTotalSerializer, history_of(_person(player_id)).totals)
+    def get(self, request: Request, player_id: int) -> object:
+        return history_of(_person(player_id)).totals
 
 
 class MergePlayers(View):
@@ -158,24 +156,23 @@ class MergePlayers(View):
         gives=MergeSerializer,
         parameters=[OpenApiParameter("duplicate", int, required=True)],
     )
-    def get(self, request: Request, player_id: int) -> Response:
+    def get(self, request: Request, player_id: int) -> object:
         duplicate_id = to_id(request.query_params.get("duplicate"), "duplicate")
         return self._tell(merging.plan_merge(*self._pair(player_id, duplicate_id)))
 
     @describe(
         "Merge another record into this one", takes=DuplicateSerializer, gives=MergeSerializer
     )
-    def post(self, request: Request, player_id: int) -> Response:
-        pair = self._pair(player_id, self.read(DuplicateSerializer)["duplicate"])
+    def post(self, request: Request, player_id: int) -> object:
+        pair = self._pair(player_id, self.read()["duplicate"])
         return self._tell(merging.merge_players(request.user, *pair))
 
     def _pair(self, player_id: int, duplicate_id: int) -> tuple[Player, Player]:
         kept = get_object_or_404(Player, pk=player_id)
         return kept, self.posted_player(duplicate_id, "duplicate")
 
-    def _tell(self, merge: merging.Merge) -> Response:
-        ids = {name: [event.pk for event in events] for name, events in vars(merge).items()}
-        return self.answer(MergeSerializer, ids)
+    def _tell(self, merge: merging.Merge) -> dict[str, list[int]]:
+        return {name: [event.pk for event in events] for name, events in vars(merge).items()}
 
 
 class ErasePlayer(View):
@@ -186,10 +183,10 @@ class ErasePlayer(View):
         takes=ErasingSerializer,
         gives=PlayerSerializer,
     )
-    def post(self, request: Request, player_id: int) -> Response:
+    def post(self, request: Request, player_id: int) -> object:
         player = get_object_or_404(Player, pk=player_id)
-        erasure.erase_player(request.user, player, **self.read(ErasingSerializer))
-        return self.answer(PlayerSerializer, player)
+        erasure.erase_player(request.user, player, **self.read())
+        return player
 
 
 class ExclusionSerializer(Serializer):
@@ -207,14 +204,14 @@ class Exclusions(View):
     writes = exclusions.EXCLUDE
 
     @describe("List a player’s exclusions", gives=ExclusionSerializer(many=True))
-    def get(self, request: Request, player_id: int) -> Response:
+    def get(self, request: Request, player_id: int) -> object:
         player = get_object_or_404(Player, pk=player_id)
-        return self.answer_list(ExclusionSerializer, player.exclusions.all())
+        return player.exclusions.all()
 
     @describe("Exclude a player", takes=ExclusionSerializer, gives=ExclusionSerializer, status=201)
     def post(self, request: Request, player_id: int) -> Response:
         player = get_object_or_404(Player, pk=player_id)
-        made = exclusions.exclude(request.user, player, **self.read(ExclusionSerializer))
+        made = exclusions.exclude(request.user, player, **self.read())
         return self.warn(
             self.answer(ExclusionSerializer, made, 201), exclusions.exclusion_warnings(made)
         )
@@ -224,7 +221,7 @@ class Lift(View):
     writes = exclusions.LIFT_EXCLUSION
 
     @describe("Lift the house’s ban", takes=ReasonSerializer, gives=ExclusionSerializer)
-    def post(self, request: Request, exclusion_id: int) -> Response:
+    def post(self, request: Request, exclusion_id: int) -> object:
         exclusion = get_object_or_404(Exclusion, pk=exclusion_id)
-        exclusions.lift(request.user, exclusion, **self.read(ReasonSerializer))
-        return self.answer(ExclusionSerializer, exclusion)
+        exclusions.lift(request.user, exclusion, **self.read())
+        return exclusion

@@ -4,7 +4,6 @@ from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from tournaments.models import Method, Ticket
 from tournaments.services.core.roles import Duty
@@ -41,30 +40,30 @@ class Tickets(View):
         gives=TicketSerializer(many=True),
         parameters=[OpenApiParameter("player", int), OpenApiParameter("tournament", int)],
     )
-    def get(self, request: Request) -> Response:
+    def get(self, request: Request) -> object:
         tickets = Ticket.objects.select_related("player", "event", "issued_by")
         for name, column in (("player", "player"), ("tournament", "event")):
             if name in request.query_params:
                 tickets = tickets.filter(**{column: to_id(request.query_params[name], name)})
-        return self.answer_list(TicketSerializer, tickets)
+        return tickets
 
 
 class PassTicket(View):
     writes = transfers.PASS_TICKET
 
     @describe("Pass a ticket to another player", takes=PassingSerializer, gives=TicketSerializer)
-    def post(self, request: Request, ticket_id: int) -> Response:
-        ticket, given = get_object_or_404(Ticket, pk=ticket_id), self.read(PassingSerializer)
+    def post(self, request: Request, ticket_id: int) -> object:
+        ticket, given = get_object_or_404(Ticket, pk=ticket_id), self.read()
         player = self.posted_player(given["player"])
         transfers.pass_ticket(request.user, ticket, player, given["reason"])
-        return self.answer(TicketSerializer, ticket)
+        return ticket
 
 
 class BuyBack(View):
     writes = transfers.BUY_BACK
 
     @describe("Buy a ticket back", takes=BuyingBackSerializer, gives=TicketSerializer)
-    def post(self, request: Request, ticket_id: int) -> Response:
+    def post(self, request: Request, ticket_id: int) -> object:
         ticket = get_object_or_404(Ticket, pk=ticket_id)
-        transfers.buy_back(request.user, ticket, **self.read(BuyingBackSerializer))
-        return self.answer(TicketSerializer, ticket)
+        transfers.buy_back(request.user, ticket, **self.read())
+        return ticket

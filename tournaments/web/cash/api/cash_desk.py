@@ -10,7 +10,6 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from tournaments.models import Payment, Purchase
 from tournaments.printing import Letterhead
@@ -40,13 +39,13 @@ class DeskView(View):
         purchase.tournament = self.event(purchase.tournament_id)
         return purchase
 
-    def answer_receipt(self, purchase: Purchase) -> Response:
-        rows = _receipts(payments.with_method(Purchase.objects.all()))
-        return self.answer(shapes.ReceiptSerializer, rows.get(pk=purchase.pk))
 
-    def answer_slip(self, rows: list[Payment]) -> Response:
-        slip = {"slip": rows[0].number, "amount": sum(row.amount for row in rows), "payments": rows}
-        return self.answer(shapes.SlipSerializer, slip, 201)
+def _receipt(purchase: Purchase) -> Purchase:
+    return _receipts(payments.with_method(Purchase.objects.all())).get(pk=purchase.pk)
+
+
+def _slip(rows: list[Payment]) -> dict[str, Any]:
+    return {"slip": rows[0].number, "amount": sum(row.amount for row in rows), "payments": rows}
 
 
 def _receipts(rows: QuerySet[Any]) -> QuerySet[Any]:
@@ -61,10 +60,10 @@ class Purchases(DeskView):
         gives=shapes.ReceiptSerializer(many=True),
         parameters=[OpenApiParameter("owed", bool, description="Only those still owed.")],
     )
-    def get(self, request: Request, event_id: int) -> Response:
+    def get(self, request: Request, event_id: int) -> object:
         event, owed = self.event(event_id), request.query_params.get("owed") in {"true", "1"}
         rows = payments.debts(event) if owed else payments.with_method(event.purchases.all())
-        return self.answer_list(shapes.ReceiptSerializer, _receipts(rows))
+        return _receipts(rows)
 
     @describe(
         "Sell to many players at once: to all of them, or to none",
@@ -72,18 +71,17 @@ class Purchases(DeskView):
         gives=shapes.ReceiptsSerializer,
         status=201,
     )
-    def post(self, request: Request, event_id: int) -> Response:
-        event, given = self.event(event_id), self.read(shapes.SellingSerializer)
+    def post(self, request: Request, event_id: int) -> object:
+        event, given = self.event(event_id), self.read()
         sold = purchases.sell_to_many(request.user, event, given.pop("entries"), **given)
         rows = event.purchases.filter(number__range=(sold[0].number, sold[-1].number))
-        found = {"purchases": _receipts(payments.with_method(rows))}
-        return self.answer(shapes.ReceiptsSerializer, found, 201)
+        return {"purchases": _receipts(payments.with_method(rows))}
 
 
 class OnePurchase(DeskView):
     @describe("A receipt", gives=shapes.ReceiptSerializer)
-    def get(self, request: Request, purchase_id: int) -> Response:
-        return self.answer_receipt(self.purchase(purchase_id))
+    def get(self, request: Request, purchase_id: int) -> object:
+        return _receipt(self.purchase(purchase_id))
 
 
 class Collect(DeskView):
@@ -95,9 +93,8 @@ class Collect(DeskView):
         gives=shapes.SlipSerializer,
         status=201,
     )
-    def post(self, request: Request, purchase_id: int) -> Response:
-        purchase, given = self.purchase(purchase_id), self.read(shapes.CollectingSerializer)
-        return self.answer_slip([payments.collect(request.user, purchase, **given)])
+    def post(self, request: Request, purchase_id: int) -> object:
+        return _slip([payments.collect(request.user, self.purchase(purchase_id), **self.read())])
 
 
 class CorrectMethod(DeskView):
@@ -108,27 +105,26 @@ class CorrectMethod(DeskView):
         takes=shapes.CorrectingSerializer,
         gives=shapes.ReceiptSerializer,
     )
-    def post(self, request: Request, purchase_id: int) -> Response:
+    def post(self, request: Request, purchase_id: int) -> object:
         purchase = self.purchase(purchase_id)
-        payments.correct_method(request.user, purchase, **self.read(shapes.CorrectingSerializer))
-        return self.answer_receipt(purchase)
+        payments.correct_method(request.user, purchase, **self.read())
+        return _receipt(purchase)
 
 
 class VoidPurchase(DeskView):
     writes = voids.VOID
 
     @describe("Void and refund a purchase", takes=ReasonSerializer, gives=shapes.ReceiptSerializer)
-    def post(self, request: Request, purchase_id: int) -> Response:
+    def post(self, request: Request, purchase_id: int) -> object:
         purchase = self.purchase(purchase_id)
-        voids.void_purchase(request.user, purchase, **self.read(ReasonSerializer))
-        return self.answer_receipt(purchase)
+        voids.void_purchase(request.user, purchase, **self.read())
+        return _receipt(purchase)
 
 
 class AllWinnings(DeskView):
     @describe("Who has won, is owed or was overpaid", gives=shapes.WinningsSerializer(many=True))
-    def get(self, request: Request, event_id: int) -> Response:
-        found = all_winnings(Figures(self.event(event_id)))
-        return self.answer_list(shapes.WinningsSerializer, found)
+    def get(self, request: Request, event_id: int) -> object:
+        return all_winnings(Figures(self.event(event_id)))
 
 
 def _settling(summary: str, service: Callable[..., list[Payment]], action: Action) -> type[View]:
@@ -136,10 +132,8 @@ def _settling(summary: str, service: Callable[..., list[Payment]], action: Actio
         writes = action
 
         @describe(summary, takes=shapes.PayingSerializer, gives=shapes.SlipSerializer, status=201)
-        def post(self, request: Request, entry_id: int) -> Response:
-            entry = self.entry(entry_id)
-            terms = self.read(shapes.PayingSerializer)
-            return self.answer_slip(service(request.user, entry, **terms))
+        def post(self, request: Request, entry_id: int) -> object:
+            return _slip(service(request.user, self.entry(entry_id), **self.read()))
 
     return Settle
 
@@ -150,17 +144,16 @@ TakeBack = _settling("Take back an overpayment", payments.take_back, payments.TA
 
 class Payments(DeskView):
     @describe("The lines of an event's slips", gives=shapes.PaymentSerializer(many=True))
-    def get(self, request: Request, event_id: int) -> Response:
-        rows = self.event(event_id).payments.select_related("entry__player", "cashier", "reverses")
-        return self.answer_list(shapes.PaymentSerializer, rows)
+    def get(self, request: Request, event_id: int) -> object:
+        return self.event(event_id).payments.select_related("entry__player", "cashier", "reverses")
 
 
 class Donations(DeskView):
     writes = donations.DONATE
 
     @describe("Donations and raffle sales", gives=shapes.DonationSerializer(many=True))
-    def get(self, request: Request, event_id: int) -> Response:
-        return self.answer_list(shapes.DonationSerializer, self.event(event_id).donations.all())
+    def get(self, request: Request, event_id: int) -> object:
+        return self.event(event_id).donations.all()
 
     @describe(
         "Record a donation or a raffle sale",
@@ -168,36 +161,34 @@ class Donations(DeskView):
         gives=shapes.DonationSerializer,
         status=201,
     )
-    def post(self, request: Request, event_id: int) -> Response:
-        event = self.event(event_id)
-        row = donations.record_donation(request.user, event, **self.read(shapes.DonationSerializer))
-        return self.answer(shapes.DonationSerializer, row, 201)
+    def post(self, request: Request, event_id: int) -> object:
+        return donations.record_donation(request.user, self.event(event_id), **self.read())
 
 
 class Ledger(DeskView):
     @describe("Every money line, in order", gives=shapes.LedgerLineSerializer(many=True))
-    def get(self, request: Request, event_id: int) -> Response:
-        return self.answer_list(shapes.LedgerLineSerializer, ledger_of(self.event(event_id)))
+    def get(self, request: Request, event_id: int) -> object:
+        return ledger_of(self.event(event_id))
 
 
 class Heads(View):
     @describe("Each head's value, and bounties won", gives=shapes.HunterSerializer(many=True))
-    def get(self, request: Request, event_id: int) -> Response:
+    def get(self, request: Request, event_id: int) -> object:
         board = board_of(Figures(self.event(event_id)))
-        return self.answer_list(shapes.HunterSerializer, board.hunters)
+        return board.hunters
 
 
 class Claims(View):
     @describe("Who took whose bounty, the latest first", gives=shapes.ClaimSerializer(many=True))
-    def get(self, request: Request, event_id: int) -> Response:
+    def get(self, request: Request, event_id: int) -> object:
         board = board_of(Figures(self.event(event_id)))
-        return self.answer_list(shapes.ClaimSerializer, board.claims)
+        return board.claims
 
 
 class Report(DeskView):
     @describe("The end-of-night report", gives=shapes.ReportSerializer)
-    def get(self, request: Request, event_id: int) -> Response:
-        return self.answer(shapes.ReportSerializer, report_of(self.event(event_id)))
+    def get(self, request: Request, event_id: int) -> object:
+        return report_of(self.event(event_id))
 
 
 class Counts(DeskView):
@@ -209,10 +200,10 @@ class Counts(DeskView):
         gives=shapes.ReportSerializer,
         status=201,
     )
-    def post(self, request: Request, event_id: int) -> Response:
+    def post(self, request: Request, event_id: int) -> object:
         event = self.event(event_id)
-        cash_counts.record_count(request.user, event, **self.read(shapes.CountSerializer))
-        return self.answer(shapes.ReportSerializer, report_of(event), 201)
+        cash_counts.record_count(request.user, event, **self.read())
+        return report_of(event)
 
 
 def _gives_file(summary: str, media_type: str = "application/pdf", **more: Any) -> Any:
@@ -304,8 +295,8 @@ class PeriodTakings(_PeriodView):
         gives=BooksSerializer(many=True),
         parameters=[PeriodSerializer],
     )
-    def get(self, request: Request) -> Response:
-        return self.answer_list(BooksSerializer, self.period().books)
+    def get(self, request: Request) -> object:
+        return self.period().books
 
 
 class TakingsFile(_PeriodView):

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from decimal import Decimal, InvalidOperation
+from functools import wraps
 from typing import Any
 
+from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
 from rest_framework import serializers
@@ -121,12 +123,27 @@ class ReasonSerializer(Serializer):
 def describe(
     summary: str, *, takes: Any = None, gives: Any = None, status: int = 200, **more: Any
 ) -> Callable[[Any], Any]:
-    """A route's entry in the OpenAPI schema. A body may hold only what it takes or gives."""
+    """A route's entry in the OpenAPI schema. A body may hold only what it takes or gives.
+
+    `View.read` reads the body with `takes`. Unless the handler returns a response of its own, what
+    it returns is answered with `gives` and `status`, and a list comes a page at a time.
+    """
     responses = {status: gives, 400: RefusalSerializer, 409: RefusalSerializer}
 
     def decorate(handler: Any) -> Any:
-        handler.takes, handler.gives = takes, gives
-        return extend_schema(summary=summary, request=takes, responses=responses, **more)(handler)
+        @wraps(handler)
+        def answering(view: View, request: Request, **address: Any) -> HttpResponseBase:
+            value = handler(view, request, **address)
+            if isinstance(value, HttpResponseBase):
+                return value
+            if gives is None:
+                return Response(status=status)
+            if isinstance(gives, serializers.ListSerializer):
+                return view.answer_list(type(gives.child), value)  # type: ignore[arg-type]
+            return view.answer(gives, value, status)
+
+        vars(answering).update(takes=takes, gives=gives)
+        return extend_schema(summary=summary, request=takes, responses=responses, **more)(answering)
 
     return decorate
 
@@ -155,7 +172,8 @@ class View(GenericAPIView[Any]):
         if request.method in SAFE_METHODS or handler is None:
             return
         gives = [getattr(one, "gives", None) for one in (handler, getattr(self, "get", None))]
-        refuse_unknown_fields(request.data, handler.takes, gives)
+        self.takes = handler.takes
+        refuse_unknown_fields(request.data, self.takes, gives)
         if is_confirmed(request.data):
             self.while_answering.enter_context(conversation.confirmed())
 
@@ -195,7 +213,10 @@ class View(GenericAPIView[Any]):
             return player
         raise invalid(field, f"There is no player with the id {player_id}.")
 
-    def read(self, serializer: type[Serializer], **options: Any) -> dict[str, Any]:
+    def read(self, serializer: type[Serializer] | None = None, **options: Any) -> dict[str, Any]:
+        """The body, read by default with what the route `takes`. If it takes nothing, empty."""
+        if not (serializer := serializer or self.takes):
+            return {}
         reader = serializer(data=self.request.data, context=self._context(), **options)
         for field in reader.fields.values():
             if isinstance(field, serializers.BooleanField):

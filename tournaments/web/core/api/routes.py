@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from tournaments.models import Flight
 from tournaments.services.core.actions import Action
@@ -21,16 +20,15 @@ def entry_route(
     creates: bool = False,
 ) -> Any:
     """Answers with the entry, or with what the service made if it `creates`."""
-    status = 201 if creates else 200
 
     class EntryRoute(View):
         writes = action
 
-        @describe(summary, takes=takes, gives=gives, status=status)
-        def post(self, request: Request, entry_id: int) -> Response:
+        @describe(summary, takes=takes, gives=gives, status=201 if creates else 200)
+        def post(self, request: Request, entry_id: int) -> object:
             entry = self.entry(entry_id)
-            made = service(request.user, entry, **(self.read(takes) if takes else {}))
-            return self.answer(gives, made if creates else entry, status)
+            made = service(request.user, entry, **self.read())
+            return made if creates else entry
 
     return EntryRoute.as_view()
 
@@ -50,10 +48,9 @@ def flight_route(
         writes = action
 
         @describe(summary, takes=takes, gives=gives, parameters=[FLIGHT])
-        def post(self, request: Request, event_id: int, **table: int) -> Response:
+        def post(self, request: Request, event_id: int, **table: int) -> object:
             flight = self.flight_to_work(event_id)
-            given = self.read(takes) if takes else {}
-            service(request.user, flight.tournament, flight=flight, **table, **given)
-            return self.answer(gives, state_of(flight))
+            service(request.user, flight.tournament, flight=flight, **table, **self.read())
+            return state_of(flight)
 
     return FlightRoute.as_view()

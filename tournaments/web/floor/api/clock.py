@@ -6,7 +6,6 @@ from typing import Any
 
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from tournaments.models import Flight, Tournament
 from tournaments.rules.blinds import PRESETS, BlindLevel, chip_warnings, default_structure
@@ -76,8 +75,8 @@ class ClockView(View):
     writes = MOVE_CLOCK
 
     @describe("Read the clock", gives=ClockSerializer, parameters=[FLIGHT])
-    def get(self, request: Request, event_id: int) -> Response:
-        return self.answer(ClockSerializer, _reading(self.flight_in(event_id)))
+    def get(self, request: Request, event_id: int) -> object:
+        return _reading(self.flight_in(event_id))
 
 
 button = partial(flight_route, action=MOVE_CLOCK, gives=ClockSerializer, state_of=_reading)
@@ -105,13 +104,12 @@ class StructureChangeSerializer(Serializer):
 class LevelsView(View):
     writes = SET_LEVELS
 
-    def structure(self, event: Tournament) -> Response:
+    def structure(self, event: Tournament) -> dict[str, Any]:
         rows, chips = levels.levels_of(event), event.chip_set
-        values = {"levels": rows, "chip_set": chips, "warnings": chip_warnings(rows, chips)}
-        return self.answer(EventStructureSerializer, values)
+        return {"levels": rows, "chip_set": chips, "warnings": chip_warnings(rows, chips)}
 
     @describe("Read the blind structure", gives=EventStructureSerializer)
-    def get(self, request: Request, event_id: int) -> Response:
+    def get(self, request: Request, event_id: int) -> object:
         return self.structure(self.event(event_id))
 
     @describe(
@@ -119,8 +117,8 @@ class LevelsView(View):
         takes=StructureChangeSerializer,
         gives=EventStructureSerializer,
     )
-    def put(self, request: Request, event_id: int) -> Response:
-        event, body = self.event(event_id), self.read(StructureChangeSerializer)
+    def put(self, request: Request, event_id: int) -> object:
+        event, body = self.event(event_id), self.read()
         if not body or ("levels" in body and "preset" in body):
             raise invalid("levels", "Give either levels or a preset.")
         structure = [BlindLevel(**row) for row in body["levels"]] if "levels" in body else None
@@ -171,11 +169,11 @@ class GeneratorView(View):
         takes=BlindPlanSerializer,
         gives=GeneratedStructureSerializer,
     )
-    def post(self, request: Request) -> Response:
-        plan = Plan(**self.read(BlindPlanSerializer))
+    def post(self, request: Request) -> object:
+        plan = Plan(**self.read())
         made = generate(plan)
         finish = forecast_finish(made.levels, plan.total_chips)
-        return self.answer(GeneratedStructureSerializer, asdict(made) | {"finish": finish})
+        return asdict(made) | {"finish": finish}
 
 
 class EstimateSerializer(Serializer):
@@ -197,17 +195,17 @@ class FinishTime(View):
     writes = SET_LEVELS
 
     @describe("The likely finish, from the knockouts so far", gives=EstimateSerializer)
-    def get(self, request: Request, event_id: int) -> Response:
+    def get(self, request: Request, event_id: int) -> object:
         return self.estimate(self.flight_in(event_id))
 
     @describe("Shorten each later level", takes=ShorteningSerializer, gives=EstimateSerializer)
-    def post(self, request: Request, event_id: int) -> Response:
-        flight, given = self.flight_in(event_id), self.read(ShorteningSerializer)
+    def post(self, request: Request, event_id: int) -> object:
+        flight, given = self.flight_in(event_id), self.read()
         self.estimate(flight)  # Its refusal must come before the change.
         finish_time.shorten_levels(request.user, flight.tournament, flight=flight, **given)
         return self.estimate(flight)
 
-    def estimate(self, flight: Flight) -> Response:
+    def estimate(self, flight: Flight) -> object:
         if estimate := finish_time.estimate_finish(Figures(flight.tournament, flight)):
-            return self.answer(EstimateSerializer, estimate)
+            return estimate
         raise RuleError("not_in_play", "There is an estimate while two or more are in play.")

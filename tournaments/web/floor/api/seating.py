@@ -3,7 +3,6 @@ from typing import Any
 
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from tournaments.models import Flight
 from tournaments.rules.seating import Step
@@ -83,17 +82,17 @@ class TablesView(View):
         gives=FloorSerializer,
         parameters=[FLIGHT],
     )
-    def get(self, request: Request, event_id: int) -> Response:
-        return self.answer(FloorSerializer, _floor(self.flight_in(event_id)))
+    def get(self, request: Request, event_id: int) -> object:
+        return _floor(self.flight_in(event_id))
 
 
 class SeatsView(View):
     writes = MOVE_SEATS
 
     @describe("List who sits where", gives=SeatedSerializer(many=True), parameters=[FLIGHT])
-    def get(self, request: Request, event_id: int) -> Response:
+    def get(self, request: Request, event_id: int) -> object:
         entries = seated(self.flight_in(event_id)).select_related("player")
-        return self.answer_list(SeatedSerializer, entries.order_by("table", "seat"))
+        return entries.order_by("table", "seat")
 
 
 _seat_route = partial(entry_route, gives=SeatedSerializer)

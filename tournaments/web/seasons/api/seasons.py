@@ -45,7 +45,7 @@ class Seasons(SeasonView):
         "Create a season", takes=shapes.SeasonSerializer, gives=shapes.SeasonSerializer, status=201
     )
     def post(self, request: Request) -> Response:
-        settings = self.read(shapes.SeasonSerializer)
+        settings = self.read()
         return self.saved(season_setup.create_season(request.user, **settings), 201)
 
 
@@ -53,21 +53,18 @@ class OneSeason(SeasonView):
     writes = {"PATCH": season_setup.SAVE_SEASON, "DELETE": season_setup.DELETE_SEASON}
 
     @describe("Read a season", gives=shapes.SeasonSerializer)
-    def get(self, request: Request, season_id: int) -> Response:
-        return self.answer(shapes.SeasonSerializer, self.season(season_id))
+    def get(self, request: Request, season_id: int) -> object:
+        return self.season(season_id)
 
     @describe("Change a season", takes=shapes.SeasonSerializer, gives=shapes.SeasonSerializer)
     def patch(self, request: Request, season_id: int) -> Response:
         season = self.season(season_id)
-        season_setup.update_season(
-            request.user, season, self.read(shapes.SeasonSerializer, partial=True)
-        )
+        season_setup.update_season(request.user, season, self.read(partial=True))
         return self.saved(season)
 
     @describe("Delete a season that has no nights", status=204)
-    def delete(self, request: Request, season_id: int) -> Response:
+    def delete(self, request: Request, season_id: int) -> None:
         season_setup.delete_season(request.user, self.season(season_id))
-        return Response(status=204)
 
 
 class SeasonStandings(SeasonView):
@@ -106,9 +103,8 @@ class StandingsFile(SeasonView):
 
 class StandingsText(SeasonView):
     @describe("The standings as text for a chat", gives=shapes.ChatTextSerializer)
-    def get(self, request: Request, season_id: int) -> Response:
-        card = standings_card(standings_of(self.season(season_id)), current_venue().locale)
-        return self.answer(shapes.ChatTextSerializer, card)
+    def get(self, request: Request, season_id: int) -> object:
+        return standings_card(standings_of(self.season(season_id)), current_venue().locale)
 
 
 class SeasonOutlook(SeasonView):
@@ -133,13 +129,12 @@ class Nights(SeasonView):
     writes = CREATE_EVENT
 
     @describe("The nights that have been played", gives=shapes.NightSerializer(many=True))
-    def get(self, request: Request, season_id: int) -> Response:
-        return self.answer_list(shapes.NightSerializer, self.season(season_id).nights.all())
+    def get(self, request: Request, season_id: int) -> object:
+        return self.season(season_id).nights.all()
 
     @describe("Add a night, as a copy of the last", gives=TournamentSerializer, status=201)
-    def post(self, request: Request, season_id: int) -> Response:
-        night = season_setup.add_night(request.user, self.season(season_id))
-        return self.answer(TournamentSerializer, night, 201)
+    def post(self, request: Request, season_id: int) -> object:
+        return season_setup.add_night(request.user, self.season(season_id))
 
 
 class OneNight(View):
@@ -150,29 +145,26 @@ class OneNight(View):
         takes=shapes.NightSerializer,
         gives=shapes.NightSerializer,
     )
-    def patch(self, request: Request, night_id: int) -> Response:
+    def patch(self, request: Request, night_id: int) -> object:
         night = get_object_or_404(Night, pk=night_id)
         scored = {"multiplier": night.multiplier, "formula": night.formula}
-        scored |= self.read(shapes.NightSerializer, partial=True)
+        scored |= self.read(partial=True)
         season_setup.rescore_night(request.user, night, **scored)
-        return self.answer(shapes.NightSerializer, night)
+        return night
 
 
 class NightText(View):
     @describe("A night’s results as text for a chat", gives=shapes.ChatTextSerializer)
-    def get(self, request: Request, night_id: int) -> Response:
-        card = night_card(get_object_or_404(Night, pk=night_id), current_venue().locale)
-        return self.answer(shapes.ChatTextSerializer, card)
+    def get(self, request: Request, night_id: int) -> object:
+        return night_card(get_object_or_404(Night, pk=night_id), current_venue().locale)
 
 
 class Adjustments(SeasonView):
     writes = season_setup.ADJUST_POINTS
 
     @describe("List adjustments of points", gives=shapes.AdjustmentSerializer(many=True))
-    def get(self, request: Request, season_id: int) -> Response:
-        return self.answer_list(
-            shapes.AdjustmentSerializer, self.season(season_id).adjustments.all()
-        )
+    def get(self, request: Request, season_id: int) -> object:
+        return self.season(season_id).adjustments.all()
 
     @describe(
         "Add or take off points",
@@ -180,20 +172,18 @@ class Adjustments(SeasonView):
         gives=shapes.AdjustmentSerializer,
         status=201,
     )
-    def post(self, request: Request, season_id: int) -> Response:
-        season, given = self.season(season_id), self.read(shapes.AdjustmentSerializer)
+    def post(self, request: Request, season_id: int) -> object:
+        season, given = self.season(season_id), self.read()
         player = self.posted_player(given.pop("player_id"))
-        row = season_setup.adjust_points(request.user, season, player, **given)
-        return self.answer(shapes.AdjustmentSerializer, row, 201)
+        return season_setup.adjust_points(request.user, season, player, **given)
 
 
 class OneAdjustment(SeasonView):
     writes = season_setup.ADJUST_POINTS
 
     @describe("Remove an adjustment", status=204)
-    def delete(self, request: Request, season_id: int, row_id: int) -> Response:
+    def delete(self, request: Request, season_id: int, row_id: int) -> None:
         season_setup.remove_adjustment(request.user, self.season(season_id), row_id)
-        return Response(status=204)
 
 
 class FundPayments(SeasonView):
@@ -201,9 +191,8 @@ class FundPayments(SeasonView):
     writes = season_setup.PAY_FROM_FUND
 
     @describe("List prizes paid from the fund", gives=shapes.FundPaymentSerializer(many=True))
-    def get(self, request: Request, season_id: int) -> Response:
-        rows = self.season(season_id).fund_payments.all()
-        return self.answer_list(shapes.FundPaymentSerializer, rows)
+    def get(self, request: Request, season_id: int) -> object:
+        return self.season(season_id).fund_payments.all()
 
     @describe(
         "Pay a prize from the fund",
@@ -211,21 +200,19 @@ class FundPayments(SeasonView):
         gives=shapes.FundPaymentSerializer,
         status=201,
     )
-    def post(self, request: Request, season_id: int) -> Response:
-        season, given = self.season(season_id), self.read(shapes.FundPaymentSerializer)
-        row = season_setup.pay_from_fund(
+    def post(self, request: Request, season_id: int) -> object:
+        season, given = self.season(season_id), self.read()
+        return season_setup.pay_from_fund(
             request.user, season, self.posted_player(given["player_id"]), given["amount"]
         )
-        return self.answer(shapes.FundPaymentSerializer, row, 201)
 
 
 class UndoFundPayment(SeasonView):
     writes = season_setup.PAY_FROM_FUND
 
     @describe("Undo a payment from the fund", gives=shapes.FundPaymentSerializer, status=201)
-    def post(self, request: Request, season_id: int, row_id: int) -> Response:
-        row = season_setup.undo_fund_payment(request.user, self.season(season_id), row_id)
-        return self.answer(shapes.FundPaymentSerializer, row, 201)
+    def post(self, request: Request, season_id: int, row_id: int) -> object:
+        return season_setup.undo_fund_payment(request.user, self.season(season_id), row_id)
 
 
 class Final(SeasonView):
@@ -234,9 +221,7 @@ class Final(SeasonView):
     @describe(
         "Set up the final", takes=shapes.FinalSerializer, gives=TournamentSerializer, status=201
     )
-    def post(self, request: Request, season_id: int) -> Response:
+    def post(self, request: Request, season_id: int) -> object:
         season = self.season(season_id)
-        terms = finals.FinalTerms(**self.read(shapes.FinalSerializer))
-        return self.answer(
-            TournamentSerializer, finals.create_final(request.user, season, terms), 201
-        )
+        terms = finals.FinalTerms(**self.read())
+        return finals.create_final(request.user, season, terms)
