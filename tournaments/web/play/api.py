@@ -25,6 +25,7 @@ from tournaments.services.play import (
 from tournaments.services.play.results import PagedResults
 from tournaments.services.play.stacks import COUNT_STACKS
 from tournaments.web.core.api.base import Id, Money, Serializer, StackSerializer, View, describe
+from tournaments.web.core.api.routes import entry_route
 from tournaments.web.entries.api import EntrySerializer
 
 
@@ -98,17 +99,16 @@ class Eliminations(View):
     writes = eliminations.ELIMINATE
 
     @describe("List eliminations, first out first", gives=EliminationSerializer(many=True))
-    def get(self, request: Request, event_id: int) -> Response:
+    def get(self, request: Request, event_id: int) -> object:
         rows = self.event(event_id).eliminations.order_by("hand__order", "id")
-        rows = rows.select_related("hand").prefetch_related("knockouts")
-        return self.answer_list(EliminationSerializer, rows)
+        return rows.select_related("hand").prefetch_related("knockouts")
 
     @describe("Record one hand", takes=HandSerializer, gives=RecordedHandSerializer, status=201)
-    def post(self, request: Request, event_id: int) -> Response:
+    def post(self, request: Request, event_id: int) -> object:
         event = self.event(event_id)
-        out = [eliminations.Out(**one) for one in self.read(HandSerializer)["out"]]
+        out = [eliminations.Out(**one) for one in self.read()["out"]]
         recorded = eliminations.eliminate(request.user, event, out)
-        return self.answer(RecordedHandSerializer, {"out": recorded, "status": event.status}, 201)
+        return {"out": recorded, "status": event.status}
 
 
 def removal(kind: Elimination.Kind) -> Any:
@@ -120,51 +120,40 @@ def removal(kind: Elimination.Kind) -> Any:
             takes=RemovalSerializer,
             gives=EntrySerializer,
         )
-        def post(self, request: Request, entry_id: int) -> Response:
+        def post(self, request: Request, entry_id: int) -> object:
             entry = self.entry(entry_id)
-            eliminations.remove(request.user, entry, kind, **self.read(RemovalSerializer))
-            return self.answer(EntrySerializer, self.entry(entry_id))
+            eliminations.remove(request.user, entry, kind, **self.read())
+            return self.entry(entry_id)
 
     return Removal.as_view()
-
-
-class Restore(View):
-    writes = corrections.RESTORE_ENTRY
-
-    @describe("Undo a player's elimination", gives=EntrySerializer)
-    def post(self, request: Request, entry_id: int) -> Response:
-        entry = self.entry(entry_id)
-        corrections.restore(request.user, entry)
-        return self.answer(EntrySerializer, entry)
 
 
 class Reorder(View):
     writes = corrections.MOVE_ELIMINATION
 
     @describe("Move an elimination in the order", takes=ReorderSerializer, gives=EntrySerializer)
-    def post(self, request: Request, entry_id: int) -> Response:
-        entry, given = self.entry(entry_id), self.read(ReorderSerializer)
+    def post(self, request: Request, entry_id: int) -> object:
+        entry, given = self.entry(entry_id), self.read()
         (other,) = purchases.load_entries(entry.tournament, [given["other"]], "other")
         corrections.move(request.user, entry, other, ahead=given["ahead"])
-        return self.answer(EntrySerializer, entry)
+        return entry
 
 
 class Stacks(View):
     writes = COUNT_STACKS
 
     @describe("Record chip counts", takes=StacksSerializer, gives=StacksSerializer)
-    def post(self, request: Request, event_id: int) -> Response:
-        event, given = self.event(event_id), self.read(StacksSerializer)
+    def post(self, request: Request, event_id: int) -> object:
+        event, given = self.event(event_id), self.read()
         counts = [(stack["entry"], stack["chips"]) for stack in given["stacks"]]
         stacks.record_stacks(request.user, event, counts)
-        return self.answer(StacksSerializer, given)
+        return given
 
 
 class Results(View):
     @describe("List places and winnings, best first", gives=ResultSerializer(many=True))
-    def get(self, request: Request, event_id: int) -> Response:
-        results = PagedResults(self.event(event_id), decided_only=True)
-        return self.answer_list(ResultSerializer, results)
+    def get(self, request: Request, event_id: int) -> object:
+        return PagedResults(self.event(event_id), decided_only=True)
 
 
 class History(View):
@@ -179,11 +168,11 @@ class Undo(View):
     writes = UNDO  # The service asks for the duty of the action that is undone.
 
     @describe("Undo a line of the history", gives=HistorySerializer)
-    def post(self, request: Request, line_id: int) -> Response:
+    def post(self, request: Request, line_id: int) -> object:
         line = get_object_or_404(AuditLine, pk=line_id)
         undo.undo(request.user, line)
         line.refresh_from_db()
-        return self.answer(HistorySerializer, history.render([line])[0])
+        return history.render([line])[0]
 
 
 class PotWinnersSerializer(Serializer):
@@ -211,20 +200,9 @@ class KnockedOutBy(View):
         takes=PotWinnersSerializer,
         gives=EliminationSerializer,
     )
-    def post(self, request: Request, entry_id: int) -> Response:
-        entry, given = self.entry(entry_id), self.read(PotWinnersSerializer)
-        elimination = pot_winners.change_pot_winners(request.user, entry, **given)
-        return self.answer(EliminationSerializer, elimination)
-
-
-class SwapWithWinner(View):
-    writes = winner_swap.SWAP_WINNER
-
-    @describe("Make the runner-up the winner", takes=SwapSerializer, gives=EntrySerializer)
-    def post(self, request: Request, entry_id: int) -> Response:
-        entry = self.entry(entry_id)
-        winner_swap.swap_with_winner(request.user, entry, **self.read(SwapSerializer))
-        return self.answer(EntrySerializer, entry)
+    def post(self, request: Request, entry_id: int) -> object:
+        entry, given = self.entry(entry_id), self.read()
+        return pot_winners.change_pot_winners(request.user, entry, **given)
 
 
 class EnvelopeSerializer(Serializer):
@@ -259,43 +237,46 @@ class Envelopes(View):
         "List the envelopes: a projection until the draws begin",
         gives=EnvelopeSerializer(many=True),
     )
-    def get(self, request: Request, event_id: int) -> Response:
-        return self.answer_list(
-            EnvelopeSerializer, envelopes.envelopes_of(Figures(self.event(event_id)))
-        )
+    def get(self, request: Request, event_id: int) -> object:
+        return envelopes.envelopes_of(Figures(self.event(event_id)))
 
     @describe(
         "Type the envelopes’ amounts",
         takes=EnvelopeAmountsSerializer,
         gives=EnvelopeAmountsSerializer,
     )
-    def put(self, request: Request, event_id: int) -> Response:
+    def put(self, request: Request, event_id: int) -> object:
         event = self.event(event_id)
-        envelopes.type_envelopes(request.user, event, **self.read(EnvelopeAmountsSerializer))
+        envelopes.type_envelopes(request.user, event, **self.read())
         amounts = [envelope.amount for envelope in envelopes.envelopes_of(Figures(event))]
-        return self.answer(EnvelopeAmountsSerializer, {"amounts": amounts})
+        return {"amounts": amounts}
 
 
 class DrawsDue(View):
     @describe("List the envelopes that are won and not yet drawn", gives=DueSerializer(many=True))
-    def get(self, request: Request, event_id: int) -> Response:
+    def get(self, request: Request, event_id: int) -> object:
         due = envelopes.draws_due(self.event(event_id))
-        return self.answer_list(
-            DueSerializer, [{"head": head, "by": by} for head, by in due.items()]
-        )
+        return [{"head": head, "by": by} for head, by in due.items()]
 
 
-class Draw(View):
-    writes = envelopes.DRAW_ENVELOPE  # The desk and the floor both draw.
-
-    @describe(
-        "Draw one envelope that is due to this player",
-        takes=DrawSerializer,
-        gives=EnvelopeSerializer,
-        status=201,
-    )
-    def post(self, request: Request, entry_id: int) -> Response:
-        envelope = envelopes.draw_envelope(
-            request.user, self.entry(entry_id), **self.read(DrawSerializer)
-        )
-        return self.answer(EnvelopeSerializer, envelope, 201)
+restore = entry_route(
+    "Undo a player's elimination",
+    corrections.restore,
+    corrections.RESTORE_ENTRY,
+    gives=EntrySerializer,
+)
+swap_with_winner = entry_route(
+    "Make the runner-up the winner",
+    winner_swap.swap_with_winner,
+    winner_swap.SWAP_WINNER,
+    SwapSerializer,
+    gives=EntrySerializer,
+)
+draw = entry_route(
+    "Draw one envelope that is due to this player",
+    envelopes.draw_envelope,
+    envelopes.DRAW_ENVELOPE,  # The desk and the floor both draw.
+    DrawSerializer,
+    gives=EnvelopeSerializer,
+    creates=True,
+)

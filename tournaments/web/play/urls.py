@@ -39,9 +39,9 @@ api_event_routes = [
 api_entry_routes = [
     path("forfeit/", api.removal(Elimination.Kind.FORFEIT)),
     path("disqualify/", api.removal(Elimination.Kind.DISQUALIFIED)),
-    path("restore/", api.Restore.as_view()),
+    path("restore/", api.restore),
     path("reorder/", api.Reorder.as_view()),
     path("knocked-out-by/", api.KnockedOutBy.as_view()),
-    path("swap-with-winner/", api.SwapWithWinner.as_view()),
-    path("draw/", api.Draw.as_view()),
+    path("swap-with-winner/", api.swap_with_winner),
+    path("draw/", api.draw),
 ]
