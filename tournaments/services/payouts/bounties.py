@@ -28,16 +28,12 @@ def claims_of(event: Tournament) -> dict[int, list[int]]:
     if event.is_over:
         heads = dict(_heads(event))
         survivors = [pk for pk, status in heads.items() if status == Entry.Status.ACTIVE]
-        winners = _chip_leaders(event, survivors)
+        chips = chips_at_the_deal(event)
+        most = max((chips.get(pk, 0) for pk in survivors), default=0)
+        chip_leaders = sorted(pk for pk in survivors if chips.get(pk, 0) == most)
         for head in (pk for pk in heads if pk not in claims):
-            claims[head] = [head] if head in survivors else winners
+            claims[head] = [head] if head in survivors else chip_leaders
     return dict(claims)
-
-
-def _chip_leaders(event: Tournament, survivors: list[int]) -> list[int]:
-    chips = chips_at_the_deal(event)
-    most = max((chips.get(pk, 0) for pk in survivors), default=0)
-    return sorted(pk for pk in survivors if chips.get(pk, 0) == most)
 
 
 def won_and_left(event: Tournament) -> tuple[list[tuple[int, list[int], int]], list[int]]:

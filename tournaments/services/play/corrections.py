@@ -175,14 +175,14 @@ def put_out_again(change: Change, data: dict[str, Any]) -> None:
     entry = event.entries.get(pk=was["entry_id"])
     if entry.status != Entry.Status.ACTIVE:
         raise RuleError("changed_since", f"{entry.player} is no longer in play.")
-    refuse_if_carried_on(event.flight_by(Hand.objects.get(pk=was["hand_id"]).flight_id))
+    hand = Hand.objects.get(pk=was["hand_id"])
+    refuse_if_carried_on(event.flight_by(hand.flight_id))
     change.follow(entry)
     refuse_unless_in_play(event)
     # Whoever knocked them out must have been in play for that hand.
     winners = event.entries.counted().filter(pk__in=data["by"])
-    order = Hand.objects.get(pk=was["hand_id"]).order
-    there = winners.exclude(elimination__hand__order__lt=order).count() == len(data["by"])
-    if not there or _state_of(entry, was["hand_id"]) != data["state"]:
+    there = winners.exclude(elimination__hand__order__lt=hand.order).count() == len(data["by"])
+    if not there or _state_of(entry, hand.pk) != data["state"]:
         raise RuleError(
             "changed_since",
             f"Play has moved on since {entry.player} was put back. Put them out again, and "

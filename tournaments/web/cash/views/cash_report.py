@@ -48,7 +48,8 @@ def report(request: HttpRequest, event: Tournament, flight: Flight) -> HttpRespo
             show_refusal(form, error)
             status = status_of(error)
         else:
-            messages.success(request, f"Saved: {_figures_saved(form)}.")
+            saved = ", ".join(str(form[name].label).lower() for name in form.cleaned_data)
+            messages.success(request, f"Saved: {saved}.")
             return redirect("cash-report", flight.url_key)
     figures = report_of(event)
     context = {
@@ -60,10 +61,6 @@ def report(request: HttpRequest, event: Tournament, flight: Flight) -> HttpRespo
         "verdict": verdict(figures, current_venue().locale),
     }
     return render(request, "cash/report.html", context, status=status)
-
-
-def _figures_saved(form: CountForm) -> str:
-    return ", ".join(str(form[name].label).lower() for name in form.cleaned_data)
 
 
 @event_page(Duty.DESK)

@@ -252,25 +252,6 @@ def read_in_currency(form: forms.BaseForm, usual: str, typed: str | None) -> Non
     set_currency(form, currency)
 
 
-def split_fee(form: forms.BaseForm) -> None:
-    field = form.fields["buy_in"]
-    if isinstance(field, BuyInField) and field.fee is not None:
-        form.cleaned_data["fixed_fee"] = field.fee
-
-
-def settings_from(cleaned: dict[str, Any], event: Tournament) -> dict[str, Any]:
-    """What the services take. An empty field that cannot be empty gets its default."""
-    settings = {name: cleaned[name] for name in FORM_SETTINGS if name in cleaned}
-    settings["currency"] = check_currency(settings.get("currency") or event.currency)
-    for name, value in settings.items():
-        if value in (None, "") and not SETTINGS[name].null and name not in EXTRAS:
-            is_unit = name == "rounding_unit"
-            settings[name] = (
-                major_unit(settings["currency"]) if is_unit else SETTINGS[name].get_default()
-            )
-    return settings
-
-
 def left_off_the_page(event: Tournament, data: Mapping[str, Any]) -> set[str]:
     """The payout settings that had no box, by how the event paid when the page was drawn."""
     mode = data.get("pays_by")
@@ -307,7 +288,8 @@ class SettingsForm(ChangesForm):
         read_in_currency(self, event.currency, self.data.get("currency"))
 
     def clean(self) -> dict[str, Any]:
-        split_fee(self)
+        if (fee := getattr(self.fields["buy_in"], "fee", None)) is not None:
+            self.cleaned_data["fixed_fee"] = fee
         self.keep_changes(self.to_save())
         return self.cleaned_data
 
@@ -322,8 +304,15 @@ class SettingsForm(ChangesForm):
         return names | {"currency"} if names & {*MONEY_SETTINGS, *MONEY_LISTS} else names
 
     def settings(self) -> dict[str, Any]:
-        given = {name: value for name, value in self.cleaned_data.items() if name in self.changes}
-        return settings_from(given, self.event)
+        """What the services take. An empty field that cannot be empty gets its default."""
+        names = [name for name in FORM_SETTINGS if name in self.changes]
+        settings = {name: self.cleaned_data[name] for name in names if name in self.cleaned_data}
+        currency = check_currency(settings.get("currency") or self.event.currency)
+        settings["currency"], defaults = currency, {"rounding_unit": major_unit(currency)}
+        for name, value in settings.items():
+            if value in (None, "") and not SETTINGS[name].null and name not in EXTRAS:
+                settings[name] = defaults.get(name, SETTINGS[name].get_default())
+        return settings
 
     def revision(self) -> int | None:
         """The `seen` for `update_event`: the revision that the changes were checked against."""
