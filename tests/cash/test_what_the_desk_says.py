@@ -13,7 +13,8 @@ pytestmark = pytest.mark.django_db
 
 def winner_with_a_surrendered_bag():
     event, first, second = worked_example()
-    knock_out(day_two(event), first[1], second[1], second[2])
+    day_two(event)
+    knock_out(event, first[1], second[1], second[2])
     return event, first[0]
 
 

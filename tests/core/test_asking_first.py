@@ -198,7 +198,7 @@ def test_closing_a_whole_event_asks_about_a_flight_still_to_come_and_reopens_ali
     event = make_event()
     today, _ = add_flights(event)
     enter(today, 3)
-    lifecycle.start(None, today)
+    lifecycle.start(None, event, flight=today)
 
     def open_flights():
         return [one.name for one in Tournament.objects.get().flight_list if one.takes_entries]
@@ -208,7 +208,7 @@ def test_closing_a_whole_event_asks_about_a_flight_still_to_come_and_reopens_ali
     assert open_flights() == []
     api.post(f"{API}tournaments/{event.pk}/reopen-registration/", {"reason": "Too soon"})
     assert open_flights() == ["Day 1A", "Day 1B"]
-    registration_window.close_registration(None, today)
+    registration_window.close_registration(None, event, flight=today)
     assert open_flights() == ["Day 1B"]
 
 

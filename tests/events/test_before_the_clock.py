@@ -125,7 +125,7 @@ def test_a_slow_night_is_offered_shorter_levels_and_a_quick_one_is_not(web, time
     knock_out(slow, few[0])
     knock_out(quick, *many[:15])
     assert not finish_time.estimate_finish(Figures(quick)).is_late
-    late, before = finish_time.estimate_finish(Figures(slow)), clock.read_clock(slow)
+    late, before = finish_time.estimate_finish(Figures(slow)), clock.read_clock(slow.current_flight)
     assert late.finish_if_shortened <= late.deadline < late.likely_at
     web.force_login(make_user("Director", "later"))
     assert "This is an estimate" in web.get(slow.get_absolute_url()).text
@@ -133,7 +133,7 @@ def test_a_slow_night_is_offered_shorter_levels_and_a_quick_one_is_not(web, time
     for _ in "12":
         web.post(reverse("shorten-levels", args=[slow.pk]), pressed)
     slow.refresh_from_db()
-    after, row = clock.read_clock(slow), before.position.row + 1
+    after, row = clock.read_clock(slow.current_flight), before.position.row + 1
     assert (after.position, after.levels[:row]) == (before.position, before.levels[:row])
     assert finish_time.estimate_finish(Figures(slow)).likely_at == late.finish_if_shortened
     undo_last(slow)

@@ -116,13 +116,16 @@ def test_nobody_crosses_a_save_by_a_correction():
     assert outcome(event, d, e) == [(4, 50_00), (5, 0)]
 
 
-def test_an_upgrade_parts_a_hand_that_ran_across_a_deal():
+def test_an_upgrade_parts_a_hand_that_ran_across_a_deal(monkeypatch):
     event, (a, b, c, d) = on_the_bubble()
     agreements.record_agreement(None, event, {a.pk: 150_00, b.pk: 130_00, c.pk: 100_00}, 20_00)
     knock_out(event, c)
     event.eliminations.update(hand=d.elimination.hand)  # as 1.0.0 stored it
     assert outcome(event, d) == [(3, 40_00)]
     migration = import_module("tournaments.migrations.0006_hands_and_clock")
+    # It ran before hands had a flight, and here it meets today's table.
+    flight_field = apps.get_model("tournaments", "Hand")._meta.get_field("flight")
+    monkeypatch.setattr(flight_field, "get_default", lambda: event.current_flight.pk)
     migration.end_hands_before_deals(apps, SimpleNamespace(connection=connection))
     assert outcome(event, c, d) == [(3, 100_00), (4, 0)]
 

@@ -263,6 +263,7 @@ def _store(change: Change, settings: Mapping[str, Any], reason: str | None) -> d
     event = change.tournament
     old = {name: getattr(event, name) for name in SETTINGS}
     was = copy(event)  # After the line above, so that it holds the old price list.
+    vars(was).pop("flight_list", None)  # Those flights lead to `event`, with the new settings.
     for name, value in settings.items():
         put_setting(event, name, value)
     tidy_and_check(event)
