@@ -174,6 +174,7 @@ def test_players_and_the_desk_are_shown_the_rules(web, client):
         assert "From purchase no. 2: $20 for 8,000 chips. $3 of each $10 is a bounty." in shown
         assert "$2 of each $10 is the house’s fee." in shown
         assert "Rebuys and add-ons together: 3 per entry." in shown
+        assert "bounty, which starts at $" in shown
         assert "10% of every entry, rebuy and add-on." in shown
     sold = purchases.sell(None, ann, "rebuy")
     receipt = text_of(web.get(f"/events/{event.pk}/cash/purchases/{sold.pk}/receipt.pdf"))
