@@ -18,7 +18,7 @@ def mark_older_rows(apps: Any, schema_editor: Any) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("tournaments", "0015_name_changes"),
+        ("tournaments", "0015_names_answers_and_bags"),
     ]
 
     operations = [

@@ -34,7 +34,7 @@ def move_prices_into_rows(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("tournaments", "0018_bag_prizes_and_fixed_tables")]
+    dependencies = [("tournaments", "0016_held_tickets_and_finals")]
 
     operations = [
         migrations.AddField("elimination", "revision", RevisionField(editable=False, null=True)),
