@@ -15,7 +15,7 @@ import psutil
 from PIL import Image
 
 from tests.files import costly_files
-from tournaments.files.history.reading import read_history
+from tests.files.reading_helpers import read_history
 from tournaments.files.history.tdt_setup import read_setup
 from tournaments.files.reading import read_file
 from tournaments.printing.logo import clean_logo

@@ -72,7 +72,8 @@ def compare(what: str, small: Callable[[], Any], large: Callable[[], Any], limit
 
 def import_folder(files: int) -> float:
     """Seconds a file, each with as much screen layout as a real one."""
-    from tournaments.services.imports.history_import import Decisions, import_history, read_files
+    from tests.seasons.leagues import read_files
+    from tournaments.services.imports.history_import import Decisions, import_history
     from tournaments.services.seasons.season_setup import create_season
 
     layout = b'new LO.Cell({Text: "x", Size: [1, 2], Bold: false}), ' * 3_500

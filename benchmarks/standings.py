@@ -19,7 +19,8 @@ MOST_PAGE_GROWTH, MOST_PDF_GROWTH, MOST_PDF_MB = 3, 12, 200
 
 def imported_season(nights: int, players: int) -> Any:
     """Each night is played by a hundred of the players, drawn at random."""
-    from tournaments.services.imports.history_import import Decisions, import_history, read_files
+    from tests.seasons.leagues import read_files
+    from tournaments.services.imports.history_import import Decisions, import_history
     from tournaments.services.seasons.season_setup import create_season
 
     rng, rows = random.Random(1), ["Date,Player,Place"]

@@ -18,6 +18,7 @@ from rest_framework.authtoken.models import Token
 from benchmarks.festival import SYLLABLES
 from benchmarks.venue_history import copy_the_only_event
 from icm.services import deals
+from tests.seasons.leagues import read_files
 from tournaments import models
 from tournaments.rules.payouts import PayoutPlan
 from tournaments.services.accounts import staff_accounts
@@ -274,7 +275,7 @@ class _Builder:
         files = [
             ("past.csv", past_results([*self.players[: self.small], *strangers], "2020-01-07"))
         ]
-        past = history_import.read_files(files, old)
+        past = read_files(files, old)
         batch = history_import.import_history(None, past, history_import.Decisions(old)).batch
         return {
             "season_id": self.season.pk,

@@ -3,6 +3,7 @@ from pathlib import Path
 
 from openpyxl import Workbook
 
+from tournaments.files.history.reading import open_files, with_spreadsheets
 from tournaments.files.layout import Options
 from tournaments.files.reading import read_file, row_as_json
 
@@ -48,3 +49,9 @@ def workbook(table, change=None):
     content = io.BytesIO()
     book.save(content)
     return content.getvalue()
+
+
+def read_history(files, currency):
+    past, sheets = with_spreadsheets(open_files(files, currency), Options())
+    sheets.checked()
+    return past

@@ -5,9 +5,9 @@ import sys
 import pytest
 
 from tests.files.costly_files import WORKBOOKS, packed, xlsx
+from tests.files.reading_helpers import read_history
 from tournaments.files import capped
 from tournaments.files.capped import SMALL_BYTES, in_a_child
-from tournaments.files.history.reading import read_history
 from tournaments.files.reading import read_file
 from tournaments.rules.errors import RuleError
 

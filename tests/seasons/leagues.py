@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from tests.factories import knock_out, make_event
+from tournaments.files.history.reading import with_spreadsheets
 from tournaments.models import Player
 from tournaments.rules.seasons.points import as_decimal
 from tournaments.services.entries import registration, registration_window
 from tournaments.services.events import lifecycle
-from tournaments.services.imports import history_import
+from tournaments.services.imports import file_import, history_import
 from tournaments.services.players import profiles
 from tournaments.services.seasons import season_setup
 from tournaments.services.seasons.standings import standings_of
@@ -57,8 +58,15 @@ def sample(name):
     return name, (FILES / name).read_bytes()
 
 
+def read_files(files, season):
+    opened = history_import.open_history(files, season, "")
+    past, sheets = with_spreadsheets(opened, file_import.options_for(None))
+    sheets.checked()
+    return past
+
+
 def import_files(season, *files, **decisions):
-    past = history_import.read_files(files, season)
+    past = read_files(files, season)
     return history_import.import_history(None, past, history_import.Decisions(season, **decisions))
 
 

@@ -18,6 +18,7 @@ from tests.seasons.leagues import (
     make_season,
     play_night,
     player,
+    read_files,
     sample,
     table,
 )
@@ -243,7 +244,7 @@ def test_the_command_previews_imports_and_refuses_whole(tmp_path):
 
 def test_two_ids_of_one_name_can_be_joined_unless_they_met():
     season, again = make_season(), ("b.tdt", OLD[1].replace(b'"Dov"', b'"Noor"'))
-    past = history_import.read_files([NEW, again], season)
+    past = read_files([NEW, again], season)
     shown = history_import.preview_history(None, past, history_import.Decisions(season))
     (second,) = (one.key for one in shown.people if one.namesake)
     assert import_files(season, NEW, again, people={second: "same"}).new_players == 11

@@ -9,10 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.files.reading_helpers import read_history
 from tests.seasons.leagues import sample
-from tournaments.files.history.reading import read_history
-from tournaments.files.history.tdt import open_tdt
-from tournaments.files.history.tdt_setup import setup_of
+from tournaments.files.history.tdt_setup import read_setup
 from tournaments.rules.errors import RuleError
 
 OLD, NEW = sample("made_up_3_4.tdt")[1], sample("made_up_3_7.tdt")[1]
@@ -169,4 +168,4 @@ def test_any_damage_gives_a_night_or_a_refusal(changes):
         read = night(content)
         assert all(0 <= one.place <= read.players and one.prize >= 0 for one in read.results)
     with suppress(RuleError):
-        assert setup_of(open_tdt(content, "USD")).settings["name"]
+        assert read_setup(content, "USD").settings["name"]

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from tournaments.files.columns import NOTHING, Columns, is_remark, is_total
 from tournaments.files.headers import field_of, plain
-from tournaments.files.worksheet import Row, has_figure
+from tournaments.files.worksheet import Row, has_figure, parsed
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.parsing import parse_chips, parse_minutes, quoted
 
@@ -34,9 +34,7 @@ LONGEST_USUAL_LEVEL = 180
 def length_in(text: str) -> int:
     """The minutes in words such as "15 min break", or 0."""
     match = _LENGTH.search(text[:500])
-    with suppress(RuleError):
-        return parse_minutes(match[0].replace("-", " ")) if match else 0
-    return 0
+    return (match and parsed(parse_minutes, match[0].replace("-", " "))) or 0
 
 
 def moments(text: str) -> list[int]:
@@ -81,9 +79,8 @@ def parse_blinds(text: str, locale: str) -> tuple[int, int, int]:
     if len(parts) not in (2, 3) or text.startswith("-"):
         raise invalid("blinds", f"{quoted(text)} is not a pair of blinds such as 100/200.")
     if re.fullmatch(r"\d{4}-\d\d-\d\d", text):
-        raise invalid(
-            "blinds", f"{quoted(text)} is a date. Format the column as text and retype it."
-        )
+        advice = "Format the column as text and retype it."
+        raise invalid("blinds", f"{quoted(text)} is a date. {advice}")
     big = parse_chips(parts[1], locale)
     ante = parse_ante(parts[2], big, locale) if len(parts) == 3 else 0
     if parts[1][-1] in "kKmM":
@@ -162,14 +159,14 @@ def _guess_timing(columns: Columns, column: int, cells: list[str], rows: list[Ro
 
 
 def _is_level(row: Row) -> bool:
-    words = " ".join(row.filled)
+    words = row.line
     named_pause = sum(map(has_figure, row.filled)) == 1 < len(row.filled) and not PAIR.search(words)
     others = BREAK.search(words) or is_total(row.filled[0]) or is_remark(row) or named_pause
     return has_figure(words) and not others
 
 
 def _numbers(rows: list[Row], column: int) -> list[int]:
-    """Empty unless the whole column is numbers."""
+    """The column's numbers, or an empty list if any of its cells is not a number."""
     try:
         return [parse_ante(row.cell(column), 0, "en_US") for row in rows]
     except RuleError:

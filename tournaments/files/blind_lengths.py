@@ -25,9 +25,8 @@ def with_every_length(
 ) -> list[BlindLevel]:
     """A last level with no end repeats the length before it. Any other length is asked for."""
     if columns.has("starts", "ends"):
-        found = _by_timetable(
-            columns, found, [row for row in below[:1] if not is_total(row.filled[0])]
-        )
+        finish = [row for row in below[:1] if not is_total(row.filled[0])]
+        found = _by_timetable(columns, found, finish)
     found = _by_words(columns, found, remarks)
     played = [at for at, (_, level) in enumerate(found) if not level.is_break]
     if not any(found[at][1].minutes for at in played):
@@ -55,7 +54,7 @@ def with_every_length(
 def lengths_stated(row: Row) -> list[tuple[int, int]]:
     """From words such as "Levels 7+: 40 minutes": the first level, if given, and the minutes."""
     stated, following = [], 0
-    for part in _SENTENCES.split(" ".join(row.filled)):
+    for part in _SENTENCES.split(row.line):
         is_of_levels = following or re.search("(?i)level|blind|round", part)
         if is_of_levels and length_in(part) and not BREAK.search(part):
             span = _LEVELS.search(part)
@@ -87,7 +86,7 @@ def _or_asked(columns: Columns, row: Row, level: BlindLevel) -> int:
 
 
 def _by_timetable(columns: Columns, found: Found, finish: list[Row]) -> Found:
-    """A row lasts until its own end or the next start, less any break between with no time."""
+    """A row lasts until its own end or the next start. Untimed breaks between are taken off."""
     rows, timed = [*(row for row, _ in found), *finish], list[tuple[Row, BlindLevel]]()
     starts, ends = (_times(columns, rows, field) for field in ("starts", "ends"))
     if finish and starts[-1]:
@@ -153,7 +152,7 @@ def _by_words(columns: Columns, found: Found, remarks: list[Row]) -> Found:
                     f"this says {minutes} minutes, and not {lengths[first]}. How long is a level?"
                 )
                 lengths[first] = int(columns.ask(row, None, "minutes", asked, "minutes") or 1)
-        words = " ".join(row.filled)
+        words = row.line
         for after, minutes in breaks_stated(words, len(played)).items():
             breaks[after] = row, BlindLevel(minutes=minutes, is_break=True)
             columns.used[row.number] = "break"
@@ -161,7 +160,7 @@ def _by_words(columns: Columns, found: Found, remarks: list[Row]) -> Found:
             asked = f"{quoted(words)} speaks of a break, but no row is one. What is to be done?"
             columns.ask(row, None, f"row {row.number}", asked, {OUT: "Import it without breaks"})
     for row in () if has_lengths or lengths else remarks:
-        if _SPEAKS_OF_TIME.search(words := " ".join(row.filled)) and not BREAK.search(words):
+        if _SPEAKS_OF_TIME.search(words := row.line) and not BREAK.search(words):
             asked = f"{quoted(words)} may give a length. How many minutes is a level?"
             lengths[1] = int(columns.ask(row, None, "minutes", asked, "minutes") or 1)
     timed, number, minutes = [], 0, 0
@@ -169,9 +168,8 @@ def _by_words(columns: Columns, found: Found, remarks: list[Row]) -> Found:
         if not level.is_break:
             number += 1
             minutes = lengths.get(number, minutes)
-        timed.append(
-            (row, level if level.is_break or has_lengths else replace(level, minutes=minutes))
-        )
+        keeps_its_own = level.is_break or has_lengths
+        timed.append((row, level if keeps_its_own else replace(level, minutes=minutes)))
         if number in breaks and not (level.is_break or following.is_break):
             timed.append(breaks[number])
     return timed

@@ -27,7 +27,8 @@ MOST_MESSAGES = 50
 NOTHING = re.compile(r"[-–—./]*|n/?a|none|null|no|nil", re.IGNORECASE)
 YES = ("yes", "y", "true", "x", "1", "ja", "wahr", "oui", "si", "sim", "✓", "✔", "✅")
 NO = ("n", "false", "0", "nein", "falsch", "non", "nee", "nej", "nao", "nie", "✗", "❌")
-UNSAID = "?"  # alone, for a column left to the reader; after a field, for the reader's guess
+# In `Options.columns`, "?" leaves a column to the reader, and "name?" is the reader's own guess.
+UNSAID = "?"
 _TOTAL = re.compile(
     r"(?:(?:grand|sub) ?)?(?:totals?|totale|totaal|sum|summe|gesamt|итого)"
     r"(?: (?:players|entries|prizes?|prize|pool|money|payouts?|paid|out|time|minutes|length))*"
@@ -35,7 +36,7 @@ _TOTAL = re.compile(
     r"|\d+ (?:players|entries|attendees)(?: total)?|prize ?pool(?: \d[\d ]*)?"
     r"|\d[\d ]*k? (?:guaranteed|gtd|prize ?pool)"
 )
-_MAY_BE_TOTAL = re.compile(r"tot|sum|gesamt|итого|pool|\d.*(play|entr|atte|guar|gtd)")  # quicker
+_MAY_BE_TOTAL = re.compile(r"tot|sum|gesamt|итого|pool|\d.*(play|entr|atte|guar|gtd)")
 _UNIT = re.compile(r"[-–%$€£]?|[(\[].*[)\]]|chips|min(s|utes)?|usd|eur|text", re.IGNORECASE)
 _MANY_COLUMNS = {"status", "refunded", "grid"}
 
@@ -45,7 +46,7 @@ class Column(NamedTuple):
     header: str
     field: str
     samples: list[str]
-    said: bool  # by the director, and not worked out
+    said: bool  # True if the director chose the field, and the reader did not guess it.
 
 
 @dataclass
@@ -99,7 +100,7 @@ class Columns:
         self._first: dict[str, int] = {}
         questions.header = signature(kind, self.header)
         said = self._said()
-        self.settled = set(said)
+        self.settled = set(said)  # The columns that the readers must not guess again.
         self.chosen = bool(said) and (options.columns is not None or len(said) == self.width)
         unsaid = self._named_by_header() if not said or len(said) < self.width else {}
         for column, name in sorted((unsaid | said).items()):
@@ -135,7 +136,7 @@ class Columns:
         return said
 
     def _known_as(self, column: int) -> str:
-        """An answer about a column holds only while its cells are of the same sort."""
+        """A column's name in remembered answers. It changes if, say, amounts become percentages."""
         header = self.header.cell(column)
         cells = " ".join(row.cell(column)[:40] for row in self.body[:HEAD_ROWS])
         signs = "".join(sorted(set(re.findall(r"[%$€£]|(?<=\d):", cells))))
@@ -181,7 +182,7 @@ class Columns:
                 self.problems.add(f"{cause} Choose one, or put them in one column.")
 
     def take(self, column: int, name: str) -> None:
-        """With no name, the column is not read."""
+        """Reads the column as the field `name`. An empty name leaves the column out."""
         self.fields = {c: field for c, field in {**self.fields, column: name}.items() if field}
         self._first = {name: column for column, name in sorted(self.fields.items(), reverse=True)}
 
@@ -227,7 +228,7 @@ class Columns:
 
     def leave_out(self, row: Row, why: str) -> None:
         self.used[row.number] = OUT
-        self.warn(row, None, f"{quoted(' '.join(row.filled))} was left out, as {why}.")
+        self.warn(row, None, f"{quoted(row.line)} was left out, as {why}.")
 
     def drop(self, row: Row, name: str, cause: str) -> None:
         self.dropped.add((row.number, self._first.get(name, 0)))
@@ -280,13 +281,15 @@ class Columns:
     def stopped(self) -> bool:
         return bool(self.problems.count or self.questions.open)
 
-    def read(self, row: Row, column: str | int, parse: Callable[[str], T]) -> T | None:
-        """The cell's value, or None once its problem is recorded."""
+    def read(
+        self, row: Row, column: str | int, parse: Callable[[str], T], part: str = ""
+    ) -> T | None:
+        """The value of the cell, or of a `part` of it, or None once its problem is recorded."""
         text = self.text(row, column)
         try:
             if SPREADSHEET_ERROR.fullmatch(text):
                 raise invalid("file", f"{quoted(text)} is a spreadsheet error, not a value.")
-            return parse(text)
+            return parse(part or text)
         except RuleError as error:
             self.problem(row, column, error.detail if text else "it is empty.")
             return None
@@ -336,9 +339,9 @@ class Columns:
 
 
 def is_total(text: str) -> bool:
-    return len(text) < 40 and bool(
-        _MAY_BE_TOTAL.search(text.lower()) and _TOTAL.fullmatch(plain(text))
-    )
+    # The first pattern only saves time: it rules out most cells before `plain` has to run.
+    may_be = len(text) < 40 and _MAY_BE_TOTAL.search(text.lower())
+    return bool(may_be and _TOTAL.fullmatch(plain(text)))
 
 
 def is_remark(row: Row) -> bool:

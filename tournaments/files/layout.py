@@ -37,7 +37,7 @@ class Options:
     last_row: int | None = None  # of the table, where something else lies below it
     skip_rows: Sequence[range] = ()
     keep_repeats: bool = False  # rows that repeat a name are different people
-    swap: bool | None = None  # rows for columns; False also leaves blocks side by side
+    swap: bool | None = None  # True swaps rows and columns. False also stops `stacked`.
     block: tuple[range, range] | None = None  # the row numbers and the columns to read
     answers: tuple[tuple[str, str], ...] = ()  # a question's key, and its answer
     remembered: tuple[tuple[str, str], ...] = ()
@@ -133,7 +133,7 @@ def recalled_block(kind: str, rows: list[Row], questions: Questions) -> tuple[ra
 
 
 def learn_layout(kind: str, options: Options, header: Row, questions: Questions) -> None:
-    """`header` is its whole row, with any cells outside the block."""
+    """Notes the header, swap and block that the director chose. `header` is the uncut row."""
     of_row = replace(questions, header=signature(kind, header))
     if options.header_row:
         questions.learn("header", "yes")

@@ -67,7 +67,7 @@ def left_out_of(columns: Columns, rows: list[Row]) -> list[str]:
     found, used = Messages(), _used(columns)
     for row in rows:
         if used.get(row.number, OUT) == OUT and not _is_header(columns, row):
-            found.add(f"Row {row.number}: {quoted(' '.join(row.filled))}")
+            found.add(f"Row {row.number}: {quoted(row.line)}")
     read = [row for row in rows if used.get(row.number) == ""]
     for column in range(max(len(row.cells) for row in rows)):
         if column in columns.fields:

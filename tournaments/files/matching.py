@@ -158,12 +158,8 @@ class _People:
 
     def claim_by_number(self, match: Match, name: str) -> None:
         player = self.by_id.get(match.row.number)
-        if (
-            player
-            and player.id not in self.taken
-            and player[1:3] == (match.row.name, match.row.email)
-        ):
-            self._take(match, [player])
+        if player and (player.name, player.email) == (match.row.name, match.row.email):
+            self._take(match, self._free([player]))
 
     def claim_by_email(self, match: Match, name: str) -> None:
         players = self._free(self.by_email.get((name, match.row.email.casefold())))

@@ -1,14 +1,26 @@
-"""What the cells of a payout table look like, which is also how a headerless one is read."""
+"""What the cells of a payout table look like, and so which columns or grid a sheet holds."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise
+from typing import NamedTuple
 
 from babel.numbers import get_currency_symbol
 
 from tournaments.files.columns import Columns, is_remark, is_total
-from tournaments.files.worksheet import HEAD_ROWS, Row
+from tournaments.files.headers import field_named
+from tournaments.files.worksheet import (
+    HEAD_ROWS,
+    YEAR,
+    Row,
+    Worksheet,
+    has_figure,
+    mostly,
+    parsed,
+    reads_as,
+)
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_ENTRIES
 from tournaments.rules.money import decimals, to_major, to_minor
@@ -46,14 +58,10 @@ _EACH = re.compile(
     r"|pfund|złotych|рублей|евро|forint|rupees|bucks|quid)\b\.?\)?",
     re.IGNORECASE,
 )
-
-
-def reads_as(parse: Callable[[str], object], text: str) -> bool:
-    try:
-        parse(text)
-    except RuleError:
-        return False
-    return True
+_SIZE = re.compile(
+    r"(?i)(?:(?:up to|under|over|(?:more|less|fewer) than) |[<>≤≥]=? ?)?\d[\d,.]*(?:st|nd|rd|th)?"
+    r"(?: ?(?:[-–—]|to) ?\d[\d,.]*(?:st|nd|rd|th)?| ?\+| or (?:more|fewer|less)| and up)?"
+)
 
 
 def _refuse_date(text: str) -> None:
@@ -70,7 +78,7 @@ def parse_place_cell(text: str) -> tuple[int, int]:
     if re.fullmatch(r"[\d.]+[Ee]\+\d+", text):
         text = typed_number(read_number(text, "."))
     bare = _PLACE_WORDS.sub("", re.sub(r"(?<=\d),(?=\d{3}\b)", "", text))
-    return parse_places(bare if reads_as(parse_places, bare) else text)
+    return parsed(parse_places, bare) or parse_places(text)
 
 
 def parse_prize_cell(text: str) -> Written:
@@ -129,9 +137,11 @@ class Amounts:
             )
 
     def _possible(self, texts: list[str], mark: str, falling: bool) -> bool:
-        if not all(reads_as(lambda text: self._amount(text, mark), text) for text in texts):
+        """Whether every amount can be paid when it is read with this decimal mark."""
+        try:
+            amounts = [self._amount(text, mark) for text in texts]
+        except RuleError:
             return False
-        amounts = [self._amount(text, mark) for text in texts]
         return not falling or amounts == sorted(amounts, reverse=True)
 
     def read(self, row: Row, column: int) -> Decimal | None:
@@ -206,3 +216,90 @@ def guess_columns(columns: Columns) -> None:
                 columns.ask_column(rows[0], either, cause, "amount", "percent")
         else:
             columns.take(column, field)
+
+
+class Grid(NamedTuple):
+    index_of_header: int
+    column: int  # of the labels down the side
+    field: str  # what those are: "place" or "entries"
+
+
+def find_grid(rows: Sequence[Row]) -> Grid | None:
+    """A row of field sizes over a column of places from 1st, or the other way round."""
+    for index, row in enumerate(rows[:HEAD_ROWS]):
+        across = [column for column, cell in enumerate(row.cells) if has_figure(cell)]
+        below = [under for under in rows[index + 1 : index + 4] if has_figure("".join(under.cells))]
+        if len(across) < 2 or not below or len(below[0].filled) < 2:
+            continue
+        if any(map(YEAR.fullmatch, row.cells[: across[1] + 1])):
+            continue  # a dated title
+        side = next(column for column, cell in enumerate(below[0].cells) if cell)
+        first, label = row.cell(across[0]), below[0].cell(side)
+        if side >= across[0] or len(across) * 2 < len(row.cells) - across[0] + 1:
+            continue
+        has_second_column = any(under.cell(across[1]) for under in rows[index + 1 :])
+        if reads_as(parse_place_cell, row.cell(side)) or not has_second_column:
+            continue
+        corner = field_named("payouts", row.cell(side))
+        if _is_first(first) and reads_as(parse_entries, label) and corner != "place":
+            return Grid(index, side, "entries")
+        if _is_first(label) and sum(_largest(cell) > 0 for cell in row.cells) * 2 >= len(across):
+            return Grid(index, side, "place")
+    return None
+
+
+def shares_in(text: str) -> list[str]:
+    """The percentages in a cell such as "65%, 35%" or "50/30/20", if they add up to 100."""
+    shares = re.findall(r"(\d+(?:[.,]\d+)?) ?%", text) if text.count("%") > 1 else []
+    bare = re.sub(r"(?i)top \d+|\d+(st|nd|rd|th)|\d+ (places?|paid)", "", text[:200])
+    shares = shares or re.findall(r"\d+(?:\.\d+|,\d\b(?!,))?", bare)
+    if re.search(r"(?i)winner takes", text):
+        return ["100"]
+    whole = abs(sum(float(share.replace(",", ".")) for share in shares) - 100) <= 1
+    return shares if whole or text.count("%") > 1 else []
+
+
+def find_splits(rows: Sequence[Row]) -> tuple[int, int] | None:
+    """The column of field sizes and the column that holds all the percentages for each."""
+    for row in rows[:HEAD_ROWS]:
+        sizes = [at for at, cell in enumerate(row.cells) if _largest(cell) > 1]
+        splits = [at for at, cell in enumerate(row.cells) if len(shares_in(cell)) > 1]
+        if sizes and splits and sizes[0] < splits[-1] and not _is_first(row.filled[0]):
+            cells = [one.cell(splits[-1]) for one in rows if _largest(one.cell(sizes[0]))]
+            if mostly(shares_in, cells):
+                return sizes[0], splits[-1]
+    return None
+
+
+def square_grid(sheet: Worksheet) -> Worksheet:
+    """Put back the empty cells that copying loses: the corner, and the places not paid."""
+    for index, row in enumerate(sheet.rows[:HEAD_ROWS]):
+        line, body = " ".join(row.cells), sheet.rows[index + 1 :]
+        heads = _SIZE.findall(re.sub(r"\(.*?\)", "", line))
+        if _is_first(row.cells[0]) and not re.search(r"\b2(nd|-\d+)?\b(?![.,%])", line):
+            break  # first prize, so this is a list
+        if len(heads) < 2 or not re.search(r"\d ?([-–—+]|to\b|st\b)", " ".join(heads)):
+            continue
+        full = [under for under in body[:HEAD_ROWS] if len(under.cells) == len(heads) + 1]
+        rows = [*sheet.rows[:index], row._replace(cells=("", *heads), width=0), *body]
+        grid = find_grid(rows)
+        if not full or not grid or grid.index_of_header != index:
+            continue
+        if grid.field == "place" and sheet.separator == "space":
+            # The largest fields pay the most places, so a short row belongs under those.
+            rising = _largest(heads[0]) < _largest(heads[-1])
+            for at, under in enumerate(body, index + 1):
+                gap = [""] * (len(heads) + 1 - len(under.cells)) * rising
+                rows[at] = under._replace(cells=(under.cells[0], *gap, *under.cells[1:]))
+                if not reads_as(parse_place_cell, under.cells[0]):
+                    rows[at] = under._replace(cells=(" ".join(under.cells),))
+        return replace(sheet, rows=rows)
+    return sheet
+
+
+def _largest(text: str) -> int:
+    return (parsed(parse_entries, text) or (0, 0))[1]
+
+
+def _is_first(text: str) -> bool:
+    return parsed(parse_place_cell, text) == (1, 1)

@@ -25,11 +25,11 @@ class Question(NamedTuple):
 @dataclass
 class Questions:
     given: Mapping[str, str]  # by key, in lower case
-    remembered: Mapping[str, str]  # by digest
+    remembered: Mapping[str, str]  # Earlier answers, by what `_digest` gives.
     source: str = ""  # the file or the sheet, where several are read together
     header: str = ""
     asked: dict[str, Question] = field(default_factory=dict)
-    learned: dict[str, str] = field(default_factory=dict)  # to remember once it is imported
+    learned: dict[str, str] = field(default_factory=dict)  # Stored once the file is imported.
     open: int = 0
 
     def recall(self, about: str) -> str | None:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 
 from tournaments.files.blind_cells import (
     BREAK,
@@ -22,7 +23,7 @@ from tournaments.files.blind_lengths import (
 from tournaments.files.columns import NO, NOTHING, YES, Columns, is_remark, is_total
 from tournaments.files.headers import plain
 from tournaments.files.questions import OUT
-from tournaments.files.worksheet import Row, collapse, has_figure
+from tournaments.files.worksheet import Row, collapse, has_figure, parsed
 from tournaments.rules.blinds import BlindLevel, check_levels
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_LEVEL_MINUTES, MAX_LEVELS, MAX_NAME
@@ -62,18 +63,15 @@ def read_blinds(columns: Columns) -> list[BlindLevel]:
 
 
 def with_lengths(levels: list[BlindLevel], minutes: int = USUAL_MINUTES) -> list[BlindLevel]:
-    return [
-        replace(
-            level, minutes=level.minutes or (USUAL_BREAK_MINUTES if level.is_break else minutes)
-        )
-        for level in levels
-    ]
+    usual = {True: USUAL_BREAK_MINUTES, False: minutes}
+    return [replace(level, minutes=level.minutes or usual[level.is_break]) for level in levels]
 
 
 class _Structure:
     def __init__(self, columns: Columns) -> None:
         self.columns = columns
         self.locale = columns.options.locale
+        self._chips = partial(parse_chips, locale=self.locale)
         clocks = {clock_shown(columns.text(row, "minutes")) for row in columns.body} - {""}
         self.clock: Clock = clocks.pop() if len(clocks) == 1 else ""
         self.rows = list(columns.rows())
@@ -122,7 +120,7 @@ class _Structure:
         return found
 
     def _levels(self, row: Row, among_levels: bool) -> list[BlindLevel]:
-        columns, words = self.columns, " ".join(row.filled)
+        columns, words = self.columns, row.line
         if is_total(row.filled[0]):
             return []
         if self._has_blinds(row):
@@ -141,7 +139,7 @@ class _Structure:
         if not said or re.fullmatch(r"(level|round|lvl) \d+", plain(said[0])):
             if among_levels and not any(columns.text(row, f).strip("0-–/ ") for f in _BLIND_FIELDS):
                 return self._asked_if_break(row, f"row {row.number}", "")
-            return [level] if (level := self._level(row)) else []  # which names the missing blinds
+            return [level] if (level := self._level(row)) else []  # This reports missing blinds.
         timed = any(has_figure(columns.text(row, field)) for field in ("minutes", "starts", "ends"))
         timed = timed and len(row.filled) > 1
         if timed and among_levels and not columns.has("starts", "ends"):
@@ -156,7 +154,7 @@ class _Structure:
         return self._asked_if_break(row, f"break {plain(said[0])}", said[0])
 
     def _asked_if_break(self, row: Row, key: str, name: str) -> list[BlindLevel]:
-        asked = f"{quoted(' '.join(row.filled))} has no blinds. Does play stop for it here?"
+        asked = f"{quoted(row.line)} has no blinds. Does play stop for it here?"
         choices = {"break": "Yes: it is a break", OUT: "No: leave the row out"}
         is_break = self.columns.ask(row, None, key, asked, choices) == "break"
         return [self._break(row, name)] if is_break else []
@@ -204,19 +202,17 @@ class _Structure:
         elif not (minutes := length_in(" | ".join(cells))):
             numbers = [cell for cell in cells if re.fullmatch(r"[2-9]|[1-9]\d", cell)]
             if not columns.has("starts") and (clock := CLOCK.search(" ".join(cells))):
-                minutes = columns.read(row, 0, lambda _: self._length(clock[0].strip())) or 0
+                minutes = columns.read(row, 0, self._length, clock[0].strip()) or 0
             elif len(numbers) == 1:
                 minutes = int(numbers[0])
         said = [cell for cell in row.filled if BREAK.search(cell)]
         named = [cell for cell in said if not re.fullmatch(r"break( \d+)?", plain(cell))]
         note = self._note(row) or collapse(name or " ".join(named))[:MAX_NAME]
         chip = columns.text(row, "colour_up")
-        try:
-            colour_up = 0 if NOTHING.fullmatch(chip) else parse_chips(chip.rstrip("s"), self.locale)
-        except RuleError:
-            colour_up = 0
+        colour_up = parsed(self._chips, chip.rstrip("s"))
+        if colour_up is None and not NOTHING.fullmatch(chip):
             columns.drop(row, "colour_up", "is not a chip")
-        return BlindLevel(minutes=minutes, is_break=True, note=note, colour_up=colour_up)
+        return BlindLevel(minutes=minutes, is_break=True, note=note, colour_up=colour_up or 0)
 
     def _note(self, row: Row) -> str:
         note = self.columns.text(row, "note")
@@ -251,10 +247,8 @@ class _Structure:
         apart = columns.has("small_blind") and columns.has("big_blind")
         if not apart or ("/" in columns.text(row, together) and not columns.text(row, "big_blind")):
             return columns.read(row, together, lambda text: parse_blinds(text, self.locale))
-        small, big = (
-            columns.read(row, field, lambda text: parse_chips(text, self.locale))
-            for field in ("small_blind", "big_blind")
-        )
+        small = columns.read(row, "small_blind", self._chips)
+        big = columns.read(row, "big_blind", self._chips)
         return None if small is None or big is None else (small, big, 0)
 
     def _break_after(self, row: Row) -> list[BlindLevel]:

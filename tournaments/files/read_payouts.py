@@ -11,15 +11,16 @@ from tournaments.files.columns import NOTHING, Columns, is_remark, is_total
 from tournaments.files.headers import plain
 from tournaments.files.payout_cells import (
     Amounts,
+    find_grid,
+    find_splits,
     guess_columns,
     parse_entries,
     parse_place_cell,
     parse_prize_cell,
-    reads_as,
+    shares_in,
 )
-from tournaments.files.payout_grids import find_grid, find_splits, shares_in
 from tournaments.files.questions import OUT
-from tournaments.files.worksheet import Row, has_figure
+from tournaments.files.worksheet import Row, has_figure, parsed, reads_as
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_ENTRIES, MAX_PLACES
 from tournaments.rules.money import to_minor
@@ -67,14 +68,11 @@ def read_payouts(columns: Columns) -> list[PayoutRow]:
     else:
         guess_columns(columns)
     has_prizes = grid or columns.has("amount", "percent", "split", "grid")
-    for column in (
-        [] if has_prizes or has_figure("".join(columns.header.cells)) else columns.unread()
-    ):
+    for column in [] if has_prizes or has_figure(columns.header.line) else columns.unread():
         rows = [r for r in columns.body if reads_as(parse_prize_cell, r.cell(column).rstrip("%"))]
-        for row in rows[:1]:
-            columns.ask_column(
-                row, column, "this could be the prizes.", "amount", "percent", "place"
-            )
+        if rows:
+            cause = "this could be the prizes."
+            columns.ask_column(rows[0], column, cause, "amount", "percent", "place")
     if columns.has("split") and columns.has("entries"):
         prizes, field = list(_splits(columns)), "percent"
     elif across := _spans_across(columns, columns.header):
@@ -147,13 +145,12 @@ def _add_up_to_100(columns: Columns, rows: list[Row]) -> bool:
         shares = [read_number(columns.text(row, "amount"), ".") for row in rows]
     except RuleError:
         return False
-    return (
-        sum(n * (last - first + 1) for n, (first, last) in zip(shares, spans, strict=True)) == 100
-    )
+    counts = [last - first + 1 for first, last in spans]
+    return sum(share * count for share, count in zip(shares, counts, strict=True)) == 100
 
 
 def _in_proportion(pairs: list[tuple[Decimal, Decimal]]) -> bool:
-    """Give or take the rounding of a prize, which may be a few hundredths of the pool."""
+    """Whether each amount is its percentage of the pool, within 3% of the pool for rounding."""
     amounts, percents = (sum(figures) for figures in zip(*pairs, strict=True))
     return all(abs(a * percents - p * amounts) <= 3 * amounts for a, p in pairs)
 
@@ -204,9 +201,8 @@ def _matrix(columns: Columns, across: dict[int, Span]) -> Iterator[_Prize]:
     columns.fields.update(dict.fromkeys(across, "grid"))
     for row in _body(columns):
         side = "place" if places_down else "entries"
-        if not has_figure(label := columns.text(row, side)) and not reads_as(
-            parse_place_cell, label
-        ):
+        label = columns.text(row, side)
+        if not (has_figure(label) or reads_as(parse_place_cell, label)):
             if any(re.search(r"\d ?([-–+]|to)", cell) for cell in row.cells):
                 across = _spans_across(columns, row)  # the grid goes on below, for larger fields
             else:
@@ -261,16 +257,13 @@ def _span(columns: Columns, row: Row, field: str) -> Span | None:
 
 def _percentages(columns: Columns, table: list[_Prize], field: str) -> list[PayoutRow]:
     def parse(text: str) -> Decimal:
+        if _is_dash(text):
+            return Decimal(0)
         if field == "amount" and text and "%" not in text:
             raise invalid(field, f"{quoted(text)} is an amount, but other rows are percentages.")
         return parse_percent(text)
 
-    values = [
-        Decimal(0)
-        if _is_dash(p.text)
-        else columns.read(p.row, p.column, lambda _, p=p: parse(p.text))  # type: ignore[misc]
-        for p in table
-    ]
+    values = [columns.read(p.row, p.column, parse, p.text) for p in table]
     bare = [value or 0 for prize, value in zip(table, values, strict=True) if "%" not in prize.text]
     if bare and 0 < max(bare) <= 1 and (len(bare) == len(table) or columns.sheet.name):
         values = [
@@ -300,13 +293,10 @@ def _amounts(columns: Columns, table: list[_Prize]) -> list[PayoutRow]:
     for row in (*columns.above, *columns.body) if paid else ():
         text = columns.text(row, "amount") or row.filled[-1]
         unplaced = row == columns.body[-1] and row.filled[0] == text
-        if (
-            (unplaced or any(map(is_total, row.filled)))
-            and row.number not in columns.used
-            and reads_as(amounts.parse, text)
-        ):
+        is_sum = (unplaced or any(map(is_total, row.filled))) and row.number not in columns.used
+        if is_sum and (stated := parsed(amounts.parse, text)) is not None:
             columns.used[row.number] = "check"
-            if amounts.parse(text) != total:
+            if stated != total:
                 cause = f"the prizes add up to {total:,f}, not {quoted(text)}."
                 columns.check_sum(row, "amount", cause)
     return [PayoutRow(*prize.places, to_minor(value, amounts.currency)) for prize, value in paid]

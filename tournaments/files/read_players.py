@@ -1,3 +1,5 @@
+"""A player list: who is on it, their details, and which rows repeat a person."""
+
 import re
 from contextlib import suppress
 from dataclasses import dataclass
@@ -66,7 +68,7 @@ def read_players(columns: Columns) -> list[PlayerRow]:
         cause = "most rows have no name here. Choose the header row and the column of names."
         columns.problem(worded[0], name, cause)
     marks = statuses(columns, name)
-    numbered = columns.sheet.names_first and mostly(lambda row: row.cell(2), columns.body)
+    numbered = _is_numbered(columns, columns.body)
     capitals = has_capitals([row.cell(name) for row in columns.body[:HEAD_ROWS]])
     found = []
     for row in columns.rows():
@@ -84,7 +86,7 @@ def read_players(columns: Columns) -> list[PlayerRow]:
 def _check_count(columns: Columns, players: int, rows: int) -> None:
     """A line such as "12 players" says how many names there should be."""
     for row in (*columns.above, *columns.body[:3], *columns.body[-3:]):
-        said = plain(" ".join(row.filled))
+        said = plain(row.line)
         if len(row.filled) == 1 and re.fullmatch(r"[^\W\d]+ \d+", said):
             said += " players"  # "Total: 5" has no column to be the sum of
         stated = re.fullmatch(
@@ -130,6 +132,11 @@ def _without_repeats(columns: Columns, found: list[tuple[Row, PlayerRow]]) -> li
     return players
 
 
+def _is_numbered(columns: Columns, rows: list[Row]) -> bool:
+    """`split_names` puts what stood before a pasted name, such as "1.", in the third cell."""
+    return columns.sheet.names_first and mostly(lambda row: row.cell(2), rows)
+
+
 def _is_time(text: str) -> bool:
     return bool(re.search(r"\d:\d\d", text)) or looks_like_date(text)
 
@@ -137,15 +144,12 @@ def _is_time(text: str) -> bool:
 def _drop_title(columns: Columns) -> None:
     while len(columns.body) > 1 and columns.options.header_row is None:
         first, below = columns.body[0], columns.body[1:HEAD_ROWS]
-        text = " ".join(first.filled)[:200]
+        text = first.line[:200]
         alone = len(first.filled) == 1 and not EMAIL.search(text)
         unlike = YEAR.search(text) or _is_time(text) or all(len(row.filled) > 1 for row in below)
-        lines = (
-            columns.sheet.names_first
-            and mostly(lambda row: row.cell(2), below)
-            and below[0].cell(2)[:1] != "2"
-        )
-        set_apart = (below[0].number > first.number + 1 and unlike) or lines
+        # A line above a numbered list is a title, unless the numbers start at 2.
+        heads_list = _is_numbered(columns, below) and below[0].cell(2)[:1] != "2"
+        set_apart = (below[0].number > first.number + 1 and unlike) or heads_list
         title = alone and (set_apart or is_title(text))
         if first.number > 10 or not (title or _heads_figures(first, below)):
             return
@@ -242,8 +246,7 @@ def _player(
             OUT: "No: leave it out",
             "end": "No: the list ends above it",
         }
-        answer = columns.ask(row, name_field, f"row {row.number}", asked, choices)
-        if answer in (OUT, "end"):
+        if columns.ask(row, name_field, f"row {row.number}", asked, choices) in (OUT, "end"):
             return None
     if _GARBLED.search(name):
         columns.warn(row, name_field, f"{quoted(name)} looks garbled. Check the file's encoding.")
@@ -277,18 +280,15 @@ def _name(columns: Columns, row: Row) -> str:
 def _name_fault(name: str, *, numbered: bool) -> str:
     if not name:
         return "there is an email address but no name."
-    if (
-        "#" in name
-        and not numbered
-        and (error := next(filter(SPREADSHEET_ERROR.fullmatch, name.split()), None))
-    ):
-        return f"{quoted(error)} is a spreadsheet error, not a name."
-    if not numbered and _FIGURE.fullmatch(name[:MAX_NAME]):
-        return (
-            f"{quoted(name)} is a figure, not a name. Choose the column of names, or the last row."
-        )
-    if not numbered and looks_like_date(name):
-        return f"{quoted(name)} is a date, not a name. Choose the names, or swap rows and columns."
+    if not numbered:
+        if "#" in name and (error := next(filter(SPREADSHEET_ERROR.fullmatch, name.split()), "")):
+            return f"{quoted(error)} is a spreadsheet error, not a name."
+        if _FIGURE.fullmatch(name[:MAX_NAME]):
+            advice = "Choose the column of names, or the last row."
+            return f"{quoted(name)} is a figure, not a name. {advice}"
+        if looks_like_date(name):
+            advice = "Choose the names, or swap rows and columns."
+            return f"{quoted(name)} is a date, not a name. {advice}"
     if len(name) > MAX_NAME:
         return f"{quoted(name)} is longer than {MAX_NAME} characters."
     return ""
@@ -296,7 +296,7 @@ def _name_fault(name: str, *, numbered: bool) -> str:
 
 def _email(columns: Columns, row: Row, text: str) -> str:
     email = text.removeprefix("mailto:").strip("<>")
-    if email and len(email) <= 254:
+    if len(email) <= 254:
         with suppress(ValidationError):
             validate_email(email)
             return email

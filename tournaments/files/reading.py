@@ -27,15 +27,22 @@ from tournaments.files.layout import (
 )
 from tournaments.files.ledger import GridRow, grid_of, left_out_of
 from tournaments.files.name_lists import commas_part_cells, split_names
-from tournaments.files.payout_cells import parse_place_cell, reads_as
-from tournaments.files.payout_grids import find_grid, find_splits, square_grid
+from tournaments.files.payout_cells import find_grid, find_splits, parse_place_cell, square_grid
 from tournaments.files.questions import Question, Questions
 from tournaments.files.read_blinds import read_blinds
 from tournaments.files.read_payouts import PayoutRow, read_payouts
 from tournaments.files.read_players import PlayerRow, read_players
 from tournaments.files.typed_lines import only_prizes, split_words
-from tournaments.files.workbook import Workbook
-from tournaments.files.worksheet import HEAD_ROWS, MAX_COLUMNS, Row, Worksheet, has_figure, mostly
+from tournaments.files.workbook import read_sheets
+from tournaments.files.worksheet import (
+    HEAD_ROWS,
+    MAX_COLUMNS,
+    Row,
+    Worksheet,
+    has_figure,
+    mostly,
+    reads_as,
+)
 from tournaments.rules.blinds import BlindLevel
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_FILE_BYTES, MAX_PLACES
@@ -117,12 +124,6 @@ def check_size(size: int) -> None:
         raise invalid("file", f"The file is over {MAX_FILE_BYTES >> 20} MB. Split it into parts.")
 
 
-def refuse_other_formats(content: bytes) -> None:
-    for start, what in _OTHER_FORMATS.items():
-        if re.match(start, content[:200]):
-            raise invalid("file", f"This is {what}. Save it as .xlsx or CSV, or paste the table.")
-
-
 @capped
 def read_file(
     kind: str,
@@ -145,7 +146,9 @@ def read_file(
             "This is a Tournament Director (.tdt) file, which holds a whole event and not just "
             "a table. Set up a new event from it, or import it as history under Seasons.",
         )
-    refuse_other_formats(content)
+    for start, what in _OTHER_FORMATS.items():
+        if re.match(start, content[:200]):
+            raise invalid("file", f"This is {what}. Save it as .xlsx or CSV, or paste the table.")
     text, encoding, warning = decode(content, options.encoding, options.locale)
     if len(re.findall("[\x01-\x08\x0e-\x19]", text[:2000])) > 2 + len(text[:2000]) // 50:
         raise invalid("file", "This is not a table or a list. Save it as .xlsx or CSV.")
@@ -180,8 +183,8 @@ def row_as_json(row: PlayerRow | BlindLevel | PayoutRow, currency: str) -> dict[
 def _read_workbook(
     kind: str, content: bytes, options: Options, progress: Callable[[int], None] | None
 ) -> FileReading:
-    book = Workbook(content)
-    heads = {name: rows for name in book.names if (rows := book.sheet(name, HEAD_ROWS).rows)}
+    book, warnings = read_sheets(content)
+    heads = {name: rows[:HEAD_ROWS] for name, rows in book.items() if rows}
     if not heads:
         raise invalid("file", "The workbook is empty.")
     if options.sheet and options.sheet not in heads:
@@ -202,7 +205,9 @@ def _read_workbook(
     readings = []
     for title in names:
         source = f"{options.source} {title}".strip() if names[1:] else options.source
-        sheet = book.sheet(title, progress=progress)
+        if progress:
+            progress(len(book[title]))
+        sheet = Worksheet(book[title], title, warnings=warnings)
         readings.append(_read_cells(kind, sheet, replace(options, source=source)))
     reading = replace(readings[0], separator="", sheets=list(heads))
     if readings[1:]:
@@ -217,7 +222,7 @@ def _read_workbook(
 
 
 def _sheets_like(first: str, heads: dict[str, list[Row]]) -> list[str]:
-    """A league may keep a sheet for each night or season. The same nights again are not read."""
+    """The other sheets with this one's header, except any that repeat its dates or standings."""
     headers = {}
     for name, rows in heads.items():
         number = find_results_header(rows)[0]
@@ -322,7 +327,7 @@ def _read_sheet(kind: str, sheet: Worksheet, options: Options, questions: Questi
 
 
 def _header_row(kind: str, sheet: Worksheet, questions: Questions) -> int | None:
-    """None leaves it to the words of each row."""
+    """The header's row number, 0 for no header, or None if `Columns` is to look for one."""
     rows = sheet.rows
     if sheet.names_first:  # In pasted lines, a header is a line of its own.
         alone = [row for row in rows[:4] if len(row.cells) == 1]

@@ -8,9 +8,22 @@ from statistics import mode
 from tournaments.files.blind_cells import BREAK, CLOCK, PAIR, length_in
 from tournaments.files.columns import is_total
 from tournaments.files.headers import field_of, find_header
-from tournaments.files.payout_cells import parse_place_cell, parse_prize_cell, reads_as
-from tournaments.files.payout_grids import find_grid, find_splits, square_grid
-from tournaments.files.worksheet import HEAD_ROWS, YEAR, Row, Worksheet, has_figure, make_row
+from tournaments.files.payout_cells import (
+    find_grid,
+    find_splits,
+    parse_place_cell,
+    parse_prize_cell,
+    square_grid,
+)
+from tournaments.files.worksheet import (
+    HEAD_ROWS,
+    YEAR,
+    Row,
+    Worksheet,
+    has_figure,
+    make_row,
+    reads_as,
+)
 
 _SPACE_INSIDE = re.compile(
     r"(?<=/) |(?<=\d) (?=[%€](?!\d))|(?<=,-) (?=€)|(?<=\D €) (?=\d)"
@@ -46,9 +59,8 @@ def split_words(kind: str, sheet: Worksheet) -> Worksheet:
     spare = len(sheet.rows[index].cells) - mode(widths) if widths else 0
     # A header is used only if its words line up with the figures. Early levels may lack an ante.
     if index >= 0 and (spare == 0 or (spare > 0 and len(sheet.rows[index].cells) in widths)):
-        return replace(
-            sheet, rows=[_words_joined(row, i > index) for i, row in enumerate(sheet.rows)]
-        )
+        top, body = sheet.rows[: index + 1], sheet.rows[index + 1 :]
+        return replace(sheet, rows=[*top, *map(_words_joined, body)])
     if kind == "players":
         return sheet
     cells = _level_cells if kind == "blinds" else _prize_cells
@@ -75,15 +87,11 @@ def _words(line: str) -> list[str]:
     return [bare for word in words if (bare := word.strip(":,;=•").replace("\xa0", " "))]
 
 
-def _words_joined(row: Row, under_header: bool) -> Row:
+def _words_joined(row: Row) -> Row:
     """Under a header, a line that is mostly words is one remark or break."""
     wordy = sum(word[0].isalpha() and not has_figure(word) for word in row.cells)
-    if (
-        under_header
-        and wordy * 2 >= len(row.cells)
-        and not reads_as(parse_place_cell, row.cells[0])
-    ):
-        return make_row(row.number, [" ".join(row.cells)])
+    if wordy * 2 >= len(row.cells) and not reads_as(parse_place_cell, row.cells[0]):
+        return make_row(row.number, [row.line])
     return row
 
 

@@ -27,7 +27,7 @@ _DOUBT = re.compile(
 )
 _OTHER_TICKS = re.compile(r"member|news|market|consent|opt|terms|re ?buy|add ?on|deal|veg|food")
 _OF_COMING = re.compile(r"attend|coming|playing|join(?!ed)|make it|ticket|paid|regist|rsvp|confirm")
-_MAY_BEGIN = re.compile(r"wait|warte|reserve|alternate|name|player")  # with no gap above
+_MAY_BEGIN = re.compile(r"wait|warte|reserve|alternate|name|player")  # Even with no gap above it.
 _RESERVES = re.compile(r"(wait(ing)? ?list|reserves?|alternates|warteliste)( list)?")
 
 
@@ -117,22 +117,14 @@ def end_at_next_table(columns: Columns, name: int) -> None:
             continue
         ahead = body[index : index + 3] if apart else [row]
         ahead = [under for at, under in enumerate(ahead) if under.number == row.number + at]
-        what = ""
+        judged = ahead[:2] if len(row.filled) > 1 else [row]
+        what, sample = "", body[: min(index, HEAD_ROWS)]
         if len(row.filled) == 1 and _RESERVES.fullmatch(plain(text)):
             what = "a waiting list"
-        elif (len(ahead) > 1 and is_total(text)) or (
-            any(_is_header(columns, under) for under in ahead)
-        ):
+        elif (ahead[1:] and is_total(text)) or any(_is_header(columns, one) for one in ahead):
             what = "another table"
-        elif (
-            apart
-            and not is_total(text)
-            and all(
-                _is_unlike(r, body[: min(index, HEAD_ROWS)], name)
-                for r in ahead[:1] + ahead[1:2] * (len(row.filled) > 1)
-            )
-        ):
-            asked = f"{quoted(' '.join(row.filled))} is unlike the rows above. Is it a player?"
+        elif apart and not is_total(text) and all(_is_unlike(r, sample, name) for r in judged):
+            asked = f"{quoted(row.line)} is unlike the rows above. Is it a player?"
             choices = {"player": "A player", "end": "No: the list ends above it"}
             if columns.ask(row, None, f"row {row.number}", asked, choices) != "player":
                 what = "something else"
@@ -149,7 +141,7 @@ def _is_header(columns: Columns, row: Row) -> bool:
 
 
 def _is_unlike(row: Row, above: Sequence[Row], name: int) -> bool:
-    """It has words under figures, or it is a heading or a remark in a table or a numbered list."""
+    """Whether it has words where those above have figures, or one cell where they have more."""
     if len(row.filled) == 1:
         in_table = len(above) > 2 and all(len(one.filled) > 1 for one in above)
         return in_table and bool(row.cell(name)) and not is_label(row.cell(name))

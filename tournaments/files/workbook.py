@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, time, timedelta
 from decimal import Decimal
@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from tournaments.files.capped import SMALL_BYTES, NotSmallError, in_a_child, needs_the_cap
-from tournaments.files.worksheet import Row, Worksheet, clean, make_row, too_long
+from tournaments.files.worksheet import Row, clean, make_row, too_long
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_FILE_BYTES, MAX_FILE_ROWS
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
 MAX_UNPACKED_BYTES = 10 * MAX_FILE_BYTES
-# What calamine passes over in silence.
+# calamine does not report these, so they are looked for in the sheet's XML.
 _UNSEEN = {
     rb'<row r="(\d+)"[^<>]*hidden="[1t]': "Row {} of a sheet is hidden. Hidden rows are read too.",
     rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*(?: t="e"|><f[^<]*</f>(?:<v ?/>|<v></v>)?</c>)': (
@@ -29,18 +29,8 @@ _UNSEEN = {
 }
 
 
-class Workbook:
-    def __init__(self, content: bytes) -> None:
-        self._sheets, self._warnings = in_a_child(_read_sheets, content=content)
-        self.names = list(self._sheets)
-
-    def sheet(
-        self, name: str, most: int | None = None, progress: Callable[[int], None] | None = None
-    ) -> Worksheet:
-        rows = self._sheets[name][:most]
-        if progress:
-            progress(len(rows))
-        return Worksheet(rows, name, warnings=[*self._warnings])
+def read_sheets(content: bytes) -> tuple[dict[str, list[Row]], list[str]]:
+    return in_a_child(_read_sheets, content=content)
 
 
 def _read_sheets(content: bytes) -> tuple[dict[str, list[Row]], list[str]]:
@@ -48,7 +38,6 @@ def _read_sheets(content: bytes) -> tuple[dict[str, list[Row]], list[str]]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     sheets: dict[str, list[Row]] = {}
-    characters = 0
     with _damage_refused():
         warnings = _check_archive(content) if content.startswith(b"PK") else []
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -56,9 +45,8 @@ def _read_sheets(content: bytes) -> tuple[dict[str, list[Row]], list[str]]:
         for sheet in book.sheets_metadata:
             if (sheet.typ, sheet.visible) == shown:
                 sheets[sheet.name] = _rows(book.get_sheet_by_name(sheet.name))
-    for rows in sheets.values():
-        characters += sum(len(row.cells) + sum(map(len, row.cells)) for row in rows)
-    if characters > SMALL_BYTES:
+    every_row = (row for rows in sheets.values() for row in rows)
+    if sum(len(row.cells) + sum(map(len, row.cells)) for row in every_row) > SMALL_BYTES:
         needs_the_cap()
     return sheets, warnings
 

@@ -26,8 +26,8 @@ _INVISIBLE = re.compile(
 
 class Row(NamedTuple):
     number: int  # as the spreadsheet or the editor shows it
-    cells: tuple[str, ...]  # without the empty ones at the end
-    width: int = 0  # of a line of text, with them
+    cells: tuple[str, ...]  # Empty cells at the end are left off.
+    width: int = 0  # How many cells a line of text had, counting those empty ones.
 
     def cell(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
@@ -36,14 +36,19 @@ class Row(NamedTuple):
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
 
+    @property
+    def line(self) -> str:
+        """The whole row as one line of text."""
+        return " ".join(self.filled)
+
 
 @dataclass
 class Worksheet:
-    rows: list[Row]  # none is empty
+    rows: list[Row]  # Empty rows are left out.
     name: str = ""
     separator: str = ""
     warnings: list[str] = field(default_factory=list)
-    names_first: bool = False  # a list whose second column is only what stood beside the names
+    names_first: bool = False  # Pasted lines, which `split_names` has cut into cells.
 
 
 def clean(text: str) -> str:
@@ -66,6 +71,18 @@ def has_figure(text: str) -> bool:
 
 def mostly(test: Callable[[T], object], items: Sequence[T]) -> bool:
     return sum(bool(test(item)) for item in items) * 2 > len(items)
+
+
+def parsed(parse: Callable[[str], T], text: str) -> T | None:
+    """What `parse` makes of the text, or None if it refuses it."""
+    try:
+        return parse(text)
+    except RuleError:
+        return None
+
+
+def reads_as(parse: Callable[[str], object], text: str) -> bool:
+    return parsed(parse, text) is not None
 
 
 def make_row(number: int, cells: list[str], width: int = 0) -> Row:

@@ -81,16 +81,10 @@ class PastNight:
         for index, (result, place) in enumerate(zip(left, places, strict=True)):
             tied = places.count(place)
             prize, points = map(sum, zip(*self.undecided[place - 1 :][:tied], strict=True))
-            decided.append(
-                replace(
-                    result,
-                    place=place,
-                    prize=result.prize
-                    + prize // tied
-                    + (places[:index].count(place) < prize % tied),
-                    extra_points=result.extra_points + round(points / tied),
-                )
-            )
+            gets_odd_unit = places[:index].count(place) < prize % tied
+            prize = result.prize + prize // tied + gets_odd_unit
+            points = result.extra_points + round(points / tied)
+            decided.append(replace(result, place=place, prize=prize, extra_points=points))
         results = sorted(decided + self.results[len(left) :], key=lambda result: result.place)
         return replace(self, results=results, undecided=[])
 

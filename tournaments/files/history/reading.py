@@ -19,31 +19,17 @@ from tournaments.files.layout import Options
 from tournaments.files.reading import FileReading, read_file
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_FILE_ROWS, MAX_HISTORY_BYTES, MAX_HISTORY_FILES
-from tournaments.rules.money import DEFAULT_LOCALE, format_money
+from tournaments.rules.money import format_money
 from tournaments.rules.names import counted, one_line
 from tournaments.rules.seasons.points import read_formula
 
 File = tuple[str, bytes]
-Progress = Callable[[str, int, int], None]
+_Source = tuple[str, Callable[[], bytes]]  # A file's name, and a function that unpacks it.
+Progress = Callable[[str, int, int], None]  # Takes the step's name, the count done and the total.
 
-MAX_UNPACKED_BYTES = MAX_HISTORY_BYTES
 MAX_NIGHTS = 2_000
 _AUTOSAVE = re.compile(r"(?i)(.*\.tdt)\.\d{8}-\d{6}")
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
-
-
-def read_history(
-    files: Sequence[File],
-    currency: str,
-    locale: str = DEFAULT_LOCALE,
-    time_zone: str = "UTC",
-    progress: Progress = lambda *_: None,
-) -> PastNights:
-    """One file that cannot be read refuses them all, by name."""
-    options = Options(locale=locale, time_zone=time_zone)
-    history, sheets = with_spreadsheets(open_files(files, currency, progress), options)
-    sheets.checked()
-    return history
 
 
 @capped
@@ -88,7 +74,6 @@ def with_spreadsheets(opened: PastNights, options: Options) -> tuple[PastNights,
             _check_limits(opened.nights + sheets.rows)
         if not shown or (reading.problems and not shown.problems):
             shown = reading
-    said = ("warnings", "faults", "questions", "left_out")
     history = PastNights(opened.currency, [], opened.warnings + sheets.warnings, [], sheets.learned)
     nights: dict[str, PastNight] = {}
     for night in () if sheets.problems else opened.nights + sheets.rows:
@@ -99,9 +84,8 @@ def with_spreadsheets(opened: PastNights, options: Options) -> tuple[PastNights,
     history.warnings += _same_day(history.nights, ZoneInfo(options.time_zone))
     for night in history.nights:
         history.warnings += _doubts(night, history.currency, options.locale)
-    return history, replace(
-        shown or sheets, rows=[], **{name: getattr(sheets, name) for name in said}
-    )
+    said = {name: getattr(sheets, name) for name in ("warnings", "faults", "questions", "left_out")}
+    return history, replace(shown or sheets, rows=[], **said)
 
 
 def _check_limits(nights: list[PastNight]) -> None:
@@ -121,7 +105,7 @@ def naming(file: str) -> Iterator[None]:
         raise invalid("file", f"{file}: {cause}") from error
 
 
-def _unpacked(name: str, content: bytes) -> list[tuple[str, Callable[[], bytes]]]:
+def _unpacked(name: str, content: bytes) -> list[_Source]:
     """A zip's .tdt files are unpacked only as they are read."""
     name = one_line(name)[-200:]
     with naming(name):
@@ -138,11 +122,9 @@ def _unpacked(name: str, content: bytes) -> list[tuple[str, Callable[[], bytes]]
         ]
         if not parts:
             raise invalid("file", "The zip holds no .tdt file.")
-        if (
-            sum(part.file_size for n, part in parts if not _AUTOSAVE.fullmatch(n))
-            > MAX_UNPACKED_BYTES
-        ):
-            raise invalid("file", f"It unpacks to over {MAX_UNPACKED_BYTES >> 20} MB. Split it.")
+        unpacked = sum(part.file_size for base, part in parts if not _AUTOSAVE.fullmatch(base))
+        if unpacked > MAX_HISTORY_BYTES:
+            raise invalid("file", f"It unpacks to over {MAX_HISTORY_BYTES >> 20} MB. Split it.")
 
     def reader(part: zipfile.ZipInfo) -> Callable[[], bytes]:
         return lambda: archive.open(part).read(MAX_TDT_BYTES + 1)
@@ -150,10 +132,8 @@ def _unpacked(name: str, content: bytes) -> list[tuple[str, Callable[[], bytes]]
     return [(base, reader(part)) for base, part in parts]
 
 
-def _without_autosaves(
-    sources: list[tuple[str, Callable[[], bytes]]], history: PastNights
-) -> list[tuple[str, Callable[[], bytes]]]:
-    """Unless they are all that was given."""
+def _without_autosaves(sources: list[_Source], history: PastNights) -> list[_Source]:
+    """Leaves out The Tournament Director's autosaves, unless they are all that was given."""
     saved = [source for source in sources if not _AUTOSAVE.fullmatch(source[0])]
     if saved and (left_out := len(sources) - len(saved)):
         history.warnings.append(f"Left out: {counted(left_out, 'autosave')}.")
@@ -165,9 +145,8 @@ def _keep_the_fuller(nights: dict[str, PastNight], night: PastNight, history: Pa
     if kept is not night:
         kept, other = sorted([kept, night], key=lambda one: (-one.players, len(one.still_in)))
         nights[night.key] = kept
-        history.warnings.append(
-            f"{other.file}: {other.name} is also in {kept.file}, and counts once."
-        )
+        said = f"{other.name} is also in {kept.file}, and counts once."
+        history.warnings.append(f"{other.file}: {said}")
 
 
 def _same_day(nights: list[PastNight], zone: ZoneInfo) -> Iterator[str]:

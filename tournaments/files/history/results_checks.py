@@ -12,8 +12,7 @@ from tournaments.files.history.results_cells import Nights, Result
 from tournaments.files.history.results_layout import WIDE, place_in
 from tournaments.files.name_lists import has_capitals, is_odd_name
 from tournaments.files.questions import OUT
-from tournaments.files.worksheet import HEAD_ROWS, Row
-from tournaments.rules.errors import RuleError
+from tournaments.files.worksheet import HEAD_ROWS, Row, parsed
 from tournaments.rules.parsing import parse_number, quoted
 
 _MERIT = re.compile(r"(?i)tot|sum|gesamt|p(oin|unk)?t[se]|score|(best|top) \d|win|won")
@@ -22,10 +21,7 @@ _BETWEEN_NAMES = re.compile(r"[/&+]| and ")
 
 @lru_cache(maxsize=4096)
 def number_in(text: str, locale: str) -> Decimal | None:
-    try:
-        return parse_number(text, locale)
-    except RuleError:
-        return None
+    return parsed(lambda cell: parse_number(cell, locale), text)
 
 
 def is_ranking(places: list[int]) -> bool:
@@ -94,7 +90,7 @@ def _is_alone(line: list[Result], nights: Nights) -> bool:
 
 
 def _spoils(line: list[Result], nights: Nights, not_players: set[str]) -> bool:
-    """On each of its nights, the others' places are complete without it."""
+    """Whether the others' places are complete without this row, on each of its nights."""
     for result in line:
         night = nights[result.when, result.event]
         others = [place_in(r.place) for r in night if r is not result and r.name not in not_players]
@@ -112,10 +108,8 @@ def rank(columns: Columns, nights: Nights) -> None:
         scores = [number_in(one.place, locale) for one in results] if by_points else []
         best_first = sorted((score for score in scores if score is not None), reverse=True)
         ranks = {score: at for at, score in reversed(list(enumerate(best_first, 1)))}
-        for at, result in enumerate(results):
-            result.rank = (
-                ranks.get(scores[at] or Decimal(0), 0) if scores else place_in(result.place)
-            )
+        for at, one in enumerate(results):
+            one.rank = ranks.get(scores[at] or Decimal(0), 0) if scores else place_in(one.place)
         placed = [result.rank for result in results if result.rank]
         for result in [result for result in results if not result.rank]:
             asked = f"{quoted(result.place)} is not a place. What does it mean?"
@@ -143,6 +137,7 @@ def _are_points(columns: Columns, nights: Nights) -> bool:
 
 
 def _sign_of_points(columns: Columns, nights: Nights, results: list[Result]) -> str:
+    """Why the cells may be points and not places, or "" if nothing suggests it."""
     locale, cells = columns.options.locale, defaultdict[Row, list[Decimal]](list)
     sample = {row.number for row in columns.body[:HEAD_ROWS]}
     for result in results:
@@ -159,23 +154,18 @@ def _sign_of_points(columns: Columns, nights: Nights, results: list[Result]) -> 
         is_merit = _MERIT.search(columns.header.cell(column))
         if is_merit and ordered and ordered[0] < ordered[-1] == max(ordered):
             return f"{columns.name(column)} rises with the cells, so they may be points."
-    figures = [
-        [
-            place_in(one.place)
-            for one in night
-            if place_in(one.place) or number_in(one.place, locale)
-        ]
-        for night in nights.values()
-    ]
+    figures = []
+    for night in nights.values():
+        texts = [one.place for one in night]
+        figures.append([place_in(t) for t in texts if place_in(t) or number_in(t, locale)])
     odd = [places for places in figures if not is_ranking(places)]
     if len(odd) * 2 > len(figures) or any(min(places) != 1 for places in odd):
         return "the figures do not run 1, 2, 3, and a sheet needs places and not points."
     titles = " ".join([columns.sheet.name, *(cell for row in columns.above for cell in row.cells)])
     sums_below = [row for row in columns.body if columns.has("person") and is_total(row.filled[0])]
     titles += " ".join(row.filled[0] for row in sums_below) + " points" * bool(sums_below)
-    return "the sheet has points or totals." * bool(
-        re.search(r"(?i)\b(points|pts|punkte)\b", titles)
-    )
+    speaks_of_points = re.search(r"(?i)\b(points|pts|punkte)\b", titles)
+    return "the sheet has points or totals." if speaks_of_points else ""
 
 
 def games_in(results: list[Result]) -> list[list[Result]]:

@@ -12,8 +12,8 @@ from functools import lru_cache
 from tournaments.files.columns import Columns
 from tournaments.files.headers import field_named
 from tournaments.files.history.sheet_dates import is_date, looks_like_date
-from tournaments.files.payout_cells import parse_place_cell, parse_prize_cell, reads_as
-from tournaments.files.worksheet import HEAD_ROWS, Row, has_figure
+from tournaments.files.payout_cells import parse_place_cell, parse_prize_cell
+from tournaments.files.worksheet import HEAD_ROWS, Row, has_figure, parsed
 from tournaments.rules.limits import MAX_PLACES
 
 WIDE = ("night", "finisher", "person")
@@ -32,7 +32,7 @@ def place_in(text: str) -> int:
     if re.fullmatch(r"(?i)sieger|gewinner|vainqueur|ganador|winnaar", text):
         return 1
     bare = re.sub(r"(?i)^(?:t-?|=)(?=\d)|(?<=\d)t$| ?(=|\*|\(tied?\))$", "", text)
-    return parse_place_cell(bare)[0] if reads_as(parse_place_cell, bare) else 0
+    return (parsed(parse_place_cell, bare) or (0, 0))[0]
 
 
 @lru_cache(maxsize=4096)
@@ -41,8 +41,8 @@ def _sort_of(text: str) -> str:
         return ""
     if is_date(text):
         return "date"
-    if reads_as(parse_prize_cell, text):
-        return "money" if parse_prize_cell(text).currency else "number"
+    if written := parsed(parse_prize_cell, text):
+        return "money" if written.currency else "number"
     return "number" if place_in(text) else "name"
 
 
@@ -221,10 +221,8 @@ def _check_count_or_money(columns: Columns, rows: Sequence[Row], column: int, fi
     if money and (sort == "money" or round_sums):
         columns.ask_column(filled[0], column, "this looks like money, not a count.", money, field)
     elif field == "prize" and (small or sort == "name"):
-        columns.ask_column(
-            filled[0], column, "this looks like a tick or a count, not money.", field
-        )
+        cause = "this looks like a tick or a count, not money."
+        columns.ask_column(filled[0], column, cause, field)
     elif small and (field == "buyin_cost" or (field == "players" and "1" in figures)):
-        columns.ask_column(
-            filled[0], column, "this could count each player’s buy-ins.", "buyins", field
-        )
+        cause = "this could count each player’s buy-ins."
+        columns.ask_column(filled[0], column, cause, "buyins", field)

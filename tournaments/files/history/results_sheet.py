@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from tournaments.files.columns import NO, YES, Columns
 from tournaments.files.headers import field_named, plain
 from tournaments.files.history.past_nights import PastNight, PastResult, Person
-from tournaments.files.history.results_cells import FIGURES, MONEY, Result, find_results
+from tournaments.files.history.results_cells import FIGURES, MONEY, Result, dates_of, find_results
 from tournaments.files.history.results_checks import (
     games_in,
     is_field_size,
@@ -17,7 +17,6 @@ from tournaments.files.history.results_checks import (
     rank,
     take_out_sums,
 )
-from tournaments.files.history.results_dates import dates_of
 from tournaments.files.history.results_layout import ABSENT, WIDE, guess_columns
 from tournaments.files.history.sheet_dates import is_date
 from tournaments.files.payout_cells import Amounts
@@ -70,8 +69,9 @@ def read_results(columns: Columns) -> list[PastNight]:
 class _NightReader:
     def __init__(self, columns: Columns) -> None:
         self.columns = columns
-        self.paid = 0  # in the nights so far
-        self.money: dict[tuple[str, str], int] = {}  # by the field and the text, as they repeat
+        self.zone = ZoneInfo(columns.options.time_zone)
+        self.paid = 0  # The prizes of all the nights that have been read.
+        self.money: dict[tuple[str, str], int] = {}  # Amounts repeat, so each is parsed once.
         self.amounts = {}
         for name in MONEY:
             held = [column for column, field in columns.fields.items() if field == name]
@@ -106,7 +106,7 @@ class _NightReader:
         # The lines above the header speak of the first night, if each night has its own heading.
         is_first = first.row in columns.body[:1] and not columns.has("date", *WIDE)
         for row in (first.row._replace(cells=(first.when,)), *columns.above * is_first):
-            if said := _FIELD_SIZE.search(" ".join(row.filled)):
+            if said := _FIELD_SIZE.search(row.line):
                 stated["players"] = int(said[1] or said[2])
                 columns.used.setdefault(row.number, "players")
         for one in sums:
@@ -128,9 +128,7 @@ class _NightReader:
             key=f"{day} {fold(title)}",
             file="",
             name=title or f"Night of {day.day} {day:%b %Y}",
-            starts_at=datetime.combine(
-                day, _EVENING, ZoneInfo(columns.options.time_zone)
-            ).isoformat(),
+            starts_at=datetime.combine(day, _EVENING, self.zone).isoformat(),
             results=results,
             players=max(players, size),
             pool=prizes and int(stated["pool"] or prizes),
@@ -143,14 +141,10 @@ class _NightReader:
             columns.used[one.row.number] = ""
             name = one.name[:MAX_NAME]
             if (key := fold(name)) in results:
-                asked = (
-                    f"{quoted(name)} already has a place on {day}, in row {rows[key]}. Who is this?"
-                )
+                asked = f"{quoted(name)} already has a place on {day}, in row {rows[key]}."
                 choices = {"same": "The same player, who re-entered", "different": "A namesake"}
-                if (
-                    columns.ask(one.row, one.column, f"row {one.row.number}", asked, choices)
-                    == "same"
-                ):
+                asked, about = f"{asked} Who is this?", f"row {one.row.number}"
+                if columns.ask(one.row, one.column, about, asked, choices) == "same":
                     results[key].reentries += 1
                 else:
                     name = f"{name[: MAX_NAME - 12]} (row {one.row.number})"

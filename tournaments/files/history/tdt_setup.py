@@ -11,7 +11,7 @@ from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_LISTED
 from tournaments.rules.pool import Split
 
-_NO_LIMIT = 999  # and above, or 0
+_NO_LIMIT = 999  # The file writes no limit as 0, or as this or more.
 _BY_PERCENT = 0
 
 
@@ -27,10 +27,7 @@ class Setup:
 def read_setup(content: bytes, currency: str) -> Setup:
     if len(content) > SMALL_BYTES:
         needs_the_cap()
-    return setup_of(open_tdt(content, currency))
-
-
-def setup_of(event: Node) -> Setup:
+    event = open_tdt(content, currency)
     money, tables = event["Financials"], event["Tables"].each("Tables")
     if not (profiles := _profiles(money["Buyins"])):
         raise invalid("file", "It has no buy-in.")
@@ -63,7 +60,7 @@ def setup_of(event: Node) -> Setup:
 
 
 def _profiles(sale: Node) -> list[Node]:
-    """The usual one first."""
+    """The prices at which this is sold, with the usual one first."""
     profiles = sale.each("Profiles")
     usual = [one for index, one in enumerate(profiles) if index == sale.whole("DefIndex")]
     return usual + [one for one in profiles if one not in usual and one.flag("Enabled")]

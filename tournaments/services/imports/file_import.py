@@ -6,12 +6,13 @@ from decimal import Decimal
 from typing import Any
 
 from tournaments.files.blind_lengths import USUAL_MINUTES
+from tournaments.files.history.reading import Progress
 from tournaments.files.layout import Options
 from tournaments.files.matching import apply_choices, misfits
 from tournaments.files.read_blinds import with_lengths
 from tournaments.files.read_payouts import PayoutRow
 from tournaments.files.reading import KINDS, FileReading
-from tournaments.models import Flight, Method, Tournament, Venue
+from tournaments.models import Flight, Method, RememberedAnswer, Tournament, Venue
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_ENTRIES
 from tournaments.rules.names import counted
@@ -20,12 +21,10 @@ from tournaments.services.core import conversation
 from tournaments.services.core.roles import Actor, Duty, require
 from tournaments.services.entries.flight_rules import flight_to_enter
 from tournaments.services.floor import levels
-from tournaments.services.imports import remembered
 from tournaments.services.imports.import_outcome import Outcome, outcome_of
 from tournaments.services.imports.import_players import (
     Imported,
     PlayerPlan,
-    Progress,
     import_players,
     plan_players,
 )
@@ -69,7 +68,17 @@ def options_for(tournament: Tournament | None, **corrections: Any) -> Options:
         locale=venue.locale,
         currency=(tournament or venue).currency,
         time_zone=venue.time_zone,
-        remembered=remembered.answers(),
+        remembered=tuple(RememberedAnswer.objects.order_by("key").values_list("key", "answer")),
+    )
+
+
+def remember_answers(learned: Mapping[str, str]) -> None:
+    """Keeps them for the next file with the same header. A preview keeps none."""
+    RememberedAnswer.objects.bulk_create(
+        [RememberedAnswer(key, answer) for key, answer in sorted(learned.items())],
+        update_conflicts=True,
+        update_fields=["answer"],
+        unique_fields=["key"],
     )
 
 
@@ -118,7 +127,7 @@ def run_import(
     """
     require(actor, duty_to_import(reading.kind))
     rows = reading.checked().rows
-    remembered.keep(reading.learned)
+    remember_answers(reading.learned)
     if reading.kind == "players":
         return import_players(
             actor,
@@ -150,9 +159,8 @@ def _preview_players(
     choices: Mapping[int, str],
 ) -> Preview:
     unfit = misfits(plan.matches, choices)
-    apply_choices(
-        plan.matches, {row: choice for row, choice in choices.items() if row not in unfit}
-    )
+    fitting = {row: choice for row, choice in choices.items() if row not in unfit}
+    apply_choices(plan.matches, fitting)
     outcome = outcome_of(plan.matches, plan.entered, tournament)
     if tournament is None:
         return Preview(plan, outcome=outcome, misfits=unfit)

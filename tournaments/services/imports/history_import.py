@@ -9,7 +9,7 @@ from django.db.models import PROTECT, Exists, ForeignObjectRel, OuterRef, QueryS
 from django.utils import timezone
 
 from tournaments.files.history.past_nights import PastNight, PastNights
-from tournaments.files.history.reading import File, Progress, open_files, read_history
+from tournaments.files.history.reading import File, Progress, open_files
 from tournaments.files.matching import NEW
 from tournaments.models import (
     AuditLine,
@@ -30,7 +30,7 @@ from tournaments.services.core.actions import Action
 from tournaments.services.core.currencies import store_digits
 from tournaments.services.core.roles import Actor, Duty
 from tournaments.services.core.row_locks import lock_events_and_seasons, lock_rows, lock_seasons
-from tournaments.services.imports import remembered
+from tournaments.services.imports.file_import import remember_answers
 from tournaments.services.imports.history_people import (
     Identified,
     digest,
@@ -66,7 +66,7 @@ class Decisions:
 class ImportedNight:
     night: PastNight
     season: Season | None = None
-    left_out: str = ""  # why
+    left_out: str = ""  # Why it is not imported, or empty if it is.
 
     @property
     def key(self) -> str:
@@ -99,37 +99,26 @@ class HistoryOutcome:
     def summary(self) -> str:
         if not self.imported:
             return "No night is new, so nothing changes."
-        what = (
-            f"{counted(len(self.imported), 'night')} and {counted(self.new_players, 'new player')}"
-        )
+        nights = counted(len(self.imported), "night")
+        said = f"{nights} and {counted(self.new_players, 'new player')}"
         left_out = len(self.nights) - len(self.imported)
-        return f"{what}{f', with {left_out:,} left out' if left_out else ''}."
+        return f"{said}, with {left_out:,} left out." if left_out else f"{said}."
 
 
 def key_of_night(night: PastNight) -> str:
     return digest(night.key)
 
 
-def read_files(
+def open_history(
     files: Sequence[File],
     season: Season | None,
-    currency: str = "",
-    progress: Progress | None = None,
+    currency: str,
+    progress: Progress = lambda *_: None,
 ) -> PastNights:
-    venue, currency = Venue.objects.current(), _currency(season, currency)
-    return read_history(files, currency, venue.locale, venue.time_zone, progress or _quiet)
-
-
-def open_history(
-    files: Sequence[File], season: Season | None, currency: str, progress: Progress | None = None
-) -> PastNights:
-    """With its spreadsheets still to be read, as the director may have to say how."""
-    return open_files(files, _currency(season, currency), progress or _quiet)
-
-
-def _currency(season: Season | None, given: str) -> str:
-    """The files store no currency: it is the one given, or the season's, or the venue's."""
-    return check_currency(given or (season or Venue.objects.current()).currency)
+    """Reads the .tdt files. Spreadsheets wait, as the director may have to say how to read them."""
+    # The files store no currency, so it is the one given, or the season's, or the venue's.
+    currency = check_currency(currency or (season or Venue.objects.current()).currency)
+    return open_files(files, currency, progress)
 
 
 def preview_history(actor: Actor, past: PastNights, decisions: Decisions) -> HistoryOutcome:
@@ -143,7 +132,7 @@ def preview_history(actor: Actor, past: PastNights, decisions: Decisions) -> His
 def preview_as_far_as_it_goes(
     actor: Actor, past: PastNights, decisions: Decisions
 ) -> tuple[HistoryOutcome, str]:
-    """With a choice that is refused, the preview without the choices, and why."""
+    """The preview and no refusal, or if a choice is refused, one without choices and why."""
     try:
         return preview_history(actor, past, decisions), ""
     except RuleError as error:
@@ -155,7 +144,7 @@ def import_history(
     actor: Actor,
     past: PastNights,
     decisions: Decisions,
-    progress: Progress | None = None,
+    progress: Progress = lambda *_: None,
     seen: str = "",
 ) -> HistoryOutcome:
     """`seen` is the fingerprint of a preview: it does exactly that, or nothing."""
@@ -165,7 +154,7 @@ def import_history(
     lock_rows(Venue.objects.all())
     if decisions.season:
         decisions.season.refresh_from_db()
-    remembered.keep(past.learned)
+    remember_answers(past.learned)
     outcome = HistoryOutcome([], [], list(past.warnings))
     named: dict[str, Season] = {}
     for night in reversed(past.nights):  # so that a new season takes its latest formula
@@ -178,10 +167,9 @@ def import_history(
 
     if outcome.imported:
         people = identify([one.night for one in outcome.imported], decisions.people)
-        outcome.people = sorted(
-            distinct(people), key=lambda p: (not p.doubt, p.person.name.lower())
-        )
-        _store(actor, outcome, people, past.currency, decisions, progress or _quiet)
+        outcome.people = distinct(people)
+        outcome.people.sort(key=lambda one: (not one.doubt, one.person.name.lower()))
+        _store(actor, outcome, people, past.currency, decisions, progress)
     did = [(one.key, one.left_out, one.places) for one in outcome.nights]
     matched = sorted((one.key, one.choice) for one in outcome.people)
     outcome.fingerprint = digest(repr([did, matched, decisions.season_points]))
@@ -272,14 +260,11 @@ def _store(
     name = files[0] + (f" and {len(files) - 1:,} more" if files[1:] else "")
     outcome.batch = batch = HistoryImport.objects.create(name=name)
     outcome.new_players = sum(one.choice == NEW for one in outcome.people)
-    chosen = {key: one.player for key, one in people.items()}
     store_digits(currency)
     newcomers = [one.person for one in outcome.people if one.choice == NEW]
     exclusions.ask_about(Player(name=one.name, email=one.email) for one in newcomers)
-    remember(outcome.people, batch)
-    players = {key: one.player for key, one in people.items()}
-    for key, person in people.items():
-        person.player = chosen[key]  # The outcome says who was known before.
+    stored = remember(outcome.people, batch)
+    players = {key: stored[one.key] for key, one in people.items()}
 
     for done, one in enumerate(outcome.imported):
         progress("Importing nights", done, len(outcome.imported))
@@ -300,9 +285,8 @@ def _store(
         results = []
         for result in one.night.results:
             figures = {name: value for name, value in vars(result).items() if name != "person"}
-            results.append(
-                NightResult(night=night, player=players[key_of(result.person)], **figures)
-            )
+            player = players[key_of(result.person)]
+            results.append(NightResult(night=night, player=player, **figures))
         NightResult.objects.bulk_create(results)
     HistoryImport.objects.filter(nights=None).delete()
     history.record(actor, None, IMPORT_HISTORY, f"Imported past results: {outcome.summary[:-1]}")
@@ -319,7 +303,7 @@ def take_out(actor: Actor, batch_id: int) -> str:
     added = list(batch.people.values_list("player", flat=True))
     batch.delete()
     keep_standings(seasons)
-    # So that a wrong match is asked about again.
+    # Who a name was taken to be is forgotten too, so that a wrong match is asked about again.
     still_imported = NightResult.objects.filter(entry=None)
     ImportedIdentity.objects.filter(player__erased_at=None).exclude(
         player__in=still_imported.values("player")
@@ -342,7 +326,3 @@ def _not_in_use(players: QuerySet[Player]) -> QuerySet[Player]:
             rows = link.field.model._base_manager.filter(**{link.field.name: OuterRef("pk")})
             players = players.filter(~Exists(rows))
     return players
-
-
-def _quiet(step: str, done: int, total: int) -> None:
-    pass

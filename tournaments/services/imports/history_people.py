@@ -27,7 +27,7 @@ class Identified:
     doubt: str = ""
     remembered: bool = False
     namesake: "Identified | None" = None  # another newcomer in the files, who may be the same
-    joined: bool = False  # the director says that they are
+    joined: bool = False  # The director says that the two are one person.
 
     @property
     def key(self) -> str:
@@ -49,7 +49,7 @@ def key_of(person: Person) -> str:
 
 
 def identify(nights: Sequence[PastNight], choices: Mapping[str, str]) -> dict[str, Identified]:
-    """By key. A choice is NEW, SAME or a player's id. Each is called what they last were."""
+    """Everyone by key, under their latest name. A choice is NEW, SAME or a player's id."""
     people: dict[str, Identified] = {}
     for night in nights:
         for result in night.results:
@@ -81,10 +81,9 @@ def _join_names_to_ids(people: dict[str, Identified]) -> None:
     """A name in a spreadsheet is the one person of that name in the .tdt files beside it."""
     called: dict[str, list[Identified]] = defaultdict(list)
     for one in people.values():
-        for name in (
-            {fold(one.person.name), fold(one.person.full_name)} if one.person.has_id else ()
-        ):
-            called[name].append(one)
+        if one.person.has_id:
+            for name in {fold(one.person.name), fold(one.person.full_name)}:
+                called[name].append(one)
     for key, one in list(people.items()):
         if not (one.person.has_id or one.player) and len(same := called[one.person.key]) == 1:
             same[0].nights += one.nights
@@ -130,7 +129,8 @@ def _apply(
     people: dict[str, Identified], choices: Mapping[str, str], known: dict[str, Player]
 ) -> None:
     """A choice names a person by key, or by name."""
-    named = {fold(one.person.name): one for one in sorted(people.values(), key=_has_namesake)}
+    namesakes_last = sorted(people.values(), key=lambda one: one.namesake is not None)
+    named = {fold(one.person.name): one for one in namesakes_last}
     for who, choice in choices.items():
         if not (one := people.get(who) or named.get(fold(who))):
             if _KEY.fullmatch(who):
@@ -142,10 +142,6 @@ def _apply(
             raise invalid("choices", f"{one.person.name} cannot be that player. Preview again.")
         if choice != one.choice:
             one.player = known.get(choice)
-
-
-def _has_namesake(one: Identified) -> bool:
-    return one.namesake is not None
 
 
 def _part_those_who_met(
@@ -165,34 +161,33 @@ def _part_those_who_met(
             seen.add(root.player or root.key)
 
 
-def remember(people: Iterable[Identified], batch: HistoryImport) -> None:
-    """Adds those who are new, and keeps every match for later imports."""
-    people = list(people)
-    new = {one.key: one for one in people if not (one.player or (one.joined and one.namesake))}
+def remember(people: list[Identified], batch: HistoryImport) -> dict[str, Player]:
+    """Adds those who are new, keeps every match for later imports, and gives each key's player."""
+    players = {one.key: one.player for one in people if one.player}
+    new = {one.key: _new_player(one.person) for one in people if not (one.player or one.joined)}
     namesakes = profiles.highest_namesakes(Player.objects.known())
-    for one in new.values():
-        one.player = _new_player(one.person)
-        name = fold(one.player.name)
-        one.player.namesake = namesakes[name] = namesakes[name] + 1
-    Player.objects.bulk_create(one.player for one in new.values() if one.player)
+    for player in new.values():
+        name = fold(player.name)
+        player.namesake = namesakes[name] = namesakes[name] + 1
+    Player.objects.bulk_create(new.values())
+    players |= new
     stored = dict(ImportedIdentity.objects.values_list("key", "player"))
     identities = []
     for one in people:
-        player = one.player = one.namesake.player if one.joined and one.namesake else one.player
-        assert player
-        if stored.get(one.key) != player.pk:
-            added_by = batch if one.key in new else None
-            identities.append(
-                ImportedIdentity(
-                    key=one.key, player=player, has_id=one.person.has_id, added_by=added_by
-                )
-            )
+        if one.joined and one.namesake:
+            players[one.key] = players[one.namesake.key]
+        if stored.get(one.key) != players[one.key].pk:
+            identity = ImportedIdentity(key=one.key, has_id=one.person.has_id)
+            identity.player = players[one.key]
+            identity.added_by = batch if one.key in new else None
+            identities.append(identity)
     ImportedIdentity.objects.bulk_create(
         identities,
         update_conflicts=True,
         unique_fields=["key"],
         update_fields=["player", "has_id", "added_by"],
     )
+    return players
 
 
 def _new_player(person: Person) -> Player:

@@ -2,12 +2,13 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 
 from django.db import transaction
 
+from tournaments.files.history.reading import Progress
 from tournaments.files.matching import (
     SKIP,
     Known,
@@ -33,8 +34,6 @@ from tournaments.services.imports.import_outcome import FILLED_IN, missing_detai
 from tournaments.services.players import exclusions, profiles
 
 IMPORT_PLAYERS = Action("import_players", Duty.DESK, keeps_winnings=True)
-
-Progress = Callable[[str, int, int], None]  # what is being done, how much is, and of how much
 
 _BATCH = 500
 
@@ -85,12 +84,8 @@ def plan_players(
     IMPORT_PLAYERS.check(actor)
     entered: set[int] = set()
     if tournament:
-        entries = (
-            flight_to_enter(tournament, flight)
-            .participants.exclude(status=Entry.Status.VOID)
-            .order_by()
-        )
-        entered = set(entries.values_list("player", flat=True))
+        entries = flight_to_enter(tournament, flight).participants.exclude(status=Entry.Status.VOID)
+        entered = set(entries.order_by().values_list("player", flat=True))
     stored = Player.objects.filter(erased_at=None).order_by("pk")
     records, merged_into = {}, {}
     for into, *details in stored.values_list("merged_into", *Known._fields):

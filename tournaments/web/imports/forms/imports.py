@@ -1,3 +1,5 @@
+"""Uploading a table, and what the director corrects and decides in its preview."""
+
 import re
 from functools import cached_property
 from typing import Any
@@ -208,7 +210,7 @@ class CorrectionsForm(forms.Form):
 
 _ROW = re.compile(r"row-([0-9]{1,7})")
 _CORRECTIONS = [name for name in CorrectionsForm.base_fields if name not in ("mapped", "column")]
-_CUTS = {"sheet", "separator", "header_row", "block", "swap"}  # chosen columns then mean nothing
+_CUTS = {"sheet", "separator", "header_row", "block", "swap"}  # A change forgets chosen columns.
 _OF_ONE_SHEET = ("header_row", "last_row", "skip_rows", "block", "page")
 
 

@@ -102,17 +102,10 @@ def _results(event: Tournament) -> Table:
     headers = ["Place", "Tied", "Name", "Player number"]
     headers += [*(f"{name} ({event.currency})" for name in amounts), "In a deal", "Other prizes"]
     headers += ["Event", "Date", f"Buy-in ({event.currency})", "Entries", "Players"]
-    field, day = (
-        Figures(event).field,
-        localdate(event.starts_at or event.started_at or event.created_at),
-    )
-    about: list[Value] = [
-        event.name,
-        day,
-        to_major(event.buy_in, event.currency),
-        field.entries,
-        field.players,
-    ]
+    field = Figures(event).field
+    day = localdate(event.starts_at or event.started_at or event.created_at)
+    buy_in = to_major(event.buy_in, event.currency)
+    about: list[Value] = [event.name, day, buy_in, field.entries, field.players]
     rows: list[list[Value]] = [
         [
             result.place,

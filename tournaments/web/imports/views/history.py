@@ -1,6 +1,7 @@
 """Importing past results, and setting an event up from a .tdt file."""
 
 from dataclasses import replace
+from functools import partial
 from uuid import UUID, uuid4
 
 from django.contrib import messages
@@ -70,17 +71,11 @@ def preview(request: HttpRequest, token: UUID) -> HttpResponse:
         past, reading, form = _read(opened, query)
     sheet = sheet_shown(reading, form)
     sheet.update(query=query.urlencode(), token=token)
+    show = partial(framed, request, "imports/history/preview.html", "Import past results", **sheet)
     if reading.problems:
         chosen = [(name, value) for name, values in request.POST.lists() for value in values]
         kept_choices = [one for one in chosen if one[0].startswith(("who-", "place-", "season_"))]
-        return framed(
-            request,
-            "imports/history/preview.html",
-            "Import past results",
-            200,
-            kept_choices=kept_choices,
-            **sheet,
-        )
+        return show(200, kept_choices=kept_choices)
     decisions, refusal = decisions_from(request.POST, kept.name, past), ""
     if "import" in request.POST and (corrected or form.errors):
         refusal = "Nothing was imported yet. Check how the file is now read, then import it."
@@ -94,19 +89,15 @@ def preview(request: HttpRequest, token: UUID) -> HttpResponse:
         else:
             uploads.discard(kept)
             messages.success(request, f"Imported {outcome.summary}")
-            only = (
-                [one.season.pk for one in outcome.standings] if len(outcome.standings) == 1 else []
-            )
-            return redirect(link(request, "season" if only else "seasons", *only))
+            if len(outcome.standings) == 1:
+                return redirect(link(request, "season", outcome.standings[0].season.pk))
+            return redirect(link(request, "seasons"))
 
     outcome, fault = history_import.preview_as_far_as_it_goes(request.user, past, decisions)
     everyone = list(Player.objects.known()[: _EVERYONE_OFFERED_UP_TO + 1])
     few = len(everyone) * len(outcome.people) <= _EVERYONE_OFFERED_UP_TO
     locale = current_venue().locale
-    return framed(
-        request,
-        "imports/history/preview.html",
-        "Import past results",
+    return show(
         400 if fault or refusal else 200,
         has_sheets=bool(opened.spreadsheets),
         currency=past.currency,
@@ -119,16 +110,14 @@ def preview(request: HttpRequest, token: UUID) -> HttpResponse:
         open_nights=_open_nights(past, outcome, decisions),
         has_formulas=any(night.formula for night in past.nights) and bool(outcome.standings),
         tables=[(one, standings_table(one, locale, public=False)) for one in outcome.standings],
-        **sheet,
     )
 
 
 def _read(opened: PastNights, query: QueryDict) -> tuple[PastNights, FileReading, CorrectionsForm]:
     form = CorrectionsForm(query)
     try:
-        past, reading = with_spreadsheets(
-            opened, file_import.options_for(None, **form.corrections())
-        )
+        options = file_import.options_for(None, **form.corrections())
+        past, reading = with_spreadsheets(opened, options)
     except RuleError as error:
         past, usual = with_spreadsheets(opened, file_import.options_for(None))
         reading = replace(usual, questions=[], faults=[error.detail])
@@ -151,12 +140,11 @@ def _open_nights(
 @needs(history_import.TAKE_OUT_HISTORY)
 @require_POST
 def take_out(request: HttpRequest, row_id: int) -> HttpResponse:
+    back = link(request, "seasons")
     try:
-        return done(
-            request, history_import.take_out(request.user, row_id), link(request, "seasons")
-        )
+        return done(request, history_import.take_out(request.user, row_id), back)
     except RuleError as error:
-        return refused(request, error, link(request, "seasons"))
+        return refused(request, error, back)
 
 
 @needs(CREATE_EVENT)

@@ -1,6 +1,6 @@
 """Upload, preview and import. The console and the admin frame the same pages."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,6 +12,7 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, QueryD
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
+from tournaments.files.history.reading import Progress
 from tournaments.files.reading import KINDS, FileReading
 from tournaments.files.writing import CONTENT_TYPES, download
 from tournaments.models import Flight, Tournament, Upload
@@ -122,10 +123,8 @@ def preview_page(frame: Frame, token: UUID) -> HttpResponse:
         messages.warning(request, gone)
         return redirect(frame.start())
     if frame.in_admin and upload.tournament_id:
-        frame = replace(
-            frame,
-            event=close_registration_if_due(get_object_or_404(Tournament, pk=upload.tournament_id)),
-        )
+        event = get_object_or_404(Tournament, pk=upload.tournament_id)
+        frame = replace(frame, event=close_registration_if_due(event))
     if upload.tournament_id != (frame.event.pk if frame.event else None):
         raise Http404
     form = CorrectionsForm(request.GET)
@@ -216,7 +215,7 @@ def _import(
 
 
 @contextmanager
-def reporting(token: UUID) -> Iterator[Callable[[str, int, int], None]]:
+def reporting(token: UUID) -> Iterator[Progress]:
     def report(step: str, done: int, total: int) -> None:
         _running[token] = {"step": step, "done": done, "total": total}
 

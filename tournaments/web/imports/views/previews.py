@@ -24,6 +24,7 @@ _GROUPS = {
     Verdict.REPEAT: "Repeated rows",
 }
 _LABELS = {"header": "Header", "check": "Checked against the rows", "break": "Break"}
+_LABELS |= {"asked": "Asked about", OUT: "Left out"}
 
 
 def rows_shown(reading: FileReading, preview: Preview, decisions: DecisionsForm) -> dict[str, Any]:
@@ -49,14 +50,12 @@ def rows_shown(reading: FileReading, preview: Preview, decisions: DecisionsForm)
 
 def _players(plan: PlayerPlan, misfits: dict[int, str], decisions: DecisionsForm) -> dict[str, Any]:
     def line(match: Match) -> dict[str, Any]:
-        number = match.row.row
+        chosen = match.row.row in decisions.choices and match.row.row not in misfits
         return {
             "match": match,
             "adds": list(missing_details(match)),
             "entered": match.player is not None and match.player.id in plan.entered,
-            "options": _options(
-                match, chosen=number in decisions.choices and number not in misfits
-            ),
+            "options": _options(match, chosen=chosen),
         }
 
     groups = []
@@ -64,15 +63,7 @@ def _players(plan: PlayerPlan, misfits: dict[int, str], decisions: DecisionsForm
         matches = [match for match in plan.matches if match.verdict == verdict]
         page = Paginator(matches, _MOST_SHOWN).get_page(decisions.page_number)
         lines = [line(match) for match in page]
-        groups.append(
-            {
-                "verdict": verdict,
-                "title": title,
-                "count": len(matches),
-                "page": page,
-                "lines": lines,
-            }
-        )
+        groups.append({"verdict": verdict, "title": title, "page": page, "lines": lines})
     passed_over = [match.row for match in plan.matches if match.row.row in misfits]
     return {"groups": groups, "passed_over": passed_over}
 
@@ -91,7 +82,6 @@ def _options(match: Match, *, chosen: bool) -> list[tuple[str, str, bool]]:
     ]
 
 
-_LABELS |= {"asked": "Asked about", OUT: "Left out"}
 # Fields of one sort share a colour. Each cell also names its meaning, so colour is never alone.
 _COLOURS = {
     "who": "name first_name middle_name last_name nickname player finisher big_blind blinds",
