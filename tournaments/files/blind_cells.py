@@ -65,7 +65,7 @@ def _could_time(cells: list[str]) -> set[str]:
         elif regular and not spans and (clocks or not times[0][0]):
             could_be = {"starts"}
             if not times[0][0] or any(half or int(hour) * int(m or 0) for hour, m, half in clocks):
-                return could_be  # 19:00 and 20:00 alone could be minutes
+                return could_be  # Whole hours go on below, as 20:00 may mean 20 minutes.
     with suppress(RuleError):
         lengths = [parse_minutes(cell) for cell in cells]
         if min(lengths) >= 3 and max(lengths) <= min(3 * min(lengths), LONGEST_USUAL_LEVEL):
@@ -174,7 +174,7 @@ def _numbers(rows: list[Row], column: int) -> list[int]:
 
 
 def _are_blinds(small: list[int], big: list[int]) -> bool:
-    pairs = list(zip(small, big, strict=False))  # none, if either column is not numbers
+    pairs = list(zip(small, big, strict=False))  # Empty if either column is not numbers.
     doubled = sum(a < b for a, b in pairs) * 2 > len(pairs)
     return doubled and all(0 < a <= b <= 3 * a for a, b in pairs)
 

@@ -13,7 +13,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
-from functools import partial, wraps
+from functools import wraps
 from typing import IO, Any, ParamSpec, TypeVar
 
 from tournaments.rules.errors import RuleError
@@ -187,7 +187,7 @@ def _answer(pipe: IO[bytes]) -> tuple[Any, Any]:
         function, arguments, reports, trying_small = pickle.load(sys.stdin.buffer)
         _trying_small.set(trying_small)
         if reports:
-            arguments["progress"] = partial(_report, pipe)
+            arguments["progress"] = lambda *figures: _send(pipe, figures)
         return function(**arguments), None
     except MemoryError:
         raise  # the child ends without an answer, as it does when calamine runs out
@@ -198,10 +198,6 @@ def _answer(pipe: IO[bytes]) -> tuple[Any, Any]:
             error.add_note(traceback.format_exc())
         # In parts, because pickle cannot rebuild an exception that has arguments of its own.
         return None, (type(error), error.args, vars(error))
-
-
-def _report(pipe: IO[bytes], *figures: object) -> None:
-    _send(pipe, figures)
 
 
 def _send(pipe: IO[bytes], message: object) -> None:

@@ -94,7 +94,7 @@ class Columns:
             self.body = self.body[1:]
         self.width = max((len(row.cells) for row in (self.header, *self.body)), default=0)
         self._as_written = self.body
-        self.used: dict[int, str] = {}  # by row number: what the whole row is, or "" for its fields
+        self.used: dict[int, str] = {}  # By row: its one meaning, or "" if read by its columns.
         self.dropped: set[tuple[int, int]] = set()  # the row and column of a cell that is left out
         self.fields: dict[int, str] = {}
         self._first: dict[str, int] = {}

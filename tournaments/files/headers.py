@@ -257,6 +257,7 @@ def find_header(kind: str, rows: Sequence[Row]) -> tuple[int | None, int]:
 
 
 def _is_data(rows: Sequence[Row], index: int) -> bool:
+    """Whether a row with one header word in it is an ordinary row all the same."""
     filled = rows[index].filled
     if len(filled) > 1:
         return any("@" in cell for cell in filled) or (len(filled) == 2 and filled[1][0].isdigit())

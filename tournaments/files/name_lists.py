@@ -63,7 +63,7 @@ def split_names(sheet: Worksheet, questions: Questions, has_prizes: bool) -> Wor
         top = []  # "Name: Orla Venn" on every line
     start = top[-1].number if top else 0
     if sheet.rows[1:] and sheet.rows[1].number > sheet.rows[0].number + 1 == 2:
-        start = max(start, 1)  # the first line is set apart, so it need not be like the others
+        start = max(start, 1)  # A first line with a gap under it may be a title.
     listed = {n: _cut(line) for n, line in lines.items() if n > start and _may_hold_name(line)}
     if not mostly(lambda cells: cells[2], list(listed.values())):
         listed = {n: _cut(lines[n], "") if cells[2] else cells for n, cells in listed.items()}
@@ -114,7 +114,7 @@ def is_title(text: str) -> bool:
 
 
 def has_capitals(names: Sequence[str]) -> bool:
-    """Whether this list's surnames have capitals, so that a line without is unlike the others."""
+    """Whether most surnames have capitals, so that a line ending in lower case may be a remark."""
     return sum(bool(_SENTENCE.fullmatch(name[:400])) for name in names) * 3 <= len(names)
 
 

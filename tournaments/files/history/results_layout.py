@@ -104,7 +104,7 @@ def find_results_header(rows: Sequence[Row]) -> tuple[int, int]:
         fields = _fields_under(row, rows[index + 1 : index + 1 + HEAD_ROWS])
         counted = all(field == "night" and len(row.cell(at)) < 3 for at, field in fields.items())
         if counted and row.cell(0):
-            continue  # a player and their places, and not the numbers of the weeks
+            continue  # This is a player and their places, and not the numbers of the weeks.
         if list(fields.values())[:2] == ["date", "night"] and len(row.filled) == 2:
             continue  # a label and the date of the sheet's one night
         if row.filled[0].endswith(":") and any(map(has_figure, row.cells)):
@@ -117,7 +117,7 @@ def find_results_header(rows: Sequence[Row]) -> tuple[int, int]:
         if score > fit:
             best, fit = row.number, score
     if not best and rows[1:] and rows[0].filled[1:] and not any(map(has_figure, rows[0].cells)):
-        best = rows[0].number  # in words that are not known here
+        best = rows[0].number  # A first row with no figures is a header in unknown words.
     return best, fit
 
 
