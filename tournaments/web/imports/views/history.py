@@ -75,7 +75,7 @@ def preview(request: HttpRequest, token: UUID) -> HttpResponse:
     if reading.problems:
         chosen = [(name, value) for name, values in request.POST.lists() for value in values]
         kept_choices = [one for one in chosen if one[0].startswith(("who-", "place-", "season_"))]
-        return show(200, kept_choices=kept_choices)
+        return show(status=200, kept_choices=kept_choices)
     decisions, refusal = decisions_from(request.POST, kept.name, past), ""
     if "import" in request.POST and (corrected or form.errors):
         refusal = "Nothing was imported yet. Check how the file is now read, then import it."
@@ -98,7 +98,7 @@ def preview(request: HttpRequest, token: UUID) -> HttpResponse:
     few = len(everyone) * len(outcome.people) <= _EVERYONE_OFFERED_UP_TO
     locale = current_venue().locale
     return show(
-        400 if fault or refusal else 200,
+        status=400 if fault or refusal else 200,
         has_sheets=bool(opened.spreadsheets),
         currency=past.currency,
         outcome=outcome,
