@@ -1,6 +1,7 @@
 from collections import Counter
 
 import pytest
+from django.db import connection
 
 from tests.factories import enter, in_play, knock_out, make_event
 from tournaments.rules.errors import RuleError
@@ -198,7 +199,8 @@ def test_an_occupied_seat_cannot_be_closed_and_a_player_who_is_out_cannot_be_sea
 @pytest.mark.parametrize("players", [10, 60])
 def test_seating_a_late_entry_and_advising_take_few_queries(players, django_assert_max_num_queries):
     event, entries = in_play(players, close=False)
-    with django_assert_max_num_queries(5):
+    locks = connection.vendor == "postgresql"  # It takes the lock on the venue's tables.
+    with django_assert_max_num_queries(5 + locks):
         seating.seat_entry(event, entries[0])
     with django_assert_max_num_queries(5):
         seating.proposal_for(event.current_flight)

@@ -123,6 +123,7 @@ def do(scenario, device, press, before, heard):
     questions = press.already_asked + answer.questions
     if answer.questions:
         assert not changes_since(before), "it stored something while it asked"
+        reset_ids()
         seating_room.rng.seed(0)
         answer = press.confirm(answer.questions)
     assert not answer.refused, f"it was refused: {answer.said}"

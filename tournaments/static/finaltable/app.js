@@ -85,7 +85,9 @@
   // A form's error is never left out of sight in a closed fold.
   for (const name of ["DOMContentLoaded", "htmx:afterSettle"]) {
     document.addEventListener(name, () => {
-      for (const fold of document.querySelectorAll("details:has(.errorlist)")) fold.open = true;
+      for (const fold of document.querySelectorAll("details")) {
+        if (fold.querySelector(".errorlist")) fold.open = true;
+      }
     });
   }
 
