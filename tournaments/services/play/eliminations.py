@@ -84,10 +84,8 @@ def eliminate(
         if len(out) == 1 and winners:
             summary += f", by {' and '.join(mention(w.player_id) for w in winners)}"
         _log(change, summary, recorded)
-        in_the_money = not tournament.registration_open and left < len(figures.table.prizes)
     # These messages need the event's status and envelopes, which are settled as the change ends.
-    if in_the_money or tournament.is_over:
-        _say_what_is_won(tournament, entries)
+    _say_places_and_prizes(tournament, entries)
     if tournament.envelopes_sealed and any(entry.has_envelope for entry in entries):
         conversation.tell(Instruction("An envelope is due."))
     return recorded
@@ -128,13 +126,15 @@ def remove(
         return elimination
 
 
-def _say_what_is_won(tournament: Tournament, entries: list[Entry]) -> None:
+def _say_places_and_prizes(tournament: Tournament, entries: list[Entry]) -> None:
     figures = Figures(tournament)
-    if figures.field.left >= len(figures.table.prizes):
-        return  # Every paid place is still to be played for.
     placings = placings_of(figures, entries)
     for entry in entries:
         placing = placings.get(entry.pk)
+        place = f" in {ordinal(placing.place)}" if placing else ""
+        conversation.tell(f"{entry.player} is out{place}.")
+        if tournament.registration_open:
+            continue  # The prizes are still a projection.
         # The prize of a player who took a deal is the agreed one, which the deal has named.
         if placing and placing.prize and not entry.agreed_prizes.exists():
             conversation.tell(Instruction(f"{entry.player} wins {figures.money(placing.prize)}."))

@@ -9,7 +9,6 @@ from django.shortcuts import redirect, render
 
 from tournaments.models import Elimination, Entry, Flight, Method, Tournament
 from tournaments.rules.errors import RuleError, invalid
-from tournaments.rules.names import ordinal
 from tournaments.rules.parsing import quoted
 from tournaments.services.core.roles import Duty, duties_of
 from tournaments.services.entries import purchases
@@ -17,7 +16,7 @@ from tournaments.services.entries.offers import Offer, offer_refusal, offers_of,
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import corrections, eliminations, pot_winners, rebuys, winner_swap
 from tournaments.services.play.hand_order import last_eliminations
-from tournaments.services.play.results import places_in_flight, placings_of
+from tournaments.services.play.results import places_in_flight
 from tournaments.services.players import search
 from tournaments.web.core.actions import (
     entry_of,
@@ -103,16 +102,8 @@ def hand_dialog(request: HttpRequest, event: Tournament, flight: Flight) -> Http
 def eliminate_typed(request: HttpRequest, event: Tournament) -> str:
     form = forms.HandForm(request.POST)
     _refuse_unused_search(event, form)
-    out = eliminations.eliminate(request.user, event, form.out_now(), seen_hand=form.read()["hand"])
-    entries = [row.entry for row in out]
-    placings = placings_of(Figures(event), entries)
-    sentences = []
-    for entry in entries:
-        sentence = f"{entry.player} is out"
-        if placing := placings.get(entry.pk):
-            sentence += f" in {ordinal(placing.place)}"
-        sentences.append(f"{sentence}.")
-    return " ".join(sentences)
+    eliminations.eliminate(request.user, event, form.out_now(), seen_hand=form.read()["hand"])
+    return ""  # The service says who is out, and what they win.
 
 
 eliminate = event_action(eliminations.ELIMINATE)(eliminate_typed)

@@ -5,7 +5,7 @@ from io import BytesIO
 from typing import Any
 
 import segno
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotFound
 from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
@@ -22,6 +22,7 @@ from tournaments.web.core.middleware.kept_answers import kept_answer
 from tournaments.web.events import whats_on
 from tournaments.web.room.poll_cache import (
     PollAnswer,
+    PollCache,
     Snapshot,
     clock_snapshots,
     snapshots,
@@ -35,13 +36,21 @@ _LISTED, _SEASONS, _LEADERS = 8, 3, 5
 @require_safe
 @for_polls
 def public_state(request: HttpRequest, public_key: str) -> HttpResponse:
-    return PollAnswer(request, snapshots.get(published(public_key)))
+    return _public_poll(request, snapshots, public_key)
 
 
 @require_safe
 @for_polls
 def public_tv_state(request: HttpRequest, public_key: str) -> HttpResponse:
-    return PollAnswer(request, tv_snapshots.get(published(public_key)))
+    return _public_poll(request, tv_snapshots, public_key)
+
+
+def _public_poll(request: HttpRequest, cache: PollCache[Snapshot], public_key: str) -> HttpResponse:
+    try:
+        return PollAnswer(request, cache.get(published(public_key)))
+    except Http404:
+        # Polls are served beside the desks, and only a script reads them, so no page is drawn.
+        return HttpResponseNotFound()
 
 
 @flight_page(Duty.VIEW)
