@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-_FULL_BATCH = 100  # values in one statement
+_FULL_BATCH = 100  # values in one statement, or rows in one executemany
 
 
 @dataclass
@@ -28,5 +28,5 @@ class QueryCounter:
     def __call__(self, execute: Any, sql: str, values: Any, many: bool, context: Any) -> Any:
         if not (self.was_full and sql[:40] == self.queries[-1][:40]):
             self.queries.append(sql)
-        self.was_full = not many and len(values or ()) >= _FULL_BATCH
+        self.was_full = len(values or ()) >= _FULL_BATCH
         return execute(sql, values, many, context)

@@ -94,7 +94,7 @@ API_BODIES: dict[str, Values] = {
     "knocked-out-by/": lambda s: {"by": s["entries"][1:2]},
     "pin/": {"pinned": True},
     "reorder/": lambda s: {"other": s["entries"][-15], "ahead": True},
-    "<entry_id>/seat/": lambda s: {"table": s["tables"][-1], "seat": 1, "swap": True},
+    "<entry_id>/seat/": lambda s: {"table": _another_table(s), "seat": 1, "swap": True},
     **dict.fromkeys(["void/", "lift/", "cancel/", "buy-back/"], REASON),
     **dict.fromkeys(["reopen-registration/", "reopen-books/"], REASON),
     "flights/<flight_id>/": {"name": "Day 1C"},
@@ -186,11 +186,17 @@ TYPING: dict[str, Values] = {
     "regulars/register/": {"player": ...},
     "stacks/": lambda s: {f"stack-{pk}": "9000" for pk in s["playing"]},
     "bags/": lambda s: {f"bag-{pk}": "50000" for pk in s["playing"]},
+    "tables/move/": lambda s: {"table": _another_table(s), "seat": 1, "swap": "yes"},
     "tables/break/": lambda s: {"table": s["tables"][-1]},
 }
 # Forms that no page shows until something else has been stored or typed.
 UNPROMPTED: dict[str, Values] = {"levels/shorten/": {"minutes": "10"}}
 _NEVER_ALLOWED = r"admin/(tournaments|icm|auth)/\w+/(add|<object_id>/delete)/|admin/autocomplete/"
+
+
+def _another_table(scene: Scene) -> int:
+    """A move within a table takes fewer queries, so the random draw must not decide which it is."""
+    return max(set(scene["tables"]) - {scene.get("table")}, default=1)
 
 
 def _look_up(table: dict[str, Values], route: str, scene: Scene) -> dict[str, Any] | None:

@@ -118,7 +118,7 @@ def break_table(
         flight = change.flight
         _require_play(flight)
         floor = read_floor(flight)
-        leaving = list(seated(flight).filter(table=table).order_by("seat"))
+        leaving = list(seated(flight).filter(table=table).select_related("player").order_by("seat"))
         if not leaving:
             raise RuleError("no_table", f"Nobody is at table {table}. It may have been broken.")
         if table in floor.held:
