@@ -231,6 +231,13 @@ def test_a_note_that_speaks_of_a_ban_is_asked_about_at_every_desk(api):
     assert asked_by(api, f"tournaments/{event.pk}/entries/", {"player": player.pk})
 
 
+def test_a_question_promises_no_seat_that_is_still_to_be_drawn(web):
+    event, _ = in_play(3, close=False)
+    player = profiles.create_player(None, name="Sam Sample", note="Barred")
+    question = web.post(reverse("register", args=[event.pk]), {"player": player.pk})
+    assert "Friday Freezeout: Registered Sam Sample<" in question.text
+
+
 @pytest.fixture
 def ticket():
     target = make_event(name="Main Event", buy_in=220)

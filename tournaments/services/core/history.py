@@ -12,6 +12,7 @@ from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Actor, account_of
 
 _MENTION = re.compile(r"\{player:(\d{1,18})\}")
+_SEAT = re.compile(r"(,| at) table \d+, seat \d+")
 
 
 def mention(player_id: int) -> str:
@@ -45,7 +46,8 @@ def record(
 
 
 def _with_its_event(line: AuditLine) -> str:
-    text = render([line])[0].text
+    """For a question. A seat is left out, since going ahead draws it afresh."""
+    text = _SEAT.sub("", render([line])[0].text)
     return f"{line.tournament}: {text}" if line.tournament else text
 
 
