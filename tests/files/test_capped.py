@@ -8,6 +8,7 @@ from tests.files.costly_files import WORKBOOKS, packed, xlsx
 from tests.files.reading_helpers import read_history
 from tournaments.files import capped
 from tournaments.files.capped import SMALL_BYTES, in_a_child
+from tournaments.files.headers import field_of
 from tournaments.files.reading import read_file
 from tournaments.rules.errors import RuleError
 
@@ -81,3 +82,12 @@ def test_a_fault_in_the_child_is_raised_with_its_traceback():
     with pytest.raises(TypeError, match="unexpected keyword") as raised:
         in_a_child(packed, nothing=1)
     assert "Traceback" in raised.value.__notes__[0]
+
+
+def test_names_like_player_1_do_not_have_each_cell_tried_as_a_header():
+    """That made the longest list run out of time."""
+    rows = [f"Player{n} Sample,p{n}@example.org,nick{n},note {n}" for n in range(1_000)]
+    field_of.cache_clear()
+    found = read_file("players", "\n".join(["Name,Email,Nickname,Note", *rows]).encode())
+    assert len(found.rows) == 1_000
+    assert field_of.cache_info().misses < 5_000

@@ -186,6 +186,9 @@ _TELLING = {
     "payouts": {"place", "amount", "percent", "entries"},
     "history": {"player", "first_name", "place", "date"},
 }
+_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_NUMBER_SIGN = re.compile(r"(?i)(?<=[a-z]) ?#$")
+_UNIT = re.compile(r"[(\[].*|\b(USD|EUR|GBP|CAD|AUD|CHF)\b")
 
 
 @lru_cache(maxsize=2048)
@@ -212,10 +215,10 @@ def _vocabulary(kind: str) -> re.Pattern[str]:
 @lru_cache(maxsize=2048)
 def field_of(kind: str, header: str) -> tuple[str, int] | None:
     """The field that a header names, and how loosely."""
-    header = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header)
-    header = re.sub(r"(?i)(?<=[a-z]) ?#$", " no", header)
+    header = _CAMEL_CASE.sub(" ", header)
+    header = _NUMBER_SIGN.sub(" no", header)
     sign = "$" if header in ("$", "€", "£") else header
-    without_unit = re.sub(r"[(\[].*|\b(USD|EUR|GBP|CAD|AUD|CHF)\b", "", header)
+    without_unit = _UNIT.sub("", header)
     # A header in two languages, such as "Last name | Nom", is known by the first.
     first = re.split(r" [|/] ", header)[0] if kind in ("players", "history") else ""
     for text in dict.fromkeys((header, without_unit, first or header)):

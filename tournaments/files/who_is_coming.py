@@ -136,8 +136,10 @@ def end_at_next_table(columns: Columns, name: int) -> None:
 
 
 def _is_header(columns: Columns, row: Row) -> bool:
-    named = sum(any(field_named(kind, cell) for kind in FIELDS) for cell in row.filled)
-    return named > 1 and row.cells != columns.header.cells and not any(map(has_figure, row.cells))
+    # The quick tests come first, since every row of a list of "Player 1", "Player 2" gets here.
+    if any(map(has_figure, row.cells)) or row.cells == columns.header.cells:
+        return False
+    return sum(any(field_named(kind, cell) for kind in FIELDS) for cell in row.filled) > 1
 
 
 def _is_unlike(row: Row, above: Sequence[Row], name: int) -> bool:

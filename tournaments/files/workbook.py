@@ -97,7 +97,10 @@ def _damage_refused() -> Iterator[None]:
     except PasswordError:
         raise invalid("file", "The workbook has a password. Save a copy without one.") from None
     except BaseException as error:  # a panic in calamine is not an Exception
-        cause = "The file is damaged, or is not a workbook. Save it again as .xlsx or CSV."
+        cause = (
+            "The file is damaged, or is not a workbook. Save it again as .xlsx or CSV, after "
+            "deleting any stray cell far from the table on any sheet."
+        )
         raise invalid("file", cause) from error
 
 
