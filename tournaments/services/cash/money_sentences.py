@@ -153,7 +153,7 @@ def _refunds(voids: list[Void], money: Money) -> Iterator[str]:
         yield f"{ticket} is given back on hold, as its seat is no longer won."
     for ticket in too_large:
         yield Instruction(f"{ticket} is worth more than an entry now costs. Buy it back.")
-    if voids and not (kinds or sums[Method.OWED] or tickets):
+    if not (kinds or sums[Method.OWED] or tickets):
         yield "There is nothing to refund."
 
 
