@@ -106,9 +106,12 @@ class Visitor:
         self.server, self.cookies = server, SimpleCookie()
         self.headers = headers | ({"Authorization": f"Token {token}"} if token else {})
 
+    def connect(self):
+        return HTTPConnection("127.0.0.1", self.server.port, timeout=PATIENCE)
+
     def send(self, method, path, body=None, headers=()):
         cookies = "; ".join(f"{name}={c.coded_value}" for name, c in self.cookies.items())
-        with closing(HTTPConnection("127.0.0.1", self.server.port, timeout=PATIENCE)) as http:
+        with closing(self.connect()) as http:
             http.request(method, path, body, self.headers | {"Cookie": cookies} | dict(headers))
             answer = http.getresponse()
             answer.content = answer.read()
