@@ -8,6 +8,7 @@ from tournaments.models.flights import Flight
 from tournaments.models.tournament import Tournament
 from tournaments.rules.blinds import BlindLevel
 from tournaments.rules.clock import Position, advance
+from tournaments.rules.games import ANTE_FROM, BETTING, MAX_GAME
 from tournaments.rules.limits import MAX_NAME, MAX_REASON
 
 
@@ -21,6 +22,16 @@ class Level(models.Model):
     is_break = models.BooleanField("break", default=False)
     note = models.CharField(max_length=MAX_NAME, blank=True)
     colour_up = ChipsField("colour up", default=0)
+    # `BlindLevel` says what these mean.
+    game = models.CharField(max_length=MAX_GAME, blank=True, default="")
+    betting = models.CharField(max_length=10, choices=BETTING, blank=True, default="")
+    ante_from = models.CharField(max_length=10, choices=ANTE_FROM, blank=True, default="")
+    bring_in = ChipsField("bring-in", default=0)
+    small_bet = ChipsField(default=0)
+    big_bet = ChipsField(default=0)
+    no_limit_small_blind = ChipsField("no-limit small blind", default=0)
+    no_limit_big_blind = ChipsField("no-limit big blind", default=0)
+    no_limit_ante = ChipsField("no-limit ante", default=0)
 
     class Meta:
         ordering = ["position"]
@@ -37,6 +48,8 @@ class SavedStructure(models.Model):
 
     name = models.CharField(max_length=MAX_NAME, unique=True)
     levels = models.JSONField()
+    # The game of the event that it was saved from, which its levels were made for.
+    game = models.CharField(max_length=MAX_GAME, blank=True, default="")
 
     class Meta:
         ordering = ["name"]
@@ -60,6 +73,8 @@ class Clock(models.Model):
     paused_before_hands = models.BooleanField(default=False)
     # Never reset: eliminations recorded under one number were in the same hand.
     hand_number = models.PositiveIntegerField(default=0)
+    # How often the floor has stepped to the next game of a mix.
+    game_turn = models.PositiveIntegerField(default=0)
     message = models.CharField(max_length=MAX_REASON, blank=True)
     # Players left at the last redraw, so that each set redraw is proposed once.
     redrawn_with = models.PositiveIntegerField(null=True)

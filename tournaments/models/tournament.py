@@ -13,6 +13,7 @@ from tournaments.models.fields import ChipsField, MoneyField, PercentField
 from tournaments.models.prepared import prepared
 from tournaments.models.prices import HasPriceList
 from tournaments.rules.errors import invalid
+from tournaments.rules.games import MAX_GAME, USUAL_GAME
 from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.money import percent_of
 from tournaments.rules.pool import Split
@@ -56,6 +57,9 @@ class Tournament(HasPriceList, models.Model):
         FLAT = "flat", "Flat"
 
     name = models.CharField(max_length=MAX_NAME)
+    # Empty if nobody has said, as in an event from before games were recorded.
+    game = models.CharField(max_length=MAX_GAME, blank=True, default=USUAL_GAME)
+    hands_per_game = _optional_count("hands of each game in a mix")
     starts_at = models.DateTimeField(null=True, blank=True)
     expected_players = _optional_count("players expected")
     finish_by = models.TimeField("must finish by", null=True, blank=True)
