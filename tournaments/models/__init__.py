@@ -1,5 +1,5 @@
 from tournaments.models.audit import AuditLine
-from tournaments.models.cash import CashCount, Donation, Payment
+from tournaments.models.cash import CashCount, Donation, Payment, Settlement
 from tournaments.models.entries import Bag, Entry
 from tournaments.models.flights import Flight
 from tournaments.models.floor import Clock, Level, SavedStructure, Screen, Table, VenueTable

@@ -30,6 +30,7 @@ class Payment(DeskRow):
         PRIZE = "prize", "Prize"
         BOUNTY = "bounty", "Bounties"
         DEBT = "debt", "Purchase that was owed"
+        PART = "part", "Part of a purchase that was owed"
         CORRECTION = "method", "Way of paying corrected"
 
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="payments")
@@ -62,6 +63,19 @@ class Payment(DeskRow):
     @property
     def paid_out(self) -> int:
         return -self.amount if self.incoming else self.amount
+
+
+class Settlement(models.Model):
+    """How an event is settled up, and the transfers that its players have been told to make."""
+
+    tournament = models.OneToOneField(Tournament, models.CASCADE, related_name="+")
+    through_host = models.BooleanField(default=False)
+    # Those not yet recorded, each as [payer, payee, amount]. A player is given by the id of one of
+    # their entries, which follows them through a merge, and the house by null.
+    transfers = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return f"Settlement of {self.tournament}"
 
 
 class Donation(DeskRow):

@@ -36,6 +36,12 @@ class Player(models.Model):
     email = models.EmailField(blank=True)
     phone = models.CharField(max_length=40, blank=True)
     note = models.CharField(max_length=MAX_REASON, blank=True)
+    # Results databases want these three. Everything else shows `name`.
+    first_name = models.CharField(max_length=MAX_NAME, blank=True, default="")
+    last_name = models.CharField(max_length=MAX_NAME, blank=True, default="")
+    country = models.CharField(max_length=2, blank=True, default="")  # an ISO 3166-1 code
+    # Where to send them money. It is only ever shown as text, and on no public page.
+    payment_handle = models.CharField(max_length=MAX_NAME, blank=True, default="")
     # The names and nicknames of records that were merged into this one, one a line.
     other_names = models.TextField(default="", editable=False)
     # The details as they were before each edit. Only an erasure reads them, and it removes them.

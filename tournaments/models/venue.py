@@ -33,6 +33,9 @@ class Venue(models.Model):
     day_turns_at = models.PositiveSmallIntegerField("hour at which the gaming day turns", default=6)
     colour = models.CharField("colour of the screens", max_length=7, blank=True)
     chips = models.JSONField(default=list, blank=True)  # of [value, colour's name], smallest first
+    payment_handle = models.CharField(max_length=MAX_NAME, blank=True, default="")
+    # The accountant's list has the wins above these amounts, which are kept by currency code.
+    win_thresholds = models.JSONField(default=dict, blank=True)
     has_public_page = models.BooleanField(default=False)
 
     objects = VenueManager()
