@@ -11,7 +11,7 @@ from tournaments.models.players import Exclusion, NameChange, Player
 from tournaments.models.prices import Price
 from tournaments.models.purchases import Method, Purchase, Void
 from tournaments.models.results import AgreedPrize, Agreement, Elimination, Envelope, Hand, Knockout
-from tournaments.models.seasons import FundPayment, PointsAdjustment, Season, Standing
+from tournaments.models.seasons import DuesPayment, FundPayment, PointsAdjustment, Season, Standing
 from tournaments.models.tickets import BuyBack, Ticket
 from tournaments.models.tournament import Tournament
 from tournaments.models.venue import Currency, Venue
