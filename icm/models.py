@@ -34,6 +34,8 @@ class Deal(MoneyRow):
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
     )
     created_at = models.DateTimeField("proposed at", default=timezone.now)
+    # Who refused is never stored, so that no player can be pressed to change their mind.
+    declined_at = models.DateTimeField(null=True)
 
     class Meta:
         ordering = ["-id"]

@@ -7,6 +7,7 @@ from tournaments.models.imports import PlayerImport, RememberedAnswer, Upload
 from tournaments.models.nights import HistoryImport, ImportedIdentity, Night, NightResult
 from tournaments.models.operations import CacheEntry, IdempotencyKey, SecretKey, SignInLink
 from tournaments.models.payouts import ExtraPrize, HouseStructure, PayoutLine, PayoutVersion
+from tournaments.models.penalties import Penalty
 from tournaments.models.players import Exclusion, NameChange, Player
 from tournaments.models.prices import Price
 from tournaments.models.purchases import Method, Purchase, Void

@@ -48,6 +48,8 @@ class Purchase(MoneyRow):
         REBUY = "rebuy", "Rebuy"
         ADDON = "addon", "Add-on"
         DEALER_ADDON = "dealer_addon", "Dealer add-on"
+        # An optional bounty, bought by a player who entered without it.
+        LATE_BOUNTY = "late_bounty", "Bounty"
 
     tournament = models.ForeignKey(
         Tournament, models.PROTECT, related_name="purchases", db_index=False
@@ -63,7 +65,7 @@ class Purchase(MoneyRow):
     staff = MoneyField(default=0)
     fund = MoneyField("to the season’s fund", default=0)
     chips = ChipsField()
-    # For a rebuy or an add-on with a bounty: the event's revision from which that is on the head.
+    # For a bounty that is bought after the entry: the event's revision from which it counts.
     head_from = models.PositiveBigIntegerField(default=0, editable=False)
     # For a rebuy with a bounty that brought a player back: the columns of the deleted `Elimination`
     # ("row"), the ids of its winners ("by") and of its history line ("line"). That knockout stands

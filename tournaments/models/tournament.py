@@ -85,6 +85,7 @@ class Tournament(HasPriceList, models.Model):
 
     bounty = MoneyField(default=0)
     bounty_optional = models.BooleanField("players may leave the bounty out", default=False)
+    bounty_for_anyone = models.BooleanField("anyone can win an optional bounty", default=False)
     progressive = models.BooleanField("progressive bounties", default=False)
     bounty_cash_percent = PercentField("share of a progressive bounty paid at once", default=50)
 
@@ -178,6 +179,9 @@ class Tournament(HasPriceList, models.Model):
 
     # Set with the levels, which are worked out to be payable in these chips. Empty if not given.
     chip_set = models.JSONField(default=list, editable=False)
+
+    # Lets the screens of every other event skip looking for who is sitting out.
+    has_penalties = models.BooleanField(default=False, editable=False)
 
     typed_envelopes = models.JSONField(default=list, editable=False)
     envelopes_sealed = models.BooleanField(default=False, editable=False)

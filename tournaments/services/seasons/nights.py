@@ -28,6 +28,7 @@ _COLUMNS: dict[str, tuple[str, str]] = {
     Kind.REENTRY: ("reentries", "rebuy_cost"),
     Kind.REBUY: ("rebuys", "rebuy_cost"),
     Kind.ADDON: ("addons", "addon_cost"),
+    Kind.LATE_BOUNTY: ("", "buyin_cost"),
 }
 
 
