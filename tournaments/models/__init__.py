@@ -11,6 +11,7 @@ from tournaments.models.penalties import Penalty
 from tournaments.models.players import Exclusion, NameChange, Player
 from tournaments.models.prices import Price
 from tournaments.models.purchases import Method, Purchase, Void
+from tournaments.models.reservations import PersonalLink, PlaceRequest, Reservation
 from tournaments.models.results import AgreedPrize, Agreement, Elimination, Envelope, Hand, Knockout
 from tournaments.models.seasons import DuesPayment, FundPayment, PointsAdjustment, Season, Standing
 from tournaments.models.tickets import BuyBack, Ticket

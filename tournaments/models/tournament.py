@@ -113,6 +113,7 @@ class Tournament(HasPriceList, models.Model):
     reentry_level = _optional_count("last level of re-entry")
     close_after_break = models.BooleanField("stay open through the next break", default=True)
     capacity = _optional_count("capacity")
+    takes_requests = models.BooleanField("newcomers may ask for a place", default=False)
 
     max_flights = _optional_count("flights a player may enter")
     bag_bars_entry = models.BooleanField("a player with a bag may not enter again", default=False)
@@ -191,6 +192,8 @@ class Tournament(HasPriceList, models.Model):
     setup_revision = models.PositiveBigIntegerField(default=0, editable=False)
     # Rises with who is in, their chips and the prizes: a deal that saw an older one is stale.
     play_revision = models.PositiveBigIntegerField(default=0, editable=False)
+    # Rises with each reservation, answer and newcomer's request. Only the desks follow it.
+    reservations_revision = models.PositiveBigIntegerField(default=0, editable=False)
 
     class Meta:
         ordering = ["-id"]
@@ -288,6 +291,16 @@ class Tournament(HasPriceList, models.Model):
     @property
     def registration_open(self) -> bool:
         return self.registration in {self.Registration.OPEN, self.Registration.REOPENED}
+
+    @property
+    def has_reservations(self) -> bool:
+        """Lets an event that takes no reservations skip every query for them."""
+        return self.reservations_revision > 0
+
+    @property
+    def desk_revision(self) -> int:
+        """What a staff page polls. A player's answer reloads those pages, and no TV or phone."""
+        return self.revision + self.reservations_revision
 
     @property
     def was_ever_published(self) -> bool:
