@@ -32,6 +32,7 @@ class Entry(models.Model):
         VOID = "void", "Void"
         BAGGED = "bagged", "Bagged"
         SURRENDERED = "surrendered", "Bag surrendered"
+        QUALIFIED = "qualified", "Reached the target"
 
     tournament = models.ForeignKey(
         Tournament, models.PROTECT, related_name="entries", db_index=False
@@ -96,7 +97,7 @@ class Entry(models.Model):
 
 
 STILL_IN = [Entry.Status.ACTIVE, Entry.Status.BAGGED]
-COUNTED = [*STILL_IN, Entry.Status.OUT, Entry.Status.SURRENDERED]
+COUNTED = [*STILL_IN, Entry.Status.OUT, Entry.Status.SURRENDERED, Entry.Status.QUALIFIED]
 
 
 class Bag(models.Model):

@@ -48,6 +48,7 @@ class PayoutVersion(MoneyRow):
     pool = MoneyField()
     tiers = models.JSONField(help_text="[first place, last place, prize in minor units] a line")
     seats = models.PositiveIntegerField(default=0)
+    for_bags = MoneyField("of the pool, what surrendered bags win", default=0)
     warnings = models.JSONField(default=list)
     projection = models.JSONField(
         null=True, blank=True, help_text="The rule and the table by field size, as they were shown"

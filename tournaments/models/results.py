@@ -57,6 +57,8 @@ class Elimination(models.Model):
         KNOCKOUT = "knockout", "Knocked out"
         FORFEIT = "forfeit", "Forfeited"
         DISQUALIFIED = "disqualified", "Disqualified"
+        # In a milestone satellite. These players are placed from the top, not from the bottom.
+        QUALIFIED = "qualified", "Reached the target"
 
     tournament = models.ForeignKey(
         Tournament, models.PROTECT, related_name="eliminations", db_index=False

@@ -118,6 +118,8 @@ class Tournament(HasPriceList, models.Model):
     max_flights = _optional_count("flights a player may enter")
     bag_bars_entry = models.BooleanField("a player with a bag may not enter again", default=False)
     surrendered_take_no_place = models.BooleanField("surrendered bags take no place", default=False)
+    pay_every_bag = models.BooleanField("pay every bag", default=False)
+    surrendered_bag_prize = MoneyField("prize for a surrendered bag", default=0)
 
     # These hold for every size in the price list.
     max_rebuys = _optional_count("rebuys an entry")
@@ -149,6 +151,7 @@ class Tournament(HasPriceList, models.Model):
     min_first_prize = MoneyField("first prize at least", null=True, blank=True)
     last_prize = MoneyField("pinned last prize", null=True, blank=True)
     seat_value = MoneyField("value of a seat", default=0)
+    milestone_chips = ChipsField("stack that wins a seat", null=True, blank=True)
     ticket_for = models.ForeignKey(
         "self",
         models.PROTECT,
@@ -337,6 +340,21 @@ class Tournament(HasPriceList, models.Model):
     @property
     def is_satellite(self) -> bool:
         return self.payout_mode == self.PayoutMode.SATELLITE
+
+    @property
+    def is_milestone(self) -> bool:
+        """Whether a player who reaches `milestone_chips` wins a seat and leaves."""
+        return self.is_satellite and bool(self.milestone_chips)
+
+    @property
+    def pays_every_bag(self) -> bool:
+        """Only a curve can stretch to any number of places, and only flights lead to bags."""
+        is_curve = self.payout_mode == self.PayoutMode.CURVE
+        return self.pay_every_bag and is_curve and bool(self.pk) and self.flight_list[0].qualifies
+
+    @property
+    def surrendered_bags_are_placed(self) -> bool:
+        return not (self.surrendered_take_no_place or self.surrendered_bag_prize)
 
     @property
     def entry_split(self) -> Split:
