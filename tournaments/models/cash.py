@@ -44,6 +44,8 @@ class Payment(DeskRow):
     # The player's place at the time of payment, so that a slip reprints as it was signed.
     place = models.PositiveIntegerField(null=True)
     for_bags = MoneyField("of which won by surrendered bags", default=0)
+    # This money settled a prize whose ticket was no longer won, so the player keeps the ticket.
+    keeps_ticket = models.BooleanField(default=False, editable=False)
     purchase = models.ForeignKey(Purchase, models.PROTECT, null=True, related_name="payments")
     reverses = models.OneToOneField("self", models.PROTECT, null=True, related_name="reversal")
     revision = RevisionField(null=True, editable=False)
@@ -53,8 +55,10 @@ class Payment(DeskRow):
     class Meta:
         ordering = ["number", "id"]
         constraints = [
-            # A prize and bounties that are paid together share a slip.
-            models.UniqueConstraint(name="slip_line", fields=["tournament", "number", "kind"])
+            # A prize, its ticket and bounties that are paid together share a slip.
+            models.UniqueConstraint(
+                name="slip_line", fields=["tournament", "number", "kind", "method"]
+            )
         ]
 
     def __str__(self) -> str:

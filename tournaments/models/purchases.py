@@ -76,6 +76,8 @@ class Purchase(MoneyRow):
     ticket = models.ForeignKey(
         "tournaments.Ticket", models.PROTECT, null=True, related_name="purchases"
     )
+    # The numbers of any tickets that were combined with that one. `by_ticket` counts them all.
+    other_tickets = models.JSONField(default=list, editable=False)
     by_ticket = MoneyField("paid by ticket", default=0)
     cashier = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False
@@ -127,6 +129,10 @@ class Purchase(MoneyRow):
     def rest(self) -> int:
         """The price, less what a ticket covered."""
         return self.price - self.by_ticket
+
+    @property
+    def ticket_ids(self) -> list[int]:
+        return [self.ticket_id, *self.other_tickets] if self.ticket_id else []
 
     @property
     def is_entry(self) -> bool:

@@ -160,6 +160,8 @@ class Tournament(HasPriceList, models.Model):
         related_name="satellites",
         verbose_name="seats are tickets for",
     )
+    # The top places take a ticket, worth `seat_value`, as a part of their prize.
+    ticket_places = models.PositiveIntegerField("places that win a ticket", default=0)
     # Lets every other event skip the check that its tickets are still won.
     has_issued_tickets = models.BooleanField(default=False, editable=False)
     rounding_unit = MoneyField("round prizes to", default=1)
@@ -355,6 +357,11 @@ class Tournament(HasPriceList, models.Model):
     @property
     def surrendered_bags_are_placed(self) -> bool:
         return not (self.surrendered_take_no_place or self.surrendered_bag_prize)
+
+    @property
+    def prize_ticket_value(self) -> int:
+        """What the ticket in a top prize is worth, or 0. A satellite's seats are all tickets."""
+        return self.seat_value if self.ticket_places and not self.is_satellite else 0
 
     @property
     def entry_split(self) -> Split:
