@@ -14,6 +14,7 @@ from tournaments.models.purchases import Method, Purchase, Void
 from tournaments.models.reservations import PersonalLink, PlaceRequest, Reservation
 from tournaments.models.results import AgreedPrize, Agreement, Elimination, Envelope, Hand, Knockout
 from tournaments.models.seasons import DuesPayment, FundPayment, PointsAdjustment, Season, Standing
+from tournaments.models.series import Series, SeriesDate
 from tournaments.models.tickets import BuyBack, Ticket
 from tournaments.models.tournament import Tournament
 from tournaments.models.venue import Currency, Venue
