@@ -186,6 +186,9 @@ ACCESS = {
     "api/v1/entries/<entry_id>/pin/": FLOOR,
     "api/v1/entries/<entry_id>/draw-seat/": FLOOR,
     "api/v1/blind-structures/generate/": STAFF,
+    "api/v1/chip-plan/": STAFF,
+    "api/v1/chip-case/": (STAFF, DIRECTOR),
+    **dict.fromkeys(["chip-case", "admin:chip-case"], DIRECTOR),
     # Payouts
     "planner": ANYONE,
     "planner-apply": DIRECTOR,

@@ -11,11 +11,12 @@ from django.utils import timezone
 from tests.factories import enter, in_play, knock_out, make_event, refused, undo_last
 from tests.flights.festivals import add_flights, pdf_text, play
 from tournaments.models import Player, Screen
-from tournaments.rules.colours import backdrop, luminance, read_chips
-from tournaments.rules.errors import RuleError
+from tournaments.rules.chip_case import Chip
+from tournaments.rules.colours import backdrop, luminance
 from tournaments.services.accounts.venue import change_venue
 from tournaments.services.events import event_setup, lifecycle
 from tournaments.services.floor import clock_buttons, screens, seating
+from tournaments.services.floor.chip_case import keep_chips
 from tournaments.web.room import poll_cache
 
 pytestmark = pytest.mark.django_db
@@ -126,7 +127,8 @@ def test_an_alternate_is_called(web):
 def test_the_look_is_set_under_venue(web):
     shown = web.get("/venue/").context["form"]
     form = {name: value for name, value in shown.initial.items() if value}
-    web.post("/venue/", form | {"colour": "#ff0000", "chips": "100 black, 25 Green"})
+    web.post("/venue/", form | {"colour": "#ff0000"})
+    keep_chips(None, [Chip(100, "black"), Chip(25, "green"), Chip(500)])
     now = state(web, in_play(2)[0])
     assert [chip["value"] for chip in now["chips"]] == ["25", "100"]
     assert now["look"]["colour"] == backdrop("#ff0000") != "#ff0000"
@@ -137,15 +139,6 @@ def test_the_look_is_set_under_venue(web):
 def test_the_palest_text_can_be_read_on_any_colour(colour):
     text, behind = (luminance(list(bytes.fromhex(c[1:]))) for c in ("#c4d0ca", backdrop(colour)))
     assert (text + 0.05) / (behind + 0.05) >= 4.5
-
-
-@pytest.mark.parametrize(
-    ("typed", "why"),
-    [("25", "a value and a colour"), ("25 plaid", "not one of"), ("5 red, 5 blue", "once")],
-)
-def test_a_bad_legend_is_refused(typed, why):
-    with pytest.raises(RuleError, match=why):
-        read_chips(typed, "en_US")
 
 
 def test_no_qr_code_is_shown_while_the_room_cannot_reach_the_server(web, settings):

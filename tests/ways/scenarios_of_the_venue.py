@@ -21,6 +21,7 @@ PASSWORD = "a-new-long-password"
 RESULTS = File("league.csv", PAST_RESULTS.format(day="10").encode())
 TDT = File(*sample("made_up_3_4.tdt"))
 ORLAS_FORM = "admin/tournaments/player/{orla}/change/"
+ONE_CHIP = {"form-0-value": "25", "form-0-colour": "green", "form-0-owned": "150"}
 SETS_AGAIN = "Each press sets a new secret, and the last one holds."
 
 
@@ -92,6 +93,9 @@ SCENARIOS = [
 
     Scenario("venue", both(screen("venue/", label="Save", name="The Lantern")),
              repeats=SAME_AGAIN, meanwhile=lambda rows: change_venue(None, name="The Lamp")),
+    Scenario("venue", both(screen("chip-case/", label="Save", **ONE_CHIP)),
+             Api("PUT chip-case/", chips=[{"value": 25, "colour": "green", "count": 150}]),
+             repeats=SAME_AGAIN, meanwhile=lambda rows: change_venue(None, chips=[[5, "red", 9]])),
     Scenario("house_structure", both(screen("house-structures/new/", label="Save", name="Flat")),
              console("soon", "payouts/keep/", label="Save", name="Flat")),
     Scenario("house_structure", both(screen("house-structures/{house}/", label="Save", name="Two")),

@@ -1,5 +1,6 @@
-import tournaments.models.fields
 from django.db import migrations, models
+
+import tournaments.models.fields
 
 
 class Migration(migrations.Migration):

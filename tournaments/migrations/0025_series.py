@@ -5,45 +5,86 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('tournaments', '0024_ticket_prizes'),
+        ("tournaments", "0024_ticket_prizes"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Series',
+            name="Series",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('rule', models.CharField(help_text='An RFC 5545 RRULE', max_length=200)),
-                ('counted_from', models.DateField(help_text='The rule’s DTSTART')),
-                ('last_date', models.DateField(help_text='Where the rule’s COUNT or UNTIL ends it', null=True)),
-                ('weeks_ahead', models.PositiveSmallIntegerField(default=4)),
-                ('publish', models.BooleanField(default=False, verbose_name='publish each night as it is made')),
-                ('pattern', models.JSONField()),
-                ('named_on', models.DateField()),
-                ('due_on', models.DateField(db_index=True, null=True)),
-                ('fault', models.TextField(blank=True, verbose_name='why the next night could not be made')),
-                ('revision', models.PositiveBigIntegerField(default=0)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("rule", models.CharField(help_text="An RFC 5545 RRULE", max_length=200)),
+                ("counted_from", models.DateField(help_text="The rule’s DTSTART")),
+                (
+                    "last_date",
+                    models.DateField(
+                        help_text="Where the rule’s COUNT or UNTIL ends it", null=True
+                    ),
+                ),
+                ("weeks_ahead", models.PositiveSmallIntegerField(default=4)),
+                (
+                    "publish",
+                    models.BooleanField(
+                        default=False, verbose_name="publish each night as it is made"
+                    ),
+                ),
+                ("pattern", models.JSONField()),
+                ("named_on", models.DateField()),
+                ("due_on", models.DateField(db_index=True, null=True)),
+                (
+                    "fault",
+                    models.TextField(
+                        blank=True, verbose_name="why the next night could not be made"
+                    ),
+                ),
+                ("revision", models.PositiveBigIntegerField(default=0)),
             ],
             options={
-                'verbose_name_plural': 'series',
-                'ordering': ['-id'],
+                "verbose_name_plural": "series",
+                "ordering": ["-id"],
             },
         ),
         migrations.CreateModel(
-            name='SeriesDate',
+            name="SeriesDate",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('date', models.DateField()),
-                ('decided', models.JSONField(default=dict)),
-                ('decided_revision', models.PositiveBigIntegerField(default=0)),
-                ('series', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='dates', to='tournaments.series')),
-                ('tournament', models.OneToOneField(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='series_date', to='tournaments.tournament')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("date", models.DateField()),
+                ("decided", models.JSONField(default=dict)),
+                ("decided_revision", models.PositiveBigIntegerField(default=0)),
+                (
+                    "series",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="dates",
+                        to="tournaments.series",
+                    ),
+                ),
+                (
+                    "tournament",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="series_date",
+                        to="tournaments.tournament",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['date'],
-                'constraints': [models.UniqueConstraint(fields=('series', 'date'), name='one_night_a_date')],
+                "ordering": ["date"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("series", "date"), name="one_night_a_date")
+                ],
             },
         ),
     ]

@@ -32,7 +32,8 @@ class Venue(models.Model):
     min_left_percent = PercentField("least share that a deal leaves to play for", default=0)
     day_turns_at = models.PositiveSmallIntegerField("hour at which the gaming day turns", default=6)
     colour = models.CharField("colour of the screens", max_length=7, blank=True)
-    chips = models.JSONField(default=list, blank=True)  # of [value, colour's name], smallest first
+    # Each is [value, colour's name], and then how many there are if counted. Smallest first.
+    chips = models.JSONField(default=list, blank=True)
     payment_handle = models.CharField(max_length=MAX_NAME, blank=True, default="")
     # The accountant's list has the wins above these amounts, which are kept by currency code.
     win_thresholds = models.JSONField(default=dict, blank=True)

@@ -28,6 +28,7 @@ _PAGES = {
         ("Staff and roles", "staff", Duty.DIRECT),
         ("House payout structures", "house-structures", Duty.DIRECT),
         ("Saved blind structures", "saved-structures", Duty.DIRECT),
+        ("Chip case", "chip-case", Duty.DIRECT),
     ],
     "Files": [
         ("Import and export", "import_file", Duty.DESK),

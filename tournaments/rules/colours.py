@@ -3,7 +3,7 @@
 import re
 
 from tournaments.rules.errors import invalid
-from tournaments.rules.parsing import parse_chips, quoted
+from tournaments.rules.parsing import quoted
 
 CHIP_COLOURS = {
     "white": "#f4f4f0",
@@ -20,10 +20,8 @@ CHIP_COLOURS = {
     "light blue": "#86cdf0",
     "gold": "#cfa53a",
 }
-MOST_CHIPS = 12
 # The palest text on a TV has a contrast of 4.5 on a background of this luminance.
 _BRIGHTEST = 0.06
-_CHIP = re.compile(r"\s*(\d[\d.,' ]*[km]?)[\s:=]+([a-z ]+?)\s*")
 
 
 def check_colour(colour: str) -> str:
@@ -49,30 +47,3 @@ def luminance(channels: list[float]) -> float:
     parts = (channel / 255 for channel in channels)
     red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in parts)
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue
-
-
-def read_chips(text: str, locale: str) -> list[list[int | str]]:
-    """
-    >>> read_chips("100 Black, 25 green; 1,000: light blue", "en_US")
-    [[25, 'green'], [100, 'black'], [1000, 'light blue']]
-    """
-    items = re.split(r"[\n;]|(?<=[a-z]),", text.lower().replace("gray", "grey"))
-    items = [item for item in items if item.strip()]
-    if len(items) > MOST_CHIPS or len(text) > 40 * MOST_CHIPS:
-        raise invalid("chips", f"The legend has room for {MOST_CHIPS} chips.")
-    chips: dict[int, str] = {}
-    for item in items:
-        if not (match := _CHIP.fullmatch(item)):
-            raise invalid("chips", f"Write {quoted(item)} as a value and a colour, like 25 green.")
-        if match[2] not in CHIP_COLOURS:
-            known = ", ".join(CHIP_COLOURS)
-            raise invalid("chips", f"{quoted(match[2])} is not one of the colours: {known}.")
-        value = parse_chips(match[1], locale, "chips")
-        if not value or value in chips:
-            raise invalid("chips", f"{quoted(item)}: give each value once, and above 0.")
-        chips[value] = match[2]
-    return [[value, colour] for value, colour in sorted(chips.items())]
-
-
-def write_chips(chips: list[list[int | str]]) -> str:
-    return ", ".join(f"{value} {colour}" for value, colour in chips)

@@ -9,7 +9,6 @@ from django.db import transaction
 
 from icm.services.deals import accept_deal, propose_deal
 from tournaments.models import Player, Tournament, Venue
-from tournaments.rules.colours import read_chips
 from tournaments.services import demo
 from tournaments.web.accounts.forms import computer_time_zone
 
@@ -21,7 +20,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         if Tournament.objects.exists() or Player.objects.exists():
             raise CommandError("This database is in use. Try `finaltable serve --demo` instead.")
-        chips = read_chips("25 green, 100 black, 500 purple, 1000 yellow, 5000 orange", "en_US")
+        chips = [[25, "green"], [100, "black"], [500, "purple"], [1000, "yellow"], [5000, "orange"]]
         venue = Venue(pk=1, name="Sample Card Room", chips=chips, has_public_page=True)
         venue.time_zone = computer_time_zone()
         venue.save()

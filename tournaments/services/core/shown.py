@@ -31,6 +31,7 @@ from tournaments.models import (
     Player,
     Purchase,
     Tournament,
+    Venue,
 )
 from tournaments.rules.errors import RuleError
 from tournaments.services.core.roles import Actor, Duty, require
@@ -266,6 +267,7 @@ for _field in PLAYER_DETAILS:
 
 # About the venue's own records
 
+Fact("chip_case", _columns(Venue, "pk", "chips"), lambda _: "Someone has just changed the chips")
 Fact(
     "house_structure",
     _columns(HouseStructure, "pk", "name", "plan"),

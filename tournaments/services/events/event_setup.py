@@ -39,6 +39,7 @@ from tournaments.services.events.event_rules import (
 )
 from tournaments.services.events.first_levels import FITTED_TO, first_levels, refit_levels
 from tournaments.services.flights.flight_setup import copy_flights
+from tournaments.services.floor.chip_case import chip_set_for
 from tournaments.services.floor.levels import levels_of, store_levels
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.bounties import rebought_knockouts
@@ -75,6 +76,7 @@ def create_event(actor: Actor, *, preset: str = "standard", **settings: Any) -> 
     event.price_settings |= prices
     tidy_and_check(event)
     event.has_prices = bool(event.price_list)
+    event.chip_set = event.chip_set or chip_set_for(event, venue)
     with conversation.one_step():
         if event.season_id:
             lock_seasons()

@@ -5,6 +5,7 @@ from datetime import timedelta
 from tournaments.models import Tournament
 from tournaments.rules.blinds import BlindLevel, default_structure
 from tournaments.rules.blinds_generator import USUAL_FIELD, fitted_levels
+from tournaments.rules.chip_case import Night
 from tournaments.rules.errors import invalid
 from tournaments.services.entries.offers import SHARE_A_LIMIT, offers_of
 from tournaments.services.floor.finish_time import deadline_of
@@ -34,6 +35,15 @@ def extra_chips_of(event: Tournament) -> int:
     if event.max_reentries != 0:
         chips += event.starting_stack // _PLAYERS_PER_REENTRY
     return chips
+
+
+def expected_night(event: Tournament) -> Night:
+    """The players and purchases that the levels and the chips should allow for."""
+    players = event.entries.counted().filter(previous=None).count()
+    players = event.expected_players or (players if players > 1 else USUAL_FIELD)
+    addon_chips = event.addon_chips + event.dealer_addon_chips
+    more_stacks = players * (extra_chips_of(event) - addon_chips) // event.starting_stack
+    return Night(players, event.starting_stack, max(more_stacks, 0), addon_chips)
 
 
 def refit_levels(was: Tournament, event: Tournament) -> None:

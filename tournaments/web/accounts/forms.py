@@ -19,13 +19,12 @@ from django.utils.translation import to_locale
 
 from tournaments.models import Venue
 from tournaments.printing.logo import MAX_LOGO_BYTES, clean_logo
-from tournaments.rules.colours import read_chips, write_chips
 from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.money import DEFAULT_LOCALE, check_currency
 from tournaments.rules.names import one_line
 from tournaments.rules.seating import read_tables, write_tables
 from tournaments.services.accounts.staff_accounts import has_token
-from tournaments.services.accounts.venue import SETTINGS, current_venue, time_zones
+from tournaments.services.accounts.venue import SETTINGS, time_zones
 from tournaments.services.floor.venue_tables import venue_tables
 from tournaments.web.core.forms import ChangesForm, PercentField, as_field_error
 
@@ -201,15 +200,6 @@ def _zones() -> list[tuple[str, str]]:
 USUAL_COLOUR = "#12402f"
 
 
-class ChipColoursField(forms.CharField):
-    def prepare_value(self, value: Any) -> Any:
-        return write_chips(value) if isinstance(value, list) else value
-
-    def clean(self, value: Any) -> list[list[int | str]]:
-        with as_field_error():
-            return read_chips(super().clean(value), current_venue().locale)
-
-
 class VenueForm(ChangesForm):
     name = forms.CharField(label="Venue name", required=False, max_length=MAX_NAME)
     logo = forms.FileField(
@@ -248,11 +238,6 @@ class VenueForm(ChangesForm):
         required=False,
         widget=forms.ColorInput,
     )
-    chips = ChipColoursField(
-        label="Chips, for the legend on the TVs",
-        help_text="Such as 25 green, 100 black, 500 purple.",
-        required=False,
-    )
     has_public_page = forms.BooleanField(
         label="Have a public page for the venue",
         help_text="At /live/. Anyone who can reach the server can then find every published event.",
@@ -274,7 +259,7 @@ class VenueForm(ChangesForm):
         self.track([*SETTINGS, "tables"])
 
     def clean(self) -> dict[str, Any]:
-        optional = {"tables", "day_turns_at", "colour", "chips"}
+        optional = {"tables", "day_turns_at", "colour"}
         self.keep_changes(self.edited() - optional.difference(self.data))
         return self.cleaned_data
 

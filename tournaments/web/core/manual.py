@@ -55,6 +55,7 @@ HELP_PAGES = {
         public-seats public-state public-tv public-tv-state""",
     "floor#blind-structures": """
         levels level-editor level-generator save-structure delete-structure shorten-levels""",
+    "floor#the-chip-case": "chip-case",
     "floor#open-to-the-room": "installation open-to-room",
     "floor#seating": """
         draw-seat seating-list tables table balance-choices balance break-table close-seat

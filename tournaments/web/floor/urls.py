@@ -1,9 +1,10 @@
 from django.urls import include, path
 
 from tournaments.services.floor import clock_buttons
+from tournaments.web.floor.api import chip_case as chip_api
 from tournaments.web.floor.api import clock, seating
 from tournaments.web.floor.api.clock import button
-from tournaments.web.floor.views import clock_controls, levels, tables
+from tournaments.web.floor.views import chip_case, clock_controls, levels, tables
 
 _api_clock = [
     path("", clock.ClockView.as_view()),
@@ -59,8 +60,15 @@ event_routes = [
     path("seating-list.pdf", tables.printed_list, name="seating-list"),
 ]
 public_routes = [path("seats.pdf", tables.public_draw, name="public-draw")]
-staff_routes = [path("blind-structures/", levels.listing, name="saved-structures")]
-api_routes = [path("blind-structures/generate/", clock.GeneratorView.as_view())]
+staff_routes = [
+    path("blind-structures/", levels.listing, name="saved-structures"),
+    path("chip-case/", chip_case.page, name="chip-case"),
+]
+api_routes = [
+    path("blind-structures/generate/", clock.GeneratorView.as_view()),
+    path("chip-case/", chip_api.CaseView.as_view()),
+    path("chip-plan/", chip_api.PlanView.as_view()),
+]
 api_event_routes = [
     path("finish-time/", clock.FinishTime.as_view()),
     path("levels/", clock.LevelsView.as_view()),

@@ -10,7 +10,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from tournaments.models import Flight, SavedStructure, Tournament
 from tournaments.rules import blinds
 from tournaments.rules.blinds_generator import (
-    USUAL_FIELD,
     Plan,
     generate,
     hours_and_minutes,
@@ -19,7 +18,7 @@ from tournaments.rules.blinds_generator import (
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
-from tournaments.services.events.first_levels import extra_chips_of
+from tournaments.services.events.first_levels import expected_night
 from tournaments.services.floor import finish_time, levels
 from tournaments.services.floor.clock import read_clock
 from tournaments.services.payouts.figures import Figures
@@ -145,18 +144,15 @@ def generator(request: HttpRequest, event: Tournament) -> HttpResponse:
 
 
 def _first_guess(event: Tournament) -> dict[str, Any]:
-    players = event.entries.counted().filter(previous=None).count()
-    players = event.expected_players or (players if players > 1 else USUAL_FIELD)
-    addon_chips = event.addon_chips + event.dealer_addon_chips
-    more_stacks = players * (extra_chips_of(event) - addon_chips) // event.starting_stack
+    night = expected_night(event)
     return {
-        "players": str(players),
-        "reentries": str(more_stacks if more_stacks > 0 else ""),
-        "addons": str(players if addon_chips else ""),
+        "players": str(night.players),
+        "reentries": str(night.rebuys or ""),
+        "addons": str(night.players if night.addon_chips else ""),
         "stack": str(event.starting_stack),
         "minutes": "5",
         "chips": _typed_chips(event),
-        "addon_chips": str(addon_chips or ""),
+        "addon_chips": str(night.addon_chips or ""),
         "depth": str(Plan.depth),
         "break_every": str(Plan.break_every),
         "break_minutes": str(Plan.break_minutes),

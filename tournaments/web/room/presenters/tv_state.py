@@ -17,6 +17,7 @@ from tournaments.rules.names import fold
 from tournaments.rules.words import language, ordinal, tr, tr_count
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.entries.alternates import CALL_LASTS, just_called
+from tournaments.services.floor.chip_case import chips_of
 from tournaments.services.floor.levels import levels_of
 from tournaments.services.floor.seating import MOVE_SEATS
 from tournaments.web.core.times import day_of, short_date
@@ -141,8 +142,8 @@ def _legend(event: Tournament, venue: Venue, levels: list[BlindLevel]) -> list[d
                 (row for row, level in enumerate(levels) if level.colour_up >= value), len(levels)
             ),
         }
-        for value, colour in venue.chips
-        if value in event.chip_set or not event.chip_set
+        for value, colour, _ in chips_of(venue)
+        if colour and (value in event.chip_set or not event.chip_set)
     ]
 
 

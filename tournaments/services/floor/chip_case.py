@@ -1,0 +1,53 @@
+"""The venue's chips, and what an event needs of them."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+from math import gcd
+
+from django.db import transaction
+
+from tournaments.models import Tournament, Venue
+from tournaments.rules.blinds import BlindLevel, level_numbers
+from tournaments.rules.blinds_generator import forecast_finish
+from tournaments.rules.chip_case import Chip, check_case
+from tournaments.services.accounts.venue import change_venue
+from tournaments.services.core.roles import Actor
+from tournaments.services.core.row_locks import lock_events_and_seasons
+from tournaments.services.core.shown import refuse_unless_as_shown
+
+# A stack of fewer chips than this is too shallow for any levels to be made from them.
+_FEWEST_CHIPS_IN_A_STACK = 20
+
+
+def chips_of(venue: Venue) -> list[Chip]:
+    return [Chip(*row) for row in venue.chips]
+
+
+@transaction.atomic
+def keep_chips(actor: Actor, chips: Sequence[Chip]) -> None:
+    lock_events_and_seasons()
+    refuse_unless_as_shown(actor)
+    change_venue(actor, chips=[list(chip) for chip in check_case(chips)])
+
+
+def chip_set_for(event: Tournament, venue: Venue) -> list[int]:
+    """The values that a new event's levels are made for: those that the venue has counted."""
+    values = [chip.value for chip in chips_of(venue) if chip.owned]
+    if values and values[0] * _FEWEST_CHIPS_IN_A_STACK <= event.starting_stack:
+        return values
+    return []
+
+
+def first_bets(levels: Sequence[BlindLevel]) -> int:
+    """The largest amount that divides every bet before the first colour-up."""
+    early = takewhile(lambda level: not level.colour_up, levels)
+    return gcd(
+        *(bet for level in early for bet in (level.small_blind, level.big_blind, level.ante))
+    )
+
+
+def last_colour_up(levels: Sequence[BlindLevel], total_chips: int) -> int:
+    """The largest chip that leaves play before the likely finish, or 0."""
+    finish = forecast_finish(levels, total_chips).likely
+    rows = zip(levels, level_numbers(levels), strict=True)
+    return max((row.colour_up for row, at in rows if not finish or at < finish.level), default=0)
