@@ -24,7 +24,8 @@ PRESETS = {
     ),
 }
 USUAL_TABLE = (25, 18, 13, 9, 6, 4, 3, 2, 1)
-_KNOCKOUT_NAMES = {"numberofhits", "nh"}
+_LAST_WINNER_HITS = "lastwinnerhits"
+_KNOCKOUT_NAMES = {"numberofhits", "nh", _LAST_WINNER_HITS}
 
 
 class Finish(NamedTuple):
@@ -41,6 +42,8 @@ class Finish(NamedTuple):
     prize: int = 0
     bounties: int = 0
     extra_points: int = 0  # from an imported file, on top of its formula
+    own_bounty: int | None = 0  # the part of `bounties` that was their own; None if not known
+    last_winner_hits: float = 0  # knockouts of the winner of the season's previous night
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,8 @@ class NightFacts:
                 "totalcost tc": (one.buyin_cost + one.rebuy_cost + one.addon_cost) / self.unit,
                 "prizewinnings pw": one.prize / self.unit,
                 "bountywinnings bw": one.bounties / self.unit,
+                "bountiesfromothers": (one.bounties - (one.own_bounty or 0)) / self.unit,
+                _LAST_WINNER_HITS: one.last_winner_hits,
                 "totalwinnings tw": (one.prize + one.bounties) / self.unit,
             }
         )
@@ -133,6 +138,11 @@ def counts_knockouts(formula: str) -> bool:
     return bool(formula and read_formula(formula).names & _KNOCKOUT_NAMES)
 
 
+def counts_last_winner(formula: str) -> bool:
+    """A stored formula may be unreadable, so this looks at the text and does not parse it."""
+    return _LAST_WINNER_HITS in formula.lower()
+
+
 def sample_night(players: int, buy_in: int = 20) -> NightFacts:
     """A freezeout with no knockouts, whose top 15% share the pool alike."""
     paid, pool = math.ceil(players * 15 / 100), players * buy_in * 100
@@ -168,7 +178,7 @@ def _samples() -> Iterator[tuple[str, NightFacts, Finish]]:
         night = sample_night(players)
         for place in (1, 2, players):
             yield f"{ordinal(place)} of {players} players", night, night.finishes[place - 1]
-    busy = Finish(3, 2, 1, 1, 1, 2_000, 4_000, 1_000, 5_000, 500)
+    busy = Finish(3, 2, 1, 1, 1, 2_000, 4_000, 1_000, 5_000, 500, last_winner_hits=1)
     yield "a player with rebuys and knockouts", replace(sample_night(20), finishes=[busy]), busy
     yield "a freeroll", sample_night(20, 0), Finish(1)
 

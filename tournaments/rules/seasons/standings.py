@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 
 class Score(NamedTuple):
-    points: int
+    points: int  # with the bonus
     place: int
     knockouts: float = 0
+    bonus: int = 0  # the adjustments that belong to this night
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""A season's fund: what its nights set aside, less what finals and prizes have drawn."""
+"""A season's fund: its dues and what its nights set aside, less what finals and prizes drew."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet, Sum
 from django.db.models.functions import Least
 
 from tournaments.models import (
+    DuesPayment,
     Entry,
     FundPayment,
     Method,
@@ -28,9 +29,14 @@ from tournaments.services.core.together import for_each, total
 
 @dataclass(frozen=True)
 class Fund:
-    collected: int
+    collected: int  # with the dues
     to_events: int
     to_players: int
+    dues: int = 0
+
+    @property
+    def from_buy_ins(self) -> int:
+        return self.collected - self.dues
 
     @property
     def balance(self) -> int:
@@ -38,7 +44,9 @@ class Fund:
 
 
 def fund_of(season: Season) -> Fund:
-    return Fund(total(_collected(season)), total(_to_events(season)), total(_to_players(season)))
+    dues = total(_dues(season))
+    collected = total(_collected(season)) + dues
+    return Fund(collected, total(_to_events(season)), total(_to_players(season)), dues)
 
 
 def still_owed(season: Season) -> int:
@@ -63,7 +71,7 @@ def refuse_if_overdrawn(season_id: int | None) -> None:
     lock_seasons()
     season = Season(pk=season_id)
     drawn = total(_to_events(season)) + total(_to_players(season))
-    if drawn and (short := drawn - total(_collected(season))) > 0:
+    if drawn and (short := drawn - total(_collected(season)) - total(_dues(season))) > 0:
         season.refresh_from_db()
         raise RuleError(
             "fund_short",
@@ -92,6 +100,12 @@ def _paying_in(seasons: list[Season]) -> QuerySet[Purchase]:
 @for_each
 def _collected(seasons: list[Season]) -> Iterable[Any]:
     return _paying_in(seasons).order_by().values_list("tournament__season").annotate(Sum("fund"))
+
+
+@for_each
+def _dues(seasons: list[Season]) -> Iterable[Any]:
+    dues = DuesPayment.objects.filter(season__in=seasons, reverses=None, reversal=None)
+    return dues.order_by().values_list("season").annotate(Sum("amount"))
 
 
 @for_each

@@ -7,10 +7,10 @@ from django.db.models import QuerySet
 from tournaments.models import Player, Season, Tournament
 from tournaments.rules.seasons.formula import FormulaError
 from tournaments.rules.seasons.points import Finish
-from tournaments.rules.seasons.standings import Ladder, Line, Score, line_of
+from tournaments.rules.seasons.standings import Ladder, Line, line_of
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.seasons.nights import STILL_IN, derive_night
-from tournaments.services.seasons.standings import Standings, facts_of, finish_of, scoring_of
+from tournaments.services.seasons.standings import Scorer, Standings, facts_of, finish_of
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def _prospects(standings: Standings, event: Tournament) -> list[Prospect]:
     season, index = standings.season, len(standings.nights)
     night, results = derive_night(event)
     tonight = {result.player_id: finish_of(result) for result in results}
-    facts, scoring = facts_of(night, tonight.values()), scoring_of(night, season)
+    facts, scorer = facts_of(night, tonight.values()), Scorer(season, [night])
     before, prizes = {line.player: line for line in standings.lines}, Figures(event).table.prizes
     dealt = event.agreements.in_force().exists()
 
@@ -61,7 +61,7 @@ def _prospects(standings: Standings, event: Tournament) -> list[Prospect]:
         scores = dict(old.scores)
         if finish := tonight.get(player):
             finish = at(finish, place) if finish.place == STILL_IN else finish
-            scores[index] = Score(scoring.points(facts, finish), finish.place, finish.knockouts)
+            (scores[index],) = scorer.scores(night, facts, [(player, finish)])
         return line_of(player, scores, old.adjustment, season.counting, index + 1)
 
     playing = [player for player, finish in tonight.items() if finish.place == STILL_IN]

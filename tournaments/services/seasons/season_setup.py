@@ -19,7 +19,7 @@ from tournaments.models import (
 )
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_AMOUNT
-from tournaments.rules.money import check_currency, format_money
+from tournaments.rules.money import check_currency, format_money, to_major, to_minor
 from tournaments.rules.names import clean_reason, clean_text, counted
 from tournaments.rules.seasons import points as scoring
 from tournaments.services.core import conversation, history
@@ -30,6 +30,7 @@ from tournaments.services.core.row_locks import lock_rows, lock_seasons
 from tournaments.services.events.event_setup import copy_event
 from tournaments.services.payouts.season_fund import ask_if_still_owed, refuse_if_overdrawn
 from tournaments.services.players.player_records import refuse_if_gone
+from tournaments.services.seasons.bonuses import WHOLE_SEASON, night_for_bonus
 from tournaments.services.seasons.finalists import final_notices
 from tournaments.services.seasons.same_night import counted_copy_of
 from tournaments.services.seasons.standings import keep_standings
@@ -40,7 +41,7 @@ ADJUST_POINTS = Action("points_adjusted", Duty.DIRECT)
 PAY_FROM_FUND = Action("fund_payment", Duty.DIRECT)
 RESCORE_NIGHT = Action("night_rescored", Duty.DIRECT)
 
-SETTINGS = ("name", "currency", "formula", "points", "best", "average", "min_played")
+SETTINGS = ("name", "currency", "formula", "points", "best", "average", "min_played", "dues")
 MAX_NIGHTS = 1_000
 
 
@@ -87,9 +88,14 @@ def update_season(actor: Actor, season: Season, settings: dict[str, Any]) -> Non
         if settings.get("formula"):
             season.points = []
         _tidy_and_check(season)
-        in_use = season.pk and (season.events.exists() or season.nights.exists())
-        if in_use and season.currency != currency:
-            raise invalid("currency", "The currency cannot change once the season has nights.")
+        if season.pk and season.currency != currency:
+            if season.events.exists() or season.nights.exists():
+                raise invalid("currency", "The currency cannot change once the season has nights.")
+            if season.dues_payments.exists():
+                raise invalid("currency", "The currency cannot change once dues have been taken.")
+            if "dues" not in settings:
+                # The figure stays, although the new currency may have other decimals.
+                season.dues = to_minor(to_major(season.dues, currency), season.currency, "dues")
         store_digits(season.currency)
         season.save()
         if settings.get("rescore_imported"):
@@ -118,6 +124,9 @@ def _tidy_and_check(season: Season) -> None:
         raise invalid("formula", "Give a formula, or the points for each place.")
     if season.best is not None and not 1 <= season.best <= MAX_NIGHTS:
         raise invalid("best", f"Count from 1 to {MAX_NIGHTS:,} nights, or leave it empty for all.")
+    season.dues = season.dues or 0
+    if not 0 <= season.dues <= MAX_AMOUNT:
+        raise invalid("dues", "Give the dues as an amount, or leave them empty for none.")
     season.min_played = season.min_played or 0
     if not 0 <= season.min_played <= MAX_NIGHTS:
         raise invalid("min_played", f"The least number of nights is from 0 to {MAX_NIGHTS:,}.")
@@ -131,7 +140,8 @@ def _ask_for_knockouts(season: Season) -> None:
 
 def delete_season(actor: Actor, season: Season) -> None:
     with changing_season(actor, season, DELETE_SEASON):
-        if season.events.exists() or season.nights.exists() or season.fund_payments.exists():
+        has_money = season.fund_payments.exists() or season.dues_payments.exists()
+        if season.events.exists() or season.nights.exists() or has_money:
             raise RuleError(
                 "has_nights",
                 f"{season} has nights or payments, so it is kept. Take them out first.",
@@ -161,9 +171,13 @@ def adjust_points(
     points: Decimal,
     reason: str,
     *,
+    night: Night | Tournament | None = None,
     seen: int | None = None,
 ) -> PointsAdjustment:
-    """Adds or takes off points. `seen` is the id of the screen's latest adjustment, or 0."""
+    """Adds or takes off points. With a `night`, they are dropped or averaged with that night.
+
+    `seen` is the id of the screen's latest adjustment, or 0.
+    """
     with changing_season(actor, season, ADJUST_POINTS):
         if seen is not None and season.adjustments.filter(player=player, pk__gt=seen).exists():
             raise RuleError(
@@ -173,9 +187,18 @@ def adjust_points(
         if not thousandths:
             raise invalid("points", "Give the points to add, or to take off with a minus sign.")
         refuse_if_gone(player)
+        event, imported = night_for_bonus(season, player, night) if night else WHOLE_SEASON
         summary = f"{points:+f} points for {history.mention(player.pk)} in {season}"
+        if night:
+            summary += f", as part of {night}"
         history.record(actor, None, ADJUST_POINTS, summary, reason=reason)
-        return season.adjustments.create(player=player, points=thousandths, reason=reason)
+        return season.adjustments.create(
+            player=player,
+            points=thousandths,
+            reason=reason,
+            tournament_id=event,
+            imported_night_id=imported,
+        )
 
 
 def remove_adjustment(actor: Actor, season: Season, adjustment_id: int) -> None:

@@ -1,7 +1,7 @@
 """A season's standings, worked out from its nights' rows."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -11,6 +11,11 @@ from tournaments.rules.seasons.formula import FormulaError
 from tournaments.rules.seasons.points import Finish, NightFacts, Scoring
 from tournaments.rules.seasons.standings import Line, Score, rank_players
 from tournaments.services.core.row_locks import lock_seasons
+from tournaments.services.seasons.bonuses import WHOLE_SEASON, adjustments_of, night_key
+from tournaments.services.seasons.last_winner import last_winner_hits
+
+# These columns of `NightResult` make a `Finish`. Its last field depends on the other nights.
+_STORED = Finish._fields[:-1]
 
 
 @dataclass(frozen=True)
@@ -26,33 +31,52 @@ class Standings:
         return [line for line in self.lines if line.rank]
 
 
+class Scorer:
+    """Scores some nights of a season. It reads once what they need besides their own results."""
+
+    def __init__(self, season: Season, nights: Sequence[Night]) -> None:
+        self.season = season
+        self.adjustments = adjustments_of(season)
+        self.hits = last_winner_hits(season, nights)
+
+    def bonus(self, night: Night, player: int) -> int:
+        bonuses = self.adjustments.get(night_key(night))
+        return bonuses[player] if bonuses else 0
+
+    def scores(
+        self, night: Night, facts: NightFacts, finishes: Iterable[tuple[int, Finish]]
+    ) -> list[Score]:
+        """A score for each player and finish. Raises FormulaError if the formula has no value."""
+        scoring, scores = scoring_of(night, self.season), []
+        for player, finish in finishes:
+            hits = self.hits.get((night.tournament_id or 0, player))
+            scored = finish._replace(last_winner_hits=hits) if hits else finish
+            points, bonus = scoring.points(facts, scored), self.bonus(night, player)
+            scores.append(Score(points + bonus, finish.place, finish.knockouts, bonus))
+        return scores
+
+
 def standings_of(season: Season) -> Standings:
     """Records that were merged are one player, who keeps their better finish in a night."""
     nights = list(season.nights.filter(multiplier__gt=0))
     rows = NightResult.objects.filter(night__season=season).order_by("-place")
     finishes: dict[int, list[tuple[int, Finish]]] = defaultdict(list)
     for night_id, player, kept, *finish in rows.values_list(
-        "night", "player", "player__merged_into", *Finish._fields
+        "night", "player", "player__merged_into", *_STORED
     ):
         finishes[night_id].append((kept or player, Finish(*finish)))
 
-    scores, faults = [], []
+    scorer, scores, faults = Scorer(season, nights), [], []
     for night in nights:
         theirs = finishes[night.pk]
-        facts, scoring = facts_of(night, (f for _, f in theirs)), scoring_of(night, season)
         try:
-            points = [scoring.points(facts, finish) for _, finish in theirs]
+            scored = scorer.scores(night, facts_of(night, (f for _, f in theirs)), theirs)
         except FormulaError as error:
-            points = [0] * len(theirs)
+            scored = [Score(0, finish.place, finish.knockouts) for _, finish in theirs]
             faults.append(f"{night} scores nothing, as its formula {error}.")
-        scores.append(
-            {
-                player: Score(scored, finish.place, finish.knockouts)
-                for (player, finish), scored in zip(theirs, points, strict=True)
-            }
-        )
+        scores.append({player: one for (player, _), one in zip(theirs, scored, strict=True)})
 
-    lines = rank_players(scores, _adjustments(season), season.counting)
+    lines = rank_players(scores, scorer.adjustments.get(WHOLE_SEASON, {}), season.counting)
     players = Player.objects.filter(pk__in=[line.player for line in lines]).order_by()
     return Standings(season, nights, lines, {player.pk: player for player in players}, faults)
 
@@ -84,13 +108,4 @@ def facts_of(night: Night, finishes: Iterable[Finish]) -> NightFacts:
 
 
 def finish_of(result: NightResult) -> Finish:
-    return Finish(*(getattr(result, name) for name in Finish._fields))
-
-
-def _adjustments(season: Season) -> Mapping[int, int]:
-    totals: Counter[int] = Counter()
-    for player, kept, points in season.adjustments.values_list(
-        "player", "player__merged_into", "points"
-    ):
-        totals[kept or player] += points
-    return totals
+    return Finish(*(getattr(result, name) for name in _STORED))

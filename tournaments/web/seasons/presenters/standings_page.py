@@ -1,6 +1,6 @@
 """What the pages of a season and of a night show, to staff and to players."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
@@ -11,8 +11,8 @@ from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.names import fold, ordinal
 from tournaments.rules.seasons.formula import FormulaError
 from tournaments.rules.seasons.points import Scoring, sample_night
-from tournaments.rules.seasons.standings import Line, running_scores
-from tournaments.services.seasons.standings import Standings, facts_of, finish_of, scoring_of
+from tournaments.rules.seasons.standings import Line, Score, running_scores
+from tournaments.services.seasons.standings import Scorer, Standings, facts_of, finish_of
 from tournaments.web.seasons.presenters.standings_table import shown_knockouts, shown_points
 
 LEADERS = 5
@@ -76,6 +76,7 @@ class NightRow:
     name: str
     knockouts: str
     points: str
+    bonus: str = ""  # the part of the points that was given by hand, with its sign
 
     @property
     def won(self) -> int:
@@ -111,15 +112,18 @@ def night_table(
     """`best` keeps the first so many, for a night that need not be scored."""
     season = night.season if night.multiplier else None
     results = list(night.results.select_related("player__merged_into")[: None if season else best])
-    points, fault = [""] * len(results), ""
+    scores: Sequence[Score | None] = [None] * len(results)
+    fault = ""
     if season:
-        facts, scoring = facts_of(night, map(finish_of, results)), scoring_of(night, season)
+        facts = facts_of(night, map(finish_of, results))
+        players = [result.player.merged_into_id or result.player_id for result in results]
+        finishes = zip(players, facts.finishes, strict=True)
         try:
-            points = [shown_points(scoring.points(facts, f), locale) for f in facts.finishes]
+            scores = Scorer(season, [night]).scores(night, facts, finishes)
         except FormulaError as error:
             fault = f"This night scores nothing, as its formula {error}."
     rows = []
-    for index, (result, scored) in enumerate(zip(results, points, strict=True)):
+    for index, (result, score) in enumerate(zip(results, scores, strict=True)):
         player = result.player.merged_into or result.player
         near = results[max(index - 1, 0) : index + 2]
         tied = sum(other.place == result.place for other in near) > 1
@@ -129,10 +133,16 @@ def night_table(
                 place=f"{'=' * tied}{ordinal(result.place)}",
                 name=player.public_name if public else str(player),
                 knockouts=shown_knockouts(result.knockouts, locale) if result.knockouts else "",
-                points=scored,
+                points=shown_points(score.points, locale) if score else "",
+                bonus=_signed(score.bonus, locale) if score and score.bonus else "",
             )
         )
     return NightTable(night, rows, fault)
+
+
+def _signed(thousandths: int, locale: str) -> str:
+    sign = "+" if thousandths > 0 else ""
+    return sign + shown_points(thousandths, locale)
 
 
 def points_preview(scoring: Scoring, locale: str) -> list[tuple[str, list[str]]]:

@@ -1,0 +1,163 @@
+"""Season dues: taking them into the fund, refunding them, and who has not paid."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce
+
+from tournaments.models import DuesPayment, Entry, Method, NightResult, Player, Season, Venue
+from tournaments.models.purchases import check_method
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.limits import MAX_AMOUNT
+from tournaments.rules.money import format_money
+from tournaments.services.cash.payments import MONEY_METHODS
+from tournaments.services.core import conversation, history
+from tournaments.services.core.actions import Action
+from tournaments.services.core.roles import Actor, Duty, account_of
+from tournaments.services.core.row_locks import lock_seasons
+from tournaments.services.core.shown import stale
+from tournaments.services.payouts.season_fund import ask_if_still_owed, fund_of
+from tournaments.services.players.player_records import records_of, refuse_if_gone
+
+TAKE_DUES = Action("season_dues", Duty.DESK)
+
+# A payment stays on the record that made it. After a merge it counts for the record that was kept.
+_PERSON = Coalesce("player__merged_into", "player")
+
+
+@dataclass(frozen=True)
+class DuesAccount:
+    """Where one player stands with one season's dues."""
+
+    season: Season
+    player: Player
+    payments: list[DuesPayment]  # those that have not been refunded
+
+    @property
+    def paid(self) -> int:
+        return sum(payment.amount for payment in self.payments)
+
+    @property
+    def unpaid(self) -> int:
+        return max(self.season.dues - self.paid, 0)
+
+    @property
+    def overpaid(self) -> int:
+        return max(self.paid - self.season.dues, 0) if self.season.dues else 0
+
+
+def dues_accounts(season: Season, players: Iterable[Player] | None = None) -> list[DuesAccount]:
+    """The accounts of these players, or by name of all who have played in the season or paid."""
+    payments = defaultdict(list)
+    for payment in _not_refunded().filter(season=season).annotate(person=_PERSON):
+        payments[payment.person].append(payment)
+    if players is None:
+        entered = _entries().filter(tournament__season=season).values(person=_PERSON)
+        placed = NightResult.objects.filter(night__season=season).values(person=_PERSON)
+        paid = _not_refunded().filter(season=season).values(person=_PERSON)
+        # Nobody can be asked for the dues of an erased player, but what they paid is still listed.
+        members = (Q(pk__in=entered) | Q(pk__in=placed)) & Q(erased_at=None)
+        players = Player.objects.filter(members | Q(pk__in=paid)).order_by("folded", "pk")
+    return [DuesAccount(season, player, payments[player.pk]) for player in players]
+
+
+def unpaid_dues(player: Player) -> list[tuple[Season, int]]:
+    """What the player still owes, in its own currency, to each season that they have played in."""
+    records = records_of(player)
+    entered = _entries().filter(player__in=records).values("tournament__season")
+    placed = NightResult.objects.filter(player__in=records).values("night__season")
+    seasons = list(Season.objects.filter(Q(pk__in=entered) | Q(pk__in=placed), dues__gt=0))
+    paid: Counter[int] = Counter()
+    for payment in _not_refunded().filter(season__in=seasons, player__in=records):
+        paid[payment.season_id] += payment.amount
+    return [(one, one.dues - paid[one.pk]) for one in seasons if one.dues > paid[one.pk]]
+
+
+def take_dues(
+    actor: Actor,
+    season: Season,
+    player: Player,
+    amount: int | None = None,
+    method: str = Method.CASH,
+    *,
+    seen: int | None = None,
+) -> DuesPayment:
+    """Takes dues into the fund: with no amount, all that the player has left to pay.
+
+    `seen` is what the screen showed them to have paid, so that two devices do not both take it.
+    """
+    with _changing_dues(actor, season):
+        check_method(method, MONEY_METHODS)
+        player.refresh_from_db()
+        refuse_if_gone(player)
+        (account,) = dues_accounts(season, [player])
+        if seen not in {None, account.paid}:
+            raise stale(f"What {player} has paid in dues has just changed")
+        if amount is None and season.dues and not account.unpaid:
+            raise RuleError("already_paid", f"{player} has already paid the dues of {season}.")
+        if amount is None:
+            amount = account.unpaid
+        if not 0 < amount <= MAX_AMOUNT:
+            raise invalid("amount", "Give an amount above zero.")
+        if season.dues and amount > account.unpaid:
+            conversation.ask(
+                f"The dues of {season} are {_money(season, season.dues)}. With this, {player} "
+                f"will have paid {_money(season, account.paid + amount)}."
+            )
+        payment = season.dues_payments.create(
+            player=player, amount=amount, method=method, cashier=account_of(actor)
+        )
+        summary = f"Took {_money(season, amount)} in dues from {history.mention(player.pk)}"
+        history.record(actor, None, TAKE_DUES, f"{summary} for {season}")
+        return payment
+
+
+def refund_dues(actor: Actor, season: Season, payment_id: int) -> DuesPayment:
+    """Gives a payment back by the way that it was paid, unless the fund has spent the money."""
+    with _changing_dues(actor, season):
+        paid = _not_refunded().filter(season=season, pk=payment_id).first()
+        if paid is None:
+            raise RuleError("already_undone", "That payment of dues has already been refunded.")
+        amount, balance = _money(season, paid.amount), fund_of(season).balance
+        if balance < paid.amount:
+            raise RuleError(
+                "fund_short",
+                f"The fund of {season} holds only {_money(season, balance)}, so {amount} cannot be "
+                "refunded. Draw less from it for the final or for prizes first.",
+            )
+        refund = season.dues_payments.create(
+            player=paid.player,
+            amount=paid.amount,
+            method=paid.method,
+            reverses=paid,
+            cashier=account_of(actor),
+        )
+        ask_if_still_owed(season)
+        summary = f"Refunded {amount} in dues to {history.mention(paid.player_id)}"
+        history.record(actor, None, TAKE_DUES, f"{summary} from {season}")
+        return refund
+
+
+@contextmanager
+def _changing_dues(actor: Actor, season: Season) -> Iterator[None]:
+    """Reloads the season under its lock. Dues move no points, so the standings are left alone."""
+    TAKE_DUES.check(actor)
+    with conversation.one_step():
+        lock_seasons()
+        season.refresh_from_db()
+        yield
+
+
+def _not_refunded() -> QuerySet[DuesPayment]:
+    return DuesPayment.objects.filter(reverses=None, reversal=None)
+
+
+def _entries() -> QuerySet[Entry]:
+    return Entry.objects.counted().filter(tournament__cancelled=False)
+
+
+def _money(season: Season, amount: int) -> str:
+    return format_money(amount, season.currency, Venue.objects.current().locale)
