@@ -12,6 +12,7 @@ from django.db.models import Sum
 from tournaments.models import Entry, Payment, Ticket, Tournament
 from tournaments.models.entries import COUNTED
 from tournaments.models.purchases import TICKET
+from tournaments.models.tickets import OUTSTANDING
 from tournaments.rules.errors import RuleError
 from tournaments.rules.words import tr
 from tournaments.services.core.together import for_each
@@ -19,7 +20,13 @@ from tournaments.services.payouts.bounties import claims_of
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.prize_table import refuse_if_unassigned
 from tournaments.services.play.hand_order import day_one_placings
-from tournaments.services.play.results import prizes_by_player, result_of_player, winners_of
+from tournaments.services.play.results import (
+    prizes_by_player,
+    result_of_player,
+    ticket_of,
+    winners_of,
+)
+from tournaments.services.play.ticket_prizes import refuse_if_short, ticket_at_stake, ticket_won
 from tournaments.services.tickets.holding import seat_value_of, tickets_to_return
 
 Kind = Payment.Kind
@@ -59,6 +66,9 @@ class Winnings:
     prize_on_closing: int = 0  # the further prize that they would win if registration closed now
     bag_prize: int = 0  # the part of `prize` that their surrendered bags won
     envelopes_to_draw: int = 0  # while there are any, `bounties` is not all that they have won
+    by_ticket_places: bool = False  # the event says which places win a ticket
+    ticket_prize: int = 0  # the part of `prize` that is a ticket for such a place
+    ticket_at_stake: int = 0  # the part of an agreed prize that may yet become a ticket
 
     @property
     def place_prize(self) -> int:
@@ -94,8 +104,19 @@ class Winnings:
         return self._balance.due
 
     @property
+    def cash_due(self) -> int:
+        """What is due, without what is to be handed over as a ticket or may yet be."""
+        kept = self.seat_to_give or (0 if self.seat_held else self.ticket_at_stake)
+        return self.due - min(kept, max(self.balance(Kind.PRIZE), 0))
+
+    @property
     def overpaid(self) -> int:
         return self._balance.overpaid
+
+    @property
+    def gets_ticket_and_cash(self) -> bool:
+        """Whether a whole ticket is due, which one slip can hand over with the rest."""
+        return self.by_ticket_places and 0 < self.seat_to_give <= self.balance(Kind.PRIZE)
 
     @property
     def seat_held(self) -> int:
@@ -107,6 +128,8 @@ class Winnings:
         """The value of the seats due. A seat is whole, even if money was paid for a lower place."""
         if not self.seat_value or self.balance(Kind.PRIZE) <= 0:
             return 0
+        if self.by_ticket_places:
+            return 0 if self.seat_held else self.ticket_prize
         seats = (self.prize - self.seat_held) // self.seat_value
         if self.one_seat_each:
             seats = 0 if self.seat_held else min(seats, 1)
@@ -116,8 +139,17 @@ class Winnings:
 
     @property
     def _seat_not_won(self) -> int:
-        """The part of the overpayment that was handed over as a seat."""
+        """What was handed over as a seat, and is neither won nor paid for."""
+        if self.by_ticket_places and not (self.ticket_prize or self._has_kept_ticket):
+            # The ticket goes with the place, even if the prize that they now win is as large.
+            return self.seat_held
         return max(min(-self.balance(Kind.PRIZE), self.seat_held - self.prize_so_far), 0)
+
+    @property
+    def _has_kept_ticket(self) -> bool:
+        """Whether they settled in money after they lost the ticket that they were last given."""
+        about_it = [one for one in self.payments if one.keeps_ticket or one.method == TICKET]
+        return bool(about_it) and about_it[-1].keeps_ticket
 
     @cached_property
     def tickets_not_won(self) -> list[Ticket]:
@@ -132,6 +164,9 @@ class Winnings:
         worth = sum(ticket.value for ticket in self.tickets_not_won)
         if not self._seat_not_won or not (self.seat_value or worth):
             return 0
+        is_used = not any(ticket.status in OUTSTANDING for ticket in self.tickets_not_won)
+        if is_used and self.balance(Kind.PRIZE) >= 0:
+            return 0  # It cannot come back, and it counts towards the prize that they now win.
         return worth if worth >= self._seat_not_won else self.seat_held
 
     @property
@@ -152,6 +187,7 @@ def prize_refusal(figures: Figures) -> RuleError | None:
         )
     try:
         refuse_if_unassigned(figures)
+        refuse_if_short(figures)
     except RuleError as error:
         return error
     return None
@@ -189,6 +225,7 @@ def all_winnings(figures: Figures, *, amounts_only: bool = False) -> list[Winnin
                 prize_on_closing=_prize_on_closing(figures, result.entry),
                 bag_prize=bags.get(player, 0),
                 envelopes_to_draw=envelopes.get(player, 0),
+                **_ticket_terms(figures, result.entry, result.prize, result.ticket),
             )
         )
     # Whoever is left was paid, and has had their entry voided since.
@@ -242,7 +279,21 @@ def winnings_of(figures: Figures, entry: Entry) -> Winnings:
         prize_on_closing=_prize_on_closing(figures, last),
         bag_prize=_bag_prizes(figures).get(entry.player_id, 0) if counted[1:] else 0,
         envelopes_to_draw=_envelopes_to_draw(figures).get(entry.player_id, 0),
+        **(_ticket_terms(figures, last, prize, ticket_of(figures, last)) if counted else {}),
     )
+
+
+def _ticket_terms(figures: Figures, entry: Entry, prize: int, ticket: int) -> dict[str, Any]:
+    """The fields of `Winnings` for an event whose top places win a ticket."""
+    if not figures.tournament.prize_ticket_value:
+        return {}
+    if on_closing := _prize_on_closing(figures, entry):
+        ticket = ticket_won(figures, entry.status, None, on_closing)
+    return {
+        "by_ticket_places": True,
+        "ticket_prize": ticket,
+        "ticket_at_stake": ticket_at_stake(figures, entry.status, prize, ticket),
+    }
 
 
 def _bag_prizes(figures: Figures) -> dict[int, int]:

@@ -24,6 +24,7 @@ from tournaments.services.play.hand_order import (
     placed_between,
     ranked_hands,
 )
+from tournaments.services.play.ticket_prizes import ticket_won
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Result:
     in_deal: bool
     bounties: int  # over all the player's entries
     extras: tuple[str, ...]
+    ticket: int = 0  # the part of `prize` that is a ticket
 
     @property
     def total(self) -> int:
@@ -52,6 +54,7 @@ class _ResultRow(NamedTuple):
     in_deal: bool
     bounties: int
     status: str
+    ticket: int
 
 
 class _Entrant(NamedTuple):
@@ -168,6 +171,14 @@ def extras_of(figures: Figures, entry: Entry) -> tuple[str, ...]:
     return extras_won(_placing_of(figures, entry), extras) if extras else ()
 
 
+def ticket_of(figures: Figures, entry: Entry) -> int:
+    """The value of the ticket in the prize of a player's last entry, or 0."""
+    if not figures.tournament.prize_ticket_value:
+        return 0
+    placing = _placing_of(figures, entry)
+    return ticket_won(figures, entry.status, placing, _Prizes(figures).of(entry.pk, placing))
+
+
 def _placing_of(figures: Figures, entry: Entry) -> Placing | None:
     if entry.status == Entry.Status.ACTIVE:
         return _placings_of_survivors(figures).get(entry.number)
@@ -248,8 +259,9 @@ def _lines(figures: Figures) -> list[_ResultRow]:
 
     def line(entry: Any, placing: Placing | None) -> _ResultRow:
         prize, won = prizes.of(entry.id, placing), bounties.pop(entry.player_id, 0)
+        ticket = ticket_won(figures, entry.status, placing, prize)
         return _ResultRow(
-            entry.id, entry.player_id, placing, prize, entry.id in dealt, won, entry.status
+            entry.id, entry.player_id, placing, prize, entry.id in dealt, won, entry.status, ticket
         )
 
     playing.sort(key=lambda entry: -(entry.chips or 0))
@@ -280,4 +292,5 @@ def _result(line: _ResultRow, entry: Entry, extras: Iterable[tuple[int, str]] = 
         in_deal=line.in_deal,
         bounties=line.bounties,
         extras=extras_won(placing, extras),
+        ticket=line.ticket,
     )

@@ -5,8 +5,8 @@ from typing import Any
 
 from tournaments.models import Entry, Tournament
 from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.names import ordinal
 from tournaments.rules.payouts import check_plan
-from tournaments.rules.payouts.tiering import span
 from tournaments.rules.places import Placing, prizes_from
 from tournaments.rules.ticket_prizes import raised_from_the_top, raised_to, wins_ticket
 from tournaments.services.core.actions import Action
@@ -64,7 +64,10 @@ class Shortfall:
 
     @property
     def places(self) -> str:
-        return span(self.first_place, self.last_place)
+        """Such as "3rd place" or "2nd to 4th place"."""
+        if self.first_place == self.last_place:
+            return f"{ordinal(self.first_place)} place"
+        return f"{ordinal(self.first_place)} to {ordinal(self.last_place)} place"
 
 
 def shortfall_of(figures: Figures) -> Shortfall | None:
@@ -97,7 +100,7 @@ def shortfall_in_words(figures: Figures, short: Shortfall) -> str:
     value = figures.money(figures.tournament.prize_ticket_value)
     if short.first_place == short.last_place:
         (prize,) = prizes_from(short.first_place, 1, figures.table.prizes)
-        return f"{short.places} place pays {figures.money(prize)}, less than its {value} ticket."
+        return f"{short.places} pays {figures.money(prize)}, less than its {value} ticket."
     return f"The prizes for {short.places} are less than their {value} tickets."
 
 
@@ -128,7 +131,7 @@ def settle_ticket_prizes(
         before = _terms(tournament)
         if way == IN_CASH:
             _pay_in_cash(change, short)
-            summary = f"Settled that {short.places} place is paid in cash, with no ticket"
+            summary = f"Made the prize for {short.places} all cash, with no ticket"
         else:
             summary = _raise_prizes(change, short, way)
         change.setup_changed()
@@ -160,7 +163,7 @@ def _raise_prizes(change: Change, short: Shortfall, way: str) -> str:
     check_plan(plan)
     store_plan(event, plan)
     source = "the house" if way == FROM_HOUSE else "the higher prizes"
-    summary = f"Raised {short.places} place to a whole ticket, with {amount} from {source}"
+    summary = f"Raised {short.places} to a whole ticket, with {amount} from {source}"
     prize_table.plan_changed(change, summary)
     return summary
 
