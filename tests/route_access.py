@@ -108,6 +108,7 @@ ACCESS = {
     "api/v1/entries/<entry_id>/addon/": DESK,
     "api/v1/entries/<entry_id>/rebuy/": DESK,
     "api/v1/entries/<entry_id>/dealer-addon/": DESK,
+    "api/v1/entries/<entry_id>/bounty/": DESK,
     "api/v1/entries/<entry_id>/void/": DESK,
     "api/v1/entries/<entry_id>/seat-alternate/": DIRECTOR,
     "admin:register": DESK,

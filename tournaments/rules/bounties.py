@@ -93,20 +93,32 @@ def _in_playing_order(knockouts: dict[Head, list[Head]]) -> list[Head]:
 
 
 def replay(
-    bought: Iterable[Bought], pots: Sequence[Pot], cash_percent: Decimal = Decimal(100)
+    bought: Iterable[Bought],
+    pots: Sequence[Pot],
+    cash_percent: Decimal = Decimal(100),
+    *,
+    for_anyone: bool = False,
 ) -> Bounties:
-    """Replays the pots. A player put out only by players who bought no head keeps their own."""
+    """Replays the pots. A player put out only by players who bought no head keeps their own.
+
+    With `for_anyone`, a winner needs no head of their own, and without one is paid all in cash.
+    """
     head_at = _head_at(pots)
     heads: dict[Head, int] = defaultdict(int)
     first_bought: dict[int, int] = {}
     for entry, bounty, moment in bought:
         heads[head_at(entry, moment)] += bounty
         first_bought[entry] = min(moment, first_bought.get(entry, moment))
+    moments = {pot.key: pot.moment for pot in pots}
+
+    def had_bounty(entry: int, moment: int) -> bool:
+        return first_bought.get(entry, moment) < moment
+
     winners_of = {
         pot.key: [
             head_at(winner, pot.moment)
             for winner in pot.by or ()
-            if first_bought.get(winner, pot.moment) < pot.moment
+            if for_anyone or had_bounty(winner, pot.moment)
         ]
         for pot in pots
     }
@@ -125,9 +137,11 @@ def replay(
             bounties.won[out[0]] += head
         else:
             for winner, share in zip(winners, share_evenly(head, len(winners)), strict=True):
-                cash = percent_of(share, cash_percent)
+                cash = share
+                if had_bounty(winner[0], moments[out]):
+                    cash = percent_of(share, cash_percent)
+                    heads[winner] += share - cash
                 bounties.won[winner[0]] += cash
-                heads[winner] += share - cash
     for (entry, _), head in heads.items():
         bounties.heads[entry] = bounties.heads.get(entry, 0) + head
     return bounties

@@ -31,6 +31,7 @@ from tournaments.services.cash.payments import debts_elsewhere
 from tournaments.services.cash.winnings import Winnings, all_winnings, balances_of
 from tournaments.services.core import conversation
 from tournaments.services.core.conversation import Instruction
+from tournaments.services.entries.offers import plural_of
 from tournaments.services.payouts.figures import Figures
 
 Money = Callable[[int], str]
@@ -41,7 +42,6 @@ _HOW = {
     Method.TRANSFER.value: "by transfer",
     TICKET: "as a seat or ticket",
 }
-_PLURALS = {Purchase.Kind.ENTRY.value: "entries", Purchase.Kind.REENTRY.value: "re-entries"}
 _MOST_NAMED = 5
 
 
@@ -136,7 +136,7 @@ def _refunds(voids: list[Void], money: Money) -> Iterator[str]:
     tickets = [void.purchase.ticket_id for void in voids if void.purchase.ticket_id]
     if kinds:
         what = " and ".join(
-            counted(count, Purchase.Kind(kind).label.lower(), _PLURALS.get(kind, ""))
+            counted(count, Purchase.Kind(kind).label.lower(), plural_of(kind))
             for kind, count in kinds.items()
         )
         yield Instruction(f"Refund {_by_method(sums, money)} for {what}.")

@@ -11,6 +11,11 @@ from tournaments.services.payouts.figures import Figures
 Kind = Purchase.Kind
 # A dealer add-on goes wholly to the staff, so neither `max_extras` nor the fund applies to it.
 SHARE_A_LIMIT = (Kind.REBUY, Kind.ADDON)
+_PLURALS: dict[str, str] = {
+    Kind.ENTRY: "entries",
+    Kind.REENTRY: "re-entries",
+    Kind.LATE_BOUNTY: "bounties",
+}
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,10 @@ class Offer:
         return Kind(self.kind).label.lower()
 
     @property
+    def ends_with_registration(self) -> bool:
+        return self.kind in {Kind.REBUY, Kind.LATE_BOUNTY} and self.last_level is None
+
+    @property
     def key(self) -> str:
         """Identifies this size in a URL."""
         later = f"-{self.from_purchase}" if self.from_purchase > 1 else ""
@@ -36,6 +45,11 @@ class Offer:
     def as_shown(self) -> str:
         """The value that this offer's button posts, so that a changed price is noticed."""
         return f"{self.kind}:{self.split.price}:{self.chips}"
+
+
+def plural_of(kind: str) -> str:
+    """What several purchases of this kind are called."""
+    return _PLURALS.get(kind, f"{Kind(kind).label.lower()}s")
 
 
 def sizes_of(event: Tournament) -> list[Offer]:
@@ -55,6 +69,9 @@ def sizes_of(event: Tournament) -> list[Offer]:
                 limit = event.max_extras
         if limit is None or row.from_purchase <= limit:
             offers.append(Offer(row.kind, split, row.chips, limit, last_level, row.from_purchase))
+    if event.bounty_optional:
+        # The whole price goes on the player's head, so no fee or fund can come out of it.
+        offers.append(Offer(Kind.LATE_BOUNTY, Split(event.bounty, bounty=event.bounty), 0, 1, None))
     return offers
 
 
@@ -75,9 +92,11 @@ def sizes_for(sizes: list[Offer], kind: str, bought: int) -> list[Offer]:
 
 def sizes_on_sale(event: Tournament, kind: str) -> list[Offer]:
     if kind not in Kind.values:
-        raise invalid("kind", "Choose a rebuy, an add-on or a dealer add-on.")
+        raise invalid("kind", "Choose a rebuy, an add-on, a dealer add-on or a bounty.")
     if sizes := [offer for offer in sizes_of(event) if offer.kind == kind]:
         return sizes
+    if kind == Kind.LATE_BOUNTY:
+        raise RuleError("not_offered", "This event has no optional bounty.")
     raise RuleError("not_offered", f"This event has no {Kind(kind).label.lower()}s.")
 
 
@@ -109,7 +128,7 @@ def offer_at(
 
 def offer_refusal(flight: Flight, offer: Offer) -> RuleError | None:
     """Why nobody can buy this now."""
-    code, name = f"{offer.kind}_closed", f"{offer.name.capitalize()}s"
+    code, name = f"{offer.kind}_closed", plural_of(offer.kind).capitalize()
     if flight.tournament.is_over:
         return RuleError("finished", "The event has finished.")
     if flight.ended_at:
@@ -118,6 +137,8 @@ def offer_refusal(flight: Flight, offer: Offer) -> RuleError | None:
         return RuleError(code, f"{name} hold a bounty, so they ended when the mystery draws began.")
     if has_passed(flight, offer.last_level, flight.tournament.close_after_break):
         return RuleError(code, f"{name} ended with level {offer.last_level}.")
-    if offer.kind == Kind.REBUY and offer.last_level is None and not flight.registration_open:
+    if offer.ends_with_registration and not flight.registration_open:
+        if offer.kind == Kind.LATE_BOUNTY:
+            return RuleError(code, "A bounty can be bought only while registration is open.")
         return RuleError(code, f"{name} ended when registration closed.")
     return None

@@ -1,4 +1,4 @@
-"""Rebuys and add-ons, and the purchase row behind every sale."""
+"""Rebuys, add-ons and late bounties, and the purchase row behind every sale."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -136,6 +136,8 @@ def buyer_refusal(
 def limit_refusal(
     event: Tournament, entry: Entry, offer: Offer, bought: Bought
 ) -> RuleError | None:
+    if offer.kind == Kind.LATE_BOUNTY and bought[entry.pk, offer.kind]:
+        return RuleError("has_bounty", f"{entry.player} already has a bounty.")
     shared = event.max_extras if offer.kind in SHARE_A_LIMIT else None
     if shared is not None and sum(bought[entry.pk, kind] for kind in SHARE_A_LIMIT) >= shared:
         allowed = counted(shared, "rebuy or add-on", "rebuys or add-ons")
@@ -236,9 +238,17 @@ def add_to_counted_stacks(chips: Mapping[int, int]) -> None:
 
 
 def times_bought(entries: Iterable[Entry]) -> Bought:
-    """Counts the purchases that are not void, by entry id and kind."""
+    """Counts the purchases that are not void, by entry id and kind.
+
+    A bounty that came with another purchase counts as the one late bounty that an entry may have.
+    """
     theirs = Purchase.objects.not_voided().filter(entry__in=[entry.pk for entry in entries])
-    return Counter(theirs.order_by().values_list("entry", "kind"))
+    bought: Bought = Counter()
+    for entry_id, kind, bounty in theirs.order_by().values_list("entry", "kind", "bounty"):
+        bought[entry_id, kind] += 1
+        if bounty:
+            bought[entry_id, Kind.LATE_BOUNTY] = 1
+    return bought
 
 
 def method_of(purchase: Purchase) -> str:

@@ -28,6 +28,11 @@ from tournaments.services.core.history import mention
 from tournaments.services.core.roles import account_of
 from tournaments.services.entries import alternates, entry_terms, purchases, registration
 from tournaments.services.entries.flight_rules import flight_refusal, refuse_if_carried_on
+from tournaments.services.entries.late_bounties import (
+    SELL_IT_AGAIN,
+    UNDO_THE_KNOCKOUT,
+    knockouts_stay,
+)
 from tournaments.services.entries.offers import SHARE_A_LIMIT, offers_of
 from tournaments.services.entries.purchases import Sale
 from tournaments.services.payouts import prize_table
@@ -73,7 +78,8 @@ def void_purchase(actor: Actor, purchase: Purchase, reason: str) -> list[Void]:
         sold = Purchase.objects.filter(pk=purchase.pk)
         _refuse_if_bagged(sold)
         removal = _removals([purchase.entry_id]).first()
-        (void,) = refund_all(change, sold, reason)
+        with knockouts_stay(change.tournament, [purchase], UNDO_THE_KNOCKOUT):
+            (void,) = refund_all(change, sold, reason)
         prize_table.pool_changed(change, "Purchase voided")
         if purchase.knockout and purchase.knockout["by"]:
             change.warn(f"The knockout of {purchase.entry.player} before this rebuy is taken back.")
@@ -170,7 +176,8 @@ def undo_sale(change: Change, data: dict[str, Any]) -> None:
     if sold.not_voided().exists():
         sold = sold.not_voided()
     _refuse_if_bagged(sold)
-    refund_all(change, sold, UNDONE)
+    with knockouts_stay(change.tournament, sold.all(), UNDO_THE_KNOCKOUT):
+        refund_all(change, sold, UNDONE)
     prize_table.pool_changed(change, "Purchase voided")
 
 
@@ -186,7 +193,8 @@ def _undo_void(change: Change, data: dict[str, Any]) -> None:
     returning = [purchase.entry for purchase in old if purchase.is_entry]
     _bring_back(change, returning)
     _check_may_hold(event, [p for p in old if not p.is_entry], {entry.pk for entry in returning})
-    sell_again(change, voids)
+    with knockouts_stay(event, [] if returning else old, SELL_IT_AGAIN):
+        sell_again(change, voids)
     for knockout in filter(None, (purchase.knockout for purchase in old)):
         purchases.refuse_unless_counted(event, knockout["by"])
         if has_circle(pots_of(event)):

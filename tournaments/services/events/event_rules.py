@@ -222,6 +222,11 @@ def _check_prices(event: Tournament) -> None:
         raise invalid("bounty", "Progressive bounties need a bounty to start from.")
     if event.bounty_optional and not event.bounty:
         raise invalid("bounty", "Give the amount of the optional bounty.")
+    if event.bounty_for_anyone and not event.bounty_optional:
+        raise invalid(
+            "bounty_for_anyone",
+            "This is only for a bounty that players may leave out. Tick that too, or clear this.",
+        )
 
 
 def _check_season(event: Tournament) -> None:

@@ -55,7 +55,7 @@ DELETE_EVENT = Action("delete", Duty.DIRECT)
 
 GUARANTEE_LOWERED = "Guarantee lowered"
 _PERCENTAGES = {"rake_percent", "staff_percent"}
-_HOW_HEADS_ARE_PAID = {"progressive", "bounty_cash_percent"}
+_HOW_HEADS_ARE_PAID = {"progressive", "bounty_cash_percent", "bounty_for_anyone"}
 _MOVES_PRIZES = (
     PLAN_FIELDS
     | _PERCENTAGES

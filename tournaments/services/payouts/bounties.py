@@ -87,15 +87,21 @@ def bounties_of(tournament: Tournament) -> Bounties:
         return Bounties()
     if tournament.mystery:
         return mystery_bounties(tournament, lambda: sum(row[1] for row in _bought(tournament)))
-    rows = _bought(tournament)
-    bounties = replay(
-        [Bought(entry, bounty, moment) for entry, bounty, moment, _ in rows],
-        _pots(tournament, rows),
-        tournament.bounty_cash_percent if tournament.progressive else Decimal(100),
-    )
+    bounties = replay_knockouts(tournament)
     if tournament.is_over:
         bounties.collect_own()
     return bounties
+
+
+def replay_knockouts(event: Tournament) -> Bounties:
+    """What the knockouts have paid, before anyone who is still in collects their own bounty."""
+    rows = _bought(event)
+    return replay(
+        [Bought(entry, bounty, moment) for entry, bounty, moment, _ in rows],
+        _pots(event, rows),
+        event.bounty_cash_percent if event.progressive else Decimal(100),
+        for_anyone=event.bounty_for_anyone,
+    )
 
 
 def pots_of(event: Tournament) -> list[Pot]:

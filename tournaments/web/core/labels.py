@@ -8,6 +8,7 @@ SALES = {
     "rebuy": later("Rebuy"),
     "addon": later("Add-on"),
     "dealer_addon": later("Dealer add-on"),
+    "late_bounty": later("Bounty"),
 }
 METHODS = {
     "cash": later("Cash"),

@@ -22,6 +22,7 @@ api_entry_routes = [
     path("addon/", api.sale_of(Purchase.Kind.ADDON)),
     path("rebuy/", api.sale_of(Purchase.Kind.REBUY)),
     path("dealer-addon/", api.sale_of(Purchase.Kind.DEALER_ADDON)),
+    path("bounty/", api.sale_of(Purchase.Kind.LATE_BOUNTY)),
     path("void/", api.void),
     path("seat-alternate/", api.SeatAlternate.as_view()),
 ]

@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from tournaments.models import Entry, Flight, Method, Player, Tournament
+from tournaments.models import Entry, Flight, Method, Player, Purchase, Tournament
 from tournaments.models.prepared import prepared
 from tournaments.models.purchases import TICKET
 from tournaments.rules.errors import RuleError
@@ -108,6 +108,8 @@ def sell(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry = entry_of(event, entry_id)
     was_out = entry.status == Entry.Status.OUT
     sold = rebuys.sell(request.user, entry, **OneSaleForm(entry.pk, request.POST).read())
+    if sold.kind == Purchase.Kind.LATE_BOUNTY:
+        return f"{entry.player} now has a bounty. It counts from the next knockout."
     back = f" Back in at {entry.seat_label}." if was_out else ""
     chips = Figures(event).count(sold.chips)
     return f"{sold.get_kind_display()} for {entry.player}: {chips} chips.{back}"

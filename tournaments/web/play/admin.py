@@ -103,7 +103,8 @@ def sell(request: HttpRequest, event: Tournament, flight: Flight) -> HttpRespons
         had = [(bought[pk, offer.kind], offer.name) for offer in offers_of(event).values()]
         row["receipts"] = receipts[pk]
         row["bought"] = ", ".join(counted(times, name) for times, name in had if times)
-    return _page(request, flight, "sell", "Sell an add-on or a rebuy", context)
+    bounty = "a bounty, " if event.bounty_optional else ""
+    return _page(request, flight, "sell", f"Sell {bounty}an add-on or a rebuy", context)
 
 
 @flight_page(ELIMINATE)

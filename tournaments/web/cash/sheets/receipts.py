@@ -36,12 +36,13 @@ def receipt(purchase: Purchase, head: Letterhead, venue: Venue, link: str = "") 
         day = labelled(entry.playing_in, "") if entry.playing_in_id != purchase.flight_id else ""
         roll.paragraph(day + _seat(entry), size=14 if entry.table else 9, bold=True, align="center")
     roll.space()
+    chips = [tr("Chips"), format_count(purchase.chips, venue.locale)]
     roll.table(
         _AMOUNTS,
         [
             Row([tr(SALES[purchase.kind]), money(purchase.price)], bold=True),
             *([label, money(amount)] for label, amount in _parts(purchase)),
-            [tr("Chips"), format_count(purchase.chips, venue.locale)],
+            *([chips] if purchase.chips else []),
             [tr("Entry number"), str(entry.number)],
             *_with_ticket(purchase, money),
             *[Row([tr("Paid by"), _how_paid(purchase)], bold=True)] * (purchase.method != TICKET),
@@ -173,7 +174,9 @@ def _parts(purchase: Purchase) -> list[tuple[str, int]]:
         (tr("Staff"), split.staff),
         (tr("Season’s fund"), split.fund),
     ]
-    return [] if split.to_prizes == split.price else [part for part in parts if part[1]]
+    if split.to_prizes == split.price or purchase.kind == Purchase.Kind.LATE_BOUNTY:
+        return []
+    return [part for part in parts if part[1]]
 
 
 def _how_paid(purchase: Purchase) -> str:

@@ -15,7 +15,7 @@ from tournaments.services.cash.winnings import all_winnings, may_yet_tie, prize_
 from tournaments.services.core import history
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import purchases, voids
-from tournaments.services.entries.offers import offer_refusal, sizes_for, sizes_of
+from tournaments.services.entries.offers import offer_refusal, plural_of, sizes_for, sizes_of
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.bounty_board import board_of
 from tournaments.services.play.results import extras_of
@@ -253,7 +253,7 @@ def sell_as_shown(request: HttpRequest, event: Tournament, form: SellingForm) ->
     sold = purchases.sell_to_many(
         request.user, event, given["entry"], given["kind"], given["method"], **shown
     )
-    what = counted(len(sold), sold[0].get_kind_display().lower())
+    what = counted(len(sold), sold[0].get_kind_display().lower(), plural_of(sold[0].kind))
     return f"Sold {what}."
 
 

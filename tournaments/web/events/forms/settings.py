@@ -40,7 +40,7 @@ FORMATS = {
     "rebuys": ("Rebuys", "rebuy_price rebuy_fee rebuy_chips max_rebuys rebuy_level rebuy_sizes"),
     "bounties": (
         "Bounties",
-        "bounty bounty_optional progressive bounty_cash_percent "
+        "bounty bounty_optional bounty_for_anyone progressive bounty_cash_percent "
         "mystery mystery_from mystery_on_day_two rebuy_bounty addon_bounty",
     ),
     "satellite": ("Satellite", "seat_value ticket_for"),
@@ -102,6 +102,8 @@ _HELP = {
     "paid_places": "A fixed number, in place of the share.",
     "min_cash_multiple": "Every paid place gets at least this.",
     "bounty": "The part of each buy-in on the player’s head.",
+    "bounty_optional": "They can still buy it while registration is open.",
+    "bounty_for_anyone": "A winner who has no bounty of their own takes it all in cash.",
     "seat_value": "The pool buys seats; the rest goes to the next place.",
     "ticket_for": "An event that is run here. Its desk takes the tickets.",
     "mystery": "The bounties make a pool, and a knockout draws an envelope from it.",

@@ -175,21 +175,34 @@ class HouseRules:
     def extras(self) -> Iterator[Pair]:
         event = self.event
         for offer in offers_of(event).values():
-            yield tr(SALES[offer.kind]), " ".join(self.offer(offer))
+            if offer.kind != Purchase.Kind.LATE_BOUNTY:
+                yield tr(SALES[offer.kind]), " ".join(self.offer(offer))
         if event.max_extras and offers_of(event).keys() >= set(SHARE_A_LIMIT):
             together = tr("Rebuys and add-ons together: {most} per entry.", most=event.max_extras)
             yield tr("Limit"), together
         if event.bounty or event.mystery:
             yield tr("Bounty"), self.bounty()
         if event.bounty_optional:
-            yield (
-                tr("No bounty"),
-                tr(
-                    "You may enter for {price} without one. Only those who paid can win a bounty. "
-                    "Put out by anyone else, they keep their own.",
-                    price=self.money(event.price_without_bounty),
-                ),
+            yield tr("No bounty"), " ".join(self.without_bounty())
+
+    def without_bounty(self) -> Iterator[str]:
+        price = self.money(self.event.price_without_bounty)
+        if self.event.bounty_for_anyone:
+            yield tr(
+                "You may enter for {price} without one. You can still win a bounty, and take all "
+                "of it in cash.",
+                price=price,
             )
+        else:
+            yield tr(
+                "You may enter for {price} without one. Only those who paid can win a bounty. "
+                "Put out by anyone else, they keep their own.",
+                price=price,
+            )
+        yield tr(
+            "You can buy yours for {price} while registration is open. It counts from then on.",
+            price=self.money(self.event.bounty),
+        )
 
     def bounty(self) -> str:
         event, amount = self.event, self.money(self.event.bounty)

@@ -7,7 +7,7 @@ from django.db.models import Case, Q, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from tournaments.models import Elimination, Entry, Flight, Method, Tournament
+from tournaments.models import Elimination, Entry, Flight, Method, Purchase, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.parsing import quoted
 from tournaments.services.core.roles import Duty, duties_of
@@ -159,12 +159,16 @@ def _offers_to(flight: Flight, entry: Entry) -> list[tuple[Offer, RuleError | No
     if entry.status != Entry.Status.ACTIVE or event.is_over:
         return []
     bought = purchases.times_bought([entry])
+    kinds = list(offers_of(event))
+    if bought[entry.pk, Purchase.Kind.LATE_BOUNTY] or not flight.registration_open:
+        # Most players have their bounty, so a greyed button would only be in the way.
+        kinds = [kind for kind in kinds if kind != Purchase.Kind.LATE_BOUNTY]
     return [
         (
             offer,
             offer_refusal(flight, offer) or purchases.limit_refusal(event, entry, offer, bought),
         )
-        for kind in offers_of(event)
+        for kind in kinds
         for offer in sizes_for(sizes_of(event), kind, bought[entry.pk, kind])
     ]
 

@@ -101,7 +101,7 @@ def _closings(flight: Flight, levels: list[BlindLevel]) -> list[dict[str, Any]]:
     """What is still to close by the clock, soonest first, with the row at whose start it does."""
     event = flight.tournament
     by_the_clock = flight.registration == Tournament.Registration.OPEN
-    on_sale = offers_of(event)
+    on_sale, add_ons = offers_of(event), {Purchase.Kind.ADDON, Purchase.Kind.DEALER_ADDON}
     offers = [
         (tr("Registration ends in"), by_the_clock, flight.last_entry_level),
         (
@@ -110,7 +110,7 @@ def _closings(flight: Flight, levels: list[BlindLevel]) -> list[dict[str, Any]]:
             event.reentry_level,
         ),
         (tr("Rebuys end in"), Purchase.Kind.REBUY in on_sale, event.rebuy_level),
-        (tr("Add-ons end in"), bool(on_sale.keys() - {Purchase.Kind.REBUY}), event.addon_level),
+        (tr("Add-ons end in"), bool(on_sale.keys() & add_ons), event.addon_level),
     ]
     closings = [
         (row, label)
