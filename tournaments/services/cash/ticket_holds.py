@@ -1,7 +1,8 @@
 """Puts a ticket on hold while the results say that its seat is not won."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any
 
 from django.db import transaction
 
@@ -50,6 +51,16 @@ def ask_about_seats_paid(change: Change) -> None:
         change.ask(
             f"{Figures(event).money(paid)} has already been paid as seats, and no ticket is issued "
             f"or changed for that until it is undone and paid again. Later seats get {later}."
+        )
+
+
+def ask_about_ticket_places(change: Change, before: Mapping[str, Any]) -> None:
+    """Asks before ticket places end a satellite that is under way. `before` has the old values."""
+    event = change.tournament
+    if event.started_at and before.get("payout_mode") == Tournament.PayoutMode.SATELLITE:
+        change.ask(
+            "This event will no longer be a satellite. It plays on to a winner and pays by a "
+            "curve, with a ticket as a part of each top prize."
         )
 
 

@@ -74,11 +74,12 @@ _PINS = {"first_prize", "last_prize", "min_first_prize"}
 def with_implied(event: Tournament, given: Mapping[str, Any]) -> dict[str, Any]:
     """The given settings, with what they mean for others.
 
-    A seat value makes a satellite, and clearing it ends one. A price of None takes that extra off
-    sale, whereas 0 makes it free.
+    A seat value makes a satellite, and clearing it ends one, unless only the top places win a
+    ticket. A price of None takes that extra off sale, whereas 0 makes it free.
     """
     settings = dict(given)
     settings |= {name: stored_value(name, settings[name]) for name in _ROWS if name in settings}
+    settings |= _implied_by_ticket_places(event, settings)
     if target := settings.get("ticket_for"):
         value, was = settings.get("seat_value", event.seat_value), event.ticket_for
         followed = was and was != target and value == event.seat_value == was.buy_in
@@ -103,6 +104,23 @@ def with_implied(event: Tournament, given: Mapping[str, Any]) -> dict[str, Any]:
         if settings.get(rule):
             settings.setdefault(other, False)
     return settings
+
+
+def _implied_by_ticket_places(event: Tournament, given: Mapping[str, Any]) -> dict[str, Any]:
+    """Ticket places use a satellite's settings for their ticket, and keep the way of paying."""
+    implied: dict[str, Any] = {}
+    places = given.get("ticket_places", event.ticket_places) or 0
+    if not places:
+        if event.prize_ticket_value and not (given.get("ticket_for") or given.get("seat_value")):
+            implied = {"ticket_for": None, "seat_value": 0}
+    elif places != event.ticket_places and event.is_satellite:
+        implied = {"payout_mode": Mode.CURVE}
+    elif not event.is_satellite:
+        implied = {"payout_mode": event.payout_mode}
+    if places and "seat_value" in given:
+        implied["ticket_for"] = event.ticket_for  # An empty value means that event's buy-in.
+    implied = {name: value for name, value in implied.items() if name not in given}
+    return implied | ({"ticket_places": places} if "ticket_places" in given else {})
 
 
 def stored_value(name: str, value: Any) -> Any:
@@ -258,6 +276,11 @@ def _check_festival(event: Tournament) -> None:
         raise invalid("mystery_from", "Draws begin with a number left, or with Day 2. Choose one.")
     if event.max_flights == 0:
         raise invalid("max_flights", "Allow at least one flight, or leave it empty.")
+    if event.ticket_places and not event.is_satellite:
+        if not event.ticket_for:
+            raise invalid("ticket_for", "Choose the event that the top places win a ticket for.")
+        if not event.seat_value:
+            raise invalid("seat_value", f"{event.ticket_for} is free, so its ticket has no value.")
     if target := event.ticket_for:
         if target.pk == event.pk:
             raise invalid("ticket_for", "A satellite’s tickets are for another event.")

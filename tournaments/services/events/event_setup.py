@@ -18,7 +18,7 @@ from tournaments.rules.money import check_currency, major_unit, to_major, to_min
 from tournaments.rules.names import clean_reason, counted, next_name
 from tournaments.rules.payouts.wording import format_percent
 from tournaments.rules.pool import Split, check_split
-from tournaments.services.cash.ticket_holds import ask_about_seats_paid
+from tournaments.services.cash.ticket_holds import ask_about_seats_paid, ask_about_ticket_places
 from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing, lock
@@ -109,7 +109,7 @@ def copy_event(actor: Actor, source: Tournament, **changes: Any) -> Tournament:
     if source.is_season_final:
         settings |= {"season": None, "season_fund": 0, "season_fund_percent": 0}
     if source.ticket_for and source.ticket_for.is_over:
-        settings["ticket_for"] = None
+        settings |= {"ticket_for": None, "ticket_places": 0}
     if source.starts_at:
         # In the venue's zone, so that 19:00 stays 19:00 when the clocks change.
         with timezone.override(Venue.objects.current().time_zone):
@@ -243,6 +243,8 @@ def _apply(change: Change, settings: Mapping[str, Any], reason: str | None) -> d
     """Returns the old value of each setting that changed. An undo has None for its reason."""
     before = _store(change, settings, reason)
     change.ask(*_stranded_tickets(change.tournament, before))
+    if "ticket_places" in before:
+        ask_about_ticket_places(change, before)
     if "ticket_for" in before:
         ask_about_seats_paid(change)
     return before
@@ -308,6 +310,8 @@ def _check_against_play(event: Tournament, before: dict[str, Any]) -> None:
     rebought = before.keys() & {"mystery", *_HOW_HEADS_ARE_PAID} and rebought_knockouts(event)
     if "mystery" in before and event.bounty and (rebought or event.eliminations.exists()):
         raise RuleError("has_knockouts", "Players have gone out, so how bounties are won is fixed.")
+    if "ticket_places" in before:
+        prize_table.refuse_after_deal(event)
     if "surrendered_take_no_place" in before:
         prize_table.refuse_after_deal(event)
     keeps_fund = event.season and event.season.currency == event.currency

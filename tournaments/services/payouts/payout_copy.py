@@ -24,6 +24,8 @@ def copy_notes(source: Tournament, copy: Tournament) -> list[str]:
     notes = []
     if saves_in_force(source):
         notes.append("The save is left out, so it pays as planned before the save.")
+    if source.prize_ticket_value and not copy.ticket_places:
+        notes.append(f"{source.ticket_for} is over, so its prizes include no tickets.")
     if amounts := plan_of(copy).amounts:
         total = Figures(copy).money(sum(amounts))
         notes.append(f"Its typed prizes come to {total}: change them if its pool differs.")

@@ -49,6 +49,8 @@ def store_plan(tournament: Tournament, plan: PayoutPlan) -> None:
         "weights": stored["weights"],
         "grid": stored["grid"],
     }
+    if tournament.ticket_places and not plan.seat_value:
+        del values["seat_value"]  # It is what their ticket is worth, whichever way the event pays.
     Tournament.objects.filter(pk=tournament.pk).update(**values)
     tournament.payout_lines.all().delete()
     typed = {Mode.PERCENTAGES.value: plan.percentages, Mode.AMOUNTS.value: plan.amounts}

@@ -77,7 +77,8 @@ def _plan(figures: Figures, field_size: int) -> dict[str, str]:
         band = next((one for one in fields if field_size <= one.entries_to), fields[-1])
         percentages = band.percentages
     texts |= _typed(figures, min_cash_multiple=plan.min_cash_multiple)
-    texts |= _amounts(figures, seat_value=plan.seat_value, rounding_unit=plan.unit)
+    seat_value = plan.seat_value if plan.mode == "satellite" else 0
+    texts |= _amounts(figures, seat_value=seat_value, rounding_unit=plan.unit)
     texts |= _amounts(figures, first_prize=plan.first_prize, last_prize=plan.last_prize)
     return texts | {
         "curve": {"curve": plan.curve, "grid": "percentages"}.get(plan.mode, plan.mode),

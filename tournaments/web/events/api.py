@@ -112,6 +112,8 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
         kind, options = super().build_standard_field(field_name, model_field)
         if field_name in EXTRAS:
             options |= {"allow_null": True, "help_text": "Null takes it off sale; 0 makes it free."}
+        if field_name == "ticket_places":
+            options |= {"allow_null": True, "help_text": "How many top prizes include a ticket."}
         if field_name == "seat_value":
             options |= {
                 "allow_null": True,
