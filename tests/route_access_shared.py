@@ -2,7 +2,29 @@
 
 from tests.roles import ANYONE, DESK, DIRECTOR, FLOOR, STAFF
 
+SERIES = {
+    **{
+        f"{side}{name}": who
+        for side in ("", "admin:")
+        for name, who in {
+            "series": (STAFF, DIRECTOR),
+            "repeat-event": DIRECTOR,
+            "series-change": DIRECTOR,
+            "skip-date": DIRECTOR,
+            "restore-date": DIRECTOR,
+            "move-date": DIRECTOR,
+            "end-series": DIRECTOR,
+        }.items()
+    },
+    "api/v1/series/": (STAFF, DIRECTOR),
+    **{
+        f"api/v1/series/<series_id>/{rest}": (STAFF, DIRECTOR)
+        for rest in ("", "events/", "skip/", "restore/", "move/", "end/")
+    },
+    "api/v1/tournaments/<event_id>/series-change/": (STAFF, DIRECTOR),
+}
 SEASONS = {
+    **SERIES,
     **{
         f"{side}{name}": who
         for side in ("", "admin:")

@@ -9,9 +9,10 @@ from django.contrib.auth.models import User
 from django.db import connection, transaction
 from django.test import Client
 from django.urls import get_resolver, resolve
+from django.utils import timezone
 
 from icm.services.deals import propose_deal
-from tests.factories import in_play, knock_out, make_user
+from tests.factories import in_play, knock_out, make_event, make_user
 from tests.route_access import ACCESS, ANYONE, DIRECTOR, SIGNED_IN, STAFF
 from tests.seasons.leagues import import_sheet, make_season
 from tournaments.models import ExtraPrize, HouseStructure, Screen
@@ -23,6 +24,7 @@ from tournaments.services.floor import levels
 from tournaments.services.payouts.payout_plan import plan_to_json
 from tournaments.services.play import stacks
 from tournaments.services.players import exclusions
+from tournaments.services.series.series_setup import start_series
 
 # These would end the walk's session, or have no address that can be made from their pattern.
 NOT_WALKED = {
@@ -75,7 +77,9 @@ def values(db):
     night = import_sheet(season, "Date,Player,Place\n2026-01-13,Ann,1\n2026-01-13,Bo,2\n").batch
     satellite, (winner, other) = in_play(2, seat_value=200, ticket_for=event)
     knock_out(satellite, other)
+    weekly = make_event(starts_at=timezone.now())
     ids = {
+        "series_id": start_series(None, weekly, "FREQ=WEEKLY", 1).pk,
         "screen_id": Screen.objects.create(number=1).pk,
         "flight_id": event.current_flight.pk,
         "ticket_id": payments.pay(None, winner, "ticket")[0].tickets.get().pk,

@@ -120,6 +120,7 @@ TEMPLATES = [
                 "play": "tournaments.web.play.tags",
                 "room": "tournaments.web.room.tags",
                 "seasons": "tournaments.web.seasons.tags",
+                "series": "tournaments.web.series.tags",
                 "shown": "tournaments.web.core.shown_tags",
             },
             "context_processors": [

@@ -23,6 +23,7 @@ SUBJECTS = (
     "tickets",
     "players",
     "seasons",
+    "series",
     "imports",
     "accounts",
     "core",

@@ -99,17 +99,23 @@ def _add_prices(event: Tournament) -> None:
     Price.objects.bulk_create(event.price_list)
 
 
-@transaction.atomic
-def copy_event(actor: Actor, source: Tournament, **changes: Any) -> Tournament:
-    """The same settings, levels, flights and payouts with no players, on the next such weekday."""
+def settings_to_copy(source: Tournament) -> dict[str, Any]:
+    """The settings that hold for another night too."""
     settings = {name: getattr(source, name) for name in SETTINGS}
-    settings["name"] = next_name(source.name)[:MAX_NAME]
     # These were for that one night. A copy of a final is no night of its season.
     settings |= {"points_multiplier": 1, "points_formula": "", "from_fund": 0}
     if source.is_season_final:
         settings |= {"season": None, "season_fund": 0, "season_fund_percent": 0}
     if source.ticket_for and source.ticket_for.is_over:
         settings |= {"ticket_for": None, "ticket_places": 0}
+    return settings
+
+
+@transaction.atomic
+def copy_event(actor: Actor, source: Tournament, **changes: Any) -> Tournament:
+    """The same settings, levels, flights and payouts with no players, on the next such weekday."""
+    settings = settings_to_copy(source)
+    settings["name"] = next_name(source.name)[:MAX_NAME]
     if source.starts_at:
         # In the venue's zone, so that 19:00 stays 19:00 when the clocks change.
         with timezone.override(Venue.objects.current().time_zone):

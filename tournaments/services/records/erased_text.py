@@ -25,8 +25,8 @@ _LONG_TEXTS = {"notes": MAX_NOTES, "house_notes": MAX_NOTES, "summary": None}
 _REMARKS = {"reason", "message"}
 # A nickname such as "Turbo" must not take a word out of an event's name.
 _TITLES = {"name", "charity_name", "summary"}
-# The colours of chips, such as Green, are chosen from a list.
-_NOT_TYPED = {"chips", "chip_set"}
+# The colours of chips, such as Green, and the rule of a series are chosen from lists.
+_NOT_TYPED = {"chips", "chip_set", "rule"}
 _PLAYER_MENTION = re.compile(r"(\{player:\d+\})")
 
 
@@ -146,7 +146,7 @@ def _is_typed(column: "Field[Any, Any]") -> bool:
     if isinstance(column, TextField):
         return column.name in _LONG_TEXTS
     is_long = isinstance(column, CharField) and (column.max_length or 0) >= MAX_NAME
-    return is_long and not column.primary_key
+    return is_long and not column.primary_key and column.name not in _NOT_TYPED
 
 
 def _longest(column: "Field[Any, Any]") -> int | None:

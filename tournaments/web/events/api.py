@@ -22,6 +22,7 @@ from tournaments.services.entries import registration_window
 from tournaments.services.events import cancelling, event_setup, lifecycle
 from tournaments.services.events.event_rules import EXTRAS, SETTINGS, ignored_by, stored_value
 from tournaments.services.play import early_finish
+from tournaments.services.series.making import make_due_nights
 from tournaments.web.core.api.base import Id, Money, ReasonSerializer, Serializer, View, describe
 from tournaments.web.core.forms import to_id
 
@@ -163,6 +164,7 @@ class Tournaments(SettingsView):
 
     @describe("List events", gives=TournamentSerializer(many=True), operation_id="tournaments_list")
     def get(self, request: Request) -> object:
+        make_due_nights()
         return Tournament.objects.prefetch_related(with_prices())
 
     @describe("Create an event", takes=TournamentSerializer, gives=TournamentSerializer, status=201)

@@ -36,10 +36,12 @@ _MOST_COMING = 20
 @needs(Duty.VIEW)
 def event_list(request: HttpRequest) -> HttpResponse:
     text = one_line(request.GET.get("q", ""))[:120]
-    events = Tournament.objects.all()
+    next_nights = {} if text else whats_on.next_of_each_series()
+    later_nights = [pk for one in next_nights.values() for pk in one.later]
+    events = Tournament.objects.exclude(pk__in=later_nights)
     running = [] if text else whats_on.running(events)
     coming = [] if text else whats_on.coming(events, _MOST_COMING)
-    # Whatever is not listed above is listed below, so that no event is out of reach.
+    # Whatever is not listed above is listed below, or on the page of its series.
     above = {one.tournament_id for one in running} | {one.event.pk for one in coming}
     found = events.filter(name__icontains=text).exclude(pk__in=above)
     latest = Coalesce("started_at", "starts_at", "created_at").desc()
@@ -48,7 +50,9 @@ def event_list(request: HttpRequest) -> HttpResponse:
     entries = dict(counted.order_by().values_list("tournament").annotate(entries=Count("*")))
     context = {
         "running": running,
-        "coming": [(one, entries.get(one.event.pk, 0)) for one in coming],
+        "coming": [
+            (one, entries.get(one.event.pk, 0), next_nights.get(one.event.pk)) for one in coming
+        ],
         "rows": [(event, entries.get(event.pk, 0)) for event in page],
         "page": page,
         "text": text,

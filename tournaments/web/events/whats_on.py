@@ -6,9 +6,11 @@ from datetime import datetime, timedelta
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from tournaments.models import Flight, Tournament
+from tournaments.models import Flight, SeriesDate, Tournament
 from tournaments.models.prices import with_prices
 from tournaments.services.entries.registration_window import close_registration_if_due
+from tournaments.services.series.making import make_due_nights
+from tournaments.services.series.pattern import on_the_wall
 
 MOST_RUNNING = 12
 
@@ -40,6 +42,7 @@ def running(events: QuerySet[Tournament]) -> list[Flight]:
 
 def coming(events: QuerySet[Tournament], most: int) -> list[Coming]:
     """Events and flights still to start, soonest first, unless they are over a day late."""
+    make_due_nights()
     overdue = timezone.now() - timedelta(days=1)
     not_over = events.filter(status__in=[Tournament.Status.OPEN, Tournament.Status.RUNNING])
     played_later = Flight.objects.filter(starts_at__gte=overdue).values("tournament")
@@ -53,3 +56,26 @@ def coming(events: QuerySet[Tournament], most: int) -> list[Coming]:
     ]
     found.sort(key=lambda one: one.start.timestamp() if one.start else float("inf"))
     return found[:most]
+
+
+@dataclass
+class NextOfSeries:
+    row: SeriesDate
+    later: list[int]  # the ids of the events that follow it
+
+
+def next_of_each_series() -> dict[int, NextOfSeries]:
+    """By the event's id. A list shows that night, and leaves the later ones to the series' page."""
+    make_due_nights()
+    rows = SeriesDate.objects.filter(
+        tournament__status=Tournament.Status.OPEN,
+        tournament__starts_at__gte=on_the_wall(timezone.now()).replace(hour=0, minute=0, second=0),
+    )
+    rows = rows.select_related("series").defer("decided", "series__pattern")
+    found: dict[int, NextOfSeries] = {}
+    for row in rows.order_by("tournament__starts_at"):
+        if row.series_id in found:
+            found[row.series_id].later.append(row.tournament_id or 0)
+        else:
+            found[row.series_id] = NextOfSeries(row, [])
+    return {one.row.tournament_id or 0: one for one in found.values()}

@@ -17,6 +17,7 @@ from tournaments.rules.errors import RuleError
 from tournaments.services.entries import registration_window
 from tournaments.services.events import event_setup, lifecycle
 from tournaments.services.payouts.figures import Figures
+from tournaments.services.series.later_nights import undecided_changes
 from tournaments.web.core.admin import ReadOnlyAdmin, amount, for_each, list_action
 from tournaments.web.core.forms import ListForm, show_refusal
 from tournaments.web.core.times import day_of, short_date
@@ -123,6 +124,12 @@ class TournamentAdmin(ReadOnlyAdmin):
         if event and request.method == "GET" and not self.has_change_permission(request):
             return redirect("admin:run", event.pk)
         return super().change_view(request, object_id, *args, **options)
+
+    def response_post_save_change(self, request: HttpRequest, obj: Any) -> Any:
+        """A night of a series goes to the page that asks whether the later nights change too."""
+        if undecided_changes(obj):
+            return redirect("admin:run", obj.pk)
+        return super().response_post_save_change(request, obj)
 
     def save_model(self, request: HttpRequest, obj: Tournament, form: Any, change: bool) -> None:
         values = form.settings()

@@ -15,6 +15,7 @@ from tournaments.services.entries.registration_window import close_registration_
 from tournaments.services.flights.bagging import is_time_to_bag
 from tournaments.services.flights.next_day import draw_refusal
 from tournaments.services.payouts.figures import Figures
+from tournaments.services.series.making import make_due_nights
 
 _MOST = 15
 _DAY = timedelta(hours=24)
@@ -29,6 +30,7 @@ class Today:
 
 def todays_events(request: HttpRequest) -> list[Today]:
     """In play, due within a day or undated, or finished within a day with the books still open."""
+    make_due_nights()
     now, status = timezone.now(), Tournament.Status
     soon = Q(starts_at__range=(now - _DAY, now + _DAY)) | Q(starts_at=None)
     soon |= Q(pk__in=Flight.objects.filter(starts_at__range=(now, now + _DAY)).values("tournament"))

@@ -105,7 +105,6 @@ def season_home(request: HttpRequest, season: Season) -> HttpResponse:
         public_url=room_link(request, season.public_path),
         last=season_setup.last_night(season),
         final=finals.final_of(season),
-        to_come=season.events.filter(night=None, cancelled=False).order_by("pk"),
         nights=season.nights.reverse(),
         adjustments=season.adjustments.select_related("player"),
         fund=fund_of(season),

@@ -1,0 +1,1 @@
+"""Events that repeat: their dates, and changes that reach the later nights."""
