@@ -1,6 +1,6 @@
 """What each entry has won in bounties, and who is due a mystery bounty's envelope."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from itertools import groupby
@@ -102,6 +102,27 @@ def replay_knockouts(event: Tournament) -> Bounties:
         event.bounty_cash_percent if event.progressive else Decimal(100),
         for_anyone=event.bounty_for_anyone,
     )
+
+
+def own_bounties(event: Tournament) -> Counter[int]:
+    """By entry id, the part of the bounties won that is only the entry's own, handed back.
+
+    What a progressive head gained from other heads was won from others, so it is no part of this.
+    """
+    if not event.bounty:
+        return Counter()
+    if event.mystery:
+        drawn = won_and_left(event)[0] if event.envelopes_sealed else []
+        return Counter({head: amount for head, by, amount in drawn if by == [head]})
+    rows = _bought(event)
+    pots = _pots(event, rows)
+    # When every knockout is paid wholly in cash, a head is never more than was bought for it.
+    plain = replay([Bought(entry, bounty, moment) for entry, bounty, moment, _ in rows], pots)
+    own = Counter(plain.heads if event.is_over else {})
+    for pot in pots:
+        if pot.by is not None and plain.paid_to.get(pot.key) == []:
+            own[pot.out] += plain.taken[pot.key]
+    return own
 
 
 def pots_of(event: Tournament) -> list[Pot]:

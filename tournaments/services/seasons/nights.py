@@ -11,11 +11,12 @@ from tournaments.models import Knockout, Night, NightResult, Purchase, Tournamen
 from tournaments.services.core import conversation
 from tournaments.services.core.change import lock
 from tournaments.services.floor.seating_room import final_table_size
-from tournaments.services.payouts.bounties import rebought_knockouts
+from tournaments.services.payouts.bounties import own_bounties, rebought_knockouts
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.season_fund import refuse_if_overdrawn
 from tournaments.services.play.hand_order import places_of
 from tournaments.services.play.results import PagedResults, by_player
+from tournaments.services.seasons.bonuses import move_bonuses
 from tournaments.services.seasons.finalists import final_notices
 from tournaments.services.seasons.same_night import copy_among, counted_copy_of
 from tournaments.services.seasons.standings import keep_standings
@@ -37,6 +38,8 @@ def follow_change(event: Tournament, was: Tournament) -> None:
     seasons = sorted({event.season_id, was.season_id} - {None})  # type: ignore[type-var]
     for season_id in seasons:
         refuse_if_overdrawn(season_id)
+    if event.season_id != was.season_id:
+        move_bonuses(event)
     if event.is_over or was.is_over:
         store_night(event)
         if not was.is_over or event.season_id != was.season_id or not was.points_multiplier:
@@ -89,6 +92,15 @@ def store_missing_nights() -> None:
         with transaction.atomic():
             lock(event)
             store_night(event)
+    # Only the column that older releases lacked is filled in, so their nights keep their points.
+    unknown = NightResult.objects.filter(own_bounty=None, bounties__gt=0)
+    for event in Tournament.objects.filter(night__results__in=unknown).distinct():
+        with transaction.atomic():
+            lock(event)
+            own, results = _own_bounties(event), list(unknown.filter(night__tournament=event))
+            for result in results:
+                result.own_bounty = min(own[result.player_id], result.bounties)
+            NightResult.objects.bulk_update(results, ["own_bounty"], batch_size=500)
 
 
 def derive_night(event: Tournament) -> tuple[Night, list[NightResult]]:
@@ -108,6 +120,7 @@ def derive_night(event: Tournament) -> tuple[Night, list[NightResult]]:
         final_table=_final_table_for_points(event),
     )
     bought, knockouts = _bought(event), knockouts_by_player(event)
+    own = _own_bounties(event)
     return night, [
         NightResult(
             night=night,
@@ -117,6 +130,7 @@ def derive_night(event: Tournament) -> tuple[Night, list[NightResult]]:
             knockouts=knockouts[line.player_id],
             prize=line.prize,
             bounties=line.bounties,
+            own_bounty=min(own[line.player_id], line.bounties),
             **bought[line.player_id],
         )
         for line in by_player(PagedResults(event).lines)
@@ -143,6 +157,15 @@ def knockouts_by_player(event: Tournament) -> dict[int, float]:
         for player in winners:
             knockouts[player] += 1 / len(winners)
     return knockouts
+
+
+def _own_bounties(event: Tournament) -> Counter[int]:
+    """By player id, the part of their bounties that was on their own head to begin with."""
+    own: Counter[int] = Counter()
+    if by_entry := own_bounties(event):
+        for entry, player in event.entries.values_list("pk", "player"):
+            own[player] += by_entry[entry]
+    return own
 
 
 def _bought(event: Tournament) -> dict[int, Counter[str]]:
