@@ -1,4 +1,4 @@
-"""Whether a final that is set up still has the players, and the stacks, that the standings give."""
+"""A final's players and their stacks, and whether they are still those that the standings give."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -8,9 +8,13 @@ from typing import Any
 from tournaments.models import Entry, Purchase, Season, Standing, Tournament
 from tournaments.rules.names import ordinal
 from tournaments.rules.seasons.points import as_decimal
+from tournaments.services.core.actions import Action
+from tournaments.services.core.roles import Duty
 from tournaments.services.core.together import for_each
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.players.exclusions import exclusions_of
+
+REPLACE_FINALIST = Action("replace_finalist", Duty.DIRECT, undo_duty=Duty.DIRECT, of_flight=True)
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,74 @@ class FinalTerms:
         return vars(self) | exact | {"finalists": finalists}
 
 
+def terms_of(final: Tournament) -> FinalTerms | None:
+    """None for a final of release 1.1.0, which kept no terms."""
+    stored = {name: value for name, value in final.final_terms.items() if name != "finalists"}
+    if not stored:
+        return None
+    stored["chips_a_point"] = Decimal(stored["chips_a_point"])
+    return FinalTerms(**stored)
+
+
+class Roster:
+    """Everyone who has been given a place in a final, also those whose entry is void by now."""
+
+    def __init__(self, final: Tournament) -> None:
+        self.replaced: set[int] = set()  # the entries of absent players
+        self.replacements: set[int] = set()  # the entries that took their places
+        undone = []
+        for line in final.history.filter(kind=REPLACE_FINALIST.kind):
+            if line.undo and line.undone_at:
+                undone.append(line.undo["entry"])
+            elif line.undo:
+                self.replaced.add(line.undo["absent"])
+                self.replacements.add(line.undo["entry"])
+        # A player whose coming in was undone has not had their turn, so is next in rank again.
+        entries = final.entries.exclude(pk__in=undone, status=Entry.Status.VOID)
+        self.entries = list(entries.select_related("player"))
+        self.players = {entry.player_id for entry in self.entries}
+
+
+@dataclass(frozen=True)
+class Starter:
+    entry: Entry
+    rank: int | None
+    chips: int
+
+
+def final_stacks(event: Tournament) -> dict[int, int]:
+    """The stack that each entry of a season's final starts with. Any other event has none."""
+    if not event.is_season_final:
+        return {}
+    kinds = [Purchase.Kind.ENTRY, Purchase.Kind.REENTRY]
+    return dict(event.purchases.not_voided().filter(kind__in=kinds).values_list("entry", "chips"))
+
+
+def lineup_of(final: Tournament) -> list[Starter]:
+    """The final's players with their starting stacks, in the order of the standings."""
+    stacks = final_stacks(final)
+    entries = final.entries.filter(pk__in=stacks).select_related("player")
+    lines = Standing.objects.filter(season=final.season_id, player__in=entries.values("player"))
+    ranks = dict(lines.values_list("player", "rank"))
+    lineup = [Starter(entry, ranks.get(entry.player_id), stacks[entry.pk]) for entry in entries]
+    return sorted(lineup, key=lambda one: (one.rank is None, one.rank))
+
+
+def eligible_of(final: Tournament) -> list[Standing]:
+    """The season's ranked players who may play, best first."""
+    return _eligible(_ranked(final))
+
+
+def _ranked(final: Tournament) -> dict[int, Standing]:
+    ranked = Standing.objects.filter(season=final.season_id, rank__isnull=False)
+    return {one.player_id: one for one in ranked.select_related("player").order_by("rank", "pk")}
+
+
+def _eligible(lines: dict[int, Standing]) -> list[Standing]:
+    excluded = exclusions_of(lines)
+    return [n for n in lines.values() if n.player_id not in excluded and not n.player.erased_at]
+
+
 def final_notices(season_id: int | None) -> list[str]:
     """What a director has to put right before the season's final is played."""
     finals = [final for (final,) in _finals(Season(pk=season_id))] if season_id else []
@@ -54,11 +126,8 @@ def _finals(seasons: list[Season]) -> Iterable[Any]:
 
 
 def _differences(final: Tournament) -> list[str]:
-    ranked = Standing.objects.filter(season=final.season_id, rank__isnull=False)
-    lines = {one.player_id: one for one in ranked.select_related("player").order_by("rank", "pk")}
-    excluded = exclusions_of(lines)
-    eligible = [n for n in lines.values() if n.player_id not in excluded and not n.player.erased_at]
-    entries = list(final.entries.select_related("player"))
+    lines, roster = _ranked(final), Roster(final)
+    eligible, entries = _eligible(lines), roster.entries
     # Release 1.1.0 kept no terms, so its final is taken to be for as many as were entered in it.
     chosen = final.final_terms.get("finalists", len(entries))
     top = final.final_terms.get("top") or max((n.rank or 0 for n in eligible[:chosen]), default=0)
@@ -70,22 +139,32 @@ def _differences(final: Tournament) -> list[str]:
             notices.append(
                 f"{entry.player} is in {final}, but is now {now}, outside the top {top}."
             )
-    entered = {entry.player_id for entry in entries}
     qualified = [line for line in eligible if (line.rank or 0) <= top]
     notices += [
         f"{line.player} is now {ordinal(line.rank or 0)}, but has no entry in {final}."
         for line in qualified
-        if line.player_id not in entered
+        if line.player_id not in roster.players
     ]
-    return notices + _changed_stacks(final, qualified)
+    outside = [line for line in eligible if (line.rank or 0) > top]
+    stand_ins = {
+        entry.player_id
+        for entry in entries
+        if entry.pk in roster.replacements and entry.status != Entry.Status.VOID
+    }
+    replacing = [line for line in outside if line.player_id in stand_ins]
+    if passed_over := next((n for n in outside if n.player_id not in roster.players), None):
+        notices += [
+            f"{line.player} replaced a finalist, but {passed_over.player} now ranks higher."
+            for line in replacing
+            if (line.rank or 0) > (passed_over.rank or 0)
+        ]
+    return notices + _changed_stacks(final, qualified + replacing)
 
 
 def _changed_stacks(final: Tournament, qualified: list[Standing]) -> list[str]:
-    stored = {name: value for name, value in final.final_terms.items() if name != "finalists"}
-    if final.started_at or not stored:
+    terms = terms_of(final)
+    if final.started_at or terms is None:
         return []
-    stored["chips_a_point"] = Decimal(stored["chips_a_point"])
-    terms = FinalTerms(**stored)
     sold = final.purchases.not_voided().filter(kind=Purchase.Kind.ENTRY)
     stacks, count = dict(sold.values_list("entry__player", "chips")), Figures(final).count
     notices = []

@@ -1,11 +1,12 @@
 """A season's rules, its final, and the buttons on its page."""
 
+import re
 from decimal import Decimal
 from typing import Any
 
 from django import forms
 
-from tournaments.models import Season
+from tournaments.models import Night, Season, Tournament
 from tournaments.rules import parsing
 from tournaments.rules.limits import MAX_NAME, MAX_PLACES
 from tournaments.rules.payouts.typed import split_by_place
@@ -18,10 +19,14 @@ from tournaments.web.core.forms import (
     ChangesForm,
     ChipsField,
     IdField,
+    MethodForm,
     NumberField,
+    ShownField,
     TextField,
     as_field_error,
+    set_currency,
 )
+from tournaments.web.events.forms.settings import read_in_currency
 
 TABLE, FORMULA = "table", "formula"
 _SCORING = {"scoring", "formula", "points"}
@@ -68,6 +73,12 @@ class SeasonForm(ChangesForm):
         widget=forms.NumberInput({"placeholder": "All"}),
     )
     min_played = forms.IntegerField(label="Least nights to be ranked", required=False)
+    dues = AmountField(
+        label="Dues from each player",
+        required=False,
+        empty_value=0,
+        help_text="Once a season, into its fund.",
+    )
     currency = forms.CharField(max_length=3, help_text="Of the fund, and of imported nights.")
     average = forms.BooleanField(label="Score the average, not the sum", required=False)
     rescore_imported = forms.BooleanField(
@@ -87,14 +98,19 @@ class SeasonForm(ChangesForm):
             "points": "; ".join(parsing.typed_number(one, locale) for one in table),
             "formula": season.formula,
             "min_played": season.min_played or None,
+            "dues": season.dues,
         }
         super().__init__(data, initial=initial)
+        set_currency(self, season.currency)
         self.track(initial)
+        read_in_currency(self, season.currency, self.data.get("currency"))
 
     def clean(self) -> dict[str, Any]:
         if self.cleaned_data.get("scoring") != TABLE:
             self.errors.pop("points", None)
         names = self.edited() if self.season.pk else set(self.stored)
+        if "dues" in names:
+            names.add("currency")  # The amount was read in the currency that the form showed.
         self.keep_changes(names | _SCORING if names & _SCORING else names)
         return self.cleaned_data
 
@@ -133,7 +149,33 @@ class AdjustmentForm(ActionForm):
     player = IdField()
     points = NumberField(error_messages={"required": "Give the points, such as 2 or -2."})
     reason = TextField()
+    night = TextField()
     seen = forms.IntegerField(required=False)
+
+    def clean_night(self) -> Night | Tournament | None:
+        """A night that is played here is posted by its event, and an imported one by its own id."""
+        if not (chosen := self.cleaned_data["night"]):
+            return None
+        if parts := re.fullmatch(r"(event|night)-([0-9]{1,18})", chosen):
+            rows = Tournament.objects.all() if parts[1] == "event" else Night.objects.all()
+            if night := rows.filter(pk=int(parts[2])).first():
+                return night
+        raise forms.ValidationError("That night is no longer in the season. Choose another.")
+
+
+class DuesForm(MethodForm):
+    """A button in the list posts `due`, the amount beside it. The other form posts `amount`."""
+
+    player = IdField()
+    amount = AmountField(required=False)
+    due = ShownField(required=False)
+    seen = ShownField()
+
+
+class ReplacementForm(ActionForm):
+    entry = IdField("finalist")
+    player = IdField()
+    seen = TextField()
 
 
 class FundPaymentForm(ActionForm):

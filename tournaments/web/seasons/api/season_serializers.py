@@ -49,6 +49,7 @@ class SeasonSerializer(Serializer):
     best = Number(required=False, allow_null=True, help_text="Nights that count; null for all.")
     average = serializers.BooleanField(required=False)
     min_played = Number(required=False, allow_null=True)
+    dues = Money(required=False, allow_null=True, help_text="From each player, into the fund.")
     rescore_imported = serializers.BooleanField(
         required=False, write_only=True, help_text="Imported nights drop their own formulas."
     )
@@ -58,6 +59,10 @@ class SeasonSerializer(Serializer):
     final_notices = serializers.SerializerMethodField(
         help_text="Where the final no longer matches the standings."
     )
+
+    def to_representation(self, season: Season) -> dict[str, Any]:
+        self.context["currency"] = season.currency
+        return super().to_representation(season)
 
     def get_public_url(self, season: Season) -> str:
         return self.context["request"].build_absolute_uri(season.public_path)
@@ -81,7 +86,8 @@ class SeasonSerializer(Serializer):
 class NightScoreSerializer(Serializer):
     night = Number()
     place = Number()
-    points = Points()
+    points = Points(help_text="With the bonus.")
+    bonus = Points()
     dropped = serializers.BooleanField()
 
 
@@ -125,6 +131,18 @@ class AdjustmentSerializer(Serializer):
     player = Id(source="player_id")
     points = Points()
     reason = Text()
+    tournament = Id(
+        source="tournament_id",
+        required=False,
+        allow_null=True,
+        help_text="The event with whose points these are dropped or averaged.",
+    )
+    night = Id(
+        source="imported_night_id",
+        required=False,
+        allow_null=True,
+        help_text="The same by a night’s id. It is given back only for an imported night.",
+    )
 
 
 class FundPaymentSerializer(Serializer):

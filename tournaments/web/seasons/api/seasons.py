@@ -6,7 +6,8 @@ from drf_spectacular.types import OpenApiTypes
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tournaments.models import Night, Season
+from tournaments.models import Night, Season, Tournament
+from tournaments.rules.errors import invalid
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.services.core.together import reading_together
@@ -15,13 +16,13 @@ from tournaments.services.seasons import finals, season_setup
 from tournaments.services.seasons.outlook import outlooks_of
 from tournaments.services.seasons.standings import standings_of
 from tournaments.web.core.api.base import View, describe
-from tournaments.web.events.api import TournamentSerializer
+from tournaments.web.events.api import SettingsView, TournamentSerializer
 from tournaments.web.seasons.api import season_serializers as shapes
 from tournaments.web.seasons.presenters.share_card import night_card, standings_card
 from tournaments.web.seasons.views.public import standings_file
 
 
-class SeasonView(View):
+class SeasonView(SettingsView):
     def season(self, season_id: int) -> Season:
         season = get_object_or_404(Season, pk=season_id)
         self.currency = season.currency
@@ -45,7 +46,7 @@ class Seasons(SeasonView):
         "Create a season", takes=shapes.SeasonSerializer, gives=shapes.SeasonSerializer, status=201
     )
     def post(self, request: Request) -> Response:
-        settings = self.read()
+        settings = self.read_settings(current_venue().currency)
         return self.saved(season_setup.create_season(request.user, **settings), 201)
 
 
@@ -59,7 +60,8 @@ class OneSeason(SeasonView):
     @describe("Change a season", takes=shapes.SeasonSerializer, gives=shapes.SeasonSerializer)
     def patch(self, request: Request, season_id: int) -> Response:
         season = self.season(season_id)
-        season_setup.update_season(request.user, season, self.read(partial=True))
+        settings = self.read_settings(season.currency, partial=True)
+        season_setup.update_season(request.user, season, settings)
         return self.saved(season)
 
     @describe("Delete a season that has no nights", status=204)
@@ -175,7 +177,24 @@ class Adjustments(SeasonView):
     def post(self, request: Request, season_id: int) -> object:
         season, given = self.season(season_id), self.read()
         player = self.posted_player(given.pop("player_id"))
-        return season_setup.adjust_points(request.user, season, player, **given)
+        night = _posted_night(
+            given.pop("tournament_id", None), given.pop("imported_night_id", None)
+        )
+        return season_setup.adjust_points(request.user, season, player, night=night, **given)
+
+
+def _posted_night(event_id: int | None, night_id: int | None) -> Night | Tournament | None:
+    if event_id and night_id:
+        raise invalid("night", "Give a tournament or a night, not both.")
+    if event_id:
+        if event := Tournament.objects.filter(pk=event_id).first():
+            return event
+        raise invalid("tournament", f"There is no event with the id {event_id}.")
+    if night_id:
+        if night := Night.objects.filter(pk=night_id).first():
+            return night
+        raise invalid("night", f"There is no night with the id {night_id}.")
+    return None
 
 
 class OneAdjustment(SeasonView):
