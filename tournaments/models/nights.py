@@ -66,7 +66,7 @@ class NightResult(models.Model):
     bounty_cost = MoneyField(default=0)
     prize = MoneyField(default=0)
     bounties = MoneyField(default=0)
-    # The part of `bounties` that was the player's own, handed back. An imported night has none.
+    # The part of `bounties` that was the player's own, handed back. Older imports lack it.
     own_bounty = MoneyField(null=True)
     cash_adjustment = models.BigIntegerField(default=0)
     extra_points = models.BigIntegerField(default=0, help_text="Thousandths")

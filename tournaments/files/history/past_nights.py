@@ -34,6 +34,7 @@ class PastResult:
     bounty_cost: int = 0
     prize: int = 0
     bounties: int = 0
+    own_bounty: int = 0  # the part of `bounties` that was their own
     cash_adjustment: int = 0
     extra_points: int = 0
 

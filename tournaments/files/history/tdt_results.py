@@ -16,7 +16,15 @@ from tournaments.rules.seasons.points import POINT
 
 _LATEST = 10**13  # Unix milliseconds, in the year 2286
 _NEVER_OUT = _LATEST + 1
-_COSTS = ("buyin_cost", "rebuy_cost", "addon_cost", "bounty_cost", "prize", "bounties")
+_COSTS = (
+    "buyin_cost",
+    "rebuy_cost",
+    "addon_cost",
+    "bounty_cost",
+    "prize",
+    "bounties",
+    "own_bounty",
+)
 
 
 def night_of(event: Node, file: str) -> PastNight | None:
@@ -116,8 +124,11 @@ def _count_knockouts(event: Node, players: dict[str, Node], results: dict[str, P
             takers = [one for one in hitmen if one.bounty_cost or not restricted] or [results[key]]
             for taker, share in zip(takers, share_evenly(head, len(takers)), strict=True):
                 taker.bounties += share
+                if taker is results[key]:
+                    taker.own_bounty += share
             head = 0
         results[key].bounties += head
+        results[key].own_bounty += head
     for result in results.values():
         for_hits = event["Financials"].number("PointsForHit") * Decimal(result.knockouts)
         result.extra_points += round(max(min(for_hits, Decimal(10**9)), Decimal(-(10**9))) * POINT)
