@@ -1,0 +1,1 @@
+"""Who is coming: the desk's list, and the pages on which players answer."""
