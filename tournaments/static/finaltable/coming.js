@@ -7,6 +7,5 @@ document.addEventListener("submit", (event) => {
   // Until the matches for this very text are on the screen, Enter only searches.
   if (found.dataset.typed !== event.target.elements.q.value) return;
   event.preventDefault();
-  const likely = found.querySelector("button.primary");
-  if (likely) found.requestSubmit(likely);
+  found.querySelector("button.primary")?.click();
 });
