@@ -17,6 +17,8 @@ class TournamentsConfig(AppConfig):
     def ready(self) -> None:
         from tournaments.services.cash.money_sentences import say_the_money
         from tournaments.services.cash.ticket_holds import tickets_follow_results
+        from tournaments.services.coming.people import follow_exclusion
+        from tournaments.services.coming.reservations import the_waiting_list_moves_up
         from tournaments.services.core.change import before_commit, invariants
         from tournaments.services.core.conversation import closing_words
         from tournaments.services.core.currencies import load_digits
@@ -24,6 +26,7 @@ class TournamentsConfig(AppConfig):
         from tournaments.services.floor.table_claims import a_table_serves_one_flight
         from tournaments.services.play.envelopes import follow_play
         from tournaments.services.play.kept_saves import a_save_is_not_lost_unasked
+        from tournaments.services.players.exclusions import after_exclusion
         from tournaments.services.seasons import season_invariants
         from tournaments.services.seasons.nights import follow_change
 
@@ -39,8 +42,10 @@ class TournamentsConfig(AppConfig):
                 season_invariants.the_fund_pays_once,
                 season_invariants.a_season_has_one_final,
                 excluded_players_gain_nothing,
+                the_waiting_list_moves_up,
             ]
         )
+        after_exclusion.append(follow_exclusion)
         closing_words.append(say_the_money)
         post_migrate.connect(_derive_missing_rows, sender=self)
 

@@ -97,6 +97,11 @@ class PersonalLink(models.Model):
         return "Personal link"
 
 
+class PlaceRequestQuerySet(models.QuerySet["PlaceRequest"]):
+    def unanswered(self) -> "PlaceRequestQuerySet":
+        return self.filter(status=PlaceRequest.Status.ASKED)
+
+
 class PlaceRequest(models.Model):
     """What a newcomer typed on the event's page. It is deleted when the event is over."""
 
@@ -114,6 +119,8 @@ class PlaceRequest(models.Model):
     # The record that the desk accepted them as.
     player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
+
+    objects = PlaceRequestQuerySet.as_manager()
 
     class Meta:
         ordering = ["id"]

@@ -222,6 +222,7 @@ SPECTACULAR_SETTINGS = {
         "PaymentMethodEnum": "tournaments.models.Method",
         "PaidByEnum": "tournaments.models.purchases.METHOD_CHOICES",
         "DealMethodEnum": "icm.engine.chops.METHODS",
+        "ReservationStatusEnum": "tournaments.models.Reservation.Status",
     },
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",

@@ -22,6 +22,7 @@ SUBJECTS = (
     "flights",
     "tickets",
     "players",
+    "coming",
     "seasons",
     "series",
     "imports",

@@ -49,7 +49,7 @@ def ask_for_place(flight: Flight, name: str, *, email: str = "", phone: str = ""
             raise RuleError("registration_closed", "That night takes no requests.")
         if flight.place_requests.filter(**details).exists():
             return
-        if flight.place_requests.filter(status=Status.ASKED).count() >= MOST_UNANSWERED:
+        if flight.place_requests.unanswered().count() >= MOST_UNANSWERED:
             raise RuleError("too_many", f"{MOST_UNANSWERED} requests are waiting for the desk.")
         flight.place_requests.create(tournament=event, **details)
         reservations.note_change(event)
@@ -101,7 +101,7 @@ def _ask_about_namesakes(change: Change, request: PlaceRequest) -> None:
 
 def _unanswered(change: Change, request: PlaceRequest) -> PlaceRequest:
     change.flight_id = request.flight_id
-    if found := PlaceRequest.objects.filter(pk=request.pk, status=Status.ASKED).first():
+    if found := PlaceRequest.objects.unanswered().filter(pk=request.pk).first():
         return found
     raise RuleError("already_answered", "That request has already been accepted or declined.")
 

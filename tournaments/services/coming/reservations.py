@@ -249,7 +249,9 @@ RESERVE.undone_by(take_back)
 @CANCEL_RESERVATION.undone_by
 def _undo_cancelling(change: Change, data: dict[str, Any]) -> None:
     flight = change.flight
-    row = listed_in(flight).filter(pk=data["reservation"], turn=data["turn"], withdrawn=True).first()
+    row = (
+        listed_in(flight).filter(pk=data["reservation"], turn=data["turn"], withdrawn=True).first()
+    )
     if row is None:
         raise RuleError("changed_since", "That reservation has changed since.")
     exclusions.refuse_if_excluded([row.player_id], flight)

@@ -15,6 +15,7 @@ from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.history import mention
 from tournaments.services.entries.flight_rules import playing_elsewhere, refuse_if_playing_elsewhere
+from tournaments.services.entries.waiting_list import keeps_places, line_for
 from tournaments.services.floor.seating_room import seat_entries, seat_entry
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.saves import refuse_if_field_shrank
@@ -48,7 +49,13 @@ def admit_many(change: Change, entries: Sequence[Entry]) -> None:
     tournament = change.tournament
     admitted = list(entries)
     flight = change.follow(entries[0]) if entries else change.flight
-    if tournament.capacity is not None:
+    if keeps_places(flight):
+        line = line_for(flight, _queue(flight))
+        to_seat = set(line.entries_to_seat)
+        admitted = [entry for entry in entries if entry.pk in to_seat]
+        if len(admitted) < len(entries) and line.holders:
+            change.tell("The places that look free are reserved until the start.")
+    elif tournament.capacity is not None:
         by_id = {entry.pk: entry for entry in entries}
         queue = _queue(flight).values_list("pk", flat=True)[: free_seats(flight)]
         admitted = [by_id[pk] for pk in takewhile(by_id.__contains__, queue)]
@@ -61,7 +68,11 @@ def fill_seats(change: Change) -> list[Entry]:
     if not flight.registration_open or not _first_waiting(tournament):
         return []
     waiting = _queue(flight)
-    called = list(waiting if tournament.capacity is None else waiting[: free_seats(flight)])
+    if keeps_places(flight):
+        waiting = waiting.filter(pk__in=line_for(flight, waiting).entries_to_seat)
+    elif tournament.capacity is not None:
+        waiting = waiting[: free_seats(flight)]
+    called = list(waiting)
     if called:
         _call(change, called)
         change.log(CALL_ALTERNATE, f"Seated from the alternates: {seated(called)}")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from tournaments.models import Entry, Flight
+from tournaments.models import Entry, Flight, Tournament
 
 
 class InLine(NamedTuple):
@@ -76,3 +76,12 @@ def would_wait(flight: Flight, joining: int, known_ids: Collection[int]) -> int:
     line = line_for(flight)
     walk_ins = joining - len(line.holders.keys() & set(known_ids))
     return max(walk_ins - max(line.free - len(line.waiting), 0), 0)
+
+
+def give_up_places(event: Tournament, voided: Collection[Entry]) -> None:
+    """Somebody who takes a refund is no longer coming. Undoing a sale leaves them reserved."""
+    if not event.has_reservations:
+        return
+    for flight in event.flight_list:
+        players = [entry.player_id for entry in voided if entry.flight_id == flight.pk]
+        flight.reservations.filter(player__in=players).update(withdrawn=True, has_place=False)

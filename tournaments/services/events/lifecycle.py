@@ -12,8 +12,10 @@ from tournaments.services.cash.cash_closing import open_items
 from tournaments.services.cash.report import report_of
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
+from tournaments.services.entries import alternates
 from tournaments.services.entries.excluded_entrants import unseated_warnings
 from tournaments.services.entries.flight_rules import barred_players, refuse_if_carried_on
+from tournaments.services.entries.waiting_list import keeps_places
 from tournaments.services.floor import clock, seating
 from tournaments.services.floor.venue_tables import seated_elsewhere
 from tournaments.services.payouts import prize_table
@@ -28,6 +30,7 @@ REOPEN_BOOKS = Action("reopen_books", Duty.DIRECT, cash_only=True)
 
 
 Status = Tournament.Status
+_MOST_NAMED = 10
 
 
 def publish(actor: Actor, tournament: Tournament) -> None:
@@ -74,11 +77,14 @@ def start(
         if flight.started_at:
             what = flight if tournament.has_flights else "The event"
             raise RuleError("already_started", f"{what} has already started.")
-        warnings = start_warnings(flight)
+        warnings, kept_places = start_warnings(flight), keeps_places(flight)
         change.set_flight(started_at=timezone.now())
         if not flight.seats_drawn:
             seating.draw_seats(flight)
         clock.start_clock(flight)
+        # Reserved places are kept only until now, so alternates get those that are still empty.
+        called = alternates.fill_seats(change) if kept_places else []
+        change.tell(*(f"{one.player} goes to {one.seat_label}." for one in called[:_MOST_NAMED]))
         empty = not flight.participants.counted().exists()
         if empty and (accepted is not None or not _may_still_enter(flight)):
             raise RuleError("no_entries", "Nobody is registered. Register the players first.")
@@ -86,7 +92,8 @@ def start(
             change.ask(*(one for one in warnings if one not in accepted))
         change.warn(*warnings)
         did = "Started" if flight.seats_drawn else "Drew the seats and started"
-        change.log(START_EVENT, f"{did} the clock", undo={})
+        undo = {"called": [entry.pk for entry in called]} if called else {}
+        change.log(START_EVENT, f"{did} the clock", undo=undo)
     return warnings + unseated_warnings(flight)
 
 
@@ -171,6 +178,8 @@ def _unstart(change: Change, data: dict[str, Any]) -> None:
         raise RuleError("in_play", "Players have gone out since the start. Undo that first.")
     if flight.bagging:
         raise RuleError("in_play", "Stacks have been bagged since the start. Undo that first.")
+    if "called" in data:
+        alternates.send_back_to_wait(change, data["called"])
     change.set_flight(started_at=None)
     if not flight.seats_drawn:
         seating.clear_seats(flight)

@@ -150,6 +150,10 @@ def _remove(change: Change, flight: Flight) -> None:
             f"{flight} has sold entries, so it is kept. Refund them and close its registration, "
             "and the next day is drawn without it.",
         )
+    elif flight.reservations.filter(withdrawn=False).exists():
+        raise RuleError(
+            "has_reservations", f"Players have reserved for {flight}. Cancel for them first."
+        )
     else:
         _delete(change, flight)
     keep_days(change)

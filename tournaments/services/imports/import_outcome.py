@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from tournaments.files.matching import Match, Verdict
 from tournaments.models import Tournament, Venue
 from tournaments.rules.money import format_count, format_money
+from tournaments.services.entries.waiting_list import keeps_places, would_wait
 
 FILLED_IN = ("email", "nickname", "phone", "note")
 
@@ -39,7 +40,7 @@ def outcome_of(matches: Sequence[Match], entered: set[int], event: Tournament | 
     left_out = sum(match.skipped for match in matches)
     joining = {match.player.id for match in matches if match.player} - entered
     registered = created + len(joining) if event else 0
-    alternates = _alternates(event, registered) if event else 0
+    alternates = _alternates(event, registered, joining) if event else 0
     locale = Venue.objects.current().locale
 
     def some(count: int, one: str, many: str) -> str:
@@ -80,9 +81,11 @@ def outcome_of(matches: Sequence[Match], entered: set[int], event: Tournament | 
     )
 
 
-def _alternates(event: Tournament, joining: int) -> int:
+def _alternates(event: Tournament, joining: int, known_ids: set[int]) -> int:
     if event.capacity is None:
         return 0
+    if keeps_places(event.current_flight):
+        return would_wait(event.current_flight, joining, known_ids)
     if event.entries.waiting().exists():  # nobody goes ahead of them
         return joining
     return max(joining - max(event.capacity - event.entries.active().count(), 0), 0)

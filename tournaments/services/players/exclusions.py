@@ -7,7 +7,7 @@ import hmac
 import re
 import secrets
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -45,6 +45,8 @@ _MOST_QUESTIONS = 20
 
 # What kind of detail it is, and its text in a form that ignores how it was typed.
 Detail = tuple[str, str]
+# Called with the player, under the locks, when an exclusion has been recorded.
+after_exclusion: list[Callable[[Player], None]] = []
 
 
 def today() -> date:
@@ -157,6 +159,8 @@ def exclude(
         refuse_unless_as_shown(actor)
         exclusion = player.exclusions.create(kind=kind, starts=starts, until=until, reason=reason)
         history.record(actor, None, EXCLUDE, f"{exclusion} for {history.mention(player.pk)}")
+        for follow in after_exclusion:
+            follow(player)
     return exclusion
 
 

@@ -52,7 +52,7 @@ def players_matching(text: str) -> QuerySet[Player]:
 
 
 def find_players(tournament: Tournament, text: str, limit: int = 8) -> list[Player]:
-    """An exact name first, then this event's players, then names that start as typed.
+    """An exact name first, then this event's players and reservations, then names that start so.
 
     "3-5" finds who sits at table 3, seat 5.
     """
@@ -72,6 +72,9 @@ def find_players(tournament: Tournament, text: str, limit: int = 8) -> list[Play
     entries = Entry.objects.filter(tournament=tournament, player=OuterRef("pk"))
     entered = matching.filter(Exists(entries.exclude(status=Entry.Status.VOID)))
     here = dict(entered.values_list("pk", "folded")[: limit * 2])
+    if tournament.has_reservations:
+        listed = tournament.reservations.filter(withdrawn=False).values("player")
+        here |= dict(matching.filter(pk__in=listed).values_list("pk", "folded")[: limit * 2])
     folded |= here
     if number is None:
         starting = Player.objects.filter(folded__gte=typed).values_list("pk", "folded")[:limit]

@@ -29,6 +29,7 @@ from tournaments.models import (
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import ERASED, redact
 from tournaments.services.backups import wal
+from tournaments.services.coming.people import forget
 from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Actor, Duty
@@ -67,6 +68,7 @@ def erase_player(actor: Actor, player: Player, *, keep_block: bool = True) -> No
 def erase_details(player: Player, events: Sequence[Tournament]) -> None:
     """Erases without asking, as a restore must. Call it inside `changing_players`."""
     records = list(records_of(player))
+    forget(records)
     _erase_reasons_about(records)
     erase_mentions(records, events)
     _erase_admin_history(records)

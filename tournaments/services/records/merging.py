@@ -8,6 +8,7 @@ from math import inf
 from tournaments.models import Entry, NightResult, Player, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.names import fold
+from tournaments.services.coming.people import follow_merge
 from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Duty, changing
@@ -80,6 +81,7 @@ def merge_players(actor: Actor, kept: Player, duplicate: Player) -> Merge:
         _merge_details(kept, duplicate)
         duplicate.exclusions.update(player=kept)
         duplicate.tickets.update(player=kept)
+        follow_merge(kept, duplicate)
         moved = NightResult.objects.filter(player=duplicate, night__tournament__in=plan.moved)
         moved.update(player=kept)
         keep_standings(duplicate.standings.values_list("season", flat=True))

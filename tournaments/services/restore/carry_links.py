@@ -31,5 +31,7 @@ def carry_links(rows: list[Row], find: Callable[[int], Player | None]) -> list[s
         )
     said = [f"Still ended: {counted(ended_again, 'personal link')}."] if ended_again else []
     if lost:
-        said.append(f"Ended, as the backup has no place for them: {counted(lost, 'personal link')}.")
+        said.append(
+            f"Ended, as the backup has no place for them: {counted(lost, 'personal link')}."
+        )
     return said

@@ -7,12 +7,14 @@ from django.db.models import Model
 
 from tournaments.models import Exclusion, Player, Tournament
 from tournaments.rules.names import counted, fold
+from tournaments.services.coming.people import follow_exclusion
 from tournaments.services.core import history
 from tournaments.services.players import exclusions
 from tournaments.services.players.player_records import changing_players, records_of
 from tournaments.services.players.profiles import number_among_namesakes
 from tournaments.services.records import erasure
 from tournaments.services.records.erased_text import erase_as_before
+from tournaments.services.restore.carry_links import carry_links
 from tournaments.services.restore.endings import Endings, Row
 
 _CHECK_TEXT = (
@@ -29,7 +31,7 @@ def carry_players(present: Endings) -> list[str]:
     public = Tournament.objects.filter(public_key__in=present.unpublished_keys)
     for event in public.exclude(published_at=None):
         said.append(f"{event} is public again, because it is published in the backup.")
-    return said + _carry_nickname_only(people)
+    return said + _carry_nickname_only(people) + carry_links(present.links, people.find)
 
 
 class _People:
@@ -162,6 +164,7 @@ def _carry_exclusion(row: Row, player: Player) -> list[str]:
             return []
         if row["lifted_at"]:
             return [f"The {str(added).lower()} of {player} stays lifted."]
+        follow_exclusion(player)
         kept = f"The {str(added).lower()} of {player} stays in force."
         return [kept, *exclusions.exclusion_warnings(added)]
     if row["lifted_at"] and not saved.lifted_at:

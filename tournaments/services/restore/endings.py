@@ -1,4 +1,4 @@
-"""What a restore must know of a database: its accounts, exclusions and erased people."""
+"""What a restore must know of a database: its accounts, links, exclusions and erased people."""
 
 from collections import defaultdict
 from contextlib import suppress
@@ -33,6 +33,7 @@ class Endings:
     # By column and then by row, the values from which an erasure has taken something.
     erased_text: dict[Any, dict[Any, Any]]
     unpublished_keys: list[str]
+    links: list[Row]
 
 
 def read(database: BaseDatabaseWrapper) -> Endings:
@@ -71,4 +72,5 @@ def read(database: BaseDatabaseWrapper) -> Endings:
                 erased[column] = dict(found.values_list("pk", name))
     players = {player["id"]: player for player in rows("tournaments.Player")}
     exclusions = rows("tournaments.Exclusion")
-    return Endings(players, exclusions, accounts, lines, last, erased, unpublished)
+    links = rows("tournaments.PersonalLink")
+    return Endings(players, exclusions, accounts, lines, last, erased, unpublished, links)

@@ -164,7 +164,7 @@ class Requests(View):
 
     @describe("List the newcomers who wait for an answer", gives=PlaceRequestSerializer(many=True))
     def get(self, request: Request, event_id: int) -> object:
-        return self.event(event_id).place_requests.filter(status=PlaceRequest.Status.ASKED)
+        return self.event(event_id).place_requests.unanswered()
 
 
 class Accept(View):

@@ -26,8 +26,12 @@ def chat_text(request: HttpRequest, flight: Flight, roll: Roll) -> str:
     with speaking(language_of(venue.locale), venue.locale):
         head = [flight.title]
         if flight.start:
-            head.append(f"{short_date(flight.start, 'weekday')}, {time_of_day(flight.start, venue)}")
-        head.append(labelled(tr("Buy-in"), format_money(event.buy_in, event.currency, venue.locale)))
+            head.append(
+                f"{short_date(flight.start, 'weekday')}, {time_of_day(flight.start, venue)}"
+            )
+        head.append(
+            labelled(tr("Buy-in"), format_money(event.buy_in, event.currency, venue.locale))
+        )
         if event.cancelled:
             return "\n".join([*head[:-1], tr("This night is called off.")])
         if event.published_at:
@@ -51,7 +55,9 @@ def _invitation(request: HttpRequest, flight: Flight, roll: Roll) -> list[str]:
         return []
     lines = []
     if roll.places_left:
-        lines.append(tr_count("{count} place is left.", "{count} places are left.", roll.places_left))
+        lines.append(
+            tr_count("{count} place is left.", "{count} places are left.", roll.places_left)
+        )
     elif roll.places_left == 0:
         lines.append(tr("It is full, but you can join the waiting list."))
     if flight.tournament.published_at and PersonalLink.objects.exclude(player=None).exists():

@@ -29,6 +29,10 @@ HELP_PAGES = {
         receipt void-purchase receipts cash-report-csv cash-report-pdf cash-report sell-to-many
         sell-to-chosen signing-sheet slip close-books closing-up admin:tournaments_payment_desk""",
     "closing-up#players": "players player edit-player erase-player merge-players new-player",
+    "coming": """
+        coming reserve reserve-many cancel-reservation accept-request decline-request
+        ask-for-place""",
+    "coming#personal-links": "links make-link make-links end-link personal personal-calendar",
     "deployment": "staff staff-account",
     "during-play": """
         console cancel-question cancel-event eliminate entry pot-winners remove reorder restore find

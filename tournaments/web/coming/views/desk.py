@@ -6,7 +6,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from tournaments.models import Flight, PlaceRequest, Player, Reservation, Tournament
+from tournaments.models import Flight, Player, Reservation, Tournament
 from tournaments.rules.names import counted
 from tournaments.services.coming import newcomers, reservations, roll
 from tournaments.services.core.roles import Duty, duties_of
@@ -67,7 +67,7 @@ def page(request: HttpRequest, event: Tournament, flight: Flight) -> HttpRespons
 
 def _ways_to_add(flight: Flight) -> dict[str, Any]:
     before, last_time = roll.as_last_time(flight)
-    requests = list(flight.place_requests.filter(status=PlaceRequest.Status.ASKED))
+    requests = list(flight.place_requests.unanswered())
     namesakes = newcomers.known_namesakes(requests)
     return {
         "may_add": True,

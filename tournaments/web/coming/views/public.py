@@ -140,7 +140,10 @@ def ask(request: HttpRequest, public_key: str) -> HttpResponse:
     showing = published(public_key)
     if not showing.event.takes_requests:
         raise Http404
-    context: dict[str, Any] = {"showing": showing, "is_open": newcomers.takes_requests(showing.flight)}
+    context: dict[str, Any] = {
+        "showing": showing,
+        "is_open": newcomers.takes_requests(showing.flight),
+    }
     if request.method != "POST":
         return render(request, "coming/ask.html", context)
     try:
