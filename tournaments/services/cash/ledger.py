@@ -17,7 +17,8 @@ from tournaments.rules.names import shown_name
 from tournaments.rules.pool import Split
 from tournaments.services.core.together import for_each, once
 
-ITEM_NAMES = dict(Purchase.Kind.choices) | dict(Donation.Kind.choices)
+DUES = "dues"  # of a season: in the takings, but in no event's ledger
+ITEM_NAMES = dict(Purchase.Kind.choices) | dict(Donation.Kind.choices) | {DUES: "Season dues"}
 _WHAT = {
     "sale": "{}",
     "refund": "{} refunded",

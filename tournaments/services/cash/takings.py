@@ -18,10 +18,12 @@ from django.db.models import Q, QuerySet, Sum
 from tournaments.models import (
     BuyBack,
     Donation,
+    DuesPayment,
     FundPayment,
     Method,
     Payment,
     Purchase,
+    Season,
     Ticket,
     Tournament,
     Venue,
@@ -31,7 +33,7 @@ from tournaments.models.purchases import METHOD_NAMES
 from tournaments.rules.errors import invalid
 from tournaments.rules.names import shown_name
 from tournaments.services.accounts.venue import current_venue
-from tournaments.services.cash.ledger import LedgerLine, cashier_names, ledger_of
+from tournaments.services.cash.ledger import DUES, LedgerLine, cashier_names, ledger_of
 from tournaments.services.cash.payments import MONEY_METHODS
 from tournaments.services.cash.report import (
     Takings,
@@ -115,7 +117,7 @@ class Books:
 
     @property
     def fund_net(self) -> int:
-        return self.sums["to_fund"] - self.sums["from_fund"] - self.sums["fund_prizes"]
+        return self._sum("to_fund", "dues") - self._sum("from_fund", "fund_prizes")
 
     @property
     def house_result(self) -> int:
@@ -187,6 +189,10 @@ def takings_of(actor: Actor, first: date, last: date) -> Period:
         if first <= (on := gaming_day(line.at, venue)) <= last:
             books_in(currency).rows.append((on, name, line))
             books_in(currency).sums[key] -= line.amount
+    for season, line in _dues(around):
+        if first <= (on := gaming_day(line.at, venue)) <= last:
+            books_in(season.currency).rows.append((on, f"Dues of {season}", line))
+            books_in(season.currency).sums.update(money_in=line.amount, dues=line.amount)
     unspent = Ticket.objects.outstanding().order_by().values_list("event__currency")
     for currency, value in unspent.annotate(Sum("value")):
         books_in(currency).sums["tickets_unspent"] = int(value)
@@ -257,6 +263,27 @@ def _add_event(books: Books, name: str, night: _Night, days: list[date | None]) 
         elif line.method in MONEY_METHODS:
             sums["paid_out" if on else "out_other_days"] -= line.amount
     sums.update(night.sums)
+
+
+def _dues(written: Q) -> Iterator[tuple[Season, LedgerLine]]:
+    """Dues belong to no event. They are taken like a sale, and all go to the season's fund."""
+    cashiers = cashier_names()
+    for row in DuesPayment.objects.filter(written).select_related("season", "player"):
+        yield (
+            row.season,
+            LedgerLine(
+                at=row.created_at,
+                kind="refund" if row.reverses_id else "sale",
+                item=DUES,
+                receipt=None,
+                slip=None,
+                entry=None,
+                player=str(row.player),
+                method=row.method,
+                amount=-row.amount if row.reverses_id else row.amount,
+                cashier=cashiers[row.cashier_id],
+            ),
+        )
 
 
 def _outside_events(written: Q) -> Iterator[tuple[str, str, str, LedgerLine]]:
