@@ -13,9 +13,10 @@ from django.db import connection
 from rest_framework.authtoken.models import Token
 
 from tests.factories import everything_stored, in_play, knock_out, make_event, undo_last
-from tournaments.models import Exclusion, Player
+from tournaments.models import Exclusion, Player, Venue
 from tournaments.rules.errors import RuleError
 from tournaments.services.accounts import staff_accounts as staff
+from tournaments.services.accounts.venue import change_venue
 from tournaments.services.backups import backup_store
 from tournaments.services.core.conversation import confirmed
 from tournaments.services.entries.registration import register
@@ -280,6 +281,20 @@ def test_a_lifted_ban_and_a_wish_for_privacy_outlast_restores(back_up):
     assert "The backup lacks Cy Later" in restore(early)
     assert "The house ban of Egon Sample stays lifted." in restore(later)
     assert (excluded(), Player.objects.get().public_name) == ([], "Ghost")
+
+
+def test_a_public_page_that_was_switched_off_stays_off(back_up):
+    create_player(None, name="Egon Sample")
+    change_venue(None, has_public_page=True)
+    on = back_up("on")
+    assert "public page" not in restore(on)
+    assert Venue.objects.get().has_public_page
+    change_venue(None, has_public_page=False)
+    off = back_up("off")
+    assert "public page stays switched off" in restore(on)
+    assert not Venue.objects.get().has_public_page
+    change_venue(None, has_public_page=True)
+    assert "public page is switched off, as it is in the backup" in restore(off)
 
 
 @embedded_only

@@ -33,6 +33,8 @@ class Endings:
     # By column and then by row, the values from which an erasure has taken something.
     erased_text: dict[Any, dict[Any, Any]]
     unpublished_keys: list[str]
+    # None if the venue was never saved, or could not be read.
+    has_public_page: bool | None = None
     links: list[Row]
 
 
@@ -70,7 +72,21 @@ def read(database: BaseDatabaseWrapper) -> Endings:
             if hasattr(models.get(label), name):
                 found = table(label).filter(**{f"{name}__icontains": ERASED})
                 erased[column] = dict(found.values_list("pk", name))
+    has_public_page = None
+    with suppress(DatabaseError):
+        for venue in rows("tournaments.Venue"):
+            has_public_page = venue.get("has_public_page")
     players = {player["id"]: player for player in rows("tournaments.Player")}
     exclusions = rows("tournaments.Exclusion")
     links = rows("tournaments.PersonalLink")
-    return Endings(players, exclusions, accounts, lines, last, erased, unpublished, links)
+    return Endings(
+        players,
+        exclusions,
+        accounts,
+        lines,
+        last,
+        erased,
+        unpublished,
+        links,
+        has_public_page=has_public_page,
+    )

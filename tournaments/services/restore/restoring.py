@@ -18,6 +18,7 @@ from tournaments.services.core.actions import Action
 from tournaments.services.restore import endings
 from tournaments.services.restore.carry_accounts import carry_accounts
 from tournaments.services.restore.carry_players import carry_players
+from tournaments.services.restore.carry_venue import carry_venue
 
 RESTORE_BACKUP = Action("restore", None)
 
@@ -83,7 +84,7 @@ def _carry_over(draft: Path, present: endings.Endings | None) -> list[str]:
     if present:
         with backup_rows.in_place_of_default(draft):
             with transaction.atomic():
-                said += carry_accounts(present) + carry_players(present)
+                said += carry_accounts(present) + carry_players(present) + carry_venue(present)
             with connection.cursor() as cursor:
                 cursor.execute("VACUUM")  # No spare part of a page keeps an erased name.
     return said
