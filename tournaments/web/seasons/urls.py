@@ -1,7 +1,9 @@
 from django.urls import include, path
 
 from tournaments.web.seasons.api import seasons
-from tournaments.web.seasons.views import pages, public
+from tournaments.web.seasons.api.dues import Dues, UndoDues
+from tournaments.web.seasons.api.finalists import Finalists, ReplaceFinalist
+from tournaments.web.seasons.views import dues, pages, public, replacements
 
 _public = [
     path("", public.home, name="public-season"),
@@ -25,6 +27,8 @@ _api_season = [
     path("adjustments/<int:row_id>/", seasons.OneAdjustment.as_view()),
     path("fund-payments/", seasons.FundPayments.as_view()),
     path("fund-payments/<int:row_id>/undo/", seasons.UndoFundPayment.as_view()),
+    path("dues/", Dues.as_view()),
+    path("dues/<int:row_id>/undo/", UndoDues.as_view()),
     path("final/", seasons.Final.as_view()),
 ]
 console_routes = [
@@ -52,8 +56,16 @@ staff_routes = [
         pages.undo_payment,
         name="undo-fund-payment",
     ),
+    path("seasons/<int:season_id>/dues/", dues.dues_list, name="season-dues"),
+    path("seasons/<int:season_id>/dues/take/", dues.take, name="take-dues"),
+    path("seasons/<int:season_id>/dues/<int:row_id>/refund/", dues.refund, name="refund-dues"),
     path("nights/<int:night_id>/", pages.night_page, name="night"),
 ]
+staff_event_routes = [
+    path("replace-finalist/", replacements.replace_finalist, name="replace-finalist")
+]
+api_event_routes = [path("finalists/", Finalists.as_view())]
+api_entry_routes = [path("replace/", ReplaceFinalist.as_view())]
 api_routes = [
     path("seasons/", seasons.Seasons.as_view()),
     path("nights/<int:night_id>/", seasons.OneNight.as_view()),

@@ -35,6 +35,11 @@ from tournaments.web.core.forms import (
 from tournaments.web.core.frame import framed, link
 from tournaments.web.core.links import room_link
 from tournaments.web.seasons import forms
+from tournaments.web.seasons.presenters.adjustments import (
+    listed_adjustments,
+    night_choices,
+    players_to_choose,
+)
 from tournaments.web.seasons.presenters.share_card import night_card
 from tournaments.web.seasons.presenters.standings_page import (
     PREVIEW_FIELDS,
@@ -45,7 +50,7 @@ from tournaments.web.seasons.presenters.standings_table import shown_points
 from tournaments.web.seasons.views.public import night_context, picture_response, standings_context
 
 TYPED = "season-typed"  # in the session: what a refused form held, to be shown again
-_KEPT = ("player", "points", "reason", "amount")
+_KEPT = ("player", "points", "reason", "night", "amount")
 USUAL_FINALISTS = 9
 
 
@@ -101,12 +106,13 @@ def season_home(request: HttpRequest, season: Season) -> HttpResponse:
         "seasons/season.html",
         season.name,
         **standings_context(standings, shown, public=False),
-        everyone=[standings.players[line.player] for line in standings.lines],
+        everyone=players_to_choose(standings),
         public_url=room_link(request, season.public_path),
         last=season_setup.last_night(season),
         final=finals.final_of(season),
         nights=season.nights.reverse(),
-        adjustments=season.adjustments.select_related("player"),
+        adjustments=listed_adjustments(standings),
+        night_choices=night_choices(standings),
         fund=fund_of(season),
         fund_owed=still_owed(season),
         payments=[one for one in payments if not one.reverses_id and one.pk not in undone],
@@ -189,10 +195,17 @@ def adjust(request: HttpRequest, season: Season) -> str:
     given = forms.AdjustmentForm(request.POST).read()
     player = get_object_or_404(Player, pk=given["player"])
     row = season_setup.adjust_points(
-        request.user, season, player, given["points"], given["reason"], seen=given["seen"]
+        request.user,
+        season,
+        player,
+        given["points"],
+        given["reason"],
+        night=given["night"],
+        seen=given["seen"],
     )
     amount = shown_points(abs(row.points), current_venue().locale)
-    return f"{player} {'gains' if row.points > 0 else 'loses'} {amount} in the standings."
+    where = given["night"] or "the standings"
+    return f"{player} {'gains' if row.points > 0 else 'loses'} {amount} in {where}."
 
 
 @season_action(season_setup.ADJUST_POINTS)
