@@ -1,6 +1,6 @@
 """Who sits where, by name for the wall and by table for the dealers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from django.utils import timezone
@@ -12,6 +12,7 @@ from tournaments.printing.document import Document, Letterhead, Printed, for_pla
 from tournaments.rules.money import format_count
 from tournaments.rules.names import fold
 from tournaments.rules.words import tr, tr_count
+from tournaments.services.seasons.finalists import final_stacks
 from tournaments.web.core.times import date_and_time
 
 TABLES_ACROSS = 3
@@ -37,8 +38,16 @@ def seating_list(flight: Flight, venue: Venue, letterhead: Letterhead, by: str =
         document.paragraph(tr("Nobody is seated. The next day’s seats are drawn from the bags."))
     elif not flight.has_seats:
         document.paragraph(tr("Seats are drawn at the start. Only pinned seats are known so far."))
-    if entries and by != "table":
-        _by_name(document, entries, venue.locale if flight.day > 1 else "")
+    starting = _stacks(final_stacks(flight.tournament), venue)
+    if entries and by != "table" and flight.day > 1:
+        counted = {entry.pk: entry.chips for entry in entries}
+        _by_name(document, entries, tr("Chips"), _stacks(counted, venue))
+    elif entries and by != "table":
+        _by_name(document, entries, tr("Starting stack"), starting)
+    if starting and not flight.has_seats:
+        unseated = flight.participants.active().filter(table=None).select_related("player")
+        rows = [[entry.player.public_name, starting[entry.pk]] for entry in unseated]
+        document.table([Column(tr("Player"), 3), Column(tr("Starting stack"), 1, "right")], rows)
     if waiting := list(flight.participants.waiting().select_related("player")):
         document.heading(tr("Alternates, in order"))
         rows = [[str(turn), entry.player.public_name] for turn, entry in enumerate(waiting, 1)]
@@ -46,17 +55,19 @@ def seating_list(flight: Flight, venue: Venue, letterhead: Letterhead, by: str =
     if entries and by != "name":
         if by != "table":
             document.page_break()
-        _by_table(document, entries)
+        _by_table(document, entries, starting)
     return document.render()
 
 
-def _by_name(document: Document, entries: list[Entry], locale: str) -> None:
-    """The list by name. With a `locale`, it also shows each player's stack."""
+def _stacks(chips: Mapping[int, int | None], venue: Venue) -> dict[int, str]:
+    return {pk: "" if n is None else format_count(n, venue.locale) for pk, n in chips.items()}
+
+
+def _by_name(document: Document, entries: list[Entry], title: str, stacks: dict[int, str]) -> None:
+    """The list by name. With `stacks`, by entry id, it has a column for them under `title`."""
 
     def chips(entry: Entry) -> list[str]:
-        if not locale:
-            return []
-        return ["" if entry.chips is None else format_count(entry.chips, locale)]
+        return [stacks.get(entry.pk, "")] if stacks else []
 
     document.heading(tr("By name"))
     ordered = sorted(entries, key=lambda entry: fold(entry.player.public_name))
@@ -72,25 +83,31 @@ def _by_name(document: Document, entries: list[Entry], locale: str) -> None:
         Column(tr("Table"), 1, "center"),
         Column(tr("Seat"), 1, "center"),
     ]
-    columns += [Column(tr("Chips"), 1.2, "right")] * bool(locale)
+    columns += [Column(title, 1.2, "right")] * bool(stacks)
     # One long table is split afresh for every page, which is slow for thousands of rows.
     for first in range(0, len(rows), 1_000):
         document.table(columns, rows[first : first + 1_000], pad=2)
 
 
-def _by_table(document: Document, entries: list[Entry]) -> None:
+def _by_table(document: Document, entries: list[Entry], stacks: dict[int, str]) -> None:
     document.heading(tr("By table"))
     ordered = sorted(entries, key=lambda entry: (entry.table or 0, entry.seat or 0))
     tables = [list(players) for _, players in groupby(ordered, lambda entry: entry.table)]
     for first in range(0, len(tables), TABLES_ACROSS):
-        _side_by_side(document, tables[first : first + TABLES_ACROSS])
+        _side_by_side(document, tables[first : first + TABLES_ACROSS], stacks)
 
 
-def _side_by_side(document: Document, tables: Sequence[list[Entry]]) -> None:
+def _side_by_side(
+    document: Document, tables: Sequence[list[Entry]], stacks: dict[int, str]
+) -> None:
+    def label(entry: Entry) -> str:
+        name = entry.player.public_name
+        return f"{name} ({stacks[entry.pk]})" if entry.pk in stacks else name
+
     titles = [tr("Table {number}", number=players[0].table) for players in tables]
     titles += [""] * (TABLES_ACROSS - len(tables))
     columns = [Column(tr("Seat"), 1, "center"), *(Column(title, 4) for title in titles)]
-    names = [{e.seat or 0: e.player.public_name for e in players} for players in tables]
+    names = [{e.seat or 0: label(e) for e in players} for players in tables]
     rows = [
         [str(seat), *(at.get(seat, "–") for at in names), *[""] * (TABLES_ACROSS - len(tables))]
         for seat in range(1, max(map(max, names)) + 1)
