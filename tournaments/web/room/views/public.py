@@ -18,6 +18,7 @@ from tournaments.services.floor.levels import levels_of
 from tournaments.services.payouts.bounties import won_and_left
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.results import results_of
+from tournaments.services.seasons.finalists import final_stacks
 from tournaments.web.core.language import for_phones
 from tournaments.web.core.links import Showing, published
 from tournaments.web.flights.presenters import chip_counts
@@ -39,6 +40,7 @@ class Listed:
     table: int | None = None
     seat: int | None = None
     chips: int | None = None
+    starts_with: int | None = None  # in a season's final, where each has a stack of their own
     tied: bool = False
     prize: int = 0
     in_deal: bool = False
@@ -60,13 +62,20 @@ def _in_play(showing: Showing) -> list[Listed]:
     entries = live.select_related("player").only(
         "tournament", "status", "table", "seat", "chips", *names
     )
-    rows, turn = [], 0
+    rows, turn, stacks = [], 0, final_stacks(showing.event)
     for entry in entries:
         waiting = entry.status == Entry.Status.WAITING
         turn += waiting
         rank = turn if waiting else None
         rows.append(
-            _listed(entry.player, table=entry.table, seat=entry.seat, rank=rank, chips=entry.chips)
+            _listed(
+                entry.player,
+                table=entry.table,
+                seat=entry.seat,
+                rank=rank,
+                chips=entry.chips,
+                starts_with=stacks.get(entry.pk),
+            )
         )
     return sorted(rows, key=lambda row: row.folded)
 
