@@ -2,13 +2,13 @@ from typing import Any
 
 from django.conf import settings
 from django.db import models
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import Expression, OuterRef, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from tournaments.models.entries import Entry
 from tournaments.models.fields import ChipsField, DeskRow, MoneyField, MoneyQuerySet
-from tournaments.models.purchases import METHOD_NAMES, Method, Purchase
+from tournaments.models.purchases import METHOD_NAMES, REST, Method, Purchase
 from tournaments.models.row_order import RevisionField
 from tournaments.models.tournament import Tournament
 
@@ -18,6 +18,14 @@ class PaymentQuerySet(MoneyQuerySet["Payment"]):
         """The payments that stand: not those that were undone, nor the rows that undid them."""
         # `reverses=None` would be slow: SQLite would choose that unique index, and read every row.
         return self.exclude(reverses__isnull=False).filter(reversal=None)
+
+    def parts(self) -> "PaymentQuerySet":
+        """What has been paid towards purchases that were owed, short of the whole."""
+        return self.in_force().filter(kind=Payment.Kind.PART)
+
+    def deciding_the_method(self) -> "PaymentQuerySet":
+        """A purchase that is paid only in part is still owed."""
+        return self.in_force().exclude(kind=Payment.Kind.PART)
 
     def winnings(self) -> "PaymentQuerySet":
         return self.filter(kind__in=[Payment.Kind.PRIZE, Payment.Kind.BOUNTY])
@@ -129,5 +137,12 @@ class CashCount(models.Model):
 
 def with_method(purchases: QuerySet[Purchase]) -> QuerySet[Any]:
     """Annotates purchases with `paid_by`, how it is paid after any collection or correction."""
-    settled = Payment.objects.in_force().filter(purchase=OuterRef("pk")).order_by("-id")
+    settled = Payment.objects.deciding_the_method().filter(purchase=OuterRef("pk")).order_by("-id")
     return purchases.annotate(paid_by=Coalesce(Subquery(settled.values("method")[:1]), "method"))
+
+
+def rest_less_parts() -> Expression:
+    """How much of a purchase its `paid_by` covers: not what a ticket or a part payment did."""
+    parts = Payment.objects.parts().filter(purchase=OuterRef("pk")).order_by().values("purchase")
+    paid = Subquery(parts.annotate(paid=Sum("amount")).values("paid"))
+    return REST - Coalesce(paid, 0, output_field=MoneyField())

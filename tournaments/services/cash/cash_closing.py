@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Sum
 
-from tournaments.models.purchases import REST
 from tournaments.rules.money import format_count, format_money
 from tournaments.rules.names import counted
 from tournaments.services.cash.payments import debts
@@ -46,7 +45,7 @@ def _money(report: Report, locale: str) -> Iterator[OpenItem]:
         undrawn = f"{money(report.bounties_on_heads)} in mystery envelopes"
         yield OpenItem(f"{undrawn} is still to be drawn.", f"{undrawn} not drawn")
     if report.debts:
-        amount = money(sum(purchase.rest for purchase in report.debts))
+        amount = money(sum(purchase.owed for purchase in report.debts))
         owed = f"owed to the house on {counted(len(report.debts), 'receipt')}"
         yield OpenItem(f"{amount} is still {owed}.", f"{amount} {owed}")
 
@@ -85,7 +84,7 @@ def alerts_of(figures: Figures) -> Alerts:
     """The desk's alerts. Bounties count only after the event, as they take a replay to work out."""
     event = figures.tournament
     balances = balances_of(figures, with_bounties=event.is_over)
-    owed = debts(event).aggregate(count=Count("*"), total=Sum(REST, default=0))
+    owed = debts(event).aggregate(count=Count("*"), total=Sum("owed", default=0))
     return Alerts(
         to_pay=sum(one.due for one in balances),
         overpaid=sum(one.overpaid for one in balances),

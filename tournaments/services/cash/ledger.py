@@ -19,6 +19,7 @@ from tournaments.services.core.together import for_each, once
 
 DUES = "dues"  # of a season: in the takings, but in no event's ledger
 ITEM_NAMES = dict(Purchase.Kind.choices) | dict(Donation.Kind.choices) | {DUES: "Season dues"}
+_COLLECTING = {Payment.Kind.DEBT, Payment.Kind.PART}
 _WHAT = {
     "sale": "{}",
     "refund": "{} refunded",
@@ -167,16 +168,17 @@ def _payments(
                 for one in reversed(written[payment.reverses_id])
             ]
         elif payment.purchase_id:
-            collected, taker = payment.kind == Payment.Kind.DEBT, takers[payment.purchase_id]
+            collected, taker = payment.kind in _COLLECTING, takers[payment.purchase_id]
             kind = "collection" if collected else "correction"
             line = on_this_slip(sales[payment.purchase_id], kind=kind, split=Split())
+            line = replace(line, amount=payment.amount)
             lines = [
                 replace(line, method=payment.was, amount=-payment.amount, cashier=taker),
                 replace(line, method=payment.method, cashier=cashier if collected else taker),
             ]
         else:
             lines = [_winnings_line(payment, cashier)]
-        if payment.purchase_id:
+        if payment.purchase_id and payment.kind != Payment.Kind.PART:
             takers[payment.purchase_id] = lines[-1].cashier
         written[payment.pk] = lines
         yield from lines

@@ -6,6 +6,7 @@ No service words these itself, so no action and no way in can leave them out.
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import product
 
 from django.db.models import F
 
@@ -163,14 +164,26 @@ def _payments(rows: list[MoneyRow], money: Money) -> Iterator[str]:
         if movement := _movement(row):
             verb, method, amount = movement
             sums[verb][method] += amount
+    _leave_the_difference(sums)
     for verb, by_method in sums.items():
-        sentence = f"{verb} {_by_method(by_method, money)}."
-        yield sentence if verb == "Take" else Instruction(sentence)
+        if amounts := _by_method(by_method, money):
+            sentence = f"{verb} {amounts}."
+            yield sentence if verb == "Take" else Instruction(sentence)
+
+
+def _leave_the_difference(sums: dict[str, Counter[str]]) -> None:
+    """When debts are set against winnings, only the difference changes hands."""
+    for inward, outward in product(("Take", "Take back"), ("Hand over", "Refund")):
+        if inward in sums and outward in sums:
+            both = sums[inward] & sums[outward]
+            del both[TICKET]
+            sums[inward] -= both
+            sums[outward] -= both
 
 
 def _movement(row: MoneyRow) -> tuple[str, str, int] | None:
     """What the cashier does, by which method, and how much. An undo goes the other way."""
-    if isinstance(row, Payment) and row.kind == Payment.Kind.DEBT:
+    if isinstance(row, Payment) and row.kind in {Payment.Kind.DEBT, Payment.Kind.PART}:
         return ("Take" if row.incoming else "Refund"), row.method, row.amount
     if isinstance(row, Payment) and row.kind != Payment.Kind.CORRECTION:
         return ("Take back" if row.incoming else "Hand over"), row.method, row.amount

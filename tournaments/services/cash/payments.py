@@ -8,10 +8,11 @@ from typing import Any
 from django.db.models import QuerySet, Sum
 
 from tournaments.models import Entry, Method, Payment, Purchase, Tournament
-from tournaments.models.cash import with_method
+from tournaments.models.cash import rest_less_parts, with_method
 from tournaments.models.prepared import prepared
-from tournaments.models.purchases import METHOD_NAMES, REST, TICKET, check_method
+from tournaments.models.purchases import METHOD_NAMES, TICKET, check_method
 from tournaments.rules.errors import RuleError, invalid
+from tournaments.services.cash.reversals import reverse_slips
 from tournaments.services.cash.winnings import Winnings, prize_refusal, winnings_of
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
@@ -109,7 +110,7 @@ def collect(actor: Actor, purchase: Purchase, method: str = Method.CASH) -> Paym
             raise RuleError("not_owed", f"Nothing is owed on receipt {purchase.number}.")
         payment = _settle(change, purchase, Kind.DEBT, Method.OWED, method)
         summary = (
-            f"Collected {Figures(change.tournament).money(purchase.rest)} "
+            f"Collected {Figures(change.tournament).money(payment.amount)} "
             f"({_name(method)}) from {mention(purchase.entry.player_id)} "
             f"for receipt {purchase.number}"
         )
@@ -145,12 +146,18 @@ def correct_method(actor: Actor, purchase: Purchase, method: str, *, shown: str 
 
 
 def debts(tournament: Tournament) -> QuerySet[Any]:
-    """The purchases that are still owed."""
+    """The purchases that are still owed, each with the amount that is `owed`."""
     # Two short lists of ids, so that the purchases which were simply paid are never read.
     sold_owed = tournament.purchases.filter(method=Method.OWED).order_by().values("pk")
     made_owed = tournament.payments.filter(method=Method.OWED).order_by().values("purchase")
     ever = Purchase.objects.not_voided().filter(pk__in=sold_owed.union(made_owed, all=True))
-    return with_method(ever).filter(paid_by=Method.OWED, price__gt=0)
+    owed = with_method(ever).filter(paid_by=Method.OWED, price__gt=0)
+    return owed.annotate(owed=rest_less_parts())
+
+
+def open_part(purchase: Purchase) -> int:
+    """What collecting or correcting this purchase covers: all but tickets and part payments."""
+    return purchase.rest - sum(part.amount for part in purchase.payments.parts())
 
 
 @prepared
@@ -158,7 +165,7 @@ def _owed_elsewhere(event_id: int, player_ids: list[int]) -> QuerySet[Purchase, 
     theirs = Purchase.objects.not_voided().filter(entry__player__in=player_ids, price__gt=0)
     owed = with_method(theirs.exclude(tournament=event_id)).filter(paid_by=Method.OWED)
     by_event = owed.order_by("tournament").values_list("entry__player", "tournament")
-    return by_event.annotate(owed=Sum(REST))
+    return by_event.annotate(owed=Sum(rest_less_parts()))
 
 
 def debts_elsewhere(tournament: Tournament, player_ids: Iterable[int]) -> dict[int, list[Debt]]:
@@ -246,7 +253,7 @@ def _settle(change: Change, purchase: Purchase, kind: str, was: str, method: str
         entry_id=purchase.entry_id,
         purchase=purchase,
         kind=kind,
-        amount=purchase.rest,
+        amount=open_part(purchase),
         incoming=True,
         was=was,
         method=method,
@@ -288,33 +295,4 @@ def _refuse_if_stale(figures: Figures, shown: int | None, now: int, what: str) -
 @COLLECT.undone_by
 @CORRECT_METHOD.undone_by
 def _reverse(change: Change, data: dict[str, Any]) -> None:
-    rows = change.tournament.payments
-    number = next_number(Payment, change.tournament)
-    for payment in rows.filter(number=data["slip"]):
-        if payment.purchase:
-            refuse_if_void(payment.purchase)
-            later = payment.purchase.payments.in_force().filter(pk__gt=payment.pk)
-        else:
-            # Undoing a payment that was since taken back would return the money twice.
-            later = rows.in_force().filter(
-                entry__player=payment.entry.player_id,
-                kind=payment.kind,
-                incoming=not payment.incoming,
-                pk__gt=payment.pk,
-            )
-        if newer := later.last():
-            raise RuleError(
-                "changed_since", f"Slip {newer.number} builds on this one. Undo that first."
-            )
-        _write(
-            change,
-            number,
-            entry_id=payment.entry_id,
-            purchase_id=payment.purchase_id,
-            kind=payment.kind,
-            amount=payment.amount,
-            incoming=not payment.incoming,
-            method=payment.method,
-            was=payment.was,
-            reverses=payment,
-        )
+    reverse_slips(change, data.get("slips") or [data["slip"]])

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from django.db import transaction
 from django.db.models import Sum
 
-from tournaments.models import CashCount, Entry, Method, Payment, Purchase, Tournament
+from tournaments.models import CashCount, Entry, Method, Payment, Tournament
 from tournaments.models.purchases import METHOD_NAMES
 from tournaments.models.row_order import moment
 from tournaments.services.cash.cash_counts import Counts, counts_of
@@ -89,7 +89,7 @@ class Report:
     prize_pool: int
     bounties: int
     unsettled: list[Winnings]
-    debts: list[Purchase]
+    debts: list[Any]  # purchases, each with the amount that is `owed`
     chips_issued: int
     chips_in_play: int
     count: CashCount | None

@@ -253,7 +253,7 @@ def times_bought(entries: Iterable[Entry]) -> Bought:
 
 def method_of(purchase: Purchase) -> str:
     """How the purchase is paid now, after any collection or correction."""
-    latest = purchase.payments.in_force().last()
+    latest = purchase.payments.deciding_the_method().last()
     return latest.method if latest else purchase.method
 
 

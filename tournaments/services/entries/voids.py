@@ -12,6 +12,7 @@ from tournaments.models import (
     Entry,
     Knockout,
     Method,
+    Payment,
     Player,
     Purchase,
     Tournament,
@@ -95,6 +96,7 @@ def refund_all(change: Change, sold: QuerySet[Purchase], reason: str) -> list[Vo
     if voided := sold.filter(void__isnull=False).first():
         raise purchases.already_void(voided)
     rows = sorted(with_method(sold).order_by(), key=lambda purchase: purchase.number)
+    _refuse_if_part_paid(rows)
     chips: Counter[int] = Counter()
     for purchase in rows:
         chips[purchase.entry_id] -= purchase.chips
@@ -111,6 +113,19 @@ def refund_all(change: Change, sold: QuerySet[Purchase], reason: str) -> list[Vo
         Void(tournament=event, purchase=row, reason=reason, method=row.paid_by, cashier=cashier)
         for row in rows
     )
+
+
+def _refuse_if_part_paid(rows: list[Any]) -> None:
+    """Voiding a debt or a comp refunds nothing, so the player would lose the part they paid."""
+    unpaid = {row.pk: row for row in rows if row.paid_by in {Method.OWED, Method.COMP}}
+    parts = Payment.objects.parts().filter(tournament=rows[0].tournament_id) if unpaid else []
+    for part in parts:
+        if purchase := unpaid.get(part.purchase_id):
+            raise RuleError(
+                "part_paid",
+                f"Part of receipt {purchase.number} was paid in settling up, on slip "
+                f"{part.number}. Undo that transfer first.",
+            )
 
 
 def _refuse_if_bagged(sold: QuerySet[Purchase]) -> None:

@@ -18,9 +18,8 @@ from tournaments.models import (
     Purchase,
     Tournament,
 )
-from tournaments.models.cash import with_method
+from tournaments.models.cash import rest_less_parts, with_method
 from tournaments.models.entries import COUNTED
-from tournaments.models.purchases import REST
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.results import result_of_player
 from tournaments.services.players.player_records import records_of
@@ -156,7 +155,7 @@ def _events(records: list[int]) -> list[_Line]:
 
     purchases = with_method(Purchase.objects.not_voided().filter(entry__player__in=records))
     for pk, method, price, rest in purchases.order_by().values_list(
-        "entry", "paid_by", "price", REST
+        "entry", "paid_by", "price", rest_less_parts()
     ):
         lines[pk].spent += price - rest * (method == Method.COMP)
         lines[pk].owes += rest * (method == Method.OWED)

@@ -241,5 +241,5 @@ def _unsettled(report: Report) -> Section:
             lines.append(ReportLine(f"{name}: overpaid{seat}", (Amount(0), Amount(one.overpaid))))
     for debt in report.debts:
         what = f"{debt.get_kind_display().lower()}, receipt {debt.number}"
-        lines.append(ReportLine(f"{debt.entry.player}: {what}", (Amount(0), Amount(debt.rest))))
+        lines.append(ReportLine(f"{debt.entry.player}: {what}", (Amount(0), Amount(debt.owed))))
     return Section("Still owed", ("Player", "The house owes", "The player owes"), summed(lines))

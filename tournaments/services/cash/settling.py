@@ -1,0 +1,282 @@
+"""Settling up: the transfers that clear an event's debts and winnings, and recording them.
+
+The transfers are worked out from the balances. Once they have been copied for the chat, or one has
+been recorded, they are stored, and a later change to the balances alters as few as it can.
+"""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from django.db.models import F, Q
+
+from tournaments.models import (
+    AuditLine,
+    Method,
+    NightResult,
+    Payment,
+    Player,
+    Purchase,
+    Settlement,
+    Tournament,
+)
+from tournaments.models.cash import with_method
+from tournaments.models.purchases import METHOD_NAMES, check_method
+from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.names import counted
+from tournaments.rules.transfers import Party, Transfer, amended, movements, through_the_house
+from tournaments.rules.words import tr
+from tournaments.services.accounts.venue import current_venue
+from tournaments.services.cash import netting
+from tournaments.services.cash.netting import Position
+from tournaments.services.cash.payments import MONEY_METHODS
+from tournaments.services.cash.report import of_one_moment
+from tournaments.services.cash.reversals import reverse_slips
+from tournaments.services.core.actions import Action
+from tournaments.services.core.change import Actor, Change, Duty, changing
+from tournaments.services.core.history import mention
+from tournaments.services.core.shown import stale
+from tournaments.services.entries.registration_window import catch_up
+from tournaments.services.payouts.figures import Figures
+
+_AT_THE_DESK: dict[str, Any] = {"cash_only": True, "keeps_winnings": True, "if_cancelled": True}
+SETTLE = Action("settle", Duty.DESK, undo_duty=Duty.DESK, **_AT_THE_DESK)
+PLAN_TRANSFERS = Action("plan_transfers", Duty.DESK, **_AT_THE_DESK)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What is left to settle in an event."""
+
+    event: Tournament
+    positions: dict[int, Position]  # by player id
+    transfers: list[Transfer]
+    through_host: bool
+
+    @property
+    def even(self) -> list[Position]:
+        """Those who owe exactly what they are due, so that they need no transfer."""
+        return [one for one in self.positions.values() if one.due and not one.net]
+
+    @property
+    def is_settled(self) -> bool:
+        return not (self.transfers or self.even)
+
+    @property
+    def fingerprint(self) -> str:
+        """A screen posts this, so that a press records only what the screen showed."""
+        shown = [sorted(map(str, self.transfers)), sorted(one.entry.pk for one in self.even)]
+        return hashlib.sha256(str(shown).encode()).hexdigest()[:16]
+
+    def player(self, party: Party) -> Player | None:
+        return None if party is None else self.positions[party].entry.player
+
+
+def plan_of(event: Tournament) -> Plan:
+    return of_one_moment(event, _plan)
+
+
+def _plan(event: Tournament) -> Plan:
+    positions, stored = netting.positions_of(Figures(event)), _stored(event)
+    balances = {pk: one.net for pk, one in positions.items() if one.net}
+    if stored.through_host:
+        transfers = through_the_house(balances)
+    else:
+        transfers = amended(_by_player(stored.transfers, _owners(event)), balances)
+    return Plan(event, positions, transfers, stored.through_host)
+
+
+def _stored(event: Tournament) -> Settlement:
+    """Until the host chooses, a league's night is settled in the way that the one before was."""
+    if stored := Settlement.objects.filter(tournament=event).first():
+        return stored
+    stored = Settlement(tournament=event)
+    if event.season_id:
+        earlier = Settlement.objects.filter(
+            tournament__season=event.season_id, tournament__finished_at__isnull=False
+        )
+        if event.finished_at:
+            earlier = earlier.filter(tournament__finished_at__lte=event.finished_at)
+        last = earlier.order_by("tournament__finished_at", "pk").last()
+        stored.through_host = bool(last and last.through_host)
+    return stored
+
+
+def _owners(event: Tournament) -> dict[Party, Party]:
+    return {None: None, **dict(event.entries.order_by().values_list("pk", "player"))}
+
+
+def _by_player(stored: Iterable[Sequence[Any]], owners: dict[Party, Party]) -> list[Transfer]:
+    return [Transfer(owners[payer], owners[payee], amount) for payer, payee, amount in stored]
+
+
+def _by_entry(plan: Plan, transfers: Iterable[Transfer]) -> list[list[int | None]]:
+    entries: dict[Party, Party] = {pk: one.entry.pk for pk, one in plan.positions.items()}
+    return [[entries.get(payer), entries.get(payee), amount] for payer, payee, amount in transfers]
+
+
+def recorded_transfers(event: Tournament) -> list[tuple[AuditLine, list[Transfer]]]:
+    """Each press that recorded transfers and has not been undone, the earliest first."""
+    lines = list(event.history.filter(kind=SETTLE.kind, undone_at=None).order_by("pk"))
+    owners = _owners(event) if lines else {}
+    return [(line, _by_player((line.undo or {})["transfers"], owners)) for line in lines]
+
+
+def choose_way(actor: Actor, event: Tournament, *, through_host: bool) -> None:
+    """Has everyone pay or be paid by the host, or else each other."""
+    with changing(actor, event, PLAN_TRANSFERS) as change:
+        stored = _stored(event)
+        if stored.through_host == through_host:
+            return
+        if through_host and stored.transfers:
+            change.ask("Players may already have been told to pay each other. Send the new list.")
+        stored.through_host = through_host
+        stored.save()
+        way = "through the host" if through_host else "between the players"
+        change.log(PLAN_TRANSFERS, f"Chose to settle up {way}")
+
+
+def keep_transfers(actor: Actor, event: Tournament, *, shown: str = "") -> None:
+    """Notes that the players have been sent the transfers, which then stay as they are."""
+    with changing(actor, event, PLAN_TRANSFERS) as change:
+        plan = _plan_as_shown(change, shown)
+        if _store(plan, plan.transfers):
+            listed = counted(len(plan.transfers), "transfer")
+            change.log(PLAN_TRANSFERS, f"Copied {listed} for the players")
+
+
+def _plan_as_shown(change: Change, shown: str) -> Plan:
+    catch_up(change)
+    plan = _plan(change.tournament)
+    if shown and shown != plan.fingerprint:
+        raise stale("The transfers have just changed")
+    return plan
+
+
+def _store(plan: Plan, transfers: Iterable[Transfer]) -> bool:
+    """Returns whether anything changed. Transfers through the host never need to be kept."""
+    stored = _stored(plan.event)
+    wanted = stored.transfers if plan.through_host else _by_entry(plan, transfers)
+    if stored.pk and wanted == stored.transfers:
+        return False
+    stored.transfers = wanted
+    stored.save()
+    return True
+
+
+def settle(
+    actor: Actor,
+    event: Tournament,
+    method: str = Method.TRANSFER,
+    *,
+    transfers: Sequence[Transfer] | None = None,
+    shown: str = "",
+) -> list[Transfer]:
+    """Records that these transfers of the plan were made, or by default all of them.
+
+    Each is booked as money in from its payer and out to its payee. `shown` is a `fingerprint`.
+    """
+    check_method(method, MONEY_METHODS)
+    with changing(actor, event, SETTLE) as change:
+        plan = _plan_as_shown(change, shown)
+        if plan.is_settled:
+            raise RuleError("nothing_due", "Nothing is left to settle in this event.")
+        chosen = dict.fromkeys(plan.transfers if transfers is None else transfers)
+        if not chosen and plan.transfers:
+            raise invalid("transfers", "Name a transfer, or leave this out to record them all.")
+        if chosen.keys() - set(plan.transfers):
+            raise stale("That transfer has been recorded already, or has changed")
+        if not event.is_over:
+            change.ask("Play is not over, so there is more to win. Settle up what stands now?")
+        left = [one for one in plan.transfers if one not in chosen]
+        moves = [(plan.positions[pk], amount) for pk, amount in movements(chosen).items()]
+        if not left:
+            moves += [(one, 0) for one in plan.even]
+        slips = netting.slip_numbers(netting.write_slips(change, moves, method))
+        _store(plan, left)
+        undo = {
+            "slips": slips,
+            "transfers": _by_entry(plan, chosen),
+            "direct": not plan.through_host,
+        }
+        summary = f"Settled up: {_in_words(event, list(chosen))} ({METHOD_NAMES[method].lower()})"
+        change.log(SETTLE, summary, undo=undo | {"slip": slips[0]})
+        return list(chosen)
+
+
+def _in_words(event: Tournament, transfers: list[Transfer]) -> str:
+    if not transfers:
+        return "debts set against winnings"
+    total = Figures(event).money(sum(one.amount for one in transfers))
+    if len(transfers) > 1:
+        return f"{counted(len(transfers), 'transfer')} of {total} in all"
+    payer, payee = (mention(party) if party else "the host" for party in transfers[0][:2])
+    return f"{payer} paid {payee} {total}"
+
+
+@SETTLE.undone_by
+def _undo(change: Change, data: dict[str, Any]) -> None:
+    reverse_slips(change, data["slips"])
+    if data["direct"]:
+        stored = _stored(change.tournament)
+        stored.transfers = [*data["transfers"], *stored.transfers]
+        stored.save()
+
+
+def public_name_of(player: Player | None) -> str:
+    """What other players are told to call a party. None is the house."""
+    return player.public_name if player else current_venue().name or tr("Host")
+
+
+def handle_of(player: Player | None) -> str:
+    """Where to send a party money. A record that was merged has the handle of the kept one."""
+    if player is None:
+        return current_venue().payment_handle
+    return (player.merged_into or player).payment_handle
+
+
+class OwnTransfer(NamedTuple):
+    outgoing: bool
+    amount: int
+    other: str  # the public name of the other party
+    handle: str  # the payee's, and only for the player who has to pay them
+
+
+class OwnSettlement(NamedTuple):
+    balance: int  # positive when the player is owed money
+    transfers: list[OwnTransfer]
+
+
+def own_settlement(event: Tournament, player: Player) -> OwnSettlement:
+    """What one player may be shown. There are no transfers until the event is over."""
+    entries = event.entries.filter(Q(player=player) | Q(player__merged_into=player))
+    records = {entry.player_id: entry for entry in entries}
+    figures = Figures(event)
+    nets = [netting.position_of(figures, entry).net for entry in records.values()]
+    if not (any(nets) and event.is_over):
+        return OwnSettlement(sum(nets), [])
+    plan, own = plan_of(event), []
+    for payer, payee, amount in plan.transfers:
+        if payer in records:
+            other = plan.player(payee)
+            own.append(OwnTransfer(True, amount, public_name_of(other), handle_of(other)))
+        if payee in records:
+            own.append(OwnTransfer(False, amount, public_name_of(plan.player(payer)), ""))
+    return OwnSettlement(sum(nets), own)
+
+
+def events_to_settle(player: Player) -> list[Tournament]:
+    """The events in which a player may owe or be owed something, the newest first."""
+    theirs = Q(entry__player=player) | Q(entry__player__merged_into=player)
+    unpaid: Counter[int] = Counter()
+    results = NightResult.objects.filter(theirs).order_by()
+    for event_id, won in results.values_list("entry__tournament", F("prize") + F("bounties")):
+        unpaid[event_id] += won
+    for payment in Payment.objects.in_force().winnings().filter(theirs):
+        unpaid[payment.tournament_id] -= payment.paid_out
+    bought = with_method(Purchase.objects.not_voided().filter(theirs))
+    owing = Q(paid_by=Method.OWED, price__gt=0) | Q(tournament__status=Tournament.Status.RUNNING)
+    ids = {*bought.filter(owing).values_list("tournament", flat=True), *+unpaid, *-unpaid}
+    return list(Tournament.objects.filter(pk__in=ids).order_by("-pk"))
