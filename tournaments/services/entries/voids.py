@@ -36,6 +36,7 @@ from tournaments.services.entries.late_bounties import (
 )
 from tournaments.services.entries.offers import SHARE_A_LIMIT, offers_of
 from tournaments.services.entries.purchases import Sale
+from tournaments.services.entries.waiting_list import give_up_places
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.bounties import pots_of, rebought_knockouts
 from tournaments.services.payouts.saves import refuse_if_field_shrank
@@ -61,6 +62,7 @@ def void_entries(
     with changing(actor, tournament, VOID) as change:
         entries = purchases.load_entries(tournament, entry_ids, "entries")
         voids = _void_entries(change, entries, reason)
+        give_up_places(tournament, entries)
         if len(entries) == 1:
             summary = f"Voided the entry of {mention(entries[0].player_id)}"
         else:

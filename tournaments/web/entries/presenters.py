@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 from django.db.models import OuterRef, Subquery
 
-from tournaments.models import Entry, Player, Ticket, Tournament
+from tournaments.models import Entry, Player, Reservation, Ticket, Tournament
 from tournaments.models.entries import STILL_IN
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import fold
 from tournaments.rules.places import Placing
 from tournaments.services.cash.payments import Debt, debts_elsewhere
+from tournaments.services.coming.reservations import listed_in
 from tournaments.services.entries.offers import Offer
 from tournaments.services.entries.registration import entry_refusal
 from tournaments.services.floor.venue_tables import seated_elsewhere
@@ -44,6 +45,7 @@ class RosterRow:
     other_bags: Sequence[Entry] = ()
     ticket: Ticket | None = None
     seated_in: str = ""  # another event or flight
+    reservation: Reservation | None = None
 
     @property
     def is_only_noted(self) -> bool:
@@ -89,6 +91,9 @@ def rows_for(
     excluded = exclusions.exclusions_of(ids, flight) if with_debts else {}
     tickets = tickets_held(event, ids) if with_debts else {}
     seats = seated_elsewhere(flight, ids) if with_debts else {}
+    reserved = {}
+    if event.has_reservations:
+        reserved = {row.player_id: row for row in listed_in(flight).filter(player__in=ids)}
 
     def roster_row(player: Player) -> RosterRow:
         chain, entry, exclusion = entries[player.pk], shown.get(player.pk), excluded.get(player.pk)
@@ -112,6 +117,7 @@ def rows_for(
             other_bags=[e for e in chain if e.status == Entry.Status.BAGGED and e != entry],
             ticket=tickets.get(player.pk),
             seated_in=seats.get(player.pk, ""),
+            reservation=reserved.get(player.pk),
         )
 
     return [roster_row(player) for player in players]

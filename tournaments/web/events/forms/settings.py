@@ -56,7 +56,8 @@ FLIGHTS = "Flights"  # the fold that shows only once the event has some
 FOLDS = {
     "Rake, guarantee, expenses and currency": "rake_percent guarantee currency expenses",
     "Re-entries and late registration": (
-        "max_reentries late_registration_level reentry_level capacity close_after_break"
+        "max_reentries late_registration_level reentry_level capacity close_after_break "
+        "takes_requests"
     ),
     "Stacks for early and late arrivals": (
         "early_bonus_chips early_bonus_level late_stack full_stack_level"
@@ -97,6 +98,7 @@ _HELP = {
     "max_reentries": "0 for a freezeout; empty for no limit.",
     "late_registration_level": "Empty to close it by hand.",
     "capacity": "The rest wait as alternates.",
+    "takes_requests": "From the published page. The desk accepts each one under Who is coming.",
     "addon_price": "Empty if there is no add-on. For a free one, give 0 and its chips.",
     "rebuy_price": "For a free one, give 0 and its chips.",
     "paid_places": "A fixed number, in place of the share.",

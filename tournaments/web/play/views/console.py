@@ -20,6 +20,7 @@ from tournaments.rules.names import one_line
 from tournaments.rules.payouts import tiers
 from tournaments.rules.places import extras_won
 from tournaments.services.accounts.venue import current_venue
+from tournaments.services.coming.roll import still_expected
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Duty, duties_of
 from tournaments.services.entries.registration import regulars_for
@@ -43,6 +44,7 @@ _PAYOUT_LINES = 10
 _LAST_ACTIONS = 6
 _FINAL_TABLE = 10  # From here the deal panel takes the top of the right-hand column.
 _SHOWN = 30
+_EXPECTED = "expected"  # The list of those who have reserved and not yet paid.
 
 
 @flight_page(Duty.VIEW)
@@ -81,7 +83,7 @@ def find(request: HttpRequest, event: Tournament, flight: Flight) -> HttpRespons
 
 @event_page(Duty.VIEW)
 def pulse(request: HttpRequest, event: Tournament) -> HttpResponse:
-    return HttpResponse(str(event.revision), content_type="text/plain")
+    return HttpResponse(str(event.desk_revision), content_type="text/plain")
 
 
 @event_page(Duty.VIEW)
@@ -144,20 +146,28 @@ def _roster(request: HttpRequest, figures: Figures) -> dict[str, Any]:
             context["lookalikes"] = lookalike_warnings(found.new_name)
     else:
         field = figures.flight_field
-        counts = {
+        counts: dict[str, int] = {
             Entry.Status.ACTIVE: field.playing,
             Entry.Status.BAGGED: field.bagged,
             Entry.Status.OUT: field.players - field.left,
             Entry.Status.WAITING: field.waiting,
         }
         asked = request.GET.get("show")
-        usual = Entry.Status.BAGGED if field.bagged and not field.playing else Entry.Status.ACTIVE
-        show = next((s for s in counts if s == asked and counts[s]), usual)
-        page = Paginator(range(counts[show]), _ROSTER_PAGE).get_page(request.GET.get("page"))
-        first = (page.number - 1) * _ROSTER_PAGE
-        players = players_with(figures, show, slice(first, first + _ROSTER_PAGE))
-        context |= {"show": show, "page": page, "counts": counts}
+        usual: str = Entry.Status.ACTIVE
+        if field.bagged and not field.playing:
+            usual = Entry.Status.BAGGED
+        expected = still_expected(figures.flight)
+        sizes = counts | {_EXPECTED: expected.count()}
+        if sizes[_EXPECTED] and not figures.flight.started_at:
+            usual = _EXPECTED
+        show = next((s for s in sizes if s == asked and sizes[s]), usual)
+        page = Paginator(range(sizes[show]), _ROSTER_PAGE).get_page(request.GET.get("page"))
+        rows = slice((page.number - 1) * _ROSTER_PAGE, page.number * _ROSTER_PAGE)
+        players = list(expected[rows]) if show == _EXPECTED else players_with(figures, show, rows)
+        context |= {"show": show, "page": page, "counts": counts, "expected": sizes[_EXPECTED]}
         context["has_regulars"] = not field.entries and bool(regulars_for(figures.flight))
+        # Entries are sold from this list, so it shows tickets and debts as a search does.
+        at_desk = show == _EXPECTED and Duty.DESK in duties_of(request.user)
     return context | {"roster_rows": rows_for(figures, players, with_debts=at_desk)}
 
 
