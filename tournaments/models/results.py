@@ -79,6 +79,11 @@ class Elimination(models.Model):
     def __str__(self) -> str:
         return f"{self.entry}: {self.get_kind_display().lower()}"
 
+    @property
+    def entry_status(self) -> str:
+        """The status of an entry that has left play in this way."""
+        return Entry.Status.QUALIFIED if self.kind == self.Kind.QUALIFIED else Entry.Status.OUT
+
 
 class Knockout(models.Model):
     """One of the players who won the pot that put a player out."""

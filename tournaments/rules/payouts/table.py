@@ -19,6 +19,7 @@ class PayoutTable:
     warnings: tuple[str, ...] = ()
     unassigned: int = 0  # the pool less the prizes: only typed amounts can miss it
     seats: int = 0
+    for_bags: int = 0  # what surrendered bags win, which came out of the pool first
 
 
 def payout_table(

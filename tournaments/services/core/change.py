@@ -246,8 +246,10 @@ def _play_is_over(tournament: Tournament) -> bool:
         return True
     # In mid-hand another table may yet lose a player, who would share a satellite's last seat.
     survivors = survivors_of(tournament)
-    if survivors > 1 and tournament.hands.half_recorded().exists():
+    if survivors != 1 and tournament.hands.half_recorded().exists():
         survivors = 1
+    if not survivors:
+        return True
     tables = _tables_of_those_left(tournament, slice(survivors + 1))
     # An excluded player is left without a seat, and must not win by being the last one in.
     return 0 < len(tables) <= survivors and None not in tables
@@ -274,7 +276,13 @@ def _deals_latest_first(event_id: int) -> QuerySet[Agreement]:
 
 
 def survivors_of(tournament: Tournament) -> int:
-    """How many are left when play ends: the winner, or one for each seat of a satellite."""
+    """How many are left when play ends: the winner, or one for each seat of a satellite.
+
+    It is 0 once a milestone satellite's seats are all won. Play then ends, however many are left.
+    """
     if not tournament.is_satellite or tournament.agreements.in_force().exists():
         return 1
-    return max(tournament.payout_versions.latest("number").seats, 1)
+    seats = max(tournament.payout_versions.latest("number").seats, 1)
+    if tournament.milestone_chips:
+        seats -= tournament.entries.filter(status=Entry.Status.QUALIFIED).count()
+    return max(seats, 0)

@@ -23,11 +23,12 @@ from tournaments.models.entries import COUNTED
 from tournaments.models.prepared import prepared
 from tournaments.rules.bounties import Bounties
 from tournaments.rules.money import format_count, format_money
-from tournaments.rules.payouts import PayoutPlan, PayoutTable, payout_table
+from tournaments.rules.payouts import PayoutPlan, PayoutTable
 from tournaments.rules.pool import Pool, Split, work_out_pool
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.together import for_each, once, total
 from tournaments.services.payouts.bounties import bounties_of
+from tournaments.services.payouts.paid_bags import table_after_bags
 from tournaments.services.payouts.payout_plan import plan_of
 
 
@@ -38,6 +39,7 @@ class Field:
     left: int
     waiting: int
     bagged: int = 0  # of those left
+    qualified: int = 0  # who have reached a milestone satellite's target, and are not among them
 
     @property
     def reentries(self) -> int:
@@ -100,6 +102,7 @@ class Figures:
             left=having[Entry.Status.ACTIVE] + bagged,
             waiting=having[Entry.Status.WAITING],
             bagged=bagged,
+            qualified=having[Entry.Status.QUALIFIED],
         )
 
     def field_of(self, flight: Flight) -> Field:
@@ -114,13 +117,14 @@ class Figures:
             if row.flight == flight.pk and row.status in COUNTED:
                 entered, again = entered + row.total, again + row.again
         came = 0 if self.tournament.cancelled else flight.players_brought + entered
-        left = came - having[Entry.Status.OUT]
+        left = came - having[Entry.Status.OUT] - having[Entry.Status.QUALIFIED]
         return Field(
             entries=entered if flight.day == 1 else self.field.entries,
             players=came - again,
             left=left,
             waiting=having[Entry.Status.WAITING],
             bagged=left - having[Entry.Status.ACTIVE],
+            qualified=having[Entry.Status.QUALIFIED],
         )
 
     @cached_property
@@ -234,15 +238,7 @@ class Figures:
 
     def table_by(self, plan: PayoutPlan) -> PayoutTable:
         """What a plan makes of the pool as it stands."""
-        return payout_table(
-            plan,
-            pool=self.pool.prize_pool,
-            entries=self.field.entries,
-            players=self.field.players,
-            buy_in=self.tournament.buy_in,
-            currency=self.tournament.currency,
-            locale=self.locale,
-        )
+        return table_after_bags(self, plan)
 
     @cached_property
     def table(self) -> PayoutTable:
@@ -253,15 +249,30 @@ class Figures:
         return PayoutTable(
             prizes=prizes,
             warnings=tuple(self.version.warnings),
-            unassigned=self.version.pool - sum(prizes),
+            unassigned=self.version.pool - self.version.for_bags - sum(prizes),
             seats=self.version.seats,
+            for_bags=self.version.for_bags,
         )
+
+    @property
+    def qualified(self) -> int:
+        """How many have reached a milestone satellite's target. They hold the best places."""
+        return self.entries_with(Entry.Status.QUALIFIED)
+
+    @property
+    def seats_left(self) -> int:
+        return max(self.table.seats - self.qualified, 0)
+
+    @property
+    def next_place(self) -> int:
+        """The place of the next player out."""
+        return self.qualified + self.field.left
 
     @property
     def next_prize(self) -> int:
         """What the next player out wins by the table."""
-        prizes, left = self.table.prizes, self.field.left
-        return prizes[left - 1] if 0 < left <= len(prizes) else 0
+        prizes, place = self.table.prizes, self.next_place
+        return prizes[place - 1] if 0 < place <= len(prizes) else 0
 
     def count(self, number: int) -> str:
         return format_count(number, self.locale)
@@ -320,7 +331,7 @@ def _by_flight_and_kind(rows: list[Any]) -> dict[tuple[int, str], Sold]:
 @for_each
 @prepared
 def _chips_removed(events: list[int]) -> QuerySet[Any, Any]:
-    kinds = [Elimination.Kind.FORFEIT, Elimination.Kind.DISQUALIFIED]
+    kinds = [Elimination.Kind.FORFEIT, Elimination.Kind.DISQUALIFIED, Elimination.Kind.QUALIFIED]
     removed = Elimination.objects.filter(tournament__in=events, kind__in=kinds)
     return removed.values_list("tournament", "hand__flight", "chips_removed")
 

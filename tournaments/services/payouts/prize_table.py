@@ -38,7 +38,7 @@ MAX_EXTRA_PRIZES = 100
 # Settings that move the table by field size, though not the prizes for what is already sold.
 MOVES_PROJECTION = frozenset(
     {"buy_in", "fixed_fee", "bounty", "entry_charity", "entry_staff", "capacity", "currency"}
-    | {"season_fund", "season_fund_percent"}
+    | {"season_fund", "season_fund_percent", "milestone_chips"}
 )
 
 
@@ -148,16 +148,15 @@ def projection_changed(change: Change, reason: str) -> None:
 
 
 def bounty_forfeited(change: Change, reason: str) -> None:
-    """Updates the prizes for a forfeited bounty. Under a deal, only first prize changes."""
+    """Updates the prizes for a forfeited bounty. Under a deal, only the best prize left changes."""
     if not change.tournament.agreements.in_force().exists():
         pool_changed(change, reason)
         return
     figures = Figures(change.tournament)
-    first, *others = figures.table.prizes or (0,)
-    if difference := figures.pool.prize_pool - sum(figures.table.prizes):
-        _store_version(
-            figures, replace(figures.table, prizes=(first + difference, *others)), reason
-        )
+    prizes = list(figures.table.prizes or (0,))
+    if difference := figures.pool.prize_pool - figures.table.for_bags - sum(prizes):
+        prizes[figures.qualified] += difference
+        _store_version(figures, replace(figures.table, prizes=tuple(prizes)), reason)
 
 
 def save_version(change: Change, reason: str, *, always: bool = False) -> None:
@@ -169,6 +168,7 @@ def save_version(change: Change, reason: str, *, always: bool = False) -> None:
     else:
         now = (False, figures.pool.prize_pool, table.prizes, table.seats)
         same = last is not None and now == (last.is_projection, last.pool, last.prizes, last.seats)
+        same = same and figures.table.for_bags == table.for_bags
     if always or not same:
         _store_version(figures, table, reason)
         change.play_changed()
@@ -210,6 +210,7 @@ def _store_version(figures: Figures, table: PayoutTable, reason: str) -> None:
         pool=figures.pool.prize_pool,
         tiers=tier_rows(table.prizes),
         seats=table.seats,
+        for_bags=table.for_bags,
         warnings=list(dict.fromkeys(warnings)),
         projection=projection_of(figures) if tournament.registration_open else None,
         reason=reason,
@@ -225,11 +226,13 @@ def _apply_plan(change: Change, plan: PayoutPlan, reason: str) -> None:
 
 
 def _check_amounts_match(figures: Figures, amounts: Sequence[int]) -> None:
-    if sum(amounts) != figures.pool.prize_pool:
+    for_bags = figures.planned_table.for_bags
+    if sum(amounts) != figures.pool.prize_pool - for_bags:
+        after_bags = ", once surrendered bags are paid" if for_bags else ""
         raise RuleError(
             "amounts_do_not_match",
             f"The prizes add up to {figures.money(sum(amounts))}, but the prize pool is "
-            f"{figures.money(figures.pool.prize_pool)}.",
+            f"{figures.money(figures.pool.prize_pool - for_bags)}{after_bags}.",
         )
     if 0 < figures.field.players < len(amounts) and not figures.tournament.registration_open:
         raise RuleError(

@@ -26,7 +26,8 @@ _KINDS = [AGREE_PRIZES.kind, FINISH_BY_COUNT.kind]
 def remaining_prizes(figures: Figures) -> list[int]:
     """A prize for each player still in. After a deal, only what it left to play for."""
     left = left_to_play_for(figures)
-    return prizes_from(1, figures.field.left, figures.table.prizes if left is None else [left])
+    prizes = figures.table.prizes[figures.qualified :] if left is None else (left,)
+    return prizes_from(1, figures.field.left, prizes)
 
 
 def agreed_prizes(tournament: Tournament) -> dict[int, int]:
@@ -46,7 +47,10 @@ def deal_prizes(tournament: Tournament) -> dict[int, int]:
 def left_to_play_for(figures: Figures) -> int | None:
     """What a deal left to play for, or None. Not stored, as a forfeited bounty can add to it."""
     agreed = agreed_prizes(figures.tournament)
-    return sum(figures.table.prizes[: len(agreed)]) - sum(agreed.values()) if agreed else None
+    if not agreed:
+        return None
+    dealt = prizes_from(figures.qualified + 1, len(agreed), figures.table.prizes)
+    return sum(dealt) - sum(agreed.values())
 
 
 def record_agreement(

@@ -64,6 +64,13 @@ def move(actor: Actor, entry: Entry, other: Entry, *, ahead: bool) -> None:
             entry.refresh_from_db()
             return
         moved, anchor = elimination_of(entry), elimination_of(other)
+        for row in (moved, anchor):
+            if row.kind == Elimination.Kind.QUALIFIED:
+                raise invalid(
+                    "other",
+                    f"{row.entry.player} reached the target, and is placed by when. Put them back "
+                    "in play to change that.",
+                )
         flight = change.follow(moved.entry)
         if anchor.hand.flight_id != flight.pk:
             raise invalid("other", f"Choose another player who went out in {flight}.")
@@ -147,7 +154,8 @@ def _restore(change: Change, elimination: Elimination) -> None:
 
 def _strike_from_history(change: Change, elimination: Elimination) -> int | None:
     """Removes the elimination from its history line's undo data, and returns that line's id."""
-    for line in change.tournament.history.filter(kind=ELIMINATE.kind, undone_at=None).iterator(100):
+    kind = "qualify" if elimination.kind == Elimination.Kind.QUALIFIED else ELIMINATE.kind
+    for line in change.tournament.history.filter(kind=kind, undone_at=None).iterator(100):
         if line.undo and elimination.pk in line.undo["eliminations"]:
             line.undo["eliminations"].remove(elimination.pk)
             line.save_eliminations()
@@ -182,6 +190,9 @@ def put_out_again(change: Change, data: dict[str, Any]) -> None:
     # Whoever knocked them out must have been in play for that hand.
     winners = event.entries.counted().filter(pk__in=data["by"])
     there = winners.exclude(elimination__hand__order__lt=hand.order).count() == len(data["by"])
+    # A qualifier left on the terms of that moment, which may have changed while they were back.
+    if was["kind"] == Elimination.Kind.QUALIFIED:
+        there = event.is_milestone and was["stack"] >= event.milestone_chips
     if not there or _state_of(entry, hand.pk) != data["state"]:
         raise RuleError(
             "changed_since",
@@ -190,7 +201,7 @@ def put_out_again(change: Change, data: dict[str, Any]) -> None:
         )
     elimination = Elimination.objects.create(tournament=event, **was)
     Knockout.objects.bulk_create(Knockout(elimination=elimination, by_id=pk) for pk in data["by"])
-    alternates.take_out_of_play(entry, Entry.Status.OUT)
+    alternates.take_out_of_play(entry, elimination.entry_status)
     alternates.refuse_if_nobody_left(change.flight)
     for line in AuditLine.objects.filter(pk=data["line"]):
         assert line.undo
@@ -203,7 +214,7 @@ def put_out_again(change: Change, data: dict[str, Any]) -> None:
 
 
 @ELIMINATE.undone_by
-def _undo_hand(change: Change, data: dict[str, Any]) -> None:
+def undo_hand(change: Change, data: dict[str, Any]) -> None:
     if "rebought" in data:
         raise RuleError("changed_since", "A rebuy has followed that hand. Undo the rebuy first.")
     rows = list(change.tournament.eliminations.filter(pk__in=data["eliminations"]))

@@ -56,7 +56,7 @@ def eliminate(
     with changing(actor, tournament, ELIMINATE) as change:
         catch_up(change)
         figures = Figures(tournament)
-        entries = _check_hand(change, figures, out)
+        entries = check_hand(change, figures, out)
         flight = change.flight
         (clock,) = clocks_of(flight)
         if seen_hand and not (clock.hand_for_hand and clock.hand_number == seen_hand):
@@ -65,22 +65,22 @@ def eliminate(
                 "That hand has been ended since you opened this, so nothing was recorded. If they "
                 "went out in it, undo Next hand first. If not, close this and press Out again.",
             )
-        left = figures.field_of(flight).left - len(out)
-        hand = _current_hand(flight, clock)
+        place = figures.qualified + figures.field_of(flight).left - len(out) + 1
+        hand = current_hand(flight, clock)
         recorded = []
         for entry, one in zip(entries, out, strict=True):
             winners = _winners(tournament, entry, one, entries)
-            elimination = _put_out(hand, entry, stack=one.stack, revision=tournament.revision)
+            elimination = put_out(hand, entry, stack=one.stack, revision=tournament.revision)
             Knockout.objects.bulk_create(Knockout(elimination=elimination, by=w) for w in winners)
             recorded.append(elimination)
-        _check_stacks(figures, hand, left + 1, entries)
+        _check_stacks(figures, hand, place, entries)
         if hand.hand_for_hand:
             # They may tie with someone from another table who has been paid already.
             conversation.winnings_may_fall(tournament)
         change.play_changed()
         summary = f"{', '.join(mention(entry.player_id) for entry in entries)} out"
         if len(out) == 1 and not hand.hand_for_hand:
-            summary += f" in {ordinal(left + 1)}"
+            summary += f" in {ordinal(place)}"
         if len(out) == 1 and winners:
             summary += f", by {' and '.join(mention(w.player_id) for w in winners)}"
         _log(change, summary, recorded)
@@ -102,7 +102,7 @@ def remove(
     with changing(actor, tournament, ELIMINATE) as change:
         catch_up(change)
         figures = Figures(tournament)
-        (entry,) = _check_hand(change, figures, [Out(entry.pk, chips)])
+        (entry,) = check_hand(change, figures, [Out(entry.pk, chips)])
         in_play = figures.chips_of(change.flight)
         if change.flight.hands.half_recorded().exists():
             raise RuleError(
@@ -115,7 +115,7 @@ def remove(
             chips = min(bought if entry.chips is None else entry.chips, in_play)
         if chips > in_play:
             raise invalid("chips", f"Only {figures.count(in_play)} chips are in play.")
-        elimination = _put_out(_new_hand(change.flight), entry, kind=kind, chips_removed=chips)
+        elimination = put_out(_new_hand(change.flight), entry, kind=kind, chips_removed=chips)
         change.play_changed()
         if tournament.bounty:
             prize_table.bounty_forfeited(change, "A forfeited bounty joined the pool")
@@ -140,7 +140,7 @@ def _say_places_and_prizes(tournament: Tournament, entries: list[Entry]) -> None
             conversation.tell(Instruction(f"{entry.player} wins {figures.money(placing.prize)}."))
 
 
-def _check_hand(change: Change, figures: Figures, out: Sequence[Out]) -> list[Entry]:
+def check_hand(change: Change, figures: Figures, out: Sequence[Out]) -> list[Entry]:
     if len(out) > MAX_OUT_IN_A_HAND:
         raise invalid("out", f"At most {MAX_OUT_IN_A_HAND} players can go out in one hand.")
     entries = load_entries(figures.tournament, [one.entry for one in out], "out")
@@ -187,7 +187,7 @@ def _winners(tournament: Tournament, entry: Entry, one: Out, all_out: list[Entry
     return winners
 
 
-def _current_hand(flight: Flight, clock: Clock) -> Hand:
+def current_hand(flight: Flight, clock: Clock) -> Hand:
     tournament = flight.tournament
     if not clock.hand_for_hand:
         return _new_hand(flight)
@@ -210,7 +210,7 @@ def _last_hand(event_id: int) -> QuerySet[Hand, Any]:
     return Hand.objects.filter(tournament=event_id).reverse().values_list("order", flat=True)[:1]
 
 
-def _put_out(hand: Hand, entry: Entry, **details: Any) -> Elimination:
+def put_out(hand: Hand, entry: Entry, **details: Any) -> Elimination:
     elimination = Elimination.objects.create(
         tournament_id=hand.tournament_id,
         hand=hand,
@@ -219,14 +219,14 @@ def _put_out(hand: Hand, entry: Entry, **details: Any) -> Elimination:
         seat=entry.seat,
         **details,
     )
-    alternates.take_out_of_play(entry, Entry.Status.OUT)
+    alternates.take_out_of_play(entry, elimination.entry_status)
     return elimination
 
 
 def _check_stacks(figures: Figures, hand: Hand, best_place: int, now_out: list[Entry]) -> None:
     if hand.all_tie or (len(now_out) == 1 and not hand.hand_for_hand):
         return
-    rows = hand.eliminations.select_related("entry__player")
+    rows = hand.eliminations.exclude(kind=Kind.QUALIFIED).select_related("entry__player")
     out = {Finisher(row.entry.number, row.stack, row.table): row.entry.player for row in rows}
     if hand.hand_for_hand and not hand.ranked_by_table:
         # Another table may yet report a player, and then this stack decides.

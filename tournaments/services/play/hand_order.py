@@ -92,7 +92,8 @@ def _flights_that_place(among: Tournament | Flight) -> list[Flight]:
 
 def _not_entered_again() -> QuerySet[Elimination]:
     again = Entry.objects.counted().filter(previous=OuterRef("entry"))
-    return Elimination.objects.filter(~Exists(again)).order_by("-hand__order", "-hand_id")
+    out = Elimination.objects.exclude(kind=Elimination.Kind.QUALIFIED)
+    return out.filter(~Exists(again)).order_by("-hand__order", "-hand_id")
 
 
 def ranked_hands(eliminations: QuerySet[Elimination]) -> RankedHands:
@@ -123,10 +124,37 @@ def _ranked(rows: Iterable[Any]) -> RankedHands:
     return hands
 
 
+def qualifier_placings(figures: Figures) -> list[Placing]:
+    """Those who reached a milestone's target, from first place down. In one hand, by stack."""
+    if not figures.qualified:
+        return []
+    groups = []
+    for _, rows in groupby(_qualifiers(figures.tournament), itemgetter(0)):
+        groups += rank_hand(Finisher(number, stack) for _, number, stack in rows)
+    return list(award(groups, 1, figures.table.prizes))
+
+
+@for_each
+def _qualifiers(events: list[Tournament]) -> Iterable[Any]:
+    rows = Elimination.objects.filter(tournament__in=events, kind=Elimination.Kind.QUALIFIED)
+    return rows.order_by("hand__order").values_list(
+        "tournament", "hand__order", "entry__number", "stack"
+    )
+
+
+def fixed_bag_prizes(figures: Figures) -> dict[int, int]:
+    """What each surrendered bag wins instead of a place, by entry id. It needs Day 2's draw."""
+    event = figures.tournament
+    if not event.surrendered_bag_prize or event.current_day == 1:
+        return {}
+    ids = [pk for pk, _ in _surrendered(event)]
+    return {pk: figures.table.for_bags // len(ids) for pk in ids}
+
+
 def places_of(figures: Figures) -> int:
     """How many places there are: one for each player, and for each surrendered bag."""
     event = figures.tournament
-    if event.current_day == 1 or event.surrendered_take_no_place:
+    if event.current_day == 1 or not event.surrendered_bags_are_placed:
         return figures.field.players
     return figures.field.players + figures.entries_with(Entry.Status.SURRENDERED)
 
@@ -137,12 +165,17 @@ def day_one_placings(figures: Figures) -> Iterator[Placing]:
     if event.current_day == 1 or event.cancelled:
         return
     day_two = next(flight for flight in event.flight_list if flight.day == 2)
-    surrendered = [] if event.surrendered_take_no_place else [n for (n,) in _surrendered(event)]
+    surrendered = [n for _, n in _surrendered(event)] if event.surrendered_bags_are_placed else []
     replaced = {number for (number,) in _entered_on_day_two(event)}
     order = _day_one_order(_Draw(event.public_key, day_two.drawn_at, event))
     groups = chain([surrendered], ([n for n in group if n not in replaced] for group in order))
     finishers = ([Finisher(number) for number in group] for group in groups if group)
-    yield from award(finishers, figures.field_of(day_two).players + 1, figures.table.prizes)
+    played_on = figures.field_of(day_two)
+    # Whoever reached a milestone's target before the bags is ahead of them too.
+    ahead = played_on.players + sum(
+        figures.field_of(flight).qualified for flight in event.flight_list if flight.day == 1
+    )
+    yield from award(finishers, ahead + 1, figures.table.prizes)
 
 
 @dataclass(frozen=True)
@@ -174,7 +207,7 @@ def _day_one_order(draw: _Draw) -> list[list[int]]:
 @for_each
 def _surrendered(events: list[Tournament]) -> Iterable[Any]:
     entries = Entry.objects.filter(tournament__in=events, status=Entry.Status.SURRENDERED)
-    return entries.order_by().values_list("tournament", "number")
+    return entries.values_list("tournament", "pk", "number")
 
 
 @for_each

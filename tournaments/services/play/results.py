@@ -19,9 +19,11 @@ from tournaments.services.play.agreements import agreed_prizes, deal_prizes, lef
 from tournaments.services.play.hand_order import (
     day_one_placings,
     every_ranked_hand,
+    fixed_bag_prizes,
     hands_with,
     last_eliminations,
     placed_between,
+    qualifier_placings,
     ranked_hands,
 )
 from tournaments.services.play.ticket_prizes import ticket_won
@@ -30,7 +32,7 @@ from tournaments.services.play.ticket_prizes import ticket_won
 @dataclass(frozen=True)
 class Result:
     entry: Entry  # the player's last
-    place: int | None  # None while still playing, and until the flights are together
+    place: int | None  # None while playing, until the flights are together, and for a paid bag
     tied: bool
     scheduled: int  # by the payout table
     prize: int  # after any deal
@@ -71,7 +73,9 @@ class PagedResults(Sequence[Result]):
     def __init__(self, tournament: Tournament, *, decided_only: bool = False) -> None:
         self.tournament = tournament
         self.lines = [
-            n for n in _lines(Figures(tournament)) if n.placing or n.in_deal or not decided_only
+            n
+            for n in _lines(Figures(tournament))
+            if n.placing or n.prize or n.in_deal or not decided_only
         ]
 
     def __len__(self) -> int:
@@ -117,9 +121,14 @@ def by_player(lines: Iterable[_ResultRow]) -> list[_ResultRow]:
 
 def placings_of(figures: Figures, entries: Iterable[Entry]) -> dict[int, Placing]:
     """The placings of a few entries, by entry id, found without placing the whole field."""
+    entries = list(entries)
     event, gone = figures.tournament, {Entry.Status.OUT, Entry.Status.SURRENDERED}
     out = [entry for entry in entries if entry.status in gone]
-    placings = _placings_by_hand(figures, out, event, figures.field.left)
+    placings = _placings_by_hand(figures, out, event, figures.next_place)
+    if qualified := {e.number: e.pk for e in entries if e.status == Entry.Status.QUALIFIED}:
+        placings |= {
+            qualified[p.number]: p for p in qualifier_placings(figures) if p.number in qualified
+        }
     early = {e.number: e.pk for e in out if event.flight_by(e.playing_in_id).day == 1}
     if early:
         placings |= {early[p.number]: p for p in day_one_placings(figures) if p.number in early}
@@ -129,7 +138,9 @@ def placings_of(figures: Figures, entries: Iterable[Entry]) -> dict[int, Placing
 def places_in_flight(figures: Figures, flight: Flight, entries: Iterable[Entry]) -> dict[int, int]:
     """The entries' places by entry id, as if the flight were an event of its own."""
     out = [entry for entry in entries if entry.status == Entry.Status.OUT]
-    found = _placings_by_hand(figures, out, flight, figures.field_of(flight).left)
+    found = _placings_by_hand(
+        figures, out, flight, figures.qualified + figures.field_of(flight).left
+    )
     return {pk: placing.place for pk, placing in found.items()}
 
 
@@ -187,17 +198,20 @@ def _placing_of(figures: Figures, entry: Entry) -> Placing | None:
 
 def prizes_by_player(figures: Figures) -> dict[int, int]:
     """The prizes won so far, by player id. Only the places that pay are read."""
-    event, left = figures.tournament, figures.field.left
+    event, left = figures.tournament, figures.next_place
     placed, prizes = last_eliminations(event), _Prizes(figures)
     paying = placed.values("hand")[: max(len(figures.table.prizes) - left, 0)]
     hands = ranked_hands(placed.filter(hand__in=paying)).values()
     placings = _placings_of_survivors(figures)
     for placing in award(chain.from_iterable(hands), left + 1, figures.table.prizes):
         placings[placing.number] = placing
+    placings |= {placing.number: placing for placing in qualifier_placings(figures)}
     paid_places = len(figures.table.prizes)
     for placing in takewhile(lambda one: one.place <= paid_places, day_one_placings(figures)):
         placings[placing.number] = placing
-    winners = event.entries.filter(Q(number__in=placings) | Q(pk__in=prizes.agreed)).order_by()
+    winners = event.entries.filter(
+        Q(number__in=placings) | Q(pk__in=[*prizes.agreed, *prizes.for_bags])
+    ).order_by()
     won: dict[int, int] = defaultdict(int)
     for entry_id, number, player_id in winners.values_list("pk", "number", "player"):
         won[player_id] += prizes.of(entry_id, placings.get(number))
@@ -205,34 +219,41 @@ def prizes_by_player(figures: Figures) -> dict[int, int]:
 
 
 class _Prizes:
-    """What an entry wins: what a deal gave it, or else what its place pays."""
+    """What an entry wins: what a deal gave it, or else what its place or its bag pays."""
 
     def __init__(self, figures: Figures) -> None:
         self.agreed = agreed_prizes(figures.tournament)
+        self.for_bags = fixed_bag_prizes(figures)
         self.left = (left_to_play_for(figures) or 0) if self.agreed else 0
         self.winner = next(iter(_placings_of_survivors(figures)), None) if self.left else None
 
     def of(self, entry_id: int, placing: Placing | None) -> int:
         if entry_id not in self.agreed:
-            return placing.prize if placing else 0
+            return placing.prize if placing else self.for_bags.get(entry_id, 0)
         won = placing is not None and placing.number == self.winner
         return self.agreed[entry_id] + (self.left if won else 0)
 
 
 def _placings_of_survivors(figures: Figures) -> dict[int, Placing]:
-    """A finished event's survivors by entry number. A deal places by chips; seat winners tie."""
+    """A finished event's survivors by entry number. A deal places by chips; seat winners tie.
+
+    Once a milestone satellite's seats are gone, the last counts place those who are left.
+    """
     event = figures.tournament
     if not event.is_over:
         return {}
     chips, playing = chips_at_the_deal(event), _playing(event)
-    groups = rank_hand(Finisher(number, chips.get(pk)) for pk, number in playing)
-    return {placing.number: placing for placing in award(groups, 1, figures.table.prizes)}
+    if figures.qualified and not figures.seats_left and not chips:
+        chips = {pk: counted for pk, _, counted in playing}
+    groups = rank_hand(Finisher(number, chips.get(pk)) for pk, number, _ in playing)
+    placings = award(groups, figures.qualified + 1, figures.table.prizes)
+    return {placing.number: placing for placing in placings}
 
 
 @for_each
 def _playing(events: list[Tournament]) -> Iterable[Any]:
     playing = Entry.objects.active().filter(tournament__in=events)
-    return playing.values_list("tournament", "pk", "number")
+    return playing.values_list("tournament", "pk", "number", "chips")
 
 
 @for_each
@@ -248,7 +269,10 @@ def _lines(figures: Figures) -> list[_ResultRow]:
     hands = every_ranked_hand(tournament).values()
     groups = [group for hand in hands for group in hand]
     survivors = _placings_of_survivors(figures)
-    placings = [*survivors.values(), *award(groups, len(playing) + 1, figures.table.prizes)]
+    placings = [
+        *survivors.values(),
+        *award(groups, figures.qualified + len(playing) + 1, figures.table.prizes),
+    ]
     placings += day_one_placings(figures)
     prizes = _Prizes(figures)
     dealt = deal_prizes(tournament) if prizes.agreed else {}
@@ -270,8 +294,11 @@ def _lines(figures: Figures) -> list[_ResultRow]:
         for entry in (*playing, *reversed(by_number.values())):
             best.setdefault(entry.player_id, entry)
         return [line(entry, None) for entry in best.values()]
-    return [line(entry, None) for entry in playing if entry.number not in survivors] + [
-        line(by_number[placing.number], placing) for placing in placings
+    return [
+        *(line(by_number[placing.number], placing) for placing in qualifier_placings(figures)),
+        *(line(entry, None) for entry in playing if entry.number not in survivors),
+        *(line(by_number[placing.number], placing) for placing in placings),
+        *(line(entry, None) for entry in by_number.values() if entry.id in prizes.for_bags),
     ]
 
 
@@ -283,11 +310,12 @@ def _load(tournament: Tournament, lines: list[_ResultRow]) -> list[Result]:
 
 def _result(line: _ResultRow, entry: Entry, extras: Iterable[tuple[int, str]] = ()) -> Result:
     placing = line.placing
+    unplaced_prize = line.prize if line.status == Entry.Status.SURRENDERED else 0
     return Result(
         entry=entry,
         place=placing.place if placing else None,
         tied=bool(placing and placing.tied),
-        scheduled=placing.prize if placing else 0,
+        scheduled=placing.prize if placing else unplaced_prize,
         prize=line.prize,
         in_deal=line.in_deal,
         bounties=line.bounties,

@@ -5,10 +5,11 @@ from tournaments.models import Entry, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_CHIPS
 from tournaments.rules.names import counted
+from tournaments.services.core import conversation
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.entries.purchases import load_entries, not_in_play
-from tournaments.services.play.stage import refuse_unless_in_play
+from tournaments.services.play.stage import ended_with_the_last_seat, refuse_unless_in_play
 
 COUNT_STACKS = Action("stacks", Duty.FLOOR, undo_duty=Duty.FLOOR, keeps_winnings=True)
 
@@ -18,7 +19,10 @@ def record_stacks(actor: Actor, tournament: Tournament, stacks: Iterable[tuple[i
     stacks = list(stacks)
     with changing(actor, tournament, COUNT_STACKS) as change:
         entries = load_entries(tournament, (entry_id for entry_id, _ in stacks), "stacks")
-        refuse_unless_in_play(tournament)
+        if ended_with_the_last_seat(tournament):
+            conversation.winnings_may_fall(tournament)  # These counts give the last places.
+        else:
+            refuse_unless_in_play(tournament)
         changes = []
         for entry, (_, chips) in zip(entries, stacks, strict=True):
             if not 0 <= chips <= MAX_CHIPS:

@@ -2,6 +2,7 @@
 
 from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError
+from tournaments.services.core.change import survivors_of
 
 
 def refuse_unless_in_play(tournament: Tournament) -> None:
@@ -11,6 +12,12 @@ def refuse_unless_in_play(tournament: Tournament) -> None:
         raise RuleError(
             "finished", "The event has finished. Undo its last elimination or its deal to resume."
         )
+
+
+def ended_with_the_last_seat(tournament: Tournament) -> bool:
+    """Whether a milestone satellite is over as its seats are gone. Stacks then place the rest."""
+    is_over = tournament.is_milestone and tournament.is_over and not tournament.cancelled
+    return is_over and not survivors_of(tournament)
 
 
 def refuse_unless_together(tournament: Tournament) -> None:

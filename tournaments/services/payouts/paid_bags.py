@@ -1,0 +1,94 @@
+"""How the bags of Day 1 shape the payout table: `pay_every_bag` and `surrendered_bag_prize`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from django.db.models import Count
+
+from tournaments.models import Bag, Entry, Flight, Tournament
+from tournaments.rules.flights import bags_due
+from tournaments.rules.limits import MAX_PLACES
+from tournaments.rules.names import counted
+from tournaments.rules.payouts import PayoutPlan, PayoutTable, payout_table
+from tournaments.rules.payouts.plan import places_for_share
+from tournaments.services.core.together import for_each, total
+
+if TYPE_CHECKING:
+    from tournaments.services.payouts.figures import Figures
+
+
+def table_after_bags(figures: Figures, plan: PayoutPlan) -> PayoutTable:
+    """The plan's table for what surrendered bags leave of the pool, with a place for each bag."""
+    event, players = figures.tournament, figures.field.players
+    for_bags, warnings = _for_surrendered_bags(figures)
+    pays_bags = event.pay_every_bag and plan.mode == Tournament.PayoutMode.CURVE
+    if pays_bags and event.flight_list[0].qualifies and (bags := _bags_with_a_place(figures)):
+        plan = replace(plan, paid_places=min(bags, MAX_PLACES))
+        if event.surrendered_bags_are_placed:
+            # A player with two bags has two places, so there can be more places than players.
+            players = max(players, bags)
+    table = payout_table(
+        plan,
+        pool=figures.pool.prize_pool - for_bags,
+        entries=figures.field.entries,
+        players=players,
+        buy_in=event.buy_in,
+        currency=event.currency,
+        locale=figures.locale,
+    )
+    return replace(table, for_bags=for_bags, warnings=(*warnings, *table.warnings))
+
+
+def surrendered_bags(figures: Figures) -> int:
+    """How many bags are surrendered. Before the draw, the flights that have ended already tell."""
+    event = figures.tournament
+    if not event.places_pending:
+        return figures.entries_with(Entry.Status.SURRENDERED)
+    if event.cancelled or sum(bool(flight.ended_at) for flight in event.flight_list) < 2:
+        return 0
+    return total(_second_bags(event))
+
+
+def _for_surrendered_bags(figures: Figures) -> tuple[int, list[str]]:
+    """What all the surrendered bags win together, and a warning if the pool cannot pay that."""
+    promised, pool = figures.tournament.surrendered_bag_prize, figures.pool.prize_pool
+    count = surrendered_bags(figures) if promised else 0
+    if not count or promised * count < pool:
+        return promised * count, []
+    each = pool // max(_all_bags(figures), count + 1)
+    return each * count, [
+        f"At {figures.money(promised)} each, {counted(count, 'surrendered bag')} would take the "
+        f"whole pool, so each wins an equal share of it: {figures.money(each)}. Lower that prize."
+    ]
+
+
+def _bags_with_a_place(figures: Figures) -> int:
+    if figures.tournament.surrendered_bags_are_placed:
+        return _all_bags(figures)
+    return _all_bags(figures) - surrendered_bags(figures)
+
+
+def _all_bags(figures: Figures) -> int:
+    return sum(_bags_of(figures, one) for one in figures.tournament.flight_list if one.day == 1)
+
+
+def _bags_of(figures: Figures, flight: Flight) -> int:
+    """A flight's bags. Until it has ended, the number that its entries are expected to leave."""
+    field = figures.field_of(flight)
+    if flight.ended_at or not field.entries:
+        return field.left
+    if flight.advance_percent is not None:
+        return bags_due(field.entries, flight.advance_percent)
+    return places_for_share(figures.tournament.paid_percent, field.entries)
+
+
+@for_each
+def _second_bags(events: list[Tournament]) -> Iterable[Any]:
+    bags = Bag.objects.filter(
+        flight__tournament__in=events, flight__day=1, flight__ended_at__isnull=False
+    )
+    extra = Count("pk") - Count("entry__player", distinct=True)
+    return bags.order_by().values_list("flight__tournament").annotate(extra=extra)
