@@ -4,7 +4,7 @@ from tournaments.rules.limits import MAX_CHIPS
 
 
 def suggested_target(seat_value: int, to_pool: int, starting_stack: int) -> int | None:
-    """The chips that one seat's worth of entries bring. `to_pool` is what an entry adds to the pool.
+    """The chips that one seat's worth of entries bring. `to_pool` is one entry's part.
 
     It is rounded down to two figures, so the chips in play can always make up every seat's target.
     There is no suggestion for a freeroll, or for a seat that one entry pays for.
