@@ -297,13 +297,16 @@ def _ticket_terms(figures: Figures, entry: Entry, prize: int, ticket: int) -> di
 
 
 def _bag_prizes(figures: Figures) -> dict[int, int]:
-    """What surrendered bags won, by player id. They place ahead of everyone else from Day 1."""
+    """What surrendered bags won, by player id. It is a fixed prize, or that of their place."""
     event = figures.tournament
     if event.current_day == 1:
         return {}
     surrendered = event.entries.filter(status=Entry.Status.SURRENDERED)
     owners = dict(surrendered.values_list("number", "player"))
     prizes: Counter[int] = Counter()
+    if event.surrendered_bag_prize:
+        for player in owners.values():
+            prizes[player] += figures.table.for_bags // len(owners)
     for placing in takewhile(lambda one: one.number in owners, day_one_placings(figures)):
         prizes[owners[placing.number]] += placing.prize
     return prizes

@@ -25,7 +25,7 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.players.exclusions import exclusions_of, may_be_excluded_in, refusal_for
 
 Status = Entry.Status
-_NOT_IN_PLAY = {Status.OUT, Status.WAITING, Status.VOID}
+_NOT_IN_PLAY = {Status.OUT, Status.QUALIFIED, Status.WAITING, Status.VOID}
 _SETTLE_FIRST = "Void or forfeit their entry first."
 
 
@@ -164,7 +164,7 @@ def _keep_from_winning(
     if not others.exclude(status=Status.ACTIVE, table=None).exists():
         raise RuleError("excluded", f"{why} {_SETTLE_FIRST}")
     figures = Figures(event)
-    prizes, left = figures.table.prizes, figures.field.left
+    prizes, left = figures.table.prizes, figures.next_place
     worth_before = prizes[left + gone - 1] if left + gone <= len(prizes) else 0
     if not event.places_pending and figures.next_prize > worth_before:
         change.ask(

@@ -145,6 +145,8 @@ def _due(flight: Flight) -> str:
     if state == Registration.OPEN:
         return Registration.TIMED_OUT if late else ""
     settled = late or event.envelopes_sealed or event.agreements.in_force().exists()
+    if not settled and event.is_milestone:
+        settled = event.entries.filter(status=Entry.Status.QUALIFIED).exists()
     return "" if settled else Registration.OPEN
 
 

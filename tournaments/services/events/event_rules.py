@@ -58,6 +58,7 @@ _READ_BY = {
     "paid_percent": {Mode.CURVE},
     "paid_round_down": {Mode.CURVE},
     "curve": {Mode.CURVE},
+    "pay_every_bag": {Mode.CURVE},
     "paid_of_players": {Mode.CURVE, Mode.GRID},
     "first_prize": {Mode.CURVE, Mode.WEIGHTS},
     "last_prize": {Mode.CURVE, Mode.WEIGHTS},
@@ -93,6 +94,7 @@ def with_implied(event: Tournament, given: Mapping[str, Any]) -> dict[str, Any]:
         elif event.is_satellite:
             settings.setdefault("payout_mode", Tournament.PayoutMode.CURVE)
             settings.setdefault("ticket_for", None)
+    _imply_for_milestone(event, settings)
     for price, (extra, *parts) in EXTRAS.items():
         if settings.get(price, 0) is None:
             if any(settings.get(part) not in (None, 0, getattr(event, part)) for part in parts):
@@ -121,6 +123,16 @@ def _implied_by_ticket_places(event: Tournament, given: Mapping[str, Any]) -> di
         implied["ticket_for"] = event.ticket_for  # An empty value means that event's buy-in.
     implied = {name: value for name, value in implied.items() if name not in given}
     return implied | ({"ticket_places": places} if "ticket_places" in given else {})
+
+
+def _imply_for_milestone(event: Tournament, settings: dict[str, Any]) -> None:
+    """A target needs a seat to win, so it goes when the event stops being a satellite."""
+    if settings.get("seat_value", event.is_satellite):
+        return
+    if settings.get("milestone_chips") not in (None, 0, event.milestone_chips):
+        raise invalid("milestone_chips", "A target wins a seat. Give the value of a seat too.")
+    if "seat_value" in settings and event.milestone_chips:
+        settings["milestone_chips"] = None
 
 
 def stored_value(name: str, value: Any) -> Any:
@@ -167,6 +179,7 @@ def tidy_and_check(event: Tournament) -> None:
     _check_seating(event)
     _check_season(event)
     _check_festival(event)
+    _check_milestone(event)
     check_plan(plan_of(event))
 
 
@@ -287,6 +300,19 @@ def _check_festival(event: Tournament) -> None:
         if target.currency != event.currency:
             priced = f"{target} is in {target.currency}, and this event is in {event.currency}."
             raise invalid("ticket_for", priced)
+
+
+def _check_milestone(event: Tournament) -> None:
+    event.milestone_chips = event.milestone_chips or None
+    if not (event.milestone_chips and event.is_satellite):
+        return
+    if event.milestone_chips <= event.starting_stack + event.early_bonus_chips:
+        raise invalid("milestone_chips", "The target must be more than a player starts with.")
+    if event.mystery:
+        raise invalid(
+            "milestone_chips",
+            "A milestone satellite cannot have mystery bounties. Use fixed or progressive ones.",
+        )
 
 
 def _check_seating(event: Tournament) -> None:

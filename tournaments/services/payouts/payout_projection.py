@@ -1,6 +1,6 @@
 """The payouts that players are shown while registration is open: a rule, and tables by field."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from tournaments.models import Tournament
@@ -20,12 +20,18 @@ PROJECTED_COLUMNS = 4
 def payout_rule(event: Tournament, plan: PayoutPlan, locale: str) -> str:
     """Who is paid, in a sentence or two."""
     if plan.mode == Mode.SATELLITE:
-        return tr(
+        rule = tr(
             "One seat worth {value} for each such sum in the pool. "
             "What is left goes to the next place.",
             value=format_money(plan.seat_value, event.currency, locale),
         )
+        return " ".join(filter(None, [rule, milestone_rule(event, locale)]))
     rule = plan_summary(plan, locale)
+    if _pays_bags(event, plan):
+        rule = tr("Every bag that takes a place is paid: there are as many prizes as bags.")
+    if event.surrendered_bag_prize and event.pk and event.has_flights:
+        amount = format_money(event.surrendered_bag_prize, event.currency, locale)
+        rule += " " + tr("Each surrendered bag first wins {amount} from the pool.", amount=amount)
     if plan.min_cash_multiple and plan.mode != Mode.AMOUNTS:
         minimum = format_money(plan.min_cash(event.buy_in), event.currency, locale)
         rule += " " + tr("Minimum cash {amount}, if the pool allows.", amount=minimum)
@@ -33,6 +39,31 @@ def payout_rule(event: Tournament, plan: PayoutPlan, locale: str) -> str:
         least = format_money(plan.min_first_prize, event.currency, locale)
         rule += " " + tr("First prize is at least {amount}, if the pool allows.", amount=least)
     return rule
+
+
+def milestone_rule(event: Tournament, locale: str) -> str:
+    if not event.milestone_chips:
+        return ""
+    return tr(
+        "Once registration has closed, end a hand with {chips} chips to win a seat. Your whole "
+        "stack then leaves play. In one hand, the larger stack qualifies first. Play ends when the "
+        "seats are gone, or there is one for each player left.",
+        chips=format_count(event.milestone_chips, locale),
+    )
+
+
+def _pays_bags(event: Tournament, plan: PayoutPlan) -> bool:
+    return event.pay_every_bag and plan.mode == Mode.CURVE and event.flight_list[0].qualifies
+
+
+def _with_likely_bags(event: Tournament, plan: PayoutPlan) -> PayoutPlan:
+    """For a field that has not come yet, the share that bags stands in for the bags."""
+    if not _pays_bags(event, plan):
+        return plan
+    share = event.flight_list[0].advance_percent or plan.paid_percent
+    return replace(
+        plan, paid_places=None, paid_percent=share, paid_round_down=False, paid_of_players=False
+    )
 
 
 @speaking(None)
@@ -62,7 +93,7 @@ def table_by_field(figures: Figures, plan: PayoutPlan, locale: str) -> Grid:
         return percent_grid(plan.grid, locale)
     if plan.mode == Mode.AMOUNTS:
         return Grid([tr("Prize")], prize_rows([plan.amounts], event.currency, locale))
-    scenario = scenario_of(event, plan, locale)
+    scenario = scenario_of(event, _with_likely_bags(event, plan), locale)
     sizes = _likely_fields(scenario, event, now)[: PROJECTED_COLUMNS - bool(now)]
     heads = [format_count(size, locale) for size in sizes]
     tables = [one.prizes for one in compare(scenario, sizes, ())]

@@ -1,5 +1,7 @@
 """Finishing an event now: the chip count gives the places, and they pay as scheduled."""
 
+from dataclasses import replace
+
 from tournaments.models import Entry, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
@@ -24,7 +26,10 @@ def places_by_count(figures: Figures) -> list[tuple[Entry, Placing]]:
             f"Record every stack first. There is none for {missing[0].player}{others}.",
         )
     groups = rank_hand(Finisher(number, entry.chips) for number, entry in playing.items())
-    return [(playing[one.number], one) for one in award(groups, 1, remaining_prizes(figures))]
+    return [
+        (playing[one.number], replace(one, place=figures.qualified + one.place))
+        for one in award(groups, 1, remaining_prizes(figures))
+    ]
 
 
 def miscount(figures: Figures, places: list[tuple[Entry, Placing]]) -> list[str]:

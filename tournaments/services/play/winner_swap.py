@@ -20,6 +20,7 @@ from tournaments.services.play.eliminations import has_bounty
 from tournaments.services.play.hand_order import last_eliminations, ranked_hands
 from tournaments.services.play.pot_winners import set_winners, winner_ids
 from tournaments.services.play.results import place_and_prize
+from tournaments.services.play.stage import ended_with_the_last_seat
 from tournaments.services.players.exclusions import refuse_if_excluded
 
 SWAP_WINNER = Action("swap_winner", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True)
@@ -57,6 +58,8 @@ def runners_up(event: Tournament) -> list[Entry]:
     """The entries that could swap with a winner: several, if they tied in the last hand."""
     if not event.is_over or event.cancelled or ended_by_deal(event):
         return []
+    if ended_with_the_last_seat(event):
+        return []
     placed = last_eliminations(event)
     last = placed.first()
     if last is None or last.kind != Elimination.Kind.KNOCKOUT:
@@ -71,6 +74,8 @@ def _last_knockout(event: Tournament, runner_up: Entry) -> Elimination:
         raise RuleError("not_finished", "The event is still being played, so it has no winner.")
     if ended_by_deal(event):
         prize_table.refuse_after_deal(event)
+    if ended_with_the_last_seat(event):
+        raise RuleError("not_runner_up", "The last seat was won at the target. Undo that instead.")
     found = event.eliminations.select_related("entry__player").filter(entry=runner_up).first()
     if found is None:
         raise RuleError(

@@ -70,7 +70,7 @@ def _bag_rules(event: Tournament) -> str:
         again = tr("Enter {flights}, until you have a bag.", flights=flights)
     else:
         again = tr("Enter {flights}, even with a bag.", flights=flights)
-    if event.surrendered_take_no_place:
+    if not event.surrendered_bags_are_placed:
         others = tr("Other bags leave play, and take no place.")
     else:
         others = tr("Other bags leave play, and tie behind those who play on.")

@@ -156,6 +156,8 @@ def _seat(entry: Entry) -> str:
         return tr("Alternate number {number}", number=ahead + 1)
     if entry.status in {Entry.Status.BAGGED, Entry.Status.SURRENDERED}:
         return tr("Bagged") if entry.status == Entry.Status.BAGGED else tr("Bag surrendered")
+    if entry.status == Entry.Status.QUALIFIED:
+        return tr("Reached the target")
     out = Elimination.objects.filter(entry=entry).first()
     if out and out.table:
         return tr("Out, from table {table}, seat {seat}", table=out.table, seat=out.seat)

@@ -70,6 +70,20 @@ def table_lines(prizes: Sequence[int], pool: int, currency: str, locale: str) ->
     ]
 
 
+def lines_with_bags(
+    prizes: Sequence[int], pool: int, for_bags: int, currency: str, locale: str
+) -> list[PrizeLine]:
+    """The table's lines, and one for all that surrendered bags win, so that it makes the pool."""
+    lines = table_lines(prizes, pool, currency, locale)
+    if for_bags:
+        amount, share = (
+            format_money(for_bags, currency, locale),
+            format_share(for_bags, pool, locale),
+        )
+        lines.append(PrizeLine(tr("Surrendered bags"), amount, share, "", amount))
+    return lines
+
+
 def envelopes_left(figures: Figures) -> list[tuple[int, int]]:
     """(amount, how many), largest first."""
     event = figures.tournament
@@ -82,11 +96,12 @@ def envelopes_left(figures: Figures) -> list[tuple[int, int]]:
 class AgreedPayouts:
     results: list[Result]  # of the players in the deal, best first
     left_to_play_for: int  # nothing once it is won, when it is in the winner's prize
+    qualified: int = 0  # who had left with a milestone's seats, and are placed above the deal
 
     @property
     def first_place_below(self) -> int:
         """From here down the payout table still holds."""
-        return len(self.results) + 1
+        return self.qualified + len(self.results) + 1
 
     @property
     def total(self) -> int:
@@ -99,7 +114,8 @@ def agreed_payouts(figures: Figures) -> AgreedPayouts | None:
     if not (players := len(deal_prizes(event))):
         return None
     left = 0 if event.is_over else left_to_play_for(figures) or 0
-    return AgreedPayouts([one for one in results_of(event, players) if one.in_deal], left)
+    best = results_of(event, figures.qualified + players)
+    return AgreedPayouts([one for one in best if one.in_deal], left, figures.qualified)
 
 
 def buy_in_split(event: Tournament, venue: Venue) -> list[Pair]:
@@ -137,6 +153,9 @@ def payout_status(figures: Figures, venue: Venue) -> str:
     lowered = event.payout_versions.filter(reason__startswith=GUARANTEE_LOWERED).last()
     if lowered and f" to {figures.money(event.guarantee)}:" in f"{lowered.reason}:":
         stamp += f" {_lowering(lowered.reason.removesuffix('.'))}."
+    awaits_bags = event.places_pending and (event.pays_every_bag or event.surrendered_bag_prize)
+    if awaits_bags and not event.registration_open:
+        return f"{tr('Projection.')} {stamp}"
     if not event.registration_open:
         return f"{tr('Final.')} {stamp}"
     if is_as_published(figures):
