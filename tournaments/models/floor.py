@@ -40,6 +40,8 @@ class Level(models.Model):
         ]
 
     def __str__(self) -> str:
+        if self.big_bet:
+            return f"Limits {self.small_bet:,} / {self.big_bet:,}"
         return "Break" if self.is_break else f"{self.small_blind:,} / {self.big_blind:,}"
 
 

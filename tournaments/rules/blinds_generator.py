@@ -8,17 +8,20 @@ from itertools import accumulate
 from tournaments.rules import blinds, blinds_ladder
 from tournaments.rules import blinds_ladder as ladder
 from tournaments.rules.blinds import (
-    PRESETS,
     BlindLevel,
     Pace,
     level_numbers,
     levels_up_to,
+    pace_for,
     rising_levels,
 )
 from tournaments.rules.errors import invalid
+from tournaments.rules.games import MAX_GAME, usually_has_ante
+from tournaments.rules.limit_levels import for_game
 from tournaments.rules.limits import MAX_CHIPS, MAX_ENTRIES, MAX_LEVEL_MINUTES
 
-# How many big blinds are in play in all when an event ends early, typically and late.
+# How many big blinds are in play in all when an event ends early, typically and late. A limit
+# level counts by its `size`, so that limit play goes on to higher blinds.
 EARLY_FINISH, LIKELY_FINISH, LATE_FINISH = 46, 20, 9
 MAX_LENGTH = 7 * 24 * 60
 
@@ -48,6 +51,7 @@ class Plan:
     depth: int = 150
     break_every: int = 4
     break_minutes: int = 10
+    game: str = ""
 
     @property
     def total_chips(self) -> int:
@@ -103,7 +107,7 @@ def generate(plan: Plan) -> Generated:
     _, growth, minutes = min(fits)
     pace = replace(base, growth=growth, minutes=minutes)
     levels = levels_up_to(last_blind, rising_levels(plan.stack, chips, pace))
-    return Generated(levels, _warnings(plan, pace, levels))
+    return Generated(for_game(levels, plan.game, chips), _warnings(plan, pace, levels))
 
 
 def forecast_finish(levels: Sequence[BlindLevel], total_chips: int) -> Finish:
@@ -125,7 +129,7 @@ def forecast_depths(levels: Sequence[BlindLevel], entries: int, total_chips: int
     heads-up value in step with the blinds, quickly at first, as players are knocked out.
     """
     rows = zip(levels, level_numbers(levels), start_minutes(levels), strict=True)
-    playing = [(level.big_blind, number, start) for level, number, start in rows if level.big_blind]
+    playing = [(level.size, number, start) for level, number, start in rows if level.size]
     opening = total_chips / playing[0][0]
     first, last = opening / entries, LIKELY_FINISH / 2
     depths, players = [], entries
@@ -151,7 +155,7 @@ def hours_and_minutes(minutes: int) -> str:
 
 
 def _row_reaching(levels: Sequence[BlindLevel], big_blind: float) -> int | None:
-    return next((row for row, level in enumerate(levels) if level.big_blind >= big_blind), None)
+    return next((row for row, level in enumerate(levels) if level.size >= big_blind), None)
 
 
 def _warnings(plan: Plan, pace: Pace, levels: list[BlindLevel]) -> list[str]:
@@ -195,6 +199,8 @@ def _check(plan: Plan) -> None:
         value = getattr(plan, field)
         if value is not None and not lowest <= value <= highest:
             raise invalid(field, f"{what} must be from {lowest} to {highest}.")
+    if len(plan.game) > MAX_GAME:
+        raise invalid("game", f"A game can be at most {MAX_GAME} characters.")
     blinds.check_chip_set(plan.chips, "chips")
     if plan.chips and min(plan.chips) > plan.stack:
         raise invalid("chips", "The smallest chip is worth more than the starting stack.")
@@ -209,15 +215,17 @@ def fitted_levels(
     chips: Sequence[int],
     preset: str = "standard",
     extra_chips: int = 0,
+    game: str = "",
 ) -> list[BlindLevel]:
     """Levels for this field and length. With no length, they keep the preset's pace.
 
     `extra_chips` is what each player is expected to add to their stack by rebuys and add-ons.
     """
-    ante = players >= _ANTES_FROM
+    ante = players >= _ANTES_FROM and usually_has_ante(game)
     if minutes is None:
-        pace = replace(PRESETS[preset], big_blind_ante=ante)
-        rows = rising_levels(stack, chips or blinds_ladder.standard_chips(stack, pace.depth), pace)
+        pace = replace(pace_for(preset, game), big_blind_ante=ante)
+        chips = chips or blinds_ladder.standard_chips(stack, pace.depth)
+        rows = rising_levels(stack, chips, pace)
     else:
         plan = Plan(
             players,
@@ -230,17 +238,19 @@ def fitted_levels(
             depth=100 if minutes <= _SHORT_NIGHT else Plan.depth,
         )
         rows = iter(generate(plan).levels)
-    return levels_up_to(players * (stack + extra_chips) / LATE_FINISH, rows)
+        chips = chips or blinds_ladder.standard_chips(stack, plan.depth)
+    levels = levels_up_to(players * (stack + extra_chips) / LATE_FINISH, rows)
+    return for_game(levels, game, chips)
 
 
 def carried_on(levels: Sequence[BlindLevel], big_blind: float) -> list[BlindLevel]:
     """These levels, then more of the last one's length and the usual growth, up to `big_blind`."""
     rows = list(levels)
     last = next(level for level in reversed(rows) if not level.is_break)
-    reached = max(level.big_blind for level in rows)
+    reached = max(level.size for level in rows)
     while reached < big_blind:
         reached = math.ceil(reached * Pace().growth)
-        rows.append(replace(last, big_blind=reached))
+        rows.append(BlindLevel(big_blind=reached, minutes=last.minutes))
     return rows
 
 

@@ -1,7 +1,139 @@
-"""What is played: the games and mixes that are known by name."""
+"""What is played. A game is free text, and its name says how it is bet and whether it is a mix."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
 
 MAX_GAME = 200
+MAX_HANDS_PER_GAME = 100
 USUAL_GAME = "No-Limit Hold'em"
+UNNAMED_MIX = "Mixed games"
 
-BETTING = {"no_limit": "No-limit", "pot_limit": "Pot-limit", "limit": "Limit"}
+NO_LIMIT, POT_LIMIT, LIMIT = "no_limit", "pot_limit", "limit"
+BETTING = {NO_LIMIT: "No-limit", POT_LIMIT: "Pot-limit", LIMIT: "Limit"}
 ANTE_FROM = {"big_blind": "Big blind", "button": "Button", "everyone": "Everyone"}
+
+# Each of these presets is the standard pace, played as this game.
+GAME_PRESETS = {
+    "plo": "Pot-Limit Omaha",
+    "nlh-plo": "No-Limit Hold'em / Pot-Limit Omaha",
+    "horse": "H.O.R.S.E.",
+    "8-game": "8-Game",
+}
+
+_LETTERS = {
+    "T": "Limit 2-7 Triple Draw",
+    "H": "Limit Hold'em",
+    "O": "Limit Omaha Hi-Lo",
+    "R": "Razz",
+    "S": "Seven-Card Stud",
+    "E": "Seven-Card Stud Hi-Lo",
+    "N": USUAL_GAME,
+    "P": "Pot-Limit Omaha",
+}
+_MIXES = {
+    "H.O.R.S.E.": "HORSE",
+    "H.O.S.E.": "HOSE",
+    "T.O.R.S.E.": "TORSE",
+    "8-Game": "THORSENP",
+}
+SUGGESTED_GAMES = list(dict.fromkeys([USUAL_GAME, *GAME_PRESETS.values(), *_LETTERS.values()]))
+
+_BETTING_WORDS = {
+    NO_LIMIT: re.compile(r"\b(no ?limit|nl(he?|o\d?|th)?)\b"),
+    POT_LIMIT: re.compile(r"\b(pot ?limit|pl(he?|o\d?)?|big o)\b"),
+    LIMIT: re.compile(r"\b(limit|fl|lhe|l?o8|stud|razz)\b"),
+}
+_FAMILIES = {
+    "razz": re.compile(r"\brazz\b"),
+    "stud": re.compile(r"\bstud\b|^eights? or better$"),
+    "holdem": re.compile(r"\b(hold ?em|[np]lt?he?|lhe|pineapple|short deck)\b"),
+    "omaha": re.compile(r"\b(omaha|[np]lo\d?|l?o8|big o|courchevel)\b"),
+    "draw": re.compile(r"\b(draw|lowball|badugi|badeucy|badacey|2 7)\b"),
+}
+_BETTING_PREFIX = re.compile(r"(?i)^(no|pot|fixed)?[ -]?limit ")
+# A bare slash is tried last, since "Omaha Hi/Lo" has one.
+_BETWEEN_GAMES = (re.compile(r", | [/+&] "), re.compile(r"[/,+]"))
+
+
+@dataclass(frozen=True)
+class Game:
+    name: str
+    betting: str = ""  # empty if the name does not say, as in "Omaha"
+    family: str = ""  # a key of `_FAMILIES`; empty for a name such as "Dealer's Choice"
+
+    @property
+    def is_stud(self) -> bool:
+        return self.family in {"stud", "razz"} and self.betting == LIMIT
+
+
+def _words(name: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", name.casefold().replace(".", "")))
+
+
+def _game(name: str) -> Game:
+    words = _words(name)
+    betting = next((key for key, said in _BETTING_WORDS.items() if said.search(words)), "")
+    family = next((key for key, said in _FAMILIES.items() if said.search(words)), "")
+    return Game(name, betting or (LIMIT if family == "stud" else ""), family)
+
+
+def mix_named_in(text: str) -> str:
+    """The known mix that these words name, or "".
+
+    >>> mix_named_in("Event 9: $400 HORSE"), mix_named_in("Eight Game Mix"), mix_named_in("Razz")
+    ('H.O.R.S.E.', '8-Game', '')
+    """
+    words = re.sub(r"\b(eight |8)game", "8 game", _words(text))
+    return next((mix for mix in _MIXES if f" {_words(mix)} " in f" {words} "), "")
+
+
+@lru_cache(maxsize=256)
+def games_in(name: str) -> tuple[Game, ...]:
+    """The games of a mix in the order of play, or else the one game.
+
+    >>> [game.name for game in games_in("NLH/PLO")], len(games_in("Pot-Limit Omaha Hi/Lo"))
+    (['NLH', 'PLO'], 1)
+    """
+    if mix := mix_named_in(name):
+        return tuple(_game(_LETTERS[letter]) for letter in _MIXES[mix])
+    for between in _BETWEEN_GAMES:
+        games = tuple(_game(part.strip()) for part in between.split(name))
+        if len(games) > 1 and all(game.family for game in games):
+            return games
+    return (_game(name),)
+
+
+def name_of_mix(games: list[Game]) -> str:
+    """The usual name for these games in this order, or else a list of them."""
+    shape = [(game.family, game.betting) for game in games]
+    for mix in _MIXES:
+        if shape == [(game.family, game.betting) for game in games_in(mix)]:
+            return mix
+    return ", ".join(game.name for game in games)
+
+
+def with_betting(game: Game, betting: str) -> Game:
+    """The game as it is called when it is bet this way.
+
+    >>> with_betting(games_in("No-Limit Hold'em")[0], POT_LIMIT).name
+    "Pot-Limit Hold'em"
+    """
+    if betting in ("", game.betting):
+        return game
+    name = f"{BETTING[betting].title()} {_BETTING_PREFIX.sub('', game.name)}".strip()
+    return Game(name, betting, game.family)
+
+
+def usual_seats(name: str) -> int:
+    """Seats at a table. One deck serves six players at a draw game, and eight at stud."""
+    families = {game.family for game in games_in(name)}
+    if "draw" in families:
+        return 6
+    return 8 if families & {"stud", "razz", "omaha"} else 9
+
+
+def usually_has_ante(name: str) -> bool:
+    """False for pot-limit, alone or with no-limit, where an ante complicates counting the pot."""
+    bettings = {game.betting for game in games_in(name)}
+    return POT_LIMIT not in bettings or LIMIT in bettings

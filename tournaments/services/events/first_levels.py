@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from tournaments.models import Tournament
-from tournaments.rules.blinds import BlindLevel, default_structure
+from tournaments.rules.blinds import PRESETS, BlindLevel, default_structure
 from tournaments.rules.blinds_generator import USUAL_FIELD, fitted_levels
 from tournaments.rules.chip_case import Night
 from tournaments.rules.errors import invalid
@@ -14,7 +14,7 @@ from tournaments.services.floor.levels import levels_of, store_levels
 FITTED_TO = {
     *("starting_stack", "expected_players", "finish_by", "starts_at", "early_bonus_chips"),
     *("rebuy_chips", "max_rebuys", "addon_chips", "max_addons", "dealer_addon_chips"),
-    *("max_reentries", "max_extras"),
+    *("max_reentries", "max_extras", "game"),
 }
 _PLAYERS_PER_REENTRY = 4
 _SHORTEST_NIGHT = 30
@@ -52,10 +52,15 @@ def refit_levels(was: Tournament, event: Tournament) -> None:
     # Release 1.1.0 fitted levels to the starting stacks alone.
     if now == _fitted(was, extra_chips_of(was)) or now == _fitted(was, 0):
         store_levels(event, _fitted(event, extra_chips_of(event)))
+    elif was.game != event.game:
+        for preset in PRESETS:
+            if now == _fitted(was, extra_chips_of(was), preset):
+                store_levels(event, _fitted(event, extra_chips_of(event), preset))
+                return
 
 
 def _fitted(event: Tournament, extra_chips: int, preset: str = "standard") -> list[BlindLevel]:
-    usual = default_structure(event.starting_stack, preset, event.chip_set)
+    usual = default_structure(event.starting_stack, preset, event.chip_set, event.game)
     minutes, deadline = None, deadline_of(event.current_flight)
     if deadline and event.starts_at:
         minutes = max((deadline - event.starts_at) // timedelta(minutes=1), _SHORTEST_NIGHT)
@@ -63,5 +68,5 @@ def _fitted(event: Tournament, extra_chips: int, preset: str = "standard") -> li
         return usual
     players = event.expected_players or event.capacity or USUAL_FIELD
     return fitted_levels(
-        event.starting_stack, players, minutes, event.chip_set, preset, extra_chips
+        event.starting_stack, players, minutes, event.chip_set, preset, extra_chips, event.game
     )

@@ -14,6 +14,7 @@ from tournaments.rules import clock as rules
 from tournaments.rules.blinds import BlindLevel, level_numbers
 from tournaments.rules.clock import Position, clock_face
 from tournaments.rules.flights import levels_up_to, resuming_at
+from tournaments.rules.stakes import Playing, playing
 from tournaments.services.core.change import Change
 from tournaments.services.core.row_locks import lock_rows, without_waiting
 from tournaments.services.floor.levels import flight_levels, stopped_at
@@ -35,6 +36,8 @@ class ClockState:
     message: str
     hand_number: int = 0
     resumes: bool = False  # true on a later day, where earlier levels count as passed
+    event_game: str = ""
+    game_turn: int = 0
 
     @property
     def level(self) -> int:
@@ -57,6 +60,11 @@ class ClockState:
     def blinds(self) -> BlindLevel:
         """The level in play or, on a break, the one that follows it."""
         return next(level for level in self.levels[self.position.row :] if not level.is_break)
+
+    @property
+    def playing(self) -> Playing:
+        """The game being dealt and its stakes or, on a break, those that follow it."""
+        return playing(self.blinds, self.event_game, self.game_turn)
 
     def has_passed(self, level: int | None, through_break: bool) -> bool:
         if level is None or not (self.started or self.resumes):
@@ -111,7 +119,15 @@ def state_of(flight: Flight, clock: Clock) -> ClockState:
     running = flight.in_play and clock.running_since is not None and not by_hand
     hand_for_hand = flight.in_play and clock.hand_for_hand
     state = (started, running, hand_for_hand, clock.message, clock.hand_number)
-    return ClockState(levels, position, now, *state, resumes=flight.day > 1)
+    return ClockState(
+        levels,
+        position,
+        now,
+        *state,
+        resumes=flight.day > 1,
+        event_game=flight.tournament.game,
+        game_turn=clock.game_turn,
+    )
 
 
 def _opening(flight: Flight, levels: list[BlindLevel]) -> Position:
@@ -144,7 +160,7 @@ def start_clock(flight: Flight) -> None:
 def reset_clock(flight: Flight) -> None:
     """Sets the clock back to before the start. Call it inside an open change."""
     Clock.objects.filter(flight=flight).update(
-        position=0, remaining_ms=0, running_since=None, hand_for_hand=False
+        position=0, remaining_ms=0, running_since=None, hand_for_hand=False, game_turn=0
     )
 
 

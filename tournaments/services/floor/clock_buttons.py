@@ -193,6 +193,32 @@ def next_hand(
         move.to(position, running, summary, hand_number=was.hand_number + 1)
 
 
+def next_game(
+    actor: Actor,
+    tournament: Tournament,
+    *,
+    seen_turn: int | None = None,
+    flight: Flight | None = None,
+) -> None:
+    """Steps to the next game of a mix. `seen_turn` is the `game_turn` that the screen showed."""
+    with _moving(actor, tournament, flight) as move:
+        was, now = move.was, move.was.playing
+        if seen_turn not in {None, was.game_turn}:
+            raise RuleError(
+                "stale", f"The game had already moved to {now.game.name}, so it was left there."
+            )
+        if now.following is None:
+            raise RuleError(
+                "one_game", "This level has one game. Name a mix as its game to step through it."
+            )
+        move.to(
+            was.position,
+            move.clock.running_since is not None,
+            f"Changed the game from {now.game.name} to {now.following.name}",
+            game_turn=was.game_turn + 1,
+        )
+
+
 def set_message(
     actor: Actor, tournament: Tournament, message: str, *, flight: Flight | None = None
 ) -> None:
@@ -215,6 +241,7 @@ def _state(clock: Clock) -> dict[str, Any]:
         "hand_for_hand": clock.hand_for_hand,
         "hand_number": clock.hand_number,
         "paused_before_hands": clock.paused_before_hands,
+        "game_turn": clock.game_turn,
     }
 
 

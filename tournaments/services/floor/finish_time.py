@@ -17,6 +17,7 @@ from tournaments.rules.blinds_generator import (
     start_minutes,
 )
 from tournaments.rules.errors import RuleError
+from tournaments.rules.stakes import with_bets
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.change import Actor, changing
 from tournaments.services.floor import levels
@@ -77,6 +78,7 @@ def estimate_finish(figures: Figures) -> Estimate | None:
     if not last_day or field.left < 2 or not figures.chips_in_play:
         return None
     clock = read_clock(flight)
+    clock = replace(clock, levels=with_bets(clock.levels, clock.event_game))
     row = clock.position.row
     played = start_minutes(clock.levels)[row] + clock.current.minutes - clock.seconds_left / 60
     pace = pace_of(clock.levels, row, field.entries, field.left, figures.chips_in_play)

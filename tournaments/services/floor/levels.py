@@ -1,5 +1,6 @@
 """An event's blind levels, and structures saved for other events."""
 
+import dataclasses
 from collections.abc import Sequence
 from dataclasses import asdict, fields
 from datetime import datetime
@@ -16,11 +17,13 @@ from tournaments.rules.blinds import BlindLevel, check_chip_set, check_levels, l
 from tournaments.rules.clock import carry_over
 from tournaments.rules.errors import RuleError
 from tournaments.rules.flights import levels_up_to
+from tournaments.rules.games import LIMIT, MAX_GAME, games_in, usual_seats
 from tournaments.rules.limits import MAX_LEVELS
 from tournaments.rules.names import clean_text
 from tournaments.services.core import history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
+from tournaments.services.payouts import prize_table
 
 SET_LEVELS = Action("levels", Duty.DIRECT, undo_duty=Duty.DIRECT)
 SAVE_STRUCTURE = Action("structure_saved", Duty.DIRECT)
@@ -78,18 +81,33 @@ def set_levels(
     seen: int | None = None,
     chip_set: Sequence[int] | None = None,
     reason: str = "",
+    game: str | None = None,
 ) -> None:
-    """Sets the levels and chip set. None keeps either. `seen` is the form's setup revision."""
+    """Sets the levels, the chip set and the event's game. None keeps any of them.
+
+    `seen` is the form's setup revision.
+    """
     with changing(actor, tournament, SET_LEVELS) as change:
         before, chips_before = levels_of(tournament), tournament.chip_set
         after = before if levels is None else list(levels)
         chips = chips_before if chip_set is None else check_chip_set(chip_set)
-        if (before, chips_before) == (after, chips):
+        game = tournament.game if game is None else clean_text(game, "game", MAX_GAME)
+        if (before, chips_before, tournament.game) == (after, chips, game):
             return
         change.setup_changed(seen)
+        # A change of lengths alone must go through, even if the game was renamed after the levels.
+        if game != tournament.game or _stakes_of(after) != _stakes_of(before):
+            check_levels(after, game)
         store_levels(tournament, after)
         undo: dict[str, Any] = {"before": _as_json(before), "after": _as_json(after)}
         changed = []
+        if game != tournament.game:
+            seats = seats_for(tournament, game)
+            undo["game"] = [[tournament.game, tournament.seats_per_table], [game, seats]]
+            changed.append(f"the game to {game}" if game else "the game")
+            if seats != tournament.seats_per_table:
+                change.tell(f"Tables now seat {seats}, as is usual for {game}.")
+            _set_game(change, game, seats)
         if chips != chips_before:
             change.set(chip_set=chips)
             undo["chip_set"] = [chips_before, chips]
@@ -98,6 +116,23 @@ def set_levels(
             last = level_numbers(after)[-1]
             changed.append(f"the blind structure, which now ends at level {last}")
         change.log(SET_LEVELS, f"Changed {' and '.join(changed)}", reason=reason, undo=undo)
+
+
+def _stakes_of(levels: Sequence[BlindLevel]) -> list[BlindLevel]:
+    return [dataclasses.replace(level, minutes=0) for level in levels]
+
+
+def seats_for(tournament: Tournament, game: str) -> int:
+    """Seats a table follow the game, unless the director chose them or players are seated."""
+    chosen = tournament.seats_per_table != usual_seats(tournament.game)
+    return tournament.seats_per_table if chosen or tournament.has_seats else usual_seats(game)
+
+
+def _set_game(change: Change, game: str, seats: int) -> None:
+    seats_differ = seats != change.tournament.seats_per_table
+    change.set(game=game, seats_per_table=seats)
+    if seats_differ:  # Tiers of prizes end where tables break.
+        prize_table.plan_changed(change, "The game changed")
 
 
 def levels_before(tournament: Tournament, reason: str) -> list[BlindLevel]:
@@ -116,19 +151,26 @@ def _undo_levels(change: Change, undo: dict[str, Any]) -> None:
             "changed_since", "The levels have changed again since. Undo the later change first."
         )
     change.setup_changed()
+    if "game" in undo:
+        (game, seats), (game_after, seats_after) = undo["game"]
+        if tournament.game != game_after:
+            raise RuleError("changed_since", "The game has changed again since. Undo that first.")
+        keeps_seats = tournament.has_seats or tournament.seats_per_table != seats_after
+        _set_game(change, game, tournament.seats_per_table if keeps_seats else seats)
     change.set(chip_set=chips_before)
     store_levels(tournament, _from_json(undo["before"]))
 
 
 def save_structure(
-    actor: Actor, name: str, levels: Sequence[BlindLevel], *, replace: bool = False
+    actor: Actor, name: str, levels: Sequence[BlindLevel], *, replace: bool = False, game: str = ""
 ) -> SavedStructure:
+    """`game` is that of the event which the levels were made for."""
     SAVE_STRUCTURE.check(actor)
     name = clean_text(name, "name", required=True)
     check_levels(levels)
     with transaction.atomic():
         structure, created = SavedStructure.objects.update_or_create(
-            name=name, defaults={"levels": _as_json(levels)}
+            name=name, defaults={"levels": _as_json(levels), "game": clean_text(game, "game", MAX_GAME)}
         )
         if not created and not replace:
             raise RuleError(
@@ -149,6 +191,13 @@ def delete_structure(actor: Actor, structure: SavedStructure) -> None:
 
 def saved_levels(structure: SavedStructure) -> list[BlindLevel]:
     return _from_json(structure.levels)
+
+
+def game_for_saved(structure: SavedStructure, tournament: Tournament) -> str:
+    """The event's game once it uses this structure. Plain blinds suit any no- or pot-limit game."""
+    limit = any(game.betting == LIMIT for game in games_in(structure.game))
+    limit_now = any(game.betting == LIMIT for game in games_in(tournament.game))
+    return structure.game if limit or (limit_now and structure.game) else tournament.game
 
 
 def _as_json(levels: Sequence[BlindLevel]) -> list[dict[str, Any]]:
