@@ -3,14 +3,15 @@
 import re
 from dataclasses import dataclass, field
 from itertools import zip_longest
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
 from django.http import QueryDict
 
-from tournaments.rules.blinds import MAX_CHIP_VALUES, BlindLevel, check_chip_set, fault_in
+from tournaments.rules.blinds import AMOUNTS, GAME_FIELDS, MAX_CHIP_VALUES, BlindLevel, check_chip_set, fault_in
 from tournaments.rules.blinds_generator import Plan
 from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.games import ANTE_FROM, BETTING
 from tournaments.rules.limits import MAX_LEVELS
 from tournaments.rules.names import one_line
 from tournaments.rules.number_lists import split_numbers
@@ -25,6 +26,7 @@ from tournaments.web.core.forms import (
     TypedField,
     YesField,
 )
+from tournaments.web.core.game_field import GameField
 
 _BUTTONS = [
     "pause",
@@ -36,9 +38,11 @@ _BUTTONS = [
     "start-hands",
     "end-hands",
     "hand",
+    "game",
 ]
-_CHIPS = ("small_blind", "big_blind", "ante", "colour_up")
-_CELLS = ("kind", *_CHIPS, "minutes", "note")
+_CHIPS = (*AMOUNTS, "colour_up")
+_WORDS = ("note", "game", "betting", "ante_from")
+_CELLS = ("kind", *_CHIPS, "minutes", *_WORDS)
 
 
 class ClockPressForm(ActionForm):
@@ -53,6 +57,7 @@ class ClockPressForm(ActionForm):
     minutes = forms.CharField(required=False)
     row = forms.IntegerField(required=False)
     hand = forms.IntegerField(required=False)
+    turn = forms.IntegerField(required=False)
 
 
 class MessageForm(ActionForm):
@@ -121,6 +126,11 @@ class TypedRow:
     cells: dict[str, str] = field(default_factory=dict)
     fault: str = ""
 
+    # For the row's template.
+    GAME_CELLS: ClassVar = GAME_FIELDS
+    BETTING: ClassVar = BETTING
+    ANTE_FROM: ClassVar = ANTE_FROM
+
     @classmethod
     def of(cls, level: BlindLevel) -> "TypedRow":
         cells = {name: str(getattr(level, name) or "") for name in _CELLS[1:]}
@@ -130,13 +140,18 @@ class TypedRow:
     def is_break(self) -> bool:
         return self.cells.get("kind") == "break"
 
+    @property
+    def has_game(self) -> bool:
+        return any(self.cells.get(name) for name in GAME_FIELDS)
+
     def read(self, locale: str) -> BlindLevel:
         typed = {name: text for name in _CHIPS if (text := self.cells[name].strip())}
         chips: dict[str, Any] = {name: parse_chips(text, locale) for name, text in typed.items()}
+        words: dict[str, Any] = {name: one_line(self.cells[name]) for name in _WORDS}
         return BlindLevel(
             minutes=parse_minutes(self.cells["minutes"], locale),
             is_break=self.is_break,
-            note=one_line(self.cells["note"]),
+            **words,
             **chips,
         )
 
@@ -146,13 +161,13 @@ def typed_rows(data: QueryDict) -> list[TypedRow]:
     return [TypedRow(dict(zip(_CELLS, cells, strict=True))) for cells in columns]
 
 
-def read_rows(rows: list[TypedRow], locale: str) -> list[BlindLevel]:
+def read_rows(rows: list[TypedRow], locale: str, game: str = "") -> list[BlindLevel]:
     """Marks every row that is wrong, then refuses with the first."""
     levels = []
     for row in rows[: MAX_LEVELS + 1]:
         try:
             levels.append(row.read(locale))
-            row.fault = fault_in(levels[-1])
+            row.fault = fault_in(levels[-1], game)
             row.fault = row.fault and f"{row.fault[0].upper()}{row.fault[1:]}."
         except RuleError as error:
             row.fault = error.detail
@@ -194,7 +209,15 @@ class ChipSetForm(forms.Form):
     )
 
 
+class GameForm(forms.Form):
+    event_game = GameField(
+        label="The event’s game",
+        help_text="For a mix of your own, list its games in order, with commas between them.",
+    )
+
+
 class PlanForm(forms.Form):
+    game = GameField(label="Game")
     players = forms.IntegerField(label="Players")
     stack = ChipsField(label="Starting stack")
     minutes = HoursField(
@@ -209,7 +232,7 @@ class PlanForm(forms.Form):
     level_minutes = forms.IntegerField(
         label="Minutes a level", required=False, help_text="Empty to have it chosen."
     )
-    depth = forms.IntegerField(label="Big blinds at the start", required=False)
+    depth = forms.IntegerField(label="Big blinds at the start", required=False, help_text="In a limit game, four make a big bet.")
     break_every = forms.IntegerField(
         label="Levels between breaks", required=False, help_text="0 for no breaks."
     )

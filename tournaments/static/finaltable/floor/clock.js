@@ -48,7 +48,10 @@ export function describe(state, now) {
   const running = clock.running_since !== null && (!clock.hand_for_hand || level.is_break);
   const playing = clock.started && !state.over && !state.bagged;
   const closing = state.closings.find((item) => item.row > row);
-  const depth = (state.average_chips || 0) / blinds.big_blind;
+  const depth = (state.average_chips || 0) / (blinds.big_bet || blinds.big_blind);
+  const stakesLabel = blinds.limits ? state.words.limits : state.words.blinds;
+  const changes = blinds.next_game || levels.some((other) => !other.is_break && other.game !== blinds.game);
+  const nextGame = next && next.game !== level.game ? `${next.game} ` : "";
   return {
     ...state.figures,
     row,
@@ -70,14 +73,22 @@ export function describe(state, now) {
     progress: 1 - Math.min(left / (level.minutes * MINUTE), 1),
     level: level.name,
     note: level.note,
-    blinds_label: level.is_break ? state.words.after_break : state.words.blinds,
+    blinds_label: level.is_break ? state.words.after_break + (blinds.limits ? ` · ${stakesLabel}` : "") : stakesLabel,
+    limits_label: blinds.limits ? stakesLabel : "",
+    game: blinds.game,
+    fixed_game: changes ? "" : blinds.game,
+    changing_game: changes ? blinds.game : "",
+    next_game: blinds.next_game,
+    other_games: blinds.other_games,
+    turn: clock.turn,
+    posted: blinds.posted,
     blinds: blinds.blinds,
     ante: blinds.ante,
-    next: next && !level.is_break ? next.blinds : "",
+    next: next && !level.is_break ? nextGame + next.blinds : "",
     next_ante: next && !level.is_break ? next.ante : "",
     next_break: breakRow < 0 || level.is_break || state.over ? "" : face(until(levels, position, breakRow)),
     closing_label: closing && playing ? closing.label : "",
     closing: closing && playing ? face(until(levels, position, closing.row)) : "",
-    average_blinds: depth ? `${Math.round(depth).toLocaleString(state.locale)} BB` : "",
+    average_blinds: depth ? `${Math.round(depth).toLocaleString(state.locale)} ${blinds.big_bet ? state.words.big_bets : "BB"}` : "",
   };
 }

@@ -3,6 +3,7 @@
 const form = document.querySelector("#level-editor");
 const list = form.querySelector(".level-rows");
 const ROUND = [1, 1.2, 1.5, 2, 3, 4, 5, 6, 8, 10, 12];
+const AMOUNTS = ["small_blind", "big_blind", "ante", "bring_in", "small_bet", "big_bet", "no_limit_small_blind", "no_limit_big_blind", "no_limit_ante"];
 let unsaved = form.hasAttribute("data-unsaved");
 
 const cell = (row, name) => row.querySelector(`[name=${name}]`);
@@ -49,6 +50,13 @@ function renumber() {
   form.querySelector("#level-total").textContent = `${number} levels, ${length}`;
 }
 
+// Every amount of a limit level rises in step with its small bet.
+function raiseLimits(row, like) {
+  const chip = smallestChip(row);
+  const rise = raised(chips(cell(like, "small_bet")), 2 * chip) / chips(cell(like, "small_bet"));
+  for (const name of AMOUNTS) cell(row, name).value = Math.ceil((chips(cell(like, name)) * rise) / chip - 1e-6) * chip || "";
+}
+
 function add(kind, after) {
   const row = document.querySelector(`#new-${kind}`).content.firstElementChild.cloneNode(true);
   if (after) after.after(row);
@@ -56,7 +64,11 @@ function add(kind, after) {
   const rows = [...list.children];
   const like = rows.slice(0, rows.indexOf(row)).reverse().find((other) => isLevel(other) === isLevel(row));
   cell(row, "minutes").value = like ? cell(like, "minutes").value : isLevel(row) ? 20 : 10;
-  if (kind === "level" && like && chips(cell(like, "big_blind"))) {
+  if (kind === "level" && like) {
+    for (const name of ["game", "betting", "ante_from"]) cell(row, name).value = cell(like, name).value;
+  }
+  if (kind === "level" && like && chips(cell(like, "small_bet"))) raiseLimits(row, like);
+  else if (kind === "level" && like && chips(cell(like, "big_blind"))) {
     const big = raised(chips(cell(like, "big_blind")), smallestChip(row));
     cell(row, "big_blind").value = big;
     cell(row, "small_blind").value = smallFor(big, smallestChip(row));
@@ -130,7 +142,7 @@ form.addEventListener("keydown", (event) => {
   const { target } = event;
   if (event.key !== "Enter" || target.tagName !== "INPUT") return;
   event.preventDefault();
-  if (target.name === "chip_set") return;
+  if (["chip_set", "event_game"].includes(target.name) || target.type === "checkbox") return;
   if (!list.contains(target)) return form.querySelector("[data-do=length]").click();
   const column = [...list.querySelectorAll(`[name=${target.name}]:not([type=hidden])`)];
   const next = column[column.indexOf(target) + (event.shiftKey ? -1 : 1)];
@@ -139,7 +151,8 @@ form.addEventListener("keydown", (event) => {
   if (!next && !event.shiftKey) form.querySelector("#add-level").click();
 });
 
-form.elements.chip_set.addEventListener("input", () => (unsaved = true));
+for (const name of ["chip_set", "event_game"]) form.elements[name].addEventListener("input", () => (unsaved = true));
+form.querySelector("#show-games").addEventListener("change", ({ target }) => form.classList.toggle("shows-games", target.checked));
 form.addEventListener("submit", () => (unsaved = false));
 window.addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 renumber();

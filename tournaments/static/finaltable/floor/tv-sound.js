@@ -69,7 +69,7 @@ let saying;
 export function soundChanges(view, state) {
   if (voiceButton.hidden) show(voiceButton, voiceFor(state.voice)); // Voices load late.
   if (before && before.name === view.name && view.playing) {
-    if (!before.playing || view.level !== before.level) {
+    if (!before.playing || view.level !== before.level || (view.turn !== before.turn && !view.on_break)) {
       chime(view.on_break ? "break" : "level");
       clearTimeout(saying);
       saying = setTimeout(say, AFTER_THE_CHIME_MS, state.spoken[view.row], state.voice);

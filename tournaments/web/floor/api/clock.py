@@ -8,9 +8,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from tournaments.models import Flight, Tournament
-from tournaments.rules.blinds import PRESETS, BlindLevel, chip_warnings, default_structure
+from tournaments.rules.blinds import PRESET_NAMES, BlindLevel, chip_warnings, default_structure, game_warnings
 from tournaments.rules.blinds_generator import Plan, forecast_finish, generate
 from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.games import ANTE_FROM, BETTING, GAME_PRESETS
+from tournaments.rules.stakes import game_name
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries.registration_window import close_registration_if_due
 from tournaments.services.floor import clock, finish_time, levels
@@ -29,6 +31,27 @@ class LevelSerializer(Serializer):
     minutes = serializers.IntegerField()
     note = serializers.CharField(default="", allow_blank=True)
     colour_up = serializers.IntegerField(default=0, help_text="The largest chip that leaves play.")
+    game = serializers.CharField(default="", allow_blank=True, help_text="Empty for the event’s.")
+    betting = serializers.ChoiceField(list(BETTING), default="", allow_blank=True)
+    ante_from = serializers.ChoiceField(list(ANTE_FROM), default="", allow_blank=True)
+    bring_in = serializers.IntegerField(default=0)
+    small_bet = serializers.IntegerField(default=0)
+    big_bet = serializers.IntegerField(default=0)
+    no_limit_small_blind = serializers.IntegerField(default=0)
+    no_limit_big_blind = serializers.IntegerField(
+        default=0, help_text="For the no-limit and pot-limit games of a mix such as 8-Game."
+    )
+    no_limit_ante = serializers.IntegerField(default=0)
+
+
+class StakesSerializer(Serializer):
+    small_blind = serializers.IntegerField()
+    big_blind = serializers.IntegerField()
+    ante = serializers.IntegerField()
+    ante_from = serializers.CharField()
+    bring_in = serializers.IntegerField()
+    small_bet = serializers.IntegerField()
+    big_bet = serializers.IntegerField()
 
 
 class ClockSerializer(Serializer):
@@ -38,6 +61,10 @@ class ClockSerializer(Serializer):
     players_left = serializers.IntegerField()
     on_break = serializers.BooleanField()
     blinds = LevelSerializer(help_text="On a break, the level that follows.")
+    game = serializers.CharField(help_text="The game being dealt. Empty if nobody has said.")
+    mix = serializers.CharField(allow_null=True, help_text="Null if the level has one game.")
+    next_game = serializers.CharField(allow_null=True, help_text="The next game of the mix.")
+    stakes = StakesSerializer(help_text="Those of the level’s amounts that apply to `game`.")
     hand_for_hand = serializers.BooleanField()
     message = serializers.CharField()
     server_time = serializers.DateTimeField()
@@ -58,6 +85,7 @@ class ScreenMessageSerializer(Serializer):
 def _reading(flight: Flight) -> dict[str, Any]:
     close_registration_if_due(flight.tournament)
     now = clock.read_clock(flight)
+    following = now.playing.following
     return {
         "running": now.running,
         "level": now.level,
@@ -65,6 +93,10 @@ def _reading(flight: Flight) -> dict[str, Any]:
         "players_left": flight.participants.active().count(),
         "on_break": now.current.is_break,
         "blinds": now.blinds,
+        "game": now.playing.game.name if following else now.blinds.game or now.playing.game.name,
+        "mix": game_name(now.blinds, now.event_game) if following else None,
+        "next_game": following and following.name,
+        "stakes": now.playing.stakes,
         "hand_for_hand": now.hand_for_hand,
         "message": now.message,
         "server_time": now.at,
@@ -87,13 +119,17 @@ class StructureSerializer(Serializer):
 
 
 class EventStructureSerializer(StructureSerializer):
+    game = serializers.CharField()
     chip_set = serializers.ListField(child=serializers.IntegerField())
     warnings = serializers.ListField(child=serializers.CharField())
 
 
 class StructureChangeSerializer(Serializer):
     levels = LevelSerializer(many=True, required=False)
-    preset = serializers.ChoiceField(list(PRESETS), required=False)
+    preset = serializers.ChoiceField(PRESET_NAMES, required=False)
+    game = serializers.CharField(
+        required=False, allow_blank=True, help_text="The event’s game. Left out, it stays."
+    )
     chip_set = serializers.ListField(
         child=serializers.IntegerField(),
         required=False,
@@ -106,7 +142,8 @@ class LevelsView(View):
 
     def structure(self, event: Tournament) -> dict[str, Any]:
         rows, chips = levels.levels_of(event), event.chip_set
-        return {"levels": rows, "chip_set": chips, "warnings": chip_warnings(rows, chips)}
+        warnings = [*chip_warnings(rows, chips), *game_warnings(rows, event.game)]
+        return {"levels": rows, "game": event.game, "chip_set": chips, "warnings": warnings}
 
     @describe("Read the blind structure", gives=EventStructureSerializer)
     def get(self, request: Request, event_id: int) -> object:
@@ -122,10 +159,11 @@ class LevelsView(View):
         if not body or ("levels" in body and "preset" in body):
             raise invalid("levels", "Give either levels or a preset.")
         structure = [BlindLevel(**row) for row in body["levels"]] if "levels" in body else None
+        game = body.get("game", GAME_PRESETS.get(body.get("preset", ""), event.game))
         if "preset" in body:
             chips = body.get("chip_set", event.chip_set)
-            structure = default_structure(event.starting_stack, body["preset"], chips)
-        levels.set_levels(request.user, event, structure, chip_set=body.get("chip_set"))
+            structure = default_structure(event.starting_stack, body["preset"], chips, game)
+        levels.set_levels(request.user, event, structure, chip_set=body.get("chip_set"), game=game)
         return self.structure(event)
 
 
@@ -142,6 +180,7 @@ class BlindPlanSerializer(Serializer):
     depth = serializers.IntegerField(required=False)
     break_every = serializers.IntegerField(required=False)
     break_minutes = serializers.IntegerField(required=False)
+    game = serializers.CharField(required=False, allow_blank=True, help_text="Such as H.O.R.S.E.")
 
 
 class MomentSerializer(Serializer):

@@ -43,6 +43,8 @@ def press(request: HttpRequest, event: Tournament, flight: Flight) -> str:
             clock_buttons.set_hand_for_hand(user, event, button == "start-hands", flight=flight)
         case "hand":
             clock_buttons.next_hand(user, event, seen_hand=given["hand"], flight=flight)
+        case "game":
+            clock_buttons.next_game(user, event, seen_turn=given["turn"], flight=flight)
     return _outcome(button, flight)
 
 
@@ -51,6 +53,8 @@ def _outcome(button: str, flight: Flight) -> str:
     reading = clock.read_clock(flight)
     if flight.tournament.is_over:
         return "That was the last hand: the event has finished."
+    if button == "game":
+        return f"The game is now {reading.playing.game.name}."
     if button == "start-hands":
         return "Hand-for-hand is on. Each hand takes two minutes off the clock."
     if button == "end-hands":

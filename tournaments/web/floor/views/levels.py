@@ -1,5 +1,6 @@
 """The level editor, saved structures and the generator."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.contrib import messages
@@ -16,6 +17,8 @@ from tournaments.rules.blinds_generator import (
     start_minutes,
 )
 from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.games import GAME_PRESETS, LIMIT, games_in, usually_has_ante
+from tournaments.rules.stakes import with_bets
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.services.events.first_levels import expected_night
@@ -36,13 +39,13 @@ from tournaments.web.core.frame import framed, link
 from tournaments.web.core.middleware.errors import status_of
 from tournaments.web.core.times import time_of_day
 from tournaments.web.floor import forms
-from tournaments.web.floor.presenters import forecast, level_rows
+from tournaments.web.floor.presenters import forecast, schedule_rows
 
 _LATEST_EVENTS = 60
 
 
-def _schedule(structure: list[blinds.BlindLevel]) -> list[dict[str, Any]]:
-    rows = zip(level_rows(structure, current_venue().locale), start_minutes(structure), strict=True)
+def _schedule(structure: list[blinds.BlindLevel], game: str) -> list[dict[str, Any]]:
+    rows = zip(schedule_rows(structure, current_venue().locale, game), start_minutes(structure), strict=True)
     return [row | {"starts": f"{start // 60}:{start % 60:02}"} for row, start in rows]
 
 
@@ -52,10 +55,11 @@ def level_list(request: HttpRequest, event: Tournament, flight: Flight) -> HttpR
     context = {
         "event": event,
         "figures": figures,
-        "levels": _schedule(structure),
+        "levels": _schedule(structure, event.game),
         "current": clock.position.row if flight.in_play else None,
         "length": hours_and_minutes(sum(level.minutes for level in structure)),
-        "chip_warnings": blinds.chip_warnings(structure, event.chip_set),
+        "chip_warnings": [*blinds.chip_warnings(structure, event.chip_set), *blinds.game_warnings(structure, event.game)],
+        "game_presets": GAME_PRESETS,
         "presets": blinds.PRESETS,
         "saved": SavedStructure.objects.defer("levels"),
     }
@@ -63,7 +67,7 @@ def level_list(request: HttpRequest, event: Tournament, flight: Flight) -> HttpR
         estimate = finish_time.estimate_finish(figures)
         start = estimate.began if estimate else event.started_at or event.starts_at
         context["forecast"] = forecast(
-            clock.levels,
+            with_bets(clock.levels, event.game),
             figures.field.entries,
             figures.chips_in_play,
             start,
@@ -86,42 +90,53 @@ def edit(request: HttpRequest, event: Tournament, flight: Flight) -> HttpRespons
     context["chips"] = chips
     if request.method != "POST":
         try:
-            draft, context["source"] = _draft(request, event)
+            draft, game, context["source"] = _draft(request, event)
         except RuleError as error:
             messages.error(request, error.detail)
             return redirect("levels", flight.url_key)
         context["fill_from"] = chip_set or blinds.likely_chip_set(draft)
-        context["rows"] = [forms.TypedRow.of(level) for level in draft]
+        context |= _rows_shown([forms.TypedRow.of(level) for level in draft], game)
         return render(request, "floor/level_editor.html", context)
 
     rows, seen = forms.typed_rows(request.POST), request.POST.get("seen", "")
+    game = request.POST.get("event_game", event.game)
     try:
-        edited = forms.read_rows(rows, current_venue().locale)
+        edited = forms.read_rows(rows, current_venue().locale, game)
         if chips.errors:
             raise invalid("chip_set", f"Nothing was saved. {chips.errors['chip_set'][0]}")
         checked = forms.SeenForm(request.POST).revision()
-        levels.set_levels(request.user, event, edited, seen=checked, chip_set=chip_set)
+        levels.set_levels(request.user, event, edited, seen=checked, chip_set=chip_set, game=game)
     except RuleError as error:
-        context |= {"rows": rows, "seen": seen, "refusal": error}
+        context |= _rows_shown(rows, game) | {"seen": seen, "refusal": error}
         context["fill_from"] = chip_set or blinds.likely_chip_set(levels.levels_of(event))
         return render(request, "floor/level_editor.html", context, status=status_of(error))
     messages.success(request, "The levels are saved.")
     return redirect("levels", flight.url_key)
 
 
+def _rows_shown(rows: list[forms.TypedRow], game: str) -> dict[str, Any]:
+    is_limit = any(one.betting == LIMIT for one in games_in(game))
+    return {
+        "rows": rows,
+        "game_form": forms.GameForm(initial={"event_game": game}),
+        "shows_games": is_limit or any(row.has_game for row in rows),
+    }
+
+
 def _typed_chips(event: Tournament) -> str:
     return " ".join(map(str, event.chip_set))
 
 
-def _draft(request: HttpRequest, event: Tournament) -> tuple[list[blinds.BlindLevel], str]:
-    """The levels that the editor opens with, and where they came from if not from the event."""
+def _draft(request: HttpRequest, event: Tournament) -> tuple[list[blinds.BlindLevel], str, str]:
+    """The levels and game that the editor opens with, and their source if it is not the event."""
     if preset := request.GET.get("preset"):
-        fitted = blinds.default_structure(event.starting_stack, preset, event.chip_set)
-        return fitted, f"the {preset} preset"
+        game = GAME_PRESETS.get(preset, event.game)
+        fitted = blinds.default_structure(event.starting_stack, preset, event.chip_set, game)
+        return fitted, game, f"the {GAME_PRESETS.get(preset, preset)} preset"
     if "saved" in request.GET:
         saved = get_object_or_404(SavedStructure, pk=to_id(request.GET["saved"], "structure"))
-        return levels.saved_levels(saved), f"“{saved.name}”"
-    return levels.levels_of(event), ""
+        return levels.saved_levels(saved), levels.game_for_saved(saved, event), f"“{saved.name}”"
+    return levels.levels_of(event), event.game, ""
 
 
 @event_page(levels.SET_LEVELS)
@@ -130,13 +145,15 @@ def generator(request: HttpRequest, event: Tournament) -> HttpResponse:
     context: dict[str, Any] = {"event": event, "form": form}
     if form.is_valid():
         plan = form.plan()
+        plan = replace(plan, game=plan.game or event.game)
         with showing_refusal(form):
             made = generate(plan)
             entries = plan.players + plan.reentries
             context |= {
                 "chip_set": plan.chips,
                 "warnings": made.warnings,
-                "levels": _schedule(made.levels),
+                "levels": _schedule(made.levels, plan.game),
+                "game": plan.game,
                 "rows": [forms.TypedRow.of(level) for level in made.levels],
                 "forecast": forecast(made.levels, entries, plan.total_chips, event.starts_at),
             }
@@ -156,7 +173,8 @@ def _first_guess(event: Tournament) -> dict[str, Any]:
         "depth": str(Plan.depth),
         "break_every": str(Plan.break_every),
         "break_minutes": str(Plan.break_minutes),
-        "big_blind_ante": "on",
+        "big_blind_ante": "on" if usually_has_ante(event.game) else "",
+        "game": event.game,
     }
 
 
@@ -174,7 +192,7 @@ def shorten(request: HttpRequest, event: Tournament, flight: Flight) -> str:
 @event_action(levels.SAVE_STRUCTURE)
 def save_structure(request: HttpRequest, event: Tournament) -> str:
     given = forms.SaveStructureForm(request.POST).read()
-    saved = levels.save_structure(request.user, levels=levels.levels_of(event), **given)
+    saved = levels.save_structure(request.user, levels=levels.levels_of(event), game=event.game, **given)
     return f"Saved as “{saved.name}”."
 
 
@@ -196,7 +214,7 @@ def listing(request: HttpRequest) -> HttpResponse:
         "floor/saved_structures.html",
         "Saved blind structures",
         page=page,
-        rows=[(saved, level_rows(levels.saved_levels(saved), locale)) for saved in page],
+        rows=[(saved, schedule_rows(levels.saved_levels(saved), locale, saved.game)) for saved in page],
         events=list(Tournament.objects.all()[:_LATEST_EVENTS]),
     )
 
@@ -206,13 +224,15 @@ def _press(request: HttpRequest) -> str:
     if given["do"] != "delete" and not given["event"]:
         raise invalid("event", "Choose an event.")
     if given["do"] == "keep":
-        kept = levels.levels_of(flight_at(given["event"]).tournament)
-        saved = levels.save_structure(request.user, given["name"], kept, replace=given["replace"])
+        source = flight_at(given["event"]).tournament
+        kept = levels.levels_of(source)
+        saved = levels.save_structure(request.user, given["name"], kept, replace=given["replace"], game=source.game)
         return f"Saved as “{saved}”."
     saved = get_object_or_404(SavedStructure, pk=given["structure"] or 0)
     if given["do"] == "delete":
         levels.delete_structure(request.user, saved)
         return f"Deleted “{saved}”. Events that used it keep their levels."
     event = flight_at(given["event"]).tournament
-    levels.set_levels(request.user, event, levels.saved_levels(saved))
+    game = levels.game_for_saved(saved, event)
+    levels.set_levels(request.user, event, levels.saved_levels(saved), game=game)
     return f"{event} now has the levels of “{saved}”. Its history can undo that."

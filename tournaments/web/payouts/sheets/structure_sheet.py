@@ -17,12 +17,15 @@ from tournaments.services.floor.levels import levels_of
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_projection import PROJECTED_COLUMNS
 from tournaments.web.core.times import date_and_time, time_of_day
+from tournaments.web.floor.stakes_words import is_plain
 from tournaments.web.payouts.presenters import event_details
 from tournaments.web.payouts.sheets.payout_sheets import add_grid, add_prizes
+from tournaments.web.payouts.sheets.stakes_columns import stakes_columns
 
 # Type size and the space above and below a row, in points, from roomy to tight.
 DENSITIES = [(9.5, 3.5), (9, 2.5), (8.5, 1.9), (8, 1.4), (7.5, 1.2), (7, 1)]
 ROWS_A_COLUMN = 56  # at the tightest
+_LONGEST_IN_TITLE = 40  # A longer list of games is only in the rules.
 
 
 @for_players
@@ -31,13 +34,17 @@ def structure_sheet(flight: Flight, venue: Venue, letterhead: Letterhead, link: 
     rows = len(content.level_rows)
     layouts = [content.levels_down] if rows <= ROWS_A_COLUMN and not content.wide_grid else []
     layouts += [content.levels_across] if rows <= 2 * ROWS_A_COLUMN else []
+    if not content.is_plain:  # Its table needs the page's whole width.
+        layouts = [content.levels_on_top] if rows <= ROWS_A_COLUMN else []
     for layout, (size, content.pad) in product(layouts, DENSITIES):
         document = content.start(letterhead, link, size)
         if layout(document) and document.height() <= document.page_height:
             return document.render()
     size, content.pad = DENSITIES[1]
     document = content.start(letterhead, link, size)
-    for part in (content.split, content.rules, content.levels, content.payouts, content.notes):
+    parts = [content.split, content.rules]
+    parts.insert(2 if content.is_plain else 0, content.levels)
+    for part in (*parts, content.payouts, content.notes):
         part(document)
     return document.render()
 
@@ -50,6 +57,7 @@ class _Content:
         self.event, self.flight, self.venue = event, flight, venue
         self.figures = Figures(event)
         self.structure = levels_of(event)
+        self.is_plain = is_plain(self.structure, event.game)
         self.rule_lines = event_details.rules_of(flight, venue)
         self.status = event_details.payout_status(self.figures, venue)
         self.flight_name = f"{flight} · " if event.has_flights else ""
@@ -61,6 +69,7 @@ class _Content:
         if self.start_time:
             when = date_and_time(self.start_time, venue, "full")
         when = self.flight_name + when
+        when = f"{event.game} · {when}" if 0 < len(event.game) <= _LONGEST_IN_TITLE else when
         when = f"{tr('Cancelled')} · {when}" if event.cancelled else when
         document = Document(letterhead, event.name, when, footer=link, link=link, size=size)
         band = [(tr("Buy-in"), money(event.buy_in))]
@@ -91,6 +100,16 @@ class _Content:
         ) and document.side_by_side(_together(self.split, self.notes), self.rules, 0.36)
         self.payouts(document)
         return fits
+
+    def levels_on_top(self, document: Document) -> bool:
+        self.levels(document)
+        if self.wide_grid:
+            fits = document.side_by_side(_together(self.split, self.notes), self.rules, 0.36)
+            self.payouts(document)
+            return fits
+        return document.side_by_side(
+            _together(self.rules, self.notes), _together(self.split, self.payouts)
+        )
 
     def count(self, number: int) -> str:
         return format_count(number, self.venue.locale)
@@ -144,6 +163,9 @@ class _Content:
         )
 
     def levels(self, blocks: Blocks, part: slice = slice(None), title: str = "") -> None:
+        if not self.is_plain:
+            self.levels_of_games(blocks)
+            return
         blocks.heading(title or tr("Blinds"))
         playing = [level for level in self.structure if not level.is_break]
         antes = {level.ante == level.big_blind for level in playing if level.ante}
@@ -158,6 +180,29 @@ class _Content:
         blocks.table(columns, self.level_rows[part], pad=self.pad)
 
     @cached_property
+    def stakes(self) -> tuple[list[str], dict[BlindLevel, list[str]]]:
+        return stakes_columns(self.structure, self.event.game, self.venue.locale)
+
+    def levels_of_games(self, blocks: Blocks) -> None:
+        blocks.heading(tr("Levels"))
+        titles = [tr("Level"), *self.stakes[0], tr("Min"), tr("Starts")]
+        rows = [row for row in self.level_rows if len(row.cells) == len(titles)]
+        columns = []
+        for at, title in enumerate(titles):
+            width = blocks.widest([Row(titles, bold=True), *rows], at)
+            if at == 0 or title == tr("Game"):
+                columns.append(Column(title, min(width, blocks.width / 4)))
+            else:
+                columns.append(Column(title, width, "right"))
+        blocks.table(columns, self.level_rows, pad=self.pad)
+
+    def _amounts(self, level: BlindLevel) -> list[str]:
+        if not self.is_plain:
+            return self.stakes[1][level]
+        blinds = f"{self.count(level.small_blind)} / {self.count(level.big_blind)}"
+        return [blinds, self.count(level.ante) if level.ante else "–"]
+
+    @cached_property
     def level_rows(self) -> list[Row]:
         structure, numbers = self.structure, level_numbers(self.structure)
         rows, closing = [], self._last_row_of_registration(numbers)
@@ -166,9 +211,8 @@ class _Content:
             if level.is_break:
                 rows.append(Row([self._break(level, start)], shade=TINT, centred=True))
             else:
-                blinds = f"{self.count(level.small_blind)} / {self.count(level.big_blind)}"
-                ante = self.count(level.ante) if level.ante else "–"
-                rows.append(Row([str(number), blinds, ante, str(level.minutes), self._at(start)]))
+                times = [str(level.minutes), self._at(start)]
+                rows.append(Row([str(number), *self._amounts(level), *times]))
                 rows += [Row(["", level.note])] * bool(level.note)
             if at == closing:
                 words = f"{tr('Registration closes')} · {self._at(start + level.minutes)}".rstrip(

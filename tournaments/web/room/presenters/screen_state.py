@@ -63,7 +63,8 @@ def clock_state(flight: Flight) -> dict[str, Any]:
             "hand_for_hand": clock.hand_for_hand and not event.is_over,
             "hand": clock.hand_number,
             "token": token,
-            "levels": level_rows(levels, venue.locale),
+            "levels": level_rows(levels, venue.locale, event.game, clock.game_turn),
+            "turn": clock.game_turn,
         },
     }
 
@@ -88,6 +89,8 @@ def screen_words() -> dict[str, str]:
         "paused": tr("Paused"),
         "hand_for_hand": tr("Hand-for-hand"),
         "blinds": tr("Blinds"),
+        "limits": tr("Limits"),
+        "big_bets": tr("big bets"),
         "after_break": tr("After the break"),
         "lost": tr(
             "No connection to the server for {time}. This clock is running by itself.", time="%s"

@@ -21,6 +21,7 @@ from tournaments.services.floor.chip_case import chips_of
 from tournaments.services.floor.levels import levels_of
 from tournaments.services.floor.seating import MOVE_SEATS
 from tournaments.web.core.times import day_of, short_date
+from tournaments.web.floor.stakes_words import spoken_stakes
 from tournaments.web.room.presenters.screen_state import epoch_ms
 from tournaments.web.seasons.presenters.standings_table import shown_points
 
@@ -42,8 +43,8 @@ def venue_look(venue: Venue, qr_path: str) -> dict[str, Any]:
     }
 
 
-def tv_state(flight: Flight, entries: int, path: str) -> dict[str, Any]:
-    """`path` is the public page that the TV's QR code leads to."""
+def tv_state(flight: Flight, entries: int, path: str, turn: int = 0) -> dict[str, Any]:
+    """`path` is the public page that the TV's QR code leads to. `turn` is the clock's game."""
     event = flight.tournament
     venue, levels = current_venue(), levels_of(event)
     before = not flight.started_at
@@ -59,7 +60,7 @@ def tv_state(flight: Flight, entries: int, path: str) -> dict[str, Any]:
         "calls": [] if event.is_over else _calls(flight),
         "lists": [one for one in lists if one["rows"]],
         "chips": _legend(event, venue, levels),
-        "spoken": _spoken(levels),
+        "spoken": _spoken(levels, event.game, turn),
         "voice": venue.locale.replace("_", "-") if venue.locale[:2] == language()[:2] else "en",
         "day": short_date(day_of(event), "year"),
         "field_size": tr_count("{count} entry", "{count} entries", entries),
@@ -147,8 +148,7 @@ def _legend(event: Tournament, venue: Venue, levels: list[BlindLevel]) -> list[d
     ]
 
 
-def _spoken(levels: list[BlindLevel]) -> list[str]:
-    """In bare digits: a voice may read a grouping mark as a decimal one."""
+def _spoken(levels: list[BlindLevel], game: str, turn: int) -> list[str]:
     said = []
     for level, number in zip(levels, level_numbers(levels), strict=True):
         if level.is_break:
@@ -156,12 +156,5 @@ def _spoken(levels: list[BlindLevel]) -> list[str]:
                 tr_count("A break of {count} minute.", "A break of {count} minutes.", level.minutes)
             )
             continue
-        blinds = tr(
-            "Level {number}. The blinds are {small} and {big}.",
-            number=number,
-            small=level.small_blind,
-            big=level.big_blind,
-        )
-        ante = tr("The ante is {ante}.", ante=level.ante) if level.ante else ""
-        said.append(f"{blinds} {ante}".strip())
+        said.append(spoken_stakes(number, level, game, turn))
     return said

@@ -22,7 +22,7 @@ from tournaments.services.seasons.finalists import final_stacks
 from tournaments.web.core.language import for_phones
 from tournaments.web.core.links import Showing, published
 from tournaments.web.flights.presenters import chip_counts
-from tournaments.web.floor.presenters import level_rows
+from tournaments.web.floor.presenters import schedule_rows
 from tournaments.web.payouts.presenters import event_details
 from tournaments.web.payouts.presenters.house_rules import draws_begin
 from tournaments.web.room.poll_cache import PollCache, snapshots
@@ -131,7 +131,7 @@ def _sheet(showing: Showing) -> str:
     context = {
         "event": event,
         "showing": showing,
-        "levels": level_rows(levels_of(event), figures.locale),
+        "levels": schedule_rows(levels_of(event), figures.locale, event.game),
         "lines": event_details.table_lines(
             figures.table.prizes, figures.pool.prize_pool, event.currency, figures.locale
         ),
