@@ -170,7 +170,8 @@ def save_structure(
     check_levels(levels)
     with transaction.atomic():
         structure, created = SavedStructure.objects.update_or_create(
-            name=name, defaults={"levels": _as_json(levels), "game": clean_text(game, "game", MAX_GAME)}
+            name=name,
+            defaults={"levels": _as_json(levels), "game": clean_text(game, "game", MAX_GAME)},
         )
         if not created and not replace:
             raise RuleError(

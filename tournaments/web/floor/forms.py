@@ -8,7 +8,14 @@ from typing import Any, ClassVar
 from django import forms
 from django.http import QueryDict
 
-from tournaments.rules.blinds import AMOUNTS, GAME_FIELDS, MAX_CHIP_VALUES, BlindLevel, check_chip_set, fault_in
+from tournaments.rules.blinds import (
+    AMOUNTS,
+    GAME_FIELDS,
+    MAX_CHIP_VALUES,
+    BlindLevel,
+    check_chip_set,
+    fault_in,
+)
 from tournaments.rules.blinds_generator import Plan
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.games import ANTE_FROM, BETTING
@@ -232,7 +239,11 @@ class PlanForm(forms.Form):
     level_minutes = forms.IntegerField(
         label="Minutes a level", required=False, help_text="Empty to have it chosen."
     )
-    depth = forms.IntegerField(label="Big blinds at the start", required=False, help_text="In a limit game, four make a big bet.")
+    depth = forms.IntegerField(
+        label="Big blinds at the start",
+        required=False,
+        help_text="In a limit game, four make a big bet.",
+    )
     break_every = forms.IntegerField(
         label="Levels between breaks", required=False, help_text="0 for no breaks."
     )

@@ -152,7 +152,9 @@ def game_rule(levels: Sequence[BlindLevel], event_game: str, hands: int | None) 
         rule += " " + tr("Each level shows its game.")
     if any(len(games_in(name)) > 1 for name in names):
         every = tr_count(
-            "The game changes after {count} hand.", "The game changes every {count} hands.", hands or 0
+            "The game changes after {count} hand.",
+            "The game changes every {count} hands.",
+            hands or 0,
         )
         rule += " " + (every if hands else tr("The games are played in turn, in this order."))
     return rule.strip()

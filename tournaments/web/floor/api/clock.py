@@ -8,7 +8,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from tournaments.models import Flight, Tournament
-from tournaments.rules.blinds import PRESET_NAMES, BlindLevel, chip_warnings, default_structure, game_warnings
+from tournaments.rules.blinds import (
+    PRESET_NAMES,
+    BlindLevel,
+    chip_warnings,
+    default_structure,
+    game_warnings,
+)
 from tournaments.rules.blinds_generator import Plan, forecast_finish, generate
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.games import ANTE_FROM, BETTING, GAME_PRESETS

@@ -45,7 +45,11 @@ _LATEST_EVENTS = 60
 
 
 def _schedule(structure: list[blinds.BlindLevel], game: str) -> list[dict[str, Any]]:
-    rows = zip(schedule_rows(structure, current_venue().locale, game), start_minutes(structure), strict=True)
+    rows = zip(
+        schedule_rows(structure, current_venue().locale, game),
+        start_minutes(structure),
+        strict=True,
+    )
     return [row | {"starts": f"{start // 60}:{start % 60:02}"} for row, start in rows]
 
 
@@ -58,7 +62,10 @@ def level_list(request: HttpRequest, event: Tournament, flight: Flight) -> HttpR
         "levels": _schedule(structure, event.game),
         "current": clock.position.row if flight.in_play else None,
         "length": hours_and_minutes(sum(level.minutes for level in structure)),
-        "chip_warnings": [*blinds.chip_warnings(structure, event.chip_set), *blinds.game_warnings(structure, event.game)],
+        "chip_warnings": [
+            *blinds.chip_warnings(structure, event.chip_set),
+            *blinds.game_warnings(structure, event.game),
+        ],
         "game_presets": GAME_PRESETS,
         "presets": blinds.PRESETS,
         "saved": SavedStructure.objects.defer("levels"),
@@ -192,7 +199,9 @@ def shorten(request: HttpRequest, event: Tournament, flight: Flight) -> str:
 @event_action(levels.SAVE_STRUCTURE)
 def save_structure(request: HttpRequest, event: Tournament) -> str:
     given = forms.SaveStructureForm(request.POST).read()
-    saved = levels.save_structure(request.user, levels=levels.levels_of(event), game=event.game, **given)
+    saved = levels.save_structure(
+        request.user, levels=levels.levels_of(event), game=event.game, **given
+    )
     return f"Saved as “{saved.name}”."
 
 
@@ -214,7 +223,9 @@ def listing(request: HttpRequest) -> HttpResponse:
         "floor/saved_structures.html",
         "Saved blind structures",
         page=page,
-        rows=[(saved, schedule_rows(levels.saved_levels(saved), locale, saved.game)) for saved in page],
+        rows=[
+            (saved, schedule_rows(levels.saved_levels(saved), locale, saved.game)) for saved in page
+        ],
         events=list(Tournament.objects.all()[:_LATEST_EVENTS]),
     )
 
@@ -226,7 +237,9 @@ def _press(request: HttpRequest) -> str:
     if given["do"] == "keep":
         source = flight_at(given["event"]).tournament
         kept = levels.levels_of(source)
-        saved = levels.save_structure(request.user, given["name"], kept, replace=given["replace"], game=source.game)
+        saved = levels.save_structure(
+            request.user, given["name"], kept, replace=given["replace"], game=source.game
+        )
         return f"Saved as “{saved}”."
     saved = get_object_or_404(SavedStructure, pk=given["structure"] or 0)
     if given["do"] == "delete":
