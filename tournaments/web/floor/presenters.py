@@ -95,7 +95,7 @@ def _step(span: float, most_ticks: int) -> int:
 
 
 def schedule_rows(levels: list[BlindLevel], locale: str, game: str) -> list[dict[str, Any]]:
-    """For `_schedule.html`. Unless the structure is plain, each row also has its stakes in words."""
+    """For `_schedule.html`. Unless the structure is plain, a row also has its stakes in words."""
     rows = level_rows(levels, locale, game)
     if is_plain(levels, game):
         return rows
