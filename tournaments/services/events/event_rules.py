@@ -16,12 +16,14 @@ from tournaments.models import Season, Tournament
 from tournaments.models.fields import ChipsField, MoneyField
 from tournaments.models.prices import EXTRA_NAMES, PARTS, PRICE_SETTINGS, price_list_from
 from tournaments.rules.errors import invalid
+from tournaments.rules.games import MAX_GAME, MAX_HANDS_PER_GAME
 from tournaments.rules.limits import MAX_AMOUNT, MAX_CHIPS, MAX_ENTRIES, MAX_LISTED
 from tournaments.rules.money import check_currency
 from tournaments.rules.names import clean_notes, clean_text, one_line
 from tournaments.rules.payouts import check_plan
 from tournaments.rules.pool import check_percent, check_split
 from tournaments.rules.seasons.points import check_formula, check_multiplier, counts_knockouts
+from tournaments.services.floor.levels import seats_for
 from tournaments.services.payouts.payout_plan import plan_of
 
 SETTINGS: dict[str, models.Field[Any, Any]] = {
@@ -81,6 +83,8 @@ def with_implied(event: Tournament, given: Mapping[str, Any]) -> dict[str, Any]:
     settings = dict(given)
     settings |= {name: stored_value(name, settings[name]) for name in _ROWS if name in settings}
     settings |= _implied_by_ticket_places(event, settings)
+    if isinstance(game := settings.get("game"), str) and game != event.game:
+        settings.setdefault("seats_per_table", seats_for(event, game[:MAX_GAME]))
     if target := settings.get("ticket_for"):
         value, was = settings.get("seat_value", event.seat_value), event.ticket_for
         followed = was and was != target and value == event.seat_value == was.buy_in
@@ -159,6 +163,7 @@ def put_setting(event: Tournament, name: str, value: Any) -> None:
 def tidy_and_check(event: Tournament) -> None:
     """Fills in what follows from other settings, and refuses what cannot work."""
     event.name = clean_text(event.name, "name", required=True)
+    event.game = clean_text(event.game, "game", MAX_GAME)
     event.charity_name = clean_text(event.charity_name, "charity_name")
     event.notes = clean_notes(event.notes, "notes")
     event.currency = check_currency(event.currency)
@@ -318,6 +323,8 @@ def _check_milestone(event: Tournament) -> None:
 def _check_seating(event: Tournament) -> None:
     if event.rank_across_tables and event.hands_share_alike:
         raise invalid("hands_share_alike", "Choose one rule for hand-for-hand, not both.")
+    if event.hands_per_game is not None and not 1 <= event.hands_per_game <= MAX_HANDS_PER_GAME:
+        raise invalid("hands_per_game", f"Each game lasts from 1 to {MAX_HANDS_PER_GAME} hands.")
     if not 2 <= event.seats_per_table <= 12:
         raise invalid("seats_per_table", "A table has from 2 to 12 seats.")
     if event.capacity is not None and event.capacity < 2:
