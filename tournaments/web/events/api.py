@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from tournaments.models import Tournament, Venue
 from tournaments.models.fields import MoneyField, PercentField
 from tournaments.models.prices import PRICE_SETTINGS, with_prices
-from tournaments.rules.blinds import PRESETS
+from tournaments.rules.blinds import PRESET_NAMES
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_LISTED
 from tournaments.rules.local_time import in_zone
@@ -84,7 +84,7 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
     addon_sizes = Rows(SizeSerializer())
     rebuy_sizes = Rows(SizeSerializer())
     preset = serializers.ChoiceField(
-        list(PRESETS), write_only=True, required=False, help_text="Blind levels of a new event."
+        PRESET_NAMES, write_only=True, required=False, help_text="Blind levels of a new event."
     )
 
     class Meta:

@@ -8,6 +8,7 @@ from django import forms
 
 from tournaments.models import Season, Tournament
 from tournaments.rules.blinds import PRESETS
+from tournaments.rules.games import games_in
 from tournaments.services.events.event_rules import EXTRAS, SETTINGS
 from tournaments.web.events.forms.settings import (
     FLIGHTS,
@@ -95,12 +96,15 @@ class EventForm(SettingsForm):
 
     @property
     def folds(self) -> Iterator[Section]:
+        hidden = set(self.left_off)
+        if len(games_in(self.event.game)) == 1 and not self.event.hands_per_game:
+            hidden.add("hands_per_game")
         for title, names in FOLDS.items():
             if title == SEASON and not Season.objects.exists():
                 continue
             if title == FLIGHTS and not (self.event.pk and self.event.has_flights):
                 continue
-            bound = [self[name] for name in names.split() if name not in self.left_off]
+            bound = [self[name] for name in names.split() if name not in hidden]
             in_season = title == SEASON and bool(self["season"].value())
             yield Section(title, bound, shown=in_season)
 

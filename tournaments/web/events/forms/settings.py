@@ -11,6 +11,7 @@ from django.utils import timezone
 from tournaments.models import Tournament
 from tournaments.models import fields as columns
 from tournaments.rules.errors import RuleError
+from tournaments.rules.games import USUAL_GAME
 from tournaments.rules.limits import MAX_REASON
 from tournaments.rules.local_time import in_zone
 from tournaments.rules.money import check_currency, major_unit
@@ -34,6 +35,7 @@ from tournaments.web.core.forms import (
     as_field_error,
     set_currency,
 )
+from tournaments.web.core.game_field import GameField
 from tournaments.web.events.forms.money_lists import ExpensesField, SizesField
 
 FORMATS = {
@@ -69,13 +71,13 @@ FOLDS = {
     ),
     "Tables and knockouts": (
         "seats_per_table final_table_size redraw_at rank_across_tables hands_share_alike "
-        "record_knockouts"
+        "record_knockouts hands_per_game"
     ),
     FLIGHTS: "max_flights bag_bars_entry surrendered_take_no_place",
     SEASON: "season points_multiplier season_fund season_fund_percent from_fund points_formula",
     "House notes": "notes",
 }
-BASICS = "name buy_in fixed_fee starting_stack starts_at finish_by expected_players"
+BASICS = "name game buy_in fixed_fee starting_stack starts_at finish_by expected_players"
 MAX_REDRAWS = 100
 _AS_TYPED = timezone.get_fixed_timezone(0)
 
@@ -137,6 +139,7 @@ _HELP = {
     "notes": "Printed on the structure sheet.",
 }
 _WHEN_EMPTY = {
+    "game": USUAL_GAME,
     "starting_stack": "30k",
     "reentry_level": "With registration",
     "rebuy_level": "With registration",
@@ -221,6 +224,8 @@ def form_field(column: "models.Field[Any, Any]") -> forms.Field:
         field = NumberField(**options, **optional)
     elif isinstance(column, columns.PercentField):
         field = PercentField(**options | {"label": f"{label}, %"}, **optional)
+    elif column.name == "game":
+        field = GameField(**options)
     elif column.name == "redraw_at":
         field = NumbersField(**options, required=False)
     elif column.name in MONEY_LISTS:
@@ -279,6 +284,8 @@ class SettingsForm(ChangesForm):
         self.event = event
         self.initial["seen"] = event.setup_revision
         self.initial["pays_by"] = event.payout_mode
+        if not event.pk:
+            self.initial["game"] = ""  # A browser suggests only the games that match the box.
         self.left_off = left_off_the_page(event, self.data)
         if isinstance(target := self.fields.get("ticket_for"), TargetField):
             to_play = models.Q(status__in=[Tournament.Status.OPEN, Tournament.Status.RUNNING])
@@ -300,7 +307,8 @@ class SettingsForm(ChangesForm):
     def to_save(self) -> set[str]:
         """The boxes that were edited, and those without which they would be misread."""
         if not self.event.pk:
-            return set(FORM_SETTINGS)
+            # Unless they were typed, the seats at a table follow the game.
+            return set(FORM_SETTINGS) - ({"seats_per_table"} - self.edited())
         names = self.edited() & set(FORM_SETTINGS) - self.left_off
         names |= {price for price, (_, chips, *_) in EXTRAS.items() if chips in names}
         if getattr(self.fields.get("buy_in"), "fee", None) is not None:
