@@ -19,6 +19,7 @@ from tournaments.services.payouts.payout_plan import plan_of
 from tournaments.services.payouts.payout_projection import payout_rule
 from tournaments.web.core.labels import SALES
 from tournaments.web.core.times import time_of_day
+from tournaments.web.floor.stakes_words import game_rule
 
 Pair = tuple[str, str]
 
@@ -108,6 +109,8 @@ class HouseRules:
         event = self.event
         reopened = event.registration == Tournament.Registration.REOPENED
         level = None if reopened else self.reached(event.late_registration_level)
+        if game := game_rule(self.levels, event.game, event.hands_per_game):
+            yield tr("Game"), game
         yield tr("Registration"), self.registration(level)
         yield tr("Re-entry"), self.reentry(level)
         seats = tr("{seats}-handed.", seats=event.seats_per_table)
