@@ -19,6 +19,12 @@ from tournaments.web.core.forms import to_id
 from tournaments.web.core.tags import money
 
 _TERMS = ("method", "left_to_play_for", "rounding_unit", "play_on")
+_ON_ONE_DEAL = {
+    "accept": parts.accept,
+    "decline": parts.decline,
+    "undo": parts.undo,
+    "reopen": parts.reopen,
+}
 
 
 @admin.register(Deal)
@@ -63,7 +69,7 @@ class DealAdmin(ReadOnlyAdmin):
 
     def pages(self, deal: Deal) -> str:
         return format_html(
-            '<a href="{}">Accept or undo</a> · <a href="{}">Agreement</a>',
+            '<a href="{}">Accept, decline or undo</a> · <a href="{}">Agreement</a>',
             reverse("admin:icm_deal_make", args=[deal.tournament_id]),
             reverse("deal-agreement", args=[deal.tournament_id, deal.pk]),
         )
@@ -109,7 +115,7 @@ def _act(request: HttpRequest, event: Tournament, action: str | None) -> str:
         return parts.record_stacks(request, event) if typed else ""
     if action == "propose":
         return parts.propose(request, event)
-    act = {"accept": parts.accept, "undo": parts.undo, "reopen": parts.reopen}.get(action or "")
+    act = _ON_ONE_DEAL.get(action or "")
     if act is None:
         raise invalid("do", "Use one of the buttons on the page.")
     return act(request, event, to_id(request.POST.get("deal"), "deal"))

@@ -14,6 +14,7 @@ class Deal(MoneyRow):
     class Status(models.TextChoices):
         PROPOSED = "proposed", "Proposed"
         STALE = "stale", "Out of date"
+        DECLINED = "declined", "Declined"
         ACCEPTED = "accepted", "Accepted"
         UNDONE = "undone", "Undone"
 
@@ -25,7 +26,8 @@ class Deal(MoneyRow):
     rounding_unit = MoneyField(default=1)
     prizes = models.JSONField()
     # {"entry", "chips", "amount", "secured"} for each player, chip leader first. "secured" is what
-    # earlier deals gave them. "chips" is null in a deal with no count.
+    # earlier deals gave them. "chips" is null in a deal with no count. In a bounty event there
+    # is also "bounty", which was on their head, or null if that was a mystery envelope.
     shares = models.JSONField()
     chips_in_play = ChipsField()
     play_revision = models.PositiveBigIntegerField()
@@ -51,6 +53,8 @@ class Deal(MoneyRow):
     def status(self) -> Status:
         if self.agreement:
             return self.Status.UNDONE if self.agreement.undone_at else self.Status.ACCEPTED
+        if self.declined_at:
+            return self.Status.DECLINED
         current = self.play_revision == self.tournament.play_revision
         return (
             self.Status.PROPOSED if current and not self.tournament.is_over else self.Status.STALE

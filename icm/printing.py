@@ -1,6 +1,6 @@
 """A deal's agreement, and the calculator's results, on paper."""
 
-from dataclasses import replace
+from functools import partial
 
 from reportlab.graphics.shapes import Drawing, Rect
 from reportlab.platypus import Table
@@ -27,6 +27,10 @@ _STATUS = {  # in a word, and in full
     Deal.Status.STALE: (
         later("Out of date"),
         later("OUT OF DATE: the players, stacks or prizes have changed. Do not sign"),
+    ),
+    Deal.Status.DECLINED: (
+        later("Declined"),
+        later("DECLINED: not everyone agreed to this deal. Do not sign"),
     ),
     Deal.Status.ACCEPTED: (later("Accepted"), later("Accepted")),
     Deal.Status.UNDONE: (later("Undone"), later("UNDONE: this deal no longer holds")),
@@ -67,7 +71,7 @@ def agreement(summary: DealSummary, letterhead: Letterhead) -> Printed:
     if summary.follows_a_deal:
         facts.append((tr("Earlier deal"), tr("These amounts are on top of those already agreed.")))
     if deal.tournament.bounty:
-        facts.append((tr("Bounties"), tr("They stay outside this deal.")))
+        facts.append((tr("Bounties"), summary.about_bounties))
     facts += [(tr("Note"), note) for note in [summary.miscount, *summary.warnings[:10]] if note]
     sheet.facts(facts)
 
@@ -79,15 +83,7 @@ def agreement(summary: DealSummary, letterhead: Letterhead) -> Printed:
     else:
         sheet.paragraph(tr("By signing, each player agrees to the amount shown."))
     sheet.space(4)
-    figures = [Column(tr(title), width, "right") for title, width in _FIGURES]
-    columns, rows = (
-        [Column(tr("Player"), 2.6), *figures, Column(tr("Signature"), 3.2, "right")],
-        _rows(summary),
-    )
-    if not deal.is_counted:
-        columns = [columns[0], *columns[-2:]]
-        rows = [replace(row, cells=[row.cells[0], *row.cells[-2:]]) for row in rows]
-    sheet.table(columns, rows)
+    sheet.table(*_amounts(summary))
     sheet.space(10)
     sheet.table(
         [
@@ -101,38 +97,67 @@ def agreement(summary: DealSummary, letterhead: Letterhead) -> Printed:
     return sheet.render()
 
 
-_FIGURES = [
-    (later("Chips"), 1.5),
-    (later("Chip %"), 1),
-    (later("By ICM"), 1.7),
-    (later("Agreed"), 1.7),
-]
+# The title and width of each column that the table of amounts can have.
+_COLUMNS = {
+    "player": (later("Player"), 2.6),
+    "chips": (later("Chips"), 1.5),
+    "percent": (later("Chip %"), 1),
+    "icm": (later("By ICM"), 1.7),
+    "agreed": (later("Agreed"), 1.7),
+    "bounty": (later("Bounty"), 1.6),
+    "together": (later("Together"), 1.7),
+    "signature": (later("Signature"), 3.2),
+}
 
 
-def _rows(summary: DealSummary) -> list[Row]:
-    analysis = summary.analysis
-    rows = [
-        Row(
-            [
-                line.share.name,
-                analysis.count(line.share.stack),
-                analysis.percent(line.share.chip_percent),
-                analysis.money(by_icm, exact=True),
-                analysis.money(line.amount, exact=True),
-                "_" * 27,
-            ],
-            height=ROOM_TO_SIGN,
+def _columns_of(summary: DealSummary) -> list[str]:
+    left_out = set()
+    if not summary.deal.is_counted:
+        left_out |= {"chips", "percent", "icm"}
+    if not summary.adds_bounties:
+        left_out.add("together")
+    # The percentage gives way to the bounty, so that there is still room to sign.
+    left_out.add("percent" if summary.shows_bounties else "bounty")
+    return [name for name in _COLUMNS if name not in left_out]
+
+
+def _amounts(summary: DealSummary) -> tuple[list[Column], list[Row]]:
+    analysis, names = summary.analysis, _columns_of(summary)
+    money = partial(analysis.money, exact=True)
+
+    def cells(**texts: str) -> list[str]:
+        return [texts.get(name, "") for name in names]
+
+    rows = []
+    for line, by_icm in zip(summary.lines, summary.by_icm, strict=True):
+        theirs = cells(
+            player=line.share.name,
+            chips=analysis.count(line.share.stack),
+            percent=analysis.percent(line.share.chip_percent),
+            icm=money(by_icm),
+            agreed=money(line.amount),
+            bounty=tr("Envelope") if line.bounty is None else money(line.bounty),
+            together=money(line.with_bounty),
+            signature="_" * (21 if summary.shows_bounties else 27),
         )
-        for line, by_icm in zip(summary.lines, summary.by_icm, strict=True)
-    ]
+        rows.append(Row(theirs, height=ROOM_TO_SIGN))
     if left := summary.deal.left_to_play_for:
-        shown = analysis.money(left, exact=True)
-        rows.append(Row([tr("Left to play for"), "", "", shown, shown, ""]))
-    pool = analysis.money(analysis.pool, exact=True)
-    return [
-        *rows,
-        Row([tr("In all"), analysis.count(analysis.chips), "", pool, pool, ""], bold=True),
+        rows.append(Row(cells(player=tr("Left to play for"), icm=money(left), agreed=money(left))))
+    on_heads = sum(line.bounty or 0 for line in summary.lines)
+    totals = cells(
+        player=tr("In all"),
+        chips=analysis.count(analysis.chips),
+        icm=money(analysis.pool),
+        agreed=money(analysis.pool),
+        bounty=money(on_heads) if on_heads else "",
+        together=money(analysis.pool + on_heads),
+    )
+    columns = [
+        Column(tr(title), width, "left" if name == "player" else "right")
+        for name, (title, width) in _COLUMNS.items()
+        if name in names
     ]
+    return columns, [*rows, Row(totals, bold=True)]
 
 
 def prize_list(analysis: Analysis, most: int = 40) -> str:

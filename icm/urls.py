@@ -16,6 +16,7 @@ desk_pages = [
     path("save/make/", desk.make, name="deal-save-make"),
     path("<int:deal_id>/", desk.table_view, name="deal"),
     path("<int:deal_id>/accept/", desk.accept, name="deal-accept"),
+    path("<int:deal_id>/decline/", desk.decline, name="deal-decline"),
     path("<int:deal_id>/undo/", desk.undo, name="deal-undo"),
     path("<int:deal_id>/reopen/", desk.reopen, name="deal-reopen"),
     path("<int:deal_id>/agreement.pdf", desk.agreement_pdf, name="deal-agreement"),
@@ -27,6 +28,7 @@ api_routes = [
     path("tournaments/<int:event_id>/saves/", api.Saves.as_view()),
     path("deals/<int:deal_id>/", api.OneDeal.as_view()),
     path("deals/<int:deal_id>/accept/", api.Accept.as_view()),
+    path("deals/<int:deal_id>/decline/", api.Decline.as_view()),
     path("deals/<int:deal_id>/undo/", api.Undo.as_view()),
     path("deals/<int:deal_id>/agreement.pdf", api.AgreementSheet.as_view()),
 ]

@@ -23,6 +23,7 @@ from tournaments.services.events import lifecycle
 from tournaments.services.floor import levels
 from tournaments.services.payouts.payout_plan import plan_to_json
 from tournaments.services.play import stacks
+from tournaments.services.play.penalties import give_penalty
 from tournaments.services.players import exclusions
 from tournaments.services.series.series_setup import start_series
 
@@ -93,6 +94,7 @@ def values(db):
         "player_id": entries[0].player_id,
         "purchase_id": event.purchases.first().pk,
         "line_id": event.history.filter(kind="register").last().pk,
+        "penalty_id": give_penalty(None, entries[1], "hands", 2).pk,
         "deal_id": propose_deal(None, event).pk,
         "prize_id": ExtraPrize.objects.create(tournament=event, place=1, description="Cup").pk,
         "structure_id": saved.pk,

@@ -117,6 +117,10 @@ class ProposalSerializer(TermsSerializer):
 
 class DealShareSerializer(DealAmountSerializer):
     chips = serializers.IntegerField(allow_null=True, help_text="Null with no chip count.")
+    bounty = Money(
+        required=False,
+        help_text="In a bounty event: on their head, and on top of the amount. Null for a mystery.",
+    )
 
 
 class DealSerializer(Serializer):

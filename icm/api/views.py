@@ -157,6 +157,21 @@ class Accept(DealView):
         return deal
 
 
+class Decline(DealView):
+    writes = deals.DECLINE_DEAL
+
+    @describe(
+        "Record that not every player agreed",
+        description="It names nobody. The deal can then not be accepted.",
+        gives=shapes.DealSerializer,
+        tags=DEALS,
+    )
+    def post(self, request: Request, deal_id: int) -> object:
+        deal = self.deal(deal_id)
+        deals.decline_deal(request.user, deal)
+        return deal
+
+
 class Undo(DealView):
     @describe("Undo an accepted deal", gives=shapes.DealSerializer, tags=DEALS)
     def post(self, request: Request, deal_id: int) -> object:

@@ -1,6 +1,9 @@
-"""Proposing, accepting and undoing a deal."""
+"""Proposing, accepting, declining and undoing a deal."""
 
 from collections.abc import Mapping
+from typing import Any
+
+from django.utils import timezone
 
 from icm.engine.analysis import LABELS, Terms
 from icm.models import Deal
@@ -8,7 +11,7 @@ from icm.services.position import Position, count_sentence
 from tournaments.models import Entry, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.core.actions import Action
-from tournaments.services.core.change import Actor, Duty, changing
+from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.roles import account_of
 from tournaments.services.entries.purchases import next_number
 from tournaments.services.payouts import prize_table
@@ -16,6 +19,7 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import agreements, corrections
 
 PROPOSE_DEAL = Action("deal_proposed", Duty.DIRECT)
+DECLINE_DEAL = Action("deal_declined", Duty.DIRECT, undo_duty=Duty.DIRECT, keeps_winnings=True)
 UNCOUNTED_METHODS = ("even", "custom")
 
 _CANNOT_ACCEPT = {
@@ -24,6 +28,7 @@ _CANNOT_ACCEPT = {
         "The players, stacks or prizes have changed since this deal was proposed. "
         "Propose a new one.",
     ),
+    Deal.Status.DECLINED: ("deal_declined", "This deal was declined. Propose a new one."),
     Deal.Status.ACCEPTED: ("deal_accepted", "This deal has already been accepted."),
     Deal.Status.UNDONE: ("deal_undone", "This deal was undone. Propose a new one."),
 }
@@ -60,6 +65,19 @@ def propose_deal(
         in_order = None if amounts is None else [amounts[entry] for entry in position.names]
         chop = analysis.chop(Terms(method, left_to_play_for, unit, in_order))
         refuse_too_little_left(position, left_to_play_for)
+        shares: list[dict[str, Any]] = [
+            {
+                "entry": entry.pk,
+                "chips": entry.chips if counted else None,
+                "amount": amount,
+                "secured": secured,
+            }
+            for entry, amount, secured in zip(
+                position.entries, chop.amounts, analysis.secured, strict=True
+            )
+        ]
+        if tournament.bounty:
+            shares = [share | {"bounty": position.bounties[share["entry"]]} for share in shares]
         deal = Deal.objects.create(
             tournament=tournament,
             number=next_number(Deal, tournament),
@@ -68,17 +86,7 @@ def propose_deal(
             play_on=play_on,
             rounding_unit=unit,
             prizes=analysis.prizes,
-            shares=[
-                {
-                    "entry": entry.pk,
-                    "chips": entry.chips if counted else None,
-                    "amount": amount,
-                    "secured": secured,
-                }
-                for entry, amount, secured in zip(
-                    position.entries, chop.amounts, analysis.secured, strict=True
-                )
-            ],
+            shares=shares,
             chips_in_play=figures.chips_in_play,
             play_revision=tournament.play_revision,
             created_by=account_of(actor),
@@ -117,6 +125,25 @@ def accept_deal(actor: Actor, deal: Deal, *, stacks_confirmed: bool = False) -> 
             counted=deal.is_counted,
         )
         Deal.objects.filter(pk=deal.pk).update(agreement=deal.agreement)
+
+
+def decline_deal(actor: Actor, deal: Deal) -> None:
+    """Records that not everyone agreed. It takes no name or reason, so none can be stored."""
+    tournament = deal.tournament
+    with changing(actor, tournament, DECLINE_DEAL) as change:
+        deal.refresh_from_db()
+        deal.tournament = tournament
+        if deal.agreement or deal.declined_at:
+            raise RuleError(*_CANNOT_ACCEPT[deal.status])
+        deal.declined_at = timezone.now()
+        Deal.objects.filter(pk=deal.pk).update(declined_at=deal.declined_at)
+        summary = f"Marked {_describe(deal, Figures(tournament))} as declined"
+        change.log(DECLINE_DEAL, summary, undo={"deal": deal.pk})
+
+
+@DECLINE_DEAL.undone_by
+def _undo_decline(change: Change, data: dict[str, Any]) -> None:
+    change.tournament.deals.filter(pk=data["deal"]).update(declined_at=None)
 
 
 def undo_deal(actor: Actor, deal: Deal) -> None:

@@ -45,6 +45,15 @@ class Position:
         return Counter(agreed_prizes(self.event))
 
     @cached_property
+    def bounties(self) -> dict[int, int | None]:
+        """The bounty on each head, by entry id. It is None for an envelope that is still sealed."""
+        if not self.event.bounty:
+            return {}
+        if self.event.mystery:
+            return dict.fromkeys(self.names)
+        return {entry: self.figures.bounties.heads.get(entry, 0) for entry in self.names}
+
+    @cached_property
     def analysis(self) -> Analysis:
         refuse_unless_together(self.event)
         if len(self.entries) < 2:

@@ -23,6 +23,11 @@ class DealLine:
     share: Share
     amount: int
     secured: int
+    bounty: int | None  # None with no bounties, or if it is a mystery envelope
+
+    @property
+    def with_bounty(self) -> int:
+        return self.amount + (self.bounty or 0)
 
 
 class DealSummary:
@@ -53,7 +58,9 @@ class DealSummary:
     @cached_property
     def lines(self) -> list[DealLine]:
         return [
-            DealLine(stored["entry"], share, stored["amount"], stored["secured"])
+            DealLine(
+                stored["entry"], share, stored["amount"], stored["secured"], stored.get("bounty")
+            )
             for stored, share in zip(self.deal.shares, self.analysis.shares, strict=True)
         ]
 
@@ -64,6 +71,31 @@ class DealSummary:
     @property
     def follows_a_deal(self) -> bool:
         return any(share["secured"] for share in self.deal.shares)
+
+    @property
+    def shows_bounties(self) -> bool:
+        """False also for a deal from a release that did not record them."""
+        return "bounty" in self.deal.shares[0]
+
+    @property
+    def adds_bounties(self) -> bool:
+        """Whether each player is sure of their bounty, so that it can be added to the share."""
+        return self.deal.ends_play and self.deal.shares[0].get("bounty") is not None
+
+    @property
+    def about_bounties(self) -> str:
+        """What becomes of the bounties, so that nobody takes the share for all that they get."""
+        if not self.deal.tournament.bounty:
+            return ""
+        if self.deal.ends_play:
+            return tr(
+                "Bounties are on top of the shares. Each player collects their own, and keeps any "
+                "that they have won."
+            )
+        return tr(
+            "Bounties are on top of the shares. Those shown are still played for, and each player "
+            "keeps any that they have won."
+        )
 
     @property
     def miscount(self) -> str:

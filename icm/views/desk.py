@@ -12,7 +12,7 @@ from icm.forms import SaveForm, StacksForm
 from icm.models import Deal
 from icm.printing import agreement
 from icm.services import saves
-from icm.services.deals import PROPOSE_DEAL
+from icm.services.deals import DECLINE_DEAL, PROPOSE_DEAL
 from icm.services.summary import DealSummary, deals_of
 from icm.views import parts
 from icm.views.parts import deal_of, position_of
@@ -60,6 +60,7 @@ def tally(request: HttpRequest, event: Tournament) -> HttpResponse:
 record_stacks = event_action(COUNT_STACKS)(parts.record_stacks)
 propose = event_action(PROPOSE_DEAL)(parts.propose)
 accept = event_action(AGREE_PRIZES)(parts.accept)
+decline = event_action(DECLINE_DEAL)(parts.decline)
 undo = event_action(Duty.DIRECT)(parts.undo)
 reopen = event_action(Duty.DIRECT)(parts.reopen)
 
@@ -70,7 +71,7 @@ def table_view(request: HttpRequest, event: Tournament, deal_id: int) -> HttpRes
     summary = DealSummary(deal_of(event, deal_id), current_venue().locale)
     context = {"event": event, "summary": summary, "deal": summary.deal}
     if summary.deal.status != Deal.Status.ACCEPTED:
-        context["newer"] = deals_of(event).filter(pk__gt=deal_id).first()
+        context["newer"] = deals_of(event).filter(pk__gt=deal_id, declined_at=None).first()
     return render(request, "icm/table_view.html", context)
 
 

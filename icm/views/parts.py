@@ -105,7 +105,9 @@ def open_deals(position: Position, most_proposals: int) -> list[DealSummary]:
     event = position.event
     proposals = deals_of(event).filter(agreement=None, play_revision=event.play_revision)
     accepted = deals_of(event).filter(agreement__isnull=False, agreement__undone_at=None)
-    shown = [*([] if event.is_over else proposals[:most_proposals]), *accepted]
+    # Declining the newest must not put an older proposal, and its Accept button, in its place.
+    newest = [] if event.is_over else proposals[:most_proposals]
+    shown = [*(deal for deal in newest if not deal.declined_at), *accepted]
     return [DealSummary(deal, position.figures.locale) for deal in shown]
 
 
@@ -164,6 +166,12 @@ def accept(request: HttpRequest, event: Tournament, deal_id: int) -> str:
     deals.accept_deal(request.user, deal)
     after = "The event is finished." if deal.ends_play else "Play goes on."
     return f"Deal {deal.number} is accepted. {after}"
+
+
+def decline(request: HttpRequest, event: Tournament, deal_id: int) -> str:
+    deal = deal_of(event, deal_id)
+    deals.decline_deal(request.user, deal)
+    return f"Deal {deal.number} is declined."
 
 
 def undo(request: HttpRequest, event: Tournament, deal_id: int) -> str:

@@ -28,6 +28,7 @@ from tournaments.models import (
     ExtraPrize,
     Flight,
     HouseStructure,
+    Penalty,
     Player,
     Purchase,
     Tournament,
@@ -260,6 +261,11 @@ Fact(
     _columns(Exclusion, "player", "pk", "lifted_at"),
     lambda _: "An exclusion of this player has just been recorded or lifted",
     Duty.DESK,
+)
+Fact(
+    "penalties",
+    _columns(Penalty, "entry__player", "pk"),
+    lambda _: "A penalty of this player has just been given or undone",
 )
 PLAYER_DETAILS = ("name", "nickname", "email", "phone", "note")
 for _field in PLAYER_DETAILS:

@@ -185,6 +185,8 @@ def _store(change: Change, elimination: Elimination, by: Collection[int]) -> Non
             "whoever beat them. Correct that knockout first.",
         )
     after = Figures(event)
+    if after.bounties.heads != before.bounties.heads:
+        change.play_changed()  # A proposed deal shows the bounty on each head.
     if after.pool.prize_pool != pool_before:
         # A progressive bounty fed a head that was later forfeited to the pool.
         change.ask(

@@ -19,6 +19,7 @@ from tournaments.models import (
     Entry,
     Exclusion,
     IdempotencyKey,
+    Penalty,
     Player,
     PointsAdjustment,
     Ticket,
@@ -122,6 +123,7 @@ def _erase_reasons_about(records: Sequence[Player]) -> None:
     """Erases whole reasons, since "taken ill" is personal with or without a name in it."""
     about = reduce(or_, (Q(summary__contains=history.mention(one.pk)) for one in records))
     AuditLine.objects.exclude(reason="").filter(about).update(reason=ERASED)
+    Penalty.objects.filter(entry__player__in=records).exclude(reason="").update(reason=ERASED)
     PointsAdjustment.objects.filter(player__in=records).update(reason=ERASED)
     Void.objects.filter(purchase__entry__player__in=records).exclude(reason=UNDONE).update(
         reason=ERASED
@@ -153,8 +155,9 @@ def _without(value: Any, ids: list[int], phrases: list[str]) -> Any:
     if isinstance(value, dict):
         # The player is also recognised by id, in case their name has changed since the answer.
         theirs = value.get("id" if "nickname" in value else "player") in ids
+        erased = {*_PERSONAL, "reason"}
         return {
-            name: ERASED if theirs and name in _PERSONAL else _without(inner, ids, phrases)
+            name: ERASED if theirs and name in erased else _without(inner, ids, phrases)
             for name, inner in value.items()
         }
     if not isinstance(value, str):

@@ -37,6 +37,7 @@ HELP_PAGES = {
     "during-play": """
         console cancel-question cancel-event eliminate entry pot-winners remove reorder restore find
         finish-question finish-by-count hand history pulse reopen results swap-winner""",
+    "during-play#penalties": "penalties penalty penalty-served",
     "during-play#from-the-admin": """
         admin:donate admin:eliminate admin:register admin:regulars admin:sell""",
     "festivals#exclusions": "exclusions lift-exclusion player-exclusions",
@@ -50,6 +51,7 @@ HELP_PAGES = {
         event-files event-export import-progress players-export import-players admin:import_file
         admin:import_preview""",
     "final-table": """
+        deal-decline
         deal-desk deal deal-accept deal-agreement deal-reopen deal-undo deal-custom deal-balance
         deal-propose deal-save deal-save-make deal-save-preview deal-stacks deal-tally calculator
         calculator-csv calculator-pdf admin:icm_deal_make""",

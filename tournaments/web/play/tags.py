@@ -1,11 +1,13 @@
-"""For an event's page: notices that stay until somebody decides, and the swaps that are open."""
+"""For an event's page: notices that stay until somebody decides, open swaps, and penalties."""
 
 from typing import Any
 
 from django import template
 
-from tournaments.models import Entry, Flight, Tournament
+from tournaments.models import Entry, Flight, Penalty, Player, Tournament
+from tournaments.models.entries import STILL_IN
 from tournaments.services.entries.excluded_entrants import excluded_entries
+from tournaments.services.play import penalties
 from tournaments.services.play.winner_swap import runners_up
 from tournaments.services.players.exclusions import refusal_for
 from tournaments.services.seasons.finalists import final_notices
@@ -62,3 +64,23 @@ def swap_choices(event: Tournament, entry: Entry | None = None) -> dict[str, lis
     if entry in winners:
         return {"runners_up": losers, "winners": [entry]}
     return {}
+
+
+register.simple_tag(penalties.sitting_out)
+register.simple_tag(penalties.hands_in_a_round)
+
+
+@register.simple_tag
+def entries_sitting_out(flight: Flight) -> set[int]:
+    return {one.entry.pk for one in penalties.sitting_out(flight)}
+
+
+@register.simple_tag
+def earlier_penalties(player: Player) -> list[Penalty]:
+    """The latest first."""
+    return list(penalties.penalties_of(player).reverse())
+
+
+@register.simple_tag
+def can_miss_hands(event: Tournament, entry: Entry) -> bool:
+    return entry.status in STILL_IN and not event.is_over

@@ -1,8 +1,8 @@
 from django.urls import path
 
 from tournaments.models import Elimination
-from tournaments.web.play import api
-from tournaments.web.play.views import console, envelopes, knockouts
+from tournaments.web.play import api, penalties_api
+from tournaments.web.play.views import console, envelopes, knockouts, penalties
 
 event_routes = [
     path("", console.console, name="console"),
@@ -20,19 +20,26 @@ event_routes = [
     path("entries/<int:entry_id>/restore/", knockouts.restore, name="restore"),
     path("entries/<int:entry_id>/reorder/", knockouts.reorder, name="reorder"),
     path("entries/<int:entry_id>/draw/", envelopes.draw, name="draw-envelope"),
+    path("penalties/<int:penalty_id>/served/", penalties.served, name="penalty-served"),
 ]
 staff_event_routes = [
     path("envelopes/", envelopes.page, name="envelopes"),
     path("envelopes/amounts/", envelopes.type_amounts, name="type-envelopes"),
     path("entries/<int:entry_id>/knocked-out-by/", knockouts.pot, name="pot-winners"),
     path("swap-winner/", knockouts.swap, name="swap-winner"),
+    path("penalties/", penalties.listing, name="penalties"),
+    path("entries/<int:entry_id>/penalty/", penalties.give, name="penalty"),
 ]
-api_routes = [path("history/<int:line_id>/undo/", api.Undo.as_view())]
+api_routes = [
+    path("penalties/<int:penalty_id>/served/", penalties_api.Served.as_view()),
+    path("history/<int:line_id>/undo/", api.Undo.as_view()),
+]
 api_event_routes = [
     path("eliminations/", api.Eliminations.as_view()),
     path("stacks/", api.Stacks.as_view()),
     path("results/", api.Results.as_view()),
     path("history/", api.History.as_view()),
+    path("sitting-out/", penalties_api.SittingOut.as_view()),
     path("envelopes/", api.Envelopes.as_view()),
     path("envelopes/due/", api.DrawsDue.as_view()),
 ]
@@ -44,4 +51,5 @@ api_entry_routes = [
     path("knocked-out-by/", api.KnockedOutBy.as_view()),
     path("swap-with-winner/", api.swap_with_winner),
     path("draw/", api.draw),
+    path("penalties/", penalties_api.Penalties.as_view()),
 ]
