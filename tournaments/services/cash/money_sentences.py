@@ -13,6 +13,7 @@ from django.db.models import F
 from tournaments.models import (
     BuyBack,
     Donation,
+    DuesPayment,
     Entry,
     FundPayment,
     Method,
@@ -103,7 +104,7 @@ def _currency_of(row: MoneyRow) -> str:
         return row.tournament.currency
     if isinstance(row, BuyBack):
         return row.ticket.currency
-    if isinstance(row, FundPayment):
+    if isinstance(row, FundPayment | DuesPayment):
         return row.season.currency
     return ""
 
@@ -187,7 +188,7 @@ def _movement(row: MoneyRow) -> tuple[str, str, int] | None:
         return ("Take" if row.incoming else "Refund"), row.method, row.amount
     if isinstance(row, Payment) and row.kind != Payment.Kind.CORRECTION:
         return ("Take back" if row.incoming else "Hand over"), row.method, row.amount
-    if isinstance(row, Donation):
+    if isinstance(row, Donation | DuesPayment):
         return ("Refund" if row.reverses_id else "Take"), row.method, row.amount
     if isinstance(row, BuyBack):
         return ("Take back" if row.reverses_id else "Hand over"), row.method, row.ticket.value
