@@ -1,7 +1,8 @@
 from django.urls import include, path
 
 from tournaments.web.cash.api import cash_desk
-from tournaments.web.cash.views import cash_report, desk
+from tournaments.web.cash.api import settling as settling_api
+from tournaments.web.cash.views import cash_report, desk, settling
 
 _cash = [
     path("", desk.desk, name="cash-desk"),
@@ -12,6 +13,9 @@ _cash = [
     path("signing-sheet.pdf", cash_report.signing_sheet, name="signing-sheet"),
     path("donations/", desk.donation_dialog, name="donation"),
     path("donations/record/", desk.donate, name="donate"),
+    path("transfers/record/", settling.record, name="record-transfers"),
+    path("transfers/keep/", settling.keep, name="keep-transfers"),
+    path("transfers/way/", settling.choose_way, name="settling-way"),
     path("receipts/", desk.receipts, name="receipts"),
     path("purchases/<int:purchase_id>/", desk.purchase_dialog, name="purchase"),
     path("purchases/<int:purchase_id>/receipt.pdf", cash_report.receipt, name="receipt"),
@@ -39,6 +43,7 @@ event_routes = [
     path("cash/", include(_cash)),
 ]
 staff_routes = [path("takings/", cash_report.takings, name="takings")]
+staff_event_routes = [path("settle-up/", settling.page, name="settle-up")]
 api_routes = [
     path("takings/", cash_desk.PeriodTakings.as_view()),
     path("takings.<slug:file_format>", cash_desk.TakingsFile.as_view()),
@@ -47,6 +52,7 @@ api_routes = [
 api_event_routes = [
     path("purchases/", cash_desk.Purchases.as_view()),
     path("winnings/", cash_desk.AllWinnings.as_view()),
+    path("settlement/", settling_api.EventSettlement.as_view()),
     path("payments/", cash_desk.Payments.as_view()),
     path("slips/<int:number>.pdf", cash_desk.SlipPDF.as_view()),
     path("signing-sheet.pdf", cash_desk.SigningSheet.as_view()),

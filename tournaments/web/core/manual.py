@@ -33,6 +33,7 @@ HELP_PAGES = {
         coming reserve reserve-many cancel-reservation accept-request decline-request
         ask-for-place""",
     "coming#personal-links": "links make-link make-links end-link personal personal-calendar",
+    "settling-up": "settle-up record-transfers keep-transfers settling-way",
     "deployment": "staff staff-account",
     "during-play": """
         console cancel-question cancel-event eliminate entry pot-winners remove reorder restore find
