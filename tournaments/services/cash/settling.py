@@ -225,6 +225,15 @@ def _undo(change: Change, data: dict[str, Any]) -> None:
         stored.save()
 
 
+def is_worth_offering(event: Tournament, positions: Iterable[Position]) -> bool:
+    """A night that is paid in and out at the desk is never shown settling up."""
+    if not event.is_over:
+        return False
+    if any(one.debts or (one.due and one.entry.player.payment_handle) for one in positions):
+        return True
+    return Settlement.objects.filter(tournament=event).exists()
+
+
 def public_name_of(player: Player | None) -> str:
     """What other players are told to call a party. None is the house."""
     return player.public_name if player else current_venue().name or tr("Host")

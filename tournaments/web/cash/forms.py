@@ -37,6 +37,10 @@ class PaymentForm(AmountsForm, MethodForm):
         self.fields["amount"].required = "amount" in self.data
 
 
+class NetPaymentForm(MethodForm):
+    shown = ShownField()
+
+
 class CorrectionForm(ActionForm):
     method = forms.CharField(required=False)
     was = forms.CharField(required=False)

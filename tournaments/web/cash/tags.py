@@ -7,9 +7,9 @@ from django.db.models import QuerySet
 
 from tournaments.models import Entry, Tournament
 from tournaments.models.purchases import METHOD_NAMES
-from tournaments.rules.money import decimals
+from tournaments.rules.money import decimals, format_money
 from tournaments.services.accounts.venue import current_venue
-from tournaments.services.cash import cash_closing, ledger, payments, winnings
+from tournaments.services.cash import cash_closing, ledger, netting, payments, winnings
 from tournaments.services.entries.offers import offers_of
 from tournaments.services.payouts.figures import Figures
 from tournaments.web.cash.presenters import report_tables
@@ -25,6 +25,20 @@ register.simple_tag(offers_of, name="offers_of")
 @register.filter
 def method_name(method: str) -> str:
     return METHOD_NAMES[method]
+
+
+@register.filter
+def position_of(netted: dict[int, netting.Position], entry: Entry) -> netting.Position | None:
+    return netted.get(entry.player_id)
+
+
+@register.filter
+def net_label(position: netting.Position, currency: str) -> str:
+    """The button that sets a player's debt against their winnings."""
+    amount = format_money(abs(position.net), currency, current_venue().locale)
+    if position.net > 0:
+        return f"Pay {amount}"
+    return f"Collect {amount}" if position.net else "Call it even"
 
 
 @register.filter

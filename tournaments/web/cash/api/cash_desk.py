@@ -1,6 +1,5 @@
 """The cash desk: purchases, winnings, bounties and the report."""
 
-from collections.abc import Callable
 from typing import Any
 
 from django.db.models import QuerySet
@@ -13,13 +12,13 @@ from rest_framework.request import Request
 
 from tournaments.models import Payment, Purchase
 from tournaments.printing import Letterhead
+from tournaments.rules.errors import invalid
 from tournaments.services.accounts.venue import current_venue
-from tournaments.services.cash import cash_counts, donations, payments
+from tournaments.services.cash import cash_counts, donations, netting, payments
 from tournaments.services.cash.ledger import ledger_of
 from tournaments.services.cash.report import report_of
 from tournaments.services.cash.takings import Books, Period, takings_of
 from tournaments.services.cash.winnings import all_winnings
-from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import purchases, voids
 from tournaments.services.payouts.figures import Figures
@@ -127,19 +126,36 @@ class AllWinnings(DeskView):
         return all_winnings(Figures(self.event(event_id)))
 
 
-def _settling(summary: str, service: Callable[..., list[Payment]], action: Action) -> type[View]:
-    class Settle(DeskView):
-        writes = action
+class Pay(DeskView):
+    writes = payments.PAY
 
-        @describe(summary, takes=shapes.PayingSerializer, gives=shapes.SlipSerializer, status=201)
-        def post(self, request: Request, entry_id: int) -> object:
-            return _slip(service(request.user, self.entry(entry_id), **self.read()))
+    @describe(
+        "Pay a player's prize and bounties",
+        takes=shapes.NetPayingSerializer,
+        gives=shapes.SlipSerializer,
+        status=201,
+    )
+    def post(self, request: Request, entry_id: int) -> object:
+        entry, given = self.entry(entry_id), self.read()
+        if not given.pop("net"):
+            return _slip(payments.pay(request.user, entry, **given))
+        if "amount" in given:
+            raise invalid("amount", "With `net`, everything is settled, so give no amount.")
+        rows = netting.pay_net(request.user, entry, **given)
+        return _slip(rows) | {"amount": sum(row.paid_out for row in rows)}
 
-    return Settle
 
+class TakeBack(DeskView):
+    writes = payments.TAKE_BACK
 
-Pay = _settling("Pay a player's prize and bounties", payments.pay, payments.PAY)
-TakeBack = _settling("Take back an overpayment", payments.take_back, payments.TAKE_BACK)
+    @describe(
+        "Take back an overpayment",
+        takes=shapes.PayingSerializer,
+        gives=shapes.SlipSerializer,
+        status=201,
+    )
+    def post(self, request: Request, entry_id: int) -> object:
+        return _slip(payments.take_back(request.user, self.entry(entry_id), **self.read()))
 
 
 class Payments(DeskView):

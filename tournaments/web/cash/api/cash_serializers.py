@@ -28,6 +28,12 @@ class PayingSerializer(Serializer):
     shown = Money(required=False, help_text="What you took to be open: refused if it has changed.")
 
 
+class NetPayingSerializer(PayingSerializer):
+    net = serializers.BooleanField(
+        default=False, help_text="Also collect what they owe here, so only the difference moves."
+    )
+
+
 class CollectingSerializer(Serializer):
     method = _one_of(MONEY_METHODS, default=Method.CASH.value)
 
@@ -83,7 +89,7 @@ class OfEntrySerializer(Serializer):
 
 class PaymentSerializer(OfEntrySerializer):
     slip = Number(source="number")
-    kind = Text(help_text="prize, bounty, debt or method (a correction).")
+    kind = Text(help_text="prize, bounty, debt, part (of a debt) or method (a correction).")
     amount = Money()
     incoming = serializers.BooleanField()
     method = Text()

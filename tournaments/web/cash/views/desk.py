@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, render
 from tournaments.models import Entry, Flight, Method, Payment, Player, Purchase, Tournament
 from tournaments.models.purchases import METHOD_NAMES, TICKET
 from tournaments.rules.names import counted
-from tournaments.services.cash import donations, payments
+from tournaments.services.cash import donations, netting, payments, settling
 from tournaments.services.cash.winnings import all_winnings, may_yet_tie, prize_refusal, winnings_of
 from tournaments.services.core import history
 from tournaments.services.core.roles import Duty
@@ -20,7 +20,13 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.bounty_board import board_of
 from tournaments.services.play.results import extras_of
 from tournaments.services.players.search import name_matches
-from tournaments.web.cash.forms import CorrectionForm, DonationForm, PaymentForm, SellingForm
+from tournaments.web.cash.forms import (
+    CorrectionForm,
+    DonationForm,
+    NetPaymentForm,
+    PaymentForm,
+    SellingForm,
+)
 from tournaments.web.core.actions import entry_of, event_action, event_page, flight_page
 from tournaments.web.core.forms import ListForm, MethodForm, ReasonForm
 
@@ -28,6 +34,7 @@ PAGE = 50
 _SHORT_LIST = 20
 _SEARCH_FROM = 10
 _LATEST = 6
+_DESK_KINDS = [*payments.KINDS, settling.SETTLE.kind]
 _MONEY_CHOICES = [(method, METHOD_NAMES[method]) for method in payments.MONEY_METHODS]
 _BUYERS_A_PAGE = 450
 _VIEWS = {"": "All", "owed": "Still owed", "void": "Void"}
@@ -49,10 +56,13 @@ def desk_context(request: HttpRequest, event: Tournament) -> dict[str, Any]:
         ids = set(named.values_list("player", flat=True))
         shown = [one for one in shown if one.entry.player_id in ids]
     shown.sort(key=lambda one: (not one.overpaid, not one.due, one.place is None))
-    latest = event.history.filter(kind__in=payments.KINDS).select_related("actor")[:_LATEST]
+    latest = event.history.filter(kind__in=_DESK_KINDS).select_related("actor")[:_LATEST]
     owed, page = list(debts), Paginator(shown, PAGE).get_page(asked["page"])
+    positions = netting.positions_from(everyone, owed)
     return {
         "event": event,
+        "netted": {pk: one for pk, one in positions.items() if one.can_net},
+        "offers_settling": settling.is_worth_offering(event, positions.values()),
         "q": typed,
         "page": page,
         "in_open_hand": set(
@@ -68,7 +78,7 @@ def desk_context(request: HttpRequest, event: Tournament) -> dict[str, Any]:
         "overpaid": sum(one.overpaid for one in everyone),
         "debts": owed[:_SHORT_LIST],
         "debt_count": len(owed),
-        "owed": sum(purchase.rest for purchase in owed),
+        "owed": sum(purchase.owed for purchase in owed),
         "latest": history.render(latest),
     }
 
@@ -93,7 +103,8 @@ def winnings_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> H
         "refusal": prize_refusal(figures),
         "extras": extras_of(Figures(event), winnings.entry),
         "may_yet_tie": may_yet_tie(winnings.entry),
-        "owes": sum(purchase.rest for purchase in debts),
+        "owes": sum(purchase.owed for purchase in debts),
+        "position": netting.Position(winnings.entry, winnings, list(debts)),
         "elsewhere": payments.debts_elsewhere(event, [player_id]).get(player_id, []),
         "methods": _MONEY_CHOICES,
     }
@@ -103,6 +114,9 @@ def winnings_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> H
 @event_action(payments.PAY)
 def pay(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     entry = entry_of(event, entry_id)
+    if "net" in request.POST:
+        netting.pay_net(request.user, entry, **NetPaymentForm(request.POST).read())
+        return f"Set what {entry.player} owed against their winnings."
     slip = payments.pay(request.user, entry, **PaymentForm(event.currency, request.POST).read())
     verb = "Gave" if slip[0].method == TICKET else "Paid"
     return f"{verb} {entry.player} {_what(event, slip)}. Slip {slip[0].number} is ready to sign."
@@ -176,6 +190,7 @@ def purchase_dialog(request: HttpRequest, event: Tournament, purchase_id: int) -
         "event": event,
         "purchase": purchase,
         "method": method,
+        "open_part": payments.open_part(purchase),
         "money_methods": [(one, METHOD_NAMES[one]) for one in payments.MONEY_METHODS],
         "methods": Method.choices,
         "others": purchase.entry.purchases.not_voided().exclude(pk=purchase.pk),
@@ -186,8 +201,8 @@ def purchase_dialog(request: HttpRequest, event: Tournament, purchase_id: int) -
 @event_action(payments.COLLECT)
 def collect(request: HttpRequest, event: Tournament, purchase_id: int) -> str:
     purchase = purchase_of(event, purchase_id)
-    payments.collect(request.user, purchase, **MethodForm(request.POST).read())
-    return f"Collected {Figures(event).money(purchase.rest)} from {purchase.entry.player}."
+    payment = payments.collect(request.user, purchase, **MethodForm(request.POST).read())
+    return f"Collected {Figures(event).money(payment.amount)} from {purchase.entry.player}."
 
 
 @event_action(payments.CORRECT_METHOD)
