@@ -34,7 +34,7 @@ class Endings:
     erased_text: dict[Any, dict[Any, Any]]
     unpublished_keys: list[str]
     # None if the venue was never saved, or could not be read.
-    has_public_page: bool | None = None
+    has_public_page: bool | None
     links: list[Row]
 
 
