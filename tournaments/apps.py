@@ -23,9 +23,11 @@ class TournamentsConfig(AppConfig):
         from tournaments.services.core.conversation import closing_words
         from tournaments.services.core.currencies import load_digits
         from tournaments.services.entries.excluded_entrants import excluded_players_gain_nothing
+        from tournaments.services.flights.bag_payouts import payouts_follow_the_bags
         from tournaments.services.floor.table_claims import a_table_serves_one_flight
         from tournaments.services.play.envelopes import follow_play
         from tournaments.services.play.kept_saves import a_save_is_not_lost_unasked
+        from tournaments.services.play.milestones import a_seat_won_stays_won
         from tournaments.services.players.exclusions import after_exclusion
         from tournaments.services.seasons import season_invariants
         from tournaments.services.seasons.nights import follow_change
@@ -42,6 +44,8 @@ class TournamentsConfig(AppConfig):
                 season_invariants.the_fund_pays_once,
                 season_invariants.a_season_has_one_final,
                 excluded_players_gain_nothing,
+                a_seat_won_stays_won,
+                payouts_follow_the_bags,
                 the_waiting_list_moves_up,
             ]
         )

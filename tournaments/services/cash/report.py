@@ -102,6 +102,7 @@ class Report:
     tickets_in: int = 0  # spent on entries here
     by_flight: dict[str, Takings] = field(default_factory=dict)  # sales, if there are flights
     chips_surrendered: int = 0
+    chips_qualified: int = 0  # of `chips_removed`, those that left with a milestone's seats
     chips_drift: int = 0  # how many more chips the bags held than the records say
     lines: list[LedgerLine] = field(default_factory=list, repr=False)
 
@@ -157,7 +158,7 @@ class Report:
 
     @property
     def chips_removed(self) -> int:
-        """The chips that forfeits and disqualifications took out of play."""
+        """The chips that forfeits, disqualifications and qualifiers took out of play."""
         return self.chips_issued - self.chips_surrendered + self.chips_drift - self.chips_in_play
 
     @property
@@ -252,6 +253,7 @@ def _read(event: Tournament) -> Report:
         tickets_in=_tickets_spent(event),
         by_flight=tally(sales, lambda line: str(line.flight), flights),
         chips_surrendered=chips_surrendered,
+        chips_qualified=_chips_qualified(figures),
         chips_drift=_drift(figures),
         lines=lines,
         count_is_stale=bool(moved) and _counted_before(counts.cash, moved[-1]),
@@ -261,6 +263,13 @@ def _read(event: Tournament) -> Report:
 def _tickets_spent(event: Tournament) -> int:
     spent = event.purchases.not_voided().exclude(ticket=None)
     return int(spent.aggregate(sum=Sum("ticket__value", default=0))["sum"])
+
+
+def _chips_qualified(figures: Figures) -> int:
+    if not figures.qualified:
+        return 0
+    left = figures.tournament.eliminations.filter(entry__status=Entry.Status.QUALIFIED)
+    return int(left.aggregate(sum=Sum("chips_removed", default=0))["sum"])
 
 
 def _drift(figures: Figures) -> int:
@@ -295,7 +304,7 @@ def _prizes_to_come(figures: Figures, winnings: list[Winnings]) -> int:
     played_for = 0 if figures.tournament.is_over else sum(remaining_prizes(figures))
     if figures.tournament.places_pending:
         paid = sum(map(_paid_in_advance, winnings))
-        return sum(figures.table.prizes[: figures.field.players]) - paid
+        return sum(figures.table.prizes[: figures.field.players]) + figures.table.for_bags - paid
     if prize_refusal(figures) is None:
         return played_for
     return played_for + sum(one.prize - _paid_in_advance(one) for one in winnings)

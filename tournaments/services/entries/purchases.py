@@ -162,6 +162,7 @@ def not_in_play(entry: Entry) -> RuleError:
         Entry.Status.VOID.value: f"The entry of {entry.player} was voided.",
         Entry.Status.BAGGED.value: f"{entry.player} has bagged.",
         Entry.Status.SURRENDERED.value: f"That bag of {entry.player} was surrendered.",
+        Entry.Status.QUALIFIED.value: f"{entry.player} has reached the target, and left.",
     }
     return RuleError("not_in_play", why[entry.status])
 

@@ -141,7 +141,7 @@ def _refuse_if_bagged(sold: QuerySet[Purchase]) -> None:
 
 
 def _removals(entry_ids: Iterable[int]) -> QuerySet[Elimination]:
-    """The forfeits and disqualifications of these entries."""
+    """How these entries left, where that took their chips out of play."""
     theirs = Elimination.objects.filter(entry__in=list(entry_ids))
     return theirs.exclude(kind=Elimination.Kind.KNOCKOUT)
 
@@ -151,6 +151,11 @@ def _void_entries(change: Change, entries: list[Entry], reason: str) -> list[Voi
     for entry in entries:
         if entry.status == Entry.Status.VOID:
             raise RuleError("already_void", f"The entry of {entry.player} is already void.")
+        if entry.status == Entry.Status.QUALIFIED:
+            raise RuleError(
+                "entry_out",
+                f"{entry.player} has reached the target. Undo that, then void the entry.",
+            )
         if entry.status == Entry.Status.OUT:
             raise RuleError(
                 "entry_out", f"{entry.player} is out. Undo the elimination, then void the entry."

@@ -60,6 +60,7 @@ _MOVES_PRIZES = (
     PLAN_FIELDS
     | _PERCENTAGES
     | {"guarantee", "added_money", "expenses", "weights", "grid", "from_fund"}
+    | {"pay_every_bag", "surrendered_bag_prize"}
 )
 
 
@@ -104,6 +105,8 @@ def settings_to_copy(source: Tournament) -> dict[str, Any]:
     settings = {name: getattr(source, name) for name in SETTINGS}
     # These were for that one night. A copy of a final is no night of its season.
     settings |= {"points_multiplier": 1, "points_formula": "", "from_fund": 0}
+    if not source.is_milestone:
+        settings["milestone_chips"] = None
     if source.is_season_final:
         settings |= {"season": None, "season_fund": 0, "season_fund_percent": 0}
     if source.ticket_for and source.ticket_for.is_over:
@@ -298,7 +301,12 @@ def _store(change: Change, settings: Mapping[str, Any], reason: str | None) -> d
         _add_prices(event)
     if before.keys() & FITTED_TO and not event.started_at:
         refit_levels(was, event)
-    if before.keys() & _MOVES_PRIZES or ("buy_in" in before and event.min_cash_multiple):
+    moves_bags = "surrendered_take_no_place" in before and event.pay_every_bag
+    if (
+        moves_bags
+        or before.keys() & _MOVES_PRIZES
+        or ("buy_in" in before and event.min_cash_multiple)
+    ):
         prize_table.plan_changed(change, why)
     elif before.keys() & prize_table.MOVES_PROJECTION:
         prize_table.projection_changed(change, why)

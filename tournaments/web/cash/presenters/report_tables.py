@@ -161,14 +161,15 @@ def _house(report: Report) -> Section:
 
 
 def _chips(report: Report) -> Section:
-    at_bagging = [
+    seldom = [
         ("Over or short in the bags", report.chips_drift),
         ("In surrendered bags", -report.chips_surrendered),
+        ("Left with those who reached the target", -report.chips_qualified),
     ]
     lines = [
         ReportLine("Issued", (report.chips_issued,)),
-        ReportLine("Forfeited or disqualified", (-report.chips_removed,)),
-        *(ReportLine(label, (chips,)) for label, chips in at_bagging if chips),
+        ReportLine("Forfeited or disqualified", (report.chips_qualified - report.chips_removed,)),
+        *(ReportLine(label, (chips,)) for label, chips in seldom if chips),
         ReportLine("Should be in play", (report.chips_in_play,), total=True),
     ]
     if report.chips_counted is not None and report.chips_difference is not None:
