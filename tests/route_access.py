@@ -128,6 +128,7 @@ ACCESS = {
     "api/v1/tournaments/<event_id>/stacks/": FLOOR,
     "api/v1/tournaments/<event_id>/results/": STAFF,
     "api/v1/entries/<entry_id>/forfeit/": FLOOR,
+    "api/v1/entries/<entry_id>/qualify/": FLOOR,
     "api/v1/entries/<entry_id>/disqualify/": FLOOR,
     "api/v1/entries/<entry_id>/restore/": FLOOR,
     "api/v1/entries/<entry_id>/reorder/": FLOOR,

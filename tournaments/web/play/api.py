@@ -18,6 +18,7 @@ from tournaments.services.play import (
     corrections,
     eliminations,
     envelopes,
+    milestones,
     pot_winners,
     stacks,
     winner_swap,
@@ -42,7 +43,7 @@ class HandSerializer(Serializer):
 class EliminationSerializer(Serializer):
     entry = Id(source="entry_id")
     hand = serializers.IntegerField(source="hand.order")
-    kind = serializers.CharField(help_text="knockout, forfeit or disqualified")
+    kind = serializers.CharField(help_text="knockout, forfeit, disqualified or qualified")
     stack = serializers.IntegerField(allow_null=True)
     by = serializers.SerializerMethodField()
 
@@ -70,7 +71,9 @@ class StacksSerializer(Serializer):
 
 
 class ResultSerializer(Serializer):
-    place = serializers.IntegerField(allow_null=True, help_text="Null while playing on in a deal.")
+    place = serializers.IntegerField(
+        allow_null=True, help_text="Null in a deal that plays on, and for a paid bag."
+    )
     tied = serializers.BooleanField()
     player = Id(source="entry.player_id")
     entry = Id(source="entry.pk")
@@ -126,6 +129,32 @@ def removal(kind: Elimination.Kind) -> Any:
             return self.entry(entry_id)
 
     return Removal.as_view()
+
+
+class QualifySerializer(Serializer):
+    chips = serializers.IntegerField(help_text="The whole stack, which leaves play.")
+    same_hand = serializers.ListField(
+        child=StackSerializer(),
+        required=False,
+        max_length=MAX_OUT_IN_A_HAND,
+        help_text="Others who reached the target in this hand. The larger stack qualifies first.",
+    )
+
+
+class Qualify(View):
+    writes = milestones.QUALIFY
+
+    @describe(
+        "Record that the player has reached a milestone satellite’s target",
+        takes=QualifySerializer,
+        gives=EntrySerializer,
+    )
+    def post(self, request: Request, entry_id: int) -> object:
+        entry, given = self.entry(entry_id), self.read()
+        others = [(one["entry"], one["chips"]) for one in given.get("same_hand", [])]
+        everyone = [(entry.pk, given["chips"]), *others]
+        milestones.qualify_together(request.user, entry.tournament, everyone)
+        return self.entry(entry_id)
 
 
 class Reorder(View):

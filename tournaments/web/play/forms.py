@@ -125,6 +125,25 @@ class KeptForm(TickedForm):
         ]
 
 
+class EndOfHandForm(forms.Form):
+    """An empty box for each of these entries. `hand` is the page's hand-for-hand hand."""
+
+    hand = forms.IntegerField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, entries: Iterable[Entry], *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.entries = {f"stack-{entry.pk}": entry for entry in entries}
+        for name, entry in self.entries.items():
+            self.fields[name] = ChipsField(label=str(entry.player), required=False)
+
+    def rows(self) -> list[tuple[Entry, forms.BoundField]]:
+        return [(entry, self[name]) for name, entry in self.entries.items()]
+
+    def typed_stacks(self) -> list[tuple[int, int]]:
+        typed = ((entry.pk, self.cleaned_data[name]) for name, entry in self.entries.items())
+        return [(pk, chips) for pk, chips in typed if chips is not None]
+
+
 class StacksForm(ActionForm):
     """A box for each of these entries, filled with its last count."""
 

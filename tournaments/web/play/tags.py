@@ -7,7 +7,9 @@ from django import template
 from tournaments.models import Entry, Flight, Penalty, Player, Tournament
 from tournaments.models.entries import STILL_IN
 from tournaments.services.entries.excluded_entrants import excluded_entries
+from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import penalties
+from tournaments.services.play.milestones import count_wanted
 from tournaments.services.play.winner_swap import runners_up
 from tournaments.services.players.exclusions import refusal_for
 from tournaments.services.seasons.finalists import final_notices
@@ -43,6 +45,11 @@ def waiting_for_a_seat(flight: Flight, excluded: list[dict[str, Any]]) -> list[E
     unseated = flight.participants.active().filter(table=None).order_by()
     others = unseated.exclude(pk__in=[one["entry"].pk for one in excluded])
     return list(others.select_related("player")[:_MOST])
+
+
+@register.simple_tag
+def milestone_count_wanted(figures: Figures) -> str:
+    return count_wanted(figures)
 
 
 @register.simple_tag

@@ -2,7 +2,7 @@ from django.urls import path
 
 from tournaments.models import Elimination
 from tournaments.web.play import api, penalties_api
-from tournaments.web.play.views import console, envelopes, knockouts, penalties
+from tournaments.web.play.views import console, envelopes, knockouts, milestones, penalties
 
 event_routes = [
     path("", console.console, name="console"),
@@ -26,6 +26,7 @@ staff_event_routes = [
     path("envelopes/", envelopes.page, name="envelopes"),
     path("envelopes/amounts/", envelopes.type_amounts, name="type-envelopes"),
     path("entries/<int:entry_id>/knocked-out-by/", knockouts.pot, name="pot-winners"),
+    path("qualify/", milestones.page, name="qualify"),
     path("swap-winner/", knockouts.swap, name="swap-winner"),
     path("penalties/", penalties.listing, name="penalties"),
     path("entries/<int:entry_id>/penalty/", penalties.give, name="penalty"),
@@ -46,6 +47,7 @@ api_event_routes = [
 api_entry_routes = [
     path("forfeit/", api.removal(Elimination.Kind.FORFEIT)),
     path("disqualify/", api.removal(Elimination.Kind.DISQUALIFIED)),
+    path("qualify/", api.Qualify.as_view()),
     path("restore/", api.restore),
     path("reorder/", api.Reorder.as_view()),
     path("knocked-out-by/", api.KnockedOutBy.as_view()),
