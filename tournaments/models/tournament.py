@@ -349,10 +349,10 @@ class Tournament(HasPriceList, models.Model):
         return self.is_satellite and bool(self.milestone_chips)
 
     @property
-    def pays_every_bag(self) -> bool:
-        """Only a curve can stretch to any number of places, and only flights lead to bags."""
-        is_curve = self.payout_mode == self.PayoutMode.CURVE
-        return self.pay_every_bag and is_curve and bool(self.pk) and self.flight_list[0].qualifies
+    def awaits_paid_bags(self) -> bool:
+        """Whether the prizes depend on bags, and so can change until Day 2 is drawn."""
+        pays_bags = self.pay_every_bag and self.payout_mode == self.PayoutMode.CURVE
+        return bool(pays_bags or self.surrendered_bag_prize) and self.places_pending
 
     @property
     def surrendered_bags_are_placed(self) -> bool:

@@ -45,6 +45,7 @@ HELP_PAGES = {
     "festivals#flights": """
         bag-tags chip-counts flights add-flight bags next-day remove-flight flight-settings
         give-tables room public-counts public-draw""",
+    "festivals#milestone-satellites": "qualify",
     "festivals#mystery-bounties": "draw-envelope envelopes type-envelopes",
     "festivals#takings": "takings-file takings",
     "festivals#tickets": "tickets ticket change-ticket",

@@ -21,6 +21,7 @@ from tournaments.services.core.actions import Action
 from tournaments.services.entries import registration_window
 from tournaments.services.events import cancelling, event_setup, lifecycle
 from tournaments.services.events.event_rules import EXTRAS, SETTINGS, ignored_by, stored_value
+from tournaments.services.payouts.milestone_target import target_for
 from tournaments.services.play import early_finish
 from tournaments.services.series.making import make_due_nights
 from tournaments.web.core.api.base import Id, Money, ReasonSerializer, Serializer, View, describe
@@ -71,6 +72,7 @@ class Rows(serializers.ListField):
 class TournamentSerializer(serializers.ModelSerializer[Tournament]):
     public_url = serializers.SerializerMethodField()
     registration_open = serializers.BooleanField(read_only=True)
+    suggested_milestone_chips = serializers.SerializerMethodField()
     starts_at = StartTime(required=False, allow_null=True)
     redraw_at = serializers.ListField(child=serializers.IntegerField(), required=False)
     season = Id(source="season_id", required=False, allow_null=True)
@@ -100,6 +102,7 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
             "is_season_final",
             "started_at",
             "finished_at",
+            "suggested_milestone_chips",
             "preset",
             *(name for name in SETTINGS if name not in {"weights", "grid"}),
         ]
@@ -125,6 +128,9 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
         if isinstance(model_field, PercentField):
             options["normalize_output"] = True
         return kind, options
+
+    def get_suggested_milestone_chips(self, event: Tournament) -> int | None:
+        return target_for(event) if event.is_satellite else None
 
     def get_public_url(self, event: Tournament) -> str:
         return self.context["request"].build_absolute_uri(event.public_path)

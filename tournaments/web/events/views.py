@@ -1,5 +1,7 @@
 """The list of events, setting one up, moving it from stage to stage, and its history."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count
@@ -18,6 +20,7 @@ from tournaments.services.core.actions import UNDO
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import registration_window
 from tournaments.services.events import event_setup, lifecycle
+from tournaments.services.payouts.milestone_target import target_for
 from tournaments.web.core.actions import (
     event_action,
     event_page,
@@ -102,12 +105,23 @@ def split_preview(request: HttpRequest) -> HttpResponse:
         return HttpResponse()
     parts = ("buy_in", "fixed_fee", "bounty", "entry_charity", "entry_staff", "season_fund")
     event = Tournament(**{name: typed.get(name, 0) for name in (*parts, "season_fund_percent")})
+    if "for_target" in request.GET:
+        return render(request, "events/_target.html", {"target": _target(event, typed)})
     context = {
         "split": event.entry_split,
         "currency": typed["currency"],
         "percentages": typed.get("rake_percent") or typed.get("staff_percent"),
     }
     return render(request, "events/_split.html", context)
+
+
+def _target(event: Tournament, typed: dict[str, Any]) -> int | None:
+    """The milestone that the typed settings suggest. `event` already has the buy-in's parts."""
+    for name in ("starting_stack", "seat_value", "rake_percent", "staff_percent"):
+        setattr(event, name, typed.get(name) or 0)
+    if not event.seat_value and typed.get("ticket_for"):
+        event.seat_value = typed["ticket_for"].buy_in
+    return None if typed.get("ticket_places") else target_for(event)
 
 
 @event_action(event_setup.CREATE_EVENT)

@@ -62,6 +62,7 @@ def pool_object(pool: Pool, table: PayoutTable) -> dict[str, Any]:
         "warnings": table.warnings,
         "unassigned": table.unassigned,
         "seats": table.seats,
+        "for_bags": table.for_bags,
     }
 
 
@@ -82,6 +83,7 @@ class PayoutsSerializer(Serializer):
     is_projection = serializers.BooleanField()
     version = serializers.IntegerField(allow_null=True)
     prize_pool = Money()
+    for_bags = Money(help_text="Of the pool, what surrendered bags win.")
     tiers = TierSerializer(many=True)
     warnings = serializers.ListField(child=serializers.CharField())
     agreed = AgreedPayoutSerializer(many=True, help_text="After a deal, in place of the top tiers.")
@@ -104,6 +106,7 @@ class PayoutVersionSerializer(Serializer):
     reason = serializers.CharField()
     entries = serializers.IntegerField()
     prize_pool = Money(source="pool")
+    for_bags = Money(help_text="Of the pool, what surrendered bags win.")
     tiers = TierSerializer(many=True, source="prize_tiers")
     projection = ProjectionSerializer(allow_null=True)
 
@@ -265,6 +268,7 @@ class Payouts(View):
             "is_projection": event.registration_open,
             "version": figures.version and figures.version.number,
             "prize_pool": figures.pool.prize_pool,
+            "for_bags": figures.table.for_bags,
             "tiers": tiers(figures.table.prizes),
             "warnings": figures.table.warnings,
             "agreed": deal.results if deal else [],

@@ -75,7 +75,9 @@ def run(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse
         "shares_tables": bool(venue_tables()),
         "pool_lines": console.pool_lines(figures),
         "tiers": tiers(figures.table.prizes),
-        "results": [row for row in results_of(event, _PAGE) if row.place] if event.is_over else [],
+        "results": [row for row in results_of(event, _PAGE) if row.place or row.prize]
+        if event.is_over
+        else [],
         "actions": history_lines(request, event.history.select_related("actor")[:8]),
     }
     return _page(request, flight, "run", "Run", context)

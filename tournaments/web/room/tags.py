@@ -34,9 +34,10 @@ def hand_in_play(flight: Flight) -> HandInPlay | None:
     rows = event.eliminations.filter(hand__in=flight.hands.being_played()).order_by("pk")
     out = [row.entry.player for row in rows.select_related("entry__player")]
     decided = bool(out) and not (event.registration_open or event.flights_unmerged)
-    return HandInPlay(
-        clock["hand"], out, decided and event.entries.active().count() <= survivors_of(event)
-    )
+    if not decided:
+        return HandInPlay(clock["hand"], out, is_last=False)
+    seats = survivors_of(event)
+    return HandInPlay(clock["hand"], out, not seats or event.entries.active().count() <= seats)
 
 
 @register.simple_tag

@@ -26,6 +26,7 @@ from tournaments.services.events.event_rules import (
     SIZES,
     not_shown,
 )
+from tournaments.services.payouts.milestone_target import target_for
 from tournaments.web.core.forms import (
     AmountField,
     ChangesForm,
@@ -45,7 +46,7 @@ FORMATS = {
         "bounty bounty_optional bounty_for_anyone progressive bounty_cash_percent "
         "mystery mystery_from mystery_on_day_two rebuy_bounty addon_bounty",
     ),
-    "satellite": ("Satellite", "seat_value ticket_for"),
+    "satellite": ("Satellite", "seat_value milestone_chips ticket_for"),
     "added": ("Freeroll or added money", "added_money"),
     "charity": ("Charity", "charity_name entry_charity rebuy_charity addon_charity charity_goal"),
     "staff": (
@@ -73,7 +74,7 @@ FOLDS = {
         "seats_per_table final_table_size redraw_at rank_across_tables hands_share_alike "
         "record_knockouts hands_per_game"
     ),
-    FLIGHTS: "max_flights bag_bars_entry surrendered_take_no_place",
+    FLIGHTS: "max_flights bag_bars_entry surrendered_take_no_place pay_every_bag surrendered_bag_prize",
     SEASON: "season points_multiplier season_fund season_fund_percent from_fund points_formula",
     "House notes": "notes",
 }
@@ -111,6 +112,9 @@ _HELP = {
     "seat_value": "The pool buys seats; the rest goes to the next place.",
     "ticket_for": "An event that is run here. Its desk takes the tickets.",
     "mystery": "The bounties make a pool, and a knockout draws an envelope from it.",
+    "milestone_chips": "For a milestone satellite. Empty to play down to the seats.",
+    "pay_every_bag": "The places paid are the bags, however many each flight leaves.",
+    "surrendered_bag_prize": "It comes out of the pool first, and that bag takes no place.",
     "mystery_from": "For mystery bounties.",
     "added_money": "For a freeroll, make the buy-in 0.",
     "dealer_addon_price": "Optional for players, and wholly for staff. Empty if there is none.",
@@ -294,6 +298,9 @@ class SettingsForm(ChangesForm):
         for price, (_, chips, *_) in EXTRAS.items():
             if not (getattr(event, price) or getattr(event, chips)):
                 self.initial[price] = None
+        box = self.fields.get("milestone_chips")
+        if box and event.is_satellite and (chips := target_for(event)):
+            box.widget.attrs["placeholder"] = f"Such as {chips}"
         set_currency(self, event.currency)
         self.track([*FORM_SETTINGS, *also_tracked])
         read_in_currency(self, event.currency, self.data.get("currency"))

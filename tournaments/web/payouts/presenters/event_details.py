@@ -9,7 +9,7 @@ from itertools import pairwise
 from tournaments.models import Flight, Tournament, Venue
 from tournaments.rules.money import format_money
 from tournaments.rules.parsing import decimal_mark
-from tournaments.rules.payouts import PayoutPlan
+from tournaments.rules.payouts import PayoutPlan, PayoutTable
 from tournaments.rules.payouts.tiering import span, tiers
 from tournaments.rules.payouts.wording import Grid, has_cents
 from tournaments.rules.words import tr, tr_count
@@ -84,6 +84,11 @@ def lines_with_bags(
     return lines
 
 
+def lines_of(figures: Figures, table: PayoutTable) -> list[PrizeLine]:
+    pool, currency = figures.pool.prize_pool, figures.tournament.currency
+    return lines_with_bags(table.prizes, pool, table.for_bags, currency, figures.locale)
+
+
 def envelopes_left(figures: Figures) -> list[tuple[int, int]]:
     """(amount, how many), largest first."""
     event = figures.tournament
@@ -153,8 +158,7 @@ def payout_status(figures: Figures, venue: Venue) -> str:
     lowered = event.payout_versions.filter(reason__startswith=GUARANTEE_LOWERED).last()
     if lowered and f" to {figures.money(event.guarantee)}:" in f"{lowered.reason}:":
         stamp += f" {_lowering(lowered.reason.removesuffix('.'))}."
-    awaits_bags = event.places_pending and (event.pays_every_bag or event.surrendered_bag_prize)
-    if awaits_bags and not event.registration_open:
+    if event.awaits_paid_bags and not event.registration_open:
         return f"{tr('Projection.')} {stamp}"
     if not event.registration_open:
         return f"{tr('Final.')} {stamp}"

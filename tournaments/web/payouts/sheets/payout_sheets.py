@@ -14,7 +14,7 @@ from tournaments.rules.payouts.wording import Grid, has_cents
 from tournaments.rules.planner import Forecast
 from tournaments.rules.words import labelled, tr, tr_count
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.payouts.payout_projection import PROJECTED_COLUMNS
+from tournaments.services.payouts.payout_projection import PROJECTED_COLUMNS, milestone_rule
 from tournaments.services.play.results import Result, results_of
 from tournaments.web.core.times import date_and_time
 from tournaments.web.payouts.presenters import planner_report
@@ -23,10 +23,10 @@ from tournaments.web.payouts.presenters.event_details import (
     PrizeLine,
     agreed_payouts,
     has_prize_money,
+    lines_of,
     payout_status,
     payouts_by_field,
     pool_and_prize_rules,
-    table_lines,
 )
 
 GRID_COLUMNS = 14
@@ -34,9 +34,9 @@ PORTRAIT_COLUMNS = 6
 
 
 def add_prizes(blocks: Blocks, figures: Figures, *, pad: float = 2.5, brief: bool = False) -> None:
-    pool, prizes = figures.pool.prize_pool, figures.table.prizes
-    lines = table_lines(prizes, pool, figures.tournament.currency, figures.locale)
-    add_lines(blocks, lines, figures.money(sum(prizes)), pad=pad, brief=brief)
+    table = figures.table
+    total = figures.money(sum(table.prizes) + table.for_bags)
+    add_lines(blocks, lines_of(figures, table), total, pad=pad, brief=brief)
 
 
 def add_lines(
@@ -145,6 +145,8 @@ def _fixed_payouts(figures: Figures, venue: Venue, letterhead: Letterhead, link:
                 value=figures.money(figures.tournament.seat_value),
             )
         )
+    if figures.tournament.is_milestone:
+        document.paragraph(milestone_rule(figures.tournament, figures.locale))
     _note_unassigned(document, figures)
     document.space(3)
     add_prizes(document, figures, pad=pad)
@@ -261,6 +263,8 @@ def _band(figures: Figures) -> list[tuple[str, str]]:
 
 
 def _place(result: Result) -> str:
+    if result.place is None and result.entry.status == Entry.Status.SURRENDERED:
+        return "–"
     if result.place is None:
         return tr("In play") if result.entry.status in STILL_IN else tr("Out")
     return tr("{place} (tie)", place=result.place) if result.tied else str(result.place)

@@ -29,7 +29,11 @@ from tournaments.web.core.links import Showing, room_can_reach
 from tournaments.web.core.pdf import event_sheet, public_sheet
 from tournaments.web.payouts.forms import EventPlanForm, ExtraPrizeForm, HouseStructureForm
 from tournaments.web.payouts.presenters import event_details
-from tournaments.web.payouts.presenters.event_details import agreed_payouts, table_lines
+from tournaments.web.payouts.presenters.event_details import (
+    agreed_payouts,
+    lines_of,
+    lines_with_bags,
+)
 from tournaments.web.payouts.sheets.payout_sheets import payout_sheet, results_sheet
 from tournaments.web.payouts.sheets.structure_sheet import structure_sheet
 from tournaments.web.payouts.views.planner import link_for
@@ -90,8 +94,10 @@ def version(request: HttpRequest, event: Tournament, number: int) -> HttpRespons
     context = {
         "event": event,
         "version": found,
-        "lines": table_lines(found.prizes, found.pool, event.currency, current_venue().locale),
-        "total": Figures(event).money(sum(found.prizes)),
+        "lines": lines_with_bags(
+            found.prizes, found.pool, found.for_bags, event.currency, current_venue().locale
+        ),
+        "total": Figures(event).money(sum(found.prizes) + found.for_bags),
     }
     return render(request, "payouts/version.html", context)
 
@@ -124,12 +130,11 @@ def remove_extra_prize(request: HttpRequest, event: Tournament, prize_id: int) -
 
 
 def _table(figures: Figures, table: PayoutTable) -> dict[str, Any]:
-    event, pool = figures.tournament, figures.pool.prize_pool
     return {
         "figures": figures,
         "table": table,
-        "lines": table_lines(table.prizes, pool, event.currency, figures.locale),
-        "total": figures.money(sum(table.prizes)),
+        "lines": lines_of(figures, table),
+        "total": figures.money(sum(table.prizes) + table.for_bags),
     }
 
 

@@ -60,7 +60,7 @@ def console(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResp
         and figures.field.left <= _FINAL_TABLE,
         "has_cents": any(line.amount % major_unit(event.currency) for line in lines),
         "pool_lines": pool_lines(figures),
-        "to_the_money": figures.field.left - len(figures.table.prizes),
+        "to_the_money": figures.next_place - len(figures.table.prizes),
         "actions": history_lines(request, event.history.select_related("actor")[:_LAST_ACTIONS]),
         "methods": Method.choices,
     }
@@ -149,7 +149,8 @@ def _roster(request: HttpRequest, figures: Figures) -> dict[str, Any]:
         counts: dict[str, int] = {
             Entry.Status.ACTIVE: field.playing,
             Entry.Status.BAGGED: field.bagged,
-            Entry.Status.OUT: field.players - field.left,
+            Entry.Status.QUALIFIED: field.qualified,
+            Entry.Status.OUT: field.players - field.left - field.qualified,
             Entry.Status.WAITING: field.waiting,
         }
         asked = request.GET.get("show")

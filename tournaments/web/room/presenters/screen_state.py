@@ -144,7 +144,7 @@ def full_state(flight: Flight) -> dict[str, Any]:
     listed = [[line.places, line.prize] for line in lines] or donated
     winners = _winners(figures) if event.is_over else []
     still_to_win = tiers(
-        prizes[: None if event.registration_open or event.places_pending else field.left]
+        prizes[: None if event.registration_open or event.places_pending else figures.next_place]
     )
     return clock_state(flight) | {
         # A phone fetches the rest of its page again when these change.
@@ -204,9 +204,13 @@ def sheet_revision(event: Tournament) -> str:
 
 
 def _pay_jump(figures: Figures) -> tuple[str, str]:
-    prizes, left = figures.table.prizes, figures.field.left
+    prizes, left = figures.table.prizes, figures.next_place
     if figures.tournament.places_pending:
         return _flight_goal(figures, figures.flight)
+    if figures.tournament.is_milestone and figures.seats_left and not figures.tournament.is_over:
+        target = figures.count(figures.tournament.milestone_chips or 0)
+        seats = tr_count("{count} seat left", "{count} seats left", figures.seats_left)
+        return tr("{chips} chips win a seat", chips=target), seats
     better = [place for place, prize in enumerate(prizes[:left], 1) if prize > figures.next_prize]
     if not better or figures.tournament.status != Tournament.Status.RUNNING:
         return "", ""

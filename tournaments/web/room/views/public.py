@@ -108,7 +108,7 @@ def _placed(showing: Showing) -> list[Listed]:
             surrendered=result.entry.status == Entry.Status.SURRENDERED,
         )
         for result in results_of(showing.event)
-        if result.place
+        if result.place or (result.prize and result.entry.status == Entry.Status.SURRENDERED)
     ]
 
 
@@ -132,9 +132,7 @@ def _sheet(showing: Showing) -> str:
         "event": event,
         "showing": showing,
         "levels": schedule_rows(levels_of(event), figures.locale, event.game),
-        "lines": event_details.table_lines(
-            figures.table.prizes, figures.pool.prize_pool, event.currency, figures.locale
-        ),
+        "lines": event_details.lines_of(figures, figures.table),
         "grid": None if event.started_at else event_details.payouts_by_field(figures, venue),
         "status": event_details.payout_status(figures, venue),
         "has_prize_money": event_details.has_prize_money(event),
