@@ -41,6 +41,9 @@ def _money(report: Report, locale: str) -> Iterator[OpenItem]:
     if overpaid := sum(bool(one.overpaid) for one in report.unsettled):
         amount, whom = money(report.overpaid), counted(overpaid, "player")
         yield OpenItem(f"{amount} was overpaid to {whom}.", f"{amount} overpaid to {whom}")
+    if lost := sum(bool(one.seat_to_return) and not one.overpaid for one in report.unsettled):
+        tickets = counted(lost, "ticket")
+        yield OpenItem(f"Take back {tickets} that a correction put on hold.", f"{tickets} on hold")
     if report.tournament.mystery and report.bounties_on_heads:
         undrawn = f"{money(report.bounties_on_heads)} in mystery envelopes"
         yield OpenItem(f"{undrawn} is still to be drawn.", f"{undrawn} not drawn")

@@ -13,6 +13,7 @@ from tournaments.models.prepared import prepared
 from tournaments.models.purchases import METHOD_NAMES, TICKET, check_method
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.cash.reversals import reverse_slips
+from tournaments.services.cash.ticket_and_cash import TicketPart, keeps_lost_ticket, ticket_part
 from tournaments.services.cash.winnings import Winnings, prize_refusal, winnings_of
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
@@ -57,7 +58,8 @@ def pay(
 ) -> list[Payment]:
     """Pays all that is due to this entry's player, or `amount` of it, on one slip, prize first.
 
-    `shown` is what the cashier's page said was due. A satellite's seat is handed over whole.
+    `shown` is what the cashier's page said was due. A satellite's seat is handed over whole. A
+    ticket that is part of the prize goes on the slip too, unless an `amount` is given.
     """
     check_method(method, PAYOUT_METHODS)
     with changing(actor, entry.tournament, PAY) as change:
@@ -70,7 +72,7 @@ def pay(
         _refuse_if_stale(figures, shown, winnings.due, f"is due to {entry.player}")
         slip = _write_slip(change, figures, winnings, method, amount, incoming=False)
         _log(change, PAY, f"Paid {mention(entry.player_id)} {_in_words(figures, slip)}", slip)
-        _say_what_follows_a_seat(change, entry, slip[0])
+        _say_what_follows_a_seat(change, entry, slip[-1])
         return slip
 
 
@@ -91,7 +93,7 @@ def take_back(
         catch_up(change)
         figures = Figures(change.tournament)
         winnings = winnings_of(figures, entry)
-        if not winnings.overpaid:
+        if not (winnings.overpaid or (method == TICKET and winnings.seat_to_return)):
             raise RuleError("not_overpaid", f"{entry.player} has not been overpaid.")
         _refuse_if_stale(figures, shown, winnings.overpaid, f"was overpaid to {entry.player}")
         slip = _write_slip(change, figures, winnings, method, amount, incoming=True)
@@ -201,22 +203,30 @@ def _write_slip(
         if winnings.seat_held <= 0:
             raise invalid("method", f"{winnings.entry.player} holds no seat to take back.")
         open_amounts = {Kind.PRIZE: min(open_amounts[Kind.PRIZE], winnings.seat_held)}
+    ticket = TicketPart() if incoming or method == TICKET else ticket_part(change, winnings, amount)
+    open_amounts[Kind.PRIZE] -= ticket.not_in_money
     most = sum(open_amounts.values())
-    if not most:
+    if not (most or ticket.not_in_money):
         raise invalid("method", "A seat or ticket stands for a prize, not for bounties.")
     left = most if amount is None else amount
-    if not 0 < left <= most:
+    if not (0 < left <= most or ticket.handed_over):
         raise invalid("amount", f"The amount must be above zero and at most {figures.money(most)}.")
     number, slip = next_number(Payment, change.tournament), []
     for kind, open_amount in open_amounts.items():
         if part := min(open_amount, left):
             left -= part
             details = {"kind": kind, "amount": part, "method": method, "incoming": incoming}
-            if kind == Kind.PRIZE and not incoming:
-                details["for_bags"] = winnings.for_bags(part)
+            is_place_ticket = method == TICKET and winnings.by_ticket_places
+            if kind == Kind.PRIZE and not incoming and not is_place_ticket:
+                details["for_bags"] = min(winnings.for_bags(part + ticket.not_in_money), part)
+            if kind == Kind.PRIZE and method != TICKET:
+                details["keeps_ticket"] = keeps_lost_ticket(change, winnings, sign * part)
             slip.append(
                 _write(change, number, entry=winnings.entry, place=winnings.place, **details)
             )
+    if ticket.handed_over:
+        details = {"kind": Kind.PRIZE, "amount": ticket.handed_over, "method": TICKET}
+        slip.append(_write(change, number, entry=winnings.entry, place=winnings.place, **details))
     return slip
 
 
@@ -273,8 +283,11 @@ def _log(change: Change, action: Action, summary: str, slip: list[Payment]) -> N
 
 
 def _in_words(figures: Figures, slip: list[Payment]) -> str:
-    total = figures.money(sum(payment.amount for payment in slip))
-    return f"{total} ({_name(slip[0].method)}), slip {slip[0].number}"
+    sums: dict[str, int] = defaultdict(int)
+    for payment in slip:
+        sums[payment.method] += payment.amount
+    parts = [f"{figures.money(amount)} ({_name(method)})" for method, amount in sums.items()]
+    return f"{' and '.join(parts)}, slip {slip[0].number}"
 
 
 def _name(method: str) -> str:

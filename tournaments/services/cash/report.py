@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from django.db import transaction
 from django.db.models import Sum
 
-from tournaments.models import CashCount, Entry, Method, Payment, Tournament
+from tournaments.models import CashCount, Entry, Method, Payment, Ticket, Tournament
 from tournaments.models.purchases import METHOD_NAMES
 from tournaments.models.row_order import moment
 from tournaments.services.cash.cash_counts import Counts, counts_of
@@ -244,7 +244,7 @@ def _read(event: Tournament) -> Report:
         bounties_paid=paid[Kind.BOUNTY].paid_out if Kind.BOUNTY in paid else 0,
         prize_pool=pool.prize_pool,
         bounties=pool.bounties,
-        unsettled=[one for one in winnings if one.due or one.overpaid],
+        unsettled=[one for one in winnings if one.due or one.overpaid or one.seat_to_return],
         debts=list(debts(event).select_related("entry__player")),
         chips_issued=figures.sold.chips,
         chips_in_play=figures.chips_in_play,
@@ -261,8 +261,8 @@ def _read(event: Tournament) -> Report:
 
 
 def _tickets_spent(event: Tournament) -> int:
-    spent = event.purchases.not_voided().exclude(ticket=None)
-    return int(spent.aggregate(sum=Sum("ticket__value", default=0))["sum"])
+    spent = event.tickets.filter(status=Ticket.Status.SPENT)
+    return int(spent.aggregate(sum=Sum("value", default=0))["sum"])
 
 
 def _chips_qualified(figures: Figures) -> int:

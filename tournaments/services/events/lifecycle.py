@@ -20,6 +20,7 @@ from tournaments.services.floor import clock, seating
 from tournaments.services.floor.venue_tables import seated_elsewhere
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
+from tournaments.services.play.ticket_prizes import refuse_if_short
 
 REPUBLISH = Action("republish", Duty.DIRECT)
 PUBLISH = Action("publish", Duty.DIRECT, undo_duty=Duty.DIRECT)
@@ -138,6 +139,7 @@ def close_books(
         if figures.field.waiting:
             raise RuleError("alternates_waiting", "Refund the alternates before closing the books.")
         prize_table.refuse_if_unassigned(figures)
+        refuse_if_short(figures)
         items = open_items(report_of(tournament), figures.locale)
         warnings = [item.warning for item in items]
         change.ask(*(one for one in warnings if one not in (accepted or ())))
