@@ -95,6 +95,7 @@ API_BODIES: dict[str, Values] = {
     "disqualify/": {"chips": 5_000, **REASON},
     "knocked-out-by/": lambda s: {"by": s["entries"][1:2]},
     "pin/": {"pinned": True},
+    "penalties/": {"kind": "rounds", "count": 2, **REASON},
     "reorder/": lambda s: {"other": s["entries"][-15], "ahead": True},
     "<entry_id>/seat/": lambda s: {"table": _another_table(s), "seat": 1, "swap": True},
     **dict.fromkeys(["void/", "lift/", "cancel/", "buy-back/"], REASON),

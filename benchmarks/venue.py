@@ -36,6 +36,7 @@ from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_plan import plan_to_json
 from tournaments.services.play import corrections, eliminations, stacks
+from tournaments.services.play.penalties import give_penalty
 from tournaments.services.players import exclusions
 from tournaments.services.seasons import season_setup
 from tournaments.services.seasons.standings import keep_standings
@@ -159,6 +160,8 @@ class _Builder:
         prize_table.set_extra_prizes(None, event, [(1, "Cup")])
         purchases.sell(None, event.entries.active().last(), "rebuy")
         own = {"purchase_id": owing[0].purchases.get().pk, "prize_id": event.extra_prizes.get().pk}
+        for entry in event.entries.active()[: 2 * self.scale]:
+            own["penalty_id"] = give_penalty(self.director, entry, "rounds", reason="Sample").pk
         return self.scene(event, **own)
 
     def finished(self) -> Scene:
@@ -169,7 +172,10 @@ class _Builder:
 
     def before_the_start(self) -> dict[str, Scene]:
         full = self.event(self.small, capacity=self.small - self.scale)
+        optional = self.event(self.small, bounty=10_00, bounty_optional=True)
+        bare = registration.register(None, optional, self.players[self.small], bounty=False)
         return {
+            "no bounty": self.scene(optional, entry_id=bare.pk),
             "unstarted": self.scene(self.event(self.large)),
             "empty": self.scene(self.event(0, season=self.season)),
             "alternates": self.scene(full, entry_id=full.entries.waiting().first().pk),

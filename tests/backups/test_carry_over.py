@@ -22,6 +22,7 @@ from tournaments.services.core.conversation import confirmed
 from tournaments.services.entries.registration import register
 from tournaments.services.events.event_setup import update_event
 from tournaments.services.events.lifecycle import publish
+from tournaments.services.play.penalties import give_penalty
 from tournaments.services.players import exclusions
 from tournaments.services.players.profiles import create_player, update_player
 from tournaments.services.records.erasure import erase_player
@@ -131,6 +132,19 @@ def test_a_block_that_was_kept_for_an_erased_player_still_knows_them(back_up, in
     assert [trace for trace in ("marrowby", "zm@", "by letter") if trace in stored] == []
     with pytest.raises(RuleError, match="same email address as someone whose record was erased"):
         create_player(None, name="Zoe Other", email="zm@example.test")
+
+
+def test_the_reason_for_an_erased_players_penalty_does_not_come_back(back_up):
+    event, (zoe, _) = in_play(["Zoe Marrowby", "Ada Quill"])
+    give_penalty(None, zoe, "rounds", reason="Came back drunk")
+    backup = back_up("friday")
+    knock_out(event, zoe)
+    erase_player(None, zoe.player)
+
+    restore(backup)
+
+    assert event.penalties.get().hands_to_miss == 2
+    assert "drunk" not in str(everything_stored())
 
 
 def test_an_id_that_now_belongs_to_someone_else_harms_nobody(back_up):

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from django.db import transaction
 
-from icm.services.deals import accept_deal, propose_deal
+from icm.services.deals import accept_deal, decline_deal, propose_deal
 from icm.services.saves import make_save
 from tests.factories import in_play
 from tests.random_runs import RUNS, next_action
@@ -30,7 +30,14 @@ from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_copy import saves_in_force
 from tournaments.services.payouts.season_fund import fund_of
-from tournaments.services.play import corrections, early_finish, eliminations, rebuys, stacks
+from tournaments.services.play import (
+    corrections,
+    early_finish,
+    eliminations,
+    penalties,
+    rebuys,
+    stacks,
+)
 from tournaments.services.play.agreements import left_to_play_for
 from tournaments.services.play.results import placings_of, results_of
 
@@ -58,6 +65,12 @@ FORMATS = {
         "min_first_prize": 300,
         "paid_round_down": True,
         "hands_share_alike": True,
+    },
+    "bounties for anyone": {
+        "bounty": "15.01",
+        "bounty_optional": True,
+        "bounty_for_anyone": True,
+        "progressive": True,
     },
     "season": {"season_fund": "7.77", "bounty": 5, "rake_percent": Decimal(4), "capacity": 6},
     "price list": {
@@ -106,6 +119,9 @@ ACTIONS = {
     "seats": 2,
     "rebuy_back_in": 2,
     "donate": 1,
+    "late_bounty": 2,
+    "penalty": 2,
+    "decline": 1,
     "stop": 1,
     "settings": 2,
 }
@@ -147,6 +163,30 @@ class Run:
     def rebuy_back_in(self):
         price = self.one([None, *(size["price"] for size in self.event.rebuy_sizes)])
         rebuys.sell(None, self.one(self.having("out")), "rebuy", price=price)
+
+    @transaction.atomic
+    def late_bounty(self):
+        if self.one([True, False]):
+            self.register()  # Those who start the event all have their bounty.
+        won = Figures(self.event).bounties.won
+        bare = self.having("active").exclude(purchases__bounty__gt=0)
+        purchases.sell(None, self.one(bare), "late_bounty", self.one(Method.values))
+        assert Figures(self.event).bounties.won == won
+
+    def penalty(self):
+        if self.event.penalties.unserved() and self.one([True, False]):
+            penalties.mark_served(None, self.one(self.event.penalties.unserved()))
+            return
+        entry, kind = self.one(self.event.entries.all()), self.one(["warning", "hands", "rounds"])
+        at_the_table = self.having("active").filter(table=entry.table).count()
+        given = penalties.give_penalty(None, entry, kind)
+        assert given.hands_to_miss == {"warning": 0, "hands": 1, "rounds": at_the_table}[kind]
+
+    def decline(self):
+        deal = propose_deal(None, self.event, "even")
+        decline_deal(None, deal)
+        with pytest.raises(RuleError, match="was declined"):
+            accept_deal(None, deal)
 
     def donate(self):
         donations.record_donation(None, self.event, 3_33, self.one(["donation", "raffle"]))
@@ -298,6 +338,12 @@ class Run:
         assert not event.season or fund_of(event.season).balance == sum(p.fund for p in sold)
         assert report_of(event).difference == 0
 
+    def those_who_owe_hands_sit_out(self):
+        event = self.event
+        playing = set() if event.is_over else {e.player_id for e in self.having("active")}
+        owed = {one.pk for one in event.penalties.unserved() if one.entry.player_id in playing}
+        assert {one.penalty.pk for one in penalties.sitting_out(event.current_flight)} == owed
+
     def stored_results_are_the_derived_ones(self):
         rows = NightResult.objects.filter(night__tournament=self.event)
         derived = results_of(self.event) if self.event.is_over else []
@@ -339,6 +385,7 @@ def test_any_run_of_actions_keeps_the_books_whole(name, monkeypatch):
     needed = {"sell", "void", "eliminate", "undo", "hands", "settings", "deal", "finished"}
     needed |= set() if name == "satellite" else {"save"}
     needed |= {"rebuy_back_in"} if "rebuy_bounty" in FORMATS[name] else set()
+    needed |= {"late_bounty", "penalty", "decline"} if "bounty_optional" in FORMATS[name] else set()
     for seed in range(RUNS + 20):
         rng = Random(f"{name} {seed}")
         monkeypatch.setattr(seating_room, "rng", rng)
@@ -355,6 +402,7 @@ def test_any_run_of_actions_keeps_the_books_whole(name, monkeypatch):
                 done.update([action, run.event.status])
                 run.money_in_equals_money_out()
                 run.places_are_whole()
+                run.those_who_owe_hands_sit_out()
                 run.stored_results_are_the_derived_ones()
                 run.prizes_stay_within_the_pool()
                 run.nobody_gains_from_an_agreement_made_after_they_left()

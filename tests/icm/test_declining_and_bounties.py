@@ -3,8 +3,8 @@
 import pytest
 
 from icm.services import deals
+from tests.cash.desk_helpers import text_of
 from tests.factories import in_play, knock_out, refused, undo_kind
-from tests.pdfs import pdf_text
 from tournaments.services.play import pot_winners, stacks
 from tournaments.services.play.results import results_of
 
@@ -37,7 +37,7 @@ def test_a_declined_deal_names_nobody_and_no_way_in_accepts_it(api, web):
     assert not event.agreements.exists()
     assert "All agree" not in web.get(desk).text + web.get(f"{desk}{deal.pk}/").text
     assert "newer proposal" not in web.get(f"{desk}{older.pk}/").text
-    assert "DECLINED" in pdf_text(api.get(f"{url}agreement.pdf").content)
+    assert "DECLINED" in text_of(api.get(f"{url}agreement.pdf"))
 
     undo_kind(event, "deal_declined")
     deals.accept_deal(None, deal)
@@ -58,7 +58,7 @@ def test_each_bounty_is_beside_its_share_and_is_what_the_player_collects(api, we
     # Ann was also paid $12.50 at once for her knockout.
     assert [row.prize + row.bounties for row in results_of(event)[:3]] == [150_00, 125_00, 125_00]
     page = web.get(deal.get_absolute_url()).text
-    sheet = pdf_text(api.get(f"/api/v1/deals/{deal.pk}/agreement.pdf").content)
+    sheet = text_of(api.get(f"/api/v1/deals/{deal.pk}/agreement.pdf"))
     for shown in (page, sheet):
         assert all(one in shown for one in ("$37.50", "$137.50", "on top of the shares"))
 
@@ -86,6 +86,6 @@ def test_a_correction_that_moves_a_bounty_outdates_the_proposal():
 def test_a_mystery_bounty_shows_as_an_envelope_and_no_bounty_as_nothing(api, web, settings, shown):
     event, _ = three_left(**settings)
     deal = deals.propose_deal(None, event)
-    sheet = pdf_text(api.get(f"/api/v1/deals/{deal.pk}/agreement.pdf").content)
+    sheet = text_of(api.get(f"/api/v1/deals/{deal.pk}/agreement.pdf"))
     for text in (web.get(deal.get_absolute_url()).text, sheet):
         assert ("Envelope" in text, "Bounty" in text, "Together" in text) == (shown, shown, False)

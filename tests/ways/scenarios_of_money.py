@@ -2,15 +2,16 @@
 
 from decimal import Decimal
 
-from tests.factories import knock_out
+from icm.services import deals
+from tests.factories import knock_out, make_event
 from tests.ways.scenario import Scenario, admin, admin_void, api, both, console, screen
 from tests.ways.scenarios_of_events import NEW_ONE, SAME_AGAIN, change
 from tests.ways.ways_in import AdminList, Api, Command, File
 from tournaments.services.cash import payments
-from tournaments.services.entries import purchases
+from tournaments.services.entries import purchases, registration
 from tournaments.services.floor import clock_buttons
 from tournaments.services.payouts import prize_table
-from tournaments.services.play import envelopes, stacks, winner_swap
+from tournaments.services.play import envelopes, penalties, stacks, winner_swap
 from tournaments.services.players import profiles
 
 DEALS = "admin/icm/deal/make/{%s}/"
@@ -102,6 +103,31 @@ def reach_the_dearer_rebuy(rows):
 
 def sell_rebuys_with_a_bounty(rows):
     change("late", rebuy_price=50_00, rebuy_fee=5_00, rebuy_bounty=20_00, rebuy_level=9)(rows)
+
+
+def enter_without_the_bounty(rows):
+    rows["open"] = make_event(name="Open", bounty=20, bounty_optional=True)
+    rows["bare"] = registration.register(None, rows["open"], rows["newcomer"], bounty=False)
+
+
+def give_a_round(rows):
+    rows["penalty"] = penalties.give_penalty(None, rows["live1"], "rounds", reason="Soft play")
+
+
+def serve_a_round(rows):
+    give_a_round(rows)
+    penalties.mark_served(None, rows["penalty"])
+
+
+def penalise(kind, **typed):
+    typed |= {"kind": kind, "reason": "Exposed a card"}
+    return Scenario(
+        "penalty",
+        console("live", "entries/{live1}/", "entries/{live1}/penalty/", **typed),
+        both(console("live", "entries/{live1}/penalty/", **typed)),
+        Api("entries/{live1}/penalties/", **typed),
+        meanwhile=give_a_round,
+    )
 
 
 # fmt: off
@@ -264,6 +290,25 @@ SCENARIOS = [
     Scenario("deal", console("late", "deals/", "deals/{offer}/accept/"),
              screen(DEALS % "late", label="All agree"), Api("deals/{offer}/accept/"),
              asks="40,000", meanwhile=recount),
+    Scenario("deal_declined", console("late", "deals/", "deals/{offer}/decline/", "Not agreed"),
+             console("late", "deals/{offer}/", "deals/{offer}/decline/", "Not agreed"),
+             screen(DEALS % "late", label="Not agreed"), Api("deals/{offer}/decline/")),
+    undo("late", "deal_declined", lambda rows: deals.decline_deal(None, rows["offer"])),
+    Scenario("sell", console("open", "entries/{bare}/", "entries/{bare}/sell/", "Bounty"),
+             console("open", "cash/sell/", "cash/sell/chosen/", entry="{bare}"),
+             admin("open", "sell/", label="Sell bounty", entry="{bare}"),
+             Api("entries/{bare}/bounty/"),
+             api("open", "purchases/", kind="late_bounty", entries=["{bare}"]),
+             given=enter_without_the_bounty, says="Take $20 in cash",
+             meanwhile=change("open", bounty=25_00)),
+    penalise("warning"),
+    penalise("rounds", count=2),
+    Scenario("penalty_served", console("live", "", "penalties/{penalty}/served/"),
+             console("live", "tables/", "penalties/{penalty}/served/"),
+             admin("live", "run/", "penalties/{penalty}/served/"),
+             Api("penalties/{penalty}/served/"), given=give_a_round),
+    undo("live", "penalty", give_a_round),
+    undo("live", "penalty_served", serve_a_round),
     Scenario("undo", console("dealt", "deals/", "deals/{deal}/undo/"),
              screen(DEALS % "dealt", label="Undo"), Api("deals/{deal}/undo/")),
     Scenario("pass_ticket", both(screen("tickets/{ticket}/?q=Nia Comfrey",
