@@ -29,6 +29,7 @@ LINES = {
     "restore": "restore {home}/venue.backup",
     "serve": "serve --port 0",
     "shortcut": "shortcut",
+    "site": "site {scratch}/site",
 }
 
 

@@ -119,6 +119,7 @@ FESTIVALS = {
 }
 
 THE_ROOM = {
+    **dict.fromkeys(["public-site", "admin:public-site", "api/v1/site.zip"], DIRECTOR),
     **dict.fromkeys(["screens", "change-screen", "admin:screens", "admin:change-screen"], STAFF),
     **dict.fromkeys(
         ["new-tv", "tv-in-capitals", "paired-tv", "paired-tv-state", "public-tv-state"], ANYONE

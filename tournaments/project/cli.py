@@ -39,6 +39,7 @@ Work something out
 
 Files
   import_file       Read players, blinds, payouts or a league's past results
+  site FOLDER       Write the public site: dates, standings and results
   backup FILE       Copy everything to one file, also during play
   restore FILE      Put a backup back, keeping what it replaces
 

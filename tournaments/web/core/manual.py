@@ -74,6 +74,7 @@ HELP_PAGES = {
         public-season public-night public-night-picture standings-file seasons season add-night
         adjust-points remove-adjustment delete-season season-final pay-from-fund undo-fund-payment
         season-settings new-season points-preview""",
+    "public-site": "public-site",
     "series": "series skip-date restore-date move-date end-series repeat-event series-change",
     "payouts": """
         payout-sheet payouts payouts-change add-extra-prize remove-extra-prize use-house-structure

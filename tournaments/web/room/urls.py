@@ -1,5 +1,6 @@
 from django.urls import path
 
+from tournaments.web.room.site import views as site
 from tournaments.web.room.views import paired_tvs, public, screens
 
 console_routes = [
@@ -30,7 +31,9 @@ public_routes = [
     path("results/", public.listing, {"tab": "results"}, name="public-results"),
     path("bounties/", public.listing, {"tab": "bounties"}, name="public-bounties"),
 ]
+api_routes = [path("site.zip", site.PublicSite.as_view())]
 staff_routes = [
+    path("site.zip", site.download, name="public-site"),
     path("screens/", paired_tvs.screen_list, name="screens"),
     path("screens/<int:screen_id>/", paired_tvs.change, name="change-screen"),
 ]

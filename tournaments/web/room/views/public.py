@@ -95,7 +95,7 @@ def _counts(showing: Showing) -> list[Listed]:
     ]
 
 
-def _placed(showing: Showing) -> list[Listed]:
+def placed_rows(showing: Showing) -> list[Listed]:
     return [
         _listed(
             result.entry.player,
@@ -125,10 +125,10 @@ def _draws(showing: Showing) -> list[Listed]:
     return rows
 
 
-def _sheet(showing: Showing) -> str:
+def sheet_context(showing: Showing) -> dict[str, Any]:
     event = showing.event
     figures, venue = Figures(event), current_venue()
-    context = {
+    return {
         "event": event,
         "showing": showing,
         "levels": schedule_rows(levels_of(event), figures.locale, event.game),
@@ -139,7 +139,10 @@ def _sheet(showing: Showing) -> str:
         "split": event_details.buy_in_split(event, venue),
         "rules": event_details.rules_of(showing.flight, venue),
     }
-    return render_to_string("room/sheet.html", context)
+
+
+def _sheet(showing: Showing) -> str:
+    return render_to_string("room/sheet.html", sheet_context(showing))
 
 
 def _grace(rows: list[Listed]) -> float:
@@ -156,7 +159,7 @@ _sheets = PollCache(_sheet, worded=True, follows=_named_in_rules)
 _LISTS = {
     "seats": PollCache(_in_play, _grace),
     "chips": PollCache(_counts, _grace),
-    "results": PollCache(_placed, _grace),
+    "results": PollCache(placed_rows, _grace),
     "bounties": PollCache(_draws),
 }
 _envelopes = PollCache(lambda showing: event_details.envelopes_left(Figures(showing.event)))

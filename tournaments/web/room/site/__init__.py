@@ -1,0 +1,1 @@
+"""The public site: a copy of the players' pages that needs no server."""
