@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from tournaments.rules.places import Placing
 
+MAX_COMBINED = 100  # tickets that pay for one entry
+
 
 def wins_ticket(placing: Placing, prize: int, ticket_places: int, value: int) -> bool:
     """Whether a ticket is part of this prize, which is what the player gets after any deal.
@@ -43,3 +45,21 @@ def raised_from_the_top(
     shares = [part * left // (had or 1) // unit * unit for part in cash]
     shares[0] += left - sum(shares)
     return [*(value + share for share in shares), *raised[ticket_places:]]
+
+
+def best_fit(values: Sequence[int], price: int) -> tuple[int, ...]:
+    """The indexes of the values that add up to the most without passing `price`.
+
+    Where several choices pay the same, it takes the one that can be made from the earliest values.
+
+    >>> best_fit([110, 220, 110], 250)
+    (1,)
+    >>> best_fit([110, 220, 110], 330)
+    (0, 1)
+    """
+    ways: dict[int, tuple[int, ...]] = {0: ()}
+    for index, value in enumerate(values):
+        for total, chosen in list(ways.items()):
+            if total + value <= price and len(chosen) < MAX_COMBINED:
+                ways.setdefault(total + value, (*chosen, index))
+    return ways[max(ways)]

@@ -35,6 +35,7 @@ from tournaments.services.core import conversation
 from tournaments.services.core.conversation import Instruction
 from tournaments.services.entries.offers import plural_of
 from tournaments.services.payouts.figures import Figures
+from tournaments.services.tickets.holding import in_words
 
 Money = Callable[[int], str]
 
@@ -113,9 +114,9 @@ def _sales(sold: list[Purchase], money: Money) -> Iterator[str]:
     sums: Counter[str] = Counter()
     for purchase in sold:
         sums[purchase.method] += purchase.rest
-    tickets = [purchase.ticket_id for purchase in sold if purchase.ticket_id]
+    tickets = [purchase.ticket_ids for purchase in sold if purchase.ticket_id]
     if len(tickets) == 1:
-        yield f"Paid by ticket {tickets[0]}."
+        yield f"Paid by {in_words(tickets[0])}."
     elif tickets:
         yield f"{len(tickets):,} were paid by ticket."
     if taken := _by_method(sums, money):
@@ -135,7 +136,7 @@ def _refunds(voids: list[Void], money: Money) -> Iterator[str]:
         sums[void.method] += void.purchase.rest
         if void.method in _HOW and void.purchase.rest:
             kinds[void.purchase.kind] += 1
-    tickets = [void.purchase.ticket_id for void in voids if void.purchase.ticket_id]
+    tickets = [number for void in voids for number in void.purchase.ticket_ids]
     if kinds:
         what = " and ".join(
             counted(count, Purchase.Kind(kind).label.lower(), plural_of(kind))

@@ -13,6 +13,7 @@ from tournaments.services.floor.clock import has_passed
 from tournaments.services.floor.venue_tables import seated_elsewhere
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.players.exclusions import is_only_noted
+from tournaments.services.tickets.holding import in_words
 
 _MOST_NAMED = 5
 
@@ -49,29 +50,33 @@ def entry_sales(
     method: str,
     chips: int | None,
     bounty: bool,
-    ticket: Ticket | None = None,
+    tickets: Sequence[Ticket] = (),
 ) -> Iterator[Sale]:
     if chips is not None and not 1 <= chips <= MAX_CHIPS:
         raise invalid("chips", f"A stack is from 1 to {MAX_CHIPS:,} chips.")
     if not bounty and event.bounty and not event.bounty_optional:
         raise invalid("bounty", "In this event everyone pays the bounty.")
     split = event.entry_split_with(event.bounty if bounty else 0)
-    if ticket and ticket.value > split.price:
-        money = Figures(event).money
-        raise RuleError(
-            "ticket_too_large",
-            f"{ticket} is worth {money(ticket.value)}, and this entry costs {money(split.price)}. "
-            "A director can buy the ticket back.",
-        )
-    method = TICKET if ticket and ticket.value == split.price else method
+    worth = sum(ticket.value for ticket in tickets)
+    if worth > split.price:
+        raise _too_large(event, tickets, split.price)
+    method = TICKET if tickets and worth == split.price else method
     first = chips or first_stack(event.flight_by(entries[0].playing_in_id))
     for entry in entries:
         if entry.previous_id:
             yield Sale(
-                entry, Purchase.Kind.REENTRY, split, chips or event.starting_stack, method, ticket
+                entry, Purchase.Kind.REENTRY, split, chips or event.starting_stack, method, tickets
             )
         else:
-            yield Sale(entry, Purchase.Kind.ENTRY, split, first, method, ticket)
+            yield Sale(entry, Purchase.Kind.ENTRY, split, first, method, tickets)
+
+
+def _too_large(event: Tournament, tickets: Sequence[Ticket], price: int) -> RuleError:
+    money, named = Figures(event).money, in_words([one.pk for one in tickets]).capitalize()
+    worth = f"worth {money(sum(one.value for one in tickets))}, and this entry costs {money(price)}"
+    if tickets[1:]:
+        return RuleError("ticket_too_large", f"{named} are {worth}. Use fewer of them.")
+    return RuleError("ticket_too_large", f"{named} is {worth}. A director can buy the ticket back.")
 
 
 def ask_about_notes(change: Change, players: Sequence[Player]) -> None:
@@ -88,16 +93,18 @@ def ask_about_notes(change: Change, players: Sequence[Player]) -> None:
 def ask_about_tickets(
     change: Change,
     players: Mapping[int, Player],
-    held: Mapping[int, Ticket],
-    spent: Mapping[int, Ticket],
+    held: Mapping[int, Sequence[Ticket]],
+    spent: Mapping[int, Sequence[Ticket]],
 ) -> None:
     """Asks before a ticket's holder is charged in full or spends it. Mappings are by player id."""
-    for player_id, ticket in held.items():
-        holds = f"{players[player_id]} holds ticket {ticket.pk} for this event"
-        if player_id in spent:
+    for player_id, tickets in held.items():
+        numbers = [ticket.pk for ticket in spent.get(player_id) or tickets]
+        holds = f"{players[player_id]} holds {in_words(numbers)} for this event"
+        if spent.get(player_id):
             change.ask(f"{holds}, which will pay for their entry.")
         else:
-            change.ask(f"{holds}, but will be charged in full and keep it.")
+            them = "them" if numbers[1:] else "it"
+            change.ask(f"{holds}, but will be charged in full and keep {them}.")
 
 
 def say_how_they_stand(change: Change, entries: Sequence[Entry], sold: Sequence[Purchase]) -> None:

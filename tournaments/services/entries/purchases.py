@@ -48,7 +48,7 @@ class Sale:
     split: Split
     chips: int
     method: str
-    ticket: Ticket | None = None
+    tickets: Sequence[Ticket] = ()
     flight_id: int | None = None  # None for the one that the entry plays in now
     head_from: int = 0  # `head_from` and `knockout` are explained in `Purchase`
     knockout: dict[str, Any] | None = None
@@ -187,14 +187,14 @@ def write_purchases(
     change: Change, sales: Sequence[Sale], *, to_new_entries: bool = False
 ) -> list[Purchase]:
     """Stores each sale with its own receipt, and adds its chips to any counted stack."""
-    for method in {sale.method for sale in sales if not (sale.ticket and sale.method == TICKET)}:
+    for method in {sale.method for sale in sales if not (sale.tickets and sale.method == TICKET)}:
         check_method(method, Method.values)
     event, cashier = change.tournament, account_of(change.actor)
     chips: Counter[int] = Counter()
     for sale in sales:
         chips[sale.entry.pk] += sale.chips
-        if sale.ticket:
-            holding.spend(sale.ticket, sale.entry.player_id)
+        for ticket in sale.tickets:
+            holding.spend(ticket, sale.entry.player_id)
         if sale.knockout:
             show_in_history(sale.knockout, stands=True)
     if not to_new_entries:
@@ -204,8 +204,9 @@ def write_purchases(
             tournament=event,
             entry=sale.entry,
             flight_id=sale.flight_id or sale.entry.playing_in_id,
-            ticket=sale.ticket,
-            by_ticket=sale.ticket.value if sale.ticket else 0,
+            ticket=sale.tickets[0] if sale.tickets else None,
+            other_tickets=[ticket.pk for ticket in sale.tickets[1:]],
+            by_ticket=sum(ticket.value for ticket in sale.tickets),
             number=number,
             kind=sale.kind,
             chips=sale.chips,

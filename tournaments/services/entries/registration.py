@@ -30,7 +30,12 @@ from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.players import exclusions, profiles
 from tournaments.services.players.exclusions import refuse_if_excluded
-from tournaments.services.tickets.holding import ticket_to_spend, tickets_held
+from tournaments.services.tickets.holding import (
+    in_words,
+    tickets_held,
+    tickets_to_spend,
+    tickets_within,
+)
 
 REGISTER = Action("register", Duty.DESK, undo_duty=Duty.DESK, of_flight=True, keeps_winnings=True)
 RECENT_EVENTS = 8
@@ -46,6 +51,7 @@ def register(
     chips: int | None = None,
     bounty: bool = True,
     ticket: int | None = None,
+    tickets: Sequence[int] = (),
     rest: str = Method.CASH,
     price: int | None = None,
     entered: int | None = None,
@@ -53,7 +59,8 @@ def register(
 ) -> Entry:
     """Registers a player, or re-enters one who is out. Only a director may set `chips`.
 
-    The method "ticket" spends the one numbered `ticket`, or their oldest, and `rest` pays the rest.
+    The method "ticket" spends those numbered `ticket` and `tickets`, or else those of theirs that
+    pay the most of the price, and `rest` pays the rest.
     `price` is what the screen said that it costs, and `entered` how many entries it showed them to
     have had. Nothing is sold if either has changed.
     """
@@ -64,15 +71,21 @@ def register(
         refuse_other_price(tournament, price, bounty)
         if entered is not None:
             _refuse_if_entered_since(flight_to_enter(tournament, flight), player, entered)
-        spent = ticket_to_spend(tournament, player, ticket) if method == TICKET else None
+        spent = []
+        if method == TICKET:
+            numbers = [ticket, *tickets] if ticket else tickets
+            cost = tournament.buy_in if bounty else tournament.price_without_bounty
+            spent = tickets_to_spend(tournament, player, numbers, cost)
+        elif tickets:
+            raise invalid("tickets", "To spend tickets, make the way of paying “ticket”.")
         if rest not in Method.values:
             raise invalid("rest", f"The rest is paid in one of: {', '.join(Method.values)}.")
         if spent:
             method = rest
-        (entry,) = enter_many(change, [player], method, chips=chips, bounty=bounty, ticket=spent)
+        (entry,) = enter_many(change, [player], method, chips=chips, bounty=bounty, tickets=spent)
         summary = f"{'Re-entered' if entry.previous_id else 'Registered'} {mention(player.pk)}"
         if spent:
-            summary += f" with ticket {spent.pk}"
+            summary += f" with {in_words([one.pk for one in spent])}"
         if tournament.bounty and not bounty:
             summary += " without the bounty"
         if chips is not None:
@@ -147,7 +160,7 @@ def enter_many(
     *,
     chips: int | None = None,
     bounty: bool = True,
-    ticket: Ticket | None = None,
+    tickets: Sequence[Ticket] = (),
     is_list: bool = False,
 ) -> list[Entry]:
     """Writes entries and their purchases, in order, in a few queries and with no history line.
@@ -185,15 +198,15 @@ def enter_many(
         entries.append(entry)
     Entry.objects.bulk_create(entries)
     entry_terms.ask_about_notes(change, list(known.values()))
-    if ticket:
-        spent = {ids[0]: ticket}
+    if tickets:
+        spent = {ids[0]: list(tickets)}
     else:
         held = {} if method == Method.COMP else tickets_held(tournament, ids)
         price = tournament.buy_in if bounty else tournament.price_without_bounty
-        spent = {pk: one for pk, one in held.items() if is_list and one.value <= price}
+        spent = {pk: tickets_within(price, theirs) for pk, theirs in held.items() if is_list}
         entry_terms.ask_about_tickets(change, known, held, spent)
     sales: list[Sale] = []
-    for paid_by, alike in groupby(entries, lambda entry: spent.get(entry.player_id)):
+    for paid_by, alike in groupby(entries, lambda entry: spent.get(entry.player_id, [])):
         sales += entry_sales(tournament, list(alike), method, chips, bounty, paid_by)
     sold = write_purchases(change, sales, to_new_entries=True)
     admit_many(change, entries)

@@ -15,6 +15,7 @@ from tournaments.models import (
     Payment,
     Player,
     Purchase,
+    Ticket,
     Tournament,
     Void,
 )
@@ -105,7 +106,7 @@ def refund_all(change: Change, sold: QuerySet[Purchase], reason: str) -> list[Vo
         if purchase.knockout:
             purchases.show_in_history(purchase.knockout, stands=False)
     purchases.add_to_counted_stacks(chips)
-    holding.give_back([row.ticket_id for row in rows if row.ticket_id])
+    holding.give_back([number for row in rows for number in row.ticket_ids])
     # A forfeit has taken these chips out of play once already.
     for removal in _removals(chips):
         removal.chips_removed = max(removal.chips_removed + chips[removal.entry_id], 0)
@@ -238,6 +239,7 @@ def sell_again(change: Change, voids: Sequence[Void]) -> None:
     charged = [v.purchase for v in entered if v.method != Method.COMP and not v.purchase.ticket_id]
     held = holding.tickets_held(event, [purchase.entry.player_id for purchase in charged])
     entry_terms.ask_about_tickets(change, players, held, spent={})
+    tickets = Ticket.objects.in_bulk([number for one in old for number in one.ticket_ids])
     sales = [
         Sale(
             p.entry,
@@ -245,7 +247,7 @@ def sell_again(change: Change, voids: Sequence[Void]) -> None:
             p.split,
             p.chips,
             v.method,
-            p.ticket,
+            [tickets[number] for number in p.ticket_ids],
             p.flight_id,
             p.head_from,
             p.knockout,

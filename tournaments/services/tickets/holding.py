@@ -1,38 +1,73 @@
 """Issuing and spending tickets. Writes here need an open change, and take the tickets' lock."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
-from django.db.models import QuerySet
+from django.db.models import F, Q, QuerySet
 
-from tournaments.models import Payment, Player, Ticket, Tournament
+from tournaments.models import Payment, Player, Purchase, Ticket, Tournament
 from tournaments.models.prepared import prepared
 from tournaments.models.purchases import TICKET
 from tournaments.models.tickets import OUTSTANDING
 from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.ticket_prizes import best_fit
 from tournaments.services.core.row_locks import lock_tables_and_tickets
 from tournaments.services.payouts.figures import Figures
 
 Status = Ticket.Status
 
 
-def tickets_held(event: Tournament, player_ids: Iterable[int]) -> dict[int, Ticket]:
-    """Each player's oldest unspent ticket for this event, by player id."""
-    return {ticket.player_id: ticket for ticket in _unspent(event, list(player_ids))}
+def tickets_held(event: Tournament, player_ids: Iterable[int]) -> dict[int, list[Ticket]]:
+    """Each player's unspent tickets for this event, oldest first, by player id."""
+    held = defaultdict(list)
+    for ticket in _unspent(event, list(player_ids)):
+        held[ticket.player_id].append(ticket)
+    return dict(held)
 
 
 @prepared
 def _unspent(event_id: int, player_ids: list[int]) -> QuerySet[Ticket]:
-    return Ticket.objects.unspent().filter(event=event_id, player__in=player_ids).order_by("-pk")
+    return Ticket.objects.unspent().filter(event=event_id, player__in=player_ids).order_by("pk")
 
 
-def ticket_to_spend(event: Tournament, player: Player, number: int | None = None) -> Ticket:
-    """The ticket with this number, whose holder `spend` checks, or else the player's oldest."""
-    tickets = Ticket.objects.filter(event=event)
-    tickets = tickets.filter(pk=number) if number else tickets.outstanding().filter(player=player)
-    # One that is on hold is chosen only if they have no other, so that the refusal says why.
-    if ticket := tickets.unspent().last() or tickets.last():
-        return ticket
-    raise RuleError("no_ticket", f"{player} holds no unspent ticket for {event}.")
+def tickets_within(price: int, held: Sequence[Ticket]) -> list[Ticket]:
+    """Those of a player's tickets that together pay the most of `price`. They give no change."""
+    return [held[index] for index in best_fit([ticket.value for ticket in held], price)]
+
+
+def tickets_to_spend(
+    event: Tournament, player: Player, numbers: Sequence[int], price: int
+) -> list[Ticket]:
+    """The tickets with these numbers, whose holder `spend` checks, or else the player's best."""
+    if len(set(numbers)) < len(numbers):
+        raise invalid("tickets", "A ticket is listed twice.")
+    tickets = Ticket.objects.filter(event=event).order_by("pk")
+    if numbers:
+        chosen = list(tickets.filter(pk__in=numbers))
+    else:
+        theirs = list(tickets.outstanding().filter(player=player))
+        unspent = [ticket for ticket in theirs if ticket.status == Status.UNSPENT]
+        # One that is too large or on hold is chosen only as a last resort, so the refusal says why.
+        chosen = tickets_within(price, unspent) or unspent[:1] or theirs[:1]
+    if unknown := sorted(set(numbers) - {ticket.pk for ticket in chosen}):
+        why = f"{player} holds no unspent ticket for {event} with the number {unknown[0]}."
+        raise RuleError("no_ticket", why)
+    if not chosen:
+        raise RuleError("no_ticket", f"{player} holds no unspent ticket for {event}.")
+    return chosen
+
+
+def in_words(numbers: Sequence[int]) -> str:
+    """Such as "ticket 3", or "tickets 3, 4 and 7"."""
+    *first, last = map(str, numbers)
+    return f"tickets {', '.join(first)} and {last}" if first else f"ticket {last}"
+
+
+def purchase_paid_by(ticket: Ticket) -> Purchase | None:
+    """The receipt that the ticket is spent on, alone or with others."""
+    by_tickets = ticket.event.purchases.not_voided().exclude(ticket=None)
+    may_be = by_tickets.filter(Q(ticket=ticket) | Q(by_ticket__gt=F("ticket__value")))
+    return next((purchase for purchase in may_be if ticket.pk in purchase.ticket_ids), None)
 
 
 def as_now(player_id: int) -> int:

@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from tournaments.models import Entry, Method, Purchase
 from tournaments.models.purchases import METHOD_CHOICES
 from tournaments.rules.errors import invalid
+from tournaments.rules.ticket_prizes import MAX_COMBINED
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import alternates, registration, voids
 from tournaments.services.entries.purchases import SELL
@@ -58,7 +59,13 @@ class RegistrationSerializer(PaidBySerializer):
     player = Id()
     flight = Id(required=False, help_text="Needed if more than one takes entries.")
     method = serializers.ChoiceField(METHOD_CHOICES, default=Method.CASH)
-    ticket = Id(required=False, help_text="With the method `ticket`. By default, their oldest.")
+    ticket = Id(required=False, help_text="With the method `ticket`: the one to spend.")
+    tickets = serializers.ListField(
+        child=Id(),
+        required=False,
+        max_length=MAX_COMBINED,
+        help_text="Or several. By default, those of theirs that pay the most of the price.",
+    )
     rest = serializers.ChoiceField(Method.choices, default=Method.CASH, help_text="After a ticket.")
     chips = serializers.IntegerField(required=False, help_text="Another stack; a director only.")
     bounty = serializers.BooleanField(default=True, help_text="False leaves an optional one out.")

@@ -6,6 +6,7 @@ from typing import Any
 
 from django import forms
 
+from tournaments.rules.ticket_prizes import MAX_COMBINED
 from tournaments.web.core.forms import (
     ActionForm,
     ChipsField,
@@ -40,6 +41,22 @@ class EntryPriceForm(MethodForm):
         return self.cleaned_data
 
 
+_ID = "[1-9][0-9]{0,17}"
+_IDS = f"{_ID}(,{_ID}){{0,{MAX_COMBINED - 1}}}"
+
+
+class TicketsField(forms.Field):
+    """Ticket numbers, from a box that is ticked for each or as "3,4" from one button."""
+
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: Any) -> list[int]:
+        numbers = ",".join(filter(None, value or ()))
+        if numbers and not re.fullmatch(_IDS, numbers):
+            raise forms.ValidationError("Choose the tickets from the list.")
+        return [int(number) for number in numbers.split(",") if number]
+
+
 class RegistrationForm(EntryPriceForm):
     """A known player, or else a typed name. `unseen` says that no match was on the screen."""
 
@@ -48,13 +65,14 @@ class RegistrationForm(EntryPriceForm):
     note = TextField()
     unseen = YesField()
     chips = ChipsField(required=False)
-    ticket = IdField("ticket", required=False)
-    # The player and the ticket as "player:ticket", from one button on a page with no script.
-    ticket_of = forms.RegexField(r"^[1-9][0-9]{0,17}:[1-9][0-9]{0,17}$", required=False)
+    ticket = TicketsField(required=False)
+    # The player and the tickets as "player:3,4", from one button on a page with no script.
+    ticket_of = forms.RegexField(rf"^{_ID}:{_IDS}$", required=False)
 
     def clean(self) -> dict[str, Any]:
         if both := self.cleaned_data.get("ticket_of"):
-            self.cleaned_data["player"], self.cleaned_data["ticket"] = map(int, both.split(":"))
+            player, _, tickets = both.partition(":")
+            self.cleaned_data |= {"player": int(player), "ticket": TicketsField().clean([tickets])}
         entered = counts_shown(self.data, "entered").get(self.cleaned_data.get("player", 0))
         return super().clean() | {"entered": entered}
 

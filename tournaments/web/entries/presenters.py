@@ -22,7 +22,7 @@ from tournaments.services.play.hand_order import last_eliminations
 from tournaments.services.play.rebuys import rebuys_for
 from tournaments.services.play.results import place_and_prize, places_in_flight, placings_of
 from tournaments.services.players import exclusions
-from tournaments.services.tickets.holding import tickets_held
+from tournaments.services.tickets.holding import tickets_held, tickets_within
 from tournaments.web.flights.presenters import chip_counts
 
 _ALPHABETICAL_UP_TO = 60
@@ -43,9 +43,17 @@ class RosterRow:
     is_here: bool = True  # their entry is in the flight that is on the screen
     flight_place: int | None = None  # until the flights are together
     other_bags: Sequence[Entry] = ()
-    ticket: Ticket | None = None
+    tickets: Sequence[Ticket] = ()  # that would pay for an entry, together
     seated_in: str = ""  # another event or flight
     reservation: Reservation | None = None
+
+    @property
+    def ticket_numbers(self) -> str:
+        return ",".join(str(ticket.pk) for ticket in self.tickets)
+
+    @property
+    def tickets_worth(self) -> int:
+        return sum(ticket.value for ticket in self.tickets)
 
     @property
     def is_only_noted(self) -> bool:
@@ -101,6 +109,7 @@ def rows_for(
             refusal: RuleError | None = exclusions.refusal_for(exclusion)
         else:
             refusal = entry_refusal(flight, player, chain)
+        held = tickets.get(player.pk, [])
         return RosterRow(
             player=player,
             entry=entry,
@@ -115,7 +124,7 @@ def rows_for(
             is_here=bool(entry and entry.playing_in_id == flight.pk),
             flight_place=in_flight.get(entry.pk) if entry else None,
             other_bags=[e for e in chain if e.status == Entry.Status.BAGGED and e != entry],
-            ticket=tickets.get(player.pk),
+            tickets=tickets_within(event.buy_in, held) or held[:1],
             seated_in=seats.get(player.pk, ""),
             reservation=reserved.get(player.pk),
         )

@@ -34,7 +34,7 @@ def register_typed(request: HttpRequest, event: Tournament, flight: Flight) -> s
     terms |= {"price": given["price"], "flight": flight}
     if given["player"]:
         if given["ticket"]:
-            terms |= {"method": TICKET, "ticket": given["ticket"], "rest": given["method"]}
+            terms |= {"method": TICKET, "tickets": given["ticket"], "rest": given["method"]}
         if not (found := _player(given["player"])):
             raise Http404("No Player matches the given query.")
         player = found[0]

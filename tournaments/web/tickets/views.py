@@ -14,6 +14,7 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.players.player_records import people_matching
 from tournaments.services.players.search import name_matches
 from tournaments.services.tickets import transfers
+from tournaments.services.tickets.holding import purchase_paid_by
 from tournaments.web.core.actions import history_lines, needs
 from tournaments.web.core.forms import IdField, ListForm, MethodForm, ReasonForm
 from tournaments.web.core.frame import framed, link
@@ -71,7 +72,7 @@ def _page(request: HttpRequest, ticket: Ticket, refusal: RuleError | None = None
         status_of(refusal) if refusal else 200,
         ticket=ticket,
         satellite=satellite,
-        spent_on=ticket.purchases.not_voided().first(),
+        spent_on=purchase_paid_by(ticket),
         typed=typed,
         candidates=others,
         methods=[(method.value, method.label) for method in transfers.BUY_BACK_METHODS],

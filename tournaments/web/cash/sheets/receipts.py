@@ -1,8 +1,9 @@
 """Receipts and payment slips, for an 80 mm roll."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 
-from tournaments.models import Elimination, Entry, Method, Payment, Purchase, Venue, Void
+from tournaments.models import Elimination, Entry, Method, Payment, Purchase, Ticket, Venue, Void
 from tournaments.models.purchases import TICKET
 from tournaments.printing.blocks import Column, Row
 from tournaments.printing.document import Letterhead, Printed, Receipt, for_players
@@ -52,7 +53,7 @@ def receipt(purchase: Purchase, head: Letterhead, venue: Venue, link: str = "") 
     if void:
         moved = void.method not in {Method.OWED, Method.COMP}
         way = tr(METHODS[void.method])
-        returned = tr("Ticket {number} was given back.", number=purchase.ticket_id)
+        returned = [tr("Ticket {number} was given back.", number=n) for n in purchase.ticket_ids]
         way = way.lower() if language() == "en" else way
         label = tr("Refund ({way})", way=way) if moved else tr("Voided")
         roll.space()
@@ -60,7 +61,7 @@ def receipt(purchase: Purchase, head: Letterhead, venue: Venue, link: str = "") 
             _AMOUNTS,
             [
                 Row([label, money(-(purchase.rest or purchase.price))], bold=True),
-                *[Row([returned])] * bool(purchase.ticket_id),
+                *(Row([sentence]) for sentence in returned),
                 [tr("Voided by"), cashier_name(void.cashier)],
                 Row([date_and_time(void.created_at, venue)]),
                 Row([tr("Reason: {reason}", reason=void.reason)]),
@@ -94,24 +95,33 @@ def slip(rows: Sequence[Payment], head: Letterhead, venue: Venue) -> Printed:
     roll.space()
     total = money(sum(row.amount for row in rows))
     lines: list[Sequence[str] | Row] = []
+    # A prize that is part ticket and part money has two rows, and is one line here.
+    amounts: Counter[str] = Counter()
     for row in rows:
         if row.amount > row.for_bags or not row.for_bags:
-            lines.append([_what(row), money(row.amount - row.for_bags)])
+            amounts[_what(row)] += row.amount - row.for_bags
         if row.for_bags:
-            lines.append([tr("Bag surrendered"), money(row.for_bags)])
+            amounts[tr("Bag surrendered")] += row.for_bags
+    lines += [[label, money(amount)] for label, amount in amounts.items()]
     if first.kind == Payment.Kind.CORRECTION:
         lines.append([tr("Was"), tr(METHODS[first.was])])
     elif not first.reverses:
         lines.append(Row([tr("Received") if first.incoming else tr("Paid out"), total], bold=True))
-    for ticket in first.tickets.all():
+    for ticket in Ticket.objects.filter(issued_by__in=rows).order_by("pk"):
         lines.append(
             Row(
                 [tr("Ticket {number}, for {event}", number=ticket.pk, event=ticket.event)],
                 bold=True,
             )
         )
+    by_method: Counter[str] = Counter()
+    for row in rows:
+        by_method[row.method] += row.amount
+    if len(by_method) > 1:
+        lines += [[tr(METHODS[method]), money(amount)] for method, amount in by_method.items()]
+    else:
+        lines.append([tr("Paid by"), tr(METHODS[first.method])])
     lines += [
-        [tr("Paid by"), tr(METHODS[first.method])],
         [tr("Cashier"), cashier_name(first.cashier)],
     ]
     roll.table(_AMOUNTS, lines)
@@ -136,7 +146,8 @@ def _with_ticket(purchase: Purchase, money: Callable[[int], str]) -> list[Sequen
     if not purchase.ticket_id:
         return []
     rest = [[tr("The rest"), money(purchase.rest)]] if purchase.rest else []
-    return [[tr("Ticket {number}", number=purchase.ticket_id), money(purchase.by_ticket)], *rest]
+    tickets = Ticket.objects.filter(pk__in=purchase.ticket_ids).order_by("pk")
+    return [*([tr("Ticket {number}", number=one.pk), money(one.value)] for one in tickets), *rest]
 
 
 def _what(payment: Payment) -> str:

@@ -10,7 +10,7 @@ from django.shortcuts import render
 from django.urls import reverse
 from django_htmx.http import reswap, retarget
 
-from tournaments.models import Entry, Flight, Method, Night, Purchase, Tournament
+from tournaments.models import Entry, Flight, Method, Night, Purchase, Ticket, Tournament
 from tournaments.models.cash import with_method
 from tournaments.models.purchases import METHOD_NAMES, REST, TICKET
 from tournaments.rules.errors import RuleError
@@ -201,7 +201,7 @@ def cancel_context(event: Tournament) -> dict[str, Any]:
     return {
         "event": event,
         "refunds": [(METHOD_NAMES[method], *rest) for method, *rest in sums if method != TICKET],
-        "tickets": event.purchases.not_voided().exclude(ticket=None).count(),
+        "tickets": event.tickets.filter(status=Ticket.Status.SPENT).count(),
         "to_take_back": sum(payment.paid_out for payment in paid),
     }
 
