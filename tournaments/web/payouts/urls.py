@@ -1,7 +1,7 @@
 from django.urls import path
 
 from tournaments.web.payouts import api
-from tournaments.web.payouts.views import event_payouts, planner
+from tournaments.web.payouts.views import event_payouts, planner, ticket_prizes
 
 console_routes = [
     path("planner/", planner.planner, name="planner"),
@@ -14,6 +14,7 @@ event_routes = [
     path("payouts/preview/", event_payouts.preview, name="payouts-preview"),
     path("payouts/versions/<int:number>/", event_payouts.version, name="payouts-version"),
     path("payouts/house-structure/", event_payouts.use_house_structure, name="use-house-structure"),
+    path("payouts/tickets/", ticket_prizes.settle, name="settle-ticket-prizes"),
     path("payouts/keep/", event_payouts.edit, name="keep-house-structure"),
     path("payouts/extras/", event_payouts.add_extra_prize, name="add-extra-prize"),
     path(
@@ -48,6 +49,7 @@ api_routes = [
 api_event_routes = [
     path("pool/", api.PrizePool.as_view()),
     path("payouts/", api.Payouts.as_view()),
+    path("payouts/tickets/", ticket_prizes.TicketPrizes.as_view()),
     path("payouts/versions/", api.PayoutVersions.as_view()),
     path("structure-sheet.pdf", api.StructureSheet.as_view()),
     path("payout-sheet.pdf", api.PayoutSheet.as_view()),
