@@ -48,7 +48,7 @@ HELP_PAGES = {
     "festivals#milestone-satellites": "qualify",
     "festivals#mystery-bounties": "draw-envelope envelopes type-envelopes",
     "festivals#takings": "takings-file takings",
-    "festivals#tickets": "tickets ticket change-ticket",
+    "festivals#tickets": "tickets ticket change-ticket settle-ticket-prizes",
     "files": """
         event-files event-export import-progress players-export import-players admin:import_file
         admin:import_preview""",
