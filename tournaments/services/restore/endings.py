@@ -33,9 +33,9 @@ class Endings:
     # By column and then by row, the values from which an erasure has taken something.
     erased_text: dict[Any, dict[Any, Any]]
     unpublished_keys: list[str]
+    links: list[Row]
     # None if the venue was never saved, or could not be read.
     has_public_page: bool | None
-    links: list[Row]
 
 
 def read(database: BaseDatabaseWrapper) -> Endings:
@@ -88,5 +88,5 @@ def read(database: BaseDatabaseWrapper) -> Endings:
         erased,
         unpublished,
         links,
-        has_public_page=has_public_page,
+        has_public_page,
     )
