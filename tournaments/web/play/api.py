@@ -82,6 +82,7 @@ class ResultSerializer(Serializer):
         source="entry.status", help_text="A surrendered bag has its own line."
     )
     prize = Money(help_text="After any deal.")
+    ticket_prize = Money(source="ticket", help_text="The part of `prize` that is a ticket.")
     scheduled_prize = Money(source="scheduled")
     bounties = Money()
     extras = serializers.ListField(child=serializers.CharField())
