@@ -62,7 +62,7 @@ def void_entries(
     reason = clean_reason(reason)
     with changing(actor, tournament, VOID) as change:
         entries = purchases.load_entries(tournament, entry_ids, "entries")
-        voids = _void_entries(change, entries, reason)
+        voids = refund_entries(change, entries, reason)
         give_up_places(tournament, entries)
         if len(entries) == 1:
             summary = f"Voided the entry of {mention(entries[0].player_id)}"
@@ -147,7 +147,8 @@ def _removals(entry_ids: Iterable[int]) -> QuerySet[Elimination]:
     return theirs.exclude(kind=Elimination.Kind.KNOCKOUT)
 
 
-def _void_entries(change: Change, entries: list[Entry], reason: str) -> list[Void]:
+def refund_entries(change: Change, entries: list[Entry], reason: str) -> list[Void]:
+    """Voids the entries inside an open change, and writes no history line."""
     event, ids = change.tournament, [entry.pk for entry in entries]
     for entry in entries:
         if entry.status == Entry.Status.VOID:
@@ -186,9 +187,9 @@ def _void_entries(change: Change, entries: list[Entry], reason: str) -> list[Voi
 @registration.REGISTER.undone_by
 def _undo_registration(change: Change, data: dict[str, Any]) -> None:
     entries = purchases.load_entries(change.tournament, data["entries"], "entries")
-    # Entries that were voided one by one are skipped. If all were, `_void_entries` refuses.
+    # Entries that were voided one by one are skipped. If all were, `refund_entries` refuses.
     standing = [entry for entry in entries if entry.status != Entry.Status.VOID]
-    _void_entries(change, standing or entries, UNDONE)
+    refund_entries(change, standing or entries, UNDONE)
     alternates.fill_seats(change)
 
 
@@ -205,7 +206,7 @@ def undo_sale(change: Change, data: dict[str, Any]) -> None:
 
 
 @VOID.undone_by
-def _undo_void(change: Change, data: dict[str, Any]) -> None:
+def undo_void(change: Change, data: dict[str, Any]) -> None:
     """Sells the same things again at their old prices, on new receipts."""
     event = change.tournament
     voids = list(event.voids.select_related("purchase__entry__player").filter(pk__in=data["voids"]))
