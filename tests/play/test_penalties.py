@@ -37,7 +37,9 @@ def away(event, flight=None):
 
 def test_a_round_is_one_hand_for_each_player_at_the_table_when_it_is_given(api):
     event, entries = in_play(7, seats_per_table=4)
-    first, second, *_ = [one for one in entries if event.entries.filter(table=one.table).count() == 4]
+    first, second, *_ = [
+        one for one in entries if event.entries.filter(table=one.table).count() == 4
+    ]
     url = f"/api/v1/entries/{first.pk}/penalties/"
 
     def give(kind, **more):

@@ -28,6 +28,7 @@ class Invitation:
     reservation: Reservation | None
     entry: Entry | None  # the one that they are playing, or waiting to play
     may_answer: bool
+    stack: int | None = None  # their own starting stack, where stacks differ
 
     @property
     def event(self) -> Tournament:

@@ -1,13 +1,51 @@
-"""One player's own results and money, for their personal page."""
+"""One player's own nights, results and money, for their personal page."""
 
+from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any
 
 from tournaments.models import Player
-from tournaments.services.records.player_history import history_of
+from tournaments.services.cash.settling import events_to_settle, own_settlement
+from tournaments.services.coming.answers import Invitation, invitations_for
+from tournaments.services.records.player_history import PagedHistory, Played, PlayedElsewhere
+from tournaments.services.seasons.dues import unpaid_dues
+from tournaments.services.seasons.finalists import final_stacks
 
-MOST_RESULTS = 10
+MOST_RESULTS = 12
+
+
+@dataclass(frozen=True)
+class OwnResult:
+    name: str
+    date: datetime
+    players: int
+    line: Played | PlayedElsewhere
+
+
+def own_invitations(player: Player) -> list[Invitation]:
+    """In a season's final, each player has a stack of their own."""
+    return [
+        replace(one, stack=final_stacks(one.event).get(one.entry.pk)) if one.entry else one
+        for one in invitations_for(player)
+    ]
 
 
 def own_figures(player: Player) -> dict[str, Any]:
-    played = history_of(player).played
-    return {"results": [one for one in played if one.place][:MOST_RESULTS]}
+    balances = [(event, own_settlement(event, player)) for event in events_to_settle(player)]
+    return {
+        "balances": [(event, own, abs(own.balance)) for event, own in balances if own.balance],
+        "dues": unpaid_dues(player),
+        "results": _results(player),
+    }
+
+
+def _results(player: Player) -> list[OwnResult]:
+    results = []
+    for line in PagedHistory(player)[:MOST_RESULTS]:
+        if isinstance(line, PlayedElsewhere):
+            night = line.night
+            results.append(OwnResult(str(night), night.played_at, night.players, line))
+        # A place can still change while registration is open.
+        elif line.place and not line.tournament.registration_open:
+            results.append(OwnResult(line.tournament.name, line.date, line.players, line))
+    return results

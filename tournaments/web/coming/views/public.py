@@ -22,7 +22,8 @@ from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.words import later, tr
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.coming import answers, links, newcomers
-from tournaments.web.coming.own_figures import own_figures
+from tournaments.services.series.making import make_due_nights
+from tournaments.web.coming.own_figures import own_figures, own_invitations
 from tournaments.web.coming.presenters import full_address
 from tournaments.web.core.forms import ActionForm, IdField
 from tournaments.web.core.language import for_phones
@@ -105,7 +106,8 @@ def personal_page(request: HttpRequest, player: Player) -> HttpResponse:
         except RuleError as error:
             # The service's own sentence is for the desk, and could speak of an exclusion.
             refusal, status = tr(_REFUSALS.get(error.code, _NOT_SAVED)), status_of(error)
-    context = {"player": player, "invitations": answers.invitations_for(player), "refusal": refusal}
+    make_due_nights()
+    context = {"player": player, "invitations": own_invitations(player), "refusal": refusal}
     return render(request, "coming/personal.html", context | own_figures(player), status=status)
 
 
