@@ -76,6 +76,8 @@ HELP_PAGES = {
         season-settings new-season points-preview""",
     "public-site": "public-site",
     "series": "series skip-date restore-date move-date end-series repeat-event series-change",
+    "leagues#dues": "season-dues take-dues refund-dues",
+    "leagues#replacing-an-absent-finalist": "replace-finalist",
     "payouts": """
         payout-sheet payouts payouts-change add-extra-prize remove-extra-prize use-house-structure
         keep-house-structure payouts-preview payouts-version results-sheet structure-sheet
