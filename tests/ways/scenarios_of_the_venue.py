@@ -13,7 +13,7 @@ from tournaments.services.floor import screens
 from tournaments.services.payouts import house_structures
 from tournaments.services.payouts.payout_plan import plan_of
 from tournaments.services.players import profiles
-from tournaments.services.seasons import season_setup
+from tournaments.services.seasons import dues, finals, season_setup
 
 SEASON = "seasons/{season}/"
 ACCOUNT = "staff/{account}/"
@@ -31,6 +31,22 @@ def show_a_code(rows):
 
 def pair_a_tv(rows):
     rows["tv"] = screens.pair(None, screens.new_code("a-new-tv", None))
+
+
+def set_dues(rows):
+    season_setup.update_season(None, rows["season"], {"dues": 20_00})
+
+
+def leave_only_orla_to_pay(rows):
+    set_dues(rows)
+    for account in dues.dues_accounts(rows["season"]):
+        if account.player != rows["orla"]:
+            rows["dues"] = dues.take_dues(None, rows["season"], account.player)
+
+
+def set_up_the_final(rows):
+    rows["final"] = finals.create_final(None, rows["season"], finals.FinalTerms(2, 5_000, 100))
+    rows["absent"] = rows["final"].entries.first()
 
 
 # fmt: off
@@ -71,6 +87,24 @@ SCENARIOS = [
              Api(SEASON + "adjustments/", player="{orla}", points="2", reason="Hosted")),
     Scenario("points_adjusted", both(screen(SEASON, SEASON + "adjustments/{adjustment}/remove/")),
              Api("DELETE " + SEASON + "adjustments/{adjustment}/")),
+    Scenario("points_adjusted", both(screen(SEASON, SEASON + "adjustments/", player="{orla}",
+                                            points=2, reason="Hosted", night="event-{night}")),
+             Api(SEASON + "adjustments/", player="{orla}", points="2", reason="Hosted",
+                 tournament="{night}")),
+    Scenario("season_saved", both(screen(SEASON + "settings/", label="Save", dues="25")),
+             Api("PATCH " + SEASON, dues="25"), repeats=SAME_AGAIN, meanwhile=set_dues),
+    Scenario("season_dues", both(screen(SEASON + "dues/", SEASON + "dues/take/", "Card")),
+             Api(SEASON + "dues/", player="{orla}", amount="20", method="card"),
+             given=leave_only_orla_to_pay, says="Take $20 by card"),
+    Scenario("season_dues", both(screen(SEASON + "dues/?q=Orla", SEASON + "dues/take/", "Take",
+                                        amount="25")),
+             Api(SEASON + "dues/", player="{orla}", amount="25"),
+             given=leave_only_orla_to_pay, asks="will have paid $25", says="Take $25 in cash"),
+    Scenario("season_dues", both(screen(SEASON + "dues/", SEASON + "dues/{dues}/refund/")),
+             Api(SEASON + "dues/{dues}/undo/"), given=leave_only_orla_to_pay, says="Refund $20"),
+    Scenario("replace_finalist",
+             both(screen("events/{final}/replace-finalist/", label="Replace", entry="{absent}")),
+             Api("entries/{absent}/replace/"), given=set_up_the_final, says="Give 5,100 chips"),
     Scenario("fund_payment", both(screen(SEASON, SEASON + "fund/", player="{orla}", amount="3")),
              Api(SEASON + "fund-payments/", player="{orla}", amount="3"), says="Hand over $3"),
     Scenario("fund_payment", both(screen(SEASON, SEASON + "fund/{fund_payment}/undo/")),
