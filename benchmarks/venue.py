@@ -38,7 +38,7 @@ from tournaments.services.payouts.payout_plan import plan_to_json
 from tournaments.services.play import corrections, eliminations, stacks
 from tournaments.services.play.penalties import give_penalty
 from tournaments.services.players import exclusions
-from tournaments.services.seasons import season_setup
+from tournaments.services.seasons import finals, season_setup
 from tournaments.services.seasons.standings import keep_standings
 
 # The parts of an address, and the values that a request needs, for one event at one stage.
@@ -276,6 +276,8 @@ class _Builder:
                 season=self.season, player=member, points=1_000, reason="Bonus"
             )
             models.FundPayment.objects.create(season=self.season, player=member, amount=10_00)
+            self.season.dues_payments.create(player=member, amount=10_00, method="cash")
+        season_setup.update_season(None, self.season, {"dues": 20_00})
         strangers = [models.Player(name=f"{one.name}ez Venn") for one in self.players[: self.small]]
         old = season_setup.create_season(None, name="Past", formula=FORMULA)
         files = [
@@ -283,7 +285,15 @@ class _Builder:
         ]
         past = read_files(files, old)
         batch = history_import.import_history(None, past, history_import.Decisions(old)).batch
+        ended = season_setup.create_season(None, name="Ended", formula=FORMULA)
+        past = read_files(
+            [("ended.csv", past_results(self.players[: self.small], "2019-01-08"))], ended
+        )
+        history_import.import_history(None, past, history_import.Decisions(ended))
+        final = finals.create_final(None, ended, finals.FinalTerms(self.small // 2, 10_000))
         return {
+            "final": final.pk,
+            "finalist": final.entries.earliest("pk").pk,
             "season_id": self.season.pk,
             "season_key": self.season.public_key,
             "past_season": old.pk,
@@ -293,7 +303,7 @@ class _Builder:
             "tv_code": screens.new_code("a sample device", None),
             "veteran": self.veteran(),
             "excluded": exclusion.player_id,
-            "row_id": batch.pk,  # also the id of an adjustment, and of a payment from the fund
+            "row_id": batch.pk,  # also the id of an adjustment, a prize from the fund and dues
             "player_id": self.players[0].pk,
             "players": self.players[: self.large],
             "newcomers": self.players[3 * self.large :][: self.small],
