@@ -52,7 +52,7 @@ from tournaments.services.play import (
     envelopes,
 )
 from tournaments.services.play.results import results_of
-from tournaments.services.seasons import season_setup
+from tournaments.services.seasons import dues, season_setup
 from tournaments.services.tickets import transfers
 
 pytestmark = pytest.mark.django_db
@@ -81,6 +81,7 @@ ACTIONS = {
     "settle": 3,
     "ticket": 2,
     "fund": 1,
+    "pay_dues": 1,
     "undo": 3,
     "undo_earlier": 2,
     "cancel": 1,
@@ -209,6 +210,13 @@ class Festival:
             transfers.pass_ticket(None, ticket, self.one(self.players), "Gift")
         else:
             transfers.buy_back(None, ticket, "Second seat")
+
+    def pay_dues(self):
+        paid = self.season.dues_payments.last()
+        if paid and self.rng.random() < 0.4:
+            dues.refund_dues(None, self.season, paid.pk)
+        else:
+            dues.take_dues(None, self.season, self.one(self.players), 2_03, "card")
 
     def fund(self):
         season_setup.pay_from_fund(None, self.season, self.one(self.players), 3_01)

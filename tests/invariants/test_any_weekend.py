@@ -27,7 +27,7 @@ from tournaments.services.payouts.season_fund import fund_of
 from tournaments.services.play import corrections, eliminations
 from tournaments.services.play.results import results_of
 from tournaments.services.players import exclusions, profiles
-from tournaments.services.seasons import finals
+from tournaments.services.seasons import finals, replacements
 
 pytestmark = pytest.mark.django_db
 
@@ -50,6 +50,7 @@ ACTIONS = {
     "lift": 0.5,
     "redraw": 1,
     "set_up_final": 1,
+    "replace_finalist": 1,
     "call_off": 1,
     "change_money": 2,
     "import_night": 2,
@@ -130,6 +131,11 @@ class Weekend(Festival):
         # A final waits for every night that scores, which would leave few runs with one.
         event_setup.update_event(None, self.main, {"points_multiplier": Decimal(0)})
         finals.create_final(None, self.season, finals.FinalTerms(2, 1_000))
+
+    def replace_finalist(self):
+        if final := finals.final_of(self.season):
+            chosen = self.one(replacements.next_in_rank(final)).player
+            replacements.replace_finalist(None, self.one(final.entries.all()), chosen)
 
     def call_off(self):
         cancelling.cancel_event(None, self.side_event(), "Snow")
