@@ -81,7 +81,8 @@ class Position:
     def least_left(self) -> int:
         """The least that the venue lets a deal leave to play for. A second deal cannot cut it."""
         prizes = self.analysis.prizes
-        first_dealt = sum(self.figures.table.prizes[: len(self.secured)]) or sum(prizes)
+        unwon = self.figures.table.prizes[self.figures.qualified :]
+        first_dealt = sum(unwon[: len(self.secured)]) or sum(prizes)
         share = Fraction(Venue.objects.current().min_left_percent) / 100
         return min(ceil(first_dealt * share), most_left_to_play_for(prizes))
 

@@ -266,7 +266,8 @@ def _undo_move(change: Change, undo: dict[str, Any]) -> None:
     elif before["hand_for_hand"] and not clock.hand_for_hand:
         # The hand that was ended cannot go on once ordinary play has followed it.
         for hand in hands.filter(hand_for_hand=clock.hand_number):
-            later = hands.filter(order__gt=hand.order, eliminations__kind=Elimination.Kind.KNOCKOUT)
+            played = [Elimination.Kind.KNOCKOUT, Elimination.Kind.QUALIFIED]
+            later = hands.filter(order__gt=hand.order, eliminations__kind__in=played)
             if later.exists():
                 hands.filter(pk=hand.pk).update(ended=True)
     Clock.objects.filter(pk=clock.pk).update(**before)

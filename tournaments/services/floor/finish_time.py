@@ -75,7 +75,8 @@ def estimate_finish(figures: Figures) -> Estimate | None:
     """When play is likely to end. None unless two or more are in play on the last day."""
     flight, field = figures.flight, figures.field
     last_day = flight.in_play and not flight.next_day
-    if not last_day or field.left < 2 or not figures.chips_in_play:
+    # The forecast needs every chip to stay in play, and a qualifier takes theirs away.
+    if not last_day or field.qualified or field.left < 2 or not figures.chips_in_play:
         return None
     clock = read_clock(flight)
     clock = replace(clock, levels=with_bets(clock.levels, clock.event_game))
