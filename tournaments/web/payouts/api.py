@@ -50,6 +50,7 @@ class EventPoolSerializer(PoolSerializer):
     from_fund = Money()
     unassigned = Money(help_text="The pool less the prizes. Only typed amounts can miss it.")
     seats = serializers.IntegerField()
+    for_bags = Money(help_text="What surrendered bags win. It is in `prize_pool`, not `prizes`.")
 
 
 def pool_object(pool: Pool, table: PayoutTable) -> dict[str, Any]:

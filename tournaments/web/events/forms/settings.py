@@ -74,7 +74,9 @@ FOLDS = {
         "seats_per_table final_table_size redraw_at rank_across_tables hands_share_alike "
         "record_knockouts hands_per_game"
     ),
-    FLIGHTS: "max_flights bag_bars_entry surrendered_take_no_place pay_every_bag surrendered_bag_prize",
+    FLIGHTS: (
+        "max_flights bag_bars_entry surrendered_take_no_place pay_every_bag surrendered_bag_prize"
+    ),
     SEASON: "season points_multiplier season_fund season_fund_percent from_fund points_formula",
     "House notes": "notes",
 }
