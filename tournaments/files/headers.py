@@ -51,6 +51,15 @@ FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
             r"(?:home|work) phone|phone 1(?: value)?",
         ),
         "note": ("Note", r"notes?|comments?|remarks?|bemerkung(?:en)?|notiz"),
+        "country": (
+            "Country",
+            rf"{_WHO}(?:country(?: code)?|nationality|land|pays|pais|paese|kraj|страна)",
+        ),
+        "payment_handle": (
+            "Payment handle",
+            rf"{_WHO}(?:payment handle|(?:venmo|pay ?pal|revolut|cash ?app|zelle|pix|iban)"
+            r"(?: handle| name| id| tag)?)",
+        ),
         "nickname_only": ("Nickname only in public", r"nickname only(?: in public)?"),
         "number": (
             "Player number",

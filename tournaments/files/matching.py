@@ -24,6 +24,10 @@ class Known(NamedTuple):
     nickname: str = ""
     phone: str = ""
     note: str = ""
+    first_name: str = ""
+    last_name: str = ""
+    country: str = ""
+    payment_handle: str = ""
 
 
 class Verdict(StrEnum):

@@ -11,6 +11,7 @@ from tournaments.files.columns import NOTHING, YES, Columns, is_total
 from tournaments.files.headers import plain
 from tournaments.files.history.sheet_dates import looks_like_date
 from tournaments.files.name_lists import EMAIL, has_capitals, is_label, is_odd_name, is_title
+from tournaments.files.player_details import country_in, first_and_last, is_surname_first
 from tournaments.files.questions import OUT
 from tournaments.files.who_is_coming import end_at_next_table, is_coming, statuses
 from tournaments.files.worksheet import (
@@ -26,14 +27,13 @@ from tournaments.rules.limits import MAX_NAME, MAX_REASON
 from tournaments.rules.parsing import quoted
 
 _NAME_FIELDS = ("name", "first_name", "last_name", "nickname")
-_LONGEST = {"nickname": MAX_NAME, "phone": 40, "note": MAX_REASON}
+_LONGEST = {"nickname": MAX_NAME, "phone": 40, "note": MAX_REASON, "payment_handle": MAX_NAME}
 _PHONE = re.compile(r"\+?(?:[ ()./-]*\d){7,15}")
 _EMPTY_LINE = re.compile(r"\d+[.)]")  # of a numbered list
 _FIGURE = re.compile(r"[\W\d]*\d\W*")
 _GARBLED = re.compile("\ufffd|[ÃÐ][\x80-¿]")
 _TICK = re.compile(r"(?i)yes|no|(un)?paid")
 _WORDS = re.compile(r"[^\W\d]{2} [^\W\d]{2}")
-_SURNAME_FIRST = re.compile(r"last (name )?first|name (vor|first )name|^nom (et )?prenom")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +46,10 @@ class PlayerRow:
     note: str = ""
     nickname_only: bool = False
     number: str = ""  # the file's own, which tells namesakes apart
+    first_name: str = ""
+    last_name: str = ""
+    country: str = ""
+    payment_handle: str = ""
 
 
 def read_players(columns: Columns) -> list[PlayerRow]:
@@ -101,7 +105,7 @@ def _check_count(columns: Columns, players: int, rows: int) -> None:
 def _without_repeats(columns: Columns, found: list[tuple[Row, PlayerRow]]) -> list[PlayerRow]:
     """A log names a player many times. A list may hold namesakes, or one person twice."""
     unread = columns.unread()
-    has_more = bool(unread) or columns.has("number")
+    has_more = bool(unread) or columns.has("number", "country", "payment_handle")
     if not (has_more or columns.has("phone")) or columns.has("nickname_only"):  # our own export
         return [player for _, player in found]
     names = [plain(player.name) or player.name for _, player in found]
@@ -250,18 +254,21 @@ def _player(
             return None
     if _GARBLED.search(name):
         columns.warn(row, name_field, f"{quoted(name)} looks garbled. Check the file's encoding.")
-    nickname = phone = note = ""
+    nickname = phone = note = handle = ""
     if columns.has(*_LONGEST):
-        nickname, phone, note = (_detail(columns, row, field) for field in _LONGEST)
+        nickname, phone, note, handle = (_detail(columns, row, field) for field in _LONGEST)
     email = email and _email(columns, row, email)
     nickname = "" if nickname == name and not columns.has("name") else nickname
     private = bool(nickname) and plain(columns.text(row, "nickname_only")) in YES
-    return PlayerRow(row.number, name, email, nickname, phone, note, private, number)
+    more = (*first_and_last(columns, row, name), country_in(columns, row), handle)
+    return PlayerRow(row.number, name, email, nickname, phone, note, private, number, *more)
 
 
 def _name(columns: Columns, row: Row) -> str:
     name = columns.text(row, "name")
-    if "," in name and _SURNAME_FIRST.search(plain(columns.header.cell(columns.column("name")))):
+    if name and columns.has("nickname_only"):
+        return name  # In our own export, the name is not made of the first and last names.
+    if is_surname_first(columns, name):
         last, _, first = name.partition(",")
         return collapse(f"{first} {last}")
     if not columns.has("first_name", "last_name"):

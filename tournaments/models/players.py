@@ -4,6 +4,7 @@ from typing import Any
 from django.db import models
 from django.utils import timezone
 
+from tournaments.rules.countries import country_names
 from tournaments.rules.limits import MAX_NAME, MAX_REASON
 from tournaments.rules.names import fold, shown_name
 
@@ -79,7 +80,18 @@ class Player(models.Model):
     @property
     def names(self) -> list[str]:
         """Everything that a search knows them by."""
-        return [name for name in (self.name, self.nickname, *self.other_names.splitlines()) if name]
+        names = [self.name, self.nickname, *self.other_names.splitlines()]
+        if self.first_name and self.last_name and self.full_name not in names:
+            names.append(self.full_name)
+        return [name for name in names if name]
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.first_name} {self.last_name}".strip()
+
+    @property
+    def country_name(self) -> str:
+        return country_names().get(self.country, self.country)
 
     @property
     def public_name(self) -> str:

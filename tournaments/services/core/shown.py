@@ -144,6 +144,7 @@ def _history(owner: str, *kinds: str) -> Callable[[Collection[int]], Rows]:
 
 def _detail_changed(field: str, player_id: int) -> str:
     now = Player.objects.filter(pk=player_id).values_list(field, flat=True).first()
+    field = field.replace("_", " ")
     if now:
         return f"Someone has just changed this player’s {field} to “{now}”"
     return f"Someone has just cleared this player’s {field}"
@@ -267,7 +268,8 @@ Fact(
     _columns(Penalty, "entry__player", "pk"),
     lambda _: "A penalty of this player has just been given or undone",
 )
-PLAYER_DETAILS = ("name", "nickname", "email", "phone", "note")
+PLAYER_DETAILS: tuple[str, ...] = ("name", "nickname", "email", "phone", "note")
+PLAYER_DETAILS += ("first_name", "last_name", "country", "payment_handle")
 for _field in PLAYER_DETAILS:
     Fact(_field, _columns(Player, "pk", _field), partial(_detail_changed, _field), Duty.DESK)
 

@@ -9,7 +9,8 @@ from tournaments.models import Tournament, Venue
 from tournaments.rules.money import format_count, format_money
 from tournaments.services.entries.waiting_list import keeps_places, would_wait
 
-FILLED_IN = ("email", "nickname", "phone", "note")
+_FULL_NAME = ("first_name", "last_name")
+FILLED_IN = ("email", "nickname", "phone", "note", "country", "payment_handle", *_FULL_NAME)
 
 
 @dataclass(frozen=True)
@@ -26,11 +27,12 @@ class Outcome:
 
 def missing_details(match: Match) -> dict[str, str]:
     """What the row can add to its known player. Nothing that is already there is overwritten."""
-    return {
-        name: getattr(match.row, name)
-        for name in FILLED_IN
-        if match.player and getattr(match.row, name) and not getattr(match.player, name)
-    }
+    if not (known := match.player):
+        return {}
+    lacking = [name for name in FILLED_IN if not getattr(known, name)]
+    if known.first_name or known.last_name:
+        lacking = [name for name in lacking if name not in _FULL_NAME]
+    return {name: getattr(match.row, name) for name in lacking if getattr(match.row, name)}
 
 
 def outcome_of(matches: Sequence[Match], entered: set[int], event: Tournament | None) -> Outcome:

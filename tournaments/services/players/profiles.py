@@ -8,9 +8,11 @@ from django.core.validators import validate_email
 from django.db.models import QuerySet
 
 from tournaments.models import Player
+from tournaments.rules.countries import country_code
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_NAME, MAX_REASON
 from tournaments.rules.names import clean_text, fold
+from tournaments.rules.parsing import quoted
 from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Actor, Duty
@@ -23,6 +25,7 @@ UPDATE_PLAYER = Action("update_player", Duty.DESK)
 
 
 _LONGEST = {"name": MAX_NAME, "nickname": MAX_NAME, "email": 254, "phone": 40, "note": MAX_REASON}
+_LONGEST |= dict.fromkeys(["first_name", "last_name", "country", "payment_handle"], MAX_NAME)
 DETAILS = [*_LONGEST, "nickname_only"]
 
 
@@ -67,7 +70,9 @@ def update_player(actor: Actor, player: Player, **details: Any) -> None:
 
 
 def _identifying(player: Player) -> dict[str, str]:
-    return {name: getattr(player, name) for name in ("name", "nickname", "email", "phone")}
+    details = {name: getattr(player, name) for name in ("name", "nickname", "email", "phone")}
+    rarer = {name: getattr(player, name) for name in ("first_name", "last_name", "payment_handle")}
+    return details | {name: value for name, value in rarer.items() if value}
 
 
 def number_among_namesakes(player: Player) -> None:
@@ -85,9 +90,16 @@ def highest_namesakes(players: QuerySet[Player]) -> Counter[str]:
 
 
 def tidy_and_check(player: Player) -> None:
+    """A player who is given no name is called by their first and last names."""
+    player.name = player.name or player.full_name
     for name, longest in _LONGEST.items():
         text = clean_text(getattr(player, name), name, longest, required=name == "name")
         setattr(player, name, text)
+    if player.country:
+        if not (code := country_code(player.country)):
+            advice = "Give its name, or its two-letter code such as GB."
+            raise invalid("country", f"{quoted(player.country)} is not a country. {advice}")
+        player.country = code
     if player.email:
         try:
             validate_email(player.email)

@@ -42,7 +42,7 @@ class Redactor:
         self.anywhere = [text for text in self.details if not (text.isalpha() and text.isascii())]
         nicknames = {record.nickname for record in records} - {record.name for record in records}
         self.in_titles = [text for text in self.anywhere if text not in nicknames]
-        parts = [part for record in records for part in record.name.split()]
+        parts = [part for record in records for part in f"{record.name} {record.full_name}".split()]
         self.words = self.details + [part for part in parts if len(part) >= _SHORTEST_PART]
 
     def text(self, text: str, column: str, in_own_event: bool) -> str:
@@ -80,6 +80,8 @@ class Redactor:
 def details_of(records: Sequence[Player]) -> list[str]:
     records = _with_former(records)
     details = [text for r in records for text in (r.name, r.nickname, r.email, r.phone) if text]
+    details += [r.full_name for r in records if r.first_name and r.last_name]
+    details += [r.payment_handle for r in records if r.payment_handle]
     endings = [phone_ending(record.phone) for record in records]
     return details + [ending for ending in endings if len(ending) >= WHOLE_PHONE]
 

@@ -35,14 +35,14 @@ from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Actor, Duty
 from tournaments.services.entries.voids import UNDONE
-from tournaments.services.players import exclusions
+from tournaments.services.players import exclusions, profiles
 from tournaments.services.players.player_records import changing_players, records_of
 from tournaments.services.records.erased_text import details_of, erase_mentions
 
 ERASE_PLAYER = Action("erase_player", Duty.DIRECT)
 
 
-_PERSONAL = ("name", "nickname", "email", "phone", "note")
+_PERSONAL = [name for name in profiles.DETAILS if name != "nickname_only"]
 
 
 def erase_player(actor: Actor, player: Player, *, keep_block: bool = True) -> None:

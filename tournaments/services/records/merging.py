@@ -23,7 +23,7 @@ from tournaments.services.seasons.standings import keep_standings
 MERGE_PLAYERS = Action("merge_players", Duty.DIRECT)
 
 
-_FILLED_IN = ("nickname", "email", "phone", "note")
+_FILLED_IN = ("nickname", "email", "phone", "note", "country", "payment_handle")
 
 
 @dataclass
@@ -150,6 +150,9 @@ def _lines(event: Tournament, action: Action, rows: str) -> dict[int, int]:
 def _merge_details(kept: Player, duplicate: Player) -> None:
     for name in _FILLED_IN:
         setattr(kept, name, getattr(kept, name) or getattr(duplicate, name))
+    if not kept.full_name:
+        # They go together, as half of each record's pair could be nobody's name.
+        kept.first_name, kept.last_name = duplicate.first_name, duplicate.last_name
     kept.nickname_only |= duplicate.nickname_only
     if fold(kept.name) == fold(duplicate.name):
         kept.namesake = min(kept.namesake, duplicate.namesake)

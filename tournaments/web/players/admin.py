@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from tournaments.models import Player
+from tournaments.rules.countries import country_choices
 from tournaments.rules.errors import RuleError
 from tournaments.services.core.roles import Actor, Duty
 from tournaments.services.core.shown import refuse_unless_as_shown
@@ -26,6 +27,7 @@ from tournaments.web.core.forms import showing_refusal
 
 class PlayerAdminForm(forms.ModelForm):
     actor: Actor = None
+    country = forms.ChoiceField(choices=country_choices, required=False)
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
@@ -64,6 +66,7 @@ class PlayerAdmin(ReadOnlyAdmin):
     reads = Duty.DESK
     form = PlayerAdminForm
     fields = ["name", "nickname", "nickname_only", "email", "phone", "note"]
+    fields += ["payment_handle", "first_name", "last_name", "country"]
     list_display = ["name", "nickname", "email", "phone", "note", "history"]
     search_fields = ["folded"]
     search_help_text = "Name, nickname, email or phone."

@@ -29,8 +29,13 @@ SEARCH = OpenApiParameter("search", str, description="Part of a name, in any cas
 
 
 class PlayerSerializer(serializers.ModelSerializer[Player]):
+    country = serializers.CharField(
+        required=False, allow_blank=True, help_text="A two-letter code. A name is taken too."
+    )
+
     class Meta:
         model = Player
+        extra_kwargs = {"name": {"required": False, "help_text": "By default, first and last."}}
         fields = ["id", *profiles.DETAILS]
 
 

@@ -13,6 +13,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from tournaments.models import Entry, Exclusion, NightResult, Player, Ticket
+from tournaments.rules.countries import country_choices
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_NAME, MAX_REASON
 from tournaments.services.core.roles import Duty
@@ -38,7 +39,7 @@ _SHORT_LIST = 20
 
 
 class PlayerForm(forms.Form):
-    name = forms.CharField(max_length=MAX_NAME)
+    name = forms.CharField(max_length=MAX_NAME, required=False)
     nickname = forms.CharField(max_length=MAX_NAME, required=False)
     email = forms.CharField(max_length=254, required=False, widget=forms.EmailInput)
     phone = forms.CharField(max_length=40, required=False, widget=forms.TelInput)
@@ -48,11 +49,28 @@ class PlayerForm(forms.Form):
         help_text="Shown in the search, to tell namesakes apart.",
     )
     nickname_only = forms.BooleanField(label="Show only the nickname in public", required=False)
+    first_name = forms.CharField(max_length=MAX_NAME, required=False)
+    last_name = forms.CharField(max_length=MAX_NAME, required=False)
+    country = forms.ChoiceField(choices=country_choices, required=False)
+    payment_handle = forms.CharField(
+        max_length=MAX_NAME,
+        required=False,
+        help_text="Where to send them money when settling up. It is on no public page.",
+        widget=forms.TextInput({"autocapitalize": "none", "spellcheck": "false"}),
+    )
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         for field in self.fields.values():
             field.show_hidden_initial = True
+
+    def clean(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        if given.get("name") == "":
+            given["name"] = f"{given.get('first_name', '')} {given.get('last_name', '')}".strip()
+            if not given["name"]:
+                self.add_error("name", self.fields["name"].error_messages["required"])
+        return given
 
     def changes(self) -> dict[str, Any]:
         """Only what was typed over, so that an old page does not undo another desk's edit."""

@@ -18,6 +18,7 @@ from tournaments.services.floor.levels import levels_of
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_plan import plan_of
 from tournaments.services.play.results import results_of
+from tournaments.web.imports.presenters.results_database import database_table
 
 Mode = Tournament.PayoutMode
 
@@ -26,7 +27,12 @@ def players_table(actor: Actor) -> Table:
     require(actor, Duty.DESK)
     headers = ["Name", "Nickname", "Email", "Phone", "Note", "Nickname only", "Player number"]
     fields = ["name", "nickname", "email", "phone", "note", "nickname_only", "pk"]
-    return Table("Players", headers, list(Player.objects.known().values_list(*fields)))
+    players = Player.objects.known()
+    more = ["first_name", "last_name", "country", "payment_handle"]
+    if players.exclude(**dict.fromkeys(more, "")).exists():
+        headers += ["First name", "Last name", "Country", "Payment handle"]
+        fields += more
+    return Table("Players", headers, list(players.values_list(*fields)))
 
 
 def _entries(event: Tournament) -> Table:
@@ -162,6 +168,12 @@ EXPORTS = {
         "Places and prizes under public names, with the event’s date, buy-in and field",
         Duty.VIEW,
         _results,
+    ),
+    "results-database": Export(
+        "For a results database",
+        "Each paid place with first and last name, country and prize, and the event’s terms",
+        Duty.DESK,
+        database_table,
     ),
     "ledger": Export("Ledger", "Every sale, refund and payment", Duty.DESK, _ledger),
 }

@@ -272,6 +272,7 @@ def exports_offered(
         for name, export in exports.EXPORTS.items()
         if event and export.duty in duties_of(request.user)
         if name != "percentages" or exports.has_percentages(event)
+        if name != "results-database" or event.is_over
     ]
     return [*offered, offer("All players", "Everyone, with contact details", "players-export")]
 

@@ -53,7 +53,7 @@ def _players(plan: PlayerPlan, misfits: dict[int, str], decisions: DecisionsForm
         chosen = match.row.row in decisions.choices and match.row.row not in misfits
         return {
             "match": match,
-            "adds": list(missing_details(match)),
+            "adds": [name.replace("_", " ") for name in missing_details(match)],
             "entered": match.player is not None and match.player.id in plan.entered,
             "options": _options(match, chosen=chosen),
         }
