@@ -5,6 +5,7 @@ who may read (GET) and who may write (any other method). Undo is walked on a reg
 """
 
 from tests.roles import ANYONE, DESK, DIRECTOR, FLOOR, NOBODY, SIGNED_IN, STAFF
+from tests.route_access_coming import COMING
 from tests.route_access_shared import FESTIVALS, SEASONS, THE_HOUSE, THE_ROOM
 
 
@@ -312,6 +313,7 @@ ACCESS = {
     **FESTIVALS,
     **THE_ROOM,
     **THE_HOUSE,
+    **COMING,
     # Imports and exports
     "event-files": DESK,
     "event-export": DESK,

@@ -18,6 +18,7 @@ from tests.seasons.leagues import import_sheet, make_season
 from tournaments.models import ExtraPrize, HouseStructure, Screen
 from tournaments.rules.payouts import PayoutPlan
 from tournaments.services.cash import payments
+from tournaments.services.coming import links
 from tournaments.services.entries import purchases, voids
 from tournaments.services.events import lifecycle
 from tournaments.services.floor import levels
@@ -79,7 +80,11 @@ def values(db):
     satellite, (winner, other) = in_play(2, seat_value=200, ticket_for=event)
     knock_out(satellite, other)
     weekly = make_event(starts_at=timezone.now())
+    reserved = event.reservations.create(flight=event.current_flight, player=winner.player, turn=1)
     ids = {
+        "reservation_id": reserved.pk,
+        "request_id": event.place_requests.create(flight=event.current_flight, name="Una").pk,
+        "link_key": links.make_link(None, winner.player).split("/")[2],
         "series_id": start_series(None, weekly, "FREQ=WEEKLY", 1).pk,
         "screen_id": Screen.objects.create(number=1).pk,
         "flight_id": event.current_flight.pk,

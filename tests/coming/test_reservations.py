@@ -94,7 +94,7 @@ def test_a_reserved_place_is_kept_from_walk_ins_until_the_start():
 
 
 def test_alternates_and_the_waiting_list_are_one_line():
-    event, (ada, bo, cy) = night("Ada Bo Cy", capacity=2)
+    event, (ada, bo, _) = night("Ada Bo Cy", capacity=2)
     (walk_in,) = enter(event, ["Wyn"])
     reservations.reserve(None, event, *people("Di"))
     waiting = roll.roll_of(event.current_flight).waiting

@@ -39,6 +39,7 @@ NOT_KEPT = {
         "planner planner-export calculator calculator-csv calculator-pdf "
         "api/v1/icm/ api/v1/planner/"
     ),
+    "they are one person's, under a rate limit": "personal personal-calendar ask-for-place",
     "there is nothing to build": "venue-logo help help-page help-picture api-reference",
 }
 

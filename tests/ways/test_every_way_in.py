@@ -16,7 +16,13 @@ from django.utils import timezone
 from rest_framework.authtoken.models import Token
 
 from tests.factories import make_event
-from tests.ways import scenarios_of_events, scenarios_of_money, scenarios_of_the_venue, world
+from tests.ways import (
+    scenarios_of_coming,
+    scenarios_of_events,
+    scenarios_of_money,
+    scenarios_of_the_venue,
+    world,
+)
 from tests.ways.ways_in import Command, Device
 from tournaments.models import AuditLine
 from tournaments.services.core import conversation
@@ -29,6 +35,7 @@ SCENARIOS = [
     *scenarios_of_events.SCENARIOS,
     *scenarios_of_money.SCENARIOS,
     *scenarios_of_the_venue.SCENARIOS,
+    *scenarios_of_coming.SCENARIOS,
 ]
 BACKUPS = scenarios_of_the_venue.BACKUPS
 PREVIEWS = scenarios_of_the_venue.PREVIEWS
@@ -42,7 +49,7 @@ NOT_COMPARED = {
     "Permission",
     "TokenProxy",
 }
-RANDOM_COLUMNS = {"public_key", "password", "key", "salt"}
+RANDOM_COLUMNS = {"public_key", "password", "key", "salt", "digest"}
 # These only make screens look again, and any change may raise them.
 COUNTERS = {"revision", "setup_revision"}
 STAFF_COLUMNS = {"actor_id", "cashier_id", "created_by_id"}
