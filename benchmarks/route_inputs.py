@@ -71,6 +71,8 @@ PARTS: dict[str, Values] = {
     "knocked-out-by/": lambda s: {"entry_id": s["entries"][-1]},
     "swap-with-winner/": lambda s: {"entry_id": s["entries"][1]},
     "entries/<entry_id>/void/": lambda s: {"entry_id": s["playing"][-2]},
+    "repeat/": lambda s: {"event_id": s["dated_event"]},
+    "series-change/": lambda s: {"event_id": s["changed_night"]},
     "erase/": lambda s: {"player_id": s["veteran"]},
     "exclusions/": lambda s: {"player_id": s["excluded"]},
     "backups/<name>": lambda s: {"name": s["backup"]},
@@ -83,6 +85,7 @@ PARTS: dict[str, Values] = {
 QUERIES: dict[str, Values] = {
     "takings/": year,
     "takings.<file_format>": year,
+    "<series_id>/move/": lambda s: {"date": s["series_date"]},
     "find/": lambda s: {"q": s["newcomers"][0].name},
     "merge/": lambda s: {"duplicate": s["newcomers"][0].pk},
 }
@@ -128,6 +131,12 @@ API_BODIES: dict[str, Values] = {
     "final/": {"top": 9, "base_stack": 10_000, "from_fund": "0"},
     "dues/": lambda s: {"player": s["player_id"]},
     "fund-payments/": lambda s: {"player": s["player_id"], "amount": "10"},
+    "v1/series/": lambda s: {"tournament": s["dated_event"], "rule": "FREQ=WEEKLY"},
+    "series/<series_id>/": {"weeks_ahead": 5},
+    "<series_id>/skip/": lambda s: {"date": s["series_date"]},
+    "<series_id>/restore/": lambda s: {"date": s["skipped_date"]},
+    "<series_id>/move/": lambda s: {"date": s["series_date"], "starts_at": "2069-01-01T19:00"},
+    "series-change/": {"later": True},
     "pass/": lambda s: newcomer(s) | REASON,
     "tournaments/": {"name": "Next night", "buy_in": "100", "starting_stack": 10_000},
     "tournaments/<event_id>/": {"name": "Another name"},
@@ -198,7 +207,10 @@ TYPING: dict[str, Values] = {
     "tables/break/": lambda s: {"table": s["tables"][-1]},
 }
 # Forms that no page shows until something else has been stored or typed.
-UNPROMPTED: dict[str, Values] = {"levels/shorten/": {"minutes": "10"}}
+UNPROMPTED: dict[str, Values] = {
+    "series-change/": {"later": "yes", "seen": "1"},
+    "levels/shorten/": {"minutes": "10"},
+}
 _NEVER_ALLOWED = r"admin/(tournaments|icm|auth)/\w+/(add|<object_id>/delete)/|admin/autocomplete/"
 
 

@@ -30,6 +30,10 @@ class Survey:
     slowing: dict[str, tuple[float, float]] = field(default_factory=dict)  # by path
 
 
+# The public site has a page for each night. `benchmarks.public_site` measures how it grows.
+WRITES_EVERY_NIGHT = r"\bsite(\.zip)?$"
+
+
 def survey(scale: int, only: str, plan: dict[Key, Cost] | None, with_visitors: bool) -> Survey:
     os.environ["FINALTABLE_URL"] = "http://127.0.0.1:8000"  # so that there are QR codes to draw
     with scratch_installation() as home:
@@ -87,7 +91,7 @@ def report(usual: Survey, large: Survey) -> list[str]:
             slowed = f"{first:>7.1f}{steady:>6.1f}"
             if steady > visitors.MOST_SLOWING or first > visitors.MOST_AT_FIRST:
                 misses.append(f"Slows a sale {first:.1f} times at first, then {steady:.1f}: {name}")
-        if big.queries > small.queries:
+        if big.queries > small.queries and not re.search(WRITES_EVERY_NIGHT, name):
             misses.append(f"Queries grow from {small.queries} to {big.queries}: {name}")
         print(
             f"{small.seconds * 1000:>7.0f}{big.seconds * 1000:>7.0f}"

@@ -4,6 +4,7 @@ At scale 1 it knows 500 players, and has a season of 52 nights with 100 members.
 100 entries, or 20 for those that only hold some rare state. Everything grows with the scale.
 """
 
+from datetime import timedelta
 from decimal import Decimal
 from io import BytesIO
 from itertools import product
@@ -12,6 +13,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.utils import timezone
 from PIL import Image
 from rest_framework.authtoken.models import Token
 
@@ -40,6 +42,7 @@ from tournaments.services.play.penalties import give_penalty
 from tournaments.services.players import exclusions
 from tournaments.services.seasons import finals, season_setup
 from tournaments.services.seasons.standings import keep_standings
+from tournaments.services.series import dates, series_setup
 
 # The parts of an address, and the values that a request needs, for one event at one stage.
 Scene = dict[str, Any]
@@ -254,6 +257,22 @@ class _Builder:
         nights.filter(player=regular).update(player=veteran)
         keep_standings([self.season.pk])
         return veteran.pk
+
+    def series(self) -> Scene:
+        """A weekly series with a skipped date and a changed night, and an event that has none."""
+        start = timezone.now() + timedelta(days=2)
+        first, single = (self.event(0, starts_at=start) for _ in range(2))
+        series = series_setup.start_series(None, first, "FREQ=WEEKLY")
+        _, second, third, _ = series.dates.values_list("date", flat=True)
+        dates.skip_date(None, series, third)
+        event_setup.update_event(None, first, {"capacity": 18})
+        return {
+            "series_id": series.pk,
+            "series_date": second.isoformat(),
+            "skipped_date": third.isoformat(),
+            "changed_night": first.pk,
+            "dated_event": single.pk,
+        }
 
     def house(self) -> Scene:
         """What belongs to no one event."""

@@ -20,6 +20,7 @@ from tests.ways import (
     scenarios_of_coming,
     scenarios_of_events,
     scenarios_of_money,
+    scenarios_of_series,
     scenarios_of_the_venue,
     world,
 )
@@ -34,6 +35,7 @@ from tournaments.web.core.middleware import kept_answers
 SCENARIOS = [
     *scenarios_of_events.SCENARIOS,
     *scenarios_of_money.SCENARIOS,
+    *scenarios_of_series.SCENARIOS,
     *scenarios_of_the_venue.SCENARIOS,
     *scenarios_of_coming.SCENARIOS,
 ]
