@@ -116,7 +116,7 @@ class EventForm(SettingsForm):
 
 def _uses(event: Tournament, key: str) -> bool:
     if key == "satellite":
-        return event.is_satellite
+        return event.is_satellite or bool(event.ticket_places)
     return any(getattr(event, n) for n in _marks_of(key))
 
 

@@ -46,7 +46,10 @@ FORMATS = {
         "bounty bounty_optional bounty_for_anyone progressive bounty_cash_percent "
         "mystery mystery_from mystery_on_day_two rebuy_bounty addon_bounty",
     ),
-    "satellite": ("Satellite", "seat_value milestone_chips ticket_for"),
+    "satellite": (
+        "Satellite or ticket prizes",
+        "seat_value milestone_chips ticket_for ticket_places",
+    ),
     "added": ("Freeroll or added money", "added_money"),
     "charity": ("Charity", "charity_name entry_charity rebuy_charity addon_charity charity_goal"),
     "staff": (
@@ -111,7 +114,8 @@ _HELP = {
     "bounty": "The part of each buy-in on the player’s head.",
     "bounty_optional": "They can still buy it while registration is open.",
     "bounty_for_anyone": "A winner who has no bounty of their own takes it all in cash.",
-    "seat_value": "The pool buys seats; the rest goes to the next place.",
+    "seat_value": "In a satellite the pool buys seats, and the rest goes to the next place.",
+    "ticket_places": "0 for a satellite. With 2, the top two win a ticket and the rest in cash.",
     "ticket_for": "An event that is run here. Its desk takes the tickets.",
     "mystery": "The bounties make a pool, and a knockout draws an envelope from it.",
     "milestone_chips": "For a milestone satellite. Empty to play down to the seats.",
@@ -320,6 +324,8 @@ class SettingsForm(ChangesForm):
             return set(FORM_SETTINGS) - ({"seats_per_table"} - self.edited())
         names = self.edited() & set(FORM_SETTINGS) - self.left_off
         names |= {price for price, (_, chips, *_) in EXTRAS.items() if chips in names}
+        if "ticket_places" in names:
+            names |= {"seat_value", "ticket_for"}  # With no such places, these make a satellite.
         if getattr(self.fields.get("buy_in"), "fee", None) is not None:
             names.add("fixed_fee")
         return names | {"currency"} if names & {*MONEY_SETTINGS, *MONEY_LISTS} else names
