@@ -9,7 +9,7 @@ from itertools import pairwise
 from tournaments.models import Flight, Tournament, Venue
 from tournaments.rules.money import format_money
 from tournaments.rules.parsing import decimal_mark
-from tournaments.rules.payouts import PayoutPlan, PayoutTable
+from tournaments.rules.payouts import PayoutPlan, PayoutTable, Tier
 from tournaments.rules.payouts.tiering import span, tiers
 from tournaments.rules.payouts.wording import Grid, has_cents
 from tournaments.rules.words import tr, tr_count
@@ -24,6 +24,7 @@ from tournaments.services.play.results import Result, results_of
 from tournaments.web.core.times import date_and_time
 from tournaments.web.flights.presenters import flight_rules
 from tournaments.web.payouts.presenters.house_rules import HouseRules, Pair, has_prize_money
+from tournaments.web.payouts.presenters.ticket_prizes import ticket_and_cash
 
 __all__ = [
     "buy_in_split",
@@ -42,6 +43,22 @@ class PrizeLine:
     percent: str  # of the pool, for each place
     jump: str  # over the next prize down
     total: str
+    as_ticket: str = ""  # such as "Ticket + $280", if a ticket is part of the prize
+
+    @property
+    def as_paid(self) -> str:
+        return self.as_ticket or self.prize
+
+
+@dataclass(frozen=True)
+class TicketsIn:
+    """How many of a table's top prizes include a ticket, and what one is worth."""
+
+    places: int
+    value: int
+
+
+NO_TICKETS = TicketsIn(0, 0)
 
 
 def format_share(amount: int, whole: int, locale: str) -> str:
@@ -50,14 +67,42 @@ def format_share(amount: int, whole: int, locale: str) -> str:
     return digits.replace(".", decimal_mark(locale)) + "%"
 
 
-def table_lines(prizes: Sequence[int], pool: int, currency: str, locale: str) -> list[PrizeLine]:
-    found = tiers(prizes)
+def tiers_with_tickets(prizes: Sequence[int], ticket_places: int) -> list[Tier]:
+    """Equal prizes share a tier, unless only some of them include a ticket."""
+    rest = [
+        Tier(tier.place_from + ticket_places, tier.place_to + ticket_places, tier.amount)
+        for tier in tiers(prizes[ticket_places:])
+    ]
+    return [*tiers(prizes[:ticket_places]), *rest]
+
+
+def tickets_in(event: Tournament, prizes: Sequence[int]) -> TicketsIn:
+    """A prize that is smaller than a ticket does not include one, until a director raises it."""
+    value = event.prize_ticket_value
+    places = sum(prize >= value for prize in prizes[: event.ticket_places]) if value else 0
+    return TicketsIn(places, value)
+
+
+def table_lines(
+    prizes: Sequence[int],
+    pool: int,
+    currency: str,
+    locale: str,
+    tickets: TicketsIn = NO_TICKETS,
+) -> list[PrizeLine]:
+    found = tiers_with_tickets(prizes, tickets.places)
     exact = has_cents([tier.amount for tier in found], currency)
 
     def money(amount: int) -> str:
         return format_money(amount, currency, locale, exact=exact)
 
-    jumps = [f"+{money(above.amount - below.amount)}" for above, below in pairwise(found)]
+    def as_ticket(tier: Tier) -> str:
+        if tier.place_to > tickets.places:
+            return ""
+        return ticket_and_cash(tier.amount - tickets.value, currency, locale)
+
+    rises = [above.amount - below.amount for above, below in pairwise(found)]
+    jumps = [f"+{money(rise)}" if rise else "" for rise in rises]
     return [
         PrizeLine(
             span(tier.place_from, tier.place_to),
@@ -65,16 +110,22 @@ def table_lines(prizes: Sequence[int], pool: int, currency: str, locale: str) ->
             format_share(tier.amount, pool, locale),
             jump,
             money(tier.amount * tier.places),
+            as_ticket(tier),
         )
         for tier, jump in zip(found, [*jumps, ""], strict=False)
     ]
 
 
 def lines_with_bags(
-    prizes: Sequence[int], pool: int, for_bags: int, currency: str, locale: str
+    prizes: Sequence[int],
+    pool: int,
+    for_bags: int,
+    currency: str,
+    locale: str,
+    tickets: TicketsIn = NO_TICKETS,
 ) -> list[PrizeLine]:
     """The table's lines, and one for all that surrendered bags win, so that it makes the pool."""
-    lines = table_lines(prizes, pool, currency, locale)
+    lines = table_lines(prizes, pool, currency, locale, tickets)
     if for_bags:
         amount, share = (
             format_money(for_bags, currency, locale),
@@ -86,7 +137,8 @@ def lines_with_bags(
 
 def lines_of(figures: Figures, table: PayoutTable) -> list[PrizeLine]:
     pool, currency = figures.pool.prize_pool, figures.tournament.currency
-    return lines_with_bags(table.prizes, pool, table.for_bags, currency, figures.locale)
+    tickets = tickets_in(figures.tournament, table.prizes)
+    return lines_with_bags(table.prizes, pool, table.for_bags, currency, figures.locale, tickets)
 
 
 def envelopes_left(figures: Figures) -> list[tuple[int, int]]:
@@ -192,4 +244,4 @@ def payouts_by_field(figures: Figures, venue: Venue, plan: PayoutPlan | None = N
 def pool_and_prize_rules(event: Tournament, venue: Venue) -> list[Pair]:
     """(label, sentence) for the rules that decide the prizes."""
     words = HouseRules(event, venue)
-    return [*words.pool(), words.paid()]
+    return [*words.pool(), words.paid(), *words.ticket_prizes()]

@@ -20,6 +20,7 @@ from tournaments.services.payouts.payout_projection import payout_rule
 from tournaments.web.core.labels import SALES
 from tournaments.web.core.times import time_of_day
 from tournaments.web.floor.stakes_words import game_rule
+from tournaments.web.payouts.presenters.ticket_prizes import ticket_rule
 
 Pair = tuple[str, str]
 
@@ -330,10 +331,15 @@ class HouseRules:
         label = tr("Satellite") if self.event.is_satellite else tr_as("places", "Paid")
         return label, payout_rule(self.event, plan_of(self.event), self.venue.locale)
 
+    def ticket_prizes(self) -> Iterator[Pair]:
+        if rule := ticket_rule(self.event, self.venue.locale):
+            yield tr("Tickets"), rule
+
     def prizes(self) -> Iterator[Pair]:
         event = self.event
         if has_prize_money(event):
             yield self.paid()
+        yield from self.ticket_prizes()
         if event.is_satellite and (target := event.ticket_for):
             # Players read this, so it must not name an event that is not published.
             named = tr("Each seat is a numbered ticket for {event}.", event=target)

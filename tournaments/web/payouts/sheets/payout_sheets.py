@@ -16,6 +16,7 @@ from tournaments.rules.words import labelled, tr, tr_count
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_projection import PROJECTED_COLUMNS, milestone_rule
 from tournaments.services.play.results import Result, results_of
+from tournaments.services.play.ticket_prizes import shortfall_of
 from tournaments.web.core.times import date_and_time
 from tournaments.web.payouts.presenters import planner_report
 from tournaments.web.payouts.presenters.event_details import (
@@ -28,6 +29,7 @@ from tournaments.web.payouts.presenters.event_details import (
     payouts_by_field,
     pool_and_prize_rules,
 )
+from tournaments.web.payouts.presenters.ticket_prizes import ticket_and_cash, ticket_rule
 
 GRID_COLUMNS = 14
 PORTRAIT_COLUMNS = 6
@@ -52,6 +54,13 @@ def add_lines(
         for at, one in enumerate(lines)
     ]
     sums = [tr("Total"), total, ""] if brief else [tr("Total"), "", "", "", total]
+    if any(one.as_ticket for one in lines):
+        columns.insert(2, Column(tr("Paid as"), 1.6, "right"))
+        sums.insert(2, "")
+        rows = [
+            Row([*row.cells[:2], one.as_ticket or tr("Cash"), *row.cells[2:]], bold=row.bold)
+            for row, one in zip(rows, lines, strict=True)
+        ]
     blocks.table(columns, [*rows, Row(sums, bold=True, shade=TINT)], pad=pad)
 
 
@@ -147,6 +156,10 @@ def _fixed_payouts(figures: Figures, venue: Venue, letterhead: Letterhead, link:
         )
     if figures.tournament.is_milestone:
         document.paragraph(milestone_rule(figures.tournament, figures.locale))
+    if rule := ticket_rule(figures.tournament, figures.locale):
+        document.paragraph(rule)
+    if shortfall_of(figures):
+        document.paragraph(tr("A prize is smaller than its ticket. The director will settle that."))
     _note_unassigned(document, figures)
     document.space(3)
     add_prizes(document, figures, pad=pad)
@@ -204,7 +217,7 @@ def results_sheet(flight: Flight, venue: Venue, letterhead: Letterhead, link: st
         return format_money(amount, event.currency, venue.locale, exact=exact) if amount else ""
 
     rows = [
-        Row([_place(one), _name(one), *map(money, won)], bold=one.place == 1)
+        Row([_place(one), _name(one, figures), *map(money, won)], bold=one.place == 1)
         for one, *won in zip(results, *amounts.values(), strict=True)
     ]
     sums = Row([tr("Total"), "", *(money(sum(won)) for won in amounts.values())], True, TINT)
@@ -270,9 +283,12 @@ def _place(result: Result) -> str:
     return tr("{place} (tie)", place=result.place) if result.tied else str(result.place)
 
 
-def _name(result: Result) -> str:
+def _name(result: Result, figures: Figures) -> str:
     name = result.entry.player.public_name + " *" * result.in_deal
     name += f" ({tr('surrendered bag')})" * (result.entry.status == Entry.Status.SURRENDERED)
+    if result.ticket:
+        cash = result.prize - result.ticket
+        name += f"\n{ticket_and_cash(cash, figures.tournament.currency, figures.locale)}"
     wins = tr("Also wins") if result.prize else tr("Wins")
     return "\n".join([name, *(labelled(wins, extra) for extra in result.extras)])
 
