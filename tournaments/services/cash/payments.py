@@ -55,11 +55,13 @@ def pay(
     *,
     amount: int | None = None,
     shown: int | None = None,
+    shown_in_money: int | None = None,
 ) -> list[Payment]:
     """Pays all that is due to this entry's player, or `amount` of it, on one slip, prize first.
 
     `shown` is what the cashier's page said was due. A satellite's seat is handed over whole. A
     ticket that is part of the prize goes on the slip too, unless an `amount` is given.
+    `shown_in_money` is what the page said was due beside that ticket.
     """
     check_method(method, PAYOUT_METHODS)
     with changing(actor, entry.tournament, PAY) as change:
@@ -70,6 +72,7 @@ def pay(
             waiting = winnings.prize > winnings.paid_as(Kind.PRIZE) and prize_refusal(figures)
             raise waiting or RuleError("nothing_due", f"Nothing is due to {entry.player}.")
         _refuse_if_stale(figures, shown, winnings.due, f"is due to {entry.player}")
+        _refuse_if_stale(figures, shown_in_money, winnings.cash_due, "is due in money")
         slip = _write_slip(change, figures, winnings, method, amount, incoming=False)
         _log(change, PAY, f"Paid {mention(entry.player_id)} {_in_words(figures, slip)}", slip)
         _say_what_follows_a_seat(change, entry, slip[-1])

@@ -114,6 +114,11 @@ class Winnings:
         return self._balance.overpaid
 
     @property
+    def seat_word(self) -> str:
+        """What the desk calls it: a satellite gives seats, and a prize includes a ticket."""
+        return "ticket" if self.by_ticket_places else "seat"
+
+    @property
     def gets_ticket_and_cash(self) -> bool:
         """Whether a whole ticket is due, which one slip can hand over with the rest."""
         return self.by_ticket_places and 0 < self.seat_to_give <= self.balance(Kind.PRIZE)

@@ -41,6 +41,10 @@ class NetPaymentForm(MethodForm):
     shown = ShownField()
 
 
+class PayingForm(PaymentForm):
+    shown_in_money = ShownField(required=False)
+
+
 class CorrectionForm(ActionForm):
     method = forms.CharField(required=False)
     was = forms.CharField(required=False)

@@ -104,6 +104,8 @@ def _note_on(one: Winnings, money: Callable[[int], str]) -> str:
     notes = []
     if one.bag_prize and one.prizes_fixed:
         notes.append(tr("with {amount} for a surrendered bag", amount=money(one.bag_prize)))
+    if one.ticket_prize and one.prizes_fixed:
+        notes.append(tr("with a {value} ticket", value=money(one.ticket_prize)))
     if one.envelopes_to_draw:
         notes.append(tr("envelopes still to draw: {count}", count=one.envelopes_to_draw))
     return "; ".join(notes)

@@ -24,6 +24,7 @@ from tournaments.web.cash.forms import (
     CorrectionForm,
     DonationForm,
     NetPaymentForm,
+    PayingForm,
     PaymentForm,
     SellingForm,
 )
@@ -55,7 +56,9 @@ def desk_context(request: HttpRequest, event: Tournament) -> dict[str, Any]:
         named = event.entries.filter(name_matches(typed, "player__folded"))
         ids = set(named.values_list("player", flat=True))
         shown = [one for one in shown if one.entry.player_id in ids]
-    shown.sort(key=lambda one: (not one.overpaid, not one.due, one.place is None))
+    shown.sort(
+        key=lambda one: (not (one.overpaid or one.seat_to_return), not one.due, one.place is None)
+    )
     latest = event.history.filter(kind__in=_DESK_KINDS).select_related("actor")[:_LATEST]
     owed, page = list(debts), Paginator(shown, PAGE).get_page(asked["page"])
     positions = netting.positions_from(everyone, owed)
@@ -117,8 +120,8 @@ def pay(request: HttpRequest, event: Tournament, entry_id: int) -> str:
     if "net" in request.POST:
         netting.pay_net(request.user, entry, **NetPaymentForm(request.POST).read())
         return f"Set what {entry.player} owed against their winnings."
-    slip = payments.pay(request.user, entry, **PaymentForm(event.currency, request.POST).read())
-    verb = "Gave" if slip[0].method == TICKET else "Paid"
+    slip = payments.pay(request.user, entry, **PayingForm(event.currency, request.POST).read())
+    verb = "Gave" if slip[-1].method == TICKET else "Paid"
     return f"{verb} {entry.player} {_what(event, slip)}. Slip {slip[0].number} is ready to sign."
 
 
@@ -130,8 +133,12 @@ def take_back(request: HttpRequest, event: Tournament, entry_id: int) -> str:
 
 
 def _what(event: Tournament, slip: list[Payment]) -> str:
-    total = Figures(event).money(sum(payment.amount for payment in slip))
-    return f"the seat ({total})" if slip[0].method == TICKET else total
+    money, parts = Figures(event).money, []
+    if seat := sum(payment.amount for payment in slip if payment.method == TICKET):
+        parts.append(f"the {'ticket' if event.prize_ticket_value else 'seat'} ({money(seat)})")
+    if rest := sum(payment.amount for payment in slip if payment.method != TICKET):
+        parts.append(money(rest))
+    return " and ".join(parts)
 
 
 @event_page(Duty.VIEW)
