@@ -8,7 +8,6 @@ from tournaments.rules.blinds import BlindLevel
 from tournaments.rules.clock import closing_row, last_row
 from tournaments.rules.money import format_count
 from tournaments.rules.names import ordinal
-from tournaments.rules.payouts.tiering import tiers
 from tournaments.rules.words import later, tr, tr_count
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.shown import clock_token
@@ -18,7 +17,7 @@ from tournaments.services.floor.clock import read_clock
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.agreements import deal_prizes, left_to_play_for
 from tournaments.services.play.hand_order import last_eliminations
-from tournaments.services.play.results import places_in_flight, results_of
+from tournaments.services.play.results import Result, places_in_flight, results_of
 from tournaments.web.core.times import date_and_time
 from tournaments.web.floor.presenters import level_rows
 from tournaments.web.payouts.presenters.event_details import (
@@ -26,7 +25,10 @@ from tournaments.web.payouts.presenters.event_details import (
     envelopes_left,
     payout_status,
     table_lines,
+    tickets_in,
+    tiers_with_tickets,
 )
+from tournaments.web.payouts.presenters.ticket_prizes import ticket_and_cash, ticket_headline
 
 _WINNERS_SHOWN = 18
 
@@ -128,7 +130,8 @@ def full_state(flight: Flight) -> dict[str, Any]:
     figures = Figures(event, flight)
     field, locale = figures.flight_field, figures.locale
     prizes = figures.table.prizes
-    lines = table_lines(prizes, figures.pool.prize_pool, event.currency, locale)
+    tickets = tickets_in(event, prizes)
+    lines = table_lines(prizes, figures.pool.prize_pool, event.currency, locale, tickets)
     to_play_for = None if event.registration_open else left_to_play_for(figures)
     deal = [] if to_play_for is None else _deal(figures)
     jump_label, jump = _pay_jump(figures)
@@ -141,10 +144,11 @@ def full_state(flight: Flight) -> dict[str, Any]:
     average = figures.average_stack or event.starting_stack
     # With no prize money, what was donated takes its place.
     donated = [] if lines else [[ordinal(e.place), e.description] for e in event.extra_prizes.all()]
-    listed = [[line.places, line.prize] for line in lines] or donated
+    listed = [[line.places, line.as_paid] for line in lines] or donated
     winners = _winners(figures) if event.is_over else []
-    still_to_win = tiers(
-        prizes[: None if event.registration_open or event.places_pending else figures.next_place]
+    still_to_win = tiers_with_tickets(
+        prizes[: None if event.registration_open or event.places_pending else figures.next_place],
+        tickets.places,
     )
     return clock_state(flight) | {
         # A phone fetches the rest of its page again when these change.
@@ -175,6 +179,7 @@ def full_state(flight: Flight) -> dict[str, Any]:
             "results_label": tr("Cancelled") if event.cancelled else tr("Results"),
             **_charity(figures),
             "has_prizes": bool(listed) and not event.is_over,
+            "tickets": ticket_headline(event, locale),
             "jump_label": jump_label,
             "jump": jump,
             "winner": ", ".join(name for place, name, _ in winners if place == ordinal(1)),
@@ -274,13 +279,20 @@ def _last_out(figures: Figures) -> str:
     return f"{name}, {ordinal(place)}" if place else name
 
 
+def _as_won(figures: Figures, result: Result) -> str:
+    if result.ticket:
+        cash = result.prize - result.ticket
+        return ticket_and_cash(cash, figures.tournament.currency, figures.locale)
+    return figures.money(result.prize) if result.prize else ", ".join(result.extras)
+
+
 def _winners(figures: Figures) -> list[list[str]]:
     results = results_of(figures.tournament, best=_WINNERS_SHOWN)
     return [
         [
             ordinal(result.place),
             result.entry.player.public_name,
-            figures.money(result.prize) if result.prize else ", ".join(result.extras),
+            _as_won(figures, result),
         ]
         for result in results
         if result.place and (result.prize or result.extras or result.place == 1)

@@ -25,6 +25,7 @@ from tournaments.web.flights.presenters import chip_counts
 from tournaments.web.floor.presenters import schedule_rows
 from tournaments.web.payouts.presenters import event_details
 from tournaments.web.payouts.presenters.house_rules import draws_begin
+from tournaments.web.payouts.presenters.ticket_prizes import ticket_headline
 from tournaments.web.room.poll_cache import PollCache, snapshots
 from tournaments.web.room.presenters.screen_state import sheet_revision
 
@@ -46,6 +47,7 @@ class Listed:
     in_deal: bool = False
     bounties: int = 0
     extras: tuple[str, ...] = ()
+    ticket: int = 0  # the part of the prize that is a ticket
     surrendered: bool = False
 
 
@@ -105,6 +107,7 @@ def placed_rows(showing: Showing) -> list[Listed]:
             in_deal=result.in_deal,
             bounties=result.bounties,
             extras=result.extras,
+            ticket=result.ticket,
             surrendered=result.entry.status == Entry.Status.SURRENDERED,
         )
         for result in results_of(showing.event)
@@ -133,6 +136,7 @@ def sheet_context(showing: Showing) -> dict[str, Any]:
         "showing": showing,
         "levels": schedule_rows(levels_of(event), figures.locale, event.game),
         "lines": event_details.lines_of(figures, figures.table),
+        "tickets": ticket_headline(event, figures.locale),
         "grid": None if event.started_at else event_details.payouts_by_field(figures, venue),
         "status": event_details.payout_status(figures, venue),
         "has_prize_money": event_details.has_prize_money(event),
