@@ -315,6 +315,7 @@ class _Builder:
             "finalist": final.entries.earliest("pk").pk,
             "season_id": self.season.pk,
             "season_key": self.season.public_key,
+            **self.series(),
             "past_season": old.pk,
             "imported_night": batch.nights.get().pk,
             "night_id": self.season.nights.last().pk,
