@@ -176,6 +176,7 @@ ACCESS = {
     "api/v1/tournaments/<event_id>/clock/previous/": FLOOR,
     "api/v1/tournaments/<event_id>/clock/add-time/": FLOOR,
     "api/v1/tournaments/<event_id>/clock/hand-for-hand/": FLOOR,
+    "api/v1/tournaments/<event_id>/clock/next-game/": FLOOR,
     "api/v1/tournaments/<event_id>/clock/next-hand/": FLOOR,
     "api/v1/tournaments/<event_id>/clock/message/": FLOOR,
     "api/v1/tournaments/<event_id>/levels/": (STAFF, DIRECTOR),

@@ -41,9 +41,7 @@ def chip_set_for(event: Tournament, venue: Venue) -> list[int]:
 def first_bets(levels: Sequence[BlindLevel]) -> int:
     """The largest amount that divides every bet before the first colour-up."""
     early = takewhile(lambda level: not level.colour_up, levels)
-    return gcd(
-        *(bet for level in early for bet in (level.small_blind, level.big_blind, level.ante))
-    )
+    return gcd(*(bet for level in early for bet in level.amounts))
 
 
 def last_colour_up(levels: Sequence[BlindLevel], total_chips: int) -> int:

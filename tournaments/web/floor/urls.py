@@ -24,6 +24,7 @@ _api_clock = [
             clock.HandForHandSerializer,
         ),
     ),
+    path("next-game/", button("Step to the next game of a mix", clock_buttons.next_game)),
     path("next-hand/", button("Finish a hand of hand-for-hand", clock_buttons.next_hand)),
     path(
         "message/",

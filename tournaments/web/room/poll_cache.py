@@ -148,7 +148,8 @@ def _for_tv(showing: Showing) -> Snapshot:
         state = snapshots.get(showing).state | clock_snapshots.get(showing).state
     else:
         state = full_state(showing.flight)
-    return Snapshot.of(state | tv_state(showing.flight, state["field"], showing.path))
+    turn = state["clock"]["turn"]
+    return Snapshot.of(state | tv_state(showing.flight, state["field"], showing.path, turn))
 
 
 snapshots = PollCache(lambda on: Snapshot.of(full_state(on.flight)), _phones_grace, worded=True)

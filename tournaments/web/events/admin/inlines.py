@@ -114,6 +114,12 @@ class LevelForm(UncheckedForm):
     big_blind = ChipsField(required=False, empty_value=0)
     ante = ChipsField(required=False, empty_value=0)
     colour_up = ChipsField(required=False, empty_value=0)
+    bring_in = ChipsField(label="Bring-in", required=False, empty_value=0)
+    small_bet = ChipsField(required=False, empty_value=0)
+    big_bet = ChipsField(required=False, empty_value=0)
+    no_limit_small_blind = ChipsField(label="No-limit small blind", required=False, empty_value=0)
+    no_limit_big_blind = ChipsField(label="No-limit big blind", required=False, empty_value=0)
+    no_limit_ante = ChipsField(label="No-limit ante", required=False, empty_value=0)
 
 
 class LevelInline(RowsInline):
