@@ -12,7 +12,9 @@ from django.utils import timezone
 
 from tournaments.models import Clock, ExtraPrize, Knockout, Price, Season, Tournament, Venue
 from tournaments.models.prices import PRICE_SETTINGS
+from tournaments.rules.blinds import game_warnings
 from tournaments.rules.errors import RuleError, invalid
+from tournaments.rules.games import GAME_PRESETS
 from tournaments.rules.limits import MAX_NAME, MAX_REASON
 from tournaments.rules.money import check_currency, major_unit, to_major, to_minor
 from tournaments.rules.names import clean_reason, counted, next_name
@@ -71,6 +73,8 @@ def create_event(actor: Actor, *, preset: str = "standard", **settings: Any) -> 
     usual = stored_value("season", settings.get("season")) or venue
     currency = check_currency(settings.pop("currency", None) or usual.currency)
     defaults = {"rounding_unit": major_unit(currency), "notes": venue.house_notes}
+    if preset in GAME_PRESETS:
+        settings.setdefault("game", GAME_PRESETS[preset])
     settings = defaults | with_implied(Tournament(), settings)
     prices = {name: settings.pop(name) for name in PRICE_SETTINGS if name in settings}
     event = Tournament(currency=currency, **settings)
@@ -170,6 +174,8 @@ def update_event(
             after = {name: getattr(tournament, name) for name in before}
             undo = json.loads(json.dumps({"before": before, "after": after}, default=_as_json))
             change.log(CHANGE_SETTINGS, f"Changed: {labels}", reason=reason, undo=undo)
+        if "game" in before:
+            conversation.warn(*game_warnings(levels_of(tournament), tournament.game))
         if before.keys() & {"rebuy_sizes", "addon_sizes", "max_rebuys", "max_addons", "max_extras"}:
             conversation.warn(*prices_out_of_reach(tournament))
         return _stranded_tickets(tournament, before)
