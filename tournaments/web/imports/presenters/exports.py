@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from django.db.models import Count, Sum
@@ -9,7 +10,8 @@ from django.utils.timezone import localdate, localtime
 
 from tournaments.files.writing import Table, Value
 from tournaments.models import Player, Purchase, Tournament
-from tournaments.rules.blinds import level_numbers
+from tournaments.rules.blinds import GAME_FIELDS, level_numbers
+from tournaments.rules.games import USUAL_GAME
 from tournaments.rules.money import to_major
 from tournaments.rules.payouts import tiers
 from tournaments.services.cash.ledger import ledger_of
@@ -66,16 +68,36 @@ def _entries(event: Tournament) -> Table:
     return Table("Entries", headers, rows)
 
 
+_GAME_HEADERS = {
+    "game": "Game",
+    "betting": "Betting",
+    "ante_from": "Ante from",
+    "bring_in": "Bring-in",
+    "small_bet": "Small bet",
+    "big_bet": "Big bet",
+    "no_limit_small_blind": "No-limit small blind",
+    "no_limit_big_blind": "No-limit big blind",
+    "no_limit_ante": "No-limit ante",
+}
+
+
 def _levels(event: Tournament) -> Table:
     levels = levels_of(event)
     headers = ["Kind", "Level", "Small blind", "Big blind", "Ante", "Minutes", "Colour up", "Note"]
+    # A structure of plain no-limit hold'em has none of these columns.
+    of_game = event.game not in ("", USUAL_GAME) or any(
+        getattr(level, name) for level in levels for name in GAME_FIELDS
+    )
+    more = _GAME_HEADERS if of_game else {}
     rows: list[list[Value]] = []
     for level, number in zip(levels, level_numbers(levels), strict=True):
         play: list[Value] = ["Level", number, level.small_blind, level.big_blind, level.ante]
         if level.is_break:
             play = ["Break", None, None, None, None]
-        rows.append([*play, level.minutes, level.colour_up or None, level.note])
-    return Table("Levels", headers, rows)
+        named = level if level.is_break else replace(level, game=level.game or event.game)
+        games = [getattr(named, name) or None for name in more]
+        rows.append([*play, level.minutes, level.colour_up or None, level.note, *games])
+    return Table("Levels", [*headers, *more.values()], rows)
 
 
 def _payouts(event: Tournament) -> Table:
