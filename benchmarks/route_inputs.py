@@ -97,6 +97,7 @@ API_BODIES: dict[str, Values] = {
     "blind-structures/generate/": {"players": 100, "stack": 20_000, "minutes": 300},
     "chip-plan/": {"chips": [{"value": 25, "count": 9_000}], "players": 10, "stack": 5_000},
     "chip-case/": {"chips": [{"value": 25, "count": 900}]},
+    "/qualify/": {"chips": 50_000},
     "forfeit/": {"chips": 5_000, **REASON},
     "disqualify/": {"chips": 5_000, **REASON},
     "knocked-out-by/": lambda s: {"by": s["entries"][1:2]},

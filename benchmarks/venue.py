@@ -37,7 +37,7 @@ from tournaments.services.imports import history_import
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_plan import plan_to_json
-from tournaments.services.play import corrections, eliminations, stacks
+from tournaments.services.play import corrections, eliminations, milestones, stacks
 from tournaments.services.play.penalties import give_penalty
 from tournaments.services.players import exclusions
 from tournaments.services.seasons import finals, season_setup
@@ -238,7 +238,11 @@ class _Builder:
         uneven = self.play(self.event(27 * self.scale), 27 * self.scale)
         for entry in uneven.entries.filter(table=uneven.entries.first().table)[:3]:
             eliminations.eliminate(None, uneven, [eliminations.Out(entry.pk)])
+        milestone = self.event(self.small, seat_value=500_00, milestone_chips=50_000)
+        self.play(milestone, self.small // 2)
+        milestones.qualify(None, milestone.entries.active().last(), 50_000)
         return {
+            "milestone": self.scene(milestone),
             "uneven": self.scene(uneven),
             "seatless": self.scene(seatless),
             "mystery": self.scene(self.play(mystery, self.small // 2)),

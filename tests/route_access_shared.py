@@ -84,7 +84,7 @@ FESTIVALS = {
         for side in ("", "admin:")
         for who, names in [
             (STAFF, "flights envelopes room"),
-            (FLOOR, "next-day bags pot-winners swap-winner"),
+            (FLOOR, "next-day bags pot-winners qualify swap-winner"),
             (DESK, "tickets ticket exclusions takings"),
             (DIRECTOR, "add-flight flight-settings remove-flight type-envelopes change-ticket"),
             (DIRECTOR, "lift-exclusion player-exclusions"),

@@ -66,6 +66,8 @@ FORMATS = {
         "capacity": 5,
     },
     "progressive": {"bounty": "33.33", "progressive": True, "surrendered_take_no_place": True},
+    "every bag paid": {"pay_every_bag": True},
+    "surrendered bags paid": {"pay_every_bag": True, "surrendered_bag_prize": "50.01"},
 }
 # How often each action is tried. `move_on` does whatever the festival needs next.
 ACTIONS = {
@@ -280,6 +282,13 @@ class Festival:
         if event.is_over:
             assert sum(row.prize for row in results) == figures.pool.prize_pool
             assert sum(row.prize for row in event.night.results.all()) == figures.pool.prize_pool
+        if not (event.registration_open or event.agreements.in_force().exists()):
+            assert figures.table.prizes == figures.planned_table.prizes
+        if event.pay_every_bag and event.current_day > 1:
+            bags = Bag.objects.filter(flight__tournament=event, flight__day=1)
+            unplaced = self.having("surrendered").count() if event.surrendered_bag_prize else 0
+            assert len(figures.table.prizes) == bags.count() - unplaced
+            assert figures.table.for_bags == unplaced * event.surrendered_bag_prize
         if event.envelopes_sealed:
             assert sum(one.amount for one in event.envelopes.all()) == figures.pool.bounties
         seated = Entry.objects.filter(tournament__status="running").exclude(table=None)
@@ -293,6 +302,7 @@ def test_any_run_of_a_festival_keeps_the_books_and_the_chips_whole(name, monkeyp
     # Runs in which everything was refused would prove nothing.
     needed = {"register", "void", "bag", "settle", "ticket", "fund", "undo", "day 2", "finished"}
     needed |= {"draw"} if "mystery" in name else set()
+    needed |= {"surrendered"} if "paid" in name else set()
     for seed in range(RUNS + 20):
         rng = Random(f"{name} {seed}")
         monkeypatch.setattr(seating_room, "rng", rng)
@@ -308,6 +318,7 @@ def test_any_run_of_a_festival_keeps_the_books_and_the_chips_whole(name, monkeyp
                 if run.attempt(action):
                     print(seed, action, AuditLine.objects.first().summary)  # Shown on a failure.
                     done.update([action, run.main.status, f"day {run.main.current_day}"])
+                    done.update(run.main.entries.values_list("status", flat=True))
                     run.money_balances()
                     run.chips_are_conserved()
                     run.places_are_whole()

@@ -34,18 +34,20 @@ from tournaments.services.play import (
     corrections,
     early_finish,
     eliminations,
+    milestones,
     penalties,
     rebuys,
     stacks,
 )
 from tournaments.services.play.agreements import left_to_play_for
-from tournaments.services.play.results import placings_of, results_of
+from tournaments.services.play.results import placings_of, prizes_by_player, results_of
 
 FORMATS = {
     "re-entry": {"fixed_fee": "9.99", "rake_percent": Decimal("3.3"), "guarantee": 700},
     "fixed bounty": {"bounty": "25.01", "guarantee": 500},
     "progressive": {"bounty": "33.33", "progressive": True, "bounty_cash_percent": Decimal(45)},
     "satellite": {"payout_mode": "satellite", "seat_value": 270, "bounty": 5},
+    "milestone": {"seat_value": 170, "milestone_chips": 12_000, "bounty": 5, "progressive": True},
     "freeroll": {"buy_in": 0, "added_money": "333.33", "capacity": 5},
     "charity": {
         "entry_charity": 50,
@@ -224,11 +226,22 @@ class Run:
         out = [eliminations.Out(pk, self.rng.randint(1, 2), by) for pk in playing[:count]]
         eliminations.eliminate(None, self.event, out)
 
+    @transaction.atomic
+    def qualify(self):
+        if self.event.registration_open:
+            registration_window.close_registration(None, self.event)
+        playing = [entry.pk for entry in self.having("active")]
+        self.rng.shuffle(playing)
+        reached = [(pk, self.one([12_000, 13_000])) for pk in playing[: self.one([1, 1, 2])]]
+        before = Figures(self.event).chips_in_play
+        milestones.qualify_together(None, self.event, reached)
+        assert Figures(self.event).chips_in_play == before - sum(chips for _, chips in reached)
+
     def forfeit(self):
         eliminations.remove(None, self.one(self.having("active")), "forfeit")
 
     def restore(self):
-        corrections.restore(None, self.one(self.having("out")))
+        corrections.restore(None, self.one([*self.having("out"), *self.having("qualified")]))
 
     def reorder(self):
         out = self.having("out")
@@ -368,6 +381,12 @@ class Run:
         quick = {pk: (p.place, p.prize) for pk, p in placings_of(figures, some).items()}
         assert quick == {entry.pk: placed[entry.pk] for entry in some if entry.pk in placed}
 
+        qualifiers = [row for row in results if row.entry.status == "qualified"]
+        assert results[: len(qualifiers)] == qualifiers
+        assert not (qualifiers and event.registration_open)
+        won = prizes_by_player(figures)
+        assert all(won.get(row.entry.player_id, 0) == row.prize for row in results)
+
         awarded, left = sum(row.prize for row in results), left_to_play_for(figures)
         if event.is_over and players:
             assert all(row.place for row in results)
@@ -383,7 +402,9 @@ def test_any_run_of_actions_keeps_the_books_whole(name, monkeypatch):
     done = Counter()
     # Runs in which everything was refused would prove nothing.
     needed = {"sell", "void", "eliminate", "undo", "hands", "settings", "deal", "finished"}
-    needed |= set() if name == "satellite" else {"save"}
+    needed |= set() if "seat_value" in FORMATS[name] else {"save"}
+    needed |= {"qualify"} if name == "milestone" else set()
+    late = ACTIONS | {"qualify": 8} if name == "milestone" else ACTIONS
     needed |= {"rebuy_back_in"} if "rebuy_bounty" in FORMATS[name] else set()
     needed |= {"late_bounty", "penalty", "decline"} if "bounty_optional" in FORMATS[name] else set()
     for seed in range(RUNS + 20):
@@ -392,7 +413,7 @@ def test_any_run_of_actions_keeps_the_books_whole(name, monkeypatch):
         run = Run(FORMATS[name], rng)
         # Deals and saves shut the desk, so they wait until it has done some business.
         early = {action: weight for action, weight in ACTIONS.items() if action not in LATE}
-        for weights in [early] * 15 + [ACTIONS] * 30:
+        for weights in [early] * 15 + [late] * 30:
             missing = needed - done.keys()
             if seed >= RUNS and not missing:
                 return

@@ -99,6 +99,9 @@ def _in_play(rows, add, names):
     mystery, entries = in_play(names("Zeal", 4), name="Mystery", **terms)
     add("mystery", mystery, entries)
 
+    terms = {"seat_value": 200, "milestone_chips": 20_000}
+    add("milestone", *in_play(names("Umber", 4), name="Milestone", **terms))
+
 
 def _count(event, entries, *chips):
     stacks.record_stacks(None, event, zip([entry.pk for entry in entries], chips, strict=False))

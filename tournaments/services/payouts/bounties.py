@@ -134,8 +134,10 @@ def _pots(event: Tournament, bought: list[Any]) -> list[Pot]:
     pots = _rebought(bought)
     for (out, kind, revision), rows in groupby(_knockouts(event), itemgetter(0, 1, 2)):
         by = [row[3] for row in rows if row[3]]
+        # Nobody knocks out a player who qualifies, so they keep their own head.
+        is_forfeited = kind in {Elimination.Kind.FORFEIT, Elimination.Kind.DISQUALIFIED}
         # An elimination from release 1.1.0 has no revision, and came before any rebuy's bounty.
-        pots.append(Pot(out, by if kind == Elimination.Kind.KNOCKOUT else None, revision or 1))
+        pots.append(Pot(out, None if is_forfeited else by, revision or 1))
     return sorted(pots, key=lambda pot: pot.moment)
 
 

@@ -1,0 +1,117 @@
+"""Flights in the money: `pay_every_bag` and `surrendered_bag_prize`."""
+
+from datetime import timedelta
+from decimal import Decimal
+
+import pytest
+from django.utils import timezone
+
+from tests.factories import knock_out, make_event, refused, undo_last
+from tests.flights.festivals import add_flights, bag_all, day_two, down_to, play
+from tournaments.models import Venue
+from tournaments.services.cash import payments
+from tournaments.services.cash.report import report_of
+from tournaments.services.cash.takings import gaming_day, takings_of
+from tournaments.services.cash.winnings import balances_of, winnings_of
+from tournaments.services.events import event_setup
+from tournaments.services.payouts import prize_table
+from tournaments.services.payouts.figures import Figures
+from tournaments.services.play.results import results_of
+
+pytestmark = pytest.mark.django_db
+
+
+def bagged(**settings):
+    """Two flights of 6 at 25%, so 2 bags each, and a pool of 1,200. One player has two bags."""
+    event = make_event(**settings)
+    one, two = add_flights(event, advance_percent=Decimal(25))
+    first = play(one, 6)
+    down_to(event, first, 2)
+    bag_all(one, first, 40_000, 20_000)
+    second = play(two, 5, first[0].player)
+    down_to(event, second, 2)
+    bag_all(two, second, 25_000, 35_000)
+    event.refresh_from_db()
+    return event, first, second
+
+
+def assert_balanced(event):
+    today = gaming_day(timezone.now(), Venue())
+    (books,) = takings_of(None, today - timedelta(1), today).books
+    assert (report_of(event).difference, books.difference) == (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("settings", "places"),
+    [
+        ({}, 4),  # A quarter of all 12 entries would be 3.
+        ({"paid_places": 9}, 4),
+        ({"surrendered_take_no_place": True}, 3),
+        ({"surrendered_bag_prize": 150}, 3),
+    ],
+)
+def test_the_places_paid_are_the_bags_however_each_flight_rounded(settings, places):
+    event, first, second = bagged(pay_every_bag=True, **settings)
+    assert len(Figures(event).table.prizes) == places
+    assert_balanced(event)
+    day_two(event)
+    knock_out(event, first[1], second[1])
+    results = results_of(event)
+    assert [row.place for row in results if row.prize and row.place] == [*range(1, places + 1)]
+    assert sum(row.prize for row in results) == 1_200_00
+    assert_balanced(event)
+
+
+def test_the_fixed_table_follows_a_flight_that_bags_more_than_it_should():
+    event = make_event(pay_every_bag=True)
+    (flight,) = add_flights(event, 1, advance_percent=Decimal(25))
+    entries = play(flight, 6)
+    event.refresh_from_db()
+    assert len(Figures(event).table.prizes) == 2
+    down_to(event, entries, 4)
+    bag_all(flight, entries, 20_000, 20_000, 20_000)
+    knock_out(event, entries[3])  # It ends the flight.
+    assert len(Figures(event).version.prizes) == 3
+    undo_last(event)
+    assert len(Figures(event).version.prizes) == 2
+
+
+def test_a_surrendered_bag_wins_its_prize_out_of_the_pool_first(api):
+    event, first, second = bagged(surrendered_bag_prize=150, paid_places=2)
+    pool = api.get(f"/api/v1/tournaments/{event.pk}/payouts/").json()
+    assert (pool["prize_pool"], pool["for_bags"]) == ("1200.00", "150.00")
+    assert sum(Figures(event).table.prizes) == 1_050_00
+    day_two(event)
+    winnings = winnings_of(Figures(event), first[0])
+    assert (winnings.entry, winnings.prize, winnings.bag_prize) == (first[0], 150_00, 150_00)
+    assert sum(one.due for one in balances_of(Figures(event), with_bounties=False)) == 150_00
+    payments.pay(None, first[0], "cash")
+    assert event.payments.get().for_bags == 150_00
+    assert_balanced(event)
+    knock_out(event, first[0], first[1])
+    (bag,) = [row for row in results_of(event) if row.entry == second[0]]
+    assert (bag.place, bag.prize) == (None, 150_00)
+    assert max(row.place or 0 for row in results_of(event)) == event.night.players == 11
+    assert event.night.results.get(player=first[0].player).prize == 150_00
+    assert_balanced(event)
+
+
+def test_the_prize_can_be_changed_and_undone_and_never_takes_the_whole_pool():
+    event, *_ = bagged(surrendered_bag_prize=150)
+    day_two(event)
+    event_setup.update_event(None, event, {"surrendered_bag_prize": 5_000_00})
+    table = Figures(event).table
+    assert (table.for_bags, sum(table.prizes)) == (300_00, 900_00)
+    assert "would take the whole pool" in table.warnings[0]
+    undo_last(event)
+    assert Figures(event).table.for_bags == 150_00
+
+
+def test_typed_prizes_make_up_what_the_bags_leave():
+    event, *_ = bagged(surrendered_bag_prize=150)
+    with refused(r"\$1,050, once surrendered bags are paid"):
+        prize_table.set_amounts(None, event, [700_00, 500_00])
+    prize_table.set_amounts(None, event, [700_00, 350_00])
+    assert Figures(event).table.unassigned == 0
+    with refused("no effect"):
+        event_setup.update_event(None, event, {"pay_every_bag": True})
