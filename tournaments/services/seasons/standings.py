@@ -1,6 +1,6 @@
 """A season's standings, worked out from its nights' rows."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -39,19 +39,16 @@ class Scorer:
         self.adjustments = adjustments_of(season)
         self.hits = last_winner_hits(season, nights)
 
-    def bonus(self, night: Night, player: int) -> int:
-        bonuses = self.adjustments.get(night_key(night))
-        return bonuses[player] if bonuses else 0
-
     def scores(
         self, night: Night, facts: NightFacts, finishes: Iterable[tuple[int, Finish]]
     ) -> list[Score]:
         """A score for each player and finish. Raises FormulaError if the formula has no value."""
         scoring, scores = scoring_of(night, self.season), []
+        bonuses = self.adjustments.get(night_key(night), Counter())
         for player, finish in finishes:
             hits = self.hits.get((night.tournament_id or 0, player))
             scored = finish._replace(last_winner_hits=hits) if hits else finish
-            points, bonus = scoring.points(facts, scored), self.bonus(night, player)
+            points, bonus = scoring.points(facts, scored), bonuses.get(player, 0)
             scores.append(Score(points + bonus, finish.place, finish.knockouts, bonus))
         return scores
 

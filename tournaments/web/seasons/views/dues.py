@@ -18,6 +18,7 @@ from tournaments.web.seasons.views.pages import season_page
 
 PAGE = 100
 MOST_FOUND = 8
+TYPED = "dues-typed"  # in the session: what a refused form held, to be shown again
 
 
 @season_page(dues.TAKE_DUES)
@@ -44,6 +45,7 @@ def dues_list(request: HttpRequest, season: Season) -> HttpResponse:
         collected=sum(one.paid for one in paid),
         searched=asked["q"],
         found=dues.dues_accounts(season, found),
+        typed=request.session.pop(TYPED, {}),
         methods=[Method(method) for method in MONEY_METHODS],
     )
 
@@ -59,6 +61,8 @@ def take(request: HttpRequest, season: Season) -> HttpResponse:
         amount = given["due"] if given["amount"] is None else given["amount"]
         dues.take_dues(request.user, season, player, amount, given["method"], seen=given["seen"])
     except RuleError as error:
+        kept = ("player", "amount", "method")
+        request.session[TYPED] = {name: request.POST.get(name, "")[:40] for name in kept}
         return refused(request, error, back)
     return done(request, f"The dues of {player} are recorded.", back)
 
