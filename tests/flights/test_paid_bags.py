@@ -91,7 +91,7 @@ def test_a_surrendered_bag_wins_its_prize_out_of_the_pool_first(api):
     knock_out(event, first[0], first[1])
     (bag,) = [row for row in results_of(event) if row.entry == second[0]]
     assert (bag.place, bag.prize) == (None, 150_00)
-    assert max(row.place or 0 for row in results_of(event)) == event.night.players == 11
+    assert sum(bool(row.place) for row in results_of(event)) == event.night.players == 11
     assert event.night.results.get(player=first[0].player).prize == 150_00
     assert_balanced(event)
 
