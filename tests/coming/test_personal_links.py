@@ -8,13 +8,12 @@ from django.utils import timezone
 
 from tests.coming.coming_helpers import Phone, night, people, statuses
 from tests.factories import enter, everything_stored, knock_out, make_event
-from tournaments.models import PersonalLink
+from tournaments.models import PersonalLink, Player
 from tournaments.services.coming import links
 from tournaments.services.entries.registration import register
 from tournaments.services.entries.registration_window import close_registration
 from tournaments.services.events import cancelling, lifecycle
 from tournaments.services.players import exclusions
-from tournaments.services.players.profiles import update_player
 from tournaments.services.records.erasure import erase_player
 from tournaments.services.records.merging import merge_players
 from tournaments.web.coming.views import public
@@ -127,7 +126,7 @@ def test_only_published_nights_that_take_entries_can_be_answered():
 
 def test_a_player_sees_their_own_seat_result_and_money_in_their_language():
     event, (ada, bo, cy) = night("Adaline Bodhi Cyprian", paid_places=1)
-    update_player(None, bo, email="bo@example.com", payment_handle="<b>@bodhi</b>")
+    Player.objects.filter(pk=bo.pk).update(email="bo@example.com", payment_handle="<b>@bodhi")
     phone = Phone(ada)
     button = phone.button(OUT)
     entries = [register(None, event, one, "owed") for one in (ada, bo, cy)]

@@ -83,7 +83,7 @@ class Reservation(models.Model):
 
 
 class PersonalLink(models.Model):
-    """A player's own address. The address itself is not stored, so a backup does not give it away.
+    """A player's own address. The address itself is not stored: see `services/coming/links.py`.
 
     An ended link keeps its row, with no player, so that a restore can tell that it was ended.
     """

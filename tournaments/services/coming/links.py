@@ -1,7 +1,7 @@
 """Personal links: an address that stands for one player, who needs no account.
 
 The secret part of the address is worked out from a random salt and the installation's secret key,
-and only its digest is stored. So the desk can copy a link again, but a backup does not reveal it.
+and only its digest is stored. So the desk can copy a link again, though no row holds it.
 """
 
 import secrets

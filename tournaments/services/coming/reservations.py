@@ -12,11 +12,12 @@ from django.db.models import QuerySet
 from tournaments.models import Entry, Flight, Player, Reservation, Tournament
 from tournaments.models.prepared import prepared
 from tournaments.rules.errors import RuleError, invalid
-from tournaments.rules.names import counted
+from tournaments.rules.names import counted, fold
 from tournaments.services.core import conversation
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing, confirmed
 from tournaments.services.core.history import mention
+from tournaments.services.core.shown import stale
 from tournaments.services.entries import alternates, registration
 from tournaments.services.entries.flight_rules import flight_to_enter
 from tournaments.services.entries.purchases import next_number
@@ -44,11 +45,26 @@ def reserve(
 
 
 def reserve_new(
-    actor: Actor, tournament: Tournament, *, flight: Flight | None = None, **details: Any
+    actor: Actor,
+    tournament: Tournament,
+    name: str,
+    *,
+    namesakes: int | None = None,
+    flight: Flight | None = None,
 ) -> Reservation:
-    """Creates the player and reserves for them, or does neither."""
+    """Creates the player and reserves for them, or does neither.
+
+    `namesakes` is what `namesakes_of` gave when the screen was drawn.
+    """
     with changing(actor, tournament, RESERVE):
-        return reserve(actor, tournament, profiles.create_player(actor, **details), flight=flight)
+        if namesakes not in {None, namesakes_of(name)}:
+            raise stale(f"Someone has just added a player called {name}")
+        return reserve(actor, tournament, profiles.create_player(actor, name=name), flight=flight)
+
+
+def namesakes_of(name: str) -> int:
+    alike = Player.objects.filter(folded__startswith=fold(name))
+    return profiles.highest_namesakes(alike)[fold(name)]
 
 
 def reserve_many(
@@ -210,7 +226,7 @@ def withdraw_excluded(flight: Flight) -> None:
 def the_waiting_list_moves_up(change: Change) -> Iterator[None]:
     """Follows whatever frees a place or takes one away. With no reservations it runs no query."""
     event = change.tournament
-    if not event.has_reservations or change.cash_only or event.is_over:
+    if not event.has_reservations or change.cash_only:
         yield
         return
     capacity, setup = event.capacity, event.setup_revision

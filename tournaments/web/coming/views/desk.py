@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django import forms
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -38,6 +39,7 @@ class PersonForm(ActionForm):
 
     player = IdField(required=False)
     name = TextField()
+    namesakes = forms.IntegerField(required=False)
 
 
 class TickedForm(ActionForm):
@@ -67,13 +69,15 @@ def page(request: HttpRequest, event: Tournament, flight: Flight) -> HttpRespons
 
 def _ways_to_add(flight: Flight) -> dict[str, Any]:
     before, last_time = roll.as_last_time(flight)
+    regulars = roll.regulars_to_add(flight)
     requests = list(flight.place_requests.unanswered())
     namesakes = newcomers.known_namesakes(requests)
     return {
         "may_add": True,
         "before": before,
         "last_time": last_time,
-        "regulars": roll.regulars_to_add(flight),
+        "regulars": regulars,
+        "regulars_are_last_times": {player.pk for player in regulars} == set(last_time),
         "requests": [(one, namesakes[one.pk]) for one in requests],
     }
 
@@ -86,7 +90,11 @@ def _found(flight: Flight, listed: roll.Roll, typed: str) -> dict[str, Any]:
     why_not = {one.player.pk: one.status.label for one in [*listed.coming, *listed.waiting]}
     for pk, exclusion in exclusions.exclusions_of([p.pk for p in found.matches], flight).items():
         why_not[pk] = exclusions.refusal_for(exclusion).detail
-    return {"found": found, "matches": [(one, why_not.get(one.pk)) for one in found.matches]}
+    return {
+        "found": found,
+        "matches": [(one, why_not.get(one.pk)) for one in found.matches],
+        "namesakes_shown": found.may_be_new and reservations.namesakes_of(found.new_name),
+    }
 
 
 @flight_action(reservations.RESERVE)
@@ -95,7 +103,10 @@ def reserve(request: HttpRequest, event: Tournament, flight: Flight) -> str:
     if given["player"]:
         player = get_object_or_404(Player, pk=given["player"])
         return _placed(reservations.reserve(request.user, event, player, flight=flight))
-    return _placed(reservations.reserve_new(request.user, event, flight=flight, name=given["name"]))
+    name, namesakes = given["name"], given["namesakes"]
+    return _placed(
+        reservations.reserve_new(request.user, event, name, namesakes=namesakes, flight=flight)
+    )
 
 
 def _placed(row: Reservation) -> str:
