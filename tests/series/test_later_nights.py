@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from tests.factories import enter, refused, undo_kind
+from tests.factories import enter, make_event, refused, undo_kind
 from tests.flights.festivals import add_flights
 from tests.seasons.leagues import make_season
 from tests.series.weekly import evening, march, nights, starts, weekly
@@ -76,6 +76,13 @@ CHANGES = {
     "currency": lambda night: update_event(None, night, {"currency": "JPY"}),
     "stack": lambda night: update_event(None, night, {"starting_stack": 50_000}),
     "satellite": lambda night: update_event(None, night, {"seat_value": 500_00}),
+    "milestone": lambda night: update_event(
+        None, night, {"seat_value": 500_00, "milestone_chips": 50_000}
+    ),
+    "tickets": lambda night: update_event(
+        None, night, {"ticket_for": make_event(buy_in=50), "ticket_places": 1}
+    ),
+    "game": lambda night: update_event(None, night, {"game": "Pot-Limit Omaha"}),
     "levels": lambda night: set_levels(None, night, levels_of(night)[:4], chip_set=[25, 100]),
     "shares": lambda night: prize_table.set_percentages(None, night, [Decimal(60), Decimal(40)]),
     "amounts": typed_prizes,
@@ -95,6 +102,14 @@ def test_any_change_reaches_the_nights_that_are_made_and_those_still_to_be(chang
     setups = [setup_of(night) | {"name": first.name} for night in nights(series)]
     assert setups == [setup_of(first)] * 3
     assert setup_of(first) != before
+
+
+def test_a_satellite_series_can_go_back_to_paying_cash():
+    series = weekly(weeks_ahead=2, ticket_for=make_event(buy_in=500), milestone_chips=50_000)
+    first = nights(series)[0]
+    update_event(None, first, {"seat_value": None})
+    decide_change(None, first, later=True)
+    assert setup_of(nights(series)[1]) | {"name": first.name} == setup_of(first)
 
 
 def test_a_new_name_goes_on_counting(time_machine):

@@ -82,7 +82,8 @@ def call_off(actor: Actor, row: SeriesDate, reason: str) -> None:
 
 def _holds_nothing(row: SeriesDate, night: Tournament) -> bool:
     pattern = row.series.pattern
-    own = (night.points_multiplier != 1, night.points_formula, night.from_fund)
+    is_published_alone = night.published_at and not row.series.publish
+    own = (night.points_multiplier != 1, night.points_formula, night.from_fund, is_published_alone)
     others = (night.reservations, night.place_requests, night.satellites, night.tickets)
     return not (
         night.starts_at != start_on(row.date, pattern)

@@ -14,7 +14,7 @@ from tournaments.rules.blinds import BlindLevel
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.change import Actor, changing
 from tournaments.services.events import event_setup
-from tournaments.services.events.event_rules import SETTINGS, stored_value
+from tournaments.services.events.event_rules import SETTINGS, ignored_by, stored_value
 from tournaments.services.flights import flight_setup
 from tournaments.services.floor.levels import levels_of, set_levels, store_levels
 from tournaments.services.payouts import prize_table
@@ -136,10 +136,10 @@ def apply_changes(actor: Actor, event: Tournament, changes: Setup) -> None:
     """Each part goes through its own service, so the night's history can undo it."""
     if "time" in changes and event.starts_at:
         reschedule(actor, event, start_on(on_the_wall(event.starts_at).date(), changes))
-    if settings := _settings(changes):
-        event_setup.update_event(actor, event, settings, reason=REASON)
-    if "payouts" in changes:
-        _set_plan(actor, event, changes["payouts"]["plan"])
+    # Some settings need their way of paying in place, but a plan's amounts need their currency.
+    steps = [_set_settings, _set_plan] if "currency" in changes else [_set_plan, _set_settings]
+    for step in steps:
+        step(actor, event, changes)
     if changes.keys() & {"levels", "chip_set"}:
         levels = _levels(changes) if "levels" in changes else None
         set_levels(actor, event, levels, chip_set=changes.get("chip_set"), reason=REASON)
@@ -157,11 +157,20 @@ def reschedule(actor: Actor, event: Tournament, starts_at: datetime) -> None:
     _set_flights(actor, event, flights)
 
 
-def _set_plan(actor: Actor, event: Tournament, plan: dict[str, Any]) -> None:
+def _set_settings(actor: Actor, event: Tournament, changes: Setup) -> None:
+    ignored = ignored_by(event.payout_mode)
+    settings = {name: value for name, value in _settings(changes).items() if name not in ignored}
+    if settings:
+        event_setup.update_event(actor, event, settings, reason=REASON)
+
+
+def _set_plan(actor: Actor, event: Tournament, changes: Setup) -> None:
     """Unlike `set_plan`, this takes typed prizes while the pool that they share is still empty."""
+    if "payouts" not in changes:
+        return
     with changing(actor, event, SET_PAYOUTS) as change:
         before = plan_to_json(plan_of(event))
-        store_plan(event, plan_from_json(plan))
+        store_plan(event, plan_from_json(changes["payouts"]["plan"]))
         change.setup_changed()
         prize_table.plan_changed(change, REASON)
         undo = {"before": before, "after": plan_to_json(plan_of(event))}
