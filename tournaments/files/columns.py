@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
-from tournaments.files.headers import FIELDS, field_of, find_header, plain
+from tournaments.files.headers import FIELDS, field_of, find_header, plain, under_groups
 from tournaments.files.layout import Options, signature, within
 from tournaments.files.questions import OUT, Question, Questions
 from tournaments.files.worksheet import (
@@ -145,6 +145,7 @@ class Columns:
     def _named_by_header(self) -> dict[int, str]:
         group = self.above[-1] if self.above and len(self.above[-1].filled) > 1 else Row(0, ())
         heads = [self.header.cell(column) or group.cell(column) for column in range(self.width)]
+        heads = under_groups(heads, group) if self.kind == "blinds" else heads
         matches = enumerate(field_of(self.kind, head[:200]) for head in heads)
         found = [(match[1], column, match[0]) for column, match in matches if match]
         # Of two columns with one meaning, a shorter one across a gap is in a side panel, if it

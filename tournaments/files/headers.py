@@ -20,6 +20,9 @@ _LAST = (
 _EMAIL = r"e? ?mail(?: ?add?ress?e?)?|courriel|correo(?: electronico)?|почта"
 _PLACE = r"(?:places?|positions?|pos|rank|finish)"
 _ENTRIES = r"(?:(?:number of |no of )?(?:entries|entrants|players|runners)|field(?: size)?)"
+_NO_LIMIT = r"(?:no limit|nl|nlhe?|big bet)(?: (?:and )?(?:pot limit|pl|plo))?(?: games)?"
+_FLOP = r"(?:(?:limit|flop|limit flop)(?: games)? )?"
+_STUD = r"(?:stud(?: games)? )?"
 _FROM, _TO = r"(?:from|min|start|low)", r"(?:to|max|end|high)"
 
 FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
@@ -92,10 +95,22 @@ FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
         ),
         "blinds": (
             "Both blinds",
-            r"(?:blindes?|blinds?|ciegas|sb bb|small(?: blind)? big(?: blinds?)?)(?: ante)?",
+            rf"{_FLOP}(?:blindes?|blinds?|ciegas|sb bb|small(?: blind)? big(?: blinds?)?)(?: ante)?",
             r"blinds? levels?|stakes",
         ),
-        "ante": ("Ante", r"(?:(?:bb|big blind|button|btn|table) ?)?antes?(?: bb)?|bba"),
+        "ante": ("Ante", rf"{_STUD}(?:(?:bb|big blind|button|btn|table) ?)?antes?(?: bb)?|bba"),
+        "game": ("Game", r"games?(?: type| name| played)?|variants?|spiel|jeu|juego"),
+        "betting": ("Betting", r"betting(?: structure)?"),
+        "ante_from": ("Who antes", r"ante from|who antes"),
+        "bring_in": ("Bring-in", rf"{_STUD}(?:(?:low card )?bring ?ins?|low card|forced bet)"),
+        "completion": ("Completion", rf"{_STUD}complet(?:ion|e)"),
+        "small_bet": ("Small bet", r"(?:completion )?(?:small|low|lower) (?:bet|limit)"),
+        "big_bet": ("Big bet", r"(?:big|high|higher|upper) (?:bet|limit)"),
+        "limits": ("Both limits", r"(?:(?:betting|stud|flop)(?: games)? )?limits?|bets"),
+        "no_limit_small_blind": ("No-limit small blind", rf"{_NO_LIMIT} (?:small(?: blind)?|sb)"),
+        "no_limit_big_blind": ("No-limit big blind", rf"{_NO_LIMIT} (?:big(?: blind)?|bb)"),
+        "no_limit_blinds": ("Both no-limit blinds", rf"{_NO_LIMIT} blinds"),
+        "no_limit_ante": ("No-limit ante", rf"{_NO_LIMIT} (?:bb )?antes?"),
         "minutes": (
             "Minutes",
             r"(?:(?:level|round|blind) )?(?:duration|length|minutes?|mins?|\w*dauer|duree|duracion"
@@ -191,7 +206,7 @@ FIELDS["history"] = {
 # A row is a header only if it names one of these.
 _TELLING = {
     "players": {"name", "first_name", "last_name", "nickname", "email"},
-    "blinds": {"small_blind", "big_blind", "blinds", "ante", "minutes"},
+    "blinds": {"small_blind", "big_blind", "blinds", "ante", "minutes", "bring_in", "limits"},
     "payouts": {"place", "amount", "percent", "entries"},
     "history": {"player", "first_name", "place", "date"},
 }
@@ -235,6 +250,16 @@ def field_of(kind: str, header: str) -> tuple[str, int] | None:
             field, _, looseness = str(match.lastgroup).rpartition("_")
             return field, int(looseness)
     return None
+
+
+def under_groups(heads: Sequence[str], group: Row) -> list[str]:
+    """A structure's headers. "Blinds" under a merged "No-limit" is read as "No-limit blinds"."""
+    named, label = [], ""
+    for column, head in enumerate(heads):
+        label = group.cell(column) or label
+        whole = f"{label} {head}"
+        named.append(whole if field_named("blinds", whole).startswith("no_limit") else head)
+    return named
 
 
 def field_named(kind: str, header: str) -> str:

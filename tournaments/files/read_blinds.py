@@ -23,6 +23,14 @@ from tournaments.files.blind_lengths import (
 from tournaments.files.columns import NO, NOTHING, YES, Columns, is_remark, is_total
 from tournaments.files.headers import plain
 from tournaments.files.questions import OUT
+from tournaments.files.read_games import (
+    LIMIT_FIELDS,
+    check_game_columns,
+    is_given,
+    names_a_game,
+    one_row_a_level,
+    with_game,
+)
 from tournaments.files.worksheet import Row, collapse, has_figure, parsed
 from tournaments.rules.blinds import BlindLevel, check_levels
 from tournaments.rules.errors import RuleError, invalid
@@ -30,6 +38,7 @@ from tournaments.rules.limits import MAX_LEVEL_MINUTES, MAX_LEVELS, MAX_NAME
 from tournaments.rules.parsing import Clock, clock_shown, parse_chips, parse_minutes, quoted
 
 _BLIND_FIELDS = ("small_blind", "big_blind", "blinds")
+_STAKES_FIELDS = (*_BLIND_FIELDS, *LIMIT_FIELDS)
 _FINISH = re.compile(r"(finish|end|ende|fin|close|stop)\b.*")
 
 
@@ -39,6 +48,7 @@ def read_blinds(columns: Columns) -> list[BlindLevel]:
         count = len(columns.body)
         columns.problems.add(f"A structure can have {MAX_LEVELS} rows; this has {count:,}.")
         return []
+    check_game_columns(columns)
     guess_columns(columns)
     columns.drop_side_panels()
     if columns.sheet.separator == "space" and (ante := columns.column("ante")) is not None:
@@ -49,7 +59,8 @@ def read_blinds(columns: Columns) -> list[BlindLevel]:
             else row
             for row in columns.body
         ]
-    if not columns.has("blinds") and not (columns.has("small_blind") and columns.has("big_blind")):
+    has_both = columns.has("blinds") or (columns.has("small_blind") and columns.has("big_blind"))
+    if not has_both and (columns.has(*_BLIND_FIELDS) or not columns.has(*LIMIT_FIELDS)):
         half = "big " if columns.has("small_blind") else "small " * columns.has("big_blind")
         columns.missing(f"{half}blinds")
         return []
@@ -87,7 +98,7 @@ class _Structure:
             self.closing = [] if levels else [*self.closing, row]
         if columns.problems.count:
             return []
-        found = self._one_structure(found)
+        found = self._one_structure(one_row_a_level(columns, found))
         columns.used |= {row.number: "" for row, _ in found if row.number not in columns.used}
         self._check_numbers(found)
         remarks = [*columns.above, *(row for row in self.rows if not self._has_blinds(row))]
@@ -108,15 +119,20 @@ class _Structure:
             before, allowed = int(digits), 1
 
     def _one_structure(self, found: Found) -> Found:
-        before = BlindLevel(0, 0)
+        # Limit and no-limit levels may take turns, so each is compared with its own kind.
+        before = {"big blind": 0, "big bet": 0}
         for index, (row, level) in enumerate(found):
-            if not level.is_break and level.big_blind < before.big_blind:
-                fall = f"the big blind falls from {before.big_blind:,} to {level.big_blind:,}."
+            if level.is_break:
+                continue
+            what = "big bet" if level.big_bet else "big blind"
+            amount = level.big_bet or level.big_blind
+            if 0 < amount < before[what]:
+                fall = f"the {what} falls from {before[what]:,} to {amount:,}."
                 choices = {"end": "No: the structure ends above it", "level": "Yes"}
                 asked = f"{fall} Are these the levels of one structure?"
                 if self.columns.ask(row, None, f"row {row.number}", asked, choices) != "level":
                     return found[:index]
-            before = before if level.is_break else level
+            before[what] = amount
         return found
 
     def _levels(self, row: Row, among_levels: bool) -> list[BlindLevel]:
@@ -135,9 +151,13 @@ class _Structure:
         is_sentence = is_sentence or bool(re.search(r"(?i)\b(every|after|each)\b", words))
         if flagged or (BREAK.search(words) and not is_sentence):
             return [self._break(row)]
+        if names_a_game(columns, row):  # Its stakes may be in a cell shared with the row above.
+            return [with_game(columns, row, BlindLevel(minutes=0))]
         said = [cell for cell in row.filled if re.search(r"[^\W\d]{3}", cell)]
         if not said or re.fullmatch(r"(level|round|lvl) \d+", plain(said[0])):
-            if among_levels and not any(columns.text(row, f).strip("0-–/ ") for f in _BLIND_FIELDS):
+            if among_levels and not any(
+                columns.text(row, f).strip("0-–/ ") for f in _STAKES_FIELDS
+            ):
                 return self._asked_if_break(row, f"row {row.number}", "")
             return [level] if (level := self._level(row)) else []  # This reports missing blinds.
         timed = any(has_figure(columns.text(row, field)) for field in ("minutes", "starts", "ends"))
@@ -160,17 +180,20 @@ class _Structure:
         return [self._break(row, name)] if is_break else []
 
     def _has_blinds(self, row: Row) -> bool:
-        texts = (self.columns.text(row, field) for field in _BLIND_FIELDS)
+        texts = (self.columns.text(row, field) for field in _STAKES_FIELDS)
         return any(re.match(r"\W*T?0*[1-9]", text) and not BREAK.search(text) for text in texts)
 
     def _is_marked_as_break(self, row: Row) -> bool:
         """Some sheets repeat the blinds on a break's row, and some put its length under them."""
         columns = self.columns
-        if any(BREAK.search(columns.text(row, name)) for name in ("kind", "level", *_BLIND_FIELDS)):
+        if any(
+            BREAK.search(columns.text(row, name))
+            for name in ("kind", "level", "game", *_STAKES_FIELDS)
+        ):
             return True
         header = plain(re.sub("(?<=s)B", " B", columns.text(columns.header, "break")))
         marked = plain(columns.text(row, "break")) in YES or columns.text(row, "note") == "Break"
-        blinds = [[columns.text(one, name) for name in _BLIND_FIELDS] for one in (row, *self.rows)]
+        blinds = [[columns.text(one, name) for name in _STAKES_FIELDS] for one in (row, *self.rows)]
         repeated = marked and blinds.count(blinds[0]) > 2
         return marked and "after" not in header and (header.startswith("is ") or repeated)
 
@@ -222,10 +245,13 @@ class _Structure:
 
     def _level(self, row: Row) -> BlindLevel | None:
         columns = self.columns
-        if not (blinds := self._blinds(row)):
+        is_stud = is_given(columns, row, *LIMIT_FIELDS) and not is_given(
+            columns, row, *_BLIND_FIELDS
+        )
+        if not (blinds := (0, 0, 0) if is_stud else self._blinds(row)):
             return None
         small, big, ante = blinds
-        if not 0 <= small <= big or not big:
+        if not 0 <= small <= big or not (big or is_stud):
             field = "big_blind" if columns.has("big_blind") else "blinds"
             cause = f"the small blind, {small:,}, is above the big, {big:,}."
             columns.problem(row, field, cause if big else "it is 0. For a break, write “Break”.")
@@ -239,7 +265,7 @@ class _Structure:
             minutes = columns.read(row, "minutes", self._length) or 0
         if not NOTHING.fullmatch(chip := columns.text(row, "colour_up")) and chip != "0":
             columns.drop(row, "colour_up", "is not beside a break")
-        return BlindLevel(small, big, ante, minutes, note=self._note(row))
+        return with_game(columns, row, BlindLevel(small, big, ante, minutes, note=self._note(row)))
 
     def _blinds(self, row: Row) -> tuple[int, int, int] | None:
         columns = self.columns

@@ -43,7 +43,7 @@ from tournaments.files.worksheet import (
     mostly,
     reads_as,
 )
-from tournaments.rules.blinds import BlindLevel
+from tournaments.rules.blinds import GAME_FIELDS, BlindLevel
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_FILE_BYTES, MAX_PLACES
 from tournaments.rules.money import money_string
@@ -171,7 +171,8 @@ def row_as_json(row: PlayerRow | BlindLevel | PayoutRow, currency: str) -> dict[
         return {"name": row.name, "email": row.email}
     if isinstance(row, BlindLevel):
         names = ("is_break", "small_blind", "big_blind", "ante", "minutes")
-        return {name: getattr(row, name) for name in names}
+        of_game = GAME_FIELDS if any(getattr(row, name) for name in GAME_FIELDS) else ()
+        return {name: getattr(row, name) for name in (*names, *of_game)}
     places: dict[str, Any] = {"place_from": row.place_from, "place_to": row.place_to}
     if row.entries:
         places = {"entries_from": row.entries[0], "entries_to": row.entries[1], **places}

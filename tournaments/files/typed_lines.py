@@ -7,7 +7,7 @@ from statistics import mode
 
 from tournaments.files.blind_cells import BREAK, CLOCK, PAIR, length_in
 from tournaments.files.columns import is_total
-from tournaments.files.headers import field_of, find_header
+from tournaments.files.headers import field_named, field_of, find_header
 from tournaments.files.payout_cells import (
     find_grid,
     find_splits,
@@ -24,6 +24,7 @@ from tournaments.files.worksheet import (
     make_row,
     reads_as,
 )
+from tournaments.rules.errors import invalid
 
 _SPACE_INSIDE = re.compile(
     r"(?<=/) |(?<=\d) (?=[%€](?!\d))|(?<=,-) (?=€)|(?<=\D €) (?=\d)"
@@ -55,6 +56,8 @@ def split_words(kind: str, sheet: Worksheet) -> Worksheet:
         return grid
     index, fields = find_header(kind, sheet.rows)
     index = index if index is not None and fields > 1 else -1
+    if kind == "blinds" and index >= 0:
+        _refuse_if_cells_are_missing(sheet.rows[index], sheet.rows[index + 1 :])
     widths = [len(row.cells) for row in sheet.rows[index + 1 :] if has_figure(row.cells[-1])]
     spare = len(sheet.rows[index].cells) - mode(widths) if widths else 0
     # A header is used only if its words line up with the figures. Early levels may lack an ante.
@@ -70,6 +73,21 @@ def split_words(kind: str, sheet: Worksheet) -> Worksheet:
     used = [i for i in range(HEAD_ROWS) if any(each[i : i + 1] > [""] for _, each in found)]
     rows = [make_row(number, [each[i] for i in used if i < len(each)]) for number, each in found]
     return replace(sheet, rows=[row for row in rows if row.cells])
+
+
+def _refuse_if_cells_are_missing(header: Row, body: list[Row]) -> None:
+    """Stud has no blinds and hold'em no bring-in, and spaces do not show which cell is empty."""
+    if not {"bring_in", "completion", "limits"} & {field_named("blinds", c) for c in header.cells}:
+        return
+    for row in body:
+        is_level = sum(map(has_figure, row.cells)) > 1 and not BREAK.search(row.line)
+        if is_level and len(row.cells) != len(header.cells):
+            raise invalid(
+                "file",
+                f"Row {row.number} does not line up with the header, so its limits, ante and "
+                "bring-in cannot be told apart. Paste it from a spreadsheet, or put a comma "
+                "between the columns.",
+            )
 
 
 def only_prizes(sheet: Worksheet) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -10,9 +11,12 @@ from tournaments.rules.games import (
     ANTE_FROM,
     BETTING,
     LIMIT,
+    MAX_GAME,
     UNNAMED_MIX,
+    USUAL_GAME,
     Game,
     games_in,
+    name_of_mix,
     with_betting,
 )
 
@@ -21,6 +25,7 @@ if TYPE_CHECKING:
 
 # The three kinds of stakes. Limit flop and draw games have blinds, whereas stud has a bring-in.
 LIMIT_BLINDS, STUD, NO_LIMIT_BLINDS = "limit", "stud", "no_limit"
+_HOLDEM = re.compile(r"(?i)hold\W*em\W*$|^nlt?he?$")
 
 
 @dataclass(frozen=True)
@@ -56,7 +61,7 @@ def game_name(level: BlindLevel, event_game: str) -> str:
         return with_betting(game, level.betting).name
     if not level.big_blind:
         return event_game if all(one.is_stud for one in games) else "Stud"
-    if level.bring_in and game.family:
+    if (level.bring_in or level.no_limit_big_blind) and game.family:
         return UNNAMED_MIX
     is_limit = level.big_bet and game.family
     return with_betting(game, level.betting or (LIMIT if is_limit else "")).name
@@ -115,6 +120,22 @@ def with_bets(levels: Sequence[BlindLevel], event_game: str) -> list[BlindLevel]
         return replace(level, small_bet=stakes.small_bet, big_bet=stakes.big_bet)
 
     return [written_out(level) for level in levels]
+
+
+def under_one_game(levels: Sequence[BlindLevel], event_game: str) -> tuple[list[BlindLevel], str]:
+    """Imported levels, and the game that their event should have. They repeat it only if needed."""
+    names = list(dict.fromkeys(game_name(one, event_game) for one in levels if not one.is_break))
+    if len(names) == 1:
+        # "NLH" in a file is no reason to rename "No-Limit Hold'em".
+        old, new = (games_in(name) for name in (event_game, names[0]))
+        is_usual = event_game == USUAL_GAME and len(new) == 1 and _HOLDEM.search(new[0].name)
+        is_same = is_usual and new[0].betting in ("", old[0].betting)
+        return [replace(one, game="") for one in levels], event_game if is_same else names[0]
+    all_named = all(level.game or level.is_break for level in levels)
+    if len(games_in(event_game)) > 1 or not all_named:
+        return list(levels), event_game
+    mix = name_of_mix([game for name in names for game in games_in(name)])
+    return list(levels), mix if len(mix) <= MAX_GAME else UNNAMED_MIX
 
 
 def lacks_bring_in(level: BlindLevel, event_game: str) -> bool:

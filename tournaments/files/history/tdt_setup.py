@@ -1,6 +1,6 @@
 """The prices, levels and payouts of a .tdt file, for a new event."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
@@ -8,11 +8,13 @@ from tournaments.files.capped import SMALL_BYTES, capped, needs_the_cap
 from tournaments.files.history.tdt import Node, open_tdt
 from tournaments.rules.blinds import BlindLevel
 from tournaments.rules.errors import invalid
+from tournaments.rules.games import MAX_GAME, NO_LIMIT, POT_LIMIT, games_in, with_betting
 from tournaments.rules.limits import MAX_LISTED
 from tournaments.rules.pool import Split
 
 _NO_LIMIT = 999  # The file writes no limit as 0, or as this or more.
 _BY_PERCENT = 0
+_BETTING = {1: POT_LIMIT, 2: NO_LIMIT}  # by a round's GameType
 
 
 @dataclass
@@ -74,7 +76,12 @@ def _level(row: Node) -> BlindLevel:
     minutes = max(round(row.number("Minutes")), 1)
     if row.kind == "GameBreak":
         return BlindLevel(minutes=minutes, is_break=True, note="Colour up" * row.flag("ChipUp"))
-    return BlindLevel(row.whole("SmallBlind"), row.whole("BigBlind"), row.whole("Ante"), minutes)
+    level = BlindLevel(row.whole("SmallBlind"), row.whole("BigBlind"), row.whole("Ante"), minutes)
+    game, *others = games_in(name := row.line("GameName")[: MAX_GAME // 2])
+    if name and not (others or game.betting):
+        name = with_betting(game, _BETTING.get(row.whole("GameType"), "")).name
+    # The file has no bring-in, so a round of stud is kept as its blinds alone.
+    return level if game.is_stud else replace(level, game=name)
 
 
 def _extra(setup: Setup, sale: Node, kind: str, name: str, uses_bounties: bool) -> None:

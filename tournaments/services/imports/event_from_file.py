@@ -8,9 +8,11 @@ from tournaments.files.history.reading import naming
 from tournaments.files.history.tdt_setup import read_setup
 from tournaments.models import Tournament, Venue
 from tournaments.rules.errors import RuleError
+from tournaments.rules.games import USUAL_GAME
 from tournaments.rules.money import check_currency
 from tournaments.rules.names import one_line
 from tournaments.rules.payouts import check_plan
+from tournaments.rules.stakes import under_one_game
 from tournaments.services.core.roles import Actor
 from tournaments.services.events.event_setup import CREATE_EVENT, create_event
 from tournaments.services.floor.levels import store_levels
@@ -25,10 +27,13 @@ def event_from_tdt(
     currency = check_currency(currency or Venue.objects.current().currency)
     with naming(one_line(name)[-200:]):
         setup = read_setup(content, currency)
+        levels, game = under_one_game(setup.levels, USUAL_GAME)
         with transaction.atomic():
-            event = create_event(actor, currency=currency, **setup.settings)
+            event = create_event(
+                actor, currency=currency, game=game or USUAL_GAME, **setup.settings
+            )
             try:
-                store_levels(event, setup.levels)
+                store_levels(event, levels)
             except RuleError as error:
                 setup.notes.append(f"Its levels are left out. {error.detail}")
             try:

@@ -17,6 +17,7 @@ from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_ENTRIES
 from tournaments.rules.names import counted
 from tournaments.rules.payouts import GridRow, PayoutPlan
+from tournaments.rules.stakes import under_one_game
 from tournaments.services.core import conversation
 from tournaments.services.core.roles import Actor, Duty, require
 from tournaments.services.entries.flight_rules import flight_to_enter
@@ -143,10 +144,10 @@ def run_import(
     assert tournament
     if reading.kind == "payouts":
         return _import_payouts(actor, tournament, rows, seen)
-    structure = with_lengths(rows, minutes)
-    if structure == levels.levels_of(tournament):
+    structure, game = under_one_game(with_lengths(rows, minutes), tournament.game)
+    if (structure, game) == (levels.levels_of(tournament), tournament.game):
         return Imported(False, "The event already has these levels, so nothing changed.")
-    levels.set_levels(actor, tournament, structure, seen=seen)
+    levels.set_levels(actor, tournament, structure, seen=seen, game=game)
     breaks = sum(level.is_break for level in structure)
     played = counted(len(structure) - breaks, "level")
     return Imported(True, f"Imported {played} and {counted(breaks, 'break')}.")

@@ -9,7 +9,7 @@ from tournaments.files.headers import FIELDS
 from tournaments.files.matching import NEW, SKIP, Match, Verdict
 from tournaments.files.questions import OUT
 from tournaments.files.reading import FileReading
-from tournaments.rules.blinds import level_numbers
+from tournaments.rules.blinds import GAME_FIELDS, level_numbers
 from tournaments.rules.limits import MAX_ENTRIES
 from tournaments.services.imports.file_import import Preview
 from tournaments.services.imports.import_outcome import missing_details
@@ -34,6 +34,8 @@ def rows_shown(reading: FileReading, preview: Preview, decisions: DecisionsForm)
     if reading.kind == "blinds":
         return {
             "levels": list(zip(level_numbers(rows), rows, strict=True)),
+            "has_games": any(getattr(level, name) for level in rows for name in GAME_FIELDS),
+            "has_no_limit": any(level.no_limit_big_blind for level in rows),
             "needs_minutes": any(not level.minutes and not level.is_break for level in rows),
             "usual_break_minutes": USUAL_BREAK_MINUTES,
         }
@@ -84,8 +86,10 @@ def _options(match: Match, *, chosen: bool) -> list[tuple[str, str, bool]]:
 
 # Fields of one sort share a colour. Each cell also names its meaning, so colour is never alone.
 _COLOURS = {
-    "who": "name first_name middle_name last_name nickname player finisher big_blind blinds",
-    "money": "amount percent grid split prize bounties buyin_cost rebuy_cost addon_cost pool ante",
+    "who": "name first_name middle_name last_name nickname player finisher big_blind blinds "
+    "big_bet limits game",
+    "money": "amount percent grid split prize bounties buyin_cost rebuy_cost addon_cost pool ante "
+    "bring_in completion no_limit_ante",
     "time": "date event minutes starts ends entries entries_to email phone",
     "place": "place place_to night person points level status refunded quantity",
     "header": "header",
