@@ -95,7 +95,8 @@ FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
         ),
         "blinds": (
             "Both blinds",
-            rf"{_FLOP}(?:blindes?|blinds?|ciegas|sb bb|small(?: blind)? big(?: blinds?)?)(?: ante)?",
+            rf"{_FLOP}(?:blindes?|blinds?|ciegas|sb bb|small(?: blind)? big(?: blinds?)?)"
+            r"(?: ante)?",
             r"blinds? levels?|stakes",
         ),
         "ante": ("Ante", rf"{_STUD}(?:(?:bb|big blind|button|btn|table) ?)?antes?(?: bb)?|bba"),
