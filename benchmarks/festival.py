@@ -2,6 +2,7 @@
 
 Builds two SQLite databases, a club night and a festival, and times the console's own requests
 against each in turn, through the whole middleware stack and with every commit synced to disk.
+Both play a mixed game, with optional bounties, ticket prizes and players who sit out a penalty.
 
     python -m benchmarks.festival [--rounds 30]
 """
@@ -19,6 +20,7 @@ from typing import Any
 from benchmarks.scratch import scratch_installation
 
 MOST_SLOWDOWN = 2
+PENALTIES, TICKET_PLACES = 3, 3
 HTMX = {"HX-Request": "true"}
 SYLLABLES = [a + b for a, b in product("bdfgklmnprstvz", ["a", "e", "i", "o", "u", "an", "or"])]
 
@@ -46,6 +48,7 @@ class Desk:
         self.take_over()
         call_command("migrate", verbosity=0)
         self.event, self.spare, self.playing = self._fill(size)
+        self.give_penalties()
         self.client = Client(headers={"Host": "localhost"})
         self.client.force_login(User.objects.create_superuser("director"))
         self.url = self.event.get_absolute_url()
@@ -68,6 +71,9 @@ class Desk:
         for player in players:
             player.refold()
         Player.objects.bulk_create(players)
+        final = event_setup.create_event(
+            None, name="Sample Final", buy_in=1_100_00, starting_stack=30_000
+        )
         event = event_setup.create_event(
             None,
             name="Sample Festival",
@@ -75,11 +81,46 @@ class Desk:
             fixed_fee=50_00,
             starting_stack=30_000,
             paid_places=size.paid,
+            game="H.O.R.S.E.",
+            hands_per_game=8,
+            bounty=100_00,
+            bounty_optional=True,
+            bounty_for_anyone=True,
+            progressive=True,
+            ticket_for=final,
+            ticket_places=TICKET_PLACES,
+            pay_every_bag=True,
+            surrendered_bag_prize=1_000_00,
         )
         return event, players
 
+    def sell(self, event: Any, entries: list[Any]) -> None:
+        """Every other player leaves the bounty out."""
+        from tournaments.models import Purchase
+
+        sales = [asdict(event.entry_split_with(bounty)) for bounty in (0, event.bounty)]
+        Purchase.objects.bulk_create(
+            Purchase(
+                tournament=event,
+                flight_id=entry.flight_id,
+                entry=entry,
+                number=entry.number,
+                kind="entry",
+                chips=event.starting_stack,
+                **sales[entry.number % 2],
+            )
+            for entry in entries
+        )
+
+    def give_penalties(self) -> None:
+        """Players are put out from the end of the list, so these stay in."""
+        from tournaments.services.play import penalties
+
+        for entry in self.playing[:PENALTIES]:
+            penalties.give_penalty(None, entry, "rounds")
+
     def _fill(self, size: Size) -> tuple[Any, list[Any], list[Any]]:
-        from tournaments.models import Entry, Purchase
+        from tournaments.models import Entry
         from tournaments.services.events import lifecycle
 
         event, players = self._event(size)
@@ -89,18 +130,15 @@ class Desk:
             Entry(**where, playing_in=flight, player=player, number=number)
             for number, player in enumerate(players[: size.entries], 1)
         )
-        sale = asdict(event.entry_split) | {"kind": "entry", "chips": event.starting_stack}
-        Purchase.objects.bulk_create(
-            Purchase(**where, entry=entry, number=entry.number, **sale) for entry in entries
-        )
+        self.sell(event, entries)
         out, playing = entries[: size.entries // 5], entries[size.entries // 5 :]
-        self.put_out(event, out)
+        self.put_out(event, out, playing)
         lifecycle.start(None, event)
         self.rng.shuffle(playing)
         return event, players[size.entries :], playing
 
-    def put_out(self, event: Any, out: list[Any]) -> None:
-        from tournaments.models import Elimination, Entry, Hand
+    def put_out(self, event: Any, out: list[Any], winners: list[Any]) -> None:
+        from tournaments.models import Elimination, Entry, Hand, Knockout
 
         gone = event.entries.filter(pk__in=[entry.pk for entry in out])
         gone.update(status=Entry.Status.OUT, table=None, seat=None)
@@ -109,9 +147,12 @@ class Desk:
             Hand(tournament=event, flight_id=entry.playing_in_id, order=order)
             for order, entry in enumerate(out, first)
         )
-        Elimination.objects.bulk_create(
+        eliminations = Elimination.objects.bulk_create(
             Elimination(tournament=event, hand=hand, entry=entry)
             for hand, entry in zip(hands, out, strict=True)
+        )
+        Knockout.objects.bulk_create(
+            Knockout(elimination=one, by=self.rng.choice(winners)) for one in eliminations
         )
 
     def post(self, route: str, **fields: Any) -> Any:
@@ -122,7 +163,8 @@ class Desk:
         return self.post("register", player=self.spare.pop().pk)
 
     def eliminate(self) -> Any:
-        return self.post("eliminate", out=self.playing.pop().pk)
+        out = self.playing.pop().pk
+        return self.post("eliminate", out=out, **{f"by-{out}": self.rng.choice(self.playing).pk})
 
     def search(self) -> Any:
         """A whole surname: the worst case, since no early stop cuts the pass short."""

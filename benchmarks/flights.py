@@ -2,13 +2,13 @@
 
 Times the console's own requests as `benchmarks.festival` does, for a club night and for 10,000
 entries over four flights, of which three have bagged. Then it draws Day 2, and plays on there.
+Every bag is paid, and some players bag twice and win a prize for the bag that they surrender.
 
     python -m benchmarks.flights [--rounds 30]
 """
 
 import argparse
 import time
-from dataclasses import asdict
 from decimal import Decimal
 from itertools import pairwise
 from pathlib import Path
@@ -21,7 +21,7 @@ from benchmarks.scratch import scratch_installation
 MOST_REGISTRATIONS = 20
 # Day 2 also reads what Day 1 left, whatever its size.
 DAY_TWO_QUERIES = 5
-FLIGHTS, BAGS_EACH = 4, 375
+FLIGHTS, BAGS_EACH, SECOND_BAGS = 4, 375, 25
 
 
 class BaggingDesk(Desk):
@@ -46,13 +46,14 @@ class BaggingDesk(Desk):
 
 class FlightsDesk(BaggingDesk):
     def _fill(self, size: Size) -> tuple[Any, list[Any], list[Any]]:
-        from tournaments.models import Entry, Purchase
+        from tournaments.models import Entry
         from tournaments.services.events import lifecycle
         from tournaments.services.flights import flight_setup
 
         event, players = self._event(size)
         each = size.entries // FLIGHTS
-        sale = asdict(event.entry_split) | {"kind": "entry", "chips": event.starting_stack}
+        # The last entries of each flight bag, so these players bag in Day 1A and in Day 1B.
+        players[2 * each - SECOND_BAGS : 2 * each] = players[each - SECOND_BAGS : each]
         for index, letter in enumerate("ABCD"):
             flight = flight_setup.add_flight(
                 None, event, name=f"Day 1{letter}", advance_percent=Decimal(15)
@@ -62,11 +63,9 @@ class FlightsDesk(BaggingDesk):
                 Entry(**where, playing_in=flight, player=players[number - 1], number=number)
                 for number in range(index * each + 1, (index + 1) * each + 1)
             )
-            Purchase.objects.bulk_create(
-                Purchase(**where, entry=entry, number=entry.number, **sale) for entry in entries
-            )
+            self.sell(event, entries)
             gone = each // 5 if letter == "D" else each - BAGS_EACH
-            self.put_out(event, entries[:gone])
+            self.put_out(event, entries[:gone], entries[gone:])
             lifecycle.start(None, event, flight=flight)
             if letter != "D":
                 self.bag_the_rest(flight)
@@ -100,7 +99,8 @@ def draw_day_two(desk: FlightsDesk, registration: float) -> bool:
 
     flight = desk.event.current_flight
     still_in = list(flight.participants.active())
-    desk.put_out(desk.event, still_in[BAGS_EACH - flight.bags.count() :])
+    to_bag = BAGS_EACH - flight.bags.count()
+    desk.put_out(desk.event, still_in[to_bag:], still_in[:to_bag])
     desk.bag_the_rest(flight)
     times = []
     for again in (True, True, True, True, False):
@@ -137,6 +137,7 @@ def main() -> None:
         held &= measure(desks, ["bag_a_table"], min(rounds, len(club.tables)), "Day 1D")
         held &= draw_day_two(festival, registration)
         festival.post("start")
+        festival.give_penalties()
         club = BaggingDesk(Path(home, "closed.sqlite3"), CLUB)
         club.post("close-registration")
         held &= measure(

@@ -20,7 +20,8 @@
   }
 
   if (form) {
-    form.addEventListener("input", tally);
+    // A milestone satellite's stacks are typed in the same kind of form, with no total.
+    if (total) form.addEventListener("input", tally);
     // Enter goes to the next box, so that half a table is not saved by accident.
     form.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || !event.target.matches("[data-bag]")) return;

@@ -79,6 +79,8 @@ class _Content:
             band.append((tr("Guaranteed"), money(event.guarantee)))
         if event.bounty:
             band.append((tr("Bounty"), money(event.bounty)))
+        if event.is_milestone:
+            band.append((tr("Wins a seat"), self.count(event.milestone_chips or 0)))
         lengths = [level.minutes for level in self.structure if not level.is_break]
         minutes = "–".join(str(length) for length in sorted({min(lengths), max(lengths)}))
         band += [

@@ -61,5 +61,8 @@ def _store(request: HttpRequest, flight: Flight, form: EndOfHandForm) -> HttpRes
     hand = form.cleaned_data["hand"]
     milestones.record_end_of_hand(request.user, flight.tournament, stacks, seen_hand=hand)
     # It says which chips to take off the table, so it must stay until it is dismissed.
-    messages.warning(request, with_what_was_said(""))
+    said = with_what_was_said("")
+    # The console has a notice of its own for a count that is wanted.
+    wanted = milestones.count_wanted(Figures(flight.tournament))
+    messages.warning(request, said.replace(wanted, "").strip())
     return redirect(link(request, "console", flight.url_key))
