@@ -83,6 +83,8 @@ def test_with_the_seats_gone_the_largest_stack_left_wins_the_odd_money():
     assert outcome(event, *entries[2:5]) == [(3, 50_00), (3, 50_00), (5, 0)]
     assert "decide who wins the last $100" in count_wanted(Figures(event))
     assert runners_up(event) == []
+    with refused("Count them before you pay out"):
+        payments.pay(None, entries[2])
     count(event, entries[2:4], 10_000, 20_000)
     assert outcome(event, *entries[2:4]) == [(4, 0), (3, 100_00)]
     assert count_wanted(Figures(event)) == ""

@@ -29,7 +29,7 @@
       const stops = [...form.querySelectorAll("[data-bag], button")];
       stops[stops.indexOf(event.target) + 1]?.focus();
     });
-    tally();
+    if (total) tally();
   }
 
   // The amounts that were left flick past, slower and slower, before the one that was drawn.

@@ -135,6 +135,7 @@ class EndOfHandForm(forms.Form):
         self.entries = {f"stack-{entry.pk}": entry for entry in entries}
         for name, entry in self.entries.items():
             self.fields[name] = ChipsField(label=str(entry.player), required=False)
+            self.fields[name].widget.attrs["data-bag"] = True  # Enter goes to the next box.
 
     def rows(self) -> list[tuple[Entry, forms.BoundField]]:
         return [(entry, self[name]) for name, entry in self.entries.items()]
