@@ -17,7 +17,7 @@ def ticket_headline(event: Tournament, locale: str) -> str:
     if not event.prize_ticket_value or event.cancelled:
         return ""
     return tr_count(
-        "The top {count} place wins a {value} ticket and the rest in cash.",
+        "First place wins a {value} ticket and the rest in cash.",
         "The top {count} places win a {value} ticket and the rest in cash.",
         event.ticket_places,
         value=format_money(event.prize_ticket_value, event.currency, locale),
