@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from tests.factories import in_play, make_event, undo_kind
-from tests.flights.festivals import join
+from tests.flights.festivals import join, satellite_for
 from tests.random_runs import RUNS, next_action
 from tournaments.models import AuditLine, Method, Ticket, Venue
 from tournaments.rules.errors import RuleError
@@ -56,6 +56,11 @@ class TicketNight:
         self.event, entries = in_play(5, buy_in=rng.choice([90, "140.01"]), **terms)
         prize_table.set_percentages(None, self.event, [Decimal(n) for n in (40, 25, 20, 15)])
         self.collector = entries[0].player
+        # One player starts with two tickets from a satellite, and buys up the night's as well.
+        _, winners = satellite_for(self.main, 3, buy_in=74, seat_value=110)
+        for winner in winners[:2]:
+            payments.pay(None, winner, "ticket")
+            self.gather()
 
     def attempt(self, action):
         """A refusal is a fine outcome."""
@@ -112,7 +117,6 @@ class TicketNight:
         transfers.pass_ticket(None, ticket, self.collector, "Sold")
 
     def enter(self):
-        self.one(self.collector.tickets.unspent()[1:])  # They wait until they can combine two.
         join(self.main, self.collector, "ticket", rest=self.one(Method.values))
 
     def void(self):
@@ -126,6 +130,7 @@ class TicketNight:
 
     def undo(self):
         lines = AuditLine.objects.filter(undo__isnull=False, undone_at=None)
+        lines = lines.filter(tournament__in=[self.main, self.event])
         undo.undo(None, self.one(lines.exclude(kind__in=["register", "start"])[:4]))
 
     def check(self):
@@ -150,7 +155,7 @@ class TicketNight:
             return
         won = {row.entry.pk for row in results if row.ticket}
         kept = event.payments.in_force().filter(keeps_ticket=True).values_list("entry", flat=True)
-        for ticket in Ticket.objects.outstanding():
+        for ticket in Ticket.objects.outstanding().filter(issued_by__tournament=event):
             winner = ticket.issued_by.entry_id
             if winner not in kept:
                 assert (ticket.status == "unspent") == (winner in won)

@@ -74,7 +74,7 @@ def test_named_tickets_must_all_be_good_and_give_no_change(target, tickets):
     player, (one, two, three) = tickets[0].player, [ticket.pk for ticket in tickets]
     satellite, third = tickets[0].issued_by.tournament, tickets[2].issued_by.entry
     for numbers, why in [
-        ([one, two, three], "are worth $330, and this entry costs $250"),
+        ([one, two, three], r"are worth \$330, and this entry costs \$250"),
         ([one, one], "listed twice"),
         ([one, three + 1], f"with the number {three + 1}"),
     ]:

@@ -115,18 +115,18 @@ def test_one_undo_takes_back_the_cash_and_the_ticket_unless_that_is_spent(target
 
 
 def test_bounties_are_paid_in_money_beside_the_ticket(target):
-    event, entries = night(target, left=2, buy_in=210, bounty=10)
-    knock_out(event, entries[1], by=entries[:1])
+    event, entries = night(target, left=5, buy_in=210, bounty=10)
+    down_to(event, entries, 1, by=entries[:1])
     paid = {(row.kind, row.method): row.amount for row in payments.pay(None, entries[0])}
     assert (paid["prize", "cash"], paid["prize", "ticket"]) == (280_00, 220_00)
-    assert paid["bounty", "cash"] == standing(entries[0]).bounties > 0
+    assert paid["bounty", "cash"] == 50_00
 
 
 def test_money_in_place_of_the_ticket_is_asked_about(target):
     _, entries = night(target)
     payments.pay(None, entries[0], amount=280_00)
     assert (statuses(), standing(entries[0]).seat_to_give) == ([], 220_00)
-    with refused("wins a $220 ticket for Main Event. This pays money in its place"):
+    with refused(r"wins a \$220 ticket for Main Event. This pays money in its place"):
         payments.pay(None, entries[0], amount=1_00)
     cancelling.cancel_event(None, target, "Snow")
     with refused("Main Event is over"):
@@ -138,7 +138,7 @@ def test_money_in_place_of_the_ticket_is_asked_about(target):
 def test_a_page_that_promised_a_ticket_does_not_pay_it_in_money(target):
     event, entries = night(target)
     event_setup.update_event(None, event, {"ticket_places": 1})
-    with refused("The page showed $168"):
+    with refused(r"The page showed \$168"):
         payments.pay(None, entries[1], shown=388_00, shown_in_money=168_00)
 
 
@@ -187,7 +187,7 @@ def test_a_prize_below_its_ticket_stops_all_paying_until_it_is_settled(
         lambda: payments.pay(None, entries[2]),
         lambda: lifecycle.close_books(None, event),
     ):
-        with refused("2nd place pays $200, less than its $220 ticket"):
+        with refused(r"2nd place pays \$200, less than its \$220 ticket"):
             step()
     with refused("Only a director"):
         settle_ticket_prizes(cashier, event, way)
@@ -205,7 +205,7 @@ def test_a_prize_below_its_ticket_stops_all_paying_until_it_is_settled(
 
 def test_a_ticket_place_that_the_table_does_not_pay_is_settled_too(target):
     event, _ = night(target, (1_000,), ticket_places=5)
-    with refused("do not have $880"):
+    with refused(r"do not have \$880"):
         settle_ticket_prizes(None, event, "prizes")
     settle_ticket_prizes(None, event, "house")
     assert parts(event) == [(220, 780), *[(220, 0)] * 4]
@@ -271,8 +271,9 @@ def test_cancelling_holds_the_ticket(target):
 def test_ticket_places_keep_the_way_of_paying_and_need_an_event(target, api):
     with refused("Choose the event"):
         make_event(ticket_places=2)
+    freeroll = make_event(buy_in=0)
     with refused("is free"):
-        make_event(ticket_places=2, ticket_for=make_event(buy_in=0))
+        make_event(ticket_places=2, ticket_for=freeroll)
     event = make_event(ticket_for=target)
     url = f"/api/v1/tournaments/{event.pk}/"
 
