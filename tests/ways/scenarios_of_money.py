@@ -8,7 +8,9 @@ from tests.ways.scenario import Scenario, admin, admin_void, api, both, console,
 from tests.ways.scenarios_of_events import NEW_ONE, SAME_AGAIN, change
 from tests.ways.ways_in import AdminList, Api, Command, File
 from tournaments.services.cash import payments
+from tournaments.services.core.change import confirmed
 from tournaments.services.entries import purchases, registration
+from tournaments.services.events import event_setup
 from tournaments.services.floor import clock_buttons
 from tournaments.services.payouts import prize_table
 from tournaments.services.play import envelopes, penalties, stacks, winner_swap
@@ -127,6 +129,27 @@ def penalise(kind, **typed):
         both(console("live", "entries/{live1}/penalty/", **typed)),
         Api("entries/{live1}/penalties/", **typed),
         meanwhile=give_a_round,
+    )
+
+
+def give_tickets(value):
+    def given(rows):
+        terms = {"ticket_places": 2, "seat_value": value, "ticket_for": rows["soon"]}
+        with confirmed():
+            event_setup.update_event(None, rows["over"], terms)
+
+    return given
+
+
+def settle_ticket_prizes(way, label, says):
+    """Second place in the event that is over pays $140, which is less than its ticket."""
+    return Scenario(
+        "settle_ticket_prizes",
+        [console("over", page, "payouts/tickets/", label) for page in ("", "cash/", "payouts/")],
+        admin("over", "run/", "payouts/tickets/", label),
+        api("over", "payouts/tickets/", way=way),
+        given=give_tickets(150_00),
+        says=says,
     )
 
 
@@ -314,6 +337,15 @@ SCENARIOS = [
     undo("live", "penalty_served", serve_a_round),
     Scenario("undo", console("dealt", "deals/", "deals/{deal}/undo/"),
              screen(DEALS % "dealt", label="Undo"), Api("deals/{deal}/undo/")),
+    settle_ticket_prizes("cash", "No ticket", "2nd place all cash"),
+    settle_ticket_prizes("prizes", "Take $10", "$10 from the higher prizes"),
+    settle_ticket_prizes("house", "The house adds", "$10 from the house"),
+    Scenario("pay", console("over", "cash/entries/{over1}/", "cash/entries/{over1}/pay/",
+                    "Give the ticket and"),
+             screen(PAY_OUT % "over", "events/{over}/cash/entries/{over1}/pay/",
+                    "Give the ticket and"),
+             Api("entries/{over1}/pay/"), given=give_tickets(100_00),
+             says="Hand over $160 in cash and $100 as a seat or ticket"),
     Scenario("pass_ticket", both(screen("tickets/{ticket}/?q=Nia Comfrey",
                                         "tickets/{ticket}/change/",
                                         "Pass", player="{newcomer}", reason="A gift")),
