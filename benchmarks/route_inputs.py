@@ -83,6 +83,7 @@ PARTS: dict[str, Values] = {
     },
 }
 QUERIES: dict[str, Values] = {
+    "coming/": lambda s: {"q": s["newcomers"][0].name},
     "takings/": year,
     "takings.<file_format>": year,
     "<series_id>/move/": lambda s: {"date": s["series_date"]},
@@ -148,6 +149,9 @@ API_BODIES: dict[str, Values] = {
     "donations/": {"amount": "5"},
     "eliminations/": lambda s: {"out": [{"entry": s["playing"][-1], "by": s["playing"][:1]}]},
     "entries/": newcomer,
+    "reservations/": newcomer,
+    "reservations/many/": lambda s: {"players": [player.pk for player in s["newcomers"]]},
+    "reservations/<reservation_id>/cancel/": {},
     "envelopes/": lambda s: {"amounts": ["50"] * len(s["entries"])},
     "finish-time/": {"minutes": 180},
     "levels/": {

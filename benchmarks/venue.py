@@ -28,6 +28,7 @@ from tournaments.services.accounts.venue import change_venue
 from tournaments.services.backups import backup_store
 from tournaments.services.cash import donations, payments
 from tournaments.services.cash.winnings import all_winnings
+from tournaments.services.coming import links, newcomers, reservations
 from tournaments.services.core.change import confirmed
 from tournaments.services.entries import purchases, registration, registration_window, voids
 from tournaments.services.events import event_setup, lifecycle
@@ -79,6 +80,7 @@ class _Builder:
             "finished": self.finished(),
             "closed": self.scene(closed),
             **self.before_the_start(),
+            "coming": self.coming(),
             **self.deals(),
             **self.flights(),
             **self.rare_states(),
@@ -183,6 +185,19 @@ class _Builder:
             "empty": self.scene(self.event(0, season=self.season)),
             "alternates": self.scene(full, entry_id=full.entries.waiting().first().pk),
         }
+
+    def coming(self) -> Scene:
+        event = self.event(self.small, capacity=self.large, takes_requests=True)
+        listed = self.players[2 * self.large :][: self.large]
+        rows = reservations.reserve_many(self.director, event, [one.pk for one in listed])
+        for number in range(3 * self.scale):
+            newcomers.ask_for_place(event.current_flight, f"Sample Stranger {number}")
+        links.make_missing_links(None, [one.pk for one in listed])
+        own = {"reservation_id": rows[0].pk, "request_id": event.place_requests.first().pk}
+        own["link_key"] = links.make_link(None, listed[0]).split("/")[2]
+        starts_at = timezone.now() + timedelta(days=1)
+        event_setup.update_event(None, event, {"starts_at": starts_at})
+        return self.scene(event, player_id=listed[0].pk, **own)
 
     def deals(self) -> dict[str, Scene]:
         scenes = {}

@@ -36,6 +36,7 @@ _PHONE_POLL = re.compile(r"/t/[\w-]+/state/")
 _TV_POLL = re.compile(r"/(t/[\w-]+/tv|tv/\d+)/state/")
 # These have a lane of their own, so that no crowd on another page keeps staff from signing in.
 _SIGNING_IN = re.compile(r"/(sign-in/|admin/login/|welcome/[\w-]+/|installation/)?")
+_PERSONAL_LINKS = "/me/"
 
 
 class Credentials(NamedTuple):
@@ -193,6 +194,9 @@ class DeskFirst:
         # A pause must still reach a TV within a second.
         self.tvs = Lane(self.desks, 1, 0.15)
         self.sign_ins = Lane(self.desks, 1, 0.25, rests=True)
+        # Each personal link is a path of its own, and an answer takes the write lock. With more
+        # threads, a crowd of answers would keep that lock from the desks.
+        self.personal = Lane(self.desks, 1, 0.25, apart=True)
         self.pages = Lane(self.desks, page_process.THREADS, 0.25, rests=True, apart=True)
 
     def add_task(self, channel: Any) -> None:
@@ -233,6 +237,8 @@ class DeskFirst:
     def _add_visitor(self, channel: Any, request: Any) -> None:
         if request.command == "GET" and request.path.startswith(settings.STATIC_URL):
             self.phones.add_task(channel, request)
+        elif request.path.startswith(_PERSONAL_LINKS):
+            self.personal.add_task(channel, request)
         elif _SIGNING_IN.fullmatch(request.path):
             self.sign_ins.add_task(channel, request)
         else:
@@ -245,7 +251,7 @@ class DeskFirst:
             if self.listeners:
                 return
             _in_use.remove(self)
-        lanes = (self.phones, self.tvs, self.sign_ins, self.pages)
+        lanes = (self.phones, self.tvs, self.sign_ins, self.personal, self.pages)
         for dispatcher in (self.look_ups, self.desks, *(lane.dispatcher for lane in lanes)):
             dispatcher.shutdown()
 
