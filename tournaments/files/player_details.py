@@ -5,7 +5,7 @@ import re
 from tournaments.files.columns import NOTHING, Columns
 from tournaments.files.headers import plain
 from tournaments.files.worksheet import Row, collapse
-from tournaments.rules.countries import country_code
+from tournaments.rules.countries import country_code, country_names
 
 _SURNAME_FIRST = re.compile(r"last (name )?first|name (vor|first )name|^nom (et )?prenom")
 
@@ -39,8 +39,8 @@ def first_and_last(columns: Columns, row: Row, name: str) -> tuple[str, str]:
 def country_in(columns: Columns, row: Row) -> str:
     if not (text := columns.text(row, "country")):
         return ""
-    # "NA" is Namibia's code, but "N/A" means that there is none.
-    if NOTHING.fullmatch(text) and text != "NA":
+    # "NA" is Namibia and "NO" is Norway, but "N/A" and "no" mean that there is none.
+    if NOTHING.fullmatch(text) and text not in country_names():
         return ""
     if not (code := country_code(text)):
         columns.drop(row, "country", "is not the name or the two-letter code of a country")

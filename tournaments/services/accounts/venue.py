@@ -46,6 +46,7 @@ SETTINGS = [
     "colour",
     "chips",
     "has_public_page",
+    "payment_handle",
 ]
 
 
@@ -69,6 +70,7 @@ def update_venue(
     colour: str | None = None,
     chips: list[list[int | str]] | None = None,
     has_public_page: bool | None = None,
+    payment_handle: str | None = None,
 ) -> None:
     """Sets the venue's settings. `logo` is from `clean_logo`: None keeps it and b"" removes it."""
     UPDATE_VENUE.check(actor)
@@ -91,6 +93,8 @@ def update_venue(
         if not 0 <= day_turns_at <= 23:
             raise invalid("day_turns_at", "The gaming day turns at an hour from 0 to 23.")
         values["day_turns_at"] = day_turns_at
+    if payment_handle is not None:
+        values["payment_handle"] = clean_text(payment_handle, "payment_handle")
     colour = colour and check_colour(colour)
     look = {"colour": colour, "chips": chips, "has_public_page": has_public_page}
     values |= {name: value for name, value in look.items() if value is not None}

@@ -159,21 +159,29 @@ def gaming_day(moment: datetime, venue: Venue) -> date:
     return local.date() - timedelta(days=local.hour < venue.day_turns_at)
 
 
-def takings_of(actor: Actor, first: date, last: date) -> Period:
-    """The takings from the first gaming day to the last, both included."""
-    require(actor, Duty.DESK)
+def check_period(first: date, last: date) -> None:
     if not (first.year >= 1900 and last.year <= 9000 and first <= last):
         raise invalid("last", "Give a first and a last day, in that order.")
     if (last - first).days >= LONGEST_PERIOD:
         raise invalid("last", f"A period has at most {LONGEST_PERIOD} days.")
+
+
+def around_period(first: date, last: date, venue: Venue) -> list[datetime]:
+    """A range of moments with an extra day on each side.
+
+    `gaming_day` then picks the rows, which is right even on the nights when the clocks change.
+    """
+    zone, day = ZoneInfo(venue.time_zone), timedelta(days=1)
+    return [datetime.combine(one, time(), zone) for one in (first - day, last + 2 * day)]
+
+
+def takings_of(actor: Actor, first: date, last: date) -> Period:
+    """The takings from the first gaming day to the last, both included."""
+    require(actor, Duty.DESK)
+    check_period(first, last)
     venue = current_venue()
     books: dict[str, Books] = {}
-    # The query takes an extra day on each side. `gaming_day` then picks the rows, which is right
-    # even on the nights when the clocks change.
-    zone, day = ZoneInfo(venue.time_zone), timedelta(days=1)
-    around = Q(
-        created_at__range=[datetime.combine(d, time(), zone) for d in (first - day, last + 2 * day)]
-    )
+    around = Q(created_at__range=around_period(first, last, venue))
 
     def books_in(currency: str) -> Books:
         return books.setdefault(currency, Books(currency))

@@ -275,6 +275,12 @@ for _field in PLAYER_DETAILS:
 
 # About the venue's own records
 
+Fact(
+    "win_thresholds",
+    lambda _: [(1, Venue.objects.current().win_thresholds)],
+    lambda _: "Someone has just changed the threshold",
+    Duty.DESK,
+)
 Fact("chip_case", _columns(Venue, "pk", "chips"), lambda _: "Someone has just changed the chips")
 Fact(
     "house_structure",

@@ -243,6 +243,12 @@ class VenueForm(ChangesForm):
         help_text="At /live/. Anyone who can reach the server can then find every published event.",
         required=False,
     )
+    payment_handle = forms.CharField(
+        label="The host’s payment handle",
+        help_text="Where players send money when they settle up by transfer.",
+        required=False,
+        widget=forms.TextInput({"autocapitalize": "none", "spellcheck": "false"}),
+    )
     house_notes = forms.CharField(
         label="House notes for new events",
         help_text="Printed on the structure sheet. Each event can change its own.",
@@ -259,7 +265,7 @@ class VenueForm(ChangesForm):
         self.track([*SETTINGS, "tables"])
 
     def clean(self) -> dict[str, Any]:
-        optional = {"tables", "day_turns_at", "colour"}
+        optional = {"tables", "payment_handle", "day_turns_at", "colour"}
         self.keep_changes(self.edited() - optional.difference(self.data))
         return self.cleaned_data
 

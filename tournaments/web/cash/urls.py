@@ -1,8 +1,9 @@
 from django.urls import include, path
 
 from tournaments.web.cash.api import cash_desk
+from tournaments.web.cash.api import large_wins as wins_api
 from tournaments.web.cash.api import settling as settling_api
-from tournaments.web.cash.views import cash_report, desk, settling
+from tournaments.web.cash.views import cash_report, desk, large_wins, settling
 
 _cash = [
     path("", desk.desk, name="cash-desk"),
@@ -35,18 +36,28 @@ _api_purchase = [
     path("method/", cash_desk.CorrectMethod.as_view()),
     path("void/", cash_desk.VoidPurchase.as_view()),
 ]
-console_routes = [path("takings.<slug:file_format>", cash_report.takings, name="takings-file")]
+console_routes = [
+    path("takings.<slug:file_format>", cash_report.takings, name="takings-file"),
+    path("wins.<slug:file_format>", large_wins.page, name="large-wins-file"),
+]
 event_routes = [
     path("close-books/", cash_report.close_books, name="close-books"),
     path("closing-up/", cash_report.closing_up, name="closing-up"),
     path("bounties/", desk.bounties, name="bounties"),
     path("cash/", include(_cash)),
 ]
-staff_routes = [path("takings/", cash_report.takings, name="takings")]
+staff_routes = [
+    path("takings/", cash_report.takings, name="takings"),
+    path("wins/", large_wins.page, name="large-wins"),
+    path("wins/threshold/", large_wins.set_threshold, name="win-threshold"),
+]
 staff_event_routes = [path("settle-up/", settling.page, name="settle-up")]
 api_routes = [
     path("takings/", cash_desk.PeriodTakings.as_view()),
     path("takings.<slug:file_format>", cash_desk.TakingsFile.as_view()),
+    path("wins/", wins_api.LargeWins.as_view()),
+    path("wins.<slug:file_format>", wins_api.LargeWinsFile.as_view()),
+    path("win-thresholds/", wins_api.WinThresholds.as_view()),
     path("purchases/<int:purchase_id>/", include(_api_purchase)),
 ]
 api_event_routes = [

@@ -34,6 +34,7 @@ HELP_PAGES = {
         ask-for-place""",
     "coming#personal-links": "links make-link make-links end-link personal personal-calendar",
     "settling-up": "settle-up record-transfers keep-transfers settling-way",
+    "after-the-event#wins-for-the-accountant": "large-wins large-wins-file win-threshold",
     "deployment": "staff staff-account",
     "during-play": """
         console cancel-question cancel-event eliminate entry pot-winners remove reorder restore find
