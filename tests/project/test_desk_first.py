@@ -78,6 +78,7 @@ laptop = held
         ("phones", POLL, {}),
         ("sign_ins", "/admin/login/", {}),
         ("pages", PDF, {}),
+        ("personal", "/me/abc/", {}),
         ("pages", "/an/address/of/next/year/", {}),
         ("pages", PDF, {"Cookie": "sessionid=made-up"}),
         ("pages", "/api/v1/schema/", {"Authorization": "Token made-up"}),
