@@ -5,7 +5,7 @@ from itertools import pairwise, product
 
 import pytest
 
-from tests.cash.desk_helpers import pages_of, text_of
+from tests.cash.desk_helpers import pages_of
 from tests.factories import enter, in_play, knock_out, make_event, refused, undo_last
 from tournaments.models import Tournament
 from tournaments.rules.blinds import BlindLevel, check_levels, chip_warnings, fault_in
@@ -201,11 +201,12 @@ def test_a_saved_structure_and_a_copy_keep_the_game(web):
 
 
 @pytest.mark.parametrize("game", ["H.O.R.S.E.", "8-Game", "Razz"])
-def test_the_sheet_is_one_page_with_what_applies(api, game):
+def test_the_sheets_first_page_has_every_level_and_only_what_applies(api, game):
     event = make_event(game=game, hands_per_game=8)
     sheet = api.get(route(event, "structure-sheet.pdf"))
-    text = text_of(sheet)
-    assert len(pages_of(sheet)) == 1
+    first, *others = pages_of(sheet)
+    text = " ".join(first.extract_text().split())
+    assert f"{levels_of(event)[-1].big_bet:,}" in text and len(others) == (game != "Razz")
     assert all(words in text for words in (game, "Bring-in", "Limits", "Razz"))
     assert ("Blinds" in text) == ("every 8 hands" in text) == (game != "Razz")
     assert ("NL and PL" in text) == (game == "8-Game")

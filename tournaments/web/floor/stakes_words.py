@@ -74,15 +74,17 @@ def on_screen(level: BlindLevel, event_game: str, turn: int, locale: str) -> dic
         shown["next_game"] = now.following.name
     # Tables that change games at their own pace need the other games' stakes too.
     if others := [one for one in all_stakes(level, event_game) if one != stakes]:
-        shown["other_games"] = "\n".join(_of_kind(one, locale, stakes) for one in others)
+        shown["other_games"] = "\n".join(_of_kind(level, one, locale, stakes) for one in others)
     return shown
 
 
-def _of_kind(stakes: Stakes, locale: str, beside: Stakes) -> str:
+def _of_kind(level: BlindLevel, stakes: Stakes, locale: str, beside: Stakes) -> str:
     """Leaves out limits that are already shown `beside` it."""
     parts = _posted(stakes, locale)
     if stakes.big_bet != beside.big_bet and stakes.big_bet:
         parts.append(f"{tr('Limits')} {pair(stakes.small_bet, stakes.big_bet, locale)}")
+    if stakes.kind == LIMIT_BLINDS and not level.no_limit_big_blind:
+        return " · ".join(parts)  # There are no other blinds to tell them from.
     return labelled(tr(KINDS[stakes.kind]), " · ".join(parts)) if parts else ""
 
 
@@ -91,7 +93,7 @@ def in_schedule(level: BlindLevel, event_game: str, locale: str) -> dict[str, An
     first, *others = all_stakes(level, event_game)
     name = game_name(level, event_game)
     if others:
-        lines = [_of_kind(one, locale, first) for one in (first, *others)]
+        lines = [_of_kind(level, one, locale, first) for one in (first, *others)]
     else:
         lines = [" · ".join(_posted(first, locale)[0 if first.big_bet else 1 :])]
     if first.big_bet:

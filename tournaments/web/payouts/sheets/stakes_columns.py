@@ -20,23 +20,24 @@ def stakes_columns(
     # Where a level has several kinds of stakes, each title must say which games it is for.
     mixed = any(len(all_stakes(level, event_game)) > 1 for level in played)
     names_games = any(game_name(level, event_game) != event_game for level in played)
+    has_no_limit = any(level.no_limit_big_blind for level in played)
     filled: dict[BlindLevel, dict[Key, str]] = {}
     for level in played:
         filled[level] = {(0, tr("Game")): game_name(level, event_game)} if names_games else {}
         for stakes in all_stakes(level, event_game):
-            filled[level] |= _cells(stakes, mixed, locale)
+            filled[level] |= _cells(stakes, mixed, has_no_limit, locale)
     keys = sorted({key for cells in filled.values() for key in cells})
     rows = {level: [cells.get(key, "–") for key in keys] for level, cells in filled.items()}
     return [title for _, title in keys], rows
 
 
-def _cells(stakes: Stakes, mixed: bool, locale: str) -> dict[Key, str]:
+def _cells(stakes: Stakes, mixed: bool, has_no_limit: bool, locale: str) -> dict[Key, str]:
     group, at = "", 1
     if mixed and stakes.kind == NO_LIMIT_BLINDS:
         group, at = tr("NL and PL") + "\n", 8
     elif mixed and stakes.kind == STUD:
         group, at = tr("Stud") + "\n", 4
-    elif mixed:
+    elif mixed and has_no_limit:
         group = tr("Limit games") + "\n"
     cells = {}
     if stakes.big_blind:

@@ -5,6 +5,8 @@ from datetime import UTC, timedelta
 from functools import cached_property
 from itertools import product
 
+from reportlab.platypus import PageBreak
+
 from tournaments.models import Flight, Tournament, Venue
 from tournaments.printing.blocks import CREAM, TINT, Blocks, Column, Row
 from tournaments.printing.document import Document, Letterhead, Printed, for_players
@@ -17,7 +19,7 @@ from tournaments.services.floor.levels import levels_of
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_projection import PROJECTED_COLUMNS
 from tournaments.web.core.times import date_and_time, time_of_day
-from tournaments.web.floor.stakes_words import is_plain
+from tournaments.web.floor.stakes_words import game_rule, is_plain
 from tournaments.web.payouts.presenters import event_details
 from tournaments.web.payouts.sheets.payout_sheets import add_grid, add_prizes
 from tournaments.web.payouts.sheets.stakes_columns import stakes_columns
@@ -25,28 +27,53 @@ from tournaments.web.payouts.sheets.stakes_columns import stakes_columns
 # Type size and the space above and below a row, in points, from roomy to tight.
 DENSITIES = [(9.5, 3.5), (9, 2.5), (8.5, 1.9), (8, 1.4), (7.5, 1.2), (7, 1)]
 ROWS_A_COLUMN = 56  # at the tightest
+_MOST_COLUMNS_BESIDE = 3  # of stakes, for the levels to fit in half of the page's width
 _LONGEST_IN_TITLE = 40  # A longer list of games is only in the rules.
 
 
 @for_players
 def structure_sheet(flight: Flight, venue: Venue, letterhead: Letterhead, link: str) -> Printed:
     content = _Content(flight, venue)
+    if not content.is_plain:
+        return _sheet_of_games(content, letterhead, link).render()
     rows = len(content.level_rows)
     layouts = [content.levels_down] if rows <= ROWS_A_COLUMN and not content.wide_grid else []
     layouts += [content.levels_across] if rows <= 2 * ROWS_A_COLUMN else []
-    if not content.is_plain:  # Its table needs the page's whole width.
-        layouts = [content.levels_on_top] if rows <= ROWS_A_COLUMN else []
     for layout, (size, content.pad) in product(layouts, DENSITIES):
         document = content.start(letterhead, link, size)
         if layout(document) and document.height() <= document.page_height:
             return document.render()
     size, content.pad = DENSITIES[1]
     document = content.start(letterhead, link, size)
-    parts = [content.split, content.rules]
-    parts.insert(2 if content.is_plain else 0, content.levels)
-    for part in (*parts, content.payouts, content.notes):
+    for part in (content.split, content.rules, content.levels, content.payouts, content.notes):
         part(document)
     return document.render()
+
+
+def _sheet_of_games(content: "_Content", letterhead: Letterhead, link: str) -> Document:
+    """Limits need a wide table. If one page is too small, the levels get the first to themselves."""
+    layouts = [content.levels_on_top]
+    if len(content.stakes[0]) <= _MOST_COLUMNS_BESIDE and not content.wide_grid:
+        layouts.append(content.levels_down)
+    if len(content.level_rows) <= ROWS_A_COLUMN:
+        for (size, content.pad), layout in product(DENSITIES[:-2], layouts):
+            document = content.start(letterhead, link, size)
+            if layout(document) and document.height() <= document.page_height:
+                return document
+        for size, content.pad in DENSITIES:
+            document = content.start(letterhead, link, size)
+            content.levels_and_games(document)
+            if document.height() <= document.page_height:
+                document.add(PageBreak())
+                break
+    else:
+        size, content.pad = DENSITIES[2]
+        document = content.start(letterhead, link, size)
+        content.levels_and_games(document)
+    document.size, content.pad = DENSITIES[1]
+    for part in (content.split, content.rules, content.payouts, content.notes):
+        part(document)
+    return document
 
 
 class _Content:
@@ -112,6 +139,12 @@ class _Content:
         return document.side_by_side(
             _together(self.rules, self.notes), _together(self.split, self.payouts)
         )
+
+    def levels_and_games(self, blocks: Blocks) -> None:
+        """The order of the games goes with the levels, as the rules are on the next page."""
+        blocks.space()
+        blocks.paragraph(game_rule(self.structure, self.event.game, self.event.hands_per_game))
+        self.levels(blocks)
 
     def count(self, number: int) -> str:
         return format_count(number, self.venue.locale)
