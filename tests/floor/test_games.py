@@ -93,7 +93,7 @@ def test_the_same_blinds_last_longer_at_limit():
 
 
 def test_each_game_of_a_mix_shows_and_says_only_its_own_stakes():
-    holdem, razz, no_limit = (on_screen(EIGHT, "8-Game", turn, "en_US") for turn in (1, 3, 6))
+    holdem, razz, no_limit = (on_screen(1, EIGHT, "8-Game", turn, "en_US") for turn in (1, 3, 6))
     assert (holdem["blinds"], holdem["posted"]) == ("200 / 400", "Blinds 100 / 200")
     assert (razz["game"], razz["posted"]) == ("Razz", "Ante 50 · Bring-in 75")
     assert (no_limit["blinds"], no_limit["posted"]) == ("50 / 100", "BB ante 100")
@@ -101,6 +101,10 @@ def test_each_game_of_a_mix_shows_and_says_only_its_own_stakes():
     assert spoken_stakes(3, EIGHT, "8-Game", 3) == (
         "Level 3. Razz. The ante is 50. The bring-in is 75. The limits are 200 and 400."
     )
+    assert "Blinds" not in str(razz)
+    own_pace = on_screen(2, HORSE, "H.O.R.S.E.", 0, "en_US")
+    assert (own_pace["game"], own_pace["posted"]) == ("H.O.R.S.E.", "Blinds 100 / 200")
+    assert own_pace["other_games"].replace("\xa0", " ") == "Stud games: Ante 50 · Bring-in 75"
     usual = "Level 1. The blinds are 100 and 200. The ante is 200."
     assert spoken_stakes(1, BlindLevel(100, 200, 200), USUAL_GAME, 0) == usual
 
@@ -206,7 +210,8 @@ def test_the_sheets_first_page_has_every_level_and_only_what_applies(api, game):
     sheet = api.get(route(event, "structure-sheet.pdf"))
     first, *others = pages_of(sheet)
     text = " ".join(first.extract_text().split())
-    assert f"{levels_of(event)[-1].big_bet:,}" in text and len(others) == (game != "Razz")
+    assert f"{levels_of(event)[-1].big_bet:,}" in text
+    assert len(others) == (game != "Razz")
     assert all(words in text for words in (game, "Bring-in", "Limits", "Razz"))
     assert ("Blinds" in text) == ("every 8 hands" in text) == (game != "Razz")
     assert ("NL and PL" in text) == (game == "8-Game")

@@ -1,6 +1,7 @@
 """A level's game and stakes in words, for the screens, the voice and the sheets."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from tournaments.rules.blinds import BlindLevel
@@ -20,7 +21,7 @@ from tournaments.rules.words import labelled, later, tr, tr_count
 KINDS = {
     LIMIT_BLINDS: later("Limit games"),
     STUD: later("Stud games"),
-    NO_LIMIT_BLINDS: later("No-limit and pot-limit"),
+    NO_LIMIT_BLINDS: later("NL and PL"),
 }
 _ANTES = {"big_blind": later("BB ante"), "button": later("Button ante")}
 _ANTES_SPOKEN = {
@@ -49,7 +50,14 @@ def _posted(stakes: Stakes, locale: str) -> list[str]:
     return parts
 
 
-def on_screen(level: BlindLevel, event_game: str, turn: int, locale: str) -> dict[str, Any]:
+def tables_in_step(number: int, turn: int) -> bool:
+    """If the floor has not stepped by level 2, each table is changing games at its own pace."""
+    return turn > 0 or number <= 1
+
+
+def on_screen(
+    number: int, level: BlindLevel, event_game: str, turn: int, locale: str
+) -> dict[str, Any]:
     """What a clock shows. `blinds` is its large figure, which in a limit game is the limits."""
     now = playing(level, event_game, turn)
     stakes, posted = now.stakes, _posted(now.stakes, locale)
@@ -72,8 +80,11 @@ def on_screen(level: BlindLevel, event_game: str, turn: int, locale: str) -> dic
             shown["ante"] = format_count(stakes.ante, locale)
     if now.following:
         shown["next_game"] = now.following.name
-    # Tables that change games at their own pace need the other games' stakes too.
-    if others := [one for one in all_stakes(level, event_game) if one != stakes]:
+        if not tables_in_step(number, turn):
+            shown |= {"game": game_name(level, event_game), "any_game": True}
+    # Once the floor steps through the games, only the stakes of the one being dealt are shown.
+    others = [one for one in all_stakes(level, event_game) if one != stakes]
+    if others and not (turn and now.following):
         shown["other_games"] = "\n".join(_of_kind(level, one, locale, stakes) for one in others)
     return shown
 
@@ -83,6 +94,7 @@ def _of_kind(level: BlindLevel, stakes: Stakes, locale: str, beside: Stakes) -> 
     parts = _posted(stakes, locale)
     if stakes.big_bet != beside.big_bet and stakes.big_bet:
         parts.append(f"{tr('Limits')} {pair(stakes.small_bet, stakes.big_bet, locale)}")
+    parts = [part.replace(" ", "\xa0") for part in parts]  # A line breaks only between them.
     if stakes.kind == LIMIT_BLINDS and not level.no_limit_big_blind:
         return " · ".join(parts)  # There are no other blinds to tell them from.
     return labelled(tr(KINDS[stakes.kind]), " · ".join(parts)) if parts else ""
@@ -122,13 +134,25 @@ def spoken_stakes(number: int, level: BlindLevel, event_game: str, turn: int) ->
     """In bare digits: a voice may read a grouping mark as a decimal one."""
     now = playing(level, event_game, turn)
     stakes = now.stakes
-    blinds = {"small": stakes.small_blind, "big": stakes.big_blind}
-    if now.game.name == event_game and not stakes.big_bet:
+    if now.game.name == event_game and stakes.kind == NO_LIMIT_BLINDS:
+        blinds = {"small": stakes.small_blind, "big": stakes.big_blind}
         said = [tr("Level {number}. The blinds are {small} and {big}.", number=number, **blinds)]
+        return " ".join([*said, *_spoken(replace(stakes, big_blind=0))])
+    said = [f"{tr('Level {number}', number=number)}."]
+    if now.following and not tables_in_step(number, turn):
+        for one in all_stakes(level, event_game):
+            said += [f"{tr(KINDS[one.kind])}.", *_spoken(one)]
     else:
-        said = [f"{tr('Level {number}', number=number)}."]
         said += [f"{now.game.name}."] if now.game.name != event_game else []
-        said += [tr("The blinds are {small} and {big}.", **blinds)] if stakes.big_blind else []
+        said += _spoken(stakes)
+    return " ".join(said)
+
+
+def _spoken(stakes: Stakes) -> list[str]:
+    said = []
+    if stakes.big_blind:
+        blinds = {"small": stakes.small_blind, "big": stakes.big_blind}
+        said.append(tr("The blinds are {small} and {big}.", **blinds))
     if stakes.ante and stakes.ante_from in _ANTES_SPOKEN:
         said.append(tr(_ANTES_SPOKEN[stakes.ante_from], ante=stakes.ante))
     elif stakes.ante:
@@ -138,7 +162,7 @@ def spoken_stakes(number: int, level: BlindLevel, event_game: str, turn: int) ->
     if stakes.big_bet:
         limits = {"small": stakes.small_bet, "big": stakes.big_bet}
         said.append(tr("The limits are {small} and {big}.", **limits))
-    return " ".join(said)
+    return said
 
 
 def game_rule(levels: Sequence[BlindLevel], event_game: str, hands: int | None) -> str:

@@ -5,8 +5,6 @@ from datetime import UTC, timedelta
 from functools import cached_property
 from itertools import product
 
-from reportlab.platypus import PageBreak
-
 from tournaments.models import Flight, Tournament, Venue
 from tournaments.printing.blocks import CREAM, TINT, Blocks, Column, Row
 from tournaments.printing.document import Document, Letterhead, Printed, for_players
@@ -51,7 +49,7 @@ def structure_sheet(flight: Flight, venue: Venue, letterhead: Letterhead, link: 
 
 
 def _sheet_of_games(content: "_Content", letterhead: Letterhead, link: str) -> Document:
-    """Limits need a wide table. If one page is too small, the levels get the first to themselves."""
+    """Limits need a wide table. If one page is too small, the levels get the first one."""
     layouts = [content.levels_on_top]
     if len(content.stakes[0]) <= _MOST_COLUMNS_BESIDE and not content.wide_grid:
         layouts.append(content.levels_down)
@@ -64,7 +62,7 @@ def _sheet_of_games(content: "_Content", letterhead: Letterhead, link: str) -> D
             document = content.start(letterhead, link, size)
             content.levels_and_games(document)
             if document.height() <= document.page_height:
-                document.add(PageBreak())
+                document.page_break()
                 break
     else:
         size, content.pad = DENSITIES[2]
