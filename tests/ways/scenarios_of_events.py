@@ -161,6 +161,7 @@ SCENARIOS = [
     clock("Previous level", "previous", to_level("live", 1)),
     clock("Add", "add-time", seconds=300),
     clock("Start hand-for-hand", "hand-for-hand", on=True),
+    clock("Next game", "next-game", change("live", game="NLH/PLO")),
     clock("Next hand", "next-hand",
           lambda rows: clock_buttons.set_hand_for_hand(None, rows["live"], True), page=""),
     Scenario("clock registration_timed_out", console("live", "clock/", "clock/press/",
