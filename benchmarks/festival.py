@@ -36,6 +36,14 @@ class Size:
 CLUB, FESTIVAL = Size(85, 15, 500), Size(10_000, 1_500, 50_000)
 
 
+def out_of(entries: int) -> int:
+    """A fifth, and one more. A stud table seats eight, and a fifth alone would fill every table.
+
+    Each registration would then open a table, and that console alone would propose breaking it.
+    """
+    return entries // 5 + 1
+
+
 class Desk:
     """One database, with an event in play of which a fifth is out."""
 
@@ -131,7 +139,8 @@ class Desk:
             for number, player in enumerate(players[: size.entries], 1)
         )
         self.sell(event, entries)
-        out, playing = entries[: size.entries // 5], entries[size.entries // 5 :]
+        gone = out_of(size.entries)
+        out, playing = entries[:gone], entries[gone:]
         self.put_out(event, out, playing)
         lifecycle.start(None, event)
         self.rng.shuffle(playing)

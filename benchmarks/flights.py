@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from benchmarks.festival import CLUB, FESTIVAL, Desk, Size, measure
+from benchmarks.festival import CLUB, FESTIVAL, Desk, Size, measure, out_of
 from benchmarks.scratch import scratch_installation
 
 MOST_REGISTRATIONS = 20
@@ -64,7 +64,7 @@ class FlightsDesk(BaggingDesk):
                 for number in range(index * each + 1, (index + 1) * each + 1)
             )
             self.sell(event, entries)
-            gone = each // 5 if letter == "D" else each - BAGS_EACH
+            gone = out_of(each) if letter == "D" else each - BAGS_EACH
             self.put_out(event, entries[:gone], entries[gone:])
             lifecycle.start(None, event, flight=flight)
             if letter != "D":

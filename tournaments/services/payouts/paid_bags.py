@@ -43,11 +43,15 @@ def table_after_bags(figures: Figures, plan: PayoutPlan) -> PayoutTable:
 
 
 def surrendered_bags(figures: Figures) -> int:
-    """How many bags are surrendered. Before the draw, the flights that have ended already tell."""
+    """How many bags are surrendered. Before the draw, the flights that have ended already tell.
+
+    While registration is open none is counted, which saves each look at the projection a query.
+    """
     event = figures.tournament
     if not event.places_pending:
         return figures.entries_with(Entry.Status.SURRENDERED)
-    if event.cancelled or sum(bool(flight.ended_at) for flight in event.flight_list) < 2:
+    ended = sum(bool(flight.ended_at) for flight in event.flight_list)
+    if event.registration_open or event.cancelled or ended < 2:
         return 0
     return total(_second_bags(event))
 
