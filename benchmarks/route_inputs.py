@@ -20,6 +20,7 @@ from django.utils import timezone
 from benchmarks.html_forms import Press
 from benchmarks.venue import PASSWORD, Scene, past_results
 from tournaments.models import Tournament
+from tournaments.services.cash import settling
 
 Values = dict[str, Any] | Callable[[Scene], dict[str, Any]]
 TDT = Path(__file__).parent.parent / "tests/seasons/files/made_up_3_7.tdt"
@@ -29,6 +30,10 @@ FINAL_TABLE_ONLY = r"deals/(custom|save)/|deal/make/|/saves/"
 MOST_AT_A_FINAL_TABLE = 9
 NO_NEW_BUTTONS = r"^(api|t|s)/|\.|/(state|pulse|tv)/$|<object_id>/(history/|delete/)?$"
 REASON = {"reason": "A sample reason"}
+
+
+def _transfers_shown(scene: Scene) -> dict[str, Any]:
+    return {"shown": settling.plan_of(Tournament.objects.get(pk=s["event_id"])).fingerprint}
 
 
 def year(scene: Scene) -> dict[str, Any]:
@@ -87,6 +92,8 @@ QUERIES: dict[str, Values] = {
     "takings/": year,
     "takings.<file_format>": year,
     "<series_id>/move/": lambda s: {"date": s["series_date"]},
+    "wins/": year,
+    "wins.<file_format>": year,
     "find/": lambda s: {"q": s["newcomers"][0].name},
     "merge/": lambda s: {"duplicate": s["newcomers"][0].pk},
 }
@@ -127,6 +134,7 @@ API_BODIES: dict[str, Values] = {
     "exclusions/": {"kind": "self", "until": "2099-01-01"},
     "merge/": lambda s: {"duplicate": s["newcomers"][0].pk},
     "method/": {"method": "card"},
+    "win-thresholds/": {"currency": "USD", "amount": "600"},
     "seasons/": {"name": "Next season", "formula": "n - r + 1"},
     "seasons/<season_id>/": {"best": 30},
     "adjustments/": lambda s: {"player": s["player_id"], "points": "5", **REASON},
@@ -192,6 +200,10 @@ TYPING: dict[str, Values] = {
     "fund/": API_BODIES["fund-payments/"],
     "use/": {"event": ...},
     "method/": {"method": "card"},
+    "wins/threshold/": {"currency": "USD", "amount": "600"},
+    "transfers/way/": {"way": "host"},
+    "transfers/keep/": _transfers_shown,
+    "transfers/record/": _transfers_shown,
     "cash/report/": {"cash": "100"},
     "save/make/": {"amount": "100"},
     "balance/accept/": {"entry": ..., "seat": ...},

@@ -15,8 +15,9 @@ from tests.seasons.leagues import make_season, table
 from tournaments.models import Method, NightResult
 from tournaments.rules.errors import RuleError
 from tournaments.services import undo
-from tournaments.services.cash import donations, payments
+from tournaments.services.cash import donations, netting, payments, settling
 from tournaments.services.cash.report import report_of
+from tournaments.services.core.change import confirmed
 from tournaments.services.entries import (
     alternates,
     purchases,
@@ -303,8 +304,13 @@ class Run:
         event_setup.update_event(None, self.event, {name: self.one(values)}, reason="Asked for")
 
     def settle(self):
-        service = self.one([payments.pay, payments.pay, payments.take_back, payments.collect])
-        if service is payments.collect:
+        at_the_desk = [payments.pay, payments.pay, payments.take_back, payments.collect]
+        service = self.one([*at_the_desk, netting.pay_net, settling.settle])
+        if service is settling.settle:
+            one = [self.one(settling.plan_of(self.event).transfers)]
+            with confirmed():
+                service(None, self.event, transfers=self.one([one, one, None]))
+        elif service is payments.collect:
             service(None, self.one(payments.debts(self.event)), "cash")
         else:
             service(None, self.one(self.event.entries.counted()))

@@ -21,6 +21,7 @@ from tests.ways import (
     scenarios_of_events,
     scenarios_of_money,
     scenarios_of_series,
+    scenarios_of_settling,
     scenarios_of_the_venue,
     world,
 )
@@ -36,6 +37,7 @@ SCENARIOS = [
     *scenarios_of_events.SCENARIOS,
     *scenarios_of_money.SCENARIOS,
     *scenarios_of_series.SCENARIOS,
+    *scenarios_of_settling.SCENARIOS,
     *scenarios_of_the_venue.SCENARIOS,
     *scenarios_of_coming.SCENARIOS,
 ]

@@ -90,7 +90,7 @@ _COLOURS = {
     "big_bet limits game",
     "money": "amount percent grid split prize bounties buyin_cost rebuy_cost addon_cost pool ante "
     "bring_in completion no_limit_ante",
-    "time": "date event minutes starts ends entries entries_to email phone",
+    "time": "date event minutes starts ends entries entries_to email phone country payment_handle",
     "place": "place place_to night person points level status refunded quantity",
     "header": "header",
     "asked": "asked",
