@@ -167,6 +167,7 @@ API_BODIES: dict[str, Values] = {
             {"small_blind": n * 50, "big_blind": n * 100, "minutes": 20} for n in range(1, 21)
         ]
     },
+    "payouts/tickets/": {"way": "house"},
     "payouts/": {"percentages": ["50", "30", "20"]},
     "purchases/": lambda s: {"entries": s["playing"], "kind": "addon"},
     "regulars/": lambda s: {"players": [player.pk for player in s["newcomers"]]},

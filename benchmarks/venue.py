@@ -256,7 +256,11 @@ class _Builder:
         milestone = self.event(self.small, seat_value=500_00, milestone_chips=50_000)
         self.play(milestone, self.small // 2)
         milestones.qualify(None, milestone.entries.active().last(), 50_000)
+        # The ticket is worth the whole pool, so second prize cannot cover it.
+        dear = self.event(0, buy_in=self.small * 100_00)
+        short = self.play(self.event(self.small, ticket_for=dear, ticket_places=2), 1)
         return {
+            "ticket short": self.scene(short),
             "milestone": self.scene(milestone),
             "uneven": self.scene(uneven),
             "seatless": self.scene(seatless),
