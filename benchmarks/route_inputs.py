@@ -20,7 +20,6 @@ from django.utils import timezone
 from benchmarks.html_forms import Press
 from benchmarks.venue import PASSWORD, Scene, past_results
 from tournaments.models import Tournament
-from tournaments.services.cash import settling
 
 Values = dict[str, Any] | Callable[[Scene], dict[str, Any]]
 TDT = Path(__file__).parent.parent / "tests/seasons/files/made_up_3_7.tdt"
@@ -30,10 +29,6 @@ FINAL_TABLE_ONLY = r"deals/(custom|save)/|deal/make/|/saves/"
 MOST_AT_A_FINAL_TABLE = 9
 NO_NEW_BUTTONS = r"^(api|t|s)/|\.|/(state|pulse|tv)/$|<object_id>/(history/|delete/)?$"
 REASON = {"reason": "A sample reason"}
-
-
-def _transfers_shown(scene: Scene) -> dict[str, Any]:
-    return {"shown": settling.plan_of(Tournament.objects.get(pk=s["event_id"])).fingerprint}
 
 
 def year(scene: Scene) -> dict[str, Any]:
@@ -202,9 +197,6 @@ TYPING: dict[str, Values] = {
     "use/": {"event": ...},
     "method/": {"method": "card"},
     "wins/threshold/": {"currency": "USD", "amount": "600"},
-    "transfers/way/": {"way": "host"},
-    "transfers/keep/": _transfers_shown,
-    "transfers/record/": _transfers_shown,
     "cash/report/": {"cash": "100"},
     "save/make/": {"amount": "100"},
     "balance/accept/": {"entry": ..., "seat": ...},

@@ -66,12 +66,13 @@ def set_threshold(actor: Actor, currency: str, amount: int) -> None:
     with conversation.one_step():
         venue, _ = locked(Venue.objects.defer("logo")).get_or_create(pk=1)
         refuse_unless_as_shown(actor)
+        above = format_money(amount, currency, venue.locale)
+        conversation.tell(f"The list has the net wins above {above}.")
         if venue.win_thresholds.get(currency, 0) == amount:
             return
         store_digits(currency)
         venue.win_thresholds[currency] = amount
         venue.save(update_fields=["win_thresholds"])
-        above = format_money(amount, currency, venue.locale)
         summary = f"Set the accountant’s list to wins above {above}"
         history.record(actor, None, SET_WIN_THRESHOLD, summary)
 

@@ -209,11 +209,10 @@ def settle(
 def _in_words(event: Tournament, transfers: list[Transfer]) -> str:
     if not transfers:
         return "debts set against winnings"
-    total = Figures(event).money(sum(one.amount for one in transfers))
     if len(transfers) > 1:
-        return f"{counted(len(transfers), 'transfer')} of {total} in all"
+        return counted(len(transfers), "transfer")
     payer, payee = (mention(party) if party else "the host" for party in transfers[0][:2])
-    return f"{payer} paid {payee} {total}"
+    return f"{payer} paid {payee} {Figures(event).money(transfers[0].amount)}"
 
 
 @SETTLE.undone_by

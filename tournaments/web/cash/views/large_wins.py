@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 
 from tournaments.files.writing import CONTENT_TYPES, Table, Value, download
 from tournaments.rules.errors import RuleError
-from tournaments.rules.money import check_currency, format_money, to_major
+from tournaments.rules.money import check_currency, to_major
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.cash import large_wins
 from tournaments.services.cash.large_wins import Win
@@ -75,5 +75,4 @@ def set_threshold(request: HttpRequest) -> HttpResponse:
         large_wins.set_threshold(request.user, currency, amount)
     except RuleError as error:
         return refused(request, error, back)
-    above = format_money(amount, currency, current_venue().locale)
-    return done(request, f"The list has the wins above {above}.", back)
+    return done(request, "The threshold is saved.", back)
