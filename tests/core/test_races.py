@@ -31,7 +31,7 @@ from tournaments.services.play import (
     eliminations,
     envelopes,
 )
-from tournaments.services.seasons import season_setup
+from tournaments.services.seasons import dues, season_setup
 from tournaments.services.tickets import transfers
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -167,6 +167,13 @@ def test_two_directors_cannot_each_remove_the_other():
     )
     assert "last_director" in outcomes
     assert staff_accounts.directors().count() == 1
+
+
+def test_two_desks_cannot_both_take_a_players_dues():
+    season = make_season(dues=20_00)
+    (entry,) = enter(make_event(season=season), 1)
+    take = partial(dues.take_dues, None, season, entry.player, 20_00, seen=0)
+    assert (list(race(take, take)).count("stale"), fund_of(season).balance) == (1, 20_00)
 
 
 def test_a_refund_and_a_prize_cannot_both_have_the_last_of_a_seasons_fund():

@@ -50,7 +50,6 @@ ACTIONS = {
     "lift": 0.5,
     "redraw": 1,
     "set_up_final": 1,
-    "replace_finalist": 1,
     "call_off": 1,
     "change_money": 2,
     "import_night": 2,
@@ -73,7 +72,7 @@ class Weekend(Festival):
         final = finals.final_of(self.season)
         lifecycle.start(None, final)
         registration_window.close_registration(None, final)
-        winner, *others = final.entries.all()
+        winner, *others = final.entries.active()
         knock_out(final, *others)
         payments.pay(None, winner)
         tomorrow = self.main.flight_list[1].participants
@@ -130,12 +129,9 @@ class Weekend(Festival):
     def set_up_final(self):
         # A final waits for every night that scores, which would leave few runs with one.
         event_setup.update_event(None, self.main, {"points_multiplier": Decimal(0)})
-        finals.create_final(None, self.season, finals.FinalTerms(2, 1_000))
-
-    def replace_finalist(self):
-        if final := finals.final_of(self.season):
-            chosen = self.one(replacements.next_in_rank(final)).player
-            replacements.replace_finalist(None, self.one(final.entries.all()), chosen)
+        final = finals.create_final(None, self.season, finals.FinalTerms(2, 1_000))
+        stand_in = replacements.next_in_rank(final)[0].player
+        replacements.replace_finalist(None, final.entries.last(), stand_in)
 
     def call_off(self):
         cancelling.cancel_event(None, self.side_event(), "Snow")

@@ -90,6 +90,7 @@ def test_each_knockout_draws_one_and_the_winner_takes_the_last(six):
     assert Counter(drawn) < Counter(TYPED)
     assert won(event) == {entries[0].pk: 1_500_00}
     assert NightResult.objects.get(place=1).bounties == 1_500_00
+    assert NightResult.objects.get(place=1).own_bounty == 1_500_00 - sum(drawn)
     assert (report_of(event).difference, report_of(event).bounties_on_heads) == (0, 0)
 
 

@@ -6,7 +6,16 @@ from decimal import Decimal
 import pytest
 
 from tests.factories import knock_out, refused, undo_kind, undo_last
-from tests.seasons.leagues import import_sheet, make_season, play_night, player, start_night, table
+from tests.seasons.leagues import (
+    import_files,
+    import_sheet,
+    make_season,
+    play_night,
+    player,
+    sample,
+    start_night,
+    table,
+)
 from tournaments.models import NightResult, PointsAdjustment
 from tournaments.services.entries import registration_window
 from tournaments.services.events import cancelling, event_setup
@@ -118,13 +127,21 @@ def test_a_winners_own_bounty_is_not_won_from_others(terms):
     assert scores(season)["Ann"] == expected["Ann"] + 8
 
 
+def test_a_tdt_file_tells_the_winners_own_bounty_apart():
+    import_files(make_season(), sample("made_up_3_7.tdt"), sample("made_up_3_4.tdt"))
+    # Only the winners, two of whom made a deal, were never knocked out and kept their own.
+    for result in NightResult.objects.all():
+        assert result.own_bounty == (result.bounty_cost if result.place == 1 else 0)
+    assert NightResult.objects.filter(own_bounty__gt=0).count() == 3
+
+
 def test_knocking_out_the_last_winner_follows_the_earlier_nights():
     season = make_season(formula="5 * lastWinnerHits")
 
     def scorers():
         return {name: score for name, score in scores(season).items() if score}
 
-    first, (ann, bo) = play_night(season, ["Ann", "Bo"], starts_at=on(1))
+    first, (_, bo) = play_night(season, ["Ann", "Bo"], starts_at=on(1))
     night, (cy, di, ann2, bo2) = start_night(season, ["Cy", "Di", "Ann", "Bo"], starts_at=on(15))
     knock_out(night, bo2, by=[cy, di])
     (outlook,) = outlooks_of(standings_of(season))
