@@ -16,7 +16,9 @@ from tournaments.printing.document import for_players
 from tournaments.rules.names import ordinal
 from tournaments.rules.payouts import tiers
 from tournaments.rules.words import ENGLISH, labelled, language, later, tr, tr_count
+from tournaments.services.accounts.venue import current_venue
 from tournaments.web.core.times import short_date
+from tournaments.web.payouts.presenters.ticket_prizes import ticket_rule
 
 ROOM_TO_SIGN = 26
 _STATUS = {  # in a word, and in full
@@ -72,6 +74,8 @@ def agreement(summary: DealSummary, letterhead: Letterhead) -> Printed:
         facts.append((tr("Earlier deal"), tr("These amounts are on top of those already agreed.")))
     if deal.tournament.bounty:
         facts.append((tr("Bounties"), summary.about_bounties))
+    if rule := ticket_rule(deal.tournament, current_venue().locale):
+        facts.append((tr("Tickets"), rule))
     facts += [(tr("Note"), note) for note in [summary.miscount, *summary.warnings[:10]] if note]
     sheet.facts(facts)
 

@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from icm.services.deals import propose_deal
 from tests.factories import enter, in_play, knock_out, make_event, refused, undo_kind, undo_last
 from tests.flights.festivals import down_to, join, pdf_text
 from tournaments.models import Ticket, Venue
@@ -155,6 +156,12 @@ def test_a_deal_for_less_than_a_ticket_is_all_cash(target):
     event, entries = night(target, left=3)
     deal(event, entries, 500, 200, 300)
     assert parts(event) == [(220, 280), (0, 200), (0, 300)]
+
+
+def test_the_agreement_that_the_players_sign_states_the_rule(target, web):
+    event, _ = night(target, left=3)
+    offer = propose_deal(None, event, "even", counted=False)
+    assert RULE in pdf_text(web.get(f"{event.get_absolute_url()}deals/{offer.pk}/agreement.pdf"))
 
 
 def test_after_a_deal_the_ticket_waits_for_the_place_while_play_goes_on(target):

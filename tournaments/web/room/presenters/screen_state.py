@@ -179,7 +179,10 @@ def full_state(flight: Flight) -> dict[str, Any]:
             "results_label": tr("Cancelled") if event.cancelled else tr("Results"),
             **_charity(figures),
             "has_prizes": bool(listed) and not event.is_over,
-            "tickets": ticket_headline(event, locale),
+            # In play, the list of prizes names the tickets, and the next pay jump needs the room.
+            "tickets": ""
+            if flight.started_at and tickets.places
+            else ticket_headline(event, locale),
             "jump_label": jump_label,
             "jump": jump,
             "winner": ", ".join(name for place, name, _ in winners if place == ordinal(1)),
