@@ -51,7 +51,7 @@ class DuesAccount:
 
 def dues_accounts(season: Season, players: Iterable[Player] | None = None) -> list[DuesAccount]:
     """The accounts of these players, or by name of all who have played in the season or paid."""
-    payments = defaultdict(list)
+    payments: dict[int, list[DuesPayment]] = defaultdict(list)
     for payment in _not_refunded().filter(season=season).annotate(person=_PERSON):
         payments[payment.person].append(payment)
     if players is None:
