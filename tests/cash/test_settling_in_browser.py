@@ -24,7 +24,7 @@ def test_a_night_of_18_is_settled_in_three_taps_on_a_phone(open_page, director):
     page.get_by_role("button", name="Copy for chat").click()
     expect(page.get_by_text("These transfers now stay as they are")).to_be_visible()
     assert "Sample Player 18 pays" in page.evaluate("navigator.clipboard.readText()")
-    page.get_by_role("button", name="Record all as paid").click()
+    page.get_by_role("button", name="Record all").click()
     expect(page.get_by_role("heading", name="Everyone is settled up")).to_be_visible()
     report = report_of(event)
     assert (report.difference, report.unsettled, report.debts) == (0, [], [])

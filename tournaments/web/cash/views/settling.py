@@ -25,13 +25,16 @@ _RELOAD = dict.fromkeys(
 
 
 class TransferField(forms.RegexField):
-    """The payer's id, the payee's and the amount. The host is 0."""
+    """The payer's id, the payee's and the amount. The host is 0.
+
+    Recording them all has to be asked for as "all", so that a lost value never does it.
+    """
 
     def __init__(self) -> None:
-        super().__init__(r"\A\d{1,18}:\d{1,18}:\d{1,18}\Z", required=False, error_messages=_RELOAD)
+        super().__init__(r"\A(all|\d{1,18}:\d{1,18}:\d{1,18})\Z", error_messages=_RELOAD)
 
     def clean(self, value: Any) -> Transfer | None:
-        if not (text := super().clean(value)):
+        if (text := super().clean(value)) == "all":
             return None
         payer, payee, amount = map(int, text.split(":"))
         return Transfer(payer or None, payee or None, amount)
