@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from icm.services.deals import propose_deal
 from tests.factories import enter, in_play, knock_out, make_event, refused, undo_kind, undo_last
-from tests.flights.festivals import down_to, join, pdf_text
+from tests.flights.festivals import day_two, down_to, join, pdf_text, worked_example
 from tournaments.models import Ticket, Venue
 from tournaments.services.cash import payments
 from tournaments.services.cash.cash_closing import open_items
@@ -264,6 +264,23 @@ def test_a_lost_ticket_is_kept_by_squaring_the_prize_in_money(target):
     assert statuses() == ["unspent"]
     undo_kind(event, "pay")
     assert statuses() == ["held"]
+
+
+def test_a_surrendered_bag_is_paid_in_cash_beside_its_players_ticket(target):
+    event, first, _ = worked_example(ticket_for=target, ticket_places=5, seat_value=100)
+    day_two(event)
+    knock_out(event, *event.entries.active().exclude(player=first[0].player))
+    assert parts(event) == [(100, 900), (100, 525), (100, 275), (100, 200), (0, 200)]
+    slip = payments.pay(None, first[0])
+    assert [(row.amount, row.for_bags) for row in slip] == [(1_100_00, 200_00), (100_00, 0)]
+
+
+def test_a_choice_that_was_made_for_other_prizes_is_refused(target):
+    event, _ = night(target, (700, 200, 100))
+    seen = Figures(event).version.number
+    prize_table.set_amounts(None, event, [800_00, 100_00, 100_00])
+    with refused("The prizes have just changed"):
+        settle_ticket_prizes(None, event, "house", seen=seen)
 
 
 def test_cancelling_holds_the_ticket(target):
