@@ -6,6 +6,7 @@ from itertools import pairwise, product
 import pytest
 
 from tests.cash.desk_helpers import pages_of
+from tests.events.test_admin_event import filled
 from tests.factories import enter, in_play, knock_out, make_event, refused, undo_last
 from tournaments.models import Tournament
 from tournaments.rules.blinds import BlindLevel, check_levels, chip_warnings, fault_in
@@ -164,7 +165,7 @@ def test_the_floor_steps_through_a_mix_once_for_each_screen(floor):
 
 def test_each_flight_has_its_own_game(db):
     event = make_event(preset="horse")
-    add_flight(None, event, name="Day 1B")
+    add_flight(None, event, name="Day 1B", last_level=8)
     first, second = [one for one in event.flight_list if one.day == 1]
     for flight in (first, second):
         enter(flight, 2)
@@ -227,3 +228,13 @@ def test_a_horse_event_runs_to_closed_books(db):
     payments.pay(None, winner)
     lifecycle.close_books(None, event)
     assert event.status == Tournament.Status.CLOSED
+
+
+def test_the_admin_edits_a_level_of_a_mix_and_names_a_fault(web):
+    event = make_event(preset="8-game", expected_players=4)
+    before, page = levels_of(event), f"/admin/tournaments/tournament/{event.pk}/change/"
+    form = filled(web, page)
+    answer = web.post(page, form | {"levels-0-bring_in": "5k"}, follow=True)
+    assert "the bring-in, 5,000, is above the small bet" in answer.content.decode()
+    web.post(page, form | {"levels-0-bring_in": "50"})
+    assert levels_of(event) == [replace(before[0], bring_in=50), *before[1:]]
