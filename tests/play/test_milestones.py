@@ -253,6 +253,22 @@ def test_the_form_suggests_a_target_as_it_is_typed(web):
     assert "<strong>220,000</strong>" in page.text
 
 
+def test_the_page_records_nothing_in_a_hand_that_has_been_ended_or_on_a_second_press(web):
+    event, entries = milestone(10)
+    clock_buttons.set_hand_for_hand(None, event, True)
+    page = f"/events/{event.pk}/qualify/"
+    hand = web.get(page).context["form"]["hand"].value()
+    typed = {"entry": [entries[0].pk, entries[1].pk], "hand": hand}
+    typed |= {f"stack-{entries[0].pk}": "40k", f"stack-{entries[1].pk}": "9k"}
+    clock_buttons.next_hand(None, event)
+    assert "That hand has been ended" in web.post(page, typed).text
+    assert not event.entries.exclude(chips=None, status="active").exists()
+    typed["hand"] = hand + 1
+    assert web.post(page, typed).status_code == 302
+    assert "has reached the target, and left" in web.post(page, typed).text
+    assert Figures(event).qualified == 1
+
+
 def test_the_page_qualifies_those_at_the_target_and_counts_the_rest(web):
     event, entries = milestone(6, milestone_chips=25_000)
     knock_out(event, *entries[:2:-1])
