@@ -305,8 +305,8 @@ class SettingsForm(ChangesForm):
             if not (getattr(event, price) or getattr(event, chips)):
                 self.initial[price] = None
         box = self.fields.get("milestone_chips")
-        if box and event.is_satellite and (chips := target_for(event)):
-            box.widget.attrs["placeholder"] = f"Such as {chips}"
+        if box and event.is_satellite and (suggested := target_for(event)):
+            box.widget.attrs["placeholder"] = f"Such as {suggested}"
         set_currency(self, event.currency)
         self.track([*FORM_SETTINGS, *also_tracked])
         read_in_currency(self, event.currency, self.data.get("currency"))

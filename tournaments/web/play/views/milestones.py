@@ -23,8 +23,8 @@ def page(request: HttpRequest, event: Tournament, flight: Flight) -> HttpRespons
     playing = flight.participants.active().select_related("player").order_by("table", "seat")
     tables, table = [], int(ListForm(request.GET).read()["table"] or 0)
     if playing[_LIST_EVERYONE_UP_TO:].exists():
-        seated = playing.exclude(table=None).order_by("table")
-        tables = list(seated.values_list("table", flat=True).distinct())
+        numbers = playing.order_by("table").values_list("table", flat=True).distinct()
+        tables = [number for number in numbers if number]
         table = table if table in tables else min(tables, default=0)
         playing = playing.filter(table=table)
     form = EndOfHandForm(playing, initial={"hand": _hand_in_play(flight)})
