@@ -52,7 +52,7 @@ def one_run(client: Any, event: Any) -> dict[str, float]:
     with transaction.atomic():
         shown = plan_of(event).fingerprint
         times = {"Page": seconds(client.get, "settle-up")}
-        times["Record all"] = seconds(client.post, "record-transfers", shown=shown)
+        times["Record all"] = seconds(client.post, "record-transfers", shown=shown, transfer="all")
         report = report_of(event)
         assert not (report.difference or report.unsettled or report.debts)
         times["Undo"] = seconds(client.post, "undo", event.history.first().pk)
