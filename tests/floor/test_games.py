@@ -19,7 +19,7 @@ from tournaments.services.flights.flight_setup import add_flight
 from tournaments.services.floor import clock_buttons, levels
 from tournaments.services.floor.clock import read_clock
 from tournaments.services.floor.levels import levels_of
-from tournaments.web.floor.stakes_words import on_screen, spoken_stakes
+from tournaments.web.core.stakes_words import on_screen, spoken_stakes
 
 BETS = {"small_bet": 200, "big_bet": 400}
 RAZZ = BlindLevel(ante=50, bring_in=75, game="Razz", **BETS)

@@ -169,7 +169,7 @@ def _joined(columns: Columns, group: Found) -> BlindLevel:
                 columns.problem(row, None, cause)
     notes = " ".join(dict.fromkeys(part.note for _, part in group if part.note))
     game = name_of_mix(_games_named(group))
-    return BlindLevel(**{"minutes": 0, "note": notes, "game": game} | joined)
+    return replace(BlindLevel(minutes=0, note=notes, game=game), **joined)
 
 
 def _mix_in_title(columns: Columns) -> str:

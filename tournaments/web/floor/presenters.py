@@ -11,8 +11,8 @@ from tournaments.rules.limit_levels import BIG_BLINDS_IN_A_BIG_BET
 from tournaments.rules.money import format_count
 from tournaments.rules.words import tr
 from tournaments.services.accounts.venue import current_venue
+from tournaments.web.core.stakes_words import in_schedule, is_plain, on_screen
 from tournaments.web.core.times import time_of_day
-from tournaments.web.floor.stakes_words import in_schedule, is_plain, on_screen
 
 LEFT, RIGHT, TOP, BOTTOM = 36, 388, 12, 176  # the plot, inside a picture of 400 by 200
 

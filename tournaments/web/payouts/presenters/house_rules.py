@@ -18,8 +18,8 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_plan import plan_of
 from tournaments.services.payouts.payout_projection import payout_rule
 from tournaments.web.core.labels import SALES
+from tournaments.web.core.stakes_words import game_rule
 from tournaments.web.core.times import time_of_day
-from tournaments.web.floor.stakes_words import game_rule
 from tournaments.web.payouts.presenters.ticket_prizes import ticket_rule
 
 Pair = tuple[str, str]

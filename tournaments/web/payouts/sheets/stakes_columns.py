@@ -6,7 +6,7 @@ from tournaments.rules.blinds import BlindLevel
 from tournaments.rules.money import format_count
 from tournaments.rules.stakes import NO_LIMIT_BLINDS, STUD, Stakes, all_stakes, game_name
 from tournaments.rules.words import tr
-from tournaments.web.floor.stakes_words import ante_label, pair
+from tournaments.web.core.stakes_words import ante_label, pair
 
 # A column is known by where it stands and by its title.
 Key = tuple[int, str]

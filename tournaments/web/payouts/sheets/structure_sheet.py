@@ -16,8 +16,8 @@ from tournaments.rules.words import tr
 from tournaments.services.floor.levels import levels_of
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_projection import PROJECTED_COLUMNS
+from tournaments.web.core.stakes_words import game_rule, is_plain
 from tournaments.web.core.times import date_and_time, time_of_day
-from tournaments.web.floor.stakes_words import game_rule, is_plain
 from tournaments.web.payouts.presenters import event_details
 from tournaments.web.payouts.sheets.payout_sheets import add_grid, add_prizes
 from tournaments.web.payouts.sheets.stakes_columns import stakes_columns
@@ -94,7 +94,7 @@ class _Content:
         if self.start_time:
             when = date_and_time(self.start_time, venue, "full")
         when = self.flight_name + when
-        when = f"{event.game} · {when}" if 0 < len(event.game) <= _LONGEST_IN_TITLE else when
+        when = f"{when} · {event.game}" if 0 < len(event.game) <= _LONGEST_IN_TITLE else when
         when = f"{tr('Cancelled')} · {when}" if event.cancelled else when
         document = Document(letterhead, event.name, when, footer=link, link=link, size=size)
         band = [(tr("Buy-in"), money(event.buy_in))]

@@ -20,8 +20,8 @@ from tournaments.services.entries.alternates import CALL_LASTS, just_called
 from tournaments.services.floor.chip_case import chips_of
 from tournaments.services.floor.levels import levels_of
 from tournaments.services.floor.seating import MOVE_SEATS
+from tournaments.web.core.stakes_words import spoken_stakes
 from tournaments.web.core.times import day_of, short_date
-from tournaments.web.floor.stakes_words import spoken_stakes
 from tournaments.web.room.presenters.screen_state import epoch_ms
 from tournaments.web.seasons.presenters.standings_table import shown_points
 
