@@ -131,6 +131,8 @@ class Tournament(HasPriceList, models.Model):
     has_prices = models.BooleanField(default=False, editable=False)
 
     seats_per_table = models.PositiveSmallIntegerField("seats a table", default=9)
+    # Nobody chose the seats, so they follow the game, and a small field shares one table.
+    seats_as_usual = models.BooleanField("the usual seats", default=False)
     final_table_size = _optional_count("players at the final table")
     redraw_at = models.JSONField("further redraws, at players left", default=list, blank=True)
     rank_across_tables = models.BooleanField(
@@ -143,6 +145,8 @@ class Tournament(HasPriceList, models.Model):
     payout_mode = models.CharField(max_length=12, choices=PayoutMode, default=PayoutMode.CURVE)
     paid_places = _optional_count("paid places")
     paid_percent = PercentField("share of the field paid", default=15)
+    # Nobody chose the share, so a small field is paid more places than the share would give.
+    paid_as_usual = models.BooleanField("the usual places paid", default=False)
     paid_round_down = models.BooleanField("round the places paid down", default=False)
     paid_of_players = models.BooleanField("count players, not entries", default=False)
     curve = models.CharField(max_length=10, choices=Curve, default=Curve.BALANCED)
