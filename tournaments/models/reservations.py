@@ -20,7 +20,8 @@ class ReservationQuerySet(models.QuerySet["Reservation"]):
             player=models.OuterRef("player"),
             flight=models.OuterRef("flight"),
         ).exclude(status=Entry.Status.VOID)
-        return self.annotate(entry_id=models.Subquery(theirs.order_by("-number").values("pk")[:1]))
+        latest = models.Subquery(theirs.order_by("-number").values("pk")[:1])
+        return self.annotate(entry_id=latest)  # type: ignore[no-redef]
 
     def expected(self) -> Any:
         """Those who have said that they are coming, and have not bought an entry yet."""

@@ -60,7 +60,7 @@ def invitations_for(player: Player) -> list[Invitation]:
     found = Tournament.objects.filter((not_over & (playing | offered)) | called_off)
     soonest = found.order_by(F("starts_at").asc(nulls_last=True), "pk").prefetch_related("flights")
     events = [close_registration_if_due(event) for event in soonest[:MOST_INVITATIONS]]
-    answers = player.reservations.filter(tournament__in=events).with_entry()  # type: ignore[attr-defined]
+    answers = player.reservations.filter(tournament__in=events).with_entry()
     by_flight = {row.flight_id: row for row in answers}
     entries = player.entries.filter(tournament__in=events).exclude(status=Entry.Status.VOID)
     every_entry = list(entries.select_related("elimination"))

@@ -60,7 +60,8 @@ def accept(actor: Actor, request: PlaceRequest, player: Player | None = None) ->
     with changing(actor, request.tournament, ACCEPT_REQUEST) as change:
         request = _unanswered(change, request)
         # After an undo, the record that was made the first time is used again.
-        player = player or Player.objects.known().filter(pk=request.player_id).first()
+        if player is None and request.player_id:
+            player = Player.objects.known().filter(pk=request.player_id).first()
         if player is None:
             _ask_about_namesakes(change, request)
             player = profiles.create_player(

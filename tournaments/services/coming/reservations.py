@@ -130,7 +130,7 @@ def check_in(actor: Actor, reservation: Reservation, **terms: Any) -> Entry:
 def listed_in(flight: Flight) -> QuerySet[Reservation]:
     """A flight's reservations in order, each with its player and its status."""
     rows = flight.tournament.reservations.filter(flight=flight)
-    return rows.with_entry().select_related("player")  # type: ignore[attr-defined]
+    return rows.with_entry().select_related("player")
 
 
 def reservation_of(flight: Flight, player: Player) -> Reservation:

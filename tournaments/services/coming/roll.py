@@ -53,7 +53,7 @@ def roll_of(flight: Flight) -> Roll:
     def order(one: Listed) -> tuple[int, int]:
         if entry := latest.get(one.player.pk):
             return by_entry.get(entry.pk, (0, 0))
-        return by_reservation.get(one.reservation and one.reservation.pk, (0, 0))
+        return by_reservation.get(one.reservation.pk, (0, 0)) if one.reservation else (0, 0)
 
     return Roll(coming, sorted(waiting, key=order), absent, max(line.free - len(waiting), 0))
 

@@ -34,6 +34,7 @@ class LinkListForm(ListForm):
 @needs(links.MAKE_LINK)
 def link_list(request: HttpRequest) -> HttpResponse:
     asked = LinkListForm(request.GET).read()
+    players: QuerySet[Player]
     if asked["player"]:
         players = Player.objects.known().filter(pk=asked["player"])
     else:
