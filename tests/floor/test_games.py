@@ -8,6 +8,7 @@ import pytest
 from tests.cash.desk_helpers import pages_of
 from tests.events.test_admin_event import filled
 from tests.factories import enter, in_play, knock_out, make_event, refused, undo_last
+from tests.flights.festivals import add_flights
 from tournaments.models import Tournament
 from tournaments.rules.blinds import BlindLevel, check_levels, chip_warnings, fault_in
 from tournaments.rules.blinds_generator import Plan, forecast_finish, generate
@@ -15,7 +16,6 @@ from tournaments.rules.games import USUAL_GAME, games_in
 from tournaments.rules.stakes import game_name, with_bets
 from tournaments.services.cash import payments
 from tournaments.services.events import event_setup, lifecycle
-from tournaments.services.flights.flight_setup import add_flight
 from tournaments.services.floor import clock_buttons, levels
 from tournaments.services.floor.clock import read_clock
 from tournaments.services.floor.levels import levels_of
@@ -165,8 +165,7 @@ def test_the_floor_steps_through_a_mix_once_for_each_screen(floor):
 
 def test_each_flight_has_its_own_game(db):
     event = make_event(preset="horse")
-    add_flight(None, event, name="Day 1B", last_level=8)
-    first, second = [one for one in event.flight_list if one.day == 1]
+    first, second = add_flights(event)
     for flight in (first, second):
         enter(flight, 2)
         lifecycle.start(None, event, flight=flight)

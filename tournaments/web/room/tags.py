@@ -25,6 +25,15 @@ def clock_for_page(flight: Flight) -> str:
 
 
 @register.simple_tag
+def game_turn(flight: Flight) -> int | None:
+    """How often the floor has stepped to the next game, or None if there is only one game."""
+    clock = clock_snapshots.get(Showing.of(flight)).state["clock"]
+    played = [row for row in clock["levels"] if not row["is_break"]]
+    changes = any("next_game" in row or row["game"] != played[0]["game"] for row in played)
+    return clock["turn"] if changes else None
+
+
+@register.simple_tag
 def hand_in_play(flight: Flight) -> HandInPlay | None:
     """None unless play is hand-for-hand."""
     event = flight.tournament
