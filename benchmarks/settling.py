@@ -54,7 +54,7 @@ def one_run(client: Any, event: Any) -> dict[str, float]:
         times = {"Page": seconds(client.get, "settle-up")}
         times["Record all"] = seconds(client.post, "record-transfers", shown=shown, transfer="all")
         report = report_of(event)
-        assert not (report.difference or report.unsettled or report.debts)
+        assert (report.difference, report.unsettled, report.debts) == (0, [], [])
         times["Undo"] = seconds(client.post, "undo", event.history.first().pk)
         transaction.set_rollback(True)
     return times
