@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from tournaments.models import Tournament
 from tournaments.rules.money import format_money
 from tournaments.rules.names import ordinal
-from tournaments.rules.words import tr, tr_count
+from tournaments.rules.words import grouped, tr
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import ticket_prizes
 
@@ -16,11 +16,13 @@ def ticket_headline(event: Tournament, locale: str) -> str:
     """The rule in one sentence, which fits on the TV. It is "" if no prize includes a ticket."""
     if not event.prize_ticket_value or event.cancelled:
         return ""
-    return tr_count(
-        "First place wins a {value} ticket and the rest in cash.",
-        "The top {count} places win a {value} ticket and the rest in cash.",
-        event.ticket_places,
-        value=format_money(event.prize_ticket_value, event.currency, locale),
+    value = format_money(event.prize_ticket_value, event.currency, locale)
+    if event.ticket_places == 1:
+        return tr("First place wins a {value} ticket and the rest in cash.", value=value)
+    return tr(
+        "The top {places} places win a {value} ticket and the rest in cash.",
+        places=grouped(event.ticket_places),
+        value=value,
     )
 
 
