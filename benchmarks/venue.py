@@ -329,7 +329,8 @@ class _Builder:
         ]
         past = read_files(files, old)
         batch = history_import.import_history(None, past, history_import.Decisions(old)).batch
-        ended = season_setup.create_season(None, name="Ended", formula=FORMULA)
+        # This formula gives no ties, so only one player is next in rank for the final.
+        ended = season_setup.create_season(None, name="Ended", formula="n - r + 1")
         past = read_files(
             [("ended.csv", past_results(self.players[: self.small], "2019-01-08"))], ended
         )
