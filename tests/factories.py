@@ -30,6 +30,8 @@ def make_user(role, name=None):
 
 def make_event(**settings):
     settings = {"name": "Friday Freezeout", "buy_in": 100, "starting_stack": 10_000} | settings
+    # A card room's night. The defaults for a home game are in tests/events/test_home_game.py.
+    settings = {"preset": "standard", "paid_as_usual": False, "seats_as_usual": False} | settings
     currency = settings.get("currency", "USD")
     for name in MONEY_SETTINGS:
         if settings.get(name) is not None:

@@ -51,9 +51,16 @@ def equity_context(position: Position) -> Context:
 
 
 def terms_form(position: Position, query: QueryDict | None = None) -> TermsForm:
-    """The form of a deal's terms. By default it leaves the least that the venue allows."""
-    least = typed_amount(position.least_left, position.event.currency, position.figures.locale)
-    typed = {"left_to_play_for": least if position.least_left else ""}
+    """The form of a deal's terms.
+
+    By default it leaves the least that the venue allows, and rounds as the event's prizes do.
+    """
+    event, locale = position.event, position.figures.locale
+    least = typed_amount(position.least_left, event.currency, locale)
+    typed = {
+        "left_to_play_for": least if position.least_left else "",
+        "rounding_unit": typed_amount(event.rounding_unit, event.currency, locale),
+    }
     return TermsForm(position, typed | (query.dict() if query else {}))
 
 

@@ -67,6 +67,7 @@ class Pace:
 
 
 PRESETS = {
+    "home": Pace(depth=100, growth=1.38, minutes=15, big_blind_ante=False),
     "turbo": Pace(depth=100, growth=1.38, minutes=10, break_every=6),
     "standard": Pace(),
     "deep": Pace(depth=300, growth=1.26, minutes=30, break_minutes=15),
@@ -198,7 +199,8 @@ def levels_up_to(last_blind: float, rows: Iterator[BlindLevel]) -> list[BlindLev
 def pace_for(preset: str, game: str) -> Pace:
     if preset not in PRESET_NAMES:
         raise invalid("preset", f"“{preset}” is not a preset. Use {', '.join(PRESET_NAMES)}.")
-    return replace(PRESETS.get(preset, Pace()), big_blind_ante=usually_has_ante(game))
+    pace = PRESETS.get(preset, Pace())
+    return replace(pace, big_blind_ante=pace.big_blind_ante and usually_has_ante(game))
 
 
 def default_structure(

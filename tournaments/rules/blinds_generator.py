@@ -16,7 +16,7 @@ from tournaments.rules.blinds import (
     rising_levels,
 )
 from tournaments.rules.errors import invalid
-from tournaments.rules.games import MAX_GAME, usually_has_ante
+from tournaments.rules.games import MAX_GAME
 from tournaments.rules.limit_levels import for_game
 from tournaments.rules.limits import MAX_CHIPS, MAX_ENTRIES, MAX_LEVEL_MINUTES
 
@@ -221,7 +221,7 @@ def fitted_levels(
 
     `extra_chips` is what each player is expected to add to their stack by rebuys and add-ons.
     """
-    ante = players >= _ANTES_FROM and usually_has_ante(game)
+    ante = players >= _ANTES_FROM and pace_for(preset, game).big_blind_ante
     if minutes is None:
         pace = replace(pace_for(preset, game), big_blind_ante=ante)
         chips = chips or blinds_ladder.standard_chips(stack, pace.depth)

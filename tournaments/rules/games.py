@@ -51,6 +51,7 @@ _FAMILIES = {
     "omaha": re.compile(r"\b(omaha|[np]lo\d?|l?o8|big o|courchevel)\b"),
     "draw": re.compile(r"\b(draw|lowball|badugi|badeucy|badacey|2 7)\b"),
 }
+_MORE_HOLE_CARDS = re.compile(r"[56]|\b(five|six|big o|courchevel)\b")
 _BETTING_PREFIX = re.compile(r"(?i)^(no|pot|fixed)?[ -]?limit ")
 # A bare slash is tried last, since "Omaha Hi/Lo" has one.
 _BETWEEN_GAMES = (re.compile(r", | [/+&] "), re.compile(r"[/,+]"))
@@ -131,6 +132,19 @@ def usual_seats(name: str) -> int:
     if "draw" in families:
         return 6
     return 8 if families & {"stud", "razz", "omaha"} else 9
+
+
+def most_at_one_table(name: str) -> int:
+    """How many can share a table when they are the whole field: ten, if one deck serves them.
+
+    >>> [most_at_one_table(game) for game in ("NLH", "Pot-Limit Omaha", "Big O", "H.O.R.S.E.")]
+    [10, 10, 8, 8]
+    """
+    for game in games_in(name):
+        holds_more = game.family == "omaha" and _MORE_HOLE_CARDS.search(_words(game.name))
+        if holds_more or game.family in {"stud", "razz", "draw"}:
+            return usual_seats(name)
+    return 10
 
 
 def usually_has_ante(name: str) -> bool:

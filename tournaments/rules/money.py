@@ -44,6 +44,18 @@ def decimals(currency: str) -> int:
     return numbers.get_currency_precision(currency)
 
 
+def unit_to_suit(buy_in: int, currency: str) -> int:
+    """A round amount to pay prizes in: 1, 5, 10, 50 and so on, up to a quarter of the buy-in.
+
+    >>> [unit_to_suit(dollars * 100, "USD") // 100 for dollars in (0, 5, 20, 50, 200)]
+    [1, 1, 5, 10, 50]
+    """
+    major = major_unit(currency)
+    units = [digit * 10**power for power in range(len(str(buy_in))) for digit in (1, 5)]
+    unit = max((one for one in units if 4 * one <= buy_in), default=1)
+    return unit if 0 < buy_in < major else max(unit, major)
+
+
 def major_unit(currency: str) -> int:
     """One dollar, yen or dinar, in minor units."""
     return 10 ** decimals(currency)

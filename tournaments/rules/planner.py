@@ -120,7 +120,8 @@ def compare(scenario: Scenario, fields: Sequence[int], shares: Sequence[Decimal]
     """A forecast for each field size at each paid percentage, or by the plan if none is given."""
     variants = [scenario]
     if shares and scenario.plan.mode == "curve":
-        variants = [scenario.with_plan(paid_places=None, paid_percent=share) for share in shares]
+        by_share = scenario.with_plan(paid_places=None, paid_as_usual=False)
+        variants = [by_share.with_plan(paid_percent=share) for share in shares]
     return [forecast(variant.with_field(size)) for size in fields for variant in variants]
 
 

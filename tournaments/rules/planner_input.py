@@ -16,14 +16,17 @@ from tournaments.rules.parsing import (
     parse_percent,
     quoted,
     take_apart,
+    typed_number,
 )
 from tournaments.rules.payouts import PayoutPlan
-from tournaments.rules.payouts.plan import places_for_share
+from tournaments.rules.payouts.plan import USUAL_SHARE, places_for_share
 from tournaments.rules.payouts.typed import read_ladder
 from tournaments.rules.planner import Scenario, check_scenario
 from tournaments.rules.pool import Split
 
 MAX_COMPARED = 12
+# Typed as the places paid, this is what a new event pays.
+USUAL = "usual"
 
 
 @dataclass(frozen=True)
@@ -93,8 +96,11 @@ class Typed:
 
     def paid(self, plan: PayoutPlan) -> PayoutPlan:
         text = self.text("paid")
+        if text.lower() == USUAL:
+            return replace(plan, paid_percent=USUAL_SHARE, paid_as_usual=True)
         if "%" in text:
-            return replace(plan, paid_percent=parse_percent(text, self.locale, "paid"))
+            share = parse_percent(text, self.locale, "paid")
+            return replace(plan, paid_percent=share, paid_as_usual=False)
         return replace(plan, paid_places=self.whole(text, "paid", 1, MAX_PLACES)) if text else plan
 
     def plan(self) -> PayoutPlan:
@@ -130,6 +136,13 @@ class Typed:
             table_size=self.whole(self.text("seats_per_table") or "9", "seats_per_table", 2, 12),
         )
         return self.paid(plan)
+
+
+def typed_paid(plan: PayoutPlan, locale: str) -> str:
+    """The text that `Typed.paid` reads as this plan's places paid."""
+    if plan.paid_places:
+        return str(plan.paid_places)
+    return USUAL if plan.paid_as_usual else f"{typed_number(plan.paid_percent, locale)}%"
 
 
 def read_scenario(
@@ -210,5 +223,5 @@ def _places(scenario: Scenario, plan: PayoutPlan, entries: int) -> int:
     if plan.mode == "satellite":
         wanted = scenario.with_field(entries).pool_at(entries).prize_pool // plan.seat_value + 1
     else:
-        wanted = plan.places or places_for_share(plan.paid_percent, entries)
+        wanted = plan.places or plan.places_by_share(entries, entries)
     return min(wanted, entries, MAX_PLACES)

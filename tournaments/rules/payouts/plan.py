@@ -15,6 +15,9 @@ CURVES = ("top-heavy", "balanced", "flat")
 MAX_MIN_CASH_MULTIPLE = 1_000
 # Exact arithmetic on 1E-999999999 would never end.
 MAX_DECIMALS = 20
+USUAL_SHARE = Decimal(15)
+# With no share chosen, a field of at least this many is paid at least this many places.
+_LEAST_PLACES = {5: 2, 8: 3}
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class GridRow:
 class PayoutPlan:
     mode: str = "curve"
     paid_places: int | None = None  # wins over paid_percent
-    paid_percent: Decimal = Decimal(15)
+    paid_percent: Decimal = USUAL_SHARE
     paid_of_players: bool = False
     curve: str = "balanced"
     weights: tuple[Decimal, ...] = ()
@@ -45,6 +48,19 @@ class PayoutPlan:
     table_size: int = 9
     min_first_prize: int | None = None
     paid_round_down: bool = False
+    paid_as_usual: bool = False  # the usual share, with more places for a small field
+
+    def __post_init__(self) -> None:
+        # Any other share was chosen by somebody, so it means exactly what it says.
+        if self.paid_as_usual and self.paid_percent != USUAL_SHARE:
+            object.__setattr__(self, "paid_as_usual", False)
+
+    def places_by_share(self, field_size: int, players: int) -> int:
+        places = places_for_share(self.paid_percent, field_size, round_down=self.paid_round_down)
+        if not self.paid_as_usual:
+            return places
+        least = max((n for size, n in _LEAST_PLACES.items() if field_size >= size), default=1)
+        return max(places, min(least, players))
 
     @property
     def places(self) -> int | None:

@@ -9,7 +9,7 @@ from tournaments.rules.limits import MAX_PLACES
 from tournaments.rules.money import DEFAULT_LOCALE, format_money, share_evenly
 from tournaments.rules.names import counted
 from tournaments.rules.payouts.curves import Ladder, named_curve, pinned_curve
-from tournaments.rules.payouts.plan import PayoutPlan, bands, places_for_share
+from tournaments.rules.payouts.plan import PayoutPlan, bands
 from tournaments.rules.payouts.rounding import Terms, round_ladder, round_shares, units_from
 
 
@@ -211,9 +211,7 @@ class _Draft:
     def places_wanted(self) -> int:
         if self.plan.paid_places:
             return self.plan.paid_places
-        places = places_for_share(
-            self.plan.paid_percent, self.field_size, round_down=self.plan.paid_round_down
-        )
+        places = self.plan.places_by_share(self.field_size, self.players)
         if places > MAX_PLACES:
             self.warnings.append(f"At most {MAX_PLACES:,} places are paid. Lower the percentage.")
         return min(places, MAX_PLACES)

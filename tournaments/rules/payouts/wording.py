@@ -51,7 +51,10 @@ def plan_summary(plan: PayoutPlan, locale: str) -> str:
         return tr("As many seats as the pool buys.")
     if plan.places is None:
         sentence = _SHARES[plan.paid_of_players, plan.paid_round_down]
-        return tr(sentence, share=format_percent(plan.paid_percent, locale))
+        share = tr(sentence, share=format_percent(plan.paid_percent, locale))
+        if plan.paid_as_usual:
+            share += " " + tr("At least two places from a field of five, and three from eight.")
+        return share
     places = tr_count("{count} place", "{count} places", plan.places)
     if plan.mode != "percentages":
         return f"{places}."

@@ -23,6 +23,7 @@ from tournaments.rules.names import clean_notes, clean_text, one_line
 from tournaments.rules.payouts import check_plan
 from tournaments.rules.pool import check_percent, check_split
 from tournaments.rules.seasons.points import check_formula, check_multiplier, counts_knockouts
+from tournaments.services.events.as_usual import implied_by_usual
 from tournaments.services.floor.levels import seats_for
 from tournaments.services.payouts.payout_plan import plan_of
 
@@ -82,7 +83,7 @@ def with_implied(event: Tournament, given: Mapping[str, Any]) -> dict[str, Any]:
     """
     settings = dict(given)
     settings |= {name: stored_value(name, settings[name]) for name in _ROWS if name in settings}
-    settings |= _implied_by_ticket_places(event, settings)
+    settings |= _implied_by_ticket_places(event, settings) | implied_by_usual(event, settings)
     if isinstance(game := settings.get("game"), str) and game != event.game:
         settings.setdefault("seats_per_table", seats_for(event, game[:MAX_GAME]))
     if target := settings.get("ticket_for"):

@@ -27,6 +27,7 @@ from tournaments.services.core.change import Actor, Change, Duty, changing, lock
 from tournaments.services.core.currencies import store_digits
 from tournaments.services.core.row_locks import lock_seasons
 from tournaments.services.entries import alternates
+from tournaments.services.events.as_usual import USUAL_FLAGS
 from tournaments.services.events.event_rules import (
     MONEY_LISTS,
     MONEY_SETTINGS,
@@ -66,13 +67,13 @@ _MOVES_PRIZES = (
 )
 
 
-def create_event(actor: Actor, *, preset: str = "standard", **settings: Any) -> Tournament:
-    """Needs `name`, `buy_in` and `starting_stack`. Money is in minor units."""
-    CREATE_EVENT.check(actor)
+def draft_event(preset: str = "", **settings: Any) -> Tournament:
+    """The event that these settings make, checked but not stored."""
     venue = Venue.objects.current()
     usual = stored_value("season", settings.get("season")) or venue
     currency = check_currency(settings.pop("currency", None) or usual.currency)
     defaults = {"rounding_unit": major_unit(currency), "notes": venue.house_notes}
+    defaults |= dict.fromkeys(USUAL_FLAGS.values(), True)
     if preset in GAME_PRESETS:
         settings.setdefault("game", GAME_PRESETS[preset])
     settings = defaults | with_implied(Tournament(), settings)
@@ -82,6 +83,16 @@ def create_event(actor: Actor, *, preset: str = "standard", **settings: Any) -> 
     tidy_and_check(event)
     event.has_prices = bool(event.price_list)
     event.chip_set = event.chip_set or chip_set_for(event, venue)
+    return event
+
+
+def create_event(actor: Actor, *, preset: str = "", **settings: Any) -> Tournament:
+    """Needs `name`, `buy_in` and `starting_stack`. Money is in minor units.
+
+    With no `preset`, the levels suit the players expected.
+    """
+    CREATE_EVENT.check(actor)
+    event = draft_event(preset, **settings)
     with conversation.one_step():
         if event.season_id:
             lock_seasons()
@@ -164,7 +175,8 @@ def update_event(
         # This check is not in `_apply`, since an undo may put back a setting that is now ignored.
         refuse_if_ignored(tournament, before.keys() & settings.keys())
         if before:
-            labels = ", ".join(str(SETTINGS[name].verbose_name) for name in before)
+            implied = {flag for name, flag in USUAL_FLAGS.items() if name in before}
+            labels = ", ".join(str(SETTINGS[n].verbose_name) for n in before if n not in implied)
             if "currency" in before:
                 # The same minor units are another amount now, so the undo must name them too.
                 before = {

@@ -18,10 +18,11 @@ FITTED_TO = {
 }
 _PLAYERS_PER_REENTRY = 4
 _SHORTEST_NIGHT = 30
+_LARGEST_HOME_GAME = 20
 
 
-def first_levels(event: Tournament, preset: str = "standard") -> list[BlindLevel]:
-    """The preset, or else levels fitted to the players expected and the finish."""
+def first_levels(event: Tournament, preset: str = "") -> list[BlindLevel]:
+    """The preset, fitted to the players expected and the finish. With none, one to suit them."""
     if event.finish_by is not None and event.starts_at is None:
         raise invalid("starts_at", "Give the start too, so that the levels can fit the time.")
     return _fitted(event, extra_chips_of(event), preset)
@@ -52,6 +53,8 @@ def refit_levels(was: Tournament, event: Tournament) -> None:
     # Release 1.1.0 fitted levels to the starting stacks alone.
     if now == _fitted(was, extra_chips_of(was)) or now == _fitted(was, 0):
         store_levels(event, _fitted(event, extra_chips_of(event)))
+    elif now == _fitted(was, extra_chips_of(was), ""):
+        store_levels(event, _fitted(event, extra_chips_of(event), ""))
     elif was.game != event.game:
         for preset in PRESETS:
             if now == _fitted(was, extra_chips_of(was), preset):
@@ -59,11 +62,23 @@ def refit_levels(was: Tournament, event: Tournament) -> None:
                 return
 
 
+def minutes_allowed(event: Tournament) -> int | None:
+    """From the start to the time by which it must finish, if both are given."""
+    deadline = deadline_of(event.current_flight)
+    if not (deadline and event.starts_at):
+        return None
+    return max((deadline - event.starts_at) // timedelta(minutes=1), _SHORTEST_NIGHT)
+
+
+def _preset_to_suit(event: Tournament) -> str:
+    players = event.expected_players or event.capacity or 0
+    return "standard" if players > _LARGEST_HOME_GAME else "home"
+
+
 def _fitted(event: Tournament, extra_chips: int, preset: str = "standard") -> list[BlindLevel]:
+    preset = preset or _preset_to_suit(event)
     usual = default_structure(event.starting_stack, preset, event.chip_set, event.game)
-    minutes, deadline = None, deadline_of(event.current_flight)
-    if deadline and event.starts_at:
-        minutes = max((deadline - event.starts_at) // timedelta(minutes=1), _SHORTEST_NIGHT)
+    minutes = minutes_allowed(event)
     if minutes is None and event.expected_players is None:
         return usual
     players = event.expected_players or event.capacity or USUAL_FIELD

@@ -15,13 +15,14 @@ from tournaments.services.floor.seating_room import (
     draw_all,
     draw_seats,
     final_table_size,
+    highest_seat,
     pins_of,
     plays_to_a_winner,
     proposal_for,
     read_floor,
+    room_for,
     seat_entry,
     seated,
-    seats_at_a_table,
     seats_of,
     to_be_seated,
     write_seats,
@@ -73,7 +74,7 @@ def balance(actor: Actor, entry: Entry, table: int, seat: int) -> None:
 def _move(change: Change, entry: Entry, target: Seat, swap: bool) -> None:
     flight = _reload_playing(change, entry)
     floor = read_floor(flight)
-    _check_seat(target, seats_at_a_table(flight, floor))
+    _check_seat(target, highest_seat(flight, floor))
     if target in floor.closed:
         raise RuleError("seat_closed", f"{_label(target).capitalize()} is closed. Open it first.")
     other = seated(flight).filter(table=target.table, seat=target.seat).first()
@@ -165,7 +166,7 @@ def redraw(
             tables = [room.table_for(len(before), prefer)]
             summary = f"Drew seats for the final table, at table {tables[0]}"
         else:
-            room = floor.room
+            room = room_for(flight, floor, len(before))
             tables = room.tables_for(len(before), floor.held, prefer)
             summary = f"Redrew every seat with {len(before):,} left"
         draw_all(flight, room, tables, {pk: s for pk, s in pins.items() if s.table in tables})

@@ -14,6 +14,7 @@ from django.db.models import Count, Q, QuerySet
 from tournaments.models import Clock, Entry, Flight, Table, Tournament
 from tournaments.models.prepared import prepared
 from tournaments.rules import seating as rules
+from tournaments.rules.games import most_at_one_table
 from tournaments.rules.seating import Proposal, Room, Seat, draw, shortest_tables
 from tournaments.services.floor.venue_tables import usable_tables
 from tournaments.services.players.exclusions import exclusions_of, may_be_excluded_in
@@ -84,6 +85,31 @@ def seats_at_a_table(flight: Flight, floor: Floor) -> int:
     return event.seats_per_table
 
 
+def most_sharing_a_table(event: Tournament) -> int:
+    """Unless the director chose the seats, a small field pulls up a chair or two."""
+    if not event.seats_as_usual or event.has_flights:
+        return event.seats_per_table
+    return max(event.seats_per_table, most_at_one_table(event.game))
+
+
+def _most_at_the_only_table(flight: Flight, floor: Floor) -> int:
+    if len(floor.players_at) > 1 or floor.closed:
+        return flight.tournament.seats_per_table
+    return most_sharing_a_table(flight.tournament)
+
+
+def highest_seat(flight: Flight, floor: Floor) -> int:
+    """The highest seat that a player can be put in by name."""
+    return max(seats_at_a_table(flight, floor), _most_at_the_only_table(flight, floor))
+
+
+def room_for(flight: Flight, floor: Floor, players: int) -> Room:
+    """The room to seat this many in all. It has extra chairs if they save a second table."""
+    if floor.room.seats_per_table < players <= _most_at_the_only_table(flight, floor):
+        return Room(players, floor.closed, floor.room.tables)
+    return floor.room
+
+
 def proposal_for(flight: Flight, floor: Floor | None = None) -> Proposal | None:
     """What the floor should do now, if anything."""
     event = flight.tournament
@@ -139,8 +165,9 @@ def draw_seats(flight: Flight) -> None:
     floor = read_floor(flight, to_seat=True)
     pins = pins_of(flight)
     players = to_be_seated(flight).count()
-    tables = floor.room.tables_for(players, keep=floor.held | {s.table for s in pins.values()})
-    draw_all(flight, floor.room, tables, pins)
+    room = room_for(flight, floor, players)
+    tables = room.tables_for(players, keep=floor.held | {s.table for s in pins.values()})
+    draw_all(flight, room, tables, pins)
 
 
 def to_be_seated(flight: Flight) -> QuerySet[Entry]:
@@ -162,21 +189,22 @@ def seat_entry(tournament: Tournament, entry: Entry, prefer: tuple[int, int] | N
     """Seat an active entry at a shortest table, or in `prefer` if that seat is still to be had."""
     flight = tournament.flight_by(entry.playing_in_id)
     floor = read_floor(flight, to_seat=True)
-    free = floor.room.tables
-    short = shortest_tables(floor.room, floor.players_at)
+    room = room_for(flight, floor, sum(floor.players_at.values()) + 1)
+    free = room.tables
+    short = shortest_tables(room, floor.players_at)
     wanted = Seat(*prefer) if prefer and all(prefer) else None
     if wanted and (
         wanted in floor.closed
-        or wanted.seat > seats_at_a_table(flight, floor)
+        or wanted.seat > highest_seat(flight, floor)
         or (short and not flight.bagging and wanted.table not in floor.players_at)  # it has broken
         or (free is not None and wanted.table not in {*free, *floor.players_at})
         or seated(flight).filter(table=wanted.table, seat=wanted.seat).exists()
     ):
         wanted = None
     if wanted is None:
-        table = rng.choice(short) if short else floor.room.new_table(floor.players_at)
+        table = rng.choice(short) if short else room.new_table(floor.players_at)
         taken = seats_of(seats_taken(tournament, flight, table))
-        wanted = rng.choice(floor.room.open_seats(table, taken))
+        wanted = rng.choice(room.open_seats(table, taken))
         entry.pinned = False
     entry.table, entry.seat = wanted
     entry.save(update_fields=["table", "seat", "pinned"])
@@ -191,8 +219,9 @@ def seat_entries(tournament: Tournament, entries: Sequence[Entry]) -> None:
     flight = tournament.flight_by(entries[0].playing_in_id)
     floor = read_floor(flight, to_seat=True)
     taken = seats_of(seated(flight).values_list("table", "seat"))
-    tables = floor.room.tables_for(len(taken) + len(entries), keep=floor.players_at)
-    seats = draw(floor.room, tables, taken, len(entries), rng)
+    room = room_for(flight, floor, len(taken) + len(entries))
+    tables = room.tables_for(len(taken) + len(entries), keep=floor.players_at)
+    seats = draw(room, tables, taken, len(entries), rng)
     for entry, seat in zip(entries, seats, strict=True):
         entry.table, entry.seat, entry.pinned = *seat, False
     write_seats({entry.pk: (*seat, False) for entry, seat in zip(entries, seats, strict=True)})

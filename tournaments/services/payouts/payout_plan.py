@@ -15,6 +15,7 @@ Mode = Tournament.PayoutMode
 _SHARED = (
     "paid_places",
     "paid_percent",
+    "paid_as_usual",
     "paid_of_players",
     "curve",
     "min_cash_multiple",

@@ -61,9 +61,8 @@ def _with_likely_bags(event: Tournament, plan: PayoutPlan) -> PayoutPlan:
     if not _pays_bags(event, plan):
         return plan
     share = event.flight_list[0].advance_percent or plan.paid_percent
-    return replace(
-        plan, paid_places=None, paid_percent=share, paid_round_down=False, paid_of_players=False
-    )
+    plain = replace(plan, paid_as_usual=False, paid_round_down=False, paid_of_players=False)
+    return replace(plain, paid_places=None, paid_percent=share)
 
 
 @speaking(None)

@@ -9,7 +9,7 @@ from tournaments.rules.parsing import decimal_name, typed_amount, typed_number
 from tournaments.rules.payouts.plan import bands
 from tournaments.rules.payouts.tiering import Value
 from tournaments.rules.payouts.typed import write_ladder
-from tournaments.rules.planner_input import read_scenario
+from tournaments.rules.planner_input import read_scenario, typed_paid
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_plan import plan_of
 from tournaments.services.payouts.payout_projection import scenario_of
@@ -63,7 +63,7 @@ def _plan(figures: Figures, field_size: int) -> dict[str, str]:
     plan, number = plan_of(figures.tournament), partial(typed_number, locale=figures.locale)
     amount = partial(typed_amount, currency=figures.tournament.currency, locale=figures.locale)
     texts = _typed(figures, seats_per_table=plan.table_size) | {
-        "paid": str(plan.paid_places or f"{number(plan.paid_percent)}%"),
+        "paid": typed_paid(plan, figures.locale),
         "paid_of_players": "on" if plan.paid_of_players else "",
         "paid_round_down": "on" if plan.paid_round_down else "",
     }

@@ -1,4 +1,4 @@
-// An event's form shows the fields of each format that is ticked.
+// An event's form shows only the fields that apply to what is ticked and typed.
 "use strict";
 
 for (const tick of document.querySelectorAll("input[name=formats]")) {
@@ -6,4 +6,34 @@ for (const tick of document.querySelectorAll("input[name=formats]")) {
   const follow = () => (section.hidden = !tick.checked && !section.querySelector(".errorlist"));
   tick.addEventListener("change", follow);
   addEventListener("pageshow", follow); // Back puts the ticks as they were left.
+}
+
+{
+  const form = document.querySelector("input[name=formats]").form;
+
+  const isInUse = (name) => {
+    const box = form.elements[name] || form.querySelector(`[name=formats][value="${name}"]`);
+    return box.type === "checkbox" ? box.checked : box.value.trim() !== "";
+  };
+
+  // A box that was changed stays in view, since its value will be saved.
+  const isChanged = (box) =>
+    box.type === "checkbox" ? box.checked !== box.defaultChecked : box.value !== box.defaultValue;
+
+  const showWhatApplies = () => {
+    for (const box of form.querySelectorAll("[data-needs]")) {
+      const field = box.closest(".field");
+      const isWanted = isChanged(box) || box === document.activeElement;
+      field.hidden = !(isInUse(box.dataset.needs) || isWanted || field.querySelector(".errorlist"));
+    }
+  };
+  showWhatApplies();
+  form.addEventListener("input", showWhatApplies);
+  addEventListener("pageshow", showWhatApplies);
+
+  // An empty rounding box shows the unit that the event will get.
+  form.addEventListener("htmx:afterSwap", () => {
+    const outlook = form.querySelector("[data-unit]");
+    if (outlook) form.elements.rounding_unit.placeholder = outlook.dataset.unit;
+  });
 }

@@ -69,6 +69,14 @@ class Rows(serializers.ListField):
         return rows
 
 
+_AS_USUAL = {
+    "paid_as_usual": "True until `paid_percent` is given: 15%, but at least two places from five "
+    "entries and three from eight.",
+    "seats_as_usual": "True until `seats_per_table` is given: the seats follow the game, and up to "
+    "ten players share one table.",
+}
+
+
 class TournamentSerializer(serializers.ModelSerializer[Tournament]):
     public_url = serializers.SerializerMethodField()
     registration_open = serializers.BooleanField(read_only=True)
@@ -116,6 +124,8 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
         kind, options = super().build_standard_field(field_name, model_field)
         if field_name in EXTRAS:
             options |= {"allow_null": True, "help_text": "Null takes it off sale; 0 makes it free."}
+        if field_name in _AS_USUAL:
+            options |= {"help_text": _AS_USUAL[field_name]}
         if field_name == "ticket_places":
             options |= {"allow_null": True, "help_text": "How many top prizes include a ticket."}
         if field_name == "seat_value":
@@ -202,7 +212,8 @@ class OneTournament(SettingsView):
         event = self.event(event_id)
         settings = self.read_settings(event.currency, partial=True)
         reason = settings.pop("reason", "")
-        if "paid_percent" in settings and "paid_percent" not in ignored_by(event.payout_mode):
+        by_share = "paid_percent" in settings or settings.get("paid_as_usual")
+        if by_share and "paid_percent" not in ignored_by(event.payout_mode):
             settings.setdefault("paid_places", None)
         warnings = event_setup.update_event(request.user, event, settings, reason=reason)
         answer = self.answer(TournamentSerializer, event)

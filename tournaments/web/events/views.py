@@ -12,7 +12,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from tournaments.models import AuditLine, Entry, Flight, Season, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_NAME
-from tournaments.rules.money import major_unit
 from tournaments.rules.names import one_line
 from tournaments.services import undo
 from tournaments.services.core import history
@@ -32,6 +31,7 @@ from tournaments.web.core.forms import ListForm, ReasonForm, showing_refusal, to
 from tournaments.web.events import whats_on
 from tournaments.web.events.forms.event import EventForm
 from tournaments.web.events.forms.settings import blank_event
+from tournaments.web.events.presenters import outlook_shown
 
 _MOST_COMING = 20
 
@@ -69,11 +69,10 @@ def new_event(request: HttpRequest) -> HttpResponse:
     if season := ListForm(request.GET).read()["season"]:
         blank.season = get_object_or_404(Season, pk=to_id(season, "season"))
         blank.name, blank.currency = f"{blank.season}, week 1"[:MAX_NAME], blank.season.currency
-        blank.rounding_unit = major_unit(blank.currency)
     form = EventForm(request.POST or None, blank)
     if form.is_valid():
         with showing_refusal(form):
-            preset = form.cleaned_data["preset"] or "standard"
+            preset = form.cleaned_data["preset"]
             return redirect(
                 event_setup.create_event(request.user, preset=preset, **form.settings())
             )
@@ -96,9 +95,11 @@ def settings(request: HttpRequest, event: Tournament) -> HttpResponse:
 
 @needs(Duty.DIRECT)
 def split_preview(request: HttpRequest) -> HttpResponse:
-    """Where a buy-in goes, as it is typed."""
+    """Where a buy-in goes, or what a new event will be like, as it is typed."""
     form = EventForm(request.GET, blank_event())
     form.is_valid()
+    if "outlook" in request.GET:
+        return render(request, "events/_outlook.html", outlook_shown(form))
     try:
         typed = form.settings()
     except RuleError:

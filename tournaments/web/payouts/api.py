@@ -170,7 +170,7 @@ class ScenarioSerializer(Serializer):
     expenses = _text()
     guarantee = _text()
     pool = _text("The prize pool, in place of sales.")
-    paid = _text('A count ("18") or a share of the entries ("15%", the default).')
+    paid = _text('A count ("18"), a share of the entries ("15%", the default), or "usual".')
     curve = serializers.ChoiceField(Tournament.Curve.choices, required=False)
     weights = _ShortList(child=serializers.CharField(), max_length=MAX_PLACES, required=False)
     percentages = _ShortList(child=serializers.CharField(), max_length=MAX_PLACES, required=False)

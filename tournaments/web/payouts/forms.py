@@ -25,7 +25,7 @@ from tournaments.rules.parsing import (
 )
 from tournaments.rules.payouts import GridRow, PayoutPlan, check_plan
 from tournaments.rules.payouts.typed import read_ladder, write_ladder
-from tournaments.rules.planner_input import Typed
+from tournaments.rules.planner_input import Typed, typed_paid
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.payouts import house_structures
 from tournaments.web.core.forms import (
@@ -83,7 +83,10 @@ class PlanForm(forms.Form):
     mode = forms.ChoiceField(label="Pay by", choices=Mode.choices)
     curve = forms.ChoiceField(choices=Tournament.Curve.choices, initial="balanced")
     paid = forms.CharField(
-        label="Places paid", help_text="A count, like 18, or a share, like 15%.", required=False
+        label="Places paid",
+        help_text="A count, like 18, or a share, like 15%. “Usual” is 15%, but at least two places "
+        "from five entries and three from eight.",
+        required=False,
     )
     weights = _lines("Weights", "First to last, like 5 3 2.")
     percentages = _lines("Percentages", "Like 50 30 20, or a line a tier: “4-6: 5” pays 5% each.")
@@ -141,7 +144,7 @@ class PlanForm(forms.Form):
             for row in plan.grid
         ]
         return vars(plan) | {
-            "paid": plan.paid_places or f"{number(plan.paid_percent)}%",
+            "paid": typed_paid(plan, self.locale),
             "rounding_unit": plan.unit,
             "weights": " ".join(map(number, plan.weights)),
             "percentages": write_ladder(plan.percentages, number),

@@ -164,7 +164,8 @@ def _first_account(request: HttpRequest, token: str) -> HttpResponse:
                 currency=given["currency"],
             )
             return _enter(request, account)
-    return render(request, "accounts/first_account.html", {"form": form})
+    context = {"form": form, "asks_browser": not (form.is_bound or Venue.objects.exists())}
+    return render(request, "accounts/first_account.html", context)
 
 
 def _enter(request: HttpRequest, account: User) -> HttpResponse:

@@ -11,11 +11,13 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import format_html
 
-from tournaments.models import Season, Tournament
+from tournaments.models import HouseStructure, SavedStructure, Season, Tournament
 from tournaments.models.prices import PRICE_SETTINGS
-from tournaments.rules.errors import RuleError
+from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.entries import registration_window
 from tournaments.services.events import event_setup, lifecycle
+from tournaments.services.floor import levels
+from tournaments.services.payouts import house_structures
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.series.later_nights import undecided_changes
 from tournaments.web.core.admin import ReadOnlyAdmin, amount, for_each, list_action
@@ -35,10 +37,24 @@ PriceBoxes: Any = type(
     (forms.Form,),
     {name: settings.form_field(field) for name, field in PRICE_SETTINGS.items()},
 )
+# The boxes of a new event that choose something kept, in place of typing its rows.
+_IN_PLACE_OF_ROWS = {LevelInline: "saved_structure", PayoutLineInline: "house_structure"}
 
 
 class TournamentForm(settings.SettingsForm, PriceBoxes, UncheckedForm):
     refusal: RuleError | None = None
+    house_structure = forms.ModelChoiceField(
+        HouseStructure.objects.all(),
+        label="House payout structure",
+        required=False,
+        empty_label="None: pay as set below",
+    )
+    saved_structure = forms.ModelChoiceField(
+        SavedStructure.objects.defer("levels"),
+        label="Saved blind structure",
+        required=False,
+        empty_label="None: make levels to suit",
+    )
 
     def __init__(self, *args: Any, **options: Any) -> None:
         options["instance"] = options.get("instance") or settings.blank_event()
@@ -50,6 +66,9 @@ class TournamentForm(settings.SettingsForm, PriceBoxes, UncheckedForm):
         super().clean()
         if self.refusal:
             show_refusal(self, self.refusal)
+        for name in ("paid_percent", "paid_places"):
+            if self.cleaned_data.get("house_structure") and self.cleaned_data.get(name):
+                self.add_error(name, "The house structure says who is paid. Clear one of the two.")
         return self.cleaned_data
 
 
@@ -95,7 +114,12 @@ class TournamentAdmin(ReadOnlyAdmin):
                 for title, options in self.fieldsets
             ]
             return [*fieldsets, (None, {"fields": ["reason", "seen", "shown", "pays_by"]})]
-        return self.fieldsets
+        if obj:
+            return self.fieldsets
+        kept = {"house_structure": HouseStructure, "saved_structure": SavedStructure}
+        # A box that was posted is read even if its last row has gone, so that the form says so.
+        offered = [n for n, model in kept.items() if n in request.POST or model.objects.exists()]
+        return [(None, {"fields": [*settings.BASICS.split(), *offered]}), *self.fieldsets[1:]]
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         season = Season.objects.filter(pk=ListForm(request.GET).read()["season"] or 0).first()
@@ -139,10 +163,18 @@ class TournamentAdmin(ReadOnlyAdmin):
         else:
             obj.pk = event_setup.create_event(request.user, **values).pk
             obj.refresh_from_db()
+            if structure := form.cleaned_data["house_structure"]:
+                house_structures.apply(request.user, obj, structure.pk)
+            if saved := form.cleaned_data["saved_structure"]:
+                game = levels.game_for_saved(saved, obj)
+                levels.set_levels(request.user, obj, levels.saved_levels(saved), game=game)
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         for inline, formset in zip(self.inlines, formsets, strict=True):
             if formset.has_changed():
+                chosen = _IN_PLACE_OF_ROWS.get(inline, "")
+                if form.cleaned_data.get(chosen):
+                    raise invalid(chosen, "Rows are typed below as well. Clear one of the two.")
                 inline.store(request.user, form.instance, formset.rows)  # type: ignore[attr-defined]
 
     def construct_change_message(self, *args: Any, **options: Any) -> list[Any]:

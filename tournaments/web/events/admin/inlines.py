@@ -126,7 +126,7 @@ class LevelInline(RowsInline):
     model = Level
     form = LevelForm
     fields = ["position", *(field.name for field in dataclass_fields(BlindLevel))]
-    verbose_name_plural = "Blind levels (a new event with none gets a standard structure)"
+    verbose_name_plural = "Blind levels (a new event with none gets levels to suit it)"
 
     @staticmethod
     def store(actor: Actor, event: Tournament, rows: list[dict[str, Any]]) -> None:

@@ -10,6 +10,7 @@ from tournaments.models import Season, Tournament
 from tournaments.rules.blinds import PRESETS
 from tournaments.rules.games import games_in
 from tournaments.services.events.event_rules import EXTRAS, SETTINGS
+from tournaments.web.core.forms import box_text
 from tournaments.web.events.forms.settings import (
     FLIGHTS,
     FOLDS,
@@ -21,6 +22,20 @@ from tournaments.web.events.forms.settings import (
 )
 
 _FORMAT_SETTINGS = {key: names.split() for key, (_, names) in FORMATS.items()}
+# Each box here shows once the box or the format beside it is in use, or while it has a value.
+_NEEDS = {
+    "bounty_optional": "bounty_for_anyone",
+    "progressive": "bounty_cash_percent",
+    "mystery": "mystery_from mystery_on_day_two",
+    "rebuys": "rebuy_bounty rebuy_charity rebuy_staff",
+    "addon_price": "addon_fee addon_chips max_addons max_extras addon_level addon_sizes "
+    "addon_bounty addon_charity addon_staff",
+    "dealer_addon_price": "dealer_addon_chips",
+    "early_bonus_chips": "early_bonus_level",
+    "late_stack": "full_stack_level",
+    "ticket_for": "ticket_places",
+    "season": "points_multiplier season_fund season_fund_percent from_fund points_formula",
+}
 
 
 @dataclass(frozen=True)
@@ -44,9 +59,9 @@ class EventForm(SettingsForm):
     preset = forms.ChoiceField(
         label="Blind levels",
         choices=[
-            (name, f"{name.title()}, {pace.minutes} minutes") for name, pace in PRESETS.items()
+            ("", "To suit the players"),
+            *((name, f"{name.title()}, {pace.minutes} minutes") for name, pace in PRESETS.items()),
         ],
-        initial="standard",
         help_text="With a finish time, the length of the levels follows from that.",
         required=False,
     )
@@ -57,6 +72,12 @@ class EventForm(SettingsForm):
         super().__init__(data, initial=initial)
         self.fields.update({name: form_field(SETTINGS[name]) for name in FORM_SETTINGS})
         self.show_event(event, "formats")
+        for needed, names in _NEEDS.items():
+            for name in names.split():
+                usual = box_text(self.fields[name], SETTINGS[name].get_default())
+                held = self.typed(name) if self.is_bound else self.stored[name]
+                if held in ("", usual):
+                    self.fields[name].widget.attrs["data-needs"] = needed
 
     def to_save(self) -> set[str]:
         """Ticking or unticking a format saves all of its settings."""

@@ -14,10 +14,11 @@ from tournaments.rules.errors import RuleError
 from tournaments.rules.games import USUAL_GAME
 from tournaments.rules.limits import MAX_REASON
 from tournaments.rules.local_time import in_zone
-from tournaments.rules.money import check_currency, major_unit
+from tournaments.rules.money import check_currency, major_unit, unit_to_suit
 from tournaments.rules.number_lists import split_numbers
 from tournaments.rules.parsing import read_number
 from tournaments.services.accounts.venue import current_venue
+from tournaments.services.events.as_usual import USUAL_FLAGS
 from tournaments.services.events.event_rules import (
     EXTRAS,
     MONEY_LISTS,
@@ -26,6 +27,7 @@ from tournaments.services.events.event_rules import (
     SIZES,
     not_shown,
 )
+from tournaments.services.floor.chip_case import stack_to_suit
 from tournaments.services.payouts.milestone_target import target_for
 from tournaments.web.core.forms import (
     AmountField,
@@ -109,6 +111,10 @@ _HELP = {
     "takes_requests": "From the published page. The desk accepts each one under Who is coming.",
     "addon_price": "Empty if there is no add-on. For a free one, give 0 and its chips.",
     "rebuy_price": "For a free one, give 0 and its chips.",
+    "paid_percent": "Empty pays 15%, but at least two places from five entries and three from "
+    "eight.",
+    "seats_per_table": "Empty for nine, or fewer if the game needs it. Up to ten then share one "
+    "table, except at stud and draw games.",
     "paid_places": "A fixed number, in place of the share.",
     "min_cash_multiple": "Every paid place gets at least this.",
     "bounty": "The part of each buy-in on the player’s head.",
@@ -150,10 +156,9 @@ _HELP = {
 }
 _WHEN_EMPTY = {
     "game": USUAL_GAME,
-    "starting_stack": "30k",
     "reentry_level": "With registration",
     "rebuy_level": "With registration",
-    "final_table_size": "The usual",
+    **dict.fromkeys(["final_table_size", *USUAL_FLAGS], "The usual"),
     "mystery_from": "The paid places",
     **dict.fromkeys(["max_flights", "max_extras"], "No limit"),
     **dict.fromkeys(["early_bonus_level", "full_stack_level"], "Until play starts"),
@@ -296,6 +301,11 @@ class SettingsForm(ChangesForm):
         self.initial["pays_by"] = event.payout_mode
         if not event.pk:
             self.initial["game"] = ""  # A browser suggests only the games that match the box.
+            self.initial["rounding_unit"] = None
+            self.fields["rounding_unit"].widget.attrs["placeholder"] = "To suit the buy-in"
+        for name, flag in USUAL_FLAGS.items():
+            if getattr(event, flag):
+                self.initial[name] = None
         self.left_off = left_off_the_page(event, self.data)
         if isinstance(target := self.fields.get("ticket_for"), TargetField):
             to_play = models.Q(status__in=[Tournament.Status.OPEN, Tournament.Status.RUNNING])
@@ -320,8 +330,7 @@ class SettingsForm(ChangesForm):
     def to_save(self) -> set[str]:
         """The boxes that were edited, and those without which they would be misread."""
         if not self.event.pk:
-            # Unless they were typed, the seats at a table follow the game.
-            return set(FORM_SETTINGS) - ({"seats_per_table"} - self.edited())
+            return set(FORM_SETTINGS)
         names = self.edited() & set(FORM_SETTINGS) - self.left_off
         names |= {price for price, (_, chips, *_) in EXTRAS.items() if chips in names}
         if "ticket_places" in names:
@@ -335,7 +344,12 @@ class SettingsForm(ChangesForm):
         names = [name for name in FORM_SETTINGS if name in self.changes]
         settings = {name: self.cleaned_data[name] for name in names if name in self.cleaned_data}
         currency = check_currency(settings.get("currency") or self.event.currency)
-        settings["currency"], defaults = currency, {"rounding_unit": major_unit(currency)}
+        buy_in = settings.get("buy_in", self.event.buy_in) or 0
+        settings["currency"], defaults = currency, {"rounding_unit": unit_to_suit(buy_in, currency)}
+        for name, flag in USUAL_FLAGS.items():
+            if name in settings and settings[name] is None:
+                del settings[name]
+                settings[flag] = True
         for name, value in settings.items():
             if value in (None, "") and not SETTINGS[name].null and name not in EXTRAS:
                 settings[name] = defaults.get(name, SETTINGS[name].get_default())
@@ -349,5 +363,10 @@ class SettingsForm(ChangesForm):
 def blank_event() -> Tournament:
     venue = current_venue()
     return Tournament(
-        currency=venue.currency, rounding_unit=major_unit(venue.currency), notes=venue.house_notes
+        currency=venue.currency,
+        rounding_unit=major_unit(venue.currency),
+        notes=venue.house_notes,
+        starting_stack=stack_to_suit(venue),
+        paid_as_usual=True,
+        seats_as_usual=True,
     )

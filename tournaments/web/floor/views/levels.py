@@ -11,17 +11,19 @@ from django.shortcuts import get_object_or_404, redirect, render
 from tournaments.models import Flight, SavedStructure, Tournament
 from tournaments.rules import blinds
 from tournaments.rules.blinds_generator import (
+    MAX_LENGTH,
     Plan,
     generate,
     hours_and_minutes,
     start_minutes,
 )
 from tournaments.rules.errors import RuleError, invalid
-from tournaments.rules.games import GAME_PRESETS, LIMIT, games_in, usually_has_ante
+from tournaments.rules.games import GAME_PRESETS, LIMIT, games_in
 from tournaments.rules.stakes import with_bets
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
-from tournaments.services.events.first_levels import expected_night
+from tournaments.services.events.first_levels import expected_night, minutes_allowed
+from tournaments.services.events.outlook import likely_minutes
 from tournaments.services.floor import finish_time, levels
 from tournaments.services.floor.clock import read_clock
 from tournaments.services.payouts.figures import Figures
@@ -168,19 +170,26 @@ def generator(request: HttpRequest, event: Tournament) -> HttpResponse:
 
 
 def _first_guess(event: Tournament) -> dict[str, Any]:
-    night = expected_night(event)
+    """The generator opens on the event's own field, length, depth and antes."""
+    night, own = expected_night(event), levels.levels_of(event)
+    minutes = minutes_allowed(event) or likely_minutes(event, own, night.players)
+    hours, rest = divmod(min(minutes, MAX_LENGTH), 60)
+    first = next(level for level in own if not level.is_break)
+    depth = event.starting_stack // first.big_blind if first.big_blind else Plan.depth
+    # In a limit level, the ante is stud's.
+    has_antes = any(one.no_limit_ante if one.big_bet else one.ante for one in own)
     return {
         "players": str(night.players),
         "reentries": str(night.rebuys or ""),
         "addons": str(night.players if night.addon_chips else ""),
         "stack": str(event.starting_stack),
-        "minutes": "5",
+        "minutes": f"{hours}:{rest:02}" if rest else str(hours),
         "chips": _typed_chips(event),
         "addon_chips": str(night.addon_chips or ""),
-        "depth": str(Plan.depth),
+        "depth": str(Plan.depth if first.big_bet else min(max(depth, 5), 1_000)),
         "break_every": str(Plan.break_every),
         "break_minutes": str(Plan.break_minutes),
-        "big_blind_ante": "on" if usually_has_ante(event.game) else "",
+        "big_blind_ante": "on" if has_antes else "",
         "game": event.game,
     }
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
@@ -15,7 +15,13 @@ from tournaments.rules.seating import MAX_TABLE, Seat, Step, write_tables
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.roles import Duty
 from tournaments.services.floor import seating
-from tournaments.services.floor.seating_room import Floor, read_floor, seated, seats_at_a_table
+from tournaments.services.floor.seating_room import (
+    Floor,
+    read_floor,
+    room_for,
+    seated,
+    seats_at_a_table,
+)
 from tournaments.services.payouts.figures import Figures
 from tournaments.web.core.actions import entry_of, event_action, flight_action, flight_page
 from tournaments.web.core.links import published
@@ -54,7 +60,7 @@ class TableMap:
 def table_maps(flight: Flight, floor: Floor, numbers: list[int]) -> list[TableMap]:
     entries = seated(flight).filter(table__in=numbers).select_related("player")
     sitting = {(entry.table, entry.seat): entry for entry in entries}
-    usual = seats_at_a_table(flight, floor)
+    usual = max(seats_at_a_table(flight, floor), floor.room.seats_per_table)
     maps = []
     for table in numbers:
         size = max([usual, *(seat or 0 for at, seat in sitting if at == table)])
@@ -73,6 +79,7 @@ def tables(request: HttpRequest, event: Tournament, flight: Flight) -> HttpRespo
         if not flight.has_seats:
             # The tables that the draw would use, so that seats can be closed beforehand.
             players = Figures(event).field_of(flight).left
+            floor = replace(floor, room=room_for(flight, floor, players))
             planned = floor.room.tables_for(max(players, 1), keep=numbers)
             numbers = sorted({*planned, *(seat.table for seat in floor.closed)})
         new_table = floor.room.new_table(set(numbers))

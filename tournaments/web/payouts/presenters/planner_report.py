@@ -66,7 +66,7 @@ def comparison(forecasts: Sequence[Forecast]) -> Grid:
     heads = []
     for one in forecasts:
         plan, paid = one.scenario.plan, f"{len(one.prizes):,} paid"
-        if plan.mode == "curve" and not plan.paid_places:
+        if plan.mode == "curve" and not (plan.paid_places or plan.paid_as_usual):
             paid = f"{format_percent(plan.paid_percent, scenario.locale)}\n{paid}"
         heads.append(f"{counted(one.pool.entries, 'entry', 'entries')}\n{paid}")
     rows = prize_rows([one.prizes for one in forecasts], scenario.currency, scenario.locale)

@@ -94,7 +94,8 @@ def apply(request: HttpRequest) -> HttpResponse:
         texts = for_shape(_texts(sent))
         scenario = read_scenario(texts, current_venue().locale)
         settings = _prices(scenario, texts) if sent.get("prices") else {}
-        if texts.get("seats_per_table", "").strip():
+        typed_seats = texts.get("seats_per_table", "").strip()
+        if typed_seats and scenario.plan.table_size != event.seats_per_table:
             settings["seats_per_table"] = scenario.plan.table_size
         found = plan_apply.replacement(
             request.user, close_registration_if_due(event), scenario, settings
