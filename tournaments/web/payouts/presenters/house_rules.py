@@ -14,6 +14,7 @@ from tournaments.rules.words import grouped, later, ordinal, tr, tr_as
 from tournaments.services.entries.offers import SHARE_A_LIMIT, Offer, offers_of, sizes_of
 from tournaments.services.floor.finish_time import deadline_of
 from tournaments.services.floor.levels import levels_of
+from tournaments.services.floor.seating_room import most_sharing_a_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_plan import plan_of
 from tournaments.services.payouts.payout_projection import payout_rule
@@ -115,6 +116,8 @@ class HouseRules:
         yield tr("Registration"), self.registration(level)
         yield tr("Re-entry"), self.reentry(level)
         seats = tr("{seats}-handed.", seats=event.seats_per_table)
+        if (most := most_sharing_a_table(event)) > event.seats_per_table:
+            seats += " " + tr("A field of up to {count} shares one table.", count=most)
         if event.capacity:
             seats += " " + tr(
                 "{seats} seats; later entries wait as alternates.", seats=self.chips(event.capacity)
