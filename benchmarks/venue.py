@@ -301,7 +301,7 @@ class _Builder:
         """What belongs to no one event."""
         change_venue(None, name="Sample Club", has_public_page=True, logo=_logo())
         target = self.event(0, buy_in=500_00)
-        satellite = self.event(self.small, ticket_for=target, seat_value=500_00)
+        satellite = self.event(self.small - 1, ticket_for=target, seat_value=500_00)
         # This regular is in no other event, so that every list of regulars has somebody on it.
         self.enter(satellite, [self.players[2 * self.large - 1]])
         self.play(satellite, self.small // 5)
