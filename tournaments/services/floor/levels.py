@@ -105,8 +105,10 @@ def set_levels(
             seats = seats_for(tournament, game)
             undo["game"] = [[tournament.game, tournament.seats_per_table], [game, seats]]
             changed.append(f"the game to {game}" if game else "the game")
+            if game:
+                change.tell(f"The event’s game is now {game.rstrip('.')}.")
             if seats != tournament.seats_per_table:
-                change.tell(f"Tables now seat {seats}, as is usual for {game}.")
+                change.tell(f"Tables now seat {seats}, as is usual for that game.")
             _set_game(change, game, seats)
         if chips != chips_before:
             change.set(chip_set=chips)
