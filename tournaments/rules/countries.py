@@ -24,7 +24,7 @@ _ALSO_CALLED = {
 @cache
 def country_names() -> dict[str, str]:
     """The English names by code, in the order of the names."""
-    names = Locale(ENGLISH).territories
+    names = {str(code): name for code, name in Locale(ENGLISH).territories.items()}
     codes = [code for code in names if code.isalpha() and code not in _NOT_COUNTRIES]
     return {code: names[code] for code in sorted(codes, key=lambda code: fold(names[code]))}
 

@@ -57,11 +57,11 @@ def wins_file(wins: list[Win], file_format: str, name: str) -> HttpResponse:
     rows: list[list[Value]] = []
     for win in wins:
         player = win.player
-        who = [player.name, player.first_name, player.last_name, player.country_name, player.pk]
+        who = [player.name, player.first_name, player.last_name, player.country_name]
         amounts = [win.prize, win.in_tickets, win.bounties, win.entry_price, win.net]
         amounts += [win.extras_price, above[win.currency]]
         money = [to_major(amount, win.currency) for amount in amounts]
-        rows.append([win.day, win.event_name, win.place, *who, win.currency, *money])
+        rows.append([win.day, win.event_name, win.place, *who, player.pk, win.currency, *money])
     return download(Table("Wins", _HEADERS, rows), file_format, name, current_venue().locale)
 
 
