@@ -239,6 +239,7 @@ class _Builder:
         mystery = self.event(self.small, bounty=50_00, mystery=True, mystery_from=self.small)
         bubble = self.play(self.event(self.small, paid_places=3), 4)
         clock_buttons.set_hand_for_hand(None, bubble, True)
+        event_setup.update_event(None, bubble, {"game": "NLH/PLO"})
         chips = Figures(bubble).chips_in_play // 4
         stacks.record_stacks(None, bubble, [(one.pk, chips) for one in bubble.entries.active()])
         overpaid = self.play(self.event(self.small, paid_places=3, record_knockouts=True), 1)
