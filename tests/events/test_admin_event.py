@@ -94,7 +94,8 @@ def test_from_registration_to_an_icm_deal(open_page, director):
 
     event = Tournament.objects.get()
     assert (event.status, event.buy_in, event.fixed_fee) == ("finished", 110_00, 10_00)
-    assert [row.prize for row in results_of(event)] == [226_81, 186_08, 137_11, 0]
+    # By ICM, 226.81, 186.08 and 137.11. The deal starts from the event's unit, which is 10.
+    assert [row.prize for row in results_of(event)] == [230_00, 180_00, 140_00, 0]
 
 
 def test_the_list_shows_status_entries_and_pool_and_can_be_searched(web):

@@ -20,14 +20,14 @@ def as_shown(web, event):
 
 def test_name_buy_in_and_stack_are_enough(web):
     event = created(web)
-    assert (event.buy_in, event.starting_stack, event.rounding_unit) == (110_00, 30_000, 100)
+    assert (event.buy_in, event.starting_stack, event.rounding_unit) == (110_00, 30_000, 10_00)
     assert event.levels.count() > 10
 
 
 def test_amounts_are_read_in_the_venues_locale_and_the_typed_currency(web):
     Venue(pk=1, locale="de_DE").save()
     event = created(web, buy_in="1.500", currency="jpy", rake_percent="2,5")
-    assert (event.currency, event.buy_in, event.rounding_unit) == ("JPY", 1_500, 1)
+    assert (event.currency, event.buy_in, event.rounding_unit) == ("JPY", 1_500, 100)
     assert str(event.rake_percent) == "2.5000"
 
 

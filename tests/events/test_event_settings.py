@@ -87,6 +87,7 @@ def test_the_same_settings_make_the_same_event(open_settings):
         "entry_charity": "5",
         "max_reentries": "2",
         "paid_percent": "20",
+        "rounding_unit": "5",
     }
     ticks = [key for key in FORMATS if key not in {"added", "staff"}]
     made = [saved(open_settings(w)(**typed, formats=ticks)) for w in ("console", "admin", "api")]

@@ -131,7 +131,7 @@ def test_the_form_fits_the_seats_to_the_game_unless_they_were_typed(web):
     form = {"name": "Cup", "buy_in": "50", "starting_stack": "20k", "game": "HORSE"}
     for seats in ("", "7"):
         web.post("/events/new/", form | {"seats_per_table": seats})
-    assert [one.seats_per_table for one in Tournament.objects.order_by("id")] == [8, 7]
+    assert [one.seats_per_table for one in Tournament.objects.order_by("id")] == [8, 7, 9]
 
 
 def test_levels_that_nobody_edited_follow_a_change_of_game_and_its_undo(db):

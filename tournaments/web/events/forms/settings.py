@@ -62,19 +62,15 @@ FORMATS = {
 SEASON = "Season"  # the fold that shows only once there is one
 FLIGHTS = "Flights"  # the fold that shows only once the event has some
 FOLDS = {
-    "Rake, guarantee, expenses and currency": "rake_percent guarantee currency expenses",
-    "Re-entries and late registration": (
-        "max_reentries late_registration_level reentry_level capacity close_after_break "
-        "takes_requests"
-    ),
-    "Stacks for early and late arrivals": (
-        "early_bonus_chips early_bonus_level late_stack full_stack_level"
-    ),
-    "Add-ons": "addon_price addon_fee addon_chips max_addons max_extras addon_level addon_sizes",
     "Payouts": (
         "paid_percent paid_places curve min_cash_multiple min_first_prize rounding_unit "
         "paid_of_players paid_round_down"
     ),
+    "Re-entries and late registration": (
+        "max_reentries late_registration_level reentry_level capacity close_after_break "
+        "takes_requests"
+    ),
+    "Add-ons": "addon_price addon_fee addon_chips max_addons max_extras addon_level addon_sizes",
     "Tables and knockouts": (
         "seats_per_table final_table_size redraw_at rank_across_tables hands_share_alike "
         "record_knockouts hands_per_game"
@@ -84,6 +80,10 @@ FOLDS = {
     ),
     SEASON: "season points_multiplier season_fund season_fund_percent from_fund points_formula",
     "House notes": "notes",
+    "Rake, guarantee, expenses and currency": "rake_percent guarantee currency expenses",
+    "Stacks for early and late arrivals": (
+        "early_bonus_chips early_bonus_level late_stack full_stack_level"
+    ),
 }
 BASICS = "name game buy_in fixed_fee starting_stack starts_at finish_by expected_players"
 MAX_REDRAWS = 100
@@ -130,7 +130,7 @@ _HELP = {
     "mystery_from": "For mystery bounties.",
     "added_money": "For a freeroll, make the buy-in 0.",
     "dealer_addon_price": "Optional for players, and wholly for staff. Empty if there is none.",
-    "expected_players": "Optional. The levels are fitted to this and the finish.",
+    "expected_players": "Optional. The levels are fitted to it.",
     "early_bonus_chips": "On top of the starting stack, for a first entry.",
     "late_stack": "In place of the starting stack, for a first entry.",
     "expenses": "One a line. They come off the pool before any guarantee tops it up.",
