@@ -19,7 +19,7 @@ def page(web, route, *args):
     return " ".join(web.get(reverse(route, args=args)).text.split())
 
 
-@pytest.mark.parametrize(("entries", "columns"), [(0, "30 50 75 100"), (5, "5 now 30 50 75")])
+@pytest.mark.parametrize(("entries", "columns"), [(0, "30 50 75 100"), (5, "30 50 75 100")])
 def test_before_play_it_states_the_rule_and_the_table_by_field_size(web, entries, columns):
     event = make_event(guarantee=5_000)
     enter(event, entries)

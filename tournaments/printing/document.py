@@ -25,8 +25,7 @@ from reportlab.platypus import (
 from tournaments.printing.blocks import FELT, GOLD, MUTED, TALL, Blocks, padding
 from tournaments.printing.fonts import FONT_LOCK, Fonts
 from tournaments.rules.words import (
-    language_of,
-    speaking,
+    speaking_to_players,
     tr,
 )
 
@@ -56,12 +55,12 @@ class Printed:
 
 
 def for_players(make: Callable[Given, Printed]) -> Callable[Given, Printed]:
-    """The sheet is in the language of the letterhead that it is given, whoever asks for it."""
+    """The sheet is in its letterhead's language, unless a player's own phone asked for it."""
 
     @wraps(make)
     def sheet(*args: Given.args, **options: Given.kwargs) -> Printed:
         head = next(one for one in (*args, *options.values()) if isinstance(one, Letterhead))
-        with speaking(language_of(head.locale), head.locale):
+        with speaking_to_players(head.locale):
             return make(*args, **options)
 
     return sheet

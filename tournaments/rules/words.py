@@ -6,7 +6,7 @@ import.
 """
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from decimal import Decimal
 from functools import cache
@@ -54,6 +54,11 @@ def speaking(language: str | None, locale: str = ENGLISH) -> Iterator[None]:
         yield
     finally:
         _spoken.reset(token)
+
+
+def speaking_to_players(locale: str) -> AbstractContextManager[None]:
+    """The language of the phone that asked, or the venue's for what staff print and share."""
+    return speaking(_spoken.get()[0] or language_of(locale), locale)
 
 
 def language() -> str:

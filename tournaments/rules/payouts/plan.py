@@ -85,6 +85,17 @@ class Band:
     rows: tuple[GridRow, ...]
 
     @property
+    def is_open_ended(self) -> bool:
+        """A range such as "12+" is stored as running to the largest field that there can be."""
+        return self.entries_to == MAX_ENTRIES
+
+    @property
+    def label(self) -> str:
+        if self.is_open_ended:
+            return f"{self.entries_from:,}+"
+        return f"{self.entries_from:,} to {self.entries_to:,}"
+
+    @property
     def percentages(self) -> list[Decimal]:
         return [row.percent for row in self.rows for _ in range(row.place_from, row.place_to + 1)]
 
@@ -195,7 +206,7 @@ def _check_grid(grid: Sequence[GridRow]) -> None:
 
 
 def _check_band(band: Band) -> None:
-    where = f"For {band.entries_from} to {band.entries_to} entries,"
+    where = f"For {band.label} entries,"
     if not 1 <= band.entries_from <= band.entries_to <= MAX_ENTRIES:
         raise invalid("grid", f"{where} the range must run upward, from 1 to {MAX_ENTRIES:,}.")
     place, above, total = 1, Decimal(100), Decimal(0)

@@ -204,7 +204,7 @@ class _Draft:
         if self.field_size and not band.entries_from <= self.field_size <= band.entries_to:
             self.warnings.append(
                 f"The grid has no table for a field of {self.field_size:,}, so the one for "
-                f"{band.entries_from:,} to {band.entries_to:,} is used. Extend it or use a curve."
+                f"{band.label} is used. Extend it or use a curve."
             )
         return band.percentages
 

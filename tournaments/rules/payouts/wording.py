@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from tournaments.rules.money import format_count, format_money, major_unit
 from tournaments.rules.parsing import decimal_mark
-from tournaments.rules.payouts.plan import GridRow, PayoutPlan, bands
+from tournaments.rules.payouts.plan import Band, GridRow, PayoutPlan, bands
 from tournaments.rules.payouts.tiering import span, tiers
 from tournaments.rules.words import grouped, later, tr, tr_count
 
@@ -17,6 +17,12 @@ _SHARES = {  # by whether players are counted, and whether it rounds down
     (False, True): later("{share} of entries, rounded down."),
     (True, False): later("{share} of players, rounded up."),
     (True, True): later("{share} of players, rounded down."),
+}
+_GRIDS = {  # by whether players are counted, and whether the last range is open-ended
+    (False, False): later("By a grid, for {least} to {most} entries."),
+    (False, True): later("By a grid, for {least} or more entries."),
+    (True, False): later("By a grid, for {least} to {most} players."),
+    (True, True): later("By a grid, for {least} or more players."),
 }
 
 
@@ -43,10 +49,11 @@ def plan_summary(plan: PayoutPlan, locale: str) -> str:
     """How many are paid, in a sentence."""
     if plan.mode == "grid":
         fields = bands(plan.grid)
-        ends = {"least": grouped(fields[0].entries_from), "most": grouped(fields[-1].entries_to)}
-        if plan.paid_of_players:
-            return tr("By a grid, for {least} to {most} players.", **ends)
-        return tr("By a grid, for {least} to {most} entries.", **ends)
+        return tr(
+            _GRIDS[plan.paid_of_players, fields[-1].is_open_ended],
+            least=grouped(fields[0].entries_from),
+            most=grouped(fields[-1].entries_to),
+        )
     if plan.mode == "satellite":
         return tr("As many seats as the pool buys.")
     if plan.places is None:
@@ -79,10 +86,7 @@ def prize_rows(tables: Sequence[Sequence[int]], currency: str, locale: str) -> l
 
 def percent_grid(grid: Sequence[GridRow], locale: str) -> Grid:
     fields = bands(grid)
-    heads = [
-        "–".join(format_count(end, locale) for end in sorted({one.entries_from, one.entries_to}))
-        for one in fields
-    ]
+    heads = [_band_head(band, locale) for band in fields]
     columns = [
         [
             (list(run)[-1].place_to, format_percent(percent, locale))
@@ -91,6 +95,13 @@ def percent_grid(grid: Sequence[GridRow], locale: str) -> Grid:
         for band in fields
     ]
     return Grid(heads, _rows(columns))
+
+
+def _band_head(band: Band, locale: str) -> str:
+    if band.is_open_ended:
+        return f"{format_count(band.entries_from, locale)}+"
+    ends = sorted({band.entries_from, band.entries_to})
+    return "–".join(format_count(end, locale) for end in ends)
 
 
 def _rows(columns: Sequence[Sequence[tuple[int, str]]]) -> list[list[str]]:

@@ -233,8 +233,12 @@ class Figures:
         return once(current_venue).locale
 
     @cached_property
+    def plan(self) -> PayoutPlan:
+        return plan_of(self.tournament)
+
+    @cached_property
     def planned_table(self) -> PayoutTable:
-        return self.table_by(plan_of(self.tournament))
+        return self.table_by(self.plan)
 
     def table_by(self, plan: PayoutPlan) -> PayoutTable:
         """What a plan makes of the pool as it stands."""

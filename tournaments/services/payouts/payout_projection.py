@@ -7,14 +7,13 @@ from tournaments.models import Tournament
 from tournaments.rules.money import format_count, format_money
 from tournaments.rules.payouts import PayoutPlan
 from tournaments.rules.payouts.wording import Grid, percent_grid, plan_summary, prize_rows
-from tournaments.rules.planner import Scenario, compare, forecast
+from tournaments.rules.planner import Forecast, Scenario, compare, forecast
 from tournaments.rules.words import speaking, tr
 from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.likely_fields import likely_fields
 from tournaments.services.payouts.payout_plan import plan_of
 
 Mode = Tournament.PayoutMode
-FIELD_SIZES = [size * 10**power for power in range(4) for size in (20, 30, 50, 75, 100, 150)]
-PROJECTED_COLUMNS = 4
 
 
 def payout_rule(event: Tournament, plan: PayoutPlan, locale: str) -> str:
@@ -86,21 +85,37 @@ def is_as_published(figures: Figures) -> bool:
 
 
 def table_by_field(figures: Figures, plan: PayoutPlan, locale: str) -> Grid:
-    """What the plan pays now, if anyone has entered, and at likely larger fields."""
+    """What the plan pays at the likely fields, and now if enough have entered for that to tell."""
     event, now = figures.tournament, figures.field.entries
-    if plan.mode == Mode.GRID:
-        return percent_grid(plan.grid, locale)
     if plan.mode == Mode.AMOUNTS:
         return Grid([tr("Prize")], prize_rows([plan.amounts], event.currency, locale))
     scenario = scenario_of(event, _with_likely_bags(event, plan), locale)
-    sizes = _likely_fields(scenario, event, now)[: PROJECTED_COLUMNS - bool(now)]
-    heads = [format_count(size, locale) for size in sizes]
-    tables = [one.prizes for one in compare(scenario, sizes, ())]
-    if now:
+    fields = likely_fields(event, scenario, now)
+    if plan.mode == Mode.GRID and fields.sizes:
+        return percent_grid(plan.grid, locale)
+    heads = [format_count(size, locale) for size in fields.sizes]
+    tables = [one.prizes for one in compare(scenario, fields.sizes, ())]
+    if fields.shows_now:
         heads.insert(0, tr("{entries} now", entries=format_count(now, locale)))
         tables.insert(0, figures.table_by(plan).prizes)
     pools = [format_money(sum(prizes), event.currency, locale) for prizes in tables]
     return Grid(heads, prize_rows(tables, event.currency, locale), pools)
+
+
+def expected_payouts(figures: Figures) -> Forecast | None:
+    """The table for the expected field, for a screen with room for one table.
+
+    It is None once the entries so far give the better idea, or if no field is expected.
+    """
+    event = figures.tournament
+    if event.started_at or event.cancelled or not event.registration_open:
+        return None
+    scenario = scenario_of(event, _with_likely_bags(event, figures.plan), figures.locale)
+    fields = likely_fields(event, scenario, figures.field.entries)
+    if fields.shows_now or fields.is_guess:
+        return None
+    expected = forecast(scenario.with_field(fields.expected))
+    return expected if expected.prizes else None
 
 
 def scenario_of(event: Tournament, plan: PayoutPlan, locale: str) -> Scenario:
@@ -117,16 +132,3 @@ def scenario_of(event: Tournament, plan: PayoutPlan, locale: str) -> Scenario:
         currency=event.currency,
         locale=locale,
     )
-
-
-def _likely_fields(scenario: Scenario, event: Tournament, now: int) -> list[int]:
-    capacity, expected = event.capacity, event.expected_players
-    if expected and expected > now:
-        around = {expected * quarters // 4 for quarters in (3, 4, 5, 6)}
-        return sorted(size for size in around if size > max(now, 1))
-    if capacity and capacity > now:
-        quarters = {capacity * quarter // 4 for quarter in (2, 3, 4)}
-        return sorted(size for size in quarters if size > max(now, 1))
-    places = scenario.plan.places or 0
-    covered = min(forecast(scenario).entries_for_guarantee or 0, FIELD_SIZES[-6])
-    return [size for size in FIELD_SIZES if size > now and size >= max(covered * 0.5, places)]

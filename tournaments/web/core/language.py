@@ -38,8 +38,10 @@ def _speaking(choose: Callable[[HttpRequest], str | None]) -> Callable[[View], V
 
 
 def _browser_language(request: HttpRequest) -> str | None:
+    """A link can name the language. Staff pages do, so that they print in the venue's."""
     wanted = parse_accept_lang_header(request.headers.get("Accept-Language", ""))
-    return best_language(name for name, weight in wanted if weight)
+    accepted = [name for name, weight in wanted if weight]
+    return best_language([request.GET.get("lang", ""), *accepted])
 
 
 for_phones = _speaking(_browser_language)

@@ -25,12 +25,15 @@ def time_of_day(moment: datetime, venue: Venue) -> str:
     return f"{local:%H:%M}" if _OTHER_SCRIPTS.search(text) else text
 
 
-def date_and_time(moment: datetime, venue: Venue, length: str = "medium") -> str:
+def day_in_words(moment: datetime, venue: Venue, length: str) -> str:
     local = moment.astimezone(ZoneInfo(venue.time_zone))
     day = dates.format_date(local, length, date_locale(venue.locale))
-    if _OTHER_SCRIPTS.search(day):
-        day = f"{local:%Y-%m-%d}"
-    name = local.tzname() or ""
+    return f"{local:%Y-%m-%d}" if _OTHER_SCRIPTS.search(day) else day
+
+
+def date_and_time(moment: datetime, venue: Venue, length: str = "medium") -> str:
+    day = day_in_words(moment, venue, length)
+    name = moment.astimezone(ZoneInfo(venue.time_zone)).tzname() or ""
     return f"{day}, {time_of_day(moment, venue)} {name if name.isalpha() else f'UTC{name}'}"
 
 

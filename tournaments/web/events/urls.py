@@ -3,7 +3,7 @@ from django.urls import path
 from tournaments.web.events import api, views
 
 console_routes = [
-    path("", views.event_list, name="events"),
+    path("", views.front_door, name="events"),
     path("events/new/", views.new_event, name="new-event"),
     path("events/new/split/", views.split_preview, name="split-preview"),
 ]

@@ -6,7 +6,7 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count
 from django.db.models.functions import Coalesce
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 
 from tournaments.models import AuditLine, Entry, Flight, Season, Tournament
@@ -14,6 +14,7 @@ from tournaments.rules.errors import RuleError
 from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.names import one_line
 from tournaments.services import undo
+from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core import history
 from tournaments.services.core.actions import UNDO
 from tournaments.services.core.roles import Duty
@@ -34,6 +35,14 @@ from tournaments.web.events.forms.settings import blank_event
 from tournaments.web.events.presenters import outlook_shown
 
 _MOST_COMING = 20
+
+
+def front_door(request: HttpRequest) -> HttpResponseBase:
+    """The bare address. A visitor is led to the venue's page, which has a link for signing in."""
+    is_visitor = not request.user.is_authenticated and "HX-Request" not in request.headers
+    if is_visitor and current_venue().has_public_page:
+        return redirect("venue-page")
+    return event_list(request)
 
 
 @needs(Duty.VIEW)

@@ -23,6 +23,7 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.web.core.actions import event_action, event_page, flight_action, flight_page, needs
 from tournaments.web.core.forms import ListForm, showing_refusal
 from tournaments.web.core.frame import framed, link
+from tournaments.web.core.language import for_phones
 from tournaments.web.core.links import Showing
 from tournaments.web.core.pdf import event_sheet, pdf_response, public_sheet, request_letterhead
 from tournaments.web.flights.forms import BagsForm, FlightForm, NextDayForm, TablesForm
@@ -202,5 +203,6 @@ def counts(request: HttpRequest, event: Tournament, flight: Flight) -> HttpRespo
     return event_sheet(request, Showing.of(flight), chip_count_sheet, "chip counts")
 
 
+@for_phones
 def public_counts(request: HttpRequest, public_key: str) -> HttpResponse:
     return public_sheet(request, public_key, chip_count_sheet, "chip counts")

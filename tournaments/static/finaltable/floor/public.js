@@ -1,6 +1,8 @@
-import { follow } from "./live.js";
+import { follow, show } from "./live.js";
 
 const part = document.querySelector("#part");
+const lead = document.querySelector("#lead");
+const clock = document.querySelector(".public-clock");
 const search = document.querySelector("#find");
 const every = Number(part.dataset.refreshMs);
 let shown = part.dataset.revision;
@@ -14,6 +16,9 @@ async function refresh() {
     const html = await response.text();
     if (response.ok && turn === asked) {
       part.innerHTML = html;
+      // Before the start, the answer opens with a card that belongs above the clock.
+      lead.replaceChildren(...part.querySelectorAll(".event-lead"));
+      show(lead, lead.firstChild);
       shown = response.headers.get("X-Revision");
     }
   } catch {
@@ -43,7 +48,9 @@ function showPrizes(body, { prizes, payout_status: status }) {
   part.querySelector("#payout-status").textContent = status;
 }
 
-follow(document.querySelector(".public-clock"), (view, state) => {
+follow(clock, (view, state) => {
+  // Before the start and the first entry, the clock's card has only its notices to show.
+  show(clock, search || view.begun || state.field || view.lost || view.message || view.charity);
   const current = String(search ? state.revision : state.sheet_revision);
   if (current !== shown && !planned && !document.hidden) {
     // At a random moment, so that the whole room does not ask at once.

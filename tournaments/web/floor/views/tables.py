@@ -24,6 +24,7 @@ from tournaments.services.floor.seating_room import (
 )
 from tournaments.services.payouts.figures import Figures
 from tournaments.web.core.actions import entry_of, event_action, flight_action, flight_page
+from tournaments.web.core.language import for_phones
 from tournaments.web.core.links import published
 from tournaments.web.core.middleware.kept_answers import for_visitors
 from tournaments.web.core.pdf import pdf_response, request_letterhead
@@ -201,6 +202,7 @@ def printed_list(request: HttpRequest, event: Tournament, flight: Flight) -> Htt
     return pdf_response(request, printed, f"{flight.title} seating")
 
 
+@for_phones
 def public_draw(request: HttpRequest, public_key: str) -> HttpResponse:
     flight, head = published(public_key).flight, request_letterhead(request)
 

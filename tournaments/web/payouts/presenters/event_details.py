@@ -17,7 +17,11 @@ from tournaments.services.events.event_setup import GUARANTEE_LOWERED
 from tournaments.services.payouts.bounties import won_and_left
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_plan import plan_of
-from tournaments.services.payouts.payout_projection import is_as_published, table_by_field
+from tournaments.services.payouts.payout_projection import (
+    expected_payouts,
+    is_as_published,
+    table_by_field,
+)
 from tournaments.services.play.agreements import deal_prizes, left_to_play_for
 from tournaments.services.play.envelopes import envelopes_of
 from tournaments.services.play.results import Result, results_of
@@ -141,6 +145,23 @@ def lines_of(figures: Figures, table: PayoutTable) -> list[PrizeLine]:
     return lines_with_bags(table.prizes, pool, table.for_bags, currency, figures.locale, tickets)
 
 
+@dataclass(frozen=True)
+class ExpectedPrizes:
+    title: str
+    lines: list[PrizeLine]
+
+
+def expected_prizes(figures: Figures) -> ExpectedPrizes | None:
+    """What a screen lists in place of the prizes so far, while few have entered."""
+    if not (expected := expected_payouts(figures)):
+        return None
+    event, prizes, pool = figures.tournament, expected.prizes, expected.pool
+    title = tr_count("Prizes with {count} entry", "Prizes with {count} entries", pool.entries)
+    tickets = tickets_in(event, prizes)
+    lines = table_lines(prizes, pool.prize_pool, event.currency, figures.locale, tickets)
+    return ExpectedPrizes(title, lines)
+
+
 def envelopes_left(figures: Figures) -> list[tuple[int, int]]:
     """(amount, how many), largest first."""
     event = figures.tournament
@@ -237,7 +258,7 @@ def _lowering(stored: str) -> str:
 
 
 def payouts_by_field(figures: Figures, venue: Venue, plan: PayoutPlan | None = None) -> Grid:
-    """For the time before entries are known: the table as it stands, beside likely larger ones."""
+    """For the time before entries are known: the tables of the likely fields, side by side."""
     return table_by_field(figures, plan or plan_of(figures.tournament), venue.locale)
 
 

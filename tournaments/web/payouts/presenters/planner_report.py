@@ -11,12 +11,21 @@ from tournaments.rules.names import counted
 from tournaments.rules.payouts import CURVES, tiers
 from tournaments.rules.payouts.wording import Grid, format_percent, prize_rows
 from tournaments.rules.planner import Forecast, forecast
+from tournaments.rules.words import grouped, later, tr, tr_count
 from tournaments.web.payouts.presenters.event_details import PrizeLine, table_lines
 
 Pair = tuple[str, str]
 WIDTH, HEIGHT = 1000, 400
 # Past this many places an even axis squeezes the final table into a corner.
 EVEN_AXIS = 20
+_SHAPES = {
+    "weights": later("Own weights"),
+    "percentages": later("Percentages"),
+    "satellite": later("Satellite"),
+    "top-heavy": later("Top-heavy curve"),
+    "balanced": later("Balanced curve"),
+    "flat": later("Flat curve"),
+}
 
 
 def money(forecast: Forecast, amount: int) -> str:
@@ -65,10 +74,11 @@ def comparison(forecasts: Sequence[Forecast]) -> Grid:
     scenario = forecasts[0].scenario
     heads = []
     for one in forecasts:
-        plan, paid = one.scenario.plan, f"{len(one.prizes):,} paid"
+        plan, paid = one.scenario.plan, tr("{places} paid", places=grouped(len(one.prizes)))
         if plan.mode == "curve" and not (plan.paid_places or plan.paid_as_usual):
             paid = f"{format_percent(plan.paid_percent, scenario.locale)}\n{paid}"
-        heads.append(f"{counted(one.pool.entries, 'entry', 'entries')}\n{paid}")
+        entries = tr_count("{count} entry", "{count} entries", one.pool.entries)
+        heads.append(f"{entries}\n{paid}")
     rows = prize_rows([one.prizes for one in forecasts], scenario.currency, scenario.locale)
     return Grid(heads, rows, [money(one, one.pool.prize_pool) for one in forecasts])
 
@@ -84,12 +94,11 @@ def comparison_warnings(forecasts: Sequence[Forecast]) -> list[str]:
 
 def description(forecast: Forecast) -> str:
     scenario, plan = forecast.scenario, forecast.scenario.plan
-    kinds = {"weights": "Own weights", "percentages": "Percentages", "satellite": "Satellite"}
-    parts = [kinds.get(plan.mode) or f"{plan.curve.capitalize()} curve"]
+    parts = [tr(_SHAPES.get(plan.mode) or _SHAPES[plan.curve])]
     if scenario.entry.price:
-        parts.append(f"buy-in {money(forecast, scenario.entry.price)}")
+        parts.append(tr("buy-in {amount}", amount=money(forecast, scenario.entry.price)))
     if scenario.guarantee:
-        parts.append(f"{money(forecast, scenario.guarantee)} guaranteed")
+        parts.append(tr("{amount} guaranteed", amount=money(forecast, scenario.guarantee)))
     return ", ".join(parts)
 
 

@@ -14,7 +14,8 @@ from tournaments.rules.payouts.wording import Grid, has_cents
 from tournaments.rules.planner import Forecast
 from tournaments.rules.words import labelled, tr, tr_count
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.payouts.payout_projection import PROJECTED_COLUMNS, milestone_rule
+from tournaments.services.payouts.likely_fields import PROJECTED_COLUMNS
+from tournaments.services.payouts.payout_projection import milestone_rule
 from tournaments.services.play.results import Result, results_of
 from tournaments.services.play.ticket_prizes import shortfall_of
 from tournaments.web.core.times import date_and_time
@@ -113,11 +114,12 @@ def _projected_payouts(
     typed = event.payout_mode == Tournament.PayoutMode.AMOUNTS
     by_players = event.paid_of_players and not grid.pools
     counting = tr("By number of players") if by_players else tr("By number of entries")
-    document.heading(tr("Prizes") if typed else counting)
-    add_grid(document, grid, pad=pad)
-    if grid.pools and (event.rebuy_price or event.addon_price):
-        document.note(tr("Future rebuys and add-ons are not counted."))
-    if event.started_at and figures.field.entries and not typed:
+    # A final, or a full event, has one field, and its table is given in full below.
+    has_one_field = len(grid.pools) == 1 and figures.field.entries
+    if not has_one_field:
+        document.heading(tr("Prizes") if typed else counting)
+        add_grid(document, grid, pad=pad)
+    if has_one_field or (event.started_at and figures.field.entries and not typed):
         document.heading(
             tr_count(
                 "With the {count} entry so far",
@@ -128,6 +130,8 @@ def _projected_payouts(
         add_prizes(document, figures, pad=pad)
     elif event.started_at:
         _note_unassigned(document, figures)
+    if grid.pools and (event.rebuy_price or event.addon_price):
+        document.note(tr("Future rebuys and add-ons are not counted."))
     return document
 
 
@@ -307,14 +311,13 @@ def plan_sheet(forecast: Forecast, letterhead: Letterhead) -> Printed:
     return document.render()
 
 
+@for_players
 def comparison_sheet(forecasts: Sequence[Forecast], letterhead: Letterhead) -> Printed:
-    """It shows no house figures, so it can be pinned up before entries are known."""
+    """It is pinned up for players, so it has no house figures and no advice for the director."""
     wide = len(forecasts) > PORTRAIT_COLUMNS
-    subtitle = f"Projection · {planner_report.description(forecasts[0])}"
+    subtitle = f"{tr('Projection.')} {planner_report.description(forecasts[0])}"
     document = Document(
-        letterhead, "Payouts by field size", subtitle, landscape=wide, size=7.5 if wide else 9.5
+        letterhead, tr("Payouts by field size"), subtitle, landscape=wide, size=7.5 if wide else 9.5
     )
     add_grid(document, planner_report.comparison(forecasts), pad=1.5 if wide else 2.5)
-    for warning in planner_report.comparison_warnings(forecasts):
-        document.note(warning)
     return document.render()

@@ -15,7 +15,7 @@ from tournaments.rules.payouts.wording import Grid
 from tournaments.rules.words import tr
 from tournaments.services.floor.levels import levels_of
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.payouts.payout_projection import PROJECTED_COLUMNS
+from tournaments.services.payouts.likely_fields import PROJECTED_COLUMNS
 from tournaments.web.core.stakes_words import game_rule, is_plain
 from tournaments.web.core.times import date_and_time, time_of_day
 from tournaments.web.payouts.presenters import event_details

@@ -22,9 +22,11 @@ from tournaments.services.core.roles import Duty
 from tournaments.services.payouts import house_structures, prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_plan import plan_from_json, plan_of
+from tournaments.services.payouts.payout_projection import expected_payouts
 from tournaments.web.core.actions import event_action, event_page, flight_at, flight_page, needs
 from tournaments.web.core.forms import show_refusal, showing_refusal, to_id
 from tournaments.web.core.frame import link, render_here
+from tournaments.web.core.language import for_phones
 from tournaments.web.core.links import Showing, room_can_reach
 from tournaments.web.core.pdf import event_sheet, public_sheet
 from tournaments.web.payouts.forms import EventPlanForm, ExtraPrizeForm, HouseStructureForm
@@ -83,7 +85,7 @@ def preview(request: HttpRequest, event: Tournament) -> HttpResponse:
     if form.is_valid():
         figures = Figures(event)
         context |= _table(figures, figures.table_by(form.plan))
-        if not figures.field.entries:
+        if not figures.field.entries or expected_payouts(figures):
             context["grid"] = event_details.payouts_by_field(figures, current_venue(), form.plan)
     return render(request, "payouts/_preview.html", context)
 
@@ -162,6 +164,7 @@ def _page(
     }
     if event.registration_open and event.payout_mode != Tournament.PayoutMode.AMOUNTS:
         context["grid"] = event_details.payouts_by_field(figures, venue)
+        context["is_early"] = bool(expected_payouts(figures))
     return render(request, "payouts/event.html", context, status=400 if form.errors else 200)
 
 
@@ -180,6 +183,7 @@ def results(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResp
     return event_sheet(request, Showing.of(flight), results_sheet, "results")
 
 
+@for_phones
 def public_structure(request: HttpRequest, public_key: str) -> HttpResponse:
     # The rules name the season, and the event that a satellite's tickets are for.
     return public_sheet(request, public_key, structure_sheet, "structure", event_details.rules_of)

@@ -23,6 +23,7 @@ from tournaments.web.floor.presenters import level_rows
 from tournaments.web.payouts.presenters.event_details import (
     agreed_payouts,
     envelopes_left,
+    expected_prizes,
     payout_status,
     table_lines,
     tickets_in,
@@ -141,6 +142,9 @@ def full_state(flight: Flight) -> dict[str, Any]:
     bounties = tr("+ {amount} bounties", amount=figures.money(figures.pool.bounties))
     waiting = tr_count("{count} alternate", "{count} alternates", field.waiting)
     usual_label = tr("Prizes so far") if event.registration_open and lines else tr("Prizes")
+    is_early = event.registration_open and not flight.started_at
+    if expected := expected_prizes(figures):
+        usual_label, lines = expected.title, expected.lines
     average = figures.average_stack or event.starting_stack
     # With no prize money, what was donated takes its place.
     donated = [] if lines else [[ordinal(e.place), e.description] for e in event.extra_prizes.all()]
@@ -153,8 +157,8 @@ def full_state(flight: Flight) -> dict[str, Any]:
     return clock_state(flight) | {
         # A phone fetches the rest of its page again when these change.
         "revision": event.revision,
-        "sheet_revision": sheet_revision(event),
-        "prizes_to_win": len(still_to_win or donated),
+        "sheet_revision": sheet_revision(flight),
+        "prizes_to_win": len(lines) if expected else len(still_to_win or donated),
         "field": field.entries,
         "payout_status": payout_status(figures, current_venue()),
         "average_chips": average,
@@ -171,6 +175,7 @@ def full_state(flight: Flight) -> dict[str, Any]:
             "entry_count": format_count(field.entries, locale),
             "alternates": waiting if field.waiting else "",
             "average_stack": format_count(average, locale),
+            "pool_label": tr("Pool so far") if is_early else tr("Prize pool"),
             "pool": figures.money(figures.pool.prize_pool),
             "bounties": bounties if figures.pool.bounties else "",
             "prizes_label": tr("Deal agreed") if deal else usual_label,
@@ -204,11 +209,16 @@ def _charity(figures: Figures) -> dict[str, Any]:
     }
 
 
-def sheet_revision(event: Tournament) -> str:
+def sheet_revision(flight: Flight) -> str:
     """Before the start, the sheet's projections move with every entry."""
+    event = flight.tournament
     if event.started_at is None:
         return str(event.revision)
-    return f"setup-{event.setup_revision}-{event.registration}"
+    # A flight that is still to start leads with its date, while another may be in play.
+    lead = ""
+    if not flight.started_at and not event.is_over:
+        lead = f"-{flight.pk}-{epoch_ms(flight.start) if flight.start else 0}"
+    return f"setup-{event.setup_revision}-{event.registration}{lead}"
 
 
 def _pay_jump(figures: Figures) -> tuple[str, str]:

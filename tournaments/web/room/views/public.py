@@ -7,6 +7,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -27,6 +28,7 @@ from tournaments.web.payouts.presenters import event_details
 from tournaments.web.payouts.presenters.house_rules import draws_begin
 from tournaments.web.payouts.presenters.ticket_prizes import ticket_headline
 from tournaments.web.room.poll_cache import PollCache, snapshots
+from tournaments.web.room.presenters.lead import lead_of
 from tournaments.web.room.presenters.screen_state import sheet_revision
 
 PAGE = 50
@@ -131,13 +133,15 @@ def _draws(showing: Showing) -> list[Listed]:
 def sheet_context(showing: Showing) -> dict[str, Any]:
     event = showing.event
     figures, venue = Figures(event), current_venue()
+    is_projected = event.registration_open and not event.started_at
     return {
         "event": event,
         "showing": showing,
+        "lead": lead_of(showing.flight, venue),
         "levels": schedule_rows(levels_of(event), figures.locale, event.game),
         "lines": event_details.lines_of(figures, figures.table),
         "tickets": ticket_headline(event, figures.locale),
-        "grid": None if event.started_at else event_details.payouts_by_field(figures, venue),
+        "grid": event_details.payouts_by_field(figures, venue) if is_projected else None,
         "status": event_details.payout_status(figures, venue),
         "has_prize_money": event_details.has_prize_money(event),
         "split": event_details.buy_in_split(event, venue),
@@ -145,8 +149,11 @@ def sheet_context(showing: Showing) -> dict[str, Any]:
     }
 
 
-def _sheet(showing: Showing) -> str:
-    return render_to_string("room/sheet.html", sheet_context(showing))
+def _sheet(showing: Showing) -> tuple[SafeString, SafeString]:
+    """What goes above the clock, and what goes below it."""
+    context = sheet_context(showing)
+    lead = render_to_string("room/_lead.html", context)
+    return lead, render_to_string("room/sheet.html", context)
 
 
 def _grace(rows: list[Listed]) -> float:
@@ -170,18 +177,20 @@ _envelopes = PollCache(lambda showing: event_details.envelopes_left(Figures(show
 
 
 def _page(
-    request: HttpRequest, showing: Showing, tab: str, part: str, revision: str
+    request: HttpRequest, showing: Showing, tab: str, part: str, revision: str, lead: str = ""
 ) -> HttpResponse:
     if "X-Part" in request.headers:
-        return HttpResponse(part, headers={"X-Revision": revision})
+        return HttpResponse(lead + part, headers={"X-Revision": revision})
     first = snapshots.get(showing)
     context = {
         "event": showing.event,
         "showing": showing,
         "tab": tab,
+        "lead": lead,
         "part": part,
         "revision": revision,
         "first": first.as_json(),
+        "has_entries": bool(first.state["field"]),
         "shown": first.state["figures"],
         "refresh_ms": max(2_000, first.state["field"] * 1000 // REFRESHES_A_SECOND),
     }
@@ -193,7 +202,8 @@ def _page(
 @for_phones
 def home(request: HttpRequest, public_key: str) -> HttpResponse:
     showing = published(public_key)
-    return _page(request, showing, "event", _sheets.get(showing), sheet_revision(showing.event))
+    lead, sheet = _sheets.get(showing)
+    return _page(request, showing, "event", sheet, sheet_revision(showing.flight), lead)
 
 
 @never_cache

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 from tournaments.models import Night
 from tournaments.printing.fonts import FONTS, Fonts
 from tournaments.rules.money import format_money
-from tournaments.rules.words import grouped, language_of, speaking, tr, tr_count
+from tournaments.rules.words import grouped, speaking_to_players, tr, tr_count
 from tournaments.services.seasons.standings import Standings
 from tournaments.web.core.times import short_date
 from tournaments.web.seasons.presenters.standings_page import night_table
@@ -33,7 +33,7 @@ class ShareCard:
     locale: str = "en"
 
     def and_more(self, others: int) -> str:
-        with speaking(language_of(self.locale), self.locale):
+        with speaking_to_players(self.locale):
             return tr("and {others} more", others=grouped(others))
 
     @property
@@ -45,7 +45,7 @@ class ShareCard:
 
 def standings_card(standings: Standings, locale: str) -> ShareCard:
     season, lines = standings.season, []
-    with speaking(language_of(locale), locale):
+    with speaking_to_players(locale):
         subtitle = standings_title(standings)
         if season.best:
             subtitle += " " + tr("(best {nights})", nights=season.best)
@@ -62,7 +62,7 @@ def standings_card(standings: Standings, locale: str) -> ShareCard:
 
 def night_card(night: Night, locale: str) -> ShareCard:
     lines = []
-    with speaking(language_of(locale), locale):
+    with speaking_to_players(locale):
         for row in night_table(night, locale, best=MOST_LINES).rows[:MOST_LINES]:
             figures = [
                 format_money(row.won, night.currency, locale) if row.won else "",

@@ -48,6 +48,8 @@ def standings_context(
     standings: Standings, shown: StandingsPage, *, public: bool
 ) -> dict[str, Any]:
     season, locale = standings.season, current_venue().locale
+    # What staff print or share is for the whole room, whatever language their own browser has.
+    language = "" if public else f"?lang={locale}"
     return {
         "season": season,
         "public": public,
@@ -60,7 +62,8 @@ def standings_context(
         "outlooks": outlooks_of(standings, public=public),
         "rules": season_rules(standings, locale),
         "card": standings_card(standings, locale),
-        "picture": f"{season.public_path}standings.png",
+        "picture": f"{season.public_path}standings.png{language}",
+        "sheet": f"{season.public_path}standings.pdf{language}",
     }
 
 
