@@ -82,6 +82,8 @@ class Settlement(models.Model):
 
     tournament = models.OneToOneField(Tournament, models.CASCADE, related_name="+")
     through_host = models.BooleanField(default=False)
+    # The player who holds the house's money, and so makes and receives the house's transfers.
+    host = models.ForeignKey("tournaments.Player", models.PROTECT, null=True, related_name="+")
     # Those not yet recorded, each as [payer, payee, amount]. A player is given by the id of one of
     # their entries, which follows them through a merge, and the house by null.
     transfers = models.JSONField(default=list)
