@@ -206,6 +206,8 @@ def test_the_levels_follow_the_players_expected_unless_a_preset_was_chosen():
     event = home_game()
     update_event(None, event, {"expected_players": 120})
     assert (levels.levels_of(event)[0].minutes, bool(levels.levels_of(event)[0].ante)) == (20, True)
+    update_event(None, event, {"expected_players": None})
+    assert levels.levels_of(event) == default_structure(10_000, "home")
     assert levels.levels_of(home_game(preset="standard")) == default_structure(10_000)
 
 
@@ -219,6 +221,9 @@ def test_new_event_says_what_the_host_will_get_and_stores_nothing(web):
     assert "Type the buy-in" in shown(buy_in="")
     assert "The fee is more than the buy-in" in shown(fixed_fee="30")
     assert "Starting stack:" in shown(starting_stack="lots")
+    assert "Tables" in shown(expected_players="5000", game="8-Game", starting_stack="1")
+    assert "finish" in shown(starts_at="9999-12-31T23:00", finish_by="22:00")
+    assert "finish" in shown(starts_at="9999-12-31T23:00")
     assert not Tournament.objects.exists()
 
 

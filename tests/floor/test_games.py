@@ -129,7 +129,7 @@ def test_a_preset_gives_the_game_its_seats_and_its_levels(api, preset, game, sea
 
 def test_the_form_fits_the_seats_to_the_game_unless_they_were_typed(web):
     form = {"name": "Cup", "buy_in": "50", "starting_stack": "20k", "game": "HORSE"}
-    for seats in ("", "7"):
+    for seats in ("", "7", "9"):
         web.post("/events/new/", form | {"seats_per_table": seats})
     assert [one.seats_per_table for one in Tournament.objects.order_by("id")] == [8, 7, 9]
 

@@ -45,7 +45,8 @@ def test_a_deal_is_made_without_leaving_the_console(open_page, director):
     press(page, "Propose an ICM deal")
     press(page, "All agree: accept")
     expect(page.get_by_role("button", name="Undo the deal")).to_be_visible()
-    assert prizes(event) == [12_371, 10_150, 7_479]
+    # By ICM, 123.71, 101.50 and 74.79. The deal starts from the event's unit, a whole dollar.
+    assert prizes(event) == [124_00, 101_00, 75_00]
 
 
 def test_the_chops_follow_the_terms_and_a_miscount_must_be_confirmed(open_page, director):

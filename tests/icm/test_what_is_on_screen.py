@@ -101,7 +101,7 @@ def test_custom_amounts_reopen_at_the_last_proposal(web):
     assert {name: int(form[name].value()) for name in typed} == typed
     assert form["left_to_play_for"].value() == "50"
     afresh = web.get(link("deal-custom", event), {"method": "even"}).context["form"]
-    assert afresh[f"amount-{entries[0].pk}"].value() == "333.33"
+    assert sorted(afresh[name].value() for name in typed) == ["333", "333", "334"]
     knock_out(event, entries[2])
     assert web.get(link("deal-custom", event)).context["last"] is None
 

@@ -16,7 +16,7 @@ from tournaments.services.players import exclusions
 
 CHANGE_FORM = "admin/tournaments/tournament/{%s}/change/"
 BLINDS = File("blinds.csv", b"Small,Big,Minutes\n100,200,15\n200,400,15\n")
-NEW_EVENT = {"name": "Cup", "buy_in": "50", "starting_stack": 5000}
+NEW_EVENT = {"name": "Cup", "buy_in": "50", "starting_stack": 5000, "rounding_unit": "5"}
 PULSE = "events/{live}/pulse/"
 SAME_AGAIN = "The same values are saved again. What must be refused is under `meanwhile`."
 REPUBLISHES = "The list offers Publish for any event, and publishing again dates the payouts."

@@ -130,7 +130,8 @@ def test_a_two_flight_event(open_page, director):
     assert "Ann Sample (deal)" in admin.page.inner_text("#results")
     admin.pay_everyone()
     event = Tournament.objects.get()
-    assert places(event)[:2] == [(1, "Ann", 300_00), (2, "Dee", 200_00)]
+    # Five entries pay 330 and 170. By ICM that is 266 and 234, and the event's unit is 10.
+    assert places(event)[:2] == [(1, "Ann", 270_00), (2, "Dee", 230_00)]
     assert (report_of(event).difference, report_of(event).cash_expected) == (0, 0)
     admin.page.goto("/admin/")
     assert admin.has_no_serious_finding()

@@ -50,10 +50,15 @@ def expected_night(event: Tournament) -> Night:
 def refit_levels(was: Tournament, event: Tournament) -> None:
     """Refits the levels to changed settings, unless the director has edited the levels."""
     now = levels_of(event)
+    suited_the_field = now == _fitted(was, extra_chips_of(was), "")
+    # Levels for a finish time or a large field are the standard ones too. Only an event that was
+    # made with the usual defaults goes from those to a home game's.
+    if suited_the_field and (was.seats_as_usual or was.paid_as_usual):
+        store_levels(event, _fitted(event, extra_chips_of(event), ""))
     # Release 1.1.0 fitted levels to the starting stacks alone.
-    if now == _fitted(was, extra_chips_of(was)) or now == _fitted(was, 0):
+    elif now == _fitted(was, extra_chips_of(was)) or now == _fitted(was, 0):
         store_levels(event, _fitted(event, extra_chips_of(event)))
-    elif now == _fitted(was, extra_chips_of(was), ""):
+    elif suited_the_field:
         store_levels(event, _fitted(event, extra_chips_of(event), ""))
     elif was.game != event.game:
         for preset in PRESETS:
