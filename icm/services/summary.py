@@ -9,6 +9,8 @@ from icm.engine.analysis import LABELS, MEANINGS, Analysis, Share, Terms
 from icm.models import Deal
 from icm.services.position import count_sentence, names_of
 from tournaments.models import Entry, Tournament
+from tournaments.rules.places import Finisher, award, rank_hand
+from tournaments.rules.ticket_prizes import wins_ticket
 from tournaments.rules.words import tr
 
 
@@ -24,6 +26,7 @@ class DealLine:
     amount: int
     secured: int
     bounty: int | None  # None with no bounties, or if it is a mystery envelope
+    ticket: int  # the value of the ticket that is a part of their prize, or 0
 
     @property
     def with_bounty(self) -> int:
@@ -59,10 +62,30 @@ class DealSummary:
     def lines(self) -> list[DealLine]:
         return [
             DealLine(
-                stored["entry"], share, stored["amount"], stored["secured"], stored.get("bounty")
+                entry=stored["entry"],
+                share=share,
+                amount=stored["amount"],
+                secured=stored["secured"],
+                bounty=stored.get("bounty"),
+                ticket=self._tickets.get(stored["entry"], 0),
             )
             for stored, share in zip(self.deal.shares, self.analysis.shares, strict=True)
         ]
+
+    @cached_property
+    def _tickets(self) -> dict[int, int]:
+        """The value of each ticket by entry id. While play goes on, no place is known yet."""
+        event, shares = self.deal.tournament, self.deal.shares
+        value = event.prize_ticket_value
+        if not (value and self.deal.ends_play):
+            return {}
+        prizes = {share["entry"]: share["amount"] + share["secured"] for share in shares}
+        by_chips = rank_hand(Finisher(share["entry"], share["chips"]) for share in shares)
+        return {
+            placing.number: value
+            for placing in award(by_chips, 1, ())
+            if wins_ticket(placing, prizes[placing.number], event.ticket_places, value)
+        }
 
     @cached_property
     def by_icm(self) -> list[int]:

@@ -28,6 +28,7 @@ from tournaments.services.play.stacks import COUNT_STACKS
 from tournaments.web.core.actions import event_action, event_page
 from tournaments.web.core.language import for_the_room
 from tournaments.web.core.pdf import pdf_response, request_letterhead
+from tournaments.web.payouts.presenters.ticket_prizes import ticket_rule
 
 STACKS_A_PAGE = 90
 DEALS_A_PAGE = 20
@@ -70,6 +71,7 @@ reopen = event_action(Duty.DIRECT)(parts.reopen)
 def table_view(request: HttpRequest, event: Tournament, deal_id: int) -> HttpResponse:
     summary = DealSummary(deal_of(event, deal_id), current_venue().locale)
     context = {"event": event, "summary": summary, "deal": summary.deal}
+    context["ticket_rule"] = ticket_rule(event, summary.locale)
     if summary.deal.status != Deal.Status.ACCEPTED:
         context["newer"] = deals_of(event).filter(pk__gt=deal_id, declined_at=None).first()
     return render(request, "icm/table_view.html", context)

@@ -17,6 +17,8 @@ from tournaments.services.events import event_setup
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.results import results_of
+from tournaments.services.play.ticket_prizes import shortfall_of
+from tournaments.web.imports.presenters.results_database import database_table
 
 pytestmark = pytest.mark.django_db
 
@@ -115,3 +117,20 @@ def test_typed_prizes_make_up_what_the_bags_leave():
     assert Figures(event).table.unassigned == 0
     with refused("no effect"):
         event_setup.update_event(None, event, {"pay_every_bag": True})
+
+
+def test_a_short_ticket_prize_is_settled_only_once_the_bags_are_final():
+    event, *_ = bagged(pay_every_bag=True, ticket_for=make_event(buy_in=220), ticket_places=4)
+    assert shortfall_of(Figures(event)) is None
+    day_two(event)
+    assert shortfall_of(Figures(event)).last_place == 4
+
+
+def test_the_prizes_for_a_results_database_make_up_the_pool():
+    event, first, second = bagged(surrendered_bag_prize=150, paid_places=2)
+    day_two(event)
+    knock_out(event, first[1], second[1])
+    table = database_table(event)
+    rows = [dict(zip(table.headers, row, strict=True)) for row in table.rows]
+    assert [row["Place"] for row in rows] == [1, 2, None]
+    assert sum(row["Prize"] for row in rows) == rows[0]["Prize pool"] == 1_200

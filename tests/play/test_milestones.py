@@ -10,11 +10,11 @@ from tests.flights.festivals import bag_all, day_two
 from tests.seasons.leagues import make_season
 from tournaments.models import Ticket
 from tournaments.rules.errors import RuleError
-from tournaments.services.cash import payments
+from tournaments.services.cash import netting, payments, settling
 from tournaments.services.cash.report import report_of
 from tournaments.services.core.change import confirmed
 from tournaments.services.entries import registration_window, voids
-from tournaments.services.events import cancelling, event_setup
+from tournaments.services.events import cancelling, event_setup, lifecycle
 from tournaments.services.floor import clock_buttons
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
@@ -279,3 +279,25 @@ def test_the_page_qualifies_those_at_the_target_and_counts_the_rest(web):
     assert "Count the stacks</a>" not in page.text
     event.refresh_from_db()
     assert outcome(event, *entries[:3]) == [(3, 0), (1, SEAT), (2, 100_00)]
+
+
+def test_no_way_of_paying_the_odd_money_skips_the_count(web):
+    event, entries = milestone(11)
+    knock_out(event, *entries[:3:-1])
+    reach(event, *entries[:2])
+    with refused("Count them before you pay out"):
+        settling.settle(None, event)
+    with refused("Count them before you pay out"):
+        netting.pay_net(None, entries[2])
+    assert "Count them before you pay" in web.get(f"{event.get_absolute_url()}settle-up/").text
+    with confirmed():
+        lifecycle.close_books(None, event)
+    assert count_wanted(Figures(event)) == ""
+
+
+def test_a_qualifier_must_leave_chips_for_the_seats_that_are_left():
+    event, entries = milestone(10)
+    with refused("every chip in play"):
+        reach(event, entries[0], chips=100_000)
+    reach(event, *entries[:2], chips=50_000)
+    assert event.status == "finished"

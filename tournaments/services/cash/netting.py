@@ -21,6 +21,7 @@ from tournaments.services.core.roles import account_of
 from tournaments.services.entries.purchases import next_number
 from tournaments.services.entries.registration_window import catch_up
 from tournaments.services.payouts.figures import Figures
+from tournaments.services.play.milestones import ask_for_a_count
 
 Kind = Payment.Kind
 
@@ -141,6 +142,7 @@ def write_slips(
         for row in slip:
             row.tournament, row.cashier, row.method, row.number = event, cashier, method, number
             rows.append(row)
+    ask_for_a_count(change, [row.entry for row in rows if row.kind == Kind.PRIZE])
     return Payment.objects.bulk_create(rows)
 
 

@@ -22,7 +22,7 @@ from tournaments.services.core.roles import account_of
 from tournaments.services.entries.purchases import method_of, next_number, refuse_if_void
 from tournaments.services.entries.registration_window import catch_up
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.play.milestones import count_wanted
+from tournaments.services.play.milestones import ask_for_a_count
 from tournaments.services.tickets import holding
 
 _AT_THE_DESK: dict[str, Any] = {"undo_duty": Duty.DESK, "cash_only": True, "keeps_winnings": True}
@@ -74,9 +74,8 @@ def pay(
             raise waiting or RuleError("nothing_due", f"Nothing is due to {entry.player}.")
         _refuse_if_stale(figures, shown, winnings.due, f"is due to {entry.player}")
         _refuse_if_stale(figures, shown_in_money, winnings.cash_due, "is due in money")
-        was_left_in = winnings.entry.status == Entry.Status.ACTIVE
-        if was_left_in and winnings.prize and (uncounted := count_wanted(figures)):
-            change.ask(uncounted)
+        if winnings.prize:
+            ask_for_a_count(change, [winnings.entry])
         slip = _write_slip(change, figures, winnings, method, amount, incoming=False)
         _log(change, PAY, f"Paid {mention(entry.player_id)} {_in_words(figures, slip)}", slip)
         _say_what_follows_a_seat(change, entry, slip[-1])

@@ -47,7 +47,11 @@ from tournaments.services.floor.levels import levels_of, store_levels
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.bounties import rebought_knockouts
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.payouts.payout_copy import copy_notes, plan_to_copy
+from tournaments.services.payouts.payout_copy import (
+    copy_notes,
+    plan_to_copy,
+    settings_before_settling,
+)
 from tournaments.services.payouts.payout_plan import PLAN_FIELDS, store_plan
 from tournaments.services.payouts.season_fund import ask_if_still_owed, refuse_if_overdrawn
 
@@ -120,11 +124,12 @@ def settings_to_copy(source: Tournament) -> dict[str, Any]:
     settings = {name: getattr(source, name) for name in SETTINGS}
     # These were for that one night. A copy of a final is no night of its season.
     settings |= {"points_multiplier": 1, "points_formula": "", "from_fund": 0}
+    settings |= settings_before_settling(source)
     if not source.is_milestone:
         settings["milestone_chips"] = None
     if source.is_season_final:
         settings |= {"season": None, "season_fund": 0, "season_fund_percent": 0}
-    if source.ticket_for and source.ticket_for.is_over:
+    if settings["ticket_for"] and settings["ticket_for"].is_over:
         settings |= {"ticket_for": None, "ticket_places": 0}
     return settings
 

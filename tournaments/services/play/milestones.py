@@ -123,8 +123,15 @@ def _check(change: Change, figures: Figures, stacks: list[tuple[int, int]]) -> l
                 f"{entry.player} has {figures.count(chips)} chips, and a seat takes "
                 f"{figures.count(target)}.",
             )
-    if sum(chips for _, chips in stacks) > in_play:
+    leaving = sum(chips for _, chips in stacks)
+    if leaving > in_play:
         raise invalid("chips", f"Only {figures.count(in_play)} chips are in play.")
+    if leaving == in_play and len(entries) < figures.seats_left < figures.field.left:
+        raise invalid(
+            "chips",
+            "That is every chip in play, so the others could not play for the seats that are "
+            "left. Check the count, or first record who went out in the hand.",
+        )
     return entries
 
 
@@ -149,6 +156,8 @@ def _say_what_follows(figures: Figures, entries: list[Entry], chips: int) -> Non
 def count_wanted(figures: Figures) -> str:
     """Asks for a count if the stacks left at the end decide money or points, or else is ""."""
     event = figures.tournament
+    if event.status == Tournament.Status.CLOSED:
+        return ""
     if not ended_with_the_last_seat(event) or figures.field.left < 2:
         return ""
     odd_money = sum(figures.table.prizes[figures.qualified :])
@@ -162,6 +171,12 @@ def count_wanted(figures: Figures) -> str:
         f"The stacks that are left decide {at_stake}, and their last counts do not add up to the "
         f"{figures.count(figures.chips_in_play)} chips in play. Count them before you pay out."
     )
+
+
+def ask_for_a_count(change: Change, paid: Iterable[Entry]) -> None:
+    """Asks before a prize goes to anyone who was left in, while `count_wanted` holds."""
+    if any(entry.status == Entry.Status.ACTIVE for entry in paid):
+        change.ask(count_wanted(Figures(change.tournament)))
 
 
 @contextmanager

@@ -9,11 +9,11 @@ from tournaments.rules.names import ordinal
 from tournaments.rules.payouts import check_plan
 from tournaments.rules.places import Placing, prizes_from
 from tournaments.rules.ticket_prizes import raised_from_the_top, raised_to, wins_ticket
-from tournaments.services.core.actions import Action
-from tournaments.services.core.change import Actor, Change, Duty, changing, deal_in_force
+from tournaments.services.core.change import Actor, Change, changing, deal_in_force
 from tournaments.services.core.shown import stale
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.payout_copy import SETTLE_TICKET_PRIZES
 from tournaments.services.payouts.payout_plan import (
     plan_from_json,
     plan_of,
@@ -22,8 +22,6 @@ from tournaments.services.payouts.payout_plan import (
 )
 from tournaments.services.play.agreements import deal_prizes, left_to_play_for
 from tournaments.services.play.hand_order import places_of
-
-SETTLE_TICKET_PRIZES = Action("settle_ticket_prizes", Duty.DIRECT, undo_duty=Duty.DIRECT)
 
 IN_CASH, FROM_PRIZES, FROM_HOUSE = WAYS = ("cash", "prizes", "house")
 _SETTINGS = ("ticket_places", "ticket_for_id", "seat_value", "added_money")
@@ -76,6 +74,8 @@ def shortfall_of(figures: Figures) -> Shortfall | None:
     value = event.prize_ticket_value
     if not value or event.registration_open or event.cancelled or figures.table.unassigned:
         return None
+    if event.awaits_paid_bags:
+        return None  # Settling fixes the table, which still has to follow the bags.
     prizes, last = figures.table.prizes, min(event.ticket_places, places_of(figures))
     lacking = {
         place: value - prize

@@ -16,9 +16,11 @@ from tournaments.services.cash.report import Report
 from tournaments.services.cash.takings import Books, Period
 from tournaments.services.cash.winnings import Winnings, all_winnings, prize_refusal
 from tournaments.services.payouts.figures import Figures
+from tournaments.services.play.milestones import count_wanted
 from tournaments.web.cash.presenters.report_tables import Section, sections_of, verdict, written
 from tournaments.web.cash.presenters.takings_tables import takings_sections, takings_verdict
 from tournaments.web.core.times import date_and_time
+from tournaments.web.payouts.presenters.ticket_prizes import ticket_and_cash
 
 ROOM_TO_SIGN = 30
 _KEPT_WHOLE = 10  # lines of a table that is not split over two pages
@@ -64,6 +66,8 @@ def signing_sheet(event: Tournament, head: Letterhead, venue: Venue) -> Printed:
     sheet = Document(head, event.name, f"{tr('Winnings to sign for')} · {printed}", footer=printed)
     if refusal := prize_refusal(figures):
         sheet.paragraph(refusal.detail, bold=True)
+    if uncounted := count_wanted(figures):
+        sheet.paragraph(uncounted, bold=True)
 
     def money(amount: int) -> str:
         return format_money(amount, event.currency, venue.locale, exact=True) if amount else ""
@@ -82,7 +86,11 @@ def signing_sheet(event: Tournament, head: Letterhead, venue: Venue) -> Printed:
             notes.append(f"* {labelled(name, note)}")
             name += " *"
         cells = [ordinal(one.place) if one.place else "", name]
-        cells += map(money, (prize, *bounties, one.paid, one.due))
+        cells += map(money, (prize, *bounties, one.paid))
+        if one.gets_ticket_and_cash:
+            cells.append(ticket_and_cash(one.cash_due, event.currency, venue.locale))
+        else:
+            cells.append(money(one.due))
         rows.append(Row([*cells, remark if slips and not one.due else ""], height=ROOM_TO_SIGN))
     if not rows:
         sheet.paragraph(tr("Nobody has won anything yet."))
@@ -105,7 +113,7 @@ def _note_on(one: Winnings, money: Callable[[int], str]) -> str:
     if one.bag_prize and one.prizes_fixed:
         notes.append(tr("with {amount} for a surrendered bag", amount=money(one.bag_prize)))
     if one.ticket_prize and one.prizes_fixed:
-        notes.append(tr("with a {value} ticket", value=money(one.ticket_prize)))
+        notes.append(tr("including a {value} ticket", value=money(one.ticket_prize)))
     if one.envelopes_to_draw:
         notes.append(tr("envelopes still to draw: {count}", count=one.envelopes_to_draw))
     return "; ".join(notes)

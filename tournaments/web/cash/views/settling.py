@@ -14,6 +14,7 @@ from tournaments.services.cash import settling
 from tournaments.services.cash.payments import MONEY_METHODS
 from tournaments.services.cash.winnings import prize_refusal
 from tournaments.services.payouts.figures import Figures
+from tournaments.services.play.milestones import count_wanted
 from tournaments.web.cash.presenters.settling import chat_text, open_lines, recorded_lines
 from tournaments.web.core.actions import event_action, event_page
 from tournaments.web.core.forms import ActionForm
@@ -55,6 +56,7 @@ def page(request: HttpRequest, event: Tournament) -> HttpResponse:
     recorded = recorded_lines(plan)
     latest = event.history.filter(kind=settling.SETTLE.kind, undone_at=None).first()
     winners = [one.winnings for one in plan.positions.values() if one.winnings]
+    figures = Figures(event)
     return framed(
         request,
         "settling/settle_up.html",
@@ -65,7 +67,8 @@ def page(request: HttpRequest, event: Tournament) -> HttpResponse:
         latest=latest,
         text=chat_text(plan, current_venue().locale),
         methods=[(method, METHOD_NAMES[method]) for method in MONEY_METHODS],
-        refusal=prize_refusal(Figures(event)),
+        refusal=prize_refusal(figures),
+        uncounted=count_wanted(figures),
         has_seats=any(one.seat_to_give or one.seat_to_return for one in winners),
         has_envelopes=any(one.envelopes_to_draw for one in winners),
     )

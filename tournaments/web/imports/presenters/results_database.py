@@ -3,7 +3,7 @@
 from django.utils.timezone import localdate
 
 from tournaments.files.writing import Table, Value
-from tournaments.models import Player, Tournament
+from tournaments.models import Entry, Player, Tournament
 from tournaments.rules.money import percent_of, to_major
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.cash.winnings import prize_refusal
@@ -16,10 +16,17 @@ _WON = ["Prize", "Of which ticket", "Bounties", "Deal"]
 
 
 def database_table(event: Tournament) -> Table:
-    """A row for each paid place that is decided. Every row repeats the event's terms."""
+    """A row for each prize that is decided. Every row repeats the event's terms.
+
+    A surrendered bag's fixed prize has a row with no place, so that the prizes make up the pool.
+    """
     figures = Figures(event)
     is_final = not event.cancelled and prize_refusal(figures) is None
-    paid = [one for one in results_of(event) if is_final and one.place and one.prize]
+    paid = [
+        one
+        for one in results_of(event)
+        if is_final and one.prize and (one.place or one.entry.status == Entry.Status.SURRENDERED)
+    ]
     kept = Player.objects.in_bulk({one.entry.player.merged_into_id for one in paid} - {None})
     terms = _terms(figures)
     rows: list[list[Value]] = []
