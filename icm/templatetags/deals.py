@@ -42,6 +42,9 @@ def deal_panel(figures: Figures) -> dict[str, Any] | None:
     table = max(event.final_table_size or 0, FINAL_TABLE)
     if event.status != Tournament.Status.RUNNING or not 2 <= figures.field.left <= table:
         return None
+    deals = parts.open_deals(position, 1)
+    if not deals and not _is_time_to_talk(position, table):
+        return None
     stacks = StacksForm(position)
     panel = parts.equity_context(position)
     if "analysis" in panel:
@@ -49,8 +52,16 @@ def deal_panel(figures: Figures) -> dict[str, Any] | None:
     return panel | {
         "stacks": stacks.rows(),
         "tally": parts.tally_context(stacks),
-        "open_deals": parts.open_deals(position, 1),
+        "open_deals": deals,
     }
+
+
+def _is_time_to_talk(position: Position, table: int) -> bool:
+    """A field that began at one table has its final table only at the bubble, or once counted."""
+    figures = position.figures
+    if figures.field.players > table or figures.field.left <= len(figures.table.prizes) + 1:
+        return True
+    return any(entry.chips is not None for entry in position.entries)
 
 
 @register.inclusion_tag("icm/_chart.html")

@@ -150,15 +150,7 @@ def changing(
     try:
         with conversation.one_step():
             lock(tournament)
-            if tournament.status == Tournament.Status.CLOSED and not even_if_closed:
-                raise RuleError(
-                    "books_closed",
-                    "The books of this event are closed. A director can reopen them with a reason.",
-                )
-            if tournament.cancelled and not (even_if_cancelled or even_if_closed):
-                raise RuleError(
-                    "cancelled", "This event was cancelled. Undo that in its history to go on."
-                )
+            refuse_if_closed_or_cancelled(tournament, even_if_closed, even_if_cancelled)
             if tournament.season_id:
                 lock_seasons()  # A season's nights share a fund and standings.
             refuse_unless_as_shown(actor)
@@ -188,6 +180,18 @@ def changing(
         raise
     if flight:
         flight.become(tournament.flight_by(flight.pk))
+
+
+def refuse_if_closed_or_cancelled(
+    tournament: Tournament, even_if_closed: bool, even_if_cancelled: bool
+) -> None:
+    if tournament.status == Tournament.Status.CLOSED and not even_if_closed:
+        raise RuleError(
+            "books_closed",
+            "The books of this event are closed. A director can reopen them with a reason.",
+        )
+    if tournament.cancelled and not (even_if_cancelled or even_if_closed):
+        raise RuleError("cancelled", "This event was cancelled. Undo that in its history to go on.")
 
 
 def only_flight(flights: list[Flight]) -> Flight:

@@ -95,14 +95,18 @@ def set_registration(change: Change, state: str) -> list[Entry]:
     change.set_flight(registration=state)
     event, flight = change.tournament, change.flight
     if flight.registration_open:
-        prize_table.refuse_after_deal(event)
-        if flight.bagging or flight.is_carried_on:
-            raise RuleError("flight_ended", f"{flight} has bagged, so it takes no more entries.")
-        if flight.day > 2:
-            raise RuleError("too_late", "Nobody can enter after Day 2.")
+        refuse_unless_may_open(flight)
     elif not (event.registration_open or event.agreements.in_force().exists()):
         prize_table.save_version(change, "Registration closed")
     return alternates.fill_seats(change)
+
+
+def refuse_unless_may_open(flight: Flight) -> None:
+    prize_table.refuse_after_deal(flight.tournament)
+    if flight.bagging or flight.is_carried_on:
+        raise RuleError("flight_ended", f"{flight} has bagged, so it takes no more entries.")
+    if flight.day > 2:
+        raise RuleError("too_late", "Nobody can enter after Day 2.")
 
 
 def close_registration_if_due(tournament: Tournament) -> Tournament:

@@ -27,7 +27,7 @@ PUBLISH = Action("publish", Duty.DIRECT, undo_duty=Duty.DIRECT)
 DRAW_SEATS = Action("draw_seats", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True)
 START_EVENT = Action("start", Duty.FLOOR, undo_duty=Duty.DIRECT, of_flight=True)
 CLOSE_BOOKS = Action("close_books", Duty.DIRECT, if_cancelled=True, cash_only=True)
-REOPEN_BOOKS = Action("reopen_books", Duty.DIRECT, cash_only=True)
+REOPEN_BOOKS = Action("reopen_books", Duty.DIRECT, cash_only=True, if_closed=True)
 
 
 Status = Tournament.Status
@@ -152,7 +152,7 @@ def close_books(
 
 def reopen_books(actor: Actor, tournament: Tournament, reason: str) -> None:
     reason = clean_reason(reason)
-    with changing(actor, tournament, REOPEN_BOOKS, even_if_closed=True) as change:
+    with changing(actor, tournament, REOPEN_BOOKS) as change:
         if tournament.status != Status.CLOSED:
             raise RuleError("books_open", "The books of this event are not closed.")
         change.set(status=Status.FINISHED)

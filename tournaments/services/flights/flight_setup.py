@@ -116,7 +116,7 @@ def _add(change: Change, settings: Mapping[str, Any]) -> Flight:
     event = change.tournament
     flight = event.flight_list[0]
     refuse_if_carried_on(flight)
-    _refuse_once_paying(event)
+    refuse_once_paying(event)
     if len(event.flight_list) >= MOST_FLIGHTS:
         raise RuleError("too_many", f"An event can have at most {MOST_FLIGHTS} flights and days.")
     if flight.qualifies:
@@ -126,7 +126,7 @@ def _add(change: Change, settings: Mapping[str, Any]) -> Flight:
     return event.flight_by(flight.pk)
 
 
-def _refuse_once_paying(event: Tournament) -> None:
+def refuse_once_paying(event: Tournament) -> None:
     """Refuses to add flights once places are settled, since flights would unsettle them."""
     prize_table.refuse_after_deal(event)
     if event.is_over:
@@ -169,7 +169,7 @@ def _apply(change: Change, settings: Mapping[str, Any]) -> None:
     if changed - {"name", "starts_at"}:
         refuse_if_carried_on(flight)
         if flight.day == 1 and not flight.qualifies:
-            _refuse_once_paying(event)
+            refuse_once_paying(event)
     if "last_level" in changed and flight.started_at:
         if values["last_level"] and values["last_level"] < read_clock(flight).level:
             raise invalid("last_level", f"{flight} is already past level {values['last_level']}.")

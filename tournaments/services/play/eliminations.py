@@ -33,7 +33,7 @@ from tournaments.services.floor.clock import clocks_of
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.results import placings_of
-from tournaments.services.play.stage import refuse_unless_in_play
+from tournaments.services.play.stage import refuse_unless_in_play, refuse_unless_under_way
 
 ELIMINATE = Action(
     "eliminate", Duty.FLOOR, undo_duty=Duty.FLOOR, of_flight=True, keeps_winnings=True
@@ -153,8 +153,7 @@ def check_hand(change: Change, figures: Figures, out: Sequence[Out]) -> list[Ent
             raise not_in_play(entry)
         if entry.playing_in_id != flight.pk:
             raise invalid("out", f"{entry.player} is not playing in {flight}.")
-    if not (flight.started_at or flight.drawn_at):
-        raise RuleError("not_started", f"{flight} has not started. Start it first.")
+    refuse_unless_under_way(flight)
     if len(entries) >= figures.field_of(flight).left:
         goal = "bag" if flight.qualifies else "win the event"
         raise RuleError("nobody_left", f"Someone has to be left to {goal}.")

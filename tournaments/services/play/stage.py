@@ -1,6 +1,6 @@
 """The stage that an event must have reached for a knockout, a count or a deal."""
 
-from tournaments.models import Tournament
+from tournaments.models import Flight, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.services.core.change import survivors_of
 
@@ -12,6 +12,12 @@ def refuse_unless_in_play(tournament: Tournament) -> None:
         raise RuleError(
             "finished", "The event has finished. Undo its last elimination or its deal to resume."
         )
+
+
+def refuse_unless_under_way(flight: Flight) -> None:
+    """A later day is under way from its draw, so that an absent player's bag can be forfeited."""
+    if not (flight.started_at or flight.drawn_at):
+        raise RuleError("not_started", f"{flight} has not started. Start it first.")
 
 
 def ended_with_the_last_seat(tournament: Tournament) -> bool:

@@ -252,6 +252,8 @@
     search.select();
   });
 
+  document.addEventListener("click", ({ target }) => target.closest("[data-to-search]") && search.focus());
+
   if (hasKeyboard) search.focus({ preventScroll: true });
   else search.addEventListener("focus", () => desk.scrollIntoView());
 })();

@@ -9,7 +9,7 @@ from tournaments.models import Entry, Tournament
 from tournaments.models.purchases import METHOD_NAMES
 from tournaments.rules.money import decimals, format_money
 from tournaments.services.accounts.venue import current_venue
-from tournaments.services.cash import cash_closing, ledger, netting, payments, winnings
+from tournaments.services.cash import ledger, netting, payments, winnings
 from tournaments.services.entries.offers import offers_of
 from tournaments.services.payouts.figures import Figures
 from tournaments.web.cash.presenters import report_tables
@@ -18,7 +18,6 @@ register = template.Library()
 register.filter("cashier_name", ledger.cashier_name)
 register.filter("unsigned", lambda amount: abs(amount))
 register.filter("currency_decimals", decimals)
-register.simple_tag(cash_closing.alerts_of, name="desk_alerts")
 register.simple_tag(offers_of, name="offers_of")
 
 

@@ -55,7 +55,7 @@ def needs(duty: Action | Duty) -> Callable[[AnyView], AnyView]:
     return decorate
 
 
-def _permissions(actor: Actor) -> dict[str, bool]:
+def permissions(actor: Actor) -> dict[str, bool]:
     duties = duties_of(actor)
     actions = {kind: True for kind, action in DECLARED.items() if action.duty in duties}
     return actions | {duty.value: True for duty in duties}
@@ -68,7 +68,7 @@ def duties_context(request: HttpRequest) -> dict[str, Any]:
     in `may.desk`.
     """
     return {
-        "may": SimpleLazyObject(lambda: _permissions(request.user)),
+        "may": SimpleLazyObject(lambda: permissions(request.user)),
         "venue": SimpleLazyObject(current_venue),
     }
 

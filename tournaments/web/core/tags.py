@@ -21,9 +21,8 @@ from tournaments.rules.parsing import typed_amount
 from tournaments.rules.seating import write_tables
 from tournaments.services.accounts.venue import current_venue
 from tournaments.web.core import frame, times
+from tournaments.web.core.event_tabs import tabs_and_others
 from tournaments.web.core.manual import help_link
-
-_FLIGHT = re.compile(r"(?<=[0-9])-[0-9]+(?=/)")
 
 register = template.Library()
 register.filter("ordinal", words.ordinal)
@@ -91,14 +90,10 @@ def field(field: BoundField, wide: bool = False) -> dict[str, object]:
     return {"field": field, "wide": wide}
 
 
-@register.simple_tag(takes_context=True)
-def tab(context: template.RequestContext, route: str, label: str) -> str:
-    """Marked as current on its own page and on the pages under it."""
-    link = reverse(route, args=[context["flight"].url_key])
-    path, own = (_FLIGHT.sub("", address, 1) for address in (context.request.path, link))
-    current = path == own if route == "console" else path.startswith(own)
-    mark = SafeString(' aria-current="page"' if current else "")
-    return format_html('<a href="{}"{}>{}</a>', link, mark, label)
+@register.inclusion_tag("events/_tabs.html", takes_context=True)
+def event_tabs(context: template.RequestContext) -> dict[str, object]:
+    tabs, others = tabs_and_others(context["flight"], context["may"], context.request.path)
+    return {"tabs": tabs, "others": others}
 
 
 @register.inclusion_tag("core/action.html", takes_context=True)

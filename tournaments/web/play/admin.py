@@ -13,12 +13,14 @@ from tournaments.models import Flight, Method, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.rules.names import counted
 from tournaments.rules.payouts import tiers
+from tournaments.services.cash.cash_closing import alerts_of
 from tournaments.services.cash.donations import DONATE
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries.offers import offers_of, sizes_of
 from tournaments.services.entries.purchases import SELL, receipt_counts, times_bought
 from tournaments.services.entries.registration import REGISTER, regulars_for
 from tournaments.services.events.cancelling import CANCEL_EVENT
+from tournaments.services.events.offered import kinds_on_sale, ruled_out
 from tournaments.services.floor.clock import read_clock
 from tournaments.services.floor.venue_tables import venue_tables
 from tournaments.services.payouts.figures import Figures
@@ -32,7 +34,7 @@ from tournaments.services.players import search
 from tournaments.services.players.exclusions import lookalike_warnings
 from tournaments.web.cash.forms import SellingForm
 from tournaments.web.cash.views.desk import donate_typed, donation_context, sell_as_shown
-from tournaments.web.core.actions import carried_out, flight_page, history_lines
+from tournaments.web.core.actions import carried_out, flight_page, history_lines, permissions
 from tournaments.web.core.forms import ListForm, to_id
 from tournaments.web.entries.presenters import rows_for
 from tournaments.web.entries.views import register_ticked, register_typed
@@ -69,7 +71,14 @@ def back_to(flight: Flight) -> HttpResponse:
 def run(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
     """Its buttons post to the console's own routes, which come back here."""
     figures = Figures(event, flight)
+    by_role = permissions(request.user)
     context = {
+        # On this page `may` holds only what the role and the stage both allow.
+        "may": by_role | dict.fromkeys(ruled_out(flight), False),
+        "may_at_any_stage": by_role,  # A series is no part of the event's own books.
+        "on_sale": kinds_on_sale(flight),
+        "is_anyone_out": last_eliminations(flight).exists(),
+        "alerts": alerts_of(figures),
         "figures": figures,
         "clock": read_clock(flight),
         "shares_tables": bool(venue_tables()),

@@ -20,6 +20,7 @@ from tournaments.rules.names import one_line
 from tournaments.rules.payouts import tiers
 from tournaments.rules.places import extras_won
 from tournaments.services.accounts.venue import current_venue
+from tournaments.services.cash.cash_closing import alerts_of
 from tournaments.services.coming.roll import still_expected
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Duty, duties_of
@@ -37,12 +38,12 @@ from tournaments.web.core.actions import View, event_action, event_page, flight_
 from tournaments.web.core.forms import RevisionForm
 from tournaments.web.entries.presenters import players_with, rows_for
 from tournaments.web.play.forms import CancelForm
+from tournaments.web.play.next_step import next_step, offers_bagging
 from tournaments.web.seasons.presenters.share_card import night_card
 
-_ROSTER_PAGE = 15
+_ROSTER_PAGE = 20  # Two full tables.
 _PAYOUT_LINES = 10
 _LAST_ACTIONS = 6
-_FINAL_TABLE = 10  # From here the deal panel takes the top of the right-hand column.
 _SHOWN = 30
 _EXPECTED = "expected"  # The list of those who have reserved and not yet paid.
 
@@ -52,12 +53,13 @@ def console(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResp
     """The page fetches itself after each change, and replaces only its parts marked live."""
     figures = Figures(event, flight)
     lines = tiers(figures.table.prizes)
+    alerts = alerts_of(figures) if Duty.DESK in duties_of(request.user) else None
     context: dict[str, Any] = {
+        "alerts": alerts,
+        "step": next_step(figures, alerts),
+        "offers_bagging": offers_bagging(figures),
         "left_to_play_for": left_to_play_for(figures),
         "tiers": lines,
-        "at_final_table": event.status == Tournament.Status.RUNNING
-        and not event.flights_unmerged
-        and figures.field.left <= _FINAL_TABLE,
         "has_cents": any(line.amount % major_unit(event.currency) for line in lines),
         "pool_lines": pool_lines(figures),
         "to_the_money": figures.next_place - len(figures.table.prizes),
@@ -111,6 +113,7 @@ def pool_lines(figures: Figures) -> list[tuple[str, int]]:
         if sold.count
     ]
     taken = [
+        ("Fees", -pool.fees),
         ("Bounties", -pool.bounties - pool.forfeited_bounties),
         ("Charity", -pool.charity),
         ("To the season’s fund", -pool.to_fund),
@@ -123,15 +126,15 @@ def pool_lines(figures: Figures) -> list[tuple[str, int]]:
         ("From the season’s fund", pool.from_fund),
         ("Forfeited bounties", pool.forfeited_bounties),
     ]
-    return [
-        *(sales if len(sales) > 1 else []),
-        ("Gross", pool.gross),
-        ("Fees", -pool.fees),
-        *(line for line in taken if line[1]),
-        ("Net", pool.net),
-        *(line for line in added if line[1]),
-        ("Prize pool", pool.prize_pool),
-    ]
+    taken = [line for line in taken if line[1]]
+    added = [line for line in added if line[1]]
+    # A subtotal is shown only where it differs from the next, so that no figure is repeated.
+    lines = sales if len(sales) > 1 else []
+    if taken or added:
+        lines += [("Gross", pool.gross), *taken]
+    if taken and added:
+        lines.append(("Net", pool.net))
+    return [*lines, *added, ("Prize pool", pool.prize_pool)]
 
 
 def _roster(request: HttpRequest, figures: Figures) -> dict[str, Any]:

@@ -58,11 +58,19 @@ def entry_dialog(request: HttpRequest, event: Tournament, entry_id: int) -> Http
 
 @flight_page(eliminations.ELIMINATE)
 def hand_dialog(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse:
-    """Drawn again, with what was typed, each time that a player is added or looked for."""
+    """Drawn again, with what was typed, each time that a player is added or looked for.
+
+    Opened with no player, it first asks who is out.
+    """
     form = forms.HandDraftForm(request.GET)
     given, ids = form.read(), form.listed()
     clock = flight.clock
     playing = flight.participants.active().select_related("player")
+    if not ids:
+        named = playing.filter(search.name_matches(given["find"].strip(), "player__folded"))
+        listed = list(named.order_by("player__folded")[: _LISTED + 1])
+        choices = {"event": event, "playing": listed[:_LISTED], "has_more": len(listed) > _LISTED}
+        return render(request, "play/who_is_out.html", choices)
     out = sorted(playing.filter(pk__in=ids), key=lambda entry: ids.index(entry.pk))
     rows = [
         {
