@@ -17,6 +17,7 @@ from pathlib import Path
 import pytest
 
 from tests.installation import PASSWORD, PATIENCE, Installation, Visitor, wait_until
+from tournaments.web.coming.views.public import ANSWERS_A_MINUTE
 
 GUIDE = (Path(__file__).resolve().parents[2] / "docs/hosting.md").read_text("utf-8")
 # These keep Caddy on loopback, with a certificate of its own that nothing else is made to trust.
@@ -111,6 +112,34 @@ def first_account(hosted, server):
     return OverHttps(hosted, token)
 
 
+def answer_on_a_personal_link(hosted, director, event):
+    """Answers until the link's limit is met, and gives its path."""
+    director.do(f"tournaments/{event['id']}/publish/")
+    players = [director.do("players/", {"name": name}) for name in ("Ada Quill", "Bo Fenn")]
+    urls = [director.do(f"players/{player['id']}/link/")["url"] for player in players]
+    assert urls[0].startswith(f"{hosted.url}/me/")
+    ada, bo = (url.removeprefix(hosted.url) for url in urls)
+    phone = OverHttps(hosted)
+    flight = re.search(r'name="flight" value="(\d+)"', phone.get(ada).text)[1]
+    # Under "no-referrer" a browser sends this as the origin of a form.
+    headers = {"Content-Type": "application/x-www-form-urlencoded", "Origin": "null"}
+
+    def press(path, answer):
+        return phone.send("POST", path, f"flight={flight}&answer={answer}", headers)
+
+    answers = [press(ada, "in") for _ in range(ANSWERS_A_MINUTE)]
+    assert {answer.status for answer in answers} == {303}
+    assert answers[0].headers["Location"].startswith(ada)
+    too_many = press(ada, "out")
+    assert (too_many.status, int(too_many.headers["Retry-After"]) > 0) == (429, True)
+    # The limit is the link's own, so another player at the same address can still answer.
+    assert press(bo, "out").status == 303
+    listed = director.read(f"tournaments/{event['id']}/reservations/")["results"]
+    assert [row["status"] for row in listed] == ["reserved", "cancelled"]
+    assert f"URL:{hosted.url}/t/" in phone.get(f"{ada}{flight}.ics").text
+    return ada
+
+
 @pytest.mark.skipif(not shutil.which("caddy") and not os.environ.get("CI"), reason="Needs Caddy.")
 def test_the_guide_serves_staff_and_players_over_https_and_across_a_restart(tmp_path):
     hosted = Hosted(tmp_path)
@@ -127,9 +156,12 @@ def test_the_guide_serves_staff_and_players_over_https_and_across_a_restart(tmp_
             tries = hosted.installation.sql("SELECT ip_address FROM axes_accessattempt")
             assert tries == [("127.0.0.1",)]
 
+            link = answer_on_a_personal_link(hosted, director, event)
+
         while_down = meanwhile.submit(director.read, f"tournaments/{event['id']}/")
         with hosted.serving():
             assert while_down.result()["name"] == "Friday"
+            assert "You are in." in OverHttps(hosted).get(link).text
 
 
 @pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="Needs systemd.")

@@ -2,11 +2,14 @@
 
 import pytest
 
-from tests.seasons.leagues import make_season
+from tests.coming.coming_helpers import Phone
+from tests.seasons.leagues import make_season, player
 from tests.series.weekly import FRIDAYS, days, evening, first_night, nights, weekly
 from tests.ways.forms_on_page import Page
 from tournaments.models import Series
 from tournaments.services.events.event_setup import update_event
+from tournaments.services.series.series_setup import start_series
+from tournaments.web.room.site.pages import site_files
 
 pytestmark = pytest.mark.django_db
 
@@ -70,3 +73,19 @@ def test_saving_the_form_keeps_a_rule_that_has_no_plain_words(web):
     (save,) = (button for button in page.buttons() if button.label == "Save the series")
     assert web.post(save.url, save.values | {"weeks_ahead": 8}).status_code == 302
     assert list(Series.objects.values_list("rule", "weeks_ahead")) == [(rule, 8)]
+
+
+def test_players_can_answer_for_the_nights_that_the_form_makes_as_it_stands(web):
+    address = f"/events/{first_night().pk}/repeat/"
+    buttons = Page(address, web.get(address).text, False).buttons()
+    (make,) = (button for button in buttons if button.label == "Make the nights")
+    web.post(make.url, make.values)
+    assert Phone(player("Ada Quill")).look().text.count('value="in"') == 4
+
+
+def test_a_link_or_the_site_makes_the_next_night_when_no_staff_have_looked(time_machine):
+    start_series(None, first_night(), FRIDAYS, 1, publish=True)
+    time_machine.move_to(evening(7))
+    assert "week 2" in Phone(player("Ada Quill")).look().text
+    time_machine.move_to(evening(14))
+    assert b"week 3" in site_files()["calendar.ics"]

@@ -59,8 +59,9 @@ def deciding(label, later):
 
 # fmt: off
 SCENARIOS = [
-    Scenario("series_started create", both(screen("events/{weekly}/repeat/", label="Make")),
-             Api("series/", tournament="{weekly}", rule="{rule}"), given=a_dated_event),
+    Scenario("series_started create publish", both(screen("events/{weekly}/repeat/", label="Make")),
+             Api("series/", tournament="{weekly}", rule="{rule}", publish=True),
+             given=a_dated_event),
     Scenario("series_changed", both(screen(SERIES, label="Save", weeks_ahead=4)),
              Api("PATCH " + SERIES, weeks_ahead=4), given=a_series, meanwhile=keep_more_weeks),
     Scenario("series_ended", both(screen(SERIES, SERIES + "end/")), Api(SERIES + "end/"),

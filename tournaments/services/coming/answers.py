@@ -55,9 +55,9 @@ def invitations_for(player: Player) -> list[Invitation]:
     playing = Q(pk__in=player.entries.filter(status__in=_LIVE).values("tournament"))
     ahead = Q(starts_at=None) | Q(starts_at__gte=since)
     ahead |= Q(pk__in=Flight.objects.filter(starts_at__gte=since).values("tournament"))
-    called_off = Q(cancelled=True, starts_at__gte=since) & theirs
-    offered = ahead & (theirs | Q(published_at__isnull=False))
-    found = Tournament.objects.filter((not_over & (playing | offered)) | called_off)
+    known_to_them = theirs | Q(published_at__isnull=False)
+    called_off = Q(cancelled=True, starts_at__gte=since) & known_to_them
+    found = Tournament.objects.filter((not_over & (playing | (ahead & known_to_them))) | called_off)
     soonest = found.order_by(F("starts_at").asc(nulls_last=True), "pk").prefetch_related("flights")
     events = [close_registration_if_due(event) for event in soonest[:MOST_INVITATIONS]]
     answers = player.reservations.filter(tournament__in=events).with_entry()
@@ -86,7 +86,9 @@ def _invitation(
     if exclusions_of([player.pk], flight):
         return None
     if event.cancelled:
-        return Invitation(flight, row, None, False) if row else None
+        # One notice is enough for an event with several flights.
+        is_told = row or (flight == event.flight_list[0] and _is_invited(flight, row))
+        return Invitation(flight, row, None, False) if is_told else None
     if not _is_invited(flight, row) or entry_refusal(flight, player, entries):
         return None
     return Invitation(flight, row, None, True)

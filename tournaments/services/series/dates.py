@@ -34,6 +34,7 @@ from tournaments.services.undo import undo
 SKIP_DATE = Action("date_skipped", Duty.DIRECT)
 RESTORE_DATE = Action("date_restored", Duty.DIRECT)
 MOVE_DATE = Action("date_moved", Duty.DIRECT)
+SKIPPED = "Skipped"
 
 
 def has_begun(night: Tournament) -> bool:
@@ -58,21 +59,21 @@ def skip_date(actor: Actor, series: Series, day: date, *, seen: int | None = Non
             _refuse_if_begun(
                 row.tournament, "skipped. Cancel it on its own page to refund everyone"
             )
-            call_off(actor, row, "Skipped")
+            call_off(actor, row, SKIPPED, is_announced=bool(row.tournament.published_at))
         else:
             row.save()
         history.record(actor, None, SKIP_DATE, f"Skipped {day_in_words(day)} of “{series}”")
 
 
-def call_off(actor: Actor, row: SeriesDate, reason: str) -> None:
-    """Deletes a night that could be made again just as it is, and cancels any other.
+def call_off(actor: Actor, row: SeriesDate, reason: str, *, is_announced: bool) -> None:
+    """Deletes a night that nobody expects and that could be made again. Cancels any other.
 
     A cancelled night keeps its answers and its own changes, and tells its players that it is off.
     """
     night = row.tournament
     assert night is not None
     ask_if_expected(night, "is called off")
-    if _holds_nothing(row, night):
+    if not is_announced and _holds_nothing(row, night):
         event_setup.delete_event(actor, night)
         row.tournament, row.decided, row.decided_revision = None, {}, 0
         row.save()
@@ -111,13 +112,19 @@ def restore_date(actor: Actor, series: Series, day: date, *, seen: int | None = 
             raise invalid("date", f"{day_in_words(day)} has passed.")
         if night := row.tournament:
             _refuse_if_begun(night, "brought back here. Undo its cancelling in its history")
-            cancels = night.history.filter(kind=cancelling.CANCEL_EVENT.kind, undone_at=None)
-            undo(actor, cancels.latest("pk"))
-            night.refresh_from_db()
+            _undo_cancelling(actor, night)
         else:
             night = make_night(actor, row)
         history.record(actor, night, RESTORE_DATE, "Brought the night back into its series")
     return night
+
+
+def _undo_cancelling(actor: Actor, night: Tournament) -> str:
+    """Returns the reason for which it was cancelled."""
+    line = night.history.filter(kind=cancelling.CANCEL_EVENT.kind, undone_at=None).latest("pk")
+    undo(actor, line)
+    night.refresh_from_db()
+    return line.reason or SKIPPED
 
 
 def move_date(
@@ -152,22 +159,30 @@ def _refuse_if_taken(row: SeriesDate, starts_at: datetime) -> None:
 
 
 def move_night(actor: Actor, row: SeriesDate, starts_at: datetime) -> None:
-    with changed_by_the_series(row) as night:
-        ask_if_expected(night, f"moves to {day_in_words(on_the_wall(starts_at).date())}")
+    if row.tournament and not row.is_skipped:
+        ask_if_expected(row.tournament, f"moves to {day_in_words(on_the_wall(starts_at).date())}")
+    with changed_by_the_series(actor, row) as night:
         reschedule(actor, night, starts_at)
 
 
 @contextmanager
-def changed_by_the_series(row: SeriesDate) -> Iterator[Tournament]:
-    """What changes inside this block is not offered to the later nights. Earlier changes are."""
+def changed_by_the_series(actor: Actor, row: SeriesDate) -> Iterator[Tournament]:
+    """What changes inside this block is not offered to the later nights. Earlier changes are.
+
+    A skipped night keeps up with its series, since it may be brought back. A cancelled event takes
+    no change, so it is on again for the length of the block.
+    """
     night = row.tournament
     assert night is not None
+    why_cancelled = _undo_cancelling(actor, night) if night.cancelled else ""
     before, was_decided = setup_of(night), row.decided_revision == night.setup_revision
     yield night
     row.decided |= changes_between(before, setup_of(night))
     if was_decided:
         row.decided_revision = night.setup_revision
     row.save()
+    if why_cancelled:
+        cancelling.cancel_event(actor, night, why_cancelled)
 
 
 def _refuse_if_begun(night: Tournament, cannot_be: str) -> None:

@@ -95,17 +95,17 @@ def _change_later_nights(actor: Actor, source: SeriesDate, changes: Setup) -> No
     for row in source.series.dates.filter(date__gt=source.date).select_related("tournament"):
         if "name" in changes:
             changes["name"] = next_name(changes["name"])[:MAX_NAME]
-        if row.tournament is None or row.is_skipped or row.date < today():
+        if row.tournament is None or row.date < today():
             continue
         if has_begun(row.tournament):
-            left_alone.append(row.tournament)
+            left_alone += [] if row.is_skipped else [row.tournament]
             continue
-        with changed_by_the_series(row) as night, conversation.about(str(night)):
+        with changed_by_the_series(actor, row) as night, conversation.about(str(night)):
             try:
                 apply_changes(actor, night, changes)
             except RuleError as error:
                 raise RuleError(error.code, f"{night} cannot take it. {error.detail}") from error
-        changed += 1
+        changed += 0 if row.is_skipped else 1
     conversation.tell(f"Changed {counted(changed, 'later night')}, and those still to be made.")
     for night in left_alone:
         conversation.warn(f"{night} has started or sold an entry, so it is as it was.")

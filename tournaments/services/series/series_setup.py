@@ -32,6 +32,7 @@ from tournaments.services.series.pattern import on_the_wall, setup_of, start_on,
 START_SERIES = Action("series_started", Duty.DIRECT)
 CHANGE_SERIES = Action("series_changed", Duty.DIRECT)
 END_SERIES = Action("series_ended", Duty.DIRECT)
+A_WEEK = timedelta(weeks=1)
 
 
 def nights_of(series: Series) -> QuerySet[Tournament]:
@@ -162,9 +163,16 @@ def _soonest_end(series: Series) -> date:
 
 def _change_rule(actor: Actor, series: Series, rule: str) -> None:
     now = today()
+    tonight = Tournament.objects.filter(series_date__series=series, series_date__date=now).first()
+    if tonight and has_begun(tonight):
+        # It counts as played, and does not take next week's new day.
+        now += A_DAY
     coming = list(series.dates.filter(date__gte=now).select_related("tournament"))
     had = series.dates.filter(date__lt=now).count()
     has_new_days = recurrence.endless(rule) != recurrence.endless(series.rule)
+    old_days = []
+    if has_new_days and coming:
+        old_days = [*days_between(series, now, coming[-1].date), *(row.date for row in coming)]
     series.rule = rule
     if has_new_days:
         # Counting from the start of the next night's week keeps that night in its own week.
@@ -177,31 +185,46 @@ def _change_rule(actor: Actor, series: Series, rule: str) -> None:
     _set_last_date(series, now, had=had)
     if has_new_days:
         _refuse_unless_it_matches(series, now)
-    _follow_rule(actor, series, coming, move=has_new_days)
+    _follow_rule(actor, series, coming, old_days)
 
 
-def _follow_rule(actor: Actor, series: Series, coming: list[SeriesDate], *, move: bool) -> None:
-    """Nights on days that the rule no longer gives take its new days, in order, or else go."""
+def _follow_rule(
+    actor: Actor, series: Series, coming: list[SeriesDate], old_days: list[date]
+) -> None:
+    """Each of the `old_days` that the rule no longer gives takes one of its new days, in order.
+
+    A date that gets no new day leaves the series.
+    """
     if not coming:
         return
-    days = set(days_between(series, today(), coming[-1].date))
-    astray = [row for row in coming if row.date not in days]
-    free = sorted({*days, *days_ahead(series)} - {row.date for row in coming}) if move else []
-    nights = [row for row in astray if not row.is_skipped]
-    for row, day in zip(nights, free, strict=False):
-        night = row.tournament
-        assert night is not None
-        was_moved = night.starts_at is None or on_the_wall(night.starts_at).date() != row.date
-        if series.named_on == row.date:
-            series.named_on = day
-        row.date = day
-        row.save()
-        astray.remove(row)
-        if has_begun(night):
-            conversation.warn(f"{night} has started or sold an entry, so it keeps its date.")
-        elif not was_moved:
-            move_night(actor, row, start_on(day, row.decided))
-    _drop(actor, series, astray, "The series changed")
+    days = set(days_between(series, today(), coming[-1].date + A_WEEK - A_DAY))
+    free = {*days, *days_ahead(series)} - set(series.dates.values_list("date", flat=True))
+    new_days = dict(zip(sorted(set(old_days) - days), sorted(free), strict=False))
+    leaving = []
+    for row in (one for one in coming if one.date not in days):
+        day = new_days.get(row.date)
+        # A date is skipped for what happens in that week, so the skip does not follow it far.
+        if day is None or (row.is_skipped and abs(day - row.date) >= A_WEEK):
+            leaving.append(row)
+        else:
+            _give_day(actor, series, row, day)
+    _drop(actor, series, leaving, "The series changed")
+
+
+def _give_day(actor: Actor, series: Series, row: SeriesDate, day: date) -> None:
+    night, old_day = row.tournament, row.date
+    if series.named_on == old_day:
+        series.named_on = day
+    row.date = day
+    row.save()
+    if row.is_skipped:
+        conversation.tell(f"{day_in_words(day)} is skipped in place of {day_in_words(old_day)}.")
+    if night is None:
+        return
+    if has_begun(night):
+        conversation.warn(f"{night} has started or sold an entry, so it keeps its date.")
+    elif night.starts_at and on_the_wall(night.starts_at).date() == old_day:
+        move_night(actor, row, start_on(day, row.decided))
 
 
 def _drop(actor: Actor, series: Series, rows: list[SeriesDate], reason: str) -> None:
@@ -213,7 +236,10 @@ def _drop(actor: Actor, series: Series, rows: list[SeriesDate], reason: str) -> 
                 conversation.warn(f"{row.tournament} has started or sold an entry, so it is kept.")
                 continue
             called_off.append(row.date)
-            call_off(actor, row, reason)
+            # Players may have been sent this week's page. Later ones would only litter the lists.
+            is_this_week = row.date <= today() + A_WEEK
+            is_announced = is_this_week and bool(row.tournament.published_at)
+            call_off(actor, row, reason, is_announced=is_announced)
         dropped.append(row.pk)
     # They go last, since the name that each night should have is counted from them.
     series.dates.filter(pk__in=dropped).delete()

@@ -48,7 +48,8 @@ def _appointment(flight: Flight, start: datetime, venue: Venue, link: str) -> Ev
     # The id outlives a new name or date, so a calendar moves its appointment instead of adding
     # one. It is a digest, because the key itself opens the event's public page.
     appointment.add("uid", str(uuid5(NAMESPACE_URL, f"finaltable:{flight.public_key}")))
-    appointment.add("sequence", event.setup_revision)
+    # A calendar may ignore a change, such as a cancelling, unless this number has risen.
+    appointment.add("sequence", event.revision)
     appointment.add("dtstamp", timezone.now())
     # Times are in UTC, which every calendar reads without being told a zone's rules.
     appointment.add("dtstart", start.astimezone(UTC))

@@ -24,7 +24,11 @@ class SeriesForm(forms.Form):
     weeks_ahead = forms.IntegerField(
         label="Weeks to keep ready", help_text="Nights are made this many weeks ahead."
     )
-    publish = forms.BooleanField(label="Publish each night as it is made", required=False)
+    publish = forms.BooleanField(
+        label="Publish each night as it is made",
+        help_text="Players can then see its date and answer on their links.",
+        required=False,
+    )
 
     def settings(self) -> dict[str, Any]:
         given = dict(self.cleaned_data)
@@ -34,10 +38,10 @@ class SeriesForm(forms.Form):
 
 
 class NewSeriesForm(SeriesForm):
-    def __init__(self, data: Any, first_day: date, publish: bool) -> None:
+    def __init__(self, data: Any, first_day: date) -> None:
         rules = recurrence.rules_that_fit(first_day)
         usual = {"rule": next(iter(rules)), "weeks_ahead": recurrence.USUAL_WEEKS_AHEAD}
-        super().__init__(data, initial=usual | {"publish": publish})
+        super().__init__(data, initial=usual | {"publish": True})
         self.fields["rule"] = forms.ChoiceField(choices=rules, widget=forms.RadioSelect)
 
 

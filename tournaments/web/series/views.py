@@ -53,7 +53,7 @@ def repeat(request: HttpRequest, event: Tournament) -> HttpResponse:
         first_day = series_setup.first_day(event)
     except RuleError as error:
         return framed(request, "series/new.html", title, event=event, refusal=error.detail)
-    form = forms.NewSeriesForm(request.POST or None, first_day, bool(event.published_at))
+    form = forms.NewSeriesForm(request.POST or None, first_day)
     if form.is_valid():
         with showing_refusal(form):
             series = series_setup.start_series(request.user, event, **form.settings())

@@ -6,6 +6,7 @@ are named by id, since an event's key would also open its live page.
 
 from collections import defaultdict
 from collections.abc import Iterator
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -54,6 +55,7 @@ def _files(venue: Venue) -> Iterator[File]:
     with_rows = published.select_related("season", "night")
     every = list(with_rows.prefetch_related("flights", with_prices()))
     events = [event for event in every if not event.cancelled]
+    called_off = [event for event in every if event.cancelled]
     seasons = list(_public_seasons())
 
     above = {one.event.pk for one in coming} | {flight.tournament_id for flight in running}
@@ -64,7 +66,7 @@ def _files(venue: Venue) -> Iterator[File]:
         "index.html",
         "index",
         running=running,
-        coming=coming,
+        coming=_with_those_called_off(coming, called_off),
         latest=results[:_LATEST],
         earlier=results[_LATEST:],
         seasons=[(one, season_leaders(one, venue.locale, _LEADERS)) for one in seasons],
@@ -76,12 +78,23 @@ def _files(venue: Venue) -> Iterator[File]:
         yield _page(
             f"event-{event.pk}.html", "event", page=results_so_far, **sheet_context(showing)
         )
+    for event in called_off:
+        yield _page(f"event-{event.pk}.html", "called_off", event=event)
     for season in seasons:
         yield from _season_pages(season, venue.locale)
     for asset in _ASSETS:
         yield Path(asset).name, Path(str(finders.find(f"finaltable/{asset}"))).read_bytes()
     if venue.logo:
         yield "logo.png", bytes(venue.logo)
+
+
+def _with_those_called_off(
+    coming: list[whats_on.Coming], called_off: list[Tournament]
+) -> list[whats_on.Coming]:
+    """Somebody who saw a date last week must be able to see that it is off."""
+    ahead = [one for one in called_off if one.starts_at and one.starts_at >= timezone.now()]
+    off = [whats_on.Coming(one, one.name, one.starts_at, None) for one in ahead]
+    return sorted(coming + off, key=lambda one: one.start.timestamp() if one.start else inf)
 
 
 def _page(name: str, template: str, **context: Any) -> File:
