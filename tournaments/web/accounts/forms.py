@@ -251,7 +251,7 @@ class VenueForm(ChangesForm):
     )
     house_notes = forms.CharField(
         label="House notes for new events",
-        help_text="Printed on the structure sheet. Each event can change its own.",
+        help_text="On the players’ page and the structure sheet. Each event can change its own.",
         required=False,
         widget=forms.Textarea({"rows": 4}),
     )

@@ -152,7 +152,7 @@ _HELP = {
     "points_multiplier": "2 for double points; 0 for a night that does not count.",
     "points_formula": "Empty for the season’s.",
     "from_fund": "It joins the prize pool, and costs the house nothing.",
-    "notes": "Printed on the structure sheet.",
+    "notes": "Shown on the players’ page and the structure sheet.",
 }
 _WHEN_EMPTY = {
     "game": USUAL_GAME,
