@@ -9,6 +9,7 @@ from django.utils import timezone
 from tests.factories import knock_out, make_event, refused, undo_last
 from tests.flights.festivals import add_flights, bag_all, day_two, down_to, play
 from tournaments.models import Venue
+from tournaments.rules.payouts.plan import GridRow, PayoutPlan
 from tournaments.services.cash import payments
 from tournaments.services.cash.report import report_of
 from tournaments.services.cash.takings import gaming_day, takings_of
@@ -16,6 +17,7 @@ from tournaments.services.cash.winnings import balances_of, winnings_of
 from tournaments.services.events import event_setup
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
+from tournaments.services.payouts.payout_projection import expected_payouts, payout_rule
 from tournaments.services.play.results import results_of
 from tournaments.services.play.ticket_prizes import shortfall_of
 from tournaments.web.imports.presenters.results_database import database_table
@@ -115,8 +117,29 @@ def test_typed_prizes_make_up_what_the_bags_leave():
         prize_table.set_amounts(None, event, [700_00, 500_00])
     prize_table.set_amounts(None, event, [700_00, 350_00])
     assert Figures(event).table.unassigned == 0
-    with refused("no effect"):
-        event_setup.update_event(None, event, {"pay_every_bag": True})
+    event_setup.update_event(None, event, {"pay_every_bag": True})
+    assert "3 bags have only 2 typed prizes" in Figures(event).table.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("mode", "shares", "prizes"),
+    [
+        ("percentages", (50, 30, 20), (500, 300, 200, 200)),
+        ("percentages", (32, 24, 16, 8, 8, 6, 6), (480, 360, 240, 120)),
+        ("weights", (5, 3, 2), (500, 300, 200, 200)),
+        ("grid", (50, 30, 20), (500, 300, 200, 200)),
+    ],
+)
+def test_typed_shares_are_fitted_to_the_bags(mode, shares, prizes):
+    event, *_ = bagged(pay_every_bag=True)
+    typed = tuple(map(Decimal, shares))
+    if mode == "grid":
+        typed = tuple(GridRow(1, 99, at, at, share) for at, share in enumerate(typed, 1))
+    plan = PayoutPlan(mode=mode, **{mode: typed})
+    prize_table.set_plan(None, event, plan)
+    assert Figures(event).table.prizes == tuple(prize * 100 for prize in prizes)
+    assert "as many prizes as bags" in payout_rule(event, plan, "en_US")
+    assert_balanced(event)
 
 
 def test_a_short_ticket_prize_is_settled_only_once_the_bags_are_final():
@@ -134,3 +157,10 @@ def test_the_prizes_for_a_results_database_make_up_the_pool():
     rows = [dict(zip(table.headers, row, strict=True)) for row in table.rows]
     assert [row["Place"] for row in rows] == [1, 2, None]
     assert sum(row["Prize"] for row in rows) == rows[0]["Prize pool"] == 1_200
+
+
+def test_the_projection_fits_percentages_to_the_likely_bags():
+    event = make_event(pay_every_bag=True, expected_players=16)
+    add_flights(event, advance_percent=Decimal(25))
+    prize_table.set_percentages(None, event, [Decimal(50), Decimal(30), Decimal(20)])
+    assert len(expected_payouts(Figures(event)).prizes) == 4

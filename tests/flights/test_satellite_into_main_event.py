@@ -103,7 +103,7 @@ def test_a_milestone_satellite_and_its_main_event_run_to_closed_books(api):
     assert sum(Decimal(row["prize"]) for row in paid) == 18 * 450
     for row in paid[:-1]:
         main.post(f"entries/{row['entry']}/pay/", method="cash")
-    assert "Surrendered bags $600" in main.sheet("payout-sheet.pdf")
+    assert "surrendered bags $600" in main.sheet("payout-sheet.pdf")
     assert "Sample Ash (surrendered bag) $600" in main.sheet("results-sheet.pdf")
     assert main.close_books().tickets_in == 1_500_00
     assert set(Ticket.objects.values_list("status", flat=True)) == {"spent"}

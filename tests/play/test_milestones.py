@@ -301,3 +301,11 @@ def test_a_qualifier_must_leave_chips_for_the_seats_that_are_left():
         reach(event, entries[0], chips=100_000)
     reach(event, *entries[:2], chips=50_000)
     assert event.status == "finished"
+
+
+def test_the_tv_crowns_nobody_among_equal_seats(web):
+    event, entries = milestone(10)
+    reach(event, *entries[:2])
+    state = web.get(f"{event.get_absolute_url()}tv/state/").json()["state"]
+    assert len(state["winners"]) >= 2
+    assert state["first_place"] not in [place for place, *_ in state["winners"]]

@@ -16,6 +16,7 @@ from tournaments.rules.errors import invalid
 from tournaments.rules.games import MAX_GAME, USUAL_GAME
 from tournaments.rules.limits import MAX_NAME
 from tournaments.rules.money import percent_of
+from tournaments.rules.payouts.bags import MODES_THAT_FIT
 from tournaments.rules.pool import Split
 
 if TYPE_CHECKING:
@@ -355,7 +356,7 @@ class Tournament(HasPriceList, models.Model):
     @property
     def awaits_paid_bags(self) -> bool:
         """Whether the prizes depend on bags, and so can change until Day 2 is drawn."""
-        pays_bags = self.pay_every_bag and self.payout_mode == self.PayoutMode.CURVE
+        pays_bags = self.pay_every_bag and self.payout_mode in MODES_THAT_FIT
         return bool(pays_bags or self.surrendered_bag_prize) and self.places_pending
 
     @property

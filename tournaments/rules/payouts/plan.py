@@ -108,6 +108,12 @@ def bands(grid: Iterable[GridRow]) -> list[Band]:
     ]
 
 
+def band_for(grid: Iterable[GridRow], field_size: int) -> Band:
+    """The grid's table for this field, or the nearest one if it has none."""
+    fields = bands(grid)
+    return next((one for one in fields if field_size <= one.entries_to), fields[-1])
+
+
 def places_for_share(percent: Decimal, field_size: int, *, round_down: bool = False) -> int:
     share = Fraction(percent) / 100
     if not round_down:

@@ -9,7 +9,7 @@ from tournaments.rules.limits import MAX_PLACES
 from tournaments.rules.money import DEFAULT_LOCALE, format_money, share_evenly
 from tournaments.rules.names import counted
 from tournaments.rules.payouts.curves import Ladder, named_curve, pinned_curve
-from tournaments.rules.payouts.plan import PayoutPlan, bands
+from tournaments.rules.payouts.plan import PayoutPlan, band_for
 from tournaments.rules.payouts.rounding import Terms, round_ladder, round_shares, units_from
 
 
@@ -199,8 +199,7 @@ class _Draft:
             return []
         if self.plan.mode != "grid":
             return list(self.plan.weights if self.plan.mode == "weights" else self.plan.percentages)
-        fields = bands(self.plan.grid)
-        band = next((one for one in fields if self.field_size <= one.entries_to), fields[-1])
+        band = band_for(self.plan.grid, self.field_size)
         if self.field_size and not band.entries_from <= self.field_size <= band.entries_to:
             self.warnings.append(
                 f"The grid has no table for a field of {self.field_size:,}, so the one for "

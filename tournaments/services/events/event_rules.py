@@ -61,7 +61,7 @@ _READ_BY = {
     "paid_percent": {Mode.CURVE},
     "paid_round_down": {Mode.CURVE},
     "curve": {Mode.CURVE},
-    "pay_every_bag": {Mode.CURVE},
+    "pay_every_bag": _ALL_BUT_SATELLITES,
     "paid_of_players": {Mode.CURVE, Mode.GRID},
     "first_prize": {Mode.CURVE, Mode.WEIGHTS},
     "last_prize": {Mode.CURVE, Mode.WEIGHTS},

@@ -28,7 +28,7 @@ from tournaments.rules.pool import Pool, Split, work_out_pool
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.together import for_each, once, total
 from tournaments.services.payouts.bounties import bounties_of
-from tournaments.services.payouts.paid_bags import table_after_bags
+from tournaments.services.payouts.paid_bags import table_after_bags, warning_of_unpaid_bags
 from tournaments.services.payouts.payout_plan import plan_of
 
 
@@ -247,6 +247,9 @@ class Figures:
     @cached_property
     def table(self) -> PayoutTable:
         """The table in force: a projection until registration closes, then the latest version."""
+        return warning_of_unpaid_bags(self, self._table_in_force())
+
+    def _table_in_force(self) -> PayoutTable:
         if self.tournament.registration_open or self.version is None:
             return self.planned_table
         prizes = self.version.prizes

@@ -10,9 +10,9 @@ from django.db.models import Count
 
 from tournaments.models import Bag, Entry, Flight, Tournament
 from tournaments.rules.flights import bags_due
-from tournaments.rules.limits import MAX_PLACES
 from tournaments.rules.names import counted
 from tournaments.rules.payouts import PayoutPlan, PayoutTable, payout_table
+from tournaments.rules.payouts.bags import MODES_THAT_FIT, plan_for_bags
 from tournaments.rules.payouts.plan import places_for_share
 from tournaments.services.core.together import for_each, total
 
@@ -20,13 +20,19 @@ if TYPE_CHECKING:
     from tournaments.services.payouts.figures import Figures
 
 
+def promises_bags(event: Tournament) -> bool:
+    """Whether every bag is to be paid. The setting does nothing until there are flights."""
+    return event.pay_every_bag and event.flight_list[0].qualifies
+
+
 def table_after_bags(figures: Figures, plan: PayoutPlan) -> PayoutTable:
     """The plan's table for what surrendered bags leave of the pool, with a place for each bag."""
     event, players = figures.tournament, figures.field.players
     for_bags, warnings = _for_surrendered_bags(figures)
-    pays_bags = event.pay_every_bag and plan.mode == Tournament.PayoutMode.CURVE
-    if pays_bags and event.flight_list[0].qualifies and (bags := _bags_with_a_place(figures)):
-        plan = replace(plan, paid_places=min(bags, MAX_PLACES))
+    if promises_bags(event) and (bags := _bags_with_a_place(figures)):
+        if plan.mode in MODES_THAT_FIT:
+            field_size = players if plan.paid_of_players else figures.field.entries
+            plan = plan_for_bags(plan, bags, field_size)
         if event.surrendered_bags_are_placed:
             # A player with two bags has two places, so there can be more places than players.
             players = max(players, bags)
@@ -40,6 +46,20 @@ def table_after_bags(figures: Figures, plan: PayoutPlan) -> PayoutTable:
         locale=figures.locale,
     )
     return replace(table, for_bags=for_bags, warnings=(*warnings, *table.warnings))
+
+
+def warning_of_unpaid_bags(figures: Figures, table: PayoutTable) -> PayoutTable:
+    """Adds a warning if typed amounts leave a bag out. It follows the bags, so it is not stored."""
+    event, places = figures.tournament, len(table.prizes)
+    if event.payout_mode != Tournament.PayoutMode.AMOUNTS or not promises_bags(event):
+        return table
+    if not 0 < places < (bags := _bags_with_a_place(figures)):
+        return table
+    warning = (
+        f"Every bag is to be paid, but {counted(bags, 'bag')} have only "
+        f"{counted(places, 'typed prize')}. Type a prize for each."
+    )
+    return replace(table, warnings=(warning, *table.warnings))
 
 
 def surrendered_bags(figures: Figures) -> int:

@@ -6,11 +6,14 @@ from typing import Any
 from tournaments.models import Tournament
 from tournaments.rules.money import format_count, format_money
 from tournaments.rules.payouts import PayoutPlan
+from tournaments.rules.payouts.bags import MODES_THAT_FIT, plan_for_bags
+from tournaments.rules.payouts.plan import places_for_share
 from tournaments.rules.payouts.wording import Grid, percent_grid, plan_summary, prize_rows
-from tournaments.rules.planner import Forecast, Scenario, compare, forecast
+from tournaments.rules.planner import Forecast, Scenario, forecast
 from tournaments.rules.words import speaking, tr
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.likely_fields import likely_fields
+from tournaments.services.payouts.paid_bags import promises_bags
 from tournaments.services.payouts.payout_plan import plan_of
 
 Mode = Tournament.PayoutMode
@@ -52,16 +55,16 @@ def milestone_rule(event: Tournament, locale: str) -> str:
 
 
 def _pays_bags(event: Tournament, plan: PayoutPlan) -> bool:
-    return event.pay_every_bag and plan.mode == Mode.CURVE and event.flight_list[0].qualifies
+    return plan.mode in MODES_THAT_FIT and promises_bags(event)
 
 
-def _with_likely_bags(event: Tournament, plan: PayoutPlan) -> PayoutPlan:
+def _forecast_for(event: Tournament, scenario: Scenario, size: int) -> Forecast:
     """For a field that has not come yet, the share that bags stands in for the bags."""
-    if not _pays_bags(event, plan):
-        return plan
-    share = event.flight_list[0].advance_percent or plan.paid_percent
-    plain = replace(plan, paid_as_usual=False, paid_round_down=False, paid_of_players=False)
-    return replace(plain, paid_places=None, paid_percent=share)
+    plan = scenario.plan
+    if _pays_bags(event, plan):
+        share = event.flight_list[0].advance_percent or plan.paid_percent
+        scenario = replace(scenario, plan=plan_for_bags(plan, places_for_share(share, size), size))
+    return forecast(scenario.with_field(size))
 
 
 @speaking(None)
@@ -89,12 +92,12 @@ def table_by_field(figures: Figures, plan: PayoutPlan, locale: str) -> Grid:
     event, now = figures.tournament, figures.field.entries
     if plan.mode == Mode.AMOUNTS:
         return Grid([tr("Prize")], prize_rows([plan.amounts], event.currency, locale))
-    scenario = scenario_of(event, _with_likely_bags(event, plan), locale)
+    scenario = scenario_of(event, plan, locale)
     fields = likely_fields(event, scenario, now)
-    if plan.mode == Mode.GRID and fields.sizes:
+    if plan.mode == Mode.GRID and fields.sizes and not _pays_bags(event, plan):
         return percent_grid(plan.grid, locale)
     heads = [format_count(size, locale) for size in fields.sizes]
-    tables = [one.prizes for one in compare(scenario, fields.sizes, ())]
+    tables = [_forecast_for(event, scenario, size).prizes for size in fields.sizes]
     if fields.shows_now:
         heads.insert(0, tr("{entries} now", entries=format_count(now, locale)))
         tables.insert(0, figures.table_by(plan).prizes)
@@ -110,11 +113,11 @@ def expected_payouts(figures: Figures) -> Forecast | None:
     event = figures.tournament
     if event.started_at or event.cancelled or not event.registration_open:
         return None
-    scenario = scenario_of(event, _with_likely_bags(event, figures.plan), figures.locale)
+    scenario = scenario_of(event, figures.plan, figures.locale)
     fields = likely_fields(event, scenario, figures.field.entries)
     if fields.shows_now or fields.is_guess:
         return None
-    expected = forecast(scenario.with_field(fields.expected))
+    expected = _forecast_for(event, scenario, fields.expected)
     return expected if expected.prizes else None
 
 

@@ -135,7 +135,7 @@ def lines_with_bags(
             format_money(for_bags, currency, locale),
             format_share(for_bags, pool, locale),
         )
-        lines.append(PrizeLine(tr("Surrendered bags"), amount, share, "", amount))
+        lines.append(PrizeLine(tr("All surrendered bags"), amount, share, "", amount))
     return lines
 
 

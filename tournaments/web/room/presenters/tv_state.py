@@ -64,7 +64,8 @@ def tv_state(flight: Flight, entries: int, path: str, turn: int = 0) -> dict[str
         "voice": venue.locale.replace("_", "-") if venue.locale[:2] == language()[:2] else "en",
         "day": short_date(day_of(event), "year"),
         "field_size": tr_count("{count} entry", "{count} entries", entries),
-        "first_place": ordinal(1),
+        # The TV crowns whoever holds this place alone, but the first to a target is no champion.
+        "first_place": "" if event.is_milestone else ordinal(1),
     }
 
 
