@@ -52,9 +52,14 @@ def levels_up_to(levels: Sequence[BlindLevel], last_level: int | None) -> list[B
     return list(levels[: numbers.index(last_level) + 1])
 
 
+def play_order(stop: clock.Position) -> tuple[int, int]:
+    """A key that sorts positions of the clock, earliest first."""
+    return stop.row, -stop.ms_left
+
+
 def resuming_at(levels: Sequence[BlindLevel], stops: Iterable[clock.Position]) -> clock.Position:
     """Where the next day starts: at the earliest stop, or the next level if it was between two."""
-    first = min(stops, key=lambda stop: (stop.row, -stop.ms_left))
+    first = min(stops, key=play_order)
     if first.ms_left and not levels[first.row].is_break:
         return first
     later = (row for row in range(first.row + 1, len(levels)) if not levels[row].is_break)

@@ -13,7 +13,7 @@ from tournaments.models.prepared import prepared
 from tournaments.rules import clock as rules
 from tournaments.rules.blinds import BlindLevel, level_numbers
 from tournaments.rules.clock import Position, clock_face
-from tournaments.rules.flights import levels_up_to, resuming_at
+from tournaments.rules.flights import levels_up_to, play_order, resuming_at
 from tournaments.rules.stakes import Playing, playing
 from tournaments.services.core.change import Change
 from tournaments.services.core.row_locks import lock_rows, without_waiting
@@ -112,9 +112,9 @@ def state_of(flight: Flight, clock: Clock) -> ClockState:
     levels, now = flight_levels(flight), timezone.now()
     started = flight.started_at is not None
     if started:
-        position = clock.position_at(levels, stopped_at(flight) or now)
+        position, turn = clock.position_at(levels, stopped_at(flight) or now), clock.game_turn
     else:
-        position = _opening(flight, levels)
+        position, turn = _opening(flight, levels)
     by_hand = clock.hand_for_hand and not levels[position.row].is_break
     running = flight.in_play and clock.running_since is not None and not by_hand
     hand_for_hand = flight.in_play and clock.hand_for_hand
@@ -126,21 +126,24 @@ def state_of(flight: Flight, clock: Clock) -> ClockState:
         *state,
         resumes=flight.day > 1,
         event_game=flight.tournament.game,
-        game_turn=clock.game_turn,
+        game_turn=turn,
     )
 
 
-def _opening(flight: Flight, levels: list[BlindLevel]) -> Position:
-    """A later day starts at the earliest point at which any flight before it stopped."""
-    before = [one for one in flight.tournament.flight_list if one.day == flight.day - 1]
-    stops = [
-        Clock.objects.get(flight=one).position_at(
-            levels_up_to(levels, one.last_level), one.ended_at
-        )
-        for one in before
-        if one.ended_at
-    ]
-    return resuming_at(levels, stops) if stops else rules.start_of(levels, 0)
+def _opening(flight: Flight, levels: list[BlindLevel]) -> tuple[Position, int]:
+    """Where the clock starts, and at which turn of a mix.
+
+    A later day carries on from whichever flight before it stopped at the earliest point.
+    """
+    turn_at: dict[Position, int] = {}
+    for one in flight.tournament.flight_list:
+        if one.day == flight.day - 1 and one.ended_at:
+            clock = Clock.objects.get(flight=one)
+            stop = clock.position_at(levels_up_to(levels, one.last_level), one.ended_at)
+            turn_at[stop] = min(clock.game_turn, turn_at.get(stop, clock.game_turn))
+    if not turn_at:
+        return rules.start_of(levels, 0), 0
+    return resuming_at(levels, turn_at), turn_at[min(turn_at, key=play_order)]
 
 
 def has_passed(flight: Flight, level: int | None, through_break: bool) -> bool:
@@ -151,9 +154,13 @@ def has_passed(flight: Flight, level: int | None, through_break: bool) -> bool:
 
 def start_clock(flight: Flight) -> None:
     """Starts the flight's clock. Call it inside an open change."""
-    first = _opening(flight, flight_levels(flight))
+    first, turn = _opening(flight, flight_levels(flight))
     Clock.objects.filter(flight=flight).update(
-        position=first.row, remaining_ms=first.ms_left, running_since=timezone.now(), seen_at=None
+        position=first.row,
+        remaining_ms=first.ms_left,
+        running_since=timezone.now(),
+        seen_at=None,
+        game_turn=turn,
     )
 
 

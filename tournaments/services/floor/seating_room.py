@@ -69,7 +69,10 @@ def _count_by_table(entries: QuerySet[Entry]) -> QuerySet[Entry, Any]:
 
 
 def final_table_size(tournament: Tournament) -> int:
-    return tournament.final_table_size or rules.usual_final_table(tournament.seats_per_table)
+    """The usual extra chair is left out if one deck could not deal to it."""
+    seats = tournament.seats_per_table
+    most = max(seats, most_at_one_table(tournament.game))
+    return tournament.final_table_size or min(rules.usual_final_table(seats), most)
 
 
 def plays_to_a_winner(flight: Flight) -> bool:

@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect
 from tournaments.models import Tournament
 from tournaments.rules.chip_case import Chip, Night, plan_chips
 from tournaments.rules.errors import RuleError
+from tournaments.rules.stakes import with_bets
 from tournaments.services.accounts.venue import UPDATE_VENUE, current_venue
 from tournaments.services.events.first_levels import expected_night
 from tournaments.services.floor import chip_case
@@ -67,7 +68,7 @@ def _worked_out(
             return {"night_form": form}
         night = Night(**{name: value or 0 for name, value in form.cleaned_data.items()})
     if event:
-        levels = levels_of(event)
+        levels = with_bets(levels_of(event), event.game)
         leaving = chip_case.last_colour_up(levels, night.total_chips)
         night = replace(night, first_bets=chip_case.first_bets(levels), colour_up=leaving)
     try:
