@@ -1,6 +1,9 @@
 """Structures for limit, stud and mixes. The files are model-written, in published layouts."""
 
+from io import StringIO
+
 import pytest
+from django.core.management import call_command
 
 from tests.factories import make_event, undo_last
 from tests.files.reading_helpers import asked, problem, read, workbook
@@ -120,3 +123,44 @@ def test_an_export_is_imported_whole(db, preset, write):
     run_import(None, read("blinds", write(event_table(None, source, "levels"))), other)
     assert (other.game, levels_of(other)) == (source.game, levels_of(source))
     assert other.seats_per_table == source.seats_per_table
+
+
+STUD = "Level,Ante,Force,Limits\n1,25,50,100/200"
+LETTERS = "Level,Game,Blinds,Ante,Bring-in,Limits\n1,H/O,50/100,,,100/200\n1,R/S/E,,25,50,100/200"
+TWICE = (
+    "HORSE\nLevel,Hold'em & Omaha Blinds,Limits,Ante,Bring-in,Limits\n"
+    "1,50-100,100-200,25,50,100-200\n2,100-200,200-400,50,50,200-400"
+)
+
+
+@pytest.mark.parametrize(
+    ("content", "game", "seats", "big_blind", "bring_in"),
+    [
+        (f"Tuesday Razz\n{STUD}", "Razz", 8, 0, 50),
+        (f"$200 Stud 8 or Better\n{STUD}", "Seven-Card Stud Hi-Lo", 8, 0, 50),
+        (f"The Hold'em Club\n{STUD}", "Stud", 8, 0, 50),
+        ("Omaha Hi/Lo\nLevel,Blinds,Limits\n1,50/100,100/200", "Limit Omaha Hi-Lo", 8, 100, 0),
+        ("Level,Limits,Minutes\n1,100/200,20", "Limit Hold'em", 9, 100, 0),
+        ("Level,Blinds,Stakes\n1,50/100,100/200", "Limit Hold'em", 9, 100, 0),
+        ("Level,SB,BB,Stakes\n1,50,100,50/100", "No-Limit Hold'em", 9, 100, 0),
+        ("Game,SB,BB,Ante,Bring-in,Stakes\nRazz,-,-,25,50,100/200", "Razz", 8, 0, 50),
+        (LETTERS, "H.O.R.S.E.", 8, 100, 50),
+        (TWICE, "H.O.R.S.E.", 8, 100, 50),
+        (ONE_ROW, "Mixed games", 8, 200, 75),
+    ],
+)
+def test_a_sheet_gives_the_game_that_it_is_for(db, content, game, seats, big_blind, bring_in):
+    event = make_event()
+    run_import(None, read("blinds", content), event)
+    first = levels_of(event)[0]
+    assert (event.game, event.seats_per_table) == (game, seats)
+    assert (first.big_blind, first.bring_in) == (big_blind, bring_in)
+
+
+def test_the_command_prints_a_mix_that_has_a_break(tmp_path):
+    sheet, printed = tmp_path / "horse.csv", StringIO()
+    sheet.write_text(A_ROW_A_GAME)
+    call_command("import_file", "blinds", str(sheet), "--preview", stdout=printed)
+    header, first, pause, *_ = printed.getvalue().splitlines()
+    assert ("bring_in" in header, "H.O.R.S.E." in first) == (True, True)
+    assert pause.split() == ["yes", "0", "0", "0", "15"]

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import pairwise
 
 from tournaments.files.columns import NOTHING, Columns, is_remark, is_total
-from tournaments.files.headers import field_of, plain
+from tournaments.files.headers import field_named, field_of, plain
 from tournaments.files.worksheet import Row, has_figure, parsed
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.parsing import parse_chips, parse_minutes, quoted
@@ -126,7 +126,8 @@ def guess_columns(columns: Columns) -> None:
 def _guess_timing(columns: Columns, column: int, cells: list[str], rows: list[Row]) -> None:
     """Lengths and times are known by their cells. Where those leave it open, it is asked."""
     header, field = columns.header.cell(column), columns.fields.get(column, "")
-    if field not in ("", "minutes", "starts", "ends"):
+    # A sheet may give the limits twice, and a second 100-200 is no span of time.
+    if field not in ("", "minutes", "starts", "ends") or field_named("blinds", header) == "limits":
         return
     could_be = _could_time(cells)
     cause = "these could be lengths, but also look like times of day or a running total."

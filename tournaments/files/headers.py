@@ -21,7 +21,7 @@ _EMAIL = r"e? ?mail(?: ?add?ress?e?)?|courriel|correo(?: electronico)?|почт�
 _PLACE = r"(?:places?|positions?|pos|rank|finish)"
 _ENTRIES = r"(?:(?:number of |no of )?(?:entries|entrants|players|runners)|field(?: size)?)"
 _NO_LIMIT = r"(?:no limit|nl|nlhe?|big bet)(?: (?:and )?(?:pot limit|pl|plo))?(?: games)?"
-_FLOP = r"(?:(?:limit|flop|limit flop)(?: games)? )?"
+_FLOP = r"(?:(?:limit|flop|limit flop|hold ?em (?:and )?omaha)(?: games)? )?"
 _STUD = r"(?:stud(?: games)? )?"
 _FROM, _TO = r"(?:from|min|start|low)", r"(?:to|max|end|high)"
 
@@ -103,7 +103,10 @@ FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
         "game": ("Game", r"games?(?: type| name| played)?|variants?|spiel|jeu|juego"),
         "betting": ("Betting", r"betting(?: structure)?"),
         "ante_from": ("Who antes", r"ante from|who antes"),
-        "bring_in": ("Bring-in", rf"{_STUD}(?:(?:low card )?bring ?ins?|low card|forced bet)"),
+        "bring_in": (
+            "Bring-in",
+            rf"{_STUD}(?:(?:low card )?bring ?ins?|low card|force|forced bet)",
+        ),
         "completion": ("Completion", rf"{_STUD}complet(?:ion|e)"),
         "small_bet": ("Small bet", r"(?:completion )?(?:small|low|lower) (?:bet|limit)"),
         "big_bet": ("Big bet", r"(?:big|high|higher|upper) (?:bet|limit)"),

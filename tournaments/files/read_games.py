@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from tournaments.files.blind_cells import parse_blinds
+from tournaments.files.blind_cells import PAIR, parse_blinds
 from tournaments.files.blind_lengths import Found
 from tournaments.files.columns import NOTHING, Columns
 from tournaments.files.headers import plain
@@ -19,8 +19,10 @@ from tournaments.rules.games import (
     MAX_GAME,
     Game,
     games_in,
+    limit_game_named_in,
     mix_named_in,
     name_of_mix,
+    spelled_out,
 )
 from tournaments.rules.parsing import parse_chips, quoted
 
@@ -35,7 +37,10 @@ def is_given(columns: Columns, row: Row, *fields: str) -> bool:
 
 
 def names_a_game(columns: Columns, row: Row) -> bool:
-    return bool(games_in(columns.text(row, "game")[:MAX_GAME])[0].family) and len(row.cells) > 1
+    return (
+        bool(games_in(spelled_out(columns.text(row, "game")[:MAX_GAME]))[0].family)
+        and len(row.cells) > 1
+    )
 
 
 def check_game_columns(columns: Columns) -> None:
@@ -47,6 +52,23 @@ def check_game_columns(columns: Columns) -> None:
         cells = [row.cell(column) for row in columns.body]
         if not any(re.search(pattern, cell) for cell in cells):
             columns.take(column, other if any(cells) else "")
+    for column in range(columns.width):
+        is_open = column not in columns.settled and not columns.has(*LIMIT_FIELDS)
+        is_stakes = plain(columns.header.cell(column)) == "stakes"
+        if is_open and is_stakes and _are_limits(columns, column):
+            columns.take(column, "limits")
+
+
+def _are_limits(columns: Columns, column: int) -> bool:
+    """A column of "Stakes" holds the blinds, unless there is a bring-in or it starts above them."""
+    if columns.has("bring_in"):
+        return True
+    blinds = "small_blind" if columns.has("small_blind") else "blinds"
+    for row in columns.body:
+        stakes, small = (re.search(r"\d+", columns.text(row, one)) for one in (column, blinds))
+        if stakes and small and PAIR.search(stakes.string):
+            return stakes[0] != small[0]
+    return False
 
 
 def with_game(columns: Columns, row: Row, level: BlindLevel) -> BlindLevel:
@@ -67,11 +89,12 @@ def with_game(columns: Columns, row: Row, level: BlindLevel) -> BlindLevel:
         if is_given(columns, row, name):
             read[name] = columns.read(row, name, partial(_choice, choices)) or ""
     if is_given(columns, row, "game"):
-        read["game"] = columns.text(row, "game")
+        read["game"] = spelled_out(columns.text(row, "game"))
     level = _completed(columns, row, replace(level, **read))
     game = games_in(level.game[:MAX_GAME])[0]
     has_no_blinds = not columns.has("blinds", "small_blind", "big_blind")
-    if has_no_blinds and game.family and not game.is_stud:
+    is_stud = game.is_stud if game.family else columns.has("ante", "bring_in", "completion")
+    if has_no_blinds and not is_stud:
         # In a limit game the big blind is the small bet.
         level = replace(level, small_blind=level.small_bet // 2, big_blind=level.small_bet)
     return level
@@ -113,7 +136,7 @@ def _completed(columns: Columns, row: Row, level: BlindLevel) -> BlindLevel:
 
 
 def one_row_a_level(columns: Columns, found: Found) -> Found:
-    """Joins the rows of each level, and names the mix that the file's title speaks of."""
+    """Joins the rows of each level, and names the game that the file's title speaks of."""
     groups: list[Found] = []
     for row, level in found:
         if groups and _goes_on(columns, groups[-1], row, level):
@@ -127,8 +150,8 @@ def one_row_a_level(columns: Columns, found: Found) -> Found:
         else:
             joined.append((group[0][0], _joined(columns, group)))
             columns.used |= {row.number: "" for row, _ in group}
-    mix = _mix_in_title(columns) if any(level.big_bet for _, level in joined) else ""
-    return [(row, _named(columns, level, mix)) for row, level in joined]
+    game = _game_in_title(columns, [level for _, level in joined if level.big_bet])
+    return [(row, _named(columns, level, game)) for row, level in joined]
 
 
 def _goes_on(columns: Columns, group: Found, row: Row, level: BlindLevel) -> bool:
@@ -172,17 +195,27 @@ def _joined(columns: Columns, group: Found) -> BlindLevel:
     return replace(BlindLevel(minutes=0, note=notes, game=game), **joined)
 
 
-def _mix_in_title(columns: Columns) -> str:
-    for row in columns.above:
-        if mix := mix_named_in(row.line[:MAX_GAME]):
-            columns.used[row.number] = "game"
-            return mix
+def _game_in_title(columns: Columns, limit_levels: list[BlindLevel]) -> str:
+    for named_in in (mix_named_in, limit_game_named_in):
+        for row in columns.above:
+            game = named_in(row.line[:MAX_GAME])
+            if game and any(_suits(level, game) for level in limit_levels):
+                columns.used[row.number] = "game"
+                return game
     return ""
 
 
-def _named(columns: Columns, level: BlindLevel, mix: str) -> BlindLevel:
-    if level.big_bet and level.big_blind and level.bring_in and not level.game:
-        level = replace(level, game=mix)
+def _suits(level: BlindLevel, name: str) -> bool:
+    """Whether the level has the stakes of this game or mix, and of no other."""
+    stud = [game.is_stud for game in games_in(name)]
+    if all(stud):
+        return not level.big_blind
+    return bool(level.big_blind) and any(stud) == bool(level.bring_in)
+
+
+def _named(columns: Columns, level: BlindLevel, title: str) -> BlindLevel:
+    if level.big_bet and not level.game and _suits(level, title):
+        level = replace(level, game=title)
     all_limit = all(game.betting in ("", LIMIT) for game in games_in(level.game[:MAX_GAME]))
     if level.big_bet and all_limit and not (level.no_limit_big_blind or columns.has("betting")):
         return replace(level, betting=LIMIT)

@@ -7,7 +7,7 @@ from functools import lru_cache
 MAX_GAME = 200
 MAX_HANDS_PER_GAME = 100
 USUAL_GAME = "No-Limit Hold'em"
-UNNAMED_MIX = "Mixed games"
+UNNAMED_MIX = "Mixed games"  # Its games are not known, so it is seated as if it had stud.
 
 NO_LIMIT, POT_LIMIT, LIMIT = "no_limit", "pot_limit", "limit"
 BETTING = {NO_LIMIT: "No-limit", POT_LIMIT: "Pot-limit", LIMIT: "Limit"}
@@ -51,6 +51,7 @@ _FAMILIES = {
     "omaha": re.compile(r"\b(omaha|[np]lo\d?|l?o8|big o|courchevel)\b"),
     "draw": re.compile(r"\b(draw|lowball|badugi|badeucy|badacey|2 7)\b"),
 }
+_HI_LO = re.compile(r"\b(hi(gh)? ?low?|(8|eights?) or better|(stud|omaha) (8|eight)|l?o8)\b")
 _MORE_HOLE_CARDS = re.compile(r"[56]|\b(five|six|big o|courchevel)\b")
 _BETTING_PREFIX = re.compile(r"(?i)^(no|pot|fixed)?[ -]?limit ")
 # A bare slash is tried last, since "Omaha Hi/Lo" has one.
@@ -87,6 +88,41 @@ def mix_named_in(text: str) -> str:
     """
     words = re.sub(r"\b(eight |8)game", "8 game", _words(text))
     return next((mix for mix in _MIXES if f" {_words(mix)} " in f" {words} "), "")
+
+
+def limit_game_named_in(text: str) -> str:
+    """The usual name of the one limit game that a title speaks of, or "".
+
+    >>> [limit_game_named_in(t) for t in ("$200 Stud 8 or Better", "Razz night", "Stud and Razz")]
+    ['Seven-Card Stud Hi-Lo', 'Razz', '']
+    """
+    words = _words(text)
+    families = [family for family, said in _FAMILIES.items() if said.search(words)]
+    is_split = _HI_LO.search(words)
+    match families:
+        case ["stud"]:
+            return _LETTERS["E" if is_split else "S"]
+        case ["omaha"]:
+            return _LETTERS["O"] if is_split else "Limit Omaha"
+        case ["razz"]:
+            return _LETTERS["R"]
+        case ["holdem"]:
+            return _LETTERS["H"]
+        case ["draw"] if "2 7" in words:
+            return _LETTERS["T"]
+    return ""
+
+
+def spelled_out(text: str) -> str:
+    """Sheets often give a game by its letter in H.O.R.S.E.
+
+    >>> spelled_out("R/S"), spelled_out("Omaha Hi/Lo")
+    ('Razz, Seven-Card Stud', 'Omaha Hi/Lo')
+    """
+    letters = re.split(r" ?[/,&+] ?", text)
+    if all(letter in _LETTERS for letter in letters):
+        return ", ".join(_LETTERS[letter] for letter in letters)
+    return text
 
 
 @lru_cache(maxsize=256)
@@ -131,7 +167,7 @@ def usual_seats(name: str) -> int:
     families = {game.family for game in games_in(name)}
     if "draw" in families:
         return 6
-    return 8 if families & {"stud", "razz", "omaha"} else 9
+    return 8 if name == UNNAMED_MIX or families & {"stud", "razz", "omaha"} else 9
 
 
 def most_at_one_table(name: str) -> int:
@@ -142,7 +178,7 @@ def most_at_one_table(name: str) -> int:
     """
     for game in games_in(name):
         holds_more = game.family == "omaha" and _MORE_HOLE_CARDS.search(_words(game.name))
-        if holds_more or game.family in {"stud", "razz", "draw"}:
+        if holds_more or name == UNNAMED_MIX or game.family in {"stud", "razz", "draw"}:
             return usual_seats(name)
     return 10
 

@@ -8,19 +8,20 @@ from tournaments.files.capped import SMALL_BYTES, capped, needs_the_cap
 from tournaments.files.history.tdt import Node, open_tdt
 from tournaments.rules.blinds import BlindLevel
 from tournaments.rules.errors import invalid
-from tournaments.rules.games import MAX_GAME, NO_LIMIT, POT_LIMIT, games_in, with_betting
+from tournaments.rules.games import MAX_GAME, NO_LIMIT, USUAL_GAME, games_in, with_betting
 from tournaments.rules.limits import MAX_LISTED
 from tournaments.rules.pool import Split
 
 _NO_LIMIT = 999  # The file writes no limit as 0, or as this or more.
 _BY_PERCENT = 0
-_BETTING = {1: POT_LIMIT, 2: NO_LIMIT}  # by a round's GameType
+_NO_LIMIT_GAME = 2  # This is the only GameType that has been seen in a real file.
 
 
 @dataclass
 class Setup:
     settings: dict[str, Any]
     levels: list[BlindLevel]
+    game: str = USUAL_GAME  # what is played unless the levels say otherwise
     plan: dict[str, Any] = field(default_factory=dict)  # fields of a PayoutPlan
     notes: list[str] = field(default_factory=list)  # what could not be carried over as it was
 
@@ -47,6 +48,7 @@ def read_setup(content: bytes, currency: str) -> Setup:
         "added_money": money.money("HouseContribution"),
     }
     setup = Setup(settings, [_level(row) for row in event["Levels"].each("Levels")])
+    _note_unclear_games(setup, event["Levels"].each("Levels"))
     if profiles[1:]:
         setup.notes.append(f"Of its {len(profiles)} kinds of buy-in, the usual one is taken.")
     if tables and 2 <= (seats := tables[0].whole("NumberOfSeats")) <= 12:
@@ -78,10 +80,29 @@ def _level(row: Node) -> BlindLevel:
         return BlindLevel(minutes=minutes, is_break=True, note="Colour up" * row.flag("ChipUp"))
     level = BlindLevel(row.whole("SmallBlind"), row.whole("BigBlind"), row.whole("Ante"), minutes)
     game, *others = games_in(name := row.line("GameName")[: MAX_GAME // 2])
-    if name and not (others or game.betting):
-        name = with_betting(game, _BETTING.get(row.whole("GameType"), "")).name
+    if name and not (others or game.betting) and row.whole("GameType") == _NO_LIMIT_GAME:
+        name = with_betting(game, NO_LIMIT).name
     # The file has no bring-in, so a round of stud is kept as its blinds alone.
     return level if game.is_stud else replace(level, game=name)
+
+
+def _note_unclear_games(setup: Setup, rows: list[Node]) -> None:
+    rounds = [row for row in rows if row.kind != "GameBreak" and row.line("GameName")]
+    games = [games_in(row.line("GameName")[:MAX_GAME])[0] for row in rounds]
+    if any(game.is_stud for game in games):
+        setup.game = ""
+        setup.notes.append(
+            "Its rounds of stud are kept as blinds, since the file has no bring-in. "
+            "Give them their game and limits in the level editor."
+        )
+    for row, game in zip(rounds, games, strict=True):
+        if not game.betting and row.whole("GameType") != _NO_LIMIT_GAME:
+            setup.game = ""
+            setup.notes.append(
+                "Some rounds are not marked as no-limit. Say in the game’s name whether it is "
+                "limit or pot-limit."
+            )
+            break
 
 
 def _extra(setup: Setup, sale: Node, kind: str, name: str, uses_bounties: bool) -> None:

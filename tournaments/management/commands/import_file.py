@@ -319,7 +319,9 @@ def _as_table(rows: list[dict[str, Any]]) -> str:
 
     if not rows:
         return "Every row is left out."
-    lines = [list(rows[0]), *([shown(value) for value in row.values()] for row in rows)]
+    # A break has none of the fields of a game, so the rows may differ in their keys.
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    lines = [names, *([shown(row.get(name, "")) for name in names] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     pad = str.ljust if "name" in rows[0] else str.rjust
     return "\n".join("  ".join(map(pad, line, widths)).rstrip() for line in lines)

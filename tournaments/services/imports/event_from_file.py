@@ -8,7 +8,6 @@ from tournaments.files.history.reading import naming
 from tournaments.files.history.tdt_setup import read_setup
 from tournaments.models import Tournament, Venue
 from tournaments.rules.errors import RuleError
-from tournaments.rules.games import USUAL_GAME
 from tournaments.rules.money import check_currency
 from tournaments.rules.names import one_line
 from tournaments.rules.payouts import check_plan
@@ -27,11 +26,9 @@ def event_from_tdt(
     currency = check_currency(currency or Venue.objects.current().currency)
     with naming(one_line(name)[-200:]):
         setup = read_setup(content, currency)
-        levels, game = under_one_game(setup.levels, USUAL_GAME)
+        levels, game = under_one_game(setup.levels, setup.game)
         with transaction.atomic():
-            event = create_event(
-                actor, currency=currency, game=game or USUAL_GAME, **setup.settings
-            )
+            event = create_event(actor, currency=currency, game=game, **setup.settings)
             try:
                 store_levels(event, levels)
             except RuleError as error:
