@@ -94,7 +94,7 @@ def test_the_same_blinds_last_longer_at_limit():
 
 
 def test_each_game_of_a_mix_shows_and_says_only_its_own_stakes():
-    holdem, razz, no_limit = (on_screen(1, EIGHT, "8-Game", turn, "en_US") for turn in (1, 3, 6))
+    holdem, razz, no_limit = (on_screen(EIGHT, "8-Game", turn, "en_US") for turn in (1, 3, 6))
     assert (holdem["blinds"], holdem["posted"]) == ("200 / 400", "Blinds 100 / 200")
     assert (razz["game"], razz["posted"]) == ("Razz", "Ante 50 · Bring-in 75")
     assert (no_limit["blinds"], no_limit["posted"]) == ("50 / 100", "BB ante 100")
@@ -103,8 +103,10 @@ def test_each_game_of_a_mix_shows_and_says_only_its_own_stakes():
         "Level 3. Razz. The ante is 50. The bring-in is 75. The limits are 200 and 400."
     )
     assert "Blinds" not in str(razz)
-    own_pace = on_screen(2, HORSE, "H.O.R.S.E.", 0, "en_US")
+    own_pace = on_screen(HORSE, "H.O.R.S.E.", 0, "en_US")
     assert (own_pace["game"], own_pace["posted"]) == ("H.O.R.S.E.", "Blinds 100 / 200")
+    assert (own_pace["first_game"], "first_game" in razz) == ("Limit Hold'em", False)
+    assert "Stud games. The ante is 50." in spoken_stakes(1, HORSE, "H.O.R.S.E.", 0)
     assert own_pace["other_games"].replace("\xa0", " ") == "Stud games: Ante 50 · Bring-in 75"
     usual = "Level 1. The blinds are 100 and 200. The ante is 200."
     assert spoken_stakes(1, BlindLevel(100, 200, 200), USUAL_GAME, 0) == usual

@@ -50,15 +50,12 @@ def _posted(stakes: Stakes, locale: str) -> list[str]:
     return parts
 
 
-def tables_in_step(number: int, turn: int) -> bool:
-    """If the floor has not stepped by level 2, each table is changing games at its own pace."""
-    return turn > 0 or number <= 1
+def on_screen(level: BlindLevel, event_game: str, turn: int, locale: str) -> dict[str, Any]:
+    """What a clock shows. `blinds` is its large figure, which in a limit game is the limits.
 
-
-def on_screen(
-    number: int, level: BlindLevel, event_game: str, turn: int, locale: str
-) -> dict[str, Any]:
-    """What a clock shows. `blinds` is its large figure, which in a limit game is the limits."""
+    Until the floor steps through a mix, each table may be changing games at its own pace. The
+    screens then name the mix and its first game, and show the stakes of all its games.
+    """
     now = playing(level, event_game, turn)
     stakes, posted = now.stakes, _posted(now.stakes, locale)
     shown: dict[str, Any] = {"game": now.game.name, "ante": ""}
@@ -80,9 +77,8 @@ def on_screen(
             shown["ante"] = format_count(stakes.ante, locale)
     if now.following:
         shown["next_game"] = now.following.name
-        if not tables_in_step(number, turn):
-            shown |= {"game": game_name(level, event_game), "any_game": True}
-    # Once the floor steps through the games, only the stakes of the one being dealt are shown.
+        if not turn:
+            shown |= {"game": game_name(level, event_game), "first_game": now.game.name}
     others = [one for one in all_stakes(level, event_game) if one != stakes]
     if others and not (turn and now.following):
         shown["other_games"] = "\n".join(_of_kind(level, one, locale, stakes) for one in others)
@@ -139,9 +135,11 @@ def spoken_stakes(number: int, level: BlindLevel, event_game: str, turn: int) ->
         said = [tr("Level {number}. The blinds are {small} and {big}.", number=number, **blinds)]
         return " ".join([*said, *_spoken(replace(stakes, big_blind=0))])
     said = [f"{tr('Level {number}', number=number)}."]
-    if now.following and not tables_in_step(number, turn):
-        for one in all_stakes(level, event_game):
-            said += [f"{tr(KINDS[one.kind])}.", *_spoken(one)]
+    if now.following and not turn:
+        kinds = all_stakes(level, event_game)
+        for one in kinds:
+            said += [f"{tr(KINDS[one.kind])}."] if len(kinds) > 1 else []
+            said += _spoken(one)
     else:
         said += [f"{now.game.name}."] if now.game.name != event_game else []
         said += _spoken(stakes)

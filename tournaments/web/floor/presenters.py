@@ -124,7 +124,7 @@ def level_rows(
             "is_break": level.is_break,
             "minutes": level.minutes,
             "note": note(level),
-            **({} if level.is_break else on_screen(number, level, game, turn, locale)),
+            **({} if level.is_break else on_screen(level, game, turn, locale)),
         }
         for level, number in zip(levels, level_numbers(levels), strict=True)
     ]
