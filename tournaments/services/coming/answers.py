@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from tournaments.models import Entry, Flight, Player, Reservation, Tournament
+from tournaments.models.prepared import prepared
 from tournaments.rules.errors import RuleError
 from tournaments.services.coming import reservations
 from tournaments.services.core import conversation
@@ -19,6 +20,7 @@ from tournaments.services.players.exclusions import exclusions_of
 MOST_INVITATIONS = 20
 # A night that is this late, and that the player is not in, is no longer offered.
 OVERDUE = timedelta(days=1)
+_NOT_OVER = [Tournament.Status.OPEN, Tournament.Status.RUNNING]
 _LIVE = [Entry.Status.ACTIVE, Entry.Status.WAITING, Entry.Status.BAGGED]
 
 
@@ -50,7 +52,7 @@ class Invitation:
 def invitations_for(player: Player) -> list[Invitation]:
     """Soonest first: the published nights to come, and any other that they are listed for."""
     since = timezone.now() - OVERDUE
-    not_over = Q(status__in=[Tournament.Status.OPEN, Tournament.Status.RUNNING])
+    not_over = Q(status__in=_NOT_OVER)
     theirs = Q(pk__in=player.reservations.values("tournament"))
     playing = Q(pk__in=player.entries.filter(status__in=_LIVE).values("tournament"))
     ahead = Q(starts_at=None) | Q(starts_at__gte=since)
@@ -60,10 +62,8 @@ def invitations_for(player: Player) -> list[Invitation]:
     found = Tournament.objects.filter((not_over & (playing | (ahead & known_to_them))) | called_off)
     soonest = found.order_by(F("starts_at").asc(nulls_last=True), "pk").prefetch_related("flights")
     events = [close_registration_if_due(event) for event in soonest[:MOST_INVITATIONS]]
-    answers = player.reservations.filter(tournament__in=events).with_entry()
-    by_flight = {row.flight_id: row for row in answers}
-    entries = player.entries.filter(tournament__in=events).exclude(status=Entry.Status.VOID)
-    every_entry = list(entries.select_related("elimination"))
+    by_flight = {row.flight_id: row for row in _open_answers_of(player)}
+    every_entry = _open_entries_of(player)
     invitations = []
     for event in events:
         here = [entry for entry in every_entry if entry.tournament_id == event.pk]
@@ -71,6 +71,18 @@ def invitations_for(player: Player) -> list[Invitation]:
             if invitation := _invitation(flight, player, by_flight.get(flight.pk), here):
                 invitations.append(invitation)
     return invitations
+
+
+@prepared
+def _open_answers_of(player_id: int) -> QuerySet[Reservation]:
+    is_open = Q(tournament__status__in=_NOT_OVER) | Q(tournament__cancelled=True)
+    return Reservation.objects.with_entry().filter(is_open, player=player_id)
+
+
+@prepared
+def _open_entries_of(player_id: int) -> QuerySet[Entry]:
+    entries = Entry.objects.filter(player=player_id, tournament__status__in=_NOT_OVER)
+    return entries.exclude(status=Entry.Status.VOID).select_related("elimination")
 
 
 def _invitation(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.db.models.functions import Coalesce
 
 from tournaments.models import (
@@ -20,6 +20,7 @@ from tournaments.models import (
 )
 from tournaments.models.cash import rest_less_parts, with_method
 from tournaments.models.entries import COUNTED
+from tournaments.models.prepared import prepared
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.results import result_of_player
 from tournaments.services.players.player_records import records_of
@@ -138,14 +139,10 @@ def history_of(player: Player) -> History:
 
 
 def _events(records: list[int]) -> list[_Line]:
-    date = Coalesce("tournament__started_at", "tournament__starts_at", "tournament__created_at")
-    entries = Entry.objects.filter(player__in=records).order_by("pk")
     runs: dict[tuple[int, int], _Line] = {}
     lines: dict[int, _Line] = {}  # by entry
     last_counted: dict[tuple[int, int], int] = {}
-    for pk, event, player, status, currency, at in entries.values_list(
-        "pk", "tournament", "player", "status", "tournament__currency", date
-    ):
+    for pk, event, player, status, currency, at in _entries_of(records):
         line = lines[pk] = runs.setdefault((event, player), _Line(at, currency, event))
         if status != Entry.Status.VOID or not line.entry:
             line.entry = pk
@@ -153,20 +150,13 @@ def _events(records: list[int]) -> list[_Line]:
             line.entries += 1
             last_counted[event, player] = pk
 
-    purchases = with_method(Purchase.objects.not_voided().filter(entry__player__in=records))
-    for pk, method, price, rest in purchases.order_by().values_list(
-        "entry", "paid_by", "price", rest_less_parts()
-    ):
+    for pk, method, price, rest in _purchases_of(records):
         lines[pk].spent += price - rest * (method == Method.COMP)
         lines[pk].owes += rest * (method == Method.OWED)
-    payments = Payment.objects.in_force().winnings().filter(entry__player__in=records).order_by()
-    for pk, back, amount in payments.values_list("entry", "incoming", "amount"):
+    for pk, back, amount in _payments_to(records):
         lines[pk].paid += -amount if back else amount
 
-    stored = NightResult.objects.filter(entry__player__in=records).order_by()
-    for pk, place, players, knockouts, prize, bounties in stored.values_list(
-        "entry", "place", "night__players", "knockouts", "prize", "bounties"
-    ):
+    for pk, place, players, knockouts, prize, bounties in _results_of(records):
         line = lines[pk]
         line.place, line.players, line.knockouts = place, players, knockouts
         line.entry, line.prize, line.bounties = pk, prize, bounties
@@ -175,6 +165,31 @@ def _events(records: list[int]) -> list[_Line]:
             theirs = [pk for pk, other in lines.items() if other is line]
             _derive(line, last_counted.get(run), theirs)
     return list(runs.values())
+
+
+@prepared
+def _entries_of(records: list[int]) -> QuerySet[Entry, Any]:
+    date = Coalesce("tournament__started_at", "tournament__starts_at", "tournament__created_at")
+    entries = Entry.objects.filter(player__in=records).order_by("pk")
+    return entries.values_list("pk", "tournament", "player", "status", "tournament__currency", date)
+
+
+@prepared
+def _purchases_of(records: list[int]) -> QuerySet[Purchase, Any]:
+    purchases = with_method(Purchase.objects.not_voided().filter(entry__player__in=records))
+    return purchases.order_by().values_list("entry", "paid_by", "price", rest_less_parts())
+
+
+@prepared
+def _payments_to(records: list[int]) -> QuerySet[Payment, Any]:
+    payments = Payment.objects.in_force().winnings().filter(entry__player__in=records)
+    return payments.order_by().values_list("entry", "incoming", "amount")
+
+
+@prepared
+def _results_of(records: list[int]) -> QuerySet[NightResult, Any]:
+    stored = NightResult.objects.filter(entry__player__in=records).order_by()
+    return stored.values_list("entry", "place", "night__players", "knockouts", "prize", "bounties")
 
 
 def _derive(line: _Line, last_counted: int | None, entries: list[int]) -> None:
@@ -191,16 +206,20 @@ def _derive(line: _Line, last_counted: int | None, entries: list[int]) -> None:
         line.knockouts = knockouts_by_player(event).get(entry.player_id, 0)
 
 
-def _imported(records: list[int]) -> Iterator[_Line]:
-    """The imported nights' lines. A night that was imported into two seasons counts once."""
+@prepared
+def _imported_results_of(records: list[int]) -> QuerySet[NightResult, Any]:
     rows = NightResult.objects.filter(player__in=records, entry=None).order_by("-night")
     spent = F("buyin_cost") + F("rebuy_cost") + F("addon_cost") + F("bounty_cost")
-    found = rows.values_list(
+    return rows.values_list(
         *("night__source_key", "night__source_places", "player"),
         *("night", "night__played_at", "night__currency", "place", "knockouts"),
         *("prize", "cash_adjustment", "bounties", spent),
     )
-    for row in {row[:3]: row[3:] for row in found}.values():
+
+
+def _imported(records: list[int]) -> Iterator[_Line]:
+    """The imported nights' lines. A night that was imported into two seasons counts once."""
+    for row in {row[:3]: row[3:] for row in _imported_results_of(records)}.values():
         night, at, currency, place, knockouts, prize, adjusted, bounties, cost = row
         line = _Line(at, currency, night=night, entries=1, place=place, knockouts=knockouts)
         line.spent, line.prize, line.bounties = cost, prize + adjusted, bounties

@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from tournaments.models import DuesPayment, Entry, Method, NightResult, Player, Season, Venue
+from tournaments.models.prepared import prepared
 from tournaments.models.purchases import check_method
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_AMOUNT
@@ -66,14 +67,20 @@ def dues_accounts(season: Season, players: Iterable[Player] | None = None) -> li
 
 def unpaid_dues(player: Player) -> list[tuple[Season, int]]:
     """What the player still owes, in its own currency, to each season that they have played in."""
-    records = records_of(player)
-    entered = _entries().filter(player__in=records).values("tournament__season")
-    placed = NightResult.objects.filter(player__in=records).values("night__season")
-    seasons = list(Season.objects.filter(Q(pk__in=entered) | Q(pk__in=placed), dues__gt=0))
+    if not (seasons := _seasons_with_dues_of(player)):
+        return []
     paid: Counter[int] = Counter()
-    for payment in _not_refunded().filter(season__in=seasons, player__in=records):
+    for payment in _not_refunded().filter(season__in=seasons, player__in=records_of(player)):
         paid[payment.season_id] += payment.amount
     return [(one, one.dues - paid[one.pk]) for one in seasons if one.dues > paid[one.pk]]
+
+
+@prepared
+def _seasons_with_dues_of(player_id: int) -> QuerySet[Season]:
+    theirs = Q(player=player_id) | Q(player__merged_into=player_id)
+    entered = _entries().filter(theirs).values("tournament__season")
+    placed = NightResult.objects.filter(theirs).values("night__season")
+    return Season.objects.filter(Q(pk__in=entered) | Q(pk__in=placed), dues__gt=0)
 
 
 def take_dues(
