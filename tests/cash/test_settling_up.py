@@ -14,6 +14,7 @@ from tournaments.models import Venue
 from tournaments.rules.transfers import Transfer
 from tournaments.services import undo
 from tournaments.services.cash import netting, payments, settling
+from tournaments.services.cash.own_settlement import events_to_settle, own_settlement
 from tournaments.services.cash.report import report_of
 from tournaments.services.cash.takings import takings_of
 from tournaments.services.core.change import confirmed
@@ -44,7 +45,7 @@ def night(*args, **settings):
 
 def transfers(event):
     plan = settling.plan_of(event)
-    first_name = lambda party: plan.player(party).name.split()[0] if party else "house"  # noqa: E731
+    first_name = lambda party: str(plan.player(party) or "house").split()[0]  # noqa: E731
     return sorted((first_name(a), first_name(b), n // 100) for a, b, n in plan.transfers)
 
 
@@ -248,12 +249,12 @@ def test_a_player_is_told_only_their_own_transfers_and_the_handles_that_they_nee
     event, (ada, bo, cy, _) = night()
     for entry in (ada, bo, cy):
         profiles.update_player(None, entry.player, payment_handle=f"@{entry.player.name[:2]}")
-    own = settling.own_settlement(event, cy.player)
+    own = own_settlement(event, cy.player)
     assert own == (-100_00, [(True, 100_00, "Ada Quill", "@Ad")])
-    assert settling.own_settlement(event, bo.player) == (40_00, [(False, 40_00, "Di Wren", "")])
-    assert settling.events_to_settle(cy.player) == settling.events_to_settle(bo.player) == [event]
+    assert own_settlement(event, bo.player) == (40_00, [(False, 40_00, "Di Wren", "")])
+    assert events_to_settle(cy.player) == events_to_settle(bo.player) == [event]
     settling.settle(None, event)
-    assert settling.events_to_settle(cy.player) == settling.events_to_settle(bo.player) == []
+    assert events_to_settle(cy.player) == events_to_settle(bo.player) == []
 
 
 def test_a_night_that_was_paid_at_the_door_is_not_offered_settling_up(web):

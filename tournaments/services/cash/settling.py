@@ -5,28 +5,23 @@ been recorded, they are stored, and a later change to the balances alters as few
 """
 
 import hashlib
-from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
-from django.db.models import F, Q
-
-from tournaments.models import (
-    AuditLine,
-    Method,
-    NightResult,
-    Payment,
-    Player,
-    Purchase,
-    Settlement,
-    Tournament,
-)
-from tournaments.models.cash import with_method
+from tournaments.models import AuditLine, Method, Player, Settlement, Tournament
 from tournaments.models.purchases import METHOD_NAMES, check_method
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.names import counted
-from tournaments.rules.transfers import Party, Transfer, amended, movements, through_the_house
+from tournaments.rules.transfers import (
+    HOUSE,
+    Party,
+    Transfer,
+    amended,
+    movements,
+    through_the_house,
+)
 from tournaments.rules.words import tr
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.cash import netting
@@ -34,12 +29,14 @@ from tournaments.services.cash.netting import Position
 from tournaments.services.cash.payments import MONEY_METHODS
 from tournaments.services.cash.report import of_one_moment
 from tournaments.services.cash.reversals import reverse_slips
+from tournaments.services.core import conversation
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.core.history import mention
 from tournaments.services.core.shown import stale
 from tournaments.services.entries.registration_window import catch_up
 from tournaments.services.payouts.figures import Figures
+from tournaments.services.players.player_records import refuse_if_gone
 
 _AT_THE_DESK: dict[str, Any] = {"cash_only": True, "keeps_winnings": True, "if_cancelled": True}
 SETTLE = Action("settle", Duty.DESK, undo_duty=Duty.DESK, **_AT_THE_DESK)
@@ -54,6 +51,13 @@ class Plan:
     positions: dict[int, Position]  # by player id
     transfers: list[Transfer]
     through_host: bool
+    host: Player | None  # the player who stands for the house, if one does
+
+    @property
+    def hosts_own(self) -> list[Position]:
+        """What the host owes or has won as a player, which needs no transfer."""
+        theirs = [one for one in self.positions.values() if _is_hosts(one, self.host)]
+        return [one for one in theirs if one.net]
 
     @property
     def even(self) -> list[Position]:
@@ -62,16 +66,19 @@ class Plan:
 
     @property
     def is_settled(self) -> bool:
-        return not (self.transfers or self.even)
+        return not (self.transfers or self.even or self.hosts_own)
 
     @property
     def fingerprint(self) -> str:
         """A screen posts this, so that a press records only what the screen showed."""
-        shown = [sorted(map(str, self.transfers)), sorted(one.entry.pk for one in self.even)]
+        even = sorted(one.entry.pk for one in self.even)
+        shown: list[Any] = [sorted(map(str, self.transfers)), even]
+        if self.host:
+            shown.append([self.host.pk, *(one.net for one in self.hosts_own)])
         return hashlib.sha256(str(shown).encode()).hexdigest()[:16]
 
     def player(self, party: Party) -> Player | None:
-        return None if party is None else self.positions[party].entry.player
+        return self.host if party is None else self.positions[party].entry.player
 
 
 def plan_of(event: Tournament) -> Plan:
@@ -80,28 +87,46 @@ def plan_of(event: Tournament) -> Plan:
 
 def _plan(event: Tournament) -> Plan:
     positions, stored = netting.positions_of(Figures(event)), _stored(event)
-    balances = {pk: one.net for pk, one in positions.items() if one.net}
+    host = _host(stored)
+    hosts = {pk for pk, one in positions.items() if _is_hosts(one, host)}
+    # The house takes or makes up whatever is left out, and so the host's balance too.
+    balances = {pk: one.net for pk, one in positions.items() if one.net and pk not in hosts}
     if stored.through_host:
         transfers = through_the_house(balances)
     else:
-        transfers = amended(_by_player(stored.transfers, _owners(event)), balances)
-    return Plan(event, positions, transfers, stored.through_host)
+        parties = {entry: HOUSE if pk in hosts else pk for entry, pk in _owners(event).items()}
+        told = [one for one in _by_player(stored.transfers, parties) if one.payer != one.payee]
+        transfers = amended(told, balances)
+    return Plan(event, positions, transfers, stored.through_host, host)
+
+
+def host_of(event: Tournament) -> Player | None:
+    return _host(_stored(event))
+
+
+def _host(stored: Settlement) -> Player | None:
+    """The host follows a merge. Nobody can be told to pay a player who has been erased."""
+    host = stored.host and (stored.host.merged_into or stored.host)
+    return host if host and not host.erased_at else None
+
+
+def _is_hosts(position: Position, host: Player | None) -> bool:
+    player = position.entry.player
+    return host is not None and host.pk in {player.pk, player.merged_into_id}
 
 
 def _stored(event: Tournament) -> Settlement:
-    """Until the host chooses, a league's night is settled in the way that the one before was."""
+    """Until it is chosen, an event has the last one's host, and a league's night its way too."""
     if stored := Settlement.objects.filter(tournament=event).first():
         return stored
-    stored = Settlement(tournament=event)
-    if event.season_id:
-        earlier = Settlement.objects.filter(
-            tournament__season=event.season_id, tournament__finished_at__isnull=False
-        )
-        if event.finished_at:
-            earlier = earlier.filter(tournament__finished_at__lte=event.finished_at)
-        last = earlier.order_by("tournament__finished_at", "pk").last()
-        stored.through_host = bool(last and last.through_host)
-    return stored
+    earlier = Settlement.objects.filter(
+        tournament__season=event.season_id, tournament__finished_at__isnull=False
+    )
+    if event.finished_at:
+        earlier = earlier.filter(tournament__finished_at__lte=event.finished_at)
+    last = earlier.order_by("tournament__finished_at", "pk").last() or Settlement()
+    through_host = bool(event.season_id and last.through_host)
+    return Settlement(tournament=event, through_host=through_host, host_id=last.host_id)
 
 
 def _owners(event: Tournament) -> dict[Party, Party]:
@@ -118,10 +143,17 @@ def _by_entry(plan: Plan, transfers: Iterable[Transfer]) -> list[list[int | None
 
 
 def recorded_transfers(event: Tournament) -> list[tuple[AuditLine, list[Transfer]]]:
-    """Each press that recorded transfers and has not been undone, the earliest first."""
+    """Each press that recorded transfers and has not been undone, the earliest first.
+
+    The house is given as the player who was then the host, if one was.
+    """
     lines = list(event.history.filter(kind=SETTLE.kind, undone_at=None).order_by("pk"))
     owners = _owners(event) if lines else {}
-    return [(line, _by_player((line.undo or {})["transfers"], owners)) for line in lines]
+    recorded = []
+    for line in lines:
+        data = line.undo or {}
+        recorded.append((line, _by_player(data["transfers"], owners | {HOUSE: data.get("host")})))
+    return recorded
 
 
 def choose_way(actor: Actor, event: Tournament, *, through_host: bool) -> None:
@@ -136,6 +168,23 @@ def choose_way(actor: Actor, event: Tournament, *, through_host: bool) -> None:
         stored.save()
         way = "through the host" if through_host else "between the players"
         change.log(PLAN_TRANSFERS, f"Chose to settle up {way}")
+
+
+def choose_host(actor: Actor, event: Tournament, host: Player | None) -> None:
+    """Names the player who holds the house's money, so that they never pay themselves."""
+    with changing(actor, event, PLAN_TRANSFERS) as change:
+        if host:
+            host.refresh_from_db()
+            refuse_if_gone(host)
+        stored = _stored(event)
+        if _host(stored) == host:
+            return
+        if stored.transfers:
+            change.ask("Players may already have been told whom to pay. Send the new list.")
+        stored.host = host
+        stored.save()
+        who = mention(host.pk) if host else "nobody who played"
+        change.log(PLAN_TRANSFERS, f"Named {who} as the host for settling up")
 
 
 def keep_transfers(actor: Actor, event: Tournament, *, shown: str = "") -> None:
@@ -195,29 +244,44 @@ def settle(
         if not left:
             moves += [(one, 0) for one in plan.even]
         slips = netting.slip_numbers(netting.write_slips(change, moves, method))
+        own = [] if left else [(one, one.net) for one in plan.hosts_own]
+        with _hosts_own_money(method):
+            own_slips = netting.slip_numbers(netting.write_slips(change, own, method))
         _store(plan, left)
         undo = {
             "slips": slips,
+            "hosts_slips": own_slips,
+            "host": plan.host.pk if plan.host else None,
+            "method": method,
             "transfers": _by_entry(plan, chosen),
             "direct": not plan.through_host,
         }
-        summary = f"Settled up: {_in_words(event, list(chosen))} ({METHOD_NAMES[method].lower()})"
-        change.log(SETTLE, summary, undo=undo | {"slip": slips[0]})
+        summary = f"Settled up: {_in_words(plan, list(chosen))} ({METHOD_NAMES[method].lower()})"
+        change.log(SETTLE, summary, undo=undo | {"slip": min(slips + own_slips)})
         return list(chosen)
 
 
-def _in_words(event: Tournament, transfers: list[Transfer]) -> str:
+def _hosts_own_money(method: str) -> AbstractContextManager[None]:
+    """Cash goes into or out of the box. By any other way, the host has nothing to hand over."""
+    return nullcontext() if method == Method.CASH else conversation.no_money_moves()
+
+
+def _in_words(plan: Plan, transfers: list[Transfer]) -> str:
     if not transfers:
-        return "debts set against winnings"
+        return "the host’s own money" if plan.hosts_own else "debts set against winnings"
     if len(transfers) > 1:
         return counted(len(transfers), "transfer")
     payer, payee = (mention(party) if party else "the host" for party in transfers[0][:2])
-    return f"{payer} paid {payee} {Figures(event).money(transfers[0].amount)}"
+    return f"{payer} paid {payee} {Figures(plan.event).money(transfers[0].amount)}"
 
 
 @SETTLE.undone_by
 def _undo(change: Change, data: dict[str, Any]) -> None:
-    reverse_slips(change, data["slips"])
+    if data.get("hosts_slips"):
+        with _hosts_own_money(data["method"]):
+            reverse_slips(change, data["hosts_slips"])
+    if data["slips"]:
+        reverse_slips(change, data["slips"])
     if data["direct"]:
         stored = _stored(change.tournament)
         stored.transfers = [*data["transfers"], *stored.transfers]
@@ -243,48 +307,3 @@ def handle_of(player: Player | None) -> str:
     if player is None:
         return current_venue().payment_handle
     return (player.merged_into or player).payment_handle
-
-
-class OwnTransfer(NamedTuple):
-    outgoing: bool
-    amount: int
-    other: str  # the public name of the other party
-    handle: str  # the payee's, and only for the player who has to pay them
-
-
-class OwnSettlement(NamedTuple):
-    balance: int  # positive when the player is owed money
-    transfers: list[OwnTransfer]
-
-
-def own_settlement(event: Tournament, player: Player) -> OwnSettlement:
-    """What one player may be shown. There are no transfers until the event is over."""
-    entries = event.entries.filter(Q(player=player) | Q(player__merged_into=player))
-    records = {entry.player_id: entry for entry in entries}
-    figures = Figures(event)
-    nets = [netting.position_of(figures, entry).net for entry in records.values()]
-    if not (any(nets) and event.is_over):
-        return OwnSettlement(sum(nets), [])
-    plan, own = plan_of(event), []
-    for payer, payee, amount in plan.transfers:
-        if payer in records:
-            other = plan.player(payee)
-            own.append(OwnTransfer(True, amount, public_name_of(other), handle_of(other)))
-        if payee in records:
-            own.append(OwnTransfer(False, amount, public_name_of(plan.player(payer)), ""))
-    return OwnSettlement(sum(nets), own)
-
-
-def events_to_settle(player: Player) -> list[Tournament]:
-    """The events in which a player may owe or be owed something, the newest first."""
-    theirs = Q(entry__player=player) | Q(entry__player__merged_into=player)
-    unpaid: Counter[int] = Counter()
-    results = NightResult.objects.filter(theirs).order_by()
-    for event_id, won in results.values_list("entry__tournament", F("prize") + F("bounties")):
-        unpaid[event_id] += won
-    for payment in Payment.objects.in_force().winnings().filter(theirs):
-        unpaid[payment.tournament_id] -= payment.paid_out
-    bought = with_method(Purchase.objects.not_voided().filter(theirs))
-    owing = Q(paid_by=Method.OWED, price__gt=0) | Q(tournament__status=Tournament.Status.RUNNING)
-    ids = {*bought.filter(owing).values_list("tournament", flat=True), *+unpaid, *-unpaid}
-    return list(Tournament.objects.filter(pk__in=ids).order_by("-pk"))

@@ -152,6 +152,16 @@ def money_rows() -> list[MoneyRow]:
     return list(rows_written.get() or ())
 
 
+@contextmanager
+def no_money_moves() -> Iterator[None]:
+    """The money rows that are written inside this block ask nobody to hand anything over."""
+    token = rows_written.set(None)
+    try:
+        yield
+    finally:
+        rows_written.reset(token)
+
+
 def ask(*sentences: str) -> None:
     """Unless each of these has been confirmed, the step rolls back and they are put to the user.
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from tournaments.models import Player
-from tournaments.services.cash.settling import events_to_settle, own_settlement
+from tournaments.services.cash.own_settlement import events_to_settle, own_settlement
 from tournaments.services.coming.answers import Invitation, invitations_for
 from tournaments.services.records.player_history import PagedHistory, Played, PlayedElsewhere
 from tournaments.services.seasons.dues import unpaid_dues

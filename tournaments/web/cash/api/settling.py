@@ -16,6 +16,8 @@ from tournaments.services.core.roles import Duty
 from tournaments.web.cash.presenters.settling import chat_text, open_lines
 from tournaments.web.core.api.base import Id, Money, Serializer, View, describe
 
+_HOST = "The id of the player who makes and receives the house’s transfers, or null."
+
 
 class TransferSerializer(Serializer):
     def get_fields(self) -> dict[str, Any]:
@@ -32,6 +34,7 @@ class SettlementSerializer(Serializer):
     transfers = TransferSerializer(many=True, help_text="Those not yet recorded.")
     text = serializers.CharField(help_text="For the players' chat, in the venue's language.")
     through_host = serializers.BooleanField()
+    host = serializers.IntegerField(allow_null=True, help_text=_HOST)
     shown = serializers.CharField(help_text="Send it back to be refused if anything has changed.")
 
 
@@ -54,6 +57,7 @@ class RecordingSerializer(Serializer):
 
 class PlanningSerializer(Serializer):
     through_host = serializers.BooleanField(required=False)
+    host = Id(required=False, allow_null=True, help_text=_HOST)
     sent = serializers.BooleanField(
         required=False, help_text="The players have the transfers, so keep them as they are."
     )
@@ -65,6 +69,7 @@ def _settlement(event: Tournament) -> dict[str, Any]:
         "transfers": [line.transfer for line in open_lines(plan)],
         "text": chat_text(plan, current_venue().locale),
         "through_host": plan.through_host,
+        "host": plan.host.pk if plan.host else None,
         "shown": plan.fingerprint,
     }
 
@@ -91,13 +96,16 @@ class EventSettlement(View):
         return _settlement(event) | {"recorded": recorded}
 
     @describe(
-        "Settle through the host, or keep the transfers as they were sent",
+        "Name the host, settle through them, or keep the transfers as they were sent",
         takes=PlanningSerializer,
         gives=SettlementSerializer,
     )
     def patch(self, request: Request, event_id: int) -> object:
         event, given = self.event(event_id), self.read()
         with conversation.one_step():
+            if "host" in given:
+                host = None if given["host"] is None else self.posted_player(given["host"])
+                settling.choose_host(request.user, event, host)
             if "through_host" in given:
                 settling.choose_way(request.user, event, through_host=given["through_host"])
             if given.get("sent"):

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.db.models import Q
+
 from tournaments.models import AuditLine, Player
 from tournaments.rules.money import format_money
 from tournaments.rules.transfers import Party, Transfer
@@ -17,7 +19,7 @@ from tournaments.services.cash.settling import (
 @dataclass(frozen=True)
 class TransferLine:
     transfer: Transfer
-    payer: Player | None  # None for the host
+    payer: Player | None  # None for a host who is not a player
     payee: Player | None
     recorded_by: AuditLine | None = None
     undoes_alone: bool = False  # it was recorded by a press of its own
@@ -52,6 +54,14 @@ def recorded_lines(plan: Plan) -> list[TransferLine]:
         for line, transfers in recorded
         for one in transfers
     ]
+
+
+def possible_hosts(plan: Plan) -> list[Player]:
+    """Those who entered, and the host, who need not have."""
+    wanted = Q(pk__in=plan.event.entries.values("player"))
+    if plan.host:
+        wanted |= Q(pk=plan.host.pk)
+    return list(Player.objects.known().filter(wanted).only("name", "namesake"))
 
 
 def chat_text(plan: Plan, locale: str) -> str:

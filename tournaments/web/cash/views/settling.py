@@ -4,8 +4,9 @@ from typing import Any
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 
-from tournaments.models import Method, Tournament
+from tournaments.models import Method, Player, Tournament
 from tournaments.models.purchases import METHOD_NAMES
 from tournaments.rules.names import counted
 from tournaments.rules.transfers import Transfer
@@ -15,9 +16,14 @@ from tournaments.services.cash.payments import MONEY_METHODS
 from tournaments.services.cash.winnings import prize_refusal
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.milestones import count_wanted
-from tournaments.web.cash.presenters.settling import chat_text, open_lines, recorded_lines
+from tournaments.web.cash.presenters.settling import (
+    chat_text,
+    open_lines,
+    possible_hosts,
+    recorded_lines,
+)
 from tournaments.web.core.actions import event_action, event_page
-from tournaments.web.core.forms import ActionForm
+from tournaments.web.core.forms import ActionForm, IdField
 from tournaments.web.core.frame import framed
 
 _RELOAD = dict.fromkeys(
@@ -50,6 +56,13 @@ class RecordForm(ShownPlanForm):
     transfer = TransferField()
 
 
+class WayForm(ActionForm):
+    """One button posts `way`. The other posts `host`, which is empty for nobody."""
+
+    way = forms.CharField(required=False)
+    host = IdField(required=False)
+
+
 @event_page(settling.SETTLE)
 def page(request: HttpRequest, event: Tournament) -> HttpResponse:
     plan = settling.plan_of(event)
@@ -65,6 +78,7 @@ def page(request: HttpRequest, event: Tournament) -> HttpResponse:
         plan=plan,
         lines=sorted([*recorded, *open_lines(plan)], key=lambda line: line.order),
         latest=latest,
+        possible_hosts=possible_hosts(plan),
         text=chat_text(plan, current_venue().locale),
         methods=[(method, METHOD_NAMES[method]) for method in MONEY_METHODS],
         refusal=prize_refusal(figures),
@@ -81,7 +95,7 @@ def record(request: HttpRequest, event: Tournament) -> str:
     which = {"transfers": [given["transfer"]]} if given["transfer"] else {"shown": given["shown"]}
     recorded = settling.settle(request.user, event, given["method"], **which)
     if not recorded:
-        return "The debts are set against the winnings."
+        return "Recorded. No transfer was needed."
     return f"Recorded {counted(len(recorded), 'transfer')}."
 
 
@@ -93,6 +107,11 @@ def keep(request: HttpRequest, event: Tournament) -> str:
 
 @event_action(settling.PLAN_TRANSFERS)
 def choose_way(request: HttpRequest, event: Tournament) -> str:
-    through_host = request.POST.get("way") == "host"
+    given = WayForm(request.POST).read()
+    if "host" in request.POST:
+        host = get_object_or_404(Player, pk=given["host"]) if given["host"] else None
+        settling.choose_host(request.user, event, host)
+        return f"{host} is the host." if host else "The host is not one of the players."
+    through_host = given["way"] == "host"
     settling.choose_way(request.user, event, through_host=through_host)
     return "Everything goes through the host." if through_host else "Players pay each other."
