@@ -202,6 +202,15 @@ def test_a_late_tenth_pulls_up_a_chair_and_an_eleventh_opens_a_second_table():
     assert tables(event) == [5, 6]
 
 
+def test_the_map_shows_ten_chairs_before_the_draw_and_after_it(web):
+    event = home_game(10)
+    for _ in ("before", "after"):
+        (table,) = web.get(reverse("tables", args=[event.pk])).context["tables"]
+        assert len(table.chairs) == 10
+        if not event.seats_drawn:
+            lifecycle.draw_seats(None, event)
+
+
 def test_the_levels_follow_the_players_expected_unless_a_preset_was_chosen():
     event = home_game()
     update_event(None, event, {"expected_players": 120})
