@@ -6,7 +6,7 @@ import pytest
 from django.urls import reverse
 
 from tests.factories import enter, make_event
-from tests.flights.festivals import pdf_text
+from tests.flights.festivals import add_flights, pdf_text, play
 from tests.payouts.test_event_sheets import sheet
 from tests.seasons.leagues import make_season, play_night
 from tournaments.models import Tournament
@@ -72,6 +72,17 @@ def test_three_advance_entries_lead_nowhere_and_the_start_brings_the_real_table(
     assert "Place 3 now 75 100 150" in sheet(web, event, "payout-sheet")[1]
     tv = web.get(reverse("tv-state", args=[event.pk])).json()["state"]
     assert tv["prizes"] == [["1", "$10,000"]]
+
+
+def test_the_expected_field_is_shown_until_the_last_starting_flight_begins(client):
+    event = make_event(guarantee=10_000)
+    one, two = add_flights(event)
+    play(one, 3)
+    lifecycle.publish(None, event)
+    assert "Prizes with 100 entries</h2>" in client.get(two.screen_path).text
+    play(two, 3)
+    state = client.get(f"{two.screen_path}state/").json()["state"]
+    assert (state["prizes_title"], state["prizes"]) == ("Payouts", [["1", "$10,000"]])
 
 
 def test_a_small_game_has_its_own_column_once_its_seats_are_drawn():

@@ -145,7 +145,7 @@ def test_a_new_price_after_publishing_is_a_new_version():
     lifecycle.publish(None, event)
     event_setup.update_event(None, event, {"buy_in": 200_00})
     pools = [version.projection["pools"][0] for version in event.payout_versions.all()]
-    assert pools == ["$2,000", "$4,000"]
+    assert pools == ["$1,000", "$2,000"]
 
 
 def test_undoing_a_non_cash_prize_never_wipes_a_later_one():

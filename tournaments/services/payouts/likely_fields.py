@@ -28,7 +28,7 @@ def likely_fields(event: Tournament, scenario: Scenario, now: int) -> LikelyFiel
     has_basis = event.expected_players or event.capacity
     is_guess = not (has_basis or event.guarantee or event.added_money or event.from_fund)
     # If only a guess says that more will come, drawing the seats says that they will not.
-    has_gathered = event.started_at or (is_guess and event.seats_drawn)
+    has_gathered = has_begun_in_full(event) or (is_guess and event.seats_drawn)
     if not now or (2 * now < expected and not has_gathered):
         return LikelyFields(expected, planned, False, is_guess)
     larger = [size for size in planned if size > now]
@@ -41,6 +41,13 @@ def likely_fields(event: Tournament, scenario: Scenario, now: int) -> LikelyFiel
     elif not larger:
         larger = [size for size in _quarters(event, now, (5, 6)) if size > now]
     return LikelyFields(expected, larger, True, is_guess)
+
+
+def has_begun_in_full(event: Tournament) -> bool:
+    """While a starting flight is still to be played, much of the field is still to come."""
+    if not event.started_at:
+        return False
+    return all(flight.started_at for flight in event.flight_list if flight.day == 1)
 
 
 def _planned(event: Tournament, scenario: Scenario) -> tuple[int, list[int]]:

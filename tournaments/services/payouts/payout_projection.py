@@ -12,7 +12,7 @@ from tournaments.rules.payouts.wording import Grid, percent_grid, plan_summary, 
 from tournaments.rules.planner import Forecast, Scenario, forecast
 from tournaments.rules.words import speaking, tr
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.payouts.likely_fields import likely_fields
+from tournaments.services.payouts.likely_fields import has_begun_in_full, likely_fields
 from tournaments.services.payouts.paid_bags import promises_bags
 from tournaments.services.payouts.payout_plan import plan_of
 
@@ -111,7 +111,7 @@ def expected_payouts(figures: Figures) -> Forecast | None:
     It is None once the entries so far give the better idea, or if no field is expected.
     """
     event = figures.tournament
-    if event.started_at or event.cancelled or not event.registration_open:
+    if event.cancelled or not event.registration_open or has_begun_in_full(event):
         return None
     scenario = scenario_of(event, figures.plan, figures.locale)
     fields = likely_fields(event, scenario, figures.field.entries)

@@ -36,7 +36,7 @@ search?.addEventListener("input", () => {
 
 // Prizes move with every entry, so they come with the poll instead of with the page.
 let prizesShown;
-function showPrizes(body, { prizes, payout_status: status }) {
+function showPrizes(body, { prizes, prizes_title: title, payout_status: status }) {
   if (!body || (prizesShown?.body === body && prizesShown.prizes === prizes)) return;
   prizesShown = { body, prizes };
   body.replaceChildren();
@@ -45,6 +45,7 @@ function showPrizes(body, { prizes, payout_status: status }) {
     row.append(Object.assign(document.createElement("th"), { scope: "row", textContent: places }));
     Object.assign(row.insertCell(), { className: "num", textContent: prize });
   }
+  part.querySelector("#payout-title").textContent = title;
   part.querySelector("#payout-status").textContent = status;
 }
 

@@ -133,13 +133,15 @@ def _draws(showing: Showing) -> list[Listed]:
 def sheet_context(showing: Showing) -> dict[str, Any]:
     event = showing.event
     figures, venue = Figures(event), current_venue()
+    expected = event_details.expected_prizes(figures)
     is_projected = event.registration_open and not event.started_at
     return {
         "event": event,
         "showing": showing,
         "lead": lead_of(showing.flight, venue),
         "levels": schedule_rows(levels_of(event), figures.locale, event.game),
-        "lines": event_details.lines_of(figures, figures.table),
+        "expected": expected,
+        "lines": expected.lines if expected else event_details.lines_of(figures, figures.table),
         "tickets": ticket_headline(event, figures.locale),
         "grid": event_details.payouts_by_field(figures, venue) if is_projected else None,
         "status": event_details.payout_status(figures, venue),
