@@ -64,6 +64,8 @@ def test_three_advance_entries_lead_nowhere_and_the_start_brings_the_real_table(
     assert "3 now" not in client.get(event.public_path).text
     page = web.get(reverse("payouts", args=[event.pk])).text
     assert page.index("By number of entries") < page.index("if nobody else enters")
+    for route in ("console", "admin:run"):
+        assert "Prizes with 100 entries" in web.get(reverse(route, args=[event.pk])).text
     tv = client.get(f"{event.public_path}tv/state/").json()["state"]
     assert tv["figures"]["prizes_label"] == "Prizes with 100 entries"
     assert tv["prizes_to_win"] == len(tv["prizes"]) > 9

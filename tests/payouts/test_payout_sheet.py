@@ -98,9 +98,11 @@ def test_the_rules_name_no_level_that_the_structure_lacks(db):
 
 def test_the_rules_follow_registration_closed_and_reopened_by_hand(db):
     event, _ = in_play(3)
-    assert rules_of(event.current_flight, Venue.objects.current())[0] == ("Registration", "Closed.")
+    assert (
+        dict(rules_of(event.current_flight, Venue.objects.current()))["Registration"] == "Closed."
+    )
     registration_window.reopen_registration(None, event, "A late bus")
     assert (
-        rules_of(event.current_flight, Venue.objects.current())[0][1]
+        dict(rules_of(event.current_flight, Venue.objects.current()))["Registration"]
         == "Open until the director closes it."
     )
