@@ -134,15 +134,15 @@ def _amounts(summary: DealSummary) -> tuple[list[Column], list[Row]]:
 
     rows = []
     for line, by_icm in zip(summary.lines, summary.by_icm, strict=True):
-        agreed = money(line.amount)
+        player = line.share.name
         if line.ticket:
-            agreed += "\n" + tr("including a {value} ticket", value=analysis.money(line.ticket))
+            player += "\n" + tr("including a {value} ticket", value=analysis.money(line.ticket))
         theirs = cells(
-            player=line.share.name,
+            player=player,
             chips=analysis.count(line.share.stack),
             percent=analysis.percent(line.share.chip_percent),
             icm=money(by_icm),
-            agreed=agreed,
+            agreed=money(line.amount),
             bounty=tr("Envelope") if line.bounty is None else money(line.bounty),
             together=money(line.with_bounty),
             signature="_" * (21 if summary.shows_bounties else 27),

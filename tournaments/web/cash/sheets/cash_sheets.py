@@ -88,7 +88,9 @@ def signing_sheet(event: Tournament, head: Letterhead, venue: Venue) -> Printed:
         cells = [ordinal(one.place) if one.place else "", name]
         cells += map(money, (prize, *bounties, one.paid))
         if one.gets_ticket_and_cash:
-            cells.append(ticket_and_cash(one.cash_due, event.currency, venue.locale))
+            # On one line, the narrow column would shrink the figure.
+            to_pay = ticket_and_cash(one.cash_due, event.currency, venue.locale)
+            cells.append(to_pay.replace(" + ", "\n+ "))
         else:
             cells.append(money(one.due))
         rows.append(Row([*cells, remark if slips and not one.due else ""], height=ROOM_TO_SIGN))
