@@ -15,7 +15,7 @@ def test_the_demo_serves_pages_styles_and_a_sheet_and_leaves_real_data_alone(tmp
     installation = Installation(tmp_path, DATABASE_URL="never read", FINALTABLE_URL="never read")
     with installation.serving("--demo") as server:
         browser = Visitor(server)
-        assert browser.get("/").headers["Location"].startswith("/sign-in/")
+        assert browser.get("/").headers["Location"] == "/live/"
         assert browser.get(server.link).headers["Location"] == "/"
         assert Visitor(server).get(server.link).status == 410
         assert set(browser.cookies) == {"finaltable_demo_session", "finaltable_demo_csrf"}
