@@ -20,6 +20,7 @@ from tournaments.services.cash.takings import takings_of
 from tournaments.services.core.change import confirmed
 from tournaments.services.entries import registration_window, voids
 from tournaments.services.events import lifecycle
+from tournaments.services.payouts.season_fund import still_owed
 from tournaments.services.play import winner_swap
 from tournaments.services.players import profiles
 from tournaments.services.records import erasure, merging
@@ -104,6 +105,15 @@ def test_one_of_two_transfers_pays_part_of_a_debt(web):
     with refused("builds on this one"):
         undo_kind(event, "settle")
     assert winnings_now(ada).paid == 0
+
+
+def test_the_fund_is_owed_no_more_than_is_left_of_a_receipt():
+    season = make_season()
+    event, (ada, *_) = night(season=season, season_fund=60, paid_places=1)
+    to_ada = [one for one in settling.plan_of(event).transfers if one.payee == ada.player_id]
+    assert [one.amount for one in to_ada] == [60_00]
+    settling.settle(None, event, transfers=to_ada)
+    assert still_owed(season) == (60 + 60 + 40) * 100
 
 
 def test_a_receipt_that_is_part_paid_is_not_voided_as_if_nothing_was_paid():

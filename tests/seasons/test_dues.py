@@ -7,6 +7,8 @@ from django.utils import timezone
 
 from tests.factories import enter, make_event, refused
 from tests.seasons.leagues import make_season, play_night, player
+from tournaments.services.cash.cash_counts import record_count
+from tournaments.services.cash.report import report_of
 from tournaments.services.cash.takings import takings_of
 from tournaments.services.core.change import confirmed
 from tournaments.services.events import cancelling
@@ -14,6 +16,7 @@ from tournaments.services.payouts.season_fund import fund_of
 from tournaments.services.records import erasure, merging
 from tournaments.services.seasons import finals, season_setup
 from tournaments.services.seasons.dues import dues_accounts, refund_dues, take_dues, unpaid_dues
+from tournaments.web.cash.presenters.report_tables import verdict
 from tournaments.web.cash.presenters.takings_tables import workbook_tables
 
 pytestmark = pytest.mark.django_db
@@ -60,6 +63,30 @@ def test_dues_are_not_taken_twice_unasked(season):
     with confirmed():
         take_dues(None, season, player("Ann"), 1_00)
     assert dues_accounts(season)[0].overpaid == 1_00
+
+
+def test_waived_dues_are_not_owed_and_bring_in_nothing(season):
+    take_dues(None, season, player("Ann"), 5_00)
+    with refused(r"owes \$15"):
+        take_dues(None, season, player("Ann"), 20_00, "comp")
+    waiver = take_dues(None, season, player("Ann"), method="comp", seen=5_00)
+    assert (listed(season)[0], unpaid_dues(player("Ann"))) == (("Ann", 5_00, 0), [])
+    today = timezone.localdate()
+    (books,) = takings_of(None, today - timedelta(days=1), today + timedelta(days=1)).books
+    assert (fund_of(season).dues, books.sums["dues"], books.difference) == (5_00, 5_00, 0)
+    with refused("are waived"):
+        take_dues(None, season, player("Ann"), 15_00)
+    finals.create_final(None, season, finals.FinalTerms(2, 1_000))  # This empties the fund.
+    refund_dues(None, season, waiver.pk)
+    assert (listed(season)[0], fund_of(season).balance) == (("Ann", 5_00, 15_00), 0)
+
+
+def test_a_box_that_is_over_is_told_of_the_days_dues_in_cash(season):
+    take_dues(None, season, player("Ann"))
+    take_dues(None, season, player("Bo"), method="card")
+    event = season.events.get()
+    record_count(None, event, cash=80_00)
+    assert "$20 over. Dues of $20 were taken in cash" in verdict(report_of(event), "en_US")
 
 
 def test_dues_that_the_fund_has_spent_are_not_refunded(season):

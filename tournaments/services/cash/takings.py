@@ -36,6 +36,7 @@ from tournaments.services.accounts.venue import current_venue
 from tournaments.services.cash.ledger import DUES, LedgerLine, cashier_names, ledger_of
 from tournaments.services.cash.payments import MONEY_METHODS
 from tournaments.services.cash.report import (
+    Report,
     Takings,
     cashiers_in,
     of_one_moment,
@@ -276,7 +277,8 @@ def _add_event(books: Books, name: str, night: _Night, days: list[date | None]) 
 def _dues(written: Q) -> Iterator[tuple[Season, LedgerLine]]:
     """Dues belong to no event. They are taken like a sale, and all go to the season's fund."""
     cashiers = cashier_names()
-    for row in DuesPayment.objects.filter(written).select_related("season", "player"):
+    paid = DuesPayment.objects.filter(written, method__in=MONEY_METHODS)
+    for row in paid.select_related("season", "player"):
         yield (
             row.season,
             LedgerLine(
@@ -292,6 +294,17 @@ def _dues(written: Q) -> Iterator[tuple[Season, LedgerLine]]:
                 cashier=cashiers[row.cashier_id],
             ),
         )
+
+
+def cash_dues_beside(report: Report) -> int:
+    """The season's dues that were taken in cash on the days when this night's money moved."""
+    if not (report.tournament.season_id and report.lines):
+        return 0
+    venue = current_venue()
+    days = {gaming_day(line.at, venue) for line in report.lines}
+    around = Q(created_at__range=around_period(min(days), max(days), venue))
+    dues = _dues(around & Q(season=report.tournament.season_id, method=Method.CASH))
+    return sum(line.amount for _, line in dues if gaming_day(line.at, venue) in days)
 
 
 def _outside_events(written: Q) -> Iterator[tuple[str, str, str, LedgerLine]]:

@@ -18,8 +18,7 @@ from tournaments.models import (
     Tournament,
     Venue,
 )
-from tournaments.models.cash import with_method
-from tournaments.models.purchases import REST
+from tournaments.models.cash import rest_less_parts, with_method
 from tournaments.rules.errors import RuleError
 from tournaments.rules.money import format_money
 from tournaments.services.core import conversation
@@ -61,7 +60,9 @@ def _owed(seasons: list[Season]) -> Iterable[Any]:
         Q(method=Method.OWED) | Q(pk__in=ever_owed.values("purchase"))
     )
     owed = with_method(sold).filter(paid_by=Method.OWED).order_by()
-    return owed.values_list("tournament__season").annotate(owed=Sum(Least("fund", REST)))
+    # The fund's part of a receipt is the last to be paid.
+    unpaid = Sum(Least("fund", rest_less_parts()))
+    return owed.values_list("tournament__season").annotate(owed=unpaid)
 
 
 def refuse_if_overdrawn(season_id: int | None) -> None:
@@ -105,7 +106,7 @@ def _collected(seasons: list[Season]) -> Iterable[Any]:
 @for_each
 def _dues(seasons: list[Season]) -> Iterable[Any]:
     dues = DuesPayment.objects.filter(season__in=seasons, reverses=None, reversal=None)
-    return dues.order_by().values_list("season").annotate(Sum("amount"))
+    return dues.exclude(method=Method.COMP).order_by().values_list("season").annotate(Sum("amount"))
 
 
 @for_each

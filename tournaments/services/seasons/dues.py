@@ -1,4 +1,4 @@
-"""Season dues: taking them into the fund, refunding them, and who has not paid."""
+"""Season dues: taking them into the fund, waiving or refunding them, and who has not paid."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -24,6 +24,8 @@ from tournaments.services.payouts.season_fund import ask_if_still_owed, fund_of
 from tournaments.services.players.player_records import records_of, refuse_if_gone
 
 TAKE_DUES = Action("season_dues", Duty.DESK)
+# Dues are waived as an entry is comped: by a row that settles them and brings in no money.
+DUES_METHODS = [*MONEY_METHODS, Method.COMP.value]
 
 # A payment stays on the record that made it. After a merge it counts for the record that was kept.
 _PERSON = Coalesce("player__merged_into", "player")
@@ -39,11 +41,19 @@ class DuesAccount:
 
     @property
     def paid(self) -> int:
-        return sum(payment.amount for payment in self.payments)
+        return sum(payment.amount for payment in self.payments) - self.waived
+
+    @property
+    def waived(self) -> int:
+        return sum(one.amount for one in self.payments if one.method == Method.COMP)
+
+    @property
+    def settled(self) -> int:
+        return self.paid + self.waived
 
     @property
     def unpaid(self) -> int:
-        return max(self.season.dues - self.paid, 0)
+        return max(self.season.dues - self.settled, 0)
 
     @property
     def overpaid(self) -> int:
@@ -94,14 +104,15 @@ def take_dues(
 ) -> DuesPayment:
     """Takes dues into the fund: with no amount, all that the player has left to pay.
 
-    `seen` is what the screen showed them to have paid, so that two devices do not both take it.
+    The method `comp` waives them. `seen` is what the screen showed to be `settled`, so that two
+    devices do not both take them.
     """
     with _changing_dues(actor, season):
-        check_method(method, MONEY_METHODS)
+        check_method(method, DUES_METHODS)
         player.refresh_from_db()
         refuse_if_gone(player)
         (account,) = dues_accounts(season, [player])
-        if seen not in {None, account.paid}:
+        if seen not in {None, account.settled}:
             raise stale(f"What {player} has paid in dues has just changed")
         if amount is None and season.dues and not account.unpaid:
             raise RuleError("already_paid", f"{player} has already paid the dues of {season}.")
@@ -109,6 +120,10 @@ def take_dues(
             amount = account.unpaid
         if not 0 < amount <= MAX_AMOUNT:
             raise invalid("amount", "Give an amount above zero.")
+        if method == Method.COMP and amount > account.unpaid:
+            raise invalid("amount", f"{player} owes {_money(season, account.unpaid)} in dues.")
+        if account.waived and amount > account.unpaid:
+            raise RuleError("waived", f"The dues of {player} are waived. Undo that first.")
         if season.dues and amount > account.unpaid:
             conversation.ask(
                 f"The dues of {season} are {_money(season, season.dues)}. With this, {player} "
@@ -117,19 +132,24 @@ def take_dues(
         payment = season.dues_payments.create(
             player=player, amount=amount, method=method, cashier=account_of(actor)
         )
-        summary = f"Took {_money(season, amount)} in dues from {history.mention(player.pk)}"
+        did = "Waived" if method == Method.COMP else "Took"
+        summary = f"{did} {_money(season, amount)} in dues from {history.mention(player.pk)}"
         history.record(actor, None, TAKE_DUES, f"{summary} for {season}")
         return payment
 
 
 def refund_dues(actor: Actor, season: Season, payment_id: int) -> DuesPayment:
-    """Gives a payment back by the way that it was paid, unless the fund has spent the money."""
+    """Gives a payment back by the way that it was paid, unless the fund has spent the money.
+
+    It also undoes a waiver.
+    """
     with _changing_dues(actor, season):
         paid = _not_refunded().filter(season=season, pk=payment_id).first()
         if paid is None:
             raise RuleError("already_undone", "That payment of dues has already been refunded.")
         amount, balance = _money(season, paid.amount), fund_of(season).balance
-        if balance < paid.amount:
+        was_waived = paid.method == Method.COMP
+        if balance < paid.amount and not was_waived:
             raise RuleError(
                 "fund_short",
                 f"The fund of {season} holds only {_money(season, balance)}, so {amount} cannot be "
@@ -142,9 +162,13 @@ def refund_dues(actor: Actor, season: Season, payment_id: int) -> DuesPayment:
             reverses=paid,
             cashier=account_of(actor),
         )
-        ask_if_still_owed(season)
-        summary = f"Refunded {amount} in dues to {history.mention(paid.player_id)}"
-        history.record(actor, None, TAKE_DUES, f"{summary} from {season}")
+        player = history.mention(paid.player_id)
+        if was_waived:
+            summary = f"Asked {player} again for {amount} in dues for {season}"
+        else:
+            ask_if_still_owed(season)
+            summary = f"Refunded {amount} in dues to {player} from {season}"
+        history.record(actor, None, TAKE_DUES, summary)
         return refund
 
 

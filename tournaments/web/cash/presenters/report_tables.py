@@ -6,6 +6,7 @@ from tournaments.models import Method, Tournament
 from tournaments.models.purchases import METHOD_NAMES
 from tournaments.rules.money import format_count, format_money
 from tournaments.services.cash.report import Report, Takings
+from tournaments.services.cash.takings import cash_dues_beside
 
 
 class Amount(int):
@@ -39,7 +40,14 @@ def written(value: int, currency: str, locale: str) -> str:
 def verdict(report: Report, locale: str) -> str:
     if not report.difference and (off := report.cash_difference) and not report.count_is_stale:
         gap = format_money(abs(off), report.tournament.currency, locale)
-        return f"The records add up, but the box is {gap} {'over' if off > 0 else 'short'}."
+        sentence = f"The records add up, but the box is {gap} {'over' if off > 0 else 'short'}."
+        if off > 0 and (dues := cash_dues_beside(report)) > 0:
+            taken = format_money(dues, report.tournament.currency, locale)
+            sentence += (
+                f" Dues of {taken} were taken in cash that day. If they are in the box, move them "
+                "to the season’s fund and count again."
+            )
+        return sentence
     if not report.difference:
         return "The books balance: what came in equals where it goes."
     gap = format_money(abs(report.difference), report.tournament.currency, locale)

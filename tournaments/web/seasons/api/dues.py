@@ -3,7 +3,6 @@
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from tournaments.services.cash.payments import MONEY_METHODS
 from tournaments.services.core.roles import Duty
 from tournaments.services.seasons import dues
 from tournaments.web.core.api.base import Id, Money, Serializer, describe
@@ -14,7 +13,9 @@ class DuesPaymentSerializer(Serializer):
     id = serializers.IntegerField(read_only=True)
     player = Id(source="player_id")
     amount = Money(required=False, help_text="By default, all that they have left to pay.")
-    method = serializers.ChoiceField(list(MONEY_METHODS), required=False)
+    method = serializers.ChoiceField(
+        dues.DUES_METHODS, required=False, help_text="`comp` waives the dues."
+    )
     reverses = serializers.IntegerField(source="reverses_id", read_only=True, allow_null=True)
     created_at = serializers.DateTimeField(read_only=True)
 
@@ -23,6 +24,7 @@ class DuesAccountSerializer(Serializer):
     player = serializers.IntegerField(source="player.pk")
     name = serializers.CharField(source="player")
     paid = Money()
+    waived = Money()
     unpaid = Money()
     payments = DuesPaymentSerializer(many=True, help_text="Those that have not been refunded.")
 

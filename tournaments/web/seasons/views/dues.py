@@ -40,7 +40,8 @@ def dues_list(request: HttpRequest, season: Season) -> HttpResponse:
         unpaid=unpaid[shown],
         paid=paid[shown],
         unpaid_players=len(unpaid),
-        paid_players=len(paid),
+        paid_players=sum(bool(one.paid) for one in paid),
+        has_paid_lines=bool(paid),
         to_collect=sum(one.unpaid for one in unpaid),
         collected=sum(one.paid for one in paid),
         searched=asked["q"],
@@ -64,7 +65,8 @@ def take(request: HttpRequest, season: Season) -> HttpResponse:
         kept = ("player", "amount", "method")
         request.session[TYPED] = {name: request.POST.get(name, "")[:40] for name in kept}
         return refused(request, error, back)
-    return done(request, f"The dues of {player} are recorded.", back)
+    outcome = "waived" if given["method"] == Method.COMP else "recorded"
+    return done(request, f"The dues of {player} are {outcome}.", back)
 
 
 @season_page(dues.TAKE_DUES)
@@ -75,4 +77,6 @@ def refund(request: HttpRequest, season: Season, row_id: int) -> HttpResponse:
         refunded = dues.refund_dues(request.user, season, row_id)
     except RuleError as error:
         return refused(request, error, back)
+    if refunded.method == Method.COMP:
+        return done(request, f"The dues of {refunded.player} are no longer waived.", back)
     return done(request, f"The payment by {refunded.player} is taken out of the fund.", back)
