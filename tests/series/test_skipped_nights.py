@@ -12,6 +12,7 @@ from tests.series.weekly import FRIDAYS, days, evening, first_night, march, nigh
 from tournaments.models import Tournament
 from tournaments.services.coming import reservations
 from tournaments.services.core.change import confirmed
+from tournaments.services.events import lifecycle
 from tournaments.services.events.event_setup import update_event
 from tournaments.services.series import dates
 from tournaments.services.series.later_nights import decide_change, undecided_changes
@@ -68,6 +69,18 @@ def test_a_night_that_is_brought_back_has_the_changes_that_it_missed():
     back = dates.restore_date(None, series, march(11))
     assert (back, back.buy_in, back.starts_at) == (second, 35_00, evening(11, hour=20))
     assert (statuses(back), undecided_changes(back)) == ("Ada:reserved", None)
+
+
+def test_a_skipped_night_whose_books_are_closed_holds_up_no_change():
+    series = published()
+    first, second = nights(series)[:2]
+    dates.skip_date(None, series, march(12))
+    with confirmed():
+        lifecycle.close_books(None, second)
+    update_event(None, first, {"buy_in": 35_00})
+    decide_change(None, first, later=True)
+    change_series(None, series, rule=THURSDAYS)
+    assert (days(series), nights(series)[1].buy_in) == ("4/3 18/3 25/3", 35_00)
 
 
 def test_a_new_weekday_keeps_each_night_and_each_skip_in_its_week(time_machine):

@@ -61,3 +61,9 @@ class SeriesDate(models.Model):
     @property
     def is_skipped(self) -> bool:
         return self.tournament is None or self.tournament.cancelled
+
+    @property
+    def open_night(self) -> Tournament | None:
+        """Its night, unless that was deleted or its books were closed."""
+        night = self.tournament
+        return night if night and night.status != Tournament.Status.CLOSED else None

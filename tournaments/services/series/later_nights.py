@@ -95,10 +95,10 @@ def _change_later_nights(actor: Actor, source: SeriesDate, changes: Setup) -> No
     for row in source.series.dates.filter(date__gt=source.date).select_related("tournament"):
         if "name" in changes:
             changes["name"] = next_name(changes["name"])[:MAX_NAME]
-        if row.tournament is None or row.date < today():
+        if row.open_night is None or row.date < today():
             continue
-        if has_begun(row.tournament):
-            left_alone += [] if row.is_skipped else [row.tournament]
+        if has_begun(row.open_night):
+            left_alone += [] if row.is_skipped else [row.open_night]
             continue
         with changed_by_the_series(actor, row) as night, conversation.about(str(night)):
             try:

@@ -212,7 +212,7 @@ def _follow_rule(
 
 
 def _give_day(actor: Actor, series: Series, row: SeriesDate, day: date) -> None:
-    night, old_day = row.tournament, row.date
+    night, old_day = row.open_night, row.date
     if series.named_on == old_day:
         series.named_on = day
     row.date = day
