@@ -70,24 +70,29 @@ def test_the_clocks_minute_is_added_once_for_each_real_press(open_page, floor):
     )
     added = added.filter(summary__startswith="Added")
 
+    user.press("Clock…")
     lose_the_answer(user, route)
     user.press("Add a minute")
     user.wait(1_100)  # The clock on the screen has moved by now.
     user.press("Add a minute")
     assert added.count() == 1
 
+    user.press("Clock…")
     lose_the_answer(user, route)
     user.press("Add a minute")
     user.wait(3_100)
     user.wait(2_000)
+    user.press("Clock…")
     user.press("Add a minute")
     assert added.count() == 3
 
     # A minute that another device has just added is not added again.
+    user.press("Clock…")
     spot = user.aim("Add a minute")
     clock_buttons.add_time(None, event, 60)
     user.tap(*spot)
-    expect(user.page.locator("#toasts")).to_contain_text("The clock has just been changed")
+    refusal = user.page.locator("#dialog [data-refusal]")
+    expect(refusal).to_contain_text("The clock has just been changed")
     assert added.count() == 4
 
 

@@ -99,7 +99,7 @@ ASKS, IN_DIALOG = ", asks first", ", answers in a dialog"
 CASES = [
     Case("Out: ", "htmx button", playing, meanwhile=undone),
     Case("Start event", "htmx form", not_started, meanwhile=undone, phone=False),
-    Case("Next level", "htmx form", playing, phone=False),
+    Case("Next level", "htmx form", playing, prepare=opening("Clock…"), phone=False),
     Case("Pause", "htmx form", playing, meanwhile=resumed),
     Case("Next hand", "htmx form", on_the_bubble),
     Case("Rebuy", "htmx form", playing, prepare=opening("^Sample Player 1")),

@@ -16,6 +16,11 @@ def press(page, name):
     page.get_by_role("button", name=name).first.click()
 
 
+def press_under_actions(page, name):
+    page.get_by_text("Actions", exact=True).click()
+    press(page, name)
+
+
 def type_and_enter(page, text, key="Enter"):
     page.locator("#search").fill(text)
     page.locator("#search").press(key)
@@ -35,6 +40,8 @@ def test_from_a_new_event_to_an_icm_deal(open_page, director, phone):
     page.get_by_label("Number of places paid").fill("3")
     press(page, "Create event")
 
+    if phone:
+        page.get_by_text("Actions", exact=True).click()
     press(page, "Publish")
     names = ["Zoë Sample", "Al <Ace> Sample", "Cy Sample", "Dee Sample"]
     for count, name in enumerate(names, 1):
@@ -46,7 +53,7 @@ def test_from_a_new_event_to_an_icm_deal(open_page, director, phone):
     page.locator("#search").fill("zoe")
     press(page, "Re-enter Zoë Sample")
     expect(page.locator("#prize-pool")).to_have_text("$1,000")
-    press(page, "Close registration")
+    press_under_actions(page, "Close registration")
     press(page, "Out: Cy Sample")
     press(page, "Undo: Cy Sample out")
     expect(page.locator("#players-left")).to_have_text("4")
@@ -64,7 +71,7 @@ def test_from_a_new_event_to_an_icm_deal(open_page, director, phone):
     expect(page.locator("#event-state")).to_have_text("Finished")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
-    press(page, "Close books")
+    press_under_actions(page, "Close books")
     expect(page.get_by_text("$1,000 is still to be paid to 3 players.")).to_be_visible()
     press(page, "Go ahead")
     expect(page.locator("#event-state")).to_have_text("Books closed")

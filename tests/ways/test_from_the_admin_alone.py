@@ -104,6 +104,7 @@ def test_a_two_flight_event(open_page, director):
     admin.fill(name="Sample Festival", buy_in="100", starting_stack="10k")
     admin.press("Save", exact=True)
     admin.press("Run", exact=True)
+    admin.page.get_by_text("Less usual").click()
     admin.press("Flights")
     for name in ("Day 1A", "Day 1B"):
         admin.fill(name=name, advance_percent="30")
