@@ -1,12 +1,13 @@
 """One player's part in settling up, for their personal page."""
 
 from collections import Counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 
 from tournaments.models import Method, NightResult, Payment, Player, Purchase, Tournament
 from tournaments.models.cash import with_method
+from tournaments.models.prepared import prepared
 from tournaments.rules.transfers import HOUSE, Party
 from tournaments.services.cash import netting
 from tournaments.services.cash.settling import handle_of, host_of, plan_of, public_name_of
@@ -47,14 +48,32 @@ def own_settlement(event: Tournament, player: Player) -> OwnSettlement:
 
 def events_to_settle(player: Player) -> list[Tournament]:
     """The events in which a player may owe or be owed something, the newest first."""
-    theirs = Q(entry__player=player) | Q(entry__player__merged_into=player)
     unpaid: Counter[int] = Counter()
-    results = NightResult.objects.filter(theirs).order_by()
-    for event_id, won in results.values_list("entry__tournament", F("prize") + F("bounties")):
+    for event_id, won in _won_by(player):
         unpaid[event_id] += won
-    for payment in Payment.objects.in_force().winnings().filter(theirs):
+    for payment in _paid_to(player):
         unpaid[payment.tournament_id] -= payment.paid_out
-    bought = with_method(Purchase.objects.not_voided().filter(theirs))
+    ids = {*_owing_or_playing_in(player), *+unpaid, *-unpaid}
+    return list(Tournament.objects.filter(pk__in=ids).order_by("-pk")) if ids else []
+
+
+def _of_person(player_id: int) -> Q:
+    return Q(entry__player=player_id) | Q(entry__player__merged_into=player_id)
+
+
+@prepared
+def _won_by(player_id: int) -> QuerySet[NightResult, Any]:
+    results = NightResult.objects.filter(_of_person(player_id)).order_by()
+    return results.values_list("entry__tournament", F("prize") + F("bounties"))
+
+
+@prepared
+def _paid_to(player_id: int) -> QuerySet[Payment]:
+    return Payment.objects.in_force().winnings().filter(_of_person(player_id))
+
+
+@prepared
+def _owing_or_playing_in(player_id: int) -> QuerySet[Purchase, Any]:
+    bought = with_method(Purchase.objects.not_voided().filter(_of_person(player_id)))
     owing = Q(paid_by=Method.OWED, price__gt=0) | Q(tournament__status=Tournament.Status.RUNNING)
-    ids = {*bought.filter(owing).values_list("tournament", flat=True), *+unpaid, *-unpaid}
-    return list(Tournament.objects.filter(pk__in=ids).order_by("-pk"))
+    return bought.filter(owing).values_list("tournament", flat=True)
