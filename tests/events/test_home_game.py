@@ -146,8 +146,13 @@ def test_settings_show_the_usual_as_empty_boxes_and_save_what_is_typed(web):
 @pytest.mark.parametrize(
     ("buy_in", "currency", "unit"),
     [
-        *((20_00, "USD", 5_00), (2_00, "EUR", 1_00), (50, "GBP", 10), (0, "USD", 1_00)),
-        *((3_000, "JPY", 500), (20_000, "KWD", 5_000), (1_100_00, "USD", 100_00)),
+        *((20_00, "USD", 5_00), (2_00, "EUR", 1_00), (50, "GBP", 5), (0, "USD", 1_00)),
+        *(
+            (220_00, "USD", 10_00),
+            (3_000, "JPY", 100),
+            (20_000, "KWD", 5_000),
+            (1_100_00, "USD", 100_00),
+        ),
     ],
 )
 def test_the_rounding_unit_suits_the_buy_in(buy_in, currency, unit):

@@ -45,14 +45,17 @@ def decimals(currency: str) -> int:
 
 
 def unit_to_suit(buy_in: int, currency: str) -> int:
-    """A round amount to pay prizes in: 1, 5, 10, 50 and so on, up to a quarter of the buy-in.
+    """A round amount to pay prizes in: 1, 5, 10, 50 and so on, up to a tenth of the buy-in.
 
     >>> [unit_to_suit(dollars * 100, "USD") // 100 for dollars in (0, 5, 20, 50, 200)]
-    [1, 1, 5, 10, 50]
+    [1, 1, 5, 5, 10]
     """
     major = major_unit(currency)
     units = [digit * 10**power for power in range(len(str(buy_in))) for digit in (1, 5)]
-    unit = max((one for one in units if 4 * one <= buy_in), default=1)
+    unit = max((one for one in units if 10 * one <= buy_in), default=1)
+    if buy_in >= 20 * major:
+        # A home game pays in the smallest banknote. Larger buy-ins stay finer, for a fair deal.
+        unit = max(unit, 5 * major)
     return unit if 0 < buy_in < major else max(unit, major)
 
 
