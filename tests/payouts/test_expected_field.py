@@ -66,6 +66,7 @@ def test_three_advance_entries_lead_nowhere_and_the_start_brings_the_real_table(
     assert page.index("By number of entries") < page.index("if nobody else enters")
     for route in ("console", "admin:run"):
         assert "Prizes with 100 entries" in web.get(reverse(route, args=[event.pk])).text
+    assert "<dd>with 100 entries</dd>" in web.get(event.get_absolute_url()).text
     tv = client.get(f"{event.public_path}tv/state/").json()["state"]
     assert tv["figures"]["prizes_label"] == "Prizes with 100 entries"
     assert tv["prizes_to_win"] == len(tv["prizes"]) > 9

@@ -147,6 +147,7 @@ def lines_of(figures: Figures, table: PayoutTable) -> list[PrizeLine]:
 
 @dataclass(frozen=True)
 class ExpectedPrizes:
+    entries: int
     title: str
     lines: list[PrizeLine]
 
@@ -159,7 +160,7 @@ def expected_prizes(figures: Figures) -> ExpectedPrizes | None:
     title = tr_count("Prizes with {count} entry", "Prizes with {count} entries", pool.entries)
     tickets = tickets_in(event, prizes)
     lines = table_lines(prizes, pool.prize_pool, event.currency, figures.locale, tickets)
-    return ExpectedPrizes(title, lines)
+    return ExpectedPrizes(pool.entries, title, lines)
 
 
 def envelopes_left(figures: Figures) -> list[tuple[int, int]]:
