@@ -1,16 +1,20 @@
-"""What a game means for the final table, for a later day and for an event read from a file."""
+"""What a game means for the final table, a later day, the chips, the editor and a .tdt file."""
 
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.factories import in_play, knock_out, make_event
 from tests.flights.festivals import add_flights, bag_all, down_to, play
+from tournaments.rules.chip_case import Chip, Night, plan_chips
 from tournaments.rules.seating import Step
 from tournaments.services.events import lifecycle
 from tournaments.services.flights import next_day
 from tournaments.services.floor import clock_buttons
+from tournaments.services.floor.chip_case import under_levels
 from tournaments.services.floor.clock import read_clock
+from tournaments.services.floor.levels import levels_of
 from tournaments.services.floor.seating_room import final_table_size, proposal_for
 from tournaments.services.imports.event_from_file import event_from_tdt
 
@@ -23,6 +27,7 @@ TDT = (Path(__file__).parents[1] / "seasons/files/made_up_3_7.tdt").read_bytes()
         ({"game": "Razz"}, 8),
         ({"game": "8-Game"}, 6),
         ({"game": "Big O"}, 8),
+        ({"game": "Dealer's Choice"}, 8),
         ({"game": "Pot-Limit Omaha"}, 9),
         ({"game": "Razz", "seats_per_table": 6}, 7),
         ({"game": "8-Game", "seats_per_table": 7}, 7),
@@ -68,3 +73,26 @@ def test_a_tdt_file_is_not_given_betting_that_it_does_not_state(db, written, gam
     event, notes = event_from_tdt(None, "night.tdt", content)
     assert event.game == game
     assert note in " ".join(notes)
+
+
+@pytest.mark.parametrize(("game", "small_chips"), [("No-Limit Hold'em", 8), ("Razz", 12)])
+def test_a_limit_game_is_dealt_more_small_chips(db, game, small_chips):
+    case = [Chip(value, owned=200) for value in (25, 100, 500, 1_000)]
+    night = under_levels(Night(10, 10_000), levels_of(make_event(game=game)), game)
+    mix = plan_chips(case, night).per_player
+    assert (mix[25], mix[100]) == (small_chips, small_chips)
+
+
+def test_the_editors_ante_buttons_leave_the_stud_ante_alone(open_page, director):
+    event = make_event(preset="8-game", expected_players=4)
+    before = levels_of(event)[0]
+    page = open_page(f"/events/{event.pk}/levels/edit/", director)
+    page.get_by_text("Change many at once").click()
+    page.get_by_role("button", name="Big-blind antes").click()
+    expect(page.locator("[name=ante]").first).to_have_value(str(before.ante))
+    expect(page.locator("[name=no_limit_ante]").first).to_have_value(str(before.no_limit_big_blind))
+    page.get_by_role("button", name="No antes").click()
+    page.get_by_role("button", name="Save levels").click()
+    page.wait_for_url("**/levels/")
+    after = levels_of(event)[0]
+    assert (after.ante, after.no_limit_ante) == (before.ante, 0)

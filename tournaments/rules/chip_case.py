@@ -16,6 +16,8 @@ MAX_COUNT = 10_000_000
 MAX_STEPS = 2_000_000
 # What a player would like of the smallest chip in play, of the next, and of each larger one.
 _SMALL_CHIPS, _LARGER_CHIPS = 8, 4
+# At limit, every bet and every stud ante is made in the small chips.
+_SMALL_CHIPS_AT_LIMIT = 12
 _FEWEST_SMALL_CHIPS = 4
 # Without levels, the first small blind is taken to be this part of the stack.
 _SMALL_BLINDS_IN_A_STACK = 200
@@ -40,6 +42,7 @@ class Night:
     addon_chips: int = 0  # that each player adds
     first_bets: int | None = None  # divides every blind and ante before the first colour-up
     colour_up: int | None = None  # the largest chip that leaves play; None for the smallest dealt
+    is_limit: bool = False
 
     @property
     def total_chips(self) -> int:
@@ -82,12 +85,13 @@ def plan_chips(chips: Sequence[Chip], night: Night) -> ChipPlan:
     case = {chip.value: chip.owned for chip in check_case(chips) if chip.owned}
     _check(case, night)
     small = _smallest_needed(case, night)
-    mix = _deal(_shares(case, night.players), night.stack, small)
+    usual = _SMALL_CHIPS_AT_LIMIT if night.is_limit else _SMALL_CHIPS
+    mix = _deal(_shares(case, night.players), night.stack, small, usual)
     if mix is None:
         raise invalid("stack", _why_not(case, night))
     # Rebuys are easiest to hand out if they are made up like the starting stacks.
-    alike = _deal(_shares(case, night.players + night.rebuys), night.stack, small)
-    if alike and alike.get(small, 0) >= min(mix.get(small, 0), _SMALL_CHIPS):
+    alike = _deal(_shares(case, night.players + night.rebuys), night.stack, small, usual)
+    if alike and alike.get(small, 0) >= min(mix.get(small, 0), usual):
         mix = alike
     left = {value: owned - night.players * mix.get(value, 0) for value, owned in case.items()}
     stacks = min(case[value] // count for value, count in mix.items())
@@ -153,7 +157,7 @@ def _payable(shares: Counts, most: int) -> list[str]:
     return [text.ljust(steps + 1, "0") for text in found]
 
 
-def _deal(shares: Counts, stack: int, small: int) -> dict[int, int] | None:
+def _deal(shares: Counts, stack: int, small: int, of_small: int) -> dict[int, int] | None:
     """Takes about the usual number of each chip, from the smallest up, to make exactly `stack`."""
     unit, payable = gcd(*shares), _payable(shares, stack)
     if stack % unit or stack > _worth(shares) or payable[0][stack // unit] == "0":
@@ -163,7 +167,7 @@ def _deal(shares: Counts, stack: int, small: int) -> dict[int, int] | None:
     for value, by_larger_chips in zip(shares, payable[1:], strict=True):
         wanted = 0
         if value >= small:
-            wanted = _SMALL_CHIPS if value in smallest_two else _LARGER_CHIPS
+            wanted = of_small if value in smallest_two else _LARGER_CHIPS
         # At index n, this says whether the larger chips can finish a stack with n of this one.
         finishable = by_larger_chips[rest // unit :: -value // unit][: shares[value] + 1]
         count = finishable.find("1", wanted)

@@ -7,7 +7,7 @@ from functools import lru_cache
 MAX_GAME = 200
 MAX_HANDS_PER_GAME = 100
 USUAL_GAME = "No-Limit Hold'em"
-UNNAMED_MIX = "Mixed games"  # Its games are not known, so it is seated as if it had stud.
+UNNAMED_MIX = "Mixed games"
 
 NO_LIMIT, POT_LIMIT, LIMIT = "no_limit", "pot_limit", "limit"
 BETTING = {NO_LIMIT: "No-limit", POT_LIMIT: "Pot-limit", LIMIT: "Limit"}
@@ -52,6 +52,7 @@ _FAMILIES = {
     "draw": re.compile(r"\b(draw|lowball|badugi|badeucy|badacey|2 7)\b"),
 }
 _HI_LO = re.compile(r"\b(hi(gh)? ?low?|(8|eights?) or better|(stud|omaha) (8|eight)|l?o8)\b")
+_UNLISTED_MIX = re.compile(r"\b(mix|mixed|dealer ?s? choice|(\d+|nine|ten) game)\b")
 _MORE_HOLE_CARDS = re.compile(r"[56]|\b(five|six|big o|courchevel)\b")
 _BETTING_PREFIX = re.compile(r"(?i)^(no|pot|fixed)?[ -]?limit ")
 # A bare slash is tried last, since "Omaha Hi/Lo" has one.
@@ -162,12 +163,17 @@ def with_betting(game: Game, betting: str) -> Game:
     return Game(name, betting, game.family)
 
 
+def _may_have_stud(name: str) -> bool:
+    """True for a mix that does not name its games, such as "Dealer's Choice"."""
+    return not games_in(name)[0].family and bool(_UNLISTED_MIX.search(_words(name)))
+
+
 def usual_seats(name: str) -> int:
     """Seats at a table. One deck serves six players at a draw game, and eight at stud."""
     families = {game.family for game in games_in(name)}
     if "draw" in families:
         return 6
-    return 8 if name == UNNAMED_MIX or families & {"stud", "razz", "omaha"} else 9
+    return 8 if _may_have_stud(name) or families & {"stud", "razz", "omaha"} else 9
 
 
 def most_at_one_table(name: str) -> int:
@@ -178,7 +184,7 @@ def most_at_one_table(name: str) -> int:
     """
     for game in games_in(name):
         holds_more = game.family == "omaha" and _MORE_HOLE_CARDS.search(_words(game.name))
-        if holds_more or name == UNNAMED_MIX or game.family in {"stud", "razz", "draw"}:
+        if holds_more or _may_have_stud(name) or game.family in {"stud", "razz", "draw"}:
             return usual_seats(name)
     return 10
 

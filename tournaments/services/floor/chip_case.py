@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import takewhile
 from math import gcd
 
@@ -12,6 +13,7 @@ from tournaments.rules.blinds import BlindLevel, level_numbers
 from tournaments.rules.blinds_generator import forecast_finish
 from tournaments.rules.chip_case import Chip, Night, check_case, plan_chips
 from tournaments.rules.errors import RuleError
+from tournaments.rules.stakes import with_bets
 from tournaments.services.accounts.venue import change_venue
 from tournaments.services.core.roles import Actor
 from tournaments.services.core.row_locks import lock_events_and_seasons
@@ -57,6 +59,17 @@ def stack_to_suit(venue: Venue) -> int:
         with suppress(RuleError):  # The case cannot deal this stack at all.
             shortfalls[stack] = len(plan_chips(chips, Night(HOME_FIELD, stack)).shortfalls)
     return min(shortfalls, key=shortfalls.__getitem__, default=USUAL_STACK)
+
+
+def under_levels(night: Night, levels: Sequence[BlindLevel], game: str) -> Night:
+    """The night with what these levels ask of the chips."""
+    levels = with_bets(levels, game)
+    return replace(
+        night,
+        first_bets=first_bets(levels),
+        colour_up=last_colour_up(levels, night.total_chips),
+        is_limit=any(level.big_bet for level in levels),
+    )
 
 
 def first_bets(levels: Sequence[BlindLevel]) -> int:

@@ -78,6 +78,16 @@ function add(kind, after) {
   cell(row, kind === "level" ? "big_blind" : "minutes").focus();
 }
 
+// In a limit level the ante is stud's, so only the no-limit games of a mix are changed.
+function setBigBlindAnte(row, wanted) {
+  if (chips(cell(row, "no_limit_big_blind"))) {
+    cell(row, "no_limit_ante").value = wanted ? cell(row, "no_limit_big_blind").value : "";
+    cell(row, "ante_from").value = wanted ? "big_blind" : "";
+  } else if (!chips(cell(row, "big_bet"))) {
+    cell(row, "ante").value = wanted ? cell(row, "big_blind").value : "";
+  }
+}
+
 const ACTIONS = {
   level: (row) => add("level", row),
   break: (row) => add("break", row),
@@ -99,12 +109,8 @@ const ACTIONS = {
     const from = Math.max(Number(form.querySelector("#from-level").value), 1);
     if (minutes) for (const row of levels().slice(from - 1)) cell(row, "minutes").value = minutes;
   },
-  antes() {
-    for (const row of levels()) cell(row, "ante").value = cell(row, "big_blind").value;
-  },
-  "no-antes"() {
-    for (const row of levels()) cell(row, "ante").value = "";
-  },
+  antes: () => levels().forEach((row) => setBigBlindAnte(row, true)),
+  "no-antes": () => levels().forEach((row) => setBigBlindAnte(row, false)),
 };
 
 form.addEventListener("click", ({ target }) => {

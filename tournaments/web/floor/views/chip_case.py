@@ -1,6 +1,5 @@
 """The chip case: the venue's chips, and what each player gets from them."""
 
-from dataclasses import replace
 from typing import Any
 
 from django.contrib import messages
@@ -10,7 +9,6 @@ from django.shortcuts import get_object_or_404, redirect
 from tournaments.models import Tournament
 from tournaments.rules.chip_case import Chip, Night, plan_chips
 from tournaments.rules.errors import RuleError
-from tournaments.rules.stakes import with_bets
 from tournaments.services.accounts.venue import UPDATE_VENUE, current_venue
 from tournaments.services.events.first_levels import expected_night
 from tournaments.services.floor import chip_case
@@ -68,9 +66,7 @@ def _worked_out(
             return {"night_form": form}
         night = Night(**{name: value or 0 for name, value in form.cleaned_data.items()})
     if event:
-        levels = with_bets(levels_of(event), event.game)
-        leaving = chip_case.last_colour_up(levels, night.total_chips)
-        night = replace(night, first_bets=chip_case.first_bets(levels), colour_up=leaving)
+        night = chip_case.under_levels(night, levels_of(event), event.game)
     try:
         plan = plan_chips(chips, night)
     except RuleError as error:
