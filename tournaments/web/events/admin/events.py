@@ -38,7 +38,10 @@ PriceBoxes: Any = type(
     {name: settings.form_field(field) for name, field in PRICE_SETTINGS.items()},
 )
 # The boxes of a new event that choose something kept, in place of typing its rows.
-_IN_PLACE_OF_ROWS = {LevelInline: "saved_structure", PayoutLineInline: "house_structure"}
+_IN_PLACE_OF_ROWS: dict[type, str] = {
+    LevelInline: "saved_structure",
+    PayoutLineInline: "house_structure",
+}
 
 
 class TournamentForm(settings.SettingsForm, PriceBoxes, UncheckedForm):
@@ -116,7 +119,10 @@ class TournamentAdmin(ReadOnlyAdmin):
             return [*fieldsets, (None, {"fields": ["reason", "seen", "shown", "pays_by"]})]
         if obj:
             return self.fieldsets
-        kept = {"house_structure": HouseStructure, "saved_structure": SavedStructure}
+        kept: dict[str, Any] = {
+            "house_structure": HouseStructure,
+            "saved_structure": SavedStructure,
+        }
         # A box that was posted is read even if its last row has gone, so that the form says so.
         offered = [n for n, model in kept.items() if n in request.POST or model.objects.exists()]
         return [(None, {"fields": [*settings.BASICS.split(), *offered]}), *self.fieldsets[1:]]
