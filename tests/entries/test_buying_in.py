@@ -142,6 +142,6 @@ def test_two_desks_that_showed_one_player_sell_one_rebuy(web):
 
 def test_a_plain_event_shows_none_of_it(web):
     event, _ = in_play(3, close=False)
-    assert list(sheet(event)) == ["Registration", "Re-entry", "Tables", "Paid"]
+    assert list(sheet(event)) == ["Game", "Registration", "Re-entry", "Tables", "Paid"]
     page = web.get(event.get_absolute_url()).text
     assert not [word for word in ("bounty", "Rebuy", "raised", "estimate") if word in page]

@@ -85,7 +85,7 @@ def test_the_expected_field_is_shown_until_the_last_starting_flight_begins(clien
     assert "Prizes with 100 entries</h2>" in client.get(two.screen_path).text
     play(two, 3)
     state = client.get(f"{two.screen_path}state/").json()["state"]
-    assert (state["prizes_title"], state["prizes"]) == ("Payouts", [["1", "$10,000"]])
+    assert (state["prizes_title"], state["prizes"]) == ("", [["1", "$10,000"]])
 
 
 def test_a_small_game_has_its_own_column_once_its_seats_are_drawn():

@@ -45,7 +45,8 @@ function showPrizes(body, { prizes, prizes_title: title, payout_status: status }
     row.append(Object.assign(document.createElement("th"), { scope: "row", textContent: places }));
     Object.assign(row.insertCell(), { className: "num", textContent: prize });
   }
-  part.querySelector("#payout-title").textContent = title;
+  const heading = part.querySelector("#payout-title");
+  heading.textContent = title || heading.dataset.usual;
   part.querySelector("#payout-status").textContent = status;
 }
 

@@ -163,7 +163,7 @@ def full_state(flight: Flight) -> dict[str, Any]:
         "payout_status": payout_status(figures, current_venue()),
         "average_chips": average,
         "prizes": listed,
-        "prizes_title": expected.title if expected else tr("Payouts"),
+        "prizes_title": expected.title if expected else "",
         "deal": deal,
         "winners": winners,
         **_mystery(figures),
