@@ -64,7 +64,8 @@ def _worked_out(
         form = NightForm(request.GET)
         if not form.is_valid():
             return {"night_form": form}
-        night = Night(**{name: value or 0 for name, value in form.cleaned_data.items()})
+        typed: dict[str, Any] = {name: value or 0 for name, value in form.cleaned_data.items()}
+        night = Night(**typed)
     if event:
         night = chip_case.under_levels(night, levels_of(event), event.game)
     try:
