@@ -21,7 +21,7 @@ from tournaments.services.core.change import confirmed
 from tournaments.services.entries import registration_window, voids
 from tournaments.services.events import lifecycle
 from tournaments.services.payouts.season_fund import still_owed
-from tournaments.services.play import winner_swap
+from tournaments.services.play import agreements, winner_swap
 from tournaments.services.players import profiles
 from tournaments.services.records import erasure, merging
 from tournaments.services.records.player_history import history_of
@@ -95,7 +95,10 @@ def test_one_of_two_transfers_pays_part_of_a_debt(web):
     assert payments.debts_elsewhere(make_event(), [di.player_id])[di.player_id][0].amount == 60_00
     assert "Collect $60" in web.get(reverse("cash-desk", args=[event.pk])).text
     part = event.payments.parts().get()
-    assert "Received $40" in text_of(web.get(reverse("slip", args=[event.pk, part.number])))
+    slip = text_of(web.get(reverse("slip", args=[event.pk, part.number])))
+    assert "Received $40.00 Still owed $60.00" in slip
+    receipt = text_of(web.get(reverse("receipt", args=[event.pk, part.purchase_id])))
+    assert "Slip 1 $40.00 The rest $60.00 Paid by Still owed" in receipt
     with refused("has been recorded already"):
         settling.settle(None, event, transfers=[between(di, bo, 40)])
 
@@ -121,6 +124,20 @@ def test_a_receipt_that_is_part_paid_is_not_voided_as_if_nothing_was_paid():
     settling.settle(None, event, transfers=[between(di, bo, 40)])
     with refused("Part of receipt 4 was paid"):
         voids.refund_all(None, di.purchases.all(), "A mistake")
+
+
+def test_a_deal_can_be_undone_although_an_earlier_one_was_settled_up():
+    event, (ada, bo, cy, di) = started()
+    knock_out(event, di)
+    shares = {ada.pk: 120_00, bo.pk: 120_00, cy.pk: 100_00}
+    with confirmed():
+        agreements.record_agreement(None, event, shares, 60_00, play_on=True, counted=False)
+        settling.settle(None, event)
+        later = agreements.record_agreement(
+            None, event, dict.fromkeys(shares, 20_00), counted=False
+        )
+        agreements.undo_agreement(None, later)
+    assert balanced_report(event).prizes_paid == 340_00
 
 
 def test_an_earlier_transfer_is_undone_while_a_later_one_stands():

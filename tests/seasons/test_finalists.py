@@ -10,6 +10,7 @@ from tests.factories import knock_out, make_event, refused, undo_kind
 from tests.seasons.leagues import make_season, play_night, player
 from tournaments.services import undo
 from tournaments.services.cash.report import report_of
+from tournaments.services.core.conversation import listening
 from tournaments.services.entries import registration, registration_window, voids
 from tournaments.services.events import lifecycle
 from tournaments.services.players import exclusions
@@ -35,6 +36,14 @@ def lineup(final):
 
 def entry(final, name):
     return final.entries.filter(player=player(name)).last()
+
+
+def test_setting_up_does_not_list_stacks_without_their_players():
+    season = make_season()
+    play_night(season, ["Ann", "Bo", "Cy"])
+    with listening() as said:
+        finals.create_final(None, season, finals.FinalTerms(3, 6_500, Decimal(150), buy_in=10_00))
+    assert said.messages == ["$30 is owed."]
 
 
 def test_each_stack_is_on_the_console_the_seating_list_and_the_phone(final, web, client):

@@ -123,7 +123,11 @@ def _slips_before(agreement: Agreement) -> list[int]:
     history = agreement.tournament.history
     accepted = history.filter(kind__in=_KINDS, undo__agreement=agreement.pk).values("pk")[:1]
     earlier = history.filter(undo__has_key="slip", pk__lt=accepted)
-    return [undo["slip"] for undo in earlier.values_list("undo", flat=True) if undo]
+    slips = []
+    for undo in filter(None, earlier.values_list("undo", flat=True)):
+        # Settling up writes many slips in one line.
+        slips += [undo["slip"], *undo.get("slips", ()), *undo.get("hosts_slips", ())]
+    return slips
 
 
 @AGREE_PRIZES.undone_by

@@ -7,7 +7,7 @@ from decimal import Decimal
 from tournaments.models import Method, Player, Season, Tournament
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.limits import MAX_CHIPS, MAX_NAME
-from tournaments.services.core import history
+from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Actor, Duty
 from tournaments.services.core.row_locks import lock_rows
@@ -97,7 +97,10 @@ def create_final(actor: Actor, season: Season, terms: FinalTerms, *, seen: str =
                 store_plan(final, plan)
         method = Method.OWED if terms.buy_in else Method.CASH
         lock_rows(Player.objects.filter(pk__in=[one.player.pk for one in finalists]))
-        for one in finalists:
-            register(actor, final, one.player, method, chips=one.chips)
+        with conversation.one_step() as step:
+            for one in finalists:
+                register(actor, final, one.player, method, chips=one.chips)
+            # Each sale says how many chips to give, but not to whom. The console lists the stacks.
+            step.messages.clear()
         history.record(actor, None, CREATE_FINAL, f"Set up the final of {season}")
         return final

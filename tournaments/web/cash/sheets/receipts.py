@@ -11,7 +11,7 @@ from tournaments.rules.money import format_count, format_money
 from tournaments.rules.names import ordinal
 from tournaments.rules.words import labelled, language, tr
 from tournaments.services.cash.ledger import cashier_name
-from tournaments.services.cash.payments import method_of
+from tournaments.services.cash.payments import method_of, open_part
 from tournaments.web.core.labels import METHODS, SALES
 from tournaments.web.core.times import date_and_time
 
@@ -45,7 +45,7 @@ def receipt(purchase: Purchase, head: Letterhead, venue: Venue, link: str = "") 
             *([label, money(amount)] for label, amount in _parts(purchase)),
             *([chips] if purchase.chips else []),
             [tr("Entry number"), str(entry.number)],
-            *_with_ticket(purchase, money),
+            *_paid_apart(purchase, money),
             *[Row([tr("Paid by"), _how_paid(purchase)], bold=True)] * (purchase.method != TICKET),
             [tr("Cashier"), cashier_name(purchase.cashier)],
         ],
@@ -107,6 +107,8 @@ def slip(rows: Sequence[Payment], head: Letterhead, venue: Venue) -> Printed:
         lines.append([tr("Was"), tr(METHODS[first.was])])
     elif not first.reverses:
         lines.append(Row([tr("Received") if first.incoming else tr("Paid out"), total], bold=True))
+    if first.kind == Payment.Kind.PART and first.purchase:
+        lines.append([tr(METHODS[Method.OWED]), money(_owed_after(first, first.purchase))])
     for ticket in Ticket.objects.filter(issued_by__in=rows).order_by("pk"):
         lines.append(
             Row(
@@ -142,12 +144,22 @@ def slip(rows: Sequence[Payment], head: Letterhead, venue: Venue) -> Printed:
     return roll.render()
 
 
-def _with_ticket(purchase: Purchase, money: Callable[[int], str]) -> list[Sequence[str]]:
-    if not purchase.ticket_id:
-        return []
-    rest = [[tr("The rest"), money(purchase.rest)]] if purchase.rest else []
-    tickets = Ticket.objects.filter(pk__in=purchase.ticket_ids).order_by("pk")
-    return [*([tr("Ticket {number}", number=one.pk), money(one.value)] for one in tickets), *rest]
+def _paid_apart(purchase: Purchase, money: Callable[[int], str]) -> list[Sequence[str]]:
+    """Tickets and part payments, and then the rest, which the receipt's way of paying covers."""
+    lines: list[Sequence[str]] = []
+    for ticket in Ticket.objects.filter(pk__in=purchase.ticket_ids).order_by("pk"):
+        lines.append([tr("Ticket {number}", number=ticket.pk), money(ticket.value)])
+    for part in purchase.payments.parts():
+        lines.append([tr("Slip {number}", number=part.number), money(part.amount)])
+    if lines and (rest := open_part(purchase)):
+        lines.append([tr("The rest"), money(rest)])
+    return lines
+
+
+def _owed_after(part: Payment, purchase: Purchase) -> int:
+    """Later payments are left out, so that a slip reprints as it was signed."""
+    so_far = purchase.payments.filter(kind=Payment.Kind.PART, number__lte=part.number)
+    return purchase.rest + sum(one.paid_out for one in so_far)
 
 
 def _what(payment: Payment) -> str:
