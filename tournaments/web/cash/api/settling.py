@@ -104,7 +104,7 @@ class EventSettlement(View):
         event, given = self.event(event_id), self.read()
         with conversation.one_step():
             if "host" in given:
-                host = None if given["host"] is None else self.posted_player(given["host"])
+                host = self.posted_player(given["host"], "host") if given["host"] else None
                 settling.choose_host(request.user, event, host)
             if "through_host" in given:
                 settling.choose_way(request.user, event, through_host=given["through_host"])
