@@ -46,6 +46,19 @@ def test_what_is_not_used_yet_can_be_started(web):
     assert "Bag up for another day" in web.get(reverse("flights", args=[event.pk])).text
 
 
+def test_the_tabs_follow_the_stage_and_always_hold_the_open_page(web):
+    def tabs(route):
+        page = web.get(reverse(route, args=[event.pk])).text
+        return re.findall(r">([^<>]+)</a>", re.search('<div class="tabs">.*', page)[0])
+
+    event = make_event(**HOME_GAME)
+    seen = {stage: tabs("console") for stage in through_the_night(event)}
+    assert seen["empty"] == ["Console", "Levels", "Payouts", "Settings"]
+    assert seen["final table"] == ["Console", "Tables", "Levels", "Payouts"]
+    assert seen["finished"] == ["Console", "Payouts", "Results", "Cash desk"]
+    assert tabs("history") == ["Console", "Payouts", "Results", "History"]
+
+
 def test_bagging_is_offered_to_flights_and_to_a_large_field(web):
     assert "Bag up for another day" in words_of(web, in_play(11)[0])
     festival = make_event()

@@ -22,13 +22,14 @@ class Page:
 def tabs_and_others(
     flight: Flight, may: dict[str, bool], path: str
 ) -> tuple[list[Page], list[Page]]:
-    """The page that is open is always a tab, so that the user can see where they are."""
+    """A page that was opened from the menu takes the last tab, to show where the user is."""
     pages = _pages(flight, may, path)
     wanted = [route for route in _most_needed_first(flight) if route in pages][:_MOST_TABS]
     tabs = [page for page in pages.values() if page.route in wanted]
-    rest = [page for page in pages.values() if page.route not in wanted]
-    tabs += [page for page in rest if page.is_current]
-    return tabs, [page for page in rest if not page.is_current]
+    for page in pages.values():
+        if page.is_current and page not in tabs:
+            tabs[-1] = page
+    return tabs, [page for page in pages.values() if page not in tabs]
 
 
 def _most_needed_first(flight: Flight) -> list[str]:
