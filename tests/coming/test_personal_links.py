@@ -166,3 +166,20 @@ def test_a_merge_leaves_one_link_and_an_erasure_none():
     assert second.look().status_code == 404
     erase_player(None, ada)
     assert first.look().status_code == 404
+
+
+def test_later_nights_are_folded_unless_one_was_just_answered_or_paid_for():
+    weeks = [
+        night(name=f"Week {week}", starts_at=tomorrow() + timedelta(weeks=week))[0]
+        for week in range(1, 7)
+    ]
+    (ada,) = people("Ada")
+    register(None, weeks[5], ada)
+    phone = Phone(ada)
+    shown, _, folded = phone.look().text.partition('<details class="fold">')
+    assert [week for week in range(1, 7) if f"Week {week}" in shown] == [1, 2, 3, 6]
+    assert [week for week in range(1, 7) if f"Week {week}" in folded] == [4, 5]
+    for event, stays_open in ((weeks[4], True), (weeks[0], False)):
+        answer = {"flight": event.current_flight.pk, "answer": "in"}
+        page = phone.client.post(phone.path, answer, follow=True).text
+        assert ('<details class="fold" open>' in page) == stays_open

@@ -12,6 +12,7 @@ from tournaments.services.seasons.dues import unpaid_dues
 from tournaments.services.seasons.finalists import final_stacks
 
 MOST_RESULTS = 12
+NIGHTS_UNFOLDED = 3
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,25 @@ def own_invitations(player: Player) -> list[Invitation]:
         replace(one, stack=final_stacks(one.event).get(one.entry.pk)) if one.entry else one
         for one in invitations_for(player)
     ]
+
+
+def own_nights(player: Player, just_answered: str) -> dict[str, Any]:
+    """Shows the next few nights, and any in which the player has an entry. The rest are folded.
+
+    `just_answered` is the id of a flight. If it is among the folded ones, the fold stays open.
+    """
+    shown: list[Invitation] = []
+    folded: list[Invitation] = []
+    for one in own_invitations(player):
+        if len(shown) < NIGHTS_UNFOLDED or one.entry:
+            shown.append(one)
+        else:
+            folded.append(one)
+    return {
+        "invitations": shown,
+        "later_invitations": folded,
+        "later_are_open": any(str(one.flight.pk) == just_answered for one in folded),
+    }
 
 
 def own_figures(player: Player) -> dict[str, Any]:

@@ -23,7 +23,7 @@ from tournaments.rules.words import later, tr
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.coming import answers, links, newcomers
 from tournaments.services.series.making import make_due_nights
-from tournaments.web.coming.own_figures import own_figures, own_invitations
+from tournaments.web.coming.own_figures import own_figures, own_nights
 from tournaments.web.coming.presenters import full_address
 from tournaments.web.core.forms import ActionForm, IdField
 from tournaments.web.core.language import for_phones
@@ -107,7 +107,8 @@ def personal_page(request: HttpRequest, player: Player) -> HttpResponse:
             # The service's own sentence is for the desk, and could speak of an exclusion.
             refusal, status = tr(_REFUSALS.get(error.code, _NOT_SAVED)), status_of(error)
     make_due_nights()
-    context = {"player": player, "invitations": own_invitations(player), "refusal": refusal}
+    context = {"player": player, "refusal": refusal}
+    context |= own_nights(player, just_answered=request.GET.get("saved", ""))
     return render(request, "coming/personal.html", context | own_figures(player), status=status)
 
 
