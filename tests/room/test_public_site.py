@@ -1,18 +1,22 @@
 """The public site that needs no server."""
 
 import re
+import time
 import zipfile
 from datetime import timedelta
 from io import BytesIO, StringIO
+from threading import Event, Thread
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import connection, transaction
 from django.utils import timezone
 from icalendar import Calendar
 
 from tests.factories import enter, make_event, undo_kind
 from tests.seasons.leagues import import_sheet, make_season, play_night, player
 from tournaments.services.accounts.venue import change_venue
+from tournaments.services.core.row_locks import lock_seasons
 from tournaments.services.events import lifecycle
 from tournaments.services.players import profiles
 from tournaments.services.records import erasure
@@ -122,3 +126,32 @@ def test_the_zip_holds_what_the_command_writes(night, web, tmp_path, time_machin
     zipfile.ZipFile(BytesIO(web.get(path).content)).extractall(tmp_path)
     unpacked = {file.name: file.read_text() for file in tmp_path.iterdir()}
     assert unpacked == write(tmp_path)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_download_waits_for_a_desk_and_then_makes_the_nights_that_are_due(web, time_machine):
+    lifecycle.publish(None, first := tomorrow(name="Week 1", season=make_season()))
+    start_series(None, first, "FREQ=WEEKLY", 2)
+    time_machine.move_to(timezone.now() + timedelta(days=8))
+    is_locked, has_asked = Event(), Event()
+
+    def note_the_question(execute, sql, *rest):
+        if "due_on" in sql:
+            has_asked.set()
+        return execute(sql, *rest)
+
+    def write_slowly():
+        with transaction.atomic():
+            lock_seasons()
+            is_locked.set()
+            has_asked.wait(30)
+            time.sleep(0.5)
+        connection.close()
+
+    desk = Thread(target=write_slowly)
+    desk.start()
+    assert is_locked.wait(10)
+    with connection.execute_wrapper(note_the_question):
+        download = web.get("/api/v1/site.zip")
+    desk.join()
+    assert b"Week 3" in zipfile.ZipFile(BytesIO(download.content)).read("index.html")

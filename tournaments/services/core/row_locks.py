@@ -9,7 +9,8 @@ Two transactions deadlock if they take the same locks in different orders, so ta
 
 SQLite has one writer at a time, so there these functions run no query.
 
-A request that only reads never waits for a lock, even when it has something to store.
+A request that only reads never waits for a lock, even when it has something to store. The
+one exception is marked with `willing_to_wait`.
 """
 
 from collections.abc import Iterator
@@ -81,3 +82,13 @@ def without_waiting() -> Iterator[None]:
         _impatient.reset(token)
         with connection.cursor() as cursor:
             cursor.execute(end)
+
+
+@contextmanager
+def willing_to_wait() -> Iterator[None]:
+    """For a download that is kept, where no later request could make up for a write left out."""
+    token = only_reading.set(False)
+    try:
+        yield
+    finally:
+        only_reading.reset(token)

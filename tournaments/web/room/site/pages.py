@@ -20,7 +20,9 @@ from tournaments.models import Night, NightResult, Season, Tournament, Venue
 from tournaments.models.prices import with_prices
 from tournaments.rules.words import language_of, speaking
 from tournaments.services.accounts.venue import current_venue, request_venue
+from tournaments.services.core.row_locks import willing_to_wait
 from tournaments.services.seasons.standings import standings_of
+from tournaments.services.series.making import make_due_nights
 from tournaments.web.core.links import Showing
 from tournaments.web.core.times import day_of
 from tournaments.web.events import whats_on
@@ -49,7 +51,9 @@ def site_files() -> dict[str, bytes]:
 
 def _files(venue: Venue) -> Iterator[File]:
     published = Tournament.objects.exclude(published_at=None)
-    # These come first, as they make any night that is due and close a registration that is over.
+    with willing_to_wait():
+        make_due_nights()
+    # This comes before the events are read, as it closes a registration that is over.
     running = whats_on.running(published)
     coming = whats_on.coming(published, _MOST_COMING)
     with_rows = published.select_related("season", "night")
