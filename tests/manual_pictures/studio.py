@@ -2,6 +2,7 @@
 
 import io
 import os
+import secrets
 import shutil
 import subprocess
 from contextlib import contextmanager
@@ -30,7 +31,9 @@ PHONE = {"width": 390, "height": 760}
 def open_studio():
     """Sets Django up on a scratch data folder, so import models and services only after this."""
     with TemporaryDirectory(prefix="finaltable-pictures-") as folder:
-        installation = Installation(Path(folder), TZ="UTC")
+        # This process signs the director in to each group's server, so they all need one key.
+        key = secrets.token_urlsafe(50)
+        installation = Installation(Path(folder), TZ="UTC", FINALTABLE_SECRET_KEY=key)
         installation.home.mkdir()
         os.environ.clear()
         os.environ.update(installation.variables)
@@ -95,6 +98,7 @@ class Studio:
         page = context.new_page()
         answer = page.goto(path)
         assert answer.ok, f"{path} answered {answer.status}"
+        assert not signed_in or "/sign-in/?next=" not in page.url, f"{path} asked for a sign-in"
         return page
 
     def shoot(self, name, page, *parts, margin=10, height=None):
