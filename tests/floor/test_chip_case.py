@@ -56,7 +56,7 @@ def test_a_stack_is_dealt_whenever_any_mix_makes_it_and_otherwise_the_cure_is_tr
             plan_chips(case(counts), Night(players, stack))
         words = refusal.value.detail.split()
         largest = max(amount for amount in possible if amount < stack)
-        assert words[-1] == (f"{largest}." if largest else "fits.")
+        assert (f"that fits is {largest}." if largest else "No stack fits.") in " ".join(words)
         if "short" in words:
             count, value = int(words[5]), int(words[8])
             plan_chips(case(counts | {value: counts[value] + count}), Night(players, stack))
@@ -94,6 +94,33 @@ def test_a_short_reserve_names_the_largest_stack_that_leaves_one():
 def test_too_few_small_chips_are_named():
     plan = plan_chips(case({25: 25, 100: 100, 1000: 100}), Night(10, 5_000))
     assert "short of 15 chips of 25 to give everyone 4" in plan.shortfalls[0]
+
+
+def test_a_refusal_also_names_the_stack_that_leaves_a_reserve(db):
+    chips = case({25: 100, 100: 100, 500: 50, 1000: 50})
+    with refused("fits is 8,750. A stack of 6,050 also leaves enough for rebuys and colouring up"):
+        plan_chips(chips, Night(10, 10_000, rebuys=4))
+    assert not plan_chips(chips, Night(10, 6_050, rebuys=4)).shortfalls
+    assert plan_chips(chips, Night(10, 6_075, rebuys=4)).shortfalls
+
+
+def test_smaller_chips_stand_in_for_a_value_that_does_not_go_round():
+    plan = plan_chips(case({25: 200, 100: 25, 500: 100, 5000: 50}), Night(10, 20_000))
+    assert (plan.per_player[25], plan.per_player[100], plan.shortfalls) == (12, 2, [])
+
+
+def test_the_small_chips_that_are_named_cure_the_shortage():
+    """Four chips of 1 are no use, since the other chips make only multiples of 5."""
+    counts = {1: 25, 5: 150, 25: 100, 100: 25}
+    (short,) = plan_chips(case(counts), Night(8, 400, first_bets=1)).shortfalls
+    assert "short of 15 chips of 1 to give everyone 5" in short
+    assert not plan_chips(case(counts | {1: 40}), Night(8, 400, first_bets=1)).shortfalls
+
+
+def test_the_page_refuses_a_vast_field_before_it_forecasts_the_levels(web):
+    keep_chips(None, HOME)
+    page = web.get("/chip-case/", {"event": make_event().pk, "players": "9" * 400, "stack": 100})
+    assert "The number of players must be from 1" in page.text
 
 
 def test_the_api_plans_a_given_case_or_the_venues(api):

@@ -1,7 +1,8 @@
 """Making starting stacks from the chips that a venue owns."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import gcd
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from tournaments.rules.blinds import MAX_CHIP_VALUES
 from tournaments.rules.colours import CHIP_COLOURS
 from tournaments.rules.errors import invalid
 from tournaments.rules.limits import MAX_CHIPS, MAX_ENTRIES
+from tournaments.rules.names import counted
 from tournaments.rules.parsing import quoted
 
 MAX_COUNT = 10_000_000
@@ -41,7 +43,7 @@ class Night:
     rebuys: int = 0  # further stacks, with re-entries
     addon_chips: int = 0  # that each player adds
     first_bets: int | None = None  # divides every blind and ante before the first colour-up
-    colour_up: int | None = None  # the largest chip that leaves play; None for the smallest dealt
+    colour_up: int | None = None  # the largest chip that leaves play; None for the smallest needed
     is_limit: bool = False
 
     @property
@@ -95,13 +97,11 @@ def plan_chips(chips: Sequence[Chip], night: Night) -> ChipPlan:
         mix = alike
     left = {value: owned - night.players * mix.get(value, 0) for value, owned in case.items()}
     stacks = min(case[value] // count for value, count in mix.items())
-    shortfalls = _small_chips_short(case, night, mix, small) + _reserve_short(case, night, mix)
+    shortfalls = _small_chips_short(case, night, mix, small) + _reserve_short(case, night)
     return ChipPlan(mix, left, stacks, shortfalls)
 
 
-def _check(case: Counts, night: Night) -> None:
-    if not case:
-        raise invalid("chips", "Say how many chips of each value there are.")
+def check_night(night: Night) -> None:
     for field, what, lowest, highest in (
         ("players", "The number of players", 1, MAX_ENTRIES),
         ("stack", "The starting stack", 1, MAX_CHIPS),
@@ -110,6 +110,12 @@ def _check(case: Counts, night: Night) -> None:
     ):
         if not lowest <= getattr(night, field) <= highest:
             raise invalid(field, f"{what} must be from {lowest} to {highest:,}.")
+
+
+def _check(case: Counts, night: Night) -> None:
+    if not case:
+        raise invalid("chips", "Say how many chips of each value there are.")
+    check_night(night)
     unit = gcd(*case)
     if min(night.stack, _worth(_shares(case, night.players))) > MAX_STEPS * unit:
         raise invalid(
@@ -128,12 +134,13 @@ def _worth(counts: Counts) -> int:
 
 
 def _smallest_needed(case: Counts, night: Night) -> int:
-    """The largest chip that can still pay the first levels."""
+    """The largest chip that can still pay the first levels, and goes round if any does."""
     if night.first_bets:
         paying = [value for value in case if night.first_bets % value == 0]
     else:
         paying = [value for value in case if value * _SMALL_BLINDS_IN_A_STACK <= night.stack]
-    return max(paying, default=min(case))
+    plentiful = [value for value in paying if case[value] >= _FEWEST_SMALL_CHIPS * night.players]
+    return max(plentiful or paying, default=min(case))
 
 
 def _payable(shares: Counts, most: int) -> list[str]:
@@ -184,14 +191,33 @@ def _largest_stack(case: Counts, players: int, most: int) -> int:
     return _payable(shares, max(most, 0))[0].rfind("1") * gcd(*case)
 
 
+def _largest_with_reserve(case: Counts, night: Night) -> int:
+    def is_short(stack: int) -> bool:
+        return _missing_from_reserve(case, replace(night, stack=stack)) > 0
+
+    first_short = bisect_left(range(night.stack + 1), True, key=is_short)
+    return _largest_stack(case, night.players, first_short - 1)
+
+
 def _largest_sentence(largest: int) -> str:
     return f"The largest stack that fits is {largest:,}." if largest else "No stack fits."
 
 
+def _what_fits(case: Counts, night: Night) -> str:
+    """The largest stack that can be dealt, and the largest that also leaves a reserve."""
+    dealt = _largest_stack(case, night.players, night.stack)
+    with_reserve = _largest_with_reserve(case, night)
+    if with_reserve == dealt:
+        return _largest_sentence(dealt)
+    needs = _reserve_in_words(case, replace(night, stack=dealt))
+    other = f"A stack of {with_reserve:,} also" if with_reserve else "No stack"
+    return f"{_largest_sentence(dealt)} {other} leaves enough for {needs}."
+
+
 def _why_not(case: Counts, night: Night) -> str:
     shares, unit = _shares(case, night.players), gcd(*case)
-    wanted = f"a stack of {night.stack:,} for each of {night.players:,}"
-    largest = _largest_sentence(_largest_stack(case, night.players, night.stack))
+    wanted = f"a stack of {night.stack:,} for {counted(night.players, 'player')}"
+    largest = _what_fits(case, night)
     if night.stack % unit:
         return f"These chips make only multiples of {unit:,}, so not {wanted}. {largest}"
     payable, cures = _payable(shares, night.stack)[0], []
@@ -216,30 +242,44 @@ def _small_chips_short(case: Counts, night: Night, mix: Counts, small: int) -> l
         return ["These chips cannot pay the first levels. Generate levels for them."]
     dealt = sum(value * count for value, count in mix.items() if value <= small) // small
     enough = min(_FEWEST_SMALL_CHIPS, night.stack // small)
-    missing = enough * night.players - case[small]
     if dealt >= enough:
         return []
-    few = f"Each player gets {_chips(dealt, small)}, which is few for the first levels."
+    few = f"Each player gets {_chips(dealt, small)}, which is too few for the first levels."
+    # The larger chips must make up the rest exactly, so four of these may not do where five will.
+    unit = gcd(*case)
+    payable = _payable(_shares(case, night.players), night.stack)
+    by_larger = payable[list(case).index(small) + 1].ljust(night.stack // unit + 1, "0")
+    each = by_larger[night.stack // unit :: -small // unit].find("1", enough)
+    missing = each * night.players - case[small]
     if missing <= 0:
-        return [f"{few} No other mix of these chips makes this stack."]
-    return [f"{few} The case is short of {_chips(missing, small)} to give everyone {enough}."]
+        return [few]
+    return [f"{few} The case is short of {_chips(missing, small)} to give everyone {each:,}."]
 
 
-def _reserve_short(case: Counts, night: Night, mix: Counts) -> list[str]:
+def _leaving(case: Counts, night: Night) -> int:
+    """The largest chip that is coloured up, or 0. There is nothing to give for the very largest."""
+    leaving = _smallest_needed(case, night) if night.colour_up is None else night.colour_up
+    return max((value for value in case if value <= leaving and value < max(case)), default=0)
+
+
+def _missing_from_reserve(case: Counts, night: Night) -> int:
     """A rebuy or a colour-up can be paid in any chips that stay in play, so only value counts."""
-    largest_chip = max(case)
-    leaving = min(mix) if night.colour_up is None else night.colour_up
-    # The largest chip cannot be coloured up, since there is nothing to give for it.
-    leaving = max((v for v in case if v <= leaving and v < largest_chip), default=0)
-    staying = _worth({value: owned for value, owned in case.items() if value > leaving})
-    if staying >= night.total_chips:
-        return []
+    leaving = _leaving(case, night)
+    staying = {value: owned for value, owned in case.items() if value > leaving}
+    return night.total_chips - _worth(staying)
+
+
+def _reserve_in_words(case: Counts, night: Night) -> str:
+    leaving = _leaving(case, night)
     needs = ["rebuys"] * bool(night.rebuys) + ["add-ons"] * bool(night.addon_chips)
     needs += [f"colouring up the chips of {leaving:,}"] * bool(leaving)
-    listed = " and ".join(filter(None, [", ".join(needs[:-1]), needs[-1]]))
-    missing = -(-(night.total_chips - staying) // largest_chip)
-    most = (staying - night.players * night.addon_chips) // (night.players + night.rebuys)
-    return [
-        f"The case is short of {_chips(missing, largest_chip)} for {listed}. "
-        + _largest_sentence(_largest_stack(case, night.players, most))
-    ]
+    return " and ".join(filter(None, [", ".join(needs[:-1]), needs[-1]]))
+
+
+def _reserve_short(case: Counts, night: Night) -> list[str]:
+    missing = _missing_from_reserve(case, night)
+    if missing <= 0:
+        return []
+    chips = _chips(-(-missing // max(case)), max(case))
+    largest = _largest_sentence(_largest_with_reserve(case, night))
+    return [f"The case is short of {chips} for {_reserve_in_words(case, night)}. {largest}"]

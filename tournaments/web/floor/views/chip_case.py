@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from tournaments.models import Tournament
-from tournaments.rules.chip_case import Chip, Night, plan_chips
+from tournaments.rules.chip_case import Chip, Night, check_night, plan_chips
 from tournaments.rules.errors import RuleError
 from tournaments.services.accounts.venue import UPDATE_VENUE, current_venue
 from tournaments.services.events.first_levels import expected_night
@@ -66,9 +66,10 @@ def _worked_out(
             return {"night_form": form}
         typed: dict[str, Any] = {name: value or 0 for name, value in form.cleaned_data.items()}
         night = Night(**typed)
-    if event:
-        night = chip_case.under_levels(night, levels_of(event), event.game)
     try:
+        check_night(night)
+        if event:
+            night = chip_case.under_levels(night, levels_of(event), event.game)
         plan = plan_chips(chips, night)
     except RuleError as error:
         return {"night_form": form, "no_plan": error.detail}
