@@ -7,13 +7,16 @@ from django.urls import reverse
 
 from icm.services import deals
 from tests.cash.desk_helpers import NAMES, finished
-from tests.factories import everything_stored, in_play, knock_out
+from tests.coming.coming_helpers import night
+from tests.factories import everything_stored, in_play, knock_out, refused
 from tournaments.files.reading import read_file
 from tournaments.models import Player, Venue
+from tournaments.services.coming import newcomers
+from tournaments.services.core.change import confirmed
 from tournaments.services.events import event_setup
 from tournaments.services.imports.import_players import import_players
 from tournaments.services.play import stacks
-from tournaments.services.players import profiles
+from tournaments.services.players import exclusions, profiles
 from tournaments.services.players.player_records import people_matching
 from tournaments.services.records import erasure, merging
 
@@ -148,3 +151,19 @@ def test_the_database_is_told_of_a_deal_and_a_rake_and_of_no_projection(web):
     open_event, entries = in_play(3, close=False, paid_places=3)
     knock_out(open_event, entries[2])
     assert database_rows(web, open_event) == []
+
+
+def test_an_erased_players_block_knows_their_first_and_last_names():
+    bobbie = profiles.create_player(None, **ROBERTA)
+    exclusions.exclude(None, bobbie, "self")
+    with confirmed():
+        erasure.erase_player(None, bobbie)
+    with refused("excluded"):
+        profiles.create_player(None, name="Roberta van der Teasel")
+
+
+def test_erasing_deletes_a_request_that_was_made_under_the_full_name():
+    event, _ = night(takes_requests=True)
+    newcomers.ask_for_place(event.current_flight, "Roberta van der Teasel", email="r@example.org")
+    erasure.erase_player(None, profiles.create_player(None, **ROBERTA))
+    assert not event.place_requests.exists()

@@ -207,6 +207,8 @@ def lift(actor: Actor, exclusion: Exclusion, reason: str, *, mistake: bool = Fal
 def details_of(player: Player) -> set[Detail]:
     """The details by which a person is recognised. Nicknames are too often shared to be one."""
     names = [player.name, *player.other_names.splitlines()]
+    if player.first_name and player.last_name:
+        names.append(player.full_name)
     details = {(NAME, " ".join(sorted(re.findall(r"\w+", fold(name))))) for name in names}
     details.add((EMAIL, player.email.strip().casefold()))
     if len(digits := phone_ending(player.phone)) >= _SHORTEST_PHONE:
