@@ -1,8 +1,11 @@
 """Optional bounties that anyone can win, and that can be bought after the entry."""
 
+from decimal import Decimal
+
 import pytest
 
 from tests.factories import enter, knock_out, make_event, refused, undo_kind, undo_last
+from tests.seasons.leagues import make_season
 from tournaments.models import Method
 from tournaments.services.cash.report import report_of
 from tournaments.services.entries import purchases, registration, registration_window, voids
@@ -151,3 +154,18 @@ def test_an_entry_with_a_late_bounty_is_voided_and_brought_back_whole():
     assert sum(void.purchase.price for void in voids.void_entry(None, cy, "Ill")) == 30_00
     undo_last(event)
     assert (heads(event, cy), won(event, cy)) == ([10_00], [0])
+
+
+def test_an_entry_gives_the_fund_and_the_house_the_same_whenever_its_bounty_is_bought():
+    event, ann, _, cy, _ = night(
+        season=make_season(), season_fund_percent=Decimal(10), rake_percent=5
+    )
+    late = cy.purchases.get().split + buy(cy).split
+    assert late == ann.purchases.get().split
+    assert (late.fund, late.to_prizes) == (3_00, 17_00)
+    event_setup.update_event(None, event, {"rake_percent": Decimal(10)}, reason="Agreed")
+    voids.void_entry(None, cy, "Mistake")
+    undo_last(event)
+    pool = Figures(event).pool
+    assert (pool.to_fund, pool.fees, pool.prize_pool) == (11_00, 6_90, 62_10)
+    assert report_of(event).difference == 0

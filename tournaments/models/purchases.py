@@ -114,7 +114,9 @@ class Purchase(MoneyRow):
                 name="parts_within_price",
                 condition=models.Q(
                     price__gte=F("fee") + F("bounty") + F("charity") + F("staff") + F("fund")
-                ),
+                )
+                # A late bounty's share for the fund comes out of its entry's part for the prizes.
+                | models.Q(kind="late_bounty", price=F("bounty"), fee=0, charity=0, staff=0),
             ),
         ]
 

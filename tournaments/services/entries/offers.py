@@ -70,8 +70,10 @@ def sizes_of(event: Tournament) -> list[Offer]:
         if limit is None or row.from_purchase <= limit:
             offers.append(Offer(row.kind, split, row.chips, limit, last_level, row.from_purchase))
     if event.bounty_optional:
-        # The whole price goes on the player's head, so no fee or fund can come out of it.
-        offers.append(Offer(Kind.LATE_BOUNTY, Split(event.bounty, bounty=event.bounty), 0, 1, None))
+        # With this, the entry has the very parts that it would have had with a bounty at once.
+        fund = event.entry_split.fund - event.entry_split_with(0).fund
+        split = Split(event.bounty, bounty=event.bounty, fund=fund)
+        offers.append(Offer(Kind.LATE_BOUNTY, split, 0, 1, None))
     return offers
 
 

@@ -270,11 +270,13 @@ def _follow_receipts(event: Tournament, resold: dict[int, int]) -> None:
 def _check_terms(event: Tournament, old: list[Purchase]) -> None:
     """Refuses to restore a sale that no longer fits the bounty or the rake, changed since."""
     instead = "so the void cannot be undone. Sell it again at today's price instead."
-    for split, is_entry in {(purchase.split, purchase.is_entry) for purchase in old}:
+    for split, is_entry, kind in {(one.split, one.is_entry, one.kind) for one in old}:
         needs_bounty = is_entry and event.bounty and not event.bounty_optional
         if (split.bounty and not event.bounty) or (needs_bounty and not split.bounty):
             how = "added" if event.bounty else "removed"
             raise RuleError("changed_since", f"Bounties have been {how} since that sale, {instead}")
+        if kind == Purchase.Kind.LATE_BOUNTY:
+            continue  # It has no part for the prizes, and so bears no rake.
         try:
             check_split(split, event.rake_percent, "rake_percent")
         except RuleError as error:

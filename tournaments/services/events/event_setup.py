@@ -10,7 +10,16 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from tournaments.models import Clock, ExtraPrize, Knockout, Price, Season, Tournament, Venue
+from tournaments.models import (
+    Clock,
+    ExtraPrize,
+    Knockout,
+    Price,
+    Purchase,
+    Season,
+    Tournament,
+    Venue,
+)
 from tournaments.models.prices import PRICE_SETTINGS
 from tournaments.rules.blinds import game_warnings
 from tournaments.rules.errors import RuleError, invalid
@@ -361,7 +370,8 @@ def _check_against_play(event: Tournament, before: dict[str, Any]) -> None:
     if event.purchases.not_voided().exists():
         if "rake_percent" in before:
             parts = [part.name for part in fields(Split)]
-            for sold in event.purchases.not_voided().order_by().values_list(*parts).distinct():
+            raked = event.purchases.not_voided().exclude(kind=Purchase.Kind.LATE_BOUNTY)
+            for sold in raked.order_by().values_list(*parts).distinct():
                 check_split(
                     Split(*sold), event.rake_percent, "rake_percent", "price of an earlier sale"
                 )

@@ -60,7 +60,7 @@ def has_prize_money(event: Tournament) -> bool:
         return False
     splits = [event.entry_split, *(offer.split for offer in offers_of(event).values())]
     put_in = event.guarantee or event.added_money or event.from_fund
-    funded = put_in or any(split.to_prizes for split in splits)
+    funded = put_in or any(split.to_prizes > 0 for split in splits)
     return not event.is_for_charity or bool(funded or Figures(event).pool.prize_pool)
 
 
