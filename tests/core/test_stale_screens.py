@@ -231,7 +231,7 @@ CASES = [
     Case("given tables", page("tables"), "^Save",
          lambda night: venue_tables.give_tables(None, night.event, [1, 2]), "which tables",
          at_venue_tables, {"tables": "1, 3"}),
-    Case("add time", page("clock-controls"), "^Add$",
+    Case("add time", page("clock-controls"), "^Add minutes$",
          lambda night: clock_buttons.add_time(None, night.event, 300), "The clock has just"),
     Case("message", page("clock-controls"), "^Show message",
          lambda night: clock_buttons.set_message(None, night.event, "Dinner"),
