@@ -156,7 +156,7 @@ def test_every_route_of_the_console_has_one_page_of_help():
         ("/events/{}/tables/", "floor.md#seating"),
         ("/events/{}/cash/", "closing-up.md"),
         ("/imports/history/", "leagues.md"),
-        ("/staff/", "deployment.md"),
+        ("/staff/", "staff.md"),
         ("/admin/takings/", "festivals.md#takings"),
         ("/admin/tournaments/tournament/{}/register/", "during-play.md#from-the-admin"),
         ("/admin/tournaments/entry/", "during-play.md#from-the-admin"),

@@ -35,7 +35,7 @@ HELP_PAGES = {
     "coming#personal-links": "links make-link make-links end-link personal personal-calendar",
     "settling-up": "settle-up record-transfers keep-transfers settling-way",
     "after-the-event#wins-for-the-accountant": "large-wins large-wins-file win-threshold",
-    "deployment": "staff staff-account",
+    "staff": "staff staff-account",
     "during-play": """
         console cancel-question cancel-event eliminate entry pot-winners remove reorder restore find
         finish-question finish-by-count hand history pulse reopen results swap-winner""",
@@ -56,8 +56,9 @@ HELP_PAGES = {
     "final-table": """
         deal-decline
         deal-desk deal deal-accept deal-agreement deal-reopen deal-undo deal-custom deal-balance
-        deal-propose deal-save deal-save-make deal-save-preview deal-stacks deal-tally calculator
-        calculator-csv calculator-pdf admin:icm_deal_make""",
+        deal-propose deal-save deal-save-make deal-save-preview deal-stacks deal-tally
+        admin:icm_deal_make""",
+    "icm-calculator": "calculator calculator-csv calculator-pdf",
     "floor": """
         saved-structures clock-controls card-state clock-message clock-press clock-state tv tv-state
         venue-page venue-qr public public-bounties public-chips public-qr public-results
