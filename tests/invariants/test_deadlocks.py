@@ -12,12 +12,13 @@ from itertools import count
 import pytest
 from django.db import OperationalError, connection, transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from tests.factories import knock_out, make_event
 from tests.flights.festivals import join, play, satellite_for
 from tests.seasons.leagues import make_season
 from tournaments.files.read_players import PlayerRow
-from tournaments.models import Player, Season, Tournament
+from tournaments.models import Player, Season, Series, Tournament
 from tournaments.rules.errors import RuleError
 from tournaments.services.accounts import venue
 from tournaments.services.cash import payments
@@ -30,6 +31,7 @@ from tournaments.services.play import corrections
 from tournaments.services.players import exclusions
 from tournaments.services.records import erasure, merging
 from tournaments.services.seasons import season_setup
+from tournaments.services.series import making, series_setup
 
 pytestmark = [
     pytest.mark.django_db(transaction=True),
@@ -202,6 +204,18 @@ def race_at_every_lock(pair):
 )
 def test_neither_is_aborted(pair):
     race_at_every_lock(pair)
+
+
+def test_a_night_that_a_series_makes_during_an_erasure_does_not_keep_the_name():
+    def making_a_night_and_erasing():
+        guest = new_player()
+        first = make_event(starts_at=timezone.now(), notes=f"Ask {guest.name}")
+        series = series_setup.start_series(None, first, "FREQ=WEEKLY", 1)
+        Series.objects.filter(pk=series.pk).update(weeks_ahead=2, due_on=making.today())
+        return making.make_due_nights, lambda: erasure.erase_player(None, guest)
+
+    race_at_every_lock(making_a_night_and_erasing)
+    assert not Tournament.objects.filter(notes__contains="Guest").exists()
 
 
 def test_a_plain_row_lock_would_deadlock(monkeypatch):

@@ -3,7 +3,7 @@
 Two transactions deadlock if they take the same locks in different orders, so take them in this one:
 
 1. events, by id
-2. the seasons, then the venue’s own row
+2. the seasons, then the series, then the venue’s own row
 3. players, by id
 4. the venue's tables and tickets
 
@@ -21,7 +21,7 @@ from typing import Any, TypeVar
 from django.db import connection
 from django.db.models import QuerySet
 
-from tournaments.models import Season, Tournament
+from tournaments.models import Season, Series, Tournament
 
 _Rows = TypeVar("_Rows", bound=QuerySet[Any])
 _TABLES_AND_TICKETS = 0x5461626C6573
@@ -53,6 +53,8 @@ def lock_events_and_seasons() -> None:
     """Locks every event and season, for a change to a person or the venue that can reach any."""
     lock_rows(Tournament.objects.all())
     lock_seasons()
+    # Otherwise a series could be making a night that this change does not see.
+    lock_rows(Series.objects.all())
 
 
 def lock_tables_and_tickets() -> None:
