@@ -155,7 +155,7 @@ def test_every_route_of_the_console_has_one_page_of_help():
         ("/events/{}/levels/", "floor.md#blind-structures"),
         ("/events/{}/tables/", "floor.md#seating"),
         ("/events/{}/cash/", "closing-up.md"),
-        ("/imports/history/", "leagues.md"),
+        ("/imports/history/", "past-results.md"),
         ("/staff/", "staff.md"),
         ("/admin/takings/", "festivals.md#takings"),
         ("/admin/tournaments/tournament/{}/register/", "during-play.md#from-the-admin"),

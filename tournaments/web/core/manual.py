@@ -72,14 +72,17 @@ HELP_PAGES = {
         hold-table move-seat pin-seat redraw""",
     "floor#the-rooms-tvs": "tv-in-capitals screens change-screen new-tv paired-tv paired-tv-state",
     "leagues": """
-        event-from-file import-history take-out-history history-preview night night-picture
-        public-season public-night public-night-picture standings-file seasons season add-night
-        adjust-points remove-adjustment delete-season season-final pay-from-fund undo-fund-payment
-        season-settings new-season points-preview""",
+        night night-picture public-season public-night public-night-picture standings-file seasons
+        season add-night adjust-points remove-adjustment delete-season season-settings new-season
+        points-preview""",
+    "past-results": "import-history take-out-history history-preview",
+    "past-results#set-up-a-new-event-from-a-tdt-file": "event-from-file",
     "public-site": "public-site",
     "series": "series skip-date restore-date move-date end-series repeat-event series-change",
-    "leagues#dues": "season-dues take-dues refund-dues",
-    "leagues#replacing-an-absent-finalist": "replace-finalist",
+    "season-fund": "pay-from-fund undo-fund-payment",
+    "season-fund#dues": "season-dues take-dues refund-dues",
+    "season-final": "season-final",
+    "season-final#replacing-an-absent-finalist": "replace-finalist",
     "payouts": """
         payout-sheet payouts payouts-change add-extra-prize remove-extra-prize use-house-structure
         keep-house-structure payouts-preview payouts-version results-sheet structure-sheet
