@@ -96,3 +96,19 @@ def test_the_next_night_has_the_same_host_through_a_merge_but_not_an_erasure():
     with confirmed():
         erasure.erase_player(None, kept)
     assert settling.host_of(later) is None
+
+
+@pytest.mark.parametrize("is_host", [False, True])
+def test_two_records_of_one_person_are_one_party_once_merged(is_host):
+    """Ada is due 160 and Bo 140. Cy owes 100, and so does Di, who turns out to be Ada."""
+    event, (ada, _, _, di) = night(["owed", "cash", "owed", "owed"])
+    settling.keep_transfers(None, event)
+    with confirmed():
+        merging.merge_players(None, ada.player, di.player)
+        settling.choose_host(None, event, ada.player if is_host else None)
+    assert all(payer != "Di" and payer != payee for payer, payee, _ in transfers(event))
+    assert own_settlement(event, ada.player).balance == (-40_00 if is_host else 60_00)
+    while left := settling.plan_of(event).transfers:
+        settling.settle(None, event, transfers=left[:1])
+    report = balanced_report(event)
+    assert (report.unsettled, report.debts) == ([], [])

@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import count
 from typing import Any
 
-from tournaments.models import Entry, Method, Payment, Purchase
+from tournaments.models import Entry, Method, Payment, Player, Purchase
 from tournaments.models.purchases import METHOD_NAMES, check_method
 from tournaments.rules.errors import RuleError
 from tournaments.services.cash.payments import MONEY_METHODS, PAY, debts
@@ -64,6 +64,53 @@ class Position:
     @property
     def can_net(self) -> bool:
         return bool(self.due and self.debts)
+
+
+@dataclass(frozen=True)
+class Account:
+    """One person's positions. There are two if two records played, and were merged afterwards."""
+
+    positions: list[Position]
+
+    @property
+    def entry(self) -> Entry:
+        return self.positions[0].entry
+
+    @property
+    def player(self) -> Player:
+        return self.entry.player.merged_into or self.entry.player
+
+    @property
+    def due(self) -> int:
+        return sum(one.due for one in self.positions)
+
+    @property
+    def owes(self) -> int:
+        return sum(one.owes for one in self.positions)
+
+    @property
+    def net(self) -> int:
+        return self.due - self.owes
+
+    def moves(self, received: int) -> list[tuple[Position, int]]:
+        """Shares a sum among the positions, for `write_slips`. The whole net clears them all."""
+        if received == self.net:
+            return [(one, one.net) for one in self.positions]
+        moves = []
+        for one in self.positions:
+            if received * one.net > 0:
+                part = min(received, one.net, key=abs)
+                moves.append((one, part))
+                received -= part
+        return moves
+
+
+def accounts_of(figures: Figures) -> dict[int, Account]:
+    """By player id. After a merge, that is the id of the record that was kept."""
+    by_person = defaultdict(list)
+    for pk, position in positions_of(figures).items():
+        by_person[position.entry.player.merged_into_id or pk].append(position)
+    return {pk: Account(positions) for pk, positions in by_person.items()}
 
 
 def positions_of(figures: Figures) -> dict[int, Position]:

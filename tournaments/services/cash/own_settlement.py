@@ -36,7 +36,7 @@ def own_settlement(event: Tournament, player: Player) -> OwnSettlement:
     if not (is_host or (any(nets) and event.is_over)):
         return OwnSettlement(sum(nets), [])
     plan, own = plan_of(event), []
-    parties: set[Party] = {HOUSE} if is_host else set(records)
+    parties: set[Party] = {HOUSE} if is_host else {player.pk}
     for payer, payee, amount in plan.transfers:
         if payer in parties:
             other = plan.player(payee)

@@ -10,6 +10,8 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
+from django.db.models.functions import Coalesce
+
 from tournaments.models import AuditLine, Method, Player, Settlement, Tournament
 from tournaments.models.purchases import METHOD_NAMES, check_method
 from tournaments.rules.errors import RuleError, invalid
@@ -25,7 +27,7 @@ from tournaments.rules.transfers import (
 from tournaments.rules.words import tr
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.cash import netting
-from tournaments.services.cash.netting import Position
+from tournaments.services.cash.netting import Account, Position
 from tournaments.services.cash.payments import MONEY_METHODS
 from tournaments.services.cash.report import of_one_moment
 from tournaments.services.cash.reversals import reverse_slips
@@ -48,21 +50,21 @@ class Plan:
     """What is left to settle in an event."""
 
     event: Tournament
-    positions: dict[int, Position]  # by player id
+    accounts: dict[int, Account]  # by player id
     transfers: list[Transfer]
     through_host: bool
     host: Player | None  # the player who stands for the house, if one does
 
     @property
-    def hosts_own(self) -> list[Position]:
+    def hosts_own(self) -> list[Account]:
         """What the host owes or has won as a player, which needs no transfer."""
-        theirs = [one for one in self.positions.values() if _is_hosts(one, self.host)]
-        return [one for one in theirs if one.net]
+        theirs = self.accounts.get(self.host.pk) if self.host else None
+        return [theirs] if theirs and theirs.net else []
 
     @property
-    def even(self) -> list[Position]:
+    def even(self) -> list[Account]:
         """Those who owe exactly what they are due, so that they need no transfer."""
-        return [one for one in self.positions.values() if one.due and not one.net]
+        return [one for one in self.accounts.values() if one.due and not one.net]
 
     @property
     def is_settled(self) -> bool:
@@ -78,7 +80,7 @@ class Plan:
         return hashlib.sha256(str(shown).encode()).hexdigest()[:16]
 
     def player(self, party: Party) -> Player | None:
-        return self.host if party is None else self.positions[party].entry.player
+        return self.host if party is None else self.accounts[party].player
 
 
 def plan_of(event: Tournament) -> Plan:
@@ -86,18 +88,18 @@ def plan_of(event: Tournament) -> Plan:
 
 
 def _plan(event: Tournament) -> Plan:
-    positions, stored = netting.positions_of(Figures(event)), _stored(event)
+    accounts, stored = netting.accounts_of(Figures(event)), _stored(event)
     host = _host(stored)
-    hosts = {pk for pk, one in positions.items() if _is_hosts(one, host)}
+    hosts = {host.pk} if host else set()
     # The house takes or makes up whatever is left out, and so the host's balance too.
-    balances = {pk: one.net for pk, one in positions.items() if one.net and pk not in hosts}
+    balances = {pk: one.net for pk, one in accounts.items() if one.net and pk not in hosts}
     if stored.through_host:
         transfers = through_the_house(balances)
     else:
         parties = {entry: HOUSE if pk in hosts else pk for entry, pk in _owners(event).items()}
         told = [one for one in _by_player(stored.transfers, parties) if one.payer != one.payee]
         transfers = amended(told, balances)
-    return Plan(event, positions, transfers, stored.through_host, host)
+    return Plan(event, accounts, transfers, stored.through_host, host)
 
 
 def host_of(event: Tournament) -> Player | None:
@@ -108,11 +110,6 @@ def _host(stored: Settlement) -> Player | None:
     """The host follows a merge. Nobody can be told to pay a player who has been erased."""
     host = stored.host and (stored.host.merged_into or stored.host)
     return host if host and not host.erased_at else None
-
-
-def _is_hosts(position: Position, host: Player | None) -> bool:
-    player = position.entry.player
-    return host is not None and host.pk in {player.pk, player.merged_into_id}
 
 
 def _stored(event: Tournament) -> Settlement:
@@ -130,7 +127,8 @@ def _stored(event: Tournament) -> Settlement:
 
 
 def _owners(event: Tournament) -> dict[Party, Party]:
-    return {None: None, **dict(event.entries.order_by().values_list("pk", "player"))}
+    person = Coalesce("player__merged_into", "player")
+    return {None: None, **dict(event.entries.order_by().values_list("pk", person))}
 
 
 def _by_player(stored: Iterable[Sequence[Any]], owners: dict[Party, Party]) -> list[Transfer]:
@@ -138,7 +136,7 @@ def _by_player(stored: Iterable[Sequence[Any]], owners: dict[Party, Party]) -> l
 
 
 def _by_entry(plan: Plan, transfers: Iterable[Transfer]) -> list[list[int | None]]:
-    entries: dict[Party, Party] = {pk: one.entry.pk for pk, one in plan.positions.items()}
+    entries: dict[Party, Party] = {pk: one.entry.pk for pk, one in plan.accounts.items()}
     return [[entries.get(payer), entries.get(payee), amount] for payer, payee, amount in transfers]
 
 
@@ -240,11 +238,12 @@ def settle(
         if not event.is_over:
             change.ask("Play is not over, so there is more to win. Settle up what stands now?")
         left = [one for one in plan.transfers if one not in chosen]
-        moves = [(plan.positions[pk], amount) for pk, amount in movements(chosen).items()]
+        received = [(plan.accounts[pk], amount) for pk, amount in movements(chosen).items()]
         if not left:
-            moves += [(one, 0) for one in plan.even]
+            received += [(one, 0) for one in plan.even]
+        moves = [move for account, amount in received for move in account.moves(amount)]
         slips = netting.slip_numbers(netting.write_slips(change, moves, method))
-        own = [] if left else [(one, one.net) for one in plan.hosts_own]
+        own = [] if left else [move for one in plan.hosts_own for move in one.moves(one.net)]
         with _hosts_own_money(method):
             own_slips = netting.slip_numbers(netting.write_slips(change, own, method))
         _store(plan, left)

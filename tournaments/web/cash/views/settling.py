@@ -68,7 +68,8 @@ def page(request: HttpRequest, event: Tournament) -> HttpResponse:
     plan = settling.plan_of(event)
     recorded = recorded_lines(plan)
     latest = event.history.filter(kind=settling.SETTLE.kind, undone_at=None).first()
-    winners = [one.winnings for one in plan.positions.values() if one.winnings]
+    positions = [one for account in plan.accounts.values() for one in account.positions]
+    winners = [one.winnings for one in positions if one.winnings]
     figures = Figures(event)
     return framed(
         request,
