@@ -168,3 +168,21 @@ def test_the_page_keeps_the_chips_then_plans_and_prints_an_event(web):
     assert sum(line.worth for line in shown["lines"]) == 10_000
     assert web.get(f"/chip-case/?event={event.pk}&print").content.startswith(b"%PDF")
     assert "The case is short of" in web.get("/chip-case/?players=10&stack=30k").text
+
+
+@pytest.mark.parametrize(("capacity", "players"), [(None, 10), (16, 16)])
+def test_with_no_field_given_the_page_supposes_what_new_event_does(web, capacity, players):
+    keep_chips(None, HOME)
+    shown = web.get("/chip-case/", {"event": make_event(capacity=capacity).pk}).context
+    assert shown["night"].players == players
+
+
+def test_a_case_that_is_far_too_small_is_not_cured_with_a_heap_of_small_chips():
+    chips = case({1: 100, 5: 50, 25: 50, 100: 50, 500: 50})
+    (short,) = plan_chips(chips, Night(20, 1_000)).shortfalls
+    assert short.endswith("The case has too few of the smaller values for 20 players.")
+
+
+def test_a_long_list_of_chips_is_refused_unread(api):
+    answer = api.post("/api/v1/chip-plan/", {"chips": [{}] * 21, "players": 2, "stack": 100})
+    assert "no more than 20" in answer.json()["detail"]

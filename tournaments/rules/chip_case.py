@@ -20,7 +20,7 @@ MAX_STEPS = 2_000_000
 _SMALL_CHIPS, _LARGER_CHIPS = 8, 4
 # At limit, every bet and every stud ante is made in the small chips.
 _SMALL_CHIPS_AT_LIMIT = 12
-_FEWEST_SMALL_CHIPS = 4
+_FEWEST_SMALL_CHIPS, _MOST_SMALL_CHIPS = 4, 20
 # Without levels, the first small blind is taken to be this part of the stack.
 _SMALL_BLINDS_IN_A_STACK = 200
 
@@ -251,8 +251,9 @@ def _small_chips_short(case: Counts, night: Night, mix: Counts, small: int) -> l
     by_larger = payable[list(case).index(small) + 1].ljust(night.stack // unit + 1, "0")
     each = by_larger[night.stack // unit :: -small // unit].find("1", enough)
     missing = each * night.players - case[small]
-    if missing <= 0:
-        return [few]
+    if missing <= 0 or each > _MOST_SMALL_CHIPS:
+        field = counted(night.players, "player")
+        return [f"{few} The case has too few of the smaller values for {field}."]
     return [f"{few} The case is short of {_chips(missing, small)} to give everyone {each:,}."]
 
 

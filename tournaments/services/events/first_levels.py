@@ -8,6 +8,7 @@ from tournaments.rules.blinds_generator import USUAL_FIELD, fitted_levels
 from tournaments.rules.chip_case import Night
 from tournaments.rules.errors import invalid
 from tournaments.services.entries.offers import SHARE_A_LIMIT, offers_of
+from tournaments.services.floor.chip_case import HOME_FIELD
 from tournaments.services.floor.finish_time import deadline_of
 from tournaments.services.floor.levels import levels_of, store_levels
 
@@ -41,7 +42,8 @@ def extra_chips_of(event: Tournament) -> int:
 def expected_night(event: Tournament) -> Night:
     """The players and purchases that the levels and the chips should allow for."""
     players = event.entries.counted().filter(previous=None).count()
-    players = event.expected_players or (players if players > 1 else USUAL_FIELD)
+    if event.expected_players or players < 2:
+        players = event.expected_players or event.capacity or HOME_FIELD
     addon_chips = event.addon_chips + event.dealer_addon_chips
     more_stacks = players * (extra_chips_of(event) - addon_chips) // event.starting_stack
     return Night(players, event.starting_stack, max(more_stacks, 0), addon_chips)

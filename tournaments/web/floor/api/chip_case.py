@@ -1,9 +1,12 @@
 """The chip case, and the stacks that can be made from one."""
 
+from typing import Any
+
 from rest_framework import serializers
 from rest_framework.request import Request
 
 from tournaments.models import Venue
+from tournaments.rules.blinds import MAX_CHIP_VALUES
 from tournaments.rules.chip_case import Chip, Night, plan_chips
 from tournaments.services.accounts.venue import UPDATE_VENUE, current_venue
 from tournaments.services.core.roles import Duty
@@ -22,12 +25,17 @@ class ChipSerializer(Serializer):
     count = serializers.IntegerField(source="owned")
 
 
+def _chips(**options: Any) -> serializers.ListSerializer[Any]:
+    """A list that is too long is refused before its rows are read."""
+    return serializers.ListSerializer(child=ChipSerializer(), max_length=MAX_CHIP_VALUES, **options)
+
+
 class CaseSerializer(Serializer):
-    chips = ChipSerializer(many=True)
+    chips = _chips()
 
 
 class ChipNightSerializer(Serializer):
-    chips = ChipSerializer(many=True, required=False, help_text="By default, the venue's.")
+    chips = _chips(required=False, help_text="By default, the venue's.")
     players = serializers.IntegerField()
     stack = serializers.IntegerField()
     rebuys = serializers.IntegerField(
