@@ -68,6 +68,17 @@ def test_each_way_of_paying_is_saved_and_saves_again_as_shown(web, event, boxes,
 
 
 @pytest.mark.parametrize(
+    ("typed", "paid"), [({"amounts": "500 388 112"}, [500, 388, 112]), ({}, [650, 350])]
+)
+def test_amounts_start_from_the_table_and_are_saved_at_the_first_press(web, event, typed, paid):
+    form = web.get(reverse("payouts", args=[event.pk])).context["form"]
+    shown = {box.name: box.value() or "" for box in form}
+    assert save(web, event, **shown | typed | {"mode": "amounts"}).status_code == 302
+    assert prizes(event) == paid
+    assert event.payout_mode == "amounts"
+
+
+@pytest.mark.parametrize(
     ("mode", "typed", "reason"),
     [
         ("percentages", "60 31", "add up to 91, not 100"),

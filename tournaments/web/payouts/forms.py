@@ -1,7 +1,7 @@
 """The forms for an event's payouts, for house structures and for the planner."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
@@ -148,11 +148,12 @@ class PlanForm(forms.Form):
             "rounding_unit": plan.unit,
             "weights": " ".join(map(number, plan.weights)),
             "percentages": write_ladder(plan.percentages, number),
-            "amounts": write_ladder(
-                plan.amounts, lambda amount: typed_amount(amount, self.currency, self.locale)
-            ),
+            "amounts": self._amounts_as_typed(plan.amounts),
             "grid": "\n".join([GRID_HEADER, *rows]) if rows else "",
         }
+
+    def _amounts_as_typed(self, amounts: Sequence[int]) -> str:
+        return write_ladder(amounts, lambda one: typed_amount(one, self.currency, self.locale))
 
     def _read(self, given: dict[str, Any]) -> PayoutPlan:
         mode, locale = given["mode"], self.locale
@@ -214,6 +215,14 @@ class EventPlanForm(PlanForm, ChangesForm):
             shown = json.dumps(self.opened_with | now)
             self.data = {name: self.data[name] for name in self.data} | now | {"shown": shown}
             self.opened_with |= now
+
+    def suggest_amounts(self, prizes: Sequence[int]) -> None:
+        """Fills an empty Amounts box with these prizes, so that typing starts from them.
+
+        They are kept out of `shown`, or a save would take them for amounts that someone cleared.
+        """
+        if not self.plan.amounts:
+            self["amounts"].initial = self._amounts_as_typed(prizes)
 
     def clean(self) -> Any:
         super().clean()

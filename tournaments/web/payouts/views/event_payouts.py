@@ -145,11 +145,9 @@ def _page(
 ) -> HttpResponse:
     figures, venue = Figures(event), current_venue()
     if form is None:
-        plan = plan_of(event)
-        # Typing amounts starts from the table as it stands.
-        plan = replace(plan, amounts=plan.amounts or figures.table.prizes)
         initial = {"seen": event.setup_revision}
-        form = EventPlanForm(plan=plan, currency=event.currency, initial=initial)
+        form = EventPlanForm(plan=plan_of(event), currency=event.currency, initial=initial)
+        form.suggest_amounts(figures.table.prizes)
     versions = Paginator(event.payout_versions.reverse(), VERSIONS_A_PAGE)
     context = _table(figures, figures.table) | {
         "event": event,
