@@ -157,7 +157,7 @@ def test_every_route_of_the_console_has_one_page_of_help():
         ("/events/{}/cash/", "closing-up.md"),
         ("/imports/history/", "past-results.md"),
         ("/staff/", "staff.md"),
-        ("/admin/takings/", "festivals.md#takings"),
+        ("/admin/takings/", "card-room.md#takings"),
         ("/admin/tournaments/tournament/{}/register/", "during-play.md#from-the-admin"),
         ("/admin/tournaments/entry/", "during-play.md#from-the-admin"),
     ],

@@ -27,7 +27,7 @@ LAST_SHARE: Points = [(6, 0.45), (12, 0.30), (30, 0.25)]
 LAST_FACTOR = {"top-heavy": 0.8, "balanced": 1.0, "flat": 1.25}
 
 # Real tables fall by a nearly steady ratio through the final table, then bend into a slower
-# power law. These place the bend and shape the two parts; docs/payouts.md has the formula.
+# power law. These place the bend and shape the two parts; docs/payout-method.md has the formula.
 BEND_PLACE = 10
 BEND_IN_SHORT_TABLES = 0.75  # of the way down
 HEAD_SHIFT = 6

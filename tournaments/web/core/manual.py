@@ -42,14 +42,15 @@ HELP_PAGES = {
     "during-play#penalties": "penalties penalty penalty-served",
     "during-play#from-the-admin": """
         admin:donate admin:eliminate admin:register admin:regulars admin:sell""",
-    "festivals#exclusions": "exclusions lift-exclusion player-exclusions",
-    "festivals#flights": """
+    "card-room#exclusions": "exclusions lift-exclusion player-exclusions",
+    "flights": """
         bag-tags chip-counts flights add-flight bags next-day remove-flight flight-settings
-        give-tables room public-counts public-draw""",
-    "festivals#milestone-satellites": "qualify",
-    "festivals#mystery-bounties": "draw-envelope envelopes type-envelopes",
-    "festivals#takings": "takings-file takings",
-    "festivals#tickets": "tickets ticket change-ticket settle-ticket-prizes",
+        public-counts public-draw""",
+    "card-room#the-venues-tables": "give-tables room",
+    "satellites#milestone-satellites": "qualify",
+    "mystery-bounties": "draw-envelope envelopes type-envelopes",
+    "card-room#takings": "takings-file takings",
+    "tickets": "tickets ticket change-ticket settle-ticket-prizes",
     "files": """
         event-files event-export import-progress players-export import-players admin:import_file
         admin:import_preview""",
@@ -84,10 +85,12 @@ HELP_PAGES = {
     "season-final": "season-final",
     "season-final#replacing-an-absent-finalist": "replace-finalist",
     "payouts": """
-        payout-sheet payouts payouts-change add-extra-prize remove-extra-prize use-house-structure
-        keep-house-structure payouts-preview payouts-version results-sheet structure-sheet
+        payouts payouts-change add-extra-prize remove-extra-prize use-house-structure
+        keep-house-structure payouts-preview payouts-version
         house-structures house-structure delete-house-structure apply-house-structure
-        new-house-structure planner planner-export planner-apply public-sheet""",
+        new-house-structure""",
+    "planner": "planner planner-export planner-apply",
+    "sheets": "payout-sheet results-sheet structure-sheet public-sheet",
 }
 PAGE_OF_ROUTE = {route: page for page, routes in HELP_PAGES.items() for route in routes.split()}
 
