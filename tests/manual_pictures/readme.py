@@ -3,7 +3,7 @@
 
 def take(studio):
     final_table = studio.event("Winter Main Event")
-    console = studio.open(f"/events/{final_table.pk}/", width=1280, height=792)
+    console = studio.open(f"/events/{final_table.pk}/", width=1280, height=822)
     studio.shoot("console", console)
 
     in_play = studio.event("Friday Night Knockout")
