@@ -153,7 +153,7 @@ def test_every_route_of_the_console_has_one_page_of_help():
     [
         ("/events/{}/", "during-play.md"),
         ("/events/{}/levels/", "floor.md#blind-structures"),
-        ("/events/{}/tables/", "floor.md#seating"),
+        ("/events/{}/tables/", "seating.md"),
         ("/events/{}/cash/", "closing-up.md"),
         ("/imports/history/", "past-results.md"),
         ("/staff/", "staff.md"),

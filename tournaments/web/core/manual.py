@@ -19,16 +19,15 @@ HELP_PAGES = {
     "before-play#register-players": """
         refund-alternates seat-alternates close-registration draw-seats sell void-entry undo publish
         register own-stack regulars register-regulars reopen-books reopen-registration start""",
-    "before-play#set-up-an-event": """
-        events copy-event delete-event event-settings new-event split-preview
-        admin:tournaments_tournament_change""",
+    "before-play#set-up-an-event": "events copy-event delete-event new-event split-preview",
+    "event-settings": "event-settings admin:tournaments_tournament_change",
     "before-play#the-venue-and-its-staff": """
         password venue venue-logo welcome admin:auth_user_changelist""",
     "closing-up": """
         bounties cash-desk donation donate winnings pay take-back purchase collect correct-method
         receipt void-purchase receipts cash-report-csv cash-report-pdf cash-report sell-to-many
         sell-to-chosen signing-sheet slip close-books closing-up admin:tournaments_payment_desk""",
-    "closing-up#players": "players player edit-player erase-player merge-players new-player",
+    "players": "players player edit-player erase-player merge-players new-player",
     "coming": """
         coming reserve reserve-many cancel-reservation accept-request decline-request
         ask-for-place""",
@@ -37,8 +36,9 @@ HELP_PAGES = {
     "after-the-event#wins-for-the-accountant": "large-wins large-wins-file win-threshold",
     "staff": "staff staff-account",
     "during-play": """
-        console cancel-question cancel-event eliminate entry pot-winners remove reorder restore find
-        finish-question finish-by-count hand history pulse reopen results swap-winner""",
+        console cancel-question cancel-event eliminate entry remove find finish-question
+        finish-by-count hand pulse reopen results""",
+    "corrections": "history pot-winners reorder restore swap-winner",
     "during-play#penalties": "penalties penalty penalty-served",
     "during-play#from-the-admin": """
         admin:donate admin:eliminate admin:register admin:regulars admin:sell""",
@@ -60,18 +60,21 @@ HELP_PAGES = {
         deal-propose deal-save deal-save-make deal-save-preview deal-stacks deal-tally
         admin:icm_deal_make""",
     "icm-calculator": "calculator calculator-csv calculator-pdf",
-    "floor": """
-        saved-structures clock-controls card-state clock-message clock-press clock-state tv tv-state
+    "floor": "clock-controls card-state clock-message clock-press clock-state",
+    "screens#the-players-page": """
         venue-page venue-qr public public-bounties public-chips public-qr public-results
-        public-seats public-state public-tv public-tv-state""",
+        public-seats public-state""",
     "floor#blind-structures": """
-        levels level-editor level-generator save-structure delete-structure shorten-levels""",
+        levels level-editor level-generator save-structure delete-structure shorten-levels
+        saved-structures""",
     "floor#the-chip-case": "chip-case",
-    "floor#open-to-the-room": "installation open-to-room",
-    "floor#seating": """
+    "screens#open-to-the-room": "installation open-to-room",
+    "seating": """
         draw-seat seating-list tables table balance-choices balance break-table close-seat
         hold-table move-seat pin-seat redraw""",
-    "floor#the-rooms-tvs": "tv-in-capitals screens change-screen new-tv paired-tv paired-tv-state",
+    "screens#the-rooms-tvs": """
+        tv tv-state public-tv public-tv-state tv-in-capitals screens change-screen new-tv paired-tv
+        paired-tv-state""",
     "leagues": """
         night night-picture public-season public-night public-night-picture standings-file seasons
         season add-night adjust-points remove-adjustment delete-season season-settings new-season
