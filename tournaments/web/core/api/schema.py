@@ -30,6 +30,14 @@ def add_confirm(result: dict[str, Any], **_: Any) -> dict[str, Any]:
     return result
 
 
+def group_files_with_their_lists(result: dict[str, Any], **_: Any) -> dict[str, Any]:
+    """A route is grouped by the first part of its path, which for a file ends in its format."""
+    for route in result["paths"].values():
+        for operation in route.values():
+            operation["tags"] = [tag.partition(".")[0] for tag in operation["tags"]]
+    return result
+
+
 class Schema(SpectacularAPIView):
     """The OpenAPI schema. It changes only with the code, so each format is built once."""
 
