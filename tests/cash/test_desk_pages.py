@@ -10,6 +10,7 @@ from tests.cash.desk_helpers import NAMES, finished, pages_of, text_of, undo_las
 from tests.factories import enter, in_play, knock_out, make_event
 from tournaments.models import Player
 from tournaments.services.cash import payments
+from tournaments.services.cash.cash_closing import alerts_of
 from tournaments.services.entries import purchases, voids
 from tournaments.services.events import event_setup, lifecycle
 from tournaments.services.payouts.figures import Figures
@@ -149,10 +150,9 @@ def test_the_console_card_shows_only_when_needed_and_its_queries_do_not_grow():
         context = {
             "event": event,
             "flight": event.current_flight,
-            "figures": Figures(event),
-            "may": {"desk": True},
         }
         with CaptureQueriesContext(connection) as queries:
+            context["alerts"] = alerts_of(Figures(event))
             return render_to_string("play/slots/cash.html", context).strip(), len(queries)
 
     counts = set()

@@ -39,15 +39,15 @@ def test_new_event_shows_the_night_as_it_is_typed_and_only_the_boxes_that_apply(
     expect(paid_at_once).to_be_visible()
     page.get_by_label("Bounties", exact=True).first.uncheck()
 
-    page.get_by_label("Buy-in", exact=True).fill("40")
+    page.get_by_label("Buy-in", exact=True).fill("100")
     page.locator("summary", has_text="Season").click()
     page.get_by_label("Season", exact=True).select_option(str(season.pk))
     page.get_by_label("To the season’s fund from each buy-in").fill("5")
-    expect(outlook).to_contain_text("pool of $350")
+    expect(outlook).to_contain_text("pool of $950")
     page.get_by_role("button", name="Create event").click()
     page.wait_for_url("/events/*/")
     event = Tournament.objects.get()
     assert (event.starting_stack, event.rounding_unit, event.bounty) == (10_000, 10_00, 0)
 
     page.goto(f"/events/{event.pk}/settings/")
-    expect(page.locator("#split")).to_contain_text("$35 to prizes + $5 to the season’s fund")
+    expect(page.locator("#split")).to_contain_text("$95 to prizes + $5 to the season’s fund")

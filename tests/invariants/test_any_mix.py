@@ -53,7 +53,10 @@ class MixedFestival(Festival):
                 flight.started_at and self.main.history.filter(kind="start", flight=flight).first()
             )
             taken = steps.filter(flight=flight, pk__gt=start.pk).count() if start else 0
-            assert clock.game_turn == taken
+            # A later day carries on from where one of the flights before it stopped.
+            before = [one for one in self.main.flight_list if one.day == flight.day - 1]
+            carried = {read_clock(one).game_turn for one in before if one.ended_at} or {0}
+            assert clock.game_turn - taken in carried
             assert (stakes.kind == STUD) == game.is_stud == (not stakes.big_blind)
             assert not game.betting or bool(stakes.big_bet) == (game.betting == "limit")
             self.seen |= {stakes.kind} if taken else set()

@@ -77,8 +77,8 @@ def test_from_a_new_event_to_an_icm_deal(open_page, director, phone):
     expect(page.locator("#event-state")).to_have_text("Books closed")
 
     results = [(r.entry.player.name, r.prize) for r in results_of(Tournament.objects.get())]
-    # By ICM, 412.38, 338.33 and 249.29. The deal starts from the event's unit, which is 50.
-    assert results == list(zip(names, [400_00, 350_00, 250_00, 0], strict=True))
+    # By ICM, 412.38, 338.33 and 249.29. The deal starts from the event's unit, which is 10.
+    assert results == list(zip(names, [410_00, 340_00, 250_00, 0], strict=True))
 
 
 def test_the_keyboard_tells_namesakes_apart_and_never_guesses(open_page, director):
