@@ -239,3 +239,29 @@ def test_the_admin_edits_a_level_of_a_mix_and_names_a_fault(web):
     assert "the bring-in, 5,000, is above the small bet" in answer.content.decode()
     web.post(page, form | {"levels-0-bring_in": "50"})
     assert levels_of(event) == [replace(before[0], bring_in=50), *before[1:]]
+
+
+def test_the_api_and_the_screens_name_the_same_game_before_and_after_the_first_press(api):
+    event, _ = in_play(2, preset="horse")
+
+    def both():
+        now = read_clock(event.current_flight)
+        read = api.get(route(event, "clock/")).json()
+        return read, on_screen(now.blinds, event.game, now.game_turn, "en_US")
+
+    read, shown = both()
+    assert (read["stepped"], read["game"]) == (False, "Limit Hold'em")
+    assert (shown["game"], shown["first_game"]) == (read["mix"], read["game"])
+    api.post(route(event, "clock/next-game/"))
+    read, shown = both()
+    assert (read["stepped"], read["game"]) == (True, shown["game"])
+
+
+def test_a_stud_level_in_a_nine_handed_event_draws_a_warning_until_the_seats_are_lowered(api, web):
+    event = make_event(seats_per_table=9)
+    warning = "Tables seat 9, but one deck serves only 8 players in level 2."
+    levels.set_levels(None, event, [BlindLevel(100, 200), RAZZ])
+    assert warning in api.get(route(event, "levels/")).json()["warnings"][0]
+    assert warning in web.get(f"{event.get_absolute_url()}levels/").text
+    event_setup.update_event(None, event, {"seats_per_table": 8})
+    assert api.get(route(event, "levels/")).json()["warnings"] == []

@@ -8,10 +8,10 @@ from unicodedata import category
 
 from tournaments.rules import blinds_ladder as ladder
 from tournaments.rules.errors import invalid
-from tournaments.rules.games import GAME_PRESETS, MAX_GAME, usually_has_ante
+from tournaments.rules.games import GAME_PRESETS, MAX_GAME, most_at_one_table, usually_has_ante
 from tournaments.rules.limit_levels import BIG_BLINDS_IN_A_BIG_BET, for_game
 from tournaments.rules.limits import MAX_CHIPS, MAX_LEVEL_MINUTES, MAX_LEVELS, MAX_NAME
-from tournaments.rules.stakes import fault_in_stakes, lacks_bring_in
+from tournaments.rules.stakes import fault_in_stakes, game_name, lacks_bring_in
 
 MAX_CHIP_VALUES = 20
 # The fields of a level that are posted or bet.
@@ -159,6 +159,23 @@ def game_warnings(levels: Sequence[BlindLevel], game: str) -> list[str]:
     return [
         f"Stud is played with no bring-in in {_listed(lacking)}. Edit the levels, or start from "
         "a preset."
+    ]
+
+
+def seat_warnings(levels: Sequence[BlindLevel], game: str, seats: int) -> list[str]:
+    """Names the levels whose game one deck cannot deal to a full table."""
+    most = {
+        str(number): most_at_one_table(game_name(level, game))
+        for level, number in zip(levels, level_numbers(levels), strict=True)
+        if not level.is_break
+    }
+    # Ten is only the usual limit of a flop game, whose deck would serve more.
+    crowded = [number for number, served in most.items() if served < min(seats, 10)]
+    if not crowded:
+        return []
+    return [
+        f"Tables seat {seats}, but one deck serves only {min(most.values())} players in "
+        f"{_listed(crowded)}. Lower the seats at a table in the event’s settings."
     ]
 
 

@@ -21,7 +21,6 @@ from tournaments.models import (
     Venue,
 )
 from tournaments.models.prices import PRICE_SETTINGS
-from tournaments.rules.blinds import game_warnings
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.rules.games import GAME_PRESETS
 from tournaments.rules.limits import MAX_NAME, MAX_REASON
@@ -52,7 +51,7 @@ from tournaments.services.events.event_rules import (
 from tournaments.services.events.first_levels import FITTED_TO, first_levels, refit_levels
 from tournaments.services.flights.flight_setup import copy_flights
 from tournaments.services.floor.chip_case import chip_set_for
-from tournaments.services.floor.levels import levels_of, store_levels
+from tournaments.services.floor.levels import levels_of, store_levels, warnings_about_games
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.bounties import rebought_knockouts
 from tournaments.services.payouts.figures import Figures
@@ -200,8 +199,8 @@ def update_event(
             after = {name: getattr(tournament, name) for name in before}
             undo = json.loads(json.dumps({"before": before, "after": after}, default=_as_json))
             change.log(CHANGE_SETTINGS, f"Changed: {labels}", reason=reason, undo=undo)
-        if "game" in before:
-            conversation.warn(*game_warnings(levels_of(tournament), tournament.game))
+        if before.keys() & {"game", "seats_per_table"}:
+            conversation.warn(*warnings_about_games(tournament, levels_of(tournament)))
         if before.keys() & {"rebuy_sizes", "addon_sizes", "max_rebuys", "max_addons", "max_extras"}:
             conversation.warn(*prices_out_of_reach(tournament))
         return _stranded_tickets(tournament, before)

@@ -13,14 +13,21 @@ from django.utils import timezone
 
 from tournaments.models import Clock, Flight, Level, SavedStructure, Tournament
 from tournaments.models.prepared import prepared
-from tournaments.rules.blinds import BlindLevel, check_chip_set, check_levels, level_numbers
+from tournaments.rules.blinds import (
+    BlindLevel,
+    check_chip_set,
+    check_levels,
+    game_warnings,
+    level_numbers,
+    seat_warnings,
+)
 from tournaments.rules.clock import carry_over
 from tournaments.rules.errors import RuleError
 from tournaments.rules.flights import levels_up_to
 from tournaments.rules.games import LIMIT, MAX_GAME, games_in, usual_seats
 from tournaments.rules.limits import MAX_LEVELS
 from tournaments.rules.names import clean_text
-from tournaments.services.core import history
+from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.change import Actor, Change, Duty, changing
 from tournaments.services.payouts import prize_table
@@ -118,6 +125,13 @@ def set_levels(
             last = level_numbers(after)[-1]
             changed.append(f"the blind structure, which now ends at level {last}")
         change.log(SET_LEVELS, f"Changed {' and '.join(changed)}", reason=reason, undo=undo)
+        conversation.warn(*seat_warnings(after, game, tournament.seats_per_table))
+
+
+def warnings_about_games(tournament: Tournament, levels: Sequence[BlindLevel]) -> list[str]:
+    """What would stop these levels from being dealt in this event."""
+    game, seats = tournament.game, tournament.seats_per_table
+    return [*game_warnings(levels, game), *seat_warnings(levels, game, seats)]
 
 
 def _stakes_of(levels: Sequence[BlindLevel]) -> list[BlindLevel]:

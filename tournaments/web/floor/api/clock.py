@@ -13,7 +13,6 @@ from tournaments.rules.blinds import (
     BlindLevel,
     chip_warnings,
     default_structure,
-    game_warnings,
 )
 from tournaments.rules.blinds_generator import Plan, forecast_finish, generate
 from tournaments.rules.errors import RuleError, invalid
@@ -70,6 +69,10 @@ class ClockSerializer(Serializer):
     game = serializers.CharField(help_text="The game being dealt. Empty if nobody has said.")
     mix = serializers.CharField(allow_null=True, help_text="Null if the level has one game.")
     next_game = serializers.CharField(allow_null=True, help_text="The next game of the mix.")
+    stepped = serializers.BooleanField(
+        help_text="Whether the floor has stepped through this mix. Until then the screens lead "
+        "with `mix`, and call `game` its first game."
+    )
     stakes = StakesSerializer(help_text="Those of the level’s amounts that apply to `game`.")
     hand_for_hand = serializers.BooleanField()
     message = serializers.CharField()
@@ -102,6 +105,7 @@ def _reading(flight: Flight) -> dict[str, Any]:
         "game": now.playing.game.name if following else now.blinds.game or now.playing.game.name,
         "mix": game_name(now.blinds, now.event_game) if following else None,
         "next_game": following and following.name,
+        "stepped": bool(following and now.game_turn),
         "stakes": now.playing.stakes,
         "hand_for_hand": now.hand_for_hand,
         "message": now.message,
@@ -148,7 +152,7 @@ class LevelsView(View):
 
     def structure(self, event: Tournament) -> dict[str, Any]:
         rows, chips = levels.levels_of(event), event.chip_set
-        warnings = [*chip_warnings(rows, chips), *game_warnings(rows, event.game)]
+        warnings = [*chip_warnings(rows, chips), *levels.warnings_about_games(event, rows)]
         return {"levels": rows, "game": event.game, "chip_set": chips, "warnings": warnings}
 
     @describe("Read the blind structure", gives=EventStructureSerializer)

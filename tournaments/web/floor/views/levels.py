@@ -66,7 +66,7 @@ def level_list(request: HttpRequest, event: Tournament, flight: Flight) -> HttpR
         "length": hours_and_minutes(sum(level.minutes for level in structure)),
         "chip_warnings": [
             *blinds.chip_warnings(structure, event.chip_set),
-            *blinds.game_warnings(structure, event.game),
+            *levels.warnings_about_games(event, structure),
         ],
         "game_presets": GAME_PRESETS,
         "presets": blinds.PRESETS,
