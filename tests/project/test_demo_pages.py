@@ -8,8 +8,9 @@ from axe_playwright_python.sync_playwright import Axe
 from django.core.management import CommandError, call_command
 
 from tests.factories import make_event
-from tournaments.models import Season, Tournament
+from tournaments.models import Season, Series, Tournament
 from tournaments.services.flights.next_day import draw_next_day
+from tournaments.services.floor.clock import read_clock
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.results import results_of
 from tournaments.services.seasons.standings import standings_of
@@ -45,6 +46,11 @@ def test_the_demo_has_an_event_at_each_stage(db):
     assert len(standings_of(Season.objects.get()).nights) == 3
     festival = Tournament.objects.get(name__contains="Festival")
     assert (draw_next_day(None, festival).players_brought, festival.envelopes.count()) == (6, 6)
+    horse = Tournament.objects.get(game="H.O.R.S.E.")
+    assert read_clock(horse.current_flight).playing.game.name == "Razz"
+    first, *later = Series.objects.get().dates.order_by("date")
+    assert first.tournament.current_flight.reservations.count() == 11
+    assert len(later) >= 2
 
 
 def test_the_demo_is_never_mixed_into_real_data(db):

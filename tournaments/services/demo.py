@@ -11,6 +11,7 @@ from tournaments.models import Entry, Player, Purchase, Tournament
 from tournaments.rules.parsing import parse_amount
 from tournaments.services.cash import payments
 from tournaments.services.cash.winnings import all_winnings
+from tournaments.services.coming import reservations
 from tournaments.services.entries import purchases, registration, registration_window
 from tournaments.services.events import event_setup, lifecycle
 from tournaments.services.events.event_rules import MONEY_SETTINGS
@@ -21,6 +22,7 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import eliminations, stacks
 from tournaments.services.players import profiles
 from tournaments.services.seasons import season_setup
+from tournaments.services.series import series_setup
 
 _OUT_ONE_BY_ONE = 2
 
@@ -46,6 +48,14 @@ def play_season(script: dict[str, Any], known: list[Player], rng: Random) -> Non
             for one in all_winnings(Figures(event)):
                 payments.pay(None, one.entry)
             lifecycle.close_books(None, event)
+
+
+def play_series(script: dict[str, Any], known: list[Player], rng: Random) -> None:
+    """Repeats an event, and takes reservations for its first night."""
+    event = play(script, known, rng)
+    series_setup.start_series(None, event, **script["series"])
+    coming = rng.sample(known, script["reservations"])
+    reservations.reserve_many(None, event, [player.pk for player in coming])
 
 
 def play_flights(script: dict[str, Any], known: list[Player], rng: Random) -> None:
@@ -113,6 +123,8 @@ def play(script: dict[str, Any], known: list[Player], rng: Random) -> Tournament
         registration_window.close_registration(None, event)
     while clock.read_clock(event.current_flight).level < script.get("level", 1):
         clock_buttons.next_level(None, event)
+    for _ in range(script.get("games_stepped", 0)):
+        clock_buttons.next_game(None, event)
     while len(playing := list(event.entries.active())) > script["play_down_to"]:
         # Early on, many go out at once: it makes the demo quicker to open.
         early = len(playing) - script["play_down_to"] - _OUT_ONE_BY_ONE

@@ -34,6 +34,8 @@ def _play(script: dict[str, Any], known: list[Player]) -> None:
     rng = Random(script["settings"]["name"])
     if "season" in script:
         demo.play_season(script, known, rng)
+    elif "series" in script:
+        demo.play_series(script, known, rng)
     elif "flights" in script:
         demo.play_flights(script, known, rng)
     else:
