@@ -13,7 +13,7 @@ from tournaments.files.layout import Options
 from tournaments.files.reading import check_size, read_file
 from tournaments.models import Tournament
 from tournaments.rules.errors import RuleError, invalid
-from tournaments.rules.limits import MAX_NAME, MAX_REASON
+from tournaments.rules.limits import MAX_ENTRIES, MAX_NAME, MAX_REASON
 from tournaments.rules.parsing import (
     decimal_name,
     link_locale,
@@ -79,6 +79,13 @@ def _lines(label: str, help_text: str) -> forms.CharField:
     return forms.CharField(label=label, help_text=help_text, required=False, widget=widget)
 
 
+def _entries_as_typed(row: GridRow) -> str:
+    """The two cells for a row's range of entries. An open range has no second cell."""
+    if row.entries_to == MAX_ENTRIES:
+        return f"{row.entries_from}+,"
+    return f"{row.entries_from},{row.entries_to}"
+
+
 class PlanForm(forms.Form):
     mode = forms.ChoiceField(label="Pay by", choices=Mode.choices)
     curve = forms.ChoiceField(choices=Tournament.Curve.choices, initial="balanced")
@@ -139,8 +146,7 @@ class PlanForm(forms.Form):
     def _shown(self) -> dict[str, Any]:
         plan, number = self.plan, partial(typed_number, locale=self.locale)
         rows = [
-            f"{row.entries_from},{row.entries_to},{row.place_from},{row.place_to},"
-            + typed_number(row.percent)
+            f"{_entries_as_typed(row)},{row.place_from},{row.place_to},{typed_number(row.percent)}"
             for row in plan.grid
         ]
         return vars(plan) | {
