@@ -6,7 +6,7 @@ import pytest
 
 from icm.services.deals import accept_deal, propose_deal
 from tests.factories import in_play, knock_out, make_event, outcome, refused, undo_kind, undo_last
-from tests.flights.festivals import bag_all, day_two
+from tests.flights.festivals import bag_all, day_two, pdf_text
 from tests.seasons.leagues import make_season
 from tournaments.models import Ticket
 from tournaments.rules.errors import RuleError
@@ -23,6 +23,7 @@ from tournaments.services.play.eliminations import Out
 from tournaments.services.play.milestones import count_wanted, qualify, qualify_together
 from tournaments.services.play.results import prizes_by_player, results_of
 from tournaments.services.play.winner_swap import runners_up
+from tournaments.web.imports.presenters.results_database import database_table
 
 pytestmark = pytest.mark.django_db
 SEAT = 500_00
@@ -309,3 +310,37 @@ def test_the_tv_crowns_nobody_among_equal_seats(web):
     state = web.get(f"{event.get_absolute_url()}tv/state/").json()["state"]
     assert len(state["winners"]) >= 2
     assert state["first_place"] not in [place for place, *_ in state["winners"]]
+
+
+def test_stale_counts_announce_no_place_until_the_stacks_are_counted(web):
+    event, entries = milestone(11)
+    knock_out(event, *entries[:3:-1])
+    stacks.record_stacks(None, event, [(entries[2].pk, 30_000), (entries[3].pk, 5_000)])
+    reach(event, *entries[:2])
+
+    def announced():
+        address = event.get_absolute_url()
+        winners = web.get(f"{address}tv/state/").json()["state"]["winners"]
+        sheet = pdf_text(web.get(f"/api/v1/tournaments/{event.pk}/results-sheet.pdf"))
+        assert ("Final results" in web.get(f"{address}results/").text) == ("Final results" in sheet)
+        assert len(database_table(event).rows) == len(winners)
+        return [name for _, name, _ in winners[2:]], sheet
+
+    others, sheet = announced()
+    assert others == []
+    assert "Results so far" in sheet
+    assert "once the stacks are counted" in sheet
+    stacks.record_stacks(None, event, [(entries[2].pk, 10_000), (entries[3].pk, 20_000)])
+    others, sheet = announced()
+    assert others == [entries[3].player.public_name]
+    assert "Final results" in sheet
+
+
+def test_stale_counts_tie_those_left_when_no_prize_depends_on_them():
+    event, entries = milestone(10)
+    knock_out(event, *entries[:3:-1])
+    stacks.record_stacks(None, event, [(entries[2].pk, 30_000), (entries[3].pk, 5_000)])
+    reach(event, *entries[:2])
+    assert outcome(event, *entries[2:4]) == [(3, 0), (3, 0)]
+    stacks.record_stacks(None, event, [(entries[2].pk, 5_000), (entries[3].pk, 15_000)])
+    assert outcome(event, *entries[2:4]) == [(4, 0), (3, 0)]

@@ -6,6 +6,8 @@ any other is. The entry's status is `QUALIFIED`, and these entries take the plac
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
 
 from tournaments.models import Elimination, Entry, Tournament
 from tournaments.rules.errors import RuleError, invalid
@@ -20,7 +22,13 @@ from tournaments.services.floor.clock import clocks_of
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play import corrections, eliminations
-from tournaments.services.play.results import placings_of
+from tournaments.services.play.results import (
+    Result,
+    counts_add_up,
+    last_stacks_matter,
+    placings_of,
+    results_of,
+)
 from tournaments.services.play.stacks import record_stacks
 from tournaments.services.play.stage import ended_with_the_last_seat, refuse_unless_together
 from tournaments.services.players.exclusions import refuse_if_excluded
@@ -160,17 +168,29 @@ def count_wanted(figures: Figures) -> str:
         return ""
     if not ended_with_the_last_seat(event) or figures.field.left < 2:
         return ""
+    if not last_stacks_matter(figures):
+        return ""
+    if counts_add_up(figures, event.entries.active().values_list("chips", flat=True)):
+        return ""
     odd_money = sum(figures.table.prizes[figures.qualified :])
-    if not (odd_money or event.season_id):
-        return ""
-    counts = list(event.entries.active().values_list("chips", flat=True))
-    if None not in counts and sum(chips or 0 for chips in counts) == figures.chips_in_play:
-        return ""
     at_stake = f"who wins the last {figures.money(odd_money)}" if odd_money else "the points"
     return (
         f"The stacks that are left decide {at_stake}, and their last counts do not add up to the "
         f"{figures.count(figures.chips_in_play)} chips in play. Count them before you pay out."
     )
+
+
+def results_to_announce(figures: Figures, best: int | None = None) -> list[Result]:
+    """The results, in which those left in have no place or prize while `count_wanted` holds."""
+    results = results_of(figures.tournament, best)
+    if not count_wanted(figures):
+        return results
+    undecided: dict[str, Any] = {"place": None, "tied": False, "extras": ()}
+    undecided |= {"scheduled": 0, "prize": 0, "ticket": 0}
+    return [
+        replace(one, **undecided) if one.entry.status == Entry.Status.ACTIVE else one
+        for one in results
+    ]
 
 
 def ask_for_a_count(change: Change, paid: Iterable[Entry]) -> None:

@@ -234,17 +234,30 @@ class _Prizes:
         return self.agreed[entry_id] + (self.left if won else 0)
 
 
+def last_stacks_matter(figures: Figures) -> bool:
+    """Whether the stacks left at the end of a milestone satellite decide money or points."""
+    return bool(any(figures.table.prizes[figures.qualified :]) or figures.tournament.season_id)
+
+
+def counts_add_up(figures: Figures, counts: Iterable[int | None]) -> bool:
+    stacks = list(counts)
+    return None not in stacks and sum(chips or 0 for chips in stacks) == figures.chips_in_play
+
+
 def _placings_of_survivors(figures: Figures) -> dict[int, Placing]:
     """A finished event's survivors by entry number. A deal places by chips; seat winners tie.
 
-    Once a milestone satellite's seats are gone, the last counts place those who are left.
+    Once a milestone satellite's seats are gone, the last counts place those who are left. Counts
+    that do not add up are used only where staff are asked for a new count. Otherwise they all tie.
     """
     event = figures.tournament
     if not event.is_over:
         return {}
     chips, playing = chips_at_the_deal(event), _playing(event)
     if figures.qualified and not figures.seats_left and not chips:
-        chips = {pk: counted for pk, _, counted in playing}
+        counts = {pk: counted for pk, _, counted in playing}
+        if last_stacks_matter(figures) or counts_add_up(figures, counts.values()):
+            chips = counts
     groups = rank_hand(Finisher(number, chips.get(pk)) for pk, number, _ in playing)
     placings = award(groups, figures.qualified + 1, figures.table.prizes)
     return {placing.number: placing for placing in placings}

@@ -8,7 +8,7 @@ from tournaments.rules.money import percent_of, to_major
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.cash.winnings import prize_refusal
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.play.results import results_of
+from tournaments.services.play.milestones import results_to_announce
 
 _EVENT = ["Event", "Venue", "Date", "Game", "Currency", "Buy-in", "Fee", "Entries", "Prize pool"]
 _PLAYER = ["Name", "First name", "Last name", "Country", "Country code"]
@@ -24,7 +24,7 @@ def database_table(event: Tournament) -> Table:
     is_final = not event.cancelled and prize_refusal(figures) is None
     paid = [
         one
-        for one in results_of(event)
+        for one in results_to_announce(figures)
         if is_final and one.prize and (one.place or one.entry.status == Entry.Status.SURRENDERED)
     ]
     kept = Player.objects.in_bulk({one.entry.player.merged_into_id for one in paid} - {None})

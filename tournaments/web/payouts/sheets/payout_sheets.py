@@ -16,7 +16,8 @@ from tournaments.rules.words import labelled, tr, tr_count
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.likely_fields import PROJECTED_COLUMNS
 from tournaments.services.payouts.payout_projection import milestone_rule
-from tournaments.services.play.results import Result, results_of
+from tournaments.services.play.milestones import count_wanted, results_to_announce
+from tournaments.services.play.results import Result
 from tournaments.services.play.ticket_prizes import shortfall_of
 from tournaments.web.core.times import date_and_time
 from tournaments.web.payouts.presenters import planner_report
@@ -196,8 +197,9 @@ def _note_unassigned(document: Document, figures: Figures) -> None:
 @for_players
 def results_sheet(flight: Flight, venue: Venue, letterhead: Letterhead, link: str) -> Printed:
     event = flight.tournament
-    figures, results = Figures(event), results_of(event)
-    title = tr("Final results") if event.is_over else tr("Results so far")
+    figures = Figures(event)
+    results, uncounted = results_to_announce(figures), count_wanted(figures)
+    title = tr("Final results") if event.is_over and not uncounted else tr("Results so far")
     document = _start(title, figures, venue, letterhead, link, 10 if len(results) <= 30 else 9)
     if not results:
         document.paragraph(
@@ -208,6 +210,8 @@ def results_sheet(flight: Flight, venue: Venue, letterhead: Letterhead, link: st
         document.paragraph(tr("Places and prizes are provisional until registration closes."))
     if event.places_pending:
         document.paragraph(tr("Places are given once Day 2 is drawn from the flights."))
+    if uncounted:
+        document.paragraph(tr("The remaining places are given once the stacks are counted."))
     dealt = any(result.in_deal for result in results)
     amounts = {tr("Scheduled"): [one.scheduled for one in results]} if dealt else {}
     if cash := has_prize_money(event):

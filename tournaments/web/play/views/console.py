@@ -30,7 +30,8 @@ from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.prize_table import refuse_after_deal
 from tournaments.services.play import early_finish
 from tournaments.services.play.agreements import FINISH_BY_COUNT, left_to_play_for
-from tournaments.services.play.results import PagedResults, results_of
+from tournaments.services.play.milestones import count_wanted, results_to_announce
+from tournaments.services.play.results import PagedResults
 from tournaments.services.players import search
 from tournaments.services.players.exclusions import lookalike_warnings
 from tournaments.web.cash.presenters.report_tables import expense_lines
@@ -71,7 +72,7 @@ def console(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResp
     if event.is_over:
         best = [
             row
-            for row in results_of(event, _PAYOUT_LINES)
+            for row in results_to_announce(figures, _PAYOUT_LINES)
             if row.prize or row.extras or row.place == 1
         ]
         context |= {"results": best, "has_deal": any(row.in_deal for row in best)}
@@ -95,6 +96,7 @@ def results(request: HttpRequest, event: Tournament) -> HttpResponse:
         "event": event,
         "page": Paginator(rows, 100).get_page(request.GET.get("page")),
         "has_deal": any(line.in_deal for line in rows.lines),
+        "uncounted": count_wanted(Figures(event)),
         "prizes": sum(line.prize for line in rows.lines),
         "bounties": sum(line.bounties for line in rows.lines),
     }

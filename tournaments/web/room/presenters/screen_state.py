@@ -17,7 +17,8 @@ from tournaments.services.floor.clock import read_clock
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.play.agreements import deal_prizes, left_to_play_for
 from tournaments.services.play.hand_order import last_eliminations
-from tournaments.services.play.results import Result, places_in_flight, results_of
+from tournaments.services.play.milestones import results_to_announce
+from tournaments.services.play.results import Result, places_in_flight
 from tournaments.web.core.times import date_and_time
 from tournaments.web.floor.presenters import level_rows
 from tournaments.web.payouts.presenters.event_details import (
@@ -301,7 +302,7 @@ def _as_won(figures: Figures, result: Result) -> str:
 
 
 def _winners(figures: Figures) -> list[list[str]]:
-    results = results_of(figures.tournament, best=_WINNERS_SHOWN)
+    results = results_to_announce(figures, best=_WINNERS_SHOWN)
     return [
         [
             ordinal(result.place),

@@ -18,7 +18,7 @@ from tournaments.services.accounts.venue import current_venue
 from tournaments.services.floor.levels import levels_of
 from tournaments.services.payouts.bounties import won_and_left
 from tournaments.services.payouts.figures import Figures
-from tournaments.services.play.results import results_of
+from tournaments.services.play.milestones import results_to_announce
 from tournaments.services.seasons.finalists import final_stacks
 from tournaments.web.core.language import for_phones
 from tournaments.web.core.links import Showing, published
@@ -112,7 +112,7 @@ def placed_rows(showing: Showing) -> list[Listed]:
             ticket=result.ticket,
             surrendered=result.entry.status == Entry.Status.SURRENDERED,
         )
-        for result in results_of(showing.event)
+        for result in results_to_announce(Figures(showing.event))
         if result.place or (result.prize and result.entry.status == Entry.Status.SURRENDERED)
     ]
 
