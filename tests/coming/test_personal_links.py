@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from tests.coming.coming_helpers import Phone, night, people, statuses
 from tests.factories import enter, everything_stored, knock_out, make_event
-from tournaments.models import PersonalLink, Player
+from tournaments.models import IdempotencyKey, PersonalLink, Player
 from tournaments.services.coming import links
 from tournaments.services.entries.registration import register
 from tournaments.services.entries.registration_window import close_registration
@@ -36,6 +36,22 @@ def test_players_answer_and_move_up_without_seeing_each_other():
     assert "You are in." in third.press(IN)
     assert statuses(event) == "Bodhi:reserved Cyprian:reserved Adaline:cancelled"
     assert not {"Adaline", "Bodhi"} & set(third.look().text.replace("<", " ").split())
+
+
+@pytest.mark.parametrize("end", [links.end_link, links.make_link, erase_player])
+def test_a_link_is_given_again_to_a_repeat_but_is_in_no_stored_answer(api, end):
+    (ada,) = people("Adaline")
+
+    def make():
+        return api.post(f"/api/v1/players/{ada.pk}/link/", headers={"Idempotency-Key": "one"})
+
+    url = make().json()["url"]
+    secret = url.split("/")[-2].encode()
+    assert secret not in bytes(IdempotencyKey.objects.get().body)
+    assert make().json() == {"url": url}
+    end(None, ada)
+    late = make()
+    assert (late.status_code, late.json()["code"]) == (409, "link_ended")
 
 
 def test_an_answer_reloads_the_desks_list_and_nothing_else(web):

@@ -4,6 +4,7 @@ The secret part of the address is worked out from a random salt and the installa
 and only its digest is stored. So the desk can copy a link again, though no row holds it.
 """
 
+import re
 import secrets
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
@@ -88,6 +89,21 @@ def path_of(link: PersonalLink) -> str:
     """Empty if the link was made under another secret key. It then works, but cannot be shown."""
     key = _key(link.salt)
     return f"/me/{key}/" if _digest(key) == link.digest else ""
+
+
+def without_keys(text: str) -> str:
+    """A text that may be stored: each link in it has its digest in place of its secret part."""
+    return re.sub(r"/me/([\w-]+)/", lambda found: f"/me/#{_digest(found[1])}/", text)
+
+
+def with_keys(stored: str) -> str | None:
+    """Reverses `without_keys`. It is None if one of the links has been ended since."""
+    for digest in re.findall(r"/me/#(\w+)/", stored):
+        link = PersonalLink.objects.filter(digest=digest).exclude(player=None).first()
+        if link is None or not (path := path_of(link)):
+            return None
+        stored = stored.replace(f"/me/#{digest}/", path)
+    return stored
 
 
 def _lock(actor: Actor, player: Player) -> None:

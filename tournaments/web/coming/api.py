@@ -186,6 +186,7 @@ class Decline(View):
 
 class Link(View):
     writes = {"POST": links.MAKE_LINK, "DELETE": links.END_LINK}
+    gives_personal_link = True  # So the answer is stored for a repeat without its secret.
 
     @describe("Make the personal link, ending any earlier one", gives=LinkSerializer, status=201)
     def post(self, request: Request, player_id: int) -> object:

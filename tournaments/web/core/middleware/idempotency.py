@@ -16,6 +16,7 @@ from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 
 from tournaments.models import IdempotencyKey
+from tournaments.services.coming import links
 from tournaments.services.core import idempotency
 from tournaments.web.core.middleware.errors import is_api, problem
 from tournaments.web.core.middleware.guards import Handler
@@ -85,6 +86,8 @@ def _act(
         idempotency.release(answer)
         return response
     answer.status, answer.headers, answer.body = status, dict(response.headers), response.content
+    if _gives_personal_link(request):
+        answer.body = links.without_keys(response.content.decode()).encode()
     if "Location" in response:
         answer.notices = _waiting_notices(request)
     idempotency.keep(answer)
@@ -101,6 +104,11 @@ def _give_up(request: HttpRequest, answer: IdempotencyKey) -> HttpResponse:
 
 
 def _replay(request: HttpRequest, answer: IdempotencyKey) -> HttpResponse:
+    if _gives_personal_link(request):
+        if (body := links.with_keys(bytes(answer.body).decode())) is None:
+            detail = "That link was made, and has been ended since. Send a new key for a new link."
+            return problem(request, 409, "link_ended", detail)
+        answer.body = body.encode()
     if answer.notices:
         # After a double click the browser has dropped the first answer and what it had to say.
         _drop_notices(request)
@@ -149,6 +157,13 @@ def _writes_nothing(request: HttpRequest) -> bool:
     if view is None:
         return False
     return getattr(view, "stores_nothing", False) or not view.permission_classes
+
+
+def _gives_personal_link(request: HttpRequest) -> bool:
+    if not is_api(request):
+        return False
+    view = getattr(resolve(request.path_info).func, "cls", None)
+    return getattr(view, "gives_personal_link", False)
 
 
 def _user_id(request: HttpRequest) -> int | None:
