@@ -5,6 +5,7 @@ from decimal import Decimal
 import pytest
 from django.urls import reverse
 
+from tests.coming.coming_helpers import cancel, night
 from tests.factories import enter, make_event
 from tests.flights.festivals import add_flights, pdf_text, play
 from tests.payouts.test_event_sheets import sheet
@@ -13,7 +14,7 @@ from tournaments.models import Tournament
 from tournaments.rules.limits import MAX_ENTRIES
 from tournaments.rules.payouts.plan import GridRow, PayoutPlan
 from tournaments.services.accounts.venue import change_venue
-from tournaments.services.entries import registration_window
+from tournaments.services.entries import registration, registration_window
 from tournaments.services.events import lifecycle
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
@@ -53,6 +54,33 @@ def test_the_fields_that_are_shown(settings, now, columns):
     event = make_event(**settings)
     fields = likely_fields(event, scenario_of(event, PayoutPlan(), "en"), now)
     assert ["now"] * fields.shows_now + list(map(str, fields.sizes)) == columns.split()
+
+
+def test_reservations_count_towards_the_field_until_the_start(web, client):
+    event, players = night("Ada Bo Cy Dee Eli Fay Gus Hal")
+    cancel(event, players[-1])
+    assert "Prizes with 7 entries" in web.get(event.get_absolute_url()).text
+    assert "Place 7 10 30 50" in sheet(web, event, "payout-sheet")[1]
+    assert "a pool of $0" not in client.get(event.public_path).text
+
+    for player in players[:6]:
+        registration.register(None, event, player)
+    assert "Prizes with 7 entries" in web.get(event.get_absolute_url()).text
+    lifecycle.start(None, event)
+    assert "Place 6 now 10" in sheet(web, event, "payout-sheet")[1]
+
+
+@pytest.mark.parametrize(
+    ("settings", "heads"),
+    [
+        ({"capacity": 3, "max_reentries": 0}, ["3 entries"]),
+        ({"expected_players": 40}, ["30", "40", "50", "60"]),
+    ],
+)
+def test_neither_the_waiting_list_nor_a_few_reservations_set_the_field(settings, heads):
+    event, _ = night("Ada Bo Cy Dee", **settings)
+    event.refresh_from_db()
+    assert list(projection_of(Figures(event))["heads"]) == heads
 
 
 def test_three_advance_entries_lead_nowhere_and_the_start_brings_the_real_table(web, client):

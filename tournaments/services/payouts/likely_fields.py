@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tournaments.models import Tournament
+from tournaments.models import Reservation, Tournament
 from tournaments.rules.planner import Scenario, forecast
 
 PROJECTED_COLUMNS = 4
@@ -21,6 +21,23 @@ class LikelyFields:
 
 
 def likely_fields(event: Tournament, scenario: Scenario, now: int) -> LikelyFields:
+    """Players who hold a reservation count as entries do, until their flight starts."""
+    coming = now + _reserved(event)
+    if coming > max(now, 1):
+        fields = _fields_around(event, scenario, coming)
+        if fields.shows_now:
+            return LikelyFields(coming, [coming, *fields.sizes], shows_now=False)
+    return _fields_around(event, scenario, now)
+
+
+def _reserved(event: Tournament) -> int:
+    if not event.has_reservations:
+        return 0
+    to_come = [flight for flight in event.flight_list if not flight.started_at]
+    return Reservation.objects.filter(flight__in=to_come, has_place=True).expected().count()
+
+
+def _fields_around(event: Tournament, scenario: Scenario, now: int) -> LikelyFields:
     """A few advance entries say nothing about the prizes, so they get no column of their own."""
     if event.is_season_final and now:
         return LikelyFields(now, [], shows_now=True)  # Its players are entered when it is made.

@@ -10,7 +10,7 @@ from tournaments.rules.payouts.bags import MODES_THAT_FIT, plan_for_bags
 from tournaments.rules.payouts.plan import places_for_share
 from tournaments.rules.payouts.wording import Grid, percent_grid, plan_summary, prize_rows
 from tournaments.rules.planner import Forecast, Scenario, forecast
-from tournaments.rules.words import speaking, tr
+from tournaments.rules.words import speaking, tr, tr_count
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.likely_fields import has_begun_in_full, likely_fields
 from tournaments.services.payouts.paid_bags import promises_bags
@@ -97,6 +97,9 @@ def table_by_field(figures: Figures, plan: PayoutPlan, locale: str) -> Grid:
     if plan.mode == Mode.GRID and fields.sizes and not _pays_bags(event, plan):
         return percent_grid(plan.grid, locale)
     heads = [format_count(size, locale) for size in fields.sizes]
+    if len(heads) == 1 and not fields.shows_now:
+        # A lone column stands under no heading that says what its number is.
+        heads = [tr_count("{count} entry", "{count} entries", fields.sizes[0])]
     tables = [_forecast_for(event, scenario, size).prizes for size in fields.sizes]
     if fields.shows_now:
         heads.insert(0, tr("{entries} now", entries=format_count(now, locale)))

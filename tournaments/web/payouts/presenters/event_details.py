@@ -238,6 +238,9 @@ def payout_status(figures: Figures, venue: Venue) -> str:
         return f"{tr('Final.')} {stamp}"
     if is_as_published(figures):
         return f"{tr('Projection.')} {stamp}"
+    if event.has_reservations and not figures.field.entries:
+        # Only the reservations have moved it, so there is no pool to name.
+        return tr("Projection.")
     last_change = event.history.values_list("at", flat=True).first() or version.created_at
     return tr_count(
         "Projection as of {when}, with {count} entry and a pool of {pool}. "
