@@ -177,7 +177,6 @@ def settling_up(studio):
     page.goto(f"/events/{event.pk}/")
     press(page, "Settle up")
     page.get_by_label("Who is the host?").select_option(label=NAMES[2])
-    press(page, "Save")
     page.get_by_text("booked with the last transfer").wait_for()
     press(page, "Record:")
     page.get_by_text("Paid", exact=True).wait_for()

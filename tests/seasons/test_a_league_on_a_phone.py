@@ -78,10 +78,12 @@ def invite(page):
     return path
 
 
-def play(page, order):
+def play(page, order, *, is_first):
     for count, name in enumerate(NAMES, 1):
         page.get_by_label("Find or add a player").fill(name)
-        page.locator("label", has_text="Owed").click()
+        if is_first and count == 1:
+            page.locator(".methods label", has_text="Owed").click()
+            page.get_by_label("Stay on Owed").check()
         press(page, f"Register {name}")
         expect(page.locator("#entry-count")).to_have_text(str(count))
     press(page, "Start event")
@@ -117,11 +119,11 @@ def test_four_weeks_are_set_up_answered_played_settled_and_published(open_page, 
             see(guest, "You are in.")
             page.reload()
             see(page, "Expected 1")
-        play(page, order)
+        play(page, order, is_first=week == 1)
+        # Five taps at most: this link, two to choose the host, Copy for chat and Record all.
         follow(page, "Settle up")
         if week == 1:
             page.get_by_label("Who is the host?").select_option(label=ADA)
-            press(page, "Save")
         settle(page, guest, order[0])
 
     page.goto(season)

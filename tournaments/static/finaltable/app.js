@@ -32,6 +32,11 @@
     }
   });
 
+  // A choice that saves itself must not stay on show when it was not saved.
+  document.addEventListener("htmx:afterRequest", ({ target, detail }) => {
+    if (!detail.successful && target.matches("form[hx-post][hx-trigger=change]")) target.reset();
+  });
+
   document.addEventListener("htmx:responseError", ({ detail }) => {
     const plain = detail.xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
     const fallback = `The server could not do that (error ${detail.xhr.status}). Reload the page.`;

@@ -32,7 +32,7 @@
     search.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
-  // How this sale is paid. The form goes back to cash for the next one.
+  // How this sale is paid. The form goes back to the usual terms for the next one.
   const terms = () => ({ method: desk.elements.method?.value, noBounty: !!desk.elements.no_bounty?.checked });
   const usualTerms = terms();
   let termsWereChosen = false;
@@ -42,6 +42,30 @@
   }
   desk.addEventListener("input", ({ target }) => (termsWereChosen ||= ["method", "no_bounty"].includes(target.name)));
   desk.addEventListener("reset", () => (termsWereChosen = false));
+
+  // The usual way of paying is cash, unless "Stay on Owed" is ticked. This tab remembers the tick.
+  const stayOwed = document.getElementById("stay-owed");
+  const isUsual = (radio) => radio.value === usualTerms.method;
+  function rememberStaying() {
+    stayOwed.defaultChecked = stayOwed.checked;
+    tabMemory.set(`stay-owed-${stayOwed.dataset.event}`, stayOwed.checked);
+    usualTerms.method = stayOwed.checked ? "owed" : "cash";
+    for (const radio of desk.elements.method) radio.defaultChecked = isUsual(radio);
+  }
+  if (stayOwed) {
+    const remembered = tabMemory.take(`stay-owed-${stayOwed.dataset.event}`);
+    if (remembered !== null) {
+      stayOwed.checked = remembered;
+      rememberStaying();
+    }
+    stayOwed.addEventListener("change", () => {
+      rememberStaying();
+      desk.elements.method.value = usualTerms.method;
+    });
+    dialog.addEventListener("htmx:afterSwap", ({ target }) => {
+      for (const radio of target.querySelectorAll(".methods input")) radio.defaultChecked = isUsual(radio);
+    });
+  }
 
   // The box is free for the next name at once, and sales go out in the order that they were typed.
   let queue = Promise.resolve();

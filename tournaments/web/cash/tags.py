@@ -11,6 +11,7 @@ from tournaments.rules.money import decimals, format_money
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.cash import ledger, netting, payments, winnings
 from tournaments.services.entries.offers import offers_of
+from tournaments.services.entries.usual_method import usual_method
 from tournaments.services.payouts.figures import Figures
 from tournaments.web.cash.presenters import report_tables
 
@@ -19,6 +20,7 @@ register.filter("cashier_name", ledger.cashier_name)
 register.filter("unsigned", lambda amount: abs(amount))
 register.filter("currency_decimals", decimals)
 register.simple_tag(offers_of, name="offers_of")
+register.simple_tag(usual_method, name="usual_method")
 
 
 @register.filter
