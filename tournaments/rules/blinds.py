@@ -186,6 +186,7 @@ def _listed(numbers: list[str]) -> str:
 
 def rising_levels(stack: int, chips: Sequence[int], pace: Pace) -> Iterator[BlindLevel]:
     """Levels and breaks for as long as blinds can rise. `chips` are values, smallest first."""
+    chips = ladder.chips_to_open(stack, pace.depth, chips)
     opening = big_blind = ladder.opening_big_blind(stack, pace.depth, chips[0])
     largest_step = ladder.USUAL_LARGEST_STEP if pace.growth <= 1.4 else pace.growth * 1.25
     for played in count(1):

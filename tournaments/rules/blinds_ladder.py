@@ -34,6 +34,18 @@ def _nearest(blinds: Sequence[int], target: float) -> int:
     return min(blinds, key=lambda blind: abs(log(blind / target)))
 
 
+def _can_open(chip: int, stack: int, depth: int) -> bool:
+    """Whether blinds of one and two of this chip leave a stack about `depth` big blinds."""
+    return 2 * chip <= 1.2 * stack / depth
+
+
+def chips_to_open(stack: int, depth: int, chips: Sequence[int]) -> Sequence[int]:
+    """Chips of 1 stay in the case if the next chip can open: nobody posts 6/12 or 8/15."""
+    if len(chips) > 1 and chips[0] == 1 and _can_open(chips[1], stack, depth):
+        return chips[1:]
+    return chips
+
+
 def opening_big_blind(stack: int, depth: int, chip: int) -> int:
     if stack < 20 * chip:  # too few chips for a small blind of half
         return chip
@@ -73,5 +85,5 @@ def chips_after_break(
 
 def standard_chips(stack: int, depth: int) -> tuple[int, ...]:
     """The usual casino values, from the largest that can open near `depth` big blinds."""
-    fitting = [chip for chip in STANDARD_CHIPS if 2 * chip <= 1.2 * stack / depth]
+    fitting = [chip for chip in STANDARD_CHIPS if _can_open(chip, stack, depth)]
     return STANDARD_CHIPS[max(len(fitting) - 1, 0) :]

@@ -72,7 +72,8 @@ export function describe(state, now) {
     message: state.message,
     on_break: level.is_break,
     last_minute: running && left > 0 && left <= MINUTE,
-    time: face(left),
+    // Before the start, "20:00" would read as the time of day at which play begins.
+    time: clock.started ? face(left) : state.words.minutes.replace("%s", Math.ceil(left / MINUTE)),
     progress: 1 - Math.min(left / (level.minutes * MINUTE), 1),
     level: level.name,
     note: level.note,

@@ -62,8 +62,10 @@ def desk_context(request: HttpRequest, event: Tournament) -> dict[str, Any]:
     latest = event.history.filter(kind__in=_DESK_KINDS).select_related("actor")[:_LATEST]
     owed, page = list(debts), Paginator(shown, PAGE).get_page(asked["page"])
     positions = netting.positions_from(everyone, owed)
+    is_settled = not owed and not any(one.due or one.overpaid for one in everyone)
     return {
         "event": event,
+        "offers_closing": is_settled and event.status == Tournament.Status.FINISHED,
         "netted": {pk: one for pk, one in positions.items() if one.can_net},
         "offers_settling": settling.is_worth_offering(event, positions.values()),
         "q": typed,

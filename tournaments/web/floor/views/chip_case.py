@@ -21,8 +21,6 @@ from tournaments.web.core.pdf import pdf_response, request_letterhead
 from tournaments.web.floor.chip_forms import NightForm, case_form, typed_chips
 from tournaments.web.floor.chip_sheet import chip_sheet, lines_of
 
-_USUAL_NIGHT = Night(players=10, stack=10_000)
-
 
 @needs(UPDATE_VENUE)
 def page(request: HttpRequest) -> HttpResponse:
@@ -58,7 +56,10 @@ def _event(request: HttpRequest) -> Tournament | None:
 def _worked_out(
     request: HttpRequest, chips: list[Chip], event: Tournament | None
 ) -> dict[str, Any]:
-    night = expected_night(event) if event else _USUAL_NIGHT
+    if event:
+        night = expected_night(event)
+    else:
+        night = Night(chip_case.HOME_FIELD, chip_case.stack_to_suit(current_venue()))
     form = NightForm(initial={name: value or None for name, value in vars(night).items()})
     if "players" in request.GET:
         form = NightForm(request.GET)

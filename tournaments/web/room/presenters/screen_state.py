@@ -92,6 +92,7 @@ def screen_words() -> dict[str, str]:
     return {
         "paused": tr("Paused"),
         "hand_for_hand": tr("Hand-for-hand"),
+        "minutes": tr("{minutes} min", minutes="%s"),
         "blinds": tr("Blinds"),
         "limits": tr("Limits"),
         "big_bets": tr("big bets"),
