@@ -65,3 +65,11 @@ def test_a_player_who_can_rebuy_is_not_told_that_there_are_no_reentries(web, reb
     dialog = web.get(f"{event.get_absolute_url()}entries/{entries[0].pk}/").text
     assert ("A rebuy puts them back" in dialog) == bool(rebuys)
     assert ("has no re-entries" in dialog) != bool(rebuys)
+
+
+def test_ticking_rebuys_prices_them_at_the_buy_in(open_page, director):
+    page = open_page("/events/new/", director)
+    page.locator("[name=buy_in]").fill("10")
+    page.get_by_role("checkbox", name="Rebuys", exact=True).check()
+    expect(page.get_by_label("Rebuy price")).to_have_value("10")
+    expect(page.get_by_role("region", name="What to expect")).to_contain_text("further purchases")

@@ -31,6 +31,15 @@ for (const tick of document.querySelectorAll("input[name=formats]")) {
   form.addEventListener("input", showWhatApplies);
   addEventListener("pageshow", showWhatApplies);
 
+  // A rebuy usually costs the buy-in. With a fee ("100 + 10") or in a freeroll, the host must say.
+  form.querySelector("[name=formats][value=rebuys]").addEventListener("change", ({ target }) => {
+    const { buy_in: buyIn, rebuy_price: price } = form.elements;
+    const isPlain = /[1-9]/.test(buyIn.value) && !buyIn.value.includes("+");
+    if (!target.checked || price.value || !isPlain) return;
+    price.value = buyIn.value;
+    price.dispatchEvent(new Event("input", { bubbles: true }));
+  });
+
   // An empty rounding box shows the unit that the event will get.
   form.addEventListener("htmx:afterSwap", () => {
     const outlook = form.querySelector("[data-unit]");
