@@ -7,7 +7,7 @@ import pytest
 
 from tests.cash.desk_helpers import pages_of
 from tests.events.test_admin_event import filled
-from tests.factories import enter, in_play, knock_out, make_event, refused, undo_last
+from tests.factories import enter, in_play, knock_out, make_event, make_user, refused, undo_last
 from tests.flights.festivals import add_flights
 from tournaments.models import Tournament
 from tournaments.rules.blinds import BlindLevel, check_levels, chip_warnings, fault_in
@@ -265,3 +265,10 @@ def test_a_stud_level_in_a_nine_handed_event_draws_a_warning_until_the_seats_are
     assert warning in web.get(f"{event.get_absolute_url()}levels/").text
     event_setup.update_event(None, event, {"seats_per_table": 8})
     assert api.get(route(event, "levels/")).json()["warnings"] == []
+
+
+def test_the_console_offers_the_floor_only_to_find_a_player(web, client):
+    event, _ = in_play(2, preset="horse")
+    client.force_login(make_user("Floor"))
+    assert 'placeholder="Find a player"' in client.get(event.get_absolute_url()).text
+    assert 'placeholder="Find or add a player"' in web.get(event.get_absolute_url()).text

@@ -1,6 +1,7 @@
 """What deals, the sheet to sign and copies of an event make of a prize that includes a ticket."""
 
 import pytest
+from django.urls import reverse
 
 from icm.services.deals import accept_deal, propose_deal
 from icm.services.summary import DealSummary
@@ -62,3 +63,9 @@ def test_a_copy_leaves_out_how_one_night_was_settled(target, way, buy_in):
     copy = event_setup.copy_event(None, event)
     assert (copy.ticket_for, copy.ticket_places, copy.added_money) == (target, 3, 0)
     assert plan_of(copy) == planned
+
+
+def test_the_desk_totals_the_money_without_the_ticket(target, web):
+    event, entries = night(target)
+    dialog = web.get(reverse("winnings", args=[event.pk, entries[0].pk])).text
+    assert 'To pay in money</th><td class="num">$280.00' in dialog

@@ -222,3 +222,12 @@ def test_a_prize_is_paid_in_parts(open_page, director):
 def test_a_shared_page_says_where_it_is(web, route, crumb):
     page = web.get(reverse(f"admin:{route}")).text
     assert re.search(rf'class="breadcrumbs">\s*<a [^>]*>Home</a>\s*› {crumb}\s*</div>', page)
+
+
+def test_the_list_of_events_has_no_serious_axe_finding(open_page, director):
+    make_event()
+    page = open_page(
+        "/admin/tournaments/tournament/?status__exact=open", director, color_scheme="dark"
+    )
+    assert page.get_by_role("link", name="Show all").is_visible()
+    assert Admin(page).has_no_serious_finding()

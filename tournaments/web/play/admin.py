@@ -29,7 +29,8 @@ from tournaments.services.play.agreements import FINISH_BY_COUNT
 from tournaments.services.play.corrections import MOVE_ELIMINATION
 from tournaments.services.play.eliminations import ELIMINATE
 from tournaments.services.play.hand_order import last_eliminations
-from tournaments.services.play.results import places_in_flight, results_of
+from tournaments.services.play.milestones import results_to_announce
+from tournaments.services.play.results import places_in_flight
 from tournaments.services.players import search
 from tournaments.services.players.exclusions import lookalike_warnings
 from tournaments.web.cash.forms import SellingForm
@@ -84,7 +85,7 @@ def run(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse
         "shares_tables": bool(venue_tables()),
         "pool_lines": console.pool_lines(figures),
         "tiers": tiers(figures.table.prizes),
-        "results": [row for row in results_of(event, _PAGE) if row.place or row.prize]
+        "results": [row for row in results_to_announce(figures, _PAGE) if row.place or row.prize]
         if event.is_over
         else [],
         "actions": history_lines(request, event.history.select_related("actor")[:8]),
