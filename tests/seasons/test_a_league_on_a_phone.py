@@ -16,12 +16,20 @@ ADA, BO, CY = NAMES = ["Ada Quill", "Bo Tarn", "Cy Vetch"]
 WEEKS = [[ADA, BO, CY], [CY, BO, ADA], [ADA, BO, CY], [BO, CY, ADA]]
 
 
+def tap(page, role, name):
+    """A button waits a moment after the last tap, and after it moves. Skip the page past that."""
+    target = page.get_by_role(role, name=name).first
+    target.wait_for()
+    page.clock.fast_forward(700)
+    target.click()
+
+
 def press(page, name):
-    page.get_by_role("button", name=name).first.click()
+    tap(page, "button", name)
 
 
 def follow(page, name):
-    page.get_by_role("link", name=name).first.click()
+    tap(page, "link", name)
 
 
 def from_menu(page, menu, name):
@@ -30,7 +38,7 @@ def from_menu(page, menu, name):
 
 
 def see(page, text):
-    expect(page.get_by_text(text).locator("visible=true").first).to_be_visible()
+    page.get_by_text(text).locator("visible=true").first.wait_for()
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
@@ -85,7 +93,7 @@ def play(page, order, *, is_first):
             page.locator(".methods label", has_text="Owed").click()
             page.get_by_label("Stay on Owed").check()
         press(page, f"Register {name}")
-        expect(page.locator("#entry-count")).to_have_text(str(count))
+        page.locator(f"#entry-count:text-is('{count}')").wait_for()
     press(page, "Start event")
     for name in order[:0:-1]:
         press(page, f"Out: {name}")
@@ -108,12 +116,14 @@ def settle(page, guest, winner):
 
 def test_four_weeks_are_set_up_answered_played_settled_and_published(open_page, director):
     page = open_page("/", director, phone=True, permissions=["clipboard-read", "clipboard-write"])
+    page.clock.install()
     season = set_up(page)
     for week, order in enumerate(WEEKS, 1):
         page.goto(season)
         follow(page, f"Week {week}")
         if week == 1:
             guest = open_page(invite(page), phone=True)
+            guest.clock.install()
         else:
             press(guest, "I'm in")
             see(guest, "You are in.")

@@ -39,6 +39,8 @@ def todays_events(request: HttpRequest) -> list[Today]:
         | Q(soon, status=status.OPEN)
         | Q(status=status.FINISHED, finished_at__gte=now - _DAY)
     )
+    # A night that was called off before anyone entered leaves nothing to do.
+    events = events.exclude(cancelled=True, purchases=None, payments=None)
     rows = []
     for event in events.order_by("-status", "starts_at", "-id")[:_MOST]:
         figures = Figures(close_registration_if_due(event))
