@@ -328,6 +328,8 @@ def test_stale_counts_announce_no_place_until_the_stacks_are_counted(web):
 
     others, sheet = announced()
     assert others == []
+    assert "Count the stacks</a>" in web.get(f"/admin/tournaments/tournament/{event.pk}/run/").text
+    assert "Copy for chat" not in web.get(f"{event.get_absolute_url()}results/").text
     assert "Results so far" in sheet
     assert "once the stacks are counted" in sheet
     stacks.record_stacks(None, event, [(entries[2].pk, 10_000), (entries[3].pk, 20_000)])
