@@ -88,6 +88,8 @@ export function describe(state, now) {
     other_games: blinds.other_games,
     turn: clock.turn,
     posted: blinds.posted,
+    // On a narrow clock, a line may break only between one amount and the next.
+    posted_in_parts: blinds.posted && blinds.posted.replace(/([^·]) /g, "$1\u00a0").replace(/-/g, "-\u2060"),
     blinds: blinds.blinds,
     ante: blinds.ante,
     next: next && !level.is_break ? nextGame + next.blinds : "",
