@@ -15,6 +15,7 @@ from tournaments.services.cash.report import report_of
 from tournaments.services.core.change import confirmed
 from tournaments.services.entries import registration_window, voids
 from tournaments.services.events import cancelling, event_setup, lifecycle
+from tournaments.services.events.offered import ruled_out
 from tournaments.services.floor import clock_buttons
 from tournaments.services.payouts import prize_table
 from tournaments.services.payouts.figures import Figures
@@ -159,8 +160,10 @@ def test_what_qualifying_needs():
 
 def test_a_seat_that_is_won_stays_won():
     event, entries = milestone(10)
+    assert "reopen_registration" not in ruled_out(event.current_flight)
     reach(event, entries[0])
     knock_out(event, entries[9])
+    assert "reopen_registration" in ruled_out(event.current_flight)
     with refused("nobody else can enter"):
         registration_window.reopen_registration(None, event, "One more")
     for settings in ({"milestone_chips": 45_000}, {"milestone_chips": None}, {"seat_value": 0}):

@@ -14,7 +14,7 @@ from tournaments.services.entries.offers import offer_refusal, sizes_of
 from tournaments.services.entries.registration_window import refuse_unless_may_open
 from tournaments.services.flights.flight_setup import refuse_once_paying
 from tournaments.services.payouts.prize_table import refuse_after_deal
-from tournaments.services.play import stage
+from tournaments.services.play import milestones, stage
 
 
 def ruled_out(flight: Flight) -> set[str]:
@@ -50,6 +50,11 @@ def _check_count(flight: Flight) -> None:
         stage.refuse_unless_in_play(flight.tournament)
 
 
+def _check_reopening(flight: Flight) -> None:
+    refuse_unless_may_open(flight)
+    milestones.refuse_entries_after_a_qualifier(flight.tournament)
+
+
 def _check_new_flight(flight: Flight) -> None:
     refuse_if_carried_on(flight.tournament.flight_list[0])
     refuse_once_paying(flight.tournament)
@@ -63,6 +68,6 @@ _CHECKS: dict[str, Callable[[Flight], None]] = {
     "deal_proposed": lambda flight: stage.refuse_unless_together(flight.tournament),
     "finish_by_count": lambda flight: stage.refuse_unless_together(flight.tournament),
     "cancel": lambda flight: refuse_after_deal(flight.tournament),
-    "reopen_registration": refuse_unless_may_open,
+    "reopen_registration": _check_reopening,
     "add_flight": _check_new_flight,
 }

@@ -211,17 +211,26 @@ def a_seat_won_stays_won(change: Change) -> Iterator[None]:
     qualified = event.entries.filter(status=Entry.Status.QUALIFIED).count()
     if not qualified:
         return
-    first = "Players have reached the target and left, so"
     if event.registration_open or event.places_pending:
-        raise RuleError("has_qualifiers", f"{first} nobody else can enter. Undo that first.")
+        refuse_entries_after_a_qualifier(event)
     if not event.is_milestone or event.milestone_chips != target:
-        raise RuleError("has_qualifiers", f"{first} how seats are won is fixed. Undo that first.")
+        raise _has_qualifiers("how seats are won is fixed")
     now = _seats_fixed(event)
     if now < min(seats, qualified) and not deal_in_force(event):
         change.ask(
             f"The pool then buys {counted(now, 'seat')}, but {counted(qualified, 'player')} "
             "reached the target and left. The last to do so loses their seat."
         )
+
+
+def refuse_entries_after_a_qualifier(event: Tournament) -> None:
+    if event.is_milestone and event.entries.filter(status=Entry.Status.QUALIFIED).exists():
+        raise _has_qualifiers("nobody else can enter")
+
+
+def _has_qualifiers(so: str) -> RuleError:
+    sentence = f"Players have reached the target and left, so {so}. Undo that first."
+    return RuleError("has_qualifiers", sentence)
 
 
 def _seats_fixed(event: Tournament) -> int:
