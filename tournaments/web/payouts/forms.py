@@ -228,7 +228,8 @@ class EventPlanForm(PlanForm, ChangesForm):
         They are kept out of `shown`, or a save would take them for amounts that someone cleared.
         """
         if not self.plan.amounts:
-            self["amounts"].initial = self._amounts_as_typed(prizes)
+            # `initial` is a cached property, which the stubs take to be read-only.
+            self["amounts"].initial = self._amounts_as_typed(prizes)  # type: ignore[misc]
 
     def clean(self) -> Any:
         super().clean()
