@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping
 from copy import copy
-from dataclasses import fields
 from datetime import timedelta
 from typing import Any
 
@@ -13,9 +12,7 @@ from django.utils import timezone
 from tournaments.models import (
     Clock,
     ExtraPrize,
-    Knockout,
     Price,
-    Purchase,
     Season,
     Tournament,
     Venue,
@@ -27,7 +24,6 @@ from tournaments.rules.limits import MAX_NAME, MAX_REASON
 from tournaments.rules.money import check_currency, major_unit, to_major, to_minor
 from tournaments.rules.names import clean_reason, counted, next_name
 from tournaments.rules.payouts.wording import format_percent
-from tournaments.rules.pool import Split, check_split
 from tournaments.services.cash.ticket_holds import ask_about_seats_paid, ask_about_ticket_places
 from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import Action
@@ -40,20 +36,26 @@ from tournaments.services.events.event_rules import (
     MONEY_LISTS,
     MONEY_SETTINGS,
     SETTINGS,
-    ignored_at_creation,
-    prices_out_of_reach,
     put_setting,
-    refuse_if_ignored,
     stored_value,
     tidy_and_check,
     with_implied,
 )
 from tournaments.services.events.first_levels import FITTED_TO, first_levels, refit_levels
+from tournaments.services.events.fixed_by_play import (
+    check_against_play,
+    has_taken_money,
+    is_played_for,
+)
+from tournaments.services.events.ignored_settings import (
+    ignored_at_creation,
+    prices_out_of_reach,
+    refuse_if_ignored,
+)
 from tournaments.services.flights.flight_setup import copy_flights
 from tournaments.services.floor.chip_case import chip_set_for
 from tournaments.services.floor.levels import levels_of, store_levels, warnings_about_games
 from tournaments.services.payouts import prize_table
-from tournaments.services.payouts.bounties import rebought_knockouts
 from tournaments.services.payouts.figures import Figures
 from tournaments.services.payouts.payout_copy import (
     copy_notes,
@@ -70,7 +72,6 @@ DELETE_EVENT = Action("delete", Duty.DIRECT)
 
 GUARANTEE_LOWERED = "Guarantee lowered"
 _PERCENTAGES = {"rake_percent", "staff_percent"}
-_HOW_HEADS_ARE_PAID = {"progressive", "bounty_cash_percent", "bounty_for_anyone"}
 _MOVES_PRIZES = (
     PLAN_FIELDS
     | _PERCENTAGES
@@ -245,20 +246,12 @@ def delete_event(actor: Actor, tournament: Tournament) -> None:
         lock(tournament)
         if has_taken_money(tournament):
             raise RuleError("has_sales", f"{tournament} has taken money, so its books are kept.")
-        if _is_played_for(tournament):
+        if is_played_for(tournament):
             raise RuleError("has_satellites", f"A satellite gives tickets for {tournament}.")
         tournament.history.update(tournament=None, undo=None)
         tournament.payout_versions.all().delete()
         history.record(actor, None, DELETE_EVENT, f"Deleted the event {tournament}")
         tournament.delete()
-
-
-def has_taken_money(event: Tournament) -> bool:
-    return event.purchases.exists() or event.donations.exists()
-
-
-def _is_played_for(event: Tournament) -> bool:
-    return event.satellites.exists() or event.tickets.exists()
 
 
 def _in_new_currency(event: Tournament, settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -318,7 +311,7 @@ def _store(change: Change, settings: Mapping[str, Any], reason: str | None) -> d
         # Taken now, because seating an alternate below takes a later lock in the order.
         lock_seasons()
     lowered = _guarantee_lowered(was, event)
-    _check_against_play(event, before)
+    check_against_play(event, before)
     _require_reason(change, before, lowered, reason)
     why = "Change of settings undone" if reason is None else reason or "Settings changed"
     if lowered:
@@ -345,48 +338,6 @@ def _store(change: Change, settings: Mapping[str, Any], reason: str | None) -> d
         for flight in event.flight_list:
             alternates.fill_seats(change.of(flight))
     return before
-
-
-def _check_against_play(event: Tournament, before: dict[str, Any]) -> None:
-    if "currency" in before and (has_taken_money(event) or event.payout_lines.exclude(amount=None)):
-        raise RuleError("has_sales", "The currency cannot change once money is recorded in it.")
-    if "currency" in before and _is_played_for(event):
-        raise RuleError("has_satellites", "A satellite gives tickets for it in the old currency.")
-    rebought = before.keys() & {"mystery", *_HOW_HEADS_ARE_PAID} and rebought_knockouts(event)
-    if "mystery" in before and event.bounty and (rebought or event.eliminations.exists()):
-        raise RuleError("has_knockouts", "Players have gone out, so how bounties are won is fixed.")
-    if "ticket_places" in before:
-        prize_table.refuse_after_deal(event)
-    if "surrendered_take_no_place" in before:
-        prize_table.refuse_after_deal(event)
-    keeps_fund = event.season and event.season.currency == event.currency
-    if before.get("season") and not keeps_fund and event.purchases.filter(fund__gt=0).exists():
-        raise RuleError(
-            "has_sales",
-            f"Entries have paid into the fund of {before['season']}, so this night can only "
-            f"move to another season in {event.currency}.",
-        )
-    if event.purchases.not_voided().exists():
-        if "rake_percent" in before:
-            parts = [part.name for part in fields(Split)]
-            raked = event.purchases.not_voided().exclude(kind=Purchase.Kind.LATE_BOUNTY)
-            for sold in raked.order_by().values_list(*parts).distinct():
-                check_split(
-                    Split(*sold), event.rake_percent, "rake_percent", "price of an earlier sale"
-                )
-        if "bounty" in before and not (before["bounty"] and event.bounty):
-            raise RuleError(
-                "has_sales", "Bounties cannot be added or removed once entries are sold."
-            )
-    knockouts = Knockout.objects.filter(elimination__tournament=event)
-    if before.keys() & _HOW_HEADS_ARE_PAID and (rebought or knockouts.exists()):
-        raise RuleError("has_knockouts", "Bounties have been won, so how they are paid is fixed.")
-    if event.seats_per_table < before.get("seats_per_table", 0) and (
-        event.entries.filter(seat__gt=event.seats_per_table).exists()
-    ):
-        raise RuleError(
-            "seats_taken", f"Players sit in seats above {event.seats_per_table}. Move them first."
-        )
 
 
 @CHANGE_SETTINGS.undone_by

@@ -14,6 +14,7 @@ from tournaments.services.core import conversation, history
 from tournaments.services.core.actions import Action
 from tournaments.services.core.roles import Actor, Duty
 from tournaments.services.events import cancelling, event_setup
+from tournaments.services.events.fixed_by_play import has_taken_money
 from tournaments.services.series.making import (
     changing_series,
     day_in_words,
@@ -39,7 +40,7 @@ SKIPPED = "Skipped"
 
 def has_begun(night: Tournament) -> bool:
     """A series never changes a night that has sold an entry, even one that was refunded."""
-    return bool(night.started_at) or event_setup.has_taken_money(night)
+    return bool(night.started_at) or has_taken_money(night)
 
 
 def day_played(row: SeriesDate) -> date:

@@ -14,7 +14,8 @@ from tournaments.rules.blinds import BlindLevel
 from tournaments.services.accounts.venue import current_venue
 from tournaments.services.core.change import Actor, changing
 from tournaments.services.events import event_setup
-from tournaments.services.events.event_rules import SETTINGS, ignored_by, stored_value
+from tournaments.services.events.event_rules import SETTINGS, stored_value
+from tournaments.services.events.ignored_settings import ignored_by
 from tournaments.services.flights import flight_setup
 from tournaments.services.floor.levels import levels_of, set_levels, store_levels
 from tournaments.services.payouts import prize_table

@@ -20,7 +20,8 @@ from tournaments.rules.money import check_currency
 from tournaments.services.core.actions import Action
 from tournaments.services.entries import registration_window
 from tournaments.services.events import cancelling, event_setup, lifecycle
-from tournaments.services.events.event_rules import EXTRAS, SETTINGS, ignored_by, stored_value
+from tournaments.services.events.event_rules import EXTRAS, SETTINGS, stored_value
+from tournaments.services.events.ignored_settings import ignored_by
 from tournaments.services.payouts.milestone_target import target_for
 from tournaments.services.play import early_finish
 from tournaments.services.series.making import make_due_nights

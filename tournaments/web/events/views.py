@@ -20,6 +20,7 @@ from tournaments.services.core.actions import UNDO
 from tournaments.services.core.roles import Duty
 from tournaments.services.entries import registration_window
 from tournaments.services.events import event_setup, lifecycle
+from tournaments.services.events.fixed_by_play import has_taken_money
 from tournaments.services.payouts.milestone_target import target_for
 from tournaments.web.core.actions import (
     event_action,
@@ -98,7 +99,7 @@ def settings(request: HttpRequest, event: Tournament) -> HttpResponse:
             event_setup.update_event(request.user, event, form.settings(), reason=reason, seen=seen)
             messages.success(request, "Settings saved.")
             return redirect(event)
-    context = {"form": form, "event": event, "has_sales": event_setup.has_taken_money(event)}
+    context = {"form": form, "event": event, "has_sales": has_taken_money(event)}
     return render(request, "events/settings.html", context)
 
 

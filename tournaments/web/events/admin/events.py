@@ -16,6 +16,7 @@ from tournaments.models.prices import PRICE_SETTINGS
 from tournaments.rules.errors import RuleError, invalid
 from tournaments.services.entries import registration_window
 from tournaments.services.events import event_setup, lifecycle
+from tournaments.services.events.fixed_by_play import has_taken_money
 from tournaments.services.floor import levels
 from tournaments.services.payouts import house_structures
 from tournaments.services.payouts.figures import Figures
@@ -103,11 +104,7 @@ class TournamentAdmin(ReadOnlyAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         """Events are deleted one at a time, and only before their first sale."""
-        return (
-            bool(obj)
-            and self.has_direct_permission(request)
-            and not event_setup.has_taken_money(obj)
-        )
+        return bool(obj) and self.has_direct_permission(request) and not has_taken_money(obj)
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         if obj and self.has_change_permission(request):

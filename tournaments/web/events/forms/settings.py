@@ -25,8 +25,8 @@ from tournaments.services.events.event_rules import (
     MONEY_SETTINGS,
     SETTINGS,
     SIZES,
-    not_shown,
 )
+from tournaments.services.events.ignored_settings import not_shown
 from tournaments.services.floor.chip_case import stack_to_suit
 from tournaments.services.payouts.milestone_target import target_for
 from tournaments.web.core.forms import (
