@@ -17,5 +17,19 @@ function toast(text, { isError = false, stays = false } = {}) {
   // The list grows upwards, so that no button in it moves under a finger.
   holder.prepend(note);
   if (!stays) return void setTimeout(() => note.remove(), Math.max(SHORTEST_MS, text.length * MS_A_LETTER));
-  note.append(Object.assign(document.createElement("button"), { type: "button", textContent: "OK", onclick: () => note.remove() }));
+  const dismiss = () => {
+    note.remove();
+    showNewestThatStays(holder);
+  };
+  note.append(Object.assign(document.createElement("button"), { type: "button", onclick: dismiss }));
+  showNewestThatStays(holder);
+}
+
+// A pile of messages would cover a phone. The earlier ones wait behind the newest, which counts them.
+function showNewestThatStays(holder) {
+  const [newest, ...earlier] = holder.querySelectorAll(".toast.stays");
+  if (!newest) return;
+  earlier.forEach((note) => (note.hidden = true));
+  newest.hidden = false;
+  newest.querySelector("button").textContent = earlier.length ? `OK (${earlier.length} more)` : "OK";
 }
