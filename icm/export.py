@@ -27,7 +27,7 @@ def as_table(analysis: Analysis, terms: Terms) -> Table:
             share.name,
             Decimal(str(share.stack)),
             percent(share.chip_percent),
-            money(share.equity),
+            money(analysis.equity_column[index]),
             percent(share.icm_percent),
             percent(share.gap),
             money(share.locked_up),

@@ -44,7 +44,7 @@ class Share:
     name: str
     stack: float
     chip_percent: float
-    equity: int  # to the nearest minor unit, so a column of these may miss the pool
+    equity: int  # to the nearest minor unit, so a table shows `Analysis.equity_column` instead
     icm_percent: float
     locked_up: int
 
@@ -92,6 +92,11 @@ class Analysis:
                 self.names, self.stacks, worths, self.secured, strict=True
             )
         ]
+
+    @cached_property
+    def equity_column(self) -> list[int]:
+        """The equities as a table shows them: they add up to the pool, as an ICM deal does."""
+        return self.by_icm(0)
 
     @cached_property
     def chances(self) -> list[list[float]]:

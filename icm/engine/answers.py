@@ -80,11 +80,11 @@ def equity_grid(analysis: Analysis, most: int | None = None) -> Grid:
             share.name,
             analysis.count(share.stack),
             analysis.percent(share.chip_percent),
-            analysis.money(share.equity, exact=True),
+            analysis.money(analysis.equity_column[index], exact=True),
             analysis.percent(share.icm_percent),
             analysis.points(share.gap),
         ]
-        for share in analysis.shares[:most]
+        for index, share in enumerate(analysis.shares[:most])
     ]
     pool = analysis.money(analysis.pool, exact=True)
     total = [tr("In all"), analysis.count(analysis.chips), "", pool, "", ""]
