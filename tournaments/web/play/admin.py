@@ -40,6 +40,7 @@ from tournaments.web.core.forms import ListForm, to_id
 from tournaments.web.entries.presenters import rows_for
 from tournaments.web.entries.views import register_ticked, register_typed
 from tournaments.web.play.forms import KeptForm, StacksForm, TickedForm
+from tournaments.web.play.next_step import next_step
 from tournaments.web.play.views import console, knockouts
 
 _PAGE = 50
@@ -73,13 +74,15 @@ def run(request: HttpRequest, event: Tournament, flight: Flight) -> HttpResponse
     """Its buttons post to the console's own routes, which come back here."""
     figures = Figures(event, flight)
     by_role = permissions(request.user)
+    alerts = alerts_of(figures)
     context = {
         # On this page `may` holds only what the role and the stage both allow.
         "may": by_role | dict.fromkeys(ruled_out(flight), False),
         "may_at_any_stage": by_role,  # A series is no part of the event's own books.
         "on_sale": kinds_on_sale(flight),
         "is_anyone_out": last_eliminations(flight).exists(),
-        "alerts": alerts_of(figures),
+        "alerts": alerts,
+        "next_step": next_step(figures, alerts),
         "figures": figures,
         "clock": read_clock(flight),
         "shares_tables": bool(venue_tables()),
