@@ -76,6 +76,7 @@ PRESET_NAMES = [*PRESETS, *GAME_PRESETS]
 # A preset does not know its field, so it runs until a big blind is this many starting stacks:
 # enough to finish 500 entries.
 _PRESET_LAST_BLIND = 25
+_HOME_LAST_BLIND = 5  # enough for 100 entries, and half of the chips at a table of ten
 
 
 def level_numbers(levels: Sequence[BlindLevel]) -> list[int]:
@@ -231,4 +232,5 @@ def default_structure(
         raise invalid("starting_stack", f"A starting stack is from 1 to {MAX_CHIPS:,} chips.")
     chips = check_chip_set(chip_set) or ladder.standard_chips(starting_stack, pace.depth)
     rows = rising_levels(starting_stack, chips, pace)
-    return for_game(levels_up_to(starting_stack * _PRESET_LAST_BLIND, rows), game, chips)
+    stacks = _HOME_LAST_BLIND if preset == "home" else _PRESET_LAST_BLIND
+    return for_game(levels_up_to(starting_stack * stacks, rows), game, chips)

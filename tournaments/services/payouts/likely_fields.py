@@ -10,6 +10,7 @@ ROUND_FIELDS = [
     10,
     *(size * 10**power for power in range(4) for size in (20, 30, 50, 75, 100, 150)),
 ]
+_HOME_FIELDS = [6, 8, 10, 12, 15, *ROUND_FIELDS[1:]]
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ def _fields_around(event: Tournament, scenario: Scenario, now: int) -> LikelyFie
         return LikelyFields(now, [], shows_now=True)  # Its players are entered when it is made.
     expected, planned = _planned(event, scenario)
     has_basis = event.expected_players or event.capacity
-    is_guess = not (has_basis or event.guarantee or event.added_money or event.from_fund)
+    is_guess = _is_guess(event)
     # If only a guess says that more will come, drawing the seats says that they will not.
     has_gathered = has_begun_in_full(event) or (is_guess and event.seats_drawn)
     if not now or (2 * now < expected and not has_gathered):
@@ -53,11 +54,22 @@ def _fields_around(event: Tournament, scenario: Scenario, now: int) -> LikelyFie
         # The field so far takes the place of the smallest, never of the expected or the largest.
         larger.remove(next(size for size in larger if size != expected))
     elif not has_basis:
-        beyond = [size for size in ROUND_FIELDS if size > max(now, *planned)]
+        beyond = [size for size in _round_fields(event) if size > max(now, *planned)]
         larger = [*larger, *beyond][: PROJECTED_COLUMNS - 1]
     elif not larger:
         larger = [size for size in _quarters(event, now, (5, 6)) if size > now]
     return LikelyFields(expected, larger, True, is_guess)
+
+
+def _is_guess(event: Tournament) -> bool:
+    money_put_up = event.guarantee or event.added_money or event.from_fund
+    return not (event.expected_players or event.capacity or money_put_up)
+
+
+def _round_fields(event: Tournament) -> list[int]:
+    """An event that has a home game's defaults, and no sign of a larger field, is taken for one."""
+    is_home_game = _is_guess(event) and event.seats_as_usual and not event.has_flights
+    return _HOME_FIELDS if is_home_game else ROUND_FIELDS
 
 
 def has_begun_in_full(event: Tournament) -> bool:
@@ -76,8 +88,9 @@ def _planned(event: Tournament, scenario: Scenario) -> tuple[int, list[int]]:
         return event.capacity, _quarters(event, event.capacity, (2, 3, 4))
     covered = min(forecast(scenario).entries_for_guarantee or 0, ROUND_FIELDS[-6])
     least = max(covered / 2, scenario.plan.places or 0)
-    sizes = [size for size in ROUND_FIELDS if size >= least][:PROJECTED_COLUMNS]
-    return max((size for size in sizes if size <= covered), default=sizes[0]), sizes
+    sizes = [size for size in _round_fields(event) if size >= least][:PROJECTED_COLUMNS]
+    likeliest = max(covered, ROUND_FIELDS[0])
+    return max((size for size in sizes if size <= likeliest), default=sizes[0]), sizes
 
 
 def _quarters(event: Tournament, field: int, quarters: tuple[int, ...]) -> list[int]:
