@@ -60,7 +60,7 @@ def test_from_a_new_event_to_an_icm_deal(open_page, director, phone):
     press(page, "Out: Dee Sample")
     expect(page.locator("#players-left")).to_have_text("3")
 
-    page.get_by_text("Count the stacks").click()
+    page.get_by_text("Count the stacks", exact=True).click()
     final_table = page.locator("#final-table")
     for name, chips in zip(names, ["60k", "30,000", "10000"], strict=False):
         final_table.get_by_label(name).fill(chips)
