@@ -31,6 +31,8 @@ def seating_list(flight: Flight, venue: Venue, letterhead: Letterhead, by: str =
         len(tables),
         players=players,
     )
+    if not entries:
+        subtitle = ""
     document = Document(
         letterhead, flight.title, subtitle, footer=tr("Seating on {when}", when=when), size=10
     )
