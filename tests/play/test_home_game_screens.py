@@ -78,6 +78,11 @@ def test_a_home_game_prints_the_payouts_of_a_home_game(web, players, heads):
     assert f"Place {heads}" in sheet(web, event, "structure-sheet")[1]
 
 
+@pytest.mark.parametrize(("preset", "heads"), [("home", "Blinds Min"), ("turbo", "BB ante Min")])
+def test_the_sheet_has_a_column_for_antes_only_if_there_are_any(web, preset, heads):
+    assert heads in sheet(web, make_event(preset=preset), "structure-sheet")[1]
+
+
 @pytest.mark.parametrize("stack", [400, 1_500, 10_000])
 def test_a_home_games_blinds_stop_short_of_the_chips_of_ten_players(stack):
     assert 5 * stack <= default_structure(stack, "home")[-1].big_blind < 10 * stack

@@ -83,6 +83,7 @@ class _Content:
         self.figures = Figures(event)
         self.structure = levels_of(event)
         self.is_plain = is_plain(self.structure, event.game)
+        self.has_antes = any(level.ante for level in self.structure)
         self.rule_lines = event_details.rules_of(flight, venue)
         self.status = event_details.payout_status(self.figures, venue)
         self.flight_name = f"{flight} · " if event.has_flights else ""
@@ -206,10 +207,11 @@ class _Content:
         columns = [
             Column(tr("Level"), 5),
             Column(tr("Blinds"), max(2 * digits + 2.5, 10), "right"),
-            Column(tr("BB ante") if antes == {True} else tr("Ante"), max(digits + 1, 7), "right"),
-            Column(tr("Min"), 4.2, "right"),
-            Column(tr("Starts"), 7.8, "right"),
         ]
+        if self.has_antes:
+            ante = tr("BB ante") if antes == {True} else tr("Ante")
+            columns.append(Column(ante, max(digits + 1, 7), "right"))
+        columns += [Column(tr("Min"), 4.2, "right"), Column(tr("Starts"), 7.8, "right")]
         blocks.table(columns, self.level_rows[part], pad=self.pad)
 
     @cached_property
@@ -233,6 +235,8 @@ class _Content:
         if not self.is_plain:
             return self.stakes[1][level]
         blinds = f"{self.count(level.small_blind)} / {self.count(level.big_blind)}"
+        if not self.has_antes:
+            return [blinds]
         return [blinds, self.count(level.ante) if level.ante else "–"]
 
     @cached_property
