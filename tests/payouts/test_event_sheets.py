@@ -133,7 +133,7 @@ def test_clock_times_follow_a_change_of_the_clocks(web):
     event = make_event(starts_at=datetime(2027, 3, 28, 0, 30, tzinfo=UTC), currency="EUR")
     levels.set_levels(None, event, [BlindLevel(500, 1_000, 0, 60)] * 2)
     _, text = sheet(web, event)
-    assert "60 01:30 2 500 / 1.000 – 60 03:30" in text
+    assert "60 01:30 2 500 / 1.000 60 03:30" in text
     assert "100 €" in text
 
 
