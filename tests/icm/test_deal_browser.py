@@ -37,7 +37,7 @@ def test_a_deal_is_made_without_leaving_the_console(open_page, director):
     event, _ = in_play(NAMES[:3], starting_stack=500_000, paid_places=3)
     page = open_page(event.get_absolute_url(), director, phone=True)
     page.on("dialog", lambda question: question.accept())
-    page.get_by_text("Count the stacks").click()
+    page.get_by_text("Count the stacks", exact=True).click()
     for name, typed in zip(NAMES, ("0.9m", "450k", "150,000"), strict=False):
         page.locator("#deal-stacks").get_by_label(name).fill(typed)
     expect(page.get_by_text("add up to the 1,500,000 chips in play")).to_be_visible()
