@@ -48,7 +48,8 @@ def play_down(event, names, left):
 
 def number_the_tables(studio):
     # Tables cannot be numbered while two events each have a table 1.
-    cancel_event(None, studio.event("Friday Night Knockout"), "To free its tables")
+    for name in ("Friday Night Knockout", "Lamplight H.O.R.S.E."):
+        cancel_event(None, studio.event(name), "To free its tables")
     page = studio.open("/venue/")
     page.get_by_label("Tables", exact=True).fill("1-12")
     press(page, "Save the venue")
