@@ -84,8 +84,8 @@ def test_the_sheet_has_a_column_for_antes_only_if_there_are_any(web, preset, hea
 
 
 @pytest.mark.parametrize("stack", [400, 1_500, 10_000])
-def test_a_home_games_blinds_stop_short_of_the_chips_of_ten_players(stack):
-    assert 5 * stack <= default_structure(stack, "home")[-1].big_blind < 10 * stack
+def test_a_home_games_blinds_stop_on_reaching_the_chips_of_ten_players(stack):
+    assert 10 * stack <= default_structure(stack, "home")[-1].big_blind < 15 * stack
 
 
 def test_instructions_wait_behind_the_newest_until_each_is_dismissed(open_page, director):

@@ -26,7 +26,7 @@ def words_of(web, event):
 def run_page_buttons(web, event):
     page = web.get(reverse("admin:run", args=[event.pk])).text
     usual = page[page.index('<div class="tools">') : page.index("Print:")].split("<details")[0]
-    return re.findall(r'<(?:button|a class="button")[^>]*>([^<]+)<', usual)
+    return re.findall(r'<(?:button|a class="button)[^>]*>([^<]+)<', usual)
 
 
 def test_a_plain_night_shows_nothing_of_what_it_does_not_use(web):

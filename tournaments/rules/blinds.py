@@ -76,7 +76,7 @@ PRESET_NAMES = [*PRESETS, *GAME_PRESETS]
 # A preset does not know its field, so it runs until a big blind is this many starting stacks:
 # enough to finish 500 entries.
 _PRESET_LAST_BLIND = 25
-_HOME_LAST_BLIND = 5  # enough for 100 entries, and half of the chips at a table of ten
+_HOME_LAST_BLIND = 10  # enough for 200 entries, and all of the chips at a table of ten
 
 
 def level_numbers(levels: Sequence[BlindLevel]) -> list[int]:
