@@ -36,7 +36,12 @@ class Worker:
     def __init__(self, home: Path, shared: Path) -> None:
         from benchmarks.festival import CLUB, Desk
 
-        self.desk, self.shared = Desk(home / "club.sqlite3", CLUB), shared
+        class PlainDesk(Desk):
+            """The night that the earlier release's desk plays, so that both do the same work."""
+
+            is_plain = True
+
+        self.desk, self.shared = PlainDesk(home / "club.sqlite3", CLUB), shared
         self.register, self.eliminate = self.desk.register, self.desk.eliminate
 
     def build_year(self, nights: str) -> None:

@@ -47,6 +47,8 @@ def out_of(entries: int) -> int:
 class Desk:
     """One database, with an event in play of which a fifth is out."""
 
+    is_plain = False  # True for no-limit hold'em, with no bounties, tickets or penalties
+
     def __init__(self, path: Path, size: Size) -> None:
         from django.contrib.auth.models import User
         from django.core.management import call_command
@@ -56,7 +58,8 @@ class Desk:
         self.take_over()
         call_command("migrate", verbosity=0)
         self.event, self.spare, self.playing = self._fill(size)
-        self.give_penalties()
+        if not self.is_plain:
+            self.give_penalties()
         self.client = Client(headers={"Host": "localhost"})
         self.client.force_login(User.objects.create_superuser("director"))
         self.url = self.event.get_absolute_url()
@@ -79,9 +82,6 @@ class Desk:
         for player in players:
             player.refold()
         Player.objects.bulk_create(players)
-        final = event_setup.create_event(
-            None, name="Sample Final", buy_in=1_100_00, starting_stack=30_000
-        )
         event = event_setup.create_event(
             None,
             name="Sample Festival",
@@ -89,18 +89,30 @@ class Desk:
             fixed_fee=50_00,
             starting_stack=30_000,
             paid_places=size.paid,
-            game="H.O.R.S.E.",
-            hands_per_game=8,
-            bounty=100_00,
-            bounty_optional=True,
-            bounty_for_anyone=True,
-            progressive=True,
-            ticket_for=final,
-            ticket_places=TICKET_PLACES,
-            pay_every_bag=True,
-            surrendered_bag_prize=1_000_00,
+            **self.features(),
         )
         return event, players
+
+    def features(self) -> dict[str, Any]:
+        from tournaments.services.events import event_setup
+
+        if self.is_plain:
+            return {"preset": "standard", "seats_per_table": 9}
+        final = event_setup.create_event(
+            None, name="Sample Final", buy_in=1_100_00, starting_stack=30_000
+        )
+        return {
+            "game": "H.O.R.S.E.",
+            "hands_per_game": 8,
+            "bounty": 100_00,
+            "bounty_optional": True,
+            "bounty_for_anyone": True,
+            "progressive": True,
+            "ticket_for": final,
+            "ticket_places": TICKET_PLACES,
+            "pay_every_bag": True,
+            "surrendered_bag_prize": 1_000_00,
+        }
 
     def sell(self, event: Any, entries: list[Any]) -> None:
         """Every other player leaves the bounty out."""
@@ -160,9 +172,10 @@ class Desk:
             Elimination(tournament=event, hand=hand, entry=entry)
             for hand, entry in zip(hands, out, strict=True)
         )
-        Knockout.objects.bulk_create(
-            Knockout(elimination=one, by=self.rng.choice(winners)) for one in eliminations
-        )
+        if event.bounty:
+            Knockout.objects.bulk_create(
+                Knockout(elimination=one, by=self.rng.choice(winners)) for one in eliminations
+            )
 
     def post(self, route: str, **fields: Any) -> Any:
         key = {"idempotency_key": str(self.rng.random())}
@@ -173,7 +186,8 @@ class Desk:
 
     def eliminate(self) -> Any:
         out = self.playing.pop().pk
-        return self.post("eliminate", out=out, **{f"by-{out}": self.rng.choice(self.playing).pk})
+        by = {f"by-{out}": self.rng.choice(self.playing).pk} if self.event.bounty else {}
+        return self.post("eliminate", out=out, **by)
 
     def search(self) -> Any:
         """A whole surname: the worst case, since no early stop cuts the pass short."""
