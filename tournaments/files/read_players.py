@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
@@ -36,8 +36,9 @@ _TICK = re.compile(r"(?i)yes|no|(un)?paid")
 _WORDS = re.compile(r"[^\W\d]{2} [^\W\d]{2}")
 
 
-@dataclass(frozen=True, slots=True)
-class PlayerRow:
+class PlayerRow(NamedTuple):
+    """A tuple, since a list can have 100,000 and a frozen dataclass is slow to build."""
+
     row: int
     name: str
     email: str = ""
@@ -260,7 +261,9 @@ def _player(
     email = email and _email(columns, row, email)
     nickname = "" if nickname == name and not columns.has("name") else nickname
     private = bool(nickname) and plain(columns.text(row, "nickname_only")) in YES
-    more = (*first_and_last(columns, row, name), country_in(columns, row), handle)
+    more = ("", "", "", handle)
+    if "," in written or columns.has("first_name", "last_name", "country"):
+        more = (*first_and_last(columns, row, name), country_in(columns, row), handle)
     return PlayerRow(row.number, name, email, nickname, phone, note, private, number, *more)
 
 

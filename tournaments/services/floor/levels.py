@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Sequence
 from dataclasses import asdict, fields
 from datetime import datetime
+from functools import lru_cache
 from itertools import takewhile
 from typing import Any
 
@@ -41,7 +42,11 @@ _COLUMNS = [field.name for field in fields(BlindLevel)]
 
 
 def levels_of(tournament: Tournament) -> list[BlindLevel]:
-    return [BlindLevel(*row) for row in _level_rows(tournament)]
+    return [_level(*row) for row in _level_rows(tournament)]
+
+
+# Every sale reads the levels, and a level is slow to build. It is frozen, so it can be shared.
+_level = lru_cache(maxsize=2_048)(BlindLevel)
 
 
 @prepared
