@@ -1,6 +1,7 @@
 import gc
 import os
 import shutil
+import threading
 
 import pytest
 from django.contrib.auth.models import Group, Permission
@@ -165,6 +166,10 @@ def open_page(browser, live_server, transactional_db):
     yield open_page
     for context in contexts:
         context.close()
+    # The tables are emptied next. On PostgreSQL that deadlocks with a request still being served.
+    for thread in threading.enumerate():
+        if "process_request_thread" in thread.name:
+            thread.join(20)
     assert not faults
 
 
