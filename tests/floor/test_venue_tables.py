@@ -60,9 +60,10 @@ def test_events_that_run_at_once_sit_at_different_tables_until_one_ends():
 
 
 def test_given_tables_fill_from_the_last_and_break_from_the_first():
-    event, entries = started(9, [2, 6, 4, 5])
+    event, _ = started(9, [2, 6, 4, 5])
     assert tables(event) == [4, 5, 6]
-    down_to(event, entries, 6)
+    # One from each table. Three who happened to share a table would leave nothing to break.
+    knock_out(event, *(event.entries.filter(table=number).first() for number in (4, 5, 6)))
     assert seating.proposal_for(event.current_flight).from_table == 6
     assert tables(started(6)[0]) == [1, 3]
 
